@@ -1,0 +1,75 @@
+import { phrase } from '../../resources/translations';
+import role from '../../resources/prompts/system.md?raw';
+import type { Environment } from '../config/home';
+import { projectInstructions } from '../context/project-instructions';
+import { describeSituation } from '../context/situation';
+import { callsOf, textOf } from '../model/protocol';
+import { hideKeys } from '../model/providers';
+import { chooseModel, type ModelAccess } from '../model/remote-model';
+import type { ToolRegistry } from '../tools/registry';
+import { toolIndex, toolSearch } from '../tools/tool-search';
+import { boundOutput } from '../workspace/bounded-text';
+import { mapDiffLines } from '../workspace/file-diff';
+import { findShell } from '../workspace/shell';
+import type { Feature } from './feature';
+
+const PLATFORMS: Record<string, string | undefined> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
+
+/** Who the agent is, where it works, and what the project asks of it. */
+export function briefing(env: Environment): Feature {
+  return {
+    promptSections: async ({ config, workspace }) => [
+      config.systemPrompt ?? role.trim(),
+      ...(await projectInstructions(workspace)),
+      `System: ${PLATFORMS[process.platform] ?? process.platform}. Shell: ${findShell(env).name}.`,
+    ],
+    notes: ({ session: { state }, workspace }) =>
+      describeSituation({
+        workspace,
+        isScratch: state.workspace === null,
+        mode: state.mode,
+        now: new Date(),
+      }),
+  };
+}
+
+/** Keeps requests small: only everyday tools are listed, and the rest are named. */
+export function toolDiscovery(registry: ToolRegistry): Feature {
+  return { tools: [toolSearch(registry)], promptSections: () => [toolIndex(registry)] };
+}
+
+export function configuredModel(access: ModelAccess): Feature {
+  return { route: ({ config, session }) => chooseModel(config, session.state.model, access) };
+}
+
+export const stepLimit: Feature = {
+  beforeStep({ config }, taken) {
+    if (taken < config.maxSteps) return undefined;
+    return {
+      outcome: 'limit',
+      problem: { message: phrase('turn.stepLimit', { count: taken }), remedy: 'retry' },
+    };
+  },
+};
+
+/** A reply that was cut, filtered or empty is not an answer, and its calls do not run. */
+export const replyCheck: Feature = {
+  afterReply(_, { blocks, stop }) {
+    const isEmpty = callsOf(blocks).length === 0 && textOf(blocks).trim() === '';
+    if (stop.reason === 'done' && !isEmpty) return undefined;
+
+    const message =
+      stop.reason === 'done'
+        ? phrase('model.emptyReply')
+        : phrase('model.abnormalStop', { reason: stop.raw });
+    return { outcome: 'failed', problem: { message, remedy: 'retry' } };
+  },
+};
+
+/** List this last: what it gives is what the log, the model and the windows get. */
+export const safeOutput: Feature = {
+  afterCall({ keys }, _, { output, diff }) {
+    const hide = (text: string): string => hideKeys(text, keys);
+    return { output: boundOutput(hide(output)), diff: diff && mapDiffLines(diff, hide) };
+  },
+};

@@ -1,0 +1,67 @@
+import type { Config } from '../config/schema';
+import type { Model, Reply } from '../model/protocol';
+import type { Conversation } from '../session/conversation';
+import type { TurnEnd } from '../session/events';
+import type { Session } from '../session/session';
+import type { Tool, ToolResult } from '../tools/tool';
+
+/** One turn, as the loop and its features see it. */
+export interface Turn {
+  session: Session;
+  number: number;
+  /** Read once when the turn starts, so that a changed file does not disturb it. */
+  config: Config;
+  /** The real path of the session's folder, or of its scratch workspace. */
+  workspace: string;
+  /** Follows the log as the turn goes on. */
+  conversation: Conversation;
+  /** Every API key that we know of, to keep out of the log and of child processes. */
+  keys: string[];
+  /** Stop. It reaches the stream, approvals, tools and their children. */
+  signal: AbortSignal;
+}
+
+type Maybe<T> = T | undefined | Promise<T | undefined>;
+
+/**
+ * Everything beyond "ask, run, record" is a feature: a plain object with some tools and some of the
+ * loop's points. At each point features run in the order that `engine.ts` lists them, and the first
+ * to give an answer settles it.
+ */
+export interface Feature {
+  tools?: Tool[];
+
+  /** Parts of the system prompt. They are asked for once, and recorded for the session's whole life. */
+  promptSections?(turn: Turn): Promise<string[]> | string[];
+  /** Facts that can change, by topic. The prompt has them as they first were; changes are appended. */
+  notes?(turn: Turn): Record<string, string>;
+
+  /** Throws, before anything is logged, if the turn cannot go ahead. */
+  beforeTurn?(turn: Turn): Promise<void> | void;
+  /** May end the turn. `taken` counts the steps of this turn so far. */
+  beforeStep?(turn: Turn, taken: number): Maybe<TurnEnd>;
+  /** Chooses who answers the next step. */
+  route?(turn: Turn): Maybe<Model>;
+  /** `true` asks for another step in place of the failed one. */
+  onModelError?(turn: Turn, error: unknown): Maybe<true>;
+  /** May end the turn before the reply's calls run, or ask for another step in their place. */
+  afterReply?(turn: Turn, reply: Reply): Maybe<TurnEnd | 'again'>;
+
+  /** May give other arguments, which are checked and judged again. A `ToolError` blocks the call. */
+  beforeCall?(turn: Turn, tool: Tool, args: unknown): Maybe<object>;
+  /** Each feature in turn may rework the result before it is logged. */
+  afterCall?(turn: Turn, tool: Tool, result: ToolResult): Promise<ToolResult> | ToolResult;
+  afterTurn?(turn: Turn, end: TurnEnd): Promise<void> | void;
+}
+
+/** Visits one point of the loop. */
+export async function firstAnswer<T>(
+  features: Feature[],
+  ask: (feature: Feature) => Maybe<T>,
+): Promise<T | undefined> {
+  for (const feature of features) {
+    const answer = await ask(feature);
+    if (answer !== undefined) return answer;
+  }
+  return undefined;
+}

@@ -1,0 +1,194 @@
+import pLimit from 'p-limit';
+import { phrase, translate, type Phrase } from '../../resources/translations';
+import type { Environment } from '../config/home';
+import { problemOf } from '../errors/user-error';
+import type { Call } from '../model/protocol';
+import { judge, type Policy } from '../permissions/policy';
+import type { CallOutcome, Card } from '../session/events';
+import { validate, type ToolRegistry } from '../tools/registry';
+import { ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
+import { clip } from '../workspace/bounded-text';
+import { childEnvironment } from '../workspace/child-environment';
+import type { Feature, Turn } from './feature';
+import { currentPolicy, Denial, passGate, type Candidate, type GateServices } from './gate';
+
+const MAX_SUBJECT = 300;
+
+/** A stopped tool gets this long to return what it has. Then the turn ends without it. */
+const STOP_GRACE_MS = 2000;
+
+export interface Pipeline extends GateServices {
+  features: Feature[];
+  tools: ToolRegistry;
+  env: Environment;
+}
+
+type CallIds = ToolContext['ids'];
+
+interface Finished extends ToolResult {
+  outcome: CallOutcome;
+  reason?: Phrase;
+  durationMs?: number;
+}
+
+/** A call after the gate: cleared to run, or finished without running. */
+type Admission = { ids: CallIds; tool?: Tool } & (
+  | { call: Candidate; hasSideEffects: boolean }
+  | { refusal: Finished }
+);
+
+/**
+ * Runs a reply's calls and logs their results in the model's order. A group is judged only when the
+ * one before has finished, and so against the files as they then are.
+ */
+export async function runCalls(turn: Turn, calls: Call[], pipeline: Pipeline): Promise<void> {
+  const pool = pLimit(turn.config.maxParallelCalls);
+
+  for (const group of groupCalls(calls, pipeline.tools)) {
+    const admissions: Admission[] = [];
+    for (const call of group) admissions.push(await admit(turn, call, pipeline));
+
+    const running = admissions.map((admission) => ({
+      admission,
+      result: pool(() => execute(turn, admission)),
+    }));
+    const settled = Promise.allSettled(running.map(({ result }) => result));
+    try {
+      for (const { admission, result } of running) await record(turn, admission, await result, pipeline);
+    } finally {
+      await settled;
+    }
+  }
+}
+
+/** Neighbours that are safe in parallel share a group. Any other call stands alone. */
+function groupCalls(calls: Call[], tools: ToolRegistry): Call[][] {
+  const groups: Call[][] = [];
+  let shared: Call[] | undefined;
+
+  for (const call of calls) {
+    if (!tools.isParallel(call.name, call.arguments)) {
+      groups.push([call]);
+      shared = undefined;
+    } else if (shared) shared.push(call);
+    else groups.push((shared = [call]));
+  }
+  return groups;
+}
+
+/** Validate, let features rewrite, then judge and ask. One call at a time. */
+async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admission> {
+  const { session, workspace, signal } = turn;
+  const ids = { turn: turn.number, step: session.state.step, call: call.id };
+  let tool: Tool | undefined;
+  signal.throwIfAborted();
+
+  try {
+    const target = pipeline.tools.resolve(call.name, call.arguments);
+    tool = target.tool;
+
+    const written = validate(tool, target.input);
+    let args = written;
+    for (const feature of pipeline.features) {
+      const rewritten = await feature.beforeCall?.(turn, tool, args);
+      if (rewritten) args = validate(tool, rewritten);
+    }
+
+    const card = cardOf(tool, args, workspace);
+    const differs = target.isWrapped || args !== written;
+    session.log.append({
+      type: 'call.opened',
+      ...ids,
+      card,
+      arguments: differs ? JSON.stringify(args) : undefined,
+    });
+
+    const policy = await currentPolicy(turn, pipeline);
+    const env = childEnvironment(pipeline.env, turn.keys);
+    const context = { session, ids, workspace, env, signal, mayRead: readCheck(policy, tool.name) };
+    const candidate = { tool, args, card, context };
+    return { ids, tool, call: candidate, hasSideEffects: await passGate(turn, candidate, policy, pipeline) };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { ids, tool, refusal: failure(error) };
+  }
+}
+
+async function execute({ session, signal }: Turn, admission: Admission): Promise<Finished> {
+  if ('refusal' in admission) return admission.refusal;
+  if (signal.aborted) return { outcome: 'not-started', output: 'Not started: the user stopped the turn.' };
+
+  // After a crash, only this event tells a call that may have had effects from one that had none.
+  session.log.append({ type: 'call.started', ...admission.ids });
+  if (admission.hasSideEffects) await session.log.sync();
+
+  const { tool, args, context } = admission.call;
+  const start = performance.now();
+  const finished = await unlessAbandoned(async () => tool.run(args, context), signal).then(
+    (result): Finished => ({ ...result, outcome: result.isError ? 'error' : 'ok' }),
+    (error: unknown): Finished => (signal.aborted ? { outcome: 'error', output: '' } : failure(error)),
+  );
+
+  const durationMs = Math.round(performance.now() - start);
+  if (!signal.aborted || finished.outcome === 'ok') return { ...finished, durationMs };
+  return {
+    outcome: 'stopped',
+    output: `${finished.output}\n[Stopped before it finished.]`.trimStart(),
+    durationMs,
+  };
+}
+
+async function record(
+  turn: Turn,
+  { ids, tool }: Admission,
+  finished: Finished,
+  pipeline: Pipeline,
+): Promise<void> {
+  let result: ToolResult = finished;
+  for (const feature of pipeline.features) {
+    if (tool && feature.afterCall) result = await feature.afterCall(turn, tool, result);
+  }
+
+  const { outcome, reason, durationMs } = finished;
+  const { output, diff } = result;
+  turn.session.log.append({ type: 'call.finished', ...ids, outcome, output, reason, diff, durationMs });
+}
+
+/** Whatever goes wrong with one call is data that the model sees. */
+function failure(error: unknown): Finished {
+  if (error instanceof Denial) return { outcome: 'denied', output: error.message, reason: error.reason };
+  if (error instanceof ToolError) return { outcome: 'error', output: error.message };
+  return { outcome: 'error', output: translate('en', problemOf(error).message) };
+}
+
+function cardOf(tool: Tool, args: unknown, workspace: string): Card {
+  const { name, label = phrase('tool.named', { name }), view = 'text' } = tool;
+  return { tool: name, label, view, subject: clip(tool.subject?.(args, workspace) ?? '', MAX_SUBJECT) };
+}
+
+/** The folder that a search starts in has passed the gate, so only rules and secrets still hold a file back. */
+function readCheck(policy: Policy, tool: string): ToolContext['mayRead'] {
+  return (target) => {
+    const verdict = judge(policy, tool, [{ kind: 'read', target }]);
+    return verdict.decision === 'allow' || (verdict.decision === 'ask' && verdict.rule !== null);
+  };
+}
+
+/** Stop must work even on a tool that ignores its signal. */
+async function unlessAbandoned<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  const done = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+
+  const abandoned = new Promise<never>((_, reject) => {
+    const wait = (): void => void (timer = setTimeout(() => reject(signal.reason), STOP_GRACE_MS));
+    if (signal.aborted) wait();
+    else signal.addEventListener('abort', wait, { signal: done.signal });
+  });
+
+  try {
+    return await Promise.race([work(), abandoned]);
+  } finally {
+    clearTimeout(timer);
+    done.abort();
+  }
+}

@@ -1,0 +1,181 @@
+import { EventEmitter } from 'node:events';
+import { mkdir, realpath } from 'node:fs/promises';
+import { phrase } from '../../resources/translations';
+import type { LoadedConfig } from '../config/layers';
+import { problemOf, UserError } from '../errors/user-error';
+import { PRIVATE_FOLDER } from '../files/replace-file';
+import { hideKeys, knownKeys, type KeySources } from '../model/providers';
+import { closingEvents, INTERRUPTED } from '../session/close-turn';
+import { emptyConversation, foldConversation } from '../session/conversation';
+import type { TurnEnd } from '../session/events';
+import type { Session } from '../session/session';
+import { hasOpenTurn } from '../session/session-state';
+import { realFolder } from '../workspace/folder';
+import { firstAnswer, type Turn } from './feature';
+import { runLoop } from './loop';
+import type { Pipeline } from './tool-pipeline';
+
+/** About the largest context window there is. More than this belongs in a file. */
+export const MAX_MESSAGE_LENGTH = 2_000_000;
+
+const STOPPED: TurnEnd = {
+  outcome: 'stopped',
+  problem: { message: phrase('turn.stopped'), remedy: 'retry' },
+};
+
+export interface RunnerServices extends Pipeline, KeySources {
+  loadConfig(folder: string | null): Promise<LoadedConfig>;
+}
+
+export interface StartedTurn {
+  /** Never rejects: a failure is one of the ways to end. */
+  ended: Promise<TurnEnd>;
+}
+
+interface Running {
+  stop: AbortController;
+  /** How the turn is to end, once somebody has stopped it. */
+  stoppedAs?: TurnEnd;
+  done?: Promise<unknown>;
+}
+
+/** Starts and stops turns: one at a time in a session, and any number of sessions at once. */
+export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
+  private readonly running = new Map<string, Running>();
+  private readonly unlogged = new Map<string, TurnEnd & { turn: number }>();
+  private isClosed = false;
+
+  constructor(private readonly services: RunnerServices) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  get count(): number {
+    return this.running.size;
+  }
+
+  isRunning(sessionId: string): boolean {
+    return this.running.has(sessionId);
+  }
+
+  /** How the latest turn ended, also where a full disk kept that out of the log. `null` while it is open. */
+  lastEnd({ id, state }: Session): TurnEnd | null {
+    const unlogged = this.unlogged.get(id);
+    return unlogged?.turn === state.turn ? unlogged : state.ended;
+  }
+
+  /**
+   * Starts a turn, or with no text continues the last. It resolves once the message is safely in the
+   * log. If it rejects, the message was not taken, and the caller still has it.
+   */
+  async start(session: Session, text?: string): Promise<StartedTurn> {
+    if (this.isClosed) throw new UserError('error.closing');
+    if (this.running.has(session.id)) throw new UserError('error.sessionBusy');
+    if (text === undefined ? session.state.turn === 0 : text.trim() === '')
+      throw new UserError('error.messageEmpty');
+    if (text && text.length > MAX_MESSAGE_LENGTH)
+      throw new UserError('error.messageTooLong', { limit: MAX_MESSAGE_LENGTH });
+
+    const running: Running = { stop: new AbortController() };
+    this.running.set(session.id, running);
+    this.emit('changed', session.id);
+
+    return new Promise((resolve, reject) => {
+      const ended = session
+        .withLock(() => this.play(session, text, running, () => resolve({ ended })))
+        .catch((error: unknown): TurnEnd => {
+          reject(error);
+          return { outcome: 'failed', problem: problemOf(error) };
+        })
+        .finally(() => {
+          this.running.delete(session.id);
+          this.emit('changed', session.id);
+        });
+      running.done = ended;
+    });
+  }
+
+  /** Resolves when the turn has ended. `end` lets a caller with a limit of its own say so. */
+  async stop(session: Session, end: TurnEnd = STOPPED): Promise<void> {
+    const running = this.running.get(session.id);
+    if (running) return this.halt(running, end);
+
+    await session.log.catchUp();
+    await session.recover();
+    if (hasOpenTurn(session.state) && !this.lastEnd(session)) throw new UserError('error.sessionElsewhere');
+  }
+
+  /** Interrupts every turn, and starts no more. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([...this.running.values()].map((running) => this.halt(running, INTERRUPTED)));
+  }
+
+  private async halt(running: Running, end: TurnEnd): Promise<void> {
+    running.stoppedAs ??= end;
+    running.stop.abort();
+    await running.done;
+  }
+
+  private async play(
+    session: Session,
+    text: string | undefined,
+    running: Running,
+    onTaken: () => void,
+  ): Promise<TurnEnd> {
+    const { features } = this.services;
+    const turn = await this.prepare(session, running.stop.signal);
+    const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
+
+    try {
+      // With no key or no model there is nobody to ask, and the message is better left with its writer.
+      await firstAnswer(features, (feature) => feature.route?.(turn));
+      for (const feature of features) await feature.beforeTurn?.(turn);
+
+      session.log.append({
+        type: 'turn.started',
+        turn: turn.number,
+        text: text && hideKeys(text, turn.keys),
+      });
+      await session.log.saveCache();
+      onTaken();
+
+      const end = await runLoop(turn, this.services).catch(
+        (error: unknown): TurnEnd => running.stoppedAs ?? { outcome: 'failed', problem: problemOf(error) },
+      );
+      const logged = await this.closeTurn(session, end);
+      for (const feature of features) await feature.afterTurn?.(turn, logged);
+      return logged;
+    } finally {
+      unfollow();
+    }
+  }
+
+  private async prepare(session: Session, signal: AbortSignal): Promise<Turn> {
+    const folder = session.state.workspace === null ? null : await realFolder(session.state.workspace);
+    if (folder === null) await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
+
+    const { config } = await this.services.loadConfig(folder);
+    return {
+      session,
+      number: session.state.turn + 1,
+      config,
+      workspace: folder ?? (await realpath(session.scratchFolder)),
+      conversation: emptyConversation(),
+      keys: await knownKeys(config, this.services),
+      signal,
+    };
+  }
+
+  private async closeTurn({ id, state, log }: Session, end: TurnEnd): Promise<TurnEnd> {
+    try {
+      for (const event of closingEvents(state, end)) log.append(event);
+      await log.sync();
+      return end;
+    } catch (error) {
+      const failed: TurnEnd = { outcome: 'failed', problem: problemOf(error) };
+      this.unlogged.set(id, { ...failed, turn: state.turn });
+      return failed;
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { phrase, type Phrase } from '../../resources/translations';
+import { realLocation } from '../files/real-path';
+import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
+import { variable, type Environment } from './home';
+import type { Projects } from './projects';
+import { configSchema, modeSchema, type Config } from './schema';
+
+export interface ConfigSources {
+  home: string;
+  env: Environment;
+  projects: Projects;
+  /** Settings from the command line, which beat all others. */
+  flags?: Layer;
+  /** Trusts every folder for the life of this process. */
+  trust?: boolean;
+}
+
+export interface LoadedConfig {
+  config: Config;
+  warnings: Phrase[];
+  /** Set while the folder has settings that wait for the user's trust. */
+  untrusted: { message: Phrase; fingerprint: string } | null;
+}
+
+/** Lowest first. */
+const PROJECT_FILES = ['config.yaml', 'config.local.yaml'];
+
+/** Where requests and keys go is never a project's choice. */
+const USER_ONLY_KEYS = ['provider', 'providers'];
+
+export function userConfigPath(home: string): string {
+  return join(home, 'config.yaml');
+}
+
+/** Reads every layer afresh and merges them. `folder` must be a real path. */
+export async function loadConfig(sources: ConfigSources, folder: string | null): Promise<LoadedConfig> {
+  const { home, env, projects, flags = {} } = sources;
+  const user = await readConfigFile(userConfigPath(home));
+  const project = await readProjectFiles(home, folder);
+
+  const { tightening, rest } = splitByTrust(project.layer);
+  const names = keyPaths(rest);
+  const fingerprint = createHash('sha256').update(JSON.stringify(rest)).digest('hex');
+  const needsTrust = folder !== null && names.length > 0 && !sources.trust;
+  const isWaiting = needsTrust && (await projects.get(folder)).trusted !== fingerprint;
+
+  const variables = {
+    model: variable(env, 'CAIRN_MODEL'),
+    systemPrompt: variable(env, 'CAIRN_SYSTEM_PROMPT'),
+  };
+  const layers = [user.layer, tightening, isWaiting ? {} : rest, variables, flags];
+
+  return {
+    config: configSchema.parse(layers.reduce(merge, {})),
+    warnings: [...user.warnings, ...project.warnings],
+    untrusted: isWaiting
+      ? { message: phrase('config.untrusted', { names: names.join(', ') }), fingerprint }
+      : null,
+  };
+}
+
+async function readProjectFiles(home: string, folder: string | null): Promise<ConfigFile> {
+  const merged: ConfigFile = { layer: {}, warnings: [] };
+
+  // In the user's own home folder, `.cairn` is the home and not a project's config.
+  if (folder === null || join(folder, '.cairn') === (await realLocation(home))) return merged;
+
+  for (const name of PROJECT_FILES) {
+    const path = join(folder, '.cairn', name);
+    const { layer, warnings } = await readConfigFile(path);
+    const ignored = removeUserOnly(layer).map((key) => phrase('config.userOnly', { path, name: key }));
+
+    merged.layer = merge(merged.layer, layer);
+    merged.warnings.push(...warnings, ...ignored);
+  }
+  return merged;
+}
+
+function removeUserOnly(layer: Layer): string[] {
+  const removed = USER_ONLY_KEYS.filter((key) => key in layer);
+  for (const key of removed) delete layer[key];
+
+  const { permissions } = layer;
+  const mode = isLayer(permissions) ? modeSchema.safeParse(permissions.mode).data : undefined;
+  if (isLayer(permissions) && (mode === 'auto' || mode === 'bypass')) {
+    delete permissions.mode;
+    removed.push(`permissions.mode: ${mode}`);
+  }
+  return removed;
+}
+
+function splitByTrust({ permissions, version: _version, ...others }: Layer): {
+  tightening: Layer;
+  rest: Layer;
+} {
+  const { ask, deny, ...loosening } = isLayer(permissions) ? permissions : ({} as Layer);
+  return { tightening: { permissions: { ask, deny } }, rest: { ...others, permissions: loosening } };
+}
+
+function keyPaths(layer: Layer): string[] {
+  return Object.entries(layer).flatMap(([key, value]) =>
+    isLayer(value) ? Object.keys(value).map((inner) => `${key}.${inner}`) : [key],
+  );
+}
+
+/** Scalars replace, lists merge without duplicates, and maps merge by key. */
+function merge(lower: Layer, higher: Layer): Layer {
+  const merged = new Map(Object.entries(lower));
+
+  for (const [key, value] of Object.entries(higher)) {
+    const below = merged.get(key);
+    if (value === undefined) continue;
+
+    if (isLayer(value)) merged.set(key, merge(isLayer(below) ? below : {}, value));
+    else if (Array.isArray(value) && Array.isArray(below))
+      merged.set(key, [...new Set([...below, ...value])]);
+    else merged.set(key, value);
+  }
+  return Object.fromEntries(merged);
+}

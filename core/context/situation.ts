@@ -1,0 +1,33 @@
+import type { Mode } from '../config/schema';
+
+const MODE_NOTES: Record<Mode, string> = {
+  plan: 'Mode: plan. Only reading is allowed; investigate, then propose a plan.',
+  normal: 'Mode: normal. Edits and commands need approval; just make the call, and the user is asked.',
+  edits: 'Mode: edits. Edits in the working folder go through; commands need approval.',
+  auto: 'Mode: auto. Edits in the working folder go through; commands need approval.',
+  bypass: 'Mode: bypass. Nothing is asked, so take extra care.',
+};
+
+export interface Situation {
+  workspace: string;
+  isScratch: boolean;
+  mode: Mode;
+  now: Date;
+}
+
+/**
+ * What can change during a session, by topic. The prompt states each as it first was, and a change
+ * travels as an appended note, so that the prompt stays fixed and requests only grow.
+ */
+export function describeSituation({ workspace, isScratch, mode, now }: Situation): Record<string, string> {
+  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) =>
+    String(part).padStart(2, '0'),
+  );
+  const scratch = isScratch ? ' (a scratch folder; the user has not chosen one)' : '';
+
+  return {
+    folder: `Working folder: ${workspace}${scratch}`,
+    date: `Date: ${date.join('-')}`,
+    mode: MODE_NOTES[mode],
+  };
+}

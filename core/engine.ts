@@ -1,0 +1,129 @@
+import { EventEmitter } from 'node:events';
+import {
+  briefing,
+  configuredModel,
+  replyCheck,
+  safeOutput,
+  stepLimit,
+  toolDiscovery,
+} from './agent/basic-features';
+import type { Feature } from './agent/feature';
+import { tour } from './agent/tour';
+import { TurnRunner } from './agent/turn-runner';
+import { homeOf, prepareHome, type Environment } from './config/home';
+import { loadConfig, type ConfigSources } from './config/layers';
+import { filePreferenceStore, type PreferenceStore } from './config/preferences';
+import { Projects } from './config/projects';
+import { fileSecretStore, type SecretStore } from './config/secret-store';
+import { realLocation } from './files/real-path';
+import { watchFolder } from './files/watch-folder';
+import type { ServerMessage } from './mirror/protocol';
+import type { MirrorServer } from './mirror/server';
+import { ProviderSetup } from './model/provider-setup';
+import { ApprovalBroker, type Approve } from './permissions/approval-broker';
+import { SessionStore } from './session/session-store';
+import { bash } from './tools/bash';
+import { calculator } from './tools/calculator';
+import { editFile, writeFile } from './tools/change-file';
+import { currentTime } from './tools/current-time';
+import { listDirectory } from './tools/list-directory';
+import { readFile } from './tools/read-file';
+import { ToolRegistry } from './tools/registry';
+import { glob, grep } from './tools/search';
+import { todoTools } from './tools/todos';
+import type { NativeWindow, Services } from './view-models/services';
+
+/** Everything that differs between the desktop app, the server, the command line and a test. */
+export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
+  env: Environment;
+  /** Without it, whatever would ask is denied. */
+  approve?: Approve;
+  /** After this long, a request that nobody has answered is denied. */
+  approvalTimeoutMs?: number;
+  fetch?: typeof fetch;
+  secrets?: SecretStore;
+  preferences?: PreferenceStore;
+  /** The host's own tools, and whatever else it attaches to the loop. */
+  features?: Feature[];
+}
+
+export interface Engine extends Services {
+  /** Serves the view models and commands to one window. */
+  connect(send: (message: ServerMessage) => void, native?: NativeWindow): Promise<MirrorServer>;
+  /** Interrupts every turn, and resolves when each log is closed and each child has gone. */
+  close(): Promise<void>;
+}
+
+/** The one place that wires the engine together. It holds no globals, so several can run side by side. */
+export async function createEngine(host: Host): Promise<Engine> {
+  const { env, flags, trust } = host;
+  await prepareHome(homeOf(env));
+  const home = await realLocation(homeOf(env));
+
+  const { secrets = fileSecretStore(home), preferences = filePreferenceStore(home) } = host;
+  const access = { env, secrets, fetch: host.fetch ?? fetch };
+  const projects = new Projects(home);
+  const approvals = new ApprovalBroker(host);
+  const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
+
+  const tools = new ToolRegistry();
+  const features: Feature[] = [
+    briefing(env),
+    {
+      tools: [
+        readFile,
+        writeFile,
+        editFile,
+        glob,
+        grep,
+        listDirectory,
+        bash,
+        ...todoTools,
+        calculator,
+        currentTime,
+      ],
+    },
+    ...(host.features ?? []),
+    toolDiscovery(tools),
+    tour,
+    configuredModel(access),
+    stepLimit,
+    replyCheck,
+    safeOutput,
+  ];
+  for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
+
+  const shared = { home, env, secrets, projects, approvals, loadConfig: load };
+  const services: Services = {
+    ...shared,
+    preferences,
+    providers: new ProviderSetup(home, access, async () => (await load(null)).config),
+    sessions: new SessionStore(home),
+    turns: new TurnRunner({ ...shared, features, tools }),
+    settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
+  };
+
+  let watchers: Promise<(() => void)[]> | undefined;
+  const watchHome = async (): Promise<(() => void)[]> => [
+    await services.sessions.watch(),
+    watchFolder(home, async (name) => /\.(yaml|json)$/.test(name) && services.settings.emit('changed')),
+  ];
+
+  return {
+    ...services,
+
+    // `cairn run` has no window, so it loads no view models and watches nothing.
+    async connect(send, native) {
+      const [{ openMirror }] = await Promise.all([
+        import('./view-models/surface'),
+        (watchers ??= watchHome()),
+      ]);
+      return openMirror(services, send, native);
+    },
+
+    async close() {
+      await services.turns.close();
+      for (const stop of (await watchers) ?? []) stop();
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { phrase, translate, type Phrase, type StringKey, type Values } from '../../resources/translations';
+
+export const phraseSchema: z.ZodType<Phrase> = z.object({
+  key: z.string(),
+  values: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+});
+
+/** `settings` means that trying again is no use until the config, a key or a model changes. */
+const remedySchema = z.enum(['settings', 'folder', 'retry']);
+export type Remedy = z.infer<typeof remedySchema>;
+
+export const problemSchema = z.object({ message: phraseSchema, remedy: remedySchema });
+
+/** What went wrong, in a form that can be logged, sent to a window and translated there. */
+export type Problem = z.infer<typeof problemSchema>;
+
+/** A failure that the user can do something about. Its phrase names the cause and the remedy. */
+export class UserError extends Error {
+  readonly problem: Problem;
+
+  constructor(key: StringKey, values?: Values, remedy: Remedy = 'retry') {
+    const message = phrase(key, values);
+    super(translate('en', message));
+    this.problem = { message, remedy };
+  }
+}
+
+const FILE_ERRORS: Record<string, StringKey | undefined> = {
+  ENOSPC: 'error.diskFull',
+  EDQUOT: 'error.diskFull',
+  EFBIG: 'error.diskFull',
+  EACCES: 'error.noAccess',
+  EPERM: 'error.noAccess',
+  EROFS: 'error.noAccess',
+  ENOENT: 'error.notFound',
+  EISDIR: 'error.isFolder',
+  ENOTDIR: 'error.notFolder',
+  EEXIST: 'error.notFolder',
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function errorText(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Turns a file system error into a `UserError` about `path`. Other errors pass through. */
+export function aboutFile(error: unknown, path: string): unknown {
+  const code = errorCode(error) ?? '';
+  const key = FILE_ERRORS[code];
+  return key ? new UserError(key, { path, code }) : error;
+}
+
+/** Describes anything thrown, without a stack trace. */
+export function problemOf(error: unknown): Problem {
+  const path = error instanceof Error && 'path' in error ? String(error.path) : '';
+  const known = aboutFile(error, path);
+  if (known instanceof UserError) return known.problem;
+
+  if (error instanceof z.core.$ZodError) {
+    return { message: phrase('error.badInput', { detail: describeIssues(error.issues) }), remedy: 'retry' };
+  }
+  return { message: phrase('error.unexpected', { detail: errorText(error) }), remedy: 'retry' };
+}
+
+/** More than a few validation issues bury the first, which is usually the cause. */
+const MAX_ISSUES = 5;
+
+/** Names each issue by its JSON path: `$.todos[0].status: Invalid option`. */
+export function describeIssues(issues: readonly z.core.$ZodIssue[]): string {
+  const describe = (issue: z.core.$ZodIssue): string => {
+    const steps = issue.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+    return `$${steps.join('')}: ${issue.message}`;
+  };
+  return issues.slice(0, MAX_ISSUES).map(describe).join('; ');
+}
+
+/** Resolves to `undefined` where the file is not there; any other failure still throws. */
+export async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,87 @@
+import { execFile } from 'node:child_process';
+import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { aboutFile, errorCode, unlessMissing } from '../errors/user-error';
+import { PRIVATE_FILE } from './replace-file';
+
+/** A lock is written, and a dead one cleared, well within this time. */
+const SETTLE_MS = 2000;
+const RETRY_MS = 15;
+
+export type Unlock = () => Promise<void>;
+
+/**
+ * Takes a lock file that holds our pid and start time. A dead owner's lock is taken at once, and a
+ * live one is waited for up to `patienceMs`. Gives `null` if it is still held then.
+ */
+export async function takeLock(path: string, patienceMs: number): Promise<Unlock | null> {
+  const owner = `${process.pid} ${await startTimeOf(process.pid)}\n`;
+  const deadline = Date.now() + patienceMs;
+
+  while (!(await create(path, owner))) {
+    if (await clearIfDead(path)) continue;
+    if (Date.now() >= deadline) return null;
+    await delay(RETRY_MS);
+  }
+  return () => rm(path, { force: true });
+}
+
+async function create(path: string, content: string): Promise<boolean> {
+  try {
+    await writeFile(path, content, { flag: 'wx', mode: PRIVATE_FILE });
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    if ((await unlessMissing(stat(path)))?.size === 0) await rm(path, { force: true });
+    throw aboutFile(error, path);
+  }
+}
+
+async function clearIfDead(path: string): Promise<boolean> {
+  if (await isHeld(path)) return false;
+
+  // One process clears at a time, or the slower would delete the lock that the faster has just taken.
+  const guard = `${path}.clearing`;
+  if (!(await create(guard, ''))) {
+    if (await isRecent(guard)) await delay(RETRY_MS);
+    else await rm(guard, { force: true });
+    return true;
+  }
+  try {
+    const isStillDead = (await unlessMissing(stat(path))) && !(await isHeld(path));
+    if (isStillDead) await rm(path, { force: true });
+  } finally {
+    await rm(guard, { force: true });
+  }
+  return true;
+}
+
+async function isHeld(path: string): Promise<boolean> {
+  const owner = /^(\d+) (.*)\n$/.exec((await unlessMissing(readFile(path, 'utf8'))) ?? '');
+  if (!owner) return isRecent(path);
+  return (await startTimeOf(Number(owner[1]))) === owner[2];
+}
+
+async function isRecent(path: string): Promise<boolean> {
+  const info = await unlessMissing(stat(path));
+  return info !== undefined && Math.abs(Date.now() - info.mtimeMs) < SETTLE_MS;
+}
+
+/** Tells a process from a later one with the same pid. `null` if it is not running. */
+async function startTimeOf(pid: number): Promise<string | null> {
+  try {
+    if (process.platform === 'linux') {
+      const status = await readFile(`/proc/${pid}/stat`, 'utf8');
+      const [state, ...fields] = status.slice(status.lastIndexOf(')') + 2).split(' ');
+      return state === 'Z' ? null : (fields[18] ?? null);
+    }
+    if (process.platform === 'win32') return process.kill(pid, 0) && 'running';
+
+    const env = { LC_ALL: 'C', TZ: 'UTC' };
+    const { stdout } = await promisify(execFile)('/bin/ps', ['-o', 'lstart=', '-p', String(pid)], { env });
+    return stdout.trim();
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,109 @@
+import { autorun } from 'mobx';
+import { z } from 'zod';
+import { diff } from './patches';
+import { MIRROR_VERSION, type ClientMessage, type ServerMessage, type Surface, type View } from './protocol';
+import { snapshotOf } from './snapshot';
+
+/** Changes within one frame travel together. */
+const FRAME_MS = 16;
+
+/** A window shows a few dozen views. Far more than that is a runaway client. */
+const MAX_SUBSCRIPTIONS = 1000;
+
+const messageSchema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('hello'), version: z.number() }),
+  z.object({ type: z.literal('subscribe'), id: z.int(), kind: z.string(), key: z.string() }),
+  z.object({ type: z.literal('unsubscribe'), id: z.int() }),
+  z.object({ type: z.literal('call'), id: z.int(), name: z.string(), args: z.unknown().optional() }),
+]);
+
+/** The engine's end of one connection. A transport feeds `receive`, and carries what `send` is given. */
+export class MirrorServer {
+  private readonly subscriptions = new Map<number, { close(): void }>();
+  private isGreeted = false;
+
+  constructor(
+    private readonly surface: Surface,
+    private readonly send: (message: ServerMessage) => void,
+    private readonly describeError: (error: unknown) => unknown,
+  ) {}
+
+  /** Takes anything. What is not a message of ours has no id to answer to, and is dropped. */
+  receive(data: unknown): void {
+    const message = messageSchema.safeParse(data).data;
+
+    if (message?.type === 'hello') {
+      // A page that has reloaded starts afresh.
+      this.close();
+      this.isGreeted = message.version === MIRROR_VERSION;
+      this.send({ type: 'welcome', version: MIRROR_VERSION });
+    } else if (message && this.isGreeted) {
+      const { id } = message;
+      this.handle(message).catch((error: unknown) =>
+        this.send({ type: 'failed', id, failure: this.describeError(error) }),
+      );
+    }
+  }
+
+  close(): void {
+    for (const id of this.subscriptions.keys()) this.unsubscribe(id);
+  }
+
+  private async handle(message: Exclude<ClientMessage, { type: 'hello' }>): Promise<void> {
+    if (message.type === 'subscribe') return this.subscribe(message.id, message.kind, message.key);
+    if (message.type === 'unsubscribe') return this.unsubscribe(message.id);
+
+    const command = lookUp(this.surface.commands, message.name);
+    this.send({
+      type: 'result',
+      id: message.id,
+      value: await command.run(command.schema.parse(message.args)),
+    });
+  }
+
+  private async subscribe(id: number, kind: string, key: string): Promise<void> {
+    this.unsubscribe(id);
+    if (this.subscriptions.size >= MAX_SUBSCRIPTIONS)
+      throw new Error(`more than ${MAX_SUBSCRIPTIONS} subscriptions`);
+
+    const subscription = { close: (): void => {} };
+    this.subscriptions.set(id, subscription);
+    const view = await lookUp(this.surface.views, kind)(key);
+
+    if (this.subscriptions.get(id) === subscription) subscription.close = this.mirror(id, view);
+    else view.close();
+  }
+
+  private unsubscribe(id: number): void {
+    this.subscriptions.get(id)?.close();
+    this.subscriptions.delete(id);
+  }
+
+  private mirror(id: number, view: View): () => void {
+    let sent: unknown;
+    let seq = 0;
+
+    const publish = (): void => {
+      const state = snapshotOf(view.state);
+      const patches = sent === undefined ? undefined : diff(sent, state);
+      sent = state;
+
+      if (!patches) this.send({ type: 'snapshot', id, state });
+      else if (patches.length > 0) this.send({ type: 'patches', id, seq: ++seq, patches });
+    };
+
+    const stop = autorun(publish, {
+      scheduler: (run) => (sent === undefined ? run() : setTimeout(run, FRAME_MS)),
+    });
+    return () => {
+      stop();
+      view.close();
+    };
+  }
+}
+
+function lookUp<T>(table: Record<string, T>, name: string): T {
+  const entry = Object.hasOwn(table, name) ? table[name] : undefined;
+  if (entry === undefined) throw new Error(`"${name}" is not offered`);
+  return entry;
+}

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { editConfigFile } from '../config/config-file';
+import { userConfigPath } from '../config/layers';
+import { protocolSchema, type Config } from '../config/schema';
+import { normalizeBaseUrl, originOf } from './base-url';
+import { PRESETS } from './presets';
+import { findKey, listProviders, secretId, toEndpoint, type Provider } from './providers';
+import { listModels, type ModelAccess } from './remote-model';
+
+/** A server on this machine answers at once or is not there. */
+const PROBE_MS = 1500;
+
+/** A provider as a person fills it in. With no key given, the one that it already has stays. */
+export const providerFormSchema = z.object({
+  name: z
+    .string()
+    .trim()
+    .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,63}$/u, 'use letters, digits, spaces, dots and dashes'),
+  baseUrl: z.string().max(2000),
+  protocol: protocolSchema,
+  apiKey: z.string().trim().max(8000).optional(),
+});
+export type ProviderForm = z.infer<typeof providerFormSchema>;
+
+/** Adds, tests and removes providers, for the settings dialog and `cairn login` alike. */
+export class ProviderSetup {
+  constructor(
+    private readonly home: string,
+    private readonly access: ModelAccess,
+    private readonly userConfig: () => Promise<Config>,
+  ) {}
+
+  /** Lists the provider's models, which proves its URL and key. Nothing is saved. */
+  async test(form: ProviderForm): Promise<string[]> {
+    const provider = await this.providerOf(form);
+    const apiKey = form.apiKey || (await findKey(provider, this.access))?.key;
+    return listModels(toEndpoint(provider, apiKey), this.access.fetch);
+  }
+
+  /** Saves the provider and its key. With a model, the two become the default. */
+  async save(form: ProviderForm, model?: string): Promise<void> {
+    const provider = await this.providerOf(form);
+    const { name, baseUrl, protocol } = provider;
+    if (form.apiKey) toEndpoint(provider, form.apiKey);
+
+    // What the environment describes is not copied into the file, where it would outlive its variables.
+    const changes: [string[], unknown][] = [];
+    if (provider.source === 'config') {
+      changes.push([['providers', name, 'baseUrl'], baseUrl], [['providers', name, 'protocol'], protocol]);
+      if (form.apiKey || !provider.apiKeyEnv) changes.push([['providers', name, 'apiKeyEnv'], undefined]);
+    }
+    if (model && (provider.source === 'config' || PRESETS.some(({ id }) => id === name)))
+      changes.push([['provider'], name]);
+    if (model) changes.push([['model'], model]);
+
+    if (form.apiKey) await this.access.secrets.set(secretId(provider), form.apiKey);
+    await editConfigFile(userConfigPath(this.home), changes);
+  }
+
+  async remove(name: string): Promise<void> {
+    const config = await this.userConfig();
+    const provider = config.providers[name];
+    if (!provider) return;
+
+    const isDefault = (config.provider ?? Object.keys(config.providers)[0]) === name;
+    const removed = [['providers', name], ...(isDefault ? [['provider'], ['model']] : [])];
+    await editConfigFile(
+      userConfigPath(this.home),
+      removed.map((keys) => [keys, undefined]),
+    );
+    await this.access.secrets.set(secretId({ name, ...provider }), undefined);
+  }
+
+  /** The presets whose servers are running on this machine. */
+  async detectLocal(): Promise<string[]> {
+    if (!(await this.userConfig()).detectLocalServers) return [];
+
+    const probe = async ({ id, baseUrl }: { id: string; baseUrl: string }): Promise<string[]> => {
+      const response = await this.access.fetch(`${baseUrl}/models`, {
+        signal: AbortSignal.timeout(PROBE_MS),
+      });
+      return z.object({ data: z.array(z.unknown()) }).safeParse(await response.json()).success ? [id] : [];
+    };
+    const results = await Promise.allSettled(PRESETS.filter((preset) => !preset.keyPage).map(probe));
+    return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+  }
+
+  /** A form inherits a known provider's key variable only while it points at the same origin. */
+  private async providerOf({ name, baseUrl: given, protocol, apiKey }: ProviderForm): Promise<Provider> {
+    const baseUrl = normalizeBaseUrl(given);
+    const known = listProviders(await this.userConfig(), this.access.env).find(
+      (provider) => provider.name === name && originOf(provider.baseUrl) === originOf(baseUrl),
+    );
+
+    const isUnchanged =
+      known?.protocol === protocol && normalizeBaseUrl(known.baseUrl) === baseUrl && !apiKey;
+    return {
+      name,
+      baseUrl,
+      protocol,
+      apiKeyEnv: known?.apiKeyEnv,
+      source: isUnchanged ? known.source : 'config',
+    };
+  }
+}

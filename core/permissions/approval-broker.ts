@@ -1,0 +1,108 @@
+import { EventEmitter } from 'node:events';
+import { z } from 'zod';
+import type { Phrase } from '../../resources/translations';
+import { ruleSchema } from '../config/schema';
+import { UserError } from '../errors/user-error';
+import type { Card } from '../session/events';
+import type { FileDiff } from '../workspace/file-diff';
+
+export interface ApprovalRequest {
+  id: string;
+  sessionId: string;
+  sessionTitle: string;
+  card: Card;
+  /** Exactly what is asked for: the whole command, the real paths, or else the arguments. */
+  detail: string;
+  reason: Phrase;
+  diff: FileDiff | null;
+  /** A rule that would cover this call from now on, or `null` if it must ask every time. */
+  rule: string | null;
+  /** Whether the session has a folder that a rule could be saved for. */
+  hasFolder: boolean;
+}
+
+export const answerSchema = z.discriminatedUnion('decision', [
+  z.object({
+    decision: z.literal('allow'),
+    remember: z.object({ scope: z.enum(['session', 'project']), rule: ruleSchema }).optional(),
+  }),
+  z.object({ decision: z.literal('deny'), message: z.string().max(10_000).optional() }),
+]);
+export type Answer = z.infer<typeof answerSchema>;
+
+/** The host's way to ask. `defer` leaves the request pending for a review card. The signal means "stop asking". */
+export type Approve = (
+  request: ApprovalRequest,
+  signal: AbortSignal,
+) => Promise<Answer | { decision: 'defer' }>;
+
+export type Resolution = Answer | { decision: 'nobody' | 'timeout' };
+
+interface Pending {
+  request: ApprovalRequest;
+  isDeferred: boolean;
+  isCoveredBy(rule: string): boolean;
+  settle(resolution: Resolution): void;
+}
+
+/** Queues approval requests by id. The first answer wins, and whatever goes wrong is a no. */
+export class ApprovalBroker extends EventEmitter<{ changed: [sessionId: string] }> {
+  private readonly queue = new Map<string, Pending>();
+
+  constructor(private readonly host: { approve?: Approve; approvalTimeoutMs?: number }) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  pending(sessionId: string): Pick<Pending, 'request' | 'isDeferred'>[] {
+    return [...this.queue.values()].filter(({ request }) => request.sessionId === sessionId);
+  }
+
+  /** Rejects with the signal's reason when the turn is stopped. */
+  async ask(
+    request: ApprovalRequest,
+    isCoveredBy: Pending['isCoveredBy'],
+    signal: AbortSignal,
+  ): Promise<Resolution> {
+    const { approve, approvalTimeoutMs } = this.host;
+    signal.throwIfAborted();
+    if (!approve) return { decision: 'nobody' };
+
+    const done = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+
+    try {
+      return await new Promise<Resolution>((settle, reject) => {
+        const pending: Pending = { request, isDeferred: false, isCoveredBy, settle };
+        this.queue.set(request.id, pending);
+        this.emit('changed', request.sessionId);
+
+        signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
+        if (approvalTimeoutMs) timer = setTimeout(() => settle({ decision: 'timeout' }), approvalTimeoutMs);
+        this.consult(approve, pending, done.signal).catch(() => settle({ decision: 'nobody' }));
+      });
+    } finally {
+      clearTimeout(timer);
+      done.abort();
+      this.queue.delete(request.id);
+      this.emit('changed', request.sessionId);
+    }
+  }
+
+  /** Answers a pending request. One that is already settled is left as it is. */
+  answer(id: string, answer: Answer): void {
+    const pending = this.queue.get(id);
+    const rule = answer.decision === 'allow' ? answer.remember?.rule : undefined;
+
+    if (pending && rule && !pending.isCoveredBy(rule)) throw new UserError('error.ruleMismatch', { rule });
+    pending?.settle(answer);
+  }
+
+  private async consult(approve: Approve, pending: Pending, signal: AbortSignal): Promise<void> {
+    const answer = await approve(pending.request, signal);
+    if (answer.decision !== 'defer') return this.answer(pending.request.id, answerSchema.parse(answer));
+
+    pending.isDeferred = true;
+    this.emit('changed', pending.request.sessionId);
+  }
+}

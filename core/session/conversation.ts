@@ -1,0 +1,63 @@
+import type { Message, ToolSpec } from '../model/protocol';
+import type { Fold } from './events';
+
+/** What the model sees of a session. */
+export interface Conversation {
+  prompt: { system: string; tools: ToolSpec[] } | null;
+  messages: Message[];
+  /** The latest note on each topic. */
+  notes: Record<string, string>;
+  /** The text of a reply in progress. */
+  draft: string;
+}
+
+const CONTINUE = 'Continue from where you stopped.';
+
+export function emptyConversation(): Conversation {
+  return { prompt: null, messages: [], notes: {}, draft: '' };
+}
+
+export const foldConversation: Fold<Conversation> = (conversation, event) => {
+  const { messages } = conversation;
+
+  switch (event.type) {
+    case 'session.prompt':
+      conversation.prompt = { system: event.system, tools: event.tools };
+      conversation.notes = { ...event.notes };
+      break;
+    case 'turn.started':
+      if (event.text !== undefined) messages.push({ role: 'user', text: event.text });
+      else if (messages.at(-1)?.role === 'assistant') messages.push({ role: 'user', text: CONTINUE });
+      break;
+    case 'context.note':
+      conversation.notes[event.topic] = event.text;
+      messages.push({ role: 'user', text: `<note>${event.text}</note>` });
+      break;
+    case 'step.streamed':
+      if (event.kind === 'text') conversation.draft += event.text;
+      break;
+    case 'step.replied':
+      messages.push({ role: 'assistant', blocks: event.blocks });
+      conversation.draft = '';
+      break;
+    case 'step.started':
+    case 'step.failed':
+      conversation.draft = '';
+      break;
+    case 'call.finished':
+      messages.push({
+        role: 'tool',
+        callId: event.call,
+        output: event.output,
+        isError: event.outcome !== 'ok',
+      });
+      break;
+    case 'turn.ended':
+      // The user has read what was streamed before a stop or a crash, so the model must know of it too.
+      if (conversation.draft)
+        messages.push({ role: 'assistant', blocks: [{ type: 'text', text: conversation.draft }] });
+      conversation.draft = '';
+      break;
+    default:
+  }
+};

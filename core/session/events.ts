@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { modelChoiceSchema, modeSchema } from '../config/schema';
+import { phraseSchema, problemSchema } from '../errors/user-error';
+import { blockSchema, stopSchema, toolSpecSchema, usageSchema } from '../model/protocol';
+import { fileDiffSchema } from '../workspace/file-diff';
+
+/**
+ * The whole stored format of a session, in one place: whether a log can be read must not depend on
+ * which features a host has wired in. Add optional fields and new events; never change these.
+ */
+
+export const todoSchema = z.object({
+  content: z.string().trim().min(1).max(1000),
+  status: z.enum(['pending', 'in_progress', 'completed']),
+});
+export type Todo = z.infer<typeof todoSchema>;
+
+const settingsSchema = z.object({
+  title: z.string(),
+  /** With no folder, a session works in a scratch workspace of its own. */
+  workspace: z.string().nullable(),
+  mode: modeSchema,
+  /** With no model, a session follows the config. */
+  model: modelChoiceSchema.nullable(),
+});
+export type SessionSettings = z.infer<typeof settingsSchema>;
+
+const cardSchema = z.object({
+  /** The real tool, also when the model went through `use_tool`. */
+  tool: z.string(),
+  label: phraseSchema,
+  subject: z.string(),
+  view: z.enum(['terminal', 'diff', 'file', 'list', 'text']),
+});
+
+/** How a call is shown. Tools describe their own, so that no view knows a tool by name. */
+export type Card = z.infer<typeof cardSchema>;
+
+const callOutcomeSchema = z.enum(['ok', 'error', 'denied', 'stopped', 'not-started', 'unknown']);
+export type CallOutcome = z.infer<typeof callOutcomeSchema>;
+
+const turnEndSchema = z.object({
+  outcome: z.enum(['answered', 'stopped', 'limit', 'failed', 'interrupted']),
+  /** Why it ended, for every outcome but `answered`. */
+  problem: problemSchema.optional(),
+});
+export type TurnEnd = z.infer<typeof turnEndSchema>;
+
+export const ratingSchema = z.enum(['up', 'down']).nullable();
+export type Rating = z.infer<typeof ratingSchema>;
+
+const inTurn = { turn: z.int() };
+const inStep = { ...inTurn, step: z.int() };
+const inCall = { ...inStep, call: z.string() };
+
+function event<const Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('session.changed', { ...settingsSchema.partial().shape, tour: z.enum(['en', 'zh']).optional() }),
+  /** `notes` is what the prompt says on each topic that a later note may overtake. */
+  event('session.prompt', {
+    system: z.string(),
+    tools: z.array(toolSpecSchema),
+    notes: z.record(z.string(), z.string()),
+  }),
+
+  /** A turn with no text continues the one before. */
+  event('turn.started', { ...inTurn, text: z.string().optional() }),
+  event('turn.ended', { ...inTurn, ...turnEndSchema.shape }),
+
+  /** Tells the model of something that is not in its fixed prompt. A topic's latest note stands. */
+  event('context.note', { ...inTurn, topic: z.string(), text: z.string() }),
+
+  event('step.started', {
+    ...inStep,
+    provider: z.string(),
+    model: z.string(),
+    maxOutputTokens: z.number().optional(),
+  }),
+  /** Part of a reply in progress. It counts only if the step never gets as far as a reply. */
+  event('step.streamed', { ...inStep, kind: z.enum(['text', 'reasoning']), text: z.string() }),
+  event('step.replied', { ...inStep, blocks: z.array(blockSchema), stop: stopSchema, usage: usageSchema }),
+  event('step.failed', { ...inStep, problem: problemSchema }),
+
+  /** `arguments` is there when what runs differs from what the model wrote. */
+  event('call.opened', { ...inCall, card: cardSchema, arguments: z.string().optional() }),
+  event('call.asked', { ...inCall, reason: phraseSchema }),
+  event('call.answered', { ...inCall, allowed: z.boolean(), grant: z.string().optional() }),
+  event('call.started', inCall),
+  event('call.finished', {
+    ...inCall,
+    outcome: callOutcomeSchema,
+    /** What the model reads. */
+    output: z.string(),
+    reason: phraseSchema.optional(),
+    diff: fileDiffSchema.optional(),
+    durationMs: z.number().optional(),
+  }),
+
+  event('todos.set', { ...inCall, todos: z.array(todoSchema) }),
+  event('reply.rated', { step: z.int(), rating: ratingSchema }),
+]);
+
+export type NewEvent = z.infer<typeof eventSchema>;
+
+/** `offset` is where the event's line starts in the file. It is not stored. */
+export type LoggedEvent = NewEvent & { seq: number; time: number; offset: number };
+
+export type EventOf<Type extends NewEvent['type']> = Extract<LoggedEvent, { type: Type }>;
+
+/**
+ * A deterministic reducer over the log with plain JSON state. It changes that state in place and
+ * nothing else, so one fold serves a cache, a request and a MobX view model alike.
+ */
+export type Fold<State> = (state: State, event: LoggedEvent) => void;

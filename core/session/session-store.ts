@@ -1,0 +1,156 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { aboutFile, unlessMissing, UserError } from '../errors/user-error';
+import { takeLock } from '../files/file-lock';
+import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../files/replace-file';
+import { watchFolder } from '../files/watch-folder';
+import type { NewEvent, SessionSettings } from './events';
+import { encodeEvent, HEADER } from './log-format';
+import { Session } from './session';
+import { SessionLog } from './session-log';
+
+/** An id becomes a folder name, so nothing else may pass for one. */
+const SESSION_ID = /^[\w-]{1,64}$/;
+
+/** Listing thousands of sessions must not use up the file handles. */
+const OPEN_AT_ONCE = 16;
+
+export type NewSession = Partial<SessionSettings> & { tour?: 'en' | 'zh' };
+
+/** Every session in one home. `changed` fires with the id of one that was written to, added or removed. */
+export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
+  private readonly opened = new Map<string, Promise<Session | undefined>>();
+
+  constructor(private readonly home: string) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  async create(settings: NewSession): Promise<Session> {
+    const id = `${new Date().toISOString().slice(0, 10).replaceAll('-', '')}-${randomBytes(5).toString('hex')}`;
+    const first: NewEvent = { type: 'session.changed', ...settings };
+
+    try {
+      await replaceFile(this.logPath(id), HEADER + encodeEvent(first, 1, Date.now()), PRIVATE_FILE);
+    } catch (error) {
+      await rm(this.folder(id), { recursive: true, force: true });
+      throw error;
+    }
+    return this.get(id);
+  }
+
+  async get(id: string): Promise<Session> {
+    const session = SESSION_ID.test(id) ? await this.find(id) : undefined;
+    if (!session) throw new UserError('error.sessionMissing', { id });
+    return session;
+  }
+
+  /** Newest first. The logs are the list, so no session can go missing from it. */
+  async list(): Promise<Session[]> {
+    const names = (await unlessMissing(readdir(join(this.home, 'sessions')))) ?? [];
+    const ids = names.filter((name) => SESSION_ID.test(name));
+    const sessions = await pLimit(OPEN_AT_ONCE).map(ids, (id) => this.find(id));
+
+    return sessions
+      .filter((session) => session !== undefined)
+      .sort((a, b) => b.state.updatedAt - a.state.updatedAt);
+  }
+
+  /** Moves a session to the home's trash, from where `restore` brings it back. */
+  async trash(id: string): Promise<void> {
+    const { folder } = await this.get(id);
+    const unlock = await takeLock(join(folder, 'lock'), 0);
+    if (!unlock) throw new UserError('error.sessionElsewhere');
+
+    const target = join(this.home, 'trash', id);
+    try {
+      await mkdir(join(this.home, 'trash'), { recursive: true, mode: PRIVATE_FOLDER });
+      await rename(folder, target);
+    } catch (error) {
+      await unlock();
+      throw aboutFile(error, folder);
+    }
+
+    await Promise.all([join(target, 'lock'), this.cachePath(id)].map((path) => rm(path, { force: true })));
+    this.forget(id);
+  }
+
+  /** Removes a session whose first message was refused, so that nothing was ever said in it. */
+  async discard({ id, folder, state }: Session): Promise<void> {
+    if (state.turn > 0) return;
+
+    await Promise.all([folder, this.cachePath(id)].map((path) => rm(path, { recursive: true, force: true })));
+    this.forget(id);
+  }
+
+  async restore(id: string): Promise<void> {
+    if (SESSION_ID.test(id)) await unlessMissing(rename(join(this.home, 'trash', id), this.folder(id)));
+    await this.get(id);
+  }
+
+  /** Follows what other processes do in this home, until the returned function is called. */
+  async watch(): Promise<() => void> {
+    await this.prepareIndex();
+    return watchFolder(join(this.home, 'index'), async (name) => {
+      const id = name.replace(/\.json$/, '');
+      if (!SESSION_ID.test(id)) return;
+
+      const session = await this.find(id);
+      const isThere = await unlessMissing((session?.log.catchUp() ?? Promise.resolve()).then(() => session));
+      if (!isThere) this.forget(id);
+    });
+  }
+
+  private find(id: string): Promise<Session | undefined> {
+    const known = this.opened.get(id);
+    if (known) return known;
+
+    const opening = unlessMissing(this.open(id));
+    this.opened.set(id, opening);
+
+    const settle = (session?: Session): void => {
+      if (session) this.emit('changed', id);
+      else this.opened.delete(id);
+    };
+    opening.then(settle, () => settle());
+    return opening;
+  }
+
+  private async open(id: string): Promise<Session> {
+    await this.prepareIndex();
+    const session = new Session(
+      id,
+      this.folder(id),
+      await SessionLog.open(this.logPath(id), this.cachePath(id)),
+    );
+
+    await session.recover();
+    session.log.subscribe((event) => event.type === 'step.streamed' || this.emit('changed', id));
+    return session;
+  }
+
+  private forget(id: string): void {
+    this.opened.delete(id);
+    this.emit('changed', id);
+  }
+
+  private async prepareIndex(): Promise<void> {
+    // The index is only a cache, so sessions still open on a full disk.
+    await mkdir(join(this.home, 'index'), { recursive: true, mode: PRIVATE_FOLDER }).catch(() => {});
+  }
+
+  private folder(id: string): string {
+    return join(this.home, 'sessions', id);
+  }
+
+  private logPath(id: string): string {
+    return join(this.folder(id), 'log.jsonl');
+  }
+
+  private cachePath(id: string): string {
+    return join(this.home, 'index', `${id}.json`);
+  }
+}

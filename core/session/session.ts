@@ -1,0 +1,99 @@
+import { join } from 'node:path';
+import { UserError } from '../errors/user-error';
+import { takeLock, type Unlock } from '../files/file-lock';
+import { closingEvents, INTERRUPTED } from './close-turn';
+import type { NewEvent } from './events';
+import type { SessionLog } from './session-log';
+import { hasOpenTurn, type SessionState } from './session-state';
+
+/** Long enough for another process's single append, and no use against its whole turn. */
+const LOCK_PATIENCE_MS = 400;
+
+/** A session: its log, and the right to write to it. */
+export class Session {
+  private holders = 0;
+  private lock: Promise<Unlock> | null = null;
+  private releasing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly id: string,
+    readonly folder: string,
+    readonly log: SessionLog,
+  ) {}
+
+  get state(): SessionState {
+    return this.log.progress.state;
+  }
+
+  /** Where a session with no folder works. */
+  get scratchFolder(): string {
+    return join(this.folder, 'workspace');
+  }
+
+  /**
+   * Runs `work` as the only process that writes this session. Callers in this process share the
+   * lock, so a rename goes through during a turn. A turn that a dead owner left open is closed first.
+   */
+  async withLock<T>(work: () => Promise<T>, patienceMs = LOCK_PATIENCE_MS): Promise<T> {
+    this.holders++;
+    const lock = (this.lock ??= this.acquire(patienceMs));
+
+    try {
+      await lock;
+      return await work();
+    } finally {
+      if (--this.holders === 0) {
+        this.lock = null;
+        const released = lock.then(
+          (unlock) => unlock(),
+          () => {},
+        );
+        this.releasing = released.catch(() => {});
+        await released;
+      }
+    }
+  }
+
+  /** Appends one event durably, during a turn or outside one. */
+  record(event: NewEvent): Promise<void> {
+    return this.withLock(() => {
+      this.log.append(event);
+      return this.log.sync();
+    });
+  }
+
+  /** Closes an open turn if its process has died. Where it cannot, the turn stays open for the next try. */
+  async recover(): Promise<void> {
+    if (!hasOpenTurn(this.state) || this.holders > 0) return;
+
+    try {
+      await this.withLock(() => this.log.sync(), 0);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+
+  private async acquire(patienceMs: number): Promise<Unlock> {
+    await this.releasing;
+    this.refuseIfReadOnly();
+
+    const unlock = await takeLock(join(this.folder, 'lock'), patienceMs);
+    if (!unlock) throw new UserError('error.sessionElsewhere');
+    const release = (): Promise<void> => this.log.stopWriting().finally(unlock);
+
+    try {
+      await this.log.startWriting();
+      this.refuseIfReadOnly();
+      if (hasOpenTurn(this.state))
+        for (const event of closingEvents(this.state, INTERRUPTED)) this.log.append(event);
+    } catch (error) {
+      await release();
+      throw error;
+    }
+    return release;
+  }
+
+  private refuseIfReadOnly(): void {
+    if (this.log.progress.isReadOnly) throw new UserError('error.sessionNewer');
+  }
+}

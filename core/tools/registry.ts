@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { describeIssues, errorText } from '../errors/user-error';
+import type { ToolSpec } from '../model/protocol';
+import { ToolError, type Tool } from './tool';
+
+/** Not a tool but a way to name one: it is unwrapped before the gate, the hooks or the UI see the call. */
+const USE_TOOL = {
+  name: 'use_tool',
+  description: 'Call a tool that tool_search described.',
+  schema: z.object({ name: z.string(), arguments: z.record(z.string(), z.unknown()).default({}) }),
+};
+
+/** The real tool behind a call, and its arguments as yet unchecked. */
+export interface Target {
+  tool: Tool;
+  input: unknown;
+  isWrapped: boolean;
+}
+
+export class ToolRegistry {
+  private readonly tools = new Map<string, Tool>();
+
+  add(tool: Tool): void {
+    if (this.tools.has(tool.name)) throw new Error(`Two tools are named ${tool.name}`);
+    this.tools.set(tool.name, tool);
+  }
+
+  /** What every request lists. */
+  listed(): ToolSpec[] {
+    return [...[...this.tools.values()].filter((tool) => tool.isListed), USE_TOOL].map(specOf);
+  }
+
+  unlisted(): Tool[] {
+    return [...this.tools.values()].filter((tool) => !tool.isListed);
+  }
+
+  /** Finds the tool that a call means. Throws a `ToolError` that tells the model what was wrong. */
+  resolve(name: string, json: string): Target {
+    const input = parseArguments(json);
+    if (name !== USE_TOOL.name) return { tool: this.get(name), input, isWrapped: false };
+
+    const inner = validate(USE_TOOL, input);
+    return { tool: this.get(inner.name), input: inner.arguments, isWrapped: true };
+  }
+
+  /** A call that cannot be resolved never runs, so it holds up no neighbour. */
+  isParallel(name: string, json: string): boolean {
+    try {
+      return this.resolve(name, json).tool.isParallel ?? false;
+    } catch {
+      return true;
+    }
+  }
+
+  private get(name: string): Tool {
+    const tool = this.tools.get(name);
+    if (tool) return tool;
+    throw new ToolError(
+      `There is no tool named "${name}". The tools are: ${[...this.tools.keys()].join(', ')}.`,
+    );
+  }
+}
+
+export function validate<Args>(
+  { name, schema }: { name: string; schema: z.ZodType<Args> },
+  input: unknown,
+): Args {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+
+  // Many models write null for an argument that they mean to leave out.
+  const entries = typeof input === 'object' && input !== null ? Object.entries(input) : [];
+  const given = entries.filter(([, value]) => value !== null);
+  if (given.length < entries.length) return validate({ name, schema }, Object.fromEntries(given));
+
+  throw new ToolError(`Invalid arguments for ${name}. ${describeIssues(parsed.error.issues)}`);
+}
+
+export function specOf({
+  name,
+  description,
+  schema,
+}: Pick<Tool, 'name' | 'description' | 'schema'>): ToolSpec {
+  const { $schema: _dialect, ...parameters } = z.toJSONSchema(schema, {
+    io: 'input',
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      delete jsonSchema.propertyNames;
+    },
+  });
+  return { name, description, parameters };
+}
+
+function parseArguments(json: string): unknown {
+  try {
+    return JSON.parse(json.trim() || '{}');
+  } catch (error) {
+    throw new ToolError(
+      `The arguments are not valid JSON (${errorText(error)}). Send the call again, whole.`,
+    );
+  }
+}

@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import type { z } from 'zod';
+import type { Phrase } from '../../resources/translations';
+import type { Environment } from '../config/home';
+import { expandHome } from '../files/real-path';
+import type { Effects } from '../permissions/effects';
+import type { Card } from '../session/events';
+import type { Session } from '../session/session';
+import type { FileDiff } from '../workspace/file-diff';
+
+export interface ToolContext {
+  session: Session;
+  /** The turn, step and call, for an event that the tool appends. */
+  ids: { turn: number; step: number; call: string };
+  workspace: string;
+  /** The environment for child processes, with keys removed. */
+  env: Environment;
+  signal: AbortSignal;
+  /** Whether a file that a search came upon could be read without asking. */
+  mayRead(realPath: string): boolean;
+}
+
+export interface ToolResult {
+  output: string;
+  /** Set when the call ran and went badly, as a failing command does. */
+  isError?: boolean;
+  diff?: FileDiff;
+}
+
+export interface Preview {
+  diff: FileDiff;
+  /** Identifies the content that the diff was made from. If it has changed after an approval, the call does not run. */
+  basis: string;
+}
+
+export interface Tool<Args = unknown> {
+  name: string;
+  description: string;
+  schema: z.ZodType<Args>;
+  /** An everyday tool is listed in each request. The others are found through `tool_search`. */
+  isListed?: boolean;
+  /** Whether it may run beside its neighbours. */
+  isParallel?: boolean;
+
+  label?: Phrase;
+  view?: Card['view'];
+  /** The one argument that tells calls apart: a path, a pattern, a command. */
+  subject?(args: Args, workspace: string): string;
+
+  /** A tool that leaves this out asks every time, and is denied in plan mode. */
+  effects?(args: Args, workspace: string): Effects;
+  /** Shows an approval what would change. It must change nothing itself. */
+  preview?(args: Args, context: ToolContext): Promise<Preview>;
+  run(args: Args, context: ToolContext): Promise<ToolResult> | ToolResult;
+}
+
+/** An expected failure. The model reads the message, so it says what to do instead. */
+export class ToolError extends Error {}
+
+/** Infers a tool's argument types from its schema. */
+export function defineTool<Args>(tool: Tool<Args>): Tool {
+  return tool;
+}
+
+export function resolvePath(workspace: string, path = '.'): string {
+  return resolve(workspace, expandHome(path));
+}

@@ -1,0 +1,63 @@
+import { phrase, type Phrase } from '../../resources/translations';
+import type { Call } from '../model/protocol';
+import type { CallOutcome, Card, EventOf } from '../session/events';
+import { clip } from '../workspace/bounded-text';
+import type { FileDiff } from '../workspace/file-diff';
+
+export type CallStatus = CallOutcome | 'queued' | 'waiting' | 'running';
+
+/** One call as the chat and the trajectory list it. Its input and output are in the step's own view. */
+export interface CallRow {
+  id: string;
+  step: number;
+  card: Card;
+  status: CallStatus;
+  /** Why it was denied. */
+  reason?: Phrase;
+  /** `diff` is there when it is short enough to show unasked. */
+  change?: { added: number; removed: number; diff?: FileDiff };
+  startedAt?: number;
+  durationMs?: number;
+}
+
+export type CallEvent = EventOf<
+  'call.opened' | 'call.asked' | 'call.answered' | 'call.started' | 'call.finished'
+>;
+
+const INLINE_DIFF_LINES = 24;
+const INLINE_DIFF_CHARACTERS = 4000;
+
+/** Until its arguments have been checked, a call has only its name. */
+export function newCallRow({ id, name }: Call, step: number): CallRow {
+  const label = phrase('tool.named', { name: clip(name, 64) });
+  return { id, step, card: { tool: name, label, subject: '', view: 'text' }, status: 'queued' };
+}
+
+export function updateCallRow(row: CallRow, event: CallEvent): void {
+  switch (event.type) {
+    case 'call.opened':
+      row.card = event.card;
+      return;
+    case 'call.asked':
+      row.status = 'waiting';
+      return;
+    case 'call.answered':
+      row.status = 'queued';
+      return;
+    case 'call.started':
+      row.status = 'running';
+      row.startedAt = event.time;
+      return;
+    case 'call.finished': {
+      const { outcome, reason, durationMs, diff } = event;
+      Object.assign(row, { status: outcome, reason, durationMs });
+      if (diff)
+        row.change = { added: diff.added, removed: diff.removed, diff: isShort(diff) ? diff : undefined };
+    }
+  }
+}
+
+function isShort({ hunks }: FileDiff): boolean {
+  const lines = hunks.flatMap((hunk) => hunk.lines);
+  return lines.length <= INLINE_DIFF_LINES && lines.join('').length <= INLINE_DIFF_CHARACTERS;
+}

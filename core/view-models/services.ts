@@ -1,0 +1,47 @@
+import type { EventEmitter } from 'node:events';
+import type { TurnRunner } from '../agent/turn-runner';
+import type { Environment } from '../config/home';
+import type { LoadedConfig } from '../config/layers';
+import type { PreferenceStore } from '../config/preferences';
+import type { Projects } from '../config/projects';
+import type { SecretStore } from '../config/secret-store';
+import type { ProviderSetup } from '../model/provider-setup';
+import type { ApprovalBroker } from '../permissions/approval-broker';
+import type { SessionStore } from '../session/session-store';
+
+/** The engine's parts, as view models and hosts use them. */
+export interface Services {
+  home: string;
+  env: Environment;
+  secrets: SecretStore;
+  preferences: PreferenceStore;
+  projects: Projects;
+  providers: ProviderSetup;
+  sessions: SessionStore;
+  turns: TurnRunner;
+  approvals: ApprovalBroker;
+  /** Fires when the config, a key, a preference or a folder's trust may have changed. */
+  settings: EventEmitter<{ changed: [] }>;
+  loadConfig: (folder: string | null) => Promise<LoadedConfig>;
+}
+
+/** What a desktop window can do and a browser cannot. */
+export interface NativeWindow {
+  browseFolder(): Promise<string | null>;
+  /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
+  showing(sessionId: string | null): void;
+}
+
+/** What a host asks of its window, for a menu item or a notification. */
+export type Notice =
+  | {
+      type:
+        | 'new-session'
+        | 'choose-folder'
+        | 'settings'
+        | 'tour'
+        | 'toggle-sidebar'
+        | 'toggle-inspector'
+        | 'stop';
+    }
+  | { type: 'open-session'; id: string };

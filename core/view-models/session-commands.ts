@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { startTour } from '../agent/tour';
+import { modelChoiceSchema, modeSchema } from '../config/schema';
+import { command } from '../mirror/protocol';
+import { answerSchema } from '../permissions/approval-broker';
+import { ratingSchema } from '../session/events';
+import { realFolder } from '../workspace/folder';
+import type { Services } from './services';
+
+const MAX_TITLE = 200;
+
+const inSession = z.object({ id: z.string() });
+
+const choices = z
+  .object({ workspace: z.string().nullable(), mode: modeSchema, model: modelChoiceSchema.nullable() })
+  .partial();
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function sessionCommands({ sessions, turns, approvals, loadConfig }: Services) {
+  return {
+    /** A session exists only from its first message on. */
+    'session.start': command(
+      choices.extend({ text: z.string() }),
+      async ({ text, workspace: given, mode, model }) => {
+        const workspace = given ? await realFolder(given) : null;
+        const { config } = await loadConfig(workspace);
+        const session = await sessions.create({ workspace, model, mode: mode ?? config.permissions.mode });
+
+        try {
+          await turns.start(session, text);
+        } catch (error) {
+          await sessions.discard(session);
+          throw error;
+        }
+        return session.id;
+      },
+    ),
+
+    'session.send': command(inSession.extend({ text: z.string() }), async ({ id, text }) => {
+      await turns.start(await sessions.get(id), text);
+    }),
+
+    'session.continue': command(inSession, async ({ id }) => {
+      await turns.start(await sessions.get(id));
+    }),
+
+    'session.stop': command(inSession, async ({ id }) => turns.stop(await sessions.get(id))),
+
+    'session.update': command(
+      inSession.extend({ ...choices.shape, title: z.string().trim().min(1).max(MAX_TITLE).optional() }),
+      async ({ id, ...changes }) => {
+        const session = await sessions.get(id);
+        const workspace = changes.workspace && (await realFolder(changes.workspace));
+        await session.record({ type: 'session.changed', ...changes, workspace });
+      },
+    ),
+
+    'session.rate': command(
+      inSession.extend({ step: z.int().min(1), rating: ratingSchema }),
+      async ({ id, ...rated }) => {
+        await (await sessions.get(id)).record({ type: 'reply.rated', ...rated });
+      },
+    ),
+
+    'session.delete': command(inSession, async ({ id }) => {
+      if (turns.isRunning(id)) await turns.stop(await sessions.get(id));
+      await sessions.trash(id);
+    }),
+
+    'session.restore': command(inSession, ({ id }) => sessions.restore(id)),
+
+    'tour.start': command(z.object({ language: z.enum(['en', 'zh']) }), async ({ language }) => {
+      return (await startTour(sessions, turns, language)).id;
+    }),
+
+    'approval.answer': command(z.object({ id: z.string(), answer: answerSchema }), ({ id, answer }) => {
+      approvals.answer(id, answer);
+    }),
+  };
+}

@@ -1,0 +1,116 @@
+import { phrase, type Phrase } from '../../resources/translations';
+import { watchFolder } from '../files/watch-folder';
+import type { View } from '../mirror/protocol';
+import type { ApprovalRequest } from '../permissions/approval-broker';
+import type { Todo, TurnEnd } from '../session/events';
+import type { Session } from '../session/session';
+import { hasOpenTurn, type SessionState } from '../session/session-state';
+import { liveView, onChange } from './live-view';
+import type { Services } from './services';
+
+export type SessionStatus = 'idle' | 'running' | 'waiting' | 'paused' | 'failed';
+
+/** What frames a chat: its header, its composer and the bar between them. */
+export interface SessionFrame extends Pick<
+  SessionState,
+  'title' | 'workspace' | 'mode' | 'model' | 'turn' | 'ratings' | 'usage'
+> {
+  status: SessionStatus;
+  /** How the latest turn ended. */
+  ended: TurnEnd | null;
+  isTour: boolean;
+  isReadOnly: boolean;
+  isDeleted: boolean;
+  pageCount: number;
+  warnings: Phrase[];
+}
+
+const STATUS_AFTER: Record<TurnEnd['outcome'], SessionStatus> = {
+  answered: 'idle',
+  stopped: 'idle',
+  limit: 'paused',
+  interrupted: 'paused',
+  failed: 'failed',
+};
+
+export function statusOf({ turns, approvals }: Services, session: Session): SessionStatus {
+  if (approvals.pending(session.id).length > 0) return 'waiting';
+  if (turns.isRunning(session.id)) return 'running';
+
+  const ended = turns.lastEnd(session);
+  if (ended) return STATUS_AFTER[ended.outcome];
+  return hasOpenTurn(session.state) && !session.log.progress.isReadOnly ? 'running' : 'idle';
+}
+
+/** The key of each view here is the session's id. */
+export async function sessionView(services: Services, id: string): Promise<View<SessionFrame>> {
+  const session = await services.sessions.get(id);
+  await session.log.catchUp();
+  await session.recover();
+
+  const read = async (): Promise<SessionFrame> => {
+    const isDeleted = (await services.sessions.get(id).catch(() => null)) !== session;
+    const { title, workspace, mode, model, turn, ratings, usage, tour, pages } = session.state;
+    const { isReadOnly, damagedLines } = session.log.progress;
+
+    const warnings = isReadOnly ? [phrase('error.sessionNewer')] : [];
+    if (damagedLines > 0) warnings.push(phrase('session.damaged', { count: damagedLines }));
+
+    return {
+      title,
+      workspace,
+      mode,
+      model,
+      turn,
+      usage,
+      isReadOnly,
+      isDeleted,
+      warnings,
+      ratings: { ...ratings },
+      status: statusOf(services, session),
+      ended: services.turns.lastEnd(session),
+      isTour: tour !== null,
+      pageCount: pages.length,
+    };
+  };
+
+  return liveView(read, (refresh) => {
+    const stopListening = onSessionChange(services, id, refresh);
+    const stopFollowing = watchFolder(session.folder, () => session.log.catchUp());
+    return () => {
+      stopListening();
+      stopFollowing();
+    };
+  });
+}
+
+export async function todosView(services: Services, id: string): Promise<View<{ todos: Todo[] }>> {
+  const { state } = await services.sessions.get(id);
+  return liveView(
+    () => ({ todos: state.todos }),
+    (refresh) => onSessionChange(services, id, refresh),
+  );
+}
+
+export interface PendingApproval {
+  request: ApprovalRequest;
+  /** Whether the host has left it to the review card. Until then its own dialog is asking. */
+  isDeferred: boolean;
+}
+
+export function approvalsView(services: Services, id: string): Promise<View<{ pending: PendingApproval[] }>> {
+  const read = (): { pending: PendingApproval[] } => ({
+    pending: services.approvals.pending(id).map(({ request, isDeferred }) => ({ request, isDeferred })),
+  });
+  return liveView(read, (refresh) => onSessionChange(services, id, refresh));
+}
+
+function onSessionChange(
+  { sessions, turns, approvals }: Services,
+  id: string,
+  refresh: () => void,
+): () => void {
+  return onChange([sessions, turns, approvals], (changed) => {
+    if (changed === id) refresh();
+  });
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { editConfigFile } from '../config/config-file';
+import { userConfigPath } from '../config/layers';
+import { preferencesSchema } from '../config/preferences';
+import { modeSchema } from '../config/schema';
+import { command } from '../mirror/protocol';
+import { providerFormSchema } from '../model/provider-setup';
+import { realFolder } from '../workspace/folder';
+import type { NativeWindow, Services } from './services';
+
+const nothing = z.object({});
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function settingsCommands(services: Services, native: NativeWindow | undefined) {
+  const { home, providers, projects, preferences, settings } = services;
+  const announce = (change: Promise<void>): Promise<void> => change.finally(() => settings.emit('changed'));
+
+  return {
+    'provider.test': command(providerFormSchema, (form) => providers.test(form)),
+
+    'provider.save': command(
+      providerFormSchema.extend({ model: z.string().trim().max(500).optional() }),
+      (form) => announce(providers.save(form, form.model)),
+    ),
+
+    'provider.remove': command(z.object({ name: z.string() }), ({ name }) =>
+      announce(providers.remove(name)),
+    ),
+
+    'provider.detect': command(nothing, () => providers.detectLocal()),
+
+    'config.update': command(
+      z.object({ mode: modeSchema, maxSteps: z.int().positive() }).partial(),
+      ({ mode, maxSteps }) => {
+        const changes: [string[], unknown][] = [
+          [['permissions', 'mode'], mode],
+          [['maxSteps'], maxSteps],
+        ];
+        return announce(
+          editConfigFile(
+            userConfigPath(home),
+            changes.filter(([, value]) => value !== undefined),
+          ),
+        );
+      },
+    ),
+
+    /** For a file that the user has fixed by hand where we do not watch. */
+    'config.reload': command(nothing, () => announce(Promise.resolve())),
+
+    'preferences.set': command(preferencesSchema, (chosen) => announce(preferences.set(chosen))),
+
+    'folder.check': command(z.object({ path: z.string() }), ({ path }) => realFolder(path)),
+
+    'folder.browse': command(nothing, () => native?.browseFolder() ?? null),
+
+    /** The fingerprint is of the settings that the user was shown, so a later change is not trusted with them. */
+    'folder.trust': command(
+      z.object({ path: z.string(), fingerprint: z.string() }),
+      async ({ path, fingerprint }) =>
+        announce(projects.update(await realFolder(path), (project) => (project.trusted = fingerprint))),
+    ),
+
+    'grant.revoke': command(z.object({ folder: z.string(), rule: z.string() }), ({ folder, rule }) =>
+      announce(
+        projects.update(
+          folder,
+          (project) => (project.grants = project.grants.filter((other) => other !== rule)),
+        ),
+      ),
+    ),
+
+    'window.showing': command(z.object({ id: z.string().nullable() }), ({ id }) => native?.showing(id)),
+  };
+}

@@ -1,0 +1,107 @@
+import type { Phrase } from '../../resources/translations';
+import { userConfigPath, type LoadedConfig } from '../config/layers';
+import { preferencesSchema, type Preferences } from '../config/preferences';
+import { configSchema, type Config, type Mode } from '../config/schema';
+import { keyFilePath } from '../config/secret-store';
+import { problemOf, type Problem } from '../errors/user-error';
+import type { View } from '../mirror/protocol';
+import { PRESETS, type Preset } from '../model/presets';
+import { findKey, listProviders, type Provider } from '../model/providers';
+import { realFolder } from '../workspace/folder';
+import { liveView, onChange } from './live-view';
+import type { NativeWindow, Services } from './services';
+
+/** A provider as a window may know it: where its key is, and never the key. */
+export interface ProviderEntry extends Omit<Provider, 'apiKeyEnv'> {
+  hasKey: boolean;
+  keyVariable?: string;
+}
+
+export interface Settings extends Pick<Config, 'model' | 'maxSteps'> {
+  preferences: Preferences;
+  isDesktop: boolean;
+  /** Why the settings could not be read. The other fields are then defaults. */
+  problem: Problem | null;
+  mode: Mode;
+  /** The default one first. */
+  providers: ProviderEntry[];
+  presets: Preset[];
+  configPath: string;
+  /** Set where there is no keyring, so that keys go to this file. */
+  keyFile: string | null;
+  grants: { folder: string; rule: string }[];
+}
+
+export function settingsView(services: Services, native: NativeWindow | undefined): Promise<View<Settings>> {
+  const { home, env, secrets } = services;
+
+  const read = async (): Promise<Settings> => {
+    let problem: Problem | null = null;
+    const orElse = <T>(work: Promise<T>, fallback: T): Promise<T> =>
+      work.catch((error: unknown) => {
+        problem ??= problemOf(error);
+        return fallback;
+      });
+
+    const config = await orElse(
+      services.loadConfig(null).then((loaded) => loaded.config),
+      configSchema.parse({}),
+    );
+    const providers = await orElse(providerEntries(config), []);
+    const preferences = await orElse(services.preferences.get(), preferencesSchema.parse({}));
+    const projects = Object.entries(await orElse(services.projects.all(), {}));
+
+    return {
+      preferences,
+      problem,
+      providers,
+      model: config.model,
+      maxSteps: config.maxSteps,
+      isDesktop: native !== undefined,
+      mode: config.permissions.mode,
+      presets: PRESETS,
+      configPath: userConfigPath(home),
+      keyFile: secrets.protection() === 'file' ? keyFilePath(home) : null,
+      grants: projects.flatMap(([folder, { grants }]) => grants.map((rule) => ({ folder, rule }))),
+    };
+  };
+
+  const providerEntries = async (config: Config): Promise<ProviderEntry[]> => {
+    const describe = async (provider: Provider): Promise<ProviderEntry> => {
+      const { name, baseUrl, protocol, source } = provider;
+      const found = await findKey(provider, services);
+      return { name, baseUrl, protocol, source, hasKey: found !== undefined, keyVariable: found?.variable };
+    };
+    return Promise.all(listProviders(config, env).map(describe));
+  };
+
+  return liveView(read, (refresh) => onChange([services.settings], refresh));
+}
+
+/** What the config comes to in one folder, and what is wrong with it. */
+export interface FolderSettings {
+  problem: Problem | null;
+  warnings: Phrase[];
+  untrusted: LoadedConfig['untrusted'];
+  mode: Mode;
+  model: string | null;
+}
+
+/** The key is the folder's path, or empty for no folder. */
+export function folderView(services: Services, key: string): Promise<View<FolderSettings>> {
+  const read = async (): Promise<FolderSettings> => {
+    try {
+      const { config, warnings, untrusted } = await services.loadConfig(key ? await realFolder(key) : null);
+      return {
+        problem: null,
+        warnings,
+        untrusted,
+        mode: config.permissions.mode,
+        model: config.model ?? null,
+      };
+    } catch (error) {
+      return { problem: problemOf(error), warnings: [], untrusted: null, mode: 'normal', model: null };
+    }
+  };
+  return liveView(read, (refresh) => onChange([services.settings, services.turns], refresh));
+}

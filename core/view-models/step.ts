@@ -1,0 +1,73 @@
+import type { Problem } from '../errors/user-error';
+import type { View } from '../mirror/protocol';
+import { callsOf, textOf } from '../model/protocol';
+import type { LoggedEvent } from '../session/events';
+import type { FileDiff } from '../workspace/file-diff';
+import { pageView, splitKey } from './live-view';
+import type { Services } from './services';
+
+export interface CallDetail {
+  input: string;
+  output?: string;
+  diff?: FileDiff;
+}
+
+/** The bulky parts of a step, which a window asks for only when they are opened. */
+export interface StepDetail {
+  /** What this step's request had that the one before did not. */
+  input: string[];
+  text: string;
+  reasoning: string;
+  problem?: Problem;
+  calls: Record<string, CallDetail>;
+}
+
+/** The key is `SESSION/STEP`. */
+export async function stepView({ sessions }: Services, key: string): Promise<View<StepDetail>> {
+  const [id, step] = splitKey(key);
+  const session = await sessions.get(id);
+  const pageOf = (wanted: number): number =>
+    Math.max(
+      0,
+      session.state.pages.findLastIndex((page) => page.step < wanted),
+    );
+
+  const initial: StepDetail = { input: [], text: '', reasoning: '', calls: {} };
+  let current = 0;
+
+  return pageView(session, [pageOf(step - 1), pageOf(step)], initial, (detail, event) => {
+    if (event.type === 'step.started') current = event.step;
+
+    if (current === step - 1) detail.input.push(...inputOf(event));
+    else if (current === step) foldOwnEvent(detail, event);
+  });
+}
+
+function inputOf(event: LoggedEvent): string[] {
+  if (event.type === 'call.finished') return [event.output];
+  const isSaid = event.type === 'turn.started' || event.type === 'context.note';
+  return isSaid && event.text ? [event.text] : [];
+}
+
+function foldOwnEvent(detail: StepDetail, event: LoggedEvent): void {
+  const call = 'call' in event ? detail.calls[event.call] : undefined;
+
+  if (event.type === 'step.streamed') detail[event.kind] += event.text;
+  if (event.type === 'step.failed') detail.problem = event.problem;
+  if (event.type === 'call.opened' && call && event.arguments) call.input = indented(event.arguments);
+  if (event.type === 'call.finished' && call) Object.assign(call, { output: event.output, diff: event.diff });
+
+  if (event.type === 'step.replied') {
+    detail.text = textOf(event.blocks);
+    detail.reasoning = textOf(event.blocks, 'reasoning');
+    for (const { id, arguments: json } of callsOf(event.blocks)) detail.calls[id] = { input: indented(json) };
+  }
+}
+
+function indented(json: string): string {
+  try {
+    return JSON.stringify(JSON.parse(json), null, 2);
+  } catch {
+    return json;
+  }
+}

@@ -1,0 +1,46 @@
+import { problemOf } from '../errors/user-error';
+import type { ServerMessage } from '../mirror/protocol';
+import { MirrorServer } from '../mirror/server';
+import { chatView } from './chat';
+import type { NativeWindow, Services } from './services';
+import { approvalsView, sessionView, todosView } from './session';
+import { sessionCommands } from './session-commands';
+import { folderView, settingsView } from './settings';
+import { settingsCommands } from './settings-commands';
+import { sidebarView } from './sidebar';
+import { stepView } from './step';
+import { trajectoryView } from './trajectory';
+
+/** Everything that a window can see and do. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+function createSurface(services: Services, native?: NativeWindow) {
+  const view =
+    <V>(open: (services: Services, key: string) => V): ((key: string) => V) =>
+    (key) =>
+      open(services, key);
+
+  return {
+    views: {
+      settings: view(() => settingsView(services, native)),
+      folder: view(folderView),
+      sidebar: view(sidebarView),
+      session: view(sessionView),
+      chat: view(chatView),
+      approvals: view(approvalsView),
+      todos: view(todosView),
+      trajectory: view(trajectoryView),
+      step: view(stepView),
+    },
+    commands: { ...sessionCommands(services), ...settingsCommands(services, native) },
+  };
+}
+
+export type CairnSurface = ReturnType<typeof createSurface>;
+
+export function openMirror(
+  services: Services,
+  send: (message: ServerMessage) => void,
+  native?: NativeWindow,
+): MirrorServer {
+  return new MirrorServer(createSurface(services, native), send, problemOf);
+}

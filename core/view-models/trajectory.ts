@@ -1,0 +1,89 @@
+import type { View } from '../mirror/protocol';
+import { callsOf, type Usage } from '../model/protocol';
+import type { Fold } from '../session/events';
+import { clip } from '../workspace/bounded-text';
+import { newCallRow, updateCallRow, type CallRow, type CallStatus } from './call-row';
+import { pageView, splitKey } from './live-view';
+import type { Services } from './services';
+
+export interface StepRow {
+  step: number;
+  model: string;
+  status: Extract<CallStatus, 'running' | 'ok' | 'error' | 'stopped'>;
+  startedAt: number;
+  durationMs?: number;
+  usage?: Usage;
+  calls: CallRow[];
+}
+
+/** A turn, or the part of it that lies on this page. */
+export interface TurnRow {
+  turn: number;
+  /** The start of the user's message, if the turn has one and began on this page. */
+  text: string;
+  steps: StepRow[];
+}
+
+export interface TrajectoryPage {
+  turns: TurnRow[];
+}
+
+const TEXT_LENGTH = 120;
+
+/** One page of a trajectory. The key is `SESSION/PAGE`. */
+export async function trajectoryView({ sessions }: Services, key: string): Promise<View<TrajectoryPage>> {
+  const [id, page] = splitKey(key);
+  return pageView<TrajectoryPage>(await sessions.get(id), [page, page], { turns: [] }, foldTrajectory);
+}
+
+const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
+  if (!('turn' in event) || event.type === 'step.streamed') return;
+  if (turns.at(-1)?.turn !== event.turn) turns.push({ turn: event.turn, text: '', steps: [] });
+
+  const turn = turns.at(-1);
+  const step = turn?.steps.at(-1);
+  if (!turn) return;
+
+  const endStep = (status: StepRow['status']): void => {
+    if (step?.status === 'running') Object.assign(step, { status, durationMs: event.time - step.startedAt });
+  };
+
+  switch (event.type) {
+    case 'turn.started':
+      turn.text = clip(event.text ?? '', TEXT_LENGTH);
+      return;
+    case 'step.started':
+      turn.steps.push({
+        step: event.step,
+        model: event.model,
+        status: 'running',
+        startedAt: event.time,
+        calls: [],
+      });
+      return;
+    case 'step.replied':
+      endStep('ok');
+      if (step)
+        Object.assign(step, {
+          usage: event.usage,
+          calls: callsOf(event.blocks).map((call) => newCallRow(call, event.step)),
+        });
+      return;
+    case 'step.failed':
+      return endStep('error');
+    case 'call.opened':
+    case 'call.asked':
+    case 'call.answered':
+    case 'call.started':
+    case 'call.finished': {
+      const row = step?.calls.find((call) => call.id === event.call);
+      if (row) updateCallRow(row, event);
+      return;
+    }
+    case 'turn.ended':
+      // A crash is noticed only at the next start, so its time says nothing about the step.
+      if (event.outcome === 'interrupted' && step?.status === 'running') step.status = 'stopped';
+      return endStep('stopped');
+    default:
+  }
+};

@@ -1,0 +1,84 @@
+import type { Encoding } from '../files/encoding';
+
+/** A part of a decoded text, in UTF-16 code units. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const LINE_ENDING = /\r\n|\n|\r/g;
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** Finds every place where `wanted` stands in `text`, whichever line endings either uses. */
+export function findSpans(text: string, wanted: string): Span[] {
+  const plain = withLineFeeds(text);
+  const needle = withLineFeeds(wanted);
+
+  // Each CRLF before a place makes the original one unit longer. Places are asked for in order.
+  let skipped = 0;
+  let nextPair = text.indexOf('\r\n');
+  const original = (place: number): number => {
+    while (nextPair !== -1 && nextPair - skipped < place) {
+      skipped++;
+      nextPair = text.indexOf('\r\n', nextPair + 2);
+    }
+    return place + skipped;
+  };
+
+  const spans: Span[] = [];
+  for (let at = plain.indexOf(needle); at !== -1; at = plain.indexOf(needle, at + needle.length)) {
+    spans.push({ start: original(at), end: original(at + needle.length) });
+  }
+  return spans;
+}
+
+/** The line ending in use at a place: that of its own line, or else of the line before. */
+export function lineEndingAt(text: string, place: number): string {
+  const ahead = new RegExp(LINE_ENDING);
+  ahead.lastIndex = place;
+  return ahead.exec(text)?.[0] ?? text.match(LINE_ENDING)?.at(-1) ?? '\n';
+}
+
+/** Replaces the spans in the file's own bytes, so that every byte outside them stays as it was. */
+export function spliceBytes(bytes: Buffer, encoding: Encoding, spans: Span[], replacement: string): Buffer {
+  const body = bytes.subarray(encoding.bom.length);
+  const text = encoding.decode(body);
+  const pieces = [encoding.bom];
+  let unit = 0;
+  let byte = 0;
+
+  const advanceTo = (place: number): number => {
+    byte += byteLength(body.subarray(byte), encoding, text.slice(unit, place));
+    unit = place;
+    return byte;
+  };
+
+  for (const { start, end } of spans) {
+    pieces.push(body.subarray(byte, advanceTo(start)));
+    pieces.push(encoding.encode(replacement.replace(LINE_ENDING, lineEndingAt(text, start))));
+    advanceTo(end);
+  }
+  return Buffer.concat([...pieces, body.subarray(byte)]);
+}
+
+/** No encoding that we read spends more bytes than this on one code unit. */
+const MAX_BYTES_PER_UNIT = 4;
+
+/** How many of the first bytes decode to `text`. */
+function byteLength(bytes: Buffer, encoding: Encoding, text: string): number {
+  const encoded = encoding.encode(text);
+  if (encoded.equals(bytes.subarray(0, encoded.length))) return encoded.length;
+
+  // An invalid byte does not encode back to itself, so search for the longest prefix that fits.
+  let low = 0;
+  let high = Math.min(bytes.length, text.length * MAX_BYTES_PER_UNIT);
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (encoding.decode(bytes.subarray(0, middle)).length <= text.length) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

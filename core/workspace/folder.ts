@@ -1,0 +1,14 @@
+import { realpath, stat } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { unlessMissing, UserError } from '../errors/user-error';
+import { expandHome } from '../files/real-path';
+
+/** The real path of a folder that a person named. Quotes, as "Copy as path" adds them, are dropped. */
+export async function realFolder(given: string): Promise<string> {
+  const path = expandHome(given.replace(/^\s*(["'])(.*)\1\s*$/, '$2'));
+  if (!isAbsolute(path)) throw new UserError('error.folderRelative', { path }, 'folder');
+
+  const info = await unlessMissing(stat(path));
+  if (!info?.isDirectory()) throw new UserError('error.folderMissing', { path }, 'folder');
+  return realpath(path);
+}

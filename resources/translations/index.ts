@@ -1,0 +1,54 @@
+import { desktopStrings } from './desktop';
+import { engineStrings } from './engine';
+import { interfaceStrings } from './interface';
+import { modelStrings } from './model';
+import { terminalStrings } from './terminal';
+import { tourStrings } from './tour';
+
+/**
+ * Every string that a person reads, as `[English, Chinese]`. `{name}` takes a value, and
+ * `{name|one|many}` takes the word that agrees with it. Session logs store the keys of `engine`
+ * and `model`, so those are never renamed or removed.
+ */
+export const strings = {
+  ...engineStrings,
+  ...modelStrings,
+  ...tourStrings,
+  ...interfaceStrings,
+  ...desktopStrings,
+  ...terminalStrings,
+} satisfies Record<string, readonly [string, string]>;
+
+export type StringKey = keyof typeof strings;
+export type Language = 'en' | 'zh';
+export type Values = Record<string, string | number>;
+
+/** A message that has no language yet: whoever shows it translates it. */
+export interface Phrase {
+  key: string;
+  values?: Values;
+}
+
+const table: Record<string, readonly [string, string] | undefined> = strings;
+
+export function phrase(key: StringKey, values?: Values): Phrase {
+  return values ? { key, values } : { key };
+}
+
+export function translate(language: Language, { key, values = {} }: Phrase): string {
+  const template = table[key]?.[language === 'zh' ? 1 : 0];
+  if (template === undefined) return [key, ...Object.values(values)].join(' ');
+
+  return template.replace(
+    /\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g,
+    (_, name: string, one?: string, many?: string) => {
+      if (one === undefined || many === undefined) return String(values[name] ?? '');
+      return values[name] === 1 ? one : many;
+    },
+  );
+}
+
+/** Picks our language for a locale such as `zh-CN` or `en_GB.UTF-8`. */
+export function languageOf(locale: string | undefined): Language {
+  return locale?.toLowerCase().startsWith('zh') ? 'zh' : 'en';
+}

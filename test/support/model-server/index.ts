@@ -1,0 +1,130 @@
+import { createServer } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
+import { anthropic } from './anthropic';
+import { openai } from './openai';
+import { Refusal, type Dialect, type Reply } from './script';
+
+export type { Reply } from './script';
+
+const DIALECTS: Dialect[] = [openai, anthropic];
+
+export interface SeenRequest {
+  protocol: string;
+  path: string;
+  headers: Record<string, string>;
+  body: any;
+  /** The text of every tool result in the request, oldest first. */
+  results: string[];
+}
+
+export interface ModelServerOptions {
+  /** Played in order. A function sees the request, and may be given in place of the list or of one reply. */
+  replies?: (Reply | ((request: SeenRequest) => Reply))[] | ((request: SeenRequest) => Reply);
+  /** When set, any other key gets a 401 that quotes the key, as some providers' do. */
+  apiKey?: string;
+  models?: string[];
+}
+
+export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
+
+/**
+ * The one fake in the tests: a scripted model on loopback. It speaks each protocol, and refuses what
+ * real providers refuse. A test that talks to it should end by checking that `refusals` is empty.
+ */
+export async function startModelServer({
+  replies = [],
+  apiKey,
+  models = ['test-model'],
+}: ModelServerOptions = {}) {
+  const queue = Array.isArray(replies) ? [...replies] : [];
+  const requests: SeenRequest[] = [];
+  const refusals: string[] = [];
+
+  const server = createServer(async (incoming, response) => {
+    const chunks = [];
+    for await (const chunk of incoming) chunks.push(chunk);
+
+    const path = new URL(incoming.url, 'http://localhost').pathname;
+    const headers = incoming.headers as Record<string, string>;
+    const dialect = DIALECTS.find((candidate) => candidate.path === path);
+    const json = (status, body, extra = {}) =>
+      response.writeHead(status, { 'content-type': 'application/json', ...extra }).end(JSON.stringify(body));
+    const fail = (status, message) => json(status, (dialect ?? openai).error(status, message));
+
+    const key = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
+    if (apiKey && key !== apiKey) return fail(401, `Incorrect API key provided: ${key}`);
+    if (path === '/v1/models')
+      return json(200, { object: 'list', data: models.map((id) => ({ id })), has_more: false });
+    if (!dialect) return fail(404, `Unknown path ${path}`);
+
+    let request: SeenRequest;
+    try {
+      const text = Buffer.concat(chunks).toString();
+      const body = JSON.parse(text, (_, value) => {
+        if (typeof value === 'string' && !value.isWellFormed())
+          throw new Refusal('no low surrogate in string');
+        return value;
+      });
+      request = { protocol: dialect.name, path, headers, body, results: dialect.check(body) };
+      requests.push(request);
+    } catch (error) {
+      refusals.push(error.message);
+      return fail(400, error.message);
+    }
+
+    const next = Array.isArray(replies) ? queue.shift() : replies;
+    if (!next) {
+      refusals.push('The script has no more replies');
+      return fail(400, 'The script has no more replies');
+    }
+
+    const reply = typeof next === 'function' ? next(request) : next;
+    if (reply.status) {
+      return json(
+        reply.status,
+        reply.body ?? dialect.error(reply.status, `Scripted ${reply.status}`),
+        reply.headers,
+      );
+    }
+
+    const frames = reply.frames ?? dialect.frames(reply, requests.length);
+    const pauseAt = reply.fault || reply.hold ? Math.max(1, frames.length - dialect.closingFrames) : -1;
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
+
+    for (const [index, frame] of frames.entries()) {
+      if (index === pauseAt) {
+        await reply.hold;
+        if (reply.fault === 'stall') return;
+        if (reply.fault === 'end') break;
+        if (reply.fault === 'reset') return response.write(': \n\n', () => response.destroy());
+      }
+      if (response.destroyed) return;
+      response.write(frame);
+      if (reply.frameDelayMs) await delay(reply.frameDelayMs);
+    }
+    response.end();
+  });
+
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const origin = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
+
+  return {
+    origin,
+    url: `${origin}/v1`,
+    requests,
+    refusals,
+    /** Adds to the script. */
+    play: (...more: typeof queue) => queue.push(...more),
+    /** The variables that point Cairn at this server. */
+    env: (protocol = 'openai') => ({
+      CAIRN_BASE_URL: `${origin}/v1`,
+      CAIRN_PROTOCOL: protocol,
+      CAIRN_MODEL: models[0],
+      CAIRN_API_KEY: apiKey ?? 'sk-test-0123456789',
+    }),
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}

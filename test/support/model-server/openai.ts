@@ -1,0 +1,95 @@
+import {
+  argumentsOf,
+  demand,
+  demandJsonObject,
+  demandToolName,
+  pieces,
+  usageOf,
+  type Dialect,
+} from './script';
+
+export const openai: Dialect = {
+  name: 'openai',
+  path: '/v1/chat/completions',
+  closingFrames: 3,
+
+  check({ model, messages, tools, stream }) {
+    demand(model && stream === true, 'A model and stream: true are required');
+    demand(tools === undefined || tools.length > 0, "'tools' must not be empty");
+    for (const tool of tools ?? []) {
+      demandToolName(tool.function.name);
+      demand(tool.function.parameters.type === 'object', 'Tool parameters must be an object schema');
+    }
+
+    const seen = new Set();
+    const unanswered = new Set();
+    const results = [];
+
+    for (const [index, { role, content, tool_calls: calls, tool_call_id: answers }] of messages.entries()) {
+      demand(role !== 'system' || index === 0, 'System message must be at the beginning');
+
+      if (role === 'tool') {
+        demand(unanswered.delete(answers), `Tool message ${answers} answers no preceding tool call`);
+        results.push(content);
+      } else demand(unanswered.size === 0, 'Every tool call must be followed by its tool message');
+
+      const hasContent = Array.isArray(content) ? content.length > 0 : content?.trim();
+      demand(hasContent || calls?.length > 0, `Message ${index} is empty`);
+      demand(calls === undefined || calls.length > 0, "'tool_calls' must not be empty");
+
+      for (const call of calls ?? []) {
+        demand(call.id && !seen.has(call.id), `Missing or duplicate tool call id ${call.id}`);
+        demandToolName(call.function.name);
+        demandJsonObject(call.function.arguments);
+        seen.add(call.id);
+        unanswered.add(call.id);
+      }
+    }
+    demand(unanswered.size === 0, 'Every tool call must be followed by its tool message');
+    demand(
+      ['user', 'tool'].includes(messages.at(-1)?.role),
+      'The last message must be from the user or a tool',
+    );
+    return results;
+  },
+
+  frames(reply, requestNumber) {
+    const frame = (body) =>
+      `data: ${JSON.stringify({ id: 'chat', object: 'chat.completion.chunk', ...body })}\n\n`;
+    const delta = (body, finish = null) =>
+      frame({ choices: [{ index: 0, delta: body, finish_reason: finish }] });
+    const { calls = [] } = reply;
+    const { input, output, cacheRead } = usageOf(reply);
+
+    return [
+      delta({ role: 'assistant', content: '' }),
+      ...pieces(reply.reasoning).map((text) => delta({ reasoning_content: text })),
+      ...pieces(reply.text).map((text) => delta({ content: text })),
+      ...calls.flatMap((call, index) => {
+        const id = call.id ?? `call_${requestNumber}x${index}`;
+        return [
+          delta({
+            tool_calls: [{ index, id, type: 'function', function: { name: call.name, arguments: '' } }],
+          }),
+          ...pieces(argumentsOf(call)).map((text) =>
+            delta({ tool_calls: [{ index, function: { arguments: text } }] }),
+          ),
+        ];
+      }),
+      delta({}, reply.finish ?? (calls.length > 0 ? 'tool_calls' : 'stop')),
+      frame({
+        choices: [],
+        usage: {
+          prompt_tokens: input + cacheRead,
+          completion_tokens: output,
+          prompt_tokens_details: { cached_tokens: cacheRead },
+        },
+      }),
+      'data: [DONE]\n\n',
+    ];
+  },
+
+  error: (status, message) => ({
+    error: { message, type: status < 500 ? 'invalid_request_error' : 'server_error' },
+  }),
+};

@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+const ELECTRON_PACKAGE = join(process.cwd(), 'node_modules', 'electron');
+
+function onPath(...names: string[]) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+}
+
+/** Looks where the `electron` package would, without loading it: loading it starts a download. */
+function installedElectron() {
+  const pathFile = join(ELECTRON_PACKAGE, 'path.txt');
+  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
+  const path = join(process.env.ELECTRON_OVERRIDE_DIST_PATH || join(ELECTRON_PACKAGE, 'dist'), name);
+  return existsSync(path) ? path : undefined;
+}
+
+const FINDERS = {
+  electron: installedElectron,
+  chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
+  'llama-server': () => onPath('llama-server'),
+  xdotool: () => onPath('xdotool'),
+  Xvfb: () => onPath('Xvfb'),
+};
+
+export type Program = keyof typeof FINDERS;
+
+export function findProgram(name: Program) {
+  return FINDERS[name]();
+}
+
+/**
+ * Why a test must be skipped, said loudly, or `undefined` if it can run. Where `CAIRN_REQUIRE_PROGRAMS`
+ * is set, as it is in CI, a missing program is a failure instead.
+ */
+export function missingPrograms(...names: Program[]) {
+  const missing = names.filter((name) => !findProgram(name));
+  if (missing.length === 0) return undefined;
+
+  const reason = `${missing.join(' and ')} not found`;
+  if (process.env.CAIRN_REQUIRE_PROGRAMS)
+    throw new Error(`${reason}, and CAIRN_REQUIRE_PROGRAMS forbids skipping`);
+  console.warn(`SKIPPED: ${reason}. See docs/development.md for how to install what the tests need.`);
+  return reason;
+}
