@@ -1,5 +1,13 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+/** Hot reload injects scripts and styles, which the page's content policy forbids. Builds keep it strict. */
+const allowHotReload: Plugin = {
+  name: 'allow-hot-reload',
+  apply: 'serve',
+  transformIndexHtml: (html) => html.replace(/(script|style)-src 'self'/g, "$& 'unsafe-inline'"),
+};
 
 /**
  * Everything is bundled, so the app starts fast and ships no node_modules but ripgrep's. The targets
@@ -23,10 +31,11 @@ export default defineConfig({
   },
   renderer: {
     root: 'src-renderer',
-    plugins: [react()],
+    plugins: [react(), allowHotReload],
     build: {
       target: 'chrome114',
       minify: true,
+      chunkSizeWarningLimit: 1000,
       outDir: 'out/renderer',
       rolldownOptions: { input: 'src-renderer/index.html' },
     },

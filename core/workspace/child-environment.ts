@@ -5,7 +5,13 @@ const PRIVATE_VARIABLES =
   /^((CAIRN|OPENAI|ANTHROPIC|DEEPSEEK)_(API_KEY|AUTH_TOKEN)|ELECTRON_(RUN_AS_NODE|RENDERER_URL|NO_ATTACH_CONSOLE))$/i;
 
 /** Nobody is at a child's terminal, so nothing may wait for a key press. */
-const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0', NO_COLOR: '1' };
+const UNATTENDED = {
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  GIT_TERMINAL_PROMPT: '0',
+  NO_COLOR: '1',
+  FORCE_COLOR: undefined,
+};
 
 /** The environment for a child process: the user's, less any variable that holds one of `keys`. */
 export function childEnvironment(env: Environment, keys: string[]): Environment {

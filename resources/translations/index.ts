@@ -2,6 +2,7 @@ import { desktopStrings } from './desktop';
 import { engineStrings } from './engine';
 import { interfaceStrings } from './interface';
 import { modelStrings } from './model';
+import { settingsStrings } from './settings';
 import { terminalStrings } from './terminal';
 import { tourStrings } from './tour';
 
@@ -15,6 +16,7 @@ export const strings = {
   ...modelStrings,
   ...tourStrings,
   ...interfaceStrings,
+  ...settingsStrings,
   ...desktopStrings,
   ...terminalStrings,
 } satisfies Record<string, readonly [string, string]>;

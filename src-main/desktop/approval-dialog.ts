@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { dialog, type BrowserWindow } from 'electron';
+import type { ApprovalRequest, Approve } from '../../core/permissions/approval-broker';
+import type { Language } from '../../resources/translations';
+import { approvalText } from './approval-text';
+import type { MainWindow } from './main-window';
+
+/** A dialog that opened under someone's fingers would take their next key press as an answer. */
+const TYPING_PAUSE_MS = 1000;
+
+type Reply = Awaited<ReturnType<Approve>>;
+
+export interface DialogSettings {
+  language(): Language;
+  prefersCard(): boolean;
+}
+
+/** Asks with a native dialog, once the request's session is on screen and typing has paused. */
+export function nativeApproval(main: MainWindow, settings: DialogSettings): Approve {
+  let lastKeyAt = 0;
+  main.on('key', () => (lastKeyAt = Date.now()));
+
+  const show = async (
+    window: BrowserWindow,
+    request: ApprovalRequest,
+    signal: AbortSignal,
+  ): Promise<Reply | undefined> => {
+    const { message, detail, buttons } = approvalText(request, settings.language());
+    const hidden = new AbortController();
+    const closeIfHidden = (): void => {
+      if (!main.isShowing(request.sessionId)) hidden.abort();
+    };
+
+    main.on('changed', closeIfHidden);
+    const { response } = await dialog
+      .showMessageBox(window, {
+        type: 'question',
+        title: 'Cairn',
+        message,
+        detail,
+        buttons: buttons.map((button) => button.label),
+        defaultId: 0,
+        cancelId: 0,
+        noLink: true,
+        signal: AbortSignal.any([signal, hidden.signal]),
+      })
+      .finally(() => main.off('changed', closeIfHidden));
+
+    // A dialog that we closed ourselves reports its Deny button, which the user never pressed.
+    return hidden.signal.aborted || window.isDestroyed() ? undefined : buttons[response]?.answer;
+  };
+
+  return async (request, signal) => {
+    while (!settings.prefersCard()) {
+      signal.throwIfAborted();
+      const typingMs = lastKeyAt + TYPING_PAUSE_MS - Date.now();
+
+      if (!main.window || !main.isShowing(request.sessionId)) await once(main, 'changed', { signal });
+      else if (typingMs > 0) await delay(typingMs, undefined, { signal });
+      else {
+        const reply = await show(main.window, request, signal);
+        if (reply) return reply;
+      }
+    }
+    return { decision: 'defer' };
+  };
+}

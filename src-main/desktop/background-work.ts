@@ -1,0 +1,61 @@
+import { app, Menu, nativeImage, Notification, Tray } from 'electron';
+import type { Engine } from '../../core/engine';
+import icon from '../../resources/icons/icon.png?asset';
+import type { MainWindow } from './main-window';
+import type { Say } from './menu';
+
+const TRAY_ICON_SIZE = 32;
+
+/**
+ * Work goes on when the window is closed. A tray icon is then the way back, a session that nobody is
+ * looking at says when it needs an answer, and the app leaves once the last turn has ended.
+ */
+export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
+  let tray: Tray | null = null;
+
+  // A notification that is garbage collected no longer reports its click.
+  const notifications = new Map<string, Notification>();
+
+  const notify = (id: string, title: string, body: string): void => {
+    if (!Notification.isSupported()) return;
+
+    const notification = new Notification({ title, body, icon });
+    notification.on('click', () => main.show({ type: 'open-session', id }));
+    notification.show();
+    notifications.set(id, notification);
+  };
+
+  const update = (): void => {
+    // On macOS an app stays in the Dock without a window, and that is the way back.
+    if (main.window || process.platform === 'darwin') {
+      tray?.destroy();
+      tray = null;
+    } else if (engine.turns.count === 0) app.quit();
+    else tray ??= createTray(main, say);
+  };
+
+  engine.approvals.on('changed', (id) => {
+    const [pending] = engine.approvals.pending(id);
+    const isWatched = main.isShowing(id) && main.window?.isFocused();
+
+    if (!pending) notifications.get(id)?.close();
+    if (!pending) notifications.delete(id);
+    else if (!isWatched && !notifications.has(id))
+      notify(id, pending.request.sessionTitle, say('notify.waiting'));
+  });
+
+  engine.turns.on('changed', update);
+  main.on('opened', update).on('closed', update);
+}
+
+function createTray(main: MainWindow, say: Say): Tray {
+  const tray = new Tray(nativeImage.createFromPath(icon).resize({ width: TRAY_ICON_SIZE }));
+  const items = [
+    { label: say('menu.show'), click: () => main.show() },
+    { label: say('menu.quit'), click: () => app.quit() },
+  ];
+
+  tray.setToolTip(say('notify.working'));
+  tray.setContextMenu(Menu.buildFromTemplate(items));
+  return tray.on('click', () => main.show());
+}

@@ -1,0 +1,152 @@
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import { app, BrowserWindow, dialog, nativeTheme, screen } from 'electron';
+import type { Engine } from '../../core/engine';
+import type { ServerMessage } from '../../core/mirror/protocol';
+import type { NativeWindow, Notice } from '../../core/view-models/services';
+import icon from '../../resources/icons/icon.png?asset';
+import type { DesktopStore, WindowState } from './desktop-store';
+import { confinePage } from './page-security';
+
+const CHANNEL = 'mirror';
+const DEFAULT_SIZE = { width: 1280, height: 820 };
+const MIN_SIZE = { minWidth: 720, minHeight: 520 };
+
+/** The page's own backgrounds, so that the window does not flash before it paints. */
+const BACKGROUNDS = { light: '#ffffff', dark: '#1b1b1d' };
+
+/** The app's one window. The engine outlives it. `changed` fires when what the user can see has changed. */
+export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: []; opened: [BrowserWindow] }> {
+  window: BrowserWindow | null = null;
+
+  /** `undefined` until the page has said what it shows. */
+  private shownSession: string | null | undefined;
+  private heldNotices: Notice[] = [];
+
+  constructor(
+    private readonly store: DesktopStore,
+    private readonly engine: () => Promise<Engine>,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  /** Whether a session is on screen now. */
+  isShowing(sessionId: string): boolean {
+    return (
+      this.shownSession === sessionId &&
+      this.window !== null &&
+      this.window.isVisible() &&
+      !this.window.isMinimized()
+    );
+  }
+
+  /** Brings the window to the front, opening it if it was closed. */
+  show(notice?: Notice): void {
+    if (notice) this.heldNotices.push(notice);
+    if (!this.window) return this.open();
+
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.show();
+    this.deliverNotices();
+  }
+
+  private open(): void {
+    const saved = this.store.get('window');
+    const window = new BrowserWindow({
+      ...(saved ? boundsOnScreen(saved) : DEFAULT_SIZE),
+      ...MIN_SIZE,
+      title: 'Cairn',
+      icon,
+      backgroundColor: BACKGROUNDS[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'],
+      webPreferences: {
+        preload: join(__dirname, '../preload/index.cjs'),
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+      },
+    });
+    this.window = window;
+    if (saved?.isMaximized) window.maximize();
+
+    confinePage(window.webContents);
+    this.connect(window);
+    this.watch(window);
+    this.emit('opened', window);
+
+    const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
+    void (devServer ? window.loadURL(devServer) : window.loadFile(join(__dirname, '../renderer/index.html')));
+  }
+
+  private connect(window: BrowserWindow): void {
+    const contents = window.webContents;
+    const native: NativeWindow = {
+      async browseFolder() {
+        const { filePaths } = await dialog.showOpenDialog(window, {
+          properties: ['openDirectory', 'createDirectory'],
+        });
+        return filePaths[0] ?? null;
+      },
+      showing: (sessionId) => {
+        this.shownSession = sessionId;
+        this.deliverNotices();
+        this.emit('changed');
+      },
+    };
+    const mirror = this.engine().then((engine) =>
+      engine.connect((message) => this.send(message, window), native),
+    );
+
+    // This listens to the window's own page only, and within it only to the top frame.
+    contents.ipc.on(CHANNEL, (event, message: unknown) => {
+      if (event.senderFrame === contents.mainFrame) void mirror.then((server) => server.receive(message));
+    });
+    window.once('closed', () => void mirror.then((server) => server.close()));
+  }
+
+  private watch(window: BrowserWindow): void {
+    const changed = (): void => void this.emit('changed');
+    window.on('show', changed).on('hide', changed).on('minimize', changed).on('restore', changed);
+
+    window.webContents.on('before-input-event', () => this.emit('key'));
+    window.webContents.on('render-process-gone', (_, { reason }) => {
+      if (reason !== 'launch-failed' && reason !== 'clean-exit') window.reload();
+    });
+
+    window.on('close', () => this.remember(window));
+    window.on('closed', () => {
+      this.window = null;
+      this.shownSession = undefined;
+      this.emit('changed');
+      this.emit('closed');
+    });
+  }
+
+  private remember(window: BrowserWindow): void {
+    try {
+      this.store.set('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() });
+    } catch {
+      // A full disk must not keep the window from closing. It then opens where it did before.
+    }
+  }
+
+  private deliverNotices(): void {
+    if (this.shownSession === undefined || !this.window) return;
+    for (const notice of this.heldNotices.splice(0)) this.send({ type: 'notice', notice }, this.window);
+  }
+
+  private send(message: ServerMessage, window: BrowserWindow): void {
+    if (!window.isDestroyed()) window.webContents.send(CHANNEL, message);
+  }
+}
+
+/** A window that was last on a display that has since gone keeps its size, and is centred. */
+function boundsOnScreen({ x, y, width, height }: WindowState): Partial<Electron.Rectangle> {
+  const area = screen.getDisplayMatching({ x, y, width, height }).workArea;
+  const isReachable =
+    x < area.x + area.width && x + width > area.x && y >= area.y && y < area.y + area.height;
+
+  return isReachable
+    ? { x, y, width, height }
+    : { width: Math.min(width, area.width), height: Math.min(height, area.height) };
+}

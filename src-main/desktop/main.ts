@@ -1,0 +1,103 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog, nativeTheme, safeStorage } from 'electron';
+import { homeOf, prepareHome } from '../../core/config/home';
+import type { PreferenceStore } from '../../core/config/preferences';
+import { fileSecretStore } from '../../core/config/secret-store';
+import type { Engine } from '../../core/engine';
+import { problemOf } from '../../core/errors/user-error';
+import { PRIVATE_FOLDER } from '../../core/files/replace-file';
+import { languageOf, phrase, translate, type Language } from '../../resources/translations';
+import { nativeApproval } from './approval-dialog';
+import { keepWorking } from './background-work';
+import { DesktopStore } from './desktop-store';
+import { keyStore } from './key-store';
+import { MainWindow } from './main-window';
+import { installContextMenu, installMenu, type Say } from './menu';
+
+const home = homeOf(process.env);
+
+async function start(): Promise<void> {
+  await Promise.all([prepareHome(home), app.whenReady()]);
+
+  const store = new DesktopStore(home);
+  const language = (): Language => {
+    const chosen = store.get('preferences').language;
+    return chosen === 'system' ? languageOf(app.getLocale()) : chosen;
+  };
+  const say: Say = (key) => translate(language(), phrase(key));
+
+  const main: MainWindow = new MainWindow(store, () => starting);
+  const applyPreferences = (): void => {
+    nativeTheme.themeSource = store.get('preferences').theme;
+    installMenu(main, home, say);
+  };
+  const preferences: PreferenceStore = {
+    get: async () => store.get('preferences'),
+    async set(chosen) {
+      store.set('preferences', chosen);
+      applyPreferences();
+    },
+  };
+
+  // The engine loads while the window does.
+  const starting: Promise<Engine> = import('../../core/engine').then(({ createEngine }) =>
+    createEngine({
+      env: process.env,
+      preferences,
+      secrets: keyStore(safeStorage, store, fileSecretStore(home)),
+      approve: nativeApproval(main, {
+        language,
+        prefersCard: () => store.get('preferences').approvals === 'card',
+      }),
+    }),
+  );
+
+  applyPreferences();
+  main.on('opened', (window) => installContextMenu(window, say));
+  main.show();
+  app.on('second-instance', () => main.show()).on('activate', () => main.show());
+
+  const engine = await starting;
+  keepWorking(engine, main, say);
+  closeOnQuit(engine);
+}
+
+/** Holds the quit until every turn has ended in its log and every child has gone. */
+function closeOnQuit(engine: Engine): void {
+  // Without a listener Electron would quit with its last window, and end the work.
+  app.on('window-all-closed', () => {});
+
+  let state: 'open' | 'closing' | 'closed' = 'open';
+  app.on('before-quit', (event) => {
+    if (state === 'closed') return;
+    event.preventDefault();
+    if (state === 'closing') return;
+
+    state = 'closing';
+    void engine.close().finally(() => {
+      state = 'closed';
+      setImmediate(() => app.quit());
+    });
+  });
+}
+
+async function refuseToStart(error: unknown): Promise<void> {
+  await app.whenReady();
+  const language = languageOf(app.getLocale());
+  dialog.showErrorBox(
+    translate(language, phrase('dialog.cannotStart')),
+    translate(language, problemOf(error).message),
+  );
+  app.exit(1);
+}
+
+// Chromium's own files live in the home too, and so the one-instance lock is one for each home.
+try {
+  mkdirSync(join(home, 'window'), { recursive: true, mode: PRIVATE_FOLDER });
+  app.setPath('userData', join(home, 'window'));
+  if (app.requestSingleInstanceLock()) start().catch(refuseToStart);
+  else app.quit();
+} catch (error) {
+  void refuseToStart(error);
+}

@@ -1,0 +1,79 @@
+import './app.css';
+import { observer } from 'mobx-react-lite';
+import { useState, type ReactElement } from 'react';
+import type { Settings } from '../../core/view-models/types';
+import { NewSession } from '../chat/new-session';
+import { OpenSession } from '../chat/open-session';
+import { Placeholder } from '../controls/placeholder';
+import { FirstRun } from '../settings/first-run';
+import { SettingsDialog } from '../settings/settings-dialog';
+import { Sidebar } from '../sidebar/sidebar';
+import { TodoPanel } from '../todos/todo-panel';
+import { TrajectoryPanel } from '../trajectory/trajectory-panel';
+import { ui } from './client-state';
+import { engine, isTokenRefused } from './connection';
+import { t } from './language';
+import { SidePanel } from './side-panel';
+import { Toasts } from './toasts';
+import { settings, useView } from './use-view';
+
+const SESSIONS_AT_ONCE = 200;
+
+export const App = observer(function App(): ReactElement {
+  const trouble = connectionTrouble();
+
+  return (
+    <div className="app">
+      {trouble && (
+        <div className="app-offline" role="alert">
+          {trouble}
+        </div>
+      )}
+      {settings.state ? <Frame settings={settings.state} /> : !trouble && <Placeholder view={settings} />}
+      <Toasts />
+    </div>
+  );
+});
+
+const Frame = observer(function Frame({ settings: current }: { settings: Settings }): ReactElement {
+  const [limit, setLimit] = useState(SESSIONS_AT_ONCE);
+  const list = useView('sidebar', String(limit), { keepsPrevious: true });
+  const id = ui.openSession;
+
+  const needsSetUp = !current.problem && (current.providers.length === 0 || !current.model);
+  const recentFolders = list.state?.recentFolders ?? [];
+  const hasSidebar = !needsSetUp || id !== null || Boolean(list.state?.sessions.length);
+
+  const content = (): ReactElement => {
+    if (id !== null) return <OpenSession key={id} id={id} recentFolders={recentFolders} />;
+    return needsSetUp ? (
+      <FirstRun settings={current} hasSidebar={hasSidebar} />
+    ) : (
+      <NewSession recentFolders={recentFolders} />
+    );
+  };
+
+  return (
+    <div className="frame">
+      {hasSidebar && (
+        <SidePanel panel="sidebar" label={t('sidebar.title')}>
+          <Sidebar list={list} onMore={() => setLimit(limit + SESSIONS_AT_ONCE)} />
+        </SidePanel>
+      )}
+      <main className="frame-main">{content()}</main>
+      {id !== null && (
+        <SidePanel panel="inspector" label={t('inspector.title')}>
+          <TodoPanel key={`todos-${id}`} id={id} />
+          <TrajectoryPanel key={id} id={id} />
+        </SidePanel>
+      )}
+      {ui.settingsTab && <SettingsDialog settings={current} tab={ui.settingsTab} />}
+    </div>
+  );
+});
+
+function connectionTrouble(): string | undefined {
+  if (isTokenRefused.get()) return t('app.tokenRefused');
+  if (engine.connection === 'incompatible') return t('error.mirrorVersion');
+  return engine.connection === 'lost' ? t('app.reconnecting') : undefined;
+}

@@ -1,0 +1,25 @@
+import { autorun, observable, runInAction, type IObservableValue } from 'mobx';
+import { language } from './language';
+import { settings } from './use-view';
+
+/** Under this width the side panels cover the chat instead of standing beside it. */
+export const isNarrow = mediaQuery('(max-width: 820px)');
+
+const isSystemDark = mediaQuery('(prefers-color-scheme: dark)');
+
+export function applyAppearance(): void {
+  autorun(() => {
+    const chosen = settings.state?.preferences.theme ?? 'system';
+    const isDark = chosen === 'system' ? isSystemDark.get() : chosen === 'dark';
+
+    document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
+    document.documentElement.lang = language() === 'zh' ? 'zh-CN' : 'en';
+  });
+}
+
+function mediaQuery(query: string): IObservableValue<boolean> {
+  const list = matchMedia(query);
+  const matches = observable.box(list.matches);
+  list.addEventListener('change', () => runInAction(() => matches.set(list.matches)));
+  return matches;
+}

@@ -1,0 +1,97 @@
+import { autorun, observable, runInAction } from 'mobx';
+import type { Mode, ModelChoice } from '../../core/view-models/types';
+
+const STORAGE_KEY = 'cairn';
+const VERSION = 1;
+
+export type Panel = 'sidebar' | 'inspector';
+export type SettingsTab = 'models' | 'permissions' | 'appearance';
+
+/** A session's choices. A new session with no mode takes the config's. */
+export interface Choices {
+  workspace: string | null;
+  mode?: Mode;
+  model: ModelChoice | null;
+}
+
+/** What belongs to this window and survives a restart. The engine knows none of it. */
+interface Remembered {
+  /** `null` is the session that has not had its first message yet. */
+  openSession: string | null;
+  newSession: Choices;
+  /** By session id, and under the empty id for the new session. */
+  drafts: Record<string, string>;
+  panels: Record<Panel, { isOpen: boolean; width: number }>;
+}
+
+interface Passing {
+  settingsTab: SettingsTab | null;
+  isChoosingFolder: boolean;
+  /** The panel that covers the chat in a narrow window. */
+  overlay: Panel | null;
+  toasts: Toast[];
+}
+
+export interface Toast {
+  id: number;
+  text: string;
+  isError?: boolean;
+  action?: { label: string; run(): void };
+}
+
+const DEFAULTS: Remembered = {
+  openSession: null,
+  newSession: { workspace: null, model: null },
+  drafts: {},
+  panels: { sidebar: { isOpen: true, width: 260 }, inspector: { isOpen: true, width: 340 } },
+};
+
+export const ui = observable<Remembered & Passing>({
+  ...DEFAULTS,
+  ...load(),
+  settingsTab: null,
+  isChoosingFolder: false,
+  overlay: null,
+  toasts: [],
+});
+
+export function updateUi(changes: Partial<typeof ui>): void {
+  runInAction(() => Object.assign(ui, changes));
+}
+
+export function setDraft(sessionId: string | null, text: string): void {
+  runInAction(() => {
+    if (text) ui.drafts[sessionId ?? ''] = text;
+    else delete ui.drafts[sessionId ?? ''];
+  });
+}
+
+function load(): Partial<Remembered> {
+  try {
+    const { version, ...stored } = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}') as Remembered & {
+      version?: number;
+    };
+    return version === VERSION ? stored : {};
+  } catch {
+    return {};
+  }
+}
+
+autorun(() => {
+  // A mode that asks less is chosen for one session, and must not be waiting at the next start.
+  const { openSession, drafts, panels, newSession } = ui;
+  const stored = {
+    version: VERSION,
+    openSession,
+    drafts,
+    panels,
+    newSession: { ...newSession, mode: undefined },
+  };
+  const json = JSON.stringify(stored);
+
+  try {
+    localStorage.setItem(STORAGE_KEY, json);
+  } catch {
+    // Past the browser's quota a draft stays in the window, and is only not kept over a restart.
+  }
+});

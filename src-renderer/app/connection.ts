@@ -1,0 +1,77 @@
+import { observable, runInAction } from 'mobx';
+import { MirrorClient } from '../../core/mirror/client';
+import type { ClientMessage, ServerMessage } from '../../core/mirror/protocol';
+import type { CairnSurface, Notice, Problem } from '../../core/view-models/types';
+
+type Incoming = ServerMessage<Problem, Notice>;
+type Client = MirrorClient<CairnSurface, Problem, Notice>;
+
+declare global {
+  interface Window {
+    /** From the desktop app's preload script. A browser has none. */
+    cairnPort?: { send(message: ClientMessage): void; listen(listener: (message: Incoming) => void): void };
+  }
+}
+
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 5000;
+
+/** Whether the server has refused this page's token, as it does after a restart. */
+export const isTokenRefused = observable.box(false);
+
+/** The page's one way to the engine. The two transports differ in nothing else. */
+export const engine: Client = window.cairnPort ? overIpc(window.cairnPort) : overWebSocket();
+
+function overIpc(port: NonNullable<Window['cairnPort']>): Client {
+  const client: Client = new MirrorClient((message) => port.send(message));
+  port.listen((message) => client.receive(message));
+  client.opened();
+  return client;
+}
+
+function overWebSocket(): Client {
+  const url = new URL(`mirror?token=${encodeURIComponent(takeToken())}`, location.href).href;
+  let socket: WebSocket;
+  let retryMs = FIRST_RETRY_MS;
+
+  const client: Client = new MirrorClient((message) => socket.send(JSON.stringify(message)));
+
+  const reconnect = async (): Promise<void> => {
+    client.closed();
+
+    // A WebSocket does not say why it failed, and a plain request does.
+    const status = await fetch(url).then(
+      (response) => response.status,
+      () => 0,
+    );
+    if (status === 401) return runInAction(() => isTokenRefused.set(true));
+
+    setTimeout(connect, retryMs);
+    retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+  };
+
+  const connect = (): void => {
+    socket = new WebSocket(url.replace(/^http/, 'ws'));
+    socket.addEventListener('message', ({ data }: MessageEvent<string>) =>
+      client.receive(JSON.parse(data) as Incoming),
+    );
+    socket.addEventListener('close', () => void reconnect());
+    socket.addEventListener('open', () => {
+      retryMs = FIRST_RETRY_MS;
+      client.opened();
+    });
+  };
+
+  connect();
+  return client;
+}
+
+/** Moves the token out of the address bar, where a screenshot or the history would keep it. */
+function takeToken(): string {
+  const given = new URLSearchParams(location.search).get('token');
+  if (given) {
+    sessionStorage.setItem('token', given);
+    history.replaceState(null, '', location.pathname);
+  }
+  return sessionStorage.getItem('token') ?? '';
+}

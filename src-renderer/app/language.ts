@@ -1,0 +1,52 @@
+import {
+  languageOf,
+  phrase,
+  translate,
+  type Language,
+  type Phrase,
+  type StringKey,
+  type Values,
+} from '../../resources/translations';
+import { settings } from './use-view';
+
+/** These read an observable, so an `observer` that calls them follows the language. */
+export function language(): Language {
+  const chosen = settings.state?.preferences.language ?? 'system';
+  return chosen === 'system' ? languageOf(navigator.language) : chosen;
+}
+
+export function t(key: StringKey, values?: Values): string {
+  return say(phrase(key, values));
+}
+
+export function say(message: Phrase): string {
+  return translate(language(), message);
+}
+
+export function formatNumber(value: number): string {
+  return value.toLocaleString(language());
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return t('time.ms', { count: ms });
+  if (ms < 59_950) return t('time.seconds', { count: (ms / 1000).toFixed(1) });
+
+  const seconds = Math.round(ms / 1000);
+  return t('time.minutes', { minutes: Math.floor(seconds / 60), seconds: seconds % 60 });
+}
+
+/** A clock time today and a date before, because "5 minutes ago" would need a timer to stay true. */
+export function formatMoment(time: number): string {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  const locale = languageOf(navigator.language) === language() ? navigator.language : language();
+
+  return date.toLocaleString(
+    locale,
+    isToday ? { hour: 'numeric', minute: '2-digit' } : { month: 'short', day: 'numeric' },
+  );
+}
+
+export function folderName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? path;
+}

@@ -1,0 +1,29 @@
+import './approval.css';
+import { Hand } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import { useState, type ReactElement } from 'react';
+import { visibleText } from '../../resources/translations/visible-text';
+import { t } from '../app/language';
+import { useView } from '../app/use-view';
+import { Button } from '../controls/button';
+import { ReviewCard } from './review-card';
+
+/** Pinned above the composer, where scrolling cannot hide it. A session asks one thing at a time. */
+export const Approvals = observer(function Approvals({ id }: { id: string }): ReactElement | null {
+  const pending = useView('approvals', id).state?.pending[0];
+  const [reviewed, setReviewed] = useState<string>();
+  if (!pending) return null;
+
+  const { request, isDeferred } = pending;
+  if (isDeferred || reviewed === request.id) return <ReviewCard key={request.id} request={request} />;
+
+  return (
+    <output className="approval-bar">
+      <Hand className="tone-warn" />
+      <span>{t('approval.waiting')}</span>
+      <code className="truncate">{visibleText(request.card.subject || request.card.tool)}</code>
+      <span className="spacer" />
+      <Button onClick={() => setReviewed(request.id)}>{t('approval.review')}</Button>
+    </output>
+  );
+});

@@ -1,0 +1,100 @@
+import { FileText, Pencil, Search, SquareTerminal, Wrench, type LucideIcon } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import type { ReactElement } from 'react';
+import type { CallRow, Card } from '../../core/view-models/types';
+import { visibleText } from '../../resources/translations/visible-text';
+import { say, t } from '../app/language';
+import { useView } from '../app/use-view';
+import { CodeBlock } from '../code/code-block';
+import { ChangeSize, DiffView, FileView } from '../code/file-view';
+import { Placeholder } from '../controls/placeholder';
+import { StatusIcon, toneOf } from '../controls/status-icon';
+import { Disclosure } from './disclosure';
+
+const ICONS: Record<Card['view'], LucideIcon> = {
+  file: FileText,
+  list: Search,
+  diff: Pencil,
+  terminal: SquareTerminal,
+  text: Wrench,
+};
+
+interface Props {
+  sessionId: string;
+  call: CallRow;
+}
+
+export const CallLine = observer(function CallLine({ sessionId, call }: Props): ReactElement {
+  const { card, status, change } = call;
+  const Icon = ICONS[card.view];
+  const isNotable = status !== 'ok' && status !== 'running' && status !== 'queued';
+
+  const summary = (
+    <>
+      <span className="call-label">{say(card.label)}</span>
+      {card.subject && <code className="truncate">{visibleText(card.subject)}</code>}
+      {change && <ChangeSize added={change.added} removed={change.removed} />}
+      {isNotable && <span className={`call-state ${toneOf(status)}`}>{t(`status.${status}`)}</span>}
+    </>
+  );
+
+  return (
+    <Disclosure
+      icon={status === 'ok' ? <Icon /> : <StatusIcon status={status} />}
+      summary={summary}
+      startsOpen={Boolean(change?.diff)}
+    >
+      {change?.diff ? (
+        <DiffView path={card.subject} diff={change.diff} />
+      ) : (
+        <CallBody sessionId={sessionId} call={call} />
+      )}
+    </Disclosure>
+  );
+});
+
+export const CallGroup = observer(function CallGroup(props: {
+  sessionId: string;
+  calls: CallRow[];
+}): ReactElement {
+  const { sessionId, calls } = props;
+  const reads = calls.filter((call) => call.card.view === 'file').length;
+  const searches = calls.length - reads;
+  const isRunning = calls.some((call) => call.status === 'running');
+
+  const kind = reads === 0 ? 'chat.searched' : 'chat.read';
+  const summary = t(reads > 0 && searches > 0 ? 'chat.readAndSearched' : kind, { reads, searches });
+
+  return (
+    <Disclosure icon={isRunning ? <StatusIcon status="running" /> : <Search />} summary={summary}>
+      <div>
+        {calls.map((call) => (
+          <CallLine key={call.id} sessionId={sessionId} call={call} />
+        ))}
+      </div>
+    </Disclosure>
+  );
+});
+
+/** A call's result, in the view that its tool asked for. */
+const CallBody = observer(function CallBody({ sessionId, call }: Props): ReactElement {
+  const view = useView('step', `${sessionId}/${call.step}`);
+  const detail = view.state?.calls[call.id];
+  if (!detail) return <Placeholder view={view} empty={t('trajectory.noOutput')} />;
+
+  const { card, status, reason } = call;
+  const { input, output, diff } = detail;
+
+  if (diff) return <DiffView path={card.subject} diff={diff} />;
+  if (status === 'ok' && card.view === 'file' && output)
+    return <FileView path={card.subject} text={output} />;
+
+  if (card.view === 'terminal') {
+    const result = reason ? say(reason) : output;
+    return (
+      <CodeBlock isBounded code={[`$ ${visibleText(card.subject)}`, result].filter(Boolean).join('\n')} />
+    );
+  }
+  if (output === undefined) return <CodeBlock isBounded code={input} language="json" />;
+  return <CodeBlock isBounded code={reason ? say(reason) : output || t('trajectory.noOutput')} />;
+});

@@ -1,0 +1,67 @@
+import { observer } from 'mobx-react-lite';
+import type { ReactElement, ReactNode } from 'react';
+import type { CallRow, ChatItem, SessionFrame } from '../../core/view-models/types';
+import { useView } from '../app/use-view';
+import { CopyButton } from '../controls/copy-button';
+import { Placeholder } from '../controls/placeholder';
+import { CallGroup, CallLine } from './call-line';
+import { Reply } from './reply';
+import { TurnEnding } from './turn-ending';
+
+type Row = ChatItem | { kind: 'group'; id: string; calls: CallRow[] };
+
+export const ChatPage = observer(function ChatPage(props: {
+  id: string;
+  page: number;
+  session: SessionFrame;
+}): ReactElement {
+  const { id, page, session } = props;
+  const view = useView('chat', `${id}/${page}`);
+  if (!view.state) return <Placeholder view={view} />;
+
+  const render = (row: Row): ReactNode => {
+    switch (row.kind) {
+      case 'user':
+        return (
+          <div key={row.id} className="user-message">
+            <CopyButton text={row.text} />
+            <p>{row.text}</p>
+          </div>
+        );
+      case 'reply':
+        return <Reply key={row.id} sessionId={id} reply={row} session={session} />;
+      case 'call':
+        return <CallLine key={row.id} sessionId={id} call={row} />;
+      case 'group':
+        return <CallGroup key={row.id} sessionId={id} calls={row.calls} />;
+      case 'end':
+        // The latest turn's ending comes with its buttons, after the last page.
+        return row.turn < session.turn && <TurnEnding key={row.id} end={row} />;
+    }
+  };
+
+  return <>{toRows(view.state.items).map(render)}</>;
+});
+
+/** Leaves out replies that said nothing, and folds each run of reads and searches into one row. */
+function toRows(items: ChatItem[]): Row[] {
+  const rows: Row[] = [];
+
+  for (const item of items) {
+    if (item.kind === 'reply' && !item.isStreaming && !item.text.trim() && !item.reasoning) continue;
+
+    const last = rows.at(-1);
+    if (!isLook(item)) rows.push(item);
+    else if (last?.kind === 'group') last.calls.push(item);
+    else if (last && isLook(last))
+      rows[rows.length - 1] = { kind: 'group', id: last.id, calls: [last, item] };
+    else rows.push(item);
+  }
+  return rows;
+}
+
+/** A read or search that went well. One that did not keeps a line of its own, where it is seen. */
+function isLook(row: Row): row is Extract<ChatItem, { kind: 'call' }> {
+  const isReading = row.kind === 'call' && (row.card.view === 'file' || row.card.view === 'list');
+  return isReading && (row.status === 'ok' || row.status === 'running');
+}

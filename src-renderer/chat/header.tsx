@@ -1,0 +1,37 @@
+import './chat.css';
+import { PanelLeft, PanelRight } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import type { ReactElement, ReactNode } from 'react';
+import { isPanelOpen, togglePanel } from '../app/actions';
+import { t } from '../app/language';
+import { IconButton } from '../controls/button';
+
+interface Props {
+  title: string;
+  hasInspector?: boolean;
+  children?: ReactNode;
+}
+
+export const Header = observer(function Header({ title, hasInspector, children }: Props): ReactElement {
+  return (
+    <header className="header">
+      <IconButton
+        icon={PanelLeft}
+        label={t('sidebar.toggle')}
+        aria-expanded={isPanelOpen('sidebar')}
+        onClick={() => togglePanel('sidebar')}
+      />
+      <h1 className="truncate">{title}</h1>
+      {children}
+      <span className="spacer" />
+      {hasInspector && (
+        <IconButton
+          icon={PanelRight}
+          label={t('inspector.toggle')}
+          aria-expanded={isPanelOpen('inspector')}
+          onClick={() => togglePanel('inspector')}
+        />
+      )}
+    </header>
+  );
+});

@@ -1,0 +1,81 @@
+import { Bug, FolderTree, ScanSearch, type LucideIcon } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import type { ReactElement } from 'react';
+import logo from '../../resources/icons/icon.svg';
+import { openSession } from '../app/actions';
+import { setDraft, ui, updateUi } from '../app/client-state';
+import { engine } from '../app/connection';
+import { folderName, t } from '../app/language';
+import { Composer } from '../composer/composer';
+import { Button } from '../controls/button';
+import { Header } from './header';
+
+const IDEAS: ['explain' | 'fix' | 'tidy', LucideIcon][] = [
+  ['explain', ScanSearch],
+  ['fix', Bug],
+  ['tidy', FolderTree],
+];
+
+/** A session before its first message. Nothing is stored until that is sent. */
+export const NewSession = observer(function NewSession({
+  recentFolders,
+}: {
+  recentFolders: string[];
+}): ReactElement {
+  const choices = ui.newSession;
+
+  const start = async (text: string): Promise<void> => {
+    const id = await engine.call('session.start', {
+      ...choices,
+      model: choices.model && { ...choices.model },
+      text,
+    });
+    updateUi({ newSession: { ...choices, mode: undefined } });
+
+    // Whatever was typed while the message was on its way goes along to the new session.
+    setDraft(id, ui.drafts['']?.startsWith(text) ? ui.drafts[''].slice(text.length) : '');
+    setDraft(null, '');
+    openSession(id);
+  };
+
+  const suggest = (text: string): void => {
+    setDraft(null, text);
+    if (choices.workspace) document.getElementById('message')?.focus();
+    else updateUi({ isChoosingFolder: true });
+  };
+
+  return (
+    <>
+      <Header title={t('sidebar.new')} />
+      <div className="welcome">
+        <img src={logo} alt="" width={48} height={48} />
+        <h2>
+          {choices.workspace
+            ? t('welcome.inFolder', { name: folderName(choices.workspace) })
+            : t('welcome.title')}
+        </h2>
+        <p className="muted">{t(choices.workspace ? 'welcome.promise' : 'welcome.noFolder')}</p>
+        <Composer
+          sessionId={null}
+          choices={choices}
+          recentFolders={recentFolders}
+          onChoose={(changes) => updateUi({ newSession: { ...choices, ...changes } })}
+          onSend={start}
+        />
+        <div className="welcome-ideas">
+          {IDEAS.map(([idea, icon]) => (
+            <Button
+              key={idea}
+              look="quiet"
+              icon={icon}
+              disabled={Boolean(ui.drafts[''])}
+              onClick={() => suggest(t(`welcome.${idea}.prompt`))}
+            >
+              {t(`welcome.${idea}`)}
+            </Button>
+          ))}
+        </div>
+      </div>
+    </>
+  );
+});

@@ -1,0 +1,93 @@
+import { ArrowDown } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import type { ReactElement } from 'react';
+import { attempt, openSession } from '../app/actions';
+import { engine } from '../app/connection';
+import { say, t } from '../app/language';
+import { useView } from '../app/use-view';
+import { Approvals } from '../approval/approvals';
+import { Composer } from '../composer/composer';
+import { Button, IconButton } from '../controls/button';
+import { Callout } from '../controls/callout';
+import { Pages } from '../controls/pages';
+import { Placeholder } from '../controls/placeholder';
+import { useFollow } from '../controls/use-follow';
+import { ChatPage } from './chat-page';
+import { Header } from './header';
+import { TurnEnding } from './turn-ending';
+
+export const OpenSession = observer(function OpenSession(props: {
+  id: string;
+  recentFolders: string[];
+}): ReactElement {
+  const { id, recentFolders } = props;
+  const view = useView('session', id);
+  const { attach, isAway, toEnd } = useFollow();
+  const session = view.state;
+
+  if (!session || session.isDeleted) {
+    return (
+      <>
+        <Header title="" hasInspector />
+        <div className="column">
+          <Placeholder view={view} empty={t('error.sessionMissing', { id })} />
+          {(session || view.failure) && <Button onClick={() => openSession(null)}>{t('sidebar.new')}</Button>}
+        </div>
+      </>
+    );
+  }
+
+  const isWorking = session.status === 'running' || session.status === 'waiting';
+  const send = async (text: string): Promise<void> => {
+    await engine.call('session.send', { id, text });
+    toEnd();
+  };
+
+  return (
+    <>
+      <Header title={session.title || t('sidebar.untitled')} hasInspector>
+        {session.isTour && <span className="badge">{t('tour.badge')}</span>}
+      </Header>
+
+      <div className="chat" ref={attach}>
+        <section className="column chat-items" aria-label={t('chat.title')} aria-busy={isWorking}>
+          {session.isTour && <Callout tone="info" text={t('tour.banner')} />}
+          <Pages
+            count={session.pageCount}
+            render={(page) => <ChatPage id={id} page={page} session={session} />}
+          />
+          {!isWorking && session.ended && (
+            <TurnEnding end={session.ended} continueIn={session.isReadOnly ? undefined : id} />
+          )}
+        </section>
+      </div>
+
+      <div className="column dock">
+        {isAway && (
+          <IconButton
+            icon={ArrowDown}
+            look="plain"
+            className="dock-to-end"
+            label={t('chat.toEnd')}
+            onClick={toEnd}
+          />
+        )}
+        {session.warnings.map((warning) => (
+          <Callout key={warning.key} tone="warn" text={say(warning)} />
+        ))}
+        <Approvals id={id} />
+        {!session.isReadOnly && (
+          <Composer
+            sessionId={id}
+            choices={session}
+            isTour={session.isTour}
+            recentFolders={recentFolders}
+            onChoose={(changes) => attempt(engine.call('session.update', { id, ...changes }))}
+            onSend={send}
+            onStop={isWorking ? () => attempt(engine.call('session.stop', { id })) : undefined}
+          />
+        )}
+      </div>
+    </>
+  );
+});

@@ -1,0 +1,73 @@
+import { Brain, LoaderCircle, ThumbsDown, ThumbsUp } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import type { ReactElement } from 'react';
+import type { ReplyItem, SessionFrame } from '../../core/view-models/types';
+import { attempt } from '../app/actions';
+import { engine } from '../app/connection';
+import { t } from '../app/language';
+import { IconButton } from '../controls/button';
+import { CopyButton } from '../controls/copy-button';
+import { Disclosure } from './disclosure';
+import { Markdown } from './markdown';
+
+interface Props {
+  sessionId: string;
+  reply: ReplyItem;
+  session: SessionFrame;
+}
+
+export const Reply = observer(function Reply(props: Props): ReactElement {
+  const { reply, session } = props;
+  const isStreaming = reply.isStreaming && session.status === 'running';
+  const isThinking = isStreaming && !reply.text;
+  const spinner = <LoaderCircle className="spin" />;
+
+  return (
+    <div className="reply">
+      {reply.reasoning && (
+        <Disclosure
+          icon={isThinking ? spinner : <Brain />}
+          summary={t(isThinking ? 'chat.thinking' : 'chat.reasoning')}
+        >
+          <p className="reasoning">{reply.reasoning}</p>
+        </Disclosure>
+      )}
+      {isThinking && !reply.reasoning && (
+        <p className="quiet-line">
+          {spinner}
+          {t('chat.working')}
+        </p>
+      )}
+      {reply.text && <Markdown text={reply.text} isGrowing={isStreaming} />}
+      {reply.isAnswer && <AnswerActions {...props} />}
+    </div>
+  );
+});
+
+const AnswerActions = observer(function AnswerActions({ sessionId, reply, session }: Props): ReactElement {
+  const current = session.ratings[reply.step];
+
+  return (
+    <div className="reply-actions">
+      <CopyButton text={reply.text} />
+      {(['up', 'down'] as const).map((rating) => (
+        <IconButton
+          key={rating}
+          icon={rating === 'up' ? ThumbsUp : ThumbsDown}
+          label={t(`chat.rate.${rating}`)}
+          aria-pressed={current === rating}
+          onClick={() =>
+            attempt(
+              engine.call('session.rate', {
+                id: sessionId,
+                step: reply.step,
+                rating: current === rating ? null : rating,
+              }),
+            )
+          }
+        />
+      ))}
+      <span className="truncate">{session.isTour ? t('tour.badge') : reply.model}</span>
+    </div>
+  );
+});

@@ -1,0 +1,117 @@
+import './composer.css';
+import { ArrowUp, Square } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import { setDraft, ui, type Choices } from '../app/client-state';
+import { t } from '../app/language';
+import { useAction } from '../app/use-action';
+import { useView } from '../app/use-view';
+import { IconButton } from '../controls/button';
+import { ProblemCard } from '../controls/callout';
+import { isKey } from '../controls/field';
+import { FolderNotices } from './folder-notices';
+import { FolderPicker } from './folder-picker';
+import { ModePicker } from './mode-picker';
+import { ModelPicker } from './model-picker';
+
+interface Props {
+  sessionId: string | null;
+  choices: Choices;
+  recentFolders: string[];
+  isTour?: boolean;
+  onChoose: (changes: Partial<Choices>) => void;
+  /** Resolves once the message is safely in the log. Until then it stays in the box. */
+  onSend: (text: string) => Promise<void>;
+  /** Given while a turn is running. */
+  onStop?: () => void;
+}
+
+export const Composer = observer(function Composer(props: Props): ReactElement {
+  const { sessionId, choices, isTour, onSend, onStop } = props;
+  const folder = useView('folder', choices.workspace ?? '').state;
+  const sending = useAction();
+  const box = useRef<HTMLTextAreaElement>(null);
+
+  const draftOf = (): string => ui.drafts[sessionId ?? ''] ?? '';
+  const draft = draftOf();
+  const canSend = draft.trim() !== '' && !sending.isBusy && !onStop;
+
+  useEffect(() => box.current?.focus(), [sessionId]);
+
+  const send = (): void =>
+    sending.run(async () => {
+      await onSend(draft);
+      if (draftOf().startsWith(draft)) setDraft(sessionId, draftOf().slice(draft.length));
+    });
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!isKey(event, 'Enter') || event.shiftKey) return;
+    event.preventDefault();
+    if (canSend) send();
+  };
+
+  const choose = (changes: Partial<Choices>): void => {
+    sending.clear();
+    props.onChoose(changes);
+  };
+
+  return (
+    <div className="composer-area">
+      {sending.problem && !folder?.problem && <ProblemCard problem={sending.problem} />}
+      {folder && <FolderNotices path={choices.workspace} folder={folder} />}
+
+      <div className="composer">
+        {/* The wrapper holds a hidden copy of the text, and so grows with it. */}
+        <div className="composer-text" data-text={draft.slice(0, 4000)}>
+          <textarea
+            id="message"
+            ref={box}
+            rows={1}
+            aria-label={t('composer.label')}
+            placeholder={t(sessionId ? 'composer.next' : 'composer.first')}
+            value={draft}
+            onChange={(event) => setDraft(sessionId, event.target.value)}
+            onKeyDown={onKeyDown}
+          />
+        </div>
+
+        <div className="composer-bar">
+          {!isTour && (
+            <FolderPicker
+              path={choices.workspace}
+              recent={props.recentFolders}
+              isLocked={Boolean(onStop)}
+              onChoose={(workspace) => choose({ workspace })}
+            />
+          )}
+          <ModePicker mode={choices.mode ?? folder?.mode ?? 'normal'} onChoose={(mode) => choose({ mode })} />
+          {!isTour && (
+            <ModelPicker
+              choice={choices.model}
+              defaultModel={folder?.model ?? null}
+              onChoose={(model) => choose({ model })}
+            />
+          )}
+          <span className="spacer" />
+          {onStop ? (
+            <IconButton
+              look="plain"
+              className="composer-stop"
+              icon={Square}
+              label={t('action.stop')}
+              onClick={onStop}
+            />
+          ) : (
+            <IconButton
+              look="primary"
+              icon={ArrowUp}
+              label={t('action.send')}
+              disabled={!canSend}
+              onClick={send}
+            />
+          )}
+        </div>
+      </div>
+    </div>
+  );
+});

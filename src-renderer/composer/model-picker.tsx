@@ -1,0 +1,112 @@
+import { Box } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import { useEffect, useState, type ReactElement, type SyntheticEvent } from 'react';
+import type { ModelChoice, Problem, ProviderEntry } from '../../core/view-models/types';
+import { engine } from '../app/connection';
+import { t } from '../app/language';
+import { problemOf } from '../app/use-action';
+import { settings } from '../app/use-view';
+import { Button } from '../controls/button';
+import { Picker, PickerOption } from '../controls/menu';
+import { Placeholder } from '../controls/placeholder';
+
+/** A router lists hundreds of models. Typing narrows them. */
+const MAX_LISTED = 50;
+
+interface Props {
+  choice: ModelChoice | null;
+  defaultModel: string | null;
+  onChoose: (choice: ModelChoice | null) => void;
+}
+
+export const ModelPicker = observer(function ModelPicker({
+  choice,
+  defaultModel,
+  onChoose,
+}: Props): ReactElement {
+  const [isOpen, setOpen] = useState(false);
+  const [typed, setTyped] = useState('');
+  const name = choice?.model ?? defaultModel ?? t('picker.chooseModel');
+
+  const choose = (chosen: ModelChoice | null): void => {
+    onChoose(chosen);
+    setOpen(false);
+    setTyped('');
+  };
+  const submit = (event: SyntheticEvent): void => {
+    event.preventDefault();
+    event.currentTarget.parentElement?.querySelector<HTMLElement>('.option')?.click();
+  };
+
+  const trigger = (
+    <Button look="quiet" icon={Box} aria-label={t('picker.model', { name })}>
+      <span className="truncate">{name}</span>
+    </Button>
+  );
+
+  return (
+    <Picker trigger={trigger} label={t('picker.chooseModel')} isOpen={isOpen} onOpenChange={setOpen}>
+      <form onSubmit={submit}>
+        <input
+          className="input"
+          aria-label={t('picker.findModel')}
+          placeholder={t('picker.findModel')}
+          spellCheck={false}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      </form>
+      {!typed && (
+        <PickerOption
+          label={t('picker.defaultModel')}
+          hint={defaultModel ?? undefined}
+          isChosen={!choice}
+          onSelect={() => choose(null)}
+        />
+      )}
+      {settings.state?.providers.map((provider) => (
+        <ProviderModels
+          key={provider.name}
+          provider={provider}
+          filter={typed.trim()}
+          choice={choice}
+          onChoose={choose}
+        />
+      ))}
+    </Picker>
+  );
+});
+
+const ProviderModels = observer(function ProviderModels(
+  props: Pick<Props, 'choice' | 'onChoose'> & { provider: ProviderEntry; filter: string },
+): ReactElement {
+  const { filter, choice, onChoose } = props;
+  const { name, baseUrl, protocol } = props.provider;
+  const [list, setList] = useState<{ state?: string[]; failure?: Problem }>({});
+
+  useEffect(() => {
+    engine.call('provider.test', { name, baseUrl, protocol }).then(
+      (state) => setList({ state }),
+      (error: unknown) => setList({ failure: problemOf(error) }),
+    );
+  }, [name, baseUrl, protocol]);
+
+  const matches = (list.state ?? []).filter((model) => model.toLowerCase().includes(filter.toLowerCase()));
+  const option = (model: string, label = model): ReactElement => (
+    <PickerOption
+      key={model}
+      label={label}
+      isChosen={choice?.provider === name && choice.model === model}
+      onSelect={() => onChoose({ provider: name, model })}
+    />
+  );
+
+  return (
+    <>
+      <h3>{name}</h3>
+      {matches.slice(0, MAX_LISTED).map((model) => option(model))}
+      {filter && !matches.includes(filter) && option(filter, t('picker.useModel', { name: filter }))}
+      {!filter && matches.length === 0 && <Placeholder view={list} empty={t('setup.noModels')} />}
+    </>
+  );
+});

@@ -1,0 +1,12 @@
+import './styles/tokens.css';
+import './styles/base.css';
+import { createRoot } from 'react-dom/client';
+import { followHost } from './app/actions';
+import { App } from './app/app';
+import { applyAppearance } from './app/appearance';
+
+applyAppearance();
+followHost();
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);

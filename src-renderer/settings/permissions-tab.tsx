@@ -1,0 +1,89 @@
+import { observer } from 'mobx-react-lite';
+import type { ReactElement } from 'react';
+import type { Mode, Preferences, Settings } from '../../core/view-models/types';
+import { visibleText } from '../../resources/translations/visible-text';
+import { engine } from '../app/connection';
+import { t } from '../app/language';
+import { useAction } from '../app/use-action';
+import { MODES } from '../composer/mode-picker';
+import { Button } from '../controls/button';
+import { ProblemCard } from '../controls/callout';
+import { Field, isKey } from '../controls/field';
+
+export const PermissionsTab = observer(function PermissionsTab({
+  settings,
+}: {
+  settings: Settings;
+}): ReactElement {
+  const { mode, maxSteps, preferences, grants } = settings;
+  const { run, problem } = useAction();
+
+  const setMaxSteps = (input: HTMLInputElement): void => {
+    const isChanged = input.reportValidity() && input.valueAsNumber !== maxSteps;
+    if (isChanged) run(() => engine.call('config.update', { maxSteps: input.valueAsNumber }));
+  };
+  const setApprovals = (approvals: Preferences['approvals']): void =>
+    run(() => engine.call('preferences.set', { ...preferences, approvals }));
+
+  return (
+    <>
+      {problem && <ProblemCard problem={problem} />}
+
+      <Field label={t('settings.mode')} hint={t(`mode.${mode}.hint`)}>
+        <select
+          className="input"
+          value={mode}
+          onChange={({ target }) => run(() => engine.call('config.update', { mode: target.value as Mode }))}
+        >
+          {MODES.map((option) => (
+            <option key={option} value={option}>
+              {t(`mode.${option}`)}
+            </option>
+          ))}
+        </select>
+      </Field>
+
+      {settings.isDesktop && (
+        <Field label={t('settings.approvals')}>
+          <select
+            className="input"
+            value={preferences.approvals}
+            onChange={({ target }) => setApprovals(target.value as Preferences['approvals'])}
+          >
+            <option value="dialog">{t('settings.approvals.dialog')}</option>
+            <option value="card">{t('settings.approvals.card')}</option>
+          </select>
+        </Field>
+      )}
+
+      <Field label={t('settings.maxSteps')} hint={t('settings.maxSteps.hint')}>
+        <input
+          key={maxSteps}
+          className="input"
+          type="number"
+          required
+          min={1}
+          defaultValue={maxSteps}
+          onBlur={(event) => setMaxSteps(event.target)}
+          onKeyDown={(event) => isKey(event, 'Enter') && event.currentTarget.blur()}
+        />
+      </Field>
+
+      <h4>{t('settings.grants')}</h4>
+      <ul className="settings-list">
+        {grants.length === 0 && <li className="muted">{t('settings.noGrants')}</li>}
+        {grants.map(({ folder, rule }) => (
+          <li key={`${folder}\n${rule}`}>
+            <div>
+              <code>{visibleText(rule)}</code>
+              <small>{folder}</small>
+            </div>
+            <Button onClick={() => run(() => engine.call('grant.revoke', { folder, rule }))}>
+              {t('settings.revoke')}
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+});

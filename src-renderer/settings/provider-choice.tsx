@@ -1,0 +1,93 @@
+import { observer } from 'mobx-react-lite';
+import { useEffect, useState, type ReactElement } from 'react';
+import type { Protocol, Settings } from '../../core/view-models/types';
+import { engine } from '../app/connection';
+import { t } from '../app/language';
+
+/** Somewhere to start a provider's form from. */
+export interface Starter {
+  name: string;
+  label: string;
+  baseUrl: string;
+  protocol: Protocol;
+  keyPage?: string;
+  /** Whether its name and protocol are the user's to give. */
+  isCustom?: boolean;
+}
+
+/** The presets as the environment has changed them, then what else it describes, then a blank one. */
+export function startersOf({ presets, providers }: Settings): Starter[] {
+  const fromEnvironment = providers.filter((provider) => provider.source === 'environment');
+  const known = presets.map(({ id, label, baseUrl, protocol, keyPage }): Starter => {
+    const found = providers.find((provider) => provider.name === id);
+    return {
+      name: id,
+      label,
+      keyPage,
+      baseUrl: found?.baseUrl ?? baseUrl,
+      protocol: found?.protocol ?? protocol,
+    };
+  });
+  const others = fromEnvironment
+    .filter(({ name }) => !presets.some(({ id }) => id === name))
+    .map(({ name, baseUrl, protocol }): Starter => ({
+      name,
+      baseUrl,
+      protocol,
+      label: t('setup.fromEnvironment'),
+    }));
+
+  let name = 'custom';
+  for (let count = 2; providers.some((provider) => provider.name === name); count++) name = `custom-${count}`;
+  return [
+    ...others,
+    ...known,
+    { name, label: t('setup.custom'), baseUrl: '', protocol: 'openai', isCustom: true },
+  ];
+}
+
+interface Props {
+  settings: Settings;
+  chosen: Starter;
+  onChoose: (starter: Starter) => void;
+}
+
+/** Marks the providers that are ready to use: a key in the environment, or a server running here. */
+export const ProviderChoice = observer(function ProviderChoice({
+  settings,
+  chosen,
+  onChoose,
+}: Props): ReactElement {
+  const [running, setRunning] = useState<string[]>([]);
+  useEffect(() => {
+    // Detection is only a hint, and the form works without it.
+    engine.call('provider.detect', {}).then(setRunning, () => {});
+  }, []);
+
+  const noteOn = ({ name }: Starter): string | undefined => {
+    if (running.includes(name)) return t('setup.running');
+    return settings.providers.some((provider) => provider.name === name && provider.hasKey)
+      ? t('setup.keyFound')
+      : undefined;
+  };
+
+  return (
+    <fieldset className="provider-choice">
+      <legend>{t('setup.provider')}</legend>
+      <div>
+        {startersOf(settings).map((starter) => (
+          <label key={starter.name} className="provider-tile">
+            <input
+              type="radio"
+              name="provider"
+              checked={starter.name === chosen.name}
+              onChange={() => onChoose(starter)}
+            />
+            <span className="truncate">{starter.label}</span>
+            {noteOn(starter) && <small className="tone-good">{noteOn(starter)}</small>}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+});

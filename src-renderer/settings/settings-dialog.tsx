@@ -1,0 +1,69 @@
+import './settings.css';
+import { Box, Palette, ShieldCheck, X, type LucideIcon } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import { Tabs } from 'radix-ui';
+import { useEffect, useRef, type ComponentType, type ReactElement } from 'react';
+import type { Settings } from '../../core/view-models/types';
+import { updateUi, type SettingsTab } from '../app/client-state';
+import { t } from '../app/language';
+import { IconButton } from '../controls/button';
+import { ProblemCard } from '../controls/callout';
+import { AppearanceTab } from './appearance-tab';
+import { ModelsTab } from './models-tab';
+import { PermissionsTab } from './permissions-tab';
+
+const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] = [
+  ['models', Box, ModelsTab],
+  ['permissions', ShieldCheck, PermissionsTab],
+  ['appearance', Palette, AppearanceTab],
+];
+
+export const SettingsDialog = observer(function SettingsDialog(props: {
+  settings: Settings;
+  tab: SettingsTab;
+}): ReactElement {
+  const { settings, tab } = props;
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => dialog.current?.showModal(), []);
+
+  return (
+    <dialog
+      ref={dialog}
+      className="settings"
+      aria-label={t('settings.title')}
+      onClose={() => updateUi({ settingsTab: null })}
+    >
+      <Tabs.Root
+        orientation="vertical"
+        value={tab}
+        onValueChange={(value) => updateUi({ settingsTab: value as SettingsTab })}
+      >
+        <nav>
+          <h2>{t('settings.title')}</h2>
+          <Tabs.List>
+            {TABS.map(([name, Icon]) => (
+              <Tabs.Trigger key={name} value={name} className="option">
+                <Icon />
+                {t(`settings.${name}`)}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+        </nav>
+
+        {TABS.map(([name, , Tab]) => (
+          <Tabs.Content key={name} value={name} className="settings-page">
+            <h3>{t(`settings.${name}`)}</h3>
+            {settings.problem && <ProblemCard problem={settings.problem} />}
+            <Tab settings={settings} />
+          </Tabs.Content>
+        ))}
+      </Tabs.Root>
+      <IconButton
+        icon={X}
+        className="settings-close"
+        label={t('action.close')}
+        onClick={() => dialog.current?.close()}
+      />
+    </dialog>
+  );
+});

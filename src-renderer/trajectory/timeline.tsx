@@ -1,0 +1,103 @@
+import { observer } from 'mobx-react-lite';
+import type { ReactElement } from 'react';
+import type { TurnRow } from '../../core/view-models/types';
+import { visibleText } from '../../resources/translations/visible-text';
+import { formatDuration, t } from '../app/language';
+import { useView } from '../app/use-view';
+import { Placeholder } from '../controls/placeholder';
+import { StatusIcon, toneOf } from '../controls/status-icon';
+import type { Selection } from './step-detail';
+
+interface Selecting {
+  selection: Selection | null;
+  onSelect: (selection: Selection | null) => void;
+}
+
+/** When a turn began and how long it has taken: the scale of its bars. */
+interface Span {
+  start: number;
+  length: number;
+}
+
+export const TimelinePage = observer(function TimelinePage({
+  id,
+  page,
+  ...selecting
+}: Selecting & { id: string; page: number }): ReactElement {
+  const view = useView('trajectory', `${id}/${page}`);
+  if (!view.state) return <Placeholder view={view} />;
+
+  return (
+    <>
+      {view.state.turns.map((turn) => (
+        <Turn key={turn.turn} turn={turn} {...selecting} />
+      ))}
+    </>
+  );
+});
+
+const Turn = observer(function Turn({ turn, ...selecting }: Selecting & { turn: TurnRow }): ReactElement {
+  const entries = turn.steps.flatMap((step): Selection[] => [
+    { step },
+    ...step.calls.map((call) => ({ step, call })),
+  ]);
+  const start = turn.steps[0]?.startedAt ?? 0;
+  const ends = entries.map(
+    ({ step, call }) => ((call ?? step).startedAt ?? start) + ((call ?? step).durationMs ?? 0),
+  );
+  const span = { start, length: Math.max(start + 1, ...ends) - start };
+
+  return (
+    <div className="timeline-turn">
+      <h3 className="truncate">
+        {t('trajectory.turn', { number: turn.turn })} <span>{turn.text}</span>
+      </h3>
+      <ol>
+        {entries.map((entry) => (
+          <Row key={entry.call?.id ?? entry.step.step} entry={entry} span={span} {...selecting} />
+        ))}
+      </ol>
+    </div>
+  );
+});
+
+const Row = observer(function Row({
+  entry,
+  span,
+  selection,
+  onSelect,
+}: Selecting & { entry: Selection; span: Span }): ReactElement {
+  const { step, call } = entry;
+  const { status, startedAt, durationMs } = call ?? step;
+  const isSelected = selection?.step.step === step.step && selection.call?.id === call?.id;
+  const share = (ms: number): string => `${(ms / span.length) * 100}%`;
+
+  return (
+    <li>
+      <button
+        type="button"
+        className={`timeline-row ${call ? 'timeline-call' : 'timeline-step'}`}
+        aria-pressed={isSelected}
+        onClick={() => onSelect(isSelected ? null : entry)}
+      >
+        <StatusIcon status={status} />
+        <span className="truncate">
+          {call ? <code>{call.card.tool}</code> : t('trajectory.step', { number: step.step })}{' '}
+          <span className="muted">{call && visibleText(call.card.subject)}</span>
+        </span>
+        <span className="timeline-time">{durationMs === undefined ? '' : formatDuration(durationMs)}</span>
+        <span className="timeline-track">
+          {startedAt !== undefined && (
+            <span
+              className={call || status !== 'ok' ? toneOf(status) : 'tone-busy'}
+              style={{
+                left: `min(${share(startedAt - span.start)}, 100% - 3px)`,
+                width: share(durationMs ?? 0),
+              }}
+            />
+          )}
+        </span>
+      </button>
+    </li>
+  );
+});

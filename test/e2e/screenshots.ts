@@ -1,0 +1,102 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { phrase, translate } from '../../resources/translations';
+import { writeFiles } from '../support/scratch';
+import { expect, test } from './support/fixtures';
+import { fixTheCart, TASK } from './support/shop';
+
+/** Photographs each screen of the real window, native dialog included, into the folder that CAIRN_SCREENSHOTS names. */
+const FOLDER = process.env.CAIRN_SCREENSHOTS;
+const [WIDTH, HEIGHT] = (process.env.CAIRN_SCREENSHOT_SIZE ?? '1280x820').split('x').map(Number);
+
+const TASKS = {
+  en: ['What does a cairn mark?', TASK],
+  zh: ['石堆是用来标记什么的？', '购物车测试失败了，找出原因并修复。'],
+};
+
+for (const language of ['en', 'zh'] as const) {
+  for (const theme of ['light', 'dark']) {
+    test(`screens in ${language}, ${theme}`, async ({ launchDesktop, display, scratch, model }) => {
+      const t = (key) => translate(language, phrase(key));
+      const folder = join(scratch.root, 'shop');
+      renameSync(scratch.project, folder);
+      mkdirSync(FOLDER, { recursive: true });
+
+      const window = { x: 0, y: 0, width: WIDTH, height: HEIGHT, isMaximized: false };
+      writeFiles(scratch.home, {
+        'desktop.json': JSON.stringify({ version: 1, window, preferences: { theme, language } }),
+      });
+
+      const { page } = await launchDesktop({ isBare: true });
+      const button = (key) => page.getByRole('button', { name: t(key), exact: true });
+      const shoot = async (name) => {
+        // Pixels give no signal that they have been painted.
+        await page.waitForTimeout(600);
+        const file = join(FOLDER, `${name}-${language}-${theme}.png`);
+        execFileSync('import', [
+          '-display',
+          display.name,
+          '-window',
+          'root',
+          '-crop',
+          `${WIDTH}x${HEIGHT}+0+0`,
+          '+repage',
+          file,
+        ]);
+      };
+      const send = async (text) => {
+        await page.locator('#message').fill(text);
+        await button('action.send').click();
+      };
+
+      await expect(button('tour.take')).toBeVisible();
+      await shoot('first-run');
+
+      await page.getByRole('radio', { name: t('setup.custom') }).check();
+      await page.getByLabel(t('setup.baseUrl')).fill(model.url);
+      await page.getByLabel(t('setup.key')).fill(model.env().CAIRN_API_KEY);
+      await button('setup.test').click();
+      await page.getByRole('combobox', { name: t('setup.model') }).selectOption('test-model');
+      await button('setup.start').click();
+      await expect(page.locator('#message')).toBeVisible();
+      await shoot('empty');
+
+      model.play({ status: 401 }, ...fixTheCart(language));
+      await send(TASKS[language][0]);
+      await expect(button('action.retry')).toBeVisible();
+      await shoot('error');
+
+      await button('sidebar.new').click();
+      await button('folder.choose').click();
+      await page.getByLabel(t('folder.path')).fill(folder);
+      await shoot('folder');
+      await button('folder.use').click();
+      await expect(page.getByTitle(folder)).toBeVisible();
+      await send(TASKS[language][1]);
+
+      await display.waitForDialog();
+      await shoot('dialog');
+      await display.clickDialogButton(3, 4);
+      await shoot('review');
+      await button('approval.once').click();
+
+      await display.clickDialogButton(1, 4);
+      await display.clickDialogButton(3, 4);
+      await page
+        .getByRole('button', { name: /node test/ })
+        .first()
+        .click();
+      await shoot('busy');
+      await button('approval.deny').click();
+
+      await page.locator('.timeline-row', { hasText: 'edit_file' }).click();
+      await shoot('done');
+
+      await button('settings.title').click();
+      await shoot('settings');
+      await page.getByRole('tab', { name: t('settings.permissions') }).click();
+      await shoot('permissions');
+    });
+  }
+}

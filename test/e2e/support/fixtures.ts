@@ -1,0 +1,148 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import {
+  _electron,
+  test as base,
+  chromium,
+  expect,
+  type ElectronApplication,
+  type Page,
+} from '@playwright/test';
+import { startModelServer, type ModelServer } from '../../support/model-server';
+import { findProgram, missingPrograms } from '../../support/programs';
+import { makeScratch, writeFiles } from '../../support/scratch';
+import { startDisplay, type Display } from './display';
+import { SHOP } from './shop';
+
+const ROOT = join(import.meta.dirname, '../../..');
+const AS_ROOT = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
+interface LaunchOptions {
+  /** Added to an environment that already points at the scripted model, unless `isBare` is set. */
+  env?: Record<string, string>;
+  isBare?: boolean;
+  locale?: string;
+}
+
+interface Fixtures {
+  scratch: ReturnType<typeof makeScratch>;
+  model: ModelServer;
+  /** Starts the built desktop app in a real Electron window. */
+  launchDesktop: (
+    options?: LaunchOptions & { appPath?: string },
+  ) => Promise<{ app: ElectronApplication; page: Page }>;
+  /** Starts `cairn serve`, and opens its URL in Chromium. */
+  launchBrowser: (
+    options?: LaunchOptions,
+  ) => Promise<{ page: Page; url: string; stop: (signal?: NodeJS.Signals) => Promise<void> }>;
+}
+
+export const test = base.extend<Fixtures, { display: Display | undefined }>({
+  display: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+    async ({}, provide) => {
+      const display = findProgram('Xvfb') && findProgram('xdotool') ? await startDisplay() : undefined;
+      await provide(display);
+      display?.stop();
+    },
+    { scope: 'worker' },
+  ],
+
+  // oxlint-disable-next-line no-empty-pattern -- as above
+  scratch: async ({}, provide) => {
+    const scratch = makeScratch(SHOP);
+    writeFiles(scratch.home, { 'config.yaml': '# Mine\ndetectLocalServers: false\n' });
+    await provide(scratch);
+    scratch.remove();
+  },
+
+  // oxlint-disable-next-line no-empty-pattern -- as above
+  model: async ({}, provide) => {
+    const model = await startModelServer({
+      apiKey: 'sk-e2e-0123456789abcdef',
+      models: ['test-model', 'other-model'],
+    });
+    await provide(model);
+    await model.close();
+    expect(model.refusals).toEqual([]);
+  },
+
+  launchDesktop: async ({ scratch, model, display }, provide, testInfo) => {
+    const missing = missingPrograms('electron', 'Xvfb', 'xdotool');
+    testInfo.skip(Boolean(missing), missing);
+
+    const apps: ElectronApplication[] = [];
+    const errors: string[] = [];
+
+    await provide(async ({ env, isBare, locale = 'en-US', appPath = ROOT } = {}) => {
+      const app = await _electron.launch({
+        executablePath: findProgram('electron'),
+        args: [appPath, `--lang=${locale}`, '--disable-gpu', '--password-store=basic', ...AS_ROOT],
+        cwd: scratch.root,
+        colorScheme: null,
+        env: {
+          ...scratch.env,
+          ...(isBare ? {} : model.env()),
+          DISPLAY: display.name,
+          WAYLAND_DISPLAY: '',
+          LANGUAGE: locale.replace('-', '_'),
+          ...env,
+        },
+      });
+      apps.push(app);
+      return { app, page: watchForErrors(await app.firstWindow(), errors) };
+    });
+
+    for (const app of apps) await app.close();
+    expect(errors).toEqual([]);
+  },
+
+  launchBrowser: async ({ scratch, model }, provide, testInfo) => {
+    const missing = missingPrograms('chromium');
+    testInfo.skip(Boolean(missing), missing);
+
+    const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+    const stops = [];
+    const errors: string[] = [];
+
+    await provide(async ({ env, isBare, locale = 'en-US' } = {}) => {
+      const server = spawn(process.execPath, [join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', '0'], {
+        cwd: scratch.root,
+        env: { ...scratch.env, ...(isBare ? {} : model.env()), ...env },
+        stdio: ['ignore', 'pipe', 'inherit'],
+      });
+      const exited = once(server, 'exit');
+      const stop = async (signal: NodeJS.Signals = 'SIGTERM') => {
+        server.kill(signal);
+        await exited;
+      };
+      stops.push(stop);
+
+      const [line] = await once(server.stdout, 'data');
+      const [url] = /http\S+/.exec(String(line));
+      const permissions = ['clipboard-read', 'clipboard-write'];
+      const page = watchForErrors(
+        await browser.newPage({ locale, permissions, viewport: { width: 1280, height: 820 } }),
+        errors,
+      );
+      await page.goto(url);
+      return { page, url, stop };
+    });
+
+    await browser.close();
+    for (const stop of stops) await stop();
+    expect(errors).toEqual([]);
+  },
+});
+
+/** An uncaught error or a breach of the content policy fails the test, whatever it was looking at. */
+function watchForErrors(page: Page, errors: string[]) {
+  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+  page.on('console', (message) => {
+    if (/Content Security Policy|\[mobx\]/i.test(message.text())) errors.push(message.text());
+  });
+  return page;
+}
+
+export { expect };

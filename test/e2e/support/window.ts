@@ -1,0 +1,33 @@
+import { expect, type Page } from '@playwright/test';
+
+/** The parts of the window, found as a person or a screen reader finds them. */
+export function partsOf(page: Page) {
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+  const message = page.getByRole('textbox', { name: 'Message', exact: true });
+  const sessions = page.getByRole('navigation', { name: 'Sessions' }).getByRole('listitem');
+
+  return {
+    button,
+    message,
+    sessions,
+    chat: page.getByRole('region', { name: 'Conversation' }),
+    todos: page.getByRole('region', { name: 'Todo' }),
+    trajectory: page.getByRole('region', { name: 'Trajectory' }),
+    card: page.getByRole('region', { name: 'Approval' }),
+
+    async send(text: string) {
+      await message.fill(text);
+      await expect(button('Send')).toBeEnabled();
+      await message.press('Enter');
+    },
+
+    async chooseFolder(path: string) {
+      await button('Choose a folder').click();
+      await page.getByRole('textbox', { name: 'Folder path' }).fill(path);
+      await button('Use').click();
+      await expect(page.getByTitle(path)).toBeVisible();
+    },
+
+    open: (title: string) => sessions.filter({ hasText: title }).getByRole('button').first().click(),
+  };
+}
