@@ -1,0 +1,29 @@
+import { errorText, problemOf } from '../../core/errors/user-error';
+import { Shown } from './base-command';
+import { EXIT, refusalOf, type ExitCode } from './exit-code';
+import { runProgram } from './program';
+import { inWords, say, tell, watchOutput } from './terminal';
+
+/** Runs one command line, and ends the process as soon as its output has left. */
+export async function main(args: string[]): Promise<never> {
+  const flush = watchOutput();
+  process.on('uncaughtException', (error) => {
+    tell(inWords(problemOf(error).message), 'red');
+    process.exit(EXIT.failed);
+  });
+
+  const exitCode = await runProgram(args).catch(explain);
+  const fault = await flush();
+  if (fault) tell(say('cli.outputFailed', { detail: errorText(fault) }), 'red');
+
+  // An idle connection to the model, or a pipe that was given up on, would keep the process alive.
+  process.exit(fault ? EXIT.failed : exitCode);
+}
+
+function explain(error: unknown): ExitCode {
+  if (error instanceof Shown) return error.wasAskedFor ? EXIT.ok : EXIT.usage;
+
+  const { problem, exitCode } = refusalOf(error);
+  tell(inWords(problem.message), 'red');
+  return exitCode;
+}

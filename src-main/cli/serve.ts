@@ -1,0 +1,37 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { createEngine } from '../../core/engine';
+import { startServer } from '../server/server';
+import { EXIT, type ExitCode } from './exit-code';
+import { interruptSignal } from './interrupt';
+import { print, say, tell } from './terminal';
+
+/** No browser may be open, and a turn must not wait for one for ever. */
+const APPROVAL_TIMEOUT_MS = 5 * 60_000;
+
+/** `cairn serve`: hosts the engine for browsers until it is told to end. */
+export async function serve({ port }: { port?: number }): Promise<ExitCode> {
+  const interrupted = once(interruptSignal(), 'abort');
+  const uiFolder = join(dirname(fileURLToPath(import.meta.url)), '..', 'renderer');
+  const engine = await createEngine({
+    env: process.env,
+    approve: async () => ({ decision: 'defer' }),
+    approvalTimeoutMs: APPROVAL_TIMEOUT_MS,
+  });
+
+  try {
+    const server = await startServer(engine, { port, uiFolder });
+    if (!existsSync(join(uiFolder, 'index.html')))
+      tell(say('cli.serve.noPage', { path: uiFolder }), 'yellow');
+    tell(say('cli.serve.open'));
+    print(server.url);
+
+    await interrupted;
+    await server.close();
+    return EXIT.ok;
+  } finally {
+    await engine.close();
+  }
+}

@@ -1,0 +1,23 @@
+import { defineConfig } from 'vite';
+
+/**
+ * The command line as files that plain `node` runs. Each dynamic import becomes a chunk, so a command
+ * loads only what it uses. Chunks sit beside the entry, and so find `out/renderer` as it would.
+ */
+export default defineConfig({
+  publicDir: false,
+  ssr: { noExternal: true, external: ['@vscode/ripgrep'] },
+  // These turn off the native addons that `ws` would look for and a bundle cannot hold.
+  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  build: {
+    ssr: true,
+    target: 'node20.19',
+    outDir: 'out/cli',
+    minify: true,
+    reportCompressedSize: false,
+    rolldownOptions: {
+      input: { cairn: 'src-main/cli/cairn.ts' },
+      output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+});
