@@ -36,6 +36,7 @@ export const terminalStrings = {
   'cli.help.loginProvider': ['{presets}, or a name of your own', '{presets}，或自定义名称'],
   'cli.help.baseUrl': ['the base URL of the API', 'API 的基础地址'],
   'cli.help.protocol': ['the protocol that it speaks: {protocols}', '所用协议：{protocols}'],
+  'cli.help.loginWait': ['wait for the key on stdin however long it takes', '一直等待标准输入中的密钥'],
   'cli.help.loginKey': [
     'A terminal asks for whatever the flags leave out. A script gives the key on stdin.',
     '在终端中会询问选项未提供的内容。脚本请通过标准输入提供密钥。',
@@ -135,6 +136,10 @@ export const terminalStrings = {
     '允许吗？[y] 是，[n] 否，[a] 在此会话中始终允许 {rule}：',
   ],
 
+  'cli.login.keyArgument': [
+    'Other programs can see arguments, so a key is never one. Type it when asked, or pipe it in.',
+    '其他程序可以看到命令行参数，因此密钥不能作为参数。请在询问时输入，或通过管道传入。',
+  ],
   'cli.login.custom': ['Another URL', '其他地址'],
   'cli.login.provider': ['Provider (number): ', '服务商（编号）：'],
   'cli.login.baseUrl': ['Base URL: ', '基础地址：'],

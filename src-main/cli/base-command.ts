@@ -1,6 +1,6 @@
 import { Command, type CommanderError } from 'commander';
 import type { StringKey } from '../../resources/translations';
-import { usageError } from './exit-code';
+import { EarlyExit, EXIT, usageError } from './exit-code';
 import { say } from './terminal';
 
 const TITLES: Record<string, StringKey | undefined> = {
@@ -18,13 +18,6 @@ const MISTAKES: Record<string, StringKey | undefined> = {
   'commander.conflictingOption': 'cli.usage.conflict',
 };
 
-/** Thrown once the help or the version has been printed. It ends the command as any other outcome does. */
-export class Shown extends Error {
-  constructor(readonly wasAskedFor: boolean) {
-    super('The help or the version was shown');
-  }
-}
-
 /** Commander in the user's language, throwing where it would exit. Subcommands inherit both. */
 export function baseCommand(name: string): Command {
   const translateTitle = (title: string): string => (TITLES[title] ? say(TITLES[title]) : title);
@@ -35,7 +28,8 @@ export function baseCommand(name: string): Command {
     .configureHelp({ styleTitle: translateTitle })
     .configureOutput({ outputError: () => {} })
     .exitOverride((error) => {
-      throw /^commander\.(help|version)/.test(error.code) ? new Shown(error.exitCode === 0) : reword(error);
+      if (!/^commander\.(help|version)/.test(error.code)) throw reword(error);
+      throw new EarlyExit(error.exitCode === 0 ? EXIT.ok : EXIT.usage);
     });
 }
 

@@ -5,6 +5,13 @@ import type { StringKey, Values } from '../../resources/translations';
 export const EXIT = { ok: 0, failed: 1, usage: 2, limit: 3, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
+/** Ends a command that has nothing more to say, as after its help or a cancelled question. */
+export class EarlyExit extends Error {
+  constructor(readonly exitCode: ExitCode) {
+    super(`Exit with ${exitCode}`);
+  }
+}
+
 /** Mistakes in the command line that only the engine can notice. */
 const USAGE_PROBLEMS: string[] = [
   'error.sessionMissing',

@@ -1,6 +1,6 @@
 import { errorText, problemOf } from '../../core/errors/user-error';
-import { Shown } from './base-command';
-import { EXIT, refusalOf, type ExitCode } from './exit-code';
+import { EarlyExit, EXIT, refusalOf, type ExitCode } from './exit-code';
+import { printResult } from './json-lines';
 import { runProgram } from './program';
 import { inWords, say, tell, watchOutput } from './terminal';
 
@@ -12,7 +12,7 @@ export async function main(args: string[]): Promise<never> {
     process.exit(EXIT.failed);
   });
 
-  const exitCode = await runProgram(args).catch(explain);
+  const exitCode = await runProgram(args).catch((error: unknown) => explain(error, args));
   const fault = await flush();
   if (fault) tell(say('cli.outputFailed', { detail: errorText(fault) }), 'red');
 
@@ -20,10 +20,13 @@ export async function main(args: string[]): Promise<never> {
   process.exit(fault ? EXIT.failed : exitCode);
 }
 
-function explain(error: unknown): ExitCode {
-  if (error instanceof Shown) return error.wasAskedFor ? EXIT.ok : EXIT.usage;
+function explain(error: unknown, args: string[]): ExitCode {
+  if (error instanceof EarlyExit) return error.exitCode;
 
   const { problem, exitCode } = refusalOf(error);
   tell(inWords(problem.message), 'red');
+
+  // The flags may be what failed to parse, and a script that asked for a result still gets one.
+  if (args[0] === 'run' && args.includes('--json')) printResult({ outcome: 'failed', problem }, exitCode);
   return exitCode;
 }

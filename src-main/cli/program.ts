@@ -1,10 +1,19 @@
+import { Option } from 'commander';
+import { MODES, PROTOCOLS } from '../../core/config/schema';
+import { PRESETS } from '../../core/model/presets';
 import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';
 import { baseCommand } from './base-command';
 import { EXIT, type ExitCode } from './exit-code';
-import { wholeNumber } from './option-values';
+import type { LoginOptions } from './login';
+import { duration, oneOf, someText, wholeNumber } from './option-values';
+import type { RunOptions } from './run';
 import { say } from './terminal';
 
+const MAX_STEPS = 1_000_000;
+const MAX_PORT = 65_535;
+
+/** Every command and flag. A command's code loads only when it is the one chosen. */
 export async function runProgram(args: string[]): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.ok;
   const program = baseCommand('cairn')
@@ -12,11 +21,56 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .version(version, '-v, --version', say('cli.help.version'));
 
   program
+    .command('run')
+    .description(say('cli.help.run'))
+    .argument('[prompt...]', say('cli.help.prompt'))
+    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .addOption(new Option('-y, --yes', say('cli.help.yes')).conflicts('mode'))
+    .option('--model <name>', say('cli.help.model'), someText('--model'))
+    .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .addOption(new Option('--continue', say('cli.help.continue')).conflicts('session'))
+    .option('--session <id>', say('cli.help.session'), someText('--session'))
+    .option('--max-steps <n>', say('cli.help.maxSteps'), wholeNumber('--max-steps', 1, MAX_STEPS))
+    .option('--timeout <time>', say('cli.help.timeout'), duration('--timeout'))
+    .option('--fail-on-denied', say('cli.help.failOnDenied'))
+    .option('--trust', say('cli.help.trust'))
+    .option('--json', say('cli.help.jsonLines'))
+    .addHelpText('after', `\n${say('cli.help.exitCodes')}`)
+    .action(async (words: string[], options: RunOptions) => {
+      exitCode = await (await import('./run')).run(words, options);
+    });
+
+  const presets = PRESETS.map(({ id }) => id).join(', ');
+  const protocols = PROTOCOLS.join(', ');
+  program
+    .command('login')
+    .description(say('cli.help.login'))
+    .argument('[-]', say('cli.help.loginWait'))
+    .option('--provider <name>', say('cli.help.loginProvider', { presets }), someText('--provider'))
+    .option('--base-url <url>', say('cli.help.baseUrl'), someText('--base-url'))
+    .option('--protocol <name>', say('cli.help.protocol', { protocols }), oneOf('--protocol', PROTOCOLS))
+    .option('--model <name>', say('cli.help.model'), someText('--model'))
+    .addHelpText('after', `\n${say('cli.help.loginKey')}`)
+    .action(async (argument: string | undefined, options: LoginOptions) => {
+      await (await import('./login')).login(argument, options);
+    });
+
+  program
+    .command('sessions')
+    .description(say('cli.help.sessions'))
+    .command('list')
+    .description(say('cli.help.list'))
+    .option('--json', say('cli.help.json'))
+    .action(async (options: { json?: boolean }) => {
+      await (await import('./list-sessions')).listSessions(options);
+    });
+
+  program
     .command('serve')
     .description(say('cli.help.serve'))
-    .option('--port <n>', say('cli.help.port', { port: DEFAULT_PORT }), wholeNumber('--port', 0, 65_535))
+    .option('--port <n>', say('cli.help.port', { port: DEFAULT_PORT }), wholeNumber('--port', 0, MAX_PORT))
     .action(async (options: { port?: number }) => {
-      exitCode = await (await import('./serve')).serve(options);
+      await (await import('./serve')).serve(options);
     });
 
   await program.parseAsync(args, { from: 'user' });

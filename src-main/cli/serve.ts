@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createEngine } from '../../core/engine';
 import { startServer } from '../server/server';
-import { EXIT, type ExitCode } from './exit-code';
 import { interruptSignal } from './interrupt';
 import { print, say, tell } from './terminal';
 
@@ -12,7 +11,7 @@ import { print, say, tell } from './terminal';
 const APPROVAL_TIMEOUT_MS = 5 * 60_000;
 
 /** `cairn serve`: hosts the engine for browsers until it is told to end. */
-export async function serve({ port }: { port?: number }): Promise<ExitCode> {
+export async function serve({ port }: { port?: number }): Promise<void> {
   const interrupted = once(interruptSignal(), 'abort');
   const uiFolder = join(dirname(fileURLToPath(import.meta.url)), '..', 'renderer');
   const engine = await createEngine({
@@ -30,7 +29,6 @@ export async function serve({ port }: { port?: number }): Promise<ExitCode> {
 
     await interrupted;
     await server.close();
-    return EXIT.ok;
   } finally {
     await engine.close();
   }

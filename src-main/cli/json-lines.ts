@@ -1,0 +1,59 @@
+import { NO_USAGE, textOf } from '../../core/model/protocol';
+import type { LoggedEvent, TurnEnd } from '../../core/session/events';
+import type { Phrase } from '../../resources/translations';
+import type { ExitCode } from './exit-code';
+import { inWords, printJson } from './terminal';
+import type { TurnSummary } from './turn-summary';
+
+/**
+ * What `cairn run --json` prints. Scripts rely on it, so it is its own format and not the log's.
+ * New types and fields keep the version; a change to one that exists raises it.
+ */
+const VERSION = 1;
+
+function printLine(type: string, fields: object): void {
+  printJson({ v: VERSION, type, ...fields });
+}
+
+/** The code is the same in every language. */
+function described(message: Phrase): { code: string; message: string } {
+  return { code: message.key, message: inWords(message) };
+}
+
+export function printWarning(message: Phrase): void {
+  printLine('warning', described(message));
+}
+
+export function printEvent(sessionId: string, event: LoggedEvent): void {
+  switch (event.type) {
+    case 'turn.started':
+      return printLine('start', { sessionId, turn: event.turn });
+    case 'step.started':
+      return printLine('step', { step: event.step, provider: event.provider, model: event.model });
+    case 'step.failed':
+      return printLine('step_failed', { step: event.step, error: described(event.problem.message) });
+    case 'step.replied': {
+      const calls = event.blocks.flatMap((block) =>
+        block.type === 'call' ? { id: block.id, tool: block.name, arguments: block.arguments } : [],
+      );
+      return printLine('reply', { step: event.step, text: textOf(event.blocks), calls, usage: event.usage });
+    }
+    case 'call.finished':
+      return printLine('call_result', { id: event.call, outcome: event.outcome, output: event.output });
+    default:
+  }
+}
+
+/** The last line, also when there was no turn to sum up. */
+export function printResult({ outcome, problem }: TurnEnd, exitCode: ExitCode, summary?: TurnSummary): void {
+  printLine('result', {
+    outcome,
+    exitCode,
+    sessionId: summary?.sessionId ?? null,
+    answer: outcome === 'answered' ? (summary?.lastWords ?? '') : null,
+    steps: summary?.steps ?? 0,
+    denied: summary?.denied ?? 0,
+    usage: summary?.usage ?? NO_USAGE,
+    error: problem ? described(problem.message) : null,
+  });
+}

@@ -1,0 +1,57 @@
+import { PROTOCOLS, type Protocol } from '../../core/config/schema';
+import { originOf } from '../../core/model/base-url';
+import { PRESETS, type Preset } from '../../core/model/presets';
+import type { StringKey } from '../../resources/translations';
+import { EarlyExit, EXIT } from './exit-code';
+import { askLine } from './question';
+import { say, tell } from './terminal';
+
+/** Gives nothing where the user wants a URL of their own. */
+export async function askPreset(): Promise<Preset | undefined> {
+  const labels = [...PRESETS.map(({ label }) => label), say('cli.login.custom')];
+  const chosen = await pick('cli.login.provider', labels, (typed) => labels.find((label) => label === typed));
+  return PRESETS.find(({ label }) => label === chosen);
+}
+
+export async function askBaseUrl(): Promise<string> {
+  for (;;) {
+    const url = await ask('cli.login.baseUrl');
+    if (/^https?:/.test(originOf(url) ?? '')) return url;
+    tell(say('model.badUrl', { url }), 'yellow');
+  }
+}
+
+export function askProtocol(): Promise<Protocol> {
+  return pick('cli.login.protocol', PROTOCOLS, (typed) => PROTOCOLS.find((protocol) => protocol === typed));
+}
+
+export function askKey(baseUrl: string): Promise<string> {
+  const page = PRESETS.find((preset) => originOf(preset.baseUrl) === originOf(baseUrl))?.keyPage;
+  if (page) tell(say('cli.login.keyPage', { url: page }));
+  return ask('cli.login.key', true);
+}
+
+/** A provider's list can be incomplete, so any name will do. A bare number is a place in the list. */
+export function askModel(models: string[]): Promise<string> {
+  return pick('cli.login.model', models, (typed) => (/^\d*$/.test(typed) ? undefined : typed));
+}
+
+async function pick<Choice extends string>(
+  question: StringKey,
+  choices: readonly Choice[],
+  byName: (typed: string) => Choice | undefined,
+): Promise<Choice> {
+  for (const [index, choice] of choices.entries()) tell(`${String(index + 1).padStart(3)}  ${choice}`);
+
+  for (;;) {
+    const typed = await ask(question);
+    const choice = choices[Number(typed) - 1] ?? byName(typed);
+    if (choice) return choice;
+  }
+}
+
+async function ask(question: StringKey, isSecret = false): Promise<string> {
+  const answer = await askLine(say(question), { isSecret });
+  if (answer === undefined) throw new EarlyExit(EXIT.interrupted);
+  return answer;
+}

@@ -1,0 +1,108 @@
+import { variable } from '../../core/config/home';
+import type { Config, Protocol } from '../../core/config/schema';
+import { keyFilePath } from '../../core/config/secret-store';
+import { createEngine, type Engine } from '../../core/engine';
+import { problemOf } from '../../core/errors/user-error';
+import { normalizeBaseUrl } from '../../core/model/base-url';
+import { PRESETS } from '../../core/model/presets';
+import { providerFormSchema, type ProviderForm } from '../../core/model/provider-setup';
+import { EXIT, usageError } from './exit-code';
+import { interruptSignal } from './interrupt';
+import { askBaseUrl, askKey, askModel, askPreset, askProtocol } from './login-questions';
+import { readStdin } from './stdin';
+import { isInteractive, say, tell } from './terminal';
+
+export interface LoginOptions {
+  provider?: string;
+  baseUrl?: string;
+  protocol?: Protocol;
+  model?: string;
+}
+
+/** Each of these beats the config file, and so could hide a login that went well. */
+const OVERRIDES = ['CAIRN_BASE_URL', 'CAIRN_API_KEY', 'CAIRN_MODEL', 'CAIRN_PROTOCOL'];
+
+const MAX_MODELS_NAMED = 20;
+
+/** `cairn login`: tests a provider, then saves it as the default. Until the end, nothing is saved. */
+export async function login(argument: string | undefined, options: LoginOptions): Promise<void> {
+  if (argument !== undefined && argument !== '-') throw usageError('cli.login.keyArgument');
+  interruptSignal().addEventListener('abort', () => process.exit(EXIT.interrupted));
+
+  const engine = await createEngine({ env: process.env });
+  try {
+    const { config } = await engine.loadConfig(null);
+    const endpoint = await chooseEndpoint(config, options);
+
+    // A terminal would show a key that is read from it as plain input, so there it is always asked for.
+    const apiKey = process.stdin.isTTY
+      ? await askKey(endpoint.baseUrl)
+      : await readStdin({ isAskedFor: argument === '-' });
+    const form = providerFormSchema.parse({ ...endpoint, apiKey });
+
+    const offered = await offeredModels(engine, form, options);
+    const model = options.model ?? (await chooseModel(offered, config.model));
+    if (offered.length > 0 && !offered.includes(model))
+      tell(say('cli.login.unlisted', { url: form.baseUrl, model }), 'yellow');
+
+    await engine.providers.save(form, model);
+    reportSaved(engine, form, model);
+  } finally {
+    await engine.close();
+  }
+}
+
+async function chooseEndpoint(config: Config, options: LoginOptions): Promise<ProviderForm> {
+  const isOpen = isInteractive && !options.provider && !options.baseUrl;
+  const name = isOpen ? (await askPreset())?.id : options.provider;
+  const configured = Object.entries(config.providers).find(([id]) => id === name)?.[1];
+  const known = configured ?? PRESETS.find(({ id }) => id === name);
+
+  const given = options.baseUrl ?? known?.baseUrl ?? (isInteractive ? await askBaseUrl() : undefined);
+  if (!given)
+    throw usageError('cli.login.needsProvider', { presets: PRESETS.map(({ id }) => id).join(', ') });
+
+  const baseUrl = normalizeBaseUrl(given);
+  const protocol = options.protocol ?? known?.protocol ?? (isInteractive ? await askProtocol() : 'openai');
+  return { name: name ?? nameAfterHost(baseUrl), baseUrl, protocol };
+}
+
+function nameAfterHost(baseUrl: string): string {
+  const words = new URL(baseUrl).host.match(/[a-z\d.]+/g) ?? [];
+  return words.join('-').slice(0, 64);
+}
+
+/** Some servers that work have no list of models. Somebody who can name the model may go on without it. */
+async function offeredModels(engine: Engine, form: ProviderForm, { model }: LoginOptions): Promise<string[]> {
+  tell(say('cli.login.testing', { url: form.baseUrl }), 'dim');
+
+  try {
+    return await engine.providers.test(form);
+  } catch (error) {
+    if (problemOf(error).message.key !== 'model.notFound' || !(model || isInteractive)) throw error;
+    tell(say('cli.login.noList', { url: form.baseUrl }), 'yellow');
+    return [];
+  }
+}
+
+/** A script that only replaces its key keeps its model. */
+async function chooseModel(offered: string[], current: string | undefined): Promise<string> {
+  if (isInteractive) return askModel(offered);
+
+  const obvious = offered.length === 1 ? offered[0] : offered.find((model) => model === current);
+  if (obvious) return obvious;
+
+  const more = offered.length > MAX_MODELS_NAMED ? ['…'] : [];
+  throw usageError('cli.login.needsModel', {
+    models: [...offered.slice(0, MAX_MODELS_NAMED), ...more].join(', '),
+  });
+}
+
+function reportSaved({ home, env }: Engine, { name, apiKey }: ProviderForm, model: string): void {
+  tell(say('cli.login.saved', { name, model }), 'green');
+  if (apiKey) tell(say('cli.login.keyFile', { path: keyFilePath(home) }));
+
+  for (const override of OVERRIDES) {
+    if (variable(env, override)) tell(say('cli.login.overridden', { name: override }), 'yellow');
+  }
+}

@@ -1,0 +1,52 @@
+import { callsOf, textOf } from '../../core/model/protocol';
+import type { Card, EventOf } from '../../core/session/events';
+import type { Listener } from '../../core/session/session-log';
+import { clip } from '../../core/workspace/bounded-text';
+import { visibleText } from '../../resources/translations/visible-text';
+import { inWords, say, tell } from './terminal';
+
+const MAX_DETAIL = 200;
+
+/** Tells a person on stderr what a turn is doing. */
+export function showProgress(): Listener {
+  const cards = new Map<string, Card>();
+  let announced: string | undefined;
+
+  return (event) => {
+    if (event.type === 'step.replied' && callsOf(event.blocks).length > 0) {
+      const text = textOf(event.blocks).trim();
+      if (text) tell(text);
+    }
+
+    if (event.type === 'call.opened') {
+      cards.set(event.call, event.card);
+      announced = event.call;
+      tell(headline(event.card), 'dim');
+    }
+
+    if (event.type === 'call.finished') {
+      const card = cards.get(event.call);
+      const trouble = troubleOf(event);
+      cards.delete(event.call);
+
+      // Calls that run together are announced together, so one that goes wrong is named again.
+      if (trouble && card && announced !== event.call) {
+        announced = event.call;
+        tell(headline(card), 'dim');
+      }
+      if (trouble) tell(`  ${trouble}`, 'yellow');
+    }
+  };
+}
+
+function headline({ label, subject }: Card): string {
+  return `• ${inWords(label)} ${visibleText(subject).replace(/\s*\n\s*/g, ' ⏎ ')}`.trimEnd();
+}
+
+function troubleOf({ outcome, output, reason }: EventOf<'call.finished'>): string | undefined {
+  if (outcome === 'denied') return say('cli.run.denied', { reason: reason ? inWords(reason) : output });
+  if (outcome !== 'error') return undefined;
+
+  const lastLine = output.trimEnd().split('\n').at(-1) ?? '';
+  return say('cli.run.callFailed', { detail: clip(lastLine, MAX_DETAIL) });
+}

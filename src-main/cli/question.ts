@@ -1,0 +1,40 @@
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
+import { withoutControls } from './terminal';
+
+interface QuestionOptions {
+  /** Nothing that is typed is shown. */
+  isSecret?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Asks for one line on the terminal. Gives `undefined` when input ends or the signal withdraws the question. */
+export function askLine(
+  question: string,
+  { isSecret, signal }: QuestionOptions = {},
+): Promise<string | undefined> {
+  const { stdin, stderr } = process;
+  if (stdin.readableEnded || stdin.destroyed) return Promise.resolve(undefined);
+
+  const prompt = withoutControls(question);
+  const output = isSecret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : stderr;
+  const lines = createInterface({ input: stdin, output, prompt, terminal: true, historySize: 0, signal });
+
+  return new Promise((resolve) => {
+    let answer: string | undefined;
+
+    // While readline has the terminal, Ctrl-C is a key and not a signal.
+    lines.on('SIGINT', () => process.emit('SIGINT', 'SIGINT'));
+    lines.once('line', (line) => {
+      answer = line.trim();
+      lines.close();
+    });
+    lines.once('close', () => {
+      if (isSecret || answer === undefined) stderr.write('\n');
+      resolve(answer);
+    });
+
+    if (isSecret) stderr.write(prompt);
+    else lines.prompt();
+  });
+}

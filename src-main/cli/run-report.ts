@@ -1,0 +1,35 @@
+import type { TurnEnd } from '../../core/session/events';
+import type { Phrase } from '../../resources/translations';
+import { EXIT, type ExitCode } from './exit-code';
+import { printResult, printWarning } from './json-lines';
+import { inWords, isInteractive, print, say, tell } from './terminal';
+import type { TurnSummary } from './turn-summary';
+
+const EXIT_CODES: Record<TurnEnd['outcome'], ExitCode> = {
+  answered: EXIT.ok,
+  failed: EXIT.failed,
+  limit: EXIT.limit,
+  stopped: EXIT.interrupted,
+  interrupted: EXIT.interrupted,
+};
+
+export function reportWarning(warning: Phrase, asJson = false): void {
+  tell(inWords(warning), 'yellow');
+  if (asJson) printWarning(warning);
+}
+
+/** Says how a run ended. Only an answer reaches stdout: the text of a reply that broke off is not one. */
+export function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): ExitCode {
+  const exitCode = EXIT_CODES[end.outcome];
+  const isAnswered = end.outcome === 'answered';
+  const lastWords = summary?.lastWords.trimEnd() ?? '';
+
+  if (summary?.denied && !isInteractive) tell(say('cli.run.deniedHint'), 'dim');
+  if (!isAnswered && lastWords) tell(lastWords);
+  if (end.problem) tell(inWords(end.problem.message), end.outcome === 'failed' ? 'red' : 'yellow');
+  if (!isAnswered && summary) tell(say('cli.run.resume', { id: summary.sessionId }), 'dim');
+
+  if (asJson) printResult(end, exitCode, summary);
+  else if (isAnswered) print(lastWords);
+  return exitCode;
+}

@@ -1,0 +1,105 @@
+import type { LoadedConfig } from '../../core/config/layers';
+import type { Mode } from '../../core/config/schema';
+import { createEngine, type Engine } from '../../core/engine';
+import type { TurnEnd } from '../../core/session/events';
+import type { Session } from '../../core/session/session';
+import { phrase, type Phrase } from '../../resources/translations';
+import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
+import { usageError, type ExitCode } from './exit-code';
+import { printEvent } from './json-lines';
+import { showProgress } from './progress';
+import { RunLimits, type LimitFlags } from './run-limits';
+import { reportEnd, reportWarning } from './run-report';
+import { readStdin } from './stdin';
+import { isInteractive } from './terminal';
+import { emptySummary, foldSummary } from './turn-summary';
+
+export interface RunOptions extends SessionFlags, LimitFlags {
+  mode?: Mode;
+  yes?: boolean;
+  maxSteps?: number;
+  trust?: boolean;
+  json?: boolean;
+}
+
+/** `cairn run`: one turn. It throws what keeps the turn from starting, and reports how one that started ends. */
+export async function run(words: string[], options: RunOptions): Promise<ExitCode> {
+  const { provider, maxSteps, trust, json } = options;
+  const limits = new RunLimits(options);
+  const folder = await currentFolder();
+
+  const piped = await readStdin({ isAskedFor: words.includes('-'), signal: limits.signal });
+  if (limits.end) return reportEnd(limits.end, json);
+
+  const typed = words.filter((word) => word !== '-').join(' ');
+  const prompt = [typed, piped].filter((part) => part.trim() !== '').join('\n\n') || undefined;
+  if (!prompt && !options.continue && !options.session) throw usageError('cli.run.noPrompt');
+
+  const engine = await createEngine({
+    env: process.env,
+    flags: { provider, maxSteps, permissions: { mode: options.yes ? 'bypass' : options.mode } },
+    trust,
+    approve: isInteractive ? (await import('./approval-prompt')).askApproval : undefined,
+  });
+
+  try {
+    return await runTurn(engine, { folder, prompt, options, limits });
+  } finally {
+    await engine.close();
+  }
+}
+
+interface Task {
+  folder: string;
+  /** With none, the session's last turn goes on. */
+  prompt: string | undefined;
+  options: RunOptions;
+  limits: RunLimits;
+}
+
+async function runTurn(engine: Engine, { folder, prompt, options, limits }: Task): Promise<ExitCode> {
+  const resumed = await resumedSession(engine, folder, options);
+  if (!prompt && resumed?.state.ended?.outcome === 'answered') throw usageError('cli.run.nothingOpen');
+
+  const workspace = resumed ? resumed.state.workspace : folder;
+  const loaded = await engine.loadConfig(workspace);
+  for (const warning of warningsOf(loaded, folder, resumed)) reportWarning(warning, options.json);
+
+  // The mode is always set anew, so that a run never inherits the bypass of the one before.
+  const { mode } = loaded.config.permissions;
+  const model = chosenModel(engine, loaded.config, options, resumed?.state.model ?? null);
+  const session = resumed ?? (await engine.sessions.create({ workspace, mode, model }));
+  const summary = emptySummary(session.id);
+
+  const play = async (): Promise<TurnEnd> => {
+    if (resumed) await session.record({ type: 'session.changed', mode, model });
+
+    session.log.subscribe((event) => foldSummary(summary, event));
+    session.log.subscribe(showProgress());
+    if (options.json) session.log.subscribe((event) => printEvent(session.id, event));
+
+    const starting = engine.turns.start(session, prompt);
+    limits.enforce(engine.turns, session);
+    return (await starting).ended;
+  };
+
+  try {
+    // One hold of the lock, so that no other process changes the mode between its record and the turn.
+    return reportEnd(await session.withLock(play), options.json, summary);
+  } catch (error) {
+    if (!resumed) await engine.sessions.discard(session);
+    throw error;
+  }
+}
+
+function warningsOf({ warnings, untrusted }: LoadedConfig, folder: string, resumed?: Session): Phrase[] {
+  const all = [...warnings];
+  if (untrusted) all.push(untrusted.message, phrase('cli.run.trustHint'));
+  if (!resumed) return all;
+
+  const { damagedLines } = resumed.log.progress;
+  const path = resumed.state.workspace ?? resumed.scratchFolder;
+  if (damagedLines > 0) all.push(phrase('session.damaged', { count: damagedLines }));
+  if (path !== folder) all.push(phrase('cli.run.otherFolder', { path }));
+  return all;
+}
