@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-
-const ELECTRON_PACKAGE = join(process.cwd(), 'node_modules', 'electron');
+import { installedElectron } from '../../scripts/electron.js';
 
 function onPath(...names: string[]) {
   const folders = (process.env.PATH ?? '').split(delimiter);
@@ -10,18 +9,12 @@ function onPath(...names: string[]) {
     .find((path) => existsSync(path));
 }
 
-/** Looks where the `electron` package would, without loading it: loading it starts a download. */
-function installedElectron() {
-  const pathFile = join(ELECTRON_PACKAGE, 'path.txt');
-  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
-  const path = join(process.env.ELECTRON_OVERRIDE_DIST_PATH || join(ELECTRON_PACKAGE, 'dist'), name);
-  return existsSync(path) ? path : undefined;
-}
-
 const FINDERS = {
   electron: installedElectron,
   chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   'llama-server': () => onPath('llama-server'),
+  // Other systems have a `script` too, with other flags.
+  script: () => (process.platform === 'linux' ? onPath('script') : undefined),
   xdotool: () => onPath('xdotool'),
   Xvfb: () => onPath('Xvfb'),
 };

@@ -1,0 +1,4 @@
+import { build, installIfNeeded } from './prepare.js';
+
+await installIfNeeded();
+await build();

@@ -1,0 +1,15 @@
+import { fail, runTool } from './commands.js';
+import { electronEnvironment, findElectron, isRoot } from './electron.js';
+import { installIfNeeded } from './prepare.js';
+
+await installIfNeeded();
+
+const { path, obstacle } = findElectron();
+if (!path) fail(`${obstacle} "npm start" serves Cairn to a browser without one.`);
+
+// electron-vite does not ask the `electron` package where its binary is.
+const env = { ...electronEnvironment(), ELECTRON_EXEC_PATH: path };
+const flags = isRoot ? ['--noSandbox'] : [];
+process.exitCode = await runTool('electron-vite', ['dev', '--watch', ...flags, ...process.argv.slice(2)], {
+  env,
+});

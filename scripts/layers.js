@@ -1,0 +1,105 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join, posix, sep } from 'node:path';
+import { importsOf } from './imports.js';
+
+/** In `core/`, each of these imports only from those before it. `mirror` stands apart. */
+const CORE_ORDER = [
+  'errors',
+  'files',
+  'config',
+  'workspace',
+  'model',
+  'session',
+  'permissions',
+  'context',
+  'tools',
+  'agent',
+  'extensions',
+  'automation',
+  'view-models',
+  'engine',
+];
+const MIRROR_USERS = ['view-models', 'engine'];
+
+/** Packages that belong to a window or a terminal. */
+const HOST_PACKAGES =
+  /^(electron(-[\w-]+)?|react(-dom)?|[\w-]+-react(-lite)?|radix-ui|commander|ink|chalk|picocolors|(node:)?(readline|tty))(\/|$)/;
+
+const RENDERER_MAY_LOAD = ['core/mirror/client', 'core/mirror/protocol', 'core/mirror/patches'];
+const RENDERER_TYPES = 'core/view-models/types';
+
+/**
+ * For each top-level folder, why an import is forbidden there, or nothing. An import names a `file`
+ * of ours, as a path from the root with no extension, or else a `library`.
+ */
+const RULES = {
+  core(from, { file, library }) {
+    const layer = from.split('/')[1];
+    if (library && layer === 'mirror' && isBuiltin(library)) return 'the mirror runs in a browser too';
+    if (library) return HOST_PACKAGES.test(library) && 'core holds no window or terminal code';
+
+    const [top, target] = file.split('/');
+    if (top !== 'core') return 'core imports only itself and resources';
+    if (target === layer) return undefined;
+    if (layer === 'mirror') return 'the mirror imports no other part of core';
+    if (target === 'mirror')
+      return !MIRROR_USERS.includes(layer) && 'only view-models and the engine use the mirror';
+    return (
+      CORE_ORDER.indexOf(target) > CORE_ORDER.indexOf(layer) && `${target} is a higher layer than ${layer}`
+    );
+  },
+
+  'src-main': (_, { file }) =>
+    /^(src-renderer|src-preload|test)\//.test(file ?? '') && 'a host runs no page or test code',
+
+  'src-preload': (_, { file, library }) =>
+    library !== 'electron' && !file?.startsWith('src-preload/') && 'the preload imports only electron',
+
+  'src-renderer'(_, { file, library, isTypeOnly }) {
+    if (library)
+      return (isBuiltin(library) || /^electron(\/|$)/.test(library)) && 'the page runs in a browser too';
+    if (file === RENDERER_TYPES) return !isTypeOnly && 'view models reach the page only by "import type"';
+    return (
+      !file.startsWith('src-renderer/') &&
+      !RENDERER_MAY_LOAD.includes(file) &&
+      'the page reaches the engine only through the mirror'
+    );
+  },
+
+  resources: () => 'resources import nothing outside themselves',
+};
+
+/** One line for each import that breaks the layer rule, in the project at `root`. */
+export function layerViolations(root) {
+  return Object.keys(RULES)
+    .flatMap((top) => sourceFiles(root, top))
+    .flatMap((path) => violationsIn(path, readFileSync(join(root, path), 'utf8')));
+}
+
+function sourceFiles(root, top) {
+  const names = existsSync(join(root, top)) ? readdirSync(join(root, top), { recursive: true }) : [];
+  return names
+    .filter((name) => /\.[cm]?[jt]sx?$/.test(name))
+    .map((name) => `${top}/${name.replaceAll(sep, '/')}`);
+}
+
+function violationsIn(path, text) {
+  const from = withoutExtension(path);
+  const [top, layer] = from.split('/');
+  if (top === 'core' && layer !== 'mirror' && !CORE_ORDER.includes(layer))
+    return [`${path}: ${layer} has no place in the order of layers in scripts/layers.js`];
+
+  return importsOf(path, text).flatMap(({ specifier, isTypeOnly, line }) => {
+    const isOurs = specifier.startsWith('.');
+    const file = isOurs ? withoutExtension(posix.join(posix.dirname(path), specifier)) : undefined;
+    if (file?.startsWith('resources/')) return [];
+
+    const reason = RULES[top](from, { file, library: isOurs ? undefined : specifier, isTypeOnly });
+    return reason ? [`${path}:${line}: may not import ${specifier}: ${reason}`] : [];
+  });
+}
+
+function withoutExtension(path) {
+  return path.replace(/\.[cm]?[jt]sx?$/, '');
+}
