@@ -10,9 +10,16 @@ export const preferencesSchema = z.object({
 });
 export type Preferences = z.infer<typeof preferencesSchema>;
 
+const { theme, language, approvals } = preferencesSchema.shape;
+
+/** A window sends only what the user changed, as its copy of the rest may be a moment old. */
+export const preferenceChangesSchema = z
+  .object({ theme: theme.unwrap(), language: language.unwrap(), approvals: approvals.unwrap() })
+  .partial();
+
 export interface PreferenceStore {
   get(): Promise<Preferences>;
-  set(preferences: Preferences): Promise<void>;
+  set(changes: Partial<Preferences>): Promise<void>;
 }
 
 /** For hosts with no store of their own. */
@@ -20,6 +27,6 @@ export function filePreferenceStore(home: string): PreferenceStore {
   const store = new JsonStore(join(home, 'preferences.json'), preferencesSchema);
   return {
     get: () => store.read(),
-    set: (preferences) => store.update((stored) => Object.assign(stored, preferences)),
+    set: (changes) => store.update((stored) => Object.assign(stored, changes)),
   };
 }

@@ -14,6 +14,7 @@ export const todoTools: Tool[] = [
     schema: z.object({ todos: z.array(todoSchema) }),
     isListed: true,
     label: phrase('tool.todo_set'),
+    subject: ({ todos }) => todos.find((todo) => todo.status === 'in_progress')?.content ?? '',
     effects: () => ({}),
     run: ({ todos }, context) => setTodos(todos, context),
   }),

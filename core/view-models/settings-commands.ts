@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { editConfigFile } from '../config/config-file';
 import { userConfigPath } from '../config/layers';
-import { preferencesSchema } from '../config/preferences';
+import { preferenceChangesSchema } from '../config/preferences';
 import { modeSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { providerFormSchema } from '../model/provider-setup';
@@ -48,7 +48,7 @@ export function settingsCommands(services: Services, native: NativeWindow | unde
     /** For a file that the user has fixed by hand where we do not watch. */
     'config.reload': command(nothing, () => announce(Promise.resolve())),
 
-    'preferences.set': command(preferencesSchema, (chosen) => announce(preferences.set(chosen))),
+    'preferences.set': command(preferenceChangesSchema, (chosen) => announce(preferences.set(chosen))),
 
     'folder.check': command(z.object({ path: z.string() }), ({ path }) => realFolder(path)),
 

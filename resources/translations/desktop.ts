@@ -32,6 +32,7 @@ export const desktopStrings = {
   'menu.show': ['Show Cairn', '显示 Cairn'],
 
   'dialog.session': ['Session: {title}', '会话：{title}'],
+  'dialog.rule': ['Allowing for this session covers only {rule}.', '“在此会话中允许”仅涵盖 {rule}。'],
   'dialog.size': [
     '{added} {added|line|lines} added, {removed} removed',
     '新增 {added} 行，删除 {removed} 行',

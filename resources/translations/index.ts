@@ -31,6 +31,9 @@ export interface Phrase {
   values?: Values;
 }
 
+/** Translates into a language that is already chosen. */
+export type Say = (key: StringKey, values?: Values) => string;
+
 const table: Record<string, readonly [string, string] | undefined> = strings;
 
 export function phrase(key: StringKey, values?: Values): Phrase {

@@ -1,6 +1,6 @@
 import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
 import { clip } from '../../core/workspace/bounded-text';
-import { phrase, translate, type Language, type StringKey, type Values } from '../../resources/translations';
+import { phrase, translate, type Language, type Say } from '../../resources/translations';
 import { visibleText } from '../../resources/translations/visible-text';
 
 /** A native dialog does not scroll, so more than this could run off the screen unread. */
@@ -19,7 +19,7 @@ export interface ApprovalText {
 
 /** What the native dialog says and offers for one request. */
 export function approvalText(request: ApprovalRequest, language: Language): ApprovalText {
-  const say = (key: StringKey, values?: Values): string => translate(language, phrase(key, values));
+  const say: Say = (key, values) => translate(language, phrase(key, values));
   const { card, diff, rule } = request;
 
   const whole = visibleText(request.detail);
@@ -44,6 +44,8 @@ export function approvalText(request: ApprovalRequest, language: Language): Appr
       `${translate(language, request.reason)}\n${say('dialog.session', { title: request.sessionTitle })}`,
     ),
   );
+
+  if (fits && rule) paragraphs.push(visibleText(say('dialog.rule', { rule })));
 
   const buttons: ApprovalText['buttons'] = [{ label: say('approval.deny'), answer: { decision: 'deny' } }];
   if (fits) buttons.push({ label: say('approval.once'), answer: { decision: 'allow' } });

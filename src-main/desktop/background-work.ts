@@ -1,8 +1,8 @@
 import { app, Menu, nativeImage, Notification, Tray } from 'electron';
 import type { Engine } from '../../core/engine';
 import icon from '../../resources/icons/icon.png?asset';
+import type { Say } from '../../resources/translations';
 import type { MainWindow } from './main-window';
-import type { Say } from './menu';
 
 const TRAY_ICON_SIZE = 32;
 

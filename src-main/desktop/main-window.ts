@@ -5,6 +5,7 @@ import type { Engine } from '../../core/engine';
 import type { ServerMessage } from '../../core/mirror/protocol';
 import type { NativeWindow, Notice } from '../../core/view-models/services';
 import icon from '../../resources/icons/icon.png?asset';
+import type { Say } from '../../resources/translations';
 import type { DesktopStore, WindowState } from './desktop-store';
 import { confinePage } from './page-security';
 
@@ -26,6 +27,7 @@ export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: [];
   constructor(
     private readonly store: DesktopStore,
     private readonly engine: () => Promise<Engine>,
+    private readonly say: Say,
   ) {
     super();
     this.setMaxListeners(0);
@@ -81,8 +83,9 @@ export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: [];
   private connect(window: BrowserWindow): void {
     const contents = window.webContents;
     const native: NativeWindow = {
-      async browseFolder() {
+      browseFolder: async () => {
         const { filePaths } = await dialog.showOpenDialog(window, {
+          title: this.say('folder.choose'),
           properties: ['openDirectory', 'createDirectory'],
         });
         return filePaths[0] ?? null;

@@ -7,13 +7,13 @@ import { fileSecretStore } from '../../core/config/secret-store';
 import type { Engine } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
 import { PRIVATE_FOLDER } from '../../core/files/replace-file';
-import { languageOf, phrase, translate, type Language } from '../../resources/translations';
+import { languageOf, phrase, translate, type Language, type Say } from '../../resources/translations';
 import { nativeApproval } from './approval-dialog';
 import { keepWorking } from './background-work';
 import { DesktopStore } from './desktop-store';
 import { keyStore } from './key-store';
 import { MainWindow } from './main-window';
-import { installContextMenu, installMenu, type Say } from './menu';
+import { installContextMenu, installMenu } from './menu';
 
 const home = homeOf(process.env);
 
@@ -25,9 +25,9 @@ async function start(): Promise<void> {
     const chosen = store.get('preferences').language;
     return chosen === 'system' ? languageOf(app.getLocale()) : chosen;
   };
-  const say: Say = (key) => translate(language(), phrase(key));
+  const say: Say = (key, values) => translate(language(), phrase(key, values));
 
-  const main: MainWindow = new MainWindow(store, () => starting);
+  const main: MainWindow = new MainWindow(store, () => starting, say);
   const applyPreferences = (): void => {
     nativeTheme.themeSource = store.get('preferences').theme;
     installMenu(main, home, say);
@@ -35,7 +35,7 @@ async function start(): Promise<void> {
   const preferences: PreferenceStore = {
     get: async () => store.get('preferences'),
     async set(chosen) {
-      store.set('preferences', chosen);
+      store.set('preferences', { ...store.get('preferences'), ...chosen });
       applyPreferences();
     },
   };

@@ -1,9 +1,7 @@
 import { app, Menu, shell, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron';
 import type { Notice } from '../../core/view-models/services';
-import type { StringKey } from '../../resources/translations';
+import type { Say, StringKey } from '../../resources/translations';
 import type { MainWindow } from './main-window';
-
-export type Say = (key: StringKey) => string;
 
 const SEPARATOR: Item = { type: 'separator' };
 

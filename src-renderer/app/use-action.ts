@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useCallback, useState } from 'react';
 import { CommandError } from '../../core/mirror/client';
 import type { Problem } from '../../core/view-models/types';
 import { phrase } from '../../resources/translations';
@@ -23,7 +23,8 @@ export function useAction(): Action {
       .catch((error: unknown) => setProblem(problemOf(error)))
       .finally(() => setBusy(false));
   };
-  return { isBusy, problem, run, clear: () => setProblem(undefined) };
+  const clear = useCallback(() => setProblem(undefined), []);
+  return { isBusy, problem, run, clear };
 }
 
 export function problemOf(error: unknown): Problem {

@@ -27,12 +27,13 @@ interface Props {
 export const CallLine = observer(function CallLine({ sessionId, call }: Props): ReactElement {
   const { card, status, change } = call;
   const Icon = ICONS[card.view];
+  const Subject = card.view === 'text' ? 'span' : 'code';
   const isNotable = status !== 'ok' && status !== 'running' && status !== 'queued';
 
   const summary = (
     <>
-      <span className="call-label">{say(card.label)}</span>
-      {card.subject && <code className="truncate">{visibleText(card.subject)}</code>}
+      <span>{say(card.label)}</span>
+      {card.subject && <Subject className="truncate call-subject">{visibleText(card.subject)}</Subject>}
       {change && <ChangeSize added={change.added} removed={change.removed} />}
       {isNotable && <span className={`call-state ${toneOf(status)}`}>{t(`status.${status}`)}</span>}
     </>

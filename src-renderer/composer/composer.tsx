@@ -1,5 +1,6 @@
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
+import { reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import { setDraft, ui, type Choices } from '../app/client-state';
@@ -37,6 +38,10 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const canSend = draft.trim() !== '' && !sending.isBusy && !onStop;
 
   useEffect(() => box.current?.focus(), [sessionId]);
+
+  // A problem with the folder or its config has its own card, and a refusal that it caused goes with it.
+  const { clear } = sending;
+  useEffect(() => reaction(() => folder?.problem, clear), [folder, clear]);
 
   const send = (): void =>
     sending.run(async () => {

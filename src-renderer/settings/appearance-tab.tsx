@@ -14,8 +14,7 @@ export const AppearanceTab = observer(function AppearanceTab({
   settings: Settings;
 }): ReactElement {
   const { preferences } = settings;
-  const setTheme = (theme: Preferences['theme']): void =>
-    attempt(engine.call('preferences.set', { ...preferences, theme }));
+  const setTheme = (theme: Preferences['theme']): void => attempt(engine.call('preferences.set', { theme }));
 
   return (
     <>
@@ -45,7 +44,7 @@ export const LanguageSelect = observer(function LanguageSelect({
   ...rest
 }: ComponentProps<'select'> & { preferences: Preferences }): ReactElement {
   const setLanguage = (language: Preferences['language']): void =>
-    attempt(engine.call('preferences.set', { ...preferences, language }));
+    attempt(engine.call('preferences.set', { language }));
 
   return (
     <select

@@ -23,7 +23,7 @@ export const PermissionsTab = observer(function PermissionsTab({
     if (isChanged) run(() => engine.call('config.update', { maxSteps: input.valueAsNumber }));
   };
   const setApprovals = (approvals: Preferences['approvals']): void =>
-    run(() => engine.call('preferences.set', { ...preferences, approvals }));
+    run(() => engine.call('preferences.set', { approvals }));
 
   return (
     <>

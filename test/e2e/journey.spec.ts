@@ -14,7 +14,7 @@ async function expectFinishedJourney(page) {
   await expect(chat.getByText(TASK)).toBeVisible();
   await expect(chat.getByRole('button', { name: 'Read 2 files, searched 1 time' })).toBeVisible();
   await expect(chat.getByRole('button', { name: /Edit src\/cart\.js \+1 −1/ })).toBeVisible();
-  await expect(chat.getByRole('button', { name: /git commit.*Denied/ })).toBeVisible();
+  await expect(chat.getByRole('button', { name: /rm debug.*Denied/ })).toBeVisible();
   await expect(chat.locator('.markdown .token').first()).toBeVisible();
   await expect(button('Good answer')).toHaveAttribute('aria-pressed', 'true');
 
@@ -39,7 +39,7 @@ async function expectFinishedJourney(page) {
     /^Donebash node test\/cart\.test\.js\d/,
     /^DoneStep 4/,
     /^Donetodo_set/,
-    /^Deniedbash touch committed/,
+    /^Deniedbash rm debug\.log/,
     /^DoneStep 5/,
   ]);
 
@@ -54,7 +54,7 @@ async function expectFinishedJourney(page) {
 
 function expectOutcomeOnDisk({ project }, model) {
   expect(cartIn(project)).toBe(FIXED_CART);
-  expect(existsSync(join(project, 'committed'))).toBe(false);
+  expect(existsSync(join(project, 'debug.log'))).toBe(true);
   expect(model.requests[0].body.messages[0].content).toContain('Prices are in cents.');
   expect(model.requests.at(-1).results).toContain('1 test passed');
   expect(model.requests.at(-1).results.at(-1)).toMatch(/^Denied\. The user denied it\./);
@@ -82,7 +82,7 @@ test('the desktop app fixes a failing test through native approvals, and has it 
   await expect(page.getByRole('status').filter({ hasText: 'node test/cart.test.js' })).toBeVisible();
   await display.clickDialogButton(1, 4);
 
-  await expect(page.getByRole('status').filter({ hasText: 'git commit' })).toBeVisible();
+  await expect(page.getByRole('status').filter({ hasText: 'rm debug' })).toBeVisible();
   await display.pressInDialog('Escape');
 
   await button('Good answer').click();
@@ -109,7 +109,7 @@ test('the browser does the same through cairn serve', async ({ launchBrowser, sc
   await expect(card).toContainText('node test/cart.test.js');
   await button('Allow once').click();
 
-  await expect(card).toContainText('git commit');
+  await expect(card).toContainText('rm debug');
   await button('Deny').click();
 
   await button('Good answer').click();

@@ -28,10 +28,14 @@ for (const language of ['en', 'zh'] as const) {
         'desktop.json': JSON.stringify({ version: 1, window, preferences: { theme, language } }),
       });
 
-      const { page } = await launchDesktop({ isBare: true });
+      // A bare X display has no desktop to choose a font or a theme for native widgets.
+      writeFiles(scratch.root, { 'gtk-3.0/settings.ini': '[Settings]\ngtk-font-name=Inter 10\n' });
+      const env = { XDG_CONFIG_HOME: scratch.root, GTK_THEME: `Adwaita:${theme}` };
+      const { page } = await launchDesktop({ isBare: true, env });
       const button = (key) => page.getByRole('button', { name: t(key), exact: true });
       const shoot = async (name) => {
         // Pixels give no signal that they have been painted.
+        await page.mouse.move(0, 0);
         await page.waitForTimeout(600);
         const file = join(FOLDER, `${name}-${language}-${theme}.png`);
         execFileSync('import', [
@@ -62,7 +66,7 @@ for (const language of ['en', 'zh'] as const) {
       await expect(page.locator('#message')).toBeVisible();
       await shoot('empty');
 
-      model.play({ status: 401 }, ...fixTheCart(language));
+      model.play({ status: 401 }, ...fixTheCart(language).map((reply) => ({ ...reply, frameDelayMs: 25 })));
       await send(TASKS[language][0]);
       await expect(button('action.retry')).toBeVisible();
       await shoot('error');
@@ -75,7 +79,13 @@ for (const language of ['en', 'zh'] as const) {
       await expect(page.getByTitle(folder)).toBeVisible();
       await send(TASKS[language][1]);
 
-      await display.waitForDialog();
+      const dialog = await display.waitForDialog();
+      display.xdotool(
+        'windowmove',
+        dialog.id,
+        Math.round((WIDTH - dialog.width) / 2),
+        Math.round(HEIGHT * 0.45),
+      );
       await shoot('dialog');
       await display.clickDialogButton(3, 4);
       await shoot('review');

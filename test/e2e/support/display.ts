@@ -2,8 +2,8 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect } from '@playwright/test';
 
-/** Ours is the only window on the display that is at least this wide. */
-const MAIN_WINDOW_WIDTH = 720;
+/** The main window has the same title as its dialogs, and is never less tall than this. */
+const MAIN_WINDOW_HEIGHT = 520;
 
 export type Display = Awaited<ReturnType<typeof startDisplay>>;
 
@@ -36,7 +36,7 @@ export async function startDisplay() {
     try {
       const windows = xdotool('search', '--onlyvisible', '--name', title).trim().split('\n').map(geometryOf);
       return windows.find(
-        ({ width, height }) => height > 50 && (title !== '^Cairn$' || width < MAIN_WINDOW_WIDTH),
+        ({ height }) => height > 50 && (title !== '^Cairn$' || height < MAIN_WINDOW_HEIGHT),
       );
     } catch {
       // No window matches, or one closed while we looked.

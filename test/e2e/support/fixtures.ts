@@ -110,7 +110,7 @@ export const test = base.extend<Fixtures, { display: Display | undefined }>({
       const server = spawn(process.execPath, [join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', '0'], {
         cwd: scratch.root,
         env: { ...scratch.env, ...(isBare ? {} : model.env()), ...env },
-        stdio: ['ignore', 'pipe', 'inherit'],
+        stdio: ['ignore', 'pipe', 'ignore'],
       });
       const exited = once(server, 'exit');
       const stop = async (signal: NodeJS.Signals = 'SIGTERM') => {

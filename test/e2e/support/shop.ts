@@ -1,12 +1,12 @@
 import type { Reply } from '../../support/model-server';
 
 const CART = `export function total(items, discount = 0) {
-  const sum = items.reduce((all, item) => all + item.price, 0);
+  const sum = items.reduce((n, item) => n + item.price, 0);
   return Math.round(sum * (1 - discount));
 }
 `;
 
-const [BROKEN, FIXED] = ['all + item.price, 0', 'all + item.price * item.quantity, 0'];
+const [BROKEN, FIXED] = ['n + item.price, 0', 'n + item.price * item.quantity, 0'];
 
 export const FIXED_CART = CART.replace(BROKEN, FIXED);
 
@@ -14,6 +14,7 @@ export const FIXED_CART = CART.replace(BROKEN, FIXED);
 export const SHOP = {
   '.git/HEAD': 'ref: refs/heads/main\n',
   'AGENTS.md': 'Prices are in cents.\n',
+  'debug.log': 'total was 250\n',
   'package.json': '{ "name": "shop", "type": "module" }\n',
   'src/cart.js': CART,
   'test/cart.test.js': `import assert from 'node:assert';
@@ -34,20 +35,20 @@ const WORDS = {
     answer: `The test passes now. \`total\` ignored each item's quantity:
 
 \`\`\`js
-items.reduce((all, item) => all + item.price * item.quantity, 0);
+items.reduce((n, item) => n + item.price * item.quantity, 0);
 \`\`\`
 
-You denied the commit, so the change is still uncommitted.`,
+You denied removing \`debug.log\`, so it is still there.`,
   },
   zh: {
     todos: ['阅读购物车代码和测试', '修正合计', '运行测试'],
     look: '我先看看测试和它覆盖的代码。',
     cause: '`total` 只把每个单价加了一次，**忽略了数量**，所以 3 件 250 的商品算成了 250。',
-    answer: '测试已通过。`total` 之前忽略了每件商品的数量。你拒绝了提交，因此改动尚未提交。',
+    answer: '测试已通过。`total` 之前忽略了每件商品的数量。你拒绝了删除 `debug.log`，所以它还在。',
   },
 };
 
-/** Reads, plans, edits, runs the test, and then asks for a commit that the user is to deny. */
+/** Reads, plans, edits, runs the test, and then asks to delete a file, which the user is to deny. */
 export function fixTheCart(language: keyof typeof WORDS = 'en'): Reply[] {
   const words = WORDS[language];
   const todos = (done: number) => {
@@ -78,10 +79,7 @@ export function fixTheCart(language: keyof typeof WORDS = 'en'): Reply[] {
     },
     { calls: [todos(2), { name: 'bash', args: { command: 'node test/cart.test.js' } }] },
     {
-      calls: [
-        todos(3),
-        { name: 'bash', args: { command: 'touch committed && git commit -am "Count quantities"' } },
-      ],
+      calls: [todos(3), { name: 'bash', args: { command: 'rm debug.log' } }],
     },
     { text: words.answer },
   ];

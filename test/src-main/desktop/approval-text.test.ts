@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { approvalText } from '../../../src-main/desktop/approval-text';
+
+const request = {
+  id: 'a',
+  sessionId: 's',
+  sessionTitle: 'Fix the cart',
+  card: { tool: 'bash', label: { key: 'tool.bash' }, subject: 'npm test', view: 'terminal' },
+  detail: 'npm test',
+  reason: { key: 'reason.command' },
+  diff: null,
+  rule: 'Bash(npm test)',
+  hasFolder: true,
+};
+
+const labels = (changes) =>
+  approvalText({ ...request, ...changes }, 'en').buttons.map((button) => button.label);
+
+test('the dialog names the command, the reason and the session, and its first button denies', () => {
+  const { message, detail, buttons } = approvalText(request, 'en');
+
+  expect(message).toBe('Run this command?');
+  expect(detail).toMatch(/^npm test\n\nCommands can change anything that you can\.\nSession: Fix the cart/);
+  expect(detail).toContain('Bash(npm test)');
+  expect(buttons[0].answer).toEqual({ decision: 'deny' });
+  expect(labels({})).toEqual(['Deny', 'Allow once', 'Allow for this session', 'Review']);
+});
+
+test('the dialog speaks Chinese, reason included', () => {
+  const { message, detail } = approvalText(request, 'zh');
+  expect(message).toBe('要运行此命令吗？');
+  expect(detail).toContain('命令可以更改你有权更改的任何内容。');
+});
+
+test.each([`echo ${'x'.repeat(700)}; rm -r src`, `echo${'\n'.repeat(20)}rm -r src`])(
+  'a command that does not fit can only be denied or reviewed',
+  (detail) => {
+    expect(labels({ detail })).toEqual(['Deny', 'Review']);
+  },
+);
+
+test('what must always ask cannot be allowed for the session', () => {
+  expect(labels({ rule: null })).toEqual(['Deny', 'Allow once', 'Review']);
+});
+
+test('control and bidirectional characters are spelled out', () => {
+  const { detail } = approvalText({ ...request, detail: 'ls\r\u202Etxt\u001B[2K' }, 'en');
+  expect(detail).toContain('ls\\u{D}\\u{202E}txt\\u{1B}[2K');
+});
+
+test('an edit shows its size and its first changed lines', () => {
+  const lines = [' same', '-old', ...Array.from({ length: 20 }, (_, index) => `+new ${index}`)];
+  const diff = { added: 20, removed: 1, omitted: 0, hunks: [{ oldStart: 1, newStart: 1, lines }] };
+  const { detail } = approvalText({ ...request, diff }, 'en');
+
+  expect(detail).toContain('20 lines added, 1 removed\n- old\n+ new 0');
+  expect(detail).toContain('+ new 6\n…');
+});
