@@ -11,6 +11,7 @@ const MAX_DETAIL = 200;
 export function showProgress(): Listener {
   const cards = new Map<string, Card>();
   let announced: string | undefined;
+  let hasHinted = false;
 
   return (event) => {
     if (event.type === 'step.replied' && callsOf(event.blocks).length > 0) {
@@ -35,6 +36,11 @@ export function showProgress(): Listener {
         tell(headline(card), 'dim');
       }
       if (trouble) tell(`  ${trouble}`, 'yellow');
+
+      if (event.reason?.key === 'reason.byNobody' && !hasHinted) {
+        hasHinted = true;
+        tell(`  ${say('cli.run.deniedHint')}`, 'dim');
+      }
     }
   };
 }

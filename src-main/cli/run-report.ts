@@ -2,7 +2,7 @@ import type { TurnEnd } from '../../core/session/events';
 import type { Phrase } from '../../resources/translations';
 import { EXIT, type ExitCode } from './exit-code';
 import { printResult, printWarning } from './json-lines';
-import { inWords, isInteractive, print, say, tell } from './terminal';
+import { inWords, print, say, tell } from './terminal';
 import type { TurnSummary } from './turn-summary';
 
 const EXIT_CODES: Record<TurnEnd['outcome'], ExitCode> = {
@@ -24,7 +24,6 @@ export function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): 
   const isAnswered = end.outcome === 'answered';
   const lastWords = summary?.lastWords.trimEnd() ?? '';
 
-  if (summary?.denied && !isInteractive) tell(say('cli.run.deniedHint'), 'dim');
   if (!isAnswered && lastWords) tell(lastWords);
   if (end.problem) tell(inWords(end.problem.message), end.outcome === 'failed' ? 'red' : 'yellow');
   if (!isAnswered && summary) tell(say('cli.run.resume', { id: summary.sessionId }), 'dim');

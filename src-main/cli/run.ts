@@ -3,6 +3,7 @@ import type { Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
 import type { TurnEnd } from '../../core/session/events';
 import type { Session } from '../../core/session/session';
+import { realFolder } from '../../core/workspace/folder';
 import { phrase, type Phrase } from '../../resources/translations';
 import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
 import { usageError, type ExitCode } from './exit-code';
@@ -61,7 +62,8 @@ async function runTurn(engine: Engine, { folder, prompt, options, limits }: Task
   const resumed = await resumedSession(engine, folder, options);
   if (!prompt && resumed?.state.ended?.outcome === 'answered') throw usageError('cli.run.nothingOpen');
 
-  const workspace = resumed ? resumed.state.workspace : folder;
+  const named = resumed ? resumed.state.workspace : folder;
+  const workspace = named && (await realFolder(named));
   const loaded = await engine.loadConfig(workspace);
   for (const warning of warningsOf(loaded, folder, resumed)) reportWarning(warning, options.json);
 
