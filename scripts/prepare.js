@@ -27,7 +27,7 @@ export async function installIfNeeded() {
   if (changedAt(INSTALLED) >= changedAt(join(ROOT, 'package-lock.json'))) return;
 
   console.error('Installing dependencies…');
-  const command = 'npm install --include=dev --no-save --no-audit --no-fund';
+  const command = 'npm install --include=dev --no-save --no-audit --no-fund --loglevel=error';
   if ((await run(command, [], { ...TO_STDERR, shell: true })) !== 0)
     fail('The install failed. Fix what npm reports above, then try again.');
 

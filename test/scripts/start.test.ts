@@ -41,7 +41,7 @@ function makeProject() {
     project,
     start: (more = {}) =>
       startProcess(process.execPath, ['scripts/start.js'], { cwd: project, env: { ...base, ...more } }).ended,
-    putElectron(script: string) {
+    putElectron: (script: string) => {
       writeFiles(dist, { electron: `#!/bin/sh\n${script}\n` });
       chmodSync(join(dist, 'electron'), 0o755);
     },
