@@ -19,7 +19,6 @@ export default defineConfig({
       target: 'node18',
       externalizeDeps: false,
       lib: { entry: { index: 'src-main/desktop/main.ts' }, formats: ['cjs'] },
-      rolldownOptions: { external: ['@vscode/ripgrep'] },
     },
   },
   preload: {

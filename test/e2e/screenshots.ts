@@ -93,10 +93,7 @@ for (const language of ['en', 'zh'] as const) {
 
       await display.clickDialogButton(1, 4);
       await display.clickDialogButton(3, 4);
-      await page
-        .getByRole('button', { name: /node test/ })
-        .first()
-        .click();
+
       await shoot('busy');
       await button('approval.deny').click();
 

@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './support/fixtures';
+import { partsOf } from './support/window';
+
+test('npm run package makes an app whose archive starts, searches and answers outside the checkout', async ({
+  launchDesktop,
+  model,
+  scratch,
+}) => {
+  test.setTimeout(300_000);
+
+  const output = join(scratch.root, 'release');
+  const cwd = join(import.meta.dirname, '../..');
+  execFileSync('npm', ['run', 'package', '--', `--config.directories.output=${output}`], {
+    cwd,
+    stdio: 'pipe',
+  });
+
+  const folder = join(
+    output,
+    readdirSync(output).find((name) => name.endsWith('-unpacked')),
+  );
+  expect(existsSync(join(folder, 'cairn'))).toBe(true);
+
+  model.play({ calls: [{ name: 'grep', args: { pattern: 'Prices' } }] }, { text: 'Packed and working.' });
+  const { page } = await launchDesktop({ appPath: join(folder, 'resources/app.asar') });
+  const { chooseFolder, send, chat } = partsOf(page);
+
+  await chooseFolder(scratch.project);
+  await send('Search');
+  await expect(chat).toContainText('Packed and working.');
+  expect(page.url()).toContain(`${folder}/resources/app.asar/`);
+  expect(model.requests.at(-1).results).toEqual(['AGENTS.md:1:Prices are in cents.']);
+});
