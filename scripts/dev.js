@@ -1,11 +1,13 @@
 import { fail, runTool } from './commands.js';
 import { electronEnvironment, findElectron, isRoot } from './electron.js';
-import { installIfNeeded } from './prepare.js';
+import { forgetBuild, installIfNeeded } from './prepare.js';
 
 await installIfNeeded();
 
 const { path, obstacle } = findElectron();
 if (!path) fail(`${obstacle} "npm start" serves Cairn to a browser without one.`);
+
+forgetBuild();
 
 // electron-vite does not ask the `electron` package where its binary is.
 const env = { ...electronEnvironment(), ELECTRON_EXEC_PATH: path };

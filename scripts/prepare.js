@@ -1,4 +1,4 @@
-import { readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail, ROOT, run, runTool } from './commands.js';
 
@@ -37,6 +37,7 @@ export async function installIfNeeded() {
 export async function build() {
   const startedAt = new Date();
   console.error('Building…');
+  forgetBuild();
 
   const isBuilt =
     (await runTool('electron-vite', ['build', '--logLevel', 'warn'], TO_STDERR)) === 0 &&
@@ -46,6 +47,11 @@ export async function build() {
   // A file that was saved while the build ran may not be in it.
   writeFileSync(BUILT, '');
   utimesSync(BUILT, startedAt, startedAt);
+}
+
+/** For whoever is about to write into `out`, after which it is no longer a finished build. */
+export function forgetBuild() {
+  rmSync(BUILT, { force: true });
 }
 
 export async function buildIfNeeded() {
