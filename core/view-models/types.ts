@@ -2,10 +2,8 @@
 export type { Preferences } from '../config/preferences';
 export type { Mode, ModelChoice, Protocol } from '../config/schema';
 export type { Problem } from '../errors/user-error';
-export type { Preset } from '../model/presets';
-export type { Usage } from '../model/protocol';
 export type { Answer, ApprovalRequest } from '../permissions/approval-broker';
-export type { Card, Rating, Todo, TurnEnd } from '../session/events';
+export type { Card, Todo, TurnEnd } from '../session/events';
 export type { FileDiff } from '../workspace/file-diff';
 export type { CallRow, CallStatus } from './call-row';
 export type { ChatItem, ReplyItem } from './chat';
@@ -13,6 +11,5 @@ export type { Notice } from './services';
 export type { SessionFrame, SessionStatus } from './session';
 export type { FolderSettings, ProviderEntry, Settings } from './settings';
 export type { SessionEntry } from './sidebar';
-export type { CallDetail } from './step';
 export type { CairnSurface } from './surface';
 export type { StepRow, TurnRow } from './trajectory';

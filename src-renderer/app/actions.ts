@@ -11,7 +11,7 @@ const TOAST_MS = 10_000;
 
 let nextToastId = 1;
 
-export function showToast(toast: Omit<Toast, 'id'>): void {
+function showToast(toast: Omit<Toast, 'id'>): void {
   const id = nextToastId++;
   updateUi({ toasts: [...ui.toasts, { ...toast, id }] });
   setTimeout(() => dismissToast(id), TOAST_MS);

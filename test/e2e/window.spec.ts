@@ -224,7 +224,7 @@ test('changing vendor is a setting, and a session can pick its own model', async
     expect(other.requests).toMatchObject([
       {
         protocol: 'anthropic',
-        headers: { 'x-api-key': 'sk-other-0123456789' },
+        headers: { authorization: 'Bearer sk-other-0123456789' },
         body: { model: 'claude-small' },
       },
     ]);

@@ -15,13 +15,13 @@ export function partsOf(page: Page) {
     trajectory: page.getByRole('region', { name: 'Trajectory' }),
     card: page.getByRole('region', { name: 'Approval' }),
 
-    async send(text: string) {
+    send: async (text: string) => {
       await message.fill(text);
       await expect(button('Send')).toBeEnabled();
       await message.press('Enter');
     },
 
-    async chooseFolder(path: string) {
+    chooseFolder: async (path: string) => {
       await button('Choose a folder').click();
       await page.getByRole('textbox', { name: 'Folder path' }).fill(path);
       await button('Use').click();
