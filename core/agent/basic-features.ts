@@ -68,8 +68,8 @@ export const replyCheck: Feature = {
 
 /** List this last: what it gives is what the log, the model and the windows get. */
 export const safeOutput: Feature = {
-  afterCall({ keys }, _, { output, diff }) {
+  afterCall({ keys }, _, { output, diff, isError }) {
     const hide = (text: string): string => hideKeys(text, keys);
-    return { output: boundOutput(hide(output)), diff: diff && mapDiffLines(diff, hide) };
+    return { isError, output: boundOutput(hide(output)), diff: diff && mapDiffLines(diff, hide) };
   },
 };

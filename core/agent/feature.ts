@@ -40,7 +40,7 @@ export interface Feature {
   beforeTurn?(turn: Turn): Promise<void> | void;
   /** May end the turn. `taken` counts the steps of this turn so far. */
   beforeStep?(turn: Turn, taken: number): Maybe<TurnEnd>;
-  /** Chooses who answers the next step. */
+  /** Chooses who answers the next step. It is also asked before a message is taken, and may refuse it by throwing. */
   route?(turn: Turn): Maybe<Model>;
   /** `true` asks for another step in place of the failed one. */
   onModelError?(turn: Turn, error: unknown): Maybe<true>;
@@ -49,8 +49,9 @@ export interface Feature {
 
   /** May give other arguments, which are checked and judged again. A `ToolError` blocks the call. */
   beforeCall?(turn: Turn, tool: Tool, args: unknown): Maybe<object>;
-  /** Each feature in turn may rework the result before it is logged. */
+  /** Each feature in turn may rework the result before it is logged, or mark a success as an error. */
   afterCall?(turn: Turn, tool: Tool, result: ToolResult): Promise<ToolResult> | ToolResult;
+  /** Runs for every turn that began, however it ended, once its end is in the log. */
   afterTurn?(turn: Turn, end: TurnEnd): Promise<void> | void;
 }
 

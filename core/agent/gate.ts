@@ -4,11 +4,13 @@ import type { Projects } from '../config/projects';
 import { hideKeys } from '../model/providers';
 import type { ApprovalBroker, ApprovalRequest, Resolution } from '../permissions/approval-broker';
 import { touchesOf, type Touch } from '../permissions/effects';
-import { judge, type Policy } from '../permissions/policy';
+import { judge, type Policy, type Verdict } from '../permissions/policy';
 import type { Card } from '../session/events';
-import { ToolError, type Tool, type ToolContext } from '../tools/tool';
+import { ToolError, type Preview, type Tool, type ToolContext } from '../tools/tool';
 import { mapDiffLines } from '../workspace/file-diff';
 import type { Turn } from './feature';
+
+const CHANGED = 'The file changed while the user was deciding, so nothing was done. Read it again.';
 
 export interface GateServices {
   /** The real path of the home. */
@@ -47,56 +49,95 @@ export async function currentPolicy(
   return { mode, allow: [...allow, ...projectGrants, ...grants], ask, deny, workspace, home: services.home };
 }
 
-/**
- * The one gate that every call passes. It throws unless the call may run, and says whether the call
- * can have side effects.
- */
+/** Leave to run one call. */
+export interface Clearance {
+  hasSideEffects: boolean;
+  /**
+   * Call this just before the call runs. The user may have thought for minutes, about this call or a
+   * neighbour, and it throws if what was judged is no longer what would happen.
+   */
+  confirm(): Promise<void>;
+}
+
+/** The one gate that every call passes. It throws unless the call may run. */
 export async function passGate(
   turn: Turn,
   call: Candidate,
   policy: Policy,
   services: GateServices,
-): Promise<boolean> {
-  const { tool, args, context } = call;
+): Promise<Clearance> {
+  const { tool, args } = call;
   const resolveTouches = (): Promise<Touch[]> => touchesOf(tool.effects?.(args, turn.workspace));
 
   const touches = await resolveTouches();
   const verdict = judge(policy, tool.name, touches);
   if (verdict.decision === 'deny') throw new Denial(verdict.reason);
 
+  let shown: Preview | undefined;
   if (verdict.decision === 'ask') {
-    const preview = await tool.preview?.(args, context);
-    const request: ApprovalRequest = {
-      id: `${turn.session.id}/${context.ids.call}`,
-      sessionId: turn.session.id,
-      sessionTitle: turn.session.state.title,
-      card: call.card,
-      detail: touches.map((touch) => touch.target).join('\n') || JSON.stringify(args, null, 2),
-      reason: verdict.reason,
-      diff: preview ? mapDiffLines(preview.diff, (line) => hideKeys(line, turn.keys)) : null,
-      rule: verdict.rule,
-      hasFolder: turn.session.state.workspace !== null,
-    };
+    shown = await previewOf(call, touches, policy);
+    const request = requestFor(turn, call, touches, verdict, shown);
     const isCoveredBy = (rule: string): boolean =>
       judge({ ...policy, allow: [...policy.allow, rule] }, tool.name, touches).decision === 'allow';
 
-    turn.session.log.append({ type: 'call.asked', ...context.ids, reason: verdict.reason });
+    turn.session.log.append({ type: 'call.asked', ...call.context.ids, reason: verdict.reason });
     await takeAnswer(turn, call, await services.approvals.ask(request, isCoveredBy, turn.signal), services);
-
-    // The user may have thought for minutes, and approved only what they were shown.
-    const isSame =
-      isDeepStrictEqual(touches, await resolveTouches()) &&
-      preview?.basis === (await tool.preview?.(args, context))?.basis;
-    if (!isSame)
-      throw new ToolError(
-        'The file changed while the user was deciding, so nothing was done. Read it again.',
-      );
-
-    const latest = judge(await currentPolicy(turn, services), tool.name, touches);
-    if (latest.decision === 'deny') throw new Denial(latest.reason);
   }
 
-  return touches.some(({ kind }) => kind !== 'read' && kind !== 'nothing');
+  return {
+    hasSideEffects: touches.some(({ kind }) => kind !== 'read' && kind !== 'nothing'),
+
+    async confirm() {
+      if (!isDeepStrictEqual(touches, await resolveTouches())) throw new ToolError(CHANGED);
+
+      const current = verdict.decision === 'ask' ? await previewOf(call, touches, policy) : undefined;
+      if (current?.basis !== shown?.basis) throw new ToolError(CHANGED);
+
+      const latest = judge({ ...policy, mode: turn.session.state.mode }, tool.name, touches);
+      if (latest.decision === 'deny') throw new Denial(latest.reason);
+    },
+  };
+}
+
+/**
+ * A preview that fails spares the user a pointless question. But why it fails tells the model what is
+ * in the file, so where the model may not read that file unasked, the user is asked all the same.
+ */
+async function previewOf(
+  { tool, args, context }: Candidate,
+  touches: Touch[],
+  policy: Policy,
+): Promise<Preview | undefined> {
+  try {
+    return await tool.preview?.(args, context);
+  } catch (error) {
+    const files = touches.filter(({ kind }) => kind === 'read' || kind === 'write');
+    const asReads = files.map((touch): Touch => ({ ...touch, kind: 'read' }));
+    if (judge(policy, tool.name, asReads).decision === 'allow') throw error;
+    return undefined;
+  }
+}
+
+function requestFor(
+  { session, keys }: Turn,
+  { card, args, context }: Candidate,
+  touches: Touch[],
+  { reason, rule }: Extract<Verdict, { decision: 'ask' }>,
+  preview: Preview | undefined,
+): ApprovalRequest {
+  const targets = new Set(touches.map((touch) => touch.target));
+
+  return {
+    id: `${session.id}/${context.ids.call}`,
+    sessionId: session.id,
+    sessionTitle: session.state.title,
+    card,
+    detail: [...targets].join('\n') || JSON.stringify(args, null, 2),
+    reason,
+    diff: preview ? mapDiffLines(preview.diff, (line) => hideKeys(line, keys)) : null,
+    rule,
+    hasFolder: session.state.workspace !== null,
+  };
 }
 
 async function takeAnswer(

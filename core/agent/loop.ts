@@ -1,6 +1,7 @@
 import { problemOf } from '../errors/user-error';
 import { callsOf, type Model, type Reply } from '../model/protocol';
 import { ReplyBuilder } from '../model/reply-builder';
+import { resultsOfOpenCalls } from '../session/close-turn';
 import type { TurnEnd } from '../session/events';
 import { firstAnswer, type Feature, type Turn } from './feature';
 import { preparePrompt } from './prompt';
@@ -12,6 +13,7 @@ import { runCalls, type Pipeline } from './tool-pipeline';
  */
 export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> {
   const { features } = pipeline;
+  const { log, state } = turn.session;
 
   for (let taken = 0; ; taken++) {
     turn.signal.throwIfAborted();
@@ -24,7 +26,10 @@ export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> 
     if (!reply) continue;
 
     const verdict = await firstAnswer(features, (feature) => feature.afterReply?.(turn, reply));
-    if (verdict === 'again') continue;
+    if (verdict === 'again') {
+      for (const result of resultsOfOpenCalls(state)) log.append(result);
+      continue;
+    }
     if (verdict) return verdict;
 
     const calls = callsOf(reply.blocks);
@@ -43,10 +48,9 @@ async function takeStep(turn: Turn, features: Feature[]): Promise<Reply | undefi
   const { maxOutputTokens } = turn.config;
   log.append({ type: 'step.started', ...ids, provider: model.provider, model: model.name, maxOutputTokens });
 
+  let reply: Reply;
   try {
-    const reply = await streamReply(turn, model, ids);
-    log.append({ type: 'step.replied', ...ids, ...reply });
-    return reply;
+    reply = await streamReply(turn, model, ids);
   } catch (error) {
     turn.signal.throwIfAborted();
     log.append({ type: 'step.failed', ...ids, problem: problemOf(error) });
@@ -54,6 +58,9 @@ async function takeStep(turn: Turn, features: Feature[]): Promise<Reply | undefi
     if (await firstAnswer(features, (feature) => feature.onModelError?.(turn, error))) return undefined;
     throw error;
   }
+
+  log.append({ type: 'step.replied', ...ids, ...reply });
+  return reply;
 }
 
 async function streamReply(turn: Turn, model: Model, ids: { turn: number; step: number }): Promise<Reply> {

@@ -3,14 +3,14 @@ import { phrase, translate, type Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import { problemOf } from '../errors/user-error';
 import type { Call } from '../model/protocol';
-import { judge, type Policy } from '../permissions/policy';
+import { judge, type Policy, type Verdict } from '../permissions/policy';
 import type { CallOutcome, Card } from '../session/events';
 import { validate, type ToolRegistry } from '../tools/registry';
 import { ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
 import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
 import type { Feature, Turn } from './feature';
-import { currentPolicy, Denial, passGate, type Candidate, type GateServices } from './gate';
+import { currentPolicy, Denial, passGate, type Candidate, type Clearance, type GateServices } from './gate';
 
 const MAX_SUBJECT = 300;
 
@@ -33,7 +33,7 @@ interface Finished extends ToolResult {
 
 /** A call after the gate: cleared to run, or finished without running. */
 type Admission = { ids: CallIds; tool?: Tool } & (
-  | { call: Candidate; hasSideEffects: boolean }
+  | { call: Candidate; clearance: Clearance }
   | { refusal: Finished }
 );
 
@@ -105,9 +105,9 @@ async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admiss
 
     const policy = await currentPolicy(turn, pipeline);
     const env = childEnvironment(pipeline.env, turn.keys);
-    const context = { session, ids, workspace, env, signal, mayRead: readCheck(policy, tool.name) };
+    const context = { session, ids, workspace, env, signal, ...searchChecks(policy, tool.name) };
     const candidate = { tool, args, card, context };
-    return { ids, tool, call: candidate, hasSideEffects: await passGate(turn, candidate, policy, pipeline) };
+    return { ids, tool, call: candidate, clearance: await passGate(turn, candidate, policy, pipeline) };
   } catch (error) {
     signal.throwIfAborted();
     return { ids, tool, refusal: failure(error) };
@@ -116,11 +116,14 @@ async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admiss
 
 async function execute({ session, signal }: Turn, admission: Admission): Promise<Finished> {
   if ('refusal' in admission) return admission.refusal;
+
+  const refusal = await admission.clearance.confirm().catch(failure);
+  if (refusal) return refusal;
   if (signal.aborted) return { outcome: 'not-started', output: 'Not started: the user stopped the turn.' };
 
   // After a crash, only this event tells a call that may have had effects from one that had none.
   session.log.append({ type: 'call.started', ...admission.ids });
-  if (admission.hasSideEffects) await session.log.sync();
+  if (admission.clearance.hasSideEffects) await session.log.sync();
 
   const { tool, args, context } = admission.call;
   const start = performance.now();
@@ -149,8 +152,9 @@ async function record(
     if (tool && feature.afterCall) result = await feature.afterCall(turn, tool, result);
   }
 
-  const { outcome, reason, durationMs } = finished;
-  const { output, diff } = result;
+  const { reason, durationMs } = finished;
+  const { output, diff, isError } = result;
+  const outcome = finished.outcome === 'ok' && isError ? 'error' : finished.outcome;
   turn.session.log.append({ type: 'call.finished', ...ids, outcome, output, reason, diff, durationMs });
 }
 
@@ -167,10 +171,15 @@ function cardOf(tool: Tool, args: unknown, workspace: string): Card {
 }
 
 /** The folder that a search starts in has passed the gate, so only rules and secrets still hold a file back. */
-function readCheck(policy: Policy, tool: string): ToolContext['mayRead'] {
-  return (target) => {
-    const verdict = judge(policy, tool, [{ kind: 'read', target }]);
-    return verdict.decision === 'allow' || (verdict.decision === 'ask' && verdict.rule !== null);
+function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'mayRead' | 'mayList'> {
+  const judgeRead = (target: string): Verdict => judge(policy, tool, [{ kind: 'read', target }]);
+
+  return {
+    mayList: (target) => judgeRead(target).decision !== 'deny',
+    mayRead(target) {
+      const verdict = judgeRead(target);
+      return verdict.decision === 'allow' || (verdict.decision === 'ask' && verdict.rule !== null);
+    },
   };
 }
 

@@ -38,8 +38,13 @@ export async function startTour(
   language: Language,
 ): Promise<Session> {
   const session = await sessions.create({ title: translate(language, phrase('tour.title')), tour: language });
-  await replaceFile(join(session.scratchFolder, FILE), BUDGETS[language]);
-  await turns.start(session, translate(language, phrase('tour.task')));
+  try {
+    await replaceFile(join(session.scratchFolder, FILE), BUDGETS[language]);
+    await turns.start(session, translate(language, phrase('tour.task')));
+  } catch (error) {
+    await sessions.discard(session);
+    throw error;
+  }
   return session;
 }
 

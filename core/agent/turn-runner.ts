@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, setMaxListeners } from 'node:events';
 import { mkdir, realpath } from 'node:fs/promises';
 import { phrase } from '../../resources/translations';
 import type { LoadedConfig } from '../config/layers';
@@ -58,7 +58,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
     return this.running.has(sessionId);
   }
 
-  /** How the latest turn ended, also where a full disk kept that out of the log. `null` while it is open. */
+  /** How the latest turn ended, also where that came too late or found no room in the log. `null` while it is open. */
   lastEnd({ id, state }: Session): TurnEnd | null {
     const unlogged = this.unlogged.get(id);
     return unlogged?.turn === state.turn ? unlogged : state.ended;
@@ -77,6 +77,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
       throw new UserError('error.messageTooLong', { limit: MAX_MESSAGE_LENGTH });
 
     const running: Running = { stop: new AbortController() };
+    setMaxListeners(0, running.stop.signal);
     this.running.set(session.id, running);
     this.emit('changed', session.id);
 
@@ -143,9 +144,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
       const end = await runLoop(turn, this.services).catch(
         (error: unknown): TurnEnd => running.stoppedAs ?? { outcome: 'failed', problem: problemOf(error) },
       );
-      const logged = await this.closeTurn(session, end);
-      for (const feature of features) await feature.afterTurn?.(turn, logged);
-      return logged;
+      return await this.finish(turn, end);
     } finally {
       unfollow();
     }
@@ -167,15 +166,25 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
     };
   }
 
-  private async closeTurn({ id, state, log }: Session, end: TurnEnd): Promise<TurnEnd> {
-    try {
+  /** Closes the log and tells every feature. A fault in one of these does not keep the rest from happening. */
+  private async finish(turn: Turn, reached: TurnEnd): Promise<TurnEnd> {
+    const { id, state, log } = turn.session;
+    let end = reached;
+
+    const attempt = async (work: () => Promise<void> | void): Promise<void> => {
+      try {
+        await work();
+      } catch (error) {
+        end = { outcome: 'failed', problem: problemOf(error) };
+        this.unlogged.set(id, { ...end, turn: turn.number });
+      }
+    };
+
+    await attempt(() => {
       for (const event of closingEvents(state, end)) log.append(event);
-      await log.sync();
-      return end;
-    } catch (error) {
-      const failed: TurnEnd = { outcome: 'failed', problem: problemOf(error) };
-      this.unlogged.set(id, { ...failed, turn: state.turn });
-      return failed;
-    }
+      return log.sync();
+    });
+    for (const feature of this.services.features) await attempt(() => feature.afterTurn?.(turn, end));
+    return end;
   }
 }

@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { errorText } from '../errors/user-error';
 import { isInside, realLocation } from '../files/real-path';
 import { readText } from '../files/text-file';
 import { holdsSecrets } from '../permissions/sensitive-paths';
@@ -20,15 +21,21 @@ export async function projectInstructions(workspace: string): Promise<string[]> 
       names.find((entry) => entry === 'AGENTS.md') ?? names.find((entry) => /^agents\.md$/i.test(entry));
     if (!name) continue;
 
-    // A cloned project could link this name to a private file, which would go to the model unasked.
-    const file = await realLocation(join(path, name));
-    if (!isInside(root, file) || holdsSecrets(file)) continue;
-
-    const text = (await readText(file, MAX_MEGABYTES))?.replace(/\r\n?/g, '\n').trim();
-    if (text)
-      sections.push(`Project instructions from ${join(path, name)}:\n\n${clip(text, MAX_CHARACTERS)}`);
+    const file = join(path, name);
+    const text = await readInstructions(file, root).catch(
+      (error: unknown) => `(They could not be read: ${errorText(error)})`,
+    );
+    if (text) sections.push(`Project instructions from ${file}:\n\n${clip(text, MAX_CHARACTERS)}`);
   }
   return sections;
+}
+
+async function readInstructions(path: string, root: string): Promise<string | undefined> {
+  // A cloned project could link this name to a private file, which would go to the model unasked.
+  const file = await realLocation(path);
+  if (!isInside(root, file) || holdsSecrets(file)) return undefined;
+
+  return (await readText(file, MAX_MEGABYTES))?.replace(/\r\n?/g, '\n').trim();
 }
 
 interface Folder {

@@ -37,6 +37,8 @@ const FILE_ERRORS: Record<string, StringKey | undefined> = {
   EISDIR: 'error.isFolder',
   ENOTDIR: 'error.notFolder',
   EEXIST: 'error.notFolder',
+  ELOOP: 'error.badPath',
+  ENAMETOOLONG: 'error.badPath',
 };
 
 export function errorCode(error: unknown): string | undefined {

@@ -53,6 +53,9 @@ const BINARY_PROBE_BYTES = 8000;
 /** Guessing is slow, and a few thousand foreign bytes are enough for it. */
 const GUESS_BYTES = 16_384;
 
+/** The guess starts a little before the first foreign byte, however long its line is. */
+const LEAD_BYTES = 200;
+
 /** Under this confidence (of 100) a guess is noise. */
 const MIN_CONFIDENCE = 40;
 
@@ -71,13 +74,8 @@ export async function detectEncoding(bytes: Buffer, isWhole = true): Promise<Enc
   const wholeLines = bytes.subarray(0, bytes.lastIndexOf(0x0a) + 1);
   if (isUtf8(bytes) || (!isWhole && isUtf8(wholeLines))) return UTF8;
 
-  const start = Math.max(
-    0,
-    bytes.lastIndexOf(
-      0x0a,
-      bytes.findIndex((byte) => byte >= 0x80),
-    ),
-  );
+  const firstForeign = bytes.findIndex((byte) => byte >= 0x80);
+  const start = Math.max(0, firstForeign - LEAD_BYTES);
   const sample = bytes.subarray(start, start + GUESS_BYTES);
   return isDamagedUtf8(sample) ? UTF8 : guessLegacyEncoding(sample);
 }

@@ -1,24 +1,35 @@
-import { readlink, realpath } from 'node:fs/promises';
+import { lstat, readlink, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { unlessMissing } from '../errors/user-error';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { unlessMissing, UserError } from '../errors/user-error';
+
+/** As many as Linux follows in one path. */
+const MAX_LINKS = 40;
 
 export function expandHome(path: string): string {
   return /^~($|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : path;
 }
 
 /** Where a path really leads, through every link, also where its last parts do not exist yet. */
-export async function realLocation(path: string): Promise<string> {
-  const existing = await unlessMissing(realpath(path));
-  if (existing !== undefined) return existing;
-  if (dirname(path) === path) return path;
+export function realLocation(given: string): Promise<string> {
+  let links = 0;
 
-  const parent = await realLocation(dirname(path));
-  const location = join(parent, basename(path));
+  const locate = async (path: string): Promise<string> => {
+    const existing = await unlessMissing(realpath(path));
+    if (existing !== undefined) return existing;
+    if (dirname(path) === path) return path;
 
-  // Writing to a dangling link creates its target, so the target is what counts.
-  const target = await unlessMissing(readlink(location));
-  return target === undefined ? location : realLocation(resolve(parent, target));
+    const parent = await locate(dirname(path));
+    const location = join(parent, basename(path));
+    if (!(await unlessMissing(lstat(location)))?.isSymbolicLink()) return location;
+    if (++links > MAX_LINKS) throw new UserError('error.badPath', { path: given, code: 'ELOOP' });
+
+    // Writing to a dangling link creates its target, so the target is what counts. It is not
+    // normalised, because a `..` after another link leads to the parent of that link's target.
+    const target = await readlink(location);
+    return locate(isAbsolute(target) ? target : parent + sep + target);
+  };
+  return locate(given);
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -1,9 +1,6 @@
-import { homedir } from 'node:os';
-import { relative, sep } from 'node:path';
-import picomatch from 'picomatch';
 import { RULE_SYNTAX } from '../config/schema';
-import { isInside } from '../files/real-path';
 import type { Touch } from './effects';
+import { matchesPath, patternFor } from './path-pattern';
 
 /** A rule that names one of these covers that kind of effect, whichever tool has it. */
 const KINDS: Record<string, Touch['kind'] | undefined> = {
@@ -16,6 +13,9 @@ const KINDS: Record<string, Touch['kind'] | undefined> = {
 
 /** With any of these a line can run more than its first words say. */
 const SHELL_SYNTAX = /[;&|<>()`$\n\r]/;
+
+/** Keeps the search through a long line linear. No rule spells out more words than this. */
+const MAX_WORDS = 64;
 
 export interface RuleSubject {
   tool: string;
@@ -57,13 +57,9 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
 export function ruleFor({ tool, touch, workspace }: RuleSubject): string {
   switch (touch.kind) {
     case 'read':
-    case 'write': {
-      const path = isInside(workspace, touch.target)
-        ? relative(workspace, touch.target)
-        : `/${withSlashes(touch.target).replace(/^\//, '')}`;
-      const literal = withSlashes(path).replace(/[\\*?[\]{}()!+@|]/g, '\\$&');
-      return `${touch.kind === 'read' ? 'Read' : 'Edit'}(/${literal})`;
-    }
+      return `Read(${patternFor(touch.target, workspace)})`;
+    case 'write':
+      return `Edit(${patternFor(touch.target, workspace)})`;
     case 'command':
       return `Bash(${touch.target.trim().replace(/[\\*]/g, '\\$&')})`;
     case 'host':
@@ -72,27 +68,6 @@ export function ruleFor({ tool, touch, workspace }: RuleSubject): string {
     case 'nothing':
       return tool;
   }
-}
-
-function withSlashes(path: string): string {
-  return path.replaceAll(sep, '/');
-}
-
-/** As in gitignore: `//` is the root, `~/` the home, `/` the workspace, and a bare name matches at any depth. */
-function matchesPath(pattern: string, path: string, workspace: string, nocase: boolean): boolean {
-  const within = (folder: string): string | undefined =>
-    isInside(folder, path) ? relative(folder, path) : undefined;
-  const test = (glob: string, route: string | undefined): boolean => {
-    const body = glob.replace(/\/$/, '');
-    if (route === undefined) return false;
-    return body === '' || picomatch.isMatch(withSlashes(route), [body, `${body}/**`], { dot: true, nocase });
-  };
-
-  const whole = withSlashes(path).replace(/^\//, '');
-  if (pattern.startsWith('//')) return test(pattern.slice(2), whole);
-  if (pattern.startsWith('~/')) return test(pattern.slice(2), within(homedir()));
-  if (/\/./.test(pattern)) return test(pattern.replace(/^\.?\//, ''), within(workspace));
-  return test(`**/${pattern}`, within(workspace) ?? (nocase ? whole : undefined));
 }
 
 function permitsCommand(pattern: string, command: string): boolean {
@@ -110,9 +85,6 @@ function restrictsCommand(pattern: string, command: string): boolean {
   });
   return [command.trim(), ...fromEachWord].some((text) => matchesCommand(pattern, text));
 }
-
-/** Keeps the search through a long line linear. No rule spells out more words than this. */
-const MAX_WORDS = 64;
 
 /** `git diff *` and `git diff:*` cover `git diff` with any arguments, or none. */
 function matchesCommand(pattern: string, command: string): boolean {

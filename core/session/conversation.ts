@@ -20,6 +20,11 @@ export function emptyConversation(): Conversation {
 export const foldConversation: Fold<Conversation> = (conversation, event) => {
   const { messages } = conversation;
 
+  // Providers refuse a request that ends with the model's own words.
+  const promptToContinue = (): void => {
+    if (messages.at(-1)?.role === 'assistant') messages.push({ role: 'user', text: CONTINUE });
+  };
+
   switch (event.type) {
     case 'session.prompt':
       conversation.prompt = { system: event.system, tools: event.tools };
@@ -27,7 +32,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       break;
     case 'turn.started':
       if (event.text !== undefined) messages.push({ role: 'user', text: event.text });
-      else if (messages.at(-1)?.role === 'assistant') messages.push({ role: 'user', text: CONTINUE });
+      else promptToContinue();
       break;
     case 'context.note':
       conversation.notes[event.topic] = event.text;
@@ -41,6 +46,9 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       conversation.draft = '';
       break;
     case 'step.started':
+      promptToContinue();
+      conversation.draft = '';
+      break;
     case 'step.failed':
       conversation.draft = '';
       break;

@@ -1,7 +1,7 @@
 import { ftruncateSync, writeSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { aboutFile } from '../errors/user-error';
-import { decodeLine, type LogRecord } from './log-format';
+import { decodeLine, HEADER, type LogRecord } from './log-format';
 
 /** Small enough that parsing one chunk never holds up the UI. */
 const CHUNK_BYTES = 256 * 1024;
@@ -43,6 +43,8 @@ export async function* readLog(path: string, from: number, to: number): AsyncIte
       position += bytesRead;
       yield { records, end: lineStart };
     }
+  } catch (error) {
+    throw aboutFile(error, path);
   } finally {
     await file.close();
   }
@@ -56,14 +58,15 @@ export class LogWriter {
     private size: number,
   ) {}
 
-  /** Ends a line that a crash left unfinished, so that the next event starts on its own. */
+  /** Mends what a crash left, an empty file or an unfinished line, so that the next event starts on its own. */
   static async open(path: string): Promise<LogWriter> {
     const file = await open(path, 'r+');
     try {
       const { size } = await file.stat();
       const writer = new LogWriter(path, file, size);
       const { buffer } = await file.read(Buffer.alloc(1), 0, 1, Math.max(0, size - 1));
-      if (size > 0 && buffer[0] !== LINE_FEED) writer.write('\n');
+      if (size === 0) writer.write(HEADER);
+      else if (buffer[0] !== LINE_FEED) writer.write('\n');
       return writer;
     } catch (error) {
       await file.close();

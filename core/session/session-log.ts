@@ -25,7 +25,7 @@ export class SessionLog {
   ) {}
 
   static async open(path: string, cachePath: string): Promise<SessionLog> {
-    const cached = await readCache(cachePath, await stat(path));
+    const cached = await readCache(cachePath, path);
     if (cached) return new SessionLog(path, cachePath, cached);
 
     const start = { offset: 0, seq: 0, damagedLines: 0, isReadOnly: false, state: initialState() };
@@ -125,7 +125,7 @@ export class SessionLog {
 
   /** Saves the state for the next start. Other processes watch these files, so this also tells them. */
   async saveCache(): Promise<void> {
-    await writeCache(this.cachePath, await stat(this.path), this.progress);
+    await writeCache(this.cachePath, this.path, this.progress);
   }
 
   private write(event: NewEvent): LoggedEvent {

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { aboutFile, unlessMissing, UserError } from '../errors/user-error';
+import { aboutFile, errorCode, unlessMissing, UserError } from '../errors/user-error';
 import { takeLock } from '../files/file-lock';
 import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../files/replace-file';
 import { watchFolder } from '../files/watch-folder';
@@ -48,11 +48,14 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     return session;
   }
 
-  /** Newest first. The logs are the list, so no session can go missing from it. */
+  /**
+   * Newest first. The logs are the list, so there is no index for a session to go missing from. A log
+   * that the system will not let us read must not hide the others; `get` says what is wrong with it.
+   */
   async list(): Promise<Session[]> {
     const names = (await unlessMissing(readdir(join(this.home, 'sessions')))) ?? [];
     const ids = names.filter((name) => SESSION_ID.test(name));
-    const sessions = await pLimit(OPEN_AT_ONCE).map(ids, (id) => this.find(id));
+    const sessions = await pLimit(OPEN_AT_ONCE).map(ids, (id) => this.find(id).catch(() => undefined));
 
     return sessions
       .filter((session) => session !== undefined)
@@ -87,7 +90,13 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   }
 
   async restore(id: string): Promise<void> {
-    if (SESSION_ID.test(id)) await unlessMissing(rename(join(this.home, 'trash', id), this.folder(id)));
+    const trashed = join(this.home, 'trash', id);
+
+    if (SESSION_ID.test(id) && (await unlessMissing(stat(trashed)))) {
+      await rename(trashed, this.folder(id));
+      // A look-up that began while it was in the trash would still say that it is missing.
+      await this.find(id);
+    }
     await this.get(id);
   }
 
@@ -98,9 +107,12 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
       const id = name.replace(/\.json$/, '');
       if (!SESSION_ID.test(id)) return;
 
-      const session = await this.find(id);
-      const isThere = await unlessMissing((session?.log.catchUp() ?? Promise.resolve()).then(() => session));
-      if (!isThere) this.forget(id);
+      const opening = this.find(id);
+      try {
+        await (await opening)?.log.catchUp();
+      } catch (error) {
+        if (errorCode(error) === 'ENOENT' && this.opened.get(id) === opening) this.forget(id);
+      }
     });
   }
 

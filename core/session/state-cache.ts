@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { PRIVATE_FILE } from '../files/replace-file';
 import type { SessionState } from './session-state';
 
@@ -17,29 +17,40 @@ export interface Progress {
   state: SessionState;
 }
 
-interface Cache extends Progress {
-  version: number;
-  modified: number;
+interface Cache {
+  seal: string;
+  progress: Progress;
 }
 
-/** A cache counts only for the very log that it was made from. Any fault just costs a reread. */
-export async function readCache(path: string, log: Stats): Promise<Progress | undefined> {
+/** A cache counts only as it was written, and for the very log that it was made from. Any fault just costs a reread. */
+export async function readCache(path: string, logPath: string): Promise<Progress | undefined> {
   try {
-    const { version, modified, ...progress } = JSON.parse(await readFile(path, 'utf8')) as Cache;
-    const isCurrent = version === VERSION && modified === log.mtimeMs && progress.offset === log.size;
-    return isCurrent && !progress.isReadOnly && progress.state ? progress : undefined;
+    const { seal, progress } = JSON.parse(await readFile(path, 'utf8')) as Cache;
+    const log = await stat(logPath);
+    const isCurrent = seal === sealOf(progress, log) && progress.offset === log.size;
+
+    // After an update, this Cairn may be the newer one that a read-only log was waiting for.
+    return isCurrent && !progress.isReadOnly ? progress : undefined;
   } catch {
     return undefined;
   }
 }
 
-export async function writeCache(path: string, log: Stats, progress: Progress): Promise<void> {
-  const cache: Cache = { version: VERSION, modified: log.mtimeMs, ...progress };
+/** Never fails, since nothing depends on a cache. */
+export async function writeCache(path: string, logPath: string, progress: Progress): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
+    const log = await stat(logPath);
+    const cache: Cache = { seal: sealOf(progress, log), progress };
     await writeFile(draft, JSON.stringify(cache), { mode: PRIVATE_FILE });
     await rename(draft, path);
   } catch {
-    await rm(draft, { force: true });
+    await rm(draft, { force: true }).catch(() => {});
   }
+}
+
+function sealOf(progress: Progress, log: Stats): string {
+  return createHash('sha256')
+    .update(JSON.stringify([VERSION, log.mtimeMs, progress]))
+    .digest('hex');
 }

@@ -51,9 +51,17 @@ export const calculator = defineTool({
     const value = evaluate(expression.toLowerCase().match(TOKEN) ?? []);
     if (!Number.isFinite(value))
       throw new ToolError('The result is not a finite number. Is something divided by zero?');
-    return { output: String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(DIGITS))) };
+    return { output: format(value) };
   },
 });
+
+function format(value: number): string {
+  if (Number.isSafeInteger(value)) return String(value);
+
+  // Written out, a large number would end in zeros that pass for exact digits.
+  const rounded = Number(value.toPrecision(DIGITS));
+  return Math.abs(rounded) >= 10 ** DIGITS ? rounded.toExponential() : String(rounded);
+}
 
 /** Precedence climbing. The text is never run as code. */
 function evaluate(tokens: string[]): number {
@@ -64,15 +72,13 @@ function evaluate(tokens: string[]): number {
   function expression(minRank: number): number {
     let value = operand();
 
-    for (
-      let next = OPERATORS.get(tokens[0] ?? '');
-      next && next.rank >= minRank;
-      next = OPERATORS.get(tokens[0] ?? '')
-    ) {
+    for (;;) {
+      const next = OPERATORS.get(tokens[0] ?? '');
+      if (!next || next.rank < minRank) return value;
+
       tokens.shift();
       value = next.apply(value, expression(next === POWER ? next.rank : next.rank + 1));
     }
-    return value;
   }
 
   function bracketed(arity?: number): number[] {

@@ -4,13 +4,15 @@ import { phrase } from '../../resources/translations';
 import { detectEncoding, UTF8, type Encoding } from '../files/encoding';
 import { shortPath } from '../files/real-path';
 import { replaceFile } from '../files/replace-file';
-import { readBytes } from '../files/text-file';
-import { findSpans, lineEndingAt, spliceBytes, withLineFeeds } from '../workspace/exact-edit';
+import { MEGABYTE, readBytes } from '../files/text-file';
+import type { Effects } from '../permissions/effects';
+import { findSpans, lineEndingsOf, spliceBytes, withLineFeeds } from '../workspace/exact-edit';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { defineTool, resolvePath, ToolError, type Tool } from './tool';
 
 /** A file is changed in memory, on the process that also serves the UI. */
 const MAX_MEGABYTES = 16;
+const MAX_PLACES = 10_000;
 
 /** A file as it is on disk. One that does not exist has no bytes. */
 interface TextFile {
@@ -25,11 +27,12 @@ export const writeFile = fileChanger({
   description: 'Create a file, or replace all of it. For a part, use edit_file.',
   schema: z.object({ file_path: z.string().min(1), content: z.string() }),
   label: phrase('tool.write_file'),
+  effectsOn: (path) => ({ writes: [path] }),
 
   change({ content }, file) {
     const { encoding, text } = file;
     const body = text.includes('\r')
-      ? withLineFeeds(content).replaceAll('\n', lineEndingAt(text, 0))
+      ? withLineFeeds(content).replaceAll('\n', lineEndingsOf(text)(0))
       : content;
 
     refuseUnencodable(body, file);
@@ -47,16 +50,23 @@ export const editFile = fileChanger({
     replace_all: z.boolean().optional(),
   }),
   label: phrase('tool.edit_file'),
+  // Whether old_string matches tells the model what the file holds, so an edit is also a read.
+  effectsOn: (path) => ({ reads: [path], writes: [path] }),
 
   change({ old_string, new_string, replace_all }, file) {
     if (!file.bytes) throw new ToolError(`${file.path} does not exist. Use write_file to create it.`);
     if (old_string === new_string)
       throw new ToolError('old_string and new_string are the same, so nothing would change.');
 
-    const spans = findSpans(file.text, old_string);
+    const spans = findSpans(file.text, old_string, MAX_PLACES + 1);
     if (spans.length === 0) {
       throw new ToolError(
         `old_string is not in ${file.path}. Read the file and copy the text exactly, with its indentation.`,
+      );
+    }
+    if (spans.length > MAX_PLACES) {
+      throw new ToolError(
+        `old_string matches more than ${MAX_PLACES} places. Make it longer, or use a command.`,
       );
     }
     if (spans.length > 1 && !replace_all) {
@@ -65,12 +75,17 @@ export const editFile = fileChanger({
       );
     }
 
+    if (spans.length * new_string.length > MAX_MEGABYTES * MEGABYTE) {
+      throw new ToolError(`This would write more than ${MAX_MEGABYTES} MB. Use a command.`);
+    }
+
     refuseUnencodable(new_string, file);
     return spliceBytes(file.bytes, file.encoding, spans, new_string);
   },
 });
 
 interface FileChanger<Args> extends Pick<Tool<Args>, 'name' | 'description' | 'schema' | 'label'> {
+  effectsOn(path: string): Effects;
   /** Gives the file's new bytes. */
   change(args: Args, file: TextFile): Buffer;
 }
@@ -91,7 +106,7 @@ function fileChanger<Args extends { file_path: string }>(changer: FileChanger<Ar
     isListed: true,
     view: 'diff',
     subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
-    effects: (args, workspace) => ({ writes: [resolvePath(workspace, args.file_path)] }),
+    effects: (args, workspace) => changer.effectsOn(resolvePath(workspace, args.file_path)),
 
     async preview(args, { workspace }) {
       const { file, diff } = await plan(args, workspace);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { aboutFile, errorCode } from '../errors/user-error';
-import { shortPath } from '../files/real-path';
+import { realLocation, shortPath } from '../files/real-path';
 import { defineTool, resolvePath } from './tool';
 
 const MAX_ENTRIES = 500;
@@ -23,14 +23,14 @@ export const listDirectory = defineTool({
   subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.path)),
   effects: (args, workspace) => ({ reads: [resolvePath(workspace, args.path)] }),
 
-  async run({ path, depth = 1 }, { workspace, signal }) {
-    const root = resolvePath(workspace, path);
+  async run({ path, depth = 1 }, context) {
+    const root = await realLocation(resolvePath(context.workspace, path));
     const lines: string[] = [];
 
     // Level by level, so that a cut listing still shows all of the top.
     const queue = [{ route: '', level: 1 }];
     for (const { route, level } of queue) {
-      signal.throwIfAborted();
+      context.signal.throwIfAborted();
       if (lines.length > MAX_ENTRIES) break;
 
       const entries = await readdir(join(root, route), { withFileTypes: true }).catch((error: unknown) => {
@@ -40,7 +40,11 @@ export const listDirectory = defineTool({
       });
 
       for (const entry of entries) {
+        if (lines.length > MAX_ENTRIES) break;
+
         const name = route + entry.name;
+        if (!context.mayList(join(root, name))) continue;
+
         if (entry.isDirectory() && level < depth && !BULKY.has(entry.name))
           queue.push({ route: `${name}/`, level: level + 1 });
 

@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import { describeIssues, errorText } from '../errors/user-error';
 import type { ToolSpec } from '../model/protocol';
+import { clip } from '../workspace/bounded-text';
 import { ToolError, type Tool } from './tool';
+
+/** Providers allow no longer name. */
+const MAX_NAME = 64;
 
 /** Not a tool but a way to name one: it is unwrapped before the gate, the hooks or the UI see the call. */
 const USE_TOOL = {
@@ -56,7 +60,7 @@ export class ToolRegistry {
     const tool = this.tools.get(name);
     if (tool) return tool;
     throw new ToolError(
-      `There is no tool named "${name}". The tools are: ${[...this.tools.keys()].join(', ')}.`,
+      `There is no tool named "${clip(name, MAX_NAME)}". The tools are: ${[...this.tools.keys()].join(', ')}.`,
     );
   }
 }

@@ -23,6 +23,8 @@ const GREP_FLAGS = [
   '--no-context-separator',
   `--max-columns=${MAX_COLUMNS}`,
   '--max-columns-preview',
+  // A line break in a name would split its record, and the rest would pass for another file's.
+  '--glob=!*\n*',
 ];
 
 const path = z.string().optional().describe('Default: the working folder');
@@ -45,7 +47,8 @@ export const glob = defineTool({
     const files: string[] = [];
 
     const onRecord = (record: string): boolean => {
-      if (isWanted(record)) files.push(shortPath(context.workspace, join(folder, record)));
+      const file = join(folder, record);
+      if (isWanted(record) && context.mayList(file)) files.push(shortPath(context.workspace, file));
       return files.length < MAX_FILES;
     };
     const search = await ripgrep(['--files', '--null'], {
@@ -61,7 +64,7 @@ export const glob = defineTool({
 
 export const grep = defineTool({
   name: 'grep',
-  description: 'Search file contents with a ripgrep regular expression. Skips ignored files.',
+  description: 'Search file contents with a ripgrep regular expression. Skips ignored files and secrets.',
   schema: z.object({
     pattern: z.string().min(1),
     path,
@@ -80,16 +83,17 @@ export const grep = defineTool({
     const { folder, target } = await locate(resolvePath(context.workspace, args.path));
     const isWanted = matcherOf(args.glob || '**');
     const matches: { file: string; text: string }[] = [];
-    const withheld = new Set<string>();
 
     const onRecord = (record: string): boolean => {
       const [route = '', text] = record.split('\0');
       if (text === undefined || !isWanted(route)) return true;
 
-      // A file that was named has passed the gate itself. One that the search came upon has not.
+      // A file that was named has passed the gate itself. One that the search came upon has not, and
+      // is left out in silence: to say that it matched would let a pattern spell out what it holds.
       const file = join(folder, route);
-      if (target === '.' && !context.mayRead(file)) withheld.add(shortPath(context.workspace, file));
-      else matches.push({ file: shortPath(context.workspace, file), text: text.replace(/\r$/, '') });
+      if (target === '.' && !context.mayRead(file)) return true;
+
+      matches.push({ file: shortPath(context.workspace, file), text: text.replace(/\r$/, '') });
       return matches.length < MAX_MATCH_LINES;
     };
 
@@ -104,7 +108,6 @@ export const grep = defineTool({
     const lines = matches
       .sort((a, b) => a.file.localeCompare(b.file))
       .map(({ file, text }) => `${file}:${text}`);
-    if (withheld.size > 0) lines.push('[Files that need approval to read were left out.]');
     return report(lines, search, 'No matches.');
   },
 });
@@ -124,7 +127,7 @@ function splitGlob(
 
 /** As in gitignore, a pattern with no slash matches a name at any depth. */
 function matcherOf(pattern: string): (route: string) => boolean {
-  const isMatch = picomatch(pattern, { dot: true, nocase: true, basename: !pattern.includes('/') });
+  const isMatch = picomatch(pattern, { dot: true, flags: 'si', basename: !pattern.includes('/') });
   return (route) => isMatch(route.replaceAll(sep, '/').replace(/^\.\//, ''));
 }
 

@@ -18,6 +18,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** Whether a file that a search came upon could be read without asking. */
   mayRead(realPath: string): boolean;
+  /** Whether it may at least be named, which only a deny rule forbids. */
+  mayList(realPath: string): boolean;
 }
 
 export interface ToolResult {

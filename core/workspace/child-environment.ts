@@ -2,7 +2,7 @@ import type { Environment } from '../config/home';
 
 /** Our providers' keys, and what the app's own launcher set for itself. */
 const PRIVATE_VARIABLES =
-  /^((CAIRN|OPENAI|ANTHROPIC|DEEPSEEK)_(API_KEY|AUTH_TOKEN)|ELECTRON_(RUN_AS_NODE|RENDERER_URL|NO_ATTACH_CONSOLE))$/i;
+  /^((CAIRN|OPENAI|ANTHROPIC|DEEPSEEK)_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|ELECTRON_(RUN_AS_NODE|RENDERER_URL|NO_ATTACH_CONSOLE))$/i;
 
 /** Nobody is at a child's terminal, so nothing may wait for a key press. */
 const UNATTENDED = {

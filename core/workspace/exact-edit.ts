@@ -12,8 +12,11 @@ export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
-/** Finds every place where `wanted` stands in `text`, whichever line endings either uses. */
-export function findSpans(text: string, wanted: string): Span[] {
+/** Finds the first `limit` places where `wanted` stands in `text`, whichever line endings either uses. */
+export function findSpans(text: string, wanted: string, limit: number): Span[] {
+  // Half of a surrogate pair would match inside a character, and the edit would tear it.
+  if (!wanted.isWellFormed()) return [];
+
   const plain = withLineFeeds(text);
   const needle = withLineFeeds(wanted);
 
@@ -31,21 +34,36 @@ export function findSpans(text: string, wanted: string): Span[] {
   const spans: Span[] = [];
   for (let at = plain.indexOf(needle); at !== -1; at = plain.indexOf(needle, at + needle.length)) {
     spans.push({ start: original(at), end: original(at + needle.length) });
+    if (spans.length === limit) break;
   }
   return spans;
 }
 
-/** The line ending in use at a place: that of its own line, or else of the line before. */
-export function lineEndingAt(text: string, place: number): string {
+/**
+ * Gives the line ending in use at a place: that of its own line, or else of the line before. Places
+ * must be asked for in order, so that a long line is searched once however many lie on it.
+ */
+export function lineEndingsOf(text: string): (place: number) => string {
   const ahead = new RegExp(LINE_ENDING);
-  ahead.lastIndex = place;
-  return ahead.exec(text)?.[0] ?? text.match(LINE_ENDING)?.at(-1) ?? '\n';
+  let ending = '';
+  let holdsUpTo = -1;
+
+  return (place) => {
+    if (place <= holdsUpTo) return ending;
+
+    ahead.lastIndex = place;
+    const next = ahead.exec(text);
+    ending = next?.[0] ?? text.match(LINE_ENDING)?.at(-1) ?? '\n';
+    holdsUpTo = next?.index ?? Infinity;
+    return ending;
+  };
 }
 
 /** Replaces the spans in the file's own bytes, so that every byte outside them stays as it was. */
 export function spliceBytes(bytes: Buffer, encoding: Encoding, spans: Span[], replacement: string): Buffer {
   const body = bytes.subarray(encoding.bom.length);
   const text = encoding.decode(body);
+  const endingAt = lineEndingsOf(text);
   const pieces = [encoding.bom];
   let unit = 0;
   let byte = 0;
@@ -58,7 +76,7 @@ export function spliceBytes(bytes: Buffer, encoding: Encoding, spans: Span[], re
 
   for (const { start, end } of spans) {
     pieces.push(body.subarray(byte, advanceTo(start)));
-    pieces.push(encoding.encode(replacement.replace(LINE_ENDING, lineEndingAt(text, start))));
+    pieces.push(encoding.encode(replacement.replace(LINE_ENDING, endingAt(start))));
     advanceTo(end);
   }
   return Buffer.concat([...pieces, body.subarray(byte)]);

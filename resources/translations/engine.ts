@@ -20,6 +20,10 @@ export const engineStrings = {
     'A file stands where {path} needs a folder. Move it, or use another path.',
     '{path} 需要文件夹，但该位置是一个文件。请移走它或改用其他路径。',
   ],
+  'error.badPath': [
+    '{path} is too long, or its links go round in a circle ({code}). Check the path.',
+    '{path} 过长，或其中的链接形成了循环（{code}）。请检查路径。',
+  ],
   'error.badInput': ['That input is not valid: {detail}', '输入无效：{detail}'],
   'error.folderMissing': [
     'The folder {path} does not exist. Restore it, or choose another folder.',

@@ -1,0 +1,60 @@
+import { homedir } from 'node:os';
+import { relative, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { isInside } from '../files/real-path';
+
+const ESCAPED = /\\([^])/g;
+const WILDCARD = /[*?[{]/;
+
+/** The pattern that matches this path, and what lies under it, whatever characters it has. */
+export function patternFor(path: string, workspace: string): string {
+  const route = routeFrom(workspace, path) ?? `/${routeFromRoot(path)}`;
+  return `/${route.replace(/[\\*?[{]/g, '\\$&')}`;
+}
+
+/**
+ * As in gitignore: `//` is the root, `~/` the home, `/` the workspace, and a bare name matches at any
+ * depth. A broad match also ignores case, and finds a bare name outside the workspace.
+ */
+export function matchesPath(pattern: string, path: string, workspace: string, isBroad: boolean): boolean {
+  const matches = (glob: string, route: string | undefined, isAnchored = true): boolean =>
+    route !== undefined && matchesRoute(glob.replace(/\/$/, ''), route, { isAnchored, ignoresCase: isBroad });
+
+  if (pattern.startsWith('//')) return matches(pattern.slice(2), routeFromRoot(path));
+  if (pattern.startsWith('~/')) return matches(pattern.slice(2), routeFrom(homedir(), path));
+
+  const inside = routeFrom(workspace, path);
+  if (/^\.?\/|\/[^]/.test(pattern)) return matches(pattern.replace(/^\.?\//, ''), inside);
+  return matches(pattern, inside ?? (isBroad ? routeFromRoot(path) : undefined), false);
+}
+
+function matchesRoute(
+  glob: string,
+  route: string,
+  { isAnchored, ignoresCase }: { isAnchored: boolean; ignoresCase: boolean },
+): boolean {
+  if (glob === '') return true;
+
+  if (WILDCARD.test(glob.replace(ESCAPED, ''))) {
+    // The library would read a folder such as `(admin)` as a regular expression.
+    const escaped = glob.replace(/\\[^]|([()|"])/g, (token, bare?: string) => (bare ? `\\${bare}` : token));
+    const body = isAnchored ? escaped : `**/${escaped}`;
+
+    // Without the `s` flag, a line break in a name would slip past `**`.
+    const options = { dot: true, nonegate: true, flags: ignoresCase ? 'si' : 's' };
+    return picomatch.isMatch(route, [body, `${body}/**`], options);
+  }
+
+  // Plain names are compared as text: to the glob library, quotes, brackets and backslashes all mean something.
+  const framed = (text: string): string => `/${ignoresCase ? text.toLowerCase() : text}/`;
+  const place = framed(route).indexOf(framed(glob.replace(ESCAPED, '$1')));
+  return isAnchored ? place === 0 : place !== -1;
+}
+
+function routeFrom(folder: string, path: string): string | undefined {
+  return isInside(folder, path) ? relative(folder, path).replaceAll(sep, '/') : undefined;
+}
+
+function routeFromRoot(path: string): string {
+  return path.replaceAll(sep, '/').replace(/^\//, '');
+}
