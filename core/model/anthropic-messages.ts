@@ -1,4 +1,4 @@
-import Anthropic from '@anthropic-ai/sdk';
+import Anthropic, { type ClientOptions } from '@anthropic-ai/sdk';
 import type { Adapter, Block, Endpoint, Message, ModelEvent, Stop, Transport, Usage } from './protocol';
 
 /** The API demands a cap. Every current model allows this much. */
@@ -10,6 +10,15 @@ const STOP_REASONS: Record<string, Stop['reason'] | undefined> = {
   stop_sequence: 'done',
   max_tokens: 'length',
 };
+
+/** The SDK adds `ANTHROPIC_CUSTOM_HEADERS`, which often holds a token, to requests for any URL. No option stops it. */
+class Client extends Anthropic {
+  constructor(options: ClientOptions) {
+    super(options);
+    const kept: ClientOptions = Reflect.get(this, '_options');
+    kept.defaultHeaders = options.defaultHeaders;
+  }
+}
 
 export const adapter: Adapter = {
   async *stream(endpoint, request, transport) {
@@ -40,11 +49,11 @@ export const adapter: Adapter = {
 
 /** Every credential is explicit, so that the SDK takes none from the environment or from disk. */
 function client({ baseUrl, apiKey }: Endpoint, { fetch }: Transport): Anthropic {
-  return new Anthropic({
+  return new Client({
     baseURL: baseUrl.replace(/\/v1$/, ''),
     apiKey: apiKey ?? 'none',
     authToken: null,
-    defaultHeaders: apiKey ? {} : { 'X-Api-Key': null },
+    defaultHeaders: apiKey ? {} : { Authorization: null, 'X-Api-Key': null },
     maxRetries: 0,
     logLevel: 'off',
     openTelemetry: false,

@@ -4,9 +4,14 @@ import { UserError } from '../errors/user-error';
 export function normalizeBaseUrl(given: string): string {
   const url = parseUrl(given.trim());
   if (!url || !['http:', 'https:'].includes(url.protocol) || url.username || url.password) {
-    throw new UserError('model.badUrl', { url: given.replace(/\/\/[^/]*@/, '//…@') }, 'settings');
+    throw new UserError('model.badUrl', { url: withoutSecrets(given) }, 'settings');
   }
   return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+/** A URL as it may be shown. People put keys before the host and in the query. */
+export function withoutSecrets(url: string): string {
+  return url.replace(/^([^/]*\/\/)?[^/]*@/, '$1…@').replace(/[?#][^]*/, '');
 }
 
 /** The scheme, host and port: what a key is bound to. Text that is no URL has none. */

@@ -7,7 +7,7 @@ import { hideKeys } from './providers';
 const MAX_DETAIL = 300;
 
 /** Says what a failed request means for the user, with the URL and the status. */
-export function explainFailure(error: unknown, endpoint: Endpoint): UserError {
+export function explainFailure(error: unknown, endpoint: Endpoint, hasReplyBegun = false): UserError {
   if (error instanceof UserError) return error;
 
   const status = error instanceof Error && 'status' in error ? Number(error.status) : NaN;
@@ -16,7 +16,10 @@ export function explainFailure(error: unknown, endpoint: Endpoint): UserError {
   const plain = text.replace(/<[^]*/, '').replace(/\s+/g, ' ').trim();
   const detail = clip(hideKeys(plain, endpoint.apiKey ? [endpoint.apiKey] : []), MAX_DETAIL);
 
-  const [key, remedy] = meaningOf(status, cause !== error, endpoint);
+  const isFromNetwork = !status && cause !== error;
+  if (isFromNetwork && hasReplyBegun) return new UserError('model.cut', { url: endpoint.baseUrl });
+
+  const [key, remedy] = meaningOf(status, isFromNetwork, endpoint);
   return new UserError(key, { url: endpoint.baseUrl, detail }, remedy);
 }
 
@@ -25,7 +28,7 @@ function meaningOf(status: number, isFromNetwork: boolean, endpoint: Endpoint): 
   if (status === 404 || status === 405) return ['model.notFound', 'settings'];
   if (status === 429) return ['model.rateLimit', 'retry'];
   if (status < 500) return ['model.refused', 'settings'];
-  if (!status && isFromNetwork) return ['model.unreachable', 'settings'];
+  if (isFromNetwork) return ['model.unreachable', 'settings'];
   return ['model.server', 'retry'];
 }
 

@@ -1,4 +1,4 @@
-import OpenAI from 'openai';
+import OpenAI, { type ClientOptions } from 'openai';
 import {
   callsOf,
   textOf,
@@ -20,6 +20,14 @@ const STOP_REASONS: Record<string, Stop['reason'] | undefined> = {
 interface Delta extends OpenAI.ChatCompletionChunk.Choice.Delta {
   reasoning_content?: string | null;
   reasoning?: string | null;
+}
+
+/** The SDK adds `OPENAI_CUSTOM_HEADERS`, which often holds a token, to requests for any URL. No option stops it. */
+class Client extends OpenAI {
+  constructor(options: ClientOptions) {
+    super(options);
+    this._options.defaultHeaders = options.defaultHeaders;
+  }
 }
 
 export const adapter: Adapter = {
@@ -48,7 +56,7 @@ export const adapter: Adapter = {
 
 /** Every credential is explicit, so that the SDK takes none from the environment. */
 function client({ baseUrl, apiKey }: Endpoint, { fetch }: Transport): OpenAI {
-  return new OpenAI({
+  return new Client({
     baseURL: baseUrl,
     apiKey: apiKey ?? 'none',
     adminAPIKey: null,

@@ -4,7 +4,14 @@ import { userConfigPath } from '../config/layers';
 import { protocolSchema, type Config } from '../config/schema';
 import { normalizeBaseUrl, originOf } from './base-url';
 import { PRESETS } from './presets';
-import { findKey, listProviders, secretId, toEndpoint, type Provider } from './providers';
+import {
+  configuredProviders,
+  findKey,
+  listProviders,
+  secretId,
+  toEndpoint,
+  type Provider,
+} from './providers';
 import { listModels, type ModelAccess } from './remote-model';
 
 /** A server on this machine answers at once or is not there. */
@@ -53,13 +60,18 @@ export class ProviderSetup {
       changes.push([['provider'], name]);
     if (model) changes.push([['model'], model]);
 
+    const before = configuredProviders(await this.userConfig()).find((other) => other.name === name);
     if (form.apiKey) await this.access.secrets.set(secretId(provider), form.apiKey);
     await editConfigFile(userConfigPath(this.home), changes);
+
+    // Nothing would use the key for the old URL again, and nothing could remove it.
+    const hasMoved = before && provider.source === 'config' && secretId(before) !== secretId(provider);
+    if (hasMoved) await this.access.secrets.set(secretId(before), undefined);
   }
 
   async remove(name: string): Promise<void> {
     const config = await this.userConfig();
-    const provider = config.providers[name];
+    const provider = configuredProviders(config).find((other) => other.name === name);
     if (!provider) return;
 
     const isDefault = (config.provider ?? Object.keys(config.providers)[0]) === name;
@@ -68,7 +80,7 @@ export class ProviderSetup {
       userConfigPath(this.home),
       removed.map((keys) => [keys, undefined]),
     );
-    await this.access.secrets.set(secretId({ name, ...provider }), undefined);
+    await this.access.secrets.set(secretId(provider), undefined);
   }
 
   /** The presets whose servers are running on this machine. */
@@ -85,10 +97,20 @@ export class ProviderSetup {
     return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   }
 
+  private async knownProviders(): Promise<Provider[]> {
+    const config = await this.userConfig();
+    try {
+      return listProviders(config, this.access.env);
+    } catch {
+      // The default provider is missing or misdescribed, and the form may be what mends that.
+      return configuredProviders(config);
+    }
+  }
+
   /** A form inherits a known provider's key variable only while it points at the same origin. */
   private async providerOf({ name, baseUrl: given, protocol, apiKey }: ProviderForm): Promise<Provider> {
     const baseUrl = normalizeBaseUrl(given);
-    const known = listProviders(await this.userConfig(), this.access.env).find(
+    const known = (await this.knownProviders()).find(
       (provider) => provider.name === name && originOf(provider.baseUrl) === originOf(baseUrl),
     );
 

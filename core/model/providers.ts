@@ -27,13 +27,8 @@ export function secretId({ name, baseUrl }: { name: string; baseUrl: string }): 
 /** Every provider that the config or the environment describes, with the default one first. */
 export function listProviders(config: Config, env: Environment): Provider[] {
   const protocol = protocolFrom(env);
-  const configured = Object.entries(config.providers).map(([name, provider]): Provider => ({
-    ...provider,
-    name,
-    source: 'config',
-  }));
   const vendors = PRESETS.filter((preset) => isSet(env, preset) && !(preset.id in config.providers));
-  const all = [...configured, ...vendors.map((preset) => fromPreset(env, preset))];
+  const all = [...configuredProviders(config), ...vendors.map((preset) => fromPreset(env, preset))];
 
   const first = defaultProvider(config, env, all, protocol);
   if (!first) return all;
@@ -42,6 +37,14 @@ export function listProviders(config: Config, env: Environment): Provider[] {
   const apiKeyEnv = variable(env, 'CAIRN_API_KEY') ? 'CAIRN_API_KEY' : first.apiKeyEnv;
   const others = all.filter((provider) => provider.name !== first.name);
   return [{ ...first, apiKeyEnv, protocol: protocol ?? first.protocol }, ...others];
+}
+
+export function configuredProviders(config: Config): Provider[] {
+  return Object.entries(config.providers).map(([name, provider]) => ({
+    ...provider,
+    name,
+    source: 'config',
+  }));
 }
 
 function defaultProvider(
@@ -60,17 +63,23 @@ function defaultProvider(
     return named;
   }
 
-  const speaksIt = (other: Protocol): boolean => (other === 'anthropic') === (protocol === 'anthropic');
-  const found = all.find(
-    (provider) => provider.source === 'config' || !protocol || speaksIt(provider.protocol),
-  );
-  if (found || !variable(env, 'CAIRN_API_KEY')) return found;
-
-  const official = PRESETS.find((preset) => speaksIt(preset.protocol));
-  return official && fromPreset(env, official);
+  return all.find(({ source }) => source === 'config') ?? defaultVendor(env, protocol);
 }
 
-function isSet(env: Environment, { keyVariable, urlVariable }: Preset): boolean {
+function defaultVendor(env: Environment, protocol: Protocol | undefined): Provider | undefined {
+  const hasOwnKey = variable(env, 'CAIRN_API_KEY') !== undefined;
+  if (!hasOwnKey && !PRESETS.some((preset) => isSet(env, preset))) return undefined;
+
+  // That a vendor's key is lying about is no reason to send that vendor CAIRN_API_KEY. Only a URL is.
+  const isChosen = (preset: Preset): boolean =>
+    isSet(env, hasOwnKey ? { urlVariable: preset.urlVariable } : preset);
+
+  const candidates = PRESETS.filter((preset) => !protocol || preset.protocol === protocol);
+  const preset = candidates.find(isChosen) ?? candidates[0];
+  return preset && fromPreset(env, preset);
+}
+
+function isSet(env: Environment, { keyVariable, urlVariable }: Partial<Preset>): boolean {
   return [keyVariable, urlVariable].some((name) => name && variable(env, name));
 }
 
@@ -133,17 +142,21 @@ export function toEndpoint(provider: Provider, apiKey: string | undefined): Endp
 /** Shorter "keys" are placeholders for local servers, such as `ollama`, and ordinary words too. */
 const MIN_SECRET_LENGTH = 12;
 
-/** Every key that we know of, so that none reaches a log or a child process. */
-export async function knownKeys(config: Config, sources: KeySources): Promise<string[]> {
-  const found = await Promise.all(
-    listProviders(config, sources.env).map((provider) => findKey(provider, sources)),
-  );
-  const variables = ['CAIRN_API_KEY', ...PRESETS.flatMap((preset) => preset.keyVariable ?? [])];
-  const keys = [...found.map((entry) => entry?.key), ...variables.map((name) => variable(sources.env, name))];
+/** Every key that we know of, in use or overridden, so that none reaches a log or a child process. */
+export async function knownKeys(config: Config, { env, secrets }: KeySources): Promise<string[]> {
+  const providers = [...configuredProviders(config), ...listProviders(config, env)];
+  const stored = await Promise.all([...new Set(providers.map(secretId))].map((id) => secrets.get(id)));
+  const variables = [
+    'CAIRN_API_KEY',
+    ...providers.flatMap((provider) => provider.apiKeyEnv ?? []),
+    ...PRESETS.flatMap((preset) => preset.keyVariable ?? []),
+  ];
+  const keys = new Set([...stored, ...variables.map((name) => variable(env, name))]);
 
-  return [...new Set(keys)].filter(
-    (key): key is string => key !== undefined && key.length >= MIN_SECRET_LENGTH,
-  );
+  // Longest first, or hiding a key that is the start of another would leave the rest of that one.
+  return [...keys]
+    .filter((key): key is string => key !== undefined && key.length >= MIN_SECRET_LENGTH)
+    .sort((a, b) => b.length - a.length);
 }
 
 export function hideKeys(text: string, keys: string[]): string {

@@ -63,13 +63,13 @@ async function* streamReply(
   let last: 'nothing' | 'part' | 'stop' = 'nothing';
   try {
     const repaired = { ...request, messages: repairMessages(request.messages) };
-    for await (const event of adapter.stream(endpoint, repaired, { ...transport, signal })) {
+    for await (const event of adapter.stream(endpoint, repaired, transportFor(transport.fetch, signal))) {
       watchdog.refresh();
       if (last !== 'stop') last = event.type === 'stop' ? 'stop' : 'part';
       yield event;
     }
   } catch (error) {
-    if (!signal.aborted) throw explainFailure(error, endpoint);
+    if (!signal.aborted) throw explainFailure(error, endpoint, last !== 'nothing');
   } finally {
     clearTimeout(watchdog);
   }
@@ -79,13 +79,18 @@ async function* streamReply(
   if (last === 'part') throw new UserError('model.cut', { url });
 }
 
+/** A redirect would carry the key and the conversation to an endpoint that they were not given for. */
+function transportFor(fetch: Transport['fetch'], signal: AbortSignal): Transport {
+  return { signal, fetch: (input, init) => fetch(input, { ...init, redirect: 'error' }) };
+}
+
 /** Asks an endpoint for its models, which also tests its URL and key. */
 export async function listModels(endpoint: Endpoint, fetch: Transport['fetch']): Promise<string[]> {
   const { adapter } = await ADAPTERS[endpoint.protocol]();
   const signal = AbortSignal.timeout(LIST_TIMEOUT_MS);
 
   try {
-    return (await adapter.listModels(endpoint, { fetch, signal })).toSorted();
+    return (await adapter.listModels(endpoint, transportFor(fetch, signal))).toSorted();
   } catch (error) {
     if (!signal.aborted) throw explainFailure(error, endpoint);
     throw new UserError(
