@@ -37,26 +37,17 @@ export async function editConfigFile(
   path: string,
   changes: [keys: string[], value: unknown][],
 ): Promise<void> {
-  const yaml = await import('yaml');
+  const [yaml, { editDocument }] = await Promise.all([import('yaml'), import('./yaml-edit')]);
 
   await withFileLock(path, async () => {
     const before = (await readText(path, MAX_MEGABYTES)) ?? '';
-    const { document } = parse(yaml, path, before);
-    if (!yaml.isMap(document.contents)) document.contents = document.createNode({ version: 1 });
+    const parsed = parse(yaml, path, before);
 
-    for (const [keys, value] of changes) {
-      if (value === undefined) {
-        if (document.hasIn(keys)) document.deleteIn(keys);
-        continue;
-      }
-      for (let depth = 1; depth < keys.length; depth++) {
-        const parent = keys.slice(0, depth);
-        if (!yaml.isMap(document.getIn(parent))) document.setIn(parent, document.createNode({}));
-      }
-      document.setIn(keys, value);
-    }
+    // To edit a file that we do not understand would overwrite whatever the user meant by it.
+    check(yaml, path, parsed);
+    for (const [keys, value] of changes) editDocument(parsed.document, keys, value);
 
-    const after = document.toString();
+    const after = parsed.document.toString({ lineWidth: 0 });
     check(yaml, path, parse(yaml, path, after));
     await replaceFile(path, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after, PRIVATE_FILE);
   });
