@@ -20,7 +20,8 @@ const messageSchema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
 /** The engine's end of one connection. A transport feeds `receive`, and carries what `send` is given. */
 export class MirrorServer {
   private readonly subscriptions = new Map<number, { close(): void }>();
-  private isGreeted = false;
+  /** Stands for the page that said hello. The next page counts its ids from 1 again. */
+  private page: symbol | null = null;
 
   constructor(
     private readonly surface: Surface,
@@ -35,30 +36,35 @@ export class MirrorServer {
     if (message?.type === 'hello') {
       // A page that has reloaded starts afresh.
       this.close();
-      this.isGreeted = message.version === MIRROR_VERSION;
+      if (message.version === MIRROR_VERSION) this.page = Symbol('page');
       this.send({ type: 'welcome', version: MIRROR_VERSION });
-    } else if (message && this.isGreeted) {
-      const { id } = message;
-      this.handle(message).catch((error: unknown) =>
-        this.send({ type: 'failed', id, failure: this.describeError(error) }),
+    } else if (message && this.page) {
+      const { page } = this;
+      const answer = (reply: ServerMessage): void => {
+        if (this.page === page) this.send(reply);
+      };
+      this.handle(message, answer).catch((error: unknown) =>
+        answer({ type: 'failed', id: message.id, failure: this.describeError(error) }),
       );
     }
   }
 
+  /** Closes every view. Nothing more is sent or done until the next hello. */
   close(): void {
+    this.page = null;
     for (const id of this.subscriptions.keys()) this.unsubscribe(id);
   }
 
-  private async handle(message: Exclude<ClientMessage, { type: 'hello' }>): Promise<void> {
+  private async handle(
+    message: Exclude<ClientMessage, { type: 'hello' }>,
+    answer: (reply: ServerMessage) => void,
+  ): Promise<void> {
     if (message.type === 'subscribe') return this.subscribe(message.id, message.kind, message.key);
     if (message.type === 'unsubscribe') return this.unsubscribe(message.id);
 
     const command = lookUp(this.surface.commands, message.name);
-    this.send({
-      type: 'result',
-      id: message.id,
-      value: await command.run(command.schema.parse(message.args)),
-    });
+    const value = await command.run(command.schema.parse(message.args));
+    answer({ type: 'result', id: message.id, value });
   }
 
   private async subscribe(id: number, kind: string, key: string): Promise<void> {

@@ -57,6 +57,11 @@ export function updateCallRow(row: CallRow, event: CallEvent): void {
   }
 }
 
+/** Every call has a result by the end of its turn. One that shows none lost it to a damaged line. */
+export function closeCallRow(row: CallRow): void {
+  if (row.status === 'queued' || row.status === 'waiting' || row.status === 'running') row.status = 'unknown';
+}
+
 function isShort({ hunks }: FileDiff): boolean {
   const lines = hunks.flatMap((hunk) => hunk.lines);
   return lines.length <= INLINE_DIFF_LINES && lines.join('').length <= INLINE_DIFF_CHARACTERS;

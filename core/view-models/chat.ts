@@ -1,7 +1,7 @@
 import type { View } from '../mirror/protocol';
 import { callsOf, textOf } from '../model/protocol';
 import type { Fold, TurnEnd } from '../session/events';
-import { newCallRow, updateCallRow, type CallRow } from './call-row';
+import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
 import { pageView, splitKey } from './live-view';
 import type { Services } from './services';
 
@@ -81,6 +81,8 @@ const foldChat: Fold<ChatPage> = ({ items }, event) => {
 
     case 'turn.ended': {
       const { turn, outcome, problem } = event;
+      for (const item of items) if (item.kind === 'call') closeCallRow(item);
+
       const last = items.at(-1);
       if (last?.kind === 'reply')
         Object.assign(last, { isStreaming: false, isAnswer: outcome === 'answered' });

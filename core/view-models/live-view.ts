@@ -1,6 +1,6 @@
 import { observable, runInAction } from 'mobx';
 import type { View } from '../mirror/protocol';
-import type { Fold } from '../session/events';
+import type { Fold, LoggedEvent } from '../session/events';
 import type { Session } from '../session/session';
 
 interface Source {
@@ -52,15 +52,14 @@ export async function pageView<State extends object>(
 ): Promise<View<State>> {
   const { pages } = session.state;
   const state = observable(initial);
-  const from = pages[first]?.offset ?? session.log.progress.offset;
+  const startOf = (page: number): number => pages[page]?.offset ?? Infinity;
 
-  const close = await session.log.follow(
-    (event) => {
-      if (event.offset < (pages[last + 1]?.offset ?? Infinity)) runInAction(() => fold(state, event));
-    },
-    from,
-    pages[last + 1]?.offset,
-  );
+  // A page that has not begun is empty until it does.
+  const take = (event: LoggedEvent): void => {
+    if (event.offset >= startOf(first) && event.offset < startOf(last + 1))
+      runInAction(() => fold(state, event));
+  };
+  const close = await session.log.follow(take, startOf(first), pages[last + 1]?.offset);
   return { state, close };
 }
 

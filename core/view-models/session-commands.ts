@@ -15,6 +15,11 @@ const choices = z
   .object({ workspace: z.string().nullable(), mode: modeSchema, model: modelChoiceSchema.nullable() })
   .partial();
 
+/** No path, or an empty one, means a scratch workspace. */
+async function folderOf(path: string | null | undefined): Promise<string | null> {
+  return path ? realFolder(path) : null;
+}
+
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function sessionCommands({ sessions, turns, approvals, loadConfig }: Services) {
   return {
@@ -22,7 +27,7 @@ export function sessionCommands({ sessions, turns, approvals, loadConfig }: Serv
     'session.start': command(
       choices.extend({ text: z.string() }),
       async ({ text, workspace: given, mode, model }) => {
-        const workspace = given ? await realFolder(given) : null;
+        const workspace = await folderOf(given);
         const { config } = await loadConfig(workspace);
         const session = await sessions.create({ workspace, model, mode: mode ?? config.permissions.mode });
 
@@ -50,7 +55,7 @@ export function sessionCommands({ sessions, turns, approvals, loadConfig }: Serv
       inSession.extend({ ...choices.shape, title: z.string().trim().min(1).max(MAX_TITLE).optional() }),
       async ({ id, ...changes }) => {
         const session = await sessions.get(id);
-        const workspace = changes.workspace && (await realFolder(changes.workspace));
+        const workspace = changes.workspace === undefined ? undefined : await folderOf(changes.workspace);
         await session.record({ type: 'session.changed', ...changes, workspace });
       },
     ),

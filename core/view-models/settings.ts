@@ -5,6 +5,7 @@ import { configSchema, type Config, type Mode } from '../config/schema';
 import { keyFilePath } from '../config/secret-store';
 import { problemOf, type Problem } from '../errors/user-error';
 import type { View } from '../mirror/protocol';
+import { withoutSecrets } from '../model/base-url';
 import { PRESETS, type Preset } from '../model/presets';
 import { findKey, listProviders, type Provider } from '../model/providers';
 import { realFolder } from '../workspace/folder';
@@ -68,7 +69,8 @@ export function settingsView(services: Services, native: NativeWindow | undefine
 
   const providerEntries = async (config: Config): Promise<ProviderEntry[]> => {
     const describe = async (provider: Provider): Promise<ProviderEntry> => {
-      const { name, baseUrl, protocol, source } = provider;
+      const { name, protocol, source } = provider;
+      const baseUrl = withoutSecrets(provider.baseUrl);
       const found = await findKey(provider, services);
       return { name, baseUrl, protocol, source, hasKey: found !== undefined, keyVariable: found?.variable };
     };

@@ -2,7 +2,7 @@ import type { View } from '../mirror/protocol';
 import { callsOf, type Usage } from '../model/protocol';
 import type { Fold } from '../session/events';
 import { clip } from '../workspace/bounded-text';
-import { newCallRow, updateCallRow, type CallRow, type CallStatus } from './call-row';
+import { closeCallRow, newCallRow, updateCallRow, type CallRow, type CallStatus } from './call-row';
 import { pageView, splitKey } from './live-view';
 import type { Services } from './services';
 
@@ -81,6 +81,8 @@ const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
       return;
     }
     case 'turn.ended':
+      for (const row of turn.steps.flatMap(({ calls }) => calls)) closeCallRow(row);
+
       // A crash is noticed only at the next start, so its time says nothing about the step.
       if (event.outcome === 'interrupted' && step?.status === 'running') step.status = 'stopped';
       return endStep('stopped');
