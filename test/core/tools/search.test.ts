@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { startEngine } from '../../support/engine';
+
+const FILES = {
+  '.gitignore': 'built/\n',
+  '.git/config': 'needle',
+  '.hidden.ts': '',
+  'built/out.ts': 'needle',
+  'src/a.ts': 'before\r\nNeedle\r\nafter\r\n',
+  'src/deep/b.ts': 'needle --flag\n',
+  'wide.txt': Buffer.from('\uFEFFneedle 中\n', 'utf16le'),
+};
+
+async function outputs(name: string, list: object[], files: Record<string, string | Buffer> = FILES) {
+  const { calls } = await startEngine({ files });
+  return (await calls(...list.map((args) => ({ name, args })))).map((result) => result.output);
+}
+
+test('glob finds files at any depth, hidden ones too, but not ignored ones', async () => {
+  const patterns = ['*.ts', 'src/*.ts', './src/**/*.ts', 'src/a.ts', '*.none'].map((pattern) => ({
+    pattern,
+  }));
+
+  expect(
+    await outputs('glob', [
+      ...patterns,
+      { pattern: '*', path: 'src/deep' },
+      { pattern: '../*.ts', path: 'src/deep' },
+    ]),
+  ).toEqual([
+    '.hidden.ts\nsrc/a.ts\nsrc/deep/b.ts',
+    'src/a.ts',
+    'src/a.ts\nsrc/deep/b.ts',
+    'src/a.ts',
+    'No files match.',
+    'src/deep/b.ts',
+    'src/a.ts',
+  ]);
+});
+
+test('grep honours its options, reads UTF-16, and never takes a pattern for a flag', async () => {
+  expect(
+    await outputs('grep', [
+      { pattern: 'needle' },
+      { pattern: 'needle$', ignore_case: true, context: 1, path: 'src/a.ts' },
+      { pattern: 'needle', glob: '*.txt' },
+      { pattern: '--flag' },
+      { pattern: 'absent' },
+      { pattern: '(' },
+      { pattern: 'a', path: 'absent' },
+    ]),
+  ).toEqual([
+    'src/deep/b.ts:1:needle --flag\nwide.txt:1:needle 中',
+    'src/a.ts:1-before\nsrc/a.ts:2:Needle\nsrc/a.ts:3-after',
+    'wide.txt:1:needle 中',
+    'src/deep/b.ts:1:needle --flag',
+    'No matches.',
+    expect.stringContaining('regex parse error'),
+    expect.stringContaining('does not exist'),
+  ]);
+});
+
+test('grep bounds long lines and long results, and says so', async () => {
+  const files = { 'min.js': `hit${'x'.repeat(700_000)}`, 'many.txt': 'row\n'.repeat(50_000) };
+  const [long, many] = await outputs('grep', [{ pattern: 'hit' }, { pattern: 'row' }], files);
+
+  expect(long.length).toBeLessThan(500);
+  expect(many.split('\n')).toHaveLength(301);
+  expect(many).toContain('The search stopped here');
+});
+
+test('list_directory goes as deep as asked, and leaves bulky folders closed', async () => {
+  expect(await outputs('list_directory', [{ path: 'src' }, { depth: 2 }, { path: 'absent' }])).toEqual([
+    'a.ts\ndeep/',
+    '.git/\n.gitignore\n.hidden.ts\nbuilt/\nbuilt/out.ts\nsrc/\nsrc/a.ts\nsrc/deep/\nwide.txt',
+    expect.stringContaining('does not exist'),
+  ]);
+});
+
+test.each([
+  ['glob', { pattern: '*' }],
+  ['list_directory', {}],
+])('%s stops at 500 entries and says so', async (name, args) => {
+  const files = Object.fromEntries(Array.from({ length: 520 }, (_, index) => [`f${index}`, '']));
+  const lines = (await outputs(name, [args], files))[0].split('\n');
+
+  expect(lines).toHaveLength(501);
+  expect(lines.at(-1)).toMatch(/^\[/);
+});

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { languageOf, strings, translate } from '../../resources/translations';
+import { visibleText } from '../../resources/translations/visible-text';
+
+const placeholders = (text: string) =>
+  [...new Set([...text.matchAll(/\{(\w+)/g)].map(([, name]) => name))].sort().join();
+
+test('every string is there in both languages, with the same placeholders', () => {
+  const faulty = Object.entries(strings).filter(
+    ([, [en, zh]]) => !en || !zh || placeholders(en) !== placeholders(zh),
+  );
+  expect(faulty).toEqual([]);
+});
+
+test('a word agrees with its count, and a value is inserted as it is', () => {
+  expect(translate('en', { key: 'turn.stepLimit', values: { count: 1 } })).toContain('1 step.');
+  expect(translate('en', { key: 'turn.stepLimit', values: { count: 2 } })).toContain('2 steps.');
+  expect(translate('zh', { key: 'tool.named', values: { name: '$& {name}' } })).toBe('$& {name}');
+});
+
+test('a phrase from a newer version still shows its key and values', () => {
+  expect(translate('en', { key: 'future.key', values: { path: 'a.txt' } })).toBe('future.key a.txt');
+});
+
+test('Chinese locales get Chinese, and all others English', () => {
+  expect(['zh-CN', 'ZH_tw.UTF-8', 'fr', undefined].map(languageOf)).toEqual(['zh', 'zh', 'en', 'en']);
+});
+
+test('characters that could disguise a command are spelt out', () => {
+  expect(visibleText('a\u202Eb\r\n\tc')).toBe('a\\u{202E}b\\u{D}\n\tc');
+});
