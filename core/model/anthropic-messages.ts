@@ -15,7 +15,7 @@ const STOP_REASONS: Record<string, Stop['reason'] | undefined> = {
 class Client extends Anthropic {
   constructor(options: ClientOptions) {
     super(options);
-    const kept: ClientOptions = Reflect.get(this, '_options');
+    const kept = Reflect.get(this, '_options') as ClientOptions;
     kept.defaultHeaders = options.defaultHeaders;
   }
 }
