@@ -1,13 +1,10 @@
 import { EventEmitter } from 'node:events';
-import {
-  briefing,
-  configuredModel,
-  replyCheck,
-  safeOutput,
-  stepLimit,
-  toolDiscovery,
-} from './agent/basic-features';
-import type { Feature } from './agent/feature';
+import { briefing, safeOutput, toolDiscovery } from './agent/basic-features';
+import { firstAnswer, type Feature } from './agent/feature';
+import { spendingLimit, stepLimit } from './agent/limits';
+import { recovery } from './agent/recovery';
+import { replyChecks } from './agent/reply-checks';
+import { Router } from './agent/router';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { homeOf, prepareHome, type Environment } from './config/home';
@@ -20,6 +17,8 @@ import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
 import type { MirrorServer } from './mirror/server';
 import { ProviderSetup } from './model/provider-setup';
+import { QuirkMemory } from './model/quirk-memory';
+import { RemoteModel } from './model/remote-model';
 import { ApprovalBroker, type Approve } from './permissions/approval-broker';
 import { SessionStore } from './session/session-store';
 import { bash } from './tools/bash';
@@ -40,7 +39,10 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   approve?: Approve;
   /** After this long, a request that nobody has answered is denied. */
   approvalTimeoutMs?: number;
+  /** Node's own gives up on a silent server after five minutes and knows no proxies, so hosts bring theirs. */
   fetch?: typeof fetch;
+  /** Whether a turn waits for as long as it takes when an endpoint that has worked goes offline. */
+  waitsForNetwork?: boolean;
   secrets?: SecretStore;
   preferences?: PreferenceStore;
   /** The host's own tools, and whatever else it attaches to the loop. */
@@ -61,7 +63,8 @@ export async function createEngine(host: Host): Promise<Engine> {
   const home = await realLocation(homeOf(env));
 
   const { secrets = fileSecretStore(home), preferences = filePreferenceStore(home) } = host;
-  const access = { env, secrets, fetch: host.fetch ?? fetch };
+  const access = { env, secrets, fetch: host.fetch ?? fetch, quirks: new QuirkMemory(home) };
+  const router = new Router(access);
   const projects = new Projects(home);
   const approvals = new ApprovalBroker(host);
   const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
@@ -86,9 +89,14 @@ export async function createEngine(host: Host): Promise<Engine> {
     ...(host.features ?? []),
     toolDiscovery(tools),
     tour,
-    configuredModel(access),
     stepLimit,
-    replyCheck,
+    spendingLimit(),
+    router,
+    recovery(router, {
+      waitsForNetwork: host.waitsForNetwork ?? false,
+      compact: (turn, window) => firstAnswer(features, (feature) => feature.onOverflow?.(turn, window)),
+    }),
+    replyChecks(),
     safeOutput,
   ];
   for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
@@ -98,6 +106,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     ...shared,
     preferences,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
+    openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions: new SessionStore(home),
     turns: new TurnRunner({ ...shared, features, tools }),
     settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),

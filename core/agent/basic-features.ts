@@ -1,11 +1,8 @@
-import { phrase } from '../../resources/translations';
 import role from '../../resources/prompts/system.md?raw';
 import type { Environment } from '../config/home';
 import { projectInstructions } from '../context/project-instructions';
 import { describeSituation } from '../context/situation';
-import { callsOf, textOf } from '../model/protocol';
 import { hideKeys } from '../model/providers';
-import { chooseModel, type ModelAccess } from '../model/remote-model';
 import type { ToolRegistry } from '../tools/registry';
 import { toolIndex, toolSearch } from '../tools/tool-search';
 import { boundOutput } from '../workspace/bounded-text';
@@ -37,34 +34,6 @@ export function briefing(env: Environment): Feature {
 export function toolDiscovery(registry: ToolRegistry): Feature {
   return { tools: [toolSearch(registry)], promptSections: () => [toolIndex(registry)] };
 }
-
-export function configuredModel(access: ModelAccess): Feature {
-  return { route: ({ config, session }) => chooseModel(config, session.state.model, access) };
-}
-
-export const stepLimit: Feature = {
-  beforeStep({ config }, taken) {
-    if (taken < config.maxSteps) return undefined;
-    return {
-      outcome: 'limit',
-      problem: { message: phrase('turn.stepLimit', { count: taken }), remedy: 'retry' },
-    };
-  },
-};
-
-/** A reply that was cut, filtered or empty is not an answer, and its calls do not run. */
-export const replyCheck: Feature = {
-  afterReply(_, { blocks, stop }) {
-    const isEmpty = callsOf(blocks).length === 0 && textOf(blocks).trim() === '';
-    if (stop.reason === 'done' && !isEmpty) return undefined;
-
-    const message =
-      stop.reason === 'done'
-        ? phrase('model.emptyReply')
-        : phrase('model.abnormalStop', { reason: stop.raw });
-    return { outcome: 'failed', problem: { message, remedy: 'retry' } };
-  },
-};
 
 /** List this last: what it gives is what the log, the model and the windows get. */
 export const safeOutput: Feature = {

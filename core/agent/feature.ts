@@ -1,3 +1,4 @@
+import type { Phrase } from '../../resources/translations';
 import type { Config } from '../config/schema';
 import type { Model, Reply } from '../model/protocol';
 import type { Conversation } from '../session/conversation';
@@ -11,6 +12,8 @@ export interface Turn {
   number: number;
   /** Read once when the turn starts, so that a changed file does not disturb it. */
   config: Config;
+  /** What the user wrote. A turn that continues the last has nothing. */
+  text: string | undefined;
   /** The real path of the session's folder, or of its scratch workspace. */
   workspace: string;
   /** Follows the log as the turn goes on. */
@@ -38,12 +41,16 @@ export interface Feature {
 
   /** Throws, before anything is logged, if the turn cannot go ahead. */
   beforeTurn?(turn: Turn): Promise<void> | void;
-  /** May end the turn. `taken` counts the steps of this turn so far. */
+  /** May end the turn. `taken` counts the replies of this turn so far, and no failed attempts. */
   beforeStep?(turn: Turn, taken: number): Maybe<TurnEnd>;
-  /** Chooses who answers the next step. It is also asked before a message is taken, and may refuse it by throwing. */
+  /** Chooses who answers the next step. */
   route?(turn: Turn): Maybe<Model>;
   /** `true` asks for another step in place of the failed one. */
   onModelError?(turn: Turn, error: unknown): Maybe<true>;
+  /** Makes the conversation smaller after a provider has said that it is too long. `true` means that it did. */
+  onOverflow?(turn: Turn, contextWindow: number | undefined): Maybe<true>;
+  /** What a reply would have cost the default model, less what it did cost, where routing chose it to save money. */
+  savingOf?(turn: Turn, reply: Reply): Maybe<number>;
   /** May end the turn before the reply's calls run, or ask for another step in their place. */
   afterReply?(turn: Turn, reply: Reply): Maybe<TurnEnd | 'again'>;
 
@@ -65,4 +72,25 @@ export async function firstAnswer<T>(
     if (answer !== undefined) return answer;
   }
   return undefined;
+}
+
+/** Keeps a feature's own state for each turn. It goes when the turn does. */
+export function perTurn<State>(create: (turn: Turn) => State): (turn: Turn) => State {
+  const states = new WeakMap<Turn, State>();
+
+  return (turn) => {
+    const state = states.get(turn) ?? create(turn);
+    states.set(turn, state);
+    return state;
+  };
+}
+
+/** Tells the user what routing or recovery did: in the trajectory and, for a warning, in the chat. */
+export function notify(
+  { session, number }: Turn,
+  level: 'info' | 'warning',
+  message: Phrase,
+  waitMs?: number,
+): void {
+  session.log.append({ type: 'turn.notice', turn: number, level, message, waitMs });
 }

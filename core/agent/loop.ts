@@ -1,10 +1,10 @@
 import { problemOf } from '../errors/user-error';
-import { callsOf, type Model, type Reply } from '../model/protocol';
-import { ReplyBuilder } from '../model/reply-builder';
+import { callsOf, type Reply } from '../model/protocol';
 import { resultsOfOpenCalls } from '../session/close-turn';
 import type { TurnEnd } from '../session/events';
+import { readImage } from '../session/images';
 import { firstAnswer, type Feature, type Turn } from './feature';
-import { preparePrompt } from './prompt';
+import { preparePrompt, requestOf } from './prompt';
 import { runCalls, type Pipeline } from './tool-pipeline';
 
 /**
@@ -15,7 +15,7 @@ export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> 
   const { features } = pipeline;
   const { log, state } = turn.session;
 
-  for (let taken = 0; ; taken++) {
+  for (let taken = 0; ;) {
     turn.signal.throwIfAborted();
 
     const early = await firstAnswer(features, (feature) => feature.beforeStep?.(turn, taken));
@@ -24,6 +24,7 @@ export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> 
     await preparePrompt(turn, features, pipeline.tools);
     const reply = await takeStep(turn, features);
     if (!reply) continue;
+    taken++;
 
     const verdict = await firstAnswer(features, (feature) => feature.afterReply?.(turn, reply));
     if (verdict === 'again') {
@@ -45,12 +46,18 @@ async function takeStep(turn: Turn, features: Feature[]): Promise<Reply | undefi
   if (!model) throw new Error('No feature chose a model');
 
   const ids = { turn: turn.number, step: state.step + 1 };
-  const { maxOutputTokens } = turn.config;
-  log.append({ type: 'step.started', ...ids, provider: model.provider, model: model.name, maxOutputTokens });
+  const request = requestOf(turn);
+  const { effort, maxOutputTokens } = request;
+  log.append({ type: 'step.started', ...ids, ...model.identity, effort, maxOutputTokens });
 
   let reply: Reply;
   try {
-    reply = await streamReply(turn, model, ids);
+    reply = await model.ask(request, {
+      signal: turn.signal,
+      step: ids.step,
+      onDelta: ({ type, text }) => log.stream({ type: 'step.streamed', ...ids, kind: type, text }),
+      readImage: (image) => readImage(turn.session, image),
+    });
   } catch (error) {
     turn.signal.throwIfAborted();
     log.append({ type: 'step.failed', ...ids, problem: problemOf(error) });
@@ -59,27 +66,7 @@ async function takeStep(turn: Turn, features: Feature[]): Promise<Reply | undefi
     throw error;
   }
 
-  log.append({ type: 'step.replied', ...ids, ...reply });
+  const saved = await firstAnswer(features, (feature) => feature.savingOf?.(turn, reply));
+  log.append({ type: 'step.replied', ...ids, ...reply, saved });
   return reply;
-}
-
-async function streamReply(turn: Turn, model: Model, ids: { turn: number; step: number }): Promise<Reply> {
-  const { prompt, messages } = turn.conversation;
-  const { system = '', tools = [] } = prompt ?? {};
-  const request = {
-    model: model.name,
-    system,
-    tools,
-    messages,
-    maxOutputTokens: turn.config.maxOutputTokens,
-  };
-  const builder = new ReplyBuilder(ids.step);
-
-  for await (const event of model.stream(request, turn.signal)) {
-    builder.add(event);
-    if (event.type === 'text' || event.type === 'reasoning') {
-      turn.session.log.stream({ type: 'step.streamed', ...ids, kind: event.type, text: event.text });
-    }
-  }
-  return builder.finish();
 }

@@ -1,3 +1,4 @@
+import type { ModelRequest } from '../model/protocol';
 import { hideKeys } from '../model/providers';
 import type { ToolRegistry } from '../tools/registry';
 import type { Feature, Turn } from './feature';
@@ -22,4 +23,11 @@ export async function preparePrompt(turn: Turn, features: Feature[], tools: Tool
     if (conversation.notes[topic] !== text)
       session.log.append({ type: 'context.note', turn: turn.number, topic, text });
   }
+}
+
+/** The next request, as the log now stands. */
+export function requestOf({ conversation, config, session }: Turn): ModelRequest {
+  const { system = '', tools = [] } = conversation.prompt ?? {};
+  const effort = session.state.effort ?? config.effort;
+  return { system, tools, messages: conversation.messages, effort, maxOutputTokens: config.maxOutputTokens };
 }

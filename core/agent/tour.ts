@@ -4,7 +4,9 @@ import budgetEn from '../../resources/tour/budget.en.md?raw';
 import budgetZh from '../../resources/tour/budget.zh.md?raw';
 import { phrase, translate, type Language, type StringKey, type Values } from '../../resources/translations';
 import { replaceFile } from '../files/replace-file';
-import { callsOf, type Message, type ModelEvent } from '../model/protocol';
+import { callsOf, type AskOptions, type Message, type Reply } from '../model/protocol';
+import { ReplyBuilder } from '../model/reply-builder';
+import { NO_USAGE } from '../model/usage';
 import type { Todo } from '../session/events';
 import type { Session } from '../session/session';
 import type { SessionStore } from '../session/session-store';
@@ -24,9 +26,8 @@ export const tour: Feature = {
     if (!language) return undefined;
 
     return {
-      provider: 'tour',
-      name: 'scripted-tour',
-      stream: ({ messages }, signal) => perform(nextLine(messages, language), signal),
+      identity: { provider: 'tour', model: 'scripted-tour' },
+      ask: ({ messages }, options) => perform(nextLine(messages, language), options),
     };
   },
 };
@@ -105,12 +106,15 @@ function resultOf(messages: Message[], tool: string): Extract<Message, { role: '
   return messages.filter((message) => message.role === 'tool').find((message) => message.callId === id);
 }
 
-async function* perform({ text, calls = [] }: Line, signal: AbortSignal): AsyncIterable<ModelEvent> {
+async function perform({ text, calls = [] }: Line, { signal, step, onDelta }: AskOptions): Promise<Reply> {
+  const builder = new ReplyBuilder(step);
+
   for (const piece of text.match(/[^]{1,4}/gu) ?? []) {
     await delay(PIECE_MS, undefined, { signal });
-    yield { type: 'text', text: piece };
+    for (const delta of builder.add({ type: 'text', text: piece })) onDelta?.(delta);
   }
   for (const [index, [name, args]] of calls.entries())
-    yield { type: 'call', index, name, arguments: JSON.stringify(args) };
-  yield { type: 'stop', stop: { reason: 'done', raw: 'stop' } };
+    builder.add({ type: 'call', index, name, arguments: JSON.stringify(args) });
+
+  return { blocks: builder.finish().blocks, stop: { reason: 'done', raw: 'stop' }, usage: NO_USAGE, cost: 0 };
 }

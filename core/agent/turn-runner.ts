@@ -8,10 +8,11 @@ import { hideKeys, knownKeys, type KeySources } from '../model/providers';
 import { closingEvents, INTERRUPTED } from '../session/close-turn';
 import { emptyConversation, foldConversation } from '../session/conversation';
 import type { TurnEnd } from '../session/events';
+import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
 import { realFolder } from '../workspace/folder';
-import { firstAnswer, type Turn } from './feature';
+import type { Turn } from './feature';
 import { runLoop } from './loop';
 import type { Pipeline } from './tool-pipeline';
 
@@ -30,6 +31,11 @@ export interface RunnerServices extends Pipeline, KeySources {
 export interface StartedTurn {
   /** Never rejects: a failure is one of the ways to end. */
   ended: Promise<TurnEnd>;
+}
+
+interface Said {
+  text: string | undefined;
+  images: GivenImage[];
 }
 
 interface Running {
@@ -68,10 +74,10 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
    * Starts a turn, or with no text continues the last. It resolves once the message is safely in the
    * log. If it rejects, the message was not taken, and the caller still has it.
    */
-  async start(session: Session, text?: string): Promise<StartedTurn> {
+  async start(session: Session, text?: string, images: GivenImage[] = []): Promise<StartedTurn> {
     if (this.isClosed) throw new UserError('error.closing');
     if (this.running.has(session.id)) throw new UserError('error.sessionBusy');
-    if (text === undefined ? session.state.turn === 0 : text.trim() === '')
+    if (text === undefined ? session.state.turn === 0 : text.trim() === '' && images.length === 0)
       throw new UserError('error.messageEmpty');
     if (text && text.length > MAX_MESSAGE_LENGTH)
       throw new UserError('error.messageTooLong', { limit: MAX_MESSAGE_LENGTH });
@@ -83,7 +89,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
 
     return new Promise((resolve, reject) => {
       const ended = session
-        .withLock(() => this.play(session, text, running, () => resolve({ ended })))
+        .withLock(() => this.play(session, { text, images }, running, () => resolve({ ended })))
         .catch((error: unknown): TurnEnd => {
           reject(error);
           return { outcome: 'failed', problem: problemOf(error) };
@@ -120,24 +126,19 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
 
   private async play(
     session: Session,
-    text: string | undefined,
+    { text, images: given }: Said,
     running: Running,
     onTaken: () => void,
   ): Promise<TurnEnd> {
     const { features } = this.services;
-    const turn = await this.prepare(session, running.stop.signal);
+    const turn = await this.prepare(session, text, running.stop.signal);
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
-      // With no key or no model there is nobody to ask, and the message is better left with its writer.
-      await firstAnswer(features, (feature) => feature.route?.(turn));
       for (const feature of features) await feature.beforeTurn?.(turn);
 
-      session.log.append({
-        type: 'turn.started',
-        turn: turn.number,
-        text: text && hideKeys(text, turn.keys),
-      });
+      const images = given.length > 0 ? await storeImages(session, given) : undefined;
+      session.log.append({ type: 'turn.started', turn: turn.number, text: turn.text, images });
       await session.log.saveCache();
       onTaken();
 
@@ -150,18 +151,20 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
     }
   }
 
-  private async prepare(session: Session, signal: AbortSignal): Promise<Turn> {
+  private async prepare(session: Session, text: string | undefined, signal: AbortSignal): Promise<Turn> {
     const folder = session.state.workspace === null ? null : await realFolder(session.state.workspace);
     if (folder === null) await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
 
     const { config } = await this.services.loadConfig(folder);
+    const keys = await knownKeys(config, this.services);
     return {
       session,
+      text: text && hideKeys(text, keys),
       number: session.state.turn + 1,
       config,
       workspace: folder ?? (await realpath(session.scratchFolder)),
       conversation: emptyConversation(),
-      keys: await knownKeys(config, this.services),
+      keys,
       signal,
     };
   }

@@ -28,7 +28,7 @@ export interface LoadedConfig {
 const PROJECT_FILES = ['config.yaml', 'config.local.yaml'];
 
 /** Where requests and keys go is never a project's choice. */
-const USER_ONLY_KEYS = ['provider', 'providers'];
+const USER_ONLY_KEYS = ['provider', 'providers', 'routing'];
 
 export function userConfigPath(home: string): string {
   return join(home, 'config.yaml');

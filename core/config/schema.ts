@@ -16,6 +16,15 @@ const count = z.preprocess(
   z.int().positive(),
 );
 
+/** Accepts `"$2.50"` for 2.5. */
+const dollars = z.preprocess(
+  (value) => (typeof value === 'string' ? Number(value.replace(/^\$/, '')) : value),
+  z.number().min(0),
+);
+
+/** A timer cannot wait for months, and a day is already for ever. */
+const seconds = z.number().positive().max(86_400);
+
 /** Accepts a name that YAML reads as a number. */
 const name = z.preprocess(
   (value) => (typeof value === 'number' ? String(value) : value),
@@ -26,9 +35,13 @@ export const MODES = ['plan', 'normal', 'edits', 'auto', 'bypass'] as const;
 export const modeSchema = choice(MODES);
 export type Mode = (typeof MODES)[number];
 
-export const PROTOCOLS = ['openai', 'anthropic'] as const;
+export const PROTOCOLS = ['openai', 'openai-responses', 'anthropic'] as const;
 export const protocolSchema = choice(PROTOCOLS);
 export type Protocol = (typeof PROTOCOLS)[number];
+
+export const EFFORTS = ['off', 'low', 'medium', 'high'] as const;
+export const effortSchema = choice(EFFORTS);
+export type Effort = (typeof EFFORTS)[number];
 
 /** `Tool` or `Tool(pattern)`. */
 export const RULE_SYNTAX = /^([\w*-]+)(?:\(([^]+)\))?$/;
@@ -44,14 +57,81 @@ const providerSchema = z.strictObject({
   protocol: protocolSchema.default('openai'),
   /** The environment variable that holds this provider's key. */
   apiKeyEnv: name.optional(),
+  /** Sent with every request. `${NAME}` in a value stands for an environment variable. */
+  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), name).optional(),
 });
 export type ProviderConfig = z.infer<typeof providerSchema>;
+
+/** A model on a named provider. With no provider, it is on the default one. */
+export const modelChoiceSchema = z.object({ provider: name.optional(), model: name });
+export type ModelChoice = z.infer<typeof modelChoiceSchema>;
+
+/** A bare name is a model of the default provider. Names have slashes and colons, so neither could mark a provider. */
+const model = z.preprocess(
+  (value) => (typeof value === 'string' ? { model: value } : value),
+  modelChoiceSchema,
+);
+
+const scenario = z
+  .strictObject({ model: model.optional(), fallbacks: z.array(model).default([]) })
+  .prefault({});
+
+export const TIERS = ['simple', 'medium', 'complex', 'reasoning'] as const;
+export type Tier = (typeof TIERS)[number];
+
+export const routingSchema = z.strictObject({
+  /** For the default model. */
+  fallbacks: z.array(model).default([]),
+  small: scenario,
+  subagent: scenario,
+  longContext: scenario,
+  vision: scenario,
+  tokenSaver: z
+    .strictObject({
+      enabled: z.boolean().default(false),
+      simple: model.optional(),
+      medium: model.optional(),
+      complex: model.optional(),
+      reasoning: model.optional(),
+    })
+    .prefault({}),
+  breaker: z.strictObject({ failures: count.default(5), restSeconds: seconds.default(30) }).prefault({}),
+  /** A command that may choose the model for each turn. */
+  hook: name.optional(),
+});
+export type Routing = z.infer<typeof routingSchema>;
+
+const overridesSchema = z
+  .strictObject({
+    contextWindow: count,
+    maxOutputTokens: count,
+    images: z.boolean(),
+    tools: z.boolean(),
+    /** In US dollars for a million tokens. A cache price that is left out is that of input. */
+    price: z.strictObject({
+      input: dollars,
+      output: dollars,
+      cacheRead: dollars.optional(),
+      cacheWrite: dollars.optional(),
+    }),
+  })
+  .partial();
+export type ModelOverrides = z.infer<typeof overridesSchema>;
 
 export const configSchema = z.strictObject({
   version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
   provider: name.optional(),
   providers: z.record(z.string(), providerSchema).default({}),
   model: name.optional(),
+  effort: effortSchema.optional(),
+  models: z.record(z.string(), overridesSchema).default({}),
+  routing: routingSchema.prefault({}),
+  retry: z.strictObject({ attempts: count.default(8), firstDelaySeconds: seconds.default(1) }).prefault({}),
+  timeouts: z
+    .strictObject({ firstTokenSeconds: seconds.optional(), silenceSeconds: seconds.default(90) })
+    .prefault({}),
+  /** In US dollars, for one session. */
+  maxCost: dollars.refine((amount) => amount > 0, 'expected more than 0').optional(),
   contextWindow: count.optional(),
   maxOutputTokens: count.optional(),
   systemPrompt: z.string().optional(),
@@ -69,10 +149,3 @@ export const configSchema = z.strictObject({
 });
 
 export type Config = z.infer<typeof configSchema>;
-
-/** A model on a named provider. With no provider, it is on the default one. */
-export const modelChoiceSchema = z.object({
-  provider: z.string().optional(),
-  model: z.string().trim().min(1),
-});
-export type ModelChoice = z.infer<typeof modelChoiceSchema>;

@@ -1,37 +1,163 @@
-import type { StringKey } from '../../resources/translations';
+import type { StringKey, Values } from '../../resources/translations';
 import { errorCode, errorText, UserError, type Remedy } from '../errors/user-error';
 import { clip } from '../workspace/bounded-text';
-import type { Endpoint } from './protocol';
-import { hideKeys } from './providers';
+import { isObject, parseJson } from './json';
+import { hasCredentials, hideKeys, secretsOf, type Endpoint } from './providers';
+
+const KINDS = {
+  noKey: ['model.noKey', 'settings'],
+  auth: ['model.auth', 'settings'],
+  balance: ['model.balance', 'retry'],
+  notFound: ['model.notFound', 'settings'],
+  notAnApi: ['model.notAnApi', 'settings'],
+  certificate: ['model.certificate', 'settings'],
+  unreachable: ['model.unreachable', 'settings'],
+  cut: ['model.cut', 'retry'],
+  stalled: ['model.stalled', 'retry'],
+  rateLimit: ['model.rateLimit', 'retry'],
+  server: ['model.server', 'retry'],
+  /** The server could not read a call that its own model wrote. Waiting does not help. */
+  malformed: ['model.server', 'retry'],
+  overflow: ['model.overflow', 'retry'],
+  truncated: ['model.truncated', 'retry'],
+  tooLarge: ['model.tooLarge', 'retry'],
+  refused: ['model.refused', 'settings'],
+} as const satisfies Record<string, [StringKey, Remedy]>;
+
+export type FailureKind = keyof typeof KINDS;
+
+/** A request that failed. Recovery goes by its kind, and adaptation by what the provider said. */
+export class ModelError extends UserError {
+  /** The provider's whole answer. Empty where there was none. */
+  said = '';
+  retryAfterMs: number | undefined;
+
+  constructor(
+    readonly kind: FailureKind,
+    endpoint: Endpoint,
+    values: Values = {},
+  ) {
+    const [key, remedy] = KINDS[kind];
+    super(key, { url: endpoint.baseUrl, ...values }, remedy);
+  }
+}
+
+const OVERFLOW = [
+  'context_length_exceeded|exceed_context_size_error|model_context_window_exceeded|"1261"',
+  'exceeds? the (available )?context|exceeds? context limit|maximum context length|configured context size',
+  '(prompt|input) (is )?too long|prompt exceeds max length|input token count.{0,20}exceeds',
+  'exceeded model token limit|range of input length',
+];
+
+/** The first row that matches decides. Rate limits come before overflow, as some speak of too many tokens. */
+const MEANINGS: { kind: FailureKind; statuses?: number[]; says?: RegExp }[] = [
+  {
+    kind: 'balance',
+    statuses: [402],
+    says: /insufficient[_ ](quota|balance|credits|funds)|credit balance is too low|exceeded_current_quota|arrearage|"1113"|余额不足|欠费/i,
+  },
+  { kind: 'auth', statuses: [401, 403], says: /api key not valid|invalid_api_key|authentication_error/i },
+  { kind: 'rateLimit', statuses: [429], says: /rate[_ ]?limit|too many (requests|tokens)|throttl/i },
+  { kind: 'overflow', says: new RegExp(OVERFLOW.join('|'), 'i') },
+  { kind: 'truncated', says: /no user query found in messages/i },
+  { kind: 'tooLarge', statuses: [413], says: /request_too_large/ },
+  { kind: 'malformed', says: /failed to parse tool call|tool_use_failed/i },
+  {
+    kind: 'notFound',
+    statuses: [404, 405],
+    says: /model_not_found|not_found_error|(unknown|invalid) model|model.{0,80} not (found|exist)/i,
+  },
+  { kind: 'server', statuses: [408, 409], says: /overloaded_error/ },
+];
 
 const MAX_DETAIL = 300;
 
-/** Says what a failed request means for the user, with the URL and the status. */
-export function explainFailure(error: unknown, endpoint: Endpoint, hasReplyBegun = false): UserError {
-  if (error instanceof UserError) return error;
+/** The one error classifier. An error inside a stream has no status of its own, and goes by its body. */
+export function classifyAnswer(
+  endpoint: Endpoint,
+  body: string,
+  response?: Pick<Response, 'status' | 'headers'>,
+): ModelError {
+  const said = hideKeys(body, secretsOf(endpoint));
+  const error = unwrap(parseJson(said) ?? said);
+  const status = response?.status ?? statusIn(error);
 
-  const status = error instanceof Error && 'status' in error ? Number(error.status) : NaN;
-  const cause = rootCause(error);
-  const text = errorCode(cause) && !status ? `${errorCode(cause)}: ${errorText(cause)}` : errorText(cause);
-  const plain = text.replace(/<[^]*/, '').replace(/\s+/g, ' ').trim();
-  const detail = clip(hideKeys(plain, endpoint.apiKey ? [endpoint.apiKey] : []), MAX_DETAIL);
+  const meaning = MEANINGS.find(
+    ({ statuses = [], says }) => statuses.includes(status ?? 0) || says?.test(said),
+  );
+  const isRefusal = status === undefined ? said.includes('invalid_request') : status < 500;
+  let kind = meaning?.kind ?? (isRefusal ? 'refused' : 'server');
+  if (kind === 'auth' && !hasCredentials(endpoint)) kind = 'noKey';
 
-  const isFromNetwork = !status && cause !== error;
-  if (isFromNetwork && hasReplyBegun) return new UserError('model.cut', { url: endpoint.baseUrl });
-
-  const [key, remedy] = meaningOf(status, isFromNetwork, endpoint);
-  return new UserError(key, { url: endpoint.baseUrl, detail }, remedy);
+  const detail = clip([status, plainText(messageOf(error))].filter(Boolean).join(' '), MAX_DETAIL);
+  return Object.assign(new ModelError(kind, endpoint, { detail }), {
+    said,
+    retryAfterMs: retryAfter(said, response?.headers),
+  });
 }
 
-function meaningOf(status: number, isFromNetwork: boolean, endpoint: Endpoint): [StringKey, Remedy] {
-  if (status === 401 || status === 403) return [endpoint.apiKey ? 'model.auth' : 'model.noKey', 'settings'];
-  if (status === 404 || status === 405) return ['model.notFound', 'settings'];
-  if (status === 429) return ['model.rateLimit', 'retry'];
-  if (status < 500) return ['model.refused', 'settings'];
-  if (isFromNetwork) return ['model.unreachable', 'settings'];
-  return ['model.server', 'retry'];
+/** Node's codes, then Chromium's. */
+const UNREACHABLE =
+  /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E(NET|HOST)(UNREACH|DOWN)|CONNECT_TIMEOUT|bad port|proxy response|ERR_(NAME_|INTERNET_DISC|ADDRESS_|PROXY_|TUNNEL_|UNSAFE_PORT|CONNECTION_(REFUSED|TIMED_OUT))/i;
+
+/** For a request that got no answer, or whose answer broke off. */
+export function classifyNetworkFault(endpoint: Endpoint, error: unknown): ModelError {
+  const cause = rootCause(error);
+  const [code = '', text] = [errorCode(cause), errorText(cause)];
+  const detail = clip(
+    hideKeys(text.includes(code) ? text : `${code} ${text}`.trim(), secretsOf(endpoint)),
+    MAX_DETAIL,
+  );
+
+  if (/CERT|UNABLE_TO_VERIFY/.test(detail)) return new ModelError('certificate', endpoint, { detail });
+  if (/redirect|WRONG_VERSION|PACKET_LENGTH|SSL_PROTOCOL|HPE_|INVALID_HTTP/i.test(detail))
+    return new ModelError('notAnApi', endpoint, { detail });
+  return new ModelError(UNREACHABLE.test(detail) ? 'unreachable' : 'cut', endpoint, { detail });
 }
 
 function rootCause(error: unknown): unknown {
+  if (error instanceof AggregateError && error.errors.length > 0) return rootCause(error.errors[0]);
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
+}
+
+/** Gemini wraps its error in a list, and most wrap it in `error`. */
+function unwrap(body: unknown): unknown {
+  if (Array.isArray(body)) return unwrap(body[0]);
+  return isObject(body) && body.error ? unwrap(body.error) : body;
+}
+
+function statusIn(error: unknown): number | undefined {
+  const code = isObject(error) ? Number(error.code ?? error.status) : NaN;
+  return code >= 400 && code < 600 ? code : undefined;
+}
+
+/** A router says only that its provider failed, and keeps the cause in `metadata.raw`. */
+function messageOf(error: unknown): string {
+  if (!isObject(error)) return typeof error === 'string' ? error : (JSON.stringify(error) ?? '');
+
+  const nested = isObject(error.metadata) ? error.metadata.raw : undefined;
+  if (nested) return messageOf(unwrap(typeof nested === 'string' ? (parseJson(nested) ?? nested) : nested));
+
+  const message = error.message ?? error.detail ?? error.msg;
+  return typeof message === 'string' ? message : JSON.stringify(message ?? error);
+}
+
+/** Of a proxy's error page, only the title says anything. */
+function plainText(text: string): string {
+  const isPage = /^\s*</.test(text);
+  return (isPage ? (/<title>([^<]*)/i.exec(text)?.[1] ?? '') : text).replace(/\s+/g, ' ').trim();
+}
+
+/** Milliseconds, seconds or a date in a header, or Google's field in the body. */
+function retryAfter(said: string, headers?: Headers): number | undefined {
+  const header = headers?.get('retry-after') || undefined;
+  const readings = [
+    Number(headers?.get('retry-after-ms') || NaN),
+    Number(header) * 1000,
+    Date.parse(header ?? '') - Date.now(),
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(said)?.[1]) * 1000,
+  ];
+
+  const ms = readings.find((reading) => Number.isFinite(reading));
+  return ms === undefined ? undefined : Math.max(0, Math.round(ms));
 }

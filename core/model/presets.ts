@@ -1,12 +1,20 @@
 import type { Protocol } from '../config/schema';
 
-export interface Preset {
+/** One of a vendor's platforms. Each has its own accounts, so a key works on one only. */
+export interface Site {
+  /** Empty where each customer has a URL of their own. */
+  baseUrl: string;
+  /** Where the vendor hands out keys. A site without one runs on this machine and needs none. */
+  keyPage?: string;
+}
+
+export interface Preset extends Site {
   id: string;
   label: string;
   protocol: Protocol;
-  baseUrl: string;
-  /** Where the vendor hands out keys. A preset without one runs on this machine and needs none. */
-  keyPage?: string;
+  /** The platform for mainland China, where the vendor has two. */
+  mainland?: Site;
+  urlExample?: string;
   /** The vendor's own variables for its key and its URL. */
   keyVariable?: string;
   urlVariable?: string;
@@ -16,7 +24,8 @@ export const PRESETS: Preset[] = [
   {
     id: 'openai',
     label: 'OpenAI',
-    protocol: 'openai',
+    // Recent models take tools and reasoning together only here.
+    protocol: 'openai-responses',
     baseUrl: 'https://api.openai.com/v1',
     keyPage: 'https://platform.openai.com/api-keys',
     keyVariable: 'OPENAI_API_KEY',
@@ -27,9 +36,16 @@ export const PRESETS: Preset[] = [
     label: 'Anthropic',
     protocol: 'anthropic',
     baseUrl: 'https://api.anthropic.com',
-    keyPage: 'https://console.anthropic.com/settings/keys',
+    keyPage: 'https://platform.claude.com/settings/keys',
     keyVariable: 'ANTHROPIC_API_KEY',
     urlVariable: 'ANTHROPIC_BASE_URL',
+  },
+  {
+    id: 'gemini',
+    label: 'Gemini',
+    protocol: 'openai',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    keyPage: 'https://aistudio.google.com/apikey',
   },
   {
     id: 'deepseek',
@@ -39,7 +55,63 @@ export const PRESETS: Preset[] = [
     keyPage: 'https://platform.deepseek.com/api_keys',
     keyVariable: 'DEEPSEEK_API_KEY',
   },
+  {
+    id: 'kimi',
+    label: 'Kimi',
+    protocol: 'openai',
+    baseUrl: 'https://api.moonshot.ai/v1',
+    keyPage: 'https://platform.moonshot.ai/console/api-keys',
+    mainland: {
+      baseUrl: 'https://api.moonshot.cn/v1',
+      keyPage: 'https://platform.moonshot.cn/console/api-keys',
+    },
+  },
+  {
+    id: 'qwen',
+    label: 'Qwen',
+    protocol: 'openai',
+    baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1',
+    keyPage: 'https://modelstudio.console.alibabacloud.com/?tab=model#/api-key',
+    mainland: {
+      baseUrl: 'https://dashscope.aliyuncs.com/compatible-mode/v1',
+      keyPage: 'https://bailian.console.aliyun.com/?tab=model#/api-key',
+    },
+  },
+  {
+    id: 'glm',
+    label: 'GLM',
+    protocol: 'openai',
+    baseUrl: 'https://api.z.ai/api/paas/v4',
+    keyPage: 'https://z.ai/manage-apikey/apikey-list',
+    mainland: {
+      baseUrl: 'https://open.bigmodel.cn/api/paas/v4',
+      keyPage: 'https://bigmodel.cn/usercenter/proj-mgmt/apikeys',
+    },
+  },
+  {
+    id: 'openrouter',
+    label: 'OpenRouter',
+    protocol: 'openai',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    keyPage: 'https://openrouter.ai/settings/keys',
+  },
+  {
+    id: 'azure',
+    label: 'Azure OpenAI',
+    protocol: 'openai-responses',
+    baseUrl: '',
+    urlExample: 'https://YOUR-RESOURCE.openai.azure.com',
+    keyPage: 'https://ai.azure.com',
+  },
   { id: 'ollama', label: 'Ollama', protocol: 'openai', baseUrl: 'http://127.0.0.1:11434/v1' },
   { id: 'lmstudio', label: 'LM Studio', protocol: 'openai', baseUrl: 'http://127.0.0.1:1234/v1' },
   { id: 'llamacpp', label: 'llama.cpp', protocol: 'openai', baseUrl: 'http://127.0.0.1:8080/v1' },
+  { id: 'vllm', label: 'vLLM', protocol: 'openai', baseUrl: 'http://127.0.0.1:8000/v1' },
 ];
+
+/** The vendor's platform at an origin, if it has one there. */
+export function siteOf(preset: Preset, origin: string | undefined): Site | undefined {
+  return [preset, preset.mainland].find(
+    (site) => site?.keyPage && `${site.baseUrl}/`.startsWith(`${origin}/`),
+  );
+}

@@ -1,11 +1,16 @@
 import { z } from 'zod';
-import type { Protocol } from '../config/schema';
+import type { Effort } from '../config/schema';
+import type { Usage } from './usage';
 
 /** The canonical protocol. Only the adapters know what a vendor's looks like. */
 
+/** What a provider wants back with a block, such as a signature. Only its own adapter reads it. */
+const replaySchema = z.record(z.string(), z.unknown()).optional();
+export type Replay = z.infer<typeof replaySchema>;
+
 export const blockSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text: z.string() }),
-  z.object({ type: z.literal('reasoning'), text: z.string() }),
+  z.object({ type: z.literal('text'), text: z.string(), replay: replaySchema }),
+  z.object({ type: z.literal('reasoning'), text: z.string(), replay: replaySchema }),
   z.object({
     type: z.literal('call'),
     /** Ours, and unique in the session. Providers' ids can be missing or repeat. */
@@ -14,14 +19,28 @@ export const blockSchema = z.discriminatedUnion('type', [
     name: z.string(),
     /** As the model wrote them, which need not be valid JSON. */
     arguments: z.string(),
+    replay: replaySchema,
   }),
 ]);
 export type Block = z.infer<typeof blockSchema>;
 export type Call = Extract<Block, { type: 'call' }>;
 
+export const imageSchema = z.object({
+  /** What the user's file was called. */
+  name: z.string(),
+  /** The file beside the log that holds it. */
+  file: z.string().regex(/^\w+\.\w+$/),
+  mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+  bytes: z.number(),
+});
+
+/** `data` is base64, and is there only on its way into a request. */
+export type Image = z.infer<typeof imageSchema> & { data?: string };
+
 export type Message =
-  | { role: 'user'; text: string }
-  | { role: 'assistant'; blocks: Block[] }
+  | { role: 'user'; text: string; images?: Image[] }
+  /** `maker` is the `makerOf` of the model that wrote it. `isPaused` means that it wants it back, to go on. */
+  | { role: 'assistant'; blocks: Block[]; maker?: string; isPaused?: boolean }
   | { role: 'tool'; callId: string; output: string; isError: boolean };
 
 export const toolSpecSchema = z.object({
@@ -31,69 +50,73 @@ export const toolSpecSchema = z.object({
 });
 export type ToolSpec = z.infer<typeof toolSpecSchema>;
 
-/** `input` counts only what was neither read from nor written to the provider's cache. */
-export const usageSchema = z.object({
-  input: z.number(),
-  output: z.number(),
-  cacheRead: z.number(),
-  cacheWrite: z.number(),
-});
-export type Usage = z.infer<typeof usageSchema>;
-
-export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-
 export const stopSchema = z.object({
-  reason: z.enum(['done', 'length', 'other']),
-  /** The provider's own word for it. */
+  reason: z.enum(['done', 'length', 'pause', 'refusal', 'overflow', 'other']),
+  /** The provider's own word for it, with its explanation if it gave one. */
   raw: z.string(),
 });
 export type Stop = z.infer<typeof stopSchema>;
 
 export interface ModelRequest {
-  model: string;
   system: string;
   tools: ToolSpec[];
   messages: Message[];
+  effort?: Effort;
   maxOutputTokens?: number;
 }
 
+export interface Delta {
+  type: 'text' | 'reasoning';
+  text: string;
+}
+
 export type ModelEvent =
-  | { type: 'text' | 'reasoning'; text: string }
+  /** Pieces with the same `index` make one block. Without one, a piece continues the last block of its type. */
+  | (Delta & { index?: number; replay?: Replay })
   /** A piece of a call. Any field may be missing from any piece. */
-  | { type: 'call'; index?: number; id?: string; name?: string; arguments?: string }
+  | { type: 'call'; index?: number; id?: string; name?: string; arguments?: string; replay?: Replay }
   | { type: 'usage'; usage: Partial<Usage> }
-  | { type: 'stop'; stop: Stop };
+  | { type: 'stop'; stop: Stop }
+  /** The stream closed properly, whether or not it said why. */
+  | { type: 'end' };
 
 export interface Reply {
   blocks: Block[];
   stop: Stop;
   usage: Usage;
+  /** In US dollars. A reply with no known price has none. */
+  cost?: number;
 }
 
-/** A URL with the protocol and the key that belong to it. */
-export interface Endpoint {
-  name: string;
-  protocol: Protocol;
-  baseUrl: string;
-  apiKey: string | undefined;
-}
-
-export interface Transport {
-  fetch: typeof fetch;
+export interface AskOptions {
   signal: AbortSignal;
+  /** Makes the ids of the reply's calls unique in the session. */
+  step: number;
+  onDelta?: (delta: Delta) => void;
+  /** Gives an image as base64, or nothing if its file has gone. */
+  readImage?: (image: Image) => Promise<string | undefined>;
 }
 
-export interface Adapter {
-  stream(endpoint: Endpoint, request: ModelRequest, transport: Transport): AsyncIterable<ModelEvent>;
-  listModels(endpoint: Endpoint, transport: Transport): Promise<string[]>;
-}
+/** Who answers a step, as the log records it. With the log, this is enough to rebuild the request. */
+export const modelIdentitySchema = z.object({
+  provider: z.string(),
+  model: z.string(),
+  protocol: z.string().optional(),
+  /** How the request differs from the protocol's usual one. */
+  quirks: z.record(z.string(), z.unknown()).optional(),
+});
+export type ModelIdentity = z.infer<typeof modelIdentitySchema>;
 
 /** Something that a step can ask. */
 export interface Model {
-  provider: string;
-  name: string;
-  /** Ends only after a `stop` event; otherwise it throws. */
-  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
+  readonly identity: ModelIdentity;
+  /** One request. It gives a whole reply, or throws. */
+  ask(request: ModelRequest, options: AskOptions): Promise<Reply>;
+}
+
+/** Reasoning, signatures and call ids go back only to their maker. */
+export function makerOf({ provider, protocol = '', model }: ModelIdentity): string {
+  return `${provider} ${protocol} ${model}`;
 }
 
 export function callsOf(blocks: Block[]): Call[] {
@@ -102,4 +125,20 @@ export function callsOf(blocks: Block[]): Call[] {
 
 export function textOf(blocks: Block[], type: 'text' | 'reasoning' = 'text'): string {
   return blocks.map((block) => (block.type === type ? block.text : '')).join('');
+}
+
+export function imagesOf(messages: Message[]): Image[] {
+  return messages.flatMap((message) => (message.role === 'user' && message.images) || []);
+}
+
+/** Puts a line of text in place of each image that `keeps` turns down, so that the model knows of the gap. */
+export function stubImages(messages: Message[], keeps: (image: Image) => boolean, why: string): Message[] {
+  return messages.map((message) => {
+    if (message.role !== 'user' || !message.images || message.images.every(keeps)) return message;
+
+    const stubs = message.images
+      .filter((image) => !keeps(image))
+      .map(({ name }) => `[Image ${name} left out: ${why}.]`);
+    return { role: 'user', text: [...stubs, message.text].join('\n'), images: message.images.filter(keeps) };
+  });
 }

@@ -4,7 +4,9 @@ import { userConfigPath } from '../config/layers';
 import { protocolSchema, type Config } from '../config/schema';
 import { normalizeBaseUrl, originOf } from './base-url';
 import { PRESETS } from './presets';
+import { listModels } from './list-models';
 import {
+  cleanKey,
   configuredProviders,
   findKey,
   listProviders,
@@ -12,7 +14,7 @@ import {
   toEndpoint,
   type Provider,
 } from './providers';
-import { listModels, type ModelAccess } from './remote-model';
+import type { ModelAccess } from './remote-model';
 
 /** A server on this machine answers at once or is not there. */
 const PROBE_MS = 1500;
@@ -25,7 +27,9 @@ export const providerFormSchema = z.object({
     .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,63}$/u, 'use letters, digits, spaces, dots and dashes'),
   baseUrl: z.string().max(2000),
   protocol: protocolSchema,
-  apiKey: z.string().trim().max(8000).optional(),
+  apiKey: z.string().max(8000).transform(cleanKey).optional(),
+  /** Added to the provider's own. An empty value removes one. */
+  headers: z.record(z.string(), z.string().trim().max(8000)).optional(),
 });
 export type ProviderForm = z.infer<typeof providerFormSchema>;
 
@@ -41,19 +45,20 @@ export class ProviderSetup {
   async test(form: ProviderForm): Promise<string[]> {
     const provider = await this.providerOf(form);
     const apiKey = form.apiKey || (await findKey(provider, this.access))?.key;
-    return listModels(toEndpoint(provider, apiKey), this.access.fetch);
+    return listModels(toEndpoint(provider, apiKey, this.access.env), this.access.fetch);
   }
 
   /** Saves the provider and its key. With a model, the two become the default. */
   async save(form: ProviderForm, model?: string): Promise<void> {
     const provider = await this.providerOf(form);
     const { name, baseUrl, protocol } = provider;
-    if (form.apiKey) toEndpoint(provider, form.apiKey);
+    if (form.apiKey) toEndpoint(provider, form.apiKey, this.access.env);
 
     // What the environment describes is not copied into the file, where it would outlive its variables.
     const changes: [string[], unknown][] = [];
     if (provider.source === 'config') {
       changes.push([['providers', name, 'baseUrl'], baseUrl], [['providers', name, 'protocol'], protocol]);
+      changes.push([['providers', name, 'headers'], provider.headers]);
       if (form.apiKey || !provider.apiKeyEnv) changes.push([['providers', name, 'apiKeyEnv'], undefined]);
     }
     if (model && (provider.source === 'config' || PRESETS.some(({ id }) => id === name)))
@@ -63,6 +68,7 @@ export class ProviderSetup {
     const before = configuredProviders(await this.userConfig()).find((other) => other.name === name);
     if (form.apiKey) await this.access.secrets.set(secretId(provider), form.apiKey);
     await editConfigFile(userConfigPath(this.home), changes);
+    await this.access.quirks.forget(baseUrl);
 
     // Nothing would use the key for the old URL again, and nothing could remove it.
     const hasMoved = before && provider.source === 'config' && secretId(before) !== secretId(provider);
@@ -107,19 +113,29 @@ export class ProviderSetup {
     }
   }
 
-  /** A form inherits a known provider's key variable only while it points at the same origin. */
-  private async providerOf({ name, baseUrl: given, protocol, apiKey }: ProviderForm): Promise<Provider> {
+  /** A form inherits a known provider's key variable and headers only while it points at the same origin. */
+  private async providerOf({
+    name,
+    baseUrl: given,
+    protocol,
+    apiKey,
+    headers: added = {},
+  }: ProviderForm): Promise<Provider> {
     const baseUrl = normalizeBaseUrl(given);
     const known = (await this.knownProviders()).find(
       (provider) => provider.name === name && originOf(provider.baseUrl) === originOf(baseUrl),
     );
 
+    const entries = Object.entries({ ...known?.headers, ...added }).filter(([, value]) => value !== '');
+    const headers = entries.length > 0 ? Object.fromEntries(entries) : undefined;
+
     const isUnchanged =
-      known?.protocol === protocol && normalizeBaseUrl(known.baseUrl) === baseUrl && !apiKey;
+      known?.protocol === protocol && normalizeBaseUrl(known.baseUrl) === baseUrl && !apiKey && !headers;
     return {
       name,
       baseUrl,
       protocol,
+      headers,
       apiKeyEnv: known?.apiKeyEnv,
       source: isUnchanged ? known.source : 'config',
     };

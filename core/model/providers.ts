@@ -3,8 +3,7 @@ import { PROTOCOLS, protocolSchema, type Config, type Protocol, type ProviderCon
 import type { SecretStore } from '../config/secret-store';
 import { UserError } from '../errors/user-error';
 import { normalizeBaseUrl, originOf } from './base-url';
-import { PRESETS, type Preset } from './presets';
-import type { Endpoint } from './protocol';
+import { PRESETS, siteOf, type Preset } from './presets';
 
 /** The name of the provider that `CAIRN_BASE_URL` describes. */
 const FROM_ENVIRONMENT = 'environment';
@@ -12,6 +11,15 @@ const FROM_ENVIRONMENT = 'environment';
 export interface Provider extends ProviderConfig {
   name: string;
   source: 'config' | 'environment';
+}
+
+/** A URL with the protocol, the key and the headers that belong to it. */
+export interface Endpoint {
+  name: string;
+  protocol: Protocol;
+  baseUrl: string;
+  apiKey: string | undefined;
+  headers: Record<string, string>;
 }
 
 export interface KeySources {
@@ -74,7 +82,9 @@ function defaultVendor(env: Environment, protocol: Protocol | undefined): Provid
   const isChosen = (preset: Preset): boolean =>
     isSet(env, hasOwnKey ? { urlVariable: preset.urlVariable } : preset);
 
-  const candidates = PRESETS.filter((preset) => !protocol || preset.protocol === protocol);
+  const candidates = PRESETS.filter(
+    (preset) => !protocol || (preset.protocol === 'anthropic') === (protocol === 'anthropic'),
+  );
   const preset = candidates.find(isChosen) ?? candidates[0];
   return preset && fromPreset(env, preset);
 }
@@ -85,7 +95,15 @@ function isSet(env: Environment, { keyVariable, urlVariable }: Partial<Preset>):
 
 function fromPreset(env: Environment, preset: Preset): Provider {
   const baseUrl = (preset.urlVariable && variable(env, preset.urlVariable)) ?? preset.baseUrl;
-  return { name: preset.id, source: 'environment', baseUrl, protocol: preset.protocol };
+
+  // Whatever stands in for OpenAI speaks Chat Completions, and may speak nothing else.
+  const isStandIn = preset.protocol === 'openai-responses' && originOf(baseUrl) !== originOf(preset.baseUrl);
+  return {
+    name: preset.id,
+    source: 'environment',
+    baseUrl,
+    protocol: isStandIn ? 'openai' : preset.protocol,
+  };
 }
 
 function protocolFrom(env: Environment): Protocol | undefined {
@@ -129,15 +147,68 @@ export async function findKey(
   return ranked.map((preset) => fromVariable(preset.keyVariable)).find(Boolean);
 }
 
-/** Checks what can be checked before any request: the URL, and that a vendor has a usable key. */
-export function toEndpoint(provider: Provider, apiKey: string | undefined): Endpoint {
-  const baseUrl = normalizeBaseUrl(provider.baseUrl);
-  const needsKey = PRESETS.some((preset) => preset.keyPage && originOf(preset.baseUrl) === originOf(baseUrl));
+/** The provider of that name, or the default one. A preset needs no entry in the config. */
+export function findProvider(config: Config, env: Environment, name: string | undefined): Provider {
+  const providers = listProviders(config, env);
+  const preset = PRESETS.find(({ id, baseUrl }) => id === name && baseUrl);
+  const found = name
+    ? (providers.find((provider) => provider.name === name) ?? (preset && fromPreset(env, preset)))
+    : providers[0];
 
-  if (!apiKey && needsKey) throw new UserError('model.noKey', { url: baseUrl }, 'settings');
-  if (apiKey && !/^[!-~]+$/.test(apiKey)) throw new UserError('model.badKey', { url: baseUrl }, 'settings');
-  return { name: provider.name, protocol: provider.protocol, baseUrl, apiKey };
+  if (found) return found;
+  throw name
+    ? new UserError('model.unknownProvider', { name }, 'settings')
+    : new UserError('model.noProvider', undefined, 'settings');
 }
+
+/** A key as it comes out of a web page, an email or a shell line: with spaces, quotes or its header's first word. */
+export function cleanKey(pasted: string): string {
+  return pasted
+    .replace(/^\W*Bearer\s/i, '')
+    .replace(/[\s\p{Cf}]/gu, '')
+    .replace(/^["'“‘](.*)["'”’]$/, '$1');
+}
+
+/** Checks what can be checked before any request: the URL, and that a vendor has a usable key. */
+export function toEndpoint(provider: Provider, givenKey: string | undefined, env: Environment): Endpoint {
+  const baseUrl = normalizeBaseUrl(provider.baseUrl);
+  const apiKey = cleanKey(givenKey ?? '') || undefined;
+  const headers = headersOf(provider, env);
+  const endpoint = { name: provider.name, protocol: provider.protocol, baseUrl, apiKey, headers };
+  const needsKey = PRESETS.some((preset) => siteOf(preset, originOf(baseUrl)));
+
+  if (needsKey && !hasCredentials(endpoint)) throw new UserError('model.noKey', { url: baseUrl }, 'settings');
+  if (apiKey && !/^[!-~]+$/.test(apiKey)) throw new UserError('model.badKey', { url: baseUrl }, 'settings');
+
+  const [badHeader] = Object.entries(headers).find(([, value]) => !/^[ -~]+$/.test(value)) ?? [];
+  if (badHeader) throw new UserError('model.badHeader', { name: badHeader, url: baseUrl }, 'settings');
+  return endpoint;
+}
+
+function headersOf({ headers = {} }: Provider, env: Environment): Record<string, string> {
+  const expand = (value: string): string =>
+    value.replace(/\$\{(\w+)\}/g, (_, name: string) => variable(env, name) ?? '\0');
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, expand(value)]));
+}
+
+function credentialsOf({ apiKey, headers }: Pick<Endpoint, 'apiKey' | 'headers'>): string[] {
+  const inHeaders = Object.entries(headers).filter(([name]) => /auth|key|token|secret|cookie/i.test(name));
+  return [apiKey ?? '', ...inHeaders.map(([, value]) => value.replace(/^(Bearer|Basic) /i, ''))].filter(
+    Boolean,
+  );
+}
+
+export function hasCredentials(endpoint: Endpoint): boolean {
+  return credentialsOf(endpoint).length > 0;
+}
+
+/** What must be masked in whatever an endpoint says back. */
+export function secretsOf(endpoint: Endpoint): string[] {
+  return credentialsOf(endpoint).filter((secret) => secret.length >= MIN_ECHOED_LENGTH);
+}
+
+/** Masking a shorter one would garble the message around it. */
+const MIN_ECHOED_LENGTH = 6;
 
 /** Shorter "keys" are placeholders for local servers, such as `ollama`, and ordinary words too. */
 const MIN_SECRET_LENGTH = 12;
@@ -151,12 +222,14 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
     ...providers.flatMap((provider) => provider.apiKeyEnv ?? []),
     ...PRESETS.flatMap((preset) => preset.keyVariable ?? []),
   ];
-  const keys = new Set([...stored, ...variables.map((name) => variable(env, name))]);
+  const given = [...stored, ...variables.map((name) => variable(env, name))];
+  const inHeaders = providers.flatMap((provider) =>
+    credentialsOf({ apiKey: undefined, headers: headersOf(provider, env) }),
+  );
+  const keys = new Set([...given.map((key) => cleanKey(key ?? '')), ...inHeaders]);
 
   // Longest first, or hiding a key that is the start of another would leave the rest of that one.
-  return [...keys]
-    .filter((key): key is string => key !== undefined && key.length >= MIN_SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length);
+  return [...keys].filter((key) => key.length >= MIN_SECRET_LENGTH).sort((a, b) => b.length - a.length);
 }
 
 export function hideKeys(text: string, keys: string[]): string {

@@ -1,102 +1,201 @@
-import type { Config, ModelChoice, Protocol } from '../config/schema';
+import type { Config, ModelChoice, ModelOverrides } from '../config/schema';
 import { UserError } from '../errors/user-error';
-import { isLocal } from './base-url';
-import { explainFailure } from './model-error';
-import type { Adapter, Endpoint, Model, ModelEvent, ModelRequest, Transport } from './protocol';
-import { findKey, listProviders, toEndpoint, type KeySources } from './providers';
+import { findAdaptation, windowIn, type Adaptation, type Refusal } from './adaptations';
+import { dropRefused } from './adapters/adapter';
+import { pathReadings } from './base-url';
+import { costOf, listedWindow, overridesFor } from './catalog';
+import { estimateBlocks, estimateRequest } from './estimate';
+import { loadAdapter } from './exchange';
+import type { ModelError } from './model-error';
+import {
+  callsOf,
+  imagesOf,
+  makerOf,
+  stubImages,
+  type AskOptions,
+  type Message,
+  type Model,
+  type ModelIdentity,
+  type ModelRequest,
+  type Reply,
+} from './protocol';
+import { findKey, findProvider, toEndpoint, type Endpoint, type KeySources } from './providers';
+import type { QuirkMemory } from './quirk-memory';
+import { knownQuirks, NO_QUIRKS, type Quirks } from './quirks';
 import { repairMessages } from './repair';
+import { repairTools } from './repair-tools';
+import { streamReply } from './stream-reply';
+import { NO_USAGE, promptTokens, type Usage } from './usage';
 
-/** Each SDK takes a while to load, so only the one in use does. */
-const ADAPTERS: Record<Protocol, () => Promise<{ adapter: Adapter }>> = {
-  openai: () => import('./openai-chat'),
-  anthropic: () => import('./anthropic-messages'),
-};
-
-/** A stream this silent is dead. A local server may first spend minutes reading the prompt. */
-const SILENCE_MS = 90_000;
-const LOCAL_SILENCE_MS = 280_000;
-const LIST_TIMEOUT_MS = 10_000;
+const NO_TOOLS_NOTE = 'You have no tools in this conversation. If a task needs them, say so.';
 
 export interface ModelAccess extends KeySources {
   fetch: typeof fetch;
+  quirks: QuirkMemory;
 }
 
-/** The model that the user chose, or the config's. Throws what the user must set up first. */
-export async function chooseModel(
-  config: Config,
-  choice: ModelChoice | null,
-  access: ModelAccess,
-): Promise<Model> {
-  const providers = listProviders(config, access.env);
-  const wanted = choice?.provider;
-  const provider = wanted ? providers.find(({ name }) => name === wanted) : providers[0];
+/** A model at an endpoint. It lasts for one turn, and learns from the requests that are refused in it. */
+export class RemoteModel implements Model {
+  private readonly overrides: ModelOverrides;
+  private passing: Partial<Quirks> = {};
+  private tried = new Set<string>();
+  private lastSent: Pick<Refusal, 'params' | 'tools'> = { params: [], tools: [] };
 
-  if (!provider && wanted) throw new UserError('model.unknownProvider', { name: wanted }, 'settings');
-  if (!provider) throw new UserError('model.noProvider', undefined, 'settings');
-
-  const endpoint = toEndpoint(provider, (await findKey(provider, access))?.key);
-  const name = choice?.model ?? config.model;
-  if (!name) throw new UserError('model.noModel', { url: endpoint.baseUrl }, 'settings');
-
-  return {
-    provider: provider.name,
-    name,
-    stream: (request, signal) => streamReply(endpoint, request, { fetch: access.fetch, signal }),
-  };
-}
-
-async function* streamReply(
-  endpoint: Endpoint,
-  request: ModelRequest,
-  transport: Transport,
-): AsyncIterable<ModelEvent> {
-  const { adapter } = await ADAPTERS[endpoint.protocol]();
-  const url = endpoint.baseUrl;
-  const silenceMs = isLocal(url) ? LOCAL_SILENCE_MS : SILENCE_MS;
-  const stall = new AbortController();
-  const watchdog = setTimeout(
-    () => stall.abort(new UserError('model.stalled', { url, seconds: silenceMs / 1000 })),
-    silenceMs,
-  );
-  const signal = AbortSignal.any([transport.signal, stall.signal]);
-
-  let last: 'nothing' | 'part' | 'stop' = 'nothing';
-  try {
-    const repaired = { ...request, messages: repairMessages(request.messages) };
-    for await (const event of adapter.stream(endpoint, repaired, transportFor(transport.fetch, signal))) {
-      watchdog.refresh();
-      if (last !== 'stop') last = event.type === 'stop' ? 'stop' : 'part';
-      yield event;
-    }
-  } catch (error) {
-    if (!signal.aborted) throw explainFailure(error, endpoint, last !== 'nothing');
-  } finally {
-    clearTimeout(watchdog);
+  private constructor(
+    readonly endpoint: Endpoint,
+    readonly name: string,
+    private readonly config: Config,
+    private readonly access: ModelAccess,
+    private learnt: Partial<Quirks>,
+  ) {
+    this.overrides = overridesFor(config, endpoint.name, name);
   }
 
-  signal.throwIfAborted();
-  if (last === 'nothing') throw new UserError('model.notAnApi', { url, detail: 'no stream' }, 'settings');
-  if (last === 'part') throw new UserError('model.cut', { url });
-}
+  /** The chosen model, or the config's. Throws what the user must set up first. */
+  static async open(config: Config, choice: ModelChoice | null, access: ModelAccess): Promise<RemoteModel> {
+    const provider = findProvider(config, access.env, choice?.provider);
+    const endpoint = toEndpoint(provider, (await findKey(provider, access))?.key, access.env);
+    const name = choice?.model ?? config.model;
+    if (!name) throw new UserError('model.noModel', { url: endpoint.baseUrl }, 'settings');
 
-/** A redirect would carry the key and the conversation to an endpoint that they were not given for. */
-function transportFor(fetch: Transport['fetch'], signal: AbortSignal): Transport {
-  return { signal, fetch: (input, init) => fetch(input, { ...init, redirect: 'error' }) };
-}
-
-/** Asks an endpoint for its models, which also tests its URL and key. */
-export async function listModels(endpoint: Endpoint, fetch: Transport['fetch']): Promise<string[]> {
-  const { adapter } = await ADAPTERS[endpoint.protocol]();
-  const signal = AbortSignal.timeout(LIST_TIMEOUT_MS);
-
-  try {
-    return (await adapter.listModels(endpoint, transportFor(fetch, signal))).toSorted();
-  } catch (error) {
-    if (!signal.aborted) throw explainFailure(error, endpoint);
-    throw new UserError(
-      'model.stalled',
-      { url: endpoint.baseUrl, seconds: LIST_TIMEOUT_MS / 1000 },
-      'settings',
+    return new RemoteModel(
+      endpoint,
+      name,
+      config,
+      access,
+      await access.quirks.recall(memoryKey(endpoint, name)),
     );
   }
+
+  get identity(): ModelIdentity {
+    const quirks = this.differences();
+    const { name: provider, protocol } = this.endpoint;
+    return {
+      provider,
+      model: this.name,
+      protocol,
+      quirks: Object.keys(quirks).length > 0 ? quirks : undefined,
+    };
+  }
+
+  get quirks(): Quirks {
+    return { ...NO_QUIRKS, ...this.differences() };
+  }
+
+  /** The user's word first, then what an overflow taught us, then the catalog's. */
+  async contextWindow(): Promise<number | undefined> {
+    return (
+      this.overrides.contextWindow ??
+      this.config.contextWindow ??
+      this.learnt.contextWindow ??
+      listedWindow(this.endpoint, this.name)
+    );
+  }
+
+  costOf(usage: Usage): Promise<number | undefined> {
+    return costOf(this.endpoint, this.name, usage, this.overrides);
+  }
+
+  async ask(request: ModelRequest, options: AskOptions): Promise<Reply> {
+    const { endpoint, quirks } = this;
+    const adapter = await loadAdapter(endpoint.protocol);
+
+    const tools = repairTools(request.tools, quirks);
+    const messages = repairMessages(request.messages, {
+      maker: makerOf(this.identity),
+      quirks,
+      takesAnyId: adapter.takesAnyId,
+    });
+    const isToolless = request.tools.length > 0 && !quirks.tools;
+    const cap = this.overrides.maxOutputTokens ?? request.maxOutputTokens;
+
+    const body = adapter.body({
+      model: this.name,
+      system: (isToolless ? `${request.system}\n\n${NO_TOOLS_NOTE}` : request.system).toWellFormed(),
+      tools: tools.map(({ realName: _realName, ...spec }) => spec),
+      messages: await withImageData(messages, options),
+      effort: request.effort,
+      maxOutputTokens: cap && Math.min(cap, quirks.maxOutputTokens ?? cap),
+      quirks,
+    });
+    Object.assign(body, quirks.extraBody);
+
+    const params = dropRefused(body, adapter.optional, quirks, request.effort);
+    this.lastSent = {
+      params,
+      tools: tools.map(({ name, realName }) => ({ wireName: name, name: realName })),
+    };
+
+    const url = pathReadings(endpoint.baseUrl)[quirks.usesOtherPath ? 1 : 0];
+    const line = { endpoint, url, fetch: this.access.fetch };
+    const {
+      blocks,
+      stop,
+      usage: counted,
+    } = await streamReply(line, { adapter, body, timeouts: this.config.timeouts }, options);
+    for (const call of callsOf(blocks))
+      call.name = tools.find(({ name }) => name === call.name)?.realName ?? call.name;
+
+    // Only a change that has worked is worth remembering.
+    if (this.tried.size > 0) await this.remember();
+    this.tried = new Set();
+
+    let usage = { ...NO_USAGE, ...counted };
+    if (promptTokens(usage) === 0)
+      usage = {
+        ...usage,
+        input: estimateRequest(request),
+        output: usage.output || estimateBlocks(blocks),
+        isEstimate: true,
+      };
+    return { blocks, stop, usage, cost: await this.costOf(usage) };
+  }
+
+  /** Changes how the next request is made, if the error shows a way that has not been tried. */
+  async adapt(error: ModelError): Promise<Adaptation | undefined> {
+    const contextWindow = error.kind === 'overflow' ? windowIn(error.said) : undefined;
+    if (contextWindow && contextWindow !== this.learnt.contextWindow) {
+      this.learnt = { ...this.learnt, contextWindow };
+      await this.remember();
+    }
+
+    const adaptation = findAdaptation({ error, quirks: this.quirks, ...this.lastSent }, this.tried);
+    if (!adaptation) return undefined;
+
+    this.tried.add(adaptation.id);
+    if (adaptation.isPassing) this.passing = { ...this.passing, ...adaptation.quirks };
+    else this.learnt = { ...this.learnt, ...adaptation.quirks };
+    return adaptation;
+  }
+
+  /** The user's word beats what we know or have learnt. */
+  private differences(): Partial<Quirks> {
+    const { images, tools } = this.overrides;
+    const stated = { ...(images !== undefined && { images }), ...(tools !== undefined && { tools }) };
+    return { ...knownQuirks(this.endpoint.baseUrl, this.name), ...this.learnt, ...stated, ...this.passing };
+  }
+
+  private remember(): Promise<void> {
+    return this.access.quirks.remember(memoryKey(this.endpoint, this.name), this.learnt);
+  }
+}
+
+function memoryKey({ baseUrl, protocol }: Endpoint, name: string): string {
+  return `${baseUrl} ${protocol} ${name}`;
+}
+
+async function withImageData(messages: Message[], { readImage }: AskOptions): Promise<Message[]> {
+  const files = new Map(
+    await Promise.all(
+      imagesOf(messages).map(async (image) => [image.file, await readImage?.(image)] as const),
+    ),
+  );
+  if (files.size === 0) return messages;
+
+  return stubImages(messages, ({ file }) => files.get(file) !== undefined, 'its file has gone').map(
+    (message) =>
+      message.role === 'user'
+        ? { ...message, images: message.images?.map((image) => ({ ...image, data: files.get(image.file) })) }
+        : message,
+  );
 }

@@ -1,70 +1,157 @@
-import { callsOf, type Block, type Call, type Message } from './protocol';
+import { isObject, parseJson, wellFormed } from './json';
+import { callsOf, imagesOf, stubImages, type Block, type Call, type Image, type Message } from './protocol';
+import type { Quirks } from './quirks';
+import { PORTABLE_NAME, shortHash, wireNameOf } from './repair-tools';
+
+/** Providers refuse a request past about 32 MB or 100 images, however few tokens it has. */
+const MAX_IMAGE_BYTES = 15_000_000;
+const MAX_IMAGES = 100;
 
 const LOST_RESULT = 'The result of this call was lost. Its outcome is unknown.';
-const PORTABLE_NAME = /^[\w-]{1,64}$/;
+
+/** Who a request is for. */
+export interface Target {
+  maker: string;
+  quirks: Quirks;
+  /** Whether the protocol takes any text as a call's id. */
+  takesAnyId: boolean;
+}
+
+type Assistant = Extract<Message, { role: 'assistant' }>;
 
 /**
- * Turns any history into one that providers accept: each call is followed by exactly one result,
- * and nothing is blank or malformed. It is deterministic, so requests still only grow.
+ * The one repair pass. It turns any history into one that the target accepts: each call is followed
+ * by exactly one result, nothing is blank or malformed, and only a block's maker gets its reasoning
+ * and signatures. It is deterministic, so requests still only grow.
  */
-export function repairMessages(history: Message[]): Message[] {
+export function repairMessages(history: Message[], target: Target): Message[] {
   const results = new Map(
     history.flatMap((message) => (message.role === 'tool' ? [[message.callId, message]] : [])),
   );
   const usedIds = new Set<string>();
-  const repaired: Message[] = [];
+  let repaired: Message[] = [];
 
-  for (const message of history) {
-    if (message.role === 'user' && message.text.trim()) {
-      repaired.push({ role: 'user', text: message.text.toWellFormed() });
+  for (const message of fitImages(history, target.quirks)) {
+    if (message.role === 'user' && (message.text.trim() || message.images?.length)) {
+      repaired.push({ ...message, text: message.text.trim() ? message.text.toWellFormed() : '' });
     }
     if (message.role !== 'assistant') continue;
 
-    const blocks = message.blocks.flatMap((block) => repairBlock(block, usedIds));
-    if (blocks.length === 0) continue;
+    const reply = repairReply(message, target, usedIds);
+    if (!reply) continue;
     if (repaired.length === 0)
       repaired.push({ role: 'user', text: '(The start of this conversation was lost.)' });
-    repaired.push({ role: 'assistant', blocks });
+    repaired.push(reply);
 
-    for (const call of callsOf(blocks)) {
+    for (const call of callsOf(reply.blocks)) {
       const { output = LOST_RESULT, isError = true } = results.get(call.id) ?? {};
       repaired.push({
         role: 'tool',
         callId: call.wireId,
-        output: output.toWellFormed() || '(no output)',
+        output: output.trim() ? output.toWellFormed() : '(no output)',
         isError,
       });
     }
   }
-  return repaired;
+
+  if (!target.quirks.tools) repaired = repaired.map(callsAsText);
+
+  const last = repaired.at(-1);
+  if (!last || (last.role === 'assistant' && !last.isPaused))
+    repaired.push({ role: 'user', text: 'Continue.' });
+  return target.quirks.alternates || !target.quirks.tools ? alternate(repaired) : repaired;
 }
 
-function repairBlock(block: Block, usedIds: Set<string>): Block[] {
-  if (block.type === 'call') return [repairCall(block, usedIds)];
-  return block.type === 'text' && block.text.trim()
-    ? [{ type: 'text', text: block.text.toWellFormed() }]
-    : [];
-}
+/** Keeps the newest images that fit. */
+function fitImages(history: Message[], quirks: Quirks): Message[] {
+  if (!quirks.images) return stubImages(history, () => false, 'this model takes no images');
 
-function repairCall(call: Call, usedIds: Set<string>): Call {
-  let wireId = PORTABLE_NAME.test(call.wireId) ? call.wireId : call.id;
-  while (usedIds.has(wireId)) wireId = wireId.startsWith(call.id) ? `${wireId}_` : call.id;
-  usedIds.add(wireId);
-
-  const name = PORTABLE_NAME.test(call.name) ? call.name : 'invalid_tool_name';
-  return {
-    ...call,
-    wireId,
-    name,
-    arguments: isJsonObject(call.arguments) ? call.arguments.toWellFormed() : '{}',
-  };
-}
-
-function isJsonObject(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return text.trimStart().startsWith('{');
-  } catch {
-    return false;
+  const kept = new Set<Image>();
+  let bytes = 0;
+  for (const image of imagesOf(history).toReversed()) {
+    bytes += image.bytes;
+    if (bytes <= MAX_IMAGE_BYTES && kept.size < MAX_IMAGES) kept.add(image);
   }
+  return stubImages(history, (image) => kept.has(image), 'the request had no room for it');
+}
+
+function repairReply(message: Assistant, target: Target, usedIds: Set<string>): Assistant | undefined {
+  const isOwn = message.maker === target.maker;
+
+  const blocks = (isOwn ? message.blocks : portableBlocks(message.blocks)).flatMap((block): Block[] => {
+    if (block.type === 'call') return [repairCall(block, wireIdOf(block, isOwn, target, usedIds))];
+    return block.type === 'reasoning' || block.text.trim() || block.replay?.raw ? [wellFormed(block)] : [];
+  });
+
+  // Reasoning that led to nothing is refused on its own.
+  const saysSomething = blocks.some(
+    (block) => block.type === 'call' || (block.type === 'text' && block.text.trim()),
+  );
+  return saysSomething ? { role: 'assistant', blocks, isPaused: isOwn && message.isPaused } : undefined;
+}
+
+/** A reply as any other model may see it: no reasoning, and nothing that was meant for its maker. */
+function portableBlocks(blocks: Block[]): Block[] {
+  return blocks.filter((block) => block.type !== 'reasoning').map(({ replay: _replay, ...block }) => block);
+}
+
+/** A model gets its own ids back where it can. Any other id is made from ours, which is unique. */
+function wireIdOf(
+  { id, wireId }: Call,
+  isOwn: boolean,
+  { quirks, takesAnyId }: Target,
+  usedIds: Set<string>,
+): string {
+  const isNine = quirks.callIds === 'nine';
+  const isLegal = isNine
+    ? /^[a-z\d]{9}$/i.test(wireId)
+    : PORTABLE_NAME.test(wireId) || (takesAnyId && /^[!-~]{1,64}$/.test(wireId));
+  const mayRepeat = quirks.callIds === 'own' && takesAnyId;
+
+  let chosen = isOwn && isLegal && (mayRepeat || !usedIds.has(wireId)) ? wireId : undefined;
+  for (let seed = id; chosen === undefined; seed += '_') {
+    const made = isNine ? shortHash(seed, 9) : seed;
+    if (!usedIds.has(made)) chosen = made;
+  }
+
+  usedIds.add(chosen);
+  return chosen;
+}
+
+/** Servers parse old calls again, so arguments that were cut or malformed go back as `{}`. */
+function repairCall(call: Call, wireId: string): Call {
+  const parsed = parseJson(call.arguments);
+  const hasSurrogates = !call.arguments.isWellFormed() || /\\ud[89a-f]/i.test(call.arguments);
+
+  let json = isObject(parsed) ? call.arguments : '{}';
+  if (isObject(parsed) && hasSurrogates) json = JSON.stringify(wellFormed(parsed));
+  return { ...call, wireId, name: wireNameOf(call.name), arguments: json, replay: wellFormed(call.replay) };
+}
+
+/** A model with no tools can still read what another model did with them. */
+function callsAsText(message: Message): Message {
+  if (message.role === 'tool') return { role: 'user', text: `[Result of the call]\n${message.output}` };
+  if (message.role === 'user') return message;
+
+  const asText = (block: Block): Block =>
+    block.type === 'call' ? { type: 'text', text: `\n[Called ${block.name} ${block.arguments}]` } : block;
+  return { ...message, blocks: message.blocks.map(asText) };
+}
+
+function alternate(messages: Message[]): Message[] {
+  const merged: Message[] = [];
+
+  for (const message of messages) {
+    const last = merged.at(-1);
+
+    if (last?.role === 'user' && message.role === 'user') {
+      const images = [...(last.images ?? []), ...(message.images ?? [])];
+      merged[merged.length - 1] = { role: 'user', text: `${last.text}\n\n${message.text}`.trim(), images };
+    } else if (last?.role === 'assistant' && message.role === 'assistant') {
+      merged[merged.length - 1] = { ...message, blocks: [...last.blocks, ...message.blocks] };
+    } else if (last?.role === 'tool' && message.role === 'user') {
+      merged.push({ role: 'assistant', blocks: [{ type: 'text', text: 'Understood.' }] }, message);
+    } else merged.push(message);
+  }
+  return merged;
 }

@@ -1,67 +1,166 @@
+import { isObject, parseJson } from './json';
 import {
   callsOf,
-  NO_USAGE,
   type Block,
   type Call,
+  type Delta,
   type ModelEvent,
-  type Reply,
+  type Replay,
   type Stop,
-  type Usage,
 } from './protocol';
+import { splitThinking, ThinkTags } from './think-tags';
+import type { Usage } from './usage';
 
 type CallPiece = Extract<ModelEvent, { type: 'call' }>;
+type TextPiece = Extract<ModelEvent, Delta>;
+type TextBlock = Exclude<Block, Call>;
 
-/** Builds one reply from a stream's events, however the provider cut them up. */
+export interface BuiltReply {
+  blocks: Block[];
+  /** Missing when the stream broke off. */
+  stop: Stop | undefined;
+  usage: Partial<Usage>;
+}
+
+/** The one stream accumulator: it builds a reply from events, however a provider cut them up or left them out. */
 export class ReplyBuilder {
   private readonly blocks: Block[] = [];
+  private readonly textsByIndex = new Map<string, TextBlock>();
   private readonly callsByIndex = new Map<number, Call>();
-  private usage: Usage = NO_USAGE;
-  private stop: Stop = { reason: 'other', raw: '' };
+  private readonly thinkTags = new ThinkTags();
+  private lastCall: Call | undefined;
+  private usage: Partial<Usage> = {};
+  private stop: Stop | undefined;
+  private hasEnded = false;
 
-  /** `step` makes the ids of this reply's calls unique in the session. */
   constructor(private readonly step: number) {}
 
-  add(event: ModelEvent): void {
+  /** Gives the text that can now be shown. */
+  add(event: ModelEvent): Delta[] {
     switch (event.type) {
       case 'text':
       case 'reasoning': {
-        const last = this.blocks.at(-1);
-        if (last?.type === event.type) last.text += event.text;
-        else this.blocks.push({ type: event.type, text: event.text });
-        return;
+        this.addText(event);
+        const deltas =
+          event.type === 'text' ? this.thinkTags.add(event.text) : [{ type: event.type, text: event.text }];
+        return deltas.filter((delta) => delta.text !== '');
       }
       case 'call':
-        return this.addCallPiece(event);
+        this.addCallPiece(event);
+        break;
       case 'usage':
-        this.usage = { ...this.usage, ...event.usage };
-        return;
+        // Some gateways repeat running totals, so the last value of each count wins.
+        for (const [kind, count] of Object.entries(event.usage)) {
+          if (typeof count === 'number' && count >= 0) Object.assign(this.usage, { [kind]: count });
+        }
+        break;
       case 'stop':
         this.stop = event.stop;
+        break;
+      case 'end':
+        this.hasEnded = true;
     }
+    return [];
   }
 
-  finish(): Reply {
-    return { blocks: this.blocks, stop: this.stop, usage: this.usage };
+  finish(): BuiltReply {
+    const calls = callsOf(this.blocks);
+    for (const call of calls) call.arguments = decodeOnce(call.arguments);
+
+    // Some gateways close a healthy stream and never say why. Whole arguments show that nothing was cut.
+    const isWhole =
+      this.hasEnded &&
+      calls.every((call) => call.arguments.trim() === '' || parseJson(call.arguments) !== undefined);
+    const stop = this.stop ?? (isWhole ? { reason: 'done' as const, raw: '' } : undefined);
+
+    return { blocks: this.withThinkingApart(), stop, usage: this.usage };
+  }
+
+  private addText({ type, text, index, replay }: TextPiece): void {
+    const key = `${type} ${index}`;
+    let block = this.textsByIndex.get(key);
+
+    if (!block) {
+      block = { type, text: '' } as TextBlock;
+      this.blocks.push(block);
+      this.textsByIndex.set(key, block);
+    }
+    block.text += text;
+    mergeReplay(block, replay);
   }
 
   private addCallPiece(piece: CallPiece): void {
-    const calls = callsOf(this.blocks);
-    let call = piece.index === undefined ? calls.at(-1) : this.callsByIndex.get(piece.index);
+    const index = piece.index ?? undefined;
+    const byId =
+      piece.id && index === undefined
+        ? callsOf(this.blocks).findLast((call) => call.wireId === piece.id)
+        : undefined;
+    const open = index === undefined ? (byId ?? this.lastCall) : this.callsByIndex.get(index);
+    const call = open && !startsAnother(open, piece) ? open : this.openCall();
+    const isNamelessTwin = open && call !== open && !piece.name;
 
-    if (!call || (piece.id && call.wireId && piece.id !== call.wireId)) {
-      call = {
-        type: 'call',
-        id: `call_${this.step}_${calls.length + 1}`,
-        wireId: '',
-        name: '',
-        arguments: '',
-      };
-      this.blocks.push(call);
-      if (piece.index !== undefined) this.callsByIndex.set(piece.index, call);
-    }
+    if (index !== undefined) this.callsByIndex.set(index, call);
+    this.lastCall = call;
 
+    // An empty id or name never overwrites a real one.
     call.wireId ||= piece.id ?? '';
-    call.name ||= piece.name ?? '';
+    call.name ||= isNamelessTwin ? open.name : (piece.name ?? '');
     call.arguments += piece.arguments ?? '';
+    mergeReplay(call, piece.replay);
   }
+
+  private openCall(): Call {
+    const id = `call_${this.step}_${callsOf(this.blocks).length + 1}`;
+    const call: Call = { type: 'call', id, wireId: '', name: '', arguments: '' };
+    this.blocks.push(call);
+    return call;
+  }
+
+  /** The raw text stays with its block, because its maker wants its own tags back. */
+  private withThinkingApart(): Block[] {
+    const first = this.blocks.find((block) => block.type === 'text');
+    const hasReasoningField = this.blocks.some((block) => block.type === 'reasoning');
+
+    return this.blocks.flatMap((block): Block[] => {
+      if (block !== first) return [block];
+
+      const { reasoning, text } = splitThinking(first.text, !hasReasoningField);
+      if (text === first.text) return [block];
+      return [
+        { type: 'reasoning', text: reasoning },
+        { type: 'text', text, replay: { ...first.replay, raw: first.text } },
+      ];
+    });
+  }
+}
+
+/** Some servers give no index, and some give every call the same one. */
+function startsAnother(open: Call, piece: CallPiece): boolean {
+  if (piece.name && open.name && piece.name !== open.name) return true;
+
+  // A few mint a new id for each piece of one call. Such a piece has no name, and more is still to come.
+  const hasOtherId = Boolean(piece.id && open.wireId && piece.id !== open.wireId);
+  if (hasOtherId && piece.name) return true;
+
+  // With no ids to go by, a call whose arguments are already whole can take no more.
+  const bringsMore =
+    piece.arguments?.trimStart().startsWith('{') || hasOtherId || (piece.name && !open.wireId);
+  return Boolean(bringsMore) && open.arguments.trimEnd().endsWith('}') && isObject(parseJson(open.arguments));
+}
+
+/** Lists grow piece by piece. Anything else is whole when it comes. */
+function mergeReplay(block: Block, replay: Replay): void {
+  for (const [key, value] of Object.entries(replay ?? {})) {
+    if (value === undefined || value === null) continue;
+
+    const before = (block.replay ??= {})[key];
+    if (Array.isArray(before) && Array.isArray(value)) before.push(...value);
+    else block.replay[key] = Array.isArray(value) ? [...value] : value;
+  }
+}
+
+/** Arguments are always an object, so a JSON string that holds one was encoded twice. */
+function decodeOnce(json: string): string {
+  const inner = json.trimStart().startsWith('"') ? parseJson(json) : undefined;
+  return typeof inner === 'string' && isObject(parseJson(inner)) ? inner : json;
 }

@@ -54,6 +54,10 @@ export class ApprovalBroker extends EventEmitter<{ changed: [sessionId: string] 
     this.setMaxListeners(0);
   }
 
+  get count(): number {
+    return this.queue.size;
+  }
+
   pending(sessionId: string): Pick<Pending, 'request' | 'isDeferred'>[] {
     return [...this.queue.values()].filter(({ request }) => request.sessionId === sessionId);
   }

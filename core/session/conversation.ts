@@ -1,4 +1,4 @@
-import type { Message, ToolSpec } from '../model/protocol';
+import { imagesOf, makerOf, stubImages, type Message, type ToolSpec } from '../model/protocol';
 import type { Fold } from './events';
 
 /** What the model sees of a session. */
@@ -9,20 +9,23 @@ export interface Conversation {
   notes: Record<string, string>;
   /** The text of a reply in progress. */
   draft: string;
+  /** The model of the latest step. */
+  maker: string;
 }
 
 const CONTINUE = 'Continue from where you stopped.';
 
 export function emptyConversation(): Conversation {
-  return { prompt: null, messages: [], notes: {}, draft: '' };
+  return { prompt: null, messages: [], notes: {}, draft: '', maker: '' };
 }
 
 export const foldConversation: Fold<Conversation> = (conversation, event) => {
   const { messages } = conversation;
 
-  // Providers refuse a request that ends with the model's own words.
+  // Providers refuse a request that ends with the model's own words, unless it paused there.
   const promptToContinue = (): void => {
-    if (messages.at(-1)?.role === 'assistant') messages.push({ role: 'user', text: CONTINUE });
+    const last = messages.at(-1);
+    if (last?.role === 'assistant' && !last.isPaused) messages.push({ role: 'user', text: CONTINUE });
   };
 
   switch (event.type) {
@@ -31,22 +34,35 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       conversation.notes = { ...event.notes };
       break;
     case 'turn.started':
-      if (event.text !== undefined) messages.push({ role: 'user', text: event.text });
+      if (event.text !== undefined) messages.push({ role: 'user', text: event.text, images: event.images });
       else promptToContinue();
       break;
     case 'context.note':
       conversation.notes[event.topic] = event.text;
       messages.push({ role: 'user', text: `<note>${event.text}</note>` });
       break;
+    case 'context.nudge':
+      messages.push({ role: 'user', text: `<note>${event.text}</note>` });
+      break;
+    case 'context.trimmed':
+      conversation.messages =
+        event.what === 'images' ? keepImages(messages, event.keep ?? 0) : disown(messages);
+      break;
     case 'step.streamed':
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
-      messages.push({ role: 'assistant', blocks: event.blocks });
+      messages.push({
+        role: 'assistant',
+        blocks: event.blocks,
+        maker: conversation.maker,
+        isPaused: event.stop.reason === 'pause',
+      });
       conversation.draft = '';
       break;
     case 'step.started':
       promptToContinue();
+      conversation.maker = makerOf(event);
       conversation.draft = '';
       break;
     case 'step.failed':
@@ -69,3 +85,15 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
     default:
   }
 };
+
+function keepImages(messages: Message[], count: number): Message[] {
+  const kept = imagesOf(messages).toReversed().slice(0, count);
+  return stubImages(messages, (image) => kept.includes(image), 'the provider refused it');
+}
+
+/** A reply that has no maker goes to every model as another's would: without its reasoning and signatures. */
+function disown(messages: Message[]): Message[] {
+  return messages.map((message) =>
+    message.role === 'assistant' ? { role: 'assistant', blocks: message.blocks } : message,
+  );
+}

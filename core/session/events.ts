@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { modelChoiceSchema, modeSchema } from '../config/schema';
+import { effortSchema, modelChoiceSchema, modeSchema, TIERS } from '../config/schema';
 import { phraseSchema, problemSchema } from '../errors/user-error';
-import { blockSchema, stopSchema, toolSpecSchema, usageSchema } from '../model/protocol';
+import { blockSchema, imageSchema, modelIdentitySchema, stopSchema, toolSpecSchema } from '../model/protocol';
+import { usageSchema } from '../model/usage';
 import { fileDiffSchema } from '../workspace/file-diff';
 
 /**
@@ -20,8 +21,9 @@ const settingsSchema = z.object({
   /** With no folder, a session works in a scratch workspace of its own. */
   workspace: z.string().nullable(),
   mode: modeSchema,
-  /** With no model, a session follows the config. */
+  /** With no model or no effort, a session follows the config. */
   model: modelChoiceSchema.nullable(),
+  effort: effortSchema.nullable(),
 });
 export type SessionSettings = z.infer<typeof settingsSchema>;
 
@@ -53,6 +55,9 @@ const inTurn = { turn: z.int() };
 const inStep = { ...inTurn, step: z.int() };
 const inCall = { ...inStep, call: z.string() };
 
+/** In US dollars. `saved` is how much more the default model would have cost, where the token saver chose. */
+const billed = { usage: usageSchema, cost: z.number().optional(), saved: z.number().optional() };
+
 function event<const Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -70,22 +75,45 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
 
   /** A turn with no text continues the one before. */
-  event('turn.started', { ...inTurn, text: z.string().optional() }),
+  event('turn.started', { ...inTurn, text: z.string().optional(), images: z.array(imageSchema).optional() }),
+  /** How the token saver sorted the turn's message. */
+  event('turn.sorted', { ...inTurn, tier: z.enum(TIERS) }),
+  /** What routing or recovery did. A warning is also shown in the chat, and a wait counts down. */
+  event('turn.notice', {
+    ...inTurn,
+    level: z.enum(['info', 'warning']),
+    message: phraseSchema,
+    waitMs: z.number().optional(),
+  }),
   event('turn.ended', { ...inTurn, ...turnEndSchema.shape }),
 
   /** Tells the model of something that is not in its fixed prompt. A topic's latest note stands. */
   event('context.note', { ...inTurn, topic: z.string(), text: z.string() }),
 
+  /** Asks the model to go on. With `joins`, its next reply is the rest of its last. */
+  event('context.nudge', { ...inTurn, text: z.string(), joins: z.boolean().optional() }),
+  /** Takes out of the context what a provider has refused: all but the newest `keep` images, or every signature. */
+  event('context.trimmed', { ...inTurn, what: z.enum(['images', 'signatures']), keep: z.int().optional() }),
+
   event('step.started', {
     ...inStep,
-    provider: z.string(),
-    model: z.string(),
+    ...modelIdentitySchema.shape,
+    effort: effortSchema.optional(),
     maxOutputTokens: z.number().optional(),
   }),
   /** Part of a reply in progress. It counts only if the step never gets as far as a reply. */
   event('step.streamed', { ...inStep, kind: z.enum(['text', 'reasoning']), text: z.string() }),
-  event('step.replied', { ...inStep, blocks: z.array(blockSchema), stop: stopSchema, usage: usageSchema }),
+  event('step.replied', { ...inStep, blocks: z.array(blockSchema), stop: stopSchema, ...billed }),
   event('step.failed', { ...inStep, problem: problemSchema }),
+
+  /** A request that is no part of the conversation, such as the token saver's. */
+  event('aside.replied', {
+    ...inTurn,
+    label: phraseSchema,
+    provider: z.string(),
+    model: z.string(),
+    ...billed,
+  }),
 
   /** `arguments` is there when what runs differs from what the model wrote. */
   event('call.opened', { ...inCall, card: cardSchema, arguments: z.string().optional() }),

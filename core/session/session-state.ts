@@ -1,6 +1,10 @@
-import { callsOf, NO_USAGE, type Usage } from '../model/protocol';
+import type { Phrase, StringKey } from '../../resources/translations';
+import type { Tier } from '../config/schema';
+import type { Problem } from '../errors/user-error';
+import { callsOf } from '../model/protocol';
+import { addSpend, NO_SPEND, type Spend } from '../model/usage';
 import { clip } from '../workspace/bounded-text';
-import type { Fold, Rating, SessionSettings, Todo, TurnEnd } from './events';
+import type { EventOf, Fold, Rating, SessionSettings, Todo, TurnEnd } from './events';
 
 /** Everything about a session that does not grow with what was said. */
 export interface SessionState extends SessionSettings {
@@ -18,7 +22,18 @@ export interface SessionState extends SessionSettings {
   /** Allow rules that the user granted for this session. */
   grants: string[];
   ratings: Record<number, Rating>;
-  usage: Usage;
+  spend: Spend;
+  spendByModel: (Spend & { provider: string; model: string })[];
+  /** What the token saver has saved against the default model, less its own cost. `null` if it never could tell. */
+  saved: number | null;
+  /** The cost at the last pause for the spending limit. Going on from a pause allows as much again. */
+  costAtPause: number;
+  /** How the token saver sorted the latest message. */
+  tier: Tier | null;
+  /** The model of the latest step, and why that step failed if it did. */
+  lastStep: { provider: string; model: string; problem?: Problem } | null;
+  /** Set while a turn waits to try again. */
+  wait: { message: Phrase; until: number } | null;
   /** Where each page of the chat starts in the log, so that a view reads only what it shows. */
   pages: { offset: number; step: number }[];
 }
@@ -29,12 +44,15 @@ const MAX_PAGE_STEPS = 60;
 
 const TITLE_LENGTH = 60;
 
+const SPENDING_PAUSE: StringKey = 'turn.costLimit';
+
 export function initialState(): SessionState {
   return {
     title: '',
     workspace: null,
     mode: 'normal',
     model: null,
+    effort: null,
     tour: null,
     updatedAt: 0,
     turn: 0,
@@ -44,7 +62,13 @@ export function initialState(): SessionState {
     todos: [],
     grants: [],
     ratings: {},
-    usage: NO_USAGE,
+    spend: NO_SPEND,
+    spendByModel: [],
+    saved: null,
+    costAtPause: 0,
+    tier: null,
+    lastStep: null,
+    wait: null,
     pages: [{ offset: 0, step: 0 }],
   };
 }
@@ -65,26 +89,48 @@ export const foldState: Fold<SessionState> = (state, event) => {
   switch (event.type) {
     case 'session.changed': {
       const { title = state.title, workspace = state.workspace, mode = state.mode } = event;
-      const { model = state.model, tour = state.tour } = event;
+      const { model = state.model, effort = state.effort, tour = state.tour } = event;
       if (workspace !== state.workspace) state.grants = [];
-      Object.assign(state, { title, workspace, mode, model, tour });
+      Object.assign(state, { title, workspace, mode, model, effort, tour });
       state.updatedAt ||= event.time;
       break;
     }
     case 'turn.started':
       startPageAfter(PAGE_STEPS);
-      state.title ||= clip((event.text ?? '').trim().replace(/\s+/g, ' '), TITLE_LENGTH);
+      state.title ||= clip(
+        (event.text || event.images?.[0]?.name || '').trim().replace(/\s+/g, ' '),
+        TITLE_LENGTH,
+      );
       state.ended = null;
       state.updatedAt = event.time;
       break;
     case 'turn.ended':
       state.ended = { outcome: event.outcome, problem: event.problem };
       state.openCalls = [];
+      state.wait = null;
+      if (event.problem?.message.key === SPENDING_PAUSE) state.costAtPause = state.spend.cost;
       if (event.outcome !== 'interrupted') state.updatedAt = event.time;
       break;
     case 'step.started':
       startPageAfter(MAX_PAGE_STEPS);
-      state.ended = null;
+      Object.assign(state, {
+        ended: null,
+        wait: null,
+        lastStep: { provider: event.provider, model: event.model },
+      });
+      break;
+    case 'step.failed':
+      state.lastStep &&= { ...state.lastStep, problem: event.problem };
+      break;
+    case 'turn.notice':
+      if (event.waitMs !== undefined)
+        state.wait = { message: event.message, until: event.time + event.waitMs };
+      break;
+    case 'turn.sorted':
+      state.tier = event.tier;
+      break;
+    case 'aside.replied':
+      bill(state, event, event);
       break;
     case 'step.replied':
       state.openCalls = callsOf(event.blocks).map(({ id }) => ({
@@ -92,7 +138,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
         step: event.step,
         isStarted: false,
       }));
-      state.usage = addUsage(state.usage, event.usage);
+      bill(state, state.lastStep ?? { provider: '', model: '' }, event);
       break;
     case 'call.answered':
       if (event.grant) state.grants.push(event.grant);
@@ -115,11 +161,17 @@ export const foldState: Fold<SessionState> = (state, event) => {
   if ('step' in event) state.step = Math.max(state.step, event.step);
 };
 
-function addUsage(a: Usage, b: Usage): Usage {
-  return {
-    input: a.input + b.input,
-    output: a.output + b.output,
-    cacheRead: a.cacheRead + b.cacheRead,
-    cacheWrite: a.cacheWrite + b.cacheWrite,
-  };
+function bill(
+  state: SessionState,
+  { provider, model }: { provider: string; model: string },
+  event: EventOf<'step.replied' | 'aside.replied'>,
+): void {
+  const known = state.spendByModel.find((entry) => entry.provider === provider && entry.model === model);
+  const entry = { provider, model, ...addSpend(known ?? NO_SPEND, event) };
+
+  state.spend = addSpend(state.spend, event);
+  state.spendByModel = known
+    ? state.spendByModel.map((other) => (other === known ? entry : other))
+    : [...state.spendByModel, entry];
+  if (event.saved !== undefined) state.saved = (state.saved ?? 0) + event.saved;
 }

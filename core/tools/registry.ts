@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { describeIssues, errorText } from '../errors/user-error';
+import { isObject, parseJson } from '../model/json';
 import type { ToolSpec } from '../model/protocol';
 import { clip } from '../workspace/bounded-text';
 import { ToolError, type Tool } from './tool';
@@ -77,7 +78,25 @@ export function validate<Args>(
   const given = entries.filter(([, value]) => value !== null);
   if (given.length < entries.length) return validate({ name, schema }, Object.fromEntries(given));
 
+  // Others write a list or an object as JSON text. Only the schema can tell that from a real string.
+  const decoded = decodeWhereExpected(input, parsed.error.issues);
+  if (decoded) return validate({ name, schema }, decoded);
+
   throw new ToolError(`Invalid arguments for ${name}. ${describeIssues(parsed.error.issues)}`);
+}
+
+function decodeWhereExpected(input: unknown, issues: z.core.$ZodIssue[]): object | undefined {
+  if (!isObject(input)) return undefined;
+
+  for (const issue of issues) {
+    const [key = ''] = issue.path.map(String);
+    const wantsStructure =
+      issue.code === 'invalid_type' && ['array', 'object', 'record'].includes(issue.expected);
+    const text = wantsStructure && issue.path.length === 1 ? input[key] : undefined;
+    const value = typeof text === 'string' ? parseJson(text) : undefined;
+    if (typeof value === 'object' && value !== null) return { ...input, [key]: value };
+  }
+  return undefined;
 }
 
 export function specOf({

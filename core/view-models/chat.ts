@@ -1,5 +1,6 @@
+import type { Phrase } from '../../resources/translations';
 import type { View } from '../mirror/protocol';
-import { callsOf, textOf } from '../model/protocol';
+import { callsOf, textOf, type Block, type Image } from '../model/protocol';
 import type { Fold, TurnEnd } from '../session/events';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
 import { pageView, splitKey } from './live-view';
@@ -8,17 +9,22 @@ import type { Services } from './services';
 export interface ReplyItem {
   kind: 'reply';
   id: string;
+  turn: number;
   step: number;
+  provider: string;
   model: string;
   text: string;
   reasoning: string;
   isStreaming: boolean;
   /** Whether it is the turn's answer, as opposed to a remark between calls. */
   isAnswer: boolean;
+  /** Set while a later step writes the rest of it: how much was there before. */
+  settled?: Record<'text' | 'reasoning', number>;
 }
 
 export type ChatItem =
-  | { kind: 'user'; id: string; text: string }
+  | { kind: 'user'; id: string; text: string; images: Image[] }
+  | { kind: 'warning'; id: string; message: Phrase }
   | ReplyItem
   | ({ kind: 'call' } & CallRow)
   /** A turn that ended without an answer. */
@@ -35,38 +41,52 @@ export async function chatView({ sessions }: Services, key: string): Promise<Vie
 }
 
 const foldChat: Fold<ChatPage> = ({ items }, event) => {
-  const lastReply = (): ReplyItem | undefined => items.findLast((item) => item.kind === 'reply');
+  const last = items.findLast((item) => item.kind === 'reply');
+  const reply = 'turn' in event && last?.turn === event.turn ? last : undefined;
 
   switch (event.type) {
-    case 'turn.started':
-      if (event.text !== undefined) items.push({ kind: 'user', id: `turn-${event.turn}`, text: event.text });
-      return;
-
-    case 'step.started':
-      items.push(newReply(event.step, event.model));
-      return;
-
-    case 'step.streamed': {
-      const reply = lastReply();
-      if (reply?.step === event.step) reply[event.kind] += event.text;
+    case 'turn.started': {
+      const { text, images = [] } = event;
+      if (text !== undefined) items.push({ kind: 'user', id: `turn-${event.turn}`, text, images });
       return;
     }
 
-    case 'step.replied': {
-      const { blocks, step } = event;
-      if (lastReply()?.step !== step) items.push(newReply(step, ''));
+    case 'turn.notice':
+      if (event.level === 'warning')
+        items.push({ kind: 'warning', id: `notice-${event.seq}`, message: event.message });
+      return;
 
-      Object.assign(lastReply() ?? {}, {
-        text: textOf(blocks),
-        reasoning: textOf(blocks, 'reasoning'),
-        isStreaming: false,
-      });
+    case 'context.nudge':
+      if (event.joins && reply)
+        reply.settled = { text: reply.text.length, reasoning: reply.reasoning.length };
+      return;
+
+    case 'step.started': {
+      const { turn, step, provider, model } = event;
+      if (reply?.settled) Object.assign(reply, { step, provider, model, isStreaming: true });
+      else items.push({ ...newReply(turn, step), provider, model });
+      return;
+    }
+
+    case 'step.streamed':
+      if (reply?.step === event.step) reply[event.kind] += event.text;
+      return;
+
+    case 'step.replied': {
+      const { blocks, turn, step } = event;
+      const own = reply?.step === step ? reply : newReply(turn, step);
+
+      rewrite(own, blocks);
+      own.settled = undefined;
+      if (own !== reply) items.push(own);
       items.push(...callsOf(blocks).map((call) => ({ kind: 'call' as const, ...newCallRow(call, step) })));
       return;
     }
 
+    // The next attempt says it all again, so what this one streamed goes.
     case 'step.failed':
-      if (lastReply()?.step === event.step) items.pop();
+      if (reply?.settled) rewrite(reply, []);
+      else if (reply?.step === event.step) items.splice(items.indexOf(reply), 1);
       return;
 
     case 'call.opened':
@@ -83,9 +103,7 @@ const foldChat: Fold<ChatPage> = ({ items }, event) => {
       const { turn, outcome, problem } = event;
       for (const item of items) if (item.kind === 'call') closeCallRow(item);
 
-      const last = items.at(-1);
-      if (last?.kind === 'reply')
-        Object.assign(last, { isStreaming: false, isAnswer: outcome === 'answered' });
+      if (reply) Object.assign(reply, { isStreaming: false, isAnswer: outcome === 'answered' });
       if (outcome !== 'answered') items.push({ kind: 'end', id: `end-${turn}`, turn, outcome, problem });
       return;
     }
@@ -94,15 +112,14 @@ const foldChat: Fold<ChatPage> = ({ items }, event) => {
   }
 };
 
-function newReply(step: number, model: string): ReplyItem {
-  return {
-    kind: 'reply',
-    id: `step-${step}`,
-    step,
-    model,
-    text: '',
-    reasoning: '',
-    isStreaming: true,
-    isAnswer: false,
-  };
+function newReply(turn: number, step: number): ReplyItem {
+  const blank = { provider: '', model: '', text: '', reasoning: '' };
+  return { kind: 'reply', id: `step-${step}`, turn, step, ...blank, isStreaming: true, isAnswer: false };
+}
+
+/** Puts a step's final blocks in place of what it streamed. */
+function rewrite(reply: ReplyItem, blocks: Block[]): void {
+  for (const kind of ['text', 'reasoning'] as const)
+    reply[kind] = reply[kind].slice(0, reply.settled?.[kind] ?? 0) + textOf(blocks, kind);
+  reply.isStreaming = false;
 }

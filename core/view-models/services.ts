@@ -4,8 +4,10 @@ import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { PreferenceStore } from '../config/preferences';
 import type { Projects } from '../config/projects';
+import type { Config, ModelChoice } from '../config/schema';
 import type { SecretStore } from '../config/secret-store';
 import type { ProviderSetup } from '../model/provider-setup';
+import type { RemoteModel } from '../model/remote-model';
 import type { ApprovalBroker } from '../permissions/approval-broker';
 import type { SessionStore } from '../session/session-store';
 
@@ -22,6 +24,7 @@ export interface Services {
   approvals: ApprovalBroker;
   /** Fires when the config, a key, a preference or a folder's trust may have changed. */
   settings: EventEmitter<{ changed: [] }>;
+  openModel: (config: Config, choice: ModelChoice | null) => Promise<RemoteModel>;
   loadConfig: (folder: string | null) => Promise<LoadedConfig>;
 }
 

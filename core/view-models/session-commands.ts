@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { startTour } from '../agent/tour';
-import { modelChoiceSchema, modeSchema } from '../config/schema';
+import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';
 import { ratingSchema } from '../session/events';
+import { readImage } from '../session/images';
 import { realFolder } from '../workspace/folder';
 import type { Services } from './services';
 
@@ -12,7 +13,12 @@ const MAX_TITLE = 200;
 const inSession = z.object({ id: z.string() });
 
 const choices = z
-  .object({ workspace: z.string().nullable(), mode: modeSchema, model: modelChoiceSchema.nullable() })
+  .object({
+    workspace: z.string().nullable(),
+    mode: modeSchema,
+    model: modelChoiceSchema.nullable(),
+    effort: effortSchema.nullable(),
+  })
   .partial();
 
 /** No path, or an empty one, means a scratch workspace. */
@@ -20,19 +26,30 @@ async function folderOf(path: string | null | undefined): Promise<string | null>
   return path ? realFolder(path) : null;
 }
 
+const image = z
+  .object({ name: z.string().max(MAX_TITLE), data: z.string() })
+  .transform(({ name, data }) => ({ name, bytes: Buffer.from(data, 'base64') }));
+
+const said = { text: z.string(), images: z.array(image).optional() };
+
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function sessionCommands({ sessions, turns, approvals, loadConfig }: Services) {
   return {
     /** A session exists only from its first message on. */
     'session.start': command(
-      choices.extend({ text: z.string() }),
-      async ({ text, workspace: given, mode, model }) => {
+      choices.extend(said),
+      async ({ text, images, workspace: given, mode, model, effort }) => {
         const workspace = await folderOf(given);
         const { config } = await loadConfig(workspace);
-        const session = await sessions.create({ workspace, model, mode: mode ?? config.permissions.mode });
+        const session = await sessions.create({
+          workspace,
+          model,
+          effort,
+          mode: mode ?? config.permissions.mode,
+        });
 
         try {
-          await turns.start(session, text);
+          await turns.start(session, text, images);
         } catch (error) {
           await sessions.discard(session);
           throw error;
@@ -41,8 +58,8 @@ export function sessionCommands({ sessions, turns, approvals, loadConfig }: Serv
       },
     ),
 
-    'session.send': command(inSession.extend({ text: z.string() }), async ({ id, text }) => {
-      await turns.start(await sessions.get(id), text);
+    'session.send': command(inSession.extend(said), async ({ id, text, images }) => {
+      await turns.start(await sessions.get(id), text, images);
     }),
 
     'session.continue': command(inSession, async ({ id }) => {
@@ -65,6 +82,11 @@ export function sessionCommands({ sessions, turns, approvals, loadConfig }: Serv
       async ({ id, ...rated }) => {
         await (await sessions.get(id)).record({ type: 'reply.rated', ...rated });
       },
+    ),
+
+    /** As base64. */
+    'session.image': command(inSession.extend({ file: z.string() }), async ({ id, file }) =>
+      readImage(await sessions.get(id), { file }),
     ),
 
     'session.delete': command(inSession, async ({ id }) => {

@@ -1,4 +1,5 @@
 import { phrase, type Phrase } from '../../resources/translations';
+import type { Problem } from '../errors/user-error';
 import { watchFolder } from '../files/watch-folder';
 import type { View } from '../mirror/protocol';
 import type { ApprovalRequest } from '../permissions/approval-broker';
@@ -13,11 +14,22 @@ export type SessionStatus = 'idle' | 'running' | 'waiting' | 'paused' | 'failed'
 /** What frames a chat: its header, its composer and the bar between them. */
 export interface SessionFrame extends Pick<
   SessionState,
-  'title' | 'workspace' | 'mode' | 'model' | 'turn' | 'ratings' | 'usage'
+  | 'title'
+  | 'workspace'
+  | 'mode'
+  | 'model'
+  | 'effort'
+  | 'turn'
+  | 'ratings'
+  | 'spend'
+  | 'spendByModel'
+  | 'saved'
 > {
   status: SessionStatus;
   /** How the latest turn ended. */
   ended: TurnEnd | null;
+  /** Set while the turn waits to try again, with what went wrong. */
+  wait: (NonNullable<SessionState['wait']> & { problem?: Problem }) | null;
   isTour: boolean;
   isReadOnly: boolean;
   isDeleted: boolean;
@@ -50,7 +62,8 @@ export async function sessionView(services: Services, id: string): Promise<View<
 
   const read = async (): Promise<SessionFrame> => {
     const isDeleted = (await services.sessions.get(id).catch(() => null)) !== session;
-    const { title, workspace, mode, model, turn, ratings, usage, tour, pages } = session.state;
+    const { title, workspace, mode, model, effort, turn, ratings, tour, pages } = session.state;
+    const { spend, spendByModel, saved, wait, lastStep } = session.state;
     const { isReadOnly, damagedLines } = session.log.progress;
 
     const warnings = isReadOnly ? [phrase('error.sessionNewer')] : [];
@@ -61,8 +74,12 @@ export async function sessionView(services: Services, id: string): Promise<View<
       workspace,
       mode,
       model,
+      effort,
       turn,
-      usage,
+      spend,
+      spendByModel,
+      saved,
+      wait: wait && { ...wait, problem: lastStep?.problem },
       isReadOnly,
       isDeleted,
       warnings,

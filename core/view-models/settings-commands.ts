@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { editConfigFile } from '../config/config-file';
 import { userConfigPath } from '../config/layers';
 import { preferenceChangesSchema } from '../config/preferences';
-import { modeSchema } from '../config/schema';
+import { modeSchema, routingSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { providerFormSchema } from '../model/provider-setup';
 import { realFolder } from '../workspace/folder';
@@ -30,20 +31,39 @@ export function settingsCommands(services: Services, native: NativeWindow | unde
     'provider.detect': command(nothing, () => providers.detectLocal()),
 
     'config.update': command(
-      z.object({ mode: modeSchema, maxSteps: z.int().positive() }).partial(),
-      ({ mode, maxSteps }) => {
+      z
+        .object({ mode: modeSchema, maxSteps: z.int().positive(), maxCost: z.number().positive().nullable() })
+        .partial(),
+      ({ mode, maxSteps, maxCost }) => {
         const changes: [string[], unknown][] = [
           [['permissions', 'mode'], mode],
           [['maxSteps'], maxSteps],
+          [['maxCost'], maxCost],
         ];
+        const given = changes.filter(([, value]) => value !== undefined);
         return announce(
           editConfigFile(
             userConfigPath(home),
-            changes.filter(([, value]) => value !== undefined),
+            given.map(([keys, value]) => [keys, value ?? undefined]),
           ),
         );
       },
     ),
+
+    'routing.save': command(routingSchema, async (routing) => {
+      const { config } = await services.loadConfig(null);
+      const before: Record<string, unknown> = config.routing;
+      const usual: Record<string, unknown> = routingSchema.parse({});
+
+      // A part that has not changed is left alone, with its comments, and one at its default is not written.
+      const changes = Object.entries({ hook: undefined, ...routing })
+        .filter(([key, value]) => !isDeepStrictEqual(value, before[key]))
+        .map(([key, value]): [string[], unknown] => [
+          ['routing', key],
+          isDeepStrictEqual(value, usual[key]) ? undefined : value,
+        ]);
+      return announce(editConfigFile(userConfigPath(home), changes));
+    }),
 
     /** For a file that the user has fixed by hand where we do not watch. */
     'config.reload': command(nothing, () => announce(Promise.resolve())),

@@ -1,7 +1,7 @@
 import type { Phrase } from '../../resources/translations';
 import { userConfigPath, type LoadedConfig } from '../config/layers';
 import { preferencesSchema, type Preferences } from '../config/preferences';
-import { configSchema, type Config, type Mode } from '../config/schema';
+import { configSchema, type Config, type Effort, type Mode } from '../config/schema';
 import { keyFilePath } from '../config/secret-store';
 import { problemOf, type Problem } from '../errors/user-error';
 import type { View } from '../mirror/protocol';
@@ -13,12 +13,14 @@ import { liveView, onChange } from './live-view';
 import type { NativeWindow, Services } from './services';
 
 /** A provider as a window may know it: where its key is, and never the key. */
-export interface ProviderEntry extends Omit<Provider, 'apiKeyEnv'> {
+export interface ProviderEntry extends Omit<Provider, 'apiKeyEnv' | 'headers'> {
+  /** A header's value may be a key too. */
+  headerNames: string[];
   hasKey: boolean;
   keyVariable?: string;
 }
 
-export interface Settings extends Pick<Config, 'model' | 'maxSteps'> {
+export interface Settings extends Pick<Config, 'model' | 'maxSteps' | 'maxCost' | 'routing'> {
   preferences: Preferences;
   isDesktop: boolean;
   /** Why the settings could not be read. The other fields are then defaults. */
@@ -58,6 +60,8 @@ export function settingsView(services: Services, native: NativeWindow | undefine
       providers,
       model: config.model,
       maxSteps: config.maxSteps,
+      maxCost: config.maxCost,
+      routing: config.routing,
       isDesktop: native !== undefined,
       mode: config.permissions.mode,
       presets: PRESETS,
@@ -69,10 +73,18 @@ export function settingsView(services: Services, native: NativeWindow | undefine
 
   const providerEntries = async (config: Config): Promise<ProviderEntry[]> => {
     const describe = async (provider: Provider): Promise<ProviderEntry> => {
-      const { name, protocol, source } = provider;
+      const { name, protocol, source, headers = {} } = provider;
       const baseUrl = withoutSecrets(provider.baseUrl);
       const found = await findKey(provider, services);
-      return { name, baseUrl, protocol, source, hasKey: found !== undefined, keyVariable: found?.variable };
+      return {
+        name,
+        baseUrl,
+        protocol,
+        source,
+        headerNames: Object.keys(headers),
+        hasKey: found !== undefined,
+        keyVariable: found?.variable,
+      };
     };
     return Promise.all(listProviders(config, env).map(describe));
   };
@@ -87,6 +99,7 @@ export interface FolderSettings {
   untrusted: LoadedConfig['untrusted'];
   mode: Mode;
   model: string | null;
+  effort: Effort | null;
 }
 
 /** The key is the folder's path, or empty for no folder. */
@@ -100,9 +113,17 @@ export function folderView(services: Services, key: string): Promise<View<Folder
         untrusted,
         mode: config.permissions.mode,
         model: config.model ?? null,
+        effort: config.effort ?? null,
       };
     } catch (error) {
-      return { problem: problemOf(error), warnings: [], untrusted: null, mode: 'normal', model: null };
+      return {
+        problem: problemOf(error),
+        warnings: [],
+        untrusted: null,
+        mode: 'normal',
+        model: null,
+        effort: null,
+      };
     }
   };
   return liveView(read, (refresh) => onChange([services.settings, services.turns], refresh));

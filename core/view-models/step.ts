@@ -45,7 +45,8 @@ export async function stepView({ sessions }: Services, key: string): Promise<Vie
 
 function inputOf(event: LoggedEvent): string[] {
   if (event.type === 'call.finished') return [event.output];
-  const isSaid = event.type === 'turn.started' || event.type === 'context.note';
+  const isSaid =
+    event.type === 'turn.started' || event.type === 'context.note' || event.type === 'context.nudge';
   return isSaid && event.text ? [event.text] : [];
 }
 

@@ -1,6 +1,7 @@
 import { problemOf } from '../errors/user-error';
 import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
+import { abilitiesView } from './abilities';
 import { chatView } from './chat';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, sessionView, todosView } from './session';
@@ -23,6 +24,7 @@ function createSurface(services: Services, native?: NativeWindow) {
     views: {
       settings: view(() => settingsView(services, native)),
       folder: view(folderView),
+      abilities: view(abilitiesView),
       sidebar: view(sidebarView),
       session: view(sessionView),
       chat: view(chatView),

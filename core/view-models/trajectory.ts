@@ -1,5 +1,8 @@
+import type { Phrase } from '../../resources/translations';
+import type { Effort } from '../config/schema';
 import type { View } from '../mirror/protocol';
-import { callsOf, type Usage } from '../model/protocol';
+import { callsOf } from '../model/protocol';
+import type { Usage } from '../model/usage';
 import type { Fold } from '../session/events';
 import { clip } from '../workspace/bounded-text';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow, type CallStatus } from './call-row';
@@ -8,12 +11,28 @@ import type { Services } from './services';
 
 export interface StepRow {
   step: number;
+  provider: string;
   model: string;
+  effort?: Effort;
   status: Extract<CallStatus, 'running' | 'ok' | 'error' | 'stopped'>;
   startedAt: number;
   durationMs?: number;
   usage?: Usage;
+  /** In US dollars, where the price is known. */
+  cost?: number;
   calls: CallRow[];
+}
+
+/** Something that routing or recovery did between two steps. */
+export interface NoteRow {
+  id: number;
+  /** How many of the turn's steps on this page came before it. */
+  position: number;
+  message: Phrase;
+  isWarning?: boolean;
+  waitMs?: number;
+  /** For a request outside the conversation. */
+  aside?: { model: string; cost?: number };
 }
 
 /** A turn, or the part of it that lies on this page. */
@@ -22,6 +41,7 @@ export interface TurnRow {
   /** The start of the user's message, if the turn has one and began on this page. */
   text: string;
   steps: StepRow[];
+  notes: NoteRow[];
 }
 
 export interface TrajectoryPage {
@@ -38,7 +58,7 @@ export async function trajectoryView({ sessions }: Services, key: string): Promi
 
 const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
   if (!('turn' in event) || event.type === 'step.streamed') return;
-  if (turns.at(-1)?.turn !== event.turn) turns.push({ turn: event.turn, text: '', steps: [] });
+  if (turns.at(-1)?.turn !== event.turn) turns.push({ turn: event.turn, text: '', steps: [], notes: [] });
 
   const turn = turns.at(-1);
   const step = turn?.steps.at(-1);
@@ -55,7 +75,9 @@ const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
     case 'step.started':
       turn.steps.push({
         step: event.step,
+        provider: event.provider,
         model: event.model,
+        effort: event.effort,
         status: 'running',
         startedAt: event.time,
         calls: [],
@@ -66,9 +88,26 @@ const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
       if (step)
         Object.assign(step, {
           usage: event.usage,
+          cost: event.cost,
           calls: callsOf(event.blocks).map((call) => newCallRow(call, event.step)),
         });
       return;
+    case 'turn.notice': {
+      const { seq, message, level, waitMs } = event;
+      turn.notes.push({
+        id: seq,
+        position: turn.steps.length,
+        message,
+        isWarning: level === 'warning',
+        waitMs,
+      });
+      return;
+    }
+    case 'aside.replied': {
+      const { seq, label, model, cost } = event;
+      turn.notes.push({ id: seq, position: turn.steps.length, message: label, aside: { model, cost } });
+      return;
+    }
     case 'step.failed':
       return endStep('error');
     case 'call.opened':

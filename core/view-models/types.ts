@@ -1,7 +1,10 @@
 /** All that the renderer may know of the engine. Types only: importing this file adds no code. */
 export type { Preferences } from '../config/preferences';
-export type { Mode, ModelChoice, Protocol } from '../config/schema';
+export type { Effort, Mode, ModelChoice, Protocol, Routing } from '../config/schema';
 export type { Problem } from '../errors/user-error';
+export type { Site } from '../model/presets';
+export type { Image } from '../model/protocol';
+export type { Spend } from '../model/usage';
 export type { Answer, ApprovalRequest } from '../permissions/approval-broker';
 export type { Card, Todo, TurnEnd } from '../session/events';
 export type { FileDiff } from '../workspace/file-diff';
@@ -12,4 +15,4 @@ export type { SessionFrame, SessionStatus } from './session';
 export type { FolderSettings, ProviderEntry, Settings } from './settings';
 export type { SessionEntry } from './sidebar';
 export type { CairnSurface } from './surface';
-export type { StepRow, TurnRow } from './trajectory';
+export type { NoteRow, StepRow, TurnRow } from './trajectory';

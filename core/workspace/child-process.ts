@@ -6,6 +6,8 @@ export interface ChildOptions {
   env: Environment;
   signal: AbortSignal;
   timeoutMs: number;
+  /** All that the program reads from stdin. Without it, it has none. */
+  input?: string;
   onOutput: (text: string, stream: 'stdout' | 'stderr') => void;
 }
 
@@ -28,21 +30,24 @@ const DRAIN_MS = 100;
  */
 const TETHER = `(trap '' TERM; read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-`;
 
-/** Runs a program with no stdin. It, and whatever it started, is gone when this resolves. */
+/** Runs a program. It, and whatever it started, is gone when this resolves. */
 export function runChild(program: string, args: string[], options: ChildOptions): Promise<ChildExit> {
-  const { cwd, env, signal, timeoutMs, onOutput } = options;
+  const { cwd, env, signal, timeoutMs, input, onOutput } = options;
+  const stdin = input === undefined ? 'ignore' : 'pipe';
   signal.throwIfAborted();
 
   const child =
     process.platform === 'win32'
-      ? spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true })
+      ? spawn(program, args, { cwd, env, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true })
       : spawn('/bin/sh', ['-c', TETHER, 'sh', program, ...args], {
           cwd,
           env,
-          stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+          stdio: [stdin, 'pipe', 'pipe', 'pipe'],
           detached: true,
         });
 
+  // A program need not read its input.
+  child.stdin?.on('error', () => {}).end(input);
   child.stdout?.setEncoding('utf8').on('data', (text: string) => onOutput(text, 'stdout'));
   child.stderr?.setEncoding('utf8').on('data', (text: string) => onOutput(text, 'stderr'));
 

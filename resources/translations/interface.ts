@@ -165,10 +165,6 @@ export const interfaceStrings = {
   'trajectory.output': ['Output', '输出'],
   'trajectory.noOutput': ['No output.', '没有输出。'],
   'trajectory.tokens': ['{count} tokens', '{count} 个 token'],
-  'trajectory.usage': [
-    '{input} tokens in ({cached} cached), {output} out',
-    '输入 {input} 个 token（缓存 {cached}），输出 {output}',
-  ],
 
   'tour.take': ['Take the tour', '开始导览'],
   'tour.pitch': ['A scripted demo. No key needed.', '脚本演示，无需密钥。'],
@@ -176,5 +172,51 @@ export const interfaceStrings = {
   'tour.banner': [
     'This is a tour. The replies come from a script, not a model. The tools and approvals are real, and work on a scratch copy of a sample project.',
     '这是导览。回复来自脚本而非模型；工具和批准都是真实的，只作用于示例项目的临时副本。',
+  ],
+
+  'effort.label': ['Effort: {name}', '思考强度：{name}'],
+  'effort.usual': ['Default', '默认'],
+  'effort.usual.hint': ['Whatever the model does by itself', '由模型自行决定'],
+  'effort.off': ['Off', '关闭'],
+  'effort.low': ['Low', '低'],
+  'effort.medium': ['Medium', '中'],
+  'effort.high': ['High', '高'],
+
+  'attach.add': ['Attach images', '添加图片'],
+  'attach.remove': ['Remove {name}', '移除 {name}'],
+  'attach.noImages': [
+    '{model} does not take images, so it would get only their names. Choose another model to have them seen.',
+    '{model} 不支持图片，只会收到图片名称。如需识别图片，请选择其他模型。',
+  ],
+  'attach.noTools': ['{model} cannot use tools, so it can only chat.', '{model} 无法使用工具，只能聊天。'],
+
+  'wait.in': ['{what} in {seconds} s', '{what}，{seconds} 秒后继续'],
+  'wait.hint': ['Stop cancels the wait.', '按“停止”可取消等待。'],
+
+  'cost.title': ['Cost', '费用'],
+  'cost.unknown': ['Unknown', '未知'],
+  'cost.none': ['Cost unknown', '费用未知'],
+  'cost.button': ['Usage and cost: {cost}', '用量与费用：{cost}'],
+  'cost.model': ['Model', '模型'],
+  'cost.input': ['Input', '输入'],
+  'cost.cacheRead': ['Cache read', '缓存读取'],
+  'cost.cacheWrite': ['Cache write', '缓存写入'],
+  'cost.output': ['Output', '输出'],
+  'cost.total': ['Total', '合计'],
+  'cost.estimated': [
+    'The provider gave no token counts, so these are estimates.',
+    '服务商未提供 token 数，以上为估算值。',
+  ],
+  'cost.unpriced': [
+    'A price is missing. You can give one under "models" in the config file.',
+    '缺少价格。可以在配置文件的“models”下设置。',
+  ],
+  'cost.saved': [
+    'The token saver has saved {amount} against the default model.',
+    '与默认模型相比，省 token 模式已节省 {amount}。',
+  ],
+  'cost.overspent': [
+    'The token saver has cost {amount} more than the default model would have.',
+    '与默认模型相比，省 token 模式多花了 {amount}。',
   ],
 } as const;

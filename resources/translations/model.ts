@@ -49,8 +49,8 @@ export const modelStrings = {
     '{url} 拒绝了请求（{detail}）。请检查模型及其设置。',
   ],
   'model.cut': [
-    'The reply from {url} broke off before its end. Try again.',
-    '来自 {url} 的回复中途断开。请重试。',
+    'The reply from {url} broke off before its end ({detail}). Try again.',
+    '来自 {url} 的回复中途断开（{detail}）。请重试。',
   ],
   'model.stalled': [
     '{url} sent nothing for {seconds} seconds. Check the server, then try again.',
@@ -63,5 +63,139 @@ export const modelStrings = {
   'model.emptyReply': [
     'The model sent an empty reply. Try again, or choose another model.',
     '模型返回了空回复。请重试，或选择其他模型。',
+  ],
+  'model.badHeader': [
+    'The header {name} for {url} names a variable that is not set, or has characters that no header may. Correct it in the config.',
+    '{url} 的请求头 {name} 引用了未设置的变量，或含有请求头不允许的字符。请在配置中更正。',
+  ],
+  'model.balance': [
+    'The account at {url} has run out of credit ({detail}). Top it up with the provider, then try again.',
+    '{url} 的账户余额不足（{detail}）。请到服务商处充值后重试。',
+  ],
+  'model.certificate': [
+    'The certificate of {url} is not trusted ({detail}). Add its authority to the system’s store or, for the command line, to NODE_EXTRA_CA_CERTS.',
+    '{url} 的证书不受信任（{detail}）。请把其颁发机构加入系统证书库；命令行下请加入 NODE_EXTRA_CA_CERTS。',
+  ],
+  'model.overflow': [
+    'The conversation is too long for the model at {url} ({detail}). Choose a model with a larger window, or start a new session.',
+    '对话长度超出了 {url} 上该模型的上限（{detail}）。请选择上下文窗口更大的模型，或新建会话。',
+  ],
+  'model.truncated': [
+    '{url} cut off the start of the conversation ({detail}). Raise the server’s context length; for Ollama, set OLLAMA_CONTEXT_LENGTH to 32768 or more.',
+    '{url} 截掉了对话的开头（{detail}）。请调大服务的上下文长度；Ollama 请将 OLLAMA_CONTEXT_LENGTH 设为 32768 或更大。',
+  ],
+  'model.tooLarge': [
+    'The request has more bytes than {url} takes ({detail}). Start a new session, or raise the limit of the proxy in front of it.',
+    '请求的字节数超过了 {url} 的上限（{detail}）。请新建会话，或调高其前置代理的限制。',
+  ],
+  'model.limitedUntil': [
+    '{url} takes no more requests until {time}. Try again then, or choose another model.',
+    '{url} 在 {time} 之前不再接受请求。请届时重试，或选择其他模型。',
+  ],
+  'model.refusal': [
+    'The model or its provider declined to answer ({reason}). Reword the request, or choose another model.',
+    '模型或其服务商拒绝回答（{reason}）。请换一种说法，或选择其他模型。',
+  ],
+  'model.keepsCutting': [
+    'The reply reached the output limit again and again ({reason}). Raise maxOutputTokens, or ask for less at a time.',
+    '回复反复达到输出上限（{reason}）。请调大 maxOutputTokens，或每次少要求一些。',
+  ],
+
+  'image.notAnImage': [
+    '{name} is not a PNG, JPEG, GIF or WebP image. Convert it to one of those.',
+    '{name} 不是 PNG、JPEG、GIF 或 WebP 图片。请先转换格式。',
+  ],
+  'image.tooLarge': [
+    '{name} is too large to shrink. Make it at most {pixels} pixels a side, or save it as a JPEG.',
+    '{name} 太大，无法缩小。请将每边缩至 {pixels} 像素以内，或另存为 JPEG。',
+  ],
+  'image.tooMany': [
+    'A message can have at most {count} images. Send the rest with the next one.',
+    '一条消息最多包含 {count} 张图片。其余的请随下一条发送。',
+  ],
+
+  'turn.costLimit': [
+    'Paused: this session has cost ${cost}, and its limit is ${limit}. Continuing allows that much again.',
+    '已暂停：此会话已花费 ${cost}，上限为 ${limit}。继续将再允许同样的额度。',
+  ],
+
+  'notice.retry': [
+    'Trying again (attempt {attempt} of {attempts})',
+    '正在重试（第 {attempt}/{attempts} 次）',
+  ],
+  'notice.retryStep': ['Trying the step once more', '再次尝试此步骤'],
+  'notice.offline': ['Waiting for the network', '正在等待网络恢复'],
+  'notice.adapted': ['Changed the request to suit {model}: {change}', '已调整请求以适应 {model}：{change}'],
+  'notice.compacted': ['Shortened the conversation to fit the model', '已缩短对话以适应模型'],
+  'notice.fallback': [
+    '{from} failed, so {to} takes over for this turn.',
+    '{from} 出错，本轮改由 {to} 接手。',
+  ],
+  'notice.resting': [
+    '{provider} is resting after repeated failures, so {to} answers.',
+    '{provider} 连续出错，暂时停用，改由 {to} 回答。',
+  ],
+  'notice.unusable': [
+    '{model} is not set up as a model that can be used, so it was passed over. Check Settings › Routing.',
+    '{model} 尚未正确设置，已跳过。请检查“设置 › 路由”。',
+  ],
+  'notice.signatures': [
+    'Left out earlier reasoning that the provider no longer accepts',
+    '已去掉服务商不再接受的早期思考内容',
+  ],
+  'notice.imagesDropped': [
+    'The provider refused the request because of its images, so {count} {count|was|were} left out.',
+    '服务商因图片拒绝了请求，已去掉 {count} 张。',
+  ],
+  'notice.noImages': [
+    '{model} does not take images, so it gets only their names.',
+    '{model} 不支持图片，只会收到图片名称。',
+  ],
+  'notice.noTools': ['This model cannot use tools, so it can only chat.', '此模型无法使用工具，只能聊天。'],
+  'notice.toolRefused': [
+    'The provider refused the schema of the tool {name}, so this model goes without it.',
+    '服务商拒绝了工具 {name} 的参数定义，此模型将不使用它。',
+  ],
+  'notice.reasoningOff': [
+    'This model cannot reason and use tools on this protocol, so reasoning is off. The OpenAI Responses protocol allows both.',
+    '此模型在当前协议下不能同时思考和使用工具，已关闭思考。改用 OpenAI Responses 协议即可两者兼得。',
+  ],
+  'notice.effortIgnored': [
+    'This model does not take that effort setting, so it uses its own.',
+    '此模型不接受该思考强度，将使用其默认值。',
+  ],
+  'notice.truncated': [
+    'The server read only {read} of about {sent} tokens, so the model missed part of the conversation. Raise its context length; for Ollama, set OLLAMA_CONTEXT_LENGTH to 32768 or more.',
+    '服务只读取了约 {sent} 个 token 中的 {read} 个，模型漏掉了部分对话。请调大其上下文长度；Ollama 请将 OLLAMA_CONTEXT_LENGTH 设为 32768 或更大。',
+  ],
+  'notice.continued': [
+    'The reply reached the output limit, so Cairn asked for the rest',
+    '回复达到输出上限，已请求其余部分',
+  ],
+  'notice.cutCall': [
+    'A call was cut off by the output limit, and was not run',
+    '一次调用被输出上限截断，未执行',
+  ],
+  'notice.emptyReply': ['The reply was empty, so Cairn asked again', '回复为空，已再次请求'],
+  'notice.noPrice': [
+    'The price of {model} is unknown, so the spending limit cannot count it. Give it a price under "models" in the config.',
+    '{model} 的价格未知，花费上限无法计入它。请在配置的“models”下为它设置价格。',
+  ],
+
+  'route.vision': ['Routed to {model}: the conversation has images', '已路由到 {model}：对话中有图片'],
+  'route.longContext': ['Routed to {model}: the conversation is long', '已路由到 {model}：对话较长'],
+  'route.hook': ['Routed to {model} by the router command', '已由路由命令指定 {model}'],
+  'route.simple': ['Token saver: a simple task, for {model}', '省 token 模式：简单任务，交给 {model}'],
+  'route.medium': ['Token saver: a medium task, for {model}', '省 token 模式：中等任务，交给 {model}'],
+  'route.complex': ['Token saver: a complex task, for {model}', '省 token 模式：复杂任务，交给 {model}'],
+  'route.reasoning': ['Token saver: a reasoning task, for {model}', '省 token 模式：推理任务，交给 {model}'],
+  'route.sorting': ['Sort the message', '判断消息难度'],
+  'route.sortFailed': [
+    'The token saver could not sort the message ({detail}), and took it as medium',
+    '省 token 模式未能判断消息难度（{detail}），按中等处理',
+  ],
+  'route.hookFailed': [
+    'The router command failed ({detail}), so the usual routing applies.',
+    '路由命令出错（{detail}），改用常规路由。',
   ],
 } as const;

@@ -77,4 +77,67 @@ export const settingsStrings = {
   'settings.dark': ['Dark', '深色'],
   'settings.language': ['Language', '语言'],
   'settings.systemLanguage': ['System language', '系统语言'],
+
+  'setup.region': ['Region', '区域'],
+  'setup.international': ['International', '国际站'],
+  'setup.mainland': ['Mainland China', '中国大陆'],
+  'setup.headers': ['Headers', '请求头'],
+  'setup.headersHint': ['One on a line, saved in the config file.', '每行一个，保存在配置文件中。'],
+  'setup.headersKept': [
+    'Kept: {names}. A name with no value removes one.',
+    '已保存：{names}。只写名称不写值即可移除。',
+  ],
+  'setup.badHeader': [
+    '"{line}" is not a header. Write it as Name: value.',
+    '“{line}”不是请求头。请写成“名称: 值”。',
+  ],
+  'setup.deployment': ['Type the name of your deployment.', '请输入你的部署名称。'],
+
+  'settings.maxCost': ['Spending limit for a session, in US dollars', '单个会话的花费上限（美元）'],
+  'settings.maxCost.hint': [
+    'A turn pauses when its session reaches this. Leave it empty for no limit.',
+    '会话花费达到此金额后会暂停。留空表示不限制。',
+  ],
+
+  'settings.routing': ['Routing', '路由'],
+  'routing.saved': ['Saved', '已保存'],
+  'routing.provider': ['Provider for {name}', '“{name}”的服务商'],
+  'routing.defaultProvider': ['Default provider', '默认服务商'],
+  'routing.sameModel': ['Default model', '默认模型'],
+  'routing.fallback': ['{name}: fallback {number}', '{name}：备用 {number}'],
+  'routing.addFallback': ['Add a fallback', '添加备用模型'],
+  'routing.raise': ['Try {name} sooner', '提前尝试 {name}'],
+  'routing.default': ['Default model', '默认模型'],
+  'routing.default.hint': [
+    'When it keeps failing, these take over in order.',
+    '它持续出错时，按顺序由以下模型接手。',
+  ],
+  'routing.vision': ['Images', '图片'],
+  'routing.vision.hint': ['For conversations that have images.', '用于含有图片的对话。'],
+  'routing.longContext': ['Long context', '长上下文'],
+  'routing.longContext.hint': [
+    'For conversations that outgrow the default model’s window.',
+    '用于超出默认模型上下文窗口的对话。',
+  ],
+  'routing.small': ['Small jobs', '轻量任务'],
+  'routing.small.hint': [
+    'A cheap model, which sorts messages for the token saver.',
+    '一个便宜的模型，为省 token 模式判断消息难度。',
+  ],
+  'routing.saver': ['Token saver', '省 token 模式'],
+  'routing.saver.hint': [
+    'Sorts each message by how hard it is, and sends it to the model that you give for that kind.',
+    '按难度对每条消息分类，并交给你为该类指定的模型。',
+  ],
+  'routing.simple': ['Simple', '简单'],
+  'routing.medium': ['Medium', '中等'],
+  'routing.complex': ['Complex', '复杂'],
+  'routing.reasoning': ['Reasoning', '推理'],
+  'routing.failures': ['Rest a provider after this many failures', '连续失败多少次后暂停服务商'],
+  'routing.rest': ['Seconds of rest', '暂停秒数'],
+  'routing.hook': ['Router command', '路由命令'],
+  'routing.hook.hint': [
+    'Runs before each turn with the message as JSON on stdin, and may print a model’s name.',
+    '每轮开始前运行，通过标准输入收到 JSON 格式的消息，可输出一个模型名称。',
+  ],
 } as const;

@@ -205,4 +205,21 @@ export const terminalStrings = {
     'The app\'s page is missing from {path}. Run "npm run build".',
     '{path} 中缺少应用页面。请运行“npm run build”。',
   ],
+
+  'cli.help.effort': ['how hard the model reasons: {levels}', '模型的思考强度：{levels}'],
+  'cli.help.image': ['send an image with the prompt; can be repeated', '随提示发送一张图片；可重复使用'],
+  'cli.help.maxCost': [
+    'pause once the session has cost this many US dollars',
+    '会话花费达到该美元金额后暂停',
+  ],
+  'cli.usage.dollars': [
+    '{name} is "{value}", but it must be an amount of US dollars above 0, such as 2.50.',
+    '{name} 的值是“{value}”，但必须是大于 0 的美元金额，例如 2.50。',
+  ],
+  'cli.run.wait': [' in {seconds} s', '，{seconds} 秒后'],
+  'cli.login.region': ['Region: ', '区域：'],
+  'cli.proxy': [
+    '{name} is not the URL of an HTTP proxy. Write it as http://HOST:PORT, or unset it.',
+    '{name} 不是 HTTP 代理的网址。请写成 http://主机:端口，或取消该变量。',
+  ],
 } as const;

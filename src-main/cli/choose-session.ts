@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import type { Config, ModelChoice } from '../../core/config/schema';
 import type { Engine } from '../../core/engine';
 import { unlessMissing, UserError } from '../../core/errors/user-error';
-import { listProviders } from '../../core/model/providers';
+import { findProvider } from '../../core/model/providers';
 import type { Session } from '../../core/session/session';
 import { usageError } from './exit-code';
 
@@ -44,8 +44,7 @@ export function chosenModel(
   if (!provider) return flags.model ? { ...stored, model: flags.model } : stored;
 
   // Checked here, so that a typing mistake is never saved in the session.
-  if (!listProviders(config, env).some(({ name }) => name === provider))
-    throw usageError('model.unknownProvider', { name: provider });
+  findProvider(config, env, provider);
 
   const model = flags.model ?? (stored?.provider === provider ? stored.model : config.model);
   if (!model) throw usageError('model.noModel', { url: provider });

@@ -18,6 +18,9 @@ const USAGE_PROBLEMS: string[] = [
   'error.messageEmpty',
   'error.messageTooLong',
   'error.badInput',
+  'image.notAnImage',
+  'image.tooLarge',
+  'image.tooMany',
 ] satisfies StringKey[];
 
 /** The command cannot work as it was typed. */

@@ -1,4 +1,5 @@
-import { NO_USAGE, textOf } from '../../core/model/protocol';
+import { textOf } from '../../core/model/protocol';
+import { NO_SPEND } from '../../core/model/usage';
 import type { LoggedEvent, TurnEnd } from '../../core/session/events';
 import type { Phrase } from '../../resources/translations';
 import type { ExitCode } from './exit-code';
@@ -36,7 +37,18 @@ export function printEvent(sessionId: string, event: LoggedEvent): void {
       const calls = event.blocks.flatMap((block) =>
         block.type === 'call' ? { id: block.id, tool: block.name, arguments: block.arguments } : [],
       );
-      return printLine('reply', { step: event.step, text: textOf(event.blocks), calls, usage: event.usage });
+      return printLine('reply', {
+        step: event.step,
+        text: textOf(event.blocks),
+        calls,
+        usage: event.usage,
+        cost: event.cost ?? null,
+      });
+    }
+    case 'turn.notice': {
+      const { level, message, waitMs } = event;
+      if (waitMs !== undefined) return printLine('retry', { ...described(message), waitMs });
+      return printLine(level === 'warning' ? 'warning' : 'notice', described(message));
     }
     case 'call.finished':
       return printLine('call_result', { id: event.call, outcome: event.outcome, output: event.output });
@@ -46,6 +58,8 @@ export function printEvent(sessionId: string, event: LoggedEvent): void {
 
 /** The last line, also when there was no turn to sum up. */
 export function printResult({ outcome, problem }: TurnEnd, exitCode: ExitCode, summary?: TurnSummary): void {
+  const { usage, cost, unpriced } = summary?.spend ?? NO_SPEND;
+
   printLine('result', {
     outcome,
     exitCode,
@@ -53,7 +67,10 @@ export function printResult({ outcome, problem }: TurnEnd, exitCode: ExitCode, s
     answer: outcome === 'answered' ? (summary?.lastWords ?? '') : null,
     steps: summary?.steps ?? 0,
     denied: summary?.denied ?? 0,
-    usage: summary?.usage ?? NO_USAGE,
+    usage,
+    cost: unpriced > 0 ? null : cost,
+    provider: summary?.model?.provider ?? null,
+    model: summary?.model?.model ?? null,
     error: problem ? described(problem.message) : null,
   });
 }

@@ -1,6 +1,6 @@
 import { PROTOCOLS, type Protocol } from '../../core/config/schema';
 import { originOf } from '../../core/model/base-url';
-import { PRESETS, type Preset } from '../../core/model/presets';
+import { PRESETS, siteOf, type Preset } from '../../core/model/presets';
 import type { StringKey } from '../../resources/translations';
 import { EarlyExit, EXIT } from './exit-code';
 import { askLine } from './question';
@@ -11,6 +11,13 @@ export async function askPreset(): Promise<Preset | undefined> {
   const labels = [...PRESETS.map(({ label }) => label), say('cli.login.custom')];
   const chosen = await pick('cli.login.provider', labels, (typed) => labels.find((label) => label === typed));
   return PRESETS.find(({ label }) => label === chosen);
+}
+
+/** For a vendor with a platform for mainland China and another for elsewhere. */
+export async function askSite({ baseUrl, mainland }: Preset): Promise<string | undefined> {
+  const labels = [say('setup.international'), say('setup.mainland')];
+  const chosen = await pick('cli.login.region', labels, (typed) => labels.find((label) => label === typed));
+  return chosen === labels[0] ? baseUrl : mainland?.baseUrl;
 }
 
 export async function askBaseUrl(): Promise<string> {
@@ -26,7 +33,7 @@ export function askProtocol(): Promise<Protocol> {
 }
 
 export function askKey(baseUrl: string): Promise<string> {
-  const page = PRESETS.find((preset) => originOf(preset.baseUrl) === originOf(baseUrl))?.keyPage;
+  const page = PRESETS.map((preset) => siteOf(preset, originOf(baseUrl))).find(Boolean)?.keyPage;
   if (page) tell(say('cli.login.keyPage', { url: page }));
   return ask('cli.login.key', true);
 }

@@ -8,7 +8,8 @@ import { PRESETS } from '../../core/model/presets';
 import { providerFormSchema, type ProviderForm } from '../../core/model/provider-setup';
 import { EXIT, usageError } from './exit-code';
 import { interruptSignal } from './interrupt';
-import { askBaseUrl, askKey, askModel, askPreset, askProtocol } from './login-questions';
+import { proxiedFetch } from './network';
+import { askBaseUrl, askKey, askModel, askPreset, askProtocol, askSite } from './login-questions';
 import { readStdin } from './stdin';
 import { isInteractive, say, tell } from './terminal';
 
@@ -29,7 +30,7 @@ export async function login(argument: string | undefined, options: LoginOptions)
   if (argument !== undefined && argument !== '-') throw usageError('cli.login.keyArgument');
   interruptSignal().addEventListener('abort', () => process.exit(EXIT.interrupted));
 
-  const engine = await createEngine({ env: process.env });
+  const engine = await createEngine({ env: process.env, fetch: proxiedFetch(process.env) });
   try {
     const { config } = await engine.loadConfig(null);
     const endpoint = await chooseEndpoint(config, options);
@@ -56,9 +57,13 @@ async function chooseEndpoint(config: Config, options: LoginOptions): Promise<Pr
   const isOpen = isInteractive && !options.provider && !options.baseUrl;
   const name = isOpen ? (await askPreset())?.id : options.provider;
   const configured = Object.entries(config.providers).find(([id]) => id === name)?.[1];
-  const known = configured ?? PRESETS.find(({ id }) => id === name);
+  const preset = PRESETS.find(({ id }) => id === name);
+  const known = configured ?? preset;
 
-  const given = options.baseUrl ?? known?.baseUrl ?? (isInteractive ? await askBaseUrl() : undefined);
+  const listed =
+    options.baseUrl ??
+    (preset?.mainland && !configured && isInteractive ? await askSite(preset) : known?.baseUrl);
+  const given = listed || (isInteractive ? await askBaseUrl() : undefined);
   if (!given)
     throw usageError('cli.login.needsProvider', { presets: PRESETS.map(({ id }) => id).join(', ') });
 

@@ -33,6 +33,14 @@ export function duration(name: string): Parser<number> {
   };
 }
 
+export function dollars(name: string): Parser<number> {
+  return (value) => {
+    const amount = Number(/^\$?(\d*\.?\d+)$/.exec(value)?.[1]);
+    if (amount > 0) return amount;
+    throw usageError('cli.usage.dollars', { name, value });
+  };
+}
+
 /** An unset shell variable gives an empty value, which must not pass for a flag left out. */
 export function someText(name: string): Parser<string> {
   return (value) => {

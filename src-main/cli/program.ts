@@ -1,12 +1,12 @@
 import { Option } from 'commander';
-import { MODES, PROTOCOLS } from '../../core/config/schema';
+import { EFFORTS, MODES, PROTOCOLS } from '../../core/config/schema';
 import { PRESETS } from '../../core/model/presets';
 import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';
 import { baseCommand } from './base-command';
 import { EXIT, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
-import { duration, oneOf, someText, wholeNumber } from './option-values';
+import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
 import type { RunOptions } from './run';
 import { say } from './terminal';
 
@@ -28,9 +28,16 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .addOption(new Option('-y, --yes', say('cli.help.yes')).conflicts('mode'))
     .option('--model <name>', say('cli.help.model'), someText('--model'))
     .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .option(
+      '--effort <level>',
+      say('cli.help.effort', { levels: EFFORTS.join(', ') }),
+      oneOf('--effort', EFFORTS),
+    )
+    .option('--image <file>', say('cli.help.image'), (file, files?: string[]) => [...(files ?? []), file])
     .addOption(new Option('--continue', say('cli.help.continue')).conflicts('session'))
     .option('--session <id>', say('cli.help.session'), someText('--session'))
     .option('--max-steps <n>', say('cli.help.maxSteps'), wholeNumber('--max-steps', 1, MAX_STEPS))
+    .option('--max-cost <dollars>', say('cli.help.maxCost'), dollars('--max-cost'))
     .option('--timeout <time>', say('cli.help.timeout'), duration('--timeout'))
     .option('--fail-on-denied', say('cli.help.failOnDenied'))
     .option('--trust', say('cli.help.trust'))

@@ -12,11 +12,24 @@ export function showProgress(): Listener {
   const cards = new Map<string, Card>();
   let announced: string | undefined;
   let hasHinted = false;
+  let failure: string | undefined;
 
   return (event) => {
     if (event.type === 'step.replied' && callsOf(event.blocks).length > 0) {
       const text = textOf(event.blocks).trim();
       if (text) tell(text);
+    }
+
+    // A failure that ends the turn is reported with its end. One that is got past is told here.
+    if (event.type === 'step.failed') failure = inWords(event.problem.message);
+    if (event.type === 'step.started') failure = undefined;
+
+    if (event.type === 'turn.notice') {
+      const { level, message, waitMs } = event;
+      if (failure && (waitMs !== undefined || level === 'warning')) tell(failure, 'dim');
+
+      const wait = waitMs ? say('cli.run.wait', { seconds: Math.ceil(waitMs / 1000) }) : '';
+      tell(inWords(message) + wait, level === 'warning' || waitMs !== undefined ? 'yellow' : 'dim');
     }
 
     if (event.type === 'call.opened') {

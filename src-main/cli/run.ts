@@ -1,5 +1,5 @@
 import type { LoadedConfig } from '../../core/config/layers';
-import type { Mode } from '../../core/config/schema';
+import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
 import type { TurnEnd } from '../../core/session/events';
 import type { Session } from '../../core/session/session';
@@ -8,7 +8,9 @@ import { phrase, type Phrase } from '../../resources/translations';
 import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
 import { usageError, type ExitCode } from './exit-code';
 import { printEvent } from './json-lines';
+import { proxiedFetch } from './network';
 import { showProgress } from './progress';
+import { readImages } from './read-images';
 import { RunLimits, type LimitFlags } from './run-limits';
 import { reportEnd, reportWarning } from './run-report';
 import { readStdin } from './stdin';
@@ -19,13 +21,16 @@ export interface RunOptions extends SessionFlags, LimitFlags {
   mode?: Mode;
   yes?: boolean;
   maxSteps?: number;
+  maxCost?: number;
+  effort?: Effort;
+  image?: string[];
   trust?: boolean;
   json?: boolean;
 }
 
 /** `cairn run`: one turn. It throws what keeps the turn from starting, and reports how one that started ends. */
 export async function run(words: string[], options: RunOptions): Promise<ExitCode> {
-  const { provider, maxSteps, trust, json } = options;
+  const { provider, maxSteps, maxCost, trust, json } = options;
   const limits = new RunLimits(options);
   const folder = await currentFolder();
 
@@ -33,12 +38,14 @@ export async function run(words: string[], options: RunOptions): Promise<ExitCod
   if (limits.end) return reportEnd(limits.end, json);
 
   const typed = words.filter((word) => word !== '-').join(' ');
-  const prompt = [typed, piped].filter((part) => part.trim() !== '').join('\n\n') || undefined;
-  if (!prompt && !options.continue && !options.session) throw usageError('cli.run.noPrompt');
+  const said = [typed, piped].filter((part) => part.trim() !== '').join('\n\n');
+  const prompt = said || options.image ? said : undefined;
+  if (prompt === undefined && !options.continue && !options.session) throw usageError('cli.run.noPrompt');
 
   const engine = await createEngine({
     env: process.env,
-    flags: { provider, maxSteps, permissions: { mode: options.yes ? 'bypass' : options.mode } },
+    fetch: proxiedFetch(process.env),
+    flags: { provider, maxSteps, maxCost, permissions: { mode: options.yes ? 'bypass' : options.mode } },
     trust,
     approve: isInteractive ? (await import('./approval-prompt')).askApproval : undefined,
   });
@@ -60,7 +67,8 @@ interface Task {
 
 async function runTurn(engine: Engine, { folder, prompt, options, limits }: Task): Promise<ExitCode> {
   const resumed = await resumedSession(engine, folder, options);
-  if (!prompt && resumed?.state.ended?.outcome === 'answered') throw usageError('cli.run.nothingOpen');
+  if (prompt === undefined && resumed?.state.ended?.outcome === 'answered')
+    throw usageError('cli.run.nothingOpen');
 
   const named = resumed ? resumed.state.workspace : folder;
   const workspace = named && (await realFolder(named));
@@ -70,17 +78,19 @@ async function runTurn(engine: Engine, { folder, prompt, options, limits }: Task
   // The mode is always set anew, so that a run never inherits the bypass of the one before.
   const { mode } = loaded.config.permissions;
   const model = chosenModel(engine, loaded.config, options, resumed?.state.model ?? null);
-  const session = resumed ?? (await engine.sessions.create({ workspace, mode, model }));
+  const { effort, image: files = [] } = options;
+  const images = await readImages(files);
+  const session = resumed ?? (await engine.sessions.create({ workspace, mode, model, effort }));
   const summary = emptySummary(session.id);
 
   const play = async (): Promise<TurnEnd> => {
-    if (resumed) await session.record({ type: 'session.changed', mode, model });
+    if (resumed) await session.record({ type: 'session.changed', mode, model, effort });
 
     session.log.subscribe((event) => foldSummary(summary, event));
     session.log.subscribe(showProgress());
     if (options.json) session.log.subscribe((event) => printEvent(session.id, event));
 
-    const starting = engine.turns.start(session, prompt);
+    const starting = engine.turns.start(session, prompt, images);
     limits.enforce(engine.turns, session);
     return (await starting).ended;
   };

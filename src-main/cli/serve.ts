@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { createEngine } from '../../core/engine';
 import { startServer } from '../server/server';
 import { interruptSignal } from './interrupt';
+import { proxiedFetch } from './network';
 import { print, say, tell } from './terminal';
 
 /** No browser may be open, and a turn must not wait for one for ever. */
@@ -16,8 +17,10 @@ export async function serve({ port }: { port?: number }): Promise<void> {
   const uiFolder = join(dirname(fileURLToPath(import.meta.url)), '..', 'renderer');
   const engine = await createEngine({
     env: process.env,
+    fetch: proxiedFetch(process.env),
     approve: async () => ({ decision: 'defer' }),
     approvalTimeoutMs: APPROVAL_TIMEOUT_MS,
+    waitsForNetwork: true,
   });
 
   try {

@@ -1,4 +1,5 @@
-import { callsOf, NO_USAGE, textOf, type Usage } from '../../core/model/protocol';
+import { callsOf, textOf } from '../../core/model/protocol';
+import { addSpend, NO_SPEND, type Spend } from '../../core/model/usage';
 import type { Fold } from '../../core/session/events';
 
 /** What one run did, as opposed to its whole session. */
@@ -6,20 +7,37 @@ export interface TurnSummary {
   sessionId: string;
   /** The text of the latest reply if it called no tool. In a turn that ends well, this is the answer. */
   lastWords: string;
+  /** Whether the next reply is the rest of `lastWords`. */
+  isToBeContinued: boolean;
+  /** The model of the latest step. */
+  model: { provider: string; model: string } | null;
   steps: number;
   denied: number;
-  usage: Usage;
+  spend: Spend;
 }
 
 export function emptySummary(sessionId: string): TurnSummary {
-  return { sessionId, lastWords: '', steps: 0, denied: 0, usage: { ...NO_USAGE } };
+  return {
+    sessionId,
+    lastWords: '',
+    isToBeContinued: false,
+    model: null,
+    steps: 0,
+    denied: 0,
+    spend: NO_SPEND,
+  };
 }
 
 export const foldSummary: Fold<TurnSummary> = (summary, event) => {
-  if (event.type === 'step.started') summary.steps++;
+  if (event.type === 'step.started') summary.model = { provider: event.provider, model: event.model };
   if (event.type === 'call.finished' && event.outcome === 'denied') summary.denied++;
+  if (event.type === 'context.nudge') summary.isToBeContinued = event.joins ?? false;
+  if (event.type === 'aside.replied') summary.spend = addSpend(summary.spend, event);
   if (event.type !== 'step.replied') return;
 
-  summary.lastWords = callsOf(event.blocks).length === 0 ? textOf(event.blocks) : '';
-  for (const kind of Object.keys(NO_USAGE) as (keyof Usage)[]) summary.usage[kind] += event.usage[kind];
+  const before = summary.isToBeContinued ? summary.lastWords : '';
+  summary.lastWords = callsOf(event.blocks).length === 0 ? before + textOf(event.blocks) : '';
+  summary.isToBeContinued = event.stop.reason === 'pause';
+  summary.spend = addSpend(summary.spend, event);
+  summary.steps++;
 };

@@ -11,9 +11,11 @@ import { languageOf, phrase, translate, type Language, type Say } from '../../re
 import { nativeApproval } from './approval-dialog';
 import { keepWorking } from './background-work';
 import { DesktopStore } from './desktop-store';
+import { keepAwake } from './keep-awake';
 import { keyStore } from './key-store';
 import { MainWindow } from './main-window';
 import { installContextMenu, installMenu } from './menu';
+import { liftConnectionLimit, systemFetch } from './network';
 
 const home = homeOf(process.env);
 
@@ -44,6 +46,8 @@ async function start(): Promise<void> {
   const starting: Promise<Engine> = import('../../core/engine').then(({ createEngine }) =>
     createEngine({
       env: process.env,
+      fetch: systemFetch,
+      waitsForNetwork: true,
       preferences,
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
       approve: nativeApproval(main, {
@@ -60,6 +64,7 @@ async function start(): Promise<void> {
 
   const engine = await starting;
   keepWorking(engine, main, say);
+  keepAwake(engine);
   closeOnQuit(engine);
 }
 
@@ -96,6 +101,7 @@ async function refuseToStart(error: unknown): Promise<void> {
 try {
   mkdirSync(join(home, 'window'), { recursive: true, mode: PRIVATE_FOLDER });
   app.setPath('userData', join(home, 'window'));
+  liftConnectionLimit();
   if (app.requestSingleInstanceLock()) start().catch(refuseToStart);
   else app.quit();
 } catch (error) {

@@ -19,8 +19,8 @@ import { carryMirror } from './mirror-socket';
 const LOOPBACK = '127.0.0.1';
 const TOKEN_BYTES = 32;
 
-/** Room for the longest message that the engine takes, however it is escaped. */
-const MAX_FRAME_BYTES = 16 * 1024 * 1024;
+/** Room for the longest message that the engine takes, with its images, however it is escaped. */
+const MAX_FRAME_BYTES = 64 * 1024 * 1024;
 
 /** The page brings the rest of its policy in a meta tag, where `frame-ancestors` has no effect. */
 const SECURITY_HEADERS = {

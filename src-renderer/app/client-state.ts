@@ -1,17 +1,26 @@
 import { autorun, observable, runInAction } from 'mobx';
-import type { Mode, ModelChoice } from '../../core/view-models/types';
+import type { Effort, Mode, ModelChoice } from '../../core/view-models/types';
 
 const STORAGE_KEY = 'cairn';
 const VERSION = 1;
 
 export type Panel = 'sidebar' | 'inspector';
-export type SettingsTab = 'models' | 'permissions' | 'appearance';
+export type SettingsTab = 'models' | 'routing' | 'permissions' | 'appearance';
 
 /** A session's choices. A new session with no mode takes the config's. */
 export interface Choices {
   workspace: string | null;
   mode?: Mode;
   model: ModelChoice | null;
+  effort?: Effort | null;
+}
+
+/** An image that waits in the composer. `data` is base64. */
+export interface Attachment {
+  id: string;
+  name: string;
+  mediaType: string;
+  data: string;
 }
 
 /** What belongs to this window and survives a restart. The engine knows none of it. */
@@ -30,6 +39,8 @@ interface Passing {
   /** The panel that covers the chat in a narrow window. */
   overlay: Panel | null;
   toasts: Toast[];
+  /** By session id, as drafts are. They are too large for local storage. */
+  attachments: Record<string, Attachment[] | undefined>;
 }
 
 export interface Toast {
@@ -53,6 +64,7 @@ export const ui = observable<Remembered & Passing>({
   isChoosingFolder: false,
   overlay: null,
   toasts: [],
+  attachments: {},
 });
 
 export function updateUi(changes: Partial<typeof ui>): void {
@@ -64,6 +76,10 @@ export function setDraft(sessionId: string | null, text: string): void {
     if (text) ui.drafts[sessionId ?? ''] = text;
     else delete ui.drafts[sessionId ?? ''];
   });
+}
+
+export function setAttachments(sessionId: string | null, attachments: Attachment[]): void {
+  runInAction(() => (ui.attachments[sessionId ?? ''] = attachments));
 }
 
 function load(): Partial<Remembered> {

@@ -27,6 +27,15 @@ export function formatNumber(value: number): string {
   return value.toLocaleString(language());
 }
 
+/** Fractions of a cent matter for one step, and not for a long session. No price is never shown as zero. */
+export function formatCost(dollars: number | undefined): string {
+  if (dollars === undefined) return t('cost.unknown');
+
+  const amount = Math.abs(dollars);
+  if (amount > 0 && amount < 0.0001) return '<$0.0001';
+  return `${dollars < 0 ? '−' : ''}$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return t('time.ms', { count: ms });
   if (ms < 59_950) return t('time.seconds', { count: (ms / 1000).toFixed(1) });

@@ -1,12 +1,14 @@
 import { observer } from 'mobx-react-lite';
 import type { ReactElement, ReactNode } from 'react';
 import type { CallRow, ChatItem, SessionFrame } from '../../core/view-models/types';
+import { say } from '../app/language';
 import { useView } from '../app/use-view';
-import { CopyButton } from '../controls/copy-button';
+import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { CallGroup, CallLine } from './call-line';
 import { Reply } from './reply';
 import { TurnEnding } from './turn-ending';
+import { UserMessage } from './user-message';
 
 type Row = ChatItem | { kind: 'group'; id: string; calls: CallRow[] };
 
@@ -22,12 +24,9 @@ export const ChatPage = observer(function ChatPage(props: {
   const render = (row: Row): ReactNode => {
     switch (row.kind) {
       case 'user':
-        return (
-          <div key={row.id} className="user-message">
-            <CopyButton text={row.text} />
-            <p>{row.text}</p>
-          </div>
-        );
+        return <UserMessage key={row.id} sessionId={id} text={row.text} images={row.images} />;
+      case 'warning':
+        return <Callout key={row.id} tone="warn" text={say(row.message)} />;
       case 'reply':
         return <Reply key={row.id} sessionId={id} reply={row} session={session} />;
       case 'call':

@@ -6,7 +6,7 @@ import { openSession } from '../app/actions';
 import { setDraft, ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
 import { folderName, t } from '../app/language';
-import { Composer } from '../composer/composer';
+import { Composer, type Outgoing } from '../composer/composer';
 import { Button } from '../controls/button';
 import { Header } from './header';
 
@@ -24,11 +24,12 @@ export const NewSession = observer(function NewSession({
 }): ReactElement {
   const choices = ui.newSession;
 
-  const start = async (text: string): Promise<void> => {
+  const start = async ({ text, images }: Outgoing): Promise<void> => {
     const id = await engine.call('session.start', {
       ...choices,
       model: choices.model && { ...choices.model },
       text,
+      images,
     });
     updateUi({ newSession: { ...choices, mode: undefined } });
 

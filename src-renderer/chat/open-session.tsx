@@ -6,13 +6,15 @@ import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Approvals } from '../approval/approvals';
-import { Composer } from '../composer/composer';
+import { Composer, type Outgoing } from '../composer/composer';
+import { CostMeter } from '../composer/cost-meter';
 import { Button, IconButton } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
 import { useFollow } from '../controls/use-follow';
 import { ChatPage } from './chat-page';
+import { Countdown } from './countdown';
 import { Header } from './header';
 import { TurnEnding } from './turn-ending';
 
@@ -38,8 +40,8 @@ export const OpenSession = observer(function OpenSession(props: {
   }
 
   const isWorking = session.status === 'running' || session.status === 'waiting';
-  const send = async (text: string): Promise<void> => {
-    await engine.call('session.send', { id, text });
+  const send = async (message: Outgoing): Promise<void> => {
+    await engine.call('session.send', { id, ...message });
     toEnd();
   };
 
@@ -56,6 +58,7 @@ export const OpenSession = observer(function OpenSession(props: {
             count={session.pageCount}
             render={(page) => <ChatPage id={id} page={page} session={session} />}
           />
+          {isWorking && session.wait && <Countdown key={session.wait.until} wait={session.wait} />}
           {!isWorking && session.ended && (
             <TurnEnding end={session.ended} continueIn={session.isReadOnly ? undefined : id} />
           )}
@@ -85,7 +88,9 @@ export const OpenSession = observer(function OpenSession(props: {
             onChoose={(changes) => attempt(engine.call('session.update', { id, ...changes }))}
             onSend={send}
             onStop={isWorking ? () => attempt(engine.call('session.stop', { id })) : undefined}
-          />
+          >
+            {!session.isTour && <CostMeter session={session} />}
+          </Composer>
         )}
       </div>
     </>

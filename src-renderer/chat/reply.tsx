@@ -67,7 +67,9 @@ const AnswerActions = observer(function AnswerActions({ sessionId, reply, sessio
           }
         />
       ))}
-      <span className="truncate">{session.isTour ? t('tour.badge') : reply.model}</span>
+      <span className="truncate">
+        {session.isTour ? t('tour.badge') : `${reply.model} · ${reply.provider}`}
+      </span>
     </div>
   );
 });

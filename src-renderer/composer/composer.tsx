@@ -2,18 +2,33 @@ import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
-import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
-import { setDraft, ui, type Choices } from '../app/client-state';
+import {
+  useEffect,
+  useRef,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  type SyntheticEvent,
+} from 'react';
+import { setAttachments, setDraft, ui, type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { useView } from '../app/use-view';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { isKey } from '../controls/field';
+import { AbilityNotices } from './ability-notices';
+import { attach, AttachButton, Attachments } from './attachments';
+import { EffortPicker } from './effort-picker';
 import { FolderNotices } from './folder-notices';
 import { FolderPicker } from './folder-picker';
 import { ModePicker } from './mode-picker';
 import { ModelPicker } from './model-picker';
+
+export interface Outgoing {
+  text: string;
+  images: { name: string; data: string }[];
+}
 
 interface Props {
   sessionId: string | null;
@@ -22,9 +37,11 @@ interface Props {
   isTour?: boolean;
   onChoose: (changes: Partial<Choices>) => void;
   /** Resolves once the message is safely in the log. Until then it stays in the box. */
-  onSend: (text: string) => Promise<void>;
+  onSend: (message: Outgoing) => Promise<void>;
   /** Given while a turn is running. */
   onStop?: () => void;
+  /** Stands beside the send button. */
+  children?: ReactNode;
 }
 
 export const Composer = observer(function Composer(props: Props): ReactElement {
@@ -35,7 +52,8 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
 
   const draftOf = (): string => ui.drafts[sessionId ?? ''] ?? '';
   const draft = draftOf();
-  const canSend = draft.trim() !== '' && !sending.isBusy && !onStop;
+  const attached = ui.attachments[sessionId ?? ''] ?? [];
+  const canSend = (draft.trim() !== '' || attached.length > 0) && !sending.isBusy && !onStop;
 
   useEffect(() => box.current?.focus(), [sessionId]);
 
@@ -45,7 +63,11 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
 
   const send = (): void =>
     sending.run(async () => {
-      await onSend(draft);
+      await onSend({ text: draft, images: attached.map(({ name, data }) => ({ name, data })) });
+      setAttachments(
+        sessionId,
+        (ui.attachments[sessionId ?? ''] ?? []).filter((image) => !attached.includes(image)),
+      );
       if (draftOf().startsWith(draft)) setDraft(sessionId, draftOf().slice(draft.length));
     });
 
@@ -53,6 +75,12 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
     if (!isKey(event, 'Enter') || event.shiftKey) return;
     event.preventDefault();
     if (canSend) send();
+  };
+
+  const takeFiles = (event: SyntheticEvent, files: FileList): void => {
+    if (files.length === 0 || isTour) return;
+    event.preventDefault();
+    attach(sessionId, [...files]);
   };
 
   const choose = (changes: Partial<Choices>): void => {
@@ -65,7 +93,10 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
       {sending.problem && !folder?.problem && <ProblemCard problem={sending.problem} />}
       {folder && <FolderNotices path={choices.workspace} folder={folder} />}
 
+      {!isTour && <AbilityNotices choices={choices} hasImages={attached.length > 0} />}
+
       <div className="composer">
+        <Attachments sessionId={sessionId} />
         {/* The wrapper holds a hidden copy of the text, and so grows with it. */}
         <div className="composer-text" data-text={draft.slice(0, 4000)}>
           <textarea
@@ -77,10 +108,15 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
             value={draft}
             onChange={(event) => setDraft(sessionId, event.target.value)}
             onKeyDown={onKeyDown}
+            onPaste={(event) =>
+              event.clipboardData.getData('text') || takeFiles(event, event.clipboardData.files)
+            }
+            onDrop={(event) => takeFiles(event, event.dataTransfer.files)}
           />
         </div>
 
         <div className="composer-bar">
+          {!isTour && <AttachButton sessionId={sessionId} />}
           {!isTour && (
             <FolderPicker
               path={choices.workspace}
@@ -97,7 +133,15 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
               onChoose={(model) => choose({ model })}
             />
           )}
+          {!isTour && (
+            <EffortPicker
+              effort={choices.effort ?? null}
+              usual={folder?.effort ?? null}
+              onChoose={(effort) => choose({ effort })}
+            />
+          )}
           <span className="spacer" />
+          {props.children}
           {onStop ? (
             <IconButton
               look="plain"

@@ -24,7 +24,8 @@ export const ModePicker = observer(function ModePicker(props: {
   const trigger = (
     <Button
       look="quiet"
-      className={`mode-${props.mode}`}
+      className={`is-minor mode-${props.mode}`}
+      title={t('mode.label', { name })}
       icon={ICONS[props.mode]}
       aria-label={t('mode.label', { name })}
     >

@@ -1,10 +1,9 @@
 import { Box } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useEffect, useState, type ReactElement, type SyntheticEvent } from 'react';
-import type { ModelChoice, Problem, ProviderEntry } from '../../core/view-models/types';
-import { engine } from '../app/connection';
+import { useState, type ReactElement, type SyntheticEvent } from 'react';
+import type { ModelChoice, ProviderEntry } from '../../core/view-models/types';
 import { t } from '../app/language';
-import { problemOf } from '../app/use-action';
+import { useModels } from '../app/use-models';
 import { settings } from '../app/use-view';
 import { Button } from '../controls/button';
 import { Picker, PickerOption } from '../controls/menu';
@@ -81,15 +80,8 @@ const ProviderModels = observer(function ProviderModels(
   props: Pick<Props, 'choice' | 'onChoose'> & { provider: ProviderEntry; filter: string },
 ): ReactElement {
   const { filter, choice, onChoose } = props;
-  const { name, baseUrl, protocol } = props.provider;
-  const [list, setList] = useState<{ state?: string[]; failure?: Problem }>({});
-
-  useEffect(() => {
-    engine.call('provider.test', { name, baseUrl, protocol }).then(
-      (state) => setList({ state }),
-      (error: unknown) => setList({ failure: problemOf(error) }),
-    );
-  }, [name, baseUrl, protocol]);
+  const { name } = props.provider;
+  const list = useModels(props.provider);
 
   const matches = (list.state ?? []).filter((model) => model.toLowerCase().includes(filter.toLowerCase()));
   const option = (model: string, label = model): ReactElement => (

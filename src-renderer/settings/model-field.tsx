@@ -8,7 +8,7 @@ interface Props {
   /** What the endpoint listed, once it has been tested. */
   models: string[] | undefined;
   model: string;
-  isOptional: boolean;
+  hint: string;
   onChange: (model: string) => void;
 }
 
@@ -16,7 +16,7 @@ interface Props {
 export const ModelField = observer(function ModelField({
   models,
   model,
-  isOptional,
+  hint,
   onChange,
 }: Props): ReactElement {
   const [prefersTyping, setPrefersTyping] = useState(false);
@@ -30,7 +30,7 @@ export const ModelField = observer(function ModelField({
   const options = [...new Set([model, ...(models ?? [])])].filter(Boolean);
 
   return (
-    <Field label={t('setup.model')} hint={isOptional && t('setup.modelOptional')} action={toggle}>
+    <Field label={t('setup.model')} hint={hint} action={toggle}>
       {hasList && !prefersTyping ? (
         <select className="input" value={model} onChange={(event) => onChange(event.target.value)}>
           <option value="">{t('setup.pickModel', { count: models.length })}</option>

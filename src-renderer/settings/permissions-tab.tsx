@@ -15,12 +15,17 @@ export const PermissionsTab = observer(function PermissionsTab({
 }: {
   settings: Settings;
 }): ReactElement {
-  const { mode, maxSteps, preferences, grants } = settings;
+  const { mode, maxSteps, maxCost, preferences, grants } = settings;
   const { run, problem } = useAction();
 
   const setMaxSteps = (input: HTMLInputElement): void => {
     const isChanged = input.reportValidity() && input.valueAsNumber !== maxSteps;
     if (isChanged) run(() => engine.call('config.update', { maxSteps: input.valueAsNumber }));
+  };
+  const setMaxCost = (input: HTMLInputElement): void => {
+    const amount = input.value === '' ? null : input.valueAsNumber;
+    if (input.reportValidity() && amount !== (maxCost ?? null))
+      run(() => engine.call('config.update', { maxCost: amount }));
   };
   const setApprovals = (approvals: Preferences['approvals']): void =>
     run(() => engine.call('preferences.set', { approvals }));
@@ -65,6 +70,19 @@ export const PermissionsTab = observer(function PermissionsTab({
           min={1}
           defaultValue={maxSteps}
           onBlur={(event) => setMaxSteps(event.target)}
+          onKeyDown={(event) => isKey(event, 'Enter') && event.currentTarget.blur()}
+        />
+      </Field>
+
+      <Field label={t('settings.maxCost')} hint={t('settings.maxCost.hint')}>
+        <input
+          key={maxCost}
+          className="input"
+          type="number"
+          min={0.001}
+          step="any"
+          defaultValue={maxCost}
+          onBlur={(event) => setMaxCost(event.target)}
           onKeyDown={(event) => isKey(event, 'Enter') && event.currentTarget.blur()}
         />
       </Field>

@@ -1,8 +1,8 @@
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
-import type { Protocol, Settings } from '../../core/view-models/types';
+import type { Protocol, Settings, Site } from '../../core/view-models/types';
 import { engine } from '../app/connection';
-import { t } from '../app/language';
+import { language, t } from '../app/language';
 
 /** Somewhere to start a provider's form from. */
 export interface Starter {
@@ -11,6 +11,9 @@ export interface Starter {
   baseUrl: string;
   protocol: Protocol;
   keyPage?: string;
+  /** The vendor's two platforms, where it has one for mainland China. */
+  sites?: { international: Site; mainland: Site };
+  urlExample?: string;
   /** Whether its name and protocol are the user's to give. */
   isCustom?: boolean;
 }
@@ -18,13 +21,18 @@ export interface Starter {
 /** The presets as the environment has changed them, then what else it describes, then a blank one. */
 export function startersOf({ presets, providers }: Settings): Starter[] {
   const fromEnvironment = providers.filter((provider) => provider.source === 'environment');
-  const known = presets.map(({ id, label, baseUrl, protocol, keyPage }): Starter => {
+  const known = presets.map(({ id, label, baseUrl, protocol, keyPage, mainland, urlExample }): Starter => {
     const found = providers.find((provider) => provider.name === id);
+    const sites = mainland && { international: { baseUrl, keyPage }, mainland };
+    const likelier = (language() === 'zh' && mainland?.baseUrl) || baseUrl;
+
     return {
       name: id,
       label,
       keyPage,
-      baseUrl: found?.baseUrl ?? baseUrl,
+      sites,
+      urlExample,
+      baseUrl: found?.baseUrl ?? likelier,
       protocol: found?.protocol ?? protocol,
     };
   });

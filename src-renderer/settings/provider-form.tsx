@@ -1,20 +1,16 @@
 import { Check } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement, type ReactNode, type SyntheticEvent } from 'react';
-import type { Protocol, ProviderEntry, Settings } from '../../core/view-models/types';
+import type { ProviderEntry, Settings, Site } from '../../core/view-models/types';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Field } from '../controls/field';
+import { EndpointFields, parseHeaders } from './endpoint-fields';
 import { ModelField } from './model-field';
 import { ProviderChoice, startersOf, type Starter } from './provider-choice';
-
-const PROTOCOLS: Record<Protocol, string> = {
-  openai: 'OpenAI Chat Completions',
-  anthropic: 'Anthropic Messages',
-};
 
 interface Props {
   settings: Settings;
@@ -53,6 +49,7 @@ const ProviderFields = observer(function ProviderFields(props: Props & { starter
     baseUrl: starter.baseUrl,
     protocol: starter.protocol,
     apiKey: '',
+    headers: '',
   });
   const [models, setModels] = useState<string[]>();
   const [model, setModel] = useState(isDefault ? (settings.model ?? '') : '');
@@ -66,7 +63,7 @@ const ProviderFields = observer(function ProviderFields(props: Props & { starter
 
   const test = (): void =>
     action.run(async () => {
-      const listed = await engine.call('provider.test', form);
+      const listed = await engine.call('provider.test', { ...form, headers: parseHeaders(form.headers) });
       setModels(listed);
       if (listed.length === 1 && !model) setModel(listed[0] ?? '');
     });
@@ -77,8 +74,13 @@ const ProviderFields = observer(function ProviderFields(props: Props & { starter
 
   const save = (event: SyntheticEvent): void => {
     event.preventDefault();
-    action.run(() => engine.call('provider.save', { ...form, model }).then(onClose));
+    action.run(async () =>
+      engine.call('provider.save', { ...form, headers: parseHeaders(form.headers), model }).then(onClose),
+    );
   };
+
+  const hints = [starter.name === 'azure' && t('setup.deployment'), !needsModel && t('setup.modelOptional')];
+  const modelHint = hints.filter(Boolean).join(' ');
 
   const known = settings.providers.find(({ name }) => name === form.name);
   const testButton = (
@@ -94,43 +96,22 @@ const ProviderFields = observer(function ProviderFields(props: Props & { starter
 
   return (
     <form className="provider-form" onSubmit={save}>
-      {starter.isCustom && (
-        <div className="field-pair">
-          <Field label={t('setup.name')}>
-            <input
-              className="input"
-              readOnly={Boolean(editing)}
-              value={form.name}
-              onChange={(event) => change({ name: event.target.value })}
-            />
-          </Field>
-          <Field label={t('setup.protocol')}>
-            <select
-              className="input"
-              value={form.protocol}
-              onChange={(event) => change({ protocol: event.target.value as Protocol })}
-            >
-              {Object.entries(PROTOCOLS).map(([protocol, label]) => (
-                <option key={protocol} value={protocol}>
-                  {label}
-                </option>
-              ))}
-            </select>
-          </Field>
-        </div>
-      )}
+      <EndpointFields
+        starter={starter}
+        form={form}
+        known={known}
+        isNameFixed={Boolean(editing)}
+        onChange={change}
+      />
 
-      <Field label={t('setup.baseUrl')}>
-        <input
-          className="input"
-          placeholder="https://example.com/v1"
-          spellCheck={false}
-          value={form.baseUrl}
-          onChange={(event) => change({ baseUrl: event.target.value })}
-        />
-      </Field>
-
-      <Field label={t('setup.key')} hint={keyHint(settings, starter)} action={testButton}>
+      <Field
+        label={t('setup.key')}
+        hint={keyHint(
+          settings,
+          form.baseUrl === starter.sites?.mainland.baseUrl ? starter.sites.mainland : starter,
+        )}
+        action={testButton}
+      >
         <input
           className="input"
           type="password"
@@ -141,7 +122,7 @@ const ProviderFields = observer(function ProviderFields(props: Props & { starter
         />
       </Field>
 
-      <ModelField models={models} model={model} isOptional={!needsModel} onChange={setModel} />
+      <ModelField models={models} model={model} hint={modelHint} onChange={setModel} />
       {action.problem && <Callout tone="bad" text={say(action.problem.message)} />}
 
       <div className="form-buttons">
@@ -160,7 +141,7 @@ function keyPlaceholder(known: ProviderEntry | undefined, starter: Starter): str
   return t(starter.keyPage ? 'setup.keyPaste' : 'setup.keyOptional');
 }
 
-function keyHint({ keyFile }: Settings, { keyPage }: Starter): ReactNode {
+function keyHint({ keyFile }: Settings, { keyPage }: Site): ReactNode {
   return (
     <>
       {keyPage && (

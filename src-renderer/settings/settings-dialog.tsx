@@ -1,5 +1,5 @@
 import './settings.css';
-import { Box, Palette, ShieldCheck, X, type LucideIcon } from 'lucide-react';
+import { Box, Palette, Route, ShieldCheck, X, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { Tabs } from 'radix-ui';
 import { useEffect, useRef, type ComponentType, type ReactElement } from 'react';
@@ -11,9 +11,11 @@ import { ProblemCard } from '../controls/callout';
 import { AppearanceTab } from './appearance-tab';
 import { ModelsTab } from './models-tab';
 import { PermissionsTab } from './permissions-tab';
+import { RoutingTab } from './routing-tab';
 
 const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] = [
   ['models', Box, ModelsTab],
+  ['routing', Route, RoutingTab],
   ['permissions', ShieldCheck, PermissionsTab],
   ['appearance', Palette, AppearanceTab],
 ];

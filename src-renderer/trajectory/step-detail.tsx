@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { CallRow, StepRow } from '../../core/view-models/types';
-import { formatDuration, formatNumber, say, t } from '../app/language';
+import { formatCost, formatDuration, formatNumber, say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { CodeBlock } from '../code/code-block';
 import { IconButton } from '../controls/button';
@@ -31,18 +31,6 @@ export const StepDetail = observer(function StepDetail({
   const view = useView('step', `${sessionId}/${step.step}`);
   const detail = view.state;
 
-  const facts = (): string[] => {
-    if (call || !step.usage) return call ? [] : [step.model];
-
-    const { input, output, cacheRead, cacheWrite } = step.usage;
-    const counts = {
-      input: formatNumber(input + cacheRead + cacheWrite),
-      output: formatNumber(output),
-      cached: formatNumber(cacheRead),
-    };
-    return [step.model, t('trajectory.usage', counts)];
-  };
-
   const texts = (): { input?: string; output?: string } => {
     if (!detail || call) return detail?.calls[call?.id ?? ''] ?? {};
 
@@ -62,7 +50,7 @@ export const StepDetail = observer(function StepDetail({
       </header>
 
       <div className="step-detail-body">
-        {facts().map((fact) => (
+        {(call ? [] : factsOf(step)).map((fact) => (
           <p key={fact} className="muted">
             {fact}
           </p>
@@ -84,3 +72,20 @@ export const StepDetail = observer(function StepDetail({
     </section>
   );
 });
+
+function factsOf({ provider, model, effort, usage, cost }: StepRow): string[] {
+  const who = [model, provider, effort && t('effort.label', { name: t(`effort.${effort}`) })]
+    .filter(Boolean)
+    .join(' · ');
+  if (!usage) return [who];
+
+  const counts = (['input', 'cacheRead', 'cacheWrite', 'output'] as const).map(
+    (kind) => `${t(`cost.${kind}`)} ${formatNumber(usage[kind])}`,
+  );
+  return [
+    who,
+    counts.join(' · '),
+    ...(usage.isEstimate ? [t('cost.estimated')] : []),
+    `${t('cost.title')}: ${formatCost(cost)}`,
+  ];
+}

@@ -1,8 +1,9 @@
+import { RotateCw, Route, TriangleAlert } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
-import type { TurnRow } from '../../core/view-models/types';
+import type { NoteRow, StepRow, TurnRow } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
-import { formatDuration, t } from '../app/language';
+import { formatCost, formatDuration, say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon, toneOf } from '../controls/status-icon';
@@ -37,10 +38,11 @@ export const TimelinePage = observer(function TimelinePage({
 });
 
 const Turn = observer(function Turn({ turn, ...selecting }: Selecting & { turn: TurnRow }): ReactElement {
-  const entries = turn.steps.flatMap((step): Selection[] => [
-    { step },
-    ...step.calls.map((call) => ({ step, call })),
-  ]);
+  const entries = turn.steps.flatMap(entriesOf);
+  const notesAt = (position: number): ReactElement[] =>
+    turn.notes
+      .filter((note) => note.position === position)
+      .map((note) => <Note key={`note-${note.id}`} note={note} />);
   const start = turn.steps[0]?.startedAt ?? 0;
   const ends = entries.map(
     ({ step, call }) => ((call ?? step).startedAt ?? start) + ((call ?? step).durationMs ?? 0),
@@ -53,9 +55,13 @@ const Turn = observer(function Turn({ turn, ...selecting }: Selecting & { turn: 
         {t('trajectory.turn', { number: turn.turn })} <span>{turn.text}</span>
       </h3>
       <ol>
-        {entries.map((entry) => (
-          <Row key={entry.call?.id ?? entry.step.step} entry={entry} span={span} {...selecting} />
-        ))}
+        {turn.steps.flatMap((step, index) => [
+          ...notesAt(index),
+          ...entriesOf(step).map((entry) => (
+            <Row key={entry.call?.id ?? step.step} entry={entry} span={span} {...selecting} />
+          )),
+        ])}
+        {notesAt(turn.steps.length)}
       </ol>
     </div>
   );
@@ -83,7 +89,7 @@ const Row = observer(function Row({
         <StatusIcon status={status} />
         <span className="truncate">
           {call ? <code>{call.card.tool}</code> : t('trajectory.step', { number: step.step })}{' '}
-          <span className="muted">{call && visibleText(call.card.subject)}</span>
+          <span className="muted">{call ? visibleText(call.card.subject) : step.model}</span>
         </span>
         <span className="timeline-time">{durationMs === undefined ? '' : formatDuration(durationMs)}</span>
         <span className="timeline-track">
@@ -101,3 +107,20 @@ const Row = observer(function Row({
     </li>
   );
 });
+
+const Note = observer(function Note({ note }: { note: NoteRow }): ReactElement {
+  const { message, isWarning, waitMs, aside } = note;
+  const Icon = waitMs === undefined ? Route : RotateCw;
+  const extras = aside ? [aside.model, formatCost(aside.cost)] : [waitMs && formatDuration(waitMs)];
+
+  return (
+    <li className="timeline-note">
+      {isWarning ? <TriangleAlert className="tone-warn" /> : <Icon />}
+      {[say(message), ...extras].filter(Boolean).join(' · ')}
+    </li>
+  );
+});
+
+function entriesOf(step: StepRow): Selection[] {
+  return [{ step }, ...step.calls.map((call) => ({ step, call }))];
+}

@@ -15,7 +15,8 @@ export const TrajectoryPanel = observer(function TrajectoryPanel({ id }: { id: s
   const { attach } = useFollow();
 
   const session = view.state;
-  const tokens = session ? Object.values(session.usage).reduce((sum, count) => sum + count, 0) : 0;
+  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = session?.spend.usage ?? {};
+  const tokens = input + output + cacheRead + cacheWrite;
 
   return (
     <section className="trajectory" aria-label={t('trajectory.title')}>

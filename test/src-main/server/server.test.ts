@@ -159,7 +159,7 @@ describe('cairn serve', () => {
 
   test.each([
     ['is not JSON', '{', 1007],
-    ['is too large', 'x'.repeat(17 * 1024 * 1024), 1009],
+    ['is too large', 'x'.repeat(65 * 1024 * 1024), 1009],
   ])('a frame that %s closes its own socket and no other', async (_, frame, code) => {
     const { openSocket, openMirror, project } = await serve();
     const [mirror, socket] = [await openMirror(), await openSocket()];

@@ -1,4 +1,13 @@
-import { argumentsOf, demand, demandToolName, pieces, usageOf, type Dialect } from './script';
+import {
+  argumentsOf,
+  demand,
+  demandImage,
+  demandToolName,
+  pieces,
+  sealOf,
+  usageOf,
+  type Dialect,
+} from './script';
 
 const ERROR_TYPES = {
   401: 'authentication_error',
@@ -9,10 +18,23 @@ const ERROR_TYPES = {
 
 export const anthropic: Dialect = {
   name: 'anthropic',
-  path: '/v1/messages',
+  path: '/messages',
   closingFrames: 2,
 
-  check({ model, messages, tools, stream, max_tokens: maxTokens }) {
+  check(body) {
+    const { model, messages, tools, stream, thinking, max_tokens: maxTokens } = body;
+    demand(
+      JSON.stringify(body).split('"cache_control":').length <= 5,
+      'A maximum of 4 blocks with cache_control may be provided',
+    );
+    demand(
+      !['temperature', 'top_p', 'top_k'].some((name) => name in body),
+      'Sampling parameters are not supported',
+    );
+    demand(
+      !thinking?.budget_tokens || (thinking.budget_tokens >= 1024 && thinking.budget_tokens < maxTokens),
+      'Invalid budget_tokens',
+    );
     demand(model && stream === true && maxTokens > 0, 'A model, max_tokens and stream: true are required');
     for (const tool of tools ?? []) {
       demandToolName(tool.name);
@@ -43,7 +65,11 @@ export const anthropic: Dialect = {
 
       for (const block of blocks) {
         demand(block.type !== 'text' || block.text.trim(), 'Text content blocks must be non-empty');
-        demand(block.type !== 'thinking' || block.signature, 'Invalid `signature` in `thinking` block');
+        demand(
+          block.type !== 'thinking' || block.signature === sealOf(model, block.thinking),
+          'Invalid `signature` in `thinking` block',
+        );
+        if (block.type === 'image') demandImage(block.source.media_type, block.source.data);
         if (block.type !== 'tool_use') continue;
 
         demand(
@@ -59,11 +85,15 @@ export const anthropic: Dialect = {
         unanswered.push(block.id);
       }
     }
-    demand(messages.at(-1)?.role === 'user', 'The conversation must end with a user message');
+    demand(unanswered.length === 0, 'tool_use ids were found without tool_result blocks immediately after');
+
+    // Only a reply that the model itself paused may come last. Scripts mark one by its last word.
+    const isPaused = messages.at(-1)?.content.at(-1).text?.endsWith('[paused]');
+    demand(messages.at(-1)?.role === 'user' || isPaused, 'The conversation must end with a user message');
     return results;
   },
 
-  frames(reply, requestNumber) {
+  frames(reply, requestNumber, model) {
     const frame = (type, body = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...body })}\n\n`;
     const { calls = [] } = reply;
     const { input, output, cacheRead, cacheWrite } = usageOf(reply);
@@ -71,7 +101,7 @@ export const anthropic: Dialect = {
     const blocks = [];
     if (reply.reasoning) {
       const deltas = pieces(reply.reasoning).map((thinking) => ({ type: 'thinking_delta', thinking }));
-      const signature = { type: 'signature_delta', signature: `signed-${requestNumber}` };
+      const signature = { type: 'signature_delta', signature: sealOf(model, reply.reasoning) };
       blocks.push([{ type: 'thinking', thinking: '' }, [...deltas, signature]]);
     }
     if (reply.text)

@@ -2,11 +2,28 @@ import { createServer } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { anthropic } from './anthropic';
 import { openai } from './openai';
+import { responses } from './responses';
 import { Refusal, type Dialect, type Reply } from './script';
 
 export type { Reply } from './script';
 
-const DIALECTS: Dialect[] = [openai, anthropic];
+const DIALECTS: Dialect[] = [openai, responses, anthropic];
+
+export const PROTOCOLS = DIALECTS.map(({ name }) => name);
+
+/** Throws where a real provider of that protocol would refuse the body. */
+export function checkRequest(protocol: string, json: string) {
+  const body = JSON.parse(json, (_, value) => {
+    if (typeof value === 'string' && !value.isWellFormed()) throw new Refusal('no low surrogate in string');
+    return value;
+  });
+  return { body, results: DIALECTS.find(({ name }) => name === protocol).check(body) };
+}
+
+/** The frames that the server would stream for a reply. */
+export function framesOf(protocol: string, reply: Reply, model = 'test-model') {
+  return DIALECTS.find(({ name }) => name === protocol).frames(reply, 1, model);
+}
 
 export interface SeenRequest {
   protocol: string;
@@ -23,6 +40,8 @@ export interface ModelServerOptions {
   /** When set, any other key gets a 401 that quotes the key, as some providers' do. */
   apiKey?: string;
   models?: string[];
+  /** The path that the API is under. */
+  root?: string;
 }
 
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
@@ -35,10 +54,12 @@ export async function startModelServer({
   replies = [],
   apiKey,
   models = ['test-model'],
+  root = '/v1',
 }: ModelServerOptions = {}) {
   const queue = Array.isArray(replies) ? [...replies] : [];
   const requests: SeenRequest[] = [];
   const refusals: string[] = [];
+  const paths: string[] = [];
 
   const server = createServer(async (incoming, response) => {
     const chunks = [];
@@ -46,26 +67,26 @@ export async function startModelServer({
 
     const path = new URL(incoming.url, 'http://localhost').pathname;
     const headers = incoming.headers as Record<string, string>;
-    const dialect = DIALECTS.find((candidate) => candidate.path === path);
+    const dialect = DIALECTS.find((candidate) => root + candidate.path === path);
     const json = (status, body, extra = {}) =>
       response.writeHead(status, { 'content-type': 'application/json', ...extra }).end(JSON.stringify(body));
     const fail = (status, message) => json(status, (dialect ?? openai).error(status, message));
 
+    paths.push(path);
     const key = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
     if (apiKey && key !== apiKey) return fail(401, `Incorrect API key provided: ${key}`);
-    if (path === '/v1/models')
+    if (path === `${root}/models`)
       return json(200, { object: 'list', data: models.map((id) => ({ id })), has_more: false });
     if (!dialect) return fail(404, `Unknown path ${path}`);
 
     let request: SeenRequest;
     try {
-      const text = Buffer.concat(chunks).toString();
-      const body = JSON.parse(text, (_, value) => {
-        if (typeof value === 'string' && !value.isWellFormed())
-          throw new Refusal('no low surrogate in string');
-        return value;
-      });
-      request = { protocol: dialect.name, path, headers, body, results: dialect.check(body) };
+      request = {
+        protocol: dialect.name,
+        path,
+        headers,
+        ...checkRequest(dialect.name, Buffer.concat(chunks).toString()),
+      };
       requests.push(request);
     } catch (error) {
       refusals.push(error.message);
@@ -87,13 +108,20 @@ export async function startModelServer({
       );
     }
 
-    const frames = reply.frames ?? dialect.frames(reply, requests.length);
+    const frames = reply.frames ?? dialect.frames(reply, requests.length, request.body.model);
     const pauseAt = reply.fault || reply.hold ? Math.max(1, frames.length - dialect.closingFrames) : -1;
     response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
 
     for (const [index, frame] of frames.entries()) {
       if (index === pauseAt) {
         await reply.hold;
+        if (reply.fault === 'ping') {
+          const pings = setInterval(
+            () => response.write(': ping\n\nevent: ping\ndata: {"type":"ping"}\n\n'),
+            20,
+          );
+          return response.once('close', () => clearInterval(pings));
+        }
         if (reply.fault === 'stall') return;
         if (reply.fault === 'end') break;
         if (reply.fault === 'reset') return response.write(': \n\n', () => response.destroy());
@@ -110,14 +138,16 @@ export async function startModelServer({
 
   return {
     origin,
-    url: `${origin}/v1`,
+    url: origin + root,
     requests,
     refusals,
+    /** Of every request, also those that were refused. */
+    paths,
     /** Adds to the script. */
     play: (...more: typeof queue) => queue.push(...more),
     /** The variables that point Cairn at this server. */
     env: (protocol = 'openai') => ({
-      CAIRN_BASE_URL: `${origin}/v1`,
+      CAIRN_BASE_URL: origin + root,
       CAIRN_PROTOCOL: protocol,
       CAIRN_MODEL: models[0],
       CAIRN_API_KEY: apiKey ?? 'sk-test-0123456789',

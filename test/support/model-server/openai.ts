@@ -1,6 +1,7 @@
 import {
   argumentsOf,
   demand,
+  demandImageUrl,
   demandJsonObject,
   demandToolName,
   pieces,
@@ -10,10 +11,12 @@ import {
 
 export const openai: Dialect = {
   name: 'openai',
-  path: '/v1/chat/completions',
+  path: '/chat/completions',
   closingFrames: 3,
 
-  check({ model, messages, tools, stream }) {
+  check({ model, messages, tools, stream, max_tokens: cap, max_completion_tokens: otherCap }) {
+    demand(!cap || !otherCap, 'Setting max_tokens and max_completion_tokens together is not supported');
+    demand((tools?.length ?? 0) <= 128, "Invalid 'tools': array too long");
     demand(model && stream === true, 'A model and stream: true are required');
     demand(tools === undefined || tools.length > 0, "'tools' must not be empty");
     for (const tool of tools ?? []) {
@@ -37,8 +40,15 @@ export const openai: Dialect = {
       demand(hasContent || calls?.length > 0, `Message ${index} is empty`);
       demand(calls === undefined || calls.length > 0, "'tool_calls' must not be empty");
 
+      for (const part of Array.isArray(content) ? content : []) {
+        if (part.type === 'text') demand(part.text.trim(), `Message ${index} has an empty part`);
+        else demandImageUrl(part.image_url.url);
+      }
+
       for (const call of calls ?? []) {
-        demand(call.id && !seen.has(call.id), `Missing or duplicate tool call id ${call.id}`);
+        // Kimi numbers its calls afresh in each reply, and wants them back as they were.
+        const mayRepeat = model.includes('kimi') && !unanswered.has(call.id);
+        demand(call.id && (mayRepeat || !seen.has(call.id)), `Missing or duplicate tool call id ${call.id}`);
         demandToolName(call.function.name);
         demandJsonObject(call.function.arguments);
         seen.add(call.id);

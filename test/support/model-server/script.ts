@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+
 /** One scripted answer: a streamed reply, an HTTP error, or exact frames. */
 export interface Reply {
   text?: string;
@@ -11,7 +13,7 @@ export interface Reply {
   /** Holds the stream open after its content, until this settles. */
   hold?: Promise<unknown>;
   /** What happens after the content, in place of a proper ending. */
-  fault?: 'end' | 'reset' | 'stall';
+  fault?: 'end' | 'reset' | 'stall' | 'ping';
   frameDelayMs?: number;
   frames?: (string | Uint8Array)[];
 
@@ -25,7 +27,7 @@ export interface Dialect {
   path: string;
   /** Throws a `Refusal` for what a real provider refuses, and gives the text of each tool result. */
   check(body: any): string[];
-  frames(reply: Reply, requestNumber: number): string[];
+  frames(reply: Reply, requestNumber: number, model: string): string[];
   /** How many of the last frames make up the ending. */
   closingFrames: number;
   error(status: number, message: string): object;
@@ -52,6 +54,21 @@ export function demandJsonObject(text: string) {
     value && typeof value === 'object' && !Array.isArray(value),
     'Tool call arguments must be an object',
   );
+}
+
+/** Stands in for a provider's signature, which holds only for the same text and the same model. */
+export function sealOf(model: string, text: string) {
+  return createHash('sha256').update(`${model} ${text}`).digest('base64');
+}
+
+export function demandImage(mediaType: string, data: string) {
+  demand(/^image\/(png|jpeg|gif|webp)$/.test(mediaType) && data?.length > 0, 'Could not process image');
+  demand(data.length <= 5 * 1024 * 1024, 'image exceeds 5 MB maximum');
+}
+
+export function demandImageUrl(url: string) {
+  const [, mediaType, data] = /^data:(.*?);base64,(.*)$/.exec(url) ?? [];
+  demandImage(mediaType, data);
 }
 
 /** Cuts text into token-sized pieces. */

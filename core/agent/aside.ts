@@ -1,0 +1,54 @@
+import type { Phrase } from '../../resources/translations';
+import { ModelError } from '../model/model-error';
+import { textOf, type Reply } from '../model/protocol';
+import type { RemoteModel } from '../model/remote-model';
+import type { Turn } from './feature';
+
+export interface Aside {
+  label: Phrase;
+  system: string;
+  text: string;
+  timeoutMs: number;
+  /** Whether its cost counts against what the token saver saves. */
+  isSaverCost?: boolean;
+}
+
+/** Asks the first of `models` that answers, outside the conversation and with no tools. Its cost is logged. */
+export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside): Promise<string> {
+  const signal = AbortSignal.any([turn.signal, AbortSignal.timeout(aside.timeoutMs)]);
+  let failure: unknown = new Error('no model');
+
+  for (const model of models) {
+    try {
+      const { blocks, usage, cost } = await askAdapting(model, aside, signal);
+      const { provider, model: name } = model.identity;
+      const saved = aside.isSaverCost && cost !== undefined ? -cost : undefined;
+
+      turn.session.log.append({
+        type: 'aside.replied',
+        turn: turn.number,
+        label: aside.label,
+        provider,
+        model: name,
+        usage,
+        cost,
+        saved,
+      });
+      return textOf(blocks);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      failure = error;
+    }
+  }
+  throw failure;
+}
+
+async function askAdapting(model: RemoteModel, aside: Aside, signal: AbortSignal): Promise<Reply> {
+  try {
+    const messages = [{ role: 'user' as const, text: aside.text }];
+    return await model.ask({ system: aside.system, tools: [], messages, effort: 'off' }, { signal, step: 0 });
+  } catch (error) {
+    if (error instanceof ModelError && (await model.adapt(error))) return askAdapting(model, aside, signal);
+    throw error;
+  }
+}

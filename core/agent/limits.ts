@@ -1,0 +1,35 @@
+import { phrase, type Phrase } from '../../resources/translations';
+import type { TurnEnd } from '../session/events';
+import { notify, perTurn, type Feature } from './feature';
+
+function pause(message: Phrase): TurnEnd {
+  return { outcome: 'limit', problem: { message, remedy: 'retry' } };
+}
+
+export const stepLimit: Feature = {
+  beforeStep: ({ config }, taken) =>
+    taken < config.maxSteps ? undefined : pause(phrase('turn.stepLimit', { count: taken })),
+};
+
+/** A step's cost is known only afterwards, so a session can pass its limit by one step. */
+export function spendingLimit(): Feature {
+  const unpricedIn = perTurn(() => new Set<string>());
+
+  return {
+    beforeStep({ config: { maxCost }, session: { state } }) {
+      const { cost } = state.spend;
+      if (maxCost === undefined || cost - state.costAtPause < maxCost) return undefined;
+      return pause(phrase('turn.costLimit', { cost: cost.toFixed(cost < 0.1 ? 4 : 2), limit: maxCost }));
+    },
+
+    afterReply(turn, { cost }) {
+      const model = turn.session.state.lastStep?.model ?? '';
+      if (turn.config.maxCost === undefined || cost !== undefined || unpricedIn(turn).has(model))
+        return undefined;
+
+      unpricedIn(turn).add(model);
+      notify(turn, 'warning', phrase('notice.noPrice', { model }));
+      return undefined;
+    },
+  };
+}

@@ -1,0 +1,221 @@
+import type OpenAI from 'openai';
+import type { Effort } from '../../config/schema';
+import { isObject, type JsonObject } from '../json';
+import { callsOf, textOf, type Block, type Message, type ModelEvent, type Stop } from '../protocol';
+import type { Quirks } from '../quirks';
+import { dataUrl, StreamedError, type Adapter } from './adapter';
+import { listOpenaiModels, openaiClient } from './openai-client';
+
+const STOP_REASONS: Record<string, Stop['reason'] | undefined> = {
+  stop: 'done',
+  tool_calls: 'done',
+  function_call: 'done',
+  end_turn: 'done',
+  eos: 'done',
+  length: 'length',
+  max_tokens: 'length',
+  content_filter: 'refusal',
+  sensitive: 'refusal',
+  model_context_window_exceeded: 'overflow',
+};
+
+/** These end a stream that the server itself gave up on. */
+const FAILED_REASONS = ['error', 'network_error', 'insufficient_system_resource'];
+
+const EFFORT_STYLES: Record<Quirks['effortStyle'], (level: Exclude<Effort, 'off'> | 'none') => JsonObject> = {
+  reasoning_effort: (level) => ({ reasoning_effort: level }),
+  reasoning: (level) => ({ reasoning: { effort: level } }),
+  thinking: (level) =>
+    level === 'none'
+      ? { thinking: { type: 'disabled' } }
+      : { thinking: { type: 'enabled' }, reasoning_effort: level },
+  enable_thinking: (level) => ({ enable_thinking: level !== 'none' }),
+};
+
+/** Gemini's documented stand-in for the signature of a call that it did not make. */
+const NO_SIGNATURE = 'skip_thought_signature_validator';
+
+/** For servers that demand reasoning with every reply, also one that had none. */
+const NO_REASONING = '(none)';
+
+export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
+  takesAnyId: true,
+  optional: [
+    ...['stream_options', 'max_tokens', 'max_completion_tokens'].map((path) => ({ path })),
+    ...['reasoning_effort', 'enable_thinking', 'thinking', 'reasoning'].map((path) => ({
+      path,
+      isEffort: true,
+    })),
+  ],
+
+  body({ model, system, messages, tools, effort, maxOutputTokens, quirks }) {
+    const level = quirks.isEffortOff || effort === 'off' ? 'none' : effort;
+    return {
+      model,
+      messages: [{ role: 'system', content: system }, ...messages.map((message) => toWire(message, quirks))],
+      tools: tools.length > 0 ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
+      stream: true,
+      stream_options: { include_usage: true },
+      [quirks.outputCap]: maxOutputTokens,
+      ...(level && EFFORT_STYLES[quirks.effortStyle](level)),
+    };
+  },
+
+  send: (client, body, signal) => openaiClient(client).chat.completions.create(body, { signal }).asResponse(),
+  listModels: listOpenaiModels,
+  reader: () => eventsOf,
+};
+
+function toWire(message: Message, quirks: Quirks): OpenAI.ChatCompletionMessageParam {
+  switch (message.role) {
+    case 'user': {
+      const { text, images = [] } = message;
+      const parts = images.map((image) => ({
+        type: 'image_url' as const,
+        image_url: { url: dataUrl(image) },
+      }));
+      if (parts.length === 0) return { role: 'user', content: text };
+      return { role: 'user', content: text ? [...parts, { type: 'text', text }] : parts };
+    }
+    case 'tool':
+      return { role: 'tool', tool_call_id: message.callId, content: message.output };
+    case 'assistant':
+      return replyToWire(message.blocks, quirks);
+  }
+}
+
+function replyToWire(blocks: Block[], quirks: Quirks): OpenAI.ChatCompletionAssistantMessageParam {
+  const calls = callsOf(blocks).map((call, index) => ({
+    // Of a batch, only the first call is signed.
+    ...(index === 0 &&
+      quirks.signatures === 'extra_content' && {
+        extra_content: { google: { thought_signature: NO_SIGNATURE } },
+      }),
+    ...call.replay,
+    id: call.wireId,
+    type: 'function' as const,
+    function: { name: call.name, arguments: call.arguments },
+  }));
+
+  const texts = blocks.flatMap((block) =>
+    block.type === 'text' ? [(block.replay?.raw as string | undefined) ?? block.text] : [],
+  );
+  const reasoning = reasoningToWire(blocks, quirks);
+
+  if (calls[0] && quirks.signatures === 'reasoning_details') {
+    reasoning.reasoning_details ??= [
+      { type: 'reasoning.encrypted', format: 'google-gemini-v1', id: calls[0].id, data: NO_SIGNATURE },
+    ];
+  }
+  return {
+    role: 'assistant',
+    content: texts.join('') || null,
+    tool_calls: calls.length > 0 ? calls : undefined,
+    ...reasoning,
+  };
+}
+
+/** Reasoning goes back under the name that it came with. What came inside the text is there already. */
+function reasoningToWire(blocks: Block[], { reasoningReplay }: Quirks): JsonObject {
+  if (reasoningReplay === 'strip') return {};
+
+  const thoughts = blocks.filter((block) => block.type === 'reasoning' && block.replay);
+  const text = textOf(thoughts, 'reasoning');
+  const { field, details } = thoughts[0]?.replay ?? {};
+
+  return {
+    ...(text && typeof field === 'string' && { [field]: text }),
+    ...(Array.isArray(details) && { reasoning_details: joinDetails(details) }),
+    ...(reasoningReplay === 'require' && { reasoning_content: text || NO_REASONING }),
+  };
+}
+
+/** A router streams one signed block in many pieces, and wants it back whole. */
+function joinDetails(pieces: unknown[]): JsonObject[] {
+  const joined: JsonObject[] = [];
+
+  for (const piece of pieces.filter(isObject)) {
+    const last = joined.at(-1);
+    const field = piece.type === 'reasoning.summary' ? 'summary' : 'text';
+    const continues =
+      last &&
+      last.type === piece.type &&
+      last.index === piece.index &&
+      piece.type !== 'reasoning.encrypted' &&
+      !last.signature;
+
+    if (continues) Object.assign(last, piece, { [field]: [last[field], piece[field]].join('') });
+    else joined.push({ ...piece });
+  }
+  return joined;
+}
+
+/** Compatible servers leave out, rename and add fields as they please. */
+interface Chunk {
+  error?: unknown;
+  usage?: WireUsage | null;
+  choices?: {
+    delta?: WireDelta;
+    message?: WireDelta;
+    finish_reason?: string | null;
+    usage?: WireUsage;
+    error?: unknown;
+  }[];
+}
+
+interface WireDelta {
+  /** Mistral sends a list of parts. */
+  content?: string | { text?: string; thinking?: { text?: string }[] }[] | null;
+  refusal?: string | null;
+  reasoning_content?: string | null;
+  reasoning?: string | null;
+  reasoning_details?: unknown[] | null;
+  tool_calls?:
+    | { index?: number; id?: string; type?: string; function?: { name?: string; arguments?: unknown } }[]
+    | null;
+}
+
+interface WireUsage extends Partial<OpenAI.CompletionUsage> {
+  cached_tokens?: number;
+  prompt_cache_hit_tokens?: number;
+}
+
+function* eventsOf(chunk: Chunk): Iterable<ModelEvent> {
+  const choice = chunk.choices?.[0];
+  const raw = choice?.finish_reason;
+  if (chunk.error || choice?.error) throw new StreamedError(chunk.error ?? choice?.error);
+  if (raw && FAILED_REASONS.includes(raw)) throw new StreamedError({ message: `finish_reason: ${raw}` });
+
+  // A server that ignores `stream` sends one whole message.
+  yield* deltaEvents(choice?.delta ?? choice?.message ?? {});
+  if (raw) yield { type: 'stop', stop: { reason: STOP_REASONS[raw.toLowerCase()] ?? 'other', raw } };
+
+  const usage = chunk.usage ?? choice?.usage;
+  if (!usage) return;
+
+  const details = usage.prompt_tokens_details;
+  const cacheRead = details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens ?? 0;
+  const cacheWrite = details?.cache_write_tokens ?? 0;
+  const input = Math.max(0, (usage.prompt_tokens ?? 0) - cacheRead - cacheWrite);
+  yield { type: 'usage', usage: { input, output: usage.completion_tokens, cacheRead, cacheWrite } };
+}
+
+function* deltaEvents(delta: WireDelta): Iterable<ModelEvent> {
+  const field = (['reasoning_content', 'reasoning'] as const).find((name) => delta[name]);
+  const details = delta.reasoning_details?.length ? delta.reasoning_details : undefined;
+  if (field || details)
+    yield { type: 'reasoning', text: (field && delta[field]) ?? '', replay: { field, details } };
+
+  const content = delta.content || delta.refusal;
+  for (const part of typeof content === 'string' ? [{ text: content }] : (content ?? [])) {
+    if (part.text) yield { type: 'text', text: part.text };
+    if ('thinking' in part)
+      yield { type: 'reasoning', text: (part.thinking ?? []).map(({ text }) => text).join('') };
+  }
+
+  for (const { index, id, type: _type, function: called, ...replay } of delta.tool_calls ?? []) {
+    const given = called?.arguments ?? '';
+    const json = typeof given === 'string' ? given : JSON.stringify(given);
+    yield { type: 'call', index, id, name: called?.name, arguments: json, replay };
+  }
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { pathReadings } from './base-url';
+import { exchange, loadAdapter, readBody } from './exchange';
+import { parseJson } from './json';
+import { ModelError } from './model-error';
+import type { Endpoint } from './providers';
+
+const TIMEOUT_MS = 10_000;
+
+const modelsSchema = z.array(z.object({ id: z.string() }));
+
+/** Ollama with nothing pulled gives `null`, and Together a bare list. */
+const listSchema = z.union([
+  z.object({ data: modelsSchema.nullable() }).transform(({ data }) => data ?? []),
+  modelsSchema,
+]);
+
+/** Asks an endpoint for its models, which also tests its URL and key. */
+export async function listModels(endpoint: Endpoint, fetch: typeof globalThis.fetch): Promise<string[]> {
+  const adapter = await loadAdapter(endpoint.protocol);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+
+  const listAt = async (url: string): Promise<string[]> => {
+    const response = await exchange({ endpoint, url, fetch, signal }, (client) =>
+      adapter.listModels(client, signal),
+    );
+    const models = listSchema.safeParse(parseJson(await readBody(response, signal))).data;
+    if (!models)
+      throw new ModelError('notAnApi', endpoint, {
+        detail: `${response.status} ${response.headers.get('content-type') ?? ''}`.trim(),
+      });
+
+    // Gemini lists `models/NAME`, and is asked for `NAME`.
+    return models.map(({ id }) => id.replace(/^models\//, '')).toSorted();
+  };
+
+  const [url, otherUrl] = pathReadings(endpoint.baseUrl);
+  try {
+    return await listAt(url).catch((error: unknown) => {
+      const isWrongPlace =
+        error instanceof ModelError && (error.kind === 'notFound' || error.kind === 'notAnApi');
+      if (!isWrongPlace) throw error;
+      return listAt(otherUrl).catch((other: unknown) =>
+        Promise.reject(other instanceof ModelError && other.kind === 'auth' ? other : error),
+      );
+    });
+  } catch (error) {
+    throw signal.aborted ? new ModelError('stalled', endpoint, { seconds: TIMEOUT_MS / 1000 }) : error;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
+import { variable, type Environment } from '../../core/config/home';
+import { isLoopback } from '../../core/model/base-url';
+import { usageError } from './exit-code';
+
+/** Node's `fetch` ends a request after five silent minutes, which a slow local model needs. The engine has its own watchdog. */
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+
+/** A `fetch` that honours the proxy variables, except on loopback, and has no time limits of its own. */
+export function proxiedFetch(env: Environment): typeof fetch {
+  const dispatchers: Partial<Record<'direct' | 'proxied', Dispatcher>> = {};
+
+  return async (input, init) => {
+    const undici = await import('undici');
+    const url = new URL(input instanceof Request ? input.url : input);
+
+    const dispatcher = isLoopback(url.hostname)
+      ? (dispatchers.direct ??= new undici.Agent(PATIENT))
+      : (dispatchers.proxied ??= new undici.EnvHttpProxyAgent({
+          ...PATIENT,
+          httpProxy: proxyIn(env, 'http_proxy', 'all_proxy'),
+          httpsProxy: proxyIn(env, 'https_proxy', 'all_proxy'),
+          noProxy: variable(env, 'no_proxy') ?? variable(env, 'NO_PROXY') ?? '',
+          // Many proxies open tunnels only to the HTTPS port.
+          proxyTunnel: false,
+        }));
+
+    return undici.fetch(url, { ...(init as UndiciInit), dispatcher }) as unknown as Promise<Response>;
+  };
+}
+
+/** The first of these variables that is set, in either case. As with curl, `host:port` alone means HTTP. */
+function proxyIn(env: Environment, ...names: string[]): string {
+  const name = names
+    .flatMap((lower) => [lower, lower.toUpperCase()])
+    .find((candidate) => variable(env, candidate));
+  if (!name) return '';
+
+  const value = variable(env, name) ?? '';
+  const url = value.includes('://') ? value.replace(/^socks5h:/, 'socks5:') : `http://${value}`;
+  if (!/^(https?|socks5):/.test(url) || !URL.canParse(url)) throw usageError('cli.proxy', { name });
+  return url;
+}
