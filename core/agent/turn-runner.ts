@@ -48,7 +48,6 @@ interface Running {
 /** Starts and stops turns: one at a time in a session, and any number of sessions at once. */
 export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
   private readonly running = new Map<string, Running>();
-  private readonly unlogged = new Map<string, TurnEnd & { turn: number }>();
   private isClosed = false;
 
   constructor(private readonly services: RunnerServices) {
@@ -62,12 +61,6 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
 
   isRunning(sessionId: string): boolean {
     return this.running.has(sessionId);
-  }
-
-  /** How the latest turn ended, also where that came too late or found no room in the log. `null` while it is open. */
-  lastEnd({ id, state }: Session): TurnEnd | null {
-    const unlogged = this.unlogged.get(id);
-    return unlogged?.turn === state.turn ? unlogged : state.ended;
   }
 
   /**
@@ -109,7 +102,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
 
     await session.log.catchUp();
     await session.recover();
-    if (hasOpenTurn(session.state) && !this.lastEnd(session)) throw new UserError('error.sessionElsewhere');
+    if (hasOpenTurn(session.state) && !session.lastEnd) throw new UserError('error.sessionElsewhere');
   }
 
   /** Interrupts every turn, and starts no more. */
@@ -171,7 +164,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
 
   /** Closes the log and tells every feature. A fault in one of these does not keep the rest from happening. */
   private async finish(turn: Turn, reached: TurnEnd): Promise<TurnEnd> {
-    const { id, state, log } = turn.session;
+    const { state, log } = turn.session;
     let end = reached;
 
     const attempt = async (work: () => Promise<void> | void): Promise<void> => {
@@ -179,7 +172,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
         await work();
       } catch (error) {
         end = { outcome: 'failed', problem: problemOf(error) };
-        this.unlogged.set(id, { ...end, turn: turn.number });
+        turn.session.unloggedEnd = { turn: turn.number, end };
       }
     };
 

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { aboutFile, errorCode, unlessMissing } from '../errors/user-error';
@@ -34,7 +35,7 @@ async function create(path: string, content: string): Promise<boolean> {
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
     if ((await unlessMissing(stat(path)))?.size === 0) await rm(path, { force: true });
-    throw aboutFile(error, path);
+    throw aboutFile(error, dirname(path));
   }
 }
 

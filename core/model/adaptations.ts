@@ -6,6 +6,8 @@ import type { Quirks } from './quirks';
 export interface Refusal {
   error: ModelError;
   quirks: Quirks;
+  /** Whether the base URL can be read in two ways. */
+  hasOtherPath: boolean;
   /** The optional parameters that it carried. */
   params: SentParam[];
   /** Its tools, by the names that the endpoint saw and by their own. */
@@ -175,9 +177,9 @@ const RULES: Record<string, Rule> = {
     };
   },
 
-  otherPath({ error, quirks }, said) {
+  otherPath({ error, quirks, hasOtherPath }, said) {
     const isWrongPlace = error.kind === 'notAnApi' || (error.kind === 'notFound' && !/model/i.test(said));
-    return isWrongPlace ? { quirks: { usesOtherPath: !quirks.usesOtherPath } } : undefined;
+    return isWrongPlace && hasOtherPath ? { quirks: { usesOtherPath: !quirks.usesOtherPath } } : undefined;
   },
 };
 

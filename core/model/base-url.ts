@@ -26,11 +26,12 @@ export function normalizeBaseUrl(given: string): string {
 }
 
 /** People write a base URL with or without `/v1`, and servers differ too. The likelier reading is first. */
-export function pathReadings(baseUrl: string): [string, string] {
-  const { pathname } = new URL(baseUrl);
-  if (pathname.endsWith('/v1')) return [baseUrl, baseUrl.slice(0, -'/v1'.length)];
+export function pathReadings(baseUrl: string): [string, string?] {
+  const { origin, pathname } = new URL(baseUrl);
+  const isVendors = PRESETS.some((preset) => siteOf(preset, origin));
 
-  return /\/v\d/.test(pathname) ? [baseUrl, `${baseUrl}/v1`] : [`${baseUrl}/v1`, baseUrl];
+  if (!/\/v\d/.test(pathname)) return [`${baseUrl}/v1`, baseUrl];
+  return pathname.endsWith('/v1') && !isVendors ? [baseUrl, baseUrl.slice(0, -'/v1'.length)] : [baseUrl];
 }
 
 /** A URL as it may be shown. People put keys before the host and in the query. */

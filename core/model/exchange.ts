@@ -72,7 +72,7 @@ export async function exchange(
     return await send({ baseURL: line.url, fetch: guarded });
   } catch (error) {
     signal.throwIfAborted();
-    throw failure ?? classifyNetworkFault(endpoint, error);
+    throw failure ?? classifyNetworkFault(endpoint, error, false);
   }
 }
 
@@ -136,7 +136,7 @@ export async function* readEvents(
     if (error instanceof ModelError) throw error;
     throw error instanceof StreamedError
       ? classifyAnswer(endpoint, error.message)
-      : classifyNetworkFault(endpoint, error);
+      : classifyNetworkFault(endpoint, error, true);
   }
 }
 

@@ -39,7 +39,7 @@ export async function listModels(endpoint: Endpoint, fetch: typeof globalThis.fe
     return await listAt(url).catch((error: unknown) => {
       const isWrongPlace =
         error instanceof ModelError && (error.kind === 'notFound' || error.kind === 'notAnApi');
-      if (!isWrongPlace) throw error;
+      if (!isWrongPlace || !otherUrl) throw error;
       return listAt(otherUrl).catch((other: unknown) =>
         Promise.reject(other instanceof ModelError && other.kind === 'auth' ? other : error),
       );

@@ -96,12 +96,12 @@ export function classifyAnswer(
   });
 }
 
-/** Node's codes, then Chromium's. */
-const UNREACHABLE =
-  /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E(NET|HOST)(UNREACH|DOWN)|CONNECT_TIMEOUT|bad port|proxy response|ERR_(NAME_|INTERNET_DISC|ADDRESS_|PROXY_|TUNNEL_|UNSAFE_PORT|CONNECTION_(REFUSED|TIMED_OUT))/i;
+/** A connection that was made and then lost: Node's codes, then Chromium's. */
+const DROPPED =
+  /ECONNRESET|EPIPE|UND_ERR_SOCKET|ERR_(CONNECTION_(RESET|CLOSED|ABORTED)|EMPTY_RESPONSE|HTTP2_|QUIC_|NETWORK_)/;
 
-/** For a request that got no answer, or whose answer broke off. */
-export function classifyNetworkFault(endpoint: Endpoint, error: unknown): ModelError {
+/** For a request that got no answer, or whose answer had begun and broke off. */
+export function classifyNetworkFault(endpoint: Endpoint, error: unknown, hasBegun: boolean): ModelError {
   const cause = rootCause(error);
   const [code = '', text] = [errorCode(cause), errorText(cause)];
   const detail = clip(
@@ -109,10 +109,11 @@ export function classifyNetworkFault(endpoint: Endpoint, error: unknown): ModelE
     MAX_DETAIL,
   );
 
+  if (hasBegun) return new ModelError('cut', endpoint, { detail });
   if (/CERT|UNABLE_TO_VERIFY/.test(detail)) return new ModelError('certificate', endpoint, { detail });
   if (/redirect|WRONG_VERSION|PACKET_LENGTH|SSL_PROTOCOL|HPE_|INVALID_HTTP/i.test(detail))
     return new ModelError('notAnApi', endpoint, { detail });
-  return new ModelError(UNREACHABLE.test(detail) ? 'unreachable' : 'cut', endpoint, { detail });
+  return new ModelError(DROPPED.test(detail) ? 'cut' : 'unreachable', endpoint, { detail });
 }
 
 function rootCause(error: unknown): unknown {

@@ -53,7 +53,7 @@ export const NO_QUIRKS: Quirks = {
 /** What is known ahead saves a refused request. What is not is learnt from the refusal. Later rows win. */
 const KNOWN: { host?: RegExp; model?: RegExp; quirks: Partial<Quirks> }[] = [
   { model: /kimi|moonshot/, quirks: { callIds: 'own', schemas: 'moonshot' } },
-  { model: /(mi[sx]|code|dev|magi|mini|pix)tral/, quirks: { callIds: 'nine', alternates: true } },
+  { model: /(mi|code|dev|magi|mini)stral|[mp]ixtral/, quirks: { callIds: 'nine', alternates: true } },
   { model: /gemini/, quirks: { schemas: 'gemini' } },
   { model: /claude/, quirks: { thinking: 'always' } },
   { model: /claude-(3|\w+-4([-.][015]\b|-20|$))/, quirks: { thinking: 'enabled' } },

@@ -126,8 +126,8 @@ export class RemoteModel implements Model {
       tools: tools.map(({ name, realName }) => ({ wireName: name, name: realName })),
     };
 
-    const url = pathReadings(endpoint.baseUrl)[quirks.usesOtherPath ? 1 : 0];
-    const line = { endpoint, url, fetch: this.access.fetch };
+    const [url, otherUrl = url] = pathReadings(endpoint.baseUrl);
+    const line = { endpoint, url: quirks.usesOtherPath ? otherUrl : url, fetch: this.access.fetch };
     const {
       blocks,
       stop,
@@ -159,7 +159,11 @@ export class RemoteModel implements Model {
       await this.remember();
     }
 
-    const adaptation = findAdaptation({ error, quirks: this.quirks, ...this.lastSent }, this.tried);
+    const hasOtherPath = pathReadings(this.endpoint.baseUrl).length > 1;
+    const adaptation = findAdaptation(
+      { error, hasOtherPath, quirks: this.quirks, ...this.lastSent },
+      this.tried,
+    );
     if (!adaptation) return undefined;
 
     this.tried.add(adaptation.id);

@@ -35,6 +35,10 @@ export class SessionLog {
     return log;
   }
 
+  get isWriting(): boolean {
+    return this.writer !== null;
+  }
+
   /** Calls the listener with each new event, after the session's state has taken it in. */
   subscribe(listener: Listener): () => void {
     this.listeners.add(listener);

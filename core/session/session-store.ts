@@ -9,6 +9,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../files/replace-file
 import { watchFolder } from '../files/watch-folder';
 import type { NewEvent, SessionSettings } from './events';
 import { encodeEvent, HEADER } from './log-format';
+import { checkOwners } from './owner-check';
 import { Session } from './session';
 import { SessionLog } from './session-log';
 
@@ -103,7 +104,8 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   /** Follows what other processes do in this home, until the returned function is called. */
   async watch(): Promise<() => void> {
     await this.prepareIndex();
-    return watchFolder(join(this.home, 'index'), async (name) => {
+    const stopChecking = checkOwners(this, this.opened);
+    const stopWatching = watchFolder(join(this.home, 'index'), async (name) => {
       const id = name.replace(/\.json$/, '');
       if (!SESSION_ID.test(id)) return;
 
@@ -114,6 +116,11 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
         if (errorCode(error) === 'ENOENT' && this.opened.get(id) === opening) this.forget(id);
       }
     });
+
+    return () => {
+      stopChecking();
+      stopWatching();
+    };
   }
 
   private find(id: string): Promise<Session | undefined> {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { UserError } from '../errors/user-error';
 import { takeLock, type Unlock } from '../files/file-lock';
 import { closingEvents, INTERRUPTED } from './close-turn';
-import type { NewEvent } from './events';
+import type { NewEvent, TurnEnd } from './events';
 import type { SessionLog } from './session-log';
 import { hasOpenTurn, type SessionState } from './session-state';
 
@@ -11,6 +11,9 @@ const LOCK_PATIENCE_MS = 400;
 
 /** A session: its log, and the right to write to it. */
 export class Session {
+  /** An ending that came too late for the log, or found no room in it. It is written when there is room. */
+  unloggedEnd: { turn: number; end: TurnEnd } | undefined;
+
   private holders = 0;
   private lock: Promise<Unlock> | null = null;
   private releasing: Promise<unknown> = Promise.resolve();
@@ -23,6 +26,16 @@ export class Session {
 
   get state(): SessionState {
     return this.log.progress.state;
+  }
+
+  /** Whether the log has an open turn that this process is not running. */
+  get isOpenElsewhere(): boolean {
+    return hasOpenTurn(this.state) && !this.log.isWriting && !this.log.progress.isReadOnly;
+  }
+
+  /** How the latest turn ended, also where the log does not have that. `null` while it is open. */
+  get lastEnd(): TurnEnd | null {
+    return this.unloggedEnd?.turn === this.state.turn ? this.unloggedEnd.end : this.state.ended;
   }
 
   /** Where a session with no folder works. */
@@ -64,7 +77,7 @@ export class Session {
 
   /** Closes an open turn if its process has died. Where it cannot, the turn stays open for the next try. */
   async recover(): Promise<void> {
-    if (!hasOpenTurn(this.state) || this.holders > 0) return;
+    if (!this.isOpenElsewhere || this.holders > 0) return;
 
     try {
       await this.withLock(() => this.log.sync(), 0);
@@ -85,7 +98,7 @@ export class Session {
       await this.log.startWriting();
       this.refuseIfReadOnly();
       if (hasOpenTurn(this.state))
-        for (const event of closingEvents(this.state, INTERRUPTED)) this.log.append(event);
+        for (const event of closingEvents(this.state, this.lastEnd ?? INTERRUPTED)) this.log.append(event);
     } catch (error) {
       await release();
       throw error;

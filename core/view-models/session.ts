@@ -30,6 +30,8 @@ export interface SessionFrame extends Pick<
   ended: TurnEnd | null;
   /** Set while the turn waits to try again, with what went wrong. */
   wait: (NonNullable<SessionState['wait']> & { problem?: Problem }) | null;
+  /** Another process runs the turn, and only that one can stop it. */
+  isElsewhere: boolean;
   isTour: boolean;
   isReadOnly: boolean;
   isDeleted: boolean;
@@ -49,7 +51,7 @@ export function statusOf({ turns, approvals }: Services, session: Session): Sess
   if (approvals.pending(session.id).length > 0) return 'waiting';
   if (turns.isRunning(session.id)) return 'running';
 
-  const ended = turns.lastEnd(session);
+  const ended = session.lastEnd;
   if (ended) return STATUS_AFTER[ended.outcome];
   return hasOpenTurn(session.state) && !session.log.progress.isReadOnly ? 'running' : 'idle';
 }
@@ -85,7 +87,8 @@ export async function sessionView(services: Services, id: string): Promise<View<
       warnings,
       ratings: { ...ratings },
       status: statusOf(services, session),
-      ended: services.turns.lastEnd(session),
+      ended: session.lastEnd,
+      isElsewhere: session.isOpenElsewhere && !session.lastEnd,
       isTour: tour !== null,
       pageCount: pages.length,
     };

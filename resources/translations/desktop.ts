@@ -45,4 +45,5 @@ export const desktopStrings = {
 
   'notify.waiting': ['Waiting for your approval', '正在等待你的批准'],
   'notify.working': ['Cairn is still working', 'Cairn 仍在工作'],
+  'notify.finished': ['Finished', '已完成'],
 } as const;

@@ -1,11 +1,20 @@
 export const interfaceStrings = {
   'app.loading': ['Loading…', '正在加载…'],
+  'app.crashed': [
+    'This part of the window failed to draw ({detail}). Your sessions are safe.',
+    '窗口的这一部分未能显示（{detail}）。你的会话没有丢失。',
+  ],
+  'app.waiting': ['{count} {count|session needs|sessions need} approval', '有 {count} 个会话等待批准'],
+  'app.elsewhere': [
+    'This session is running in another Cairn process.',
+    '此会话正在另一个 Cairn 进程中运行。',
+  ],
   'app.earlier': ['Show earlier', '显示更早的内容'],
   'app.resize': ['Resize: {name}', '调整宽度：{name}'],
   'app.reconnecting': ['The connection to Cairn is lost. Reconnecting…', '与 Cairn 的连接已断开，正在重连…'],
   'app.tokenRefused': [
-    'This link is not valid any more. Open the one that "cairn serve" printed.',
-    '此链接已失效。请打开“cairn serve”输出的链接。',
+    'This address lacks a valid token. Open the link that "cairn serve" printed.',
+    '此地址缺少有效的令牌。请打开“cairn serve”输出的链接。',
   ],
 
   'action.cancel': ['Cancel', '取消'],

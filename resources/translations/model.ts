@@ -57,8 +57,8 @@ export const modelStrings = {
     '{url} 已有 {seconds} 秒没有响应。请检查服务后重试。',
   ],
   'model.abnormalStop': [
-    'The model ended its reply early ({reason}). Continue, or reword the request.',
-    '模型提前结束了回复（{reason}）。请继续，或换一种说法。',
+    'The model ended its reply early ({reason}). Try again, or reword the request.',
+    '模型提前结束了回复（{reason}）。请重试，或换一种说法。',
   ],
   'model.emptyReply': [
     'The model sent an empty reply. Try again, or choose another model.',

@@ -1,14 +1,12 @@
 import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
-import { clip } from '../../core/workspace/bounded-text';
 import { phrase, translate, type Language, type Say } from '../../resources/translations';
 import { visibleText } from '../../resources/translations/visible-text';
 
-/** A native dialog does not scroll, so more than this could run off the screen unread. */
-const MAX_DETAIL_LENGTH = 600;
-const MAX_DETAIL_LINES = 8;
+/** A native dialog does not scroll, so more rows than this could run off the screen unread. */
+const MAX_DETAIL_ROWS = 8;
+const COLUMNS = 64;
 
-const DIFF_LINES = 8;
-const DIFF_LINE_LENGTH = 90;
+const DIFF_LINES = 6;
 
 export interface ApprovalText {
   message: string;
@@ -23,29 +21,24 @@ export function approvalText(request: ApprovalRequest, language: Language): Appr
   const { card, diff, rule } = request;
 
   const whole = visibleText(request.detail);
-  const lines = whole.split('\n');
-  const fits = whole.length <= MAX_DETAIL_LENGTH && lines.length <= MAX_DETAIL_LINES;
+  const rows = rowsOf(whole);
+  const fits = rows.length <= MAX_DETAIL_ROWS;
   const paragraphs = [
-    fits
-      ? whole
-      : `${clip(lines.slice(0, MAX_DETAIL_LINES).join('\n'), MAX_DETAIL_LENGTH)}\n\n${say('dialog.tooLong')}`,
+    fits ? whole : `${rows.slice(0, MAX_DETAIL_ROWS).join('\n')}…\n\n${say('dialog.tooLong')}`,
   ];
 
   if (diff) {
     const changed = diff.hunks.flatMap((hunk) => hunk.lines).filter((line) => !line.startsWith(' '));
-    const shown = changed
-      .slice(0, DIFF_LINES)
-      .map((line) => clip(visibleText(`${line[0]} ${line.slice(1)}`), DIFF_LINE_LENGTH));
+    const shown = changed.slice(0, DIFF_LINES).map((line) => firstRow(`${line[0]} ${line.slice(1)}`));
     if (diff.added + diff.removed > shown.length) shown.push('…');
     paragraphs.push([say('dialog.size', { added: diff.added, removed: diff.removed }), ...shown].join('\n'));
   }
-  paragraphs.push(
-    visibleText(
-      `${translate(language, request.reason)}\n${say('dialog.session', { title: request.sessionTitle })}`,
-    ),
-  );
 
-  if (fits && rule) paragraphs.push(visibleText(say('dialog.rule', { rule })));
+  // A reason may repeat a long path, which stands above in full.
+  const reason = translate(language, request.reason);
+  const session = say('dialog.session', { title: firstRow(request.sessionTitle) });
+  paragraphs.push(`${rowsOf(reason).length > 2 ? firstRow(reason) : visibleText(reason)}\n${session}`);
+  if (fits && rule) paragraphs.push(say('dialog.rule', { rule: firstRow(rule) }));
 
   const buttons: ApprovalText['buttons'] = [{ label: say('approval.deny'), answer: { decision: 'deny' } }];
   if (fits) buttons.push({ label: say('approval.once'), answer: { decision: 'allow' } });
@@ -59,7 +52,36 @@ export function approvalText(request: ApprovalRequest, language: Language): Appr
 
   return {
     message: say(`approval.title.${card.view}`, { tool: card.tool }),
-    detail: paragraphs.join('\n\n'),
+    detail: breakable(paragraphs.join('\n\n')),
     buttons,
   };
+}
+
+/** About how a dialog wraps a text. A CJK character or a tab takes more than one column. */
+function rowsOf(text: string): string[] {
+  const rows = [''];
+  let used = 0;
+
+  for (const character of text) {
+    const width = character === '\t' ? 8 : Math.ceil(Buffer.byteLength(character) / 2);
+    if (character === '\n' || used + width > COLUMNS) {
+      rows.push('');
+      used = 0;
+    }
+    if (character === '\n') continue;
+
+    rows[rows.length - 1] += character;
+    used += width;
+  }
+  return rows;
+}
+
+function firstRow(text: string): string {
+  const [row = '', more] = rowsOf(visibleText(text));
+  return more === undefined ? row : `${row}…`;
+}
+
+/** GTK never breaks a word, and would widen the dialog past the screen. A zero-width space lets it. */
+function breakable(text: string): string {
+  return text.replace(/\S{40}(?=\S)/gu, '$&\u200B');
 }

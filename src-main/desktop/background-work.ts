@@ -1,7 +1,7 @@
 import { app, Menu, nativeImage, Notification, Tray } from 'electron';
 import type { Engine } from '../../core/engine';
 import icon from '../../resources/icons/icon.png?asset';
-import type { Say } from '../../resources/translations';
+import type { Say, StringKey } from '../../resources/translations';
 import type { MainWindow } from './main-window';
 
 const TRAY_ICON_SIZE = 32;
@@ -39,12 +39,21 @@ export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
     const isWatched = main.isShowing(id) && main.window?.isFocused();
 
     if (!pending) notifications.get(id)?.close();
-    if (!pending) notifications.delete(id);
-    else if (!isWatched && !notifications.has(id))
+    else if (!isWatched && !pending.isDeferred)
       notify(id, pending.request.sessionTitle, say('notify.waiting'));
   });
 
-  engine.turns.on('changed', update);
+  // With no window, a notification is the only sign of how the work ended.
+  const reportEnd = async (id: string): Promise<void> => {
+    const { state, lastEnd } = await engine.sessions.get(id);
+    const message = lastEnd?.problem?.message;
+    notify(id, state.title, message ? say(message.key as StringKey, message.values) : say('notify.finished'));
+  };
+
+  engine.turns.on('changed', (id) => {
+    if (main.window || engine.turns.isRunning(id)) update();
+    else reportEnd(id).then(update, update);
+  });
   main.on('opened', update).on('closed', update);
 }
 

@@ -11,6 +11,7 @@ import { confinePage } from './page-security';
 
 const CHANNEL = 'mirror';
 const DEFAULT_SIZE = { width: 1280, height: 820 };
+const CRASH_LOOP_MS = 10_000;
 const MIN_SIZE = { minWidth: 720, minHeight: 520 };
 
 /** The page's own backgrounds, so that the window does not flash before it paints. */
@@ -111,9 +112,16 @@ export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: [];
     const changed = (): void => void this.emit('changed');
     window.on('show', changed).on('hide', changed).on('minimize', changed).on('restore', changed);
 
+    // The page counts waiting sessions in its title for a browser's tab. Here notifications do that.
+    window.on('page-title-updated', (event) => event.preventDefault());
     window.webContents.on('before-input-event', () => this.emit('key'));
+
+    // A page that dies again at once would do so for ever. The menu can still reload it.
+    let reloadedAt = 0;
     window.webContents.on('render-process-gone', (_, { reason }) => {
-      if (reason !== 'launch-failed' && reason !== 'clean-exit') window.reload();
+      if (reason === 'clean-exit' || Date.now() - reloadedAt < CRASH_LOOP_MS) return;
+      reloadedAt = Date.now();
+      window.reload();
     });
 
     window.on('close', () => this.remember(window));

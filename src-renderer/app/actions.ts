@@ -1,7 +1,7 @@
 import { autorun, runInAction } from 'mobx';
 import type { Notice } from '../../core/view-models/types';
 import { isNarrow } from './appearance';
-import { ui, updateUi, type Panel, type Toast } from './client-state';
+import { setDraft, ui, updateUi, type Panel, type Toast } from './client-state';
 import { engine } from './connection';
 import { language, say, t } from './language';
 import { problemOf } from './use-action';
@@ -11,9 +11,10 @@ const TOAST_MS = 10_000;
 
 let nextToastId = 1;
 
-function showToast(toast: Omit<Toast, 'id'>): void {
+export function showToast(toast: Omit<Toast, 'id'>): void {
   const id = nextToastId++;
-  updateUi({ toasts: [...ui.toasts, { ...toast, id }] });
+  const others = ui.toasts.filter((other) => other.action || other.text !== toast.text);
+  updateUi({ toasts: [...others, { ...toast, id }] });
   setTimeout(() => dismissToast(id), TOAST_MS);
 }
 
@@ -27,7 +28,17 @@ export function attempt(work: Promise<unknown>): void {
 }
 
 export function openSession(id: string | null): void {
-  updateUi({ openSession: id, overlay: null, isChoosingFolder: false });
+  // A mode that asks less was chosen for one task, and must not lie in wait for another.
+  const newSession = id === null ? ui.newSession : { ...ui.newSession, mode: undefined };
+  updateUi({ openSession: id, newSession, overlay: null, isChoosingFolder: false, settingsTab: null });
+  focusComposer();
+}
+
+/** For a control that is about to go, and would take the focus with it. */
+export function focusComposer(): void {
+  requestAnimationFrame(() => {
+    if (!document.activeElement?.matches('input')) document.getElementById('message')?.focus();
+  });
 }
 
 export function openSettings(): void {
@@ -40,11 +51,14 @@ export function startTour(): void {
 
 export async function deleteSession(id: string, title: string): Promise<void> {
   const wasOpen = ui.openSession === id;
+  const draft = ui.drafts[id] ?? '';
   await engine.call('session.delete', { id });
+  setDraft(id, '');
   if (ui.openSession === id) openSession(null);
 
   const undo = async (): Promise<void> => {
     await engine.call('session.restore', { id });
+    setDraft(id, draft);
     if (wasOpen) openSession(id);
   };
   showToast({
@@ -67,8 +81,12 @@ export function togglePanel(panel: Panel): void {
 /** Obeys the host's menu and notifications, and tells it which session is on screen. */
 export function followHost(): void {
   engine.onNotice = obey;
+  addEventListener('keydown', (event) => {
+    if (event.key === 'Escape' && !event.defaultPrevented && ui.overlay) updateUi({ overlay: null });
+  });
   autorun(() => {
-    if (engine.connection === 'open') attempt(engine.call('window.showing', { id: ui.openSession }));
+    const id = ui.settingsTab ? null : ui.openSession;
+    if (engine.connection === 'open') attempt(engine.call('window.showing', { id }));
   });
 }
 

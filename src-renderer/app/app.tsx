@@ -1,6 +1,6 @@
 import './app.css';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import type { Settings } from '../../core/view-models/types';
 import { NewSession } from '../chat/new-session';
 import { OpenSession } from '../chat/open-session';
@@ -10,7 +10,9 @@ import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
 import { TodoPanel } from '../todos/todo-panel';
 import { TrajectoryPanel } from '../trajectory/trajectory-panel';
-import { ui } from './client-state';
+import { isNarrow } from './appearance';
+import { Boundary } from './boundary';
+import { ui, updateUi } from './client-state';
 import { engine, isTokenRefused } from './connection';
 import { t } from './language';
 import { SidePanel } from './side-panel';
@@ -44,6 +46,12 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
   const recentFolders = list.state?.recentFolders ?? [];
   const hasSidebar = !needsSetUp || id !== null || Boolean(list.state?.sessions.length);
 
+  const waiting = list.state?.sessions.filter(({ status }) => status === 'waiting').length ?? 0;
+  useEffect(() => {
+    updateUi({ waiting });
+    document.title = waiting > 0 ? `(${waiting}) Cairn` : 'Cairn';
+  }, [waiting]);
+
   const content = (): ReactElement => {
     if (id !== null) return <OpenSession key={id} id={id} recentFolders={recentFolders} />;
     return needsSetUp ? (
@@ -60,11 +68,15 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
           <Sidebar list={list} onMore={() => setLimit(limit + SESSIONS_AT_ONCE)} />
         </SidePanel>
       )}
-      <main className="frame-main">{content()}</main>
+      <main className="frame-main" inert={isNarrow.get() && ui.overlay !== null}>
+        <Boundary key={id}>{content()}</Boundary>
+      </main>
       {id !== null && (
         <SidePanel panel="inspector" label={t('inspector.title')}>
-          <TodoPanel key={`todos-${id}`} id={id} />
-          <TrajectoryPanel key={id} id={id} />
+          <Boundary key={id}>
+            <TodoPanel id={id} />
+            <TrajectoryPanel id={id} />
+          </Boundary>
         </SidePanel>
       )}
       {ui.settingsTab && <SettingsDialog settings={current} tab={ui.settingsTab} />}

@@ -39,6 +39,8 @@ interface Passing {
   /** The panel that covers the chat in a narrow window. */
   overlay: Panel | null;
   toasts: Toast[];
+  /** How many sessions need approval. */
+  waiting: number;
   /** By session id, as drafts are. They are too large for local storage. */
   attachments: Record<string, Attachment[] | undefined>;
 }
@@ -64,6 +66,7 @@ export const ui = observable<Remembered & Passing>({
   isChoosingFolder: false,
   overlay: null,
   toasts: [],
+  waiting: 0,
   attachments: {},
 });
 
@@ -93,6 +96,16 @@ function load(): Partial<Remembered> {
   }
 }
 
+let isTakingIn = false;
+
+// Every tab writes the whole state, so each must take in the others' drafts or it would undo them.
+addEventListener('storage', () => {
+  const { drafts } = load();
+  isTakingIn = true;
+  if (drafts) updateUi({ drafts });
+  isTakingIn = false;
+});
+
 autorun(() => {
   // A mode that asks less is chosen for one session, and must not be waiting at the next start.
   const { openSession, drafts, panels, newSession } = ui;
@@ -106,7 +119,7 @@ autorun(() => {
   const json = JSON.stringify(stored);
 
   try {
-    localStorage.setItem(STORAGE_KEY, json);
+    if (!isTakingIn) localStorage.setItem(STORAGE_KEY, json);
   } catch {
     // Past the browser's quota a draft stays in the window, and is only not kept over a restart.
   }

@@ -7,7 +7,10 @@ import { ui, type Panel } from './client-state';
 import { t } from './language';
 
 const MIN_WIDTH = 200;
-const MAX_WIDTH = 640;
+
+/** The share of the window that a panel may take, so that the chat keeps about half of a small one. */
+const MAX_SHARE: Record<Panel, number> = { sidebar: 0.23, inspector: 0.31 };
+
 const KEY_STEPS: Record<string, number | undefined> = { ArrowLeft: -16, ArrowRight: 16 };
 
 interface Props {
@@ -21,9 +24,10 @@ export const SidePanel = observer(function SidePanel({ panel, label, children }:
   if (!isPanelOpen(panel)) return null;
 
   const { width } = ui.panels[panel];
+  const maxWidth = (): number => Math.round(innerWidth * MAX_SHARE[panel]);
   const resize = (wanted: number): void => {
     runInAction(
-      () => (ui.panels[panel].width = Math.round(Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, wanted)))),
+      () => (ui.panels[panel].width = Math.round(Math.max(MIN_WIDTH, Math.min(maxWidth(), wanted)))),
     );
   };
 
@@ -32,14 +36,18 @@ export const SidePanel = observer(function SidePanel({ panel, label, children }:
       resize(panel === 'sidebar' ? clientX : innerWidth - clientX);
   };
   const nudge = ({ key }: KeyboardEvent): void =>
-    resize(width + (KEY_STEPS[key] ?? 0) * (panel === 'sidebar' ? 1 : -1));
+    resize(Math.min(width, maxWidth()) + (KEY_STEPS[key] ?? 0) * (panel === 'sidebar' ? 1 : -1));
 
   return (
     <>
       {isNarrow.get() && (
         <button className="side-backdrop" aria-label={t('action.close')} onClick={() => togglePanel(panel)} />
       )}
-      <aside className={`side side-${panel}`} aria-label={label} style={{ width }}>
+      <aside
+        className={`side side-${panel}`}
+        aria-label={label}
+        style={{ width, maxWidth: isNarrow.get() ? undefined : `${MAX_SHARE[panel] * 100}vw` }}
+      >
         {children}
         <div
           className="side-handle"
@@ -49,7 +57,7 @@ export const SidePanel = observer(function SidePanel({ panel, label, children }:
           aria-label={t('app.resize', { name: label })}
           aria-valuenow={width}
           aria-valuemin={MIN_WIDTH}
-          aria-valuemax={MAX_WIDTH}
+          aria-valuemax={Math.max(width, maxWidth())}
           // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a splitter is worked with the arrow keys
           tabIndex={0}
           onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}

@@ -3,6 +3,7 @@ import { Hand } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import { visibleText } from '../../resources/translations/visible-text';
+import { focusComposer } from '../app/actions';
 import { t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Button } from '../controls/button';
@@ -23,7 +24,14 @@ export const Approvals = observer(function Approvals({ id }: { id: string }): Re
       <span>{t('approval.waiting')}</span>
       <code className="truncate">{visibleText(request.card.subject || request.card.tool)}</code>
       <span className="spacer" />
-      <Button onClick={() => setReviewed(request.id)}>{t('approval.review')}</Button>
+      <Button
+        onClick={() => {
+          setReviewed(request.id);
+          focusComposer();
+        }}
+      >
+        {t('approval.review')}
+      </Button>
     </output>
   );
 });

@@ -3,6 +3,7 @@ import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
 import type { Answer, ApprovalRequest } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
+import { focusComposer } from '../app/actions';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { useAction } from '../app/use-action';
@@ -34,7 +35,10 @@ export const ReviewCard = observer(function ReviewCard({
   }, []);
 
   const answer = (given: Answer): void =>
-    action.run(() => engine.call('approval.answer', { id: request.id, answer: given }));
+    action.run(async () => {
+      await engine.call('approval.answer', { id: request.id, answer: given });
+      focusComposer();
+    });
   const deny = (): void => answer({ decision: 'deny', message: message.trim() || undefined });
   const remember = (scope: 'session' | 'project'): void =>
     answer({ decision: 'allow', remember: { scope, rule } });
@@ -50,38 +54,40 @@ export const ReviewCard = observer(function ReviewCard({
         <span className="muted">{visibleText(say(request.reason))}</span>
       </header>
 
-      <div className="review-body">
-        {diff ? (
-          <>
-            <p className="review-path">
-              <code>{detail}</code>
-              <ChangeSize added={diff.added} removed={diff.removed} />
-            </p>
-            <DiffView path={card.subject} diff={diff} />
-          </>
-        ) : (
-          <CodeBlock isBounded code={detail} language={card.view === 'terminal' ? 'bash' : ''} />
+      <div className="review-scroll">
+        <div className="review-body">
+          {diff ? (
+            <>
+              <p className="review-path">
+                <code>{detail}</code>
+                <ChangeSize added={diff.added} removed={diff.removed} />
+              </p>
+              <DiffView path={card.subject} diff={diff} />
+            </>
+          ) : (
+            <CodeBlock isBounded code={detail} language={card.view === 'terminal' ? 'bash' : ''} />
+          )}
+        </div>
+
+        {isRuleShown && (
+          <div className="review-rule" ref={scrollIntoView}>
+            <Field label={t('approval.rule')} hint={t('approval.ruleHint')}>
+              <input
+                className="input mono"
+                spellCheck={false}
+                value={rule}
+                onChange={(event) => setRule(event.target.value)}
+              />
+            </Field>
+            <div className="review-buttons">
+              <Button onClick={() => remember('session')}>{t('approval.session')}</Button>
+              {request.hasFolder && (
+                <Button onClick={() => remember('project')}>{t('approval.project')}</Button>
+              )}
+            </div>
+          </div>
         )}
       </div>
-
-      {isRuleShown && (
-        <div className="review-rule">
-          <Field label={t('approval.rule')} hint={t('approval.ruleHint')}>
-            <input
-              className="input mono"
-              spellCheck={false}
-              value={rule}
-              onChange={(event) => setRule(event.target.value)}
-            />
-          </Field>
-          <div className="review-buttons">
-            <Button onClick={() => remember('session')}>{t('approval.session')}</Button>
-            {request.hasFolder && (
-              <Button onClick={() => remember('project')}>{t('approval.project')}</Button>
-            )}
-          </div>
-        </div>
-      )}
       {action.problem && <Callout tone="bad" text={say(action.problem.message)} />}
 
       <footer>
@@ -109,3 +115,7 @@ export const ReviewCard = observer(function ReviewCard({
     </section>
   );
 });
+
+function scrollIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}

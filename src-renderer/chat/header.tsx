@@ -1,10 +1,11 @@
 import './chat.css';
-import { PanelLeft, PanelRight } from 'lucide-react';
+import { Hand, PanelLeft, PanelRight } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement, ReactNode } from 'react';
 import { isPanelOpen, togglePanel } from '../app/actions';
+import { ui } from '../app/client-state';
 import { t } from '../app/language';
-import { IconButton } from '../controls/button';
+import { Button, IconButton } from '../controls/button';
 
 interface Props {
   title: string;
@@ -21,6 +22,17 @@ export const Header = observer(function Header({ title, hasInspector, children }
         aria-expanded={isPanelOpen('sidebar')}
         onClick={() => togglePanel('sidebar')}
       />
+      {ui.waiting > 0 && !isPanelOpen('sidebar') && (
+        <Button
+          look="quiet"
+          className="header-waiting"
+          icon={Hand}
+          aria-label={t('app.waiting', { count: ui.waiting })}
+          onClick={() => togglePanel('sidebar')}
+        >
+          {ui.waiting}
+        </Button>
+      )}
       <h1 className="truncate">{title}</h1>
       {children}
       <span className="spacer" />

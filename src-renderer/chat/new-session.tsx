@@ -2,7 +2,7 @@ import { Bug, FolderTree, ScanSearch, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import logo from '../../resources/icons/icon.svg';
-import { openSession } from '../app/actions';
+import { focusComposer, openSession } from '../app/actions';
 import { setDraft, ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
 import { folderName, t } from '../app/language';
@@ -31,7 +31,6 @@ export const NewSession = observer(function NewSession({
       text,
       images,
     });
-    updateUi({ newSession: { ...choices, mode: undefined } });
 
     // Whatever was typed while the message was on its way goes along to the new session.
     setDraft(id, ui.drafts['']?.startsWith(text) ? ui.drafts[''].slice(text.length) : '');
@@ -41,7 +40,7 @@ export const NewSession = observer(function NewSession({
 
   const suggest = (text: string): void => {
     setDraft(null, text);
-    if (choices.workspace) document.getElementById('message')?.focus();
+    if (choices.workspace) focusComposer();
     else updateUi({ isChoosingFolder: true });
   };
 

@@ -78,12 +78,14 @@ export const OpenSession = observer(function OpenSession(props: {
         {session.warnings.map((warning) => (
           <Callout key={warning.key} tone="warn" text={say(warning)} />
         ))}
+        {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
         <Approvals id={id} />
-        {!session.isReadOnly && (
+        {!session.isReadOnly && !session.isElsewhere && (
           <Composer
             sessionId={id}
             choices={session}
             isTour={session.isTour}
+            shownProblem={isWorking ? undefined : session.ended?.problem}
             recentFolders={recentFolders}
             onChoose={(changes) => attempt(engine.call('session.update', { id, ...changes }))}
             onSend={send}

@@ -10,6 +10,7 @@ import {
   type ReactNode,
   type SyntheticEvent,
 } from 'react';
+import type { Problem } from '../../core/view-models/types';
 import { setAttachments, setDraft, ui, type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
@@ -35,6 +36,8 @@ interface Props {
   choices: Choices;
   recentFolders: string[];
   isTour?: boolean;
+  /** What the chat already says is wrong, and need not be said twice. */
+  shownProblem?: Problem;
   onChoose: (changes: Partial<Choices>) => void;
   /** Resolves once the message is safely in the log. Until then it stays in the box. */
   onSend: (message: Outgoing) => Promise<void>;
@@ -90,7 +93,11 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
 
   return (
     <div className="composer-area">
-      {sending.problem && !folder?.problem && <ProblemCard problem={sending.problem} />}
+      {sending.problem &&
+        !folder?.problem &&
+        sending.problem.message.key !== props.shownProblem?.message.key && (
+          <ProblemCard problem={sending.problem} />
+        )}
       {folder && <FolderNotices path={choices.workspace} folder={folder} />}
 
       {!isTour && <AbilityNotices choices={choices} hasImages={attached.length > 0} />}

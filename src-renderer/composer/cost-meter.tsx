@@ -24,7 +24,7 @@ export const CostMeter = observer(function CostMeter({
   );
 
   return (
-    <Picker trigger={trigger} label={t('cost.title')} isOpen={isOpen} onOpenChange={setOpen}>
+    <Picker trigger={trigger} label={t('cost.title')} align="end" isOpen={isOpen} onOpenChange={setOpen}>
       <table className="spend">
         <thead>
           <tr>

@@ -51,11 +51,19 @@ export function MenuItem(props: OptionProps): ReactElement {
 interface PickerProps extends Pick<MenuProps, 'trigger' | 'children'> {
   label: string;
   isOpen: boolean;
+  align?: 'start' | 'end';
   onOpenChange: (isOpen: boolean) => void;
 }
 
 /** A popup that, unlike a menu, can hold a text field. */
-export function Picker({ trigger, label, isOpen, onOpenChange, children }: PickerProps): ReactElement {
+export function Picker({
+  trigger,
+  label,
+  isOpen,
+  onOpenChange,
+  align = 'start',
+  children,
+}: PickerProps): ReactElement {
   return (
     <Popover.Root open={isOpen} onOpenChange={onOpenChange}>
       <Popover.Trigger asChild>{trigger}</Popover.Trigger>
@@ -63,7 +71,7 @@ export function Picker({ trigger, label, isOpen, onOpenChange, children }: Picke
         <Popover.Content
           className="popup picker"
           aria-label={label}
-          align="start"
+          align={align}
           sideOffset={6}
           collisionPadding={8}
         >

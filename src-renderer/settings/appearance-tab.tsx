@@ -1,9 +1,10 @@
 import { observer } from 'mobx-react-lite';
 import type { ComponentProps, ReactElement } from 'react';
 import type { Preferences, Settings } from '../../core/view-models/types';
-import { attempt } from '../app/actions';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
+import { useAction, type Action } from '../app/use-action';
+import { ProblemCard } from '../controls/callout';
 import { Field } from '../controls/field';
 
 const THEMES: Preferences['theme'][] = ['system', 'light', 'dark'];
@@ -14,10 +15,13 @@ export const AppearanceTab = observer(function AppearanceTab({
   settings: Settings;
 }): ReactElement {
   const { preferences } = settings;
-  const setTheme = (theme: Preferences['theme']): void => attempt(engine.call('preferences.set', { theme }));
+  const { run, problem } = useAction();
+  const setTheme = (theme: Preferences['theme']): void =>
+    run(() => engine.call('preferences.set', { theme }));
 
   return (
     <>
+      {problem && <ProblemCard problem={problem} />}
       <Field label={t('settings.theme')}>
         <select
           className="input"
@@ -32,7 +36,7 @@ export const AppearanceTab = observer(function AppearanceTab({
         </select>
       </Field>
       <Field label={t('settings.language')}>
-        <LanguageSelect preferences={preferences} />
+        <LanguageSelect preferences={preferences} run={run} />
       </Field>
     </>
   );
@@ -41,10 +45,11 @@ export const AppearanceTab = observer(function AppearanceTab({
 /** Each language is named in itself, so that someone who cannot read the other can find their own. */
 export const LanguageSelect = observer(function LanguageSelect({
   preferences,
+  run,
   ...rest
-}: ComponentProps<'select'> & { preferences: Preferences }): ReactElement {
+}: ComponentProps<'select'> & { preferences: Preferences; run: Action['run'] }): ReactElement {
   const setLanguage = (language: Preferences['language']): void =>
-    attempt(engine.call('preferences.set', { language }));
+    run(() => engine.call('preferences.set', { language }));
 
   return (
     <select

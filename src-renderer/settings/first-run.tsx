@@ -4,7 +4,7 @@ import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { Settings } from '../../core/view-models/types';
 import logo from '../../resources/icons/icon.svg';
-import { startTour } from '../app/actions';
+import { attempt, startTour } from '../app/actions';
 import { t } from '../app/language';
 import { Header } from '../chat/header';
 import { Button } from '../controls/button';
@@ -37,7 +37,11 @@ export const FirstRun = observer(function FirstRun(props: {
               {t('tour.take')}
             </Button>
             <p className="muted spacer">{t('tour.pitch')}</p>
-            <LanguageSelect preferences={settings.preferences} aria-label={t('settings.language')} />
+            <LanguageSelect
+              run={(work) => attempt(work())}
+              preferences={settings.preferences}
+              aria-label={t('settings.language')}
+            />
           </footer>
         </div>
       </div>

@@ -19,13 +19,14 @@ export const PermissionsTab = observer(function PermissionsTab({
   const { run, problem } = useAction();
 
   const setMaxSteps = (input: HTMLInputElement): void => {
-    const isChanged = input.reportValidity() && input.valueAsNumber !== maxSteps;
-    if (isChanged) run(() => engine.call('config.update', { maxSteps: input.valueAsNumber }));
+    if (!input.checkValidity()) input.value = input.defaultValue;
+    else if (input.valueAsNumber !== maxSteps)
+      run(() => engine.call('config.update', { maxSteps: input.valueAsNumber }));
   };
   const setMaxCost = (input: HTMLInputElement): void => {
     const amount = input.value === '' ? null : input.valueAsNumber;
-    if (input.reportValidity() && amount !== (maxCost ?? null))
-      run(() => engine.call('config.update', { maxCost: amount }));
+    if (!input.checkValidity()) input.value = input.defaultValue;
+    else if (amount !== (maxCost ?? null)) run(() => engine.call('config.update', { maxCost: amount }));
   };
   const setApprovals = (approvals: Preferences['approvals']): void =>
     run(() => engine.call('preferences.set', { approvals }));

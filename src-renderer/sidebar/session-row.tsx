@@ -13,12 +13,15 @@ import { StatusIcon, toneOf } from '../controls/status-icon';
 
 export const SessionRow = observer(function SessionRow({ entry }: { entry: SessionEntry }): ReactElement {
   const [isRenaming, setRenaming] = useState(false);
+  const opener = useRef<HTMLButtonElement>(null);
   const { id, status, workspace } = entry;
   const title = entry.title || t('sidebar.untitled');
 
   if (isRenaming) {
     const finish = (name: string): void => {
       setRenaming(false);
+      // Enter and Escape leave the focus nowhere. A click has put it where the user wants it.
+      requestAnimationFrame(() => document.activeElement === document.body && opener.current?.focus());
       if (name.trim() && name !== entry.title) attempt(engine.call('session.update', { id, title: name }));
     };
     return (
@@ -32,6 +35,7 @@ export const SessionRow = observer(function SessionRow({ entry }: { entry: Sessi
     <li className="session">
       <button
         type="button"
+        ref={opener}
         className="session-open"
         aria-current={ui.openSession === id}
         onClick={() => openSession(id)}

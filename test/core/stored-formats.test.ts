@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import { eventSchema } from '../../core/session/events';
 import { strings } from '../../resources/translations';
 import { openWindow, runTurn, startEngine } from '../support/engine';
+import { PROTOCOLS } from '../support/model-server';
 import { writeFiles } from '../support/scratch';
 
 // These files are what users have on disk. Never change them to make a test pass.
@@ -25,7 +26,7 @@ test('every phrase in the version 1 log still translates', () => {
   expect(keys.filter((key) => !(key in strings))).toEqual([]);
 });
 
-test.each(['openai', 'anthropic'])('the version 1 log opens whole and goes on over %s', async (protocol) => {
+test.each(PROTOCOLS)('the version 1 log opens whole and goes on over %s', async (protocol) => {
   const { engine, home, server } = await startEngine({ protocol, replies: [{ text: 'Yes.' }] });
   writeFiles(home, { 'sessions/old/log.jsonl': fixture('log.jsonl') });
   const session = await engine.sessions.get('old');
@@ -39,7 +40,10 @@ test.each(['openai', 'anthropic'])('the version 1 log opens whole and goes on ov
     grants: ['Edit(/budget.md)'],
     ratings: { 3: 'up' },
     todos: [{ content: 'Fix the total' }],
-    usage: { input: 240, output: 60, cacheRead: 80, cacheWrite: 10 },
+    spend: { usage: { input: 400, output: 100, cacheRead: 80, cacheWrite: 10 }, cost: 0.75, unpriced: 2 },
+    saved: 1,
+    tier: 'simple',
+    effort: 'high',
   });
 
   expect(await runTurn(engine, session, 'Sure?')).toEqual({ outcome: 'answered' });
@@ -50,7 +54,7 @@ test('the version 1 config, keys, projects and preferences open whole', async ()
   const { home, another } = await startEngine();
   for (const name of ['config.yaml', 'keys.json', 'projects.json', 'preferences.json'])
     writeFiles(home, { [name]: fixture(name) });
-  const engine = await another({ env: { CAIRN_HOME: home } });
+  const engine = await another({ env: { CAIRN_HOME: home }, flags: {} });
 
   expect(await engine.loadConfig(null)).toMatchObject({
     config: parse(fixture('config.yaml')),
@@ -63,6 +67,17 @@ test('the version 1 config, keys, projects and preferences open whole', async ()
     preferences: { theme: 'dark', language: 'zh', approvals: 'card' },
     providers: [{ name: 'work', hasKey: true }],
   });
+});
+
+test('what version 1 has learnt about a model is used', async () => {
+  const { home, ask, server } = await startEngine({ replies: [{ text: 'Yes.' }] });
+  const learnt = fixture('quirks.json')
+    .replace('https://models.example/v1', server.url)
+    .replace('1735732800000', String(Date.now()));
+  writeFiles(home, { 'quirks.json': learnt });
+  await ask('Hi');
+
+  expect(server.requests[0].body).not.toHaveProperty('stream_options');
 });
 
 test.each([

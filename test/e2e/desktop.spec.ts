@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { freePort } from '../support/free-port';
+import { PROTOCOLS } from '../support/model-server';
 import { findProgram } from '../support/programs';
 import { writeFiles } from '../support/scratch';
 import { expect, test } from './support/fixtures';
@@ -338,3 +340,85 @@ test('a version 1 desktop store opens whole, and a damaged one is set aside', as
   await expect(partsOf((await launchDesktop()).page).message).toBeVisible();
   expect(readFileSync(join(scratch.home, 'desktop.json.damaged'), 'utf8')).toBe('{"keys": {');
 });
+
+test('a command with a very long word still fits on the screen', async ({
+  launchDesktop,
+  display,
+  model,
+}) => {
+  model.play(run(`echo ${'QUJD'.repeat(110)}; true`));
+  await partsOf((await launchDesktop()).page).send('Go');
+
+  expect((await display.waitForDialog()).width).toBeLessThan(960);
+});
+
+test('a running turn keeps the computer awake, and eight sessions stream at once', async ({
+  launchDesktop,
+  model,
+}) => {
+  const { hold, release } = held();
+  model.play(...Array.from({ length: 8 }, () => ({ text: 'Streaming.', hold })));
+  const { app, page } = await launchDesktop();
+  const { send, chat, button } = partsOf(page);
+
+  // Electron numbers its blockers from 0.
+  const isAwake = () => app.evaluate(({ powerSaveBlocker }) => powerSaveBlocker.isStarted(0));
+  expect(await isAwake()).toBe(false);
+
+  for (let count = 1; count <= 8; count++) {
+    await button('New session').click();
+    await expect(page.getByRole('heading', { name: 'What shall we work on?' })).toBeVisible();
+    await send(`Task ${count}`);
+    await expect(chat).toContainText('Streaming.');
+  }
+  expect(await isAwake()).toBe(true);
+
+  release();
+  await expect.poll(isAwake).toBe(false);
+});
+
+test("requests go through Chromium's proxy settings, and a turn waits out a lost network", async ({
+  launchDesktop,
+  model,
+}) => {
+  const { hold, release } = held();
+  model.play({ text: 'Looking.', calls: [{ name: 'list_directory' }], hold }, { text: 'Back again.' });
+  const { app, page } = await launchDesktop({ env: { CAIRN_BASE_URL: 'http://models.invalid/v1' } });
+  const { send, chat } = partsOf(page);
+
+  // The scripted server also answers as a proxy. A proxy that is not there is a network that has gone.
+  const useProxy = (proxyRules) =>
+    app.evaluate(({ session }, rules) => session.defaultSession.setProxy({ proxyRules: rules }), proxyRules);
+  await useProxy(model.origin);
+  await send('Go');
+  await expect(chat).toContainText('Looking.');
+
+  await useProxy(`http://127.0.0.1:${await freePort()}`);
+  release();
+  await expect(page.getByRole('timer')).toContainText('Waiting for the network');
+
+  await useProxy(model.origin);
+  await expect(chat).toContainText('Back again.');
+  expect(model.requests.map(({ headers }) => headers.host)).toEqual(['models.invalid', 'models.invalid']);
+});
+
+for (const protocol of PROTOCOLS) {
+  test(`the desktop app retries a cut stream and a rate limit, and reports a redirect, over ${protocol}`, async ({
+    launchDesktop,
+    model,
+  }) => {
+    const moved = { status: 307, headers: { location: `${model.origin}/elsewhere` } };
+    const limited = { status: 429, headers: { 'retry-after': '0' } };
+    model.play({ text: 'Lost.', fault: 'reset' }, limited, { reasoning: 'Hm.', text: 'Arrived.' }, moved);
+    const { page } = await launchDesktop({ env: model.env(protocol) });
+    const { send, chat } = partsOf(page);
+
+    await send('Go');
+    await expect(chat).toContainText('Arrived.');
+    await expect(chat).not.toContainText('Lost.');
+
+    await send('Again');
+    await expect(page.getByRole('alert')).toContainText(/Check the .*base URL/);
+    expect(model.paths).not.toContain('/elsewhere');
+  });
+}

@@ -25,6 +25,7 @@ for (const language of ['en', 'zh'] as const) {
 
       const window = { x: 0, y: 0, width: WIDTH, height: HEIGHT, isMaximized: false };
       writeFiles(scratch.home, {
+        'config.yaml': `detectLocalServers: false\nmodels: { test-model: { price: { input: 3, output: 15 } } }\n`,
         'desktop.json': JSON.stringify({ version: 1, window, preferences: { theme, language } }),
       });
 
@@ -57,6 +58,8 @@ for (const language of ['en', 'zh'] as const) {
       await expect(button('tour.take')).toBeVisible();
       await shoot('first-run');
 
+      await page.getByRole('radio', { name: 'Kimi' }).check();
+      await shoot('region');
       await page.getByRole('radio', { name: t('setup.custom') }).check();
       await page.getByLabel(t('setup.baseUrl')).fill(model.url);
       await page.getByLabel(t('setup.key')).fill(model.env().CAIRN_API_KEY);
@@ -104,6 +107,24 @@ for (const language of ['en', 'zh'] as const) {
       await shoot('settings');
       await page.getByRole('tab', { name: t('settings.permissions') }).click();
       await shoot('permissions');
+
+      await page.getByRole('tab', { name: t('settings.routing') }).click();
+      await button('routing.addFallback').click();
+      await page.locator('.model-row > input').first().fill('other-model');
+      await button('action.save').click();
+      await shoot('routing');
+      await page.keyboard.press('Escape');
+
+      model.play({ status: 500 }, { status: 500 }, { status: 429, headers: { 'retry-after': '25' } });
+      await page
+        .locator('input[type=file]')
+        .setInputFiles(join(import.meta.dirname, '../../resources/icons/icon.png'));
+      await shoot('attached');
+      await send(TASKS[language][0]);
+      await expect(page.getByRole('timer')).toContainText('429');
+      await shoot('retry');
+      await page.locator('.cost').click();
+      await shoot('cost');
     });
   }
 }

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { startModelServer } from '../support/model-server';
@@ -419,6 +420,73 @@ test('what version 1 kept in the browser opens whole', async ({ launchBrowser })
 test('a wrong token gets no data, and is told where the right link is', async ({ launchBrowser }) => {
   const { page, url } = await launchBrowser();
   await page.goto(url.replace(/token=.*/, 'token=wrong'));
-  await expect(page.getByRole('alert')).toContainText('This link is not valid any more');
+  await expect(page.getByRole('alert')).toContainText('This address lacks a valid token');
   await expect(partsOf(page).message).toHaveCount(0);
+});
+
+test('a session whose own process was killed stops showing as running', async ({
+  launchBrowser,
+  model,
+  scratch,
+}) => {
+  model.play({ text: 'From the terminal.', fault: 'stall' }, { text: 'Taken over.' });
+  const { page } = await launchBrowser();
+  const { open, chat, button } = partsOf(page);
+
+  const cli = join(import.meta.dirname, '../../out/cli/cairn.js');
+  const child = spawn(process.execPath, [cli, 'run', 'Elsewhere'], {
+    cwd: scratch.project,
+    env: { ...scratch.env, ...model.env() },
+    stdio: 'ignore',
+  });
+  try {
+    await open('Elsewhere');
+    await expect(chat).toContainText('From the terminal.');
+    await expect(page.getByRole('note')).toContainText('running in another Cairn process');
+  } finally {
+    child.kill('SIGKILL');
+  }
+
+  await button('Continue').click();
+  await expect(chat).toContainText('Taken over.');
+});
+
+test('in a small window the card keeps its buttons in reach, and a hidden sidebar still shows who waits', async ({
+  launchBrowser,
+  model,
+  scratch,
+}) => {
+  model.play({
+    calls: [
+      {
+        name: 'write_file',
+        args: { file_path: `${'deep/'.repeat(40)}a.txt`, content: 'line\n'.repeat(200) },
+      },
+    ],
+  });
+  const { page } = await launchBrowser();
+  const { chooseFolder, send, message, button } = partsOf(page);
+
+  await chooseFolder(scratch.project);
+  await send('Go');
+  await button('Always allow').click();
+  await message.fill('line\n'.repeat(14));
+  await page.setViewportSize({ width: 720, height: 520 });
+
+  for (const name of ['Deny', 'Allow once', 'Stop', '1 session needs approval'])
+    await expect(button(name)).toBeInViewport({ ratio: 1 });
+  await expect(page).toHaveTitle('(1) Cairn');
+});
+
+test("a second tab does not undo the first one's draft", async ({ launchBrowser }) => {
+  const { page, url } = await launchBrowser();
+  const second = await page.context().newPage();
+  await second.goto(url);
+  await expect(partsOf(second).message).toBeVisible();
+
+  await partsOf(page).message.fill('Mine');
+  await expect(partsOf(second).message).toHaveValue('Mine');
+  await partsOf(second).button('Show or hide the sessions').click();
+  await page.reload();
+  await expect(partsOf(page).message).toHaveValue('Mine');
 });

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { ROOT } from '../../scripts/commands.js';
@@ -124,11 +123,4 @@ export function callWrite(file_path: string, content = 'new\n') {
   return { calls: [{ name: 'write_file', args: { file_path, content } }] };
 }
 
-/** A loopback port that was ours a moment ago, and on which nothing listens now. */
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as { port: number };
-  await once(server.close(), 'close');
-  return port;
-}
+export { freePort } from './free-port';

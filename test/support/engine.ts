@@ -18,6 +18,9 @@ export interface Options extends ModelServerOptions {
   host?: Partial<Host>;
 }
 
+/** Waits that a test need not sit through. */
+const QUICK_RETRIES = { retry: { firstDelaySeconds: 0.001 } };
+
 /** A real engine on a scratch home, with one session in a scratch project, talking to the scripted server. */
 export async function startEngine({
   files,
@@ -36,7 +39,13 @@ export async function startEngine({
 
   /** Another engine on the same home, as a second process or a restart would be. */
   const another = async (changes: Partial<Host> = {}) => {
-    const engine = await createEngine({ fetch: loopbackOnly(server.origin), ...host, env, ...changes });
+    const engine = await createEngine({
+      fetch: loopbackOnly(server.origin),
+      flags: QUICK_RETRIES,
+      ...host,
+      env,
+      ...changes,
+    });
     engines.push(engine);
     return engine;
   };

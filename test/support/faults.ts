@@ -3,7 +3,7 @@ import { jsonLines, setUpCli } from './cli';
 import type { ModelServerOptions } from './model-server';
 
 /** Waits that a test need not sit through. */
-export const QUICK_RETRIES = 'retry:\n  firstDelaySeconds: 0.001\n';
+const QUICK_RETRIES = 'retry:\n  firstDelaySeconds: 0.001\n';
 
 /** Each protocol's word for a reply that reached the output limit, and for one that was filtered. */
 export const AT_LIMIT = {
@@ -17,7 +17,7 @@ export const FILTERED = {
   anthropic: 'refusal',
 };
 
-export const FILES = { 'a.txt': 'alpha\n', 'b.txt': 'beta\n' };
+const FILES = { 'a.txt': 'alpha\n', 'b.txt': 'beta\n' };
 export const READ_A = { name: 'read_file', args: { file_path: 'a.txt' } };
 export const DONE = { text: 'Done.' };
 

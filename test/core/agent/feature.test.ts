@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import type { Feature } from '../../../core/agent/feature';
+import { NO_USAGE } from '../../../core/model/usage';
 import { ToolError } from '../../../core/tools/tool';
 import { refusalOf, startEngine, type Options } from '../../support/engine';
 
@@ -61,11 +62,13 @@ test('the first feature to answer settles a point', async () => {
 });
 
 test('route chooses who answers', async () => {
-  async function* stream() {
-    yield { type: 'text', text: 'Mine.' } as const;
-    yield { type: 'stop', stop: { reason: 'done', raw: 'stop' } } as const;
-  }
-  const { ask, events } = await withFeatures([{ route: () => ({ provider: 'own', name: 'other', stream }) }]);
+  const reply = {
+    blocks: [{ type: 'text', text: 'Mine.' }],
+    stop: { reason: 'done', raw: 'stop' },
+    usage: NO_USAGE,
+  };
+  const model = { identity: { provider: 'own', model: 'other' }, ask: async () => reply };
+  const { ask, events } = await withFeatures([{ route: () => model }]);
 
   expect(await ask('Go')).toEqual({ outcome: 'answered' });
   expect(events('step.started')).toMatchObject([{ provider: 'own', model: 'other' }]);
@@ -151,28 +154,25 @@ function throwingOnce(point: string): Feature {
   };
 }
 
-test.each(['beforeTurn', 'route'])(
-  'a throw in %s refuses the message before anything is logged',
-  async (point) => {
-    const { ask, events } = await withFeatures([throwingOnce(point)], { replies: [DONE] });
+test('a throw in beforeTurn refuses the message before anything is logged', async () => {
+  const { ask, events } = await withFeatures([throwingOnce('beforeTurn')], { replies: [DONE] });
 
-    expect(await refusalOf(ask('One'))).toEqual({ key: 'error.unexpected', values: { detail: 'A bug' } });
-    expect(events()).toHaveLength(1);
-    expect(await ask('Two')).toEqual({ outcome: 'answered' });
-  },
-);
+  expect(await refusalOf(ask('One'))).toEqual({ key: 'error.unexpected', values: { detail: 'A bug' } });
+  expect(events()).toHaveLength(1);
+  expect(await ask('Two')).toEqual({ outcome: 'answered' });
+});
 
-test.each(['promptSections', 'notes', 'beforeStep', 'afterReply', 'afterCall', 'afterTurn'])(
+test.each(['promptSections', 'notes', 'beforeStep', 'route', 'afterReply', 'afterCall', 'afterTurn'])(
   'a throw in %s fails that turn and no other',
   async (point) => {
     const afterTurn = vi.fn<Feature['afterTurn']>();
-    const { ask, engine, session } = await withFeatures([throwingOnce(point), { afterTurn }], {
+    const { ask, session } = await withFeatures([throwingOnce(point), { afterTurn }], {
       replies: ({ results }) => (results.length > 0 ? DONE : SUM),
     });
 
     const failed = { outcome: 'failed', problem: { message: { values: { detail: 'A bug' } } } };
     expect(await ask('One')).toMatchObject(failed);
-    expect(engine.turns.lastEnd(session)).toMatchObject(failed);
+    expect(session.lastEnd).toMatchObject(failed);
     expect(afterTurn).toHaveBeenCalledOnce();
     expect(await ask('Two')).toEqual({ outcome: 'answered' });
   },

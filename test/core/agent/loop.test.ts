@@ -208,6 +208,7 @@ describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
       replies: [
         same,
         { text: 'One.', reasoning: 'Hm.' },
+        { status: 400 },
         { status: 500 },
         {},
         same,
@@ -220,17 +221,19 @@ describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
     await session.record({ type: 'session.changed', mode: 'plan' });
     await ask('Two');
     await ask();
-    await ask();
 
     writeFiles(project, { 'AGENTS.md': 'Other rules.' });
     const restarted = await another({ features: [{ tools: [testTool('newcomer', { isListed: true })] }] });
     await runTurn(restarted, await restarted.sessions.get(session.id), 'Three');
 
-    // With the closing brackets gone, each request must be the start of the next.
+    // With the closing brackets and the moving cache marks gone, each request must be the start of the next.
     const texts = server.requests.map(({ body: { messages, ...rest } }) =>
-      JSON.stringify([rest, messages]).replace(/[\]}]+$/, ''),
+      JSON.stringify([rest, messages], (key, value) => (key === 'cache_control' ? undefined : value)).replace(
+        /[\]}]+$/,
+        '',
+      ),
     );
-    expect(texts).toHaveLength(8);
+    expect(texts).toHaveLength(9);
     for (const [index, text] of texts.slice(1).entries())
       expect(text.slice(0, texts[index].length)).toBe(texts[index]);
     expect(texts.at(-1).match(/<note>Mode: plan/g)).toHaveLength(1);
@@ -247,8 +250,7 @@ describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
       replies: [{ calls: [WRITE], ...ending }, { text: 'Fine.' }],
     });
 
-    expect(await ask('Write')).toMatchObject({ outcome: 'failed', problem: { remedy: 'retry' } });
-    expect(await ask()).toEqual({ outcome: 'answered' });
+    expect(await ask('Write')).toEqual({ outcome: 'answered' });
     expect(existsSync(join(project, 'new.txt'))).toBe(false);
   });
 });

@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loopbackOnly, runTurn, startEngine } from '../../support/engine';
-import { startModelServer } from '../../support/model-server';
+import { PROTOCOLS, startModelServer } from '../../support/model-server';
 
 const KEY = 'sk-right-0123456789';
 
-describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
+describe.each(PROTOCOLS)('over %s', (protocol) => {
   test('a request carries the key, model, prompt, tools and output limit', async () => {
     const { ask, server } = await startEngine({
       protocol,
@@ -15,12 +15,12 @@ describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
     await ask('Hello \uD83D');
 
     const [{ body, protocol: spoken }] = server.requests;
-    expect([spoken, body.model, body.max_tokens ?? body.max_completion_tokens]).toEqual([
+    expect([spoken, body.model, body.max_tokens ?? body.max_output_tokens]).toEqual([
       protocol,
       'test-model',
       99,
     ]);
-    expect(body.system ?? body.messages[0].content).toContain('You are Cairn');
+    expect(body.instructions ?? body.system?.[0].text ?? body.messages[0].content).toContain('You are Cairn');
     expect(body.tools).toHaveLength(10);
   });
 
@@ -52,12 +52,16 @@ describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
     [{ status: 404 }, 'model.notFound', 'settings'],
     [{ status: 429 }, 'model.rateLimit', 'retry'],
     [{ status: 503 }, 'model.server', 'retry'],
-    [{ frames: ['<html>Welcome</html>'] }, 'model.notAnApi', 'settings'],
+    [
+      { frames: ['<html>Welcome</html>'], headers: { 'content-type': 'text/html' } },
+      'model.notAnApi',
+      'settings',
+    ],
     [{ text: 'Half', fault: 'end' as const }, 'model.cut', 'retry'],
     [{ text: 'Half', fault: 'reset' as const }, 'model.cut', 'retry'],
     [{ text: ' ' }, 'model.emptyReply', 'retry'],
-  ])('the reply %j fails the turn with %s', async (reply, key, remedy) => {
-    const { ask } = await startEngine({ protocol, replies: [reply] });
+  ])('nothing but the reply %j fails the turn with %s', async (reply, key, remedy) => {
+    const { ask } = await startEngine({ protocol, root: '/v2', replies: () => reply });
     expect(await ask('Hi')).toMatchObject({ outcome: 'failed', problem: { message: { key }, remedy } });
   });
 
@@ -83,7 +87,10 @@ describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
   });
 
   test("headers that the environment holds for a vendor's SDK are not sent", async () => {
-    vi.stubEnv(`${protocol.toUpperCase()}_CUSTOM_HEADERS`, 'Authorization: Bearer theirs\nX-Gateway: theirs');
+    vi.stubEnv(
+      `${protocol.split('-')[0].toUpperCase()}_CUSTOM_HEADERS`,
+      'Authorization: Bearer theirs\nX-Gateway: theirs',
+    );
     onTestFinished(() => void vi.unstubAllEnvs());
     const { ask, server } = await startEngine({ protocol, apiKey: KEY, replies: [{ text: 'Hi.' }] });
 

@@ -13,6 +13,7 @@ async function withVariables(variables: Record<string, string>, config = '') {
     sent.push(
       `${url} ${headers.get('x-api-key') ?? headers.get('authorization')?.replace('Bearer ', '') ?? 'none'}`,
     );
+    if (init.method === 'POST') return Response.json({}, { status: 400 });
     return Response.json({ data: [{ id: 'b' }, { id: 'a' }] });
   };
   const engine = await another({ env: { CAIRN_HOME: home, CAIRN_MODEL: 'm', ...variables }, fetch });
@@ -26,7 +27,7 @@ async function withVariables(variables: Record<string, string>, config = '') {
   return { engine, home, sent, destination, file, providers: engine.providers };
 }
 
-const OPENAI = 'https://api.openai.com/v1/chat/completions';
+const OPENAI = 'https://api.openai.com/v1/responses';
 const ANTHROPIC = 'https://api.anthropic.com/v1/messages';
 const [OWN, OWN_CHAT] = ['https://own.example/v1', 'https://own.example/v1/chat/completions'];
 const [WORK, WORK_CHAT] = ['https://work.example/v1', 'https://work.example/v1/chat/completions'];
@@ -55,7 +56,7 @@ test.each<[Record<string, string>, string]>([
   ],
   [
     { CAIRN_BASE_URL: 'https://api.deepseek.com', ...VENDORS },
-    'https://api.deepseek.com/chat/completions deepseek',
+    'https://api.deepseek.com/v1/chat/completions deepseek',
   ],
   [{ CAIRN_BASE_URL: 'https://api.openai.com/v1', OPENAI_BASE_URL: OWN, ...VENDORS }, 'model.noKey'],
   [VENDORS, `${OPENAI} openai`],
@@ -69,7 +70,13 @@ test.each<[Record<string, string>, string]>([
     { ANTHROPIC_BASE_URL: 'https://own.example', ANTHROPIC_API_KEY: 'anthropic' },
     `${OWN}/messages anthropic`,
   ],
-  [{ CAIRN_BASE_URL: 'own.example:8080' }, 'model.badUrl'],
+  [{ CAIRN_BASE_URL: 'own.example:8080' }, 'https://own.example:8080/v1/chat/completions none'],
+  [{ CAIRN_BASE_URL: 'ftp://own.example' }, 'model.badUrl'],
+  [{ CAIRN_BASE_URL: 'the server' }, 'model.badUrl'],
+  [
+    { OPENAI_API_KEY: 'openai', CAIRN_PROTOCOL: 'openai' },
+    'https://api.openai.com/v1/chat/completions openai',
+  ],
   [{ CAIRN_BASE_URL: 'https://me:secret@own.example' }, 'model.badUrl'],
   [{ CAIRN_API_KEY: 'two words…' }, 'model.badKey'],
   [{ CAIRN_API_KEY: 'cairn', CAIRN_PROTOCOL: 'smoke' }, 'error.variable'],
@@ -132,7 +139,7 @@ describe('setting up a provider', () => {
 
     expect([await destination('work'), await destination('openai')]).toEqual([
       `${WORK_CHAT} typed`,
-      `${OPENAI} mine`,
+      'https://api.openai.com/v1/chat/completions mine',
     ]);
   });
 
@@ -179,7 +186,7 @@ describe('setting up a provider', () => {
     const on = await withVariables(VENDORS);
     const off = await withVariables({}, 'detectLocalServers: false');
 
-    expect(await on.providers.detectLocal()).toEqual(['ollama', 'lmstudio', 'llamacpp']);
+    expect(await on.providers.detectLocal()).toEqual(['ollama', 'lmstudio', 'llamacpp', 'vllm']);
     expect(on.sent.filter((line) => !/^http:\/\/127\.0\.0\.1:.* none$/.test(line))).toEqual([]);
     expect([await off.providers.detectLocal(), off.sent]).toEqual([[], []]);
   });

@@ -57,7 +57,11 @@ test('every panel follows a turn with approvals, and shows the same after a rest
   await until(() => panels.session().status === 'idle');
   await send('session.rate', { id, step: 2, rating: 'up' });
   await eventually(() =>
-    expect(panels.session()).toMatchObject({ title: 'Fix it', ratings: { 2: 'up' }, usage: { input: 200 } }),
+    expect(panels.session()).toMatchObject({
+      title: 'Fix it',
+      ratings: { 2: 'up' },
+      spend: { usage: { input: 200 } },
+    }),
   );
 
   expect(approvals().pending).toEqual([]);
@@ -143,7 +147,7 @@ test('a long session is split into pages that hold each item once, live or loade
 test('the sidebar and the chat show a session running, stopped, failed and paused', async () => {
   const { view, send, id, server } = await withWindow({
     config: 'maxSteps: 1',
-    replies: [{ text: 'Half', fault: 'stall' }, { status: 500 }, SUM],
+    replies: [{ text: 'Half', fault: 'stall' }, { status: 400 }, SUM],
   });
   const [sidebar, chat, trajectory] = [
     await view('sidebar', '9'),

@@ -122,10 +122,12 @@ export const test = base.extend<Fixtures, { display: Display | undefined }>({
       const [line] = await once(server.stdout, 'data');
       const [url] = /http\S+/.exec(String(line));
       const permissions = ['clipboard-read', 'clipboard-write'];
-      const page = watchForErrors(
-        await browser.newPage({ locale, permissions, viewport: { width: 1280, height: 820 } }),
-        errors,
-      );
+      const context = await browser.newContext({
+        locale,
+        permissions,
+        viewport: { width: 1280, height: 820 },
+      });
+      const page = watchForErrors(await context.newPage(), errors);
       await page.goto(url);
       return { page, url, stop };
     });

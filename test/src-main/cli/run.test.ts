@@ -57,13 +57,16 @@ describe('output', () => {
       answer: 'Done.',
       steps: 2,
       denied: 0,
+      cost: null,
+      provider: 'environment',
+      model: 'test-model',
       usage: { input: 200, output: 40, cacheRead: 0, cacheWrite: 0 },
       error: null,
     });
   });
 
   test('a reply that was cut short is not passed off as the answer', async () => {
-    const { cairn } = await setUpCli({ replies: [{ text: 'Half of', finish: 'length' }] });
+    const { cairn } = await setUpCli({ replies: [{ text: 'Half of', finish: 'content_filter' }] });
     expect(await cairn(['run', 'go'])).toMatchObject({
       code: 1,
       stdout: '',

@@ -72,7 +72,7 @@ describe.skipIf(missingPrograms('script'))('in a terminal', () => {
     await reply('Provider (number)', 'Another URL\r');
     await reply('Base URL', 'nope\r');
     await reply('Base URL:', `${server.url}\r`);
-    await reply('Protocol (number)', '2\r');
+    await reply('Protocol (number)', '3\r');
     await reply('API key', `${apiKey}\r`);
     await reply('Model (number', '2\r');
     const { code, stdout } = await ended;

@@ -32,12 +32,13 @@ test('the dialog speaks Chinese, reason included', () => {
   expect(detail).toContain('命令可以更改你有权更改的任何内容。');
 });
 
-test.each([`echo ${'x'.repeat(700)}; rm -r src`, `echo${'\n'.repeat(20)}rm -r src`])(
-  'a command that does not fit can only be denied or reviewed',
-  (detail) => {
-    expect(labels({ detail })).toEqual(['Deny', 'Review']);
-  },
-);
+test.each([
+  `echo ${'x'.repeat(700)}; rm -r src`,
+  `echo ${'字'.repeat(300)}; rm -r src`,
+  `echo${'\n'.repeat(20)}rm -r src`,
+])('a command that does not fit can only be denied or reviewed', (detail) => {
+  expect(labels({ detail })).toEqual(['Deny', 'Review']);
+});
 
 test('what must always ask cannot be allowed for the session', () => {
   expect(labels({ rule: null })).toEqual(['Deny', 'Allow once', 'Review']);
@@ -54,5 +55,5 @@ test('an edit shows its size and its first changed lines', () => {
   const { detail } = approvalText({ ...request, diff }, 'en');
 
   expect(detail).toContain('20 lines added, 1 removed\n- old\n+ new 0');
-  expect(detail).toContain('+ new 6\n…');
+  expect(detail).toContain('+ new 4\n…');
 });

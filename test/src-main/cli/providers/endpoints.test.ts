@@ -22,7 +22,7 @@ async function startProxy(target: string) {
   });
 
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void proxy.close().closeAllConnections());
+  onTestFinished(() => proxy.close().closeAllConnections());
   return { urls, host: `127.0.0.1:${proxy.address().port}` };
 }
 
