@@ -23,12 +23,9 @@ import { ApprovalBroker, type Approve } from './permissions/approval-broker';
 import { SessionStore } from './session/session-store';
 import { bash } from './tools/bash';
 import { calculator } from './tools/calculator';
-import { editFile, writeFile } from './tools/change-file';
 import { currentTime } from './tools/current-time';
-import { listDirectory } from './tools/list-directory';
-import { readFile } from './tools/read-file';
+import { fileTools } from './tools/file-tools';
 import { ToolRegistry } from './tools/registry';
-import { glob, grep } from './tools/search';
 import { todoTools } from './tools/todos';
 import type { NativeWindow, Services } from './view-models/services';
 
@@ -73,18 +70,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const features: Feature[] = [
     briefing(env),
     {
-      tools: [
-        readFile,
-        writeFile,
-        editFile,
-        glob,
-        grep,
-        listDirectory,
-        bash,
-        ...todoTools,
-        calculator,
-        currentTime,
-      ],
+      tools: [...fileTools(home), bash, ...todoTools, calculator, currentTime],
     },
     ...(host.features ?? []),
     toolDiscovery(tools),

@@ -37,7 +37,7 @@ export function toolDiscovery(registry: ToolRegistry): Feature {
 
 /** List this last: what it gives is what the log, the model and the windows get. */
 export const safeOutput: Feature = {
-  afterCall({ keys }, _, { output, diff, isError }) {
+  afterCall({ keys }, _, { output, diff, ...rest }) {
     const hide = (text: string): string => hideKeys(text, keys);
     return { isError, output: boundOutput(hide(output)), diff: diff && mapDiffLines(diff, hide) };
   },

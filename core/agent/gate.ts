@@ -67,7 +67,8 @@ export async function passGate(
   services: GateServices,
 ): Promise<Clearance> {
   const { tool, args } = call;
-  const resolveTouches = (): Promise<Touch[]> => touchesOf(tool.effects?.(args, turn.workspace));
+  const resolveTouches = (): Promise<Touch[]> =>
+    touchesOf(tool.effects?.(args, turn.workspace, turn.session));
 
   const touches = await resolveTouches();
   const verdict = judge(policy, tool.name, touches);
@@ -134,7 +135,7 @@ function requestFor(
     card,
     detail: [...targets].join('\n') || JSON.stringify(args, null, 2),
     reason,
-    diff: preview ? mapDiffLines(preview.diff, (line) => hideKeys(line, keys)) : null,
+    diff: preview?.diff ? mapDiffLines(preview.diff, (line) => hideKeys(line, keys)) : null,
     rule,
     hasFolder: session.state.workspace !== null,
   };

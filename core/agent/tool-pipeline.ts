@@ -3,6 +3,7 @@ import { phrase, translate, type Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import { problemOf } from '../errors/user-error';
 import type { Call } from '../model/protocol';
+import { hideKeys } from '../model/providers';
 import { judge, type Policy, type Verdict } from '../permissions/policy';
 import type { CallOutcome, Card } from '../session/events';
 import { validate, type ToolRegistry } from '../tools/registry';
@@ -105,7 +106,16 @@ async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admiss
 
     const policy = await currentPolicy(turn, pipeline);
     const env = childEnvironment(pipeline.env, turn.keys);
-    const context = { session, ids, workspace, env, signal, ...searchChecks(policy, tool.name) };
+    const hide = (text: string): string => hideKeys(text, turn.keys);
+    const context = {
+      session,
+      ids,
+      workspace,
+      env,
+      signal,
+      hideKeys: hide,
+      ...searchChecks(policy, tool.name),
+    };
     const candidate = { tool, args, card, context };
     return { ids, tool, call: candidate, clearance: await passGate(turn, candidate, policy, pipeline) };
   } catch (error) {
@@ -153,9 +163,19 @@ async function record(
   }
 
   const { reason, durationMs } = finished;
-  const { output, diff, isError } = result;
+  const { output, diff, images, seen, isError } = result;
   const outcome = finished.outcome === 'ok' && isError ? 'error' : finished.outcome;
-  turn.session.log.append({ type: 'call.finished', ...ids, outcome, output, reason, diff, durationMs });
+  turn.session.log.append({
+    type: 'call.finished',
+    ...ids,
+    outcome,
+    output,
+    reason,
+    diff,
+    images,
+    seen,
+    durationMs,
+  });
 }
 
 /** Whatever goes wrong with one call is data that the model sees. */

@@ -1,10 +1,20 @@
 import { realLocation } from '../files/real-path';
 
+export interface CommandEffect {
+  line: string;
+  /** Where it starts. */
+  cwd: string;
+  /** Only `bash` is parsed. A line in any other dialect always asks. */
+  dialect: 'bash' | 'other';
+  /** The model asks to run it outside the sandbox. */
+  leavesSandbox?: boolean;
+}
+
 /** What one call would touch. The gate judges this, and never a tool's name. */
 export interface Effects {
   reads?: string[];
   writes?: string[];
-  command?: string;
+  command?: CommandEffect;
   host?: string;
 }
 
@@ -30,7 +40,7 @@ export async function touchesOf(effects: Effects | undefined): Promise<Touch[]> 
     ...reads.map((path) => real('read', path)),
     ...writes.map((path) => real('write', path)),
   ]);
-  if (command !== undefined) touches.push({ kind: 'command', target: command });
+  if (command !== undefined) touches.push({ kind: 'command', target: command.line });
   if (host !== undefined) touches.push({ kind: 'host', target: host });
 
   return touches.length > 0 ? touches : [{ kind: 'nothing', target: '' }];

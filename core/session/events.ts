@@ -127,6 +127,9 @@ export const eventSchema = z.discriminatedUnion('type', [
     output: z.string(),
     reason: phraseSchema.optional(),
     diff: fileDiffSchema.optional(),
+    images: z.array(imageSchema).optional(),
+    /** By real path, a hash of each file as the model knows it after this call. */
+    seen: z.record(z.string(), z.string()).optional(),
     durationMs: z.number().optional(),
   }),
 

@@ -21,6 +21,8 @@ export interface SessionState extends SessionSettings {
   todos: Todo[];
   /** Allow rules that the user granted for this session. */
   grants: string[];
+  /** By real path, a hash of each file as the model last read or wrote it. */
+  seenFiles: Record<string, string>;
   ratings: Record<number, Rating>;
   spend: Spend;
   spendByModel: (Spend & { provider: string; model: string })[];
@@ -61,6 +63,7 @@ export function initialState(): SessionState {
     openCalls: [],
     todos: [],
     grants: [],
+    seenFiles: {},
     ratings: {},
     spend: NO_SPEND,
     spendByModel: [],
@@ -148,6 +151,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       break;
     case 'call.finished':
       state.openCalls = state.openCalls.filter((open) => open.call !== event.call);
+      Object.assign(state.seenFiles, event.seen);
       break;
     case 'todos.set':
       state.todos = event.todos;

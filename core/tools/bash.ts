@@ -27,7 +27,7 @@ export const bash = defineTool({
   label: phrase('tool.bash'),
   view: 'terminal',
   subject: ({ command }) => command,
-  effects: ({ command }) => ({ command }),
+  effects: ({ command }, workspace) => ({ command: { line: command, cwd: workspace, dialect: 'bash' } }),
 
   async run({ command, timeout = DEFAULT_TIMEOUT_MS }, { workspace, env, signal }) {
     const shell = findShell(env);

@@ -3,10 +3,12 @@ import type { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import { expandHome } from '../files/real-path';
+import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
 import type { Card } from '../session/events';
 import type { Session } from '../session/session';
 import type { FileDiff } from '../workspace/file-diff';
+import type { Confine } from '../workspace/sandbox/sandbox';
 
 export interface ToolContext {
   session: Session;
@@ -15,6 +17,10 @@ export interface ToolContext {
   workspace: string;
   /** The environment for child processes, with keys removed. */
   env: Environment;
+  /** Masks API keys, for text that is saved anywhere but in a result. */
+  hideKeys: (text: string) => string;
+  /** Set when the gate has let a command through on the condition that it runs inside the sandbox. */
+  confine?: Confine;
   signal: AbortSignal;
   /** Whether a file that a search came upon could be read without asking. */
   mayRead(realPath: string): boolean;
@@ -27,10 +33,16 @@ export interface ToolResult {
   /** Set when the call ran and went badly, as a failing command does. */
   isError?: boolean;
   diff?: FileDiff;
+  /** For the model to look at. Save them with `storeImages`. */
+  images?: Image[];
+  /** By real path, a hash of each file as the model now knows it. The session keeps these as `seenFiles`. */
+  seen?: Record<string, string>;
 }
 
 export interface Preview {
-  diff: FileDiff;
+  diff?: FileDiff;
+  /** What would happen, a line each, for someone who reads neither diffs nor shell. */
+  summary?: Phrase[];
   /** Identifies the content that the diff was made from. If it has changed after an approval, the call does not run. */
   basis: string;
 }
@@ -50,7 +62,7 @@ export interface Tool<Args = unknown> {
   subject?(args: Args, workspace: string): string;
 
   /** A tool that leaves this out asks every time, and is denied in plan mode. */
-  effects?(args: Args, workspace: string): Effects;
+  effects?(args: Args, workspace: string, session: Session): Effects;
   /** Shows an approval what would change. It must change nothing itself. */
   preview?(args: Args, context: ToolContext): Promise<Preview>;
   run(args: Args, context: ToolContext): Promise<ToolResult> | ToolResult;

@@ -3,17 +3,25 @@ import { engineStrings } from './engine';
 import { interfaceStrings } from './interface';
 import { modelStrings } from './model';
 import { settingsStrings } from './settings';
+import { fileStrings } from './files';
+import { shellStrings } from './shell';
+import { sandboxStrings } from './sandbox';
+import { permissionStrings } from './permissions';
 import { terminalStrings } from './terminal';
 import { tourStrings } from './tour';
 
 /**
  * Every string that a person reads, as `[English, Chinese]`. `{name}` takes a value, and
- * `{name|one|many}` takes the word that agrees with it. Session logs store the keys of `engine`
- * and `model`, so those are never renamed or removed.
+ * `{name|one|many}` takes the word that agrees with it. Session logs store the keys that the
+ * engine uses, so those are never renamed or removed.
  */
 export const strings = {
   ...engineStrings,
   ...modelStrings,
+  ...fileStrings,
+  ...shellStrings,
+  ...sandboxStrings,
+  ...permissionStrings,
   ...tourStrings,
   ...interfaceStrings,
   ...settingsStrings,

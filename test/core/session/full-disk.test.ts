@@ -46,7 +46,7 @@ describe.skipIf(!canLimit)('on a full disk', () => {
     limitFileSize('unlimited');
     server.play({ text: 'Back.' });
     expect(await ask()).toEqual({ outcome: 'answered' });
-    expect(events('turn.ended').map((event) => event.outcome)).toEqual(['interrupted', 'answered']);
+    expect(events('turn.ended').map((event) => event.outcome)).toEqual(['failed', 'answered']);
     expect(session.log.progress.damagedLines).toBe(0);
   });
 
