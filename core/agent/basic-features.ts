@@ -39,6 +39,6 @@ export function toolDiscovery(registry: ToolRegistry): Feature {
 export const safeOutput: Feature = {
   afterCall({ keys }, _, { output, diff, ...rest }) {
     const hide = (text: string): string => hideKeys(text, keys);
-    return { isError, output: boundOutput(hide(output)), diff: diff && mapDiffLines(diff, hide) };
+    return { ...rest, output: boundOutput(hide(output)), diff: diff && mapDiffLines(diff, hide) };
   },
 };
