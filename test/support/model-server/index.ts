@@ -1,4 +1,5 @@
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { setTimeout as delay } from 'node:timers/promises';
 import { anthropic } from './anthropic';
 import { openai } from './openai';
@@ -42,6 +43,8 @@ export interface ModelServerOptions {
   models?: string[];
   /** The path that the API is under. */
   root?: string;
+  /** With these it speaks HTTPS. */
+  tls?: { key: string; cert: string };
 }
 
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
@@ -55,13 +58,14 @@ export async function startModelServer({
   apiKey,
   models = ['test-model'],
   root = '/v1',
+  tls,
 }: ModelServerOptions = {}) {
   const queue = Array.isArray(replies) ? [...replies] : [];
   const requests: SeenRequest[] = [];
   const refusals: string[] = [];
   const paths: string[] = [];
 
-  const server = createServer(async (incoming, response) => {
+  const answer: RequestListener = async (incoming, response) => {
     const chunks = [];
     for await (const chunk of incoming) chunks.push(chunk);
 
@@ -131,10 +135,11 @@ export async function startModelServer({
       if (reply.frameDelayMs) await delay(reply.frameDelayMs);
     }
     response.end();
-  });
+  };
 
+  const server = tls ? createSecureServer(tls, answer) : createServer(answer);
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const origin = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
+  const origin = `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as { port: number }).port}`;
 
   return {
     origin,
