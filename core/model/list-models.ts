@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { pathReadings } from './base-url';
-import { exchange, loadAdapter, readBody } from './exchange';
+import { originOf, pathReadings } from './base-url';
+import { exchange, loadAdapter, readBody, type Line } from './exchange';
 import { parseJson } from './json';
 import { ModelError } from './model-error';
+import { PRESETS, siteOf } from './presets';
 import type { Endpoint } from './providers';
 
 const TIMEOUT_MS = 10_000;
@@ -36,6 +37,7 @@ export async function listModels(endpoint: Endpoint, fetch: typeof globalThis.fe
 
   const [url, otherUrl] = pathReadings(endpoint.baseUrl);
   try {
+    await checkKey({ endpoint, fetch, signal });
     return await listAt(url).catch((error: unknown) => {
       const isWrongPlace =
         error instanceof ModelError && (error.kind === 'notFound' || error.kind === 'notAnApi');
@@ -46,5 +48,20 @@ export async function listModels(endpoint: Endpoint, fetch: typeof globalThis.fe
     });
   } catch (error) {
     throw signal.aborted ? new ModelError('stalled', endpoint, { seconds: TIMEOUT_MS / 1000 }) : error;
+  }
+}
+
+/** Only a refusal of the key counts. Whatever else is wrong, the listing shows. */
+async function checkKey(line: Omit<Line, 'url'>): Promise<void> {
+  const origin = originOf(line.endpoint.baseUrl);
+  const site = PRESETS.map((preset) => siteOf(preset, origin)).find(Boolean);
+  if (!site?.keyCheck) return;
+
+  const url = site.baseUrl + site.keyCheck;
+  try {
+    const response = await exchange({ ...line, url }, (client) => client.fetch(url));
+    await response.body?.cancel();
+  } catch (error) {
+    if (!(error instanceof ModelError) || error.kind === 'auth') throw error;
   }
 }

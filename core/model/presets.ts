@@ -6,6 +6,8 @@ export interface Site {
   baseUrl: string;
   /** Where the vendor hands out keys. A site without one runs on this machine and needs none. */
   keyPage?: string;
+  /** A path that needs a good key, where the list of models is open to anyone. */
+  keyCheck?: string;
 }
 
 export interface Preset extends Site {
@@ -60,10 +62,10 @@ export const PRESETS: Preset[] = [
     label: 'Kimi',
     protocol: 'openai',
     baseUrl: 'https://api.moonshot.ai/v1',
-    keyPage: 'https://platform.moonshot.ai/console/api-keys',
+    keyPage: 'https://platform.kimi.ai/console/api-keys',
     mainland: {
       baseUrl: 'https://api.moonshot.cn/v1',
-      keyPage: 'https://platform.moonshot.cn/console/api-keys',
+      keyPage: 'https://platform.kimi.com/console/api-keys',
     },
   },
   {
@@ -94,6 +96,7 @@ export const PRESETS: Preset[] = [
     protocol: 'openai',
     baseUrl: 'https://openrouter.ai/api/v1',
     keyPage: 'https://openrouter.ai/settings/keys',
+    keyCheck: '/key',
   },
   {
     id: 'azure',

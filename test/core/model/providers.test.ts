@@ -204,3 +204,19 @@ describe('setting up a provider', () => {
     expect(JSON.stringify(window.received)).not.toContain('SECRET');
   });
 });
+
+test('a test of OpenRouter, which lists its models for anyone, still finds a wrong key', async () => {
+  const { another, home } = await startEngine({});
+  const fetch = async (url, init) => {
+    if (url === 'https://openrouter.ai/api/v1/models') return Response.json({ data: [{ id: 'a' }] });
+
+    const isRight = new Headers(init.headers).get('authorization') === 'Bearer right';
+    if (url !== 'https://openrouter.ai/api/v1/key') return Response.json({}, { status: 404 });
+    return Response.json({}, { status: isRight ? 200 : 401 });
+  };
+  const { providers } = await another({ env: { CAIRN_HOME: home }, fetch });
+  const form = { name: 'openrouter', baseUrl: 'https://openrouter.ai', protocol: 'openai' as const };
+
+  expect(await providers.test({ ...form, apiKey: 'right' })).toEqual(['a']);
+  expect((await refusalOf(providers.test({ ...form, apiKey: 'wrong' }))).key).toBe('model.auth');
+});
