@@ -5,7 +5,7 @@ export const quirksSchema = z.object({
   /** Whether a Chat Completions server gets its reasoning back: if it sent any, always, or never. */
   reasoningReplay: z.enum(['echo', 'require', 'strip']),
   /** How a Chat Completions server is told the effort. */
-  effortStyle: z.enum(['reasoning_effort', 'reasoning', 'thinking', 'enable_thinking']),
+  effortStyle: z.enum(['reasoning_effort', 'reasoning', 'thinking', 'enable_thinking', 'low_or_high']),
   /** The model takes tools only while it does not reason. */
   isEffortOff: z.boolean(),
   /** How an Anthropic model is asked to think. `always` is `adaptive`, also with no effort chosen. */
@@ -65,6 +65,7 @@ const KNOWN: { host?: RegExp; model?: RegExp; quirks: Partial<Quirks> }[] = [
   { host: /(openai|azure)\.com$/, quirks: { outputCap: 'max_completion_tokens' } },
   { host: /deepseek\.com$/, quirks: { reasoningReplay: 'require', effortStyle: 'thinking' } },
   { host: /moonshot\.(ai|cn)$/, quirks: { reasoningReplay: 'require', effortStyle: 'thinking' } },
+  { host: /moonshot\.(ai|cn)$/, model: /kimi-k3/, quirks: { effortStyle: 'low_or_high' } },
   { host: /(\bz\.ai|bigmodel\.cn)$/, quirks: { effortStyle: 'thinking' } },
   { host: /aliyuncs\.com$/, quirks: { effortStyle: 'enable_thinking', thinking: 'enabled' } },
   { host: /(groq\.com|mistral\.ai)$/, quirks: { reasoningReplay: 'strip' } },

@@ -30,6 +30,8 @@ const EFFORT_STYLES: Record<Quirks['effortStyle'], (level: Exclude<Effort, 'off'
       ? { thinking: { type: 'disabled' } }
       : { thinking: { type: 'enabled' }, reasoning_effort: level },
   enable_thinking: (level) => ({ enable_thinking: level !== 'none' }),
+  // Such a model always reasons, and takes a level that it does not know for its highest.
+  low_or_high: (level) => ({ reasoning_effort: level === 'none' || level === 'low' ? 'low' : 'high' }),
 };
 
 /** Gemini's documented stand-in for the signature of a call that it did not make. */
@@ -197,7 +199,16 @@ function* eventsOf(chunk: Chunk): Iterable<ModelEvent> {
   const cacheRead = details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens ?? 0;
   const cacheWrite = details?.cache_write_tokens ?? 0;
   const input = Math.max(0, (usage.prompt_tokens ?? 0) - cacheRead - cacheWrite);
-  yield { type: 'usage', usage: { input, output: usage.completion_tokens, cacheRead, cacheWrite } };
+  yield { type: 'usage', usage: { input, output: outputOf(usage), cacheRead, cacheWrite } };
+}
+
+/** Gemini bills thinking as output, but counts it only in the total. */
+function outputOf({
+  prompt_tokens: prompt,
+  completion_tokens: completion,
+  total_tokens: total,
+}: WireUsage): number | undefined {
+  return prompt && total ? Math.max(completion ?? 0, total - prompt) : completion;
 }
 
 function* deltaEvents(delta: WireDelta): Iterable<ModelEvent> {

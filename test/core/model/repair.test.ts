@@ -347,6 +347,7 @@ test.each([
     { thinking: { type: 'enabled' } },
     { reasoning_content: '(none)' },
   ],
+  ['https://api.moonshot.ai', 'kimi-k3', { reasoning_effort: 'low' }, { reasoning_content: '(none)' }],
   ['https://dashscope.aliyuncs.com', 'qwen-plus', { enable_thinking: true }, {}],
   ['https://api.openai.com', 'gpt-5', { reasoning_effort: 'low', max_completion_tokens: 9 }, {}],
   ['https://x.openai.azure.com', 'mine', { max_completion_tokens: 9 }, {}],
@@ -415,4 +416,12 @@ test('a lesson is forgotten after a week, and when its provider is saved again',
   vi.setSystemTime(Date.now() + 8 * 24 * 3_600_000);
   onTestFinished(() => void vi.useRealTimers());
   expect(await memory.recall('https://b.example openai m')).toEqual({});
+});
+
+test.each([
+  ['off', 'low'],
+  ['medium', 'high'],
+])('Kimi K3 has no effort %s, and is asked for %s', async (effort, sent) => {
+  const body = await bodyOf('openai', 'kimi-k3', { effort }, 'https://api.moonshot.ai');
+  expect([body.reasoning_effort, body.thinking]).toEqual([sent, undefined]);
 });

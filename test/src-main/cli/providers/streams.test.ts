@@ -242,3 +242,12 @@ test.each(PROTOCOLS)(
     expect((await run()).result.error.code).toBe('model.emptyReply');
   },
 );
+
+test('thinking that is counted only in the total is billed as output', async () => {
+  const usage = { prompt_tokens: 20, completion_tokens: 5, total_tokens: 425 };
+  const { run } = await setUpProvider({
+    replies: [{ frames: sse({ ...delta({ content: 'Hi' }, 'stop'), usage }) }],
+  });
+
+  expect((await run()).result.usage).toMatchObject({ input: 20, output: 405 });
+});
