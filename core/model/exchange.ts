@@ -2,10 +2,11 @@ import { createParser } from 'eventsource-parser';
 import type { Protocol } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import { StreamedError, type Adapter, type ClientOptions } from './adapters/adapter';
+import { withoutSecrets } from './base-url';
 import { isObject, parseJson } from './json';
 import { classifyAnswer, classifyNetworkFault, ModelError } from './model-error';
 import type { ModelEvent } from './protocol';
-import type { Endpoint } from './providers';
+import { hideKeys, secretsOf, type Endpoint } from './providers';
 
 /** Each SDK takes a while to load, so only the one in use does. */
 const ADAPTERS: Record<Protocol, () => Promise<{ adapter: Adapter }>> = {
@@ -20,7 +21,9 @@ const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'
 /** A stream spends some 200 bytes on a token, so this is far more than any model writes. */
 const MAX_STREAM_BYTES = 256 * 1024 * 1024;
 const MAX_BODY_CHARACTERS = 16 * 1024 * 1024;
-const MAX_ERROR_CHARACTERS = 64 * 1024;
+
+/** An error can quote the whole request, and must be whole JSON for the quote to be told from the rest. */
+const MAX_ERROR_CHARACTERS = 4 * 1024 * 1024;
 
 export interface Line {
   endpoint: Endpoint;
@@ -62,9 +65,11 @@ export async function exchange(
     if (response.ok) return response;
 
     const location = response.headers.get('location');
-    if (location)
-      failure = new ModelError('notAnApi', endpoint, { detail: `${response.status} → ${location}` });
-    else failure = classifyAnswer(endpoint, await readBody(response, signal, MAX_ERROR_CHARACTERS), response);
+    if (location) {
+      const target = hideKeys(withoutSecrets(location), secretsOf(endpoint));
+      failure = new ModelError('notAnApi', endpoint, { detail: `${response.status} → ${target}` });
+    } else
+      failure = classifyAnswer(endpoint, await readBody(response, signal, MAX_ERROR_CHARACTERS), response);
     throw failure;
   };
 

@@ -1,6 +1,7 @@
 import type { StringKey, Values } from '../../resources/translations';
 import { errorCode, errorText, UserError, type Remedy } from '../errors/user-error';
 import { clip } from '../workspace/bounded-text';
+import { withoutEchoes } from './echoes';
 import { isObject, parseJson } from './json';
 import { hasCredentials, hideKeys, secretsOf, type Endpoint } from './providers';
 
@@ -26,9 +27,20 @@ const KINDS = {
 
 export type FailureKind = keyof typeof KINDS;
 
+const NOT_ABOUT_THE_REQUEST: FailureKind[] = [
+  'noKey',
+  'auth',
+  'balance',
+  'rateLimit',
+  'malformed',
+  'unreachable',
+  'cut',
+  'stalled',
+];
+
 /** A request that failed. Recovery goes by its kind, and adaptation by what the provider said. */
 export class ModelError extends UserError {
-  /** The provider's whole answer. Empty where there was none. */
+  /** The provider's own words, with no key in them. Empty where there was none. */
   said = '';
   retryAfterMs: number | undefined;
 
@@ -39,6 +51,11 @@ export class ModelError extends UserError {
   ) {
     const [key, remedy] = KINDS[kind];
     super(key, { url: endpoint.baseUrl, ...values }, remedy);
+  }
+
+  /** Whether its words may be read as a complaint about something in the request. */
+  get isAboutRequest(): boolean {
+    return !NOT_ABOUT_THE_REQUEST.includes(this.kind);
   }
 }
 
@@ -56,6 +73,13 @@ const MEANINGS: { kind: FailureKind; statuses?: number[]; says?: RegExp }[] = [
     statuses: [402],
     says: /insufficient[_ ](quota|balance|credits|funds)|credit balance is too low|exceeded_current_quota|arrearage|"1113"|余额不足|欠费/i,
   },
+  // A content filter's verdict comes as a 403, or inside a stream, and is neither a wrong key nor an outage.
+  {
+    kind: 'refused',
+    says: /"(invalid_prompt|content_filter|content_policy_violation|data_inspection_failed)"|input was flagged/i,
+  },
+  // One request that is larger than a minute's allowance never gets through, however long it waits.
+  { kind: 'overflow', says: /request too large for.{0,200}tokens per min/i },
   { kind: 'auth', statuses: [401, 403], says: /api key not valid|invalid_api_key|authentication_error/i },
   { kind: 'rateLimit', statuses: [429], says: /rate[_ ]?limit|too many (requests|tokens)|throttl/i },
   { kind: 'overflow', says: new RegExp(OVERFLOW.join('|'), 'i') },
@@ -72,14 +96,19 @@ const MEANINGS: { kind: FailureKind; statuses?: number[]; says?: RegExp }[] = [
 
 const MAX_DETAIL = 300;
 
+/** An error says what it has to early. Many patterns search it, and some take time by the square of its length. */
+const MAX_SAID = 8000;
+
 /** The one error classifier. An error inside a stream has no status of its own, and goes by its body. */
 export function classifyAnswer(
   endpoint: Endpoint,
   body: string,
   response?: Pick<Response, 'status' | 'headers'>,
 ): ModelError {
-  const said = hideKeys(body, secretsOf(endpoint));
-  const error = unwrap(parseJson(said) ?? said);
+  // Keys are hidden after the JSON is written afresh, as a server's escapes could disguise one.
+  const whole = hideKeys(withoutEchoes(body), secretsOf(endpoint));
+  const said = whole.slice(0, MAX_SAID);
+  const error = unwrap(parseJson(whole) ?? said);
   const status = response?.status ?? statusIn(error);
 
   const meaning = MEANINGS.find(

@@ -46,6 +46,11 @@ test.each([
   [413, 'Request Entity Too Large', 'tooLarge'],
   [502, 'Bad gateway', 'server'],
   [422, 'Something else', 'refused'],
+  [403, 'This model requires moderation. Your input was flagged for "violence".', 'refused'],
+  [undefined, { code: 'invalid_prompt', message: 'Not this' }, 'refused'],
+  [undefined, { code: 'data_inspection_failed', message: 'Not this' }, 'refused'],
+  [429, 'Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 41000.', 'overflow'],
+  [400, { code: 'tool_use_failed', failed_generation: 'Handle insufficient funds' }, 'malformed'],
 ])('%i %j is %s', (status, error, kind) => {
   expect(classify(status, error).kind).toBe(kind);
 });
@@ -92,4 +97,16 @@ test.each([
   ['HTTPS://Models.Example/V1x', 'https://models.example/V1x'],
 ])('%j is read as %s', (pasted, url) => {
   expect(normalizeBaseUrl(pasted)).toBe(url);
+});
+
+test('a key is hidden also where the server escaped it', () => {
+  const endpoint = { ...ENDPOINT, apiKey: 'abc/def/ghi' };
+  const { message } = classifyAnswer(endpoint, String.raw`{"error":{"message":"Bad abc\/def\/ghi"}}`);
+
+  expect(message).toContain('Bad [key hidden]');
+});
+
+test('of a huge error, only the start is searched', () => {
+  const { kind, said } = classify(400, `prompt is too long ${'1'.repeat(1_000_000)}`);
+  expect([kind, said.length]).toEqual(['overflow', 8000]);
 });
