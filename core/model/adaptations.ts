@@ -1,4 +1,5 @@
 import { phrase, type Phrase } from '../../resources/translations';
+import { isObject } from './json';
 import type { ModelError } from './model-error';
 import type { Quirks } from './quirks';
 
@@ -19,6 +20,7 @@ export interface SentParam {
   path: string;
   /** What `refusedParams` calls it. An effort is refused by level, so the level is part of this. */
   id: string;
+  value: unknown;
 }
 
 export interface Adaptation {
@@ -40,9 +42,43 @@ function when(pattern: RegExp, quirks: Partial<Quirks>, warning?: Phrase): Rule 
   return (_, said) => (pattern.test(said) ? { quirks, warning } : undefined);
 }
 
+/** How servers say that they do not take something. */
+const NOT_TAKEN =
+  /(not|n't) (support|allow|permit|match)|unsupported|unknown|unrecognized|unexpected|extra.(forbidden|input)|input should be|invalid (value|type)/i;
+
+/** How they say that a model must reason, or cannot, without naming the parameter that asked. */
+const EFFORT_NOT_TAKEN =
+  /reasoning is mandatory|only works in thinking mode|(not|n't) support (thinking|reasoning)\b|(thinking|reasoning)( level| budget)? (is not supported|cannot be disabled)/i;
+
+/** Some parameters are ordinary words, such as `include`. Those count only where they are set off as a name. */
+function isNamedIn(said: string, { path }: SentParam): boolean {
+  const name = path.split('.').at(-1) ?? '';
+  if (name.includes('_')) return new RegExp(`\\b${name}\\b`).test(said);
+
+  const before = /(?:['"`]|\w\.|(?:param|parameter|argument|field|supplied)s?:? |invalid )/.source;
+  return new RegExp(`${before}${name}\\b(?! (?!is |not )[a-z])|\\b${name} (parameter|field)`, 'i').test(said);
+}
+
+function isEffort({ id, path }: SentParam): boolean {
+  return id !== path;
+}
+
+function without(param: SentParam, { refusedParams }: Quirks): ReturnType<Rule> {
+  return {
+    id: `param ${param.id}`,
+    quirks: { refusedParams: [...refusedParams, param.id] },
+    warning: isEffort(param) ? phrase('notice.effortIgnored') : undefined,
+  };
+}
+
 function numberIn(said: string, ...patterns: RegExp[]): number | undefined {
   const digits = patterns.map((pattern) => pattern.exec(said)?.[1]).find(Boolean);
   return digits ? Number(digits.replaceAll(',', '')) : undefined;
+}
+
+/** Whether the API may be at another path. A server that misses a model has been found. */
+export function isWrongPlace({ kind, said }: ModelError): boolean {
+  return kind === 'notAnApi' || (kind === 'notFound' && !/model/i.test(said));
 }
 
 /** The real size of the window, where an overflow error states it. */
@@ -66,10 +102,13 @@ const RULES: Record<string, Rule> = {
     { isEffortOff: true },
     phrase('notice.reasoningOff'),
   ),
-  reasoningRefused: when(
-    /reasoning_(content|details)|messages\S*\.reasoning|\Wreasoning\W+ is unsupported|assistant\W+reasoning/i,
-    { reasoningReplay: 'strip' },
-  ),
+  reasoningRefused(_, said) {
+    const isNamed =
+      /reasoning_(content|details)|messages\S*\.reasoning|\Wreasoning\W+ is unsupported|assistant\W+reasoning/i.test(
+        said,
+      );
+    return isNamed && NOT_TAKEN.test(said) ? { quirks: { reasoningReplay: 'strip' } } : undefined;
+  },
   signatureMissing: ({ quirks }, said) =>
     /missing a thought_signature|thought signature is not valid/i.test(said)
       ? {
@@ -86,12 +125,12 @@ const RULES: Record<string, Rule> = {
   alternation: when(/roles must alternate|unexpected role \W?user\W? after role/i, { alternates: true }),
 
   noTools: when(
-    /(does not|doesn't) support (tools|function call)|(tools?|tool (use|calling)|function calling)\W* (is |are )?not (supported|enabled)|enable-auto-tool-choice|requires --jinja|that support tool use/i,
+    /(does not|doesn't) support (tools|function call)|(?<!(parallel|strict|custom|built-in|in|role) \W?)\b(tools?|tool (use|calling)|function calling)\W* (is |are )?not (supported|enabled)|enable-auto-tool-choice|requires --jinja|that support tool use/i,
     { tools: false },
     phrase('notice.noTools'),
   ),
   noImages: when(
-    /unknown variant \W*image_url|(not|n't) support (image|vision)|image(s|_url| input)\W* (is |are )?(not|only) supported|not a multimodal model|that support image input/i,
+    /unknown variant \W*image_url|(not|n't) support (image(?!\/| (format|type|size))|vision)|image(s|_url| input)\W* (is |are )?(not|only) supported|not a multimodal model|that support image input/i,
     { images: false },
   ),
 
@@ -112,6 +151,7 @@ const RULES: Record<string, Rule> = {
       /max_tokens: \d+ (?:>|\\u003e) (\d+)/,
       /range of max_tokens \w+ (?:be )?\[1, (\d+)\]/i,
       /at most (\d+) completion tokens/,
+      /max_(?:completion_)?tokens\W* must be less than or equal to \W?(\d+)/,
     );
     return ceiling && error.kind !== 'overflow' ? { quirks: { maxOutputTokens: ceiling } } : undefined;
   },
@@ -134,14 +174,14 @@ const RULES: Record<string, Rule> = {
       ? { quirks: { thinking: 'none' }, isPassing: true }
       : undefined,
 
-  thinkingMode({ quirks, params }, said) {
-    const isAboutMode =
-      /thinking/i.test(said) &&
-      /adaptive|enabled/.test(said) &&
-      params.some(({ path }) => path === 'thinking');
-    return isAboutMode
-      ? { quirks: { thinking: quirks.thinking === 'enabled' ? 'adaptive' : 'enabled' } }
-      : undefined;
+  // Only a refusal of the very mode that was sent. One of `disabled`, or of `display`, names the modes too.
+  thinkingMode({ params }, said) {
+    const sent = params.find(({ path }) => path === 'thinking')?.value;
+    if (!isObject(sent) || !NOT_TAKEN.test(said) || /\.display/.test(said)) return undefined;
+
+    if (sent.type === 'adaptive' && /adaptive|thinking\.type/.test(said))
+      return { quirks: { thinking: 'enabled' } };
+    return sent.budget_tokens && said.includes('adaptive') ? { quirks: { thinking: 'adaptive' } } : undefined;
   },
 
   refusedTool({ error, quirks, tools }, said) {
@@ -161,42 +201,30 @@ const RULES: Record<string, Rule> = {
   },
 
   refusedParam({ error, quirks, params }, said) {
-    const isNamed = ({ path }: SentParam): boolean =>
-      new RegExp(`(?<!\\w)${path.split('.').at(-1)}(?!\\w)`).test(said);
-    const param =
-      error.kind === 'refused' && !/signature|cannot be modified/i.test(said)
-        ? params.find(isNamed)
-        : undefined;
-    if (!param) return undefined;
+    const isAboutHistory = /signature|cannot be modified|\bitem\b.{0,80}\brs_/i.test(said);
+    if (error.kind !== 'refused' || isAboutHistory) return undefined;
 
-    const warning = param.id === param.path ? undefined : phrase('notice.effortIgnored');
-    return {
-      id: `param ${param.id}`,
-      quirks: { refusedParams: [...quirks.refusedParams, param.id] },
-      warning,
-    };
+    const param = params.find((sent) => isNamedIn(said, sent));
+    return param && without(param, quirks);
   },
 
-  otherPath({ error, quirks, hasOtherPath }, said) {
-    const isWrongPlace = error.kind === 'notAnApi' || (error.kind === 'notFound' && !/model/i.test(said));
-    return isWrongPlace && hasOtherPath ? { quirks: { usesOtherPath: !quirks.usesOtherPath } } : undefined;
+  refusedEffort({ error, quirks, params }, said) {
+    const param = params.findLast(isEffort);
+    return param && error.kind === 'refused' && EFFORT_NOT_TAKEN.test(said)
+      ? without(param, quirks)
+      : undefined;
+  },
+
+  otherPath({ error, quirks, hasOtherPath }) {
+    return isWrongPlace(error) && hasOtherPath
+      ? { quirks: { usesOtherPath: !quirks.usesOtherPath } }
+      : undefined;
   },
 };
 
-/** These say nothing about the request's shape. */
-const NOT_ABOUT_THE_REQUEST: ModelError['kind'][] = [
-  'noKey',
-  'auth',
-  'balance',
-  'rateLimit',
-  'unreachable',
-  'cut',
-  'stalled',
-];
-
 /** A change that may get a refused request through, unless all that could have been `tried`. */
 export function findAdaptation(refusal: Refusal, tried: Set<string>): Adaptation | undefined {
-  if (NOT_ABOUT_THE_REQUEST.includes(refusal.error.kind)) return undefined;
+  if (!refusal.error.isAboutRequest) return undefined;
 
   for (const [name, rule] of Object.entries(RULES)) {
     const found = rule(refusal, refusal.error.said);

@@ -1,12 +1,12 @@
 import type { Config, ModelChoice, ModelOverrides } from '../config/schema';
 import { UserError } from '../errors/user-error';
-import { findAdaptation, windowIn, type Adaptation, type Refusal } from './adaptations';
+import { findAdaptation, isWrongPlace, windowIn, type Adaptation, type Refusal } from './adaptations';
 import { dropRefused } from './adapters/adapter';
 import { pathReadings } from './base-url';
 import { costOf, listedWindow, overridesFor } from './catalog';
 import { estimateBlocks, estimateRequest } from './estimate';
 import { loadAdapter } from './exchange';
-import type { ModelError } from './model-error';
+import { ModelError } from './model-error';
 import {
   callsOf,
   imagesOf,
@@ -37,8 +37,12 @@ export interface ModelAccess extends KeySources {
 /** A model at an endpoint. It lasts for one turn, and learns from the requests that are refused in it. */
 export class RemoteModel implements Model {
   private readonly overrides: ModelOverrides;
+  /** The part of `learnt` that is known to be right. */
+  private proven: Partial<Quirks>;
   private passing: Partial<Quirks> = {};
   private tried = new Set<string>();
+  /** What the likelier reading of the base URL answered, while the other is being tried. */
+  private atFirstPath: ModelError | undefined;
   private lastSent: Pick<Refusal, 'params' | 'tools'> = { params: [], tools: [] };
 
   private constructor(
@@ -49,6 +53,7 @@ export class RemoteModel implements Model {
     private learnt: Partial<Quirks>,
   ) {
     this.overrides = overridesFor(config, endpoint.name, name);
+    this.proven = learnt;
   }
 
   /** The chosen model, or the config's. Throws what the user must set up first. */
@@ -132,13 +137,19 @@ export class RemoteModel implements Model {
       blocks,
       stop,
       usage: counted,
-    } = await streamReply(line, { adapter, body, timeouts: this.config.timeouts }, options);
+    } = await streamReply(line, { adapter, body, timeouts: this.config.timeouts }, options).catch(
+      (error: unknown) => {
+        // That a guessed path is wrong too says less than what led to the guess.
+        throw error instanceof ModelError && isWrongPlace(error) ? (this.atFirstPath ?? error) : error;
+      },
+    );
     for (const call of callsOf(blocks))
       call.name = tools.find(({ name }) => name === call.name)?.realName ?? call.name;
 
     // Only a change that has worked is worth remembering.
-    if (this.tried.size > 0) await this.remember();
+    if (this.tried.size > 0) await this.remember(this.learnt);
     this.tried = new Set();
+    this.atFirstPath = undefined;
 
     let usage = { ...NO_USAGE, ...counted };
     if (promptTokens(usage) === 0)
@@ -156,7 +167,7 @@ export class RemoteModel implements Model {
     const contextWindow = error.kind === 'overflow' ? windowIn(error.said) : undefined;
     if (contextWindow && contextWindow !== this.learnt.contextWindow) {
       this.learnt = { ...this.learnt, contextWindow };
-      await this.remember();
+      await this.remember({ ...this.proven, contextWindow });
     }
 
     const hasOtherPath = pathReadings(this.endpoint.baseUrl).length > 1;
@@ -167,6 +178,7 @@ export class RemoteModel implements Model {
     if (!adaptation) return undefined;
 
     this.tried.add(adaptation.id);
+    if ('usesOtherPath' in adaptation.quirks) this.atFirstPath = error;
     if (adaptation.isPassing) this.passing = { ...this.passing, ...adaptation.quirks };
     else this.learnt = { ...this.learnt, ...adaptation.quirks };
     return adaptation;
@@ -179,8 +191,9 @@ export class RemoteModel implements Model {
     return { ...knownQuirks(this.endpoint.baseUrl, this.name), ...this.learnt, ...stated, ...this.passing };
   }
 
-  private remember(): Promise<void> {
-    return this.access.quirks.remember(memoryKey(this.endpoint, this.name), this.learnt);
+  private remember(proven: Partial<Quirks>): Promise<void> {
+    this.proven = proven;
+    return this.access.quirks.remember(memoryKey(this.endpoint, this.name), proven);
   }
 }
 

@@ -64,7 +64,7 @@ export function dropRefused(
     const key = path.split('.').at(-1) ?? '';
 
     if (quirks.refusedParams.includes(id)) for (const owner of owners) delete owner[key];
-    else if (owners.length > 0) sent.push({ path, id });
+    else if (owners[0]) sent.push({ path, id, value: owners[0][key] });
   }
   return sent;
 }
