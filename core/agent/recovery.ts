@@ -27,7 +27,7 @@ const TRANSIENT: FailureKind[] = ['rateLimit', 'server', 'cut', 'stalled'];
 const MISTAKES: FailureKind[] = ['noKey', 'auth', 'notFound', 'notAnApi'];
 
 const BAD_SIGNATURE =
-  /invalid \W*signature|signature is not valid|cannot be modified|bound to a different conversation|encrypted content.{0,80}(verified|decrypted)|invalid_encrypted_content/i;
+  /invalid \W*signature|signature is not valid|cannot be modified|bound to a different conversation|encrypted content.{0,80}(verified|decrypted)|invalid_encrypted_content|without its required following item|items are not persisted/i;
 const BAD_IMAGE =
   /image.{0,40}(exceed|too large)|(process|decode|invalid|unsupported) image|invalid_image|too many images/i;
 
@@ -40,6 +40,7 @@ export interface RecoveryOptions {
 interface Tally {
   attempts: number;
   serverErrors: number;
+  offlineWaits: number;
   done: Set<'step' | 'compact' | 'signatures'>;
 }
 
@@ -76,7 +77,12 @@ export function recovery(router: Router, options: RecoveryOptions): Feature {
       const model = router.current(turn);
       if (!(error instanceof ModelError) || !model) return undefined;
 
-      const tally = talliesIn(turn).get(model) ?? { attempts: 0, serverErrors: 0, done: new Set() };
+      const tally = talliesIn(turn).get(model) ?? {
+        attempts: 0,
+        serverErrors: 0,
+        offlineWaits: 0,
+        done: new Set(),
+      };
       talliesIn(turn).set(model, tally);
       const failure = { turn, error, model, tally, router, options };
 
@@ -101,6 +107,7 @@ export function recovery(router: Router, options: RecoveryOptions): Feature {
 /** One stored item can make every later request fail, so it leaves the context for good. */
 function trimContext({ turn, error, tally }: Failure): boolean {
   const { log } = turn.session;
+  if (!error.isAboutRequest || error.kind === 'overflow') return false;
 
   if (BAD_SIGNATURE.test(error.said) && !tally.done.has('signatures')) {
     tally.done.add('signatures');
@@ -146,15 +153,19 @@ function fallBackEarly(failure: Failure): boolean {
 
 /** Once every model is out of reach, and one of them has worked in this session, it is the network. */
 async function waitForNetwork(failure: Failure): Promise<boolean> {
-  const { turn, error, router, options } = failure;
+  const { turn, error, tally, router, options } = failure;
   const isOffline =
     error.kind === 'unreachable' &&
     !router.next(turn) &&
     router.chain(turn).some((model) => hasWorked(turn, model));
   if (!isOffline || !options.waitsForNetwork) return false;
 
+  // A network that has just come back is often shaky, so waiting for it uses up no attempts.
+  tally.attempts--;
+  tally.offlineWaits++;
+
   router.startOver(turn);
-  return wait(turn, phrase('notice.offline'), backoffMs(failure));
+  return wait(turn, phrase('notice.offline'), backoffMs(failure, tally.offlineWaits));
 }
 
 async function retryRequest(failure: Failure): Promise<boolean> {
@@ -213,9 +224,12 @@ function limitedUntil({ error, model }: Failure): UserError {
   return new UserError('model.limitedUntil', { url: model.endpoint.baseUrl, time });
 }
 
-function backoffMs({ turn, error, tally }: Failure): number {
-  const factor = Math.min(2 ** (tally.attempts - 1), MAX_BACKOFF) * (1 - Math.random() * JITTER);
-  return error.retryAfterMs ?? Math.round(turn.config.retry.firstDelaySeconds * 1000 * factor);
+function backoffMs({ turn, error, tally }: Failure, failures = tally.attempts): number {
+  // A wait of zero is believed once. Every time, it would spend all the attempts in a moment.
+  if (error.retryAfterMs === 0 && failures === 1) return 0;
+
+  const factor = Math.min(2 ** (failures - 1), MAX_BACKOFF) * (1 - Math.random() * JITTER);
+  return error.retryAfterMs || Math.round(turn.config.retry.firstDelaySeconds * 1000 * factor);
 }
 
 async function wait(turn: Turn, message: Phrase, ms: number): Promise<true> {

@@ -151,7 +151,7 @@ test('five failures rest a provider for 30 seconds, in every session, and then i
 
 describe('when the network goes', () => {
   /** The network is down for `outage` requests after the first reply. */
-  async function withOutage(outage: number, host = {}) {
+  async function withOutage(outage: number, host = {}, replies: object[] = [SUM, DONE]) {
     let calls = 0;
     const fetch = (url, init) => {
       const isDown = ++calls > 1 && calls <= 1 + outage;
@@ -159,7 +159,7 @@ describe('when the network goes', () => {
         ? Promise.reject(new Error('net::ERR_INTERNET_DISCONNECTED'))
         : globalThis.fetch(url, init);
     };
-    return withRouting({}, { host: { fetch, ...host }, replies: [SUM, DONE] });
+    return withRouting({}, { host: { fetch, ...host }, replies });
   }
 
   test('a host that waits for it outlasts any number of attempts', async () => {
@@ -167,6 +167,13 @@ describe('when the network goes', () => {
 
     expect(await ask('Go')).toEqual({ outcome: 'answered' });
     expect(notices()).toEqual(Array(20).fill('notice.offline'));
+  });
+
+  test('the wait uses up none of the attempts that a shaky network needs afterwards', async () => {
+    const replies = [SUM, { status: 502 }, { status: 502 }, { status: 502 }, DONE];
+    const { ask } = await withOutage(20, { waitsForNetwork: true }, replies);
+
+    expect(await ask('Go')).toEqual({ outcome: 'answered' });
   });
 
   test('another host retries, and then says so', async () => {

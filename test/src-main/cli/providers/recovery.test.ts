@@ -180,3 +180,15 @@ test('a spending limit says so once when it cannot count a model', async () => {
   const { run } = await setUpProvider({ replies: [{ calls: [READ_A] }, DONE] });
   expect((await run(['--max-cost', '1', 'Go'])).warnings).toEqual(['notice.noPrice']);
 });
+
+test('a Retry-After of zero is believed once, and does not switch the backoff off', async () => {
+  const busy = { status: 503, headers: { 'retry-after': '0' } };
+  const { run } = await setUpProvider({
+    config: 'retry:\n  firstDelaySeconds: 0.05\n',
+    replies: [busy, busy, DONE],
+  });
+  const [first, second] = (await run()).of('retry');
+
+  expect(first.waitMs).toBe(0);
+  expect(second.waitMs).toBeGreaterThanOrEqual(80);
+});
