@@ -6,26 +6,11 @@ import { phrase } from '../../resources/translations';
 import { aboutFile } from '../errors/user-error';
 import { isInside, realLocation, shortPath } from '../files/real-path';
 import { ripgrep, type RipgrepResult } from '../workspace/ripgrep';
+import { searchText } from '../workspace/text-search';
 import { defineTool, resolvePath, ToolError, type ToolResult } from './tool';
 
 const MAX_FILES = 500;
-const MAX_MATCH_LINES = 300;
-const MAX_COLUMNS = 300;
 const MAX_CONTEXT_LINES = 10;
-
-/** Each line of output is then `FILE\0LINE:TEXT`. */
-const GREP_FLAGS = [
-  '--null',
-  '--line-number',
-  '--with-filename',
-  '--no-heading',
-  '--crlf',
-  '--no-context-separator',
-  `--max-columns=${MAX_COLUMNS}`,
-  '--max-columns-preview',
-  // A line break in a name would split its record, and the rest would pass for another file's.
-  '--glob=!*\n*',
-];
 
 const path = z.string().optional().describe('Default: the working folder');
 
@@ -81,31 +66,22 @@ export const grep = defineTool({
 
   async run(args, context) {
     const { folder, target } = await locate(resolvePath(context.workspace, args.path));
-    const isWanted = matcherOf(args.glob || '**');
-    const matches: { file: string; text: string }[] = [];
+    const isLikeGlob = matcherOf(args.glob || '**');
 
-    const onRecord = (record: string): boolean => {
-      const [route = '', text] = record.split('\0');
-      if (text === undefined || !isWanted(route)) return true;
-
-      // A file that was named has passed the gate itself. One that the search came upon has not, and
-      // is left out in silence: to say that it matched would let a pattern spell out what it holds.
-      const file = join(folder, route);
-      if (target === '.' && !context.mayRead(file)) return true;
-
-      matches.push({ file: shortPath(context.workspace, file), text: text.replace(/\r$/, '') });
-      return matches.length < MAX_MATCH_LINES;
-    };
+    // A file that was named has passed the gate itself. One that the search came upon has not, and
+    // is left out in silence: to say that it matched would let a pattern spell out what it holds.
+    const isWanted = (route: string): boolean =>
+      isLikeGlob(route) && (target !== '.' || context.mayRead(join(folder, route)));
 
     const flags = [
-      ...GREP_FLAGS,
       `--context=${args.context ?? 0}`,
       args.ignore_case ? '--ignore-case' : '--case-sensitive',
       `--regexp=${args.pattern}`,
     ];
-    const search = await ripgrep(flags, { ...context, cwd: folder, path: target, separator: '\n', onRecord });
+    const search = await searchText({ ...context, cwd: folder, path: target, flags, isWanted });
 
-    const lines = matches
+    const lines = search.matches
+      .map(({ route, text }) => ({ file: shortPath(context.workspace, join(folder, route)), text }))
       .sort((a, b) => a.file.localeCompare(b.file))
       .map(({ file, text }) => `${file}:${text}`);
     return report(lines, search, 'No matches.');
@@ -134,6 +110,8 @@ function matcherOf(pattern: string): (route: string) => boolean {
 async function locate(given: string): Promise<{ folder: string; target: string }> {
   const real = await realLocation(given);
   const info = await stat(real).catch((error: unknown) => Promise.reject(aboutFile(error, given)));
+  if (!info.isDirectory() && !info.isFile()) throw new ToolError(`${given} is a device, pipe or socket.`);
+
   return info.isDirectory()
     ? { folder: real, target: '.' }
     : { folder: dirname(real), target: `./${basename(real)}` };

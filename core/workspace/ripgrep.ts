@@ -8,8 +8,8 @@ const MAX_COMPLAINT = 2000;
 const COMMON_FLAGS = ['--no-config', '--hidden', '--no-require-git', '--color=never'];
 
 export interface RipgrepOptions extends Pick<ChildOptions, 'cwd' | 'env' | 'signal'> {
-  /** The file or folder to search. */
-  path: string;
+  /** The files or folders to search. */
+  path: string | string[];
   /** What ends one record of output. */
   separator: '\n' | '\0';
   /** Return `false` once you have enough. */
@@ -41,7 +41,7 @@ export async function ripgrep(flags: string[], options: RipgrepOptions): Promise
 
   // A program cannot be started from inside the packaged app's archive.
   const program = rgPath.replace(/app\.asar(?=[/\\])/, 'app.asar.unpacked');
-  const args = [...COMMON_FLAGS, ...flags, '--glob=!.git', '--', options.path];
+  const args = [...COMMON_FLAGS, ...flags, '--glob=!.git', '--', ...[options.path].flat()];
   const signal = AbortSignal.any([options.signal, enough.signal]);
   const exit = await runChild(program, args, { ...options, signal, timeoutMs: TIMEOUT_MS, onOutput });
 

@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine';
 
@@ -57,6 +58,35 @@ test('grep honours its options, reads UTF-16, and never takes a pattern for a fl
     'No matches.',
     expect.stringContaining('regex parse error'),
     expect.stringContaining('does not exist'),
+  ]);
+});
+
+test('grep finds and shows text in legacy encodings and UTF-16', async () => {
+  const files = {
+    be: Buffer.from('\uFEFFkey 你好\n', 'utf16le').swap16(),
+    gbk: iconv.encode('// 这是一个中文注释\r\nkey 你好世界\r\n', 'gbk'),
+    latin: iconv.encode('key café\n', 'latin1'),
+    sjis: iconv.encode('key これは日本語の表示です\n', 'shift_jis'),
+    '.env': iconv.encode('key café\n', 'latin1'),
+  };
+  const lines = [
+    'be:1:key 你好',
+    'gbk:2:key 你好世界',
+    'latin:1:key café',
+    'sjis:1:key これは日本語の表示です',
+  ];
+  const searches = [
+    { pattern: 'key' },
+    { pattern: '你好' },
+    { pattern: 'CAFÉ', ignore_case: true },
+    { pattern: '表.です$', path: 'sjis' },
+  ];
+
+  expect(await outputs('grep', searches, files)).toEqual([
+    lines.join('\n'),
+    lines.slice(0, 2).join('\n'),
+    lines[2],
+    lines[3],
   ]);
 });
 
