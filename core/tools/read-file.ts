@@ -1,27 +1,37 @@
-import { open, stat } from 'node:fs/promises';
+import { readFile as readWhole, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { aboutFile } from '../errors/user-error';
-import { detectEncoding } from '../files/encoding';
-import { shortPath } from '../files/real-path';
-import { clip, MAX_OUTPUT } from '../workspace/bounded-text';
-import { defineTool, resolvePath, ToolError } from './tool';
+import { realLocation, shortPath } from '../files/real-path';
+import { encodingOfHead, readHead, textChunks } from '../files/text-chunks';
+import { MEGABYTE } from '../files/text-file';
+import { storeImages } from '../session/images';
+import { DocumentError } from '../workspace/formats/document-error';
+import { documentText, formatOf } from '../workspace/formats/documents';
+import { pageOf, type TextPage } from '../workspace/text-page';
+import { hashFile } from './seen-files';
+import { defineTool, resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
 
 const DEFAULT_LINES = 2000;
-const MAX_LINE_LENGTH = 2000;
-const CHUNK_BYTES = 256 * 1024;
 
-/** Leaves room for the closing hint, so that a page is never cut again. */
-const PAGE_CHARACTERS = MAX_OUTPUT - 200;
+/** An image or a document is read whole, into memory. */
+const MAX_WHOLE_MEGABYTES = 50;
+
+const schema = z.object({
+  file_path: z.string().min(1),
+  offset: z.int().min(0).optional().describe('First line, counting from 1'),
+  limit: z.int().min(1).optional().describe(`Lines to read (default ${DEFAULT_LINES})`),
+  column: z.int().min(1).optional().describe('Start within a long line'),
+  page: z.int().min(1).optional().describe('First page of a PDF'),
+});
+type Args = z.infer<typeof schema>;
 
 export const readFile = defineTool({
   name: 'read_file',
-  description: 'Read a text file. Each line comes as NUMBER|text; the number and bar are not in the file.',
-  schema: z.object({
-    file_path: z.string().min(1),
-    offset: z.int().min(0).optional().describe('First line, counting from 1'),
-    limit: z.int().min(1).optional().describe(`Lines to read (default ${DEFAULT_LINES})`),
-  }),
+  description:
+    'Read a text, image, PDF, notebook or Office file. Each line comes as NUMBER|text; the number and bar are not in the file.',
+  schema,
   isListed: true,
   isParallel: true,
   label: phrase('tool.read_file'),
@@ -29,65 +39,62 @@ export const readFile = defineTool({
   subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
   effects: (args, workspace) => ({ reads: [resolvePath(workspace, args.file_path)] }),
 
-  async run({ file_path, offset = 1, limit = DEFAULT_LINES }, { workspace, signal }) {
-    const page: string[] = [];
-    let room = PAGE_CHARACTERS;
-    let number = 0;
+  async run(args, context) {
+    const path = resolvePath(context.workspace, args.file_path);
+    const info = await stat(path).catch((error: unknown) => Promise.reject(aboutFile(error, path)));
+    if (info.isDirectory()) throw new ToolError(`${path} is a folder. Use list_directory.`);
+    if (!info.isFile()) throw new ToolError(`${path} is a device, pipe or socket, not a file.`);
 
-    for await (const lines of readLines(resolvePath(workspace, file_path))) {
-      signal.throwIfAborted();
-
-      for (const line of lines) {
-        if (++number < offset) continue;
-
-        const shown = `${number}|${clip(line, MAX_LINE_LENGTH)}`;
-        room -= shown.length + 1;
-        if (page.length === limit || room < 0) {
-          return { output: `${page.join('\n')}\n[More follows. Read on with offset ${number}.]` };
-        }
-        page.push(shown);
-      }
+    // Hashed first, so that a save in the middle of the read makes the file stale rather than seen.
+    const seen = { [await realLocation(path)]: await hashFile(path, info.size, context.signal) };
+    try {
+      return { ...(await read(path, info.size, args, context)), seen };
+    } catch (error) {
+      throw error instanceof DocumentError ? new ToolError(`${path} ${error.message}`) : error;
     }
-
-    if (number === 0) return { output: '[The file is empty.]' };
-    if (page.length === 0) throw new ToolError(`The file ends at line ${number}. Use a smaller offset.`);
-    return { output: page.join('\n') };
   },
 });
 
-/** Yields a file's lines in batches, in bounded memory. A very long line comes cut short. */
-async function* readLines(path: string): AsyncIterable<string[]> {
-  const info = await stat(path).catch((error: unknown) => Promise.reject(aboutFile(error, path)));
-  if (info.isDirectory()) throw new ToolError(`${path} is a folder. Use list_directory.`);
-  if (!info.isFile()) throw new ToolError(`${path} is a device, pipe or socket, not a file.`);
+async function read(path: string, size: number, args: Args, context: ToolContext): Promise<ToolResult> {
+  const { session, signal } = context;
+  const head = await readHead(path);
+  const format = formatOf(path, head);
 
-  const file = await open(path, 'r');
-  try {
-    const read = async (position: number): Promise<Buffer> => {
-      const { buffer, bytesRead } = await file.read({ buffer: Buffer.allocUnsafe(CHUNK_BYTES), position });
-      return buffer.subarray(0, bytesRead);
-    };
-
-    const first = await read(0);
-    const encoding = await detectEncoding(first, first.length < CHUNK_BYTES);
-    if (!encoding) throw new ToolError(`${path} is a binary file (${info.size} bytes), not text.`);
-
-    const decode = encoding.decoder();
-    let unfinished = '';
-    let position = 0;
-
-    for (let chunk = first; chunk.length > 0; chunk = await read(position)) {
-      const text = unfinished + decode(position === 0 ? chunk.subarray(encoding.bom.length) : chunk);
-      position += chunk.length;
-
-      // A closing CR may be half of a CRLF, so it waits for the next chunk.
-      const lines = text.split(/\r\n|\n|\r(?!$)/);
-      const last = lines.pop() ?? '';
-      unfinished = last.length > MAX_LINE_LENGTH * 2 ? last.slice(0, MAX_LINE_LENGTH) + last.slice(-2) : last;
-      yield lines;
-    }
-    if (unfinished) yield [unfinished.replace(/\r$/, '')];
-  } finally {
-    await file.close();
+  if (format && size > MAX_WHOLE_MEGABYTES * MEGABYTE) {
+    throw new DocumentError(
+      `is over ${MAX_WHOLE_MEGABYTES} MB, the limit for images and documents. Extract a part with a command.`,
+    );
   }
+  if (format === 'image') {
+    const images = await storeImages(session, [{ name: basename(path), bytes: await readWhole(path) }]);
+    return { output: `[The image ${basename(path)} is attached.]`, images };
+  }
+
+  let chunks = format && (await documentText(format, await readWhole(path), args.page ?? 1, signal));
+  if (!chunks) {
+    const encoding = await encodingOfHead(head);
+    if (!encoding) throw new ToolError(`${path} is a binary file (${size} bytes), not text.`);
+    chunks = textChunks(path, encoding);
+  }
+
+  const request = { offset: args.offset || 1, limit: args.limit ?? DEFAULT_LINES, column: args.column };
+  const page = await pageOf(chunks, request, signal);
+  return { output: describe(page, format === 'pdf' ? args.page : undefined) };
+}
+
+/** A PDF's lines are counted from the page that was asked for, so the hints must name it again. */
+function describe({ lines, count, next, cut }: TextPage, pdfPage: number | undefined): string {
+  if (count === 0) return '[The file is empty.]';
+  if (lines.length === 0) throw new ToolError(`The file ends at line ${count}. Use a smaller offset.`);
+
+  const page = pdfPage ? `page ${pdfPage} and ` : '';
+  const output = [...lines];
+  if (cut) {
+    const { line, length, column } = cut;
+    output.push(
+      `[Line ${line} has ${length} characters. Read on in it with ${page}offset ${line} and column ${column}.]`,
+    );
+  }
+  if (next) output.push(`[More follows. Read on with ${page}offset ${next}.]`);
+  return output.join('\n');
 }

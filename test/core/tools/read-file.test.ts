@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine';
@@ -43,7 +44,27 @@ test('following the hints gives every line of a large file once', async () => {
 test('a very long line is cut, and the lines after it keep their numbers', async () => {
   // The CRLF straddles two of the chunks that the file is read in.
   const { read } = await reader(`${'x'.repeat(512 * 1024 - 1)}\r\nnext`);
-  expect(await read()).toBe(`1|${'x'.repeat(1999)}…\n2|next`);
+  const hint = '[Line 1 has 524287 characters. Read on in it with offset 1 and column 2000.]';
+  expect(await read()).toBe(`1|${'x'.repeat(1999)}…\n2|next\n${hint}`);
+});
+
+test('following the hints gives all of a very long line', async () => {
+  const line = Array.from({ length: 9000 }, (_, index) => `${index}😀`).join('');
+  const { read } = await reader(`first\n${line}\nlast`);
+  let seen = '';
+
+  for (let column = 1; column;) {
+    const page = await read({ offset: 2, column });
+    seen += /^2\|([^…\n]*)/.exec(page)[1];
+    column = Number(/column (\d+)/.exec(page)?.[1]);
+  }
+  expect(seen).toBe(line);
+});
+
+test('the start of a file of gigabytes is read without the rest', async () => {
+  const { read, project } = await reader('row\n'.repeat(5000));
+  truncateSync(join(project, 'file'), 3 * 1024 ** 3);
+  expect(await read({ limit: 1 })).toBe('1|row\n[More follows. Read on with offset 2.]');
 });
 
 test.skipIf(process.platform === 'win32')('what is not a text file is refused with the reason', async () => {

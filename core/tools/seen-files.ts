@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { MEGABYTE } from '../files/text-file';
+import { ToolError } from './tool';
+
+/** A file is changed in memory, on the process that also serves the UI. */
+export const MAX_CHANGE_MEGABYTES = 16;
+
+/** Marks a file that the model has edited but never read, and so must still not replace. */
+const UNREAD = 'unread:';
+
+export function hashOf(bytes: Buffer | string): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+/** A file too large to change is not hashed, or each page of a huge log would cost a read of all of it. */
+export async function hashFile(path: string, size: number, signal: AbortSignal): Promise<string> {
+  if (size > MAX_CHANGE_MEGABYTES * MEGABYTE) return `size:${size}`;
+
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path, { signal })) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+/** One file, and its entry in the session's `seenFiles`. */
+export interface Sighting {
+  path: string;
+  bytes: Buffer | undefined;
+  seen: string | undefined;
+}
+
+/** Whether the file holds something that the model has never been shown. */
+export function isUnread({ bytes, seen }: Sighting): boolean {
+  return Boolean(bytes?.length) && (seen === undefined || seen.startsWith(UNREAD));
+}
+
+/** A file that has been deleted since is not stale: writing it again loses nothing. */
+export function refuseStale({ path, bytes, seen }: Sighting): void {
+  if (!bytes || seen === undefined || seen.replace(UNREAD, '') === hashOf(bytes)) return;
+  throw new ToolError(`${path} has changed since you last saw it, so nothing was done. Read it again.`);
+}
+
+export function seenAfterChange(before: Sighting, after: Buffer): string {
+  return (isUnread(before) ? UNREAD : '') + hashOf(after);
+}
