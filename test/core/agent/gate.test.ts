@@ -110,6 +110,7 @@ test('a path is judged by where it really leads', async () => {
   ];
   const writes = ['folder/new/deep.txt', 'file', 'dangling', 'chain', 'roundabout', 'settings'];
   const calls = [...reads.map(read), ...writes.map(write)];
+  expect(await verdicts(read('settings'))).toBe('runs');
   expect(await verdicts(...calls)).toBe(calls.map(() => 'asks').join(' '));
   expect(await verdicts(read('inner'), write('../project/..dots'))).toBe('runs runs');
   expect(readdirSync(join(root, 'outside'))).toEqual(['deep', 'file.txt']);
@@ -244,6 +245,7 @@ describe('an approval', () => {
       host: { approve },
     });
 
+    await calls(read('a.txt'));
     expect(await calls(write('a.txt'))).toMatchObject([
       { outcome: 'error', output: expect.stringContaining('changed') },
     ]);

@@ -168,8 +168,9 @@ test('many sessions run at once, each with its own folder, model, mode and todos
       if (server.requests.length === numbers.length) everyone.open();
 
       const todos = [{ content: model, status: 'pending' }];
+      const read = { name: 'read_file', args: { file_path: 'who.txt' } };
       const write = { name: 'write_file', args: { file_path: 'who.txt', content: model } };
-      return { hold: everyone.opened, calls: [{ name: 'todo_set', args: { todos } }, write] };
+      return { hold: everyone.opened, calls: [{ name: 'todo_set', args: { todos } }, read, write] };
     },
   });
 

@@ -131,6 +131,53 @@ test.each<[string, string | Buffer, string, string, string]>([
   expect(content()).toEqual(bytes(before));
 });
 
+test.each([
+  ['spaces for a tab', '    return total;', 'indents it with 1 tab, and old_string with 4 spaces'],
+  ['copied line numbers', '1|function sum() {\n2|\treturn total;', 'line numbers'],
+  ['a wrong word', 'function sum() {\n\treturn totals;', 'Line 2 differs.'],
+])('a miss through %s says so, and shows the nearest text', async (_, from, reason) => {
+  const { edit } = await withFile('function sum() {\r\n\treturn total;\r\n}\r\n');
+  const { output } = await edit(from, 'x');
+
+  expect(output).toContain(reason);
+  expect(output).toContain('2|\treturn total;');
+});
+
+test('a miss in a huge, repetitive file is explained briefly', async () => {
+  const { edit } = await withFile(`${' '.repeat(100_000)}x\n${'aaaa\n'.repeat(350_000)}`);
+  const { output } = await edit(`${'aaaa\n'.repeat(500)}b`, 'x');
+
+  expect(output).toContain('is not in');
+  expect(output.length).toBeLessThan(1000);
+});
+
+test.each([
+  ['“a” — b  \r\nc ’ \r\n“d” \n', '"a" - b\nc', '"a" - b\nX', '“a” — b  \r\nX ’ \r\n“d” \n'],
+  ['it’s one  \n‘two’', "it's one", "it's 1", 'it’s 1  \n‘two’'],
+  ['a\nb’\n', "a  \nb'", "a \nc'", 'a \nc’\n'],
+  ['’😀’', "'😀'", "'😁'", '’😁’'],
+])('a loose match in %j only locates the edit', async (before, from, to, after) => {
+  const { edit, content } = await withFile(before);
+
+  expect((await edit(from, to)).output).toContain('apart from quotes');
+  expect(content().toString()).toBe(after);
+});
+
+test('a loose match that is not unique changes nothing', async () => {
+  const { edit, content } = await withFile('“a” „a“');
+
+  expect((await edit('"a"', 'b', { replace_all: true })).output).toContain('Several places');
+  expect(content().toString()).toBe('“a” „a“');
+});
+
+test('an overwrite keeps a byte order mark that reading hides', async () => {
+  const { call, content } = await withFile('\uFEFFa');
+
+  expect((await call('read_file', { file_path: 'file' })).output).toBe('1|a');
+  await call('write_file', { file_path: 'file', content: 'b' });
+  expect(content().toString()).toBe('\uFEFFb');
+});
+
 test('replace_all gives each place the ending of its own line', async () => {
   const { edit, content } = await withFile('a a\r\na\na');
   await edit('a', '$&\n', { replace_all: true });

@@ -1,0 +1,155 @@
+import { lstat, readdir, rename, stat } from 'node:fs/promises';
+import { basename, dirname, join, relative } from 'node:path';
+import { z } from 'zod';
+import { phrase, type Phrase } from '../../resources/translations';
+import { unlessMissing } from '../errors/user-error';
+import { moveEntry } from '../files/move-entry';
+import { withPathLock } from '../files/path-lock';
+import { isInside, shortPath } from '../files/real-path';
+import {
+  basisOf,
+  entryLocation,
+  findSource,
+  MAX_BATCH,
+  refusal,
+  refuseOverlaps,
+  removalsOf,
+  requireWritable,
+  runBatch,
+  type Source,
+} from './file-batch';
+import { defineTool, resolvePath, type Tool, type ToolContext } from './tool';
+
+/** Each entry of a folder is judged before the folder moves, and that must end in good time. */
+const MAX_FOLDER_ENTRIES = 20_000;
+
+const moveSchema = z.object({
+  from: z.string().min(1),
+  to: z.string().min(1).describe('The whole new path, with the name'),
+});
+const schema = z.object({ moves: z.array(moveSchema).min(1).max(MAX_BATCH) });
+
+interface Move extends Source {
+  target: string;
+  shownTarget: string;
+}
+
+export function moveFiles(home: string): Tool {
+  return defineTool({
+    name: 'move_files',
+    description: 'Move or rename files and folders, in one batch. Makes missing folders. Never overwrites.',
+    schema,
+    label: phrase('tool.move_files'),
+    view: 'list',
+    subject: ({ moves }) => moves.map(({ from, to }) => `${from} → ${to}`).join(', '),
+
+    effects({ moves }, workspace) {
+      const sources = moves.map(({ from }) => resolvePath(workspace, from));
+      const targets = moves.map(({ to }) => resolvePath(workspace, to));
+      return { reads: sources, writes: [...removalsOf(sources), ...targets] };
+    },
+
+    async preview(args, context) {
+      const moves = await plan(args, context, home);
+      return { summary: moves.map(describe), basis: basisOf(moves) };
+    },
+
+    async run(args, context) {
+      return runBatch(await plan(args, context, home), context.signal, async (move) => {
+        await withPathLock(home, move.path, () => carryOut(move, context.signal));
+        return `Moved ${move.shown} to ${move.shownTarget}.`;
+      });
+    },
+  });
+}
+
+async function plan(args: z.infer<typeof schema>, context: ToolContext, home: string): Promise<Move[]> {
+  const { workspace } = context;
+  const moves: Move[] = [];
+
+  for (const { from, to } of args.moves) {
+    if (/[/\\]$/.test(to)) throw refusal(`${to} names only a folder. Give the whole new path.`);
+    const target = await entryLocation(workspace, to);
+    const source = await findSource(from, workspace, home);
+    moves.push({ ...source, target, shownTarget: shortPath(workspace, target) });
+  }
+  refuseOverlaps(moves);
+
+  for (const move of moves) {
+    await refuseTakenTarget(move);
+    refuseClashes(move, moves);
+    if (move.kind === 'Folder') await refuseExposure(move, context);
+  }
+  return moves;
+}
+
+/** Names that differ only in case or in how accents are stored are one name on macOS and Windows. */
+function folded(path: string): string {
+  return path.normalize('NFC').toLowerCase();
+}
+
+async function refuseTakenTarget({ path, target, shownTarget }: Move): Promise<void> {
+  let folder = dirname(target);
+  const names = (await unlessMissing(readdir(folder))) ?? [];
+  const isInTheWay = (name: string): boolean =>
+    folded(name) === folded(basename(target)) && (join(folder, name) !== path || path === target);
+
+  const taken = names.find(isInTheWay);
+  if (taken) {
+    const as = taken === basename(target) ? '' : `, as ${taken}`;
+    throw refusal(`${shownTarget} already exists${as}. Give a whole new path that is free.`);
+  }
+
+  while (!(await unlessMissing(lstat(folder))) && dirname(folder) !== folder) folder = dirname(folder);
+  if (!(await stat(folder)).isDirectory()) throw refusal(`${folder} is not a folder.`);
+  await requireWritable(folder);
+}
+
+/** No move may depend on another, so each is safe whichever of them have been done. */
+function refuseClashes(move: Move, moves: Move[]): void {
+  for (const other of moves) {
+    if (isInside(other.path, move.target)) {
+      throw refusal(`${move.shownTarget} lies in ${other.shown}, which is itself being moved.`);
+    }
+    if (other !== move && isInside(folded(other.target), folded(move.target))) {
+      throw refusal(`The targets ${other.shownTarget} and ${move.shownTarget} overlap.`);
+    }
+  }
+}
+
+/** The gate has judged only the folder. A new name for it must not free what rules hold back inside it. */
+async function refuseExposure({ path, shown, target }: Move, context: ToolContext): Promise<void> {
+  const folders = [path];
+  let count = 0;
+
+  for (const folder of folders) {
+    context.signal.throwIfAborted();
+
+    for (const entry of await readdir(folder, { withFileTypes: true })) {
+      if (++count > MAX_FOLDER_ENTRIES) {
+        throw refusal(`${shown} holds more than ${MAX_FOLDER_ENTRIES} entries. Use a command.`);
+      }
+
+      const before = join(folder, entry.name);
+      const after = join(target, relative(path, before));
+      if (!context.mayList(before) || (!context.mayRead(before) && context.mayRead(after))) {
+        throw refusal(`${shown} holds protected files. Ask the user to move it.`);
+      }
+      if (entry.isDirectory()) folders.push(before);
+    }
+  }
+}
+
+async function carryOut({ path, target }: Move, signal: AbortSignal): Promise<void> {
+  // Where case is ignored, a change of case finds its target taken, but only by the source itself.
+  const isRespelled = dirname(path) === dirname(target) && folded(path) === folded(target);
+  if (isRespelled && (await unlessMissing(lstat(target)))) {
+    if (!(await readdir(dirname(target))).includes(basename(target))) return rename(path, target);
+  }
+  await moveEntry(path, target, signal);
+}
+
+function describe({ kind, path, target, shown, shownTarget }: Move): Phrase {
+  const isRename = dirname(path) === dirname(target);
+  return phrase(isRename ? 'files.rename' : `files.move${kind}`, { from: shown, to: shownTarget });
+}
