@@ -5,11 +5,18 @@ export const MAX_OUTPUT = 50_000;
 const HEAD = 15_000;
 const TAIL = MAX_OUTPUT - HEAD - 2000;
 
+/** The most that `BoundedText` keeps whole. What remains of `MAX_OUTPUT` is room for notes. */
+export const MAX_WHOLE = HEAD + TAIL;
+
 /** Collects any amount of text in bounded memory, keeping its head and its tail. */
 export class BoundedText {
   private head = '';
   private tail = '';
   private total = 0;
+
+  get isCut(): boolean {
+    return this.total > MAX_WHOLE;
+  }
 
   add(text: string): void {
     const room = HEAD - this.head.length;

@@ -2,7 +2,10 @@ import type { Environment } from '../config/home';
 
 /** Our providers' keys, and what the app's own launcher set for itself. */
 const PRIVATE_VARIABLES =
-  /^((CAIRN|OPENAI|ANTHROPIC|DEEPSEEK)_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|ELECTRON_(RUN_AS_NODE|RENDERER_URL|NO_ATTACH_CONSOLE))$/i;
+  /^((CAIRN|OPENAI|ANTHROPIC|DEEPSEEK)_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|ELECTRON_(RUN_AS_NODE|RENDERER_URL|NO_ATTACH_CONSOLE|NO_ASAR)|(ORIGINAL_XDG_CURRENT|CHROME)_DESKTOP)$/i;
+
+/** An AppImage describes itself in these, and another that a command starts would take them for its own. */
+const APPIMAGE_VARIABLES = new Set(['APPDIR', 'APPIMAGE', 'ARGV0', 'OWD']);
 
 /** Nobody is at a child's terminal, so nothing may wait for a key press. */
 const UNATTENDED = {
@@ -16,7 +19,32 @@ const UNATTENDED = {
 /** The environment for a child process: the user's, less any variable that holds one of `keys`. */
 export function childEnvironment(env: Environment, keys: string[]): Environment {
   const isPrivate = ([name, value = '']: [string, string | undefined]): boolean =>
-    PRIVATE_VARIABLES.test(name) || keys.some((key) => value.includes(key));
+    isPrivateVariable(name) || keys.some((key) => value.includes(key));
 
-  return { ...Object.fromEntries(Object.entries(env).filter((entry) => !isPrivate(entry))), ...UNATTENDED };
+  const entries = Object.entries(outsideAppImage(env)).filter((entry) => !isPrivate(entry));
+  // Electron renames the desktop for its own use, which would mislead `xdg-open`.
+  const desktop = env.ORIGINAL_XDG_CURRENT_DESKTOP;
+  return { ...Object.fromEntries(entries), ...(desktop && { XDG_CURRENT_DESKTOP: desktop }), ...UNATTENDED };
+}
+
+export function isPrivateVariable(name: string): boolean {
+  return PRIVATE_VARIABLES.test(name);
+}
+
+/** An AppImage puts its own folders first in search paths, where its libraries break the user's programs. */
+function outsideAppImage(env: Environment): Environment {
+  const { APPDIR: mount, APPIMAGE: image } = env;
+  if (!mount || !image) return env;
+
+  const isInside = (path: string): boolean => `${path}/`.startsWith(`${mount}/`);
+  const entries = Object.entries(env).flatMap(([name, value]) => {
+    if (APPIMAGE_VARIABLES.has(name)) return [];
+
+    const paths = value?.split(':') ?? [];
+    if (!paths.some(isInside)) return [[name, value]];
+
+    const others = paths.filter((path) => path !== '' && !isInside(path));
+    return others.length > 0 ? [[name, others.join(':')]] : [];
+  });
+  return Object.fromEntries(entries);
 }

@@ -5,10 +5,12 @@ export interface ChildOptions {
   cwd: string;
   env: Environment;
   signal: AbortSignal;
-  timeoutMs: number;
+  /** Without it, the program runs until it ends or is stopped. */
+  timeoutMs?: number;
   /** All that the program reads from stdin. Without it, it has none. */
   input?: string;
-  onOutput: (text: string, stream: 'stdout' | 'stderr') => void;
+  /** If this gives a promise, the stream is not read until it settles, and so the program waits. */
+  onOutput: (text: string, stream: 'stdout' | 'stderr') => unknown;
 }
 
 export interface ChildExit {
@@ -30,14 +32,19 @@ const DRAIN_MS = 100;
  */
 const TETHER = `(trap '' TERM; read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-`;
 
-/** Runs a program. It, and whatever it started, is gone when this resolves. */
-export function runChild(program: string, args: string[], options: ChildOptions): Promise<ChildExit> {
+/** Runs a program. It, and whatever it started in its process group, is gone when this resolves. */
+export function runChild(
+  program: string,
+  args: string[],
+  options: ChildOptions,
+  platform = process.platform,
+): Promise<ChildExit> {
   const { cwd, env, signal, timeoutMs, input, onOutput } = options;
   const stdin = input === undefined ? 'ignore' : 'pipe';
   signal.throwIfAborted();
 
   const child =
-    process.platform === 'win32'
+    platform === 'win32'
       ? spawn(program, args, { cwd, env, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true })
       : spawn('/bin/sh', ['-c', TETHER, 'sh', program, ...args], {
           cwd,
@@ -48,16 +55,16 @@ export function runChild(program: string, args: string[], options: ChildOptions)
 
   // A program need not read its input.
   child.stdin?.on('error', () => {}).end(input);
-  child.stdout?.setEncoding('utf8').on('data', (text: string) => onOutput(text, 'stdout'));
-  child.stderr?.setEncoding('utf8').on('data', (text: string) => onOutput(text, 'stderr'));
+  readOutput(child, 'stdout', onOutput);
+  readOutput(child, 'stderr', onOutput);
 
   return new Promise((resolve, reject) => {
     const timers: NodeJS.Timeout[] = [];
     let timedOut = false;
 
     const stop = (): void => {
-      killTree(child, 'SIGTERM');
-      timers.push(setTimeout(() => killTree(child, 'SIGKILL'), GRACE_MS));
+      killTree(child, 'SIGTERM', platform);
+      timers.push(setTimeout(() => killTree(child, 'SIGKILL', platform), GRACE_MS));
     };
     const expire = (): void => {
       timedOut = true;
@@ -69,7 +76,7 @@ export function runChild(program: string, args: string[], options: ChildOptions)
       for (const stream of child.stdio) stream?.destroy();
     };
 
-    timers.push(setTimeout(expire, timeoutMs));
+    if (timeoutMs !== undefined) timers.push(setTimeout(expire, timeoutMs));
     signal.addEventListener('abort', stop, { once: true });
 
     child.once('error', (error) => {
@@ -81,18 +88,48 @@ export function runChild(program: string, args: string[], options: ChildOptions)
         release();
         resolve({ code, signal: endedBy, timedOut });
       };
-      if (process.platform !== 'win32') killTree(child, 'SIGKILL');
+      if (platform !== 'win32') killTree(child, 'SIGKILL', platform);
       child.once('close', finish);
       timers.push(setTimeout(() => setImmediate(finish), DRAIN_MS));
     });
   });
 }
 
-function killTree({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+function readOutput(
+  child: ChildProcess,
+  name: 'stdout' | 'stderr',
+  onOutput: ChildOptions['onOutput'],
+): void {
+  const stream = child[name];
+  if (!stream) return;
+
+  const resume = (): void => void stream.resume();
+  let hasExited = false;
+
+  // What is left in the pipe at the exit is little, and there is only a moment to read it.
+  child.once('exit', () => {
+    hasExited = true;
+    resume();
+  });
+
+  stream.setEncoding('utf8').on('data', (text: string) => {
+    const busy = onOutput(text, name);
+    if (hasExited || !(busy instanceof Promise)) return;
+
+    stream.pause();
+    busy.then(resume, resume);
+  });
+}
+
+function killTree(child: ChildProcess, signal: NodeJS.Signals, platform: NodeJS.Platform): void {
+  const { pid } = child;
   if (pid === undefined) return;
 
-  if (process.platform === 'win32') {
-    spawn('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' });
+  if (platform === 'win32') {
+    spawn('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' }).on(
+      'error',
+      () => child.kill(),
+    );
     return;
   }
   try {

@@ -1,0 +1,53 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/replace-file';
+import { runChild, type ChildExit, type ChildOptions } from '../child-process';
+import type { Confine } from '../sandbox/sandbox';
+import type { Shell } from '../shell';
+import { scriptFor, type ScriptParts } from './script';
+import { readChanges, type ShellChanges } from './snapshot';
+
+export interface CommandOptions extends ScriptParts, Omit<ChildOptions, 'input'> {
+  shell: Shell;
+  outputFolder: string;
+  confine?: Confine;
+}
+
+export interface CommandEnd extends ChildExit {
+  changes?: ShellChanges;
+  /** Set if it ran in the sandbox. */
+  sandbox?: { refusedHosts: string[] };
+}
+
+/** Runs one command line. `exchangeFolder` is made for it alone, and removed afterwards. */
+export async function runCommand(options: CommandOptions): Promise<CommandEnd> {
+  const { exchangeFolder, outputFolder } = options;
+  for (const folder of [exchangeFolder, outputFolder])
+    await mkdir(folder, { recursive: true, mode: PRIVATE_FOLDER });
+
+  try {
+    const end = await runScript(options);
+    return { ...end, changes: await readChanges(exchangeFolder) };
+  } finally {
+    // What a command has made impossible to remove must not cost its result.
+    await rm(exchangeFolder, { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+async function runScript(options: CommandOptions): Promise<CommandEnd> {
+  const { shell, cwd, confine, exchangeFolder, outputFolder, signal, timeoutMs, onOutput } = options;
+  const script = scriptFor(shell, options);
+  await writeFile(script.path, script.text, { flag: 'wx', mode: PRIVATE_FILE });
+
+  const plain = { program: shell.program, args: script.args, cwd, env: { ...options.env, ...script.env } };
+  const confined = await confine?.(plain, { writable: [exchangeFolder], readable: [outputFolder] });
+  const { program, args, ...place } = confined ?? plain;
+
+  let exit: ChildExit;
+  let refusedHosts: string[] | undefined;
+  try {
+    exit = await runChild(program, args, { cwd: place.cwd, env: place.env, signal, timeoutMs, onOutput });
+  } finally {
+    refusedHosts = await confined?.release();
+  }
+  return { ...exit, sandbox: refusedHosts && { refusedHosts } };
+}

@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import { expect, test, vi } from 'vitest';
+import { runChild } from '../../../core/workspace/child-process';
+import { scriptFor } from '../../../core/workspace/command/script';
+import { findShell } from '../../../core/workspace/shell';
+
+vi.mock('node:child_process');
+
+const ENV = {
+  ProgramFiles: 'C:\\Program Files',
+  SystemRoot: 'C:\\Windows',
+  Path: 'C:\\Windows\\System32;.;D:\\Git\\cmd',
+};
+const GIT_BASH = 'C:\\Program Files\\Git\\bin\\bash.exe';
+const PWSH = 'C:\\Program Files\\PowerShell\\7\\pwsh.exe';
+const PARTS = { line: "echo 'é’'", variables: { A: '1', B: null }, exchangeFolder: 'C:\\Cairn\\1' };
+
+const shellAmong = (...files: string[]) => findShell(ENV, 'win32', (path) => files.includes(path));
+
+test('Windows prefers Git Bash, then PowerShell 7, then 5.1', () => {
+  expect(shellAmong(GIT_BASH, PWSH)).toMatchObject({ name: 'Git Bash', program: GIT_BASH });
+  expect(shellAmong('D:\\Git\\cmd\\git.exe', 'D:\\Git\\bin\\bash.exe').program).toBe(
+    'D:\\Git\\bin\\bash.exe',
+  );
+  expect(shellAmong(PWSH)).toMatchObject({ name: 'PowerShell 7', kind: 'powershell', program: PWSH });
+  expect(shellAmong().name).toMatch(/5\.1.*no &&/);
+});
+
+test("neither WSL's bash nor a program in the project is taken for the shell", () => {
+  expect(shellAmong('C:\\Windows\\System32\\bash.exe', 'pwsh.exe').program).toBe(
+    'C:\\Windows\\System32\\WindowsPowerShell\\v1.0\\powershell.exe',
+  );
+});
+
+test('a system with no bash gets sh, and does not call it bash', () => {
+  expect(findShell({}, 'linux', () => false)).toMatchObject({ name: 'sh', kind: 'sh' });
+});
+
+test('PowerShell is made to use UTF-8, and gets the command and variables quoted', () => {
+  const { text, args, env } = scriptFor(shellAmong(), PARTS);
+
+  expect(text).toMatch(/^\uFEFF.*OutputEncoding.*UTF8/);
+  expect(text).toContain("'echo ''é’’''");
+  expect(text).toContain("$env:A = '1'\n$env:B = $null");
+  expect([args.at(-1), env.PYTHONUTF8]).toEqual(['C:\\Cairn\\1\\start.ps1', '1']);
+});
+
+test('Git Bash is made to use UTF-8, and reports its folder as Windows names it', () => {
+  const { text, path } = scriptFor(shellAmong(GIT_BASH), PARTS);
+
+  expect(path).toBe('C:/Cairn/1/start.sh');
+  expect(text).toMatch(/chcp\.com 65001[^]*pwd -W/);
+});
+
+test('on Windows no console shows, and Stop kills the whole tree', async () => {
+  const child = Object.assign(new EventEmitter(), { pid: 4242, stdio: [] });
+  vi.mocked(spawn).mockReturnValue(child as any);
+  const stop = new AbortController();
+
+  const exit = runChild(PWSH, [], { cwd: 'C:\\', env: {}, signal: stop.signal, onOutput() {} }, 'win32');
+  stop.abort();
+  child.emit('exit', 1, null);
+  await exit;
+
+  expect(vi.mocked(spawn).mock.calls).toMatchObject([
+    [PWSH, [], { windowsHide: true }],
+    ['taskkill', ['/pid', '4242', '/T', '/F'], { windowsHide: true }],
+  ]);
+});
