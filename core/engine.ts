@@ -5,6 +5,7 @@ import { spendingLimit, stepLimit } from './agent/limits';
 import { recovery } from './agent/recovery';
 import { replyChecks } from './agent/reply-checks';
 import { Router } from './agent/router';
+import { shellTools } from './agent/shell-tools';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { homeOf, prepareHome, type Environment } from './config/home';
@@ -21,11 +22,11 @@ import { QuirkMemory } from './model/quirk-memory';
 import { RemoteModel } from './model/remote-model';
 import { ApprovalBroker, type Approve } from './permissions/approval-broker';
 import { SessionStore } from './session/session-store';
-import { bash } from './tools/bash';
 import { calculator } from './tools/calculator';
 import { currentTime } from './tools/current-time';
 import { fileTools } from './tools/file-tools';
 import { ToolRegistry } from './tools/registry';
+import { Shells } from './tools/shell/shells';
 import { todoTools } from './tools/todos';
 import type { NativeWindow, Services } from './view-models/services';
 
@@ -64,14 +65,15 @@ export async function createEngine(host: Host): Promise<Engine> {
   const router = new Router(access);
   const projects = new Projects(home);
   const approvals = new ApprovalBroker(host);
+  const shells = new Shells(env);
   const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
     briefing(env),
-    {
-      tools: [...fileTools(home), bash, ...todoTools, calculator, currentTime],
-    },
+    { tools: fileTools(home) },
+    shellTools(shells),
+    { tools: [...todoTools, calculator, currentTime] },
     ...(host.features ?? []),
     toolDiscovery(tools),
     tour,
@@ -91,6 +93,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const services: Services = {
     ...shared,
     preferences,
+    shells,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions: new SessionStore(home),
@@ -118,6 +121,7 @@ export async function createEngine(host: Host): Promise<Engine> {
 
     async close() {
       await services.turns.close();
+      await shells.close();
       for (const stop of (await watchers) ?? []) stop();
     },
   };

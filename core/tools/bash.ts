@@ -1,56 +1,108 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
-import { BoundedText } from '../workspace/bounded-text';
-import { runChild, type ChildExit } from '../workspace/child-process';
-import { findShell } from '../workspace/shell';
-import { defineTool } from './tool';
+import { errorText } from '../errors/user-error';
+import type { ShellChanges } from '../workspace/command/snapshot';
+import { existingFolder, type ShellState } from './shell/shell-state';
+import type { Shells } from './shell/shells';
+import { defineTool, ToolError, type Tool, type ToolContext } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = 3_600_000;
 
-/** Linux refuses a single argument past 128 KB, and a character can take three bytes. */
+/** Anything longer is a file, and belongs in one. */
 const MAX_COMMAND_LENGTH = 40_000;
 
-export const bash = defineTool({
-  name: 'bash',
-  description: 'Run a shell command in the working folder, with no stdin. Whatever it starts ends with it.',
-  schema: z.object({
-    command: z.string().trim().min(1).max(MAX_COMMAND_LENGTH),
-    timeout: z
-      .int()
-      .min(1)
-      .max(MAX_TIMEOUT_MS)
-      .optional()
-      .describe(`Milliseconds (default ${DEFAULT_TIMEOUT_MS})`),
-  }),
-  isListed: true,
-  label: phrase('tool.bash'),
-  view: 'terminal',
-  subject: ({ command }) => command,
-  effects: ({ command }, workspace) => ({ command: { line: command, cwd: workspace, dialect: 'bash' } }),
-
-  async run({ command, timeout = DEFAULT_TIMEOUT_MS }, { workspace, env, signal }) {
-    const shell = findShell(env);
-    const output = new BoundedText();
-
-    const exit = await runChild(shell.program, [...shell.args, command], {
-      cwd: workspace,
-      env,
-      signal,
-      timeoutMs: timeout,
-      onOutput: (text) => output.add(text),
-    });
-
-    const failure = describeFailure(exit, timeout);
-    return {
-      output: [output.toString().trimEnd(), failure].filter(Boolean).join('\n'),
-      isError: failure !== undefined,
-    };
-  },
+const schema = z.object({
+  command: z
+    .string()
+    .trim()
+    .min(1)
+    .max(MAX_COMMAND_LENGTH)
+    // A shell would drop it, and so run something other than what the gate has read.
+    .refine((line) => !line.includes('\0'), 'A command cannot hold a zero byte'),
+  timeout: z
+    .int()
+    .min(1)
+    .max(MAX_TIMEOUT_MS)
+    .optional()
+    .describe(`Milliseconds (default ${DEFAULT_TIMEOUT_MS})`),
+  run_in_background: z.boolean().optional().describe('For servers and watchers'),
+  outside_sandbox: z.boolean().optional().describe('Only after the sandbox blocked it'),
 });
 
-function describeFailure({ code, signal, timedOut }: ChildExit, timeout: number): string | undefined {
-  if (timedOut) return `[Timed out after ${timeout} ms. Pass a longer timeout if it needs one.]`;
-  if (signal) return `[Ended by ${signal}]`;
-  return code === 0 ? undefined : `[Exit code ${code}]`;
+export function bash(shells: Shells): Tool {
+  const { kind } = shells.shell;
+
+  return defineTool({
+    name: 'bash',
+    description:
+      'Run a shell command, with no stdin. The folder and exported variables carry over; & jobs do not.',
+    schema,
+    isListed: true,
+    label: phrase('tool.bash'),
+    view: 'terminal',
+    subject: ({ command }) => command,
+
+    effects: ({ command, outside_sandbox }, workspace, session) => ({
+      command: {
+        line: command,
+        cwd: shells.stateOf(session).folderIn(workspace),
+        dialect: kind === 'bash' || kind === 'git-bash' ? 'bash' : 'other',
+        leavesSandbox: outside_sandbox,
+      },
+    }),
+
+    async run({ command: line, timeout, run_in_background }, context) {
+      const { session, workspace, signal } = context;
+      const state = shells.stateOf(session);
+      await refuseIfFolderHasGone(state, workspace);
+      signal.throwIfAborted();
+
+      if (run_in_background) {
+        const { identity } = shells.start({ line, isTask: true, timeoutMs: timeout }, context);
+        return {
+          output: `Started task ${identity.id}. Read it with task_output, and end it with task_stop.`,
+        };
+      }
+
+      const job = shells.start({ line, isTask: false, timeoutMs: timeout ?? DEFAULT_TIMEOUT_MS }, context);
+      const stop = (): void => void job.stop();
+      signal.addEventListener('abort', stop);
+      await job.ended;
+      signal.removeEventListener('abort', stop);
+
+      const note = await carryOver(job.end?.changes, state, context).catch(
+        (error: unknown) => `[The folder and variables could not be saved: ${errorText(error)}]`,
+      );
+      return {
+        output: [job.output.take(), ...job.failureNotes, note].filter(Boolean).join('\n'),
+        isError: job.status !== 'ok',
+      };
+    },
+  });
+}
+
+/** The command was written and judged for that folder. In another, `rm *` would mean something else. */
+async function refuseIfFolderHasGone(state: ShellState, workspace: string): Promise<void> {
+  const folder = state.folderIn(workspace);
+  if ((await existingFolder(folder)) === folder) return;
+
+  await state.moveTo(workspace, workspace);
+  throw new ToolError(`Not run, because ${folder} has gone. The working folder is now ${workspace}.`);
+}
+
+/** Keeps what a command changed for the next, and gives a note if that will start elsewhere. */
+async function carryOver(
+  changes: ShellChanges | undefined,
+  state: ShellState,
+  { workspace, confine, hideKeys }: ToolContext,
+): Promise<string | undefined> {
+  if (!changes) return undefined;
+  await state.setVariables(changes.variables, confine !== undefined, hideKeys);
+
+  const folder = (await existingFolder(changes.folder)) ?? workspace;
+  if (folder === state.folderIn(workspace)) return undefined;
+
+  await state.moveTo(folder, workspace);
+  return `[The working folder is now ${folder}]`;
 }

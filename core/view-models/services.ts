@@ -10,6 +10,7 @@ import type { ProviderSetup } from '../model/provider-setup';
 import type { RemoteModel } from '../model/remote-model';
 import type { ApprovalBroker } from '../permissions/approval-broker';
 import type { SessionStore } from '../session/session-store';
+import type { Shells } from '../tools/shell/shells';
 
 /** The engine's parts, as view models and hosts use them. */
 export interface Services {
@@ -22,6 +23,7 @@ export interface Services {
   sessions: SessionStore;
   turns: TurnRunner;
   approvals: ApprovalBroker;
+  shells: Shells;
   /** Fires when the config, a key, a preference or a folder's trust may have changed. */
   settings: EventEmitter<{ changed: [] }>;
   openModel: (config: Config, choice: ModelChoice | null) => Promise<RemoteModel>;

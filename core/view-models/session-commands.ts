@@ -33,7 +33,7 @@ const image = z
 const said = { text: z.string(), images: z.array(image).optional() };
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function sessionCommands({ sessions, turns, approvals, loadConfig }: Services) {
+export function sessionCommands({ sessions, turns, approvals, shells, loadConfig }: Services) {
   return {
     /** A session exists only from its first message on. */
     'session.start': command(
@@ -91,10 +91,15 @@ export function sessionCommands({ sessions, turns, approvals, loadConfig }: Serv
 
     'session.delete': command(inSession, async ({ id }) => {
       if (turns.isRunning(id)) await turns.stop(await sessions.get(id));
+      await shells.end(id);
       await sessions.trash(id);
     }),
 
     'session.restore': command(inSession, ({ id }) => sessions.restore(id)),
+
+    'task.stop': command(inSession.extend({ task: z.string() }), async ({ id, task }) => {
+      await shells.find(id, task)?.stop();
+    }),
 
     'tour.start': command(z.object({ language: z.enum(['en', 'zh']) }), async ({ language }) => {
       return (await startTour(sessions, turns, language)).id;

@@ -10,6 +10,7 @@ import { folderView, settingsView } from './settings';
 import { settingsCommands } from './settings-commands';
 import { sidebarView } from './sidebar';
 import { stepView } from './step';
+import { outputView, tasksView } from './tasks';
 import { trajectoryView } from './trajectory';
 
 /** Everything that a window can see and do. */
@@ -30,6 +31,8 @@ function createSurface(services: Services, native?: NativeWindow) {
       chat: view(chatView),
       approvals: view(approvalsView),
       todos: view(todosView),
+      tasks: view(tasksView),
+      output: view(outputView),
       trajectory: view(trajectoryView),
       step: view(stepView),
     },

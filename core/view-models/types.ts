@@ -15,4 +15,5 @@ export type { SessionFrame, SessionStatus } from './session';
 export type { FolderSettings, ProviderEntry, Settings } from './settings';
 export type { SessionEntry } from './sidebar';
 export type { CairnSurface } from './surface';
+export type { TaskRow } from './tasks';
 export type { NoteRow, StepRow, TurnRow } from './trajectory';

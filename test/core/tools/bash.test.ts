@@ -26,7 +26,7 @@ test('a command past its timeout is ended, and the model is told what to do', as
 test('huge output keeps its start and its end', async () => {
   const { output } = await run('seq 1 1000000');
 
-  expect(output).toMatch(/^1\n2\n[^]*characters left out[^]*\n1000000$/);
+  expect(output).toMatch(/^1\n2\n[^]*characters left out[^]*\n1000000\n\[The whole output is in .*\]$/);
   expect(output.length).toBeLessThanOrEqual(50_000);
 });
 

@@ -1,0 +1,93 @@
+import { EventEmitter } from 'node:events';
+import { errorText } from '../../errors/user-error';
+import type { CommandOutput } from '../../workspace/command/command-output';
+import type { CommandEnd } from '../../workspace/command/run-command';
+
+export type JobStatus = 'running' | 'ok' | 'error' | 'stopped';
+
+export interface JobIdentity {
+  id: string;
+  /** The step and call that started it, as `STEP/CALL`. */
+  origin: string;
+  line: string;
+  /** A task runs in the background, and outlives its turn. */
+  isTask: boolean;
+  timeoutMs: number | undefined;
+}
+
+/** How a sandbox's refusals look to the program that meets them. */
+const LOOKS_BLOCKED =
+  /read-only file system|permission denied|operation not permitted|\b(EROFS|EACCES|EPERM)\b/i;
+
+/** One command, from its start to its end. `changed` fires when it prints and when it ends. */
+export class Job extends EventEmitter<{ changed: [] }> {
+  status: JobStatus = 'running';
+  /** Unset while it runs, and if it never started. */
+  end: CommandEnd | undefined;
+  /** Never rejects. */
+  readonly ended: Promise<void>;
+
+  private readonly stopper = new AbortController();
+  private startFailure: string | undefined;
+
+  constructor(
+    readonly identity: JobIdentity,
+    readonly output: CommandOutput,
+    run: (signal: AbortSignal, onOutput: (text: string) => unknown) => Promise<CommandEnd>,
+  ) {
+    super();
+    this.ended = this.follow(run(this.stopper.signal, (text) => this.print(text)));
+  }
+
+  /** What the model should know of how it went wrong, a line each. */
+  get failureNotes(): string[] {
+    if (this.status !== 'error') return [];
+    if (!this.end) return [`[It could not be started: ${this.startFailure}]`];
+    return [describeExit(this.end, this.identity.timeoutMs), ...sandboxNotes(this.end, this.output.tail)];
+  }
+
+  /** Resolves when it has gone. */
+  stop(): Promise<void> {
+    this.stopper.abort();
+    return this.ended;
+  }
+
+  private print(text: string): unknown {
+    const busy = this.output.add(text);
+    this.emit('changed');
+    return busy;
+  }
+
+  private async follow(running: Promise<CommandEnd>): Promise<void> {
+    try {
+      this.end = await running;
+    } catch (error) {
+      this.startFailure = errorText(error);
+    }
+    await this.output.close();
+
+    if (this.stopper.signal.aborted) this.status = 'stopped';
+    else this.status = this.end?.code === 0 && !this.end.timedOut ? 'ok' : 'error';
+    this.emit('changed');
+  }
+}
+
+function describeExit({ code, signal, timedOut }: CommandEnd, timeoutMs: number | undefined): string {
+  if (timedOut) return `[Timed out after ${timeoutMs} ms. Pass a longer timeout, or run_in_background.]`;
+  return signal ? `[Ended by ${signal}]` : `[Exit code ${code}]`;
+}
+
+/** Enough to act on, however many a command has tried. */
+const MAX_HOSTS_NAMED = 5;
+
+function sandboxNotes({ sandbox }: CommandEnd, printed: string): string[] {
+  if (!sandbox) return [];
+
+  const hosts = sandbox.refusedHosts.slice(0, MAX_HOSTS_NAMED).join(', ');
+  if (!hosts && !LOOKS_BLOCKED.test(printed)) return [];
+
+  const refusal = hosts && ` It refused ${hosts}.`;
+  return [
+    `[The sandbox may have blocked this.${refusal} outside_sandbox: true asks the user to run it outside.]`,
+  ];
+}

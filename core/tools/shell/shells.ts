@@ -1,0 +1,168 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import type { Environment } from '../../config/home';
+import type { Session } from '../../session/session';
+import { CommandOutput } from '../../workspace/command/command-output';
+import { runCommand } from '../../workspace/command/run-command';
+import type { Variables } from '../../workspace/command/snapshot';
+import { loginPath, needsLoginPath } from '../../workspace/login-path';
+import { Reaper } from '../../workspace/reaper';
+import { findShell, type Shell } from '../../workspace/shell';
+import { ToolError, type ToolContext } from '../tool';
+import { Job, type JobIdentity } from './job';
+import { ShellState } from './shell-state';
+
+/** In one session: a few servers and watchers, but not a model that starts one at every step. */
+export const MAX_RUNNING_TASKS = 8;
+
+/** Older tasks that have ended are forgotten, with the output that they hold in memory. */
+const MAX_ENDED_TASKS = 20;
+
+interface Events {
+  /** A command has started or ended. */
+  changed: [sessionId: string];
+  printed: [sessionId: string];
+}
+
+/** Every session's shell in one engine: what carries over, and the commands and tasks that run. */
+export class Shells extends EventEmitter<Events> {
+  readonly shell: Shell;
+
+  private readonly states = new WeakMap<Session, ShellState>();
+  private readonly jobs = new Map<string, Job[]>();
+  private readonly reaper = new Reaper();
+  private readonly closing = new AbortController();
+  private path: Promise<string> | undefined;
+
+  constructor(
+    env: Environment,
+    private readonly usesLoginPath = needsLoginPath(env),
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.shell = findShell(env);
+  }
+
+  /** How many tasks are running, in all sessions. */
+  get taskCount(): number {
+    return [...this.jobs.values()].flat().filter(isRunningTask).length;
+  }
+
+  /** Reads a session's state afresh, since another process may have run its last turn. */
+  async load(session: Session, workspace: string): Promise<void> {
+    const state = await ShellState.load(session.folder);
+    await state.enter(workspace);
+    this.states.set(session, state);
+  }
+
+  stateOf(session: Session): ShellState {
+    const state = this.states.get(session);
+    if (!state) throw new Error("A session's shell is used before its turn has begun");
+    return state;
+  }
+
+  /** Sets variables for a session's later commands, in the sandbox and outside it. Call it during a turn. */
+  setVariables(session: Session, variables: Variables, hideKeys: (text: string) => string): Promise<void> {
+    return this.stateOf(session).setVariables(variables, false, hideKeys);
+  }
+
+  /** A child's environment, with the PATH of the user's terminal where the app was started without one. */
+  async withLoginPath(env: Environment): Promise<Environment> {
+    if (!this.usesLoginPath) return env;
+    return { ...env, PATH: await (this.path ??= loginPath(env, this.closing.signal)) };
+  }
+
+  tasks(sessionId: string): Job[] {
+    return this.jobsOf(sessionId).filter((job) => job.identity.isTask);
+  }
+
+  /** A task or a running command, by its id or its origin. */
+  find(sessionId: string, name: string): Job | undefined {
+    return this.jobsOf(sessionId).find(({ identity }) => identity.id === name || identity.origin === name);
+  }
+
+  /** Starts a command in the session's working folder. It does not heed the turn's signal: the caller stops it. */
+  start(wanted: Omit<JobIdentity, 'id' | 'origin'>, context: ToolContext): Job {
+    const { session, ids, workspace, confine, hideKeys } = context;
+    this.closing.signal.throwIfAborted();
+    if (wanted.isTask && this.jobsOf(session.id).filter(isRunningTask).length >= MAX_RUNNING_TASKS)
+      throw new ToolError(`${MAX_RUNNING_TASKS} tasks are already running. End one with task_stop first.`);
+
+    // Not a counter, which after a restart would reuse the names of files and tasks that the log mentions.
+    const id = randomBytes(4).toString('hex');
+    const state = this.stateOf(session);
+    const outputFolder = join(session.folder, 'output');
+    const output = new CommandOutput(join(outputFolder, `${id}.txt`), hideKeys);
+
+    const job = new Job(
+      { ...wanted, id, origin: `${ids.step}/${ids.call}` },
+      output,
+      async (signal, onOutput) => {
+        const end = await runCommand({
+          shell: this.shell,
+          line: wanted.line,
+          cwd: state.folderIn(workspace),
+          variables: state.variablesFor(confine !== undefined, hideKeys),
+          env: { ...(await this.withLoginPath(context.env)), ...this.reaper.mark(session.id, id) },
+          exchangeFolder: join(session.folder, 'commands', id),
+          outputFolder,
+          confine,
+          signal,
+          timeoutMs: wanted.timeoutMs,
+          onOutput,
+        });
+
+        // A daemon that a command has started on purpose stays, unless the command was cut short.
+        if (signal.aborted || end.timedOut) await this.reaper.reap(session.id, id);
+        return end;
+      },
+    );
+
+    this.track(session.id, job);
+    return job;
+  }
+
+  /** Ends all that a session has started, and resolves when it has gone. */
+  async end(sessionId: string): Promise<void> {
+    await Promise.all(this.jobsOf(sessionId).map((job) => job.stop()));
+    await this.reaper.reap(sessionId);
+    this.setJobs(sessionId, []);
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await Promise.all([...this.jobs.values()].flat().map((job) => job.stop()));
+    await this.reaper.close();
+  }
+
+  private track(sessionId: string, job: Job): void {
+    this.setJobs(sessionId, [...this.jobsOf(sessionId), job]);
+    job.on('changed', () => this.emit('printed', sessionId));
+
+    void job.ended.then(() => {
+      const endedTasks = this.tasks(sessionId).filter((task) => task.status !== 'running');
+      const forgotten = job.identity.isTask
+        ? endedTasks.filter((task) => task !== job).slice(0, 1 - MAX_ENDED_TASKS)
+        : [job];
+      this.setJobs(
+        sessionId,
+        this.jobsOf(sessionId).filter((other) => !forgotten.includes(other)),
+      );
+    });
+  }
+
+  private jobsOf(sessionId: string): Job[] {
+    return this.jobs.get(sessionId) ?? [];
+  }
+
+  private setJobs(sessionId: string, jobs: Job[]): void {
+    if (jobs.length > 0) this.jobs.set(sessionId, jobs);
+    else this.jobs.delete(sessionId);
+    this.emit('changed', sessionId);
+  }
+}
+
+function isRunningTask({ identity, status }: Job): boolean {
+  return identity.isTask && status === 'running';
+}
