@@ -8,7 +8,8 @@ const TRAY_ICON_SIZE = 32;
 
 /**
  * Work goes on when the window is closed. A tray icon is then the way back, a session that nobody is
- * looking at says when it needs an answer, and the app leaves once the last turn has ended.
+ * looking at says when it needs an answer, and the app leaves once the last turn and the last
+ * background task have ended.
  */
 export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
   let tray: Tray | null = null;
@@ -30,7 +31,7 @@ export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
     if (main.window || process.platform === 'darwin') {
       tray?.destroy();
       tray = null;
-    } else if (engine.turns.count === 0) app.quit();
+    } else if (engine.turns.count + engine.shells.taskCount === 0) app.quit();
     else tray ??= createTray(main, say);
   };
 
@@ -54,6 +55,7 @@ export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
     if (main.window || engine.turns.isRunning(id)) update();
     else reportEnd(id).then(update, update);
   });
+  engine.shells.on('changed', update);
   main.on('opened', update).on('closed', update);
 }
 

@@ -8,6 +8,7 @@ import { Placeholder } from '../controls/placeholder';
 import { FirstRun } from '../settings/first-run';
 import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
+import { TaskPanel } from '../tasks/task-panel';
 import { TodoPanel } from '../todos/todo-panel';
 import { TrajectoryPanel } from '../trajectory/trajectory-panel';
 import { isNarrow } from './appearance';
@@ -75,6 +76,7 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
         <SidePanel panel="inspector" label={t('inspector.title')}>
           <Boundary key={id}>
             <TodoPanel id={id} />
+            <TaskPanel id={id} />
             <TrajectoryPanel id={id} />
           </Boundary>
         </SidePanel>

@@ -1,6 +1,6 @@
 import { FileText, Pencil, Search, SquareTerminal, Wrench, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import type { ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import type { CallRow, Card } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { say, t } from '../app/language';
@@ -9,6 +9,7 @@ import { CodeBlock } from '../code/code-block';
 import { ChangeSize, DiffView, FileView } from '../code/file-view';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon, toneOf } from '../controls/status-icon';
+import { LiveOutput } from '../tasks/live-output';
 import { Disclosure } from './disclosure';
 
 const ICONS: Record<Card['view'], LucideIcon> = {
@@ -18,6 +19,9 @@ const ICONS: Record<Card['view'], LucideIcon> = {
   terminal: SquareTerminal,
   text: Wrench,
 };
+
+/** Most commands have ended by then, and a card that opened and shut at once would only flicker. */
+const OPEN_AFTER_MS = 800;
 
 interface Props {
   sessionId: string;
@@ -29,6 +33,14 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
   const Icon = ICONS[card.view];
   const Subject = card.view === 'text' ? 'span' : 'code';
   const isNotable = status !== 'ok' && status !== 'running' && status !== 'queued';
+  const isLive = card.view === 'terminal' && status === 'running';
+  const isSlow = useHasLasted(isLive, OPEN_AFTER_MS);
+
+  const body = (): ReactElement => {
+    if (change?.diff) return <DiffView path={card.subject} diff={change.diff} />;
+    if (!isLive) return <CallBody sessionId={sessionId} call={call} />;
+    return <LiveOutput sessionId={sessionId} source={`${call.step}/${call.id}`} command={card.subject} />;
+  };
 
   const summary = (
     <>
@@ -43,16 +55,25 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
     <Disclosure
       icon={status === 'ok' ? <Icon /> : <StatusIcon status={status} />}
       summary={summary}
-      startsOpen={Boolean(change?.diff)}
+      startsOpen={Boolean(change?.diff) || isSlow}
     >
-      {change?.diff ? (
-        <DiffView path={card.subject} diff={change.diff} />
-      ) : (
-        <CallBody sessionId={sessionId} call={call} />
-      )}
+      {body()}
     </Disclosure>
   );
 });
+
+/** Turns true once the condition has held for a while, and stays so: a card does not shut on its reader. */
+function useHasLasted(condition: boolean, durationMs: number): boolean {
+  const [hasLasted, setLasted] = useState(false);
+
+  useEffect(() => {
+    if (!condition) return undefined;
+    const timer = setTimeout(() => setLasted(true), durationMs);
+    return () => clearTimeout(timer);
+  }, [condition, durationMs]);
+
+  return hasLasted;
+}
 
 export const CallGroup = observer(function CallGroup(props: {
   sessionId: string;
