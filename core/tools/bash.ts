@@ -46,7 +46,7 @@ export function bash(shells: Shells): Tool {
     effects: ({ command, outside_sandbox }, workspace, session) => ({
       command: {
         line: command,
-        cwd: shells.stateOf(session).folderIn(workspace),
+        cwd: shells.folderOf(session, workspace),
         dialect: kind === 'bash' || kind === 'git-bash' ? 'bash' : 'other',
         leavesSandbox: outside_sandbox,
       },

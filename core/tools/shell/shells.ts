@@ -56,6 +56,11 @@ export class Shells extends EventEmitter<Events> {
     this.states.set(session, state);
   }
 
+  /** Where a session's next command starts. */
+  folderOf(session: Session, workspace: string): string {
+    return this.states.get(session)?.folderIn(workspace) ?? workspace;
+  }
+
   stateOf(session: Session): ShellState {
     const state = this.states.get(session);
     if (!state) throw new Error("A session's shell is used before its turn has begun");

@@ -6,7 +6,7 @@ import { MEGABYTE } from '../../files/text-file';
 import { MAX_WHOLE } from '../bounded-text';
 
 /** Room for any build log, while a command that prints for ever cannot fill the disk. */
-export const MAX_FILE_MEGABYTES = 64;
+const MAX_FILE_MEGABYTES = 64;
 
 /** Keeps a command's whole output, but makes no file until there is too much for a result. */
 export class OutputFile {
