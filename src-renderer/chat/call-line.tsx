@@ -9,7 +9,7 @@ import { CodeBlock } from '../code/code-block';
 import { ChangeSize, DiffView, FileView } from '../code/file-view';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon, toneOf } from '../controls/status-icon';
-import { LiveOutput } from '../tasks/live-output';
+import { LiveOutput, OutputBlock } from '../tasks/live-output';
 import { Disclosure } from './disclosure';
 
 const ICONS: Record<Card['view'], LucideIcon> = {
@@ -38,7 +38,7 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
 
   const body = (): ReactElement => {
     if (change?.diff) return <DiffView path={card.subject} diff={change.diff} />;
-    if (!isLive) return <CallBody sessionId={sessionId} call={call} />;
+    if (!isLive) return <CallBody sessionId={sessionId} call={call} wasLive={isSlow} />;
     return <LiveOutput sessionId={sessionId} source={`${call.step}/${call.id}`} command={card.subject} />;
   };
 
@@ -99,7 +99,8 @@ export const CallGroup = observer(function CallGroup(props: {
 });
 
 /** A call's result, in the view that its tool asked for. */
-const CallBody = observer(function CallBody({ sessionId, call }: Props): ReactElement {
+const CallBody = observer(function CallBody(props: Props & { wasLive: boolean }): ReactElement {
+  const { sessionId, call, wasLive } = props;
   const view = useView('step', `${sessionId}/${call.step}`);
   const detail = view.state?.calls[call.id];
   if (!detail) return <Placeholder view={view} empty={t('trajectory.noOutput')} />;
@@ -113,9 +114,10 @@ const CallBody = observer(function CallBody({ sessionId, call }: Props): ReactEl
 
   if (card.view === 'terminal') {
     const result = reason ? say(reason) : output;
-    return (
-      <CodeBlock isBounded code={[`$ ${visibleText(card.subject)}`, result].filter(Boolean).join('\n')} />
-    );
+    const text = [`$ ${visibleText(card.subject)}`, result].filter(Boolean).join('\n');
+
+    // Whoever watched it run was reading the end, and must not be thrown back to the start.
+    return wasLive ? <OutputBlock text={text} /> : <CodeBlock isBounded code={text} />;
   }
   if (output === undefined) return <CodeBlock isBounded code={input} language="json" />;
   return <CodeBlock isBounded code={reason ? say(reason) : output || t('trajectory.noOutput')} />;

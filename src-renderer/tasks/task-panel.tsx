@@ -26,7 +26,7 @@ export const TaskPanel = observer(function TaskPanel({ id }: { id: string }): Re
       </div>
       <ul>
         {tasks.map((task) => (
-          <TaskLine key={task.id} sessionId={id} task={task} startsOpen={task === running[0]} />
+          <TaskLine key={task.id} sessionId={id} task={task} startsOpen={task === tasks[0]} />
         ))}
       </ul>
     </section>
