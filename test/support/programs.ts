@@ -10,11 +10,13 @@ function onPath(...names: string[]) {
 }
 
 const FINDERS = {
+  bwrap: () => (process.platform === 'linux' ? onPath('bwrap') : undefined),
   electron: installedElectron,
   chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   'llama-server': () => onPath('llama-server'),
   // Other systems have a `script` too, with other flags.
   script: () => (process.platform === 'linux' ? onPath('script') : undefined),
+  socat: () => onPath('socat'),
   xdotool: () => onPath('xdotool'),
   Xvfb: () => onPath('Xvfb'),
 };

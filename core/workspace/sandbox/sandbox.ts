@@ -1,5 +1,8 @@
 import type { Phrase } from '../../../resources/translations';
 import type { Environment } from '../../config/home';
+import { UserError } from '../../errors/user-error';
+import type { Resolver } from './destination';
+import type { Launcher } from './launcher';
 
 /** A program to start. */
 export interface Launch {
@@ -38,18 +41,49 @@ export type Confine = (
 
 export type SandboxStatus = { isAvailable: true } | { isAvailable: false; reason: Phrase };
 
+export interface SandboxOptions {
+  /** Finds a host name's addresses. The system's resolver is the default. */
+  resolve?: Resolver;
+  platform?: NodeJS.Platform;
+}
+
 /** The operating system's sandbox for commands. One serves a whole engine. */
 export class Sandbox {
-  constructor(readonly env: Environment) {}
+  private launcher?: Promise<Launcher>;
+  private outcome?: Promise<SandboxStatus>;
+  private isClosed = false;
+
+  /** `env` is the engine's own. It decides where programs and caches are, which a command must not. */
+  constructor(
+    readonly env: Environment,
+    private readonly options: SandboxOptions = {},
+  ) {}
 
   /** Found out once, by really trying it. */
-  async status(): Promise<SandboxStatus> {
-    return { isAvailable: false, reason: { key: 'reason.noSandbox' } };
+  status(): Promise<SandboxStatus> {
+    this.outcome ??= import('./trial').then(({ trySandbox }) => trySandbox(() => this.start()));
+    return this.outcome;
   }
 
-  async confine(_confinement: Confinement, ..._launch: Parameters<Confine>): Promise<Confined> {
-    throw new Error('There is no sandbox');
+  async confine(confinement: Confinement, ...launch: Parameters<Confine>): Promise<Confined> {
+    const launcher = await this.start();
+    return launcher.confine(confinement, ...launch);
   }
 
-  async close(): Promise<void> {}
+  /** Call this after ending the confined processes. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.outcome;
+
+    // A failure to start has gone to whoever asked for the start, and has left nothing to close.
+    const launcher = await this.launcher?.catch(() => undefined);
+    await launcher?.close();
+  }
+
+  private async start(): Promise<Launcher> {
+    if (this.isClosed) throw new UserError('sandbox.closed');
+
+    this.launcher ??= import('./launcher').then(({ Launcher }) => Launcher.start(this.env, this.options));
+    return this.launcher;
+  }
 }

@@ -1,0 +1,32 @@
+import type { Launch } from './sandbox';
+import type { Rule } from './rules';
+
+/** A launch, and all that the system needs to know to confine it. */
+export interface Order {
+  launch: Launch;
+  rules: Rule[];
+  /** The user's home folder. */
+  userHome: string;
+  /** A folder of this launch's own, which no command can reach. */
+  folder: string;
+  /** Patterns for git to ignore in the sandbox, and the file that it reads them from. */
+  excludes?: { path: string; text: string };
+}
+
+/** What the commands of one session share. */
+export interface Enclosure {
+  /** Where on its loopback a command finds the proxy. */
+  readonly proxyPort: number;
+  /** False once it has broken down, and must be replaced. */
+  readonly isOpen: boolean;
+  wrap(order: Order): Promise<Launch>;
+  /** Says whether a confined process is running. */
+  setBusy(isBusy: boolean): void;
+  close(): Promise<void>;
+}
+
+/** One operating system's way of confining. */
+export interface Backend {
+  /** `folder` is the session's own, and holds its temporary folder. */
+  enclose(folder: string, temp: string): Promise<Enclosure>;
+}
