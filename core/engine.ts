@@ -29,6 +29,7 @@ import { ToolRegistry } from './tools/registry';
 import { Shells } from './tools/shell/shells';
 import { todoTools } from './tools/todos';
 import type { NativeWindow, Services } from './view-models/services';
+import { Sandbox } from './workspace/sandbox/sandbox';
 
 /** Everything that differs between the desktop app, the server, the command line and a test. */
 export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
@@ -66,6 +67,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const projects = new Projects(home);
   const approvals = new ApprovalBroker(host);
   const shells = new Shells(env);
+  const sandbox = new Sandbox(env);
   const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
 
   const tools = new ToolRegistry();
@@ -94,6 +96,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     ...shared,
     preferences,
     shells,
+    sandbox,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions: new SessionStore(home),
@@ -122,6 +125,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     async close() {
       await services.turns.close();
       await shells.close();
+      await sandbox.close();
       for (const stop of (await watchers) ?? []) stop();
     },
   };

@@ -78,8 +78,8 @@ export async function passGate(
   if (verdict.decision === 'ask') {
     shown = await previewOf(call, touches, policy);
     const request = requestFor(turn, call, touches, verdict, shown);
-    const isCoveredBy = (rule: string): boolean =>
-      judge({ ...policy, allow: [...policy.allow, rule] }, tool.name, touches).decision === 'allow';
+    const isCoveredBy = (rules: string[]): boolean =>
+      judge({ ...policy, allow: [...policy.allow, ...rules] }, tool.name, touches).decision === 'allow';
 
     turn.session.log.append({ type: 'call.asked', ...call.context.ids, reason: verdict.reason });
     await takeAnswer(turn, call, await services.approvals.ask(request, isCoveredBy, turn.signal), services);
@@ -136,7 +136,9 @@ function requestFor(
     detail: [...targets].join('\n') || JSON.stringify(args, null, 2),
     reason,
     diff: preview?.diff ? mapDiffLines(preview.diff, (line) => hideKeys(line, keys)) : null,
-    rule,
+    summary: preview?.summary ?? [],
+    parts: [],
+    rules: rule ? [rule] : [],
     hasFolder: session.state.workspace !== null,
   };
 }
@@ -149,17 +151,17 @@ async function takeAnswer(
 ): Promise<void> {
   const remember = answer.decision === 'allow' ? answer.remember : undefined;
   const isForProject = remember?.scope === 'project' && turn.session.state.workspace !== null;
-  const grant = isForProject ? undefined : remember?.rule;
+  const grants = isForProject ? undefined : remember?.rules;
   turn.session.log.append({
     type: 'call.answered',
     ...call.context.ids,
     allowed: answer.decision === 'allow',
-    grant,
+    grants,
   });
 
   switch (answer.decision) {
     case 'allow':
-      if (isForProject) await projects.update(turn.workspace, ({ grants }) => grants.push(remember.rule));
+      if (isForProject) await projects.update(turn.workspace, (project) => project.grants.push(...remember.rules));
       return;
     case 'deny':
       throw new Denial(

@@ -6,25 +6,42 @@ import { UserError } from '../errors/user-error';
 import type { Card } from '../session/events';
 import type { FileDiff } from '../workspace/file-diff';
 
+export interface JudgedPart {
+  text: string;
+  decision: 'allow' | 'ask' | 'deny';
+  reason: Phrase;
+}
+
 export interface ApprovalRequest {
   id: string;
   sessionId: string;
   sessionTitle: string;
   card: Card;
-  /** Exactly what is asked for: the whole command, the real paths, or else the arguments. */
+  /** Exactly what is asked for: the whole command, the real paths, a plan, or else the arguments. */
   detail: string;
   reason: Phrase;
   diff: FileDiff | null;
-  /** A rule that would cover this call from now on, or `null` if it must ask every time. */
-  rule: string | null;
+  /** What would happen, a line each, for someone who reads neither diffs nor shell. */
+  summary: Phrase[];
+  /** A command's parts, each as it was judged. Other calls have none. */
+  parts: JudgedPart[];
+  /** Rules that together would cover this call from now on. What must ask every time has none. */
+  rules: string[];
   /** Whether the session has a folder that a rule could be saved for. */
   hasFolder: boolean;
 }
 
+/** More than anybody reads before saving them. */
+export const MAX_RULES = 20;
+
 export const answerSchema = z.discriminatedUnion('decision', [
   z.object({
     decision: z.literal('allow'),
-    remember: z.object({ scope: z.enum(['session', 'project']), rule: ruleSchema }).optional(),
+    remember: z
+      .object({ scope: z.enum(['session', 'project']), rules: z.array(ruleSchema).min(1).max(MAX_RULES) })
+      .optional(),
+    /** For a plan: the mode in which it is carried out. */
+    mode: z.enum(['normal', 'edits', 'auto']).optional(),
   }),
   z.object({ decision: z.literal('deny'), message: z.string().max(10_000).optional() }),
 ]);
@@ -41,7 +58,7 @@ export type Resolution = Answer | { decision: 'nobody' | 'timeout' };
 interface Pending {
   request: ApprovalRequest;
   isDeferred: boolean;
-  isCoveredBy(rule: string): boolean;
+  isCoveredBy(rules: string[]): boolean;
   settle(resolution: Resolution): void;
 }
 
@@ -96,9 +113,10 @@ export class ApprovalBroker extends EventEmitter<{ changed: [sessionId: string] 
   /** Answers a pending request. One that is already settled is left as it is. */
   answer(id: string, answer: Answer): void {
     const pending = this.queue.get(id);
-    const rule = answer.decision === 'allow' ? answer.remember?.rule : undefined;
+    const rules = answer.decision === 'allow' ? answer.remember?.rules : undefined;
 
-    if (pending && rule && !pending.isCoveredBy(rule)) throw new UserError('error.ruleMismatch', { rule });
+    if (pending && rules && !pending.isCoveredBy(rules))
+      throw new UserError('error.ruleMismatch', { rule: rules.join(', ') });
     pending?.settle(answer);
   }
 

@@ -32,7 +32,7 @@ const cardSchema = z.object({
   tool: z.string(),
   label: phraseSchema,
   subject: z.string(),
-  view: z.enum(['terminal', 'diff', 'file', 'list', 'text']),
+  view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']),
 });
 
 /** How a call is shown. Tools describe their own, so that no view knows a tool by name. */
@@ -118,7 +118,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   /** `arguments` is there when what runs differs from what the model wrote. */
   event('call.opened', { ...inCall, card: cardSchema, arguments: z.string().optional() }),
   event('call.asked', { ...inCall, reason: phraseSchema }),
-  event('call.answered', { ...inCall, allowed: z.boolean(), grant: z.string().optional() }),
+  event('call.answered', { ...inCall, allowed: z.boolean(), grants: z.array(z.string()).optional() }),
   event('call.started', inCall),
   event('call.finished', {
     ...inCall,

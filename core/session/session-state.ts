@@ -144,7 +144,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       bill(state, state.lastStep ?? { provider: '', model: '' }, event);
       break;
     case 'call.answered':
-      if (event.grant) state.grants.push(event.grant);
+      state.grants.push(...(event.grants ?? []));
       break;
     case 'call.started':
       for (const open of state.openCalls) open.isStarted ||= open.call === event.call;

@@ -11,6 +11,7 @@ import type { RemoteModel } from '../model/remote-model';
 import type { ApprovalBroker } from '../permissions/approval-broker';
 import type { SessionStore } from '../session/session-store';
 import type { Shells } from '../tools/shell/shells';
+import type { Sandbox } from '../workspace/sandbox/sandbox';
 
 /** The engine's parts, as view models and hosts use them. */
 export interface Services {
@@ -24,6 +25,7 @@ export interface Services {
   turns: TurnRunner;
   approvals: ApprovalBroker;
   shells: Shells;
+  sandbox: Sandbox;
   /** Fires when the config, a key, a preference or a folder's trust may have changed. */
   settings: EventEmitter<{ changed: [] }>;
   openModel: (config: Config, choice: ModelChoice | null) => Promise<RemoteModel>;
