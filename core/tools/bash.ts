@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { errorText } from '../errors/user-error';
 import type { ShellChanges } from '../workspace/command/snapshot';
+import type { Job } from './shell/job';
 import { existingFolder, type ShellState } from './shell/shell-state';
 import type { Shells } from './shell/shells';
 import { defineTool, ToolError, type Tool, type ToolContext } from './tool';
@@ -71,6 +72,8 @@ export function bash(shells: Shells): Tool {
       await job.ended;
       signal.removeEventListener('abort', stop);
 
+      await refuseIfSandboxLacksFolder(job, state, workspace);
+
       const note = await carryOver(job.end?.changes, state, context).catch(
         (error: unknown) => `[The folder and variables could not be saved: ${errorText(error)}]`,
       );
@@ -91,6 +94,21 @@ async function refuseIfFolderHasGone(state: ShellState, workspace: string): Prom
   throw new ToolError(`Not run, because ${folder} has gone. The working folder is now ${workspace}.`);
 }
 
+/** The sandbox hides the machine's /tmp. No command could start there, not even one that leaves it. */
+async function refuseIfSandboxLacksFolder(
+  { end, output }: Job,
+  state: ShellState,
+  workspace: string,
+): Promise<void> {
+  const folder = state.folderIn(workspace);
+  if (!end?.sandbox || end.changes || !output.tail.startsWith(`bwrap: Can't chdir to ${folder}:`)) return;
+
+  await state.moveTo(workspace, workspace);
+  throw new ToolError(
+    `Not run, because the sandbox hides ${folder}. The working folder is now ${workspace}.`,
+  );
+}
+
 /** Keeps what a command changed for the next, and gives a note if that will start elsewhere. */
 async function carryOver(
   changes: ShellChanges | undefined,
@@ -100,8 +118,11 @@ async function carryOver(
   if (!changes) return undefined;
   await state.setVariables(changes.variables, confine !== undefined, hideKeys);
 
-  const folder = (await existingFolder(changes.folder)) ?? workspace;
-  if (folder === state.folderIn(workspace)) return undefined;
+  const reached = await existingFolder(changes.folder);
+  const folder = reached ?? workspace;
+
+  // A folder in the sandbox's own /tmp is not there for the next command, and the model must know that.
+  if (reached === state.folderIn(workspace)) return undefined;
 
   await state.moveTo(folder, workspace);
   return `[The working folder is now ${folder}]`;

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { errorText } from '../../errors/user-error';
 import type { CommandOutput } from '../../workspace/command/command-output';
-import type { CommandEnd } from '../../workspace/command/run-command';
+import { SandboxFailure, type CommandEnd } from '../../workspace/command/run-command';
 
 export type JobStatus = 'running' | 'ok' | 'error' | 'stopped';
 
@@ -17,7 +17,9 @@ export interface JobIdentity {
 
 /** How a sandbox's refusals look to the program that meets them. */
 const LOOKS_BLOCKED =
-  /read-only file system|permission denied|operation not permitted|\b(EROFS|EACCES|EPERM)\b/i;
+  /read-only file system|permission denied|operation not permitted|resource busy|network is unreachable|\b(EROFS|EACCES|EPERM|EBUSY|ENETUNREACH)\b/i;
+
+const WAY_OUT = 'outside_sandbox: true asks the user to run it outside.';
 
 /** One command, from its start to its end. `changed` fires when it prints and when it ends. */
 export class Job extends EventEmitter<{ changed: [] }> {
@@ -63,6 +65,7 @@ export class Job extends EventEmitter<{ changed: [] }> {
       this.end = await running;
     } catch (error) {
       this.startFailure = errorText(error);
+      if (error instanceof SandboxFailure) this.startFailure += ` (in the sandbox). ${WAY_OUT}`;
     }
     await this.output.close();
 
@@ -84,10 +87,11 @@ function sandboxNotes({ sandbox }: CommandEnd, printed: string): string[] {
   if (!sandbox) return [];
 
   const hosts = sandbox.refusedHosts.slice(0, MAX_HOSTS_NAMED).join(', ');
-  if (!hosts && !LOOKS_BLOCKED.test(printed)) return [];
+
+  // A hidden folder looks empty and the machine's own servers look down, so any failure may be the sandbox's.
+  if (!hosts && !LOOKS_BLOCKED.test(printed))
+    return [`[It ran in the sandbox. Only if that is the cause: ${WAY_OUT}]`];
 
   const refusal = hosts && ` It refused ${hosts}.`;
-  return [
-    `[The sandbox may have blocked this.${refusal} outside_sandbox: true asks the user to run it outside.]`,
-  ];
+  return [`[The sandbox may have blocked this.${refusal} ${WAY_OUT}]`];
 }

@@ -1,7 +1,9 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { errorText } from '../../errors/user-error';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/replace-file';
 import { runChild, type ChildExit, type ChildOptions } from '../child-process';
 import type { Confine } from '../sandbox/sandbox';
+import { withoutSandboxVariables } from '../sandbox/variables';
 import type { Shell } from '../shell';
 import { scriptFor, type ScriptParts } from './script';
 import { readChanges, type ShellChanges } from './snapshot';
@@ -17,6 +19,9 @@ export interface CommandEnd extends ChildExit {
   /** Set if it ran in the sandbox. */
   sandbox?: { refusedHosts: string[] };
 }
+
+/** The sandbox could not be set up, so the command did not run. */
+export class SandboxFailure extends Error {}
 
 /** Runs one command line. `exchangeFolder` is made for it alone, and removed afterwards. */
 export async function runCommand(options: CommandOptions): Promise<CommandEnd> {
@@ -35,11 +40,18 @@ export async function runCommand(options: CommandOptions): Promise<CommandEnd> {
 
 async function runScript(options: CommandOptions): Promise<CommandEnd> {
   const { shell, cwd, confine, exchangeFolder, outputFolder, signal, timeoutMs, onOutput } = options;
-  const script = scriptFor(shell, options);
+
+  // A TMPDIR or a proxy that the session carries would lead nowhere in the sandbox.
+  const variables = confine ? withoutSandboxVariables(options.variables) : options.variables;
+  const script = scriptFor(shell, { ...options, variables });
   await writeFile(script.path, script.text, { flag: 'wx', mode: PRIVATE_FILE });
 
   const plain = { program: shell.program, args: script.args, cwd, env: { ...options.env, ...script.env } };
-  const confined = await confine?.(plain, { writable: [exchangeFolder], readable: [outputFolder] });
+  const confined = await confine?.(plain, { writable: [exchangeFolder], readable: [outputFolder] }).catch(
+    (cause: unknown) => {
+      throw new SandboxFailure(errorText(cause), { cause });
+    },
+  );
   const { program, args, ...place } = confined ?? plain;
 
   let exit: ChildExit;

@@ -13,20 +13,18 @@ export interface Order {
   excludes?: { path: string; text: string };
 }
 
-/** What the commands of one session share. */
+/** What the running commands of one session share. */
 export interface Enclosure {
   /** Where on its loopback a command finds the proxy. */
   readonly proxyPort: number;
   /** False once it has broken down, and must be replaced. */
   readonly isOpen: boolean;
   wrap(order: Order): Promise<Launch>;
-  /** Says whether a confined process is running. */
-  setBusy(isBusy: boolean): void;
   close(): Promise<void>;
 }
 
 /** One operating system's way of confining. */
 export interface Backend {
-  /** `folder` is the session's own, and holds its temporary folder. */
-  enclose(folder: string, temp: string): Promise<Enclosure>;
+  /** `temp` is the session's temporary folder, which outlasts the enclosure. */
+  enclose(temp: string): Promise<Enclosure>;
 }

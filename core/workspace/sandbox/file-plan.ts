@@ -1,5 +1,5 @@
 import { readdir } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { isInside } from '../../files/real-path';
 import type { Order } from './backend';
 import {
@@ -18,11 +18,14 @@ import { watchVacancies, type StandIns } from './vacancies';
 
 const AGENT_FOLDERS = ['.cairn', '.claude', '.codex', '.agents'];
 
+/** Each is a mount, and bubblewrap takes 9,000 arguments. */
+const MAX_PINNED_FOLDERS = 400;
+
 export interface FilePlan {
   rules: Rule[];
   excludes: Order['excludes'];
   /** Call this when the process has ended. */
-  tidy(): Promise<void>;
+  tidy: () => Promise<void>;
 }
 
 /** Decides what one launch may do in the workspace, its repository and the user's home. */
@@ -74,10 +77,7 @@ async function survey(
   const rules = await Promise.all([
     rulesFor('write', [workspace, ...shared]),
     rulesFor('read', linked ? [linked.commonDir] : []),
-    rulesFor(
-      'pin',
-      layouts.flatMap((layout) => layout.pinned),
-    ),
+    rulesFor('pin', [...layouts.flatMap((layout) => layout.pinned), ...foldersAbove(secrets, workspace)]),
     rulesFor('protect', [
       ...controls,
       ...hooks,
@@ -96,6 +96,16 @@ async function survey(
     excludes,
     tidy: () => setAsideIntruders().finally(drop),
   };
+}
+
+/** Renaming one of these would take a secret to where the next launch does not look for it. */
+function foldersAbove(secrets: string[], workspace: string): string[] {
+  const folders = new Set<string>();
+  for (const secret of secrets) {
+    for (let folder = dirname(secret); folder.length > workspace.length; folder = dirname(folder))
+      folders.add(folder);
+  }
+  return [...folders].slice(0, MAX_PINNED_FOLDERS);
 }
 
 /** Git fails when it adds a file that it cannot read or cleans a folder that it cannot remove, so it ignores these. */

@@ -4,17 +4,20 @@ import { join } from 'node:path';
 import { variable, type Environment } from '../../config/home';
 import { UserError } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
+import { PRIVATE_FOLDER } from '../../files/replace-file';
 import type { Backend, Enclosure } from './backend';
 import { prepareCaches } from './caches';
 import { resolveHost } from './destination';
+import { Enclosures } from './enclosures';
 import { planFiles } from './file-plan';
 import { linuxBackend } from './linux';
 import { macosBackend } from './macos';
-import { HostProxy, proxyVariables } from './proxy';
+import { HostProxy } from './proxy';
 import { ifReachable } from './reachable';
 import { rulesFor, type Rule } from './rules';
 import type { Confine, Confined, Confinement, SandboxOptions } from './sandbox';
 import { StandIns } from './vacancies';
+import { proxyVariables, withoutSandboxVariables } from './variables';
 
 const BACKENDS: Partial<Record<NodeJS.Platform, typeof linuxBackend>> = {
   linux: linuxBackend,
@@ -32,18 +35,17 @@ interface Setting {
   backend: Backend;
 }
 
-interface Session {
-  temp: string;
-  enclosure: Enclosure;
-  running: number;
-}
+/** A unix socket's path takes about 100 bytes, and ours lie up to 35 below the temporary folder. */
+const MAX_TEMP_BYTES = 64;
 
 /** Puts a launch's files, network and proxy pass together, and takes them apart again. */
 export class Launcher {
-  private readonly sessions = new Map<string, Promise<Session>>();
+  private readonly enclosures = new Enclosures((sessionId) => this.enclose(sessionId));
+  private readonly temps = new Map<string, string>();
   private readonly releases = new Set<Confined['release']>();
   private readonly standIns = new StandIns();
   private caches?: Promise<string[]>;
+  private isClosed = false;
 
   private constructor(private readonly setting: Setting) {}
 
@@ -59,7 +61,7 @@ export class Launcher {
     }
 
     const userHome = await realLocation(variable(env, 'HOME') ?? homedir());
-    const root = await realpath(await mkdtemp(join(variable(env, 'TMPDIR') ?? tmpdir(), 'cairn-box-')));
+    const root = await makeRoot(env);
     const proxy = new HostProxy(env, resolve);
     try {
       return new Launcher({
@@ -83,52 +85,48 @@ export class Launcher {
 
   async confine(confinement: Confinement, ...[launch, folders]: Parameters<Confine>): Promise<Confined> {
     const { userHome, proxy } = this.setting;
-    const session = await this.sessionFor(confinement.sessionId);
-    const fixedRules = await this.fixedRules(confinement, folders);
-    const folder = await this.makeFolder();
-    const plan = await planFiles(confinement, userHome, this.standIns);
     const pass = proxy.admit((host) => confinement.allowsHost(host));
-    session.enclosure.setBusy(++session.running > 0);
+    const undoings: (() => Promise<void>)[] = [];
 
     const finish = async (): Promise<string[]> => {
       const refused = pass.revoke();
-      session.enclosure.setBusy(--session.running > 0);
-      try {
-        await Promise.all([plan.tidy(), removeFolder(folder)]);
-      } finally {
-        this.releases.delete(release);
-      }
+      const outcomes = await Promise.allSettled(undoings.map((undo) => undo()));
+      this.releases.delete(release);
+
+      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
       return refused;
     };
     let finishing: Promise<string[]> | undefined;
     const release = (): Promise<string[]> => (finishing ??= finish());
-    this.releases.add(release);
 
     try {
-      const env = { ...launch.env, ...proxyVariables(pass, session.enclosure.proxyPort) };
-      const rules = [...fixedRules, ...plan.rules];
+      const { enclosure, leave } = await this.enclosures.enter(confinement.sessionId);
+      undoings.push(leave);
+      const folder = await this.makeFolder();
+      undoings.push(() => removeFolder(folder));
+      const plan = await planFiles(confinement, userHome, this.standIns);
+      undoings.push(plan.tidy);
+
+      const proxyUrl = `http://${pass.credentials}@127.0.0.1:${enclosure.proxyPort}`;
+      const env = { ...withoutSandboxVariables(launch.env), ...proxyVariables(proxyUrl) };
+      const rules = [...(await this.fixedRules(confinement, folders)), ...plan.rules];
       const order = { launch: { ...launch, env }, rules, userHome, folder, excludes: plan.excludes };
-      return { ...(await session.enclosure.wrap(order)), release };
+      const wrapped = await enclosure.wrap(order);
+
+      if (this.isClosed) throw new UserError('sandbox.closed');
+      this.releases.add(release);
+      return { ...wrapped, release };
     } catch (error) {
       await release();
       throw error;
     }
   }
 
-  async endSession(sessionId: string): Promise<void> {
-    const opening = this.sessions.get(sessionId);
-    this.sessions.delete(sessionId);
-
-    // A failure to open has gone to the launch that wanted it.
-    const session = await opening?.catch(() => undefined);
-    await session?.enclosure.close();
-  }
-
   async close(): Promise<void> {
+    this.isClosed = true;
     try {
       await Promise.all([...this.releases].map((release) => release()));
     } finally {
-      await Promise.all([...this.sessions.keys()].map((sessionId) => this.endSession(sessionId)));
       await this.setting.proxy.close();
       await removeFolder(this.setting.root);
     }
@@ -151,23 +149,20 @@ export class Launcher {
     return rules.flat();
   }
 
-  /** Chained on the last answer, so that launches at the same moment agree on one replacement. */
-  private sessionFor(sessionId: string): Promise<Session> {
-    const current = this.sessions.get(sessionId) ?? Promise.resolve(undefined);
-    const next = current.then(
-      (session) => (session?.enclosure.isOpen ? session : this.openSession(session?.temp)),
-      () => this.openSession(),
-    );
-    this.sessions.set(sessionId, next);
-    return next;
-  }
+  private async enclose(sessionId: string): Promise<Enclosure> {
+    const temp = this.temps.get(sessionId) ?? (await this.makeFolder());
+    this.temps.set(sessionId, temp);
+    // The system may have cleared it out during a long pause.
+    await mkdir(temp, { recursive: true, mode: PRIVATE_FOLDER });
 
-  private async openSession(keptTemp?: string): Promise<Session> {
-    const folder = await this.makeFolder();
-    const temp = keptTemp ?? join(folder, 'tmp');
-    await mkdir(temp, { recursive: true });
-    return { temp, enclosure: await this.setting.backend.enclose(folder, temp), running: 0 };
+    return this.setting.backend.enclose(temp);
   }
+}
+
+async function makeRoot(env: Environment): Promise<string> {
+  const chosen = await ifReachable(realpath(variable(env, 'TMPDIR') ?? tmpdir()));
+  const fits = chosen !== undefined && Buffer.byteLength(chosen) <= MAX_TEMP_BYTES;
+  return realpath(await mkdtemp(join(fits ? chosen : '/tmp', 'cairn-box-')));
 }
 
 /** A command may have left a folder that we may not empty. The system clears such leftovers out of temp. */

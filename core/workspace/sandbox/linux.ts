@@ -10,6 +10,7 @@ import type { HostProxy } from './proxy';
 import { ifReachable } from './reachable';
 import { rulesFor, type Rule } from './rules';
 import type { Launch } from './sandbox';
+import { tempVariables } from './variables';
 
 const TEMP_FOLDERS = ['/tmp', '/var/tmp'];
 
@@ -41,8 +42,8 @@ export async function linuxBackend(env: Environment, proxy: HostProxy, root: str
   const proxySocket = join(root, 'proxy');
   await proxy.listen({ path: proxySocket });
 
-  const enclose = async (folder: string, temp: string): Promise<Enclosure> => {
-    const network = await PrivateNetwork.open({ bwrap, socat }, folder, proxySocket);
+  const enclose = async (temp: string): Promise<Enclosure> => {
+    const network = await PrivateNetwork.open({ bwrap, socat }, root, proxySocket);
     const joining = [
       nsenter,
       '--target',
@@ -73,7 +74,6 @@ export async function linuxBackend(env: Environment, proxy: HostProxy, root: str
         return network.isOpen;
       },
       wrap,
-      setBusy: (isBusy) => (isBusy ? network.forwarder.start() : network.forwarder.stop()),
       close: () => network.close(),
     };
   };
@@ -106,7 +106,7 @@ async function bubblewrapArguments(order: Order, temp: string, env: Environment)
     await writeFile(join(folder, 'exclude'), excludes.text);
     args.push('--ro-bind', join(folder, 'exclude'), excludes.path);
   }
-  for (const [name, value] of Object.entries({ ...launch.env, TMPDIR: '/tmp', TMP: '/tmp', TEMP: '/tmp' })) {
+  for (const [name, value] of Object.entries({ ...launch.env, ...tempVariables('/tmp') })) {
     if (value !== undefined && /^[^=]+$/.test(name)) args.push('--setenv', name, value);
   }
   return args;

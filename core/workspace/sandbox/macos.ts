@@ -5,6 +5,7 @@ import { requireProgram } from './programs';
 import type { HostProxy } from './proxy';
 import { settle, type Rule } from './rules';
 import type { Launch } from './sandbox';
+import { tempVariables } from './variables';
 
 /** What ordinary command-line programs need. The keychain and the opening of apps are left out. */
 const BASE_PROFILE = `(version 1)
@@ -87,7 +88,7 @@ function clauseFor({ access }: Rule, path: string): string {
   }
 }
 
-function wrap(program: string, { launch, rules }: Order, temp: string): Launch {
+export function seatbeltLaunch(program: string, { launch, rules }: Order, temp: string): Launch {
   const { text, parameters } = seatbeltProfile(rules, temp);
   const definitions = Object.entries(parameters).flatMap(([key, path]) => ['-D', `${key}=${path}`]);
   const variables = Object.entries(launch.env).filter(([name]) => !STARTUP_VARIABLES.test(name));
@@ -96,7 +97,7 @@ function wrap(program: string, { launch, rules }: Order, temp: string): Launch {
     program,
     args: ['-p', text, ...definitions, '--', launch.program, ...launch.args],
     cwd: launch.cwd,
-    env: { ...Object.fromEntries(variables), TMPDIR: temp },
+    env: { ...Object.fromEntries(variables), ...tempVariables(temp) },
   };
 }
 
@@ -106,11 +107,10 @@ export async function macosBackend(env: Environment, proxy: HostProxy): Promise<
   await proxy.listen({ host: '127.0.0.1', port: 0 });
 
   return {
-    enclose: async (_folder, temp) => ({
+    enclose: async (temp) => ({
       proxyPort: proxy.port,
       isOpen: true,
-      wrap: async (order) => wrap(program, order, temp),
-      setBusy: () => {},
+      wrap: async (order) => seatbeltLaunch(program, order, temp),
       close: async () => {},
     }),
   };

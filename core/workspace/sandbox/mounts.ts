@@ -19,11 +19,12 @@ export function mountArguments(rules: Rule[], temp: string, replaced: string[]):
   const mounts = insertApproaches(settled, approaches(grants, temps).map(cover));
 
   const isTemp = ({ path, access }: Rule): boolean => access === 'hide' && temps.includes(path);
+  const pins = mounts.filter(({ access }) => access === 'pin').map(({ path }) => path);
   const emptied = mounts.filter((rule) => rule.access === 'hide' && rule.isFolder && !isTemp(rule));
 
   return [
     ...READ_ONLY_ROOT,
-    ...mounts.flatMap((rule) => (isTemp(rule) ? ['--bind', temp, rule.path] : mountFor(rule))),
+    ...mounts.flatMap((rule) => (isTemp(rule) ? ['--bind', temp, rule.path] : mountFor(rule, pins))),
     ...OWN_DEVICES,
     ...KERNEL_CONTROLS.flatMap((path) => ['--ro-bind-try', path, path]),
     // Last, because mount points had to be made in them.
@@ -35,11 +36,16 @@ function cover(path: string): Rule {
   return { path, access: 'hide', isFolder: true };
 }
 
-function mountFor({ path, access, isFolder }: Rule): string[] {
+function mountFor({ path, access, isFolder }: Rule, pins: string[]): string[] {
   switch (access) {
-    case 'write':
+    case 'write': {
+      // A mount point cannot be renamed even when it is covered, and then files still move across it.
+      const inside = pins.filter((pin) => isInside(path, pin));
+      const binds = inside.length > 0 ? [path, ...inside, path] : [path];
+      return binds.flatMap((each) => ['--bind', each, each]);
+    }
     case 'pin':
-      return ['--bind', path, path];
+      return [];
     case 'read':
     case 'protect':
       return ['--ro-bind', path, path];

@@ -1,7 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { lstat, symlink, writeFile } from 'node:fs/promises';
-import type { Socket } from 'node:net';
-import { join } from 'node:path';
+import { lstat, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { unlessMissing } from '../../errors/user-error';
 import { listeningPorts, PortForwarder } from './port-forwarder';
@@ -26,7 +25,7 @@ const MAX_COMPLAINT_LENGTH = 2000;
 
 /**
  * Bridges the proxy in and the forwarded ports out, then waits on stdin, which the system closes when we
- * die. It runs in the session's folder, so that no path has to be written in socat's syntax. `-t` is how
+ * die. It runs in a folder of its own, so that no path has to be written in socat's syntax. `-t` is how
  * long an answer may take after the asking side has finished.
  */
 const HOLDER = `
@@ -41,7 +40,7 @@ export class PrivateNetwork {
   /** A process inside, by which others join. */
   pid = 0;
   isOpen = true;
-  readonly forwarder: PortForwarder;
+  private readonly forwarder: PortForwarder;
   private readonly ended: Promise<void>;
   private complaint = '';
 
@@ -70,9 +69,10 @@ export class PrivateNetwork {
 
   static async open(
     programs: { bwrap: string; socat: string },
-    folder: string,
+    root: string,
     proxySocket: string,
   ): Promise<PrivateNetwork> {
+    const folder = await mkdtemp(join(root, 'n'));
     await symlink(programs.socat, join(folder, 'socat'));
     await symlink(proxySocket, join(folder, 'proxy'));
     await writeFile(join(folder, 'enter'), ENTER);
@@ -93,22 +93,15 @@ export class PrivateNetwork {
       await network.close();
       throw error;
     }
-    for (const handle of network.handles()) handle.unref();
+    network.forwarder.start();
     return network;
   }
 
   async close(): Promise<void> {
-    if (!this.isOpen) return;
-
-    for (const handle of this.handles()) handle.ref();
     this.holder.kill('SIGKILL');
     this.holder.stdin?.destroy();
     await this.ended;
-  }
-
-  /** All that would keep an idle engine from exiting. */
-  private handles(): (ChildProcess | Socket)[] {
-    return [this.holder, ...this.holder.stdio.filter((stream): stream is Socket => stream !== null)];
+    await rm(dirname(this.entrance), { recursive: true, force: true });
   }
 
   private note(text: string): void {

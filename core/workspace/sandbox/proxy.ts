@@ -246,29 +246,3 @@ function refuse(socket: Socket, error: unknown): void {
   ];
   if (socket.writable) socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
 }
-
-/** The variables that send package managers, git and Node through the proxy. */
-export function proxyVariables({ credentials }: Pass, port: number): Environment {
-  const url = `http://${credentials}@127.0.0.1:${port}`;
-  const loopback = 'localhost,127.0.0.1,::1,0.0.0.0,.localhost';
-
-  return {
-    HTTP_PROXY: url,
-    http_proxy: url,
-    HTTPS_PROXY: url,
-    https_proxy: url,
-    ALL_PROXY: url,
-    all_proxy: url,
-    NO_PROXY: loopback,
-    no_proxy: loopback,
-    npm_config_proxy: url,
-    npm_config_https_proxy: url,
-    npm_config_noproxy: loopback,
-    YARN_HTTP_PROXY: url,
-    YARN_HTTPS_PROXY: url,
-    CARGO_HTTP_PROXY: url,
-    PIP_PROXY: url,
-    GIT_HTTP_PROXY_AUTHMETHOD: 'basic',
-    NODE_USE_ENV_PROXY: '1',
-  };
-}

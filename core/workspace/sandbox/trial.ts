@@ -18,22 +18,20 @@ const NAMESPACE_REFUSAL = /namespace|uid map|RTM_NEWADDR|Operation not permitted
 /** Runs one command through the whole arrangement, and looks at what it managed. */
 export async function trySandbox(start: () => Promise<Launcher>): Promise<SandboxStatus> {
   try {
-    const launcher = await start();
-    const sessionId = randomUUID();
-    await runTrial(launcher, sessionId).finally(() => launcher.endSession(sessionId));
+    await runTrial(await start());
     return { isAvailable: true };
   } catch (error) {
     return { isAvailable: false, reason: reasonFor(error) };
   }
 }
 
-async function runTrial(launcher: Launcher, sessionId: string): Promise<void> {
+async function runTrial(launcher: Launcher): Promise<void> {
   const folder = await launcher.makeFolder();
   const [workspace, outside] = [join(folder, 'inside'), join(folder, 'outside')];
   await Promise.all([mkdir(workspace), mkdir(outside)]);
 
   const confinement: Confinement = {
-    sessionId,
+    sessionId: randomUUID(),
     workspace,
     home: join(folder, 'home'),
     isHidden: () => false,

@@ -157,7 +157,9 @@ test('a failure that the sandbox may have caused says how to ask for more', asyn
   const blocked = 'echo "touch: Read-only file system"; false';
 
   expect(await confined(blocked)).toContain('outside_sandbox: true');
-  expect(await confined('false')).toBe('[Exit code 1]');
+  expect(await confined('false')).toBe(
+    '[Exit code 1]\n[It ran in the sandbox. Only if that is the cause: outside_sandbox: true asks the user to run it outside.]',
+  );
   expect(await run(blocked)).not.toContain('sandbox');
 });
 

@@ -6,8 +6,18 @@ import { join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { holdsSecrets } from '../../../../core/permissions/sensitive-paths';
 import { runChild } from '../../../../core/workspace/child-process';
-import { Sandbox } from '../../../../core/workspace/sandbox/sandbox';
+import { Sandbox, type Confine, type Confinement } from '../../../../core/workspace/sandbox/sandbox';
 import { makeScratch } from '../../../support/scratch';
+
+interface RunOptions {
+  workspace?: string;
+  /** The hosts that the policy allows. */
+  allowed?: string[];
+  folders?: Parameters<Confine>[1];
+  sessionId?: string;
+  input?: string;
+  signal?: AbortSignal;
+}
 
 /** A sandbox around a scratch project, with a scratch home, in which every name leads to loopback. */
 export function makeBox(files: Record<string, string> = {}, variables = {}, address = '127.0.0.1') {
@@ -19,19 +29,24 @@ export function makeBox(files: Record<string, string> = {}, variables = {}, addr
   const sandbox = new Sandbox(env, { resolve: async () => (address ? [address] : []) });
   onTestFinished(() => sandbox.close().finally(scratch.remove));
 
-  const run = async (script: string, options: any = {}) => {
-    const { workspace = scratch.project, allowed = [], folders = {}, sessionId = 'one' } = options;
-    const confinement = {
-      sessionId,
-      workspace,
-      home: scratch.home,
-      isHidden: holdsSecrets,
-      isProtected: (path) =>
-        /(^|\/)\.(cairn|claude|codex|agents|mcp\.json)(\/|$)/.test(relative(workspace, path)),
-      allowsHost: async (host) => allowed.includes(host),
-    };
+  const confinementFor = ({
+    workspace = scratch.project,
+    allowed = [],
+    sessionId = 'one',
+  }: RunOptions): Confinement => ({
+    sessionId,
+    workspace,
+    home: scratch.home,
+    isHidden: holdsSecrets,
+    isProtected: (path) =>
+      /(^|\/)\.(cairn|claude|codex|agents|mcp\.json)(\/|$)/.test(relative(workspace, path)),
+    allowsHost: async (host) => allowed.includes(host),
+  });
+
+  const run = async (script: string, options: RunOptions = {}) => {
+    const { workspace = scratch.project, folders = {} } = options;
     const launch = { program: 'bash', args: ['-c', script], cwd: workspace, env };
-    const confined = await sandbox.confine(confinement, launch, folders);
+    const confined = await sandbox.confine(confinementFor(options), launch, folders);
 
     let output = '';
     const { code } = await runChild(confined.program, confined.args, {
@@ -53,12 +68,12 @@ export function makeBox(files: Record<string, string> = {}, variables = {}, addr
     git('add', '-A');
     git('commit', '-qm', 'First');
   };
-  return { ...scratch, env, user, sandbox, run, git, startRepository };
+  return { ...scratch, env, user, sandbox, confinementFor, run, git, startRepository };
 }
 
 export async function serve(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { server, port: (server.address() as { port: number }).port };
 }

@@ -55,6 +55,39 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('files in the sandbox', () =>
     expect((await box.run(script, { folders: { readable: [join(box.home, 'out')] } })).output).toBe('shown');
   });
 
+  test('a secret stays hidden behind a link or a move, and its neighbours still move freely', async () => {
+    const box = makeBox({ 'apps/web/.env': 'x', 'apps/web/page': '', 'node_modules/a': '' });
+    const blocked = succeeding(
+      'ln -s apps/web/.env soft && cat soft',
+      'ln apps/web/.env hard',
+      'mv apps/web/.env plain',
+      'mv apps/web node_modules',
+      'mv apps node_modules',
+    );
+    const result = await box.run(`${blocked}\nnode -e "fs.renameSync('apps/web/page', 'page')"`);
+
+    expect(result).toMatchObject({ code: 0, output: '' });
+    expect(readdirSync(join(box.project, 'apps/web'))).toEqual(['.env']);
+  });
+
+  test('a link in the workspace gives no write outside it', async () => {
+    const box = makeBox();
+    writeFiles(box.user, { notes: 'mine' });
+
+    expect((await box.run('ln -s ~/notes link; cat link; echo more >> link')).output).toMatch(
+      /mine[^]*Read-only/,
+    );
+    expect(readFileSync(join(box.user, 'notes'), 'utf8')).toBe('mine');
+  });
+
+  test('the hooks folder that the repository names is protected too', async () => {
+    const box = makeBox({ '.husky/pre-commit': 'true' });
+    box.startRepository();
+    box.git('config', 'core.hooksPath', '.husky');
+
+    expect((await box.run('echo >> .husky/pre-commit')).output).toContain('Read-only');
+  });
+
   test("agent configuration and git's controls cannot be changed, and nothing is left behind", async () => {
     const box = makeBox({ '.claude/settings.json': '{}', '.mcp.json': '{}' });
     box.startRepository();

@@ -3,27 +3,37 @@ import { once } from 'node:events';
 import { chmodSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { Sandbox } from '../../../../core/workspace/sandbox/sandbox';
 import { missingPrograms } from '../../../support/programs';
 import { makeBox } from './box';
 
 const NOBODY = 65_534;
-const SCRIPT = 'readlink /proc/self/ns/net';
 
-function processesIn(network: string) {
+/** The command, and what holds its network, both work in scratch folders. A namespace's number is soon reused. */
+function processesUsing(folder: string) {
   return readdirSync('/proc').filter((pid) => {
     try {
-      return readlinkSync(`/proc/${pid}/ns/net`) === network;
+      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder);
     } catch {
       return false;
     }
   });
 }
 
-test('Windows is said to have no sandbox', async () => {
+test('Windows is said to have no sandbox, and no launch passes for a confined one', async () => {
   const reason = { key: 'sandbox.unsupported', values: { platform: 'Windows' } };
-  expect(await new Sandbox({}, { platform: 'win32' }).status()).toEqual({ isAvailable: false, reason });
+  const sandbox = new Sandbox({}, { platform: 'win32' });
+  expect(await sandbox.status()).toEqual({ isAvailable: false, reason });
+
+  const { confinementFor, project } = makeBox();
+  const confining = sandbox.confine(
+    confinementFor({}),
+    { program: 'cmd', args: [], cwd: project, env: {} },
+    {},
+  );
+  await expect(confining).rejects.toMatchObject({ problem: { message: reason } });
+  await sandbox.close();
 });
 
 describe.skipIf(missingPrograms('bwrap', 'socat'))("the sandbox's lifetime", () => {
@@ -40,13 +50,24 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))("the sandbox's lifetime", () 
     expect(await sandbox.status()).toMatchObject({ reason: { key: 'sandbox.noNamespaces' } });
   });
 
-  test('nothing is left running after closing', async () => {
-    const box = makeBox();
-    const network = (await box.run(`setsid sleep 20 & ${SCRIPT}`)).output.trim();
-    expect(processesIn(network)).not.toEqual([]);
+  test('a command that ends leaves nothing running, and closing leaves no files', async () => {
+    const temp = makeBox().project;
+    const box = makeBox({}, { TMPDIR: temp });
+    const { output } = await box.run('setsid sleep 20 & touch /tmp/note; echo started');
+    expect(output).toBe('started\n');
+    await expect.poll(() => processesUsing(box.project), { timeout: 5000 }).toEqual([]);
+    await expect.poll(() => processesUsing(temp), { timeout: 5000 }).toEqual([]);
+    expect(readdirSync(temp)).toHaveLength(1);
 
     await box.sandbox.close();
-    await expect.poll(() => processesIn(network)).toEqual([]);
+    expect(readdirSync(temp)).toEqual([]);
+    await expect(box.run('true')).rejects.toMatchObject({ problem: { message: { key: 'sandbox.closed' } } });
+  });
+
+  test.each(['missing', 'long'.repeat(30)])('it works when TMPDIR is %s', async (name) => {
+    const { project } = makeBox({ [`${'long'.repeat(30)}/file`]: '' });
+    const { sandbox } = makeBox({}, { TMPDIR: join(project, name) });
+    expect(await sandbox.status()).toEqual({ isAvailable: true });
   });
 
   test('it works for an ordinary user, and nothing outlives an engine that is killed', async () => {
@@ -61,20 +82,22 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))("the sandbox's lifetime", () 
     });
     for (const folder of [box.root, box.project, box.user]) chmodSync(folder, 0o777);
 
-    const engine = spawn(process.execPath, ['engine.mjs', `setsid sleep 20 & ${SCRIPT}; wait`], {
+    const engine = spawn(process.execPath, ['engine.mjs', 'setsid env -i sleep 20 & echo started; wait'], {
       cwd: box.project,
       env: { ...box.env, TMPDIR: box.root },
       ...(process.getuid() === 0 && { uid: NOBODY, gid: NOBODY }),
     });
+    onTestFinished(() => void engine.kill('SIGKILL'));
     let printed = '';
     for (const stream of [engine.stdout, engine.stderr]) stream.on('data', (chunk) => (printed += chunk));
 
-    await expect.poll(() => printed, { timeout: 15_000 }).toMatch(/"isAvailable":true[^]*net:\[\d+\]/);
-    const [network] = /net:\[\d+\]/.exec(printed);
-    expect(processesIn(network)).not.toEqual([]);
+    await expect.poll(() => printed, { timeout: 15_000 }).toMatch(/"isAvailable":true[^]*started/);
+    // The engine, the shell and its daemon; and the holder of the network with its two bridges.
+    expect(processesUsing(box.project).length).toBeGreaterThanOrEqual(3);
+    expect(processesUsing(join(box.root, 'cairn-box-')).length).toBeGreaterThanOrEqual(3);
 
     engine.kill('SIGKILL');
     await once(engine, 'exit');
-    await expect.poll(() => processesIn(network), { timeout: 5000 }).toEqual([]);
+    await expect.poll(() => processesUsing(box.root), { timeout: 5000 }).toEqual([]);
   });
 });

@@ -29,6 +29,27 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('the network in the sandbox',
     expect(unlisted.refused).toEqual(['site.test']);
   });
 
+  test('a refused host hears nothing, by tunnel either, and the machine is reached only when allowed', async () => {
+    const heard: string[] = [];
+    const { port } = await serve(({ url }, response) => response.end(String(heard.push(url))));
+    const box = makeBox();
+    const script = `curl -sfp http://site.test:${port}/named; curl -sf --noproxy '' http://127.0.0.1:${port}/local`;
+
+    expect(await box.run(script)).toMatchObject({ output: '', refused: ['site.test', '127.0.0.1'] });
+    expect(heard).toEqual([]);
+    expect(await box.run(script, { allowed: ['127.0.0.1'] })).toEqual({
+      code: 0,
+      output: '1',
+      refused: ['site.test'],
+    });
+    expect(heard).toEqual(['/local']);
+  });
+
+  test('there is no interface but loopback', async () => {
+    const { output } = await makeBox().run('node -p "Object.keys(os.networkInterfaces()).join()"');
+    expect(output).toBe('lo\n');
+  });
+
   test("the user's own proxy carries what is allowed", async () => {
     const { server, port } = await serve((request, response) => response.end(`${request.url} `));
     server.on('connect', ({ url }, socket) => {
