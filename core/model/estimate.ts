@@ -32,6 +32,6 @@ function estimateMessage(message: Message): number {
     case 'assistant':
       return estimateBlocks(message.blocks.filter((block) => block.type !== 'reasoning'));
     case 'tool':
-      return estimateText(message.output);
+      return estimateText(message.output) + (message.images?.length ?? 0) * IMAGE_TOKENS;
   }
 }

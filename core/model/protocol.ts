@@ -41,7 +41,7 @@ export type Message =
   | { role: 'user'; text: string; images?: Image[] }
   /** `maker` is the `makerOf` of the model that wrote it. `isPaused` means that it wants it back, to go on. */
   | { role: 'assistant'; blocks: Block[]; maker?: string; isPaused?: boolean }
-  | { role: 'tool'; callId: string; output: string; isError: boolean };
+  | { role: 'tool'; callId: string; output: string; isError: boolean; images?: Image[] };
 
 export const toolSpecSchema = z.object({
   name: z.string(),
@@ -128,17 +128,21 @@ export function textOf(blocks: Block[], type: 'text' | 'reasoning' = 'text'): st
 }
 
 export function imagesOf(messages: Message[]): Image[] {
-  return messages.flatMap((message) => (message.role === 'user' && message.images) || []);
+  return messages.flatMap((message) => (message.role !== 'assistant' && message.images) || []);
 }
 
 /** Puts a line of text in place of each image that `keeps` turns down, so that the model knows of the gap. */
 export function stubImages(messages: Message[], keeps: (image: Image) => boolean, why: string): Message[] {
   return messages.map((message) => {
-    if (message.role !== 'user' || !message.images || message.images.every(keeps)) return message;
+    if (message.role === 'assistant' || !message.images || message.images.every(keeps)) return message;
 
     const stubs = message.images
       .filter((image) => !keeps(image))
       .map(({ name }) => `[Image ${name} left out: ${why}.]`);
-    return { role: 'user', text: [...stubs, message.text].join('\n'), images: message.images.filter(keeps) };
+    const images = message.images.filter(keeps);
+
+    return message.role === 'user'
+      ? { ...message, text: [...stubs, message.text].join('\n'), images }
+      : { ...message, output: [message.output, ...stubs].join('\n'), images };
   });
 }

@@ -110,6 +110,7 @@ export class RemoteModel implements Model {
       maker: makerOf(this.identity),
       quirks,
       takesAnyId: adapter.takesAnyId,
+      takesImagesInResults: adapter.takesImagesInResults,
     });
     const isToolless = request.tools.length > 0 && !quirks.tools;
     const cap = this.overrides.maxOutputTokens ?? request.maxOutputTokens;
@@ -211,7 +212,7 @@ async function withImageData(messages: Message[], { readImage }: AskOptions): Pr
 
   return stubImages(messages, ({ file }) => files.get(file) !== undefined, 'its file has gone').map(
     (message) =>
-      message.role === 'user'
+      message.role !== 'assistant'
         ? { ...message, images: message.images?.map((image) => ({ ...image, data: files.get(image.file) })) }
         : message,
   );

@@ -15,9 +15,11 @@ export interface Target {
   quirks: Quirks;
   /** Whether the protocol takes any text as a call's id. */
   takesAnyId: boolean;
+  takesImagesInResults: boolean;
 }
 
 type Assistant = Extract<Message, { role: 'assistant' }>;
+type Result = Extract<Message, { role: 'tool' }>;
 
 /**
  * The one repair pass. It turns any history into one that the target accepts: each call is followed
@@ -25,13 +27,14 @@ type Assistant = Extract<Message, { role: 'assistant' }>;
  * and signatures. It is deterministic, so requests still only grow.
  */
 export function repairMessages(history: Message[], target: Target): Message[] {
+  const fitted = fitImages(history, target.quirks);
   const results = new Map(
-    history.flatMap((message) => (message.role === 'tool' ? [[message.callId, message]] : [])),
+    fitted.flatMap((message) => (message.role === 'tool' ? [[message.callId, message]] : [])),
   );
   const usedIds = new Set<string>();
   let repaired: Message[] = [];
 
-  for (const message of fitImages(history, target.quirks)) {
+  for (const message of fitted) {
     if (message.role === 'user' && (message.text.trim() || message.images?.length)) {
       repaired.push({ ...message, text: message.text.trim() ? message.text.toWellFormed() : '' });
     }
@@ -43,15 +46,8 @@ export function repairMessages(history: Message[], target: Target): Message[] {
       repaired.push({ role: 'user', text: '(The start of this conversation was lost.)' });
     repaired.push(reply);
 
-    for (const call of callsOf(reply.blocks)) {
-      const { output = LOST_RESULT, isError = true } = results.get(call.id) ?? {};
-      repaired.push({
-        role: 'tool',
-        callId: call.wireId,
-        output: output.trim() ? output.toWellFormed() : '(no output)',
-        isError,
-      });
-    }
+    const answers = callsOf(reply.blocks).map((call) => repairResult(call, results.get(call.id)));
+    repaired.push(...(target.takesImagesInResults ? answers : withImagesAfter(answers)));
   }
 
   if (!target.quirks.tools) repaired = repaired.map(callsAsText);
@@ -75,13 +71,42 @@ function fitImages(history: Message[], quirks: Quirks): Message[] {
   return stubImages(history, (image) => kept.has(image), 'the request had no room for it');
 }
 
+function repairResult({ wireId }: Call, result: Result | undefined): Result {
+  const { output = LOST_RESULT, isError = true, images } = result ?? {};
+  return {
+    role: 'tool',
+    callId: wireId,
+    output: output.trim() ? output.toWellFormed() : '(no output)',
+    isError,
+    images,
+  };
+}
+
+/** Nothing may come between a step's results, so one message after them all carries their images. */
+function withImagesAfter(results: Result[]): Message[] {
+  const images = imagesOf(results);
+  if (images.length === 0) return results;
+
+  const names = JSON.stringify(images.map(({ name }) => name));
+  return [
+    ...results.map(({ images: _images, ...result }) => result),
+    { role: 'user', text: `[These images are from the results above, not from the user: ${names}]`, images },
+  ];
+}
+
 function repairReply(message: Assistant, target: Target, usedIds: Set<string>): Assistant | undefined {
   const isOwn = message.maker === target.maker;
 
+  // Such a model numbers its calls afresh in each reply, but within one no id may repeat.
+  const numbersAfresh = isOwn && target.quirks.callIds === 'own' && target.takesAnyId;
+  const taken = numbersAfresh ? new Set<string>() : usedIds;
+
   const blocks = (isOwn ? message.blocks : portableBlocks(message.blocks)).flatMap((block): Block[] => {
-    if (block.type === 'call') return [repairCall(block, wireIdOf(block, isOwn, target, usedIds))];
+    if (block.type === 'call') return [repairCall(block, wireIdOf(block, isOwn, target, taken))];
     return block.type === 'reasoning' || block.text.trim() || block.replay?.raw ? [wellFormed(block)] : [];
   });
+
+  for (const { wireId } of callsOf(blocks)) usedIds.add(wireId);
 
   // Reasoning that led to nothing is refused on its own.
   const saysSomething = blocks.some(
@@ -106,9 +131,8 @@ function wireIdOf(
   const isLegal = isNine
     ? /^[a-z\d]{9}$/i.test(wireId)
     : PORTABLE_NAME.test(wireId) || (takesAnyId && /^[!-~]{1,64}$/.test(wireId));
-  const mayRepeat = quirks.callIds === 'own' && takesAnyId;
 
-  let chosen = isOwn && isLegal && (mayRepeat || !usedIds.has(wireId)) ? wireId : undefined;
+  let chosen = isOwn && isLegal && !usedIds.has(wireId) ? wireId : undefined;
   for (let seed = id; chosen === undefined; seed += '_') {
     const made = isNine ? shortHash(seed, 9) : seed;
     if (!usedIds.has(made)) chosen = made;
@@ -130,7 +154,8 @@ function repairCall(call: Call, wireId: string): Call {
 
 /** A model with no tools can still read what another model did with them. */
 function callsAsText(message: Message): Message {
-  if (message.role === 'tool') return { role: 'user', text: `[Result of the call]\n${message.output}` };
+  if (message.role === 'tool')
+    return { role: 'user', text: `[Result of the call]\n${message.output}`, images: message.images };
   if (message.role === 'user') return message;
 
   const asText = (block: Block): Block =>

@@ -9,7 +9,7 @@ export interface Conversation {
   notes: Record<string, string>;
   /** The text of a reply in progress. */
   draft: string;
-  /** The model of the latest step. */
+  /** The model of the step in progress. A reply whose start was lost must not pass for the last model's. */
   maker: string;
 }
 
@@ -58,6 +58,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
         maker: conversation.maker,
         isPaused: event.stop.reason === 'pause',
       });
+      conversation.maker = '';
       conversation.draft = '';
       break;
     case 'step.started':
@@ -66,6 +67,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       conversation.draft = '';
       break;
     case 'step.failed':
+      conversation.maker = '';
       conversation.draft = '';
       break;
     case 'call.finished':
@@ -74,6 +76,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
         callId: event.call,
         output: event.output,
         isError: event.outcome !== 'ok',
+        images: event.images,
       });
       break;
     case 'turn.ended':

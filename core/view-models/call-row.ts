@@ -1,5 +1,5 @@
 import { phrase, type Phrase } from '../../resources/translations';
-import type { Call } from '../model/protocol';
+import type { Call, Image } from '../model/protocol';
 import type { CallOutcome, Card, EventOf } from '../session/events';
 import { clip } from '../workspace/bounded-text';
 import type { FileDiff } from '../workspace/file-diff';
@@ -16,6 +16,7 @@ export interface CallRow {
   reason?: Phrase;
   /** `diff` is there when it is short enough to show unasked. */
   change?: { added: number; removed: number; diff?: FileDiff };
+  images?: Image[];
   startedAt?: number;
   durationMs?: number;
 }
@@ -49,8 +50,9 @@ export function updateCallRow(row: CallRow, event: CallEvent): void {
       row.startedAt = event.time;
       return;
     case 'call.finished': {
-      const { outcome, reason, durationMs, diff } = event;
+      const { outcome, reason, durationMs, diff, images } = event;
       Object.assign(row, { status: outcome, reason, durationMs });
+      if (images?.length) row.images = images;
       if (diff)
         row.change = { added: diff.added, removed: diff.removed, diff: isShort(diff) ? diff : undefined };
     }

@@ -1,4 +1,12 @@
-import { FileText, Pencil, Search, SquareTerminal, Wrench, type LucideIcon } from 'lucide-react';
+import {
+  ClipboardList,
+  FileText,
+  Pencil,
+  Search,
+  SquareTerminal,
+  Wrench,
+  type LucideIcon,
+} from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
 import type { CallRow, Card } from '../../core/view-models/types';
@@ -11,6 +19,7 @@ import { Placeholder } from '../controls/placeholder';
 import { StatusIcon, toneOf } from '../controls/status-icon';
 import { LiveOutput, OutputBlock } from '../tasks/live-output';
 import { Disclosure } from './disclosure';
+import { StoredImages } from './stored-images';
 
 const ICONS: Record<Card['view'], LucideIcon> = {
   file: FileText,
@@ -18,6 +27,7 @@ const ICONS: Record<Card['view'], LucideIcon> = {
   diff: Pencil,
   terminal: SquareTerminal,
   text: Wrench,
+  plan: ClipboardList,
 };
 
 /** Most commands have ended by then, and a card that opened and shut at once would only flicker. */
@@ -29,14 +39,16 @@ interface Props {
 }
 
 export const CallLine = observer(function CallLine({ sessionId, call }: Props): ReactElement {
-  const { card, status, change } = call;
+  const { card, status, change, images } = call;
   const Icon = ICONS[card.view];
   const Subject = card.view === 'text' ? 'span' : 'code';
   const isNotable = status !== 'ok' && status !== 'running' && status !== 'queued';
   const isLive = card.view === 'terminal' && status === 'running';
   const isSlow = useHasLasted(isLive, OPEN_AFTER_MS);
 
-  const body = (): ReactElement => {
+  const body = (): ReactElement | null => {
+    // A file that is an image has no text to show.
+    if (images && card.view === 'file') return null;
     if (change?.diff) return <DiffView path={card.subject} diff={change.diff} />;
     if (!isLive) return <CallBody sessionId={sessionId} call={call} wasLive={isSlow} />;
     return <LiveOutput sessionId={sessionId} source={`${call.step}/${call.id}`} command={card.subject} />;
@@ -58,6 +70,7 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
       startsOpen={Boolean(change?.diff) || isSlow}
     >
       {body()}
+      {images && <StoredImages sessionId={sessionId} images={images} className="call-images" />}
     </Disclosure>
   );
 });

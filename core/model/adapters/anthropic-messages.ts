@@ -1,5 +1,5 @@
 import Anthropic from '@anthropic-ai/sdk';
-import type { Block, Message, ModelEvent, Stop } from '../protocol';
+import type { Block, Image, Message, ModelEvent, Stop } from '../protocol';
 import { SDK_OPTIONS, StreamedError, type Adapter, type ClientOptions, type WireRequest } from './adapter';
 
 /** The API demands a cap. A model that allows less says so, and that is remembered. */
@@ -30,6 +30,7 @@ interface WireMessage {
 
 export const adapter: Adapter<Body> = {
   takesAnyId: false,
+  takesImagesInResults: true,
   optional: [
     { path: 'messages.content.cache_control' },
     { path: 'system.cache_control' },
@@ -123,26 +124,31 @@ function withCacheMarks(messages: WireMessage[]): WireMessage[] {
 
 function contentOf(message: Message): Anthropic.ContentBlockParam[] {
   switch (message.role) {
-    case 'user': {
-      const { text, images = [] } = message;
-      const parts = images.map(({ mediaType, data = '' }): Anthropic.ImageBlockParam => ({
-        type: 'image',
-        source: { type: 'base64', media_type: mediaType, data },
-      }));
-      return text ? [...parts, { type: 'text', text }] : parts;
-    }
+    case 'user':
+      return partsOf(message.text, message.images);
     case 'tool':
       return [
         {
           type: 'tool_result',
           tool_use_id: message.callId,
-          content: message.output,
+          content: message.images?.length ? partsOf(message.output, message.images) : message.output,
           is_error: message.isError,
         },
       ];
     case 'assistant':
       return message.blocks.flatMap(blockToWire);
   }
+}
+
+function partsOf(
+  text: string,
+  images: Image[] = [],
+): (Anthropic.ImageBlockParam | Anthropic.TextBlockParam)[] {
+  const parts = images.map(({ mediaType, data = '' }): Anthropic.ImageBlockParam => ({
+    type: 'image',
+    source: { type: 'base64', media_type: mediaType, data },
+  }));
+  return text ? [...parts, { type: 'text', text }] : parts;
 }
 
 function blockToWire(block: Block): Anthropic.ContentBlockParam[] {

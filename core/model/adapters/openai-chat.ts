@@ -42,6 +42,7 @@ const NO_REASONING = '(none)';
 
 export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
   takesAnyId: true,
+  takesImagesInResults: false,
   optional: [
     ...['stream_options', 'max_tokens', 'max_completion_tokens'].map((path) => ({ path })),
     ...['reasoning_effort', 'enable_thinking', 'thinking', 'reasoning'].map((path) => ({

@@ -14,6 +14,8 @@ const INCOMPLETE_REASONS: Record<string, Stop['reason'] | undefined> = {
 
 export const adapter: Adapter<OpenAI.Responses.ResponseCreateParamsStreaming> = {
   takesAnyId: false,
+  // OpenAI takes them, but llama.cpp can refuse the whole request.
+  takesImagesInResults: false,
   optional: [
     { path: 'reasoning.summary' },
     { path: 'reasoning.effort', isEffort: true },

@@ -85,7 +85,10 @@ const target = fc.record({ protocol: fc.constantFrom(...PROTOCOLS), name: fc.con
 const IMAGE = { name: 'a.png', file: 'a.png', mediaType: 'image/png', bytes: 5 };
 
 const move = fc.oneof(
-  { weight: 4, arbitrary: fc.record({ target, reply, output: text }) },
+  {
+    weight: 4,
+    arbitrary: fc.record({ target, reply, output: text, images: fc.constantFrom(undefined, [IMAGE]) }),
+  },
   {
     weight: 2,
     arbitrary: fc.record(
@@ -123,6 +126,7 @@ async function eventsOf(moves) {
         step,
         call: id,
         output: next.output,
+        images: next.images,
         outcome: 'ok',
       })),
     );

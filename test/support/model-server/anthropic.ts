@@ -60,7 +60,7 @@ export const anthropic: Dialect = {
         'tool_use ids were found without tool_result blocks immediately after',
       );
       demand(answers.length === unanswered.length, 'Unexpected tool_use_id found in tool_result blocks');
-      results.push(...answers.map((block) => block.content));
+      results.push(...answers.map((block) => resultText(block.content)));
       unanswered = [];
 
       for (const block of blocks) {
@@ -147,3 +147,11 @@ export const anthropic: Dialect = {
     error: { type: ERROR_TYPES[status] ?? (status < 500 ? 'invalid_request_error' : 'api_error'), message },
   }),
 };
+
+function resultText(content) {
+  if (!Array.isArray(content)) return content;
+
+  for (const { source } of content.filter(({ type }) => type === 'image'))
+    demandImage(source.media_type, source.data);
+  return content.map(({ text = '' }) => text).join('');
+}

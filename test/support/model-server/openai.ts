@@ -33,6 +33,7 @@ export const openai: Dialect = {
 
       if (role === 'tool') {
         demand(unanswered.delete(answers), `Tool message ${answers} answers no preceding tool call`);
+        demand(typeof content === 'string', "Image URLs are only allowed for messages with role 'user'");
         results.push(content);
       } else demand(unanswered.size === 0, 'Every tool call must be followed by its tool message');
 

@@ -55,6 +55,7 @@ export const responses: Dialect = {
           unanswered.delete(item.call_id),
           `No tool call found for function call output ${item.call_id}`,
         );
+        demand(typeof item.output === 'string', "Output of tool call should be 'Input text'");
         results.push(item.output);
       } else {
         demand(item.role === 'assistant' || unanswered.size === 0, 'No tool output found for function call');
