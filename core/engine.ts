@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { briefing, safeOutput, toolDiscovery } from './agent/basic-features';
 import { firstAnswer, type Feature } from './agent/feature';
+import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
 import { recovery } from './agent/recovery';
 import { replyChecks } from './agent/reply-checks';
@@ -27,6 +28,7 @@ import { currentTime } from './tools/current-time';
 import { fileTools } from './tools/file-tools';
 import { ToolRegistry } from './tools/registry';
 import { Shells } from './tools/shell/shells';
+import { submitPlan } from './tools/submit-plan';
 import { todoTools } from './tools/todos';
 import type { NativeWindow, Services } from './view-models/services';
 import { Sandbox } from './workspace/sandbox/sandbox';
@@ -72,10 +74,10 @@ export async function createEngine(host: Host): Promise<Engine> {
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
-    briefing(env),
+    briefing(env, sandbox),
     { tools: fileTools(home) },
     shellTools(shells),
-    { tools: [...todoTools, calculator, currentTime] },
+    { tools: [...todoTools, submitPlan, calculator, currentTime] },
     ...(host.features ?? []),
     toolDiscovery(tools),
     tour,
@@ -91,16 +93,15 @@ export async function createEngine(host: Host): Promise<Engine> {
   ];
   for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
 
-  const shared = { home, env, secrets, projects, approvals, loadConfig: load };
+  const shared = { home, env, secrets, projects, approvals, sandbox, loadConfig: load };
   const services: Services = {
     ...shared,
     preferences,
     shells,
-    sandbox,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions: new SessionStore(home),
-    turns: new TurnRunner({ ...shared, features, tools }),
+    turns: new TurnRunner({ ...shared, features, tools, hosts: new HostGate(shared), fetch: access.fetch }),
     settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
   };
 

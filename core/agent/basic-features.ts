@@ -7,24 +7,26 @@ import type { ToolRegistry } from '../tools/registry';
 import { toolIndex, toolSearch } from '../tools/tool-search';
 import { boundOutput } from '../workspace/bounded-text';
 import { mapDiffLines } from '../workspace/file-diff';
+import type { Sandbox } from '../workspace/sandbox/sandbox';
 import { findShell } from '../workspace/shell';
 import type { Feature } from './feature';
 
 const PLATFORMS: Record<string, string | undefined> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
 
 /** Who the agent is, where it works, and what the project asks of it. */
-export function briefing(env: Environment): Feature {
+export function briefing(env: Environment, sandbox: Sandbox): Feature {
   return {
     promptSections: async ({ config, workspace }) => [
       config.systemPrompt ?? role.trim(),
       ...(await projectInstructions(workspace)),
       `System: ${PLATFORMS[process.platform] ?? process.platform}. Shell: ${findShell(env).name}.`,
     ],
-    notes: ({ session: { state }, workspace }) =>
+    notes: async ({ session: { state }, workspace }) =>
       describeSituation({
         workspace,
         isScratch: state.workspace === null,
-        mode: state.mode,
+        // Where there is no sandbox, `auto` acts as `edits`.
+        mode: state.mode === 'auto' && !(await sandbox.status()).isAvailable ? 'edits' : state.mode,
         now: new Date(),
       }),
   };

@@ -12,6 +12,8 @@ export interface Turn {
   number: number;
   /** Read once when the turn starts, so that a changed file does not disturb it. */
   config: Config;
+  /** The programs in git's settings that the user has trusted with the folder. */
+  gitHelpers: string[];
   /** What the user wrote. A turn that continues the last has nothing. */
   text: string | undefined;
   /** The real path of the session's folder, or of its scratch workspace. */
@@ -37,7 +39,7 @@ export interface Feature {
   /** Parts of the system prompt. They are asked for once, and recorded for the session's whole life. */
   promptSections?(turn: Turn): Promise<string[]> | string[];
   /** Facts that can change, by topic. The prompt has them as they first were; changes are appended. */
-  notes?(turn: Turn): Record<string, string>;
+  notes?(turn: Turn): Promise<Record<string, string>> | Record<string, string>;
 
   /** Throws, before anything is logged, if the turn cannot go ahead. */
   beforeTurn?(turn: Turn): Promise<void> | void;

@@ -9,9 +9,8 @@ import type { Feature, Turn } from './feature';
  */
 export async function preparePrompt(turn: Turn, features: Feature[], tools: ToolRegistry): Promise<void> {
   const { session, conversation } = turn;
-  const notes = Object.fromEntries(
-    features.flatMap((feature) => Object.entries(feature.notes?.(turn) ?? {})),
-  );
+  const notes: Record<string, string> = {};
+  for (const feature of features) Object.assign(notes, await feature.notes?.(turn));
 
   if (!conversation.prompt) {
     const sections = await Promise.all(features.map(async (feature) => feature.promptSections?.(turn) ?? []));

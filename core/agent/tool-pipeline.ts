@@ -1,17 +1,18 @@
 import pLimit from 'p-limit';
 import { phrase, translate, type Phrase } from '../../resources/translations';
-import type { Environment } from '../config/home';
 import { problemOf } from '../errors/user-error';
 import type { Call } from '../model/protocol';
 import { hideKeys } from '../model/providers';
-import { judge, type Policy, type Verdict } from '../permissions/policy';
 import type { CallOutcome, Card } from '../session/events';
 import { validate, type ToolRegistry } from '../tools/registry';
 import { ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
 import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
+import { confineBy, fetchThrough, searchChecks } from './call-limits';
+import { currentPolicy, Denial, type GateServices } from './decision';
 import type { Feature, Turn } from './feature';
-import { currentPolicy, Denial, passGate, type Candidate, type Clearance, type GateServices } from './gate';
+import { passGate, type Candidate, type Clearance } from './gate';
+import type { HostGate } from './host-gate';
 
 const MAX_SUBJECT = 300;
 
@@ -21,7 +22,8 @@ const STOP_GRACE_MS = 2000;
 export interface Pipeline extends GateServices {
   features: Feature[];
   tools: ToolRegistry;
-  env: Environment;
+  hosts: HostGate;
+  fetch: typeof fetch;
 }
 
 type CallIds = ToolContext['ids'];
@@ -104,24 +106,39 @@ async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admiss
       arguments: differs ? JSON.stringify(args) : undefined,
     });
 
-    const policy = await currentPolicy(turn, pipeline);
-    const env = childEnvironment(pipeline.env, turn.keys);
-    const hide = (text: string): string => hideKeys(text, turn.keys);
-    const context = {
-      session,
-      ids,
-      workspace,
-      env,
-      signal,
-      hideKeys: hide,
-      ...searchChecks(policy, tool.name),
-    };
-    const candidate = { tool, args, card, context };
-    return { ids, tool, call: candidate, clearance: await passGate(turn, candidate, policy, pipeline) };
+    return { ids, tool, ...(await clear(turn, { tool, args, card }, ids, pipeline)) };
   } catch (error) {
     signal.throwIfAborted();
     return { ids, tool, refusal: failure(error) };
   }
+}
+
+/** Takes a call through the gate, and gives it a context in which the policy goes on to hold. */
+async function clear(
+  turn: Turn,
+  wanted: Omit<Candidate, 'context'>,
+  ids: CallIds,
+  pipeline: Pipeline,
+): Promise<{ call: Candidate; clearance: Clearance }> {
+  const { session, workspace, signal, keys } = turn;
+  const policy = await currentPolicy(turn, pipeline);
+
+  const context: ToolContext = {
+    session,
+    ids,
+    workspace,
+    signal,
+    env: childEnvironment(pipeline.env, keys),
+    hideKeys: (text) => hideKeys(text, keys),
+    fetch: fetchThrough(pipeline.fetch, async () => false),
+    ...searchChecks(policy, wanted.tool.name),
+  };
+  const call = { ...wanted, context };
+  const clearance = await passGate(turn, call, policy, pipeline);
+
+  context.fetch = fetchThrough(pipeline.fetch, pipeline.hosts.open(turn, call, signal, clearance.host));
+  if (clearance.isSandboxed) context.confine = confineBy(turn, call, policy, pipeline);
+  return { call, clearance };
 }
 
 async function execute({ session, signal }: Turn, admission: Admission): Promise<Finished> {
@@ -188,19 +205,6 @@ function failure(error: unknown): Finished {
 function cardOf(tool: Tool, args: unknown, workspace: string): Card {
   const { name, label = phrase('tool.named', { name }), view = 'text' } = tool;
   return { tool: name, label, view, subject: clip(tool.subject?.(args, workspace) ?? '', MAX_SUBJECT) };
-}
-
-/** The folder that a search starts in has passed the gate, so only rules and secrets still hold a file back. */
-function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'mayRead' | 'mayList'> {
-  const judgeRead = (target: string): Verdict => judge(policy, tool, [{ kind: 'read', target }]);
-
-  return {
-    mayList: (target) => judgeRead(target).decision !== 'deny',
-    mayRead(target) {
-      const verdict = judgeRead(target);
-      return verdict.decision === 'allow' || (verdict.decision === 'ask' && verdict.rule !== null);
-    },
-  };
 }
 
 /** Stop must work even on a tool that ignores its signal. */

@@ -148,13 +148,14 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
     const folder = session.state.workspace === null ? null : await realFolder(session.state.workspace);
     if (folder === null) await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
 
-    const { config } = await this.services.loadConfig(folder);
+    const { config, gitHelpers } = await this.services.loadConfig(folder);
     const keys = await knownKeys(config, this.services);
     return {
       session,
       text: text && hideKeys(text, keys),
       number: session.state.turn + 1,
       config,
+      gitHelpers,
       workspace: folder ?? (await realpath(session.scratchFolder)),
       conversation: emptyConversation(),
       keys,

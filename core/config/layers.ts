@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { realLocation } from '../files/real-path';
 import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
+import { gitHelpersAt, helperName } from './git-helpers';
 import { variable, type Environment } from './home';
 import type { Projects } from './projects';
 import { configSchema, modeSchema, type Config } from './schema';
@@ -20,6 +21,8 @@ export interface ConfigSources {
 export interface LoadedConfig {
   config: Config;
   warnings: Phrase[];
+  /** The programs in the folder's git settings, once they are trusted. */
+  gitHelpers: string[];
   /** Set while the folder has settings that wait for the user's trust. */
   untrusted: { message: Phrase; fingerprint: string } | null;
 }
@@ -41,8 +44,11 @@ export async function loadConfig(sources: ConfigSources, folder: string | null):
   const project = await readProjectFiles(home, folder);
 
   const { tightening, rest } = splitByTrust(project.layer);
-  const names = keyPaths(rest);
-  const fingerprint = createHash('sha256').update(JSON.stringify(rest)).digest('hex');
+  const helpers = folder === null ? [] : await gitHelpersAt(folder);
+  const names = [...keyPaths(rest), ...new Set(helpers.map((helper) => `git ${helperName(helper)}`))];
+  const fingerprint = createHash('sha256')
+    .update(JSON.stringify([rest, helpers]))
+    .digest('hex');
   const needsTrust = folder !== null && names.length > 0 && !sources.trust;
   const isWaiting = needsTrust && (await projects.get(folder)).trusted !== fingerprint;
 
@@ -55,6 +61,7 @@ export async function loadConfig(sources: ConfigSources, folder: string | null):
   return {
     config: configSchema.parse(layers.reduce(merge, {})),
     warnings: [...user.warnings, ...project.warnings],
+    gitHelpers: isWaiting ? [] : helpers,
     untrusted: isWaiting
       ? { message: phrase('config.untrusted', { names: names.join(', ') }), fingerprint }
       : null,

@@ -52,6 +52,18 @@ export const ruleSchema = z
 
 const rules = z.array(ruleSchema, 'expected a list, with each rule on a line that starts with "- "');
 
+/** A host, or `*.domain`. A pasted address is cut down to its host. */
+export const hostPatternSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .transform((text) => text.replace(/^https?:\/\/|(:\d+)?(\/.*)?$/g, ''))
+  .pipe(
+    z
+      .string()
+      .regex(/^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])$/, 'a host looks like example.com or *.example.com'),
+  );
+
 const providerSchema = z.strictObject({
   baseUrl: name,
   protocol: protocolSchema.default('openai'),
@@ -144,6 +156,7 @@ export const configSchema = z.strictObject({
       allow: rules.default([]),
       ask: rules.default([]),
       deny: rules.default([]),
+      network: z.array(hostPatternSchema).default([]),
     })
     .prefault({}),
 });

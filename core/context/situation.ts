@@ -1,10 +1,11 @@
 import type { Mode } from '../config/schema';
 
 const MODE_NOTES: Record<Mode, string> = {
-  plan: 'Mode: plan. Only reading is allowed; investigate, then propose a plan.',
-  normal: 'Mode: normal. Edits and commands need approval; just make the call, and the user is asked.',
-  edits: 'Mode: edits. Edits in the working folder go through; commands need approval.',
-  auto: 'Mode: auto. Edits in the working folder go through; commands need approval.',
+  plan: 'Mode: plan. Only reading is allowed; investigate, then call submit_plan with {"plan": Markdown}.',
+  normal:
+    'Mode: normal. Whatever changes something needs approval; just make the call, and the user is asked.',
+  edits: 'Mode: edits. Edits in the working folder go through; commands that change something need approval.',
+  auto: 'Mode: auto. Commands run unasked in a sandbox that writes only to the working folder and /tmp.',
   bypass: 'Mode: bypass. Nothing is asked, so take extra care.',
 };
 

@@ -5,12 +5,7 @@ import { ruleSchema } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import type { Card } from '../session/events';
 import type { FileDiff } from '../workspace/file-diff';
-
-export interface JudgedPart {
-  text: string;
-  decision: 'allow' | 'ask' | 'deny';
-  reason: Phrase;
-}
+import { MAX_RULES, type JudgedPart } from './verdict';
 
 export interface ApprovalRequest {
   id: string;
@@ -30,9 +25,6 @@ export interface ApprovalRequest {
   /** Whether the session has a folder that a rule could be saved for. */
   hasFolder: boolean;
 }
-
-/** More than anybody reads before saving them. */
-export const MAX_RULES = 20;
 
 export const answerSchema = z.discriminatedUnion('decision', [
   z.object({

@@ -1,4 +1,4 @@
-import { realLocation } from '../files/real-path';
+import type { Phrase } from '../../resources/translations';
 
 export interface CommandEffect {
   line: string;
@@ -14,34 +14,73 @@ export interface CommandEffect {
 export interface Effects {
   reads?: string[];
   writes?: string[];
+  /** Files and folders that leave their place, with all that is in them. */
+  removes?: string[];
   command?: CommandEffect;
   host?: string;
+  /** A plan for the user to accept. */
+  plan?: string;
 }
 
-/** One thing that a call touches. Paths are real paths. */
-export interface Touch {
-  kind: 'read' | 'write' | 'command' | 'host' | 'undeclared' | 'nothing';
+interface Touched {
   target: string;
+  /** The part of a command line that it comes from. */
+  part?: string;
+  /** It comes with a command that is judged itself. So it can make a verdict stricter, but needs no allow rule. */
+  isIncidental?: boolean;
+}
+
+/** `target` is a real path. */
+export interface FileTouch extends Touched {
+  kind: 'read' | 'write';
   /** The path as it was given, where a link made it differ from the real one. */
   alias?: string;
+  /** A read of names and sizes, and of no content. */
+  isListing?: boolean;
+  /** A write that deletes or replaces what is there now, and keeps no copy. */
+  destroys?: boolean;
+  /** A command names it as a temporary file, and in the sandbox those are the session's own. */
+  isTemporary?: boolean;
 }
 
-/** Resolves a call's effects against the files as they are now. `undefined` effects are undeclared. */
-export async function touchesOf(effects: Effects | undefined): Promise<Touch[]> {
-  if (!effects) return [{ kind: 'undeclared', target: '' }];
+/** What is wrong with a command, whatever the rules say. */
+export interface Concern {
+  /**
+   * `vague`: its words are not all known, so only the sandbox lets it through. `risky`: it always
+   * asks. `unconfinable`: it always asks, and would fail in the sandbox. `blocked`: it never runs.
+   */
+  level: 'vague' | 'risky' | 'unconfinable' | 'blocked';
+  reason: Phrase;
+  /** The uncommitted work that a git command would discard. */
+  discards?: { folder: string; files: 'changed' | 'untracked' | 'ignored'; paths: string[] };
+}
 
-  const real = async (kind: Touch['kind'], path: string): Promise<Touch> => {
-    const target = await realLocation(path);
-    return target === path ? { kind, target } : { kind, target, alias: path };
-  };
+/** One simple command. `target` is its words in plain quoting, which allow rules are matched against. */
+export interface CommandTouch extends Touched {
+  kind: 'command';
+  /** Other ways to write it, for deny and ask rules. */
+  spellings?: string[];
+  isReadOnly?: boolean;
+  concern?: Concern;
+  /** The pattern of a rule for this command and its like. */
+  suggestion?: string;
+}
 
-  const { reads = [], writes = [], command, host } = effects;
-  const touches = await Promise.all([
-    ...reads.map((path) => real('read', path)),
-    ...writes.map((path) => real('write', path)),
-  ]);
-  if (command !== undefined) touches.push({ kind: 'command', target: command.line });
-  if (host !== undefined) touches.push({ kind: 'host', target: host });
+/** One thing that a call touches. */
+export type Touch =
+  | FileTouch
+  | CommandTouch
+  | (Touched & { kind: 'host' | 'plan' | 'undeclared' | 'nothing' });
 
-  return touches.length > 0 ? touches : [{ kind: 'nothing', target: '' }];
+export function isFileTouch(touch: Touch): touch is FileTouch {
+  return touch.kind === 'read' || touch.kind === 'write';
+}
+
+export function changesNothing(touch: Touch): boolean {
+  if (touch.kind === 'command') return touch.isReadOnly === true;
+  return touch.kind === 'read' || touch.kind === 'plan' || touch.kind === 'nothing';
+}
+
+export function concernOf(touch: Touch): Concern | undefined {
+  return touch.kind === 'command' ? touch.concern : undefined;
 }

@@ -1,94 +1,134 @@
 import { phrase, type Phrase } from '../../resources/translations';
 import type { Mode } from '../config/schema';
 import { isInside, shortPath } from '../files/real-path';
-import type { Touch } from './effects';
+import { changesNothing, concernOf, isFileTouch, type Concern, type FileTouch, type Touch } from './effects';
+import { isListedHost } from './network';
 import { ruleCovers, ruleFor } from './rules';
-import { controlsGitOrAgent, holdsSecrets } from './sensitive-paths';
+import { controlsGitOrAgent, holdsSecrets, isBlockDevice, isBuildOutput } from './sensitive-paths';
+import { verdictOf, type Finding, type Verdict } from './verdict';
 
+/** Every path here is a real path. */
 export interface Policy {
   mode: Mode;
+  /** Whether commands run in the sandbox, as they do in `auto` mode where there is one. */
+  isSandboxed: boolean;
   allow: string[];
   ask: string[];
   deny: string[];
-  /** Real paths, both. The home holds keys, trust and other sessions. */
+  network: string[];
   workspace: string;
+  /** Cairn's home, which holds keys, trust and other sessions. */
   home: string;
+  /** The user's home folder, as commands know it. */
+  userHome: string;
+  /** Folders that are as free to read as the workspace, such as the session's saved output. */
+  readable: string[];
+  /** The programs in git's settings that the user has trusted with the folder. */
+  gitHelpers: string[];
 }
 
-export type Verdict =
-  | { decision: 'allow' }
-  | { decision: 'deny'; reason: Phrase }
-  /** `rule` would let such a call through from now on. What must always ask has none. */
-  | { decision: 'ask'; reason: Phrase; rule: string | null };
-
-const ALLOW: Verdict = { decision: 'allow' };
-
-/** Judges a call by everything that it touches. The strictest verdict stands. */
+/** Judges a call by everything that it touches. The strictest finding stands. */
 export function judge(policy: Policy, tool: string, touches: Touch[]): Verdict {
-  const verdicts = touches.map((touch) => judgeTouch(policy, tool, touch));
-  const asking = verdicts.filter((verdict) => verdict.decision === 'ask');
-
-  const denial = verdicts.find((verdict) => verdict.decision === 'deny');
-  if (denial) return denial;
-
-  const first = asking.find((verdict) => verdict.rule === null) ?? asking[0];
-  if (!first) return ALLOW;
-  return asking.length > 1 ? { ...first, rule: null } : first;
+  return verdictOf(touches.map((touch) => ({ touch, ...judgeTouch(policy, tool, touch) })));
 }
 
-function judgeTouch(policy: Policy, tool: string, touch: Touch): Verdict {
+/** Whether a rule or the always-ask class holds a file back, in whichever mode. */
+export function isGuarded(policy: Policy, touch: FileTouch, also?: 'or outside'): boolean {
+  const subject = { tool: '', touch, workspace: policy.workspace };
+  if (also && !isInside(policy.workspace, touch.target)) return true;
+  if ([...policy.deny, ...policy.ask].some((rule) => ruleCovers(rule, 'restrict', subject))) return true;
+  return concernWithFile(policy, touch) !== undefined;
+}
+
+/** The layers in order: hard blocks, deny rules, what always asks, what is allowed, and then a question. */
+function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, 'touch'> {
   const { mode, workspace } = policy;
   const subject = { tool, touch, workspace };
-  const isReadOnly = touch.kind === 'read' || touch.kind === 'nothing';
+  const concern = isFileTouch(touch) ? concernWithFile(policy, touch) : concernOf(touch);
+  if (concern?.level === 'blocked') return { decision: 'deny', reason: concern.reason };
 
   const denyRule = policy.deny.find((rule) => ruleCovers(rule, 'restrict', subject));
   if (denyRule) return { decision: 'deny', reason: phrase('reason.denyRule', { rule: denyRule }) };
 
-  if (mode === 'bypass') return ALLOW;
-  if (mode === 'plan' && !isReadOnly) return { decision: 'deny', reason: phrase('reason.plan') };
+  if (touch.kind === 'plan') return { decision: 'ask', reason: phrase('reason.planReady') };
+  if (mode === 'bypass') return { decision: 'allow', reason: phrase('reason.bypass') };
+  if (mode === 'plan' && touch.kind !== 'host' && !changesNothing(touch))
+    return { decision: 'deny', reason: phrase('reason.plan') };
+
+  if (concern && !(concern.level === 'vague' && policy.isSandboxed))
+    return { decision: 'ask', reason: concern.reason, isUnconfinable: concern.level === 'unconfinable' };
 
   const askRule = policy.ask.find((rule) => ruleCovers(rule, 'restrict', subject));
-  const mustAsk = askRule ? phrase('reason.askRule', { rule: askRule }) : alwaysAsks(policy, touch);
-  if (mustAsk) return { decision: 'ask', reason: mustAsk, rule: null };
+  if (askRule) {
+    const reason = phrase('reason.askRule', { rule: askRule });
+    return { decision: 'ask', reason, isUnconfinable: isFileTouch(touch) };
+  }
 
-  const reason = asksUnlessAllowed(policy, touch);
-  if (!reason || policy.allow.some((rule) => ruleCovers(rule, 'permit', subject))) return ALLOW;
-  return { decision: 'ask', reason, rule: ruleFor(subject) };
+  const usual = byMode(policy, touch);
+  if (usual.decision === 'allow' || touch.isIncidental) return { ...usual, decision: 'allow' };
+
+  const allowRule = policy.allow.find((rule) => ruleCovers(rule, 'permit', subject));
+  if (allowRule) return { decision: 'allow', reason: phrase('reason.allowRule', { rule: allowRule }) };
+  return { ...usual, rule: ruleFor(subject) };
 }
 
-/** The class that no allow rule and no mode but `bypass` lets through. */
-function alwaysAsks(
-  { workspace, home }: Policy,
-  { kind, target, alias = target }: Touch,
-): Phrase | undefined {
-  if (kind !== 'read' && kind !== 'write') return undefined;
-  const path = shortPath(workspace, target);
+/** The one path policy, for every tool and for the shell. */
+function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined {
+  const { workspace, home, userHome, readable } = policy;
+  const { kind, target, alias = target } = touch;
+  const isWithin = isInside(workspace, target);
+  const about = (level: Concern['level'], key: Parameters<typeof phrase>[0]): Concern => ({
+    level,
+    reason: phrase(key, { path: shortPath(workspace, target) }),
+  });
+
+  if (kind === 'write' && [target, alias].some(isBlockDevice)) return about('blocked', 'reason.blockDevice');
+  if (kind === 'read' && readable.some((folder) => isInside(folder, target))) return undefined;
 
   // A scratch workspace lies inside the home, and is the session's own.
-  const isOurs =
-    isInside(home, target) &&
-    !(isInside(home, workspace) && workspace !== home && isInside(workspace, target));
-  if (isOurs || holdsSecrets(target) || holdsSecrets(alias)) return phrase('reason.secret', { path });
+  const isOurs = isInside(home, target) && !(isWithin && workspace !== home && isInside(home, workspace));
+  const isSecret = (holdsSecrets(target) || holdsSecrets(alias)) && !(touch.isListing && isWithin);
+  if (isOurs || isSecret) return about('unconfinable', 'reason.secret');
   if (kind === 'read') return undefined;
 
-  if (!isInside(workspace, target)) return phrase('reason.writeOutside', { path });
-  const isControl = [path, shortPath(workspace, alias)].some(controlsGitOrAgent);
-  return isControl ? phrase('reason.protected', { path }) : undefined;
+  if (!isWithin) {
+    const isOwnTemp = policy.isSandboxed && touch.isTemporary && !isInside(userHome, target);
+    return isOwnTemp && !isInside(target, workspace)
+      ? undefined
+      : about('unconfinable', 'reason.writeOutside');
+  }
+  const routes = [shortPath(workspace, target), shortPath(workspace, alias)];
+  if (routes.some(controlsGitOrAgent)) return about('unconfinable', 'reason.protected');
+  return touch.destroys && !routes.every(isBuildOutput) ? about('risky', 'reason.destroys') : undefined;
 }
 
-function asksUnlessAllowed({ mode, workspace }: Policy, { kind, target }: Touch): Phrase | undefined {
-  switch (kind) {
+/** What the mode says of a touch that no rule covers. */
+function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reason'> {
+  const { mode, workspace, readable, isSandboxed } = policy;
+  const { target } = touch;
+  const allow = (reason: Phrase): Pick<Finding, 'decision' | 'reason'> => ({ decision: 'allow', reason });
+  const ask = (reason: Phrase): Pick<Finding, 'decision' | 'reason'> => ({ decision: 'ask', reason });
+
+  switch (touch.kind) {
     case 'nothing':
-      return undefined;
+      return allow(phrase('reason.readOnly'));
     case 'read':
-      return isInside(workspace, target) ? undefined : phrase('reason.readOutside', { path: target });
+      if (isSandboxed || [workspace, ...readable].some((folder) => isInside(folder, target)))
+        return allow(phrase('reason.readOnly'));
+      return ask(phrase('reason.readOutside', { path: target }));
     case 'write':
-      return mode === 'edits' || mode === 'auto' ? undefined : phrase('reason.write');
+      return mode === 'edits' || mode === 'auto'
+        ? allow(phrase('reason.editsAllowed'))
+        : ask(phrase('reason.write'));
     case 'command':
-      return phrase(mode === 'auto' ? 'reason.noSandbox' : 'reason.command');
+      if (touch.isReadOnly && !touch.concern) return allow(phrase('reason.readOnly'));
+      if (isSandboxed) return allow(phrase('reason.sandboxed'));
+      return ask(phrase(mode === 'auto' ? 'reason.noSandbox' : 'reason.command'));
     case 'host':
-      return phrase('reason.host', { host: target });
+      if (isListedHost(policy.network, target)) return allow(phrase('reason.listedHost', { host: target }));
+      return ask(phrase('reason.host', { host: target }));
+    case 'plan':
     case 'undeclared':
-      return phrase('reason.undeclared');
+      return ask(phrase('reason.undeclared'));
   }
 }

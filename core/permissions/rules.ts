@@ -8,14 +8,10 @@ const KINDS: Record<string, Touch['kind'] | undefined> = {
   edit: 'write',
   write: 'write',
   bash: 'command',
+  multiedit: 'write',
+  notebookedit: 'write',
   webfetch: 'host',
 };
-
-/** With any of these a line can run more than its first words say. */
-const SHELL_SYNTAX = /[;&|<>()`$\n\r]/;
-
-/** Keeps the search through a long line linear. No rule spells out more words than this. */
-const MAX_WORDS = 64;
 
 export interface RuleSubject {
   tool: string;
@@ -31,8 +27,9 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
   const [, name = '', pattern] = RULE_SYNTAX.exec(rule) ?? [];
   const { tool, touch, workspace } = subject;
 
-  if (KINDS[name.toLowerCase()] !== touch.kind && !matchesWildcard(name.toLowerCase(), tool.toLowerCase()))
-    return false;
+  // A rule that names a kind is about that kind alone: `Bash(cat *)` says nothing of the files that a command touches.
+  const kind = KINDS[name.toLowerCase()];
+  if (kind ? kind !== touch.kind : !matchesWildcard(name.toLowerCase(), tool.toLowerCase())) return false;
   if (pattern === undefined) return true;
 
   switch (touch.kind) {
@@ -41,27 +38,30 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
       const paths = purpose === 'restrict' && touch.alias ? [touch.target, touch.alias] : [touch.target];
       return paths.some((path) => matchesPath(pattern, path, workspace, purpose === 'restrict'));
     }
-    case 'command':
-      return purpose === 'permit'
-        ? permitsCommand(pattern, touch.target)
-        : restrictsCommand(pattern, touch.target);
+    case 'command': {
+      const others = purpose === 'restrict' ? (touch.spellings ?? []) : [];
+      return [touch.target, ...others].some((text) => matchesCommand(pattern, text));
+    }
     case 'host':
-      return matchesWildcard(pattern.replace(/^domain:/, '').toLowerCase(), touch.target.toLowerCase());
+      return matchesHost(pattern.replace(/^domain:/, ''), touch.target);
+    case 'plan':
     case 'undeclared':
     case 'nothing':
       return false;
   }
 }
 
-/** The narrowest rule that covers a touch. */
-export function ruleFor({ tool, touch, workspace }: RuleSubject): string {
+/** A narrow rule that covers a touch, if there is one worth keeping. */
+export function ruleFor({ tool, touch, workspace }: RuleSubject): string | undefined {
   switch (touch.kind) {
     case 'read':
       return `Read(${patternFor(touch.target, workspace)})`;
     case 'write':
       return `Edit(${patternFor(touch.target, workspace)})`;
     case 'command':
-      return `Bash(${touch.target.trim().replace(/[\\*]/g, '\\$&')})`;
+      return touch.suggestion && `Bash(${touch.suggestion})`;
+    case 'plan':
+      return undefined;
     case 'host':
       return `WebFetch(domain:${touch.target})`;
     case 'undeclared':
@@ -70,25 +70,32 @@ export function ruleFor({ tool, touch, workspace }: RuleSubject): string {
   }
 }
 
-function permitsCommand(pattern: string, command: string): boolean {
-  const hasWildcard = wildcardParts(pattern).length > 1;
-  return !(hasWildcard && SHELL_SYNTAX.test(command)) && matchesCommand(pattern, command.trim());
+/** A rule's pattern that matches this text and no other. */
+export function literally(text: string): string {
+  return text.replace(/[\\*]/g, '\\$&');
 }
 
-function restrictsCommand(pattern: string, command: string): boolean {
-  const parts = command.replace(/["'\\]/g, '').split(SHELL_SYNTAX);
-  const fromEachWord = parts.flatMap((part) => {
-    const words = part.trim().split(/\s+/);
-    return words.map((word, index) =>
-      [word.replace(/^.*\//, ''), ...words.slice(index + 1, index + MAX_WORDS)].join(' '),
-    );
-  });
-  return [command.trim(), ...fromEachWord].some((text) => matchesCommand(pattern, text));
+/** `*.example.com` covers every host under that domain, and not the domain itself. */
+export function matchesHost(pattern: string, host: string): boolean {
+  const plain = (name: string): string => name.toLowerCase().replace(/\.$/, '');
+  return matchesWildcard(plain(pattern), plain(host));
 }
 
 /** `git diff *` and `git diff:*` cover `git diff` with any arguments, or none. */
 function matchesCommand(pattern: string, command: string): boolean {
+  // In a command's words, what needs quoting has single quotes and the rest has none.
   const spaced = pattern.trim().replace(/:\*$/, ' *');
+  const requoted = spaced.replace(/(?<=^| )(["'])([^"'$`\\]+)\1(?= |$)/g, (_, __, text: string) =>
+    quoted(text),
+  );
+  return [spaced, requoted].some((each) => matchesWords(each, command));
+}
+
+export function quoted(text: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./~^-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+function matchesWords(spaced: string, command: string): boolean {
   return (
     matchesWildcard(spaced, command) ||
     (spaced.endsWith(' *') && matchesWildcard(spaced.slice(0, -2), command))

@@ -133,6 +133,9 @@ export const eventSchema = z.discriminatedUnion('type', [
     durationMs: z.number().optional(),
   }),
 
+  /** The session's grants, all of them, after the user has edited or revoked one. */
+  event('grants.set', { grants: z.array(z.string()) }),
+
   event('todos.set', { ...inCall, todos: z.array(todoSchema) }),
   event('reply.rated', { step: z.int(), rating: ratingSchema }),
 ]);

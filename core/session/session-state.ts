@@ -146,6 +146,9 @@ export const foldState: Fold<SessionState> = (state, event) => {
     case 'call.answered':
       state.grants.push(...(event.grants ?? []));
       break;
+    case 'grants.set':
+      state.grants = [...event.grants];
+      break;
     case 'call.started':
       for (const open of state.openCalls) open.isStarted ||= open.call === event.call;
       break;

@@ -43,6 +43,11 @@ export class Session {
     return join(this.folder, 'workspace');
   }
 
+  /** Where long outputs are kept whole. The model may read these without asking. */
+  get outputFolder(): string {
+    return join(this.folder, 'output');
+  }
+
   /**
    * Runs `work` as the only process that writes this session. Callers in this process share the
    * lock, so a rename goes through during a turn. A turn that a dead owner left open is closed first.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
-import { errorText } from '../errors/user-error';
+import { errorText, UserError } from '../errors/user-error';
 import type { ShellChanges } from '../workspace/command/snapshot';
 import type { Job } from './shell/job';
 import { existingFolder, type ShellState } from './shell/shell-state';
@@ -31,9 +31,15 @@ const schema = z.object({
   outside_sandbox: z.boolean().optional().describe('Only after the sandbox blocked it'),
 });
 
-export function bash(shells: Shells): Tool {
-  const { kind } = shells.shell;
+/** A line as the tool would take it. */
+export function checkedLine(line: string): string {
+  const checked = schema.shape.command.safeParse(line).data;
+  if (checked === undefined)
+    throw new UserError('error.badCommand', { limit: MAX_COMMAND_LENGTH }, 'settings');
+  return checked;
+}
 
+export function bash(shells: Shells): Tool {
   return defineTool({
     name: 'bash',
     description:
@@ -48,7 +54,7 @@ export function bash(shells: Shells): Tool {
       command: {
         line: command,
         cwd: shells.folderOf(session, workspace),
-        dialect: kind === 'bash' || kind === 'git-bash' ? 'bash' : 'other',
+        dialect: shells.dialect,
         leavesSandbox: outside_sandbox,
       },
     }),

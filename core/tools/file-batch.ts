@@ -22,8 +22,8 @@ export interface Source {
 }
 
 /** The gate follows links, so for a link the folder that it is taken out of is declared as well. */
-export function removalsOf(paths: string[]): string[] {
-  return [...new Set([...paths, ...paths.filter(isLink).map((path) => dirname(path))])];
+export function foldersOfLinks(paths: string[]): string[] {
+  return [...new Set(paths.filter(isLink).map((path) => dirname(path)))];
 }
 
 function isLink(path: string): boolean {

@@ -13,7 +13,7 @@ import {
   MAX_BATCH,
   refusal,
   refuseOverlaps,
-  removalsOf,
+  foldersOfLinks,
   requireWritable,
   runBatch,
   type Source,
@@ -46,7 +46,7 @@ export function moveFiles(home: string): Tool {
     effects({ moves }, workspace) {
       const sources = moves.map(({ from }) => resolvePath(workspace, from));
       const targets = moves.map(({ to }) => resolvePath(workspace, to));
-      return { reads: sources, writes: [...removalsOf(sources), ...targets] };
+      return { reads: sources, removes: sources, writes: [...foldersOfLinks(sources), ...targets] };
     },
 
     async preview(args, context) {

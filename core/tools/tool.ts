@@ -21,6 +21,8 @@ export interface ToolContext {
   hideKeys: (text: string) => string;
   /** Set when the gate has let a command through on the condition that it runs inside the sandbox. */
   confine?: Confine;
+  /** The only way for a tool to fetch: each host passes the gate, also one that a redirect leads to. */
+  fetch: typeof fetch;
   signal: AbortSignal;
   /** Whether a file that a search came upon could be read without asking. */
   mayRead(realPath: string): boolean;

@@ -9,7 +9,7 @@ import {
   MAX_BATCH,
   refusal,
   refuseOverlaps,
-  removalsOf,
+  foldersOfLinks,
   runBatch,
   type Source,
 } from './file-batch';
@@ -23,9 +23,10 @@ export function trashFiles(home: string): Tool {
     label: phrase('tool.trash_files'),
     view: 'list',
     subject: ({ paths }) => paths.join(', '),
-    effects: ({ paths }, workspace) => ({
-      writes: removalsOf(paths.map((path) => resolvePath(workspace, path))),
-    }),
+    effects({ paths }, workspace) {
+      const removes = paths.map((path) => resolvePath(workspace, path));
+      return { removes, writes: foldersOfLinks(removes) };
+    },
 
     async preview({ paths }, context) {
       const { sources, trash } = await plan(paths, context, home);

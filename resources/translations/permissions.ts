@@ -1,1 +1,101 @@
-export const permissionStrings = {} as const;
+export const permissionStrings = {
+  'reason.readOnly': ['It only reads.', '此操作只读取内容。'],
+  'reason.bypass': ['Bypass mode asks nothing.', '跳过模式不会询问。'],
+  'reason.sandboxed': ['It runs in the sandbox.', '它在沙箱中运行。'],
+  'reason.editsAllowed': ['This mode allows edits in the folder.', '此模式允许在文件夹内编辑。'],
+  'reason.allowRule': ['The rule {rule} allows it.', '规则 {rule} 允许此操作。'],
+  'reason.listedHost': ['{host} is on the network allow list.', '{host} 在网络允许列表中。'],
+  'reason.hostRefused': ['{host} was not allowed.', '未允许访问 {host}。'],
+
+  'reason.deletesEverything': [
+    'This would delete all of {path}, which Cairn never does.',
+    '此操作会删除 {path} 的全部内容，Cairn 绝不会执行。',
+  ],
+  'reason.blockDevice': [
+    'This would write straight to the disk {path}, which Cairn never does.',
+    '此操作会直接写入磁盘 {path}，Cairn 绝不会执行。',
+  ],
+  'reason.format': [
+    'This would format a disk, which Cairn never does.',
+    '此操作会格式化磁盘，Cairn 绝不会执行。',
+  ],
+  'reason.forkBomb': [
+    'This would start processes without end, which Cairn never does.',
+    '此操作会无休止地创建进程，Cairn 绝不会执行。',
+  ],
+  'reason.runsDownload': [
+    'This runs a download unread. Save it to a file and read it first.',
+    '此操作会直接运行未经查看的下载内容。请先保存为文件并查看。',
+  ],
+
+  'reason.sudo': ["{program} runs with another user's rights.", '{program} 会以其他用户的权限运行。'],
+  'reason.secretVariable': ['The variable {name} may hold a secret.', '变量 {name} 可能包含机密信息。'],
+  'reason.destroys': [
+    'This deletes or replaces {path}, and Cairn could not bring it back.',
+    '此操作会删除或替换 {path}，且 Cairn 无法恢复。',
+  ],
+  'reason.gitDiscards': ['This discards work that is not committed.', '此操作会丢弃尚未提交的工作。'],
+  'reason.gitHistory': ['This can drop commits, branches or stashes.', '此操作可能丢弃提交、分支或储藏。'],
+  'reason.gitRemote': ["This rewrites a remote's history.", '此操作会改写远程仓库的历史。'],
+  'reason.gitHelpers': [
+    "This repository's git settings run programs ({names}), and you have not trusted them.",
+    '此仓库的 git 设置会运行程序（{names}），而你尚未信任它们。',
+  ],
+  'reason.leavesSandbox': [
+    'The agent asks to run this outside the sandbox.',
+    '智能体请求在沙箱之外运行此命令。',
+  ],
+
+  'reason.unknownPath': [
+    'Which files this touches is only known once it runs.',
+    '只有运行后才能知道它会涉及哪些文件。',
+  ],
+  'reason.unknownProgram': ['What this runs is only known once it runs.', '只有运行后才能知道它会执行什么。'],
+  'reason.syntax': [
+    'This uses shell syntax that can run anything.',
+    '它使用了可以运行任意内容的 shell 语法。',
+  ],
+  'reason.unparsed': [
+    'Cairn cannot be sure how the shell reads this.',
+    'Cairn 无法确定 shell 会如何解析它。',
+  ],
+  'reason.dialect': [
+    'Cairn reads only bash commands, and this is for another shell.',
+    'Cairn 只能解析 bash 命令，而此命令用于其他 shell。',
+  ],
+  'reason.tooManyFiles': [
+    '{path} holds more than {limit} files, too many to check for secrets.',
+    '{path} 中的文件超过 {limit} 个，无法逐一检查是否含有机密信息。',
+  ],
+
+  'reason.planReady': ['Nothing has been changed yet.', '目前尚未做任何更改。'],
+  'reason.planSentBack': ['The user sent the plan back.', '用户退回了该计划。'],
+  'tool.submit_plan': ['Plan', '计划'],
+
+  'approval.host': ['Connect', '连接'],
+  'approval.hostWanted': ['Asked for by: {subject}', '请求来自：{subject}'],
+  'approval.outsideSandbox': [
+    'If you allow it, it runs outside the sandbox, with all of your rights.',
+    '如果允许，它将在沙箱之外以你的全部权限运行。',
+  ],
+  'approval.atRisk': ['At risk: {path}', '可能丢失：{path}'],
+  'approval.moreAtRisk': ['And {count} more {count|file|files}', '以及另外 {count} 个文件'],
+
+  'error.notWebAddress': ['{url} is not an http or https address.', '{url} 不是 http 或 https 地址。'],
+  'error.tooManyRedirects': [
+    '{url} redirects more than {limit} times. Check the address.',
+    '{url} 的重定向超过 {limit} 次。请检查该地址。',
+  ],
+  'error.badCommand': [
+    'A command has 1 to {limit} characters and no zero byte. Put a longer one in a script.',
+    '命令的长度须为 1 到 {limit} 个字符，且不能包含零字节。更长的命令请写入脚本。',
+  ],
+
+  'cli.help.permissions': ['Ask what Cairn would allow', '查询 Cairn 会允许哪些操作'],
+  'cli.help.check': [
+    'Say whether a shell command would run, ask or be denied in this folder. Nothing is run.',
+    '判断某条 shell 命令在此文件夹中会直接运行、询问还是被拒绝。不会运行任何内容。',
+  ],
+  'cli.help.checkedCommand': ['The command, in quotes', '命令，请用引号括起'],
+  'cli.check.rules': ['Rules that would allow it: {rules}', '可以允许它的规则：{rules}'],
+} as const;

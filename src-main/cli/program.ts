@@ -4,6 +4,7 @@ import { PRESETS } from '../../core/model/presets';
 import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';
 import { baseCommand } from './base-command';
+import type { CheckOptions } from './check-permission';
 import { EXIT, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
@@ -70,6 +71,19 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--json', say('cli.help.json'))
     .action(async (options: { json?: boolean }) => {
       await (await import('./list-sessions')).listSessions(options);
+    });
+
+  program
+    .command('permissions')
+    .description(say('cli.help.permissions'))
+    .command('check')
+    .description(say('cli.help.check'))
+    .argument('<command>', say('cli.help.checkedCommand'))
+    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .option('--trust', say('cli.help.trust'))
+    .option('--json', say('cli.help.json'))
+    .action(async (line: string, options: CheckOptions) => {
+      await (await import('./check-permission')).checkPermission(line, options);
     });
 
   program

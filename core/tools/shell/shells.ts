@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Environment } from '../../config/home';
+import type { CommandEffect } from '../../permissions/effects';
 import type { Session } from '../../session/session';
 import { CommandOutput } from '../../workspace/command/command-output';
 import { runCommand } from '../../workspace/command/run-command';
@@ -42,6 +43,10 @@ export class Shells extends EventEmitter<Events> {
     super();
     this.setMaxListeners(0);
     this.shell = findShell(env);
+  }
+
+  get dialect(): CommandEffect['dialect'] {
+    return this.shell.kind === 'bash' || this.shell.kind === 'git-bash' ? 'bash' : 'other';
   }
 
   /** How many tasks are running, in all sessions. */
@@ -97,7 +102,7 @@ export class Shells extends EventEmitter<Events> {
     // Not a counter, which after a restart would reuse the names of files and tasks that the log mentions.
     const id = randomBytes(4).toString('hex');
     const state = this.stateOf(session);
-    const outputFolder = join(session.folder, 'output');
+    const { outputFolder } = session;
     const output = new CommandOutput(join(outputFolder, `${id}.txt`), hideKeys);
 
     const job = new Job(

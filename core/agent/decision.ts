@@ -1,0 +1,99 @@
+import { phrase, translate, type Phrase } from '../../resources/translations';
+import type { ApprovalBroker, ApprovalRequest, Resolution } from '../permissions/approval-broker';
+import { audit, type AuditEntry } from '../permissions/audit-log';
+import type { Effects, Touch } from '../permissions/effects';
+import { folderPolicy, type PolicySources } from '../permissions/folder-policy';
+import { judge, type Policy } from '../permissions/policy';
+import type { Verdict } from '../permissions/verdict';
+import type { Turn } from './feature';
+
+export interface GateServices extends PolicySources {
+  approvals: ApprovalBroker;
+}
+
+/** Something that the policy has judged, on its way to the user and the audit log. */
+export interface Case {
+  tool: string;
+  call: string;
+  effects: Effects | undefined;
+  touches: Touch[];
+  policy: Policy;
+  verdict: Verdict;
+  isSandboxed?: boolean;
+}
+
+/** The gate said no. The message is for the model, and the reason for the user. */
+export class Denial extends Error {
+  constructor(
+    readonly reason: Phrase,
+    advice = 'Do not try to get around this.',
+  ) {
+    super(`Denied. ${translate('en', reason)} ${advice}`);
+  }
+}
+
+/** The policy as it stands now: the mode and the grants can change in the middle of a turn. */
+export async function currentPolicy(turn: Turn, services: GateServices): Promise<Policy> {
+  const { session, workspace } = turn;
+  const policy = await folderPolicy(services, turn, workspace, session.state.mode);
+  return { ...policy, allow: [...policy.allow, ...session.state.grants], readable: [session.outputFolder] };
+}
+
+export function recordDecision(
+  { session, workspace, keys }: Turn,
+  { tool, call, effects, policy, verdict, isSandboxed }: Case,
+  outcome: Pick<AuditEntry, 'decision' | 'by' | 'granted'>,
+  { home }: GateServices,
+): Promise<void> {
+  const where = { session: session.id, call, folder: workspace, mode: policy.mode };
+  return audit(
+    home,
+    { ...where, tool, effects, ...outcome, reason: translate('en', verdict.reason), isSandboxed },
+    keys,
+  );
+}
+
+/** Asks the user, audits the answer, and saves a grant for the project. It gives the grants that are the session's to keep. */
+export async function askUser(
+  turn: Turn,
+  judged: Case,
+  request: ApprovalRequest,
+  signal: AbortSignal,
+  services: GateServices,
+): Promise<{ answer: Resolution; grants?: string[] }> {
+  const { policy, tool, touches } = judged;
+  const isCoveredBy = (rules: string[]): boolean =>
+    judge({ ...policy, allow: [...policy.allow, ...rules] }, tool, touches).decision === 'allow';
+
+  const answer = await services.approvals.ask(request, isCoveredBy, signal).catch(async (error: unknown) => {
+    await recordDecision(turn, judged, { decision: 'deny', by: 'stop' }, services);
+    throw error;
+  });
+
+  if (answer.decision !== 'allow') {
+    const by = answer.decision === 'deny' ? 'user' : answer.decision;
+    await recordDecision(turn, judged, { decision: 'deny', by }, services);
+    return { answer };
+  }
+
+  const { remember } = answer;
+  await recordDecision(turn, judged, { decision: 'allow', by: 'user', granted: remember }, services);
+  if (remember?.scope !== 'project' || !request.hasFolder) return { answer, grants: remember?.rules };
+
+  await services.projects.update(turn.workspace, (project) => {
+    project.grants = [...new Set([...project.grants, ...remember.rules])];
+  });
+  return { answer };
+}
+
+export function denialOf(answer: Exclude<Resolution, { decision: 'allow' }>, isPlan: boolean): Denial {
+  const message = answer.decision === 'deny' ? answer.message?.trim() : undefined;
+  const said = message ? `They say: ${message}` : undefined;
+
+  if (answer.decision !== 'deny') {
+    const reason = phrase(answer.decision === 'timeout' ? 'reason.byTimeout' : 'reason.byNobody');
+    return new Denial(reason, isPlan ? 'Give the plan as your answer, and change nothing.' : undefined);
+  }
+  if (isPlan) return new Denial(phrase('reason.planSentBack'), said ?? 'Ask what they want changed.');
+  return new Denial(phrase('reason.byUser'), said);
+}

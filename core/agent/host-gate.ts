@@ -1,0 +1,79 @@
+import { phrase } from '../../resources/translations';
+import { judge } from '../permissions/policy';
+import type { Card } from '../session/events';
+import type { Session } from '../session/session';
+import { requestFor } from './approval-request';
+import { askUser, currentPolicy, recordDecision, type Case, type GateServices } from './decision';
+import type { Turn } from './feature';
+import type { Candidate } from './gate';
+
+/** A command that wants more is scanning, and must not bury the user in questions. */
+const MAX_QUESTIONS = 10;
+
+export type AllowsHost = (host: string) => Promise<boolean>;
+
+/** The gate for the hosts that a call turns out to contact while it runs. */
+export class HostGate {
+  /** A host that the user has allowed is not asked about again while the app runs. */
+  private readonly allowed = new WeakMap<Session, Set<string>>();
+
+  constructor(private readonly services: GateServices) {}
+
+  /** `signal` says when the call is over, which for a background task is long after its turn. */
+  open(turn: Turn, call: Candidate, signal: AbortSignal, declared?: string): AllowsHost {
+    const answers = new Map<string, Promise<boolean>>(
+      declared === undefined ? [] : [[declared, Promise.resolve(true)]],
+    );
+    const quota = { left: MAX_QUESTIONS };
+
+    return (host) => {
+      // Whatever goes wrong is a no.
+      const answer = answers.get(host) ?? this.decide(turn, call, host, quota, signal).catch(() => false);
+      answers.set(host, answer);
+      return answer;
+    };
+  }
+
+  private async decide(
+    turn: Turn,
+    call: Candidate,
+    host: string,
+    quota: { left: number },
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const { session } = turn;
+    const allowed = this.allowed.get(session) ?? new Set();
+    this.allowed.set(session, allowed);
+
+    const current = await currentPolicy(turn, this.services);
+    const policy = { ...current, network: [...current.network, ...allowed] };
+    const touches: Case['touches'] = [{ kind: 'host', target: host }];
+    const verdict = judge(policy, call.tool.name, touches);
+    const judged: Case = {
+      tool: call.tool.name,
+      call: call.context.ids.call,
+      effects: { host },
+      touches,
+      policy,
+      verdict,
+    };
+
+    if (verdict.decision !== 'ask' || quota.left-- <= 0) {
+      const decision = verdict.decision === 'allow' ? 'allow' : 'deny';
+      await recordDecision(turn, judged, { decision, by: 'policy' }, this.services);
+      return decision === 'allow';
+    }
+
+    const card: Card = { tool: call.tool.name, label: phrase('approval.host'), subject: host, view: 'text' };
+    const request = await requestFor(turn, { ...call, card }, verdict);
+    const summary = [phrase('approval.hostWanted', { subject: call.card.subject || call.tool.name })];
+    const asked = { ...request, id: `${request.id}/${host}`, summary };
+
+    const { answer, grants } = await askUser(turn, judged, asked, signal, this.services);
+    if (answer.decision !== 'allow') return false;
+
+    if (!answer.remember) allowed.add(host);
+    if (grants) await session.record({ type: 'grants.set', grants: [...session.state.grants, ...grants] });
+    return true;
+  }
+}

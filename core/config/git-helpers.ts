@@ -1,0 +1,100 @@
+import { createHash } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+
+/** Settings through which even `git status`, `git diff` or `git log` can start a program. */
+const HELPER =
+  /(?:^|\])[ \t\r]*(fsmonitor|external|textconv|command|clean|smudge|process|program|sshcommand|gitproxy|uploadpack|vcs|promisor|partialclone|alternaterefscommand|path)[ \t\r]*=(?![ \t]*(?:false|true)[ \t\r]*$(?<=fsmonitor.*))((?:.*\\\r?\n)*.*)/gim;
+
+const HOOKS_PATH = /hookspath\s*=\s*"?([^"\n]*[^"\s])/gi;
+
+/** The one hook that a command which only reads can set off. */
+const INDEX_HOOK = 'post-index-change';
+
+/** In the index, the mode of a submodule, and how far behind it the entry's name starts. */
+const SUBMODULE_MODE = Buffer.from([0, 0, 0xe0, 0]);
+const NAME_OFFSETS = [38, 40, 50, 52];
+
+/** The index of a repository with about half a million files. */
+const MAX_FILE_BYTES = 64 << 20;
+const MAX_REPOSITORIES = 200;
+
+/**
+ * The programs that the repository around a folder would have git run, as `name digest`. An archive can
+ * bring such a repository along, so they wait for the user's trust. This reads files, and runs no git.
+ */
+export async function gitHelpersAt(folder: string): Promise<string[]> {
+  const helpers: string[] = [];
+  let top = folder;
+  while (!(await gitFolderOf(top)) && dirname(top) !== top) top = dirname(top);
+
+  const trees = [top];
+  for (const [index, tree] of trees.entries()) {
+    if (index >= MAX_REPOSITORIES) return [...helpers, helper('submodules', top)];
+    const gitFolder = await gitFolderOf(tree);
+    if (!gitFolder) continue;
+
+    helpers.push(...(await helpersOf(tree, gitFolder)));
+    const entries = await read(join(gitFolder, 'index'));
+    const places = submodulesIn(entries);
+
+    // Version 4 shortens names, so its submodules cannot be found this way.
+    if (entries[7] === 4 && places.length > 0) helpers.push(helper('submodules', tree));
+    trees.push(...places.map((name) => join(tree, name)).filter((path) => !trees.includes(path)));
+  }
+  return helpers;
+}
+
+export function helperName(definition: string): string {
+  return definition.replace(/ .*/, '');
+}
+
+function helper(name: string, content: string): string {
+  return `${name.toLowerCase()} ${createHash('sha256').update(content).digest('hex')}`;
+}
+
+async function helpersOf(tree: string, gitFolder: string): Promise<string[]> {
+  const common = resolve(gitFolder, (await read(join(gitFolder, 'commondir'))).toString().trim());
+  const files = [join(common, 'config'), join(gitFolder, 'config.worktree')];
+  const config = (await Promise.all(files.map(read))).join('\n');
+
+  const found = [...config.matchAll(HELPER)].map(([, name = '', value]) =>
+    helper(name.toLowerCase() === 'path' ? 'include' : name, `${gitFolder}\n${value}`),
+  );
+  const chosen = [...config.matchAll(HOOKS_PATH)].map(([, path = '']) => resolve(tree, path));
+  for (const hooks of [join(common, 'hooks'), ...chosen]) {
+    const script = await read(join(hooks, INDEX_HOOK));
+    if (script.length > 0) found.push(helper(INDEX_HOOK, script.toString('latin1')));
+  }
+  return found;
+}
+
+async function gitFolderOf(tree: string): Promise<string | undefined> {
+  const has = (name: string): Promise<boolean> => stat(join(tree, name)).then(Boolean, () => false);
+  if (await has('.git/HEAD')) return join(tree, '.git');
+
+  const pointer = /^gitdir: (.+)/.exec((await read(join(tree, '.git'))).toString())?.[1];
+  if (pointer) return resolve(tree, pointer.trim());
+
+  // A bare repository needs no `.git`, and so can come inside a clone.
+  return (await has('HEAD')) && ((await has('refs')) || (await has('commondir'))) ? tree : undefined;
+}
+
+/** Every name that could be a submodule's. One that is not leads to no repository, and costs a look. */
+function submodulesIn(index: Buffer): string[] {
+  const names: string[] = [];
+
+  for (let at = index.indexOf(SUBMODULE_MODE); at !== -1; at = index.indexOf(SUBMODULE_MODE, at + 1)) {
+    const starts = NAME_OFFSETS.map((offset) => at + offset);
+    const candidates = starts.map((start) => index.toString('utf8', start, index.indexOf(0, start)));
+    names.push(...candidates.filter((name) => name !== ''));
+  }
+  return names;
+}
+
+/** What is missing, unreadable or not a plain file, git cannot use either. */
+async function read(path: string): Promise<Buffer> {
+  const info = await stat(path).catch(() => undefined);
+  if (!info?.isFile() || info.size > MAX_FILE_BYTES) return Buffer.alloc(0);
+  return readFile(path).catch(() => Buffer.alloc(0));
+}

@@ -1,0 +1,41 @@
+import { homedir } from 'node:os';
+import { variable, type Environment } from '../config/home';
+import type { LoadedConfig } from '../config/layers';
+import type { Projects } from '../config/projects';
+import type { Mode } from '../config/schema';
+import { realLocation } from '../files/real-path';
+import type { Sandbox } from '../workspace/sandbox/sandbox';
+import type { Policy } from './policy';
+
+export interface PolicySources {
+  /** The real path of the home. */
+  home: string;
+  env: Environment;
+  projects: Projects;
+  sandbox: Sandbox;
+}
+
+/** The policy in a folder, before a session adds its own grants. `workspace` must be a real path. */
+export async function folderPolicy(
+  { home, env, projects, sandbox }: PolicySources,
+  { config, gitHelpers }: Pick<LoadedConfig, 'config' | 'gitHelpers'>,
+  workspace: string,
+  mode: Mode,
+): Promise<Policy> {
+  const { allow, ask, deny, network } = config.permissions;
+  const { grants } = await projects.get(workspace);
+
+  return {
+    mode,
+    isSandboxed: mode === 'auto' && (await sandbox.status()).isAvailable,
+    allow: [...allow, ...grants],
+    ask,
+    deny,
+    network,
+    workspace,
+    home,
+    userHome: await realLocation(variable(env, 'HOME') ?? homedir()),
+    readable: [],
+    gitHelpers,
+  };
+}

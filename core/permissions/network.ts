@@ -1,0 +1,58 @@
+import { UserError } from '../errors/user-error';
+import { matchesHost } from './rules';
+
+/** Where package managers get their packages, with the mirrors that are usual in mainland China. */
+const REGISTRIES = `
+  registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com registry.npmmirror.com cdn.npmmirror.com jsr.io npm.jsr.io
+  pypi.org files.pythonhosted.org pypi.tuna.tsinghua.edu.cn mirrors.aliyun.com conda.anaconda.org repo.anaconda.com
+  crates.io index.crates.io static.crates.io proxy.golang.org sum.golang.org goproxy.cn
+  repo.maven.apache.org repo1.maven.org plugins.gradle.org services.gradle.org
+  rubygems.org index.rubygems.org repo.packagist.org api.nuget.org pub.dev repo.hex.pm
+`
+  .trim()
+  .split(/\s+/);
+
+const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/i;
+
+/** As many as browsers follow. */
+const MAX_REDIRECTS = 20;
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+/** `host` is as a URL has it. */
+export function isListedHost(list: string[], host: string): boolean {
+  return LOOPBACK.test(host) || [...REGISTRIES, ...list].some((pattern) => matchesHost(pattern, host));
+}
+
+/** A fetch that puts every host to `requireHost` before it goes there, also one that it is redirected to. */
+export function guardedFetch(send: typeof fetch, requireHost: (host: string) => Promise<void>): typeof fetch {
+  return async (input, init) => {
+    const first = new Request(input, init);
+    const headers = new Headers(first.headers);
+    let body = first.body ? await first.arrayBuffer() : undefined;
+    let { method } = first;
+    let url = new URL(first.url);
+
+    for (let count = 0; count <= MAX_REDIRECTS; count++) {
+      if (!/^https?:$/.test(url.protocol)) throw new UserError('error.notWebAddress', { url: url.href });
+      await requireHost(url.hostname);
+
+      const response = await send(url.href, {
+        method,
+        headers,
+        body,
+        signal: first.signal,
+        redirect: 'manual',
+      });
+      const location = response.headers.get('location');
+      if (!REDIRECTS.has(response.status) || location === null) return response;
+      await response.body?.cancel();
+
+      const next = new URL(location, url);
+      if (next.origin !== url.origin) for (const name of ['authorization', 'cookie']) headers.delete(name);
+      if (response.status < 307 && method !== 'HEAD') [method, body] = ['GET', undefined];
+      url = next;
+    }
+    throw new UserError('error.tooManyRedirects', { url: first.url, limit: MAX_REDIRECTS });
+  };
+}

@@ -1,0 +1,127 @@
+import { phrase } from '../../../resources/translations';
+import type { Concern } from '../effects';
+import { quoted } from '../rules';
+import { followBuiltin } from './builtins';
+import { reportChanges } from './changes';
+import { analyseFind } from './find';
+import { analyseGit } from './git';
+import { hardBlock } from './hard-blocks';
+import { reportReads } from './read-only';
+import { known, programOf, raise, report, subshell, type Scope, type Stream, type Word } from './scope';
+import { analyseScripts } from './scripts';
+import { suggestPattern } from './suggestion';
+import { isCosmetic } from './variables';
+import { hiddenCommand, unwrap } from './wrappers';
+
+export interface Command {
+  /** Variables set for this command alone, each as `NAME=value`. */
+  assignments: Word[];
+  words: Word[];
+}
+
+/** What a program is found to do with its arguments. */
+export interface Outcome {
+  isReadOnly: boolean;
+  output?: Stream;
+  /** The same command without what could hide it from a deny rule. */
+  spelling?: Word[];
+}
+
+const DOWNLOADERS = /^(curl|wget2?|fetch|aria2c|https?|xh|nc|ncat|lynx|lwp-request)$/;
+const ELEVATORS = /^(sudo|sudoedit|doas|su|pkexec|run0|runas)$/;
+
+/** Only these hold the programs that the tables describe. `./ls` could be anything. */
+const SYSTEM_PROGRAM = /^(\/(usr\/)?bin\/)?[^/]+$/;
+
+/** A glob can give thousands, and no rule spells out more than this. */
+const MAX_SPELLED = 64;
+
+/** Reports one simple command, with all that it wraps. */
+export async function analyseCommand(command: Command, scope: Scope): Promise<Stream> {
+  const { part, isWrapped } = scope;
+  const { output = {}, isReadOnly, spellings } = await examine(command, scope);
+  const target = spell([...command.assignments, ...command.words]);
+
+  const isNamed = command.words[0]?.isKnown !== false;
+  const concern: Concern | undefined = isNamed
+    ? undefined
+    : { level: 'risky', reason: phrase('reason.unknownProgram') };
+  const suggestion = isReadOnly ? undefined : suggestPattern(command, target);
+  report(
+    { ...scope, part },
+    { kind: 'command', target, spellings, isReadOnly, isIncidental: isWrapped, concern, suggestion },
+  );
+  return output;
+}
+
+/** A glob stays as it was written, so that a rule does not depend on which files there are today. */
+function spell(words: Word[]): string {
+  const written = words.filter(
+    (word, index) => word.glob === undefined || word.glob !== words[index - 1]?.glob,
+  );
+  return written.map(({ text, glob, isKnown }) => glob ?? (isKnown ? quoted(text) : text)).join(' ');
+}
+
+async function examine(
+  { assignments, words }: Command,
+  scope: Scope,
+): Promise<Outcome & { spellings: string[] }> {
+  const [first, ...args] = words;
+  if (!first || --scope.analysis.budget <= 0) return { isReadOnly: false, spellings: [] };
+
+  const program = programOf(first);
+  const plain = [known(program), ...args];
+  const block = first.isDownloaded ? phrase('reason.runsDownload') : await hardBlock(words, scope);
+  if (block) raise(scope, 'blocked', block);
+  if (ELEVATORS.test(program)) raise(scope, 'unconfinable', phrase('reason.sudo', { program }));
+  if (DOWNLOADERS.test(program)) scope.analysis.downloads++;
+
+  const outcome = await examineProgram(program, args, scope);
+  const isGenuine = first.isKnown && SYSTEM_PROGRAM.test(first.text) && first.text.endsWith(program);
+  const isReadOnly = outcome.isReadOnly && isGenuine && assignments.every(isCosmetic);
+
+  // Any program that is not known to only read may be a wrapper, so a deny rule holds from each of its words on.
+  const starts = isReadOnly ? [0] : [...plain.keys()].slice(0, MAX_SPELLED);
+  const tails = starts.map((start) => [
+    known(programOf(plain[start])),
+    ...plain.slice(start + 1, start + MAX_SPELLED),
+  ]);
+  const spellings = [...tails, outcome.spelling ?? plain].map((each) =>
+    each.map(({ text }) => text).join(' '),
+  );
+  return { isReadOnly, output: isReadOnly ? outcome.output : {}, spellings };
+}
+
+async function examineProgram(program: string, args: Word[], scope: Scope): Promise<Outcome> {
+  const wrapped = await unwrap(program, args, scope);
+  if (wrapped) {
+    const isReadOnly = await examineWrapped(wrapped.command, wrapped.scope);
+    return { isReadOnly: isReadOnly && wrapped.isTransparent };
+  }
+
+  if (program === 'git') return analyseGit(args, scope);
+  if (program === 'find') return analyseFind(args, scope, examineWrapped);
+
+  const outcome = (await followBuiltin(program, args, scope)) ?? (await reportReads(program, args, scope));
+  if (outcome) return outcome;
+
+  await analyseScripts(program, args, scope);
+  await reportChanges(program, args, scope);
+
+  const hidden = hiddenCommand(program, args);
+  if (hidden) await examineWrapped({ assignments: [], words: hidden }, subshell(scope));
+  return { isReadOnly: false };
+}
+
+/** Says whether it only reads. Unwrapping can make a verdict stricter, and never widens an allow rule. */
+async function examineWrapped(command: Command, scope: Scope): Promise<boolean> {
+  const { touches } = scope.analysis;
+  const { isWrapped } = scope;
+
+  scope.isWrapped = true;
+  await analyseCommand(command, scope);
+  scope.isWrapped = isWrapped;
+
+  const own = touches.at(-1);
+  return own?.kind === 'command' && own.isReadOnly === true;
+}

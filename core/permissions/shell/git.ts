@@ -1,0 +1,155 @@
+import { lstat } from 'node:fs/promises';
+import { phrase } from '../../../resources/translations';
+import { gitHelpersAt, helperName } from '../../config/git-helpers';
+import { realLocation } from '../../files/real-path';
+import type { Concern } from '../effects';
+import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments } from './arguments';
+import { reportMentions } from './changes';
+import type { Outcome } from './command';
+import { placesOf, touchPath } from './paths';
+import { findUsage, reportUsage } from './read-only';
+import { READ_ONLY_GIT } from './read-only-git';
+import { known, raise, subshell, type Scope, type Word } from './scope';
+
+const GLOBAL_FLAGS =
+  '-P -Cc= --no-pager --no-optional-locks --literal-pathspecs --git-dir= --work-tree= --namespace= --config-env=';
+const HARMLESS_GLOBALS = /^(-P|-C|--no-pager|--no-optional-locks|--literal-pathspecs)$/;
+
+/** The flags of the subcommands that change things whose values must not pass for operands. */
+const VALUED = '-mbBsoe= --message= --source= --exclude= --push-option=';
+
+type Loss = NonNullable<Concern['discards']>['files'] | 'history' | 'remote';
+
+/** What each subcommand can lose, given its arguments. `namesFile` says whether an operand is a path that exists. */
+const LOSSES: Record<string, (read: Arguments, namesFile: boolean) => Loss | false> = {
+  reset: (read) => mayHaveFlag(read, '--hard', '--merge') && 'changed',
+  checkout: (read, namesFile) =>
+    namesFile || mayHaveFlag(read, '-f', '--force', '--ours', '--theirs', '--pathspec-from-file')
+      ? 'changed'
+      : hasFlag(read, '-B') && 'history',
+  switch: (read) =>
+    mayHaveFlag(read, '-f', '--force', '--discard-changes')
+      ? 'changed'
+      : mayHaveFlag(read, '-C', '--force-create') && 'history',
+  restore: (read) => (!hasFlag(read, '-S', '--staged') || mayHaveFlag(read, '-W', '--worktree')) && 'changed',
+  rm: (read) => mayHaveFlag(read, '-f', '--force') && !hasFlag(read, '--cached') && 'changed',
+  'checkout-index': (read) => mayHaveFlag(read, '-f', '--force') && 'changed',
+  'read-tree': (read) => hasFlag(read, '-u') && 'changed',
+  clean: (read) => !hasFlag(read, '-n', '--dry-run') && (hasFlag(read, '-x', '-X') ? 'ignored' : 'untracked'),
+  stash: ({ operands }) => /^(drop|clear)$/.test(operands[0]?.text ?? '') && 'history',
+  branch: (read) => mayHaveFlag(read, '-D', '-M', '-C', '-f', '--force') && 'history',
+  worktree: (read) => read.operands[0]?.text === 'remove' && mayHaveFlag(read, '-f', '--force') && 'history',
+  submodule: (read) => mayHaveFlag(read, '-f', '--force') && 'history',
+  reflog: ({ operands }) => /^(expire|delete|drop)$/.test(operands[0]?.text ?? '') && 'history',
+  gc: (read) => mayHaveFlag(read, '--prune') && 'history',
+  prune: () => 'history',
+  'update-ref': () => 'history',
+  'filter-branch': () => 'history',
+  'filter-repo': () => 'history',
+  push: (read) =>
+    (mayHaveFlag(
+      read,
+      '-f',
+      '-d',
+      '--force-with-lease',
+      '--force-if-includes',
+      '--delete',
+      '--mirror',
+      '--prune',
+    ) ||
+      read.operands.some(({ text }) => /^[+:]/.test(text))) &&
+    'remote',
+};
+
+export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
+  const globals =
+    args[0]?.text === '--version' ? undefined : readArguments(args, GLOBAL_FLAGS, 'first operand');
+  const words = globals?.operands ?? args;
+  const scope = subshell(outer);
+
+  for (const folder of globals ? valuesOf(globals, '-C') : [])
+    scope.folders = folder.isKnown ? placesOf(folder, scope) : [];
+  await touchPath(known('.'), scope, { use: 'list' });
+  await reportHelpers(scope);
+
+  const isPlain =
+    !globals || (globals.isUnderstood && globals.flags.every(({ name }) => HARMLESS_GLOBALS.test(name)));
+  const entry = findUsage(READ_ONLY_GIT, 'git', words);
+  const onlyReads = entry !== undefined && (await reportUsage(entry[0], entry[1].flatMap(withPaths), scope));
+
+  if (!onlyReads) await reportChanges(words, scope);
+  for (const setting of globals ? valuesOf(globals, '-c') : [])
+    await reportAlias(setting, words.slice(1), scope);
+  return { isReadOnly: onlyReads && isPlain, spelling: [known('git'), ...words] };
+}
+
+/** `HEAD:.env` and `-L1,9:.env` name a file too. */
+function withPaths(word: Word): Word[] {
+  const path = /^(?!--)[^:]*:(?:\d:|\([^)]*\)|[/!^])?([^:]+)$/.exec(word.text)?.[1];
+  return path === undefined ? [word] : [word, { ...word, text: path }];
+}
+
+async function reportHelpers(scope: Scope): Promise<void> {
+  const { gitHelpers: trusted } = scope.analysis.policy;
+
+  for (const folder of scope.folders) {
+    const helpers = await gitHelpersAt(await realLocation(folder).catch(() => folder));
+    const names = new Set(helpers.filter((helper) => !trusted.includes(helper)).map(helperName));
+    if (names.size > 0) raise(scope, 'risky', phrase('reason.gitHelpers', { names: [...names].join(', ') }));
+  }
+}
+
+/** An alias that is defined on the spot can stand for any git command, or for a shell's. */
+async function reportAlias({ text }: Word, rest: Word[], scope: Scope): Promise<void> {
+  const [, shell, meaning] = /^alias\.[^=]*=(!?)(.*)/is.exec(text) ?? [];
+  if (meaning === undefined) return;
+
+  const line = [shell ? '' : 'git', meaning, ...rest.map((word) => word.text)].join(' ');
+  await scope.analysis.walkText(line, subshell(scope, { isWrapped: true }));
+}
+
+async function reportChanges([first, ...args]: Word[], scope: Scope): Promise<void> {
+  const subcommand = first?.text ?? '';
+  const read = readArguments(args, VALUED);
+  const { operands } = read;
+  if (first?.isKnown === false) raise(scope, 'risky', phrase('reason.unknownProgram'));
+
+  // Leaving a secret out of the index reads nothing.
+  if (subcommand !== 'rm' && subcommand !== 'restore') await reportMentions(args.flatMap(withPaths), scope);
+  if (
+    subcommand === 'config' ||
+    (subcommand === 'remote' && !/^(show|update|prune)$/.test(operands[0]?.text ?? ''))
+  )
+    raise(scope, 'unconfinable', phrase('reason.protected', { path: '.git/config' }));
+
+  const destination = subcommand === 'clone' || subcommand === 'worktree' ? operands[1] : undefined;
+  if (destination) await touchPath(destination, scope, { use: 'write', isIncidental: true });
+
+  const files = await existingPaths(operands, scope);
+  const namesFile =
+    files.length > 0 || args.some(({ text, isKnown }) => text === '--' || !isKnown || /[*?]|^:/.test(text));
+  const loss = Object.hasOwn(LOSSES, subcommand) && LOSSES[subcommand]?.(read, namesFile);
+  const [folder] = scope.folders;
+
+  if (loss === 'remote') raise(scope, 'unconfinable', phrase('reason.gitRemote'));
+  else if (loss === 'history') raise(scope, 'risky', phrase('reason.gitHistory'));
+  else if (loss)
+    raise(
+      scope,
+      'risky',
+      phrase('reason.gitDiscards'),
+      folder ? { folder, files: loss, paths: files } : undefined,
+    );
+  else if (!read.operands.every(({ isKnown }) => isKnown) && Object.hasOwn(LOSSES, subcommand))
+    raise(scope, 'vague', phrase('reason.unknownPath'));
+}
+
+async function existingPaths(words: Word[], scope: Scope): Promise<string[]> {
+  const exists = async (word: Word): Promise<boolean> =>
+    (
+      await Promise.all(placesOf(word, scope).map((place) => lstat(place).then(Boolean, () => false)))
+    ).includes(true);
+
+  const found = await Promise.all(words.map(exists));
+  return words.filter((_, index) => found[index]).map(({ text }) => text);
+}

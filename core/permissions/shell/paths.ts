@@ -1,0 +1,102 @@
+import { lstat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { phrase } from '../../../resources/translations';
+import type { FileTouch } from '../effects';
+import { fileTouch, guardedContents, type Reach } from '../file-touches';
+import { secretAimedAt } from './globs';
+import { raise, report, type Scope, type Word } from './scope';
+
+/** Nothing is kept in these, and nothing secret comes out. */
+const STREAMS = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/[012])$/;
+
+/** Bash opens a connection in place of such a file. */
+const SOCKET = /^\/dev\/(tcp|udp)\//;
+
+export interface PathUse {
+  /** `mention` is for a program that we do not know, and counts only if such a file exists. */
+  use: 'list' | 'read' | 'mention' | 'write' | 'replace' | 'move' | 'delete';
+  /** Set if a folder is used with all that is in it. */
+  reach?: Reach;
+  isIncidental?: boolean;
+}
+
+/** Where a word leads from each folder that the shell may be in. A `..` is left for the file system to follow. */
+export function placesOf({ text }: Word, { folders }: Scope): string[] {
+  // Git Bash writes `C:\` as `/c/`, and has a root of its own.
+  const path =
+    process.platform === 'win32'
+      ? text.replace(/^\/([a-z])(\/|$)/i, '$1:/').replace(/^\/tmp/, join(homedir(), 'AppData/Local/Temp'))
+      : text;
+  return isAbsolute(path) ? [path] : folders.map((folder) => `${folder}/${path}`);
+}
+
+/** Reports what a command does with the path in one of its words. */
+export async function touchPath(word: Word, scope: Scope, how: PathUse): Promise<void> {
+  const { use } = how;
+  const isRead = use === 'list' || use === 'read' || use === 'mention';
+  if (word.isKnown && STREAMS.test(word.text)) return;
+  if (word.found) return touchFound(word, scope, how);
+  if (SOCKET.test(word.text))
+    return raise(scope, 'risky', phrase('reason.host', { host: word.text.split('/')[3] ?? '' }));
+
+  const places = placesOf(word, scope);
+  if (use !== 'mention' && (!word.isKnown || places.length === 0)) {
+    const isOwnTemp = word.text.startsWith('/tmp/') && !word.text.includes('..');
+    const isMild = isRead || isOwnTemp || (use === 'write' && how.isIncidental);
+    raise(scope, isMild ? 'vague' : 'risky', phrase('reason.unknownPath'));
+  }
+
+  const aimedAt = word.glob !== undefined && use !== 'list' && secretAimedAt(word.glob);
+  if (aimedAt) places.push(...placesOf({ ...word, text: aimedAt }, scope));
+
+  for (const place of places) {
+    scope.analysis.budget--;
+    // A name that no file system takes, such as a long message, touches nothing.
+    await touchPlace(place, word, scope, how).catch(() => {
+      if (use !== 'mention') raise(scope, isRead ? 'vague' : 'risky', phrase('reason.unknownPath'));
+    });
+  }
+}
+
+async function touchPlace(
+  place: string,
+  word: Word,
+  scope: Scope,
+  { use, reach, isIncidental }: PathUse,
+): Promise<void> {
+  const existing = await lstat(place).catch(() => undefined);
+  if (use === 'mention' && !existing) return;
+
+  const kind = use === 'list' || use === 'read' || use === 'mention' ? 'read' : 'write';
+  const isUnlinked = (use === 'delete' || use === 'move') && existing?.isSymbolicLink();
+  const touch: FileTouch = isUnlinked
+    ? { kind, target: join((await fileTouch(kind, dirname(place))).target, basename(place)) }
+    : await fileTouch(kind, place);
+
+  const holdsData = existing !== undefined && (existing.isDirectory() ? use === 'delete' : existing.size > 0);
+  const common = { isIncidental: isIncidental || use === 'mention' || !word.isKnown };
+  report(scope, {
+    ...touch,
+    ...common,
+    isListing: use === 'list',
+    destroys: holdsData && (use === 'replace' || use === 'delete'),
+    isTemporary: word.text.startsWith('/tmp/') && /^(\/private)?\/tmp\//.test(touch.target),
+  });
+
+  if (!reach) return;
+  for (const inner of await guardedContents(kind, place, scope.analysis.policy, reach))
+    report(scope, { ...common, ...inner });
+}
+
+/** The paths that `find` gives, as a program would use them: it opens each, and so follows links. */
+async function touchFound({ found }: Word, scope: Scope, how: PathUse): Promise<void> {
+  if (!found) return;
+  if (how.use === 'delete' || how.use === 'replace')
+    return raise(scope, 'risky', phrase('reason.unknownPath'));
+
+  const includes = (name: string, isFolder: boolean): boolean =>
+    isFolder || how.reach !== undefined || found.includes(name);
+  const reach = how.use === 'list' ? undefined : { followsLinks: true, includes };
+  for (const root of found.roots) await touchPath(root, scope, { ...how, reach });
+}

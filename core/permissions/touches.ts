@@ -1,0 +1,23 @@
+import type { Effects, Touch } from './effects';
+import { fileTouch, guardedContents } from './file-touches';
+import type { Policy } from './policy';
+
+/** Resolves a call's effects against the files as they are now. `undefined` effects are undeclared. */
+export async function touchesOf(effects: Effects | undefined, policy: Policy): Promise<Touch[]> {
+  if (!effects) return [{ kind: 'undeclared', target: '' }];
+
+  const { reads = [], writes = [], removes = [], command, host, plan } = effects;
+  const touches: Touch[] = await Promise.all([
+    ...reads.map((path) => fileTouch('read', path)),
+    ...[...removes, ...writes].map((path) => fileTouch('write', path)),
+  ]);
+
+  for (const path of removes) touches.push(...(await guardedContents('write', path, policy)));
+  if (host !== undefined) touches.push({ kind: 'host', target: host });
+  if (plan !== undefined) touches.push({ kind: 'plan', target: plan });
+  if (command) {
+    const { analyseLine } = await import('./shell/line');
+    touches.push(...(await analyseLine(command, policy)));
+  }
+  return touches.length > 0 ? touches : [{ kind: 'nothing', target: '' }];
+}
