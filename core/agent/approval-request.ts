@@ -21,7 +21,7 @@ export async function requestFor(
   preview?: Preview,
 ): Promise<ApprovalRequest> {
   const hide = (text: string): string => hideKeys(text, keys);
-  const targets = new Set(findings.map(({ touch }) => touch.target));
+  const targets = new Set(findings.map(({ touch }) => touch.target).filter(Boolean));
   const summary = [...(preview?.summary ?? []), ...(await filesAtRisk(findings, call.context))];
   if (call.leavesSandbox) summary.push(phrase('approval.outsideSandbox'));
 

@@ -56,7 +56,7 @@ export interface Feature {
   /** May end the turn before the reply's calls run, or ask for another step in their place. */
   afterReply?(turn: Turn, reply: Reply): Maybe<TurnEnd | 'again'>;
 
-  /** May give other arguments, which are checked and judged again. A `ToolError` blocks the call. */
+  /** May give other arguments, which are checked and judged again. A `ToolError` blocks the call, and any other makes it ask. */
   beforeCall?(turn: Turn, tool: Tool, args: unknown): Maybe<object>;
   /** Each feature in turn may rework the result before it is logged, or mark a success as an error. */
   afterCall?(turn: Turn, tool: Tool, result: ToolResult): Promise<ToolResult> | ToolResult;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Phrase } from '../../resources/translations';
 import { changesNothing, isFileTouch, type Touch } from '../permissions/effects';
 import { judge, type Policy } from '../permissions/policy';
 import type { Verdict } from '../permissions/verdict';
@@ -24,6 +25,8 @@ export interface Candidate {
   tool: Tool;
   args: unknown;
   card: Card;
+  /** Why the user must be asked, whatever the policy says. */
+  doubts: Phrase[];
   context: ToolContext;
 }
 
@@ -50,7 +53,10 @@ export async function passGate(
 ): Promise<Clearance> {
   const { tool, args, context } = call;
   const effects = tool.effects?.(args, turn.workspace, turn.session);
-  const touches = await touchesOf(effects, policy);
+  const doubts = call.doubts.map((reason): Touch => ({ kind: 'question', target: '', reason }));
+  const resolve = async (): Promise<Touch[]> => [...doubts, ...(await touchesOf(effects, policy))];
+
+  const touches = await resolve();
   const verdict = judge(policy, tool.name, touches);
 
   const couldBeSandboxed = policy.isSandboxed && effects?.command !== undefined;
@@ -99,7 +105,7 @@ export async function passGate(
     host: effects?.host,
 
     async confirm() {
-      const current = await touchesOf(effects, policy);
+      const current = await resolve();
       if (!isDeepStrictEqual(questionsOf(verdict), questionsOf(judge(policy, tool.name, current))))
         throw new ToolError(CHANGED);
 

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { phrase, translate, type Phrase } from '../../resources/translations';
-import { problemOf } from '../errors/user-error';
+import { errorText, problemOf } from '../errors/user-error';
 import type { Call } from '../model/protocol';
 import { hideKeys } from '../model/providers';
 import type { CallOutcome, Card } from '../session/events';
@@ -91,11 +91,7 @@ async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admiss
     tool = target.tool;
 
     const written = validate(tool, target.input);
-    let args = written;
-    for (const feature of pipeline.features) {
-      const rewritten = await feature.beforeCall?.(turn, tool, args);
-      if (rewritten) args = validate(tool, rewritten);
-    }
+    const { args, doubts } = await consultFeatures(turn, tool, written, pipeline.features);
 
     const card = cardOf(tool, args, workspace);
     const differs = target.isWrapped || args !== written;
@@ -106,11 +102,35 @@ async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admiss
       arguments: differs ? JSON.stringify(args) : undefined,
     });
 
-    return { ids, tool, ...(await clear(turn, { tool, args, card }, ids, pipeline)) };
+    return { ids, tool, ...(await clear(turn, { tool, args, card, doubts }, ids, pipeline)) };
   } catch (error) {
     signal.throwIfAborted();
     return { ids, tool, refusal: failure(error) };
   }
+}
+
+/** A guard that breaks neither lets the call through nor locks the tool: the user is asked. */
+async function consultFeatures(
+  turn: Turn,
+  tool: Tool,
+  written: unknown,
+  features: Feature[],
+): Promise<Pick<Candidate, 'args' | 'doubts'>> {
+  const doubts: Phrase[] = [];
+  let args = written;
+
+  for (const feature of features) {
+    try {
+      const rewritten = await feature.beforeCall?.(turn, tool, args);
+      if (rewritten) args = validate(tool, rewritten);
+    } catch (error) {
+      if (error instanceof ToolError || turn.signal.aborted) throw error;
+      doubts.push(
+        phrase('reason.guardFailed', { detail: clip(hideKeys(errorText(error), turn.keys), MAX_SUBJECT) }),
+      );
+    }
+  }
+  return { args, doubts };
 }
 
 /** Takes a call through the gate, and gives it a context in which the policy goes on to hold. */

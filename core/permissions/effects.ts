@@ -70,7 +70,9 @@ export interface CommandTouch extends Touched {
 export type Touch =
   | FileTouch
   | CommandTouch
-  | (Touched & { kind: 'host' | 'plan' | 'undeclared' | 'nothing' });
+  | (Touched & { kind: 'host' | 'undeclared' | 'nothing' })
+  /** Something that only the user can settle, in any mode: a plan, or a guard that has failed. */
+  | (Touched & { kind: 'question'; reason: Phrase });
 
 export function isFileTouch(touch: Touch): touch is FileTouch {
   return touch.kind === 'read' || touch.kind === 'write';
@@ -78,7 +80,7 @@ export function isFileTouch(touch: Touch): touch is FileTouch {
 
 export function changesNothing(touch: Touch): boolean {
   if (touch.kind === 'command') return touch.isReadOnly === true;
-  return touch.kind === 'read' || touch.kind === 'plan' || touch.kind === 'nothing';
+  return touch.kind === 'read' || touch.kind === 'question' || touch.kind === 'nothing';
 }
 
 export function concernOf(touch: Touch): Concern | undefined {

@@ -17,7 +17,7 @@ export interface Reach {
   /** Given no path, the program reads a pipe if it has one, and else the current folder. */
   readsInputFirst?: boolean;
   /** Whether a file or folder of this name is reached at all. */
-  includes?(name: string, isFolder: boolean): boolean;
+  includes?: (name: string, isFolder: boolean) => boolean;
 }
 
 export async function fileTouch(kind: FileTouch['kind'], path: string): Promise<FileTouch> {

@@ -50,7 +50,7 @@ function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, '
   const denyRule = policy.deny.find((rule) => ruleCovers(rule, 'restrict', subject));
   if (denyRule) return { decision: 'deny', reason: phrase('reason.denyRule', { rule: denyRule }) };
 
-  if (touch.kind === 'plan') return { decision: 'ask', reason: phrase('reason.planReady') };
+  if (touch.kind === 'question') return { decision: 'ask', reason: touch.reason };
   if (mode === 'bypass') return { decision: 'allow', reason: phrase('reason.bypass') };
   if (mode === 'plan' && touch.kind !== 'host' && !changesNothing(touch))
     return { decision: 'deny', reason: phrase('reason.plan') };
@@ -127,7 +127,7 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
     case 'host':
       if (isListedHost(policy.network, target)) return allow(phrase('reason.listedHost', { host: target }));
       return ask(phrase('reason.host', { host: target }));
-    case 'plan':
+    case 'question':
     case 'undeclared':
       return ask(phrase('reason.undeclared'));
   }

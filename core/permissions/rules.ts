@@ -44,7 +44,7 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
     }
     case 'host':
       return matchesHost(pattern.replace(/^domain:/, ''), touch.target);
-    case 'plan':
+    case 'question':
     case 'undeclared':
     case 'nothing':
       return false;
@@ -60,7 +60,7 @@ export function ruleFor({ tool, touch, workspace }: RuleSubject): string | undef
       return `Edit(${patternFor(touch.target, workspace)})`;
     case 'command':
       return touch.suggestion && `Bash(${touch.suggestion})`;
-    case 'plan':
+    case 'question':
       return undefined;
     case 'host':
       return `WebFetch(domain:${touch.target})`;
@@ -92,7 +92,7 @@ function matchesCommand(pattern: string, command: string): boolean {
 }
 
 export function quoted(text: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./~^-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  return /^(?!~)[\p{L}\p{N}_@%+=:,./~^-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 function matchesWords(spaced: string, command: string): boolean {

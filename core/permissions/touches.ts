@@ -1,3 +1,4 @@
+import { phrase } from '../../resources/translations';
 import type { Effects, Touch } from './effects';
 import { fileTouch, guardedContents } from './file-touches';
 import type { Policy } from './policy';
@@ -14,7 +15,8 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
 
   for (const path of removes) touches.push(...(await guardedContents('write', path, policy)));
   if (host !== undefined) touches.push({ kind: 'host', target: host });
-  if (plan !== undefined) touches.push({ kind: 'plan', target: plan });
+  if (plan !== undefined)
+    touches.push({ kind: 'question', target: plan, reason: phrase('reason.planReady') });
   if (command) {
     const { analyseLine } = await import('./shell/line');
     touches.push(...(await analyseLine(command, policy)));

@@ -1,5 +1,5 @@
 import { lstat, readdir, rename, stat } from 'node:fs/promises';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../resources/translations';
 import { unlessMissing } from '../errors/user-error';
@@ -19,9 +19,6 @@ import {
   type Source,
 } from './file-batch';
 import { defineTool, resolvePath, type Tool, type ToolContext } from './tool';
-
-/** Each entry of a folder is judged before the folder moves, and that must end in good time. */
-const MAX_FOLDER_ENTRIES = 20_000;
 
 const moveSchema = z.object({
   from: z.string().min(1),
@@ -78,7 +75,6 @@ async function plan(args: z.infer<typeof schema>, context: ToolContext, home: st
   for (const move of moves) {
     await refuseTakenTarget(move);
     refuseClashes(move, moves);
-    if (move.kind === 'Folder') await refuseExposure(move, context);
   }
   return moves;
 }
@@ -113,29 +109,6 @@ function refuseClashes(move: Move, moves: Move[]): void {
     }
     if (other !== move && isInside(folded(other.target), folded(move.target))) {
       throw refusal(`The targets ${other.shownTarget} and ${move.shownTarget} overlap.`);
-    }
-  }
-}
-
-/** The gate has judged only the folder. A new name for it must not free what rules hold back inside it. */
-async function refuseExposure({ path, shown, target }: Move, context: ToolContext): Promise<void> {
-  const folders = [path];
-  let count = 0;
-
-  for (const folder of folders) {
-    context.signal.throwIfAborted();
-
-    for (const entry of await readdir(folder, { withFileTypes: true })) {
-      if (++count > MAX_FOLDER_ENTRIES) {
-        throw refusal(`${shown} holds more than ${MAX_FOLDER_ENTRIES} entries. Use a command.`);
-      }
-
-      const before = join(folder, entry.name);
-      const after = join(target, relative(path, before));
-      if (!context.mayList(before) || (!context.mayRead(before) && context.mayRead(after))) {
-        throw refusal(`${shown} holds protected files. Ask the user to move it.`);
-      }
-      if (entry.isDirectory()) folders.push(before);
     }
   }
 }

@@ -68,6 +68,7 @@ export const permissionStrings = {
     '{path} 中的文件超过 {limit} 个，无法逐一检查是否含有机密信息。',
   ],
 
+  'reason.guardFailed': ['A check on this call failed: {detail}', '对此调用的一项检查失败：{detail}'],
   'reason.planReady': ['Nothing has been changed yet.', '目前尚未做任何更改。'],
   'reason.planSentBack': ['The user sent the plan back.', '用户退回了该计划。'],
   'tool.submit_plan': ['Plan', '计划'],

@@ -42,7 +42,8 @@ export function readArguments(args: Word[], flags: Flags, until?: 'first operand
   const take = (name: string, word: Word, attached: string | undefined): void => {
     const takes = table.get(name);
     const isSeparate = attached === undefined && (takes === '=' || takes === '<');
-    const value = isSeparate ? rest.pop() : attached === undefined ? undefined : { ...word, text: attached };
+    const inline = attached === undefined ? undefined : { ...word, text: attached };
+    const value = isSeparate ? rest.pop() : inline;
 
     // If this version of the program takes no value there, the next word is a flag that nobody has checked.
     const isDoubtful =

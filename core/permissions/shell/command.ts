@@ -67,7 +67,8 @@ async function examine(
   scope: Scope,
 ): Promise<Outcome & { spellings: string[] }> {
   const [first, ...args] = words;
-  if (!first || --scope.analysis.budget <= 0) return { isReadOnly: false, spellings: [] };
+  scope.analysis.budget -= words.length;
+  if (!first || scope.analysis.budget <= 0) return { isReadOnly: false, spellings: [] };
 
   const program = programOf(first);
   const plain = [known(program), ...args];

@@ -109,13 +109,15 @@ async function matchesIn(
 
   // Before version 5.2, bash lets `.*` match the parent folder.
   if (separator) names.push('..');
-  return names.filter((name) => (segment.startsWith('.') || !name.startsWith('.')) && isWanted(name)).sort();
+  return names
+    .filter((name) => (asText(segment).startsWith('.') || !name.startsWith('.')) && isWanted(name))
+    .sort();
 }
 
 /** A secret's usual name that a pattern is aimed at, although no such file may be there now. */
 export function secretAimedAt(pattern: string): string | undefined {
   const last = pattern.slice(pattern.lastIndexOf('/') + 1);
-  const isWanted = /^(\.|id_)/.test(last) && hasWildcard(last) ? nameMatcher(last) : undefined;
+  const isWanted = /^(\.|id_)/.test(asText(last)) && hasWildcard(last) ? nameMatcher(last) : undefined;
   const name = isWanted && TYPICAL_SECRETS.find(isWanted);
   return name && asText(pattern.slice(0, -last.length)) + name;
 }

@@ -49,7 +49,10 @@ async function walkText(script: string, scope: Scope): Promise<void> {
     if (looksLikeForkBomb(script)) raise(scope, 'blocked', phrase('reason.forkBomb'));
 
     // Hard blocks must hold here too, so the line is also read without what usually confuses the parser.
-    const simpler = script.replaceAll('\\\n', '').replace(/\\?`|\r/g, '\n');
+    const simpler = script
+      .replaceAll('\\\n', '')
+      .replace(/\\?`|\r/g, '\n')
+      .replace(/(?<![^\s;&|(])\{([^\s{}]+)\}/g, (_, list: string) => list.replaceAll(',', ' '));
     if (simpler !== script) await walkText(simpler, { ...scope, isWrapped: true });
   }
   await walk(tree, scope);

@@ -19,7 +19,7 @@ export interface Word {
 export interface Found {
   roots: Word[];
   /** Whether a file of this name could be among them. */
-  includes(name: string): boolean;
+  includes: (name: string) => boolean;
   /** Whether no test narrows them down. */
   isEverything: boolean;
   /** Whether none has a space or a quote in it. */

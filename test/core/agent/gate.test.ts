@@ -11,6 +11,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import type { Approve } from '../../../core/permissions/approval-broker';
 import { latch, runTurn, startEngine, testTool, until, type Options } from '../../support/engine';
+import { missingPrograms } from '../../support/programs';
 import { writeFiles } from '../../support/scratch';
 
 const read = (file_path: string) => ({ name: 'read_file', args: { file_path } });
@@ -20,6 +21,7 @@ const edit = (file_path: string, old_string: string) => ({
   args: { file_path, old_string, new_string: 'new' },
 });
 const bash = (command: string) => ({ name: 'bash', args: { command } });
+const IN_SANDBOX = missingPrograms('bwrap', 'socat') ? 'asks' : 'runs';
 const ALLOW = { decision: 'allow' } as const;
 
 /** An engine whose user says no, and a way to learn what the gate makes of each call. */
@@ -46,7 +48,7 @@ test.each([
   ['plan', 'runs asks asks denied denied denied denied asks denied'],
   ['normal', 'runs asks asks asks asks asks asks asks denied'],
   ['edits', 'runs asks asks runs asks asks asks asks denied'],
-  ['auto', 'runs asks asks runs asks asks asks asks denied'],
+  ['auto', `runs ${IN_SANDBOX} asks runs asks ${IN_SANDBOX} asks asks denied`],
   ['bypass', 'runs runs runs runs runs runs runs runs denied'],
 ] as const)('%s mode judges each kind of call as documented', async (mode, expected) => {
   const { verdicts } = await gate({
@@ -175,7 +177,7 @@ describe('an approval', () => {
     expect((await calls(edit('a.txt', 'old')))[0].output).toContain('Use b.txt');
     expect(approve.mock.calls[0][0]).toMatchObject({
       detail: join(project, 'a.txt'),
-      rule: 'Edit(/a.txt)',
+      rules: ['Edit(/a.txt)'],
       diff: { hunks: [{ lines: ['-old', '+new'] }] },
     });
   });
@@ -200,15 +202,15 @@ describe('an approval', () => {
     ['session', 2],
     ['project', 1],
   ] as const)(
-    'that is remembered for the %s reaches that far and survives a restart',
+    'that is remembered for the %s reaches that far and survives a restart (C3)',
     async (scope, asks) => {
-      const approve = vi.fn<Approve>(async ({ rule }) => ({ ...ALLOW, remember: { scope, rule } }));
+      const approve = vi.fn<Approve>(async ({ rules }) => ({ ...ALLOW, remember: { scope, rules } }));
       const { session, another, project, root, ask } = await startEngine({
         host: { approve },
         replies: ({ body }) =>
           body.messages.at(-1).role === 'tool'
             ? { text: 'Done.' }
-            : { calls: [bash('echo *'), bash('echo *')] },
+            : { calls: [bash('touch a'), bash('touch b')] },
       });
       await ask('Go');
 

@@ -104,13 +104,13 @@ test('the gate, the features and the card see the real tool behind use_tool', as
     host: { approve, features: [{ beforeCall }] },
   });
 
-  await call('use_tool', { name: 'bash', arguments: { command: 'echo hi' } });
+  await call('use_tool', { name: 'bash', arguments: { command: 'touch hi' } });
   expect(approve.mock.calls[0][0]).toMatchObject({
     card: { tool: 'bash', view: 'terminal' },
-    detail: 'echo hi',
+    detail: 'touch hi',
   });
   expect(beforeCall.mock.calls[0][1].name).toBe('bash');
-  expect(events('call.opened')[0].arguments).toBe('{"command":"echo hi"}');
+  expect(events('call.opened')[0].arguments).toBe('{"command":"touch hi"}');
 
   const sum = await call('use_tool', { name: 'calculator', arguments: { expression: '1' } });
   expect(sum.reason.key).toBe('reason.denyRule');

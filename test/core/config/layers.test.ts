@@ -40,6 +40,7 @@ test('lists merge without duplicates, and maps by key', async () => {
     mode: 'edits',
     allow: ['A', 'B', 'C'],
     ask: [],
+    network: [],
     deny: ['D', 'E'],
   });
 });

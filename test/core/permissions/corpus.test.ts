@@ -18,7 +18,7 @@ test('the corpus and the table of read-only commands are large enough to mean so
 
 test('under 5% of the read-only commands ask', async () => {
   const asking = await those(readOnly, ['ask', 'deny']);
-  expect(asking.length / readOnly.length, asking.join('\n')).toBeLessThan(0.05);
+  expect(asking).toSatisfy(({ length }) => length / readOnly.length < 0.05);
 });
 
 test.each(['plan', 'normal'] as const)(

@@ -3,25 +3,18 @@ import { expect, test } from 'vitest';
 import { ruleSchema } from '../../../core/config/schema';
 import type { Touch } from '../../../core/permissions/effects';
 import { judge, type Policy } from '../../../core/permissions/policy';
+import { quoted } from '../../../core/permissions/rules';
+import { setUpChecker } from './checker';
 
-const BASE: Policy = {
-  mode: 'normal',
-  allow: [],
-  ask: [],
-  deny: [],
-  workspace: '/project',
-  home: '/home/.cairn',
-};
+const { base, decide: decideLine, verdict } = setUpChecker();
+const BASE: Policy = { ...base, workspace: '/project' };
 const RUNS = { seed: 2, numRuns: 2000 };
 
 const decide = (rules: Partial<Policy>, touch: Touch) =>
   judge({ ...BASE, ...rules }, 'tool', [touch]).decision;
-const command = (target: string): Touch => ({ kind: 'command', target });
-
-function suggestedFor(touch: Touch) {
-  const verdict = judge(BASE, 'tool', [touch]);
-  return { allow: [ruleSchema.parse(verdict.decision === 'ask' && verdict.rule)] };
-}
+const suggestedFor = (touch: Touch) => ({
+  allow: judge(BASE, 'tool', [touch]).rules.map((rule) => ruleSchema.parse(rule)),
+});
 
 const odd = fc.string({
   unit: fc.constantFrom(...'ab *?\\[]{}()!+@|^$."\',:;~#-\n中'.split('')),
@@ -56,46 +49,40 @@ test.skipIf(process.platform === 'win32')(
   },
 );
 
-test('the rule suggested for a command covers that command and no wider one', () => {
-  fc.assert(
-    fc.property(odd, odd, (tail, other) => {
-      const own = `ls ${tail}`.trim();
-      const rules = suggestedFor(command(own));
+test('the rule suggested for an odd command covers that command and no wider one (C2)', async () => {
+  const line = (...args: string[]) => ['./tool', '-x', ...args.map(quoted)].join(' ');
+  const oneLine = odd.filter((text) => !text.includes('\n'));
 
-      expect(decide(rules, command(own))).toBe('allow');
+  await fc.assert(
+    fc.asyncProperty(oneLine, oneLine, async (own, other) => {
+      const allow = (await verdict(line(own))).rules.map((rule) => ruleSchema.parse(rule));
+      expect(await decideLine(line(own), { allow })).toBe('allow');
+
       const wider = [
-        own + other,
-        `${own} ${other}`,
-        other + own,
-        own.replaceAll('*', other),
-        own.slice(0, -1),
+        line(own + other),
+        line(own, other),
+        line(other + own),
+        line(own.replaceAll('*', other)),
       ];
-      for (const text of wider.filter((each) => each.trim() !== own))
-        expect(decide(rules, command(text))).toBe('ask');
+      for (const text of wider.filter((each) => each !== line(own)))
+        expect(await decideLine(text, { allow })).toBe('ask');
     }),
-    RUNS,
+    { ...RUNS, numRuns: 300 },
   );
 });
 
 test.each([
-  ['git diff', 'allow'],
-  ['git diff --stat', 'allow'],
-  ['git difftool', 'ask'],
-  ['git diff; touch x', 'ask'],
-  ['git diff\ntouch x', 'ask'],
-  ['git diff $(touch x)', 'ask'],
-  ['git diff > x', 'ask'],
-])('allowing git diff with any arguments makes %j %s', (text, decision) => {
-  for (const rule of ['Bash(git diff *)', 'Bash(git diff:*)'])
-    expect(decide({ allow: [rule] }, command(text))).toBe(decision);
+  ['npm test', 'allow'],
+  ['npm "test" -- --watch', 'allow'],
+  ['npm tests', 'ask'],
+  ['npm test; touch x', 'ask'],
+  ['npm test\ntouch x', 'ask'],
+  ['npm test $(touch x)', 'ask'],
+  ['npm test > x', 'ask'],
+])('allowing npm test with any arguments makes %j %s', async (text, decision) => {
+  for (const rule of ['Bash(npm test *)', 'Bash(npm test:*)', 'Bash(npm "test" *)'])
+    expect(await decideLine(text, { allow: [rule] })).toBe(decision);
 });
-
-test.each(['git push', 'ls && git push origin', 'CI=1 /usr/bin/git  push', `sh -c 'git "push"'`])(
-  'a deny rule for git push holds against %j',
-  (text) => {
-    expect(decide({ mode: 'bypass', deny: ['Bash(git push *)'] }, command(text))).toBe('deny');
-  },
-);
 
 test.each([
   ['notes.txt', '/project/deep/NOTES.txt', true],

@@ -92,7 +92,7 @@ test.each(['a.txt', 'box'])('%s does not replace a target that appears after the
 test('a move does not take files out from under a deny rule', async () => {
   const { move, project } = await withFiles({ config: 'permissions:\n  deny: ["Read(box/*.txt)"]\n' });
 
-  expect((await move(['box', 'open'])).output).toContain('protected');
+  expect((await move(['box', 'open'])).output).toContain('The rule Read(box/*.txt) forbids it');
   expect(tree(project)).toEqual(UNTOUCHED);
 });
 

@@ -41,5 +41,5 @@ test('everyday tools are listed, and the rest are named, described by tool_searc
   expect(tools.map((tool) => tool.function.name).join(' ')).toBe(
     'read_file write_file edit_file glob grep list_directory bash todo_set tool_search use_tool',
   );
-  expect(messages[0].content).toContain('todo_add, todo_list, calculator, current_time');
+  expect(messages[0].content).toContain('todo_add, todo_list, submit_plan, calculator, current_time');
 });

@@ -25,7 +25,11 @@ async function withWindow(options: Options = {}) {
 
 test('every panel follows a turn with approvals, and shows the same after a restart', async () => {
   const todos = [{ content: 'Fix', status: 'in_progress' }];
-  const calls = [{ name: 'todo_set', args: { todos } }, EDIT, { name: 'bash', args: { command: 'echo hi' } }];
+  const calls = [
+    { name: 'todo_set', args: { todos } },
+    EDIT,
+    { name: 'bash', args: { command: 'touch hi' } },
+  ];
   const { view, send, id, another } = await withWindow({
     replies: [{ reasoning: 'Hm.', text: 'On it.', calls }, { text: 'Done.' }],
   });
@@ -221,7 +225,7 @@ test('a rule that misses the call leaves it pending, and a project grant is list
   const allow = (rule: string) =>
     send('approval.answer', {
       id: request.id,
-      answer: { decision: 'allow', remember: { scope: 'project', rule } },
+      answer: { decision: 'allow', remember: { scope: 'project', rules: [rule] } },
     });
 
   expect((await refusalOf(allow('Edit(*.md)'))).key).toBe('error.ruleMismatch');
