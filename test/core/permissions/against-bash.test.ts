@@ -8,54 +8,11 @@ import { setUpChecker } from './checker';
 const { decide, project } = setUpChecker();
 
 /** The worst that any line made of these can do is to make an empty file, or print one that the test wrote. */
-const PIECES = [
-  ...[
-    ' ',
-    ' ',
-    ' ',
-    '\n',
-    ';',
-    '&&',
-    '||',
-    '|',
-    '\\',
-    '\\\n',
-    '\t',
-    '\r',
-    '#',
-    "'",
-    '"',
-    '`',
-    '$',
-    '$(',
-    '(',
-    ')',
-  ],
-  ...[
-    '{',
-    '}',
-    '${a:-',
-    '$a',
-    'a=',
-    "$'",
-    '$"',
-    '<',
-    '<<E',
-    '<<-E',
-    "<<'E'",
-    '<<<',
-    '\nE\n',
-    'E',
-    '2>&1',
-    ',',
-    '*',
-    '!',
-    '[',
-    ']',
-    '=',
-  ],
-  ...['echo ', 'echo ', 'cat ', 'cat ', 'touch made', 'touch made', '.env', '.e', 'nv', 'a'],
-];
+const SPACING = [' ', ' ', ' ', '\n', '\\\n', '\t', '\r', '\nE\n'];
+const SYNTAX =
+  "; && || | \\ # ' \" ` $ $( ( ) { } ${a:- $a a= $' $\" < <<E <<-E <<'E' <<< E 2>&1 , * ! [ ] =";
+const WORDS = ['echo ', 'echo ', 'cat ', 'cat ', 'touch made', 'touch made', '.env', '.e', 'nv', 'a'];
+const PIECES = [...SPACING, ...SYNTAX.split(' '), ...WORDS];
 
 test.skipIf(process.platform === 'win32')(
   'a line that is judged read-only changes nothing and prints no secret in real bash',
