@@ -21,6 +21,7 @@ export interface SessionFrame extends Pick<
   | 'effort'
   | 'turn'
   | 'ratings'
+  | 'grants'
   | 'spend'
   | 'spendByModel'
   | 'saved'
@@ -86,6 +87,7 @@ export async function sessionView(services: Services, id: string): Promise<View<
       isDeleted,
       warnings,
       ratings: { ...ratings },
+      grants: [...new Set(session.state.grants)],
       status: statusOf(services, session),
       ended: session.lastEnd,
       isElsewhere: session.isOpenElsewhere && !session.lastEnd,

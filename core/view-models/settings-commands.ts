@@ -81,15 +81,6 @@ export function settingsCommands(services: Services, native: NativeWindow | unde
         announce(projects.update(await realFolder(path), (project) => (project.trusted = fingerprint))),
     ),
 
-    'grant.revoke': command(z.object({ folder: z.string(), rule: z.string() }), ({ folder, rule }) =>
-      announce(
-        projects.update(
-          folder,
-          (project) => (project.grants = project.grants.filter((other) => other !== rule)),
-        ),
-      ),
-    ),
-
     'window.showing': command(z.object({ id: z.string().nullable() }), ({ id }) => native?.showing(id)),
   };
 }

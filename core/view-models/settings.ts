@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Phrase } from '../../resources/translations';
 import { userConfigPath, type LoadedConfig } from '../config/layers';
 import { preferencesSchema, type Preferences } from '../config/preferences';
@@ -33,6 +34,9 @@ export interface Settings extends Pick<Config, 'model' | 'maxSteps' | 'maxCost' 
   /** Set where there is no keyring, so that keys go to this file. */
   keyFile: string | null;
   grants: { folder: string; rule: string }[];
+  /** The network allow list. */
+  hosts: string[];
+  auditPath: string;
 }
 
 export function settingsView(services: Services, native: NativeWindow | undefined): Promise<View<Settings>> {
@@ -67,7 +71,11 @@ export function settingsView(services: Services, native: NativeWindow | undefine
       presets: PRESETS,
       configPath: userConfigPath(home),
       keyFile: secrets.protection() === 'file' ? keyFilePath(home) : null,
-      grants: projects.flatMap(([folder, { grants }]) => grants.map((rule) => ({ folder, rule }))),
+      grants: projects.flatMap(([folder, { grants }]) =>
+        [...new Set(grants)].map((rule) => ({ folder, rule })),
+      ),
+      hosts: [...new Set(config.permissions.network)],
+      auditPath: join(home, 'audit.jsonl'),
     };
   };
 

@@ -3,6 +3,8 @@ import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
 import { chatView } from './chat';
+import { permissionCommands } from './permission-commands';
+import { sandboxView } from './sandbox';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, sessionView, todosView } from './session';
 import { sessionCommands } from './session-commands';
@@ -26,6 +28,7 @@ function createSurface(services: Services, native?: NativeWindow) {
       settings: view(() => settingsView(services, native)),
       folder: view(folderView),
       abilities: view(abilitiesView),
+      sandbox: view(sandboxView),
       sidebar: view(sidebarView),
       session: view(sessionView),
       chat: view(chatView),
@@ -36,7 +39,11 @@ function createSurface(services: Services, native?: NativeWindow) {
       trajectory: view(trajectoryView),
       step: view(stepView),
     },
-    commands: { ...sessionCommands(services), ...settingsCommands(services, native) },
+    commands: {
+      ...sessionCommands(services),
+      ...settingsCommands(services, native),
+      ...permissionCommands(services),
+    },
   };
 }
 

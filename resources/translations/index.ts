@@ -1,3 +1,4 @@
+import { approvalStrings } from './approvals';
 import { desktopStrings } from './desktop';
 import { engineStrings } from './engine';
 import { interfaceStrings } from './interface';
@@ -25,6 +26,7 @@ export const strings = {
   ...tourStrings,
   ...interfaceStrings,
   ...settingsStrings,
+  ...approvalStrings,
   ...desktopStrings,
   ...terminalStrings,
 } satisfies Record<string, readonly [string, string]>;

@@ -118,18 +118,21 @@ export const interfaceStrings = {
 
   'mode.label': ['Mode: {name}', '模式：{name}'],
   'mode.plan': ['Plan', '计划'],
-  'mode.plan.hint': ['Only reads. Changes and commands are denied.', '只读取，拒绝更改和命令。'],
+  'mode.plan.hint': ['Only reads, and ends with a plan for you to accept.', '只读取，最后给出计划供你确认。'],
   'mode.normal': ['Normal', '标准'],
-  'mode.normal.hint': ['Asks before each edit and command.', '每次编辑和运行命令前都会询问。'],
+  'mode.normal.hint': [
+    'Asks before edits, and before commands that do more than read.',
+    '编辑文件和运行非只读命令前询问。',
+  ],
   'mode.edits': ['Edits', '编辑'],
   'mode.edits.hint': [
-    'Edits files in the folder. Asks before commands.',
-    '直接编辑文件夹内的文件，运行命令前询问。',
+    'Edits files in the folder. Asks before commands that do more than read.',
+    '直接编辑文件夹内的文件，运行非只读命令前询问。',
   ],
   'mode.auto': ['Auto', '自动'],
   'mode.auto.hint': [
-    'Acts as Edits, as there is no command sandbox here.',
-    '这里没有命令沙箱，因此等同于编辑模式。',
+    'Runs commands in a sandbox, and asks only about what is risky. With no sandbox, acts as Edits.',
+    '在沙箱中运行命令，仅在有风险时询问。没有沙箱时等同于编辑模式。',
   ],
   'mode.bypass': ['Bypass', '免询问'],
   'mode.bypass.hint': [
@@ -150,7 +153,6 @@ export const interfaceStrings = {
   'approval.project': ['Always allow in this folder', '在此文件夹中始终允许'],
   'approval.review': ['Review', '查看'],
   'approval.always': ['Always allow', '始终允许'],
-  'approval.rule': ['Allow whatever matches this rule', '允许所有符合此规则的操作'],
   'approval.ruleHint': [
     'A * stands for anything, as in Bash(npm test *) or Edit(/src/**).',
     '* 代表任意内容，例如 Bash(npm test *) 或 Edit(/src/**)。',

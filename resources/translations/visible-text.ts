@@ -8,3 +8,8 @@ export function visibleText(text: string): string {
     return `\\u{${(character.codePointAt(0) ?? 0).toString(16).toUpperCase()}}`;
   });
 }
+
+/** The same for one item of a list, where a line feed in a file's name could pass for another item. */
+export function visibleLine(text: string): string {
+  return visibleText(text).replaceAll('\n', '\\u{A}');
+}

@@ -1,28 +1,83 @@
 import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
 import type { FileDiff } from '../../core/workspace/file-diff';
-import { visibleText } from '../../resources/translations/visible-text';
+import { approvalTitle, isToldBySummary } from '../../resources/translations/approval-wording';
+import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { askLine } from './question';
 import { inWords, say, tell, type Style } from './terminal';
 
 const LINE_STYLES: Record<string, Style | undefined> = { '+': 'green', '-': 'red' };
 
-/** Shows exactly what is asked for, and asks until it gets an answer. A bare Enter is a no. */
-export async function askApproval(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
-  const { detail, diff, reason, rule } = request;
+const YES = /^(y|yes)$/i;
+const NO = /^(n|no|)$/i;
 
-  tell(visibleText(detail).replace(/^/gm, '  │ '), 'bold');
-  if (diff) showDiff(diff);
+const PLAN_MODES = [
+  [YES, 'normal'],
+  [/^(e|edits)$/i, 'edits'],
+  [/^(a|auto)$/i, 'auto'],
+] as const;
+
+let latestQuestion: Promise<unknown> = Promise.resolve();
+
+/**
+ * Shows exactly what is asked for, and asks until it gets an answer. A bare Enter is a no. Questions
+ * take turns: a command can ask for several hosts at once, and one typed line must not answer them all.
+ */
+export function askApproval(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
+  const ask = async (): Promise<Answer> => {
+    if (signal.aborted) return { decision: 'deny' };
+
+    tell(`  ${visibleLine(inWords(approvalTitle(request)))}`);
+    return request.card.view === 'plan' ? askAboutPlan(request, signal) : askAboutCall(request, signal);
+  };
+  return (latestQuestion = latestQuestion.then(ask, ask));
+}
+
+async function askAboutCall(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
+  const { detail, diff, reason, rules } = request;
+  const summary = request.summary.map((line) => visibleLine(inWords(line)));
+
+  if (isToldBySummary(request)) quote(summary.join('\n'), 'bold');
+  else {
+    quote(detail, 'bold');
+    if (diff) showDiff(diff);
+    for (const line of summary) tell(`  ${line}`, 'yellow');
+  }
   tell(`  ${visibleText(inWords(reason))}`);
 
-  const question = rule ? say('cli.approve.always', { rule: visibleText(rule) }) : say('cli.approve.once');
+  const canRemember = rules.length > 0;
+  const question = canRemember
+    ? say('cli.approve.always', { rule: visibleLine(rules.join(', ')) })
+    : say('cli.approve.once');
+
   for (;;) {
     const typed = (await askLine(`  ${question}`, { signal })) ?? '';
 
-    if (/^(y|yes)$/i.test(typed)) return { decision: 'allow' };
-    if (/^(n|no|)$/i.test(typed)) return { decision: 'deny' };
-    if (/^(a|always)$/i.test(typed) && rule)
-      return { decision: 'allow', remember: { scope: 'session', rule } };
+    if (YES.test(typed)) return { decision: 'allow' };
+    if (NO.test(typed)) return { decision: 'deny' };
+    if (/^(a|always)$/i.test(typed) && canRemember)
+      return { decision: 'allow', remember: { scope: 'session', rules } };
   }
+}
+
+async function askAboutPlan({ detail }: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
+  quote(detail.replaceAll('\r\n', '\n'));
+
+  for (;;) {
+    const typed = await askLine(`  ${say('cli.plan.question')}`, { signal });
+    if (typed === undefined) return { decision: 'deny' };
+
+    const mode = PLAN_MODES.find(([pattern]) => pattern.test(typed))?.[1];
+    if (mode) return { decision: 'allow', mode };
+
+    if (NO.test(typed)) {
+      const message = await askLine(`  ${say('cli.plan.message')}`, { signal });
+      return { decision: 'deny', message: message || undefined };
+    }
+  }
+}
+
+function quote(text: string, style?: Style): void {
+  tell(visibleText(text).replace(/^/gm, '  │ '), style);
 }
 
 function showDiff({ hunks, omitted }: FileDiff): void {

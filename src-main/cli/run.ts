@@ -14,7 +14,7 @@ import { readImages } from './read-images';
 import { RunLimits, type LimitFlags } from './run-limits';
 import { reportEnd, reportWarning } from './run-report';
 import { readStdin } from './stdin';
-import { isInteractive } from './terminal';
+import { inWords, isInteractive } from './terminal';
 import { emptySummary, foldSummary } from './turn-summary';
 
 export interface RunOptions extends SessionFlags, LimitFlags {
@@ -77,6 +77,10 @@ async function runTurn(engine: Engine, { folder, prompt, options, limits }: Task
 
   // The mode is always set anew, so that a run never inherits the bypass of the one before.
   const { mode } = loaded.config.permissions;
+  const sandbox = mode === 'auto' ? await engine.sandbox.status() : undefined;
+  if (sandbox && !sandbox.isAvailable)
+    reportWarning(phrase('sandboxStatus.unavailable', { reason: inWords(sandbox.reason) }), options.json);
+
   const model = chosenModel(engine, loaded.config, options, resumed?.state.model ?? null);
   const { effort, image: files = [] } = options;
   const images = await readImages(files);

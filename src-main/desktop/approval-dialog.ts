@@ -51,15 +51,22 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): Appr
     return hidden.signal.aborted || window.isDestroyed() ? undefined : buttons[response]?.answer;
   };
 
+  // A command can ask for several hosts at once, and their dialogs must not pile up.
+  let open: Promise<Reply | undefined> | undefined;
+
   return async (request, signal) => {
+    if (request.card.view === 'plan') return { decision: 'defer' };
+
     while (!settings.prefersCard()) {
       signal.throwIfAborted();
       const typingMs = lastKeyAt + TYPING_PAUSE_MS - Date.now();
 
       if (!main.window || !main.isShowing(request.sessionId)) await once(main, 'changed', { signal });
+      else if (open) await Promise.allSettled([open]);
       else if (typingMs > 0) await delay(typingMs, undefined, { signal });
       else {
-        const reply = await show(main.window, request, signal);
+        open = show(main.window, request, signal).finally(() => (open = undefined));
+        const reply = await open;
         if (reply) return reply;
       }
     }

@@ -1,9 +1,11 @@
 import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
 import { phrase, translate, type Language, type Say } from '../../resources/translations';
-import { visibleText } from '../../resources/translations/visible-text';
+import { approvalTitle, isToldBySummary } from '../../resources/translations/approval-wording';
+import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 
 /** A native dialog does not scroll, so more rows than this could run off the screen unread. */
 const MAX_DETAIL_ROWS = 8;
+const MAX_RULE_ROWS = 4;
 const COLUMNS = 64;
 
 const DIFF_LINES = 6;
@@ -18,9 +20,11 @@ export interface ApprovalText {
 /** What the native dialog says and offers for one request. */
 export function approvalText(request: ApprovalRequest, language: Language): ApprovalText {
   const say: Say = (key, values) => translate(language, phrase(key, values));
-  const { card, diff, rule } = request;
+  const { diff, rules } = request;
 
-  const whole = visibleText(request.detail);
+  const summary = request.summary.map((line) => visibleLine(translate(language, line))).join('\n');
+  const asked = isToldBySummary(request) ? [summary] : [visibleText(request.detail), summary];
+  const whole = asked.filter(Boolean).join('\n\n');
   const rows = rowsOf(whole);
   const fits = rows.length <= MAX_DETAIL_ROWS;
   const paragraphs = [
@@ -38,20 +42,24 @@ export function approvalText(request: ApprovalRequest, language: Language): Appr
   const reason = translate(language, request.reason);
   const session = say('dialog.session', { title: firstRow(request.sessionTitle) });
   paragraphs.push(`${rowsOf(reason).length > 2 ? firstRow(reason) : visibleText(reason)}\n${session}`);
-  if (fits && rule) paragraphs.push(say('dialog.rule', { rule: firstRow(rule) }));
+
+  // The end of a rule says how much it covers, so one that would be cut is not offered.
+  const listed = visibleLine(rules.join(', '));
+  const canRemember = fits && rules.length > 0 && rowsOf(listed).length <= MAX_RULE_ROWS;
+  if (canRemember) paragraphs.push(say('dialog.rule', { rule: listed }));
 
   const buttons: ApprovalText['buttons'] = [{ label: say('approval.deny'), answer: { decision: 'deny' } }];
   if (fits) buttons.push({ label: say('approval.once'), answer: { decision: 'allow' } });
-  if (fits && rule) {
+  if (canRemember) {
     buttons.push({
       label: say('approval.session'),
-      answer: { decision: 'allow', remember: { scope: 'session', rule } },
+      answer: { decision: 'allow', remember: { scope: 'session', rules } },
     });
   }
   buttons.push({ label: say('approval.review'), answer: { decision: 'defer' } });
 
   return {
-    message: say(`approval.title.${card.view}`, { tool: card.tool }),
+    message: visibleLine(translate(language, approvalTitle(request))),
     detail: breakable(paragraphs.join('\n\n')),
     buttons,
   };

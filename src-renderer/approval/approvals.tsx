@@ -7,16 +7,23 @@ import { focusComposer } from '../app/actions';
 import { t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Button } from '../controls/button';
+import { PlanCard } from './plan-card';
 import { ReviewCard } from './review-card';
 
-/** Pinned above the composer, where scrolling cannot hide it. A session asks one thing at a time. */
-export const Approvals = observer(function Approvals({ id }: { id: string }): ReactElement | null {
+/** Pinned above the composer, where scrolling cannot hide it. It shows the oldest request. */
+export const Approvals = observer(function Approvals(props: {
+  id: string;
+  folder: string | null;
+}): ReactElement | null {
+  const { id, folder } = props;
   const pending = useView('approvals', id).state?.pending[0];
   const [reviewed, setReviewed] = useState<string>();
   if (!pending) return null;
 
   const { request, isDeferred } = pending;
-  if (isDeferred || reviewed === request.id) return <ReviewCard key={request.id} request={request} />;
+  if (request.card.view === 'plan') return <PlanCard key={request.id} request={request} />;
+  if (isDeferred || reviewed === request.id)
+    return <ReviewCard key={request.id} request={request} folder={folder} />;
 
   return (
     <output className="approval-bar">

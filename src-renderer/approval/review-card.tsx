@@ -1,94 +1,57 @@
 import { ChevronDown, ChevronRight, Hand } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useEffect, useState, type ReactElement } from 'react';
-import type { Answer, ApprovalRequest } from '../../core/view-models/types';
+import { useState, type ReactElement } from 'react';
+import type { ApprovalRequest } from '../../core/view-models/types';
+import { approvalTitle } from '../../resources/translations/approval-wording';
 import { visibleText } from '../../resources/translations/visible-text';
-import { focusComposer } from '../app/actions';
-import { engine } from '../app/connection';
 import { say, t } from '../app/language';
-import { useAction } from '../app/use-action';
-import { CodeBlock } from '../code/code-block';
-import { ChangeSize, DiffView } from '../code/file-view';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
-import { Field, isKey } from '../controls/field';
-
-/** A click that was on its way when the card appeared must not land on Allow. */
-const ARMING_MS = 400;
+import { isKey } from '../controls/field';
+import { RequestBody } from './request-body';
+import { RuleEditor } from './rule-editor';
+import { useAnswer } from './use-answer';
 
 /** The whole of a request, and every way to answer it. It never takes the focus. */
-export const ReviewCard = observer(function ReviewCard({
-  request,
-}: {
+export const ReviewCard = observer(function ReviewCard(props: {
   request: ApprovalRequest;
+  folder: string | null;
 }): ReactElement {
-  const { card, diff } = request;
-  const [isArmed, setArmed] = useState(false);
+  const { request, folder } = props;
   const [isRuleShown, setRuleShown] = useState(false);
-  const [rule, setRule] = useState(request.rule ?? '');
   const [message, setMessage] = useState('');
-  const action = useAction();
+  const { isArmed, problem, clear, answer } = useAnswer(request);
 
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
-
-  const answer = (given: Answer): void =>
-    action.run(async () => {
-      await engine.call('approval.answer', { id: request.id, answer: given });
-      focusComposer();
-    });
   const deny = (): void => answer({ decision: 'deny', message: message.trim() || undefined });
-  const remember = (scope: 'session' | 'project'): void =>
-    answer({ decision: 'allow', remember: { scope, rule } });
-
-  const title = t(`approval.title.${card.view}`, { tool: card.tool });
-  const detail = visibleText(request.detail);
+  const scopes = request.hasFolder ? (['session', 'project'] as const) : (['session'] as const);
+  const rememberButtons = (rules: string[] | null): ReactElement[] =>
+    scopes.map((scope) => (
+      <Button
+        key={scope}
+        disabled={!rules || !isArmed}
+        onClick={() => rules && answer({ decision: 'allow', remember: { scope, rules } })}
+      >
+        {t(`approval.${scope}`)}
+      </Button>
+    ));
 
   return (
     <section className="review" aria-label={t('approval.card')}>
       <header role="alert">
         <Hand className="tone-warn" />
-        <h2>{title}</h2>
+        <h2>{visibleText(say(approvalTitle(request)))}</h2>
         <span className="muted">{visibleText(say(request.reason))}</span>
       </header>
 
       <div className="review-scroll">
-        <div className="review-body">
-          {diff ? (
-            <>
-              <p className="review-path">
-                <code>{detail}</code>
-                <ChangeSize added={diff.added} removed={diff.removed} />
-              </p>
-              <DiffView path={card.subject} diff={diff} />
-            </>
-          ) : (
-            <CodeBlock isBounded code={detail} language={card.view === 'terminal' ? 'bash' : ''} />
-          )}
-        </div>
-
+        <RequestBody request={request} />
         {isRuleShown && (
           <div className="review-rule" ref={scrollIntoView}>
-            <Field label={t('approval.rule')} hint={t('approval.ruleHint')}>
-              <input
-                className="input mono"
-                spellCheck={false}
-                value={rule}
-                onChange={(event) => setRule(event.target.value)}
-              />
-            </Field>
-            <div className="review-buttons">
-              <Button onClick={() => remember('session')}>{t('approval.session')}</Button>
-              {request.hasFolder && (
-                <Button onClick={() => remember('project')}>{t('approval.project')}</Button>
-              )}
-            </div>
+            <RuleEditor initial={request.rules} folder={folder} onEdit={clear} buttons={rememberButtons} />
           </div>
         )}
       </div>
-      {action.problem && <Callout tone="bad" text={say(action.problem.message)} />}
+      {problem && <Callout tone="bad" text={visibleText(say(problem.message))} />}
 
       <footer>
         <input
@@ -101,7 +64,7 @@ export const ReviewCard = observer(function ReviewCard({
         />
         <div className="review-buttons">
           <Button onClick={deny}>{t('approval.deny')}</Button>
-          {request.rule && (
+          {request.rules.length > 0 && (
             <Button aria-expanded={isRuleShown} onClick={() => setRuleShown(!isRuleShown)}>
               {t('approval.always')}
               {isRuleShown ? <ChevronDown /> : <ChevronRight />}

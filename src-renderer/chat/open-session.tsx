@@ -79,7 +79,7 @@ export const OpenSession = observer(function OpenSession(props: {
           <Callout key={warning.key} tone="warn" text={say(warning)} />
         ))}
         {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
-        <Approvals id={id} />
+        <Approvals id={id} folder={session.workspace} />
         {!session.isReadOnly && !session.isElsewhere && (
           <Composer
             sessionId={id}

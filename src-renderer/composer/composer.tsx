@@ -25,6 +25,7 @@ import { FolderNotices } from './folder-notices';
 import { FolderPicker } from './folder-picker';
 import { ModePicker } from './mode-picker';
 import { ModelPicker } from './model-picker';
+import { SandboxStatus } from './sandbox-status';
 
 export interface Outgoing {
   text: string;
@@ -50,6 +51,7 @@ interface Props {
 export const Composer = observer(function Composer(props: Props): ReactElement {
   const { sessionId, choices, isTour, onSend, onStop } = props;
   const folder = useView('folder', choices.workspace ?? '').state;
+  const mode = choices.mode ?? folder?.mode ?? 'normal';
   const sending = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
 
@@ -132,7 +134,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
               onChoose={(workspace) => choose({ workspace })}
             />
           )}
-          <ModePicker mode={choices.mode ?? folder?.mode ?? 'normal'} onChoose={(mode) => choose({ mode })} />
+          <ModePicker mode={mode} onChoose={(chosen) => choose({ mode: chosen })} />
           {!isTour && (
             <ModelPicker
               choice={choices.model}
@@ -168,6 +170,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
           )}
         </div>
       </div>
+      {mode === 'auto' && <SandboxStatus whenAvailable="sandboxStatus.active" />}
     </div>
   );
 });

@@ -1,21 +1,26 @@
+import './permissions.css';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { Mode, Preferences, Settings } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
+import { ui } from '../app/client-state';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { MODES } from '../composer/mode-picker';
-import { Button } from '../controls/button';
+import { SandboxStatus } from '../composer/sandbox-status';
 import { ProblemCard } from '../controls/callout';
+import { CopyButton } from '../controls/copy-button';
 import { Field, isKey } from '../controls/field';
+import { FolderGrants, SessionGrants } from './grant-list';
+import { HostList } from './host-list';
 
 export const PermissionsTab = observer(function PermissionsTab({
   settings,
 }: {
   settings: Settings;
 }): ReactElement {
-  const { mode, maxSteps, maxCost, preferences, grants } = settings;
+  const { mode, maxSteps, maxCost, preferences, grants, hosts, auditPath } = settings;
   const { run, problem } = useAction();
 
   const setMaxSteps = (input: HTMLInputElement): void => {
@@ -48,6 +53,9 @@ export const PermissionsTab = observer(function PermissionsTab({
           ))}
         </select>
       </Field>
+
+      <h4>{t('sandboxStatus.title')}</h4>
+      <SandboxStatus whenAvailable="sandboxStatus.available" />
 
       {settings.isDesktop && (
         <Field label={t('settings.approvals')}>
@@ -88,20 +96,21 @@ export const PermissionsTab = observer(function PermissionsTab({
         />
       </Field>
 
-      <h4>{t('settings.grants')}</h4>
+      {ui.openSession && <SessionGrants id={ui.openSession} />}
+      <FolderGrants grants={grants} />
+      <HostList hosts={hosts} />
+
+      <h4>
+        {t('audit.title')}
+        <small>{t('audit.hint')}</small>
+      </h4>
       <ul className="settings-list">
-        {grants.length === 0 && <li className="muted">{t('settings.noGrants')}</li>}
-        {grants.map(({ folder, rule }) => (
-          <li key={`${folder}\n${rule}`}>
-            <div>
-              <code>{visibleText(rule)}</code>
-              <small>{folder}</small>
-            </div>
-            <Button onClick={() => run(() => engine.call('grant.revoke', { folder, rule }))}>
-              {t('settings.revoke')}
-            </Button>
-          </li>
-        ))}
+        <li className="audit-path">
+          <div>
+            <code>{visibleText(auditPath)}</code>
+          </div>
+          <CopyButton text={auditPath} />
+        </li>
       </ul>
     </>
   );

@@ -122,7 +122,7 @@ test('a session in the background gets a badge, and raises its dialog when it is
   model,
 }) => {
   const { hold, release } = held();
-  model.play({ ...run('echo later'), text: 'One moment.', hold }, { text: 'Ran it.' });
+  model.play({ ...run('touch later'), text: 'One moment.', hold }, { text: 'Ran it.' });
   const { app, page } = await launchDesktop();
   const { send, sessions, open, chat } = partsOf(page);
 
@@ -346,7 +346,7 @@ test('a command with a very long word still fits on the screen', async ({
   display,
   model,
 }) => {
-  model.play(run(`echo ${'QUJD'.repeat(110)}; true`));
+  model.play(run(`node ${'QUJD'.repeat(110)}; true`));
   await partsOf((await launchDesktop()).page).send('Go');
 
   expect((await display.waitForDialog()).width).toBeLessThan(960);

@@ -15,6 +15,19 @@ const TASKS = {
   zh: ['石堆是用来标记什么的？', '购物车测试失败了，找出原因并修复。'],
 };
 
+/** What the approvals' screens ask for, in order. */
+const TIDYING = {
+  moves: [
+    { from: 'debug.log', to: 'logs/debug.log' },
+    { from: 'test', to: 'src/test' },
+    { from: 'AGENTS.md', to: 'NOTES.md' },
+  ],
+};
+const PLANS = {
+  en: '## Fix the total\n\n`total` ignores the quantity.\n\n1. Multiply by **quantity** in `src/cart.js`\n2. Add a test for an empty cart\n3. Run `node test/cart.test.js`',
+  zh: '## 修正合计\n\n`total` 忽略了数量。\n\n1. 在 `src/cart.js` 中乘以**数量**\n2. 为空购物车添加测试\n3. 运行 `node test/cart.test.js`',
+};
+
 for (const language of ['en', 'zh'] as const) {
   for (const theme of ['light', 'dark']) {
     test(`screens in ${language}, ${theme}`, async ({ launchDesktop, display, scratch, model }) => {
@@ -113,6 +126,49 @@ for (const language of ['en', 'zh'] as const) {
       await page.locator('.model-row > input').first().fill('other-model');
       await button('action.save').click();
       await shoot('routing');
+      await page.keyboard.press('Escape');
+
+      const call = (name, args) => ({ calls: [{ name, args }] });
+      const chooseMode = async (mode) => {
+        await page.locator('.composer-bar > [class*=mode-]').click();
+        await page.getByRole('menuitemradio', { name: new RegExp(`^${t(`mode.${mode}`)}`) }).click();
+      };
+      model.play(
+        call('move_files', TIDYING),
+        call('bash', { command: 'ls src && mkdir -p out && node test/cart.test.js | tail -n 3' }),
+        { text: TASKS[language][1] },
+        call('submit_plan', { plan: PLANS[language] }),
+        { text: TASKS[language][1] },
+      );
+      await send(TASKS[language][1]);
+      await display.waitForDialog();
+      await shoot('move-dialog');
+      await display.clickDialogButton(9, 10);
+      await shoot('move');
+      await button('approval.deny').click();
+
+      await display.clickDialogButton(3, 4);
+      await shoot('parts');
+      await button('approval.always').click();
+      await shoot('rules');
+      await button('approval.session').click();
+      await expect(button('action.stop')).toBeHidden();
+
+      await chooseMode('plan');
+      await send(TASKS[language][1]);
+      await page.getByLabel(t('plan.mode')).selectOption('auto');
+      await shoot('plan');
+      await button('plan.accept').click();
+      await shoot('auto');
+
+      await button('settings.title').click();
+      await page.getByRole('tab', { name: t('settings.permissions') }).click();
+      await page.getByLabel(t('network.host')).fill('*.example.com');
+      await button('network.add').click();
+      await button('grants.edit').last().click();
+      await shoot('grants');
+      await page.locator('.audit-path').scrollIntoViewIfNeeded();
+      await shoot('hosts');
       await page.keyboard.press('Escape');
 
       model.play({ status: 500 }, { status: 500 }, { status: 429, headers: { 'retry-after': '25' } });

@@ -157,30 +157,30 @@ test('the card survives a reload, shows hidden characters, and saves a rule that
   model,
   scratch,
 }) => {
-  model.play(run('echo safe\u202E'), run('echo other'), { text: 'Finished.' });
+  model.play(run('touch safe\u202E'), run('touch other'), { text: 'Finished.' });
   const { page } = await launchBrowser();
   const { chooseFolder, send, card, chat, button } = partsOf(page);
 
   await chooseFolder(scratch.project);
   await send('Go');
-  await expect(card).toContainText('echo safe\\u{202E}');
+  await expect(card).toContainText('touch safe\\u{202E}');
   await page.reload();
 
   await button('Always allow').click();
-  await card.getByLabel('Allow whatever matches this rule').fill('Bash(ls *)');
+  await card.getByRole('textbox', { name: 'Rule 1' }).fill('Bash(ls *)');
   await button('Always allow in this folder').click();
   await expect(card).toContainText('The rule Bash(ls *) does not cover this call');
 
-  await card.getByLabel('Allow whatever matches this rule').fill('Bash(echo *)');
+  await card.getByRole('textbox', { name: 'Rule 1' }).fill('Bash(touch *)');
   await button('Always allow in this folder').click();
   await expect(chat).toContainText('Finished.');
-  expect(model.requests.at(-1).results.at(-1)).toBe('other');
+  expect(existsSync(join(scratch.project, 'other'))).toBe(true);
 
   await button('Settings').click();
   await page.getByRole('tab', { name: 'Permissions' }).click();
-  await expect(page.getByRole('dialog')).toContainText('Bash(echo *)');
+  await expect(page.getByRole('dialog')).toContainText('Bash(touch *)');
   await button('Revoke').click();
-  await expect(page.getByRole('dialog')).not.toContainText('Bash(echo *)');
+  await expect(page.getByRole('dialog')).not.toContainText('Bash(touch *)');
 });
 
 test('changing vendor is a setting, and a session can pick its own model', async ({

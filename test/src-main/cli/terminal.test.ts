@@ -33,6 +33,32 @@ describe.skipIf(missingPrograms('script'))('in a terminal', () => {
     expect(read('a.txt')).toBe('two\n');
   });
 
+  test('a batch move is told in plain words', async () => {
+    const move = { calls: [{ name: 'move_files', args: { moves: [{ from: 'a.txt', to: 'old/a.txt' }] } }] };
+    const { start, has } = await setUpCli({ replies: [callWrite('a.txt'), move, DONE] });
+    const { reply, ended } = start(['run', 'go'], inTerminal);
+    for (const keys of ['y\r', 'y\r']) await reply('Allow?', keys);
+
+    expect((await ended).stdout).toMatch(/Move these items\?[^]*│ Move a\.txt to old\/a\.txt/);
+    expect(has('old/a.txt')).toBe(true);
+  });
+
+  test('a plan is printed, sent back with a message, and then accepted in edits mode', async () => {
+    const submit = (plan: string) => ({ calls: [{ name: 'submit_plan', args: { plan } }] });
+    const { start, has, server } = await setUpCli({
+      replies: [submit('# Big\n1. Everything'), submit('# Small'), callWrite('a.txt'), DONE],
+    });
+    const { reply, ended } = start(['run', '--mode', 'plan', 'go'], inTerminal);
+
+    await reply('Go ahead? [y]es', 'n\r');
+    await reply('What should change?', 'Do less\r');
+    await reply('Go ahead? [y]es', 'e\r');
+
+    expect((await ended).stdout).toMatch(/│ # Big\s+│ 1\. Everything/);
+    expect(server.requests[1].results[0]).toContain('Do less');
+    expect(has('a.txt')).toBe(true);
+  });
+
   test('Ctrl-C at the question runs nothing and gives code 130', async () => {
     const { start, has } = await setUpCli({ replies: [callBash('touch ran')] });
     const { reply, ended } = start(['run', 'go'], inTerminal);
@@ -46,7 +72,7 @@ describe.skipIf(missingPrograms('script'))('in a terminal', () => {
     const title = '\u001B]0;title\u0007';
     const { start } = await setUpCli({
       replies: [
-        { text: `Look ${title}`, ...callBash(`echo \u202E${title}\rls`) },
+        { text: `Look ${title}`, ...callBash(`touch \u202E${title}\rls`) },
         { text: `Done \u009B2J${title}` },
       ],
     });
@@ -55,7 +81,7 @@ describe.skipIf(missingPrograms('script'))('in a terminal', () => {
     const { stdout } = await ended;
 
     for (const raw of ['\u001B]', '\u0007', '\u009B', '\u202E', '\rls']) expect(stdout).not.toContain(raw);
-    expect(stdout).toContain('│ echo \\u{202E}\\u{1B}]0;title\\u{7}\\u{D}ls');
+    expect(stdout).toContain('│ touch \\u{202E}\\u{1B}]0;title\\u{7}\\u{D}ls');
     expect(stdout).toContain('Done \\u{9B}2J');
   });
 

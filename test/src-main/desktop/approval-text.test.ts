@@ -9,7 +9,9 @@ const request = {
   detail: 'npm test',
   reason: { key: 'reason.command' },
   diff: null,
-  rule: 'Bash(npm test)',
+  summary: [],
+  parts: [],
+  rules: ['Bash(npm test)'],
   hasFolder: true,
 };
 
@@ -41,7 +43,7 @@ test.each([
 });
 
 test('what must always ask cannot be allowed for the session', () => {
-  expect(labels({ rule: null })).toEqual(['Deny', 'Allow once', 'Review']);
+  expect(labels({ rules: [] })).toEqual(['Deny', 'Allow once', 'Review']);
 });
 
 test('control and bidirectional characters are spelled out', () => {
@@ -56,4 +58,43 @@ test('an edit shows its size and its first changed lines', () => {
 
   expect(detail).toContain('20 lines added, 1 removed\n- old\n+ new 0');
   expect(detail).toContain('+ new 4\n…');
+});
+
+const batch = (paths: string[]) => ({
+  ...request,
+  card: { tool: 'trash_files', label: { key: 'tool.trash_files' }, subject: '', view: 'list' },
+  detail: '/real/path\n'.repeat(30),
+  summary: paths.map((path) => ({ key: 'files.trashFile', values: { path } })),
+  rules: [],
+});
+
+test("a batch is told in plain words, and a file's name cannot pass for another line", () => {
+  const { message, detail } = approvalText(batch(['a.txt', 'b\nc.txt']), 'en');
+
+  expect(message).toBe('Move these items to the trash?');
+  expect(detail).toMatch(/^Move a\.txt to the trash\nMove b\\u\{A\}c\.txt to the trash\n\n/);
+  expect(labels(batch(['a.txt']))).toEqual(['Deny', 'Allow once', 'Review']);
+});
+
+test("a command's summary follows it, and one that does not fit can only be denied or reviewed", () => {
+  const long = batch(Array.from({ length: 9 }, (_, index) => `${index}.txt`));
+  const { detail } = approvalText({ ...request, summary: long.summary.slice(0, 1) }, 'en');
+
+  expect(detail).toMatch(/^npm test\n\nMove 0\.txt to the trash\n\n/);
+  expect(labels(long)).toEqual(['Deny', 'Review']);
+  expect(labels({ summary: long.summary })).toEqual(['Deny', 'Review']);
+});
+
+test('allowing for the session names and saves every rule, and is not offered for rules that would be cut', () => {
+  const rules = ['Bash(npm ci *)', 'Bash(npm test *)'];
+  const { detail, buttons } = approvalText({ ...request, rules }, 'en');
+
+  expect(detail).toContain('Bash(npm ci *), Bash(npm test *)');
+  expect(buttons[2].answer).toEqual({ decision: 'allow', remember: { scope: 'session', rules } });
+  expect(labels({ rules: [`Bash(${'x'.repeat(300)} *)`] })).toEqual(['Deny', 'Allow once', 'Review']);
+});
+
+test('a request for a host has its own question', () => {
+  const card = { tool: 'bash', label: { key: 'approval.host' }, subject: 'a.test', view: 'text' };
+  expect(approvalText({ ...request, card }, 'en').message).toBe('Let the running command reach this host?');
 });

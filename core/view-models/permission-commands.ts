@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { editConfigFile } from '../config/config-file';
+import { userConfigPath } from '../config/layers';
+import { ruleSchema } from '../config/schema';
+import { UserError } from '../errors/user-error';
+import { command } from '../mirror/protocol';
+import { MAX_RULES } from '../permissions/approval-broker';
+import { pastCallsAllowedBy } from '../permissions/past-calls';
+import { clip } from '../workspace/bounded-text';
+import { realFolder } from '../workspace/folder';
+import type { Services } from './services';
+
+/** How much of a mistyped rule or host its error repeats. */
+const MAX_QUOTE = 80;
+
+const HOST_PATTERN = /^(?=.{1,253}$)(\*\.)?[a-z\d_][\w-]*(\.[a-z\d_][\w-]*)*$/;
+
+/** A grant is a folder's or a session's. */
+const grantSchema = z.union([
+  z.object({ folder: z.string(), rule: z.string() }),
+  z.object({ session: z.string(), rule: z.string() }),
+]);
+export type Grant = z.infer<typeof grantSchema>;
+
+const typedRules = z.object({ rules: z.array(z.string()).max(MAX_RULES) });
+const typedHost = z.object({ host: z.string() });
+
+/** People type these, so a mistake is answered in their language. */
+function parseRule(typed: string): string {
+  const { data } = ruleSchema.safeParse(typed);
+  if (data === undefined) throw new UserError('error.badRule', { rule: clip(typed, MAX_QUOTE) });
+  return data;
+}
+
+function parseHost(typed: string): string {
+  const host = typed.trim().toLowerCase();
+  if (!HOST_PATTERN.test(host)) throw new UserError('error.badHost', { host: clip(typed, MAX_QUOTE) });
+  return host;
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function permissionCommands(services: Services) {
+  const { home, projects, sessions, settings } = services;
+
+  const replaceGrant = async (grant: Grant, replacements: string[]): Promise<void> => {
+    const replaced = (rules: string[]): string[] => [
+      ...new Set(rules.flatMap((rule) => (rule === grant.rule ? replacements : [rule]))),
+    ];
+
+    if ('folder' in grant) {
+      await projects.update(grant.folder, (project) => (project.grants = replaced(project.grants)));
+      settings.emit('changed');
+      return;
+    }
+
+    // The grants are read under the lock, which brings in whatever another process has logged.
+    const session = await sessions.get(grant.session);
+    await session.withLock(() => {
+      session.log.append({ type: 'grants.set', grants: replaced(session.state.grants) });
+      return session.log.sync();
+    });
+  };
+
+  // Changes take turns, since each writes back the whole list that it read.
+  let latestChange: Promise<unknown> = Promise.resolve();
+  const changeHosts = (change: (hosts: string[]) => string[]): Promise<void> => {
+    const write = async (): Promise<void> => {
+      const { config } = await services.loadConfig(null);
+      const hosts = [...new Set(change(config.permissions.network))];
+
+      await editConfigFile(userConfigPath(home), [
+        [['permissions', 'network'], hosts.length > 0 ? hosts : undefined],
+      ]);
+      settings.emit('changed');
+    };
+    return (latestChange = latestChange.then(write, write));
+  };
+
+  return {
+    'rules.check': command(typedRules, ({ rules }) => rules.map(parseRule)),
+
+    'rules.preview': command(
+      typedRules.extend({ folder: z.string().nullable() }),
+      async ({ rules, folder }) => {
+        const parsed = rules.map(parseRule);
+        if (folder === null) return { total: 0, calls: [] };
+        return pastCallsAllowedBy(services, await realFolder(folder), parsed);
+      },
+    ),
+
+    'grant.edit': command(z.object({ grant: grantSchema, rule: z.string() }), ({ grant, rule }) =>
+      replaceGrant(grant, [parseRule(rule)]),
+    ),
+
+    'grant.revoke': command(grantSchema, (grant) => replaceGrant(grant, [])),
+
+    'network.allow': command(typedHost, ({ host }) => changeHosts((hosts) => [...hosts, parseHost(host)])),
+
+    'network.remove': command(typedHost, ({ host }) =>
+      changeHosts((hosts) => hosts.filter((other) => other !== host)),
+    ),
+  };
+}

@@ -1,0 +1,89 @@
+export const approvalStrings = {
+  'approval.title.plan': ['Go ahead with this plan?', '要按此计划执行吗？'],
+  'approval.title.tool.move_files': ['Move these items?', '要移动这些项目吗？'],
+  'approval.title.tool.trash_files': ['Move these items to the trash?', '要将这些项目移到回收站吗？'],
+  'approval.title.approval.host': [
+    'Let the running command reach this host?',
+    '要允许正在运行的命令访问此主机吗？',
+  ],
+
+  'approval.summary': ['What would happen', '将会发生什么'],
+  'approval.paths': ['Full paths', '完整路径'],
+  'approval.parts': ['Parts of this command', '此命令的各个部分'],
+  'approval.part.allow': ['Allowed', '已允许'],
+  'approval.part.ask': ['Asks', '需批准'],
+  'approval.part.deny': ['Denied', '已拒绝'],
+
+  'plan.message': ['Say what to change', '说明需要修改什么'],
+  'plan.sendBack': ['Send back', '退回'],
+  'plan.accept': ['Accept plan', '接受计划'],
+  'plan.mode': ['Carry it out in', '执行模式'],
+
+  'rules.title': ['Allow whatever matches {count|this rule|these rules}', '允许所有符合以下规则的操作'],
+  'rules.numbered': ['Rule {number}', '规则 {number}'],
+  'rules.remove': ['Remove rule {number}', '移除规则 {number}'],
+  'rules.hidden': ['With its hidden characters: {rule}', '显示隐藏字符后：{rule}'],
+  'rules.past': ['Past calls', '过去的调用'],
+  'rules.past.blank': ['Type a rule to see what it lets through.', '输入规则即可查看它会放行哪些调用。'],
+  'rules.past.loading': ['Looking through this folder’s past calls…', '正在查看此文件夹过去的调用…'],
+  'rules.past.noFolder': [
+    'With no folder, there are no past calls to try this on.',
+    '没有文件夹，因此没有可供对照的调用记录。',
+  ],
+  'rules.past.none': [
+    'This would have let through none of this folder’s past calls.',
+    '此文件夹过去的调用都不会因此被放行。',
+  ],
+  'rules.past.some': [
+    'This would have let through {count} past {count|call|calls} in this folder:',
+    '此文件夹过去有 {count} 次调用会因此被放行：',
+  ],
+  'rules.past.more': ['and {count} more', '还有 {count} 次'],
+  'rules.past.failed': ['The past calls could not be read. {detail}', '无法读取过去的调用。{detail}'],
+  'error.badRule': [
+    '“{rule}” is not a rule. Write a tool and a pattern, as in Bash(npm test *).',
+    '“{rule}”不是有效的规则。请写出工具和模式，例如 Bash(npm test *)。',
+  ],
+
+  'grants.session': ['Allowed in the open session', '当前会话中已允许'],
+  'grants.noneInSession': ['Nothing has been allowed for this session.', '此会话中尚未允许任何规则。'],
+  'grants.edit': ['Edit', '编辑'],
+
+  'network.title': ['Allowed hosts', '允许的主机'],
+  'network.hint': [
+    'Reached without asking. This computer and the common package registries always are.',
+    '访问这些主机无需询问。本机和常用的软件包仓库始终允许访问。',
+  ],
+  'network.host': ['Host to allow', '要允许的主机'],
+  'network.example': ['example.com or *.example.com', 'example.com 或 *.example.com'],
+  'network.add': ['Add', '添加'],
+  'network.remove': ['Remove {host}', '移除 {host}'],
+  'error.badHost': [
+    '“{host}” is not a host name. Write it as example.com or *.example.com, with no https://, port or path.',
+    '“{host}”不是有效的主机名。请写成 example.com 或 *.example.com，不要带 https://、端口或路径。',
+  ],
+
+  'audit.title': ['Audit log', '审计日志'],
+  'audit.hint': ['Every decision, a line each, with secrets masked.', '每项决定记录一行，机密信息已遮盖。'],
+
+  'sandboxStatus.title': ['Command sandbox', '命令沙箱'],
+  'sandboxStatus.checking': ['Checking the sandbox…', '正在检查沙箱…'],
+  'sandboxStatus.active': [
+    'Sandbox active: file writes and the network are limited.',
+    '沙箱已启用：文件写入和网络访问受到限制。',
+  ],
+  'sandboxStatus.available': [
+    'Available. In Auto mode, commands run in it, with limits on file writes and the network.',
+    '可用。在自动模式下，命令在沙箱中运行，文件写入和网络访问受到限制。',
+  ],
+  'sandboxStatus.unavailable': [
+    'No sandbox, so Auto acts as Edits. {reason}',
+    '没有沙箱，因此自动模式等同于编辑模式。{reason}',
+  ],
+
+  'cli.plan.question': [
+    'Go ahead? [y]es, yes in [e]dits mode, yes in [a]uto mode, [n]o, send it back: ',
+    '要执行吗？[y] 是，[e] 以编辑模式执行，[a] 以自动模式执行，[n] 退回：',
+  ],
+  'cli.plan.message': ['What should change? (Enter to skip): ', '需要修改什么？（按 Enter 跳过）：'],
+} as const;
