@@ -188,7 +188,7 @@ test('auto mode says that the sandbox is active, and a new host is asked about',
   model,
   scratch,
 }, testInfo) => {
-  const missing = missingPrograms('bwrap', 'curl');
+  const missing = missingPrograms('bwrap', 'socat');
   testInfo.skip(Boolean(missing), missing);
 
   // The host does not exist: this proxy answers for it.
@@ -224,4 +224,16 @@ test('auto mode says that the sandbox is active, and a new host is asked about',
   } finally {
     proxy.close();
   }
+});
+
+test('with no sandbox, auto mode and settings say why', async ({ launchBrowser, scratch }, testInfo) => {
+  testInfo.skip(process.platform !== 'linux', 'Only on Linux is the sandbox looked for on the PATH.');
+  writeFiles(scratch.home, { 'config.yaml': 'detectLocalServers: false\npermissions:\n  mode: auto\n' });
+  const { page } = await launchBrowser({ env: { PATH: scratch.root } });
+  const why = /No sandbox, so Auto acts as Edits\. The sandbox needs bwrap/;
+
+  await expect(page.getByText(why)).toBeVisible();
+  await partsOf(page).button('Settings').click();
+  await page.getByRole('tab', { name: 'Permissions' }).click();
+  await expect(page.getByRole('dialog')).toContainText(why);
 });
