@@ -73,8 +73,8 @@ export const approvalStrings = {
     '沙箱已启用：文件写入和网络访问受到限制。',
   ],
   'sandboxStatus.available': [
-    'Available. In Auto mode, commands run in it, with limits on file writes and the network.',
-    '可用。在自动模式下，命令在沙箱中运行，文件写入和网络访问受到限制。',
+    'The sandbox is available. In Auto mode, commands run in it, with limits on file writes and the network.',
+    '沙箱可用。在自动模式下，命令在沙箱中运行，文件写入和网络访问受到限制。',
   ],
   'sandboxStatus.unavailable': [
     'No sandbox, so Auto acts as Edits. {reason}',

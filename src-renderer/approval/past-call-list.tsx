@@ -6,18 +6,20 @@ import { formatMoment, say, t } from '../app/language';
 import type { PastCalls } from './use-past-calls';
 
 export const PastCallList = observer(function PastCallList({ past }: { past: PastCalls }): ReactElement {
-  const { calls, total } = past.status === 'found' ? past : { calls: [], total: 0 };
+  const stale = past.status === 'loading' ? past.stale : undefined;
+  const { calls = [], total = 0 } = (past.status === 'found' ? past : stale) ?? {};
   const isBad = 'problem' in past;
   const Icon = isBad ? CircleAlert : History;
 
   return (
-    <section className="past-calls" aria-label={t('rules.past')}>
+    <section className="past-calls" aria-label={t('rules.past')} aria-busy={past.status === 'loading'}>
       <p className={isBad ? 'tone-bad' : 'muted'} aria-live="polite">
         {past.status === 'loading' ? <LoaderCircle className="spin" /> : <Icon />}
         {visibleLine(headline(past))}
       </p>
       {calls.length > 0 && (
-        <ul>
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- or a keyboard could not scroll it
+        <ul tabIndex={0}>
           {calls.map(({ time, tool, text }, index) => (
             <li key={index}>
               <span className="muted">{visibleLine(tool)}</span>

@@ -46,7 +46,7 @@ export const ReviewCard = observer(function ReviewCard(props: {
       <div className="review-scroll">
         <RequestBody request={request} />
         {isRuleShown && (
-          <div className="review-rule" ref={scrollIntoView}>
+          <div className="review-rule">
             <RuleEditor initial={request.rules} folder={folder} onEdit={clear} buttons={rememberButtons} />
           </div>
         )}
@@ -78,7 +78,3 @@ export const ReviewCard = observer(function ReviewCard(props: {
     </section>
   );
 });
-
-function scrollIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
-}

@@ -34,7 +34,7 @@ export const RuleEditor = observer(function RuleEditor({
   };
 
   return (
-    <div className="rule-editor">
+    <div className="rule-editor" ref={keepInView}>
       <fieldset>
         <legend>{t('rules.title', { count: rows.length })}</legend>
         {rows.map(({ id, text }, index) => (
@@ -68,3 +68,12 @@ export const RuleEditor = observer(function RuleEditor({
     </div>
   );
 });
+
+/** The editor grows when the past calls arrive, which would push its buttons out of sight. */
+function keepInView(element: HTMLElement | null): (() => void) | undefined {
+  if (!element) return undefined;
+
+  const sizes = new ResizeObserver(() => element.scrollIntoView({ block: 'nearest' }));
+  sizes.observe(element);
+  return () => sizes.disconnect();
+}

@@ -7,10 +7,14 @@ import { problemOf } from '../app/use-action';
 /** Each look reads the folder's logs, so it waits for a pause in the typing. */
 const DEBOUNCE_MS = 300;
 
+type Found = ResultOf<CairnSurface, 'rules.preview'>;
+
 export type PastCalls =
-  | { status: 'blank' | 'loading' | 'noFolder' }
+  | { status: 'blank' | 'noFolder' }
+  /** What was found before stays on screen, so that the field does not jump with every key. */
+  | { status: 'loading'; stale?: Found }
   | { status: 'invalid' | 'failed'; problem: Problem }
-  | ({ status: 'found' } & ResultOf<CairnSurface, 'rules.preview'>);
+  | ({ status: 'found' } & Found);
 
 /** The past calls in a folder that exactly these rules would have let through. */
 export function usePastCalls(folder: string | null, rules: string[]): PastCalls {
@@ -43,5 +47,6 @@ export function usePastCalls(folder: string | null, rules: string[]): PastCalls 
   }, [key]);
 
   if (rules.length === 0) return { status: 'blank' };
-  return loaded?.key === key ? loaded.past : { status: 'loading' };
+  if (loaded?.key === key) return loaded.past;
+  return { status: 'loading', stale: loaded?.past.status === 'found' ? loaded.past : undefined };
 }

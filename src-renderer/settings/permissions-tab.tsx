@@ -70,31 +70,33 @@ export const PermissionsTab = observer(function PermissionsTab({
         </Field>
       )}
 
-      <Field label={t('settings.maxSteps')} hint={t('settings.maxSteps.hint')}>
-        <input
-          key={maxSteps}
-          className="input"
-          type="number"
-          required
-          min={1}
-          defaultValue={maxSteps}
-          onBlur={(event) => setMaxSteps(event.target)}
-          onKeyDown={(event) => isKey(event, 'Enter') && event.currentTarget.blur()}
-        />
-      </Field>
+      <div className="field-pair">
+        <Field label={t('settings.maxSteps')} hint={t('settings.maxSteps.hint')}>
+          <input
+            key={maxSteps}
+            className="input"
+            type="number"
+            required
+            min={1}
+            defaultValue={maxSteps}
+            onBlur={(event) => setMaxSteps(event.target)}
+            onKeyDown={(event) => isKey(event, 'Enter') && event.currentTarget.blur()}
+          />
+        </Field>
 
-      <Field label={t('settings.maxCost')} hint={t('settings.maxCost.hint')}>
-        <input
-          key={maxCost}
-          className="input"
-          type="number"
-          min={0.001}
-          step="any"
-          defaultValue={maxCost}
-          onBlur={(event) => setMaxCost(event.target)}
-          onKeyDown={(event) => isKey(event, 'Enter') && event.currentTarget.blur()}
-        />
-      </Field>
+        <Field label={t('settings.maxCost')} hint={t('settings.maxCost.hint')}>
+          <input
+            key={maxCost}
+            className="input"
+            type="number"
+            min={0.001}
+            step="any"
+            defaultValue={maxCost}
+            onBlur={(event) => setMaxCost(event.target)}
+            onKeyDown={(event) => isKey(event, 'Enter') && event.currentTarget.blur()}
+          />
+        </Field>
+      </div>
 
       {ui.openSession && <SessionGrants id={ui.openSession} />}
       <FolderGrants grants={grants} />

@@ -56,6 +56,7 @@ test('a rule shows the past calls that it would have let through, as it is typed
   const { page } = await launchBrowser();
   const { chooseFolder, send, card, chat, button } = partsOf(page);
   const past = card.getByRole('region', { name: 'Past calls' });
+  await page.setViewportSize({ width: 960, height: 640 });
 
   await chooseFolder(scratch.project);
   await send('Go');
@@ -71,6 +72,7 @@ test('a rule shows the past calls that it would have let through, as it is typed
   await rule.fill('Bash(touch *)');
   await expect(past).toContainText('touch first');
   await expect(past).not.toContainText('mkdir second');
+  await expect(button('Allow for this session')).toBeInViewport({ ratio: 1 });
 
   await rule.fill('Bash(make *)');
   await expect(past).toContainText('none of this folder’s past calls');
