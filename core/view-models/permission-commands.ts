@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { editConfigFile } from '../config/config-file';
 import { userConfigPath } from '../config/layers';
-import { ruleSchema } from '../config/schema';
+import { hostPatternSchema, ruleSchema } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import { command } from '../mirror/protocol';
-import { MAX_RULES } from '../permissions/approval-broker';
 import { pastCallsAllowedBy } from '../permissions/past-calls';
 import { clip } from '../workspace/bounded-text';
 import { realFolder } from '../workspace/folder';
@@ -13,7 +12,8 @@ import type { Services } from './services';
 /** How much of a mistyped rule or host its error repeats. */
 const MAX_QUOTE = 80;
 
-const HOST_PATTERN = /^(?=.{1,253}$)(\*\.)?[a-z\d_][\w-]*(\.[a-z\d_][\w-]*)*$/;
+/** Each rule is tried on each past call, so their number is bounded. */
+const MAX_RULES = 100;
 
 /** A grant is a folder's or a session's. */
 const grantSchema = z.union([
@@ -33,9 +33,9 @@ function parseRule(typed: string): string {
 }
 
 function parseHost(typed: string): string {
-  const host = typed.trim().toLowerCase();
-  if (!HOST_PATTERN.test(host)) throw new UserError('error.badHost', { host: clip(typed, MAX_QUOTE) });
-  return host;
+  const { data } = hostPatternSchema.safeParse(typed);
+  if (data === undefined) throw new UserError('error.badHost', { host: clip(typed, MAX_QUOTE) });
+  return data;
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table

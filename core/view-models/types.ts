@@ -5,7 +5,7 @@ export type { Problem } from '../errors/user-error';
 export type { Site } from '../model/presets';
 export type { Image } from '../model/protocol';
 export type { Spend } from '../model/usage';
-export type { Answer, ApprovalRequest, JudgedPart } from '../permissions/approval-broker';
+export type { Answer, ApprovalRequest } from '../permissions/approval-broker';
 export type { Card, Todo, TurnEnd } from '../session/events';
 export type { FileDiff } from '../workspace/file-diff';
 export type { CallRow, CallStatus } from './call-row';

@@ -31,8 +31,8 @@ export const approvalStrings = {
     '没有文件夹，因此没有可供对照的调用记录。',
   ],
   'rules.past.none': [
-    'This would have let through none of this folder’s past calls.',
-    '此文件夹过去的调用都不会因此被放行。',
+    'Of the past calls that asked in this folder, this would have let none through.',
+    '此文件夹过去请求批准的调用都不会因此被放行。',
   ],
   'rules.past.some': [
     'This would have let through {count} past {count|call|calls} in this folder:',
@@ -59,8 +59,8 @@ export const approvalStrings = {
   'network.add': ['Add', '添加'],
   'network.remove': ['Remove {host}', '移除 {host}'],
   'error.badHost': [
-    '“{host}” is not a host name. Write it as example.com or *.example.com, with no https://, port or path.',
-    '“{host}”不是有效的主机名。请写成 example.com 或 *.example.com，不要带 https://、端口或路径。',
+    '“{host}” is not a host name. Write it as example.com or *.example.com.',
+    '“{host}”不是有效的主机名。请写成 example.com 或 *.example.com。',
   ],
 
   'audit.title': ['Audit log', '审计日志'],

@@ -1,12 +1,14 @@
 import { Ban, Check, Hand, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
-import type { ApprovalRequest, JudgedPart } from '../../core/view-models/types';
+import type { ApprovalRequest } from '../../core/view-models/types';
 import { isToldBySummary } from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { say, t } from '../app/language';
 import { CodeBlock } from '../code/code-block';
 import { ChangeSize, DiffView } from '../code/file-view';
+
+type JudgedPart = ApprovalRequest['parts'][number];
 
 const LOOKS: Record<JudgedPart['decision'], [LucideIcon, string]> = {
   allow: [Check, 'tone-good'],

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -75,7 +76,7 @@ test('a rule shows the past calls that it would have let through, as it is typed
   await expect(button('Allow for this session')).toBeInViewport({ ratio: 1 });
 
   await rule.fill('Bash(make *)');
-  await expect(past).toContainText('none of this folder’s past calls');
+  await expect(past).toContainText('would have let none through');
 
   await rule.fill('Bash(touch');
   await expect(past).toContainText('“Bash(touch” is not a rule');
@@ -113,6 +114,33 @@ test('a batch move is told in plain words, and a long one is allowed only from t
   await button('Allow once').click();
   await expect(chat).toContainText('Finished.');
   expect(readFileSync(join(scratch.project, 'photos/photo-11.jpg'), 'utf8')).toBe('photo-11.jpg');
+});
+
+test('a git command that discards work names the files at risk', async ({
+  launchBrowser,
+  model,
+  scratch,
+}) => {
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@a.test', ...args], {
+      cwd: scratch.project,
+    });
+  git('init', '-q');
+  git('add', '.');
+  git('commit', '-qm', 'Start');
+  writeFiles(scratch.project, { 'src/cart.js': 'unsaved work\n' });
+  model.play(run('git reset --hard'), FINISHED);
+  const { page } = await launchBrowser();
+  const { chooseFolder, send, card, chat, button } = partsOf(page);
+
+  await chooseFolder(scratch.project);
+  await send('Start again');
+  await expect(card.getByRole('list', { name: 'What would happen' })).toHaveText('At risk: src/cart.js');
+  await expect(button('Always allow')).toHaveCount(0);
+
+  await button('Deny').click();
+  await expect(chat).toContainText('Finished.');
+  expect(readFileSync(join(scratch.project, 'src/cart.js'), 'utf8')).toBe('unsaved work\n');
 });
 
 test('a plan skips the dialog, can be sent back, and is carried out in the chosen mode', async ({

@@ -84,7 +84,7 @@ test('allowed hosts are kept in the config file, and the audit log is named', as
   const dialog = await openPermissions(page);
   await expect(dialog).toContainText(join(scratch.home, 'audit.jsonl'));
 
-  await dialog.getByLabel('Host to allow').fill('https://example.test/docs');
+  await dialog.getByLabel('Host to allow').fill('my site');
   await button('Add').click();
   await expect(dialog.getByRole('alert')).toContainText('is not a host name');
 

@@ -25,9 +25,11 @@ test('hosts that are added at once are all kept, and what is no host is refused'
   const { view, send } = await openWindow(engine);
   const settings = await view('settings');
 
-  for (const host of ['', '*', 'a b', 'a.test:80', 'a.*.test', 'https://a.test'])
+  for (const host of ['', '*', 'a b', 'a.*.test'])
     expect((await refusalOf(send('network.allow', { host }))).key).toBe('error.badHost');
-  await Promise.all(['a.test', '*.b.test', 'A.test'].map((host) => send('network.allow', { host })));
+  await Promise.all(
+    ['a.test', '*.b.test', 'https://A.test:80/docs'].map((host) => send('network.allow', { host })),
+  );
 
   await eventually(() => expect(settings().hosts).toEqual(['a.test', '*.b.test']));
 });
