@@ -19,7 +19,10 @@ export const approvalStrings = {
   'plan.accept': ['Accept plan', '接受计划'],
   'plan.mode': ['Carry it out in', '执行模式'],
 
-  'rules.title': ['Allow whatever matches {count|this rule|these rules}', '允许所有符合以下规则的操作'],
+  'rules.title': [
+    'Allow whatever matches {count|this rule|these rules}',
+    '允许所有符合{count|此规则|这些规则}的操作',
+  ],
   'rules.numbered': ['Rule {number}', '规则 {number}'],
   'rules.remove': ['Remove rule {number}', '移除规则 {number}'],
   'rules.hidden': ['With its hidden characters: {rule}', '显示隐藏字符后：{rule}'],
