@@ -2,10 +2,7 @@ export const approvalStrings = {
   'approval.title.plan': ['Go ahead with this plan?', '要按此计划执行吗？'],
   'approval.title.tool.move_files': ['Move these items?', '要移动这些项目吗？'],
   'approval.title.tool.trash_files': ['Move these items to the trash?', '要将这些项目移到回收站吗？'],
-  'approval.title.approval.host': [
-    'Let the running command reach this host?',
-    '要允许正在运行的命令访问此主机吗？',
-  ],
+  'approval.title.approval.host': ['Connect to this host?', '要连接此主机吗？'],
 
   'approval.summary': ['What would happen', '将会发生什么'],
   'approval.paths': ['Full paths', '完整路径'],

@@ -20,7 +20,10 @@ export interface ApprovalText {
 /** What the native dialog says and offers for one request. */
 export function approvalText(request: ApprovalRequest, language: Language): ApprovalText {
   const say: Say = (key, values) => translate(language, phrase(key, values));
-  const { diff, rules } = request;
+  const { diff } = request;
+
+  // A batch's rules, one for each path, would bury its plain words. The card still offers them.
+  const rules = isToldBySummary(request) ? [] : request.rules;
 
   const summary = request.summary.map((line) => visibleLine(translate(language, line))).join('\n');
   const asked = isToldBySummary(request) ? [summary] : [visibleText(request.detail), summary];

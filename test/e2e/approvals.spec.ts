@@ -241,7 +241,7 @@ test('auto mode says that the sandbox is active, and a new host is asked about',
     await expect(page.getByText('Sandbox active')).toBeVisible();
 
     await send('Fetch it');
-    await expect(card.getByRole('heading')).toHaveText('Let the running command reach this host?');
+    await expect(card.getByRole('heading')).toHaveText('Connect to this host?');
     await expect(card.locator('pre')).toHaveText('files.example.invalid');
     await button('Always allow').click();
     await expect(card.getByRole('textbox', { name: 'Rule 1' })).toHaveValue(

@@ -143,7 +143,7 @@ for (const language of ['en', 'zh'] as const) {
       await send(TASKS[language][1]);
       await display.waitForDialog();
       await shoot('move-dialog');
-      await display.clickDialogButton(9, 10);
+      await display.clickDialogButton(2, 3);
       await shoot('move');
       await button('approval.deny').click();
 

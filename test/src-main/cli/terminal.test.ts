@@ -59,6 +59,20 @@ describe.skipIf(missingPrograms('script'))('in a terminal', () => {
     expect(has('a.txt')).toBe(true);
   });
 
+  test.skipIf(missingPrograms('bwrap', 'socat'))(
+    'hosts that a command wants at once are asked about one by one',
+    async () => {
+      const { start, server } = await setUpCli({
+        replies: [callBash('curl -s http://a.invalid/ & curl -s http://b.invalid/; wait'), DONE],
+      });
+      const env = { http_proxy: server.origin, no_proxy: '127.0.0.1' };
+      const { reply, ended } = start(['run', '--mode', 'auto', 'go'], { ...inTerminal, env });
+      for (const keys of ['n\r', 'n\r']) await reply('Allow?', keys);
+
+      expect((await ended).stdout).toMatch(/│ [ab]\.invalid[^│]*session: \S*n\s[^│]*│ [ab]\.invalid/);
+    },
+  );
+
   test('Ctrl-C at the question runs nothing and gives code 130', async () => {
     const { start, has } = await setUpCli({ replies: [callBash('touch ran')] });
     const { reply, ended } = start(['run', 'go'], inTerminal);

@@ -65,7 +65,7 @@ const batch = (paths: string[]) => ({
   card: { tool: 'trash_files', label: { key: 'tool.trash_files' }, subject: '', view: 'list' },
   detail: '/real/path\n'.repeat(30),
   summary: paths.map((path) => ({ key: 'files.trashFile', values: { path } })),
-  rules: [],
+  rules: paths.map((path) => `Edit(/${path})`),
 });
 
 test("a batch is told in plain words, and a file's name cannot pass for another line", () => {
@@ -96,5 +96,5 @@ test('allowing for the session names and saves every rule, and is not offered fo
 
 test('a request for a host has its own question', () => {
   const card = { tool: 'bash', label: { key: 'approval.host' }, subject: 'a.test', view: 'text' };
-  expect(approvalText({ ...request, card }, 'en').message).toBe('Let the running command reach this host?');
+  expect(approvalText({ ...request, card }, 'en').message).toBe('Connect to this host?');
 });
