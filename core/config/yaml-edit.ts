@@ -1,4 +1,4 @@
-import { isMap, isNode, YAMLMap, type Document } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, YAMLMap, type Document } from 'yaml';
 
 /** Sets the value at a key path, or with `undefined` removes it. No comment on the way is lost. */
 export function editDocument(document: Document, keys: string[], value: unknown): void {
@@ -13,7 +13,16 @@ export function editDocument(document: Document, keys: string[], value: unknown)
     const node = document.getIn(path, true);
     if (!isMap(node)) document.setIn(path, mapInPlaceOf(node));
   }
-  document.setIn(keys, value);
+
+  const list = document.getIn(keys, true);
+  if (!isSeq(list) || !Array.isArray(value)) return document.setIn(keys, value);
+
+  // An item that stays keeps its node, and with it its comments.
+  const { items } = list;
+  list.items = value.map(
+    (item: unknown) =>
+      items.find((node) => isScalar(node) && node.value === item) ?? document.createNode(item),
+  );
 }
 
 /** The comments near an empty value belong to it, and would go with it. */

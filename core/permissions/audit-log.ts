@@ -54,7 +54,7 @@ const entrySchema = z.object({
 });
 export type AuditEntry = z.infer<typeof entrySchema>;
 
-function auditPath(home: string): string {
+export function auditPath(home: string): string {
   return join(home, 'audit.jsonl');
 }
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Phrase } from '../../resources/translations';
 import { userConfigPath, type LoadedConfig } from '../config/layers';
 import { preferencesSchema, type Preferences } from '../config/preferences';
@@ -10,6 +9,7 @@ import { withoutSecrets } from '../model/base-url';
 import { PRESETS, type Preset } from '../model/presets';
 import { findKey, listProviders, type Provider } from '../model/providers';
 import { realFolder } from '../workspace/folder';
+import { auditPath } from '../permissions/audit-log';
 import { liveView, onChange } from './live-view';
 import type { NativeWindow, Services } from './services';
 
@@ -75,7 +75,7 @@ export function settingsView(services: Services, native: NativeWindow | undefine
         [...new Set(grants)].map((rule) => ({ folder, rule })),
       ),
       hosts: [...new Set(config.permissions.network)],
-      auditPath: join(home, 'audit.jsonl'),
+      auditPath: auditPath(home),
     };
   };
 

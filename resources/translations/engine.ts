@@ -118,7 +118,7 @@ export const engineStrings = {
     'Auto mode has no sandbox for commands here, so it asks as Edits mode does.',
     '自动模式在这里没有命令沙箱，因此会像编辑模式一样询问。',
   ],
-  'reason.write': ['This changes a file in the folder.', '此操作会更改文件夹中的文件。'],
+  'reason.write': ['This changes files in the folder.', '此操作会更改文件夹中的文件。'],
   'reason.readOutside': ["{path} is outside this session's folder.", '{path} 位于此会话的文件夹之外。'],
   'reason.writeOutside': [
     "This changes {path}, outside this session's folder.",

@@ -1,6 +1,6 @@
 export const permissionStrings = {
   'reason.readOnly': ['It only reads.', '此操作只读取内容。'],
-  'reason.bypass': ['Bypass mode asks nothing.', '跳过模式不会询问。'],
+  'reason.bypass': ['Bypass mode asks nothing.', '免询问模式不会询问。'],
   'reason.sandboxed': ['It runs in the sandbox.', '它在沙箱中运行。'],
   'reason.editsAllowed': ['This mode allows edits in the folder.', '此模式允许在文件夹内编辑。'],
   'reason.allowRule': ['The rule {rule} allows it.', '规则 {rule} 允许此操作。'],
