@@ -1,11 +1,15 @@
 import { EventEmitter } from 'node:events';
-import { briefing, safeOutput, toolDiscovery } from './agent/basic-features';
+import { briefing, toolDiscovery } from './agent/basic-features';
+import { Compactor } from './agent/compactor';
 import { firstAnswer, type Feature } from './agent/feature';
 import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
+import { MessageQueue } from './agent/message-queue';
 import { recovery } from './agent/recovery';
 import { replyChecks } from './agent/reply-checks';
 import { Router } from './agent/router';
+import { safeOutput } from './agent/safe-output';
+import { steering } from './agent/steering';
 import { shellTools } from './agent/shell-tools';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
@@ -89,11 +93,20 @@ export async function createEngine(host: Host): Promise<Engine> {
       compact: (turn, window) => firstAnswer(features, (feature) => feature.onOverflow?.(turn, window)),
     }),
     replyChecks(),
+    steering,
+    new Compactor(router, () => features),
     safeOutput,
   ];
   for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
 
   const shared = { home, env, secrets, projects, approvals, sandbox, loadConfig: load };
+  const turns = new TurnRunner({
+    ...shared,
+    features,
+    tools,
+    hosts: new HostGate(shared),
+    fetch: access.fetch,
+  });
   const services: Services = {
     ...shared,
     preferences,
@@ -101,7 +114,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions: new SessionStore(home),
-    turns: new TurnRunner({ ...shared, features, tools, hosts: new HostGate(shared), fetch: access.fetch }),
+    turns,
+    queue: new MessageQueue(turns, shared),
     settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
   };
 

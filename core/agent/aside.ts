@@ -4,6 +4,9 @@ import { textOf, type Reply } from '../model/protocol';
 import type { RemoteModel } from '../model/remote-model';
 import type { Turn } from './feature';
 
+/** Of the window. A side request keeps its input to about half. */
+const REPLY_SHARE = 0.25;
+
 export interface Aside {
   label: Phrase;
   system: string;
@@ -20,7 +23,7 @@ export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside):
 
   for (const model of models) {
     try {
-      const { blocks, usage, cost } = await askAdapting(model, aside, signal);
+      const { blocks, stop, usage, cost } = await askAdapting(model, aside, signal);
       const { provider, model: name } = model.identity;
       const saved = aside.isSaverCost && cost !== undefined ? -cost : undefined;
 
@@ -34,7 +37,7 @@ export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside):
         cost,
         saved,
       });
-      return textOf(blocks);
+      return stop.reason === 'refusal' ? '' : textOf(blocks);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       failure = error;
@@ -46,7 +49,9 @@ export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside):
 async function askAdapting(model: RemoteModel, aside: Aside, signal: AbortSignal): Promise<Reply> {
   try {
     const messages = [{ role: 'user' as const, text: aside.text }];
-    return await model.ask({ system: aside.system, tools: [], messages, effort: 'off' }, { signal, step: 0 });
+    const request = { system: aside.system, tools: [], messages, effort: 'off' as const };
+    const room = Math.ceil(((await model.contextWindow()) ?? Infinity) * REPLY_SHARE);
+    return await model.ask({ ...request, room }, { signal, step: 0 });
   } catch (error) {
     if (error instanceof ModelError && (await model.adapt(error))) return askAdapting(model, aside, signal);
     throw error;

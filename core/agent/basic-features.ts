@@ -2,11 +2,8 @@ import role from '../../resources/prompts/system.md?raw';
 import type { Environment } from '../config/home';
 import { projectInstructions } from '../context/project-instructions';
 import { describeSituation } from '../context/situation';
-import { hideKeys } from '../model/providers';
 import type { ToolRegistry } from '../tools/registry';
 import { toolIndex, toolSearch } from '../tools/tool-search';
-import { boundOutput } from '../workspace/bounded-text';
-import { mapDiffLines } from '../workspace/file-diff';
 import type { Sandbox } from '../workspace/sandbox/sandbox';
 import { findShell } from '../workspace/shell';
 import type { Feature } from './feature';
@@ -36,11 +33,3 @@ export function briefing(env: Environment, sandbox: Sandbox): Feature {
 export function toolDiscovery(registry: ToolRegistry): Feature {
   return { tools: [toolSearch(registry)], promptSections: () => [toolIndex(registry)] };
 }
-
-/** List this last: what it gives is what the log, the model and the windows get. */
-export const safeOutput: Feature = {
-  afterCall({ keys }, _, { output, diff, ...rest }) {
-    const hide = (text: string): string => hideKeys(text, keys);
-    return { ...rest, output: boundOutput(hide(output)), diff: diff && mapDiffLines(diff, hide) };
-  },
-};

@@ -1,6 +1,6 @@
 import type { Phrase } from '../../resources/translations';
 import type { Config } from '../config/schema';
-import type { Model, Reply } from '../model/protocol';
+import type { Message, Model, Reply } from '../model/protocol';
 import type { Conversation } from '../session/conversation';
 import type { TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
@@ -20,10 +20,20 @@ export interface Turn {
   workspace: string;
   /** Follows the log as the turn goes on. */
   conversation: Conversation;
+  /** The context window of the latest step's model, where it is known. */
+  window?: number;
   /** Every API key that we know of, to keep out of the log and of child processes. */
   keys: string[];
   /** Stop. It reaches the stream, approvals, tools and their children. */
   signal: AbortSignal;
+}
+
+export interface FinishedCall {
+  tool: Tool;
+  /** As they ran. A call that was refused has none. */
+  args?: unknown;
+  /** How many bytes of its output the model may get. */
+  outputLimit: number;
 }
 
 type Maybe<T> = T | undefined | Promise<T | undefined>;
@@ -35,6 +45,8 @@ type Maybe<T> = T | undefined | Promise<T | undefined>;
  */
 export interface Feature {
   tools?: Tool[];
+  /** By name, what a message such as `/compact the tests` does. It has a turn to itself, with no model. */
+  commands?: Record<string, (turn: Turn, argument: string) => Promise<TurnEnd>>;
 
   /** Parts of the system prompt. They are asked for once, and recorded for the session's whole life. */
   promptSections?(turn: Turn): Promise<string[]> | string[];
@@ -47,6 +59,10 @@ export interface Feature {
   beforeStep?(turn: Turn, taken: number): Maybe<TurnEnd>;
   /** Chooses who answers the next step. */
   route?(turn: Turn): Maybe<Model>;
+  /** The last chance to change the context, once the step's model and `turn.window` are known. */
+  beforeRequest?(turn: Turn): Promise<void> | void;
+  /** These messages are about to leave the context. Whatever it throws, the compaction goes ahead. */
+  beforeCompaction?(turn: Turn, older: Message[]): Promise<void> | void;
   /** `true` asks for another step in place of the failed one. */
   onModelError?(turn: Turn, error: unknown): Maybe<true>;
   /** Makes the conversation smaller after a provider has said that it is too long. `true` means that it did. */
@@ -59,7 +75,7 @@ export interface Feature {
   /** May give other arguments, which are checked and judged again. A `ToolError` blocks the call, and any other makes it ask. */
   beforeCall?(turn: Turn, tool: Tool, args: unknown): Maybe<object>;
   /** Each feature in turn may rework the result before it is logged, or mark a success as an error. */
-  afterCall?(turn: Turn, tool: Tool, result: ToolResult): Promise<ToolResult> | ToolResult;
+  afterCall?(turn: Turn, call: FinishedCall, result: ToolResult): Promise<ToolResult> | ToolResult;
   /** Runs for every turn that began, however it ended, once its end is in the log. */
   afterTurn?(turn: Turn, end: TurnEnd): Promise<void> | void;
 }
@@ -74,6 +90,15 @@ export async function firstAnswer<T>(
     if (answer !== undefined) return answer;
   }
   return undefined;
+}
+
+/** The command that a turn's message calls, if it starts with the name of one. */
+export function commandOf(turn: Turn, features: Feature[]): (() => Promise<TurnEnd>) | undefined {
+  const [, typed = '', argument = ''] = /^\s*\/([\w:-]+)(?:\s+([^]*))?$/.exec(turn.text ?? '') ?? [];
+  const commands = new Map(features.flatMap((feature) => Object.entries(feature.commands ?? {})));
+
+  const command = commands.get(typed.toLowerCase());
+  return command && (() => command(turn, argument.trim()));
 }
 
 /** Keeps a feature's own state for each turn. It goes when the turn does. */

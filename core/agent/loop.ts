@@ -1,10 +1,11 @@
+import { measureContext } from '../context/token-budget';
 import { problemOf } from '../errors/user-error';
 import { callsOf, type Reply } from '../model/protocol';
 import { resultsOfOpenCalls } from '../session/close-turn';
 import type { TurnEnd } from '../session/events';
 import { readImage } from '../session/images';
-import { firstAnswer, type Feature, type Turn } from './feature';
-import { preparePrompt, requestOf } from './prompt';
+import { firstAnswer, type Turn } from './feature';
+import { preparePrompt, requestOf, windowOf } from './prompt';
 import { runCalls, type Pipeline } from './tool-pipeline';
 
 /**
@@ -21,8 +22,7 @@ export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> 
     const early = await firstAnswer(features, (feature) => feature.beforeStep?.(turn, taken));
     if (early) return early;
 
-    await preparePrompt(turn, features, pipeline.tools);
-    const reply = await takeStep(turn, features);
+    const reply = await takeStep(turn, pipeline);
     if (!reply) continue;
     taken++;
 
@@ -40,15 +40,20 @@ export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> 
 }
 
 /** One request to the model. Gives nothing where it failed and a feature wants another try. */
-async function takeStep(turn: Turn, features: Feature[]): Promise<Reply | undefined> {
+async function takeStep(turn: Turn, { features, tools }: Pipeline): Promise<Reply | undefined> {
   const { log, state } = turn.session;
   const model = await firstAnswer(features, (feature) => feature.route?.(turn));
   if (!model) throw new Error('No feature chose a model');
 
+  turn.window = await windowOf(turn, model);
+  await preparePrompt(turn, features, tools);
+  for (const feature of features) await feature.beforeRequest?.(turn);
+
   const ids = { turn: turn.number, step: state.step + 1 };
-  const request = requestOf(turn);
+  const context = measureContext(turn.conversation, turn.window);
+  const request = requestOf(turn, context);
   const { effort, maxOutputTokens } = request;
-  log.append({ type: 'step.started', ...ids, ...model.identity, effort, maxOutputTokens });
+  log.append({ type: 'step.started', ...ids, ...model.identity, effort, maxOutputTokens, context });
 
   let reply: Reply;
   try {
@@ -68,5 +73,6 @@ async function takeStep(turn: Turn, features: Feature[]): Promise<Reply | undefi
 
   const saved = await firstAnswer(features, (feature) => feature.savingOf?.(turn, reply));
   log.append({ type: 'step.replied', ...ids, ...reply, saved });
+  turn.window = await windowOf(turn, model, 'catalog too');
   return reply;
 }

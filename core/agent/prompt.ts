@@ -1,7 +1,16 @@
-import type { ModelRequest } from '../model/protocol';
+import { sizeOf } from '../context/compaction-plan';
+import { totalOf } from '../context/token-budget';
+import { makerOf, type Model, type ModelRequest } from '../model/protocol';
 import { hideKeys } from '../model/providers';
+import type { ContextUse } from '../session/events';
 import type { ToolRegistry } from '../tools/registry';
 import type { Feature, Turn } from './feature';
+
+const SMALL_REQUEST_TOKENS = 4000;
+
+/** Servers refuse a request whose input and output cap together pass the window, and our count may be low. */
+const MARGIN = 1.15;
+const MIN_REPLY_TOKENS = 256;
 
 /**
  * Records the system prompt and the tool list before a session's first step. After that they never
@@ -25,8 +34,25 @@ export async function preparePrompt(turn: Turn, features: Feature[], tools: Tool
 }
 
 /** The next request, as the log now stands. */
-export function requestOf({ conversation, config, session }: Turn): ModelRequest {
-  const { system = '', tools = [] } = conversation.prompt ?? {};
+export function requestOf({ conversation, config, session }: Turn, use?: ContextUse): ModelRequest {
+  const { prompt, messages, forbidsCalls } = conversation;
+  const { system = '', tools = [] } = prompt ?? {};
   const effort = session.state.effort ?? config.effort;
-  return { system, tools, messages: conversation.messages, effort, maxOutputTokens: config.maxOutputTokens };
+
+  const room = use?.window && Math.max(MIN_REPLY_TOKENS, Math.floor(use.window - totalOf(use) * MARGIN));
+  return { system, tools, messages, effort, maxOutputTokens: config.maxOutputTokens, room, forbidsCalls };
+}
+
+/** The smaller of what is said of a model and what this session has found out. */
+export async function windowOf(
+  { conversation, session }: Turn,
+  model: Model,
+  from?: 'catalog too',
+): Promise<number | undefined> {
+  // Loading the catalog would delay a session's first request, which fits any window that it lists.
+  const isQuick = !from && session.state.step === 0 && sizeOf(conversation.messages) < SMALL_REQUEST_TOKENS;
+  const known = [await model.contextWindow?.(isQuick), conversation.windows[makerOf(model.identity)]];
+
+  const window = Math.min(...known.map((each) => each ?? Infinity));
+  return window === Infinity ? undefined : window;
 }

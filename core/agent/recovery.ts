@@ -187,9 +187,8 @@ async function retryStep(failure: Failure): Promise<boolean> {
 async function makeRoom({ turn, error, model, tally, router, options }: Failure): Promise<boolean> {
   if (error.kind !== 'overflow' && error.kind !== 'tooLarge') return false;
 
-  if (!tally.done.has('compact') && (await options.compact(turn, await model.contextWindow()))) {
+  if (!tally.done.has('compact') && (await options.compact(turn, model.learntWindow))) {
     tally.done.add('compact');
-    notify(turn, 'info', phrase('notice.compacted'));
     return true;
   }
   return router.switchToLongContext(turn);

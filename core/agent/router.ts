@@ -121,8 +121,13 @@ export class Router implements Feature {
   }
 
   /** The models for work outside the conversation, in order. */
-  modelsFor(turn: Turn, scenario: Scenario): Promise<RemoteModel[]> {
-    return this.usable(turn, chainFor(turn.config, scenario));
+  modelsFor(turn: Turn, scenario: Exclude<Scenario, 'default'>): Promise<RemoteModel[]> {
+    const { config, session } = turn;
+    const { choices } = chainFor(config, scenario);
+
+    // With none set for this work, the session's own model beats a default that its user may be avoiding.
+    const own = config.routing[scenario].model ? null : session.state.model;
+    return this.usable(turn, { choices: own ? [own, ...choices.slice(1)] : choices });
   }
 
   /** A notice that would hold for every step is given at the first. */

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { phrase, translate, type Phrase } from '../../resources/translations';
+import { resultLimit } from '../context/token-budget';
 import { errorText, problemOf } from '../errors/user-error';
 import type { Call } from '../model/protocol';
 import { hideKeys } from '../model/providers';
@@ -8,6 +9,7 @@ import { validate, type ToolRegistry } from '../tools/registry';
 import { ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
 import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
+import { attempt } from './call-attempts';
 import { confineBy, fetchThrough, searchChecks } from './call-limits';
 import { currentPolicy, Denial, type GateServices } from './decision';
 import type { Feature, Turn } from './feature';
@@ -15,9 +17,6 @@ import { passGate, type Candidate, type Clearance } from './gate';
 import type { HostGate } from './host-gate';
 
 const MAX_SUBJECT = 300;
-
-/** A stopped tool gets this long to return what it has. Then the turn ends without it. */
-const STOP_GRACE_MS = 2000;
 
 export interface Pipeline extends GateServices {
   features: Feature[];
@@ -35,7 +34,7 @@ interface Finished extends ToolResult {
 }
 
 /** A call after the gate: cleared to run, or finished without running. */
-type Admission = { ids: CallIds; tool?: Tool } & (
+type Admission = { ids: CallIds; outputLimit: number; tool?: Tool } & (
   | { call: Candidate; clearance: Clearance }
   | { refusal: Finished }
 );
@@ -46,10 +45,11 @@ type Admission = { ids: CallIds; tool?: Tool } & (
  */
 export async function runCalls(turn: Turn, calls: Call[], pipeline: Pipeline): Promise<void> {
   const pool = pLimit(turn.config.maxParallelCalls);
+  const outputLimit = resultLimit(turn.window, calls.length);
 
   for (const group of groupCalls(calls, pipeline.tools)) {
     const admissions: Admission[] = [];
-    for (const call of group) admissions.push(await admit(turn, call, pipeline));
+    for (const call of group) admissions.push(await admit(turn, call, outputLimit, pipeline));
 
     const running = admissions.map((admission) => ({
       admission,
@@ -80,7 +80,7 @@ function groupCalls(calls: Call[], tools: ToolRegistry): Call[][] {
 }
 
 /** Validate, let features rewrite, then judge and ask. One call at a time. */
-async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admission> {
+async function admit(turn: Turn, call: Call, outputLimit: number, pipeline: Pipeline): Promise<Admission> {
   const { session, workspace, signal } = turn;
   const ids = { turn: turn.number, step: session.state.step, call: call.id };
   let tool: Tool | undefined;
@@ -102,10 +102,11 @@ async function admit(turn: Turn, call: Call, pipeline: Pipeline): Promise<Admiss
       arguments: differs ? JSON.stringify(args) : undefined,
     });
 
-    return { ids, tool, ...(await clear(turn, { tool, args, card, doubts }, ids, pipeline)) };
+    const cleared = await clear(turn, { tool, args, card, doubts }, { ids, outputLimit }, pipeline);
+    return { ids, outputLimit, tool, ...cleared };
   } catch (error) {
     signal.throwIfAborted();
-    return { ids, tool, refusal: failure(error) };
+    return { ids, outputLimit, tool, refusal: failure(error) };
   }
 }
 
@@ -137,15 +138,15 @@ async function consultFeatures(
 async function clear(
   turn: Turn,
   wanted: Omit<Candidate, 'context'>,
-  ids: CallIds,
+  place: Pick<ToolContext, 'ids' | 'outputLimit'>,
   pipeline: Pipeline,
 ): Promise<{ call: Candidate; clearance: Clearance }> {
   const { session, workspace, signal, keys } = turn;
   const policy = await currentPolicy(turn, pipeline);
 
   const context: ToolContext = {
+    ...place,
     session,
-    ids,
     workspace,
     signal,
     env: childEnvironment(pipeline.env, keys),
@@ -161,7 +162,8 @@ async function clear(
   return { call, clearance };
 }
 
-async function execute({ session, signal }: Turn, admission: Admission): Promise<Finished> {
+async function execute(turn: Turn, admission: Admission): Promise<Finished> {
+  const { session, signal } = turn;
   if ('refusal' in admission) return admission.refusal;
 
   const refusal = await admission.clearance.confirm().catch(failure);
@@ -172,9 +174,8 @@ async function execute({ session, signal }: Turn, admission: Admission): Promise
   session.log.append({ type: 'call.started', ...admission.ids });
   if (admission.clearance.hasSideEffects) await session.log.sync();
 
-  const { tool, args, context } = admission.call;
   const start = performance.now();
-  const finished = await unlessAbandoned(async () => tool.run(args, context), signal).then(
+  const finished = await attempt(turn, admission.call).then(
     (result): Finished => ({ ...result, outcome: result.isError ? 'error' : 'ok' }),
     (error: unknown): Finished => (signal.aborted ? { outcome: 'error', output: '' } : failure(error)),
   );
@@ -190,17 +191,21 @@ async function execute({ session, signal }: Turn, admission: Admission): Promise
 
 async function record(
   turn: Turn,
-  { ids, tool }: Admission,
+  admission: Admission,
   finished: Finished,
   pipeline: Pipeline,
 ): Promise<void> {
+  const { ids, tool, outputLimit } = admission;
+  const args = 'call' in admission ? admission.call.args : undefined;
+
   let result: ToolResult = finished;
   for (const feature of pipeline.features) {
-    if (tool && feature.afterCall) result = await feature.afterCall(turn, tool, result);
+    if (tool && feature.afterCall)
+      result = await feature.afterCall(turn, { tool, args, outputLimit }, result);
   }
 
   const { reason, durationMs } = finished;
-  const { output, diff, images, seen, isError } = result;
+  const { output, diff, images, seen, isKept, isError } = result;
   const outcome = finished.outcome === 'ok' && isError ? 'error' : finished.outcome;
   turn.session.log.append({
     type: 'call.finished',
@@ -211,6 +216,7 @@ async function record(
     diff,
     images,
     seen,
+    isKept,
     durationMs,
   });
 }
@@ -225,23 +231,4 @@ function failure(error: unknown): Finished {
 function cardOf(tool: Tool, args: unknown, workspace: string): Card {
   const { name, label = phrase('tool.named', { name }), view = 'text' } = tool;
   return { tool: name, label, view, subject: clip(tool.subject?.(args, workspace) ?? '', MAX_SUBJECT) };
-}
-
-/** Stop must work even on a tool that ignores its signal. */
-async function unlessAbandoned<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
-  const done = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
-
-  const abandoned = new Promise<never>((_, reject) => {
-    const wait = (): void => void (timer = setTimeout(() => reject(signal.reason), STOP_GRACE_MS));
-    if (signal.aborted) wait();
-    else signal.addEventListener('abort', wait, { signal: done.signal });
-  });
-
-  try {
-    return await Promise.race([work(), abandoned]);
-  } finally {
-    clearTimeout(timer);
-    done.abort();
-  }
 }

@@ -7,12 +7,12 @@ import { PRIVATE_FOLDER } from '../files/replace-file';
 import { hideKeys, knownKeys, type KeySources } from '../model/providers';
 import { closingEvents, INTERRUPTED } from '../session/close-turn';
 import { emptyConversation, foldConversation } from '../session/conversation';
-import type { TurnEnd } from '../session/events';
+import type { QueuedMessage, TurnEnd } from '../session/events';
 import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
 import { realFolder } from '../workspace/folder';
-import type { Turn } from './feature';
+import { commandOf, type Turn } from './feature';
 import { runLoop } from './loop';
 import type { Pipeline } from './tool-pipeline';
 
@@ -36,6 +36,7 @@ export interface StartedTurn {
 interface Said {
   text: string | undefined;
   images: GivenImage[];
+  queued?: QueuedMessage;
 }
 
 interface Running {
@@ -45,8 +46,17 @@ interface Running {
   done?: Promise<unknown>;
 }
 
+export function checkMessage(text: string, images: number): void {
+  if (text.trim() === '' && images === 0) throw new UserError('error.messageEmpty');
+  if (text.length > MAX_MESSAGE_LENGTH)
+    throw new UserError('error.messageTooLong', { limit: MAX_MESSAGE_LENGTH });
+}
+
 /** Starts and stops turns: one at a time in a session, and any number of sessions at once. */
-export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
+export class TurnRunner extends EventEmitter<{
+  changed: [sessionId: string];
+  ended: [session: Session, end: TurnEnd];
+}> {
   private readonly running = new Map<string, Running>();
   private isClosed = false;
 
@@ -68,12 +78,18 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
    * log. If it rejects, the message was not taken, and the caller still has it.
    */
   async start(session: Session, text?: string, images: GivenImage[] = []): Promise<StartedTurn> {
+    if (text !== undefined || session.state.turn === 0) checkMessage(text ?? '', images.length);
+    return this.begin(session, { text, images });
+  }
+
+  /** Starts a turn with a message from the session's queue, which leaves the queue in the same write. */
+  startQueued(session: Session, queued: QueuedMessage): Promise<StartedTurn> {
+    return this.begin(session, { text: queued.text, images: [], queued });
+  }
+
+  private async begin(session: Session, said: Said): Promise<StartedTurn> {
     if (this.isClosed) throw new UserError('error.closing');
     if (this.running.has(session.id)) throw new UserError('error.sessionBusy');
-    if (text === undefined ? session.state.turn === 0 : text.trim() === '' && images.length === 0)
-      throw new UserError('error.messageEmpty');
-    if (text && text.length > MAX_MESSAGE_LENGTH)
-      throw new UserError('error.messageTooLong', { limit: MAX_MESSAGE_LENGTH });
 
     const running: Running = { stop: new AbortController() };
     setMaxListeners(0, running.stop.signal);
@@ -82,7 +98,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
 
     return new Promise((resolve, reject) => {
       const ended = session
-        .withLock(() => this.play(session, { text, images }, running, () => resolve({ ended })))
+        .withLock(() => this.play(session, said, running, () => resolve({ ended })))
         .catch((error: unknown): TurnEnd => {
           reject(error);
           return { outcome: 'failed', problem: problemOf(error) };
@@ -91,7 +107,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
           this.running.delete(session.id);
           this.emit('changed', session.id);
         });
-      running.done = ended;
+      running.done = ended.then((end) => this.emit('ended', session, end));
     });
   }
 
@@ -119,7 +135,7 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
 
   private async play(
     session: Session,
-    { text, images: given }: Said,
+    { text, images: given, queued }: Said,
     running: Running,
     onTaken: () => void,
   ): Promise<TurnEnd> {
@@ -128,14 +144,16 @@ export class TurnRunner extends EventEmitter<{ changed: [sessionId: string] }> {
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
-      for (const feature of features) await feature.beforeTurn?.(turn);
+      const command = commandOf(turn, features);
+      for (const feature of command ? [] : features) await feature.beforeTurn?.(turn);
 
-      const images = given.length > 0 ? await storeImages(session, given) : undefined;
-      session.log.append({ type: 'turn.started', turn: turn.number, text: turn.text, images });
+      const images = given.length > 0 ? await storeImages(session, given) : queued?.images;
+      const origin = { isCommand: command && true, queued: queued?.id };
+      session.log.append({ type: 'turn.started', turn: turn.number, text: turn.text, images, ...origin });
       await session.log.saveCache();
       onTaken();
 
-      const end = await runLoop(turn, this.services).catch(
+      const end = await (command?.() ?? runLoop(turn, this.services)).catch(
         (error: unknown): TurnEnd => running.stoppedAs ?? { outcome: 'failed', problem: problemOf(error) },
       );
       return await this.finish(turn, end);

@@ -146,6 +146,12 @@ export const configSchema = z.strictObject({
   maxCost: dollars.refine((amount) => amount > 0, 'expected more than 0').optional(),
   contextWindow: count.optional(),
   maxOutputTokens: count.optional(),
+  compaction: z
+    .strictObject({
+      auto: z.boolean().default(true),
+      maxMessages: count.refine((value) => value >= 10, 'expected 10 or more').optional(),
+    })
+    .prefault({}),
   systemPrompt: z.string().optional(),
   detectLocalServers: z.boolean().default(true),
   maxSteps: count.default(256),

@@ -7,7 +7,22 @@ const ASCII_PER_TOKEN = 4;
 const IMAGE_TOKENS = 1600;
 const MESSAGE_TOKENS = 4;
 
-function estimateText(text: string): number {
+/** With its id and its framing, which are most of a short one. */
+const CALL_TOKENS = 12;
+
+/** No tokenizer is this thrifty. Such a count is made up, or is of a prompt that the server has truncated. */
+const MIN_SCALE = 0.4;
+
+/** Messages never change, and each is measured at every step. */
+const sizes = new WeakMap<Message, number>();
+
+/** How many tokens a provider counts for each that we estimate. */
+export function believedScale(counted: number, estimated: number): number {
+  const scale = counted / estimated;
+  return Number.isFinite(scale) && scale >= MIN_SCALE ? scale : 1;
+}
+
+export function estimateText(text: string): number {
   // A CJK character takes two more bytes than it has code units, and ASCII none.
   const wide = (Buffer.byteLength(text) - text.length) / 2;
   return Math.ceil((text.length - wide) / ASCII_PER_TOKEN + wide);
@@ -15,17 +30,27 @@ function estimateText(text: string): number {
 
 export function estimateBlocks(blocks: Block[]): number {
   return blocks.reduce(
-    (sum, block) => sum + estimateText(block.type === 'call' ? block.name + block.arguments : block.text),
+    (sum, block) =>
+      sum +
+      (block.type === 'call'
+        ? CALL_TOKENS + estimateText(block.name + block.arguments)
+        : estimateText(block.text)),
     0,
   );
 }
 
 export function estimateRequest({ system, tools, messages }: ModelRequest): number {
   const fixed = estimateText(system + JSON.stringify(tools));
-  return messages.reduce((sum, message) => sum + MESSAGE_TOKENS + estimateMessage(message), fixed);
+  return messages.reduce((sum, message) => sum + estimateMessage(message), fixed);
 }
 
-function estimateMessage(message: Message): number {
+export function estimateMessage(message: Message): number {
+  const size = sizes.get(message) ?? MESSAGE_TOKENS + estimateContent(message);
+  sizes.set(message, size);
+  return size;
+}
+
+function estimateContent(message: Message): number {
   switch (message.role) {
     case 'user':
       return estimateText(message.text) + (message.images?.length ?? 0) * IMAGE_TOKENS;

@@ -63,6 +63,10 @@ export interface ModelRequest {
   messages: Message[];
   effort?: Effort;
   maxOutputTokens?: number;
+  /** How many tokens the window has left for the reply, where that is known. */
+  room?: number;
+  /** The tools stay listed, so that the provider's cache holds, and none may be called. */
+  forbidsCalls?: boolean;
 }
 
 export interface Delta {
@@ -110,6 +114,8 @@ export type ModelIdentity = z.infer<typeof modelIdentitySchema>;
 /** Something that a step can ask. */
 export interface Model {
   readonly identity: ModelIdentity;
+  /** With `isQuick`, only what is known without loading the catalog. */
+  contextWindow?(isQuick: boolean): Promise<number | undefined>;
   /** One request. It gives a whole reply, or throws. */
   ask(request: ModelRequest, options: AskOptions): Promise<Reply>;
 }
@@ -132,7 +138,11 @@ export function imagesOf(messages: Message[]): Image[] {
 }
 
 /** Puts a line of text in place of each image that `keeps` turns down, so that the model knows of the gap. */
-export function stubImages(messages: Message[], keeps: (image: Image) => boolean, why: string): Message[] {
+export function stubImages<M extends Message>(
+  messages: M[],
+  keeps: (image: Image) => boolean,
+  why: string,
+): M[] {
   return messages.map((message) => {
     if (message.role === 'assistant' || !message.images || message.images.every(keeps)) return message;
 

@@ -88,12 +88,12 @@ export class RemoteModel implements Model {
   }
 
   /** The user's word first, then what an overflow taught us, then the catalog's. */
-  async contextWindow(): Promise<number | undefined> {
+  async contextWindow(isQuick = false): Promise<number | undefined> {
     return (
       this.overrides.contextWindow ??
       this.config.contextWindow ??
       this.learnt.contextWindow ??
-      listedWindow(this.endpoint, this.name)
+      (isQuick ? undefined : listedWindow(this.endpoint, this.name))
     );
   }
 
@@ -113,7 +113,7 @@ export class RemoteModel implements Model {
       takesImagesInResults: adapter.takesImagesInResults,
     });
     const isToolless = request.tools.length > 0 && !quirks.tools;
-    const cap = this.overrides.maxOutputTokens ?? request.maxOutputTokens;
+    const cap = this.overrides.maxOutputTokens ?? request.maxOutputTokens ?? adapter.defaultOutputTokens;
 
     const body = adapter.body({
       model: this.name,
@@ -121,7 +121,7 @@ export class RemoteModel implements Model {
       tools: tools.map(({ realName: _realName, ...spec }) => spec),
       messages: await withImageData(messages, options),
       effort: request.effort,
-      maxOutputTokens: cap && Math.min(cap, quirks.maxOutputTokens ?? cap),
+      maxOutputTokens: cap && Math.min(cap, quirks.maxOutputTokens ?? cap, request.room ?? cap),
       quirks,
     });
     Object.assign(body, quirks.extraBody);
@@ -161,6 +161,11 @@ export class RemoteModel implements Model {
         isEstimate: true,
       };
     return { blocks, stop, usage, cost: await this.costOf(usage) };
+  }
+
+  /** The window that an overflow has stated. */
+  get learntWindow(): number | undefined {
+    return this.learnt.contextWindow;
   }
 
   /** Changes how the next request is made, if the error shows a way that has not been tried. */

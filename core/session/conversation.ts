@@ -1,12 +1,30 @@
-import { imagesOf, makerOf, stubImages, type Message, type ToolSpec } from '../model/protocol';
+import { believedScale, estimateRequest } from '../model/estimate';
+import { imagesOf, makerOf, stubImages, type ToolSpec } from '../model/protocol';
+import { promptTokens } from '../model/usage';
+import { applyCompaction, disowned, type Entry } from './compaction';
 import type { Fold } from './events';
 
 /** What the model sees of a session. */
 export interface Conversation {
-  prompt: { system: string; tools: ToolSpec[] } | null;
-  messages: Message[];
+  prompt: { system: string; tools: ToolSpec[]; notes: Record<string, string> } | null;
+  messages: Entry[];
   /** The latest note on each topic. */
   notes: Record<string, string>;
+  /** The results that outlast any compaction, such as a skill or the user's answer, oldest first. */
+  kept: string[];
+  /** The session's first request, and the `seq` of each message that the user has written in the latest. */
+  firstRequest: string;
+  currentRequest: number[];
+  /** What the latest compaction said of the messages that it dropped. */
+  summary: string;
+  /** The provider's count for the first `messages` messages, with the prompt. */
+  counted: { tokens: number; messages: number } | null;
+  /** How many tokens the provider counted for each that we estimated, before the latest compaction. */
+  scale: number;
+  /** The true window of each model that has overflowed in this session. */
+  windows: Record<string, number>;
+  /** Set when the turn is to end with an answer, and no more calls. */
+  forbidsCalls: boolean;
   /** The text of a reply in progress. */
   draft: string;
   /** The model of the step in progress. A reply whose start was lost must not pass for the last model's. */
@@ -15,88 +33,138 @@ export interface Conversation {
 
 const CONTINUE = 'Continue from where you stopped.';
 
+/** A server that reports a fixed count must not make every later estimate absurd. */
+const MAX_SCALE = 2;
+
 export function emptyConversation(): Conversation {
-  return { prompt: null, messages: [], notes: {}, draft: '', maker: '' };
+  return {
+    prompt: null,
+    messages: [],
+    notes: {},
+    kept: [],
+    firstRequest: '',
+    currentRequest: [],
+    summary: '',
+    counted: null,
+    scale: 1,
+    windows: {},
+    forbidsCalls: false,
+    draft: '',
+    maker: '',
+  };
+}
+
+/** How the provider's latest count compares with our estimate of the same messages. */
+export function scaleOf({ prompt, messages, counted, scale }: Conversation): number {
+  if (!prompt || !counted) return scale;
+
+  return believedScale(
+    counted.tokens,
+    estimateRequest({ ...prompt, messages: messages.slice(0, counted.messages) }),
+  );
+}
+
+/** The conversation with other messages, to which the provider's count no longer applies. */
+export function withMessages(conversation: Conversation, messages: Entry[]): Conversation {
+  return { ...conversation, messages, counted: null, scale: Math.min(scaleOf(conversation), MAX_SCALE) };
 }
 
 export const foldConversation: Fold<Conversation> = (conversation, event) => {
   const { messages } = conversation;
+  const { seq } = event;
 
   // Providers refuse a request that ends with the model's own words, unless it paused there.
   const promptToContinue = (): void => {
     const last = messages.at(-1);
-    if (last?.role === 'assistant' && !last.isPaused) messages.push({ role: 'user', text: CONTINUE });
+    if (last?.role === 'assistant' && !last.isPaused) messages.push({ role: 'user', text: CONTINUE, seq });
   };
+
+  const replace = (changed: Entry[]): void =>
+    void Object.assign(conversation, withMessages(conversation, changed));
 
   switch (event.type) {
     case 'session.prompt':
-      conversation.prompt = { system: event.system, tools: event.tools };
+      conversation.prompt = { system: event.system, tools: event.tools, notes: event.notes };
       conversation.notes = { ...event.notes };
       break;
     case 'turn.started':
-      if (event.text !== undefined) messages.push({ role: 'user', text: event.text, images: event.images });
-      else promptToContinue();
+      if (event.isCommand) break;
+      if (event.text === undefined) return promptToContinue();
+
+      messages.push({ role: 'user', text: event.text, images: event.images, seq, origin: 'request' });
+      conversation.firstRequest ||= event.text;
+      conversation.currentRequest = [seq];
+      break;
+    case 'turn.steered':
+      messages.push({ role: 'user', text: event.text, images: event.images, seq, origin: 'request' });
+      conversation.currentRequest.push(seq);
+      conversation.forbidsCalls = false;
       break;
     case 'context.note':
       conversation.notes[event.topic] = event.text;
-      messages.push({ role: 'user', text: `<note>${event.text}</note>` });
+      messages.push({ role: 'user', text: `<note>${event.text}</note>`, seq });
       break;
     case 'context.nudge':
-      messages.push({ role: 'user', text: `<note>${event.text}</note>` });
+      messages.push({ role: 'user', text: `<note>${event.text}</note>`, seq });
+      conversation.forbidsCalls ||= event.forbidsCalls ?? false;
       break;
     case 'context.trimmed':
-      conversation.messages =
-        event.what === 'images' ? keepImages(messages, event.keep ?? 0) : disown(messages);
+      replace(event.what === 'images' ? keepImages(messages, event.keep ?? 0) : messages.map(disowned));
+      break;
+    case 'context.compacted':
+      replace(applyCompaction(messages, event));
+      conversation.summary = event.summary ?? conversation.summary;
+      break;
+    case 'context.overflowed':
+      conversation.windows[event.maker] = event.window;
       break;
     case 'step.streamed':
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
+      if (!event.usage.isEstimate)
+        conversation.counted = { tokens: promptTokens(event.usage), messages: messages.length };
       messages.push({
         role: 'assistant',
         blocks: event.blocks,
         maker: conversation.maker,
         isPaused: event.stop.reason === 'pause',
+        seq,
       });
-      conversation.maker = '';
-      conversation.draft = '';
+      Object.assign(conversation, { maker: '', draft: '' });
       break;
     case 'step.started':
       promptToContinue();
-      conversation.maker = makerOf(event);
-      conversation.draft = '';
+      Object.assign(conversation, { maker: makerOf(event), draft: '' });
       break;
     case 'step.failed':
-      conversation.maker = '';
-      conversation.draft = '';
+      Object.assign(conversation, { maker: '', draft: '' });
       break;
-    case 'call.finished':
+    case 'call.finished': {
+      const { call: callId, output, outcome, images, isKept } = event;
       messages.push({
         role: 'tool',
-        callId: event.call,
-        output: event.output,
-        isError: event.outcome !== 'ok',
-        images: event.images,
+        callId,
+        output,
+        isError: outcome !== 'ok',
+        images,
+        seq,
+        origin: isKept ? 'kept' : undefined,
       });
+      if (isKept) conversation.kept = [...conversation.kept.filter((other) => other !== output), output];
       break;
+    }
     case 'turn.ended':
       // The user has read what was streamed before a stop or a crash, so the model must know of it too.
       if (conversation.draft)
-        messages.push({ role: 'assistant', blocks: [{ type: 'text', text: conversation.draft }] });
-      conversation.draft = '';
+        messages.push({ role: 'assistant', blocks: [{ type: 'text', text: conversation.draft }], seq });
+      Object.assign(conversation, { draft: '', forbidsCalls: false });
       break;
     default:
   }
 };
 
-function keepImages(messages: Message[], count: number): Message[] {
+function keepImages(messages: Entry[], count: number): Entry[] {
   const kept = imagesOf(messages).toReversed().slice(0, count);
   return stubImages(messages, (image) => kept.includes(image), 'the provider refused it');
-}
-
-/** A reply that has no maker goes to every model as another's would: without its reasoning and signatures. */
-function disown(messages: Message[]): Message[] {
-  return messages.map((message) =>
-    message.role === 'assistant' ? { role: 'assistant', blocks: message.blocks } : message,
-  );
 }

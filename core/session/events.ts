@@ -4,6 +4,7 @@ import { phraseSchema, problemSchema } from '../errors/user-error';
 import { blockSchema, imageSchema, modelIdentitySchema, stopSchema, toolSpecSchema } from '../model/protocol';
 import { usageSchema } from '../model/usage';
 import { fileDiffSchema } from '../workspace/file-diff';
+import { compactionSchema } from './compaction';
 
 /**
  * The whole stored format of a session, in one place: whether a log can be read must not depend on
@@ -51,6 +52,22 @@ export type TurnEnd = z.infer<typeof turnEndSchema>;
 export const ratingSchema = z.enum(['up', 'down']).nullable();
 export type Rating = z.infer<typeof ratingSchema>;
 
+/** How many tokens each part of a request takes, and how many the model has room for if that is known. */
+const contextUseSchema = z.object({
+  window: z.number().optional(),
+  system: z.number(),
+  tools: z.number(),
+  messages: z.number(),
+  results: z.number(),
+});
+export type ContextUse = z.infer<typeof contextUseSchema>;
+
+const said = { text: z.string(), images: z.array(imageSchema).optional() };
+
+/** With `steers`, it goes to the model at the next step, and does not wait for the turn to end. */
+const queuedSchema = z.object({ id: z.string(), ...said, steers: z.boolean() });
+export type QueuedMessage = z.infer<typeof queuedSchema>;
+
 const inTurn = { turn: z.int() };
 const inStep = { ...inTurn, step: z.int() };
 const inCall = { ...inStep, call: z.string() };
@@ -74,8 +91,19 @@ export const eventSchema = z.discriminatedUnion('type', [
     notes: z.record(z.string(), z.string()),
   }),
 
-  /** A turn with no text continues the one before. */
-  event('turn.started', { ...inTurn, text: z.string().optional(), images: z.array(imageSchema).optional() }),
+  /** Adds a message to the queue, or changes one that is there. */
+  event('queue.put', { message: queuedSchema }),
+  event('queue.removed', { id: z.string() }),
+
+  /** A turn with no text continues the one before. A command is for Cairn, and the model never sees it. */
+  event('turn.started', {
+    ...inTurn,
+    ...said,
+    text: z.string().optional(),
+    isCommand: z.boolean().optional(),
+    queued: z.string().optional(),
+  }),
+  event('turn.steered', { ...inTurn, ...said, queued: z.string() }),
   /** How the token saver sorted the turn's message. */
   event('turn.sorted', { ...inTurn, tier: z.enum(TIERS) }),
   /** What routing or recovery did. A warning is also shown in the chat, and a wait counts down. */
@@ -91,7 +119,25 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('context.note', { ...inTurn, topic: z.string(), text: z.string() }),
 
   /** Asks the model to go on. With `joins`, its next reply is the rest of its last. */
-  event('context.nudge', { ...inTurn, text: z.string(), joins: z.boolean().optional() }),
+  event('context.nudge', {
+    ...inTurn,
+    text: z.string(),
+    joins: z.boolean().optional(),
+    /** From here to the end of the turn. */
+    forbidsCalls: z.boolean().optional(),
+  }),
+  event('context.compacted', {
+    ...inTurn,
+    cause: z.enum(['window', 'overflow', 'messages', 'asked']),
+    method: z.enum(['trim', 'summary', 'cut']),
+    ...compactionSchema.shape,
+    /** The part of the recap that the next one builds on. */
+    summary: z.string().optional(),
+    before: z.number(),
+    after: contextUseSchema,
+  }),
+  /** A model has turned out to have a smaller window than we thought. */
+  event('context.overflowed', { ...inTurn, maker: z.string(), window: z.number() }),
   /** Takes out of the context what a provider has refused: all but the newest `keep` images, or every signature. */
   event('context.trimmed', { ...inTurn, what: z.enum(['images', 'signatures']), keep: z.int().optional() }),
 
@@ -100,6 +146,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...modelIdentitySchema.shape,
     effort: effortSchema.optional(),
     maxOutputTokens: z.number().optional(),
+    context: contextUseSchema.optional(),
   }),
   /** Part of a reply in progress. It counts only if the step never gets as far as a reply. */
   event('step.streamed', { ...inStep, kind: z.enum(['text', 'reasoning']), text: z.string() }),
@@ -130,6 +177,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     images: z.array(imageSchema).optional(),
     /** By real path, a hash of each file as the model knows it after this call. */
     seen: z.record(z.string(), z.string()).optional(),
+    /** Set for a result that outlasts compaction. */
+    isKept: z.boolean().optional(),
     durationMs: z.number().optional(),
   }),
 

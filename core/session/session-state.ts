@@ -1,10 +1,20 @@
 import type { Phrase, StringKey } from '../../resources/translations';
 import type { Tier } from '../config/schema';
 import type { Problem } from '../errors/user-error';
+import { believedScale, estimateBlocks } from '../model/estimate';
 import { callsOf } from '../model/protocol';
-import { addSpend, NO_SPEND, type Spend } from '../model/usage';
+import { addSpend, NO_SPEND, promptTokens, type Spend } from '../model/usage';
 import { clip } from '../workspace/bounded-text';
-import type { EventOf, Fold, Rating, SessionSettings, Todo, TurnEnd } from './events';
+import type {
+  ContextUse,
+  EventOf,
+  Fold,
+  QueuedMessage,
+  Rating,
+  SessionSettings,
+  Todo,
+  TurnEnd,
+} from './events';
 
 /** Everything about a session that does not grow with what was said. */
 export interface SessionState extends SessionSettings {
@@ -19,6 +29,10 @@ export interface SessionState extends SessionSettings {
   /** Calls that have no result yet. */
   openCalls: { call: string; step: number; isStarted: boolean }[];
   todos: Todo[];
+  queue: QueuedMessage[];
+  /** How full the model's context is, and whether that has been said since the last compaction. */
+  context: ContextUse | null;
+  isContextWarned: boolean;
   /** Allow rules that the user granted for this session. */
   grants: string[];
   /** By real path, a hash of each file as the model last read or wrote it. */
@@ -47,6 +61,7 @@ const MAX_PAGE_STEPS = 60;
 const TITLE_LENGTH = 60;
 
 const SPENDING_PAUSE: StringKey = 'turn.costLimit';
+const CONTEXT_WARNING: StringKey = 'notice.contextFull';
 
 export function initialState(): SessionState {
   return {
@@ -62,6 +77,9 @@ export function initialState(): SessionState {
     ended: null,
     openCalls: [],
     todos: [],
+    queue: [],
+    context: null,
+    isContextWarned: false,
     grants: [],
     seenFiles: {},
     ratings: {},
@@ -89,7 +107,20 @@ export const foldState: Fold<SessionState> = (state, event) => {
   // Any event of a turn proves that the turn began, even if its first line was damaged.
   if ('turn' in event) state.turn = Math.max(state.turn, event.turn);
 
+  if ('queued' in event) state.queue = state.queue.filter(({ id }) => id !== event.queued);
+
   switch (event.type) {
+    case 'queue.put': {
+      const place = state.queue.findIndex(({ id }) => id === event.message.id);
+      state.queue = place === -1 ? [...state.queue, event.message] : state.queue.with(place, event.message);
+      break;
+    }
+    case 'queue.removed':
+      state.queue = state.queue.filter(({ id }) => id !== event.id);
+      break;
+    case 'context.compacted':
+      Object.assign(state, { context: event.after, isContextWarned: false });
+      break;
     case 'session.changed': {
       const { title = state.title, workspace = state.workspace, mode = state.mode } = event;
       const { model = state.model, effort = state.effort, tour = state.tour } = event;
@@ -111,6 +142,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       state.ended = { outcome: event.outcome, problem: event.problem };
       state.openCalls = [];
       state.wait = null;
+      state.queue = state.queue.map((message) => ({ ...message, steers: false }));
       if (event.problem?.message.key === SPENDING_PAUSE) state.costAtPause = state.spend.cost;
       if (event.outcome !== 'interrupted') state.updatedAt = event.time;
       break;
@@ -120,12 +152,14 @@ export const foldState: Fold<SessionState> = (state, event) => {
         ended: null,
         wait: null,
         lastStep: { provider: event.provider, model: event.model },
+        context: event.context ?? state.context,
       });
       break;
     case 'step.failed':
       state.lastStep &&= { ...state.lastStep, problem: event.problem };
       break;
     case 'turn.notice':
+      state.isContextWarned ||= event.message.key === CONTEXT_WARNING;
       if (event.waitMs !== undefined)
         state.wait = { message: event.message, until: event.time + event.waitMs };
       break;
@@ -141,6 +175,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
         step: event.step,
         isStarted: false,
       }));
+      state.context &&= recounted(state.context, event);
       bill(state, state.lastStep ?? { provider: '', model: '' }, event);
       break;
     case 'call.answered':
@@ -167,6 +202,23 @@ export const foldState: Fold<SessionState> = (state, event) => {
 
   if ('step' in event) state.step = Math.max(state.step, event.step);
 };
+
+/** Our estimate of a request, put right by the provider's count, with the reply added. */
+function recounted({ window, ...parts }: ContextUse, { usage, blocks }: EventOf<'step.replied'>): ContextUse {
+  const scale = believedScale(
+    promptTokens(usage),
+    parts.system + parts.tools + parts.messages + parts.results,
+  );
+  const scaled = (tokens: number): number => Math.round(tokens * scale);
+
+  return {
+    window,
+    system: scaled(parts.system),
+    tools: scaled(parts.tools),
+    messages: scaled(parts.messages) + estimateBlocks(blocks.filter(({ type }) => type !== 'reasoning')),
+    results: scaled(parts.results),
+  };
+}
 
 function bill(
   state: SessionState,

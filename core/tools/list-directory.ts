@@ -18,6 +18,7 @@ export const listDirectory = defineTool({
   schema: z.object({ path: z.string().optional(), depth: z.int().min(1).max(MAX_DEPTH).optional() }),
   isListed: true,
   isParallel: true,
+  isRetryable: true,
   label: phrase('tool.list_directory'),
   view: 'list',
   subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.path)),

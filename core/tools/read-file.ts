@@ -34,6 +34,7 @@ export const readFile = defineTool({
   schema,
   isListed: true,
   isParallel: true,
+  isRetryable: true,
   label: phrase('tool.read_file'),
   view: 'file',
   subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
@@ -77,7 +78,12 @@ async function read(path: string, size: number, args: Args, context: ToolContext
     chunks = textChunks(path, encoding);
   }
 
-  const request = { offset: args.offset || 1, limit: args.limit ?? DEFAULT_LINES, column: args.column };
+  const request = {
+    offset: args.offset || 1,
+    limit: Math.min(args.limit ?? DEFAULT_LINES, DEFAULT_LINES),
+    bytes: context.outputLimit,
+    column: args.column,
+  };
   const page = await pageOf(chunks, request, signal);
   return { output: describe(page, format === 'pdf' ? args.page : undefined) };
 }

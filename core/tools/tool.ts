@@ -17,6 +17,8 @@ export interface ToolContext {
   workspace: string;
   /** The environment for child processes, with keys removed. */
   env: Environment;
+  /** How many bytes of output reach the model. The middle of more is left to a file, so a tool that can page should. */
+  outputLimit: number;
   /** Masks API keys, for text that is saved anywhere but in a result. */
   hideKeys: (text: string) => string;
   /** Set when the gate has let a command through on the condition that it runs inside the sandbox. */
@@ -39,6 +41,8 @@ export interface ToolResult {
   images?: Image[];
   /** By real path, a hash of each file as the model now knows it. The session keeps these as `seenFiles`. */
   seen?: Record<string, string>;
+  /** Set for what the model must not lose to a compaction, such as a skill or the user's answer. */
+  isKept?: boolean;
 }
 
 export interface Preview {
@@ -57,6 +61,8 @@ export interface Tool<Args = unknown> {
   isListed?: boolean;
   /** Whether it may run beside its neighbours. */
   isParallel?: boolean;
+  /** Whether running it twice is harmless, so that a passing fault can be tried again. */
+  isRetryable?: boolean;
 
   label?: Phrase;
   view?: Card['view'];

@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import type { MessageQueue } from '../agent/message-queue';
 import type { TurnRunner } from '../agent/turn-runner';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
@@ -23,6 +24,7 @@ export interface Services {
   providers: ProviderSetup;
   sessions: SessionStore;
   turns: TurnRunner;
+  queue: MessageQueue;
   approvals: ApprovalBroker;
   shells: Shells;
   sandbox: Sandbox;

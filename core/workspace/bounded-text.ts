@@ -1,46 +1,99 @@
-/** What one call may hand to the model, in characters. */
-export const MAX_OUTPUT = 50_000;
+/** What one call may hand to the model, where the window is large. */
+export const MAX_OUTPUT_BYTES = 50_000;
+const MAX_LINES = 2000;
 
-/** The start says what ran and the end says how it went, so the end gets more room. */
-const HEAD = 15_000;
-const TAIL = MAX_OUTPUT - HEAD - 2000;
+/** The start says what ran and the end says how it went, so the end gets more room. The rest is for notes. */
+const SHARES = { head: 0.28, errors: 0.1, tail: 0.58 };
 
-/** The most that `BoundedText` keeps whole. What remains of `MAX_OUTPUT` is room for notes. */
-export const MAX_WHOLE = HEAD + TAIL;
+/** Room for saying what was left out and where it is. */
+const NOTE_BYTES = 400;
 
-/** Collects any amount of text in bounded memory, keeping its head and its tail. */
+const ERROR_LINE = /^.{0,200}?(\b(error|fail(ed|ure)?|fatal|panic|exception|traceback)\b|错误|失败|✗|✖).*/gim;
+const ERROR_LINE_BYTES = 300;
+
+/** Collects any amount of text in bounded memory, keeping its head, its tail and the first error lines between them. */
 export class BoundedText {
+  private readonly room: number;
   private head = '';
   private tail = '';
-  private total = 0;
+  private errors: string[] = [];
+  private errorBytes = 0;
+  private dropped = 0;
+
+  constructor(limit = MAX_OUTPUT_BYTES) {
+    this.room = Math.max(limit - NOTE_BYTES, limit / 2);
+  }
 
   get isCut(): boolean {
-    return this.total > MAX_WHOLE;
+    return this.head !== '' || !fits(this.tail, this.room, MAX_LINES - 10);
   }
 
   add(text: string): void {
-    const room = HEAD - this.head.length;
-    this.total += text.length;
-    this.head += text.slice(0, room);
-    this.tail = (this.tail + text.slice(room)).slice(-TAIL);
+    this.tail += text;
+    if (this.tail.length > 2 * this.room) this.shed();
   }
 
   toString(): string {
-    const dropped = this.total - this.head.length - this.tail.length;
-    const gap = dropped > 0 ? `\n[${dropped} characters left out]\n` : '';
-    return (this.head + gap + this.tail).toWellFormed();
+    if (!this.isCut) return this.tail.toWellFormed();
+    this.shed();
+
+    const among =
+      this.errors.length > 0 ? `, among them:]\n${this.errors.join('\n')}\n[End of what was left out.` : '';
+    return `${this.head}\n[${this.dropped} characters left out${among}]\n${this.tail}`.toWellFormed();
+  }
+
+  private shed(): void {
+    if (this.head === '') {
+      this.head = endOf(this.tail, 'start', this.room * SHARES.head, MAX_LINES * SHARES.head);
+      this.tail = this.tail.slice(this.head.length);
+    }
+
+    const tail = endOf(this.tail, 'end', this.room * SHARES.tail, MAX_LINES * SHARES.tail);
+    const middle = this.tail.slice(0, this.tail.length - tail.length);
+    this.dropped += middle.length;
+    this.tail = tail;
+
+    for (const [line] of this.hasRoomForErrors() ? middle.matchAll(ERROR_LINE) : []) {
+      const kept = clipBytes(line, Math.min(ERROR_LINE_BYTES, this.room * SHARES.errors));
+      this.errorBytes += Buffer.byteLength(kept) + 1;
+      if (!this.hasRoomForErrors()) break;
+      this.errors.push(kept);
+    }
+  }
+
+  private hasRoomForErrors(): boolean {
+    return this.errorBytes <= this.room * SHARES.errors + 1 && this.errors.length < MAX_LINES * SHARES.errors;
   }
 }
 
-export function boundOutput(text: string): string {
-  if (text.length <= MAX_OUTPUT) return text;
+/** Whether a text may go to the model as it is. */
+export function fits(text: string, bytes: number, lines = MAX_LINES + 10): boolean {
+  if (text.length > bytes || Buffer.byteLength(text) > bytes) return false;
+  return text.length <= lines || text.split('\n', lines + 1).length <= lines;
+}
 
-  const bounded = new BoundedText();
-  bounded.add(text);
-  return bounded.toString();
+/** As much of one end of a text as fits, cut at a line's end where one is near. */
+function endOf(text: string, side: 'start' | 'end', bytes: number, lines: number): string {
+  const take = (length: number): string => (side === 'start' ? text.slice(0, length) : text.slice(-length));
+  let part = take(Math.floor(bytes));
+  while (Buffer.byteLength(part) > bytes) part = take(Math.floor(part.length * 0.9));
+  if (part.length === text.length && fits(part, bytes, lines)) return part;
+
+  const rows = part.split('\n');
+  const whole = (side === 'start' ? rows.slice(0, -1).slice(0, lines) : rows.slice(1).slice(-lines)).join(
+    '\n',
+  );
+  return rows.length > lines || whole.length > part.length / 2 ? whole || part.slice(0, 1) : part;
 }
 
 /** Shortens text to one stated length, never in the middle of a character. */
 export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+export function clipBytes(text: string, bytes: number): string {
+  if (Buffer.byteLength(text) <= bytes) return text;
+
+  const start = Buffer.from(text.slice(0, bytes)).subarray(0, Math.max(0, bytes - 3));
+  return `${start.toString().replace(/\uFFFD+$/, '')}…`;
 }

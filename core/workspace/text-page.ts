@@ -1,16 +1,18 @@
-import { MAX_OUTPUT } from './bounded-text';
-
 const MAX_LINE_LENGTH = 2000;
 
 /** A line that is asked for by column is what the model is after, so much more of it is shown. */
 const MAX_COLUMN_LENGTH = 20_000;
 
 /** Leaves room for the closing hints, so that a page is never cut again. */
-const PAGE_CHARACTERS = MAX_OUTPUT - 400;
+const HINT_BYTES = 250;
+
+/** The most that UTF-8 takes for a code unit. */
+const WIDEST = 3;
 
 export interface PageRequest {
   offset: number;
   limit: number;
+  bytes: number;
   /** Where to start within the first line, counting from 1. */
   column?: number;
 }
@@ -28,11 +30,12 @@ export interface TextPage {
 /** Takes one page of numbered lines from a text of any size, in bounded memory. */
 export async function pageOf(
   chunks: AsyncIterable<string> | Iterable<string>,
-  { offset, limit, column }: PageRequest,
+  { offset, limit, bytes, column }: PageRequest,
   signal: AbortSignal,
 ): Promise<TextPage> {
   const page: TextPage = { lines: [], count: 0 };
-  let room = PAGE_CHARACTERS;
+  let room = bytes - HINT_BYTES;
+  const widest = Math.floor((room - 20) / WIDEST);
   let kept = '';
   let length = 0;
 
@@ -43,7 +46,7 @@ export async function pageOf(
       const number = page.count + 1;
       const isByColumn = number === offset && column !== undefined;
       const skip = isByColumn ? column - 1 : 0;
-      const width = isByColumn ? MAX_COLUMN_LENGTH : MAX_LINE_LENGTH;
+      const width = Math.min(isByColumn ? MAX_COLUMN_LENGTH : MAX_LINE_LENGTH, widest);
 
       if (number >= offset && kept.length < width) {
         const from = Math.max(0, skip - length);
@@ -57,7 +60,7 @@ export async function pageOf(
         const text = isCut ? kept.slice(0, -1).replace(/[\uD800-\uDBFF]$/, '') : kept;
         const shown = `${number}|${text.toWellFormed()}${isCut ? '…' : ''}`;
 
-        room -= shown.length + 1;
+        room -= Buffer.byteLength(shown) + 1;
         if (page.lines.length === limit || room < 0) return { ...page, next: number };
         page.lines.push(shown);
         if (isCut) page.cut ??= { line: number, column: skip + text.length + 1, length };

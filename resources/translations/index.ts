@@ -1,4 +1,8 @@
 import { approvalStrings } from './approvals';
+import { contextStrings } from './context';
+import { guardStrings } from './guards';
+import { memoryStrings } from './memory';
+import { subagentStrings } from './subagents';
 import { desktopStrings } from './desktop';
 import { engineStrings } from './engine';
 import { interfaceStrings } from './interface';
@@ -23,6 +27,10 @@ export const strings = {
   ...shellStrings,
   ...sandboxStrings,
   ...permissionStrings,
+  ...contextStrings,
+  ...guardStrings,
+  ...memoryStrings,
+  ...subagentStrings,
   ...tourStrings,
   ...interfaceStrings,
   ...settingsStrings,

@@ -126,7 +126,6 @@ export const modelStrings = {
   'notice.retryStep': ['Trying the step once more', '再次尝试此步骤'],
   'notice.offline': ['Waiting for the network', '正在等待网络恢复'],
   'notice.adapted': ['Changed the request to suit {model}: {change}', '已调整请求以适应 {model}：{change}'],
-  'notice.compacted': ['Shortened the conversation to fit the model', '已缩短对话以适应模型'],
   'notice.fallback': [
     '{from} failed, so {to} takes over for this turn.',
     '{from} 出错，本轮改由 {to} 接手。',

@@ -19,6 +19,8 @@ export interface ClientOptions {
 /** Translates between the canonical protocol and a vendor's. It keeps no state and makes no decision about failure. */
 export interface Adapter<Body extends object = object> {
   takesAnyId: boolean;
+  /** For a protocol in which every request must have a cap. */
+  defaultOutputTokens?: number;
   /** Where a call's result cannot hold images, they reach `body` in a user message after it. */
   takesImagesInResults: boolean;
   /** Parameters that the request works without, most specific first. Those that set the effort are marked. */

@@ -31,6 +31,7 @@ interface WireMessage {
 export const adapter: Adapter<Body> = {
   takesAnyId: false,
   takesImagesInResults: true,
+  defaultOutputTokens: DEFAULT_OUTPUT_TOKENS,
   optional: [
     { path: 'messages.content.cache_control' },
     { path: 'system.cache_control' },
@@ -41,9 +42,7 @@ export const adapter: Adapter<Body> = {
   ],
 
   body(request) {
-    const { model, system, tools, quirks } = request;
-    const maxTokens =
-      request.maxOutputTokens ?? Math.min(DEFAULT_OUTPUT_TOKENS, quirks.maxOutputTokens ?? Infinity);
+    const { model, system, tools, maxOutputTokens: maxTokens = DEFAULT_OUTPUT_TOKENS } = request;
     const wireTools = tools.map(({ name, description, parameters }) => ({
       name,
       description,

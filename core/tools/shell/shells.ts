@@ -103,7 +103,7 @@ export class Shells extends EventEmitter<Events> {
     const id = randomBytes(4).toString('hex');
     const state = this.stateOf(session);
     const { outputFolder } = session;
-    const output = new CommandOutput(join(outputFolder, `${id}.txt`), hideKeys);
+    const output = new CommandOutput(join(outputFolder, `${id}.txt`), context.outputLimit, hideKeys);
 
     const job = new Job(
       { ...wanted, id, origin: `${ids.step}/${ids.call}` },

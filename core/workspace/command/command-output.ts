@@ -9,15 +9,21 @@ const LIVE_TAIL = 8000;
 export class CommandOutput {
   private readonly lines: PlainLines;
   private readonly file: OutputFile;
-  private unread = new BoundedText();
+  private unread: BoundedText;
   private hasUnread = false;
   private recent = '';
   /** The unfinished line as the model was last given it. */
   private given = '';
 
-  constructor(path: string, hideKeys: (text: string) => string) {
+  /** `limit` is how many bytes the model gets at a time. */
+  constructor(
+    path: string,
+    private readonly limit: number,
+    hideKeys: (text: string) => string,
+  ) {
+    this.unread = new BoundedText(limit);
     this.lines = new PlainLines(hideKeys);
-    this.file = new OutputFile(path);
+    this.file = new OutputFile(path, limit);
   }
 
   get tail(): string {
@@ -49,7 +55,7 @@ export class CommandOutput {
     const { unfinished } = lines;
     unread.add(this.withoutGiven(unfinished));
 
-    this.unread = new BoundedText();
+    this.unread = new BoundedText(this.limit);
     this.hasUnread = false;
     this.given = unfinished;
 

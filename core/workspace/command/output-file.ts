@@ -3,7 +3,7 @@ import { finished } from 'node:stream/promises';
 import { errorText } from '../../errors/user-error';
 import { PRIVATE_FILE } from '../../files/replace-file';
 import { MEGABYTE } from '../../files/text-file';
-import { MAX_WHOLE } from '../bounded-text';
+import { BoundedText } from '../bounded-text';
 
 /** Room for any build log, while a command that prints for ever cannot fill the disk. */
 const MAX_FILE_MEGABYTES = 64;
@@ -11,12 +11,18 @@ const MAX_FILE_MEGABYTES = 64;
 /** Keeps a command's whole output, but makes no file until there is too much for a result. */
 export class OutputFile {
   private early = '';
+  private readonly gauge: BoundedText;
   private stream: WriteStream | undefined;
   private room = MAX_FILE_MEGABYTES * MEGABYTE;
   private failure: string | undefined;
 
-  /** The folder of `path` must exist. */
-  constructor(private readonly path: string) {}
+  /** The folder of `path` must exist. `limit` is what a result may hold, in bytes. */
+  constructor(
+    private readonly path: string,
+    limit: number,
+  ) {
+    this.gauge = new BoundedText(limit);
+  }
 
   /** Tells the model where the output is. */
   get note(): string {
@@ -30,8 +36,9 @@ export class OutputFile {
     if (this.stream) return this.write(this.stream, text);
 
     const all = this.early + text;
-    this.early = all.length > MAX_WHOLE ? '' : all;
-    if (all.length <= MAX_WHOLE) return undefined;
+    this.gauge.add(text);
+    this.early = this.gauge.isCut ? '' : all;
+    if (!this.gauge.isCut) return undefined;
 
     this.stream = createWriteStream(this.path, { flags: 'wx', mode: PRIVATE_FILE });
     this.stream.on('error', (error) => (this.failure ??= errorText(error)));

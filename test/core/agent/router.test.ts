@@ -114,7 +114,7 @@ test('an overflow asks a feature to compact, once, and then tries again', async 
 
   expect(await ask('One')).toEqual({ outcome: 'answered' });
   expect(onOverflow.mock.calls).toEqual([[expect.anything(), 8000]]);
-  expect(notices()).toEqual(['notice.compacted']);
+  expect(notices()).toEqual([]);
   expect((await ask('Two')).problem.message.key).toBe('model.overflow');
 });
 

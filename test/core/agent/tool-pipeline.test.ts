@@ -137,6 +137,6 @@ test('every result is bounded, also that of a call to no tool', async () => {
   const { calls } = await startEngine({ host: { features: [{ tools }] } });
 
   const [loud, unknown] = await calls({ name: 'loud' }, { name: 'x'.repeat(60_000) });
-  expect(loud.output).toMatch(/^start[^]*characters left out[^]*end$/);
+  expect(loud.output).toMatch(/^start[^]*characters left out[^]*end\n\[The whole output is in .*\]$/);
   expect(Math.max(loud.output.length, unknown.output.length)).toBeLessThanOrEqual(50_000);
 });

@@ -1,0 +1,236 @@
+import { phrase } from '../../resources/translations';
+import {
+  planDrop,
+  planTrim,
+  planWith,
+  sizeAfter,
+  sizeOf,
+  summaryTokens,
+  type Situation,
+} from '../context/compaction-plan';
+import {
+  AIM_FOR,
+  COMPACT_AT,
+  measureContext,
+  roomForOutput,
+  totalOf,
+  WARN_AT,
+} from '../context/token-budget';
+import { digestOf } from '../context/transcript';
+import { errorText } from '../errors/user-error';
+import { estimateRequest } from '../model/estimate';
+import { makerOf } from '../model/protocol';
+import { hideKeys } from '../model/providers';
+import { applyCompaction, type Compaction, type Entry } from '../session/compaction';
+import { withMessages } from '../session/conversation';
+import type { EventOf, TurnEnd } from '../session/events';
+import { clip } from '../workspace/bounded-text';
+import { notify, perTurn, type Feature, type Turn } from './feature';
+import { requestOf } from './prompt';
+import type { Router } from './router';
+import { summarise } from './summariser';
+
+/** After this many failures in a row, the rest of the turn does without summaries. */
+const MAX_FAILED_SUMMARIES = 3;
+
+/** A compaction that frees less of the messages than this is not worth the provider's cache. */
+const MIN_GAIN = 0.1;
+
+/** Where an overflow names no window, it is taken to be this much of what did not fit. */
+const GUESSED_WINDOW = 0.9;
+
+/** The messages get at least this share of the window, however large the fixed prompt is. */
+const MIN_ROOM = 0.15;
+
+type Outcome = Pick<EventOf<'context.compacted'>, 'method' | 'summary'> & { plan: Compaction };
+
+interface Occasion {
+  cause: EventOf<'context.compacted'>['cause'];
+  focus?: string;
+}
+
+/** Keeps the context inside the window, in steps that lose more and more: trim, summarise, cut. */
+export class Compactor implements Feature {
+  readonly commands = {
+    compact: (turn: Turn, focus: string): Promise<TurnEnd> => this.onRequest(turn, focus),
+  };
+
+  private readonly failuresIn = perTurn(() => ({ count: 0 }));
+
+  constructor(
+    private readonly router: Router,
+    private readonly features: () => Feature[],
+  ) {}
+
+  async beforeRequest(turn: Turn): Promise<void> {
+    const { window, config, conversation, session } = turn;
+    const tokens = totalOf(measureContext(conversation, window));
+
+    if (conversation.messages.length > (config.compaction.maxMessages ?? Infinity)) {
+      await this.compact(turn, { cause: 'messages' });
+    } else if (
+      window &&
+      config.compaction.auto &&
+      tokens + roomForOutput(window, config.maxOutputTokens) > window * COMPACT_AT
+    ) {
+      await this.compact(turn, { cause: 'window' });
+    } else if (window && tokens > window * WARN_AT && !session.state.isContextWarned) {
+      const percent = Math.round((100 * tokens) / window);
+      const isFirst = conversation.summary === '';
+      notify(turn, isFirst ? 'warning' : 'info', phrase('notice.contextFull', { percent }));
+    }
+  }
+
+  async onOverflow(turn: Turn, stated: number | undefined): Promise<true | undefined> {
+    const model = this.router.current(turn);
+    const tokens = totalOf(measureContext(turn.conversation, undefined));
+    const isBelievable = stated !== undefined && stated < tokens * 2;
+    const window = isBelievable ? stated : Math.round(tokens * GUESSED_WINDOW);
+
+    const known = turn.window;
+    turn.window = Math.min(window, known ?? Infinity);
+    const hasCompacted = await this.compact(turn, { cause: 'overflow' });
+
+    // A guess that made no room would only shrink every later step.
+    if (model && (isBelievable || hasCompacted) && window < (known ?? Infinity))
+      turn.session.log.append({
+        type: 'context.overflowed',
+        turn: turn.number,
+        maker: makerOf(model.identity),
+        window,
+      });
+    return hasCompacted || undefined;
+  }
+
+  private async onRequest(turn: Turn, focus: string): Promise<TurnEnd> {
+    turn.window = turn.session.state.context?.window;
+    if (!(await this.compact(turn, { cause: 'asked', focus })))
+      notify(turn, 'warning', phrase('notice.nothingToCompact'));
+    return { outcome: 'answered' };
+  }
+
+  /** Says whether it has made room. */
+  private async compact(turn: Turn, occasion: Occasion): Promise<boolean> {
+    const { conversation, session, window } = turn;
+    const before = totalOf(measureContext(conversation, window));
+    const situation = { conversation, todos: session.state.todos, room: roomFor(turn, occasion, before) };
+
+    const outcome = await this.choose(turn, situation, occasion);
+    turn.signal.throwIfAborted();
+    if (!outcome) return false;
+
+    const { plan, method, summary } = outcome;
+    const after = measureContext(withPlan(turn, plan), window);
+    session.log.append({
+      type: 'context.compacted',
+      turn: turn.number,
+      cause: occasion.cause,
+      method,
+      ...plan,
+      summary,
+      before,
+      after,
+    });
+    return true;
+  }
+
+  private async choose(turn: Turn, situation: Situation, occasion: Occasion): Promise<Outcome | undefined> {
+    const { conversation, room } = situation;
+    const size = sizeOf(conversation.messages);
+    const gains = (plan: Compaction): boolean => sizeAfter(conversation, plan) < size * (1 - MIN_GAIN);
+
+    const trim = planTrim(conversation);
+    const mayOnlyTrim = occasion.cause === 'window' || occasion.cause === 'overflow';
+    if (mayOnlyTrim && sizeAfter(conversation, trim) <= room && gains(trim))
+      return { method: 'trim', plan: trim };
+
+    const drop = planDrop(situation);
+    const isShorter = (plan: Compaction): boolean => gains(plan) || occasion.cause === 'messages';
+
+    if (drop && isShorter(planWith(situation, drop.through, ''))) {
+      await Promise.allSettled(
+        this.features().map(async (feature) => feature.beforeCompaction?.(turn, drop.older)),
+      );
+      const written = await this.trySummary(turn, drop.older, room, occasion.focus);
+      const digest = digestOf(conversation.summary, drop.older, summaryTokens(room));
+
+      for (const [method, summary] of [
+        ['summary', written],
+        ['cut', digest],
+        ['cut', ''],
+      ] as const) {
+        const plan = summary !== undefined && planWith(situation, drop.through, summary);
+        if (plan && isShorter(plan) && (occasion.cause !== 'overflow' || this.fits(turn, plan)))
+          return { method, plan, summary };
+      }
+    }
+
+    // What is left is the latest step. Its results are trimmed only once the provider has refused them.
+    const all = {
+      trimmedThrough:
+        occasion.cause === 'overflow'
+          ? turn.session.log.progress.seq
+          : planTrim(conversation, 0).trimmedThrough,
+    };
+    const last = drop
+      ? {
+          ...planWith(
+            situation,
+            drop.through,
+            digestOf(conversation.summary, drop.older, summaryTokens(room)),
+          ),
+          ...all,
+        }
+      : all;
+    return gains(last) ? { method: drop ? 'cut' : 'trim', plan: last } : undefined;
+  }
+
+  private fits(turn: Turn, plan: Compaction): boolean {
+    return totalOf(measureContext(withPlan(turn, plan), undefined)) < (turn.window ?? Infinity) * COMPACT_AT;
+  }
+
+  private async trySummary(
+    turn: Turn,
+    older: Entry[],
+    room: number,
+    focus?: string,
+  ): Promise<string | undefined> {
+    const failures = this.failuresIn(turn);
+    if (failures.count >= MAX_FAILED_SUMMARIES) return undefined;
+
+    try {
+      const summary = await summarise(turn, await this.router.modelsFor(turn, 'small'), {
+        older,
+        tokens: summaryTokens(room),
+        focus,
+      });
+      failures.count = 0;
+      return summary;
+    } catch (error) {
+      turn.signal.throwIfAborted();
+      failures.count++;
+      notify(
+        turn,
+        'info',
+        phrase('notice.noSummary', { detail: clip(hideKeys(errorText(error), turn.keys), 200) }),
+      );
+      return undefined;
+    }
+  }
+}
+
+/** How many estimated tokens the messages may take afterwards. */
+function roomFor(turn: Turn, { cause }: Occasion, tokens: number): number {
+  const { window = Infinity, conversation } = turn;
+  const request = requestOf(turn);
+  const scale = Math.min(Math.max(tokens / estimateRequest(request), 1), 2);
+
+  const fixed = estimateRequest({ ...request, messages: [] });
+  const byWindow = Math.max((window * AIM_FOR) / scale - fixed, (window * MIN_ROOM) / scale);
+  const size = sizeOf(conversation.messages);
+  return cause === 'window' ? byWindow : Math.min(byWindow, size / 2);
+}
+
+function withPlan({ conversation }: Turn, plan: Compaction): Turn['conversation'] {
+  return withMessages(conversation, applyCompaction(conversation.messages, plan));
+}

@@ -1,0 +1,75 @@
+import { estimateMessage, estimateText } from '../model/estimate';
+import type { Entry } from '../session/compaction';
+import { scaleOf, type Conversation } from '../session/conversation';
+import type { ContextUse } from '../session/events';
+
+/** Shares of the window. */
+export const WARN_AT = 0.7;
+export const COMPACT_AT = 0.85;
+export const AIM_FOR = 0.5;
+
+/** What is set aside for the reply, unless the config caps it lower. */
+const OUTPUT_SHARE = 0.1;
+const OUTPUT_TOKENS = 16_000;
+
+/** The most that one result may be, and that those of one step may be together. */
+const RESULT_SHARE = 0.15;
+const STEP_SHARE = 0.3;
+const MAX_RESULT_BYTES = 50_000;
+const MIN_RESULT_BYTES = 800;
+
+/** True of Chinese, and of dense ASCII such as JSON. */
+const BYTES_PER_TOKEN = 3;
+
+/** The size of the next request: the provider's count of the last, and an estimate for what has come since. */
+export function measureContext(conversation: Conversation, window: number | undefined): ContextUse {
+  const { prompt, messages, counted } = conversation;
+  const scale = scaleOf(conversation);
+
+  // What is new has not been counted, so a tokenizer that was thrifty so far gets no credit for it.
+  const sumOf = (isWanted: (entry: Entry) => boolean): number =>
+    messages.reduce((sum, entry, index) => {
+      const isCounted = index < (counted?.messages ?? 0);
+      return isWanted(entry)
+        ? sum + estimateMessage(entry) * (isCounted ? scale : uncountedScale(scale))
+        : sum;
+    }, 0);
+
+  const parts = {
+    system: estimateText(prompt?.system ?? '') * scale,
+    tools: estimateText(JSON.stringify(prompt?.tools ?? [])) * scale,
+    messages: sumOf(({ role }) => role !== 'tool'),
+    results: sumOf(({ role }) => role === 'tool'),
+  };
+  const { system, tools, messages: said, results } = parts;
+  return {
+    window,
+    system: Math.round(system),
+    tools: Math.round(tools),
+    messages: Math.round(said),
+    results: Math.round(results),
+  };
+}
+
+function uncountedScale(scale: number): number {
+  return Math.min(Math.max(scale, 1), 2);
+}
+
+export function totalOf({ system, tools, messages, results }: ContextUse): number {
+  return system + tools + messages + results;
+}
+
+export function roomForOutput(window: number, cap = OUTPUT_TOKENS): number {
+  return Math.min(cap, OUTPUT_TOKENS, window * OUTPUT_SHARE);
+}
+
+/** A cap in bytes that shrinks with a small window. */
+export function bytesWithin(window: number | undefined, share: number, most: number): number {
+  return Math.floor(Math.min(most, (window ?? Infinity) * share * BYTES_PER_TOKEN));
+}
+
+/** How many bytes each of a step's calls may hand to the model. */
+export function resultLimit(window: number | undefined, calls: number): number {
+  const share = Math.min(RESULT_SHARE, STEP_SHARE / calls);
+  return Math.max(MIN_RESULT_BYTES, bytesWithin(window, share, MAX_RESULT_BYTES));
+}

@@ -1,0 +1,1 @@
+export const guardStrings = {} as const;

@@ -1,0 +1,1 @@
+export const memoryStrings = {} as const;

@@ -1,0 +1,1 @@
+export const subagentStrings = {} as const;
