@@ -47,6 +47,8 @@ type Outcome = Pick<EventOf<'context.compacted'>, 'method' | 'summary'> & { plan
 interface Occasion {
   cause: EventOf<'context.compacted'>['cause'];
   focus?: string;
+  /** Set where a summary is wanted whatever the room: how many of the newest messages may stay. */
+  maxTail?: number;
 }
 
 /** Keeps the context inside the window, in steps that lose more and more: trim, summarise, cut. */
@@ -66,8 +68,10 @@ export class Compactor implements Feature {
     const { window, config, conversation, session } = turn;
     const tokens = totalOf(measureContext(conversation, window));
 
-    if (conversation.messages.length > (config.compaction.maxMessages ?? Infinity)) {
-      await this.compact(turn, { cause: 'messages' });
+    const { maxMessages = Infinity } = config.compaction;
+
+    if (conversation.messages.length > maxMessages) {
+      await this.compact(turn, { cause: 'messages', maxTail: maxMessages / 3 });
     } else if (
       window &&
       config.compaction.auto &&
@@ -104,7 +108,7 @@ export class Compactor implements Feature {
 
   private async onRequest(turn: Turn, focus: string): Promise<TurnEnd> {
     turn.window = turn.session.state.context?.window;
-    if (!(await this.compact(turn, { cause: 'asked', focus })))
+    if (!(await this.compact(turn, { cause: 'asked', focus, maxTail: 0 })))
       notify(turn, 'warning', phrase('notice.nothingToCompact'));
     return { outcome: 'answered' };
   }
@@ -140,14 +144,15 @@ export class Compactor implements Feature {
     const gains = (plan: Compaction): boolean => sizeAfter(conversation, plan) < size * (1 - MIN_GAIN);
 
     const trim = planTrim(conversation);
-    const mayOnlyTrim = occasion.cause === 'window' || occasion.cause === 'overflow';
+    const mayOnlyTrim = occasion.maxTail === undefined;
     if (mayOnlyTrim && sizeAfter(conversation, trim) <= room && gains(trim))
       return { method: 'trim', plan: trim };
 
-    const drop = planDrop(situation);
+    const drop = planDrop(situation, occasion.maxTail);
     const isShorter = (plan: Compaction): boolean => gains(plan) || occasion.cause === 'messages';
 
     if (drop && isShorter(planWith(situation, drop.through, ''))) {
+      notify(turn, 'info', phrase('compacted.running'));
       await Promise.allSettled(
         this.features().map(async (feature) => feature.beforeCompaction?.(turn, drop.older)),
       );

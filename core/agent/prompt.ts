@@ -1,5 +1,5 @@
 import { sizeOf } from '../context/compaction-plan';
-import { totalOf } from '../context/token-budget';
+import { roomForReply, totalOf } from '../context/token-budget';
 import { makerOf, type Model, type ModelRequest } from '../model/protocol';
 import { hideKeys } from '../model/providers';
 import type { ContextUse } from '../session/events';
@@ -7,10 +7,6 @@ import type { ToolRegistry } from '../tools/registry';
 import type { Feature, Turn } from './feature';
 
 const SMALL_REQUEST_TOKENS = 4000;
-
-/** Servers refuse a request whose input and output cap together pass the window, and our count may be low. */
-const MARGIN = 1.15;
-const MIN_REPLY_TOKENS = 256;
 
 /**
  * Records the system prompt and the tool list before a session's first step. After that they never
@@ -39,7 +35,7 @@ export function requestOf({ conversation, config, session }: Turn, use?: Context
   const { system = '', tools = [] } = prompt ?? {};
   const effort = session.state.effort ?? config.effort;
 
-  const room = use?.window && Math.max(MIN_REPLY_TOKENS, Math.floor(use.window - totalOf(use) * MARGIN));
+  const room = use?.window && roomForReply(use.window, totalOf(use));
   return { system, tools, messages, effort, maxOutputTokens: config.maxOutputTokens, room, forbidsCalls };
 }
 

@@ -11,6 +11,7 @@ const NEWEST_RESULTS = 4;
 const SUMMARY_SHARE = 0.25;
 const RESTORED_SHARE = 0.35;
 const FIRST_REQUEST_SHARE = 0.15;
+const MIN_SUMMARY_TOKENS = 250;
 const MAX_SUMMARY_TOKENS = 4000;
 
 /** What a compaction works from. `room` is how many estimated tokens the messages may take afterwards. */
@@ -29,7 +30,7 @@ export function sizeAfter({ messages }: Conversation, plan: Compaction): number 
 }
 
 export function summaryTokens(room: number): number {
-  return Math.round(Math.min(room * SUMMARY_SHARE, MAX_SUMMARY_TOKENS));
+  return Math.round(Math.min(Math.max(room * SUMMARY_SHARE, MIN_SUMMARY_TOKENS), MAX_SUMMARY_TOKENS));
 }
 
 /** Shortens old results. It spares the newest few, those that the model has not seen yet, and the images of a new request. */
@@ -42,9 +43,13 @@ export function planTrim({ messages }: Conversation, spared = NEWEST_RESULTS): C
 
 /**
  * Chooses the oldest messages to drop, so that the rest and a recap fit. It cuts only before a reply or
- * a user's message, and so never parts a call from its result. The latest step always stays.
+ * a user's message, and so never parts a call from its result. The latest step always stays, and
+ * otherwise at most `maxTail` messages.
  */
-export function planDrop(situation: Situation): { through: number; older: Entry[] } | undefined {
+export function planDrop(
+  situation: Situation,
+  maxTail = Infinity,
+): { through: number; older: Entry[] } | undefined {
   const { conversation, room } = situation;
   const { messages, currentRequest } = conversation;
   const trimmed = applyCompaction(messages, planTrim(conversation));
@@ -52,12 +57,15 @@ export function planDrop(situation: Situation): { through: number; older: Entry[
   const requests = messages.filter(({ seq }) => currentRequest.includes(seq));
   let left = room - summaryTokens(room) - estimateText(recapOf(situation, '', Infinity)) - sizeOf(requests);
   const lastReply = messages.findLastIndex(({ role }) => role === 'assistant');
-  const isMidStep = messages.slice(lastReply + 1).some(({ role }) => role === 'tool');
-  let start = isMidStep ? lastReply : lastReply + 1;
+  let start = Math.max(
+    0,
+    lastReply,
+    messages.findIndex(({ seq }) => seq === currentRequest[0]),
+  );
 
   for (const [index, entry] of [...trimmed.entries()].reverse()) {
     if (!currentRequest.includes(entry.seq)) left -= estimateMessage(entry);
-    if (left < 0) break;
+    if (left < 0 || messages.length - index > maxTail) break;
     if (entry.role !== 'tool') start = Math.min(start, index);
   }
 

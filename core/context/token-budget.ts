@@ -12,6 +12,10 @@ export const AIM_FOR = 0.5;
 const OUTPUT_SHARE = 0.1;
 const OUTPUT_TOKENS = 16_000;
 
+/** Our count may be this much too low. */
+const MARGIN = 1.1;
+const MIN_REPLY_TOKENS = 256;
+
 /** The most that one result may be, and that those of one step may be together. */
 const RESULT_SHARE = 0.15;
 const STEP_SHARE = 0.3;
@@ -35,19 +39,12 @@ export function measureContext(conversation: Conversation, window: number | unde
         : sum;
     }, 0);
 
-  const parts = {
-    system: estimateText(prompt?.system ?? '') * scale,
-    tools: estimateText(JSON.stringify(prompt?.tools ?? [])) * scale,
-    messages: sumOf(({ role }) => role !== 'tool'),
-    results: sumOf(({ role }) => role === 'tool'),
-  };
-  const { system, tools, messages: said, results } = parts;
   return {
     window,
-    system: Math.round(system),
-    tools: Math.round(tools),
-    messages: Math.round(said),
-    results: Math.round(results),
+    system: Math.round(estimateText(prompt?.system ?? '') * scale),
+    tools: Math.round(estimateText(JSON.stringify(prompt?.tools ?? [])) * scale),
+    messages: Math.round(sumOf(({ role }) => role !== 'tool')),
+    results: Math.round(sumOf(({ role }) => role === 'tool')),
   };
 }
 
@@ -61,6 +58,15 @@ export function totalOf({ system, tools, messages, results }: ContextUse): numbe
 
 export function roomForOutput(window: number, cap = OUTPUT_TOKENS): number {
   return Math.min(cap, OUTPUT_TOKENS, window * OUTPUT_SHARE);
+}
+
+/**
+ * Servers refuse a request whose input and output cap together pass the window. The cap moves in
+ * halves, because a thinking budget that follows it would cost the provider's cache at each change.
+ */
+export function roomForReply(window: number, tokens: number): number {
+  const left = Math.max(MIN_REPLY_TOKENS, (window - tokens * MARGIN) / MARGIN);
+  return 2 ** Math.floor(Math.log2(left));
 }
 
 /** A cap in bytes that shrinks with a small window. */

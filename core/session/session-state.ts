@@ -33,6 +33,8 @@ export interface SessionState extends SessionSettings {
   /** How full the model's context is, and whether that has been said since the last compaction. */
   context: ContextUse | null;
   isContextWarned: boolean;
+  /** Set while a summary is being written. */
+  isCompacting: boolean;
   /** Allow rules that the user granted for this session. */
   grants: string[];
   /** By real path, a hash of each file as the model last read or wrote it. */
@@ -62,6 +64,7 @@ const TITLE_LENGTH = 60;
 
 const SPENDING_PAUSE: StringKey = 'turn.costLimit';
 const CONTEXT_WARNING: StringKey = 'notice.contextFull';
+const COMPACTING: StringKey = 'compacted.running';
 
 export function initialState(): SessionState {
   return {
@@ -80,6 +83,7 @@ export function initialState(): SessionState {
     queue: [],
     context: null,
     isContextWarned: false,
+    isCompacting: false,
     grants: [],
     seenFiles: {},
     ratings: {},
@@ -107,6 +111,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
   // Any event of a turn proves that the turn began, even if its first line was damaged.
   if ('turn' in event) state.turn = Math.max(state.turn, event.turn);
 
+  if (['context.compacted', 'step.started', 'turn.ended'].includes(event.type)) state.isCompacting = false;
   if ('queued' in event) state.queue = state.queue.filter(({ id }) => id !== event.queued);
 
   switch (event.type) {
@@ -159,6 +164,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       state.lastStep &&= { ...state.lastStep, problem: event.problem };
       break;
     case 'turn.notice':
+      state.isCompacting ||= event.message.key === COMPACTING;
       state.isContextWarned ||= event.message.key === CONTEXT_WARNING;
       if (event.waitMs !== undefined)
         state.wait = { message: event.message, until: event.time + event.waitMs };

@@ -1,7 +1,8 @@
 import type { Phrase } from '../../resources/translations';
+import { totalOf } from '../context/token-budget';
 import type { View } from '../mirror/protocol';
 import { callsOf, textOf, type Block, type Image } from '../model/protocol';
-import type { Fold, TurnEnd } from '../session/events';
+import type { EventOf, Fold, TurnEnd } from '../session/events';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
 import { pageView, splitKey } from './live-view';
 import type { Services } from './services';
@@ -25,6 +26,14 @@ export interface ReplyItem {
 export type ChatItem =
   | { kind: 'user'; id: string; text: string; images: Image[] }
   | { kind: 'warning'; id: string; message: Phrase }
+  | {
+      kind: 'compaction';
+      id: string;
+      method: EventOf<'context.compacted'>['method'];
+      before: number;
+      after: number;
+      summary: string;
+    }
   | ReplyItem
   | ({ kind: 'call' } & CallRow)
   /** A turn that ended without an answer. */
@@ -48,6 +57,23 @@ const foldChat: Fold<ChatPage> = ({ items }, event) => {
     case 'turn.started': {
       const { text, images = [] } = event;
       if (text !== undefined) items.push({ kind: 'user', id: `turn-${event.turn}`, text, images });
+      return;
+    }
+
+    case 'turn.steered':
+      items.push({ kind: 'user', id: `steered-${event.seq}`, text: event.text, images: event.images ?? [] });
+      return;
+
+    case 'context.compacted': {
+      const { seq, method, before, after, summary = '' } = event;
+      items.push({
+        kind: 'compaction',
+        id: `compaction-${seq}`,
+        method,
+        before,
+        after: totalOf(after),
+        summary,
+      });
       return;
     }
 

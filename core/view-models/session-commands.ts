@@ -12,6 +12,8 @@ const MAX_TITLE = 200;
 
 const inSession = z.object({ id: z.string() });
 
+const inQueue = inSession.extend({ message: z.string() });
+
 const choices = z
   .object({
     workspace: z.string().nullable(),
@@ -33,7 +35,7 @@ const image = z
 const said = { text: z.string(), images: z.array(image).optional() };
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function sessionCommands({ sessions, turns, approvals, shells, loadConfig }: Services) {
+export function sessionCommands({ sessions, turns, queue, approvals, shells, loadConfig }: Services) {
   return {
     /** A session exists only from its first message on. */
     'session.start': command(
@@ -61,6 +63,21 @@ export function sessionCommands({ sessions, turns, approvals, shells, loadConfig
     'session.send': command(inSession.extend(said), async ({ id, text, images }) => {
       await turns.start(await sessions.get(id), text, images);
     }),
+
+    'queue.add': command(
+      inSession.extend({ ...said, steers: z.boolean().optional() }),
+      async ({ id, text, images, steers }) => queue.add(await sessions.get(id), text, images, steers),
+    ),
+
+    'queue.edit': command(inQueue.extend({ text: z.string() }), async ({ id, message, text }) =>
+      queue.edit(await sessions.get(id), message, text),
+    ),
+
+    'queue.send': command(inQueue, async ({ id, message }) => queue.sendNow(await sessions.get(id), message)),
+
+    'queue.remove': command(inQueue, async ({ id, message }) =>
+      queue.remove(await sessions.get(id), message),
+    ),
 
     'session.continue': command(inSession, async ({ id }) => {
       await turns.start(await sessions.get(id));

@@ -1,15 +1,21 @@
 import { phrase, type Phrase } from '../../resources/translations';
+import { totalOf, WARN_AT } from '../context/token-budget';
 import type { Problem } from '../errors/user-error';
 import { watchFolder } from '../files/watch-folder';
 import type { View } from '../mirror/protocol';
 import type { ApprovalRequest } from '../permissions/approval-broker';
-import type { Todo, TurnEnd } from '../session/events';
+import type { ContextUse, Todo, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import { hasOpenTurn, type SessionState } from '../session/session-state';
 import { liveView, onChange } from './live-view';
 import type { Services } from './services';
 
 export type SessionStatus = 'idle' | 'running' | 'waiting' | 'paused' | 'failed';
+
+export interface ContextMeterState extends ContextUse {
+  tokens: number;
+  isHigh: boolean;
+}
 
 /** What frames a chat: its header, its composer and the bar between them. */
 export interface SessionFrame extends Pick<
@@ -25,8 +31,11 @@ export interface SessionFrame extends Pick<
   | 'spend'
   | 'spendByModel'
   | 'saved'
+  | 'queue'
 > {
   status: SessionStatus;
+  context: ContextMeterState | null;
+  isCompacting: boolean;
   /** How the latest turn ended. */
   ended: TurnEnd | null;
   /** Set while the turn waits to try again, with what went wrong. */
@@ -66,7 +75,7 @@ export async function sessionView(services: Services, id: string): Promise<View<
   const read = async (): Promise<SessionFrame> => {
     const isDeleted = (await services.sessions.get(id).catch(() => null)) !== session;
     const { title, workspace, mode, model, effort, turn, ratings, tour, pages } = session.state;
-    const { spend, spendByModel, saved, wait, lastStep } = session.state;
+    const { spend, spendByModel, saved, wait, lastStep, queue, context, isCompacting } = session.state;
     const { isReadOnly, damagedLines } = session.log.progress;
 
     const warnings = isReadOnly ? [phrase('error.sessionNewer')] : [];
@@ -82,6 +91,13 @@ export async function sessionView(services: Services, id: string): Promise<View<
       spend,
       spendByModel,
       saved,
+      queue,
+      isCompacting,
+      context: context && {
+        ...context,
+        tokens: totalOf(context),
+        isHigh: totalOf(context) > (context.window ?? Infinity) * WARN_AT,
+      },
       wait: wait && { ...wait, problem: lastStep?.problem },
       isReadOnly,
       isDeleted,

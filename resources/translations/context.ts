@@ -17,6 +17,12 @@ export const contextStrings = {
     '你仍能看到全部内容。模型现在以此代替较早的消息。',
   ],
 
+  'compacted.trimHint': [
+    'You still see everything. The model now has only the start of the older results.',
+    '你仍能看到全部内容。模型现在只保留较早结果的开头。',
+  ],
+  'compacted.running': ['Making room in the context…', '正在为上下文腾出空间…'],
+
   'context.title': ['Context', '上下文'],
   'context.button': ['Context: {used}', '上下文：{used}'],
   'context.used': ['{tokens} of {window} tokens', '已用 {tokens} / {window} token'],

@@ -6,6 +6,7 @@ import { useView } from '../app/use-view';
 import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { CallGroup, CallLine } from './call-line';
+import { CompactionMark } from './compaction-mark';
 import { Reply } from './reply';
 import { TurnEnding } from './turn-ending';
 import { UserMessage } from './user-message';
@@ -27,6 +28,8 @@ export const ChatPage = observer(function ChatPage(props: {
         return <UserMessage key={row.id} sessionId={id} text={row.text} images={row.images} />;
       case 'warning':
         return <Callout key={row.id} tone="warn" text={say(row.message)} />;
+      case 'compaction':
+        return <CompactionMark key={row.id} item={row} />;
       case 'reply':
         return <Reply key={row.id} sessionId={id} reply={row} session={session} />;
       case 'call':

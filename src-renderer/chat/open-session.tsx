@@ -7,11 +7,14 @@ import { say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Approvals } from '../approval/approvals';
 import { Composer, type Outgoing } from '../composer/composer';
+import { ContextMeter } from '../composer/context-meter';
 import { CostMeter } from '../composer/cost-meter';
+import { MessageQueue } from '../composer/message-queue';
 import { Button, IconButton } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
+import { StatusIcon } from '../controls/status-icon';
 import { useFollow } from '../controls/use-follow';
 import { ChatPage } from './chat-page';
 import { Countdown } from './countdown';
@@ -40,8 +43,9 @@ export const OpenSession = observer(function OpenSession(props: {
   }
 
   const isWorking = session.status === 'running' || session.status === 'waiting';
-  const send = async (message: Outgoing): Promise<void> => {
-    await engine.call('session.send', { id, ...message });
+  const send = async (message: Outgoing, steers = false): Promise<void> => {
+    if (isWorking) await engine.call('queue.add', { id, ...message, steers });
+    else await engine.call('session.send', { id, ...message });
     toEnd();
   };
 
@@ -58,6 +62,12 @@ export const OpenSession = observer(function OpenSession(props: {
             count={session.pageCount}
             render={(page) => <ChatPage id={id} page={page} session={session} />}
           />
+          {isWorking && session.isCompacting && (
+            <p className="quiet-line" role="status">
+              <StatusIcon status="running" />
+              {t('compacted.running')}
+            </p>
+          )}
           {isWorking && session.wait && <Countdown key={session.wait.until} wait={session.wait} />}
           {!isWorking && session.ended && (
             <TurnEnding end={session.ended} continueIn={session.isReadOnly ? undefined : id} />
@@ -81,6 +91,9 @@ export const OpenSession = observer(function OpenSession(props: {
         {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
         <Approvals id={id} folder={session.workspace} />
         {!session.isReadOnly && !session.isElsewhere && (
+          <MessageQueue id={id} queue={session.queue} isWorking={isWorking} />
+        )}
+        {!session.isReadOnly && !session.isElsewhere && (
           <Composer
             sessionId={id}
             choices={session}
@@ -91,6 +104,12 @@ export const OpenSession = observer(function OpenSession(props: {
             onSend={send}
             onStop={isWorking ? () => attempt(engine.call('session.stop', { id })) : undefined}
           >
+            {!session.isTour && session.context && (
+              <ContextMeter
+                context={session.context}
+                onCompact={() => attempt(send({ text: '/compact', images: [] }))}
+              />
+            )}
             {!session.isTour && <CostMeter session={session} />}
           </Composer>
         )}

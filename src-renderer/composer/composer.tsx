@@ -1,5 +1,5 @@
 import './composer.css';
-import { ArrowUp, Square } from 'lucide-react';
+import { ArrowUp, ListEnd, Square } from 'lucide-react';
 import { reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import {
@@ -27,6 +27,8 @@ import { ModePicker } from './mode-picker';
 import { ModelPicker } from './model-picker';
 import { SandboxStatus } from './sandbox-status';
 
+const STEER_KEYS = navigator.userAgent.includes('Mac') ? '⌘↩' : 'Ctrl+Enter';
+
 export interface Outgoing {
   text: string;
   images: { name: string; data: string }[];
@@ -41,7 +43,7 @@ interface Props {
   shownProblem?: Problem;
   onChoose: (changes: Partial<Choices>) => void;
   /** Resolves once the message is safely in the log. Until then it stays in the box. */
-  onSend: (message: Outgoing) => Promise<void>;
+  onSend: (message: Outgoing, steers: boolean) => Promise<void>;
   /** Given while a turn is running. */
   onStop?: () => void;
   /** Stands beside the send button. */
@@ -58,7 +60,9 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const draftOf = (): string => ui.drafts[sessionId ?? ''] ?? '';
   const draft = draftOf();
   const attached = ui.attachments[sessionId ?? ''] ?? [];
-  const canSend = (draft.trim() !== '' || attached.length > 0) && !sending.isBusy && !onStop;
+  const hasMessage = draft.trim() !== '' || attached.length > 0;
+  const canQueue = onStop !== undefined && !isTour;
+  const canSend = hasMessage && !sending.isBusy && (!onStop || canQueue);
 
   useEffect(() => box.current?.focus(), [sessionId]);
 
@@ -66,9 +70,9 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const { clear } = sending;
   useEffect(() => reaction(() => folder?.problem, clear), [folder, clear]);
 
-  const send = (): void =>
+  const send = (steers = false): void =>
     sending.run(async () => {
-      await onSend({ text: draft, images: attached.map(({ name, data }) => ({ name, data })) });
+      await onSend({ text: draft, images: attached.map(({ name, data }) => ({ name, data })) }, steers);
       setAttachments(
         sessionId,
         (ui.attachments[sessionId ?? ''] ?? []).filter((image) => !attached.includes(image)),
@@ -79,7 +83,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!isKey(event, 'Enter') || event.shiftKey) return;
     event.preventDefault();
-    if (canSend) send();
+    if (canSend) send(event.ctrlKey || event.metaKey);
   };
 
   const takeFiles = (event: SyntheticEvent, files: FileList): void => {
@@ -113,7 +117,11 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
             ref={box}
             rows={1}
             aria-label={t('composer.label')}
-            placeholder={t(sessionId ? 'composer.next' : 'composer.first')}
+            placeholder={
+              canQueue
+                ? t('queue.placeholder', { keys: STEER_KEYS })
+                : t(sessionId ? 'composer.next' : 'composer.first')
+            }
             value={draft}
             onChange={(event) => setDraft(sessionId, event.target.value)}
             onKeyDown={onKeyDown}
@@ -151,6 +159,15 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
           )}
           <span className="spacer" />
           {props.children}
+          {canQueue && hasMessage && (
+            <IconButton
+              look="primary"
+              icon={ListEnd}
+              label={t('queue.add')}
+              disabled={!canSend}
+              onClick={() => send()}
+            />
+          )}
           {onStop ? (
             <IconButton
               look="plain"
@@ -165,7 +182,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
               icon={ArrowUp}
               label={t('action.send')}
               disabled={!canSend}
-              onClick={send}
+              onClick={() => send()}
             />
           )}
         </div>

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { setUpCli } from '../../support/cli';
+import { strictWindow } from '../../support/strict-window';
+
+const SESSIONS = 2;
+const KILLS_EACH = 100;
+
+/** So many lines into the run, and so much later. With no line, it falls in the start-up and the recovery. */
+const moment = fc.record({ lines: fc.nat(9), ms: fc.nat(12), startMs: fc.nat(350) });
+
+function jsonLines(text: string) {
+  return text
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+}
+
+async function crashOften(seed: number) {
+  let [effect, isEnough] = [0, true];
+  const step = () => {
+    if (isEnough) return { text: 'Done.' };
+    const calls = [
+      { name: 'bash', args: { command: `echo ${++effect} >> effects.txt` } },
+      { name: 'write_file', args: { file_path: `made/${effect}.txt`, content: 'text '.repeat(100) } },
+    ];
+    return { text: `Making ${effect}.`, calls };
+  };
+  const model = strictWindow(10_000, { step });
+  const cli = await setUpCli({ replies: model.replies, config: 'contextWindow: 10000' });
+  await cli.cairn(['run', 'Hello']);
+  isEnough = false;
+
+  const told = [];
+  for (const [round, { lines, ms, startMs }] of fc
+    .sample(moment, { seed, numRuns: KILLS_EACH, unbiased: true })
+    .entries()) {
+    // Once a turn is open, two runs in three go on with it, and the third says something new.
+    const prompt = round % 3 === 0 || told.length === 0 ? [`Request ${round}`] : [];
+    const { child, seen, ended } = cli.start(['run', '-y', '--json', '--continue', ...prompt]);
+
+    const reached = new Promise((resolve) =>
+      child.stdout.on('data', () => seen.stdout.split('\n').length > lines && resolve(true)),
+    );
+    await Promise.race([lines === 0 ? delay(startMs) : reached.then(() => delay(ms)), ended]);
+    child.kill('SIGKILL');
+
+    // A run that could not resume would have ended by itself, with a code.
+    const { code, stdout, stderr } = await ended;
+    expect(code === null ? 'killed' : stderr).toBe('killed');
+    told.push(...jsonLines(stdout).map((line) => ({ ...line, prompt: prompt[0] })));
+  }
+
+  isEnough = true;
+  expect(await cli.cairn(['run', '--continue'])).toMatchObject({ code: 0, stdout: 'Done.\n' });
+
+  const [{ id }] = await cli.sessions();
+  const events = jsonLines(readFileSync(cli.logPath(id), 'utf8')).slice(1);
+  return { told, events, effects: cli.read('effects.txt').trim().split('\n'), refused: model.refused };
+}
+
+test('a process that is killed at 200 random moments loses nothing that it reported, repeats nothing and resumes', async () => {
+  for (const { told, events, effects, refused } of await Promise.all(
+    Array.from({ length: SESSIONS }, (_, seed) => crashOften(seed)),
+  )) {
+    const logged = (type: string) => events.filter((event) => event.type === type);
+    const isLogged = {
+      start: ({ turn, prompt }) =>
+        logged('turn.started').some((event) => event.turn === turn && event.text === prompt),
+      step: ({ step }) => logged('step.started').some((event) => event.step === step),
+      reply: ({ step }) => logged('step.replied').some((event) => event.step === step),
+      call_result: ({ id, outcome }) =>
+        logged('call.finished').some((event) => event.call === id && event.outcome === outcome),
+    };
+    expect(told.filter((line) => isLogged[line.type]?.(line) === false)).toEqual([]);
+    expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
+
+    const calls = logged('step.replied').flatMap(({ blocks }) =>
+      blocks.filter(({ type }) => type === 'call'),
+    );
+    expect(logged('call.finished').map(({ call }) => call)).toEqual(calls.map(({ id }) => id));
+
+    // A command ran once if its result says so, never if it says that it did not start, and at most once otherwise.
+    const runsOf = { ok: [1], 'not-started': [0], unknown: [0, 1] };
+    for (const [index, { name, arguments: json }] of calls.entries()) {
+      const runs = effects.filter((effect) => json.includes(`echo ${effect} `)).length;
+      expect(name === 'bash' ? runsOf[logged('call.finished')[index].outcome] : [0]).toContain(runs);
+    }
+
+    expect(new Set(logged('call.finished').map(({ outcome }) => outcome))).toEqual(
+      new Set(Object.keys(runsOf)),
+    );
+    expect(logged('context.compacted').length).toBeGreaterThan(0);
+    expect(refused).toEqual([]);
+  }
+}, 420_000);
