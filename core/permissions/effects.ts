@@ -60,6 +60,8 @@ export interface CommandTouch extends Touched {
   kind: 'command';
   /** Other ways to write it, for deny and ask rules. */
   spellings?: string[];
+  /** The program's plain name and its arguments, in which a deny or ask rule finds flags in any order. */
+  words?: string[];
   isReadOnly?: boolean;
   concern?: Concern;
   /** The pattern of a rule for this command and its like. */

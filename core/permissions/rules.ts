@@ -1,5 +1,6 @@
 import { RULE_SYNTAX } from '../config/schema';
 import type { Touch } from './effects';
+import { matchesReordered } from './flag-order';
 import { matchesPath, patternFor } from './path-pattern';
 
 /** A rule that names one of these covers that kind of effect, whichever tool has it. */
@@ -39,8 +40,9 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
       return paths.some((path) => matchesPath(pattern, path, workspace, purpose === 'restrict'));
     }
     case 'command': {
-      const others = purpose === 'restrict' ? (touch.spellings ?? []) : [];
-      return [touch.target, ...others].some((text) => matchesCommand(pattern, text));
+      if (purpose === 'permit') return matchesCommand(pattern, touch.target);
+      const texts = [touch.target, ...(touch.spellings ?? [])];
+      return texts.some((text) => matchesCommand(pattern, text)) || matchesReordered(pattern, touch.words);
     }
     case 'host':
       return matchesHost(pattern.replace(/^domain:/, ''), touch.target);

@@ -2,9 +2,10 @@ import { sep } from 'node:path';
 
 /** Matched without regard to case, as the file systems of macOS and Windows do. */
 const SECRETS = [
-  /\/\.env(\.(?!example$|sample$|template$|dist$)[^/]*)?$/i,
+  /\/\.env([._-][^/]*)?(?<![._-](example|sample|template|dist))$/i,
+  /(?<!example|sample|template)\.env$|\/\.dev\.vars$/i,
   /\/(\.envrc|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|credentials(\.json)?|secrets?\.(json|ya?ml|toml))$/i,
-  /\/id_(rsa|dsa|ecdsa|ed25519)$/i,
+  /\/id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]+)?$/i,
   /\.(pem|key|p12|pfx|keystore|jks|kdbx)$/i,
   /\/\.(ssh|aws|gnupg|kube)(\/|$)/i,
   /\/\.(docker\/config\.json|config\/gh\/hosts\.yml|claude\/\.credentials\.json|codex\/auth\.json)$/i,

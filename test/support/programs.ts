@@ -14,6 +14,7 @@ const FINDERS = {
   electron: installedElectron,
   chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   'llama-server': () => onPath('llama-server'),
+  python3: () => onPath('python3'),
   // Other systems have a `script` too, with other flags.
   script: () => (process.platform === 'linux' ? onPath('script') : undefined),
   socat: () => onPath('socat'),

@@ -25,13 +25,21 @@ export async function followBuiltin(
   const outcome = await readOnlyUse(program, args, scope);
   if (outcome || !UNSETTLING.test(program)) return outcome;
 
+  if (program === 'export' && args.every((word) => isFollowed(word, scope))) return undefined;
+
   for (const [name, value] of scope.variables) scope.variables.set(name, { ...value, isKnown: false });
   return undefined;
 }
 
+/** Whether a word is an assignment whose value the scope already has. */
+function isFollowed({ text }: Word, { variables }: Scope): boolean {
+  const [, name = '', value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
+  return value !== undefined && variables.get(name)?.text === value;
+}
+
 async function readOnlyUse(program: string, args: Word[], scope: Scope): Promise<Outcome | undefined> {
   const printing = (text: Word | undefined): Outcome => ({ isReadOnly: true, output: { text } });
-  const [first] = args;
+  const [format, ...values] = args[0]?.isKnown && args[0].text === '--' ? args.slice(1) : args;
 
   switch (program) {
     case 'cd':
@@ -51,9 +59,9 @@ async function readOnlyUse(program: string, args: Word[], scope: Scope): Promise
       return printing(printed(args));
     case 'printf':
       // `-v` assigns, and so does `%n`.
-      if (!first?.isKnown || /^-|%[^a-z%]*[hlLjzt]*n/i.test(first.text)) return undefined;
+      if (!format?.isKnown || /^-[a-z]|%[^a-z%]*[hlLjzt]*n/i.test(format.text)) return undefined;
       await listGlobs(args, scope);
-      return printing({ ...printed(/^%s(\\n)?$/.test(first.text) ? args.slice(1) : args), isKnown: false });
+      return printing({ ...printed(/^%s(\\n)?$/.test(format.text) ? values : args), isKnown: false });
     case 'cat':
       return args.length === 0 ? printing(scope.input.text) : undefined;
     case 'set':

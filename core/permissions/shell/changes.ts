@@ -1,6 +1,8 @@
-import { stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import type { Dirent } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
+import { isInside } from '../../files/real-path';
 import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments, type Flags } from './arguments';
 import { placesOf, touchPath, type PathUse } from './paths';
 import { raise, report, type Scope, type Word } from './scope';
@@ -14,6 +16,9 @@ interface Changer {
   uses(read: Arguments, scope: Scope): Uses | Promise<Uses>;
 }
 
+/** One is enough to ask. */
+const MAX_COLLISIONS = 100;
+
 const every = (use: PathUse['use'], flags?: Flags): Changer => ({
   flags,
   uses: ({ operands }) => [[use, operands]],
@@ -24,7 +29,7 @@ const afterFirst = (use: PathUse['use']): Changer => ({
 });
 
 /** The last operand is where the others go. */
-const transfer = (source: PathUse['use']): Changer => ({
+const transfer = (source: PathUse['use'], hasSlashRule = false): Changer => ({
   flags: '-tSme= --target-directory= --exclude= --mode=',
   async uses(read, scope) {
     const [folder] = valuesOf(read, '-t', '--target-directory');
@@ -42,14 +47,51 @@ const transfer = (source: PathUse['use']): Changer => ({
     });
     const targets = kinds.some((kind) => kind?.isDirectory()) ? sources.map(within) : [target];
 
+    if (source === 'read') {
+      // With `-T`, and for `rsync` after a slash, the content of a folder goes straight into the target.
+      for (const word of sources) {
+        const isMerged = hasFlag(read, '-T') || (hasSlashRule && word.text.endsWith('/'));
+        targets.push(...(await collisions(word, isMerged ? target : within(word), scope)));
+      }
+    }
+
     const mirrors = mayHaveFlag(read, '--delete', '--delete-after', '--delete-before');
+
+    // The sandbox's temporary folder ends with the session, and what was moved there goes with it.
+    const isThrownAway =
+      source === 'move' &&
+      placesOf(target, scope).some(
+        (place) =>
+          /^\/(tmp|dev)(\/|$)/.test(place) && !isInside(scope.analysis.policy.workspace, resolve(place)),
+      );
+    const isDeleted = isThrownAway || hasFlag(read, '--remove-source-files');
     return [
-      [source, sources],
+      [isDeleted ? 'delete' : source, sources],
       [hasFlag(read, '-n', '--no-clobber') ? 'write' : 'replace', targets],
       ['delete', mirrors ? [target] : []],
     ];
   },
 });
+
+/** The files that copying one folder onto another would replace. */
+async function collisions(from: Word, to: Word, scope: Scope): Promise<Word[]> {
+  const entriesOf = (word: Word, route: string): Promise<Dirent[]> =>
+    readdir(`${placesOf(word, scope)[0]}/${route}`, { withFileTypes: true }).catch(() => []);
+  const routes = [''];
+  const found: Word[] = [];
+
+  for (const route of routes) {
+    if (found.length >= MAX_COLLISIONS || --scope.analysis.budget <= 0) break;
+    const taken = new Set((await entriesOf(to, route)).map(({ name }) => name));
+
+    for (const entry of await entriesOf(from, route)) {
+      if (!taken.has(entry.name)) continue;
+      if (entry.isDirectory()) routes.push(`${route}${entry.name}/`);
+      else found.push({ ...to, text: `${to.text}/${route}${entry.name}` });
+    }
+  }
+  return found.slice(0, MAX_COLLISIONS);
+}
 
 /** It rewrites its files only with `-i`. */
 const inPlace: Changer = {
@@ -85,7 +127,7 @@ const CHANGERS: Record<string, Changer> = {
   chown: afterFirst('write'),
   chgrp: afterFirst('write'),
   cp: transfer('read'),
-  rsync: transfer('read'),
+  rsync: transfer('read', true),
   install: transfer('read'),
   mv: transfer('move'),
   ln: transfer('mention'),
@@ -106,6 +148,10 @@ const CHANGERS: Record<string, Changer> = {
     ],
   },
   unzip: { flags: '-d=', uses: (read) => [['write', valuesOf(read, '-d')]] },
+  curl: {
+    flags: '-AbcdeFHmoTuwXx=',
+    uses: (read) => [['replace', valuesOf(read, '-o').filter(({ text }) => text !== '-')]],
+  },
   wget: {
     flags: '-OP=',
     uses: (read) => [

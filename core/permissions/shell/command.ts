@@ -8,7 +8,7 @@ import { analyseGit } from './git';
 import { hardBlock } from './hard-blocks';
 import { reportReads } from './read-only';
 import { known, programOf, raise, report, subshell, type Scope, type Stream, type Word } from './scope';
-import { analyseScripts } from './scripts';
+import { analyseRootShell, analyseScripts } from './scripts';
 import { suggestPattern } from './suggestion';
 import { isCosmetic } from './variables';
 import { hiddenCommand, unwrap } from './wrappers';
@@ -39,7 +39,7 @@ const MAX_SPELLED = 64;
 /** Reports one simple command, with all that it wraps. */
 export async function analyseCommand(command: Command, scope: Scope): Promise<Stream> {
   const { part, isWrapped } = scope;
-  const { output = {}, isReadOnly, spellings } = await examine(command, scope);
+  const { output = {}, isReadOnly, spellings, words } = await examine(command, scope);
   const target = spell([...command.assignments, ...command.words]);
 
   const isNamed = command.words[0]?.isKnown !== false;
@@ -49,7 +49,7 @@ export async function analyseCommand(command: Command, scope: Scope): Promise<St
   const suggestion = isReadOnly ? undefined : suggestPattern(command, target);
   report(
     { ...scope, part },
-    { kind: 'command', target, spellings, isReadOnly, isIncidental: isWrapped, concern, suggestion },
+    { kind: 'command', target, spellings, words, isReadOnly, isIncidental: isWrapped, concern, suggestion },
   );
   return output;
 }
@@ -65,7 +65,7 @@ function spell(words: Word[]): string {
 async function examine(
   { assignments, words }: Command,
   scope: Scope,
-): Promise<Outcome & { spellings: string[] }> {
+): Promise<Outcome & { spellings: string[]; words?: string[] }> {
   const [first, ...args] = words;
   scope.analysis.budget -= words.length;
   if (!first || scope.analysis.budget <= 0) return { isReadOnly: false, spellings: [] };
@@ -90,10 +90,12 @@ async function examine(
   const spellings = [...tails, outcome.spelling ?? plain].map((each) =>
     each.map(({ text }) => text).join(' '),
   );
-  return { isReadOnly, output: isReadOnly ? outcome.output : {}, spellings };
+  const output = isReadOnly || (isGenuine && program === 'mktemp') ? outcome.output : {};
+  return { isReadOnly, output, spellings, words: (outcome.spelling ?? plain).map(({ text }) => text) };
 }
 
 async function examineProgram(program: string, args: Word[], scope: Scope): Promise<Outcome> {
+  if (program === 'sudo') await analyseRootShell(args, scope);
   const wrapped = await unwrap(program, args, scope);
   if (wrapped) {
     const isReadOnly = await examineWrapped(wrapped.command, wrapped.scope);
@@ -102,6 +104,9 @@ async function examineProgram(program: string, args: Word[], scope: Scope): Prom
 
   if (program === 'git') return analyseGit(args, scope);
   if (program === 'find') return analyseFind(args, scope, examineWrapped);
+
+  if (program === 'mktemp' && args.every(({ text }) => text === '-d'))
+    return { isReadOnly: false, output: { text: { text: '/tmp/tmp.XXXXXXXXXX', isKnown: false } } };
 
   const outcome = (await followBuiltin(program, args, scope)) ?? (await reportReads(program, args, scope));
   if (outcome) return outcome;

@@ -1,16 +1,18 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { phrase } from '../../../resources/translations';
+import { isBuildOutput } from '../sensitive-paths';
 import type { Command, Outcome } from './command';
 import { nameMatcher } from './globs';
-import { NARROWING } from './hard-blocks';
 import { placesOf, touchPath } from './paths';
-import { known, raise, subshell, type Found, type Scope, type Word } from './scope';
+import { known, subshell, type Found, type Scope, type Word } from './scope';
 
 const ALONE =
   /^([()!,]|-(a|and|o|or|not|true|false|empty|depth|xdev|mount|prune|quit|print0?|ls|readable|writable|executable|daystart|nouser|nogroup))$/;
 const WITH_VALUE =
   /^-(i?l?name|i?(path|wholename|regex)|regextype|x?type|size|m(ax|in)depth|[acm](time|min)|newer(mt)?|perm|user|group|links|printf)$/;
+
+/** Tests that pick some files, and not all. */
+const NARROWING = /^-(i?l?name|i?(path|wholename|regex)|xtype|empty|size|[acm](time|min)|newer|user|perm)$/;
 const RUNS = /^-(exec|ok)(dir)?$/;
 
 /** A larger tree is not searched for odd names, and counts as having some. */
@@ -26,16 +28,21 @@ export async function analyseFind(given: Word[], scope: Scope, examine: Examine)
   const roots = named.length > 0 ? named : [known('.')];
 
   const { tests, actions, isUnderstood } = readExpression(args.slice(named.length));
+  const [nameTest, name] = requiredName(tests) ?? [];
   const found: Found = {
     roots,
-    includes: nameFilter(tests),
-    isEverything: !tests.some(([test]) => NARROWING.test(test)),
+    includes: (name !== undefined && nameMatcher(name)) || (() => true),
+    isEverything: !tests.some(([test, value]) => NARROWING.test(test) && value !== '*'),
+    isBuildOutput: nameTest === '-name' && isBuildOutput(name ?? ''),
   };
   let isReadOnly =
     isUnderstood && !/^-[HL]$/.test(given[0]?.text ?? '') && roots.every(({ isKnown }) => isKnown);
 
   for (const root of roots) await touchPath(root, scope, { use: 'list' });
-  if (args.some(({ text }) => text === '-delete')) raise(scope, 'risky', phrase('reason.unknownPath'));
+  if (args.some(({ text }) => text === '-delete')) {
+    const each: Word = { text: '{}', isKnown: false, found };
+    await examine({ assignments: [], words: [known('rm'), each] }, subshell(scope));
+  }
   for (const [index, word] of args.entries()) {
     if (/^-f(print|ls)/.test(args[index - 1]?.text ?? ''))
       await touchPath(word, scope, { use: 'replace', isIncidental: true });
@@ -91,14 +98,13 @@ function readExpression(words: Word[]): {
 }
 
 /** Only a `-name` that every action depends on narrows the files down. */
-function nameFilter(tests: [string, string][]): Found['includes'] {
-  const firstAction = tests.findIndex(([test]) => RUNS.test(test) || test.startsWith('-print'));
+function requiredName(tests: [string, string][]): [string, string] | undefined {
+  const firstAction = tests.findIndex(([test]) => RUNS.test(test) || /^-(print|delete)/.test(test));
   const before = firstAction === -1 ? tests : tests.slice(0, firstAction);
   const isNegated = (index: number): boolean => /^(!|-not)$/.test(before[index - 1]?.[0] ?? '');
 
   const isChain = !tests.some(([test]) => /^([(,]|-or?)$/.test(test));
-  const pattern = before.find(([test], index) => /^-i?name$/.test(test) && !isNegated(index))?.[1];
-  return (isChain && pattern !== undefined && nameMatcher(pattern)) || (() => true);
+  return isChain ? before.find(([test], index) => /^-i?name$/.test(test) && !isNegated(index)) : undefined;
 }
 
 /** Whether each path that is found stays one word when it is split at spaces. */

@@ -13,6 +13,7 @@ import { known, raise, subshell, type Scope, type Word } from './scope';
 
 const GLOBAL_FLAGS =
   '-P -Cc= --no-pager --no-optional-locks --literal-pathspecs --git-dir= --work-tree= --namespace= --config-env=';
+const HARMLESS_SETTINGS = /^(core\.quotepath|color\.\w+)=\w+$/i;
 const HARMLESS_GLOBALS = /^(-P|-C|--no-pager|--no-optional-locks|--literal-pathspecs)$/;
 
 /** The flags of the subcommands that change things whose values must not pass for operands. */
@@ -33,6 +34,7 @@ const LOSSES: Record<string, (read: Arguments, namesFile: boolean) => Loss | fal
       : mayHaveFlag(read, '-C', '--force-create') && 'history',
   restore: (read) => (!hasFlag(read, '-S', '--staged') || mayHaveFlag(read, '-W', '--worktree')) && 'changed',
   rm: (read) => mayHaveFlag(read, '-f', '--force') && !hasFlag(read, '--cached') && 'changed',
+  mv: (read) => mayHaveFlag(read, '-f', '--force') && 'changed',
   'checkout-index': (read) => mayHaveFlag(read, '-f', '--force') && 'changed',
   'read-tree': (read) => hasFlag(read, '-u') && 'changed',
   clean: (read) => !hasFlag(read, '-n', '--dry-run') && (hasFlag(read, '-x', '-X') ? 'ignored' : 'untracked'),
@@ -72,8 +74,7 @@ export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
   await touchPath(known('.'), scope, { use: 'list' });
   await reportHelpers(scope);
 
-  const isPlain =
-    !globals || (globals.isUnderstood && globals.flags.every(({ name }) => HARMLESS_GLOBALS.test(name)));
+  const isPlain = !globals || (globals.isUnderstood && globals.flags.every(isHarmlessGlobal));
   const entry = findUsage(READ_ONLY_GIT, 'git', words);
   const onlyReads = entry !== undefined && (await reportUsage(entry[0], entry[1].flatMap(withPaths), scope));
 
@@ -81,6 +82,10 @@ export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
   for (const setting of globals ? valuesOf(globals, '-c') : [])
     await reportAlias(setting, words.slice(1), scope);
   return { isReadOnly: onlyReads && isPlain, spelling: [known('git'), ...words] };
+}
+
+function isHarmlessGlobal({ name, value }: Arguments['flags'][number]): boolean {
+  return name === '-c' ? HARMLESS_SETTINGS.test(value?.text ?? '') : HARMLESS_GLOBALS.test(name);
 }
 
 /** `HEAD:.env` and `-L1,9:.env` name a file too. */
@@ -126,6 +131,9 @@ async function reportChanges([first, ...args]: Word[], scope: Scope): Promise<vo
   if (destination) await touchPath(destination, scope, { use: 'write', isIncidental: true });
 
   const files = await existingPaths(operands, scope);
+  if (rewritesOperands(subcommand, read))
+    for (const file of files) await touchPath(known(file), scope, { use: 'write', isIncidental: true });
+
   const namesFile =
     files.length > 0 || args.some(({ text, isKnown }) => text === '--' || !isKnown || /[*?]|^:/.test(text));
   const loss = Object.hasOwn(LOSSES, subcommand) && LOSSES[subcommand]?.(read, namesFile);
@@ -142,6 +150,11 @@ async function reportChanges([first, ...args]: Word[], scope: Scope): Promise<vo
     );
   else if (!read.operands.every(({ isKnown }) => isKnown) && Object.hasOwn(LOSSES, subcommand))
     raise(scope, 'vague', phrase('reason.unknownPath'));
+}
+
+function rewritesOperands(subcommand: string, read: Arguments): boolean {
+  if (subcommand === 'restore') return LOSSES.restore?.(read, true) !== false;
+  return /^(checkout|rm|mv)$/.test(subcommand) && !hasFlag(read, '--cached');
 }
 
 async function existingPaths(words: Word[], scope: Scope): Promise<string[]> {

@@ -42,13 +42,9 @@ function deletedWhole(program: string, args: Word[]): Word[] {
       .filter(() => operands.some(isUnfiltered));
     return isRecursive ? [...operands, ...found] : found;
   }
-  if (program === 'find' && has(/^-delete$/) && !has(NARROWING)) return operands;
   if (program === 'rsync' && has(/^--del/)) return operands.slice(-1);
   return [];
 }
-
-/** Tests that make `find` pick some files, and not all. */
-export const NARROWING = /^-(i?name|i?path|i?regex|empty|size|[acm](time|min)|newer|user|perm)$/;
 
 function isUnfiltered({ found }: Word): boolean {
   return found?.isEverything === true;

@@ -2,6 +2,7 @@ import { phrase } from '../../../resources/translations';
 import type { CommandEffect, Touch } from '../effects';
 import type { Policy } from '../policy';
 import { looksLikeForkBomb } from './hard-blocks';
+import { parseAroundHeredocs } from './heredocs';
 import { parseBash } from './parser';
 import { raise, report, type Analysis, type Scope } from './scope';
 import { isSound } from './soundness';
@@ -43,8 +44,9 @@ export async function analyseLine(
 async function walkText(script: string, scope: Scope): Promise<void> {
   if ((scope.analysis.budget -= SCRIPT_COST) <= 0) return;
   const tree = await parseBash(script);
+  const sound = isSound(tree, script) ? tree : await parseAroundHeredocs(script);
 
-  if (!isSound(tree, script)) {
+  if (!sound) {
     refuseToGuess(script, scope, 'reason.unparsed');
     if (looksLikeForkBomb(script)) raise(scope, 'blocked', phrase('reason.forkBomb'));
 
@@ -55,7 +57,7 @@ async function walkText(script: string, scope: Scope): Promise<void> {
       .replace(/(?<![^\s;&|(])\{([^\s{}]+)\}/g, (_, list: string) => list.replaceAll(',', ' '));
     if (simpler !== script) await walkText(simpler, { ...scope, isWrapped: true });
   }
-  await walk(tree, scope);
+  await walk(sound ?? tree, scope);
 }
 
 /** What we cannot read asks, and a deny rule holds against any run of its words. */

@@ -34,13 +34,13 @@ async function load(): Promise<Parser> {
   return new Parser().setLanguage(await Language.load(bytesOf(grammar)));
 }
 
-/** What cannot be parsed becomes an `ERROR` node. */
-export async function parseBash(line: string): Promise<Syntax> {
+/** What cannot be parsed becomes an `ERROR` node. The parser can be shown another text of the same length. */
+export async function parseBash(line: string, shown = line): Promise<Syntax> {
   const parser = await (loading ??= load());
   const deadline = performance.now() + MAX_PARSE_MS;
 
   parser.reset();
-  const tree = parser.parse(line, null, { progressCallback: () => performance.now() > deadline });
+  const tree = parser.parse(shown, null, { progressCallback: () => performance.now() > deadline });
   const whole = { field: null, isNamed: true, text: line, start: 0, end: line.length };
   if (!tree) return { ...whole, type: 'ERROR', children: [] };
 

@@ -81,7 +81,7 @@ async function touchPlace(
     ...common,
     isListing: use === 'list',
     destroys: holdsData && (use === 'replace' || use === 'delete'),
-    isTemporary: word.text.startsWith('/tmp/') && /^(\/private)?\/tmp\//.test(touch.target),
+    isTemporary: isNamedTemporary(place, word, scope) && /^(\/private)?\/tmp\//.test(touch.target),
   });
 
   if (!reach) return;
@@ -89,14 +89,28 @@ async function touchPlace(
     report(scope, { ...common, ...inner });
 }
 
+/** By its own path, or by a `cd` there. A way out of a workspace that lies under `/tmp` is neither. */
+function isNamedTemporary(place: string, { text }: Word, { analysis }: Scope): boolean {
+  return (
+    text.startsWith('/tmp/') || (place.startsWith('/tmp/') && !place.startsWith(analysis.policy.workspace))
+  );
+}
+
 /** The paths that `find` gives, as a program would use them: it opens each, and so follows links. */
 async function touchFound({ found }: Word, scope: Scope, how: PathUse): Promise<void> {
   if (!found) return;
-  if (how.use === 'delete' || how.use === 'replace')
-    return raise(scope, 'risky', phrase('reason.unknownPath'));
+  if (how.use === 'delete' && found.isBuildOutput) {
+    for (const root of found.roots) await touchPath(root, scope, { ...how, use: 'write', reach: undefined });
+    return;
+  }
+  if (how.use === 'delete' || how.use === 'replace') raise(scope, 'risky', phrase('reason.unknownPath'));
 
+  // The sandbox guards git's controls itself, and a finding there would take the command outside it.
+  const passesGit = scope.analysis.policy.isSandboxed && !found.includes('.git');
+  const takesFolders = how.reach !== undefined && how.use !== 'delete';
   const includes = (name: string, isFolder: boolean): boolean =>
-    isFolder || how.reach !== undefined || found.includes(name);
+    isFolder ? !(passesGit && name === '.git') : takesFolders || found.includes(name);
   const reach = how.use === 'list' ? undefined : { followsLinks: true, includes };
-  for (const root of found.roots) await touchPath(root, scope, { ...how, reach });
+  const use = how.use === 'delete' ? 'write' : how.use;
+  for (const root of found.roots) await touchPath(root, scope, { ...how, use, reach });
 }

@@ -99,6 +99,7 @@ export const READ_ONLY_COMMANDS: UsageTable = {
   // Searching and filtering
   ...each('grep egrep fgrep', GREP),
   rg: files(RIPGREP_FLAGS, { scriptUnless: ['-e', '-f', '--regexp', '--file'], reach: ripgrepReach }),
+  'rg --type-list': bare(),
   'rg --files': names(RIPGREP_FLAGS),
   ...each(
     'fd fdfind',

@@ -33,7 +33,7 @@ export function isHarmlessAwk(_: Arguments, script: Word | undefined): boolean {
 }
 
 export function isHarmlessJq(_: Arguments, script: Word | undefined): boolean {
-  return !/(?<![.\w])(env|import|include|modulemeta)\b|\$ENV|\$__prog/.test(script?.text ?? '');
+  return !/(?<![.\w])(env|import|include|modulemeta)\b|(?<![.\w])ENV\b|__prog/.test(script?.text ?? '');
 }
 
 /** Matches a name exactly as a search program would. With a glob too odd for that, it gives nothing. */

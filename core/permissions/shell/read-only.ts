@@ -46,7 +46,18 @@ export async function reportReads(program: string, args: Word[], scope: Scope): 
       isReadOnly: true,
       output: { text: args.slice(-1).map((word) => ({ ...word, isKnown: false }))[0] },
     };
-  return { isReadOnly: true };
+
+  const { found } = scope.input;
+  const isPassedOn = found?.hasPlainNames && onlyPicksLines(program, args);
+  return { isReadOnly: true, output: isPassedOn ? { found: { ...found, isEverything: false } } : {} };
+}
+
+/** Whether each line that it prints is a whole line of its input, so that a list of paths stays one. */
+function onlyPicksLines(program: string, args: Word[]): boolean {
+  const texts = args.map(({ text }) => text);
+  if (program === 'grep') return /^(-[viEF]+ )*[^-\s]\S*$/.test(texts.join(' '));
+  if (program === 'sort') return texts.every((text) => /^-[ru]+$/.test(text));
+  return /^(head|tail)$/.test(program) && /^(-n ?\d+|-\d+)?$/.test(texts.join(' '));
 }
 
 /** Says whether the arguments fit a usage. The files that it would read are reported either way. */

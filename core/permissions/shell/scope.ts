@@ -22,6 +22,8 @@ export interface Found {
   includes: (name: string) => boolean;
   /** Whether no test narrows them down. */
   isEverything: boolean;
+  /** Whether their name marks them all as what a build makes again. */
+  isBuildOutput: boolean;
   /** Whether none has a space or a quote in it. */
   hasPlainNames?: boolean;
 }

@@ -1,6 +1,6 @@
 import { phrase } from '../../../resources/translations';
 import { hasFlag, readArguments, valuesOf } from './arguments';
-import { raise, subshell, type Scope, type Word } from './scope';
+import { known, raise, subshell, type Scope, type Word } from './scope';
 
 const SHELLS = /^((r?ba|z|da|a|k|mk|t?c|fi)?sh|pwsh|powershell|su|source|\.)$/;
 const INTERPRETERS = /^(python|node|perl|ruby|php|deno|bun)[\d.]*$/;
@@ -29,6 +29,13 @@ export async function analyseScripts(program: string, args: Word[], scope: Scope
     // These run in the shell itself.
     if (program === 'eval') Object.assign(scope, { folders: inner.folders, variables: inner.variables });
   }
+}
+
+/** With `-s` or `-i`, `sudo` starts a shell, which runs the operands or else its input. */
+export async function analyseRootShell(args: Word[], scope: Scope): Promise<void> {
+  const read = readArguments(args, '-ugpCDhRTU=', 'first operand');
+  if (!hasFlag(read, '-s', '-i', '--shell', '--login')) return;
+  await analyseScripts('sh', read.operands.length > 0 ? [known('-c'), together(read.operands)] : [], scope);
 }
 
 function scriptsOf(program: string, args: Word[], scope: Scope): Word[] {

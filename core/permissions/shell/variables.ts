@@ -13,7 +13,8 @@ export function isCosmetic({ text, isKnown }: Word): boolean {
 /** The shell and the programs that it starts take their settings from names in capitals, and from a few others. */
 export function isOwnVariable(name: string): boolean {
   return (
-    /^(\w*[a-z]\w*|FILE|DIR)$/.test(name) && !/proxy$|^npm_|^histchars$|^auto_resume$|^__cairn/i.test(name)
+    /^(\w*[a-z]\w*|[A-Z]|FILES?|DIR|SRC|ROOT|OUT|LOG|PATTERN)$/.test(name) &&
+    !/proxy$|^npm_|^histchars$|^auto_resume$|^__cairn/i.test(name)
   );
 }
 

@@ -5,7 +5,7 @@ import { gapsOf, type Syntax } from './parser';
 import { known, raise, subshell, type Scope, type Word } from './scope';
 import { expansionsIn } from './soundness';
 
-const SECRET_VARIABLE = /(^|_)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|DATABASE_URL)(_|$)/;
+const SECRET_VARIABLE = /((^|_)(KEY|PAT|CREDENTIALS?|DATABASE_URL)|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)(_|$)/;
 
 /** Operators that only cut or replace text. The others can assign, or evaluate a value as code. */
 const PLAIN_EXPANSION = /^\$\{#?\w+((:?[-+?]|[#%/^,])[^]*|:\d+(:\d+)?)?\}$/;
@@ -153,7 +153,7 @@ async function interpolated(node: Syntax, scope: Scope): Promise<Word> {
         ? [index === 0 ? gap.indexOf('"') + 1 : 0, index === expansions.length ? -1 : undefined]
         : [];
     const plain = gap.slice(from, to);
-    const isKnown = !/\$[\w@*]/.test(plain.replace(/\\[^]/g, '_'));
+    const isKnown = !/\$[\w@*]/.test(plain.replaceAll('\\\n', '').replace(/\\[^]/g, ' '));
     pieces.push({ text: asPattern(plain.replace(/\\\n|\\([$`"\\])/g, '$1')), isKnown });
 
     const expansion = expansions[index];
