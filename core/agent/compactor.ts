@@ -23,7 +23,7 @@ import { makerOf } from '../model/protocol';
 import { hideKeys } from '../model/providers';
 import { applyCompaction, type Compaction, type Entry } from '../session/compaction';
 import { withMessages } from '../session/conversation';
-import type { EventOf, TurnEnd } from '../session/events';
+import type { ContextUse, EventOf, TurnEnd } from '../session/events';
 import { clip } from '../workspace/bounded-text';
 import { notify, perTurn, type Feature, type Turn } from './feature';
 import { requestOf } from './prompt';
@@ -80,8 +80,7 @@ export class Compactor implements Feature {
       await this.compact(turn, { cause: 'window' });
     } else if (window && tokens > window * WARN_AT && !session.state.isContextWarned) {
       const percent = Math.round((100 * tokens) / window);
-      const isFirst = conversation.summary === '';
-      notify(turn, isFirst ? 'warning' : 'info', phrase('notice.contextFull', { percent }));
+      notify(turn, 'warning', phrase('notice.contextFull', { percent }));
     }
   }
 
@@ -116,82 +115,60 @@ export class Compactor implements Feature {
   /** Says whether it has made room. */
   private async compact(turn: Turn, occasion: Occasion): Promise<boolean> {
     const { conversation, session, window } = turn;
+    const { cause } = occasion;
     const before = totalOf(measureContext(conversation, window));
     const situation = { conversation, todos: session.state.todos, room: roomFor(turn, occasion, before) };
 
-    const outcome = await this.choose(turn, situation, occasion);
+    const { plan: chosen, ...outcome } = await this.choose(turn, situation, occasion);
     turn.signal.throwIfAborted();
-    if (!outcome) return false;
 
-    const { plan, method, summary } = outcome;
-    const after = measureContext(withPlan(turn, plan), window);
+    // The model has not seen the latest results, so they are trimmed only once the provider has refused them.
+    const isStillOver =
+      cause === 'overflow' && totalOf(measureAfter(turn, chosen)) > (window ?? Infinity) * COMPACT_AT;
+    const plan = isStillOver ? { ...chosen, trimmedThrough: session.log.progress.seq } : chosen;
+    if (!isWorthwhile(situation, occasion, plan)) return false;
+
+    const after = measureAfter(turn, plan);
     session.log.append({
       type: 'context.compacted',
       turn: turn.number,
-      cause: occasion.cause,
-      method,
+      cause,
+      ...outcome,
       ...plan,
-      summary,
       before,
       after,
     });
     return true;
   }
 
-  private async choose(turn: Turn, situation: Situation, occasion: Occasion): Promise<Outcome | undefined> {
+  /** The gentlest step that is enough. */
+  private async choose(turn: Turn, situation: Situation, occasion: Occasion): Promise<Outcome> {
     const { conversation, room } = situation;
-    const size = sizeOf(conversation.messages);
-    const gains = (plan: Compaction): boolean => sizeAfter(conversation, plan) < size * (1 - MIN_GAIN);
+    const helps = (plan: Compaction): boolean => isWorthwhile(situation, occasion, plan);
 
     const trim = planTrim(conversation);
-    const mayOnlyTrim = occasion.maxTail === undefined;
-    if (mayOnlyTrim && sizeAfter(conversation, trim) <= room && gains(trim))
+    if (occasion.maxTail === undefined && sizeAfter(conversation, trim) <= room && helps(trim))
       return { method: 'trim', plan: trim };
 
     const drop = planDrop(situation, occasion.maxTail);
-    const isShorter = (plan: Compaction): boolean => gains(plan) || occasion.cause === 'messages';
+    if (!drop || !helps(planWith(situation, drop.through, '')))
+      return { method: 'trim', plan: planTrim(conversation, 0) };
 
-    if (drop && isShorter(planWith(situation, drop.through, ''))) {
-      notify(turn, 'info', phrase('compacted.running'));
-      await Promise.allSettled(
-        this.features().map(async (feature) => feature.beforeCompaction?.(turn, drop.older)),
-      );
-      const written = await this.trySummary(turn, drop.older, room, occasion.focus);
-      const digest = digestOf(conversation.summary, drop.older, summaryTokens(room));
+    notify(turn, 'info', phrase('compacted.running'));
+    await Promise.allSettled(
+      this.features().map(async (feature) => feature.beforeCompaction?.(turn, drop.older)),
+    );
 
-      for (const [method, summary] of [
-        ['summary', written],
-        ['cut', digest],
-        ['cut', ''],
-      ] as const) {
-        const plan = summary !== undefined && planWith(situation, drop.through, summary);
-        if (plan && isShorter(plan) && (occasion.cause !== 'overflow' || this.fits(turn, plan)))
-          return { method, plan, summary };
-      }
-    }
+    const outcomeOf = (method: Outcome['method'], summary: string): Outcome => ({
+      method,
+      summary,
+      plan: planWith(situation, drop.through, summary),
+    });
+    const written = await this.trySummary(turn, drop.older, room, occasion.focus);
+    const digest = digestOf(conversation.summary, drop.older, summaryTokens(room));
 
-    // What is left is the latest step. Its results are trimmed only once the provider has refused them.
-    const all = {
-      trimmedThrough:
-        occasion.cause === 'overflow'
-          ? turn.session.log.progress.seq
-          : planTrim(conversation, 0).trimmedThrough,
-    };
-    const last = drop
-      ? {
-          ...planWith(
-            situation,
-            drop.through,
-            digestOf(conversation.summary, drop.older, summaryTokens(room)),
-          ),
-          ...all,
-        }
-      : all;
-    return gains(last) ? { method: drop ? 'cut' : 'trim', plan: last } : undefined;
-  }
-
-  private fits(turn: Turn, plan: Compaction): boolean {
-    return totalOf(measureContext(withPlan(turn, plan), undefined)) < (turn.window ?? Infinity) * COMPACT_AT;
+    const outcomes = [...(written ? [outcomeOf('summary', written)] : []), outcomeOf('cut', digest)];
+    return outcomes.find(({ plan }) => helps(plan)) ?? outcomeOf('cut', '');
   }
 
   private async trySummary(
@@ -236,6 +213,11 @@ function roomFor(turn: Turn, { cause }: Occasion, tokens: number): number {
   return cause === 'window' ? byWindow : Math.min(byWindow, size / 2);
 }
 
-function withPlan({ conversation }: Turn, plan: Compaction): Turn['conversation'] {
-  return withMessages(conversation, applyCompaction(conversation.messages, plan));
+function isWorthwhile({ conversation }: Situation, { cause }: Occasion, plan: Compaction): boolean {
+  if (cause === 'messages') return plan.dropped !== undefined;
+  return sizeAfter(conversation, plan) < sizeOf(conversation.messages) * (1 - MIN_GAIN);
+}
+
+function measureAfter({ conversation, window }: Turn, plan: Compaction): ContextUse {
+  return measureContext(withMessages(conversation, applyCompaction(conversation.messages, plan)), window);
 }

@@ -30,7 +30,7 @@ export interface SessionState extends SessionSettings {
   openCalls: { call: string; step: number; isStarted: boolean }[];
   todos: Todo[];
   queue: QueuedMessage[];
-  /** How full the model's context is, and whether that has been said since the last compaction. */
+  /** How full the model's context is, and whether the user has been warned of that. Once is enough. */
   context: ContextUse | null;
   isContextWarned: boolean;
   /** Set while a summary is being written. */
@@ -124,7 +124,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       state.queue = state.queue.filter(({ id }) => id !== event.id);
       break;
     case 'context.compacted':
-      Object.assign(state, { context: event.after, isContextWarned: false });
+      state.context = event.after;
       break;
     case 'session.changed': {
       const { title = state.title, workspace = state.workspace, mode = state.mode } = event;

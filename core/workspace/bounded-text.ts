@@ -1,5 +1,3 @@
-/** What one call may hand to the model, where the window is large. */
-export const MAX_OUTPUT_BYTES = 50_000;
 const MAX_LINES = 2000;
 
 /** The start says what ran and the end says how it went, so the end gets more room. The rest is for notes. */
@@ -20,7 +18,8 @@ export class BoundedText {
   private errorBytes = 0;
   private dropped = 0;
 
-  constructor(limit = MAX_OUTPUT_BYTES) {
+  /** `limit` is in bytes. */
+  constructor(limit: number) {
     this.room = Math.max(limit - NOTE_BYTES, limit / 2);
   }
 

@@ -162,6 +162,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
           {canQueue && hasMessage && (
             <IconButton
               look="primary"
+              className="composer-queue"
               icon={ListEnd}
               label={t('queue.add')}
               disabled={!canSend}

@@ -1,7 +1,7 @@
 import type { Reply, SeenRequest } from './model-server';
 
 /** Stingier than Cairn's estimate: three characters of the whole body a token, and more for Chinese. */
-export function countTokens({ messages, input, system, instructions, tools }: any) {
+function countTokens({ messages, input, system, instructions, tools }: any) {
   const text = JSON.stringify([messages, input, system, instructions, tools]);
   const wide = text.length - text.replace(/\p{sc=Han}/gu, '').length;
   return Math.ceil((text.length - wide) / 3.3 + wide * 1.2);

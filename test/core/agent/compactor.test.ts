@@ -17,9 +17,9 @@ async function task({
   window,
   steps,
   size = 1500,
-  unit = undefined,
+  unit,
   isKnown = true,
-  summary = undefined,
+  summary,
   first = [],
   config = '',
   tools = [],
@@ -55,7 +55,10 @@ async function task({
     summaryRequests: () =>
       context.server.requests.filter(({ body }) => JSON.stringify(body).includes('<transcript>')),
     lastSent: () => JSON.stringify(stepRequests().at(-1).body),
-    methods: () => [...new Set(context.events('context.compacted').map(({ method }) => method))].sort(),
+    methods: () =>
+      [...new Set(context.events('context.compacted').map(({ method }) => method))].sort((a, b) =>
+        a.localeCompare(b),
+      ),
   };
 }
 
@@ -213,7 +216,7 @@ describe('a summary', () => {
       { name: 'skill' },
       { name: 'todo_set', args: { todos: [{ content: 'Add it all up', status: 'in_progress' }] } },
     ];
-    const beforeCompaction = vi.fn(() => Promise.reject(new Error('No disk')));
+    const beforeCompaction = vi.fn<() => Promise<void>>(() => Promise.reject(new Error('No disk')));
     const { ask, stepRequests, session } = await task({
       window: 10_000,
       steps: 40,

@@ -70,7 +70,7 @@ test.each([
   ['a lasting fault', true, 'ENOENT', 'error', 1],
 ])('%s', async (_, isRetryable, code, outcome, runs) => {
   const run = vi
-    .fn(() => Promise.resolve({ output: 'fine' }))
+    .fn<() => Promise<{ output: string }>>(() => Promise.resolve({ output: 'fine' }))
     .mockRejectedValueOnce(Object.assign(new Error('Oops'), { code }));
   const { call, events } = await startEngine({
     host: { features: [{ tools: [testTool('flaky', { run, isRetryable })] }] },
