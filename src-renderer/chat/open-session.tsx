@@ -63,10 +63,10 @@ export const OpenSession = observer(function OpenSession(props: {
             render={(page) => <ChatPage id={id} page={page} session={session} />}
           />
           {isWorking && session.isCompacting && (
-            <p className="quiet-line" role="status">
+            <output className="quiet-line">
               <StatusIcon status="running" />
               {t('compacted.running')}
-            </p>
+            </output>
           )}
           {isWorking && session.wait && <Countdown key={session.wait.until} wait={session.wait} />}
           {!isWorking && session.ended && (
