@@ -46,6 +46,8 @@ const turnEndSchema = z.object({
   outcome: z.enum(['answered', 'stopped', 'limit', 'failed', 'interrupted']),
   /** Why it ended, for every outcome but `answered`. */
   problem: problemSchema.optional(),
+  /** The answer as JSON text, where the caller gave a schema for it. */
+  output: z.string().optional(),
 });
 export type TurnEnd = z.infer<typeof turnEndSchema>;
 
@@ -83,7 +85,11 @@ function event<const Type extends string, Shape extends z.ZodRawShape>(
 }
 
 export const eventSchema = z.discriminatedUnion('type', [
-  event('session.changed', { ...settingsSchema.partial().shape, tour: z.enum(['en', 'zh']).optional() }),
+  event('session.changed', {
+    ...settingsSchema.partial().shape,
+    tour: z.enum(['en', 'zh']).optional(),
+    parent: z.string().optional(),
+  }),
   /** `notes` is what the prompt says on each topic that a later note may overtake. */
   event('session.prompt', {
     system: z.string(),
@@ -181,6 +187,11 @@ export const eventSchema = z.discriminatedUnion('type', [
     isKept: z.boolean().optional(),
     durationMs: z.number().optional(),
   }),
+
+  /** A call has handed its work to a subagent of that `kind`, whose own log is that of `session`. */
+  event('agent.started', { ...inCall, session: z.string(), kind: z.string() }),
+  /** One request of that subagent, which this session pays for. */
+  event('agent.spent', { ...inCall, provider: z.string(), model: z.string(), ...billed }),
 
   /** The session's grants, all of them, after the user has edited or revoked one. */
   event('grants.set', { grants: z.array(z.string()) }),

@@ -20,6 +20,8 @@ import type {
 export interface SessionState extends SessionSettings {
   /** The language of the tour, in a session that plays it. */
   tour: 'en' | 'zh' | null;
+  /** For a subagent, the id of the session that started it. */
+  parent: string | null;
   updatedAt: number;
   /** The number of the latest turn, and of the latest step. Steps count across turns. */
   turn: number;
@@ -74,6 +76,7 @@ export function initialState(): SessionState {
     model: null,
     effort: null,
     tour: null,
+    parent: null,
     updatedAt: 0,
     turn: 0,
     step: 0,
@@ -131,6 +134,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       const { model = state.model, effort = state.effort, tour = state.tour } = event;
       if (workspace !== state.workspace) state.grants = [];
       Object.assign(state, { title, workspace, mode, model, effort, tour });
+      state.parent ??= event.parent ?? null;
       state.updatedAt ||= event.time;
       break;
     }
@@ -173,6 +177,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       state.tier = event.tier;
       break;
     case 'aside.replied':
+    case 'agent.spent':
       bill(state, event, event);
       break;
     case 'step.replied':
@@ -229,7 +234,7 @@ function recounted({ window, ...parts }: ContextUse, { usage, blocks }: EventOf<
 function bill(
   state: SessionState,
   { provider, model }: { provider: string; model: string },
-  event: EventOf<'step.replied' | 'aside.replied'>,
+  event: EventOf<'step.replied' | 'aside.replied' | 'agent.spent'>,
 ): void {
   const known = state.spendByModel.find((entry) => entry.provider === provider && entry.model === model);
   const entry = { provider, model, ...addSpend(known ?? NO_SPEND, event) };

@@ -22,7 +22,13 @@ export class Session {
     readonly id: string,
     readonly folder: string,
     readonly log: SessionLog,
+    private readonly parent?: Session,
   ) {}
+
+  /** The session that the user sees: this one, or for a subagent its parent. Rights and limits are the root's. */
+  get root(): Session {
+    return this.parent ?? this;
+  }
 
   get state(): SessionState {
     return this.log.progress.state;
@@ -40,7 +46,7 @@ export class Session {
 
   /** Where a session with no folder works. */
   get scratchFolder(): string {
-    return join(this.folder, 'workspace');
+    return join(this.root.folder, 'workspace');
   }
 
   /** Where long outputs are kept whole. The model may read these without asking. */
