@@ -2,7 +2,6 @@ import role from '../../resources/prompts/system.md?raw';
 import type { Environment } from '../config/home';
 import { projectInstructions } from '../context/project-instructions';
 import { describeSituation } from '../context/situation';
-import type { ToolRegistry } from '../tools/registry';
 import { toolIndex, toolSearch } from '../tools/tool-search';
 import type { Sandbox } from '../workspace/sandbox/sandbox';
 import { findShell } from '../workspace/shell';
@@ -30,6 +29,7 @@ export function briefing(env: Environment, sandbox: Sandbox): Feature {
 }
 
 /** Keeps requests small: only everyday tools are listed, and the rest are named. */
-export function toolDiscovery(registry: ToolRegistry): Feature {
-  return { tools: [toolSearch(registry)], promptSections: () => [toolIndex(registry)] };
-}
+export const toolDiscovery: Feature = {
+  tools: [toolSearch],
+  promptSections: ({ tools }) => [toolIndex(tools.unlisted())],
+};

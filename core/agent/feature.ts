@@ -4,10 +4,20 @@ import type { Message, Model, Reply } from '../model/protocol';
 import type { Conversation } from '../session/conversation';
 import type { TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
+import type { OutputSchema } from '../tools/output-schema';
+import type { ToolRegistry } from '../tools/registry';
 import type { Tool, ToolResult } from '../tools/tool';
 
+/** What the caller of a turn may ask for, beyond its message. */
+export interface TurnOptions {
+  /** The answer must be JSON that fits this, and comes back as the `output` of the turn's end. */
+  outputSchema?: OutputSchema;
+  /** Set for a subagent: the turn that started it, and what it gets in place of that turn's config and tools. */
+  delegation?: { parent: Turn; config: Config; allows(tool: Tool): boolean };
+}
+
 /** One turn, as the loop and its features see it. */
-export interface Turn {
+export interface Turn extends TurnOptions {
   session: Session;
   number: number;
   /** Read once when the turn starts, so that a changed file does not disturb it. */
@@ -22,6 +32,8 @@ export interface Turn {
   conversation: Conversation;
   /** The context window of the latest step's model, where it is known. */
   window?: number;
+  /** The tools that this turn can list, find and call. */
+  tools: ToolRegistry;
   /** Every API key that we know of, to keep out of the log and of child processes. */
   keys: string[];
   /** Stop. It reaches the stream, approvals, tools and their children. */
@@ -45,6 +57,8 @@ type Maybe<T> = T | undefined | Promise<T | undefined>;
  */
 export interface Feature {
   tools?: Tool[];
+  /** `false` keeps a tool, of whichever feature, from a turn. */
+  offers?(turn: Turn, tool: Tool): boolean;
   /** By name, what a message such as `/compact the tests` does. It has a turn to itself, with no model. */
   commands?: Record<string, (turn: Turn, argument: string) => Promise<TurnEnd>>;
 
@@ -94,6 +108,9 @@ export async function firstAnswer<T>(
 
 /** The command that a turn's message calls, if it starts with the name of one. */
 export function commandOf(turn: Turn, features: Feature[]): (() => Promise<TurnEnd>) | undefined {
+  // A subagent's message is a model's, and commands are the user's.
+  if (turn.delegation) return undefined;
+
   const [, typed = '', argument = ''] = /^\s*\/([\w:-]+)(?:\s+([^]*))?$/.exec(turn.text ?? '') ?? [];
   const commands = new Map(features.flatMap((feature) => Object.entries(feature.commands ?? {})));
 

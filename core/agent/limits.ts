@@ -11,12 +11,13 @@ export const stepLimit: Feature = {
     taken < config.maxSteps ? undefined : pause(phrase('turn.stepLimit', { count: taken })),
 };
 
-/** A step's cost is known only afterwards, so a session can pass its limit by one step. */
+/** A step's cost is known only afterwards, so a session can pass its limit by one step, and by one of each subagent. */
 export function spendingLimit(): Feature {
   const unpricedIn = perTurn(() => new Set<string>());
 
   return {
-    beforeStep({ config: { maxCost }, session: { state } }) {
+    beforeStep({ config: { maxCost }, session }) {
+      const { state } = session.root;
       const { cost } = state.spend;
       if (maxCost === undefined || cost - state.costAtPause < maxCost) return undefined;
       return pause(phrase('turn.costLimit', { cost: cost.toFixed(cost < 0.1 ? 4 : 2), limit: maxCost }));

@@ -151,6 +151,7 @@ async function clear(
     signal,
     env: childEnvironment(pipeline.env, keys),
     hideKeys: (text) => hideKeys(text, keys),
+    unlistedTools: () => turn.tools.unlisted(),
     fetch: fetchThrough(pipeline.fetch, async () => false),
     ...searchChecks(policy, wanted.tool.name),
   };

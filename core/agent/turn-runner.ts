@@ -12,7 +12,7 @@ import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
 import { realFolder } from '../workspace/folder';
-import { commandOf, type Turn } from './feature';
+import { commandOf, type Turn, type TurnOptions } from './feature';
 import { runLoop } from './loop';
 import type { Pipeline } from './tool-pipeline';
 
@@ -37,10 +37,13 @@ interface Said {
   text: string | undefined;
   images: GivenImage[];
   queued?: QueuedMessage;
+  options?: TurnOptions;
 }
 
 interface Running {
   stop: AbortController;
+  /** For a subagent, the id of the session that waits for it. */
+  parent: string | null;
   /** How the turn is to end, once somebody has stopped it. */
   stoppedAs?: TurnEnd;
   done?: Promise<unknown>;
@@ -65,8 +68,14 @@ export class TurnRunner extends EventEmitter<{
     this.setMaxListeners(0);
   }
 
+  /** How many turns are running. Subagents are part of their parent's. */
   get count(): number {
-    return this.running.size;
+    return [...this.running.values()].filter(({ parent }) => parent === null).length;
+  }
+
+  /** How many agents are at work, subagents included, and not just waiting for theirs. */
+  get workerCount(): number {
+    return [...this.running.keys()].filter((id) => this.childrenOf(id).length === 0).length;
   }
 
   isRunning(sessionId: string): boolean {
@@ -77,9 +86,14 @@ export class TurnRunner extends EventEmitter<{
    * Starts a turn, or with no text continues the last. It resolves once the message is safely in the
    * log. If it rejects, the message was not taken, and the caller still has it.
    */
-  async start(session: Session, text?: string, images: GivenImage[] = []): Promise<StartedTurn> {
+  async start(
+    session: Session,
+    text?: string,
+    images: GivenImage[] = [],
+    options?: TurnOptions,
+  ): Promise<StartedTurn> {
     if (text !== undefined || session.state.turn === 0) checkMessage(text ?? '', images.length);
-    return this.begin(session, { text, images });
+    return this.begin(session, { text, images, options });
   }
 
   /** Starts a turn with a message from the session's queue, which leaves the queue in the same write. */
@@ -91,7 +105,12 @@ export class TurnRunner extends EventEmitter<{
     if (this.isClosed) throw new UserError('error.closing');
     if (this.running.has(session.id)) throw new UserError('error.sessionBusy');
 
-    const running: Running = { stop: new AbortController() };
+    const { parent } = session.state;
+    const delegation = said.options?.delegation;
+    if (parent && !delegation) throw new UserError('error.subagentSession', { id: parent }, 'settings');
+    delegation?.parent.signal.throwIfAborted();
+
+    const running: Running = { stop: new AbortController(), parent };
     setMaxListeners(0, running.stop.signal);
     this.running.set(session.id, running);
     this.emit('changed', session.id);
@@ -114,7 +133,10 @@ export class TurnRunner extends EventEmitter<{
   /** Resolves when the turn has ended. `end` lets a caller with a limit of its own say so. */
   async stop(session: Session, end: TurnEnd = STOPPED): Promise<void> {
     const running = this.running.get(session.id);
-    if (running) return this.halt(running, end);
+    if (running) {
+      await Promise.all([running, ...this.childrenOf(session.id)].map((each) => this.halt(each, end)));
+      return;
+    }
 
     await session.log.catchUp();
     await session.recover();
@@ -127,6 +149,10 @@ export class TurnRunner extends EventEmitter<{
     await Promise.all([...this.running.values()].map((running) => this.halt(running, INTERRUPTED)));
   }
 
+  private childrenOf(sessionId: string): Running[] {
+    return [...this.running.values()].filter(({ parent }) => parent === sessionId);
+  }
+
   private async halt(running: Running, end: TurnEnd): Promise<void> {
     running.stoppedAs ??= end;
     running.stop.abort();
@@ -135,12 +161,12 @@ export class TurnRunner extends EventEmitter<{
 
   private async play(
     session: Session,
-    { text, images: given, queued }: Said,
+    { text, images: given, queued, options = {} }: Said,
     running: Running,
     onTaken: () => void,
   ): Promise<TurnEnd> {
     const { features } = this.services;
-    const turn = await this.prepare(session, text, running.stop.signal);
+    const turn = await this.prepare(session, text, options, running.stop.signal);
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
@@ -153,7 +179,7 @@ export class TurnRunner extends EventEmitter<{
       await session.log.saveCache();
       onTaken();
 
-      const end = await (command?.() ?? runLoop(turn, this.services)).catch(
+      const end = await (command?.() ?? runLoop(turn, { ...this.services, tools: turn.tools })).catch(
         (error: unknown): TurnEnd => running.stoppedAs ?? { outcome: 'failed', problem: problemOf(error) },
       );
       return await this.finish(turn, end);
@@ -162,13 +188,24 @@ export class TurnRunner extends EventEmitter<{
     }
   }
 
-  private async prepare(session: Session, text: string | undefined, signal: AbortSignal): Promise<Turn> {
+  private async prepare(
+    session: Session,
+    text: string | undefined,
+    options: TurnOptions,
+    signal: AbortSignal,
+  ): Promise<Turn> {
     const folder = session.state.workspace === null ? null : await realFolder(session.state.workspace);
     if (folder === null) await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
 
-    const { config, gitHelpers } = await this.services.loadConfig(folder);
+    const { features, tools } = this.services;
+    const { delegation } = options;
+    const { config, gitHelpers } = delegation
+      ? { ...delegation.parent, config: delegation.config }
+      : await this.services.loadConfig(folder);
     const keys = await knownKeys(config, this.services);
-    return {
+
+    const turn: Turn = {
+      ...options,
       session,
       text: text && hideKeys(text, keys),
       number: session.state.turn + 1,
@@ -176,9 +213,11 @@ export class TurnRunner extends EventEmitter<{
       gitHelpers,
       workspace: folder ?? (await realpath(session.scratchFolder)),
       conversation: emptyConversation(),
+      tools: tools.narrowed((tool) => features.every((feature) => feature.offers?.(turn, tool) ?? true)),
       keys,
       signal,
     };
+    return turn;
   }
 
   /** Closes the log and tells every feature. A fault in one of these does not keep the rest from happening. */

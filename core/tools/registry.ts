@@ -23,7 +23,15 @@ export interface Target {
 }
 
 export class ToolRegistry {
-  private readonly tools = new Map<string, Tool>();
+  constructor(
+    private readonly tools = new Map<string, Tool>(),
+    private readonly allows: (tool: Tool) => boolean = () => true,
+  ) {}
+
+  /** The same tools as they stand at any moment, less those that `allows` turns down. */
+  narrowed(allows: (tool: Tool) => boolean): ToolRegistry {
+    return new ToolRegistry(this.tools, (tool) => this.allows(tool) && allows(tool));
+  }
 
   add(tool: Tool): void {
     if (this.tools.has(tool.name)) throw new Error(`Two tools are named ${tool.name}`);
@@ -32,11 +40,11 @@ export class ToolRegistry {
 
   /** What every request lists. */
   listed(): ToolSpec[] {
-    return [...[...this.tools.values()].filter((tool) => tool.isListed), USE_TOOL].map(specOf);
+    return [...this.all().filter((tool) => tool.isListed), USE_TOOL].map(specOf);
   }
 
   unlisted(): Tool[] {
-    return [...this.tools.values()].filter((tool) => !tool.isListed);
+    return this.all().filter((tool) => !tool.isListed);
   }
 
   /** Finds the tool that a call means. Throws a `ToolError` that tells the model what was wrong. */
@@ -57,11 +65,17 @@ export class ToolRegistry {
     }
   }
 
+  private all(): Tool[] {
+    return [...this.tools.values()].filter(this.allows);
+  }
+
   private get(name: string): Tool {
     const tool = this.tools.get(name);
-    if (tool) return tool;
+    if (tool && this.allows(tool)) return tool;
+
+    const names = this.all().map((each) => each.name);
     throw new ToolError(
-      `There is no tool named "${clip(name, MAX_NAME)}". The tools are: ${[...this.tools.keys()].join(', ')}.`,
+      `There is no tool named "${clip(name, MAX_NAME)}". The tools are: ${names.join(', ')}.`,
     );
   }
 }

@@ -26,6 +26,8 @@ export interface ToolContext {
   /** The only way for a tool to fetch: each host passes the gate, also one that a redirect leads to. */
   fetch: typeof fetch;
   signal: AbortSignal;
+  /** The tools of this turn that requests do not list. */
+  unlistedTools(): Tool[];
   /** Whether a file that a search came upon could be read without asking. */
   mayRead(realPath: string): boolean;
   /** Whether it may at least be named, which only a deny rule forbids. */
@@ -63,6 +65,8 @@ export interface Tool<Args = unknown> {
   isParallel?: boolean;
   /** Whether running it twice is harmless, so that a passing fault can be tried again. */
   isRetryable?: boolean;
+  /** Set for a tool that speaks to the user or starts subagents. No subagent gets it. */
+  isRootOnly?: boolean;
 
   label?: Phrase;
   view?: Card['view'];
