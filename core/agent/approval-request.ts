@@ -27,8 +27,9 @@ export async function requestFor(
 
   return {
     id: `${session.id}/${call.context.ids.call}`,
-    sessionId: session.id,
-    sessionTitle: session.state.title,
+    sessionId: session.root.id,
+    sessionTitle: session.root.state.title,
+    subagent: session.state.parent ? session.state.title : undefined,
     card: call.card,
     detail: call.line ?? ([...targets].join('\n') || JSON.stringify(call.args, null, 2)),
     reason,

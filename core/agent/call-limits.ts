@@ -40,7 +40,7 @@ export function confineBy(
     const over = new AbortController();
     const confined = await sandbox.confine(
       {
-        sessionId: turn.session.id,
+        sessionId: turn.session.root.id,
         workspace: policy.workspace,
         home: policy.home,
         isHidden: (target) => isGuarded(policy, { kind: 'read', target }),

@@ -5,6 +5,7 @@ import type { Effects, Touch } from '../permissions/effects';
 import { folderPolicy, type PolicySources } from '../permissions/folder-policy';
 import { judge, type Policy } from '../permissions/policy';
 import type { Verdict } from '../permissions/verdict';
+import { narrowerMode } from './agent-types';
 import type { Turn } from './feature';
 
 export interface GateServices extends PolicySources {
@@ -35,8 +36,22 @@ export class Denial extends Error {
 /** The policy as it stands now: the mode and the grants can change in the middle of a turn. */
 export async function currentPolicy(turn: Turn, services: GateServices): Promise<Policy> {
   const { session, workspace } = turn;
-  const policy = await folderPolicy(services, turn, workspace, session.state.mode);
-  return { ...policy, allow: [...policy.allow, ...session.state.grants], readable: [session.outputFolder] };
+  const { root } = session;
+  const policy = await folderPolicy(
+    services,
+    turn,
+    workspace,
+    narrowerMode(root.state.mode, session.state.mode),
+  );
+
+  const readable = [...new Set([session.outputFolder, root.outputFolder])];
+  return { ...policy, allow: [...policy.allow, ...root.state.grants], readable };
+}
+
+/** A stricter mode has no sandbox of its own, and must not be a subagent's way out of its parent's. */
+export async function inheritsSandbox({ session }: Turn, { sandbox }: GateServices): Promise<boolean> {
+  const { root } = session;
+  return root !== session && root.state.mode === 'auto' && (await sandbox.status()).isAvailable;
 }
 
 export function recordDecision(
@@ -53,7 +68,10 @@ export function recordDecision(
   );
 }
 
-/** Asks the user, audits the answer, and saves a grant for the project. It gives the grants that are the session's to keep. */
+/**
+ * Asks the user, audits the answer, and saves a grant for the project or a subagent's parent.
+ * It gives the grants that are the session's to keep.
+ */
 export async function askUser(
   turn: Turn,
   judged: Case,
@@ -78,10 +96,21 @@ export async function askUser(
 
   const { remember } = answer;
   await recordDecision(turn, judged, { decision: 'allow', by: 'user', granted: remember }, services);
-  if (remember?.scope !== 'project' || !request.hasFolder) return { answer, grants: remember?.rules };
+  if (!remember) return { answer };
 
-  await services.projects.update(turn.workspace, (project) => {
-    project.grants = [...new Set([...project.grants, ...remember.rules])];
+  if (remember.scope === 'project' && request.hasFolder) {
+    await services.projects.update(turn.workspace, (project) => {
+      project.grants = [...new Set([...project.grants, ...remember.rules])];
+    });
+    return { answer };
+  }
+
+  const { root } = turn.session;
+  if (root === turn.session) return { answer, grants: remember.rules };
+
+  await root.withLock(() => {
+    root.log.append({ type: 'grants.set', grants: [...root.state.grants, ...remember.rules] });
+    return root.log.sync();
   });
   return { answer };
 }

@@ -12,6 +12,7 @@ import {
   currentPolicy,
   Denial,
   denialOf,
+  inheritsSandbox,
   recordDecision,
   type Case,
   type GateServices,
@@ -59,7 +60,8 @@ export async function passGate(
   const touches = await resolve();
   const verdict = judge(policy, tool.name, touches);
 
-  const couldBeSandboxed = policy.isSandboxed && effects?.command !== undefined;
+  const couldBeSandboxed =
+    effects?.command !== undefined && (policy.isSandboxed || (await inheritsSandbox(turn, services)));
   const leavesSandbox = couldBeSandboxed && verdict.findings.some(({ isUnconfinable }) => isUnconfinable);
   const isSandboxed = couldBeSandboxed && !leavesSandbox;
   const judged: Case = {

@@ -41,7 +41,7 @@ export class HostGate {
     quota: { left: number },
     signal: AbortSignal,
   ): Promise<boolean> {
-    const { session } = turn;
+    const session = turn.session.root;
     const allowed = this.allowed.get(session) ?? new Set();
     this.allowed.set(session, allowed);
 

@@ -11,6 +11,8 @@ export interface ApprovalRequest {
   id: string;
   sessionId: string;
   sessionTitle: string;
+  /** The task of the subagent that asks, if one does. The session is then its parent. */
+  subagent?: string;
   card: Card;
   /** Exactly what is asked for: the whole command, the real paths, a plan, or else the arguments. */
   detail: string;
