@@ -1,16 +1,20 @@
 import { EventEmitter } from 'node:events';
+import { askUser } from './agent/ask-user';
 import { briefing, toolDiscovery } from './agent/basic-features';
 import { Compactor } from './agent/compactor';
 import { firstAnswer, type Feature } from './agent/feature';
 import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
 import { MessageQueue } from './agent/message-queue';
+import { QuestionBroker, type Ask } from './agent/question-broker';
 import { recovery } from './agent/recovery';
 import { replyChecks } from './agent/reply-checks';
 import { Router } from './agent/router';
 import { safeOutput } from './agent/safe-output';
 import { steering } from './agent/steering';
 import { shellTools } from './agent/shell-tools';
+import { structuredOutput } from './agent/structured-output';
+import { Subagents } from './agent/subagents';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { homeOf, prepareHome, type Environment } from './config/home';
@@ -33,6 +37,7 @@ import { fileTools } from './tools/file-tools';
 import { ToolRegistry } from './tools/registry';
 import { Shells } from './tools/shell/shells';
 import { submitPlan } from './tools/submit-plan';
+import { think } from './tools/think';
 import { todoTools } from './tools/todos';
 import type { NativeWindow, Services } from './view-models/services';
 import { Sandbox } from './workspace/sandbox/sandbox';
@@ -42,7 +47,9 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   env: Environment;
   /** Without it, whatever would ask is denied. */
   approve?: Approve;
-  /** After this long, a request that nobody has answered is denied. */
+  /** Puts the model's questions to the user. Without it, the model is told to decide for itself. */
+  ask?: Ask;
+  /** After this long, a request that nobody has answered is denied, and a question is given up. */
   approvalTimeoutMs?: number;
   /** Node's own gives up on a silent server after five minutes and knows no proxies, so hosts bring theirs. */
   fetch?: typeof fetch;
@@ -72,6 +79,8 @@ export async function createEngine(host: Host): Promise<Engine> {
   const router = new Router(access);
   const projects = new Projects(home);
   const approvals = new ApprovalBroker(host);
+  const questions = new QuestionBroker(host);
+  const sessions = new SessionStore(home);
   const shells = new Shells(env);
   const sandbox = new Sandbox(env);
   const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
@@ -81,10 +90,12 @@ export async function createEngine(host: Host): Promise<Engine> {
     briefing(env, sandbox),
     { tools: fileTools(home) },
     shellTools(shells),
-    { tools: [...todoTools, submitPlan, calculator, currentTime] },
+    { tools: [...todoTools, submitPlan, calculator, currentTime, think, askUser(questions)] },
+    new Subagents({ home, env, sessions, shells, turns: () => turns }),
     ...(host.features ?? []),
-    toolDiscovery(tools),
+    toolDiscovery,
     tour,
+    structuredOutput(),
     stepLimit,
     spendingLimit(),
     router,
@@ -100,7 +111,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
 
   const shared = { home, env, secrets, projects, approvals, sandbox, loadConfig: load };
-  const turns = new TurnRunner({
+  const turns: TurnRunner = new TurnRunner({
     ...shared,
     features,
     tools,
@@ -113,7 +124,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     shells,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
-    sessions: new SessionStore(home),
+    sessions,
+    questions,
     turns,
     queue: new MessageQueue(turns, shared),
     settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),

@@ -115,6 +115,7 @@ const foldChat: Fold<ChatPage> = ({ items }, event) => {
       else if (reply?.step === event.step) items.splice(items.indexOf(reply), 1);
       return;
 
+    case 'agent.started':
     case 'call.opened':
     case 'call.asked':
     case 'call.answered':

@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { MessageQueue } from '../agent/message-queue';
+import type { QuestionBroker } from '../agent/question-broker';
 import type { TurnRunner } from '../agent/turn-runner';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
@@ -26,6 +27,7 @@ export interface Services {
   turns: TurnRunner;
   queue: MessageQueue;
   approvals: ApprovalBroker;
+  questions: QuestionBroker;
   shells: Shells;
   sandbox: Sandbox;
   /** Fires when the config, a key, a preference or a folder's trust may have changed. */

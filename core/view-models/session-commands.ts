@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { questionAnswerSchema } from '../agent/question-broker';
 import { startTour } from '../agent/tour';
 import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
@@ -35,7 +36,9 @@ const image = z
 const said = { text: z.string(), images: z.array(image).optional() };
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function sessionCommands({ sessions, turns, queue, approvals, shells, loadConfig }: Services) {
+export function sessionCommands(services: Services) {
+  const { sessions, turns, queue, approvals, questions, shells, loadConfig } = services;
+
   return {
     /** A session exists only from its first message on. */
     'session.start': command(
@@ -125,5 +128,12 @@ export function sessionCommands({ sessions, turns, queue, approvals, shells, loa
     'approval.answer': command(z.object({ id: z.string(), answer: answerSchema }), ({ id, answer }) => {
       approvals.answer(id, answer);
     }),
+
+    'question.answer': command(
+      z.object({ id: z.string(), answer: questionAnswerSchema }),
+      ({ id, answer }) => {
+        questions.answer(id, answer);
+      },
+    ),
   };
 }

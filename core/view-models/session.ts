@@ -1,5 +1,6 @@
 import { phrase, type Phrase } from '../../resources/translations';
 import { totalOf, WARN_AT } from '../context/token-budget';
+import type { Question } from '../agent/question-broker';
 import type { Problem } from '../errors/user-error';
 import { watchFolder } from '../files/watch-folder';
 import type { View } from '../mirror/protocol';
@@ -57,8 +58,8 @@ const STATUS_AFTER: Record<TurnEnd['outcome'], SessionStatus> = {
   failed: 'failed',
 };
 
-export function statusOf({ turns, approvals }: Services, session: Session): SessionStatus {
-  if (approvals.pending(session.id).length > 0) return 'waiting';
+export function statusOf({ turns, approvals, questions }: Services, session: Session): SessionStatus {
+  if (approvals.pending(session.id).length + questions.pending(session.id).length > 0) return 'waiting';
   if (turns.isRunning(session.id)) return 'running';
 
   const ended = session.lastEnd;
@@ -143,12 +144,19 @@ export function approvalsView(services: Services, id: string): Promise<View<{ pe
   return liveView(read, (refresh) => onSessionChange(services, id, refresh));
 }
 
+export function questionsView(services: Services, id: string): Promise<View<{ pending: Question[] }>> {
+  return liveView(
+    () => ({ pending: services.questions.pending(id) }),
+    (refresh) => onSessionChange(services, id, refresh),
+  );
+}
+
 function onSessionChange(
-  { sessions, turns, approvals }: Services,
+  { sessions, turns, approvals, questions }: Services,
   id: string,
   refresh: () => void,
 ): () => void {
-  return onChange([sessions, turns, approvals], (changed) => {
+  return onChange([sessions, turns, approvals, questions], (changed) => {
     if (changed === id) refresh();
   });
 }

@@ -10,6 +10,8 @@ export interface SessionEntry {
   title: string;
   workspace: string | null;
   status: SessionStatus;
+  /** Whether what it waits for is an answer, and not an approval. */
+  hasQuestion: boolean;
   updatedAt: number;
 }
 
@@ -24,17 +26,20 @@ const RECENT_FOLDERS = 8;
 
 /** The key is how many sessions to list. */
 export async function sidebarView(services: Services, key: string): Promise<View<Sidebar>> {
-  const { sessions, turns, approvals } = services;
+  const { sessions, turns, approvals, questions } = services;
   const limit = Number(key) || 0;
   const entries = observable.map<string, SessionEntry>();
 
   const put = (session: Session): void => {
     const { id, state } = session;
+    if (state.parent) return;
+
     const entry = {
       id,
       title: state.title,
       workspace: state.workspace,
       status: statusOf(services, session),
+      hasQuestion: questions.pending(id).length > 0,
       updatedAt: state.updatedAt,
     };
     const known = entries.get(id);
@@ -43,7 +48,7 @@ export async function sidebarView(services: Services, key: string): Promise<View
   const refresh = (id = ''): void =>
     void sessions.get(id).then(put, () => runInAction(() => entries.delete(id)));
 
-  const close = onChange([sessions, turns, approvals], refresh);
+  const close = onChange([sessions, turns, approvals, questions], refresh);
   try {
     for (const session of await sessions.list()) put(session);
   } catch (error) {

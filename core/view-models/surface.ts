@@ -6,7 +6,7 @@ import { chatView } from './chat';
 import { permissionCommands } from './permission-commands';
 import { sandboxView } from './sandbox';
 import type { NativeWindow, Services } from './services';
-import { approvalsView, sessionView, todosView } from './session';
+import { approvalsView, questionsView, sessionView, todosView } from './session';
 import { sessionCommands } from './session-commands';
 import { folderView, settingsView } from './settings';
 import { settingsCommands } from './settings-commands';
@@ -33,6 +33,7 @@ function createSurface(services: Services, native?: NativeWindow) {
       session: view(sessionView),
       chat: view(chatView),
       approvals: view(approvalsView),
+      questions: view(questionsView),
       todos: view(todosView),
       tasks: view(tasksView),
       output: view(outputView),

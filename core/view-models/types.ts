@@ -1,4 +1,5 @@
 /** All that the renderer may know of the engine. Types only: importing this file adds no code. */
+export type { Question, QuestionAnswer } from '../agent/question-broker';
 export type { Preferences } from '../config/preferences';
 export type { Effort, Mode, ModelChoice, Protocol, Routing } from '../config/schema';
 export type { Problem } from '../errors/user-error';

@@ -6,6 +6,7 @@ import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Approvals } from '../approval/approvals';
+import { Questions } from '../approval/question-card';
 import { Composer, type Outgoing } from '../composer/composer';
 import { ContextMeter } from '../composer/context-meter';
 import { CostMeter } from '../composer/cost-meter';
@@ -90,6 +91,7 @@ export const OpenSession = observer(function OpenSession(props: {
         ))}
         {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
         <Approvals id={id} folder={session.workspace} />
+        <Questions id={id} />
         {!session.isReadOnly && !session.isElsewhere && (
           <MessageQueue id={id} queue={session.queue} isWorking={isWorking} />
         )}

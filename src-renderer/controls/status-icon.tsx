@@ -37,9 +37,12 @@ export function toneOf(status: Status): string {
 }
 
 /** State is never shown by colour alone: each has its own shape and name. */
-export const StatusIcon = observer(function StatusIcon({ status }: { status: Status }): ReactElement {
+export const StatusIcon = observer(function StatusIcon(props: {
+  status: Status;
+  label?: string;
+}): ReactElement {
+  const { status, label = t(`status.${status}`) } = props;
   const [Icon, tone] = LOOKS[status];
-  const label = t(`status.${status}`);
 
   return (
     // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- an inline SVG takes its colour from the text

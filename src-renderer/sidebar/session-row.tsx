@@ -16,6 +16,7 @@ export const SessionRow = observer(function SessionRow({ entry }: { entry: Sessi
   const opener = useRef<HTMLButtonElement>(null);
   const { id, status, workspace } = entry;
   const title = entry.title || t('sidebar.untitled');
+  const question = entry.hasQuestion ? t('question.badge') : undefined;
 
   if (isRenaming) {
     const finish = (name: string): void => {
@@ -49,8 +50,8 @@ export const SessionRow = observer(function SessionRow({ entry }: { entry: Sessi
             <time>{formatMoment(entry.updatedAt)}</time>
           ) : (
             <span className={`session-status ${toneOf(status)}`}>
-              <StatusIcon status={status} />
-              <span aria-hidden>{t(`status.${status}`)}</span>
+              <StatusIcon status={status} label={question} />
+              <span aria-hidden>{question ?? t(`status.${status}`)}</span>
             </span>
           )}
         </small>
