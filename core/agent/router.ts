@@ -142,13 +142,14 @@ export class Router implements Feature {
   private async chooseChain(turn: Turn, route: Route): Promise<Chain> {
     const { config, session, conversation } = turn;
     const byHand = session.state.model;
-    const { byHook, tier } = byHand ? {} : await (route.opening ??= this.decideOpening(turn));
+    const isSubagent = turn.delegation !== undefined;
+    const { byHook, tier } = byHand || isSubagent ? {} : await (route.opening ??= this.decideOpening(turn));
 
     const hasImages = imagesOf(conversation.messages).length > 0;
     const isLong =
       route.hasOverflowed ||
       (Boolean(config.routing.longContext.model) && !byHand && (await this.isLong(turn, tier)));
-    const chain = chooseChain(config, { byHand, byHook, hasImages, isLong, tier });
+    const chain = chooseChain(config, { byHand, byHook, hasImages, isLong, tier, isSubagent });
 
     route.isSaving = tier !== undefined && chain.why === `route.${tier}`;
     return chain;
@@ -167,9 +168,9 @@ export class Router implements Feature {
   }
 
   private async isLong(turn: Turn, tier: Tier | undefined): Promise<boolean> {
-    const [model] = await this.usable(turn, {
-      choices: [(tier && turn.config.routing.tokenSaver[tier]) ?? null],
-    });
+    const { tokenSaver, subagent } = turn.config.routing;
+    const usual = turn.delegation ? subagent.model : tier && tokenSaver[tier];
+    const [model] = await this.usable(turn, { choices: [usual ?? null] });
     const window = await model?.contextWindow();
     return window !== undefined && estimateRequest(requestOf(turn)) > window * LONG_SHARE;
   }

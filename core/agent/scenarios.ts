@@ -24,10 +24,12 @@ export interface Facts {
   hasImages: boolean;
   isLong: boolean;
   tier?: Tier;
+  isSubagent?: boolean;
 }
 
 /** The order of precedence: the user's hand, their router command, what the conversation needs, the token saver. */
-export function chooseChain(config: Config, { byHand, byHook, hasImages, isLong, tier }: Facts): Chain {
+export function chooseChain(config: Config, facts: Facts): Chain {
+  const { byHand, byHook, hasImages, isLong, tier, isSubagent } = facts;
   const { routing } = config;
   const usual = chainFor(config, 'default');
 
@@ -36,6 +38,7 @@ export function chooseChain(config: Config, { byHand, byHook, hasImages, isLong,
   if (isLong && routing.longContext.model)
     return { ...chainFor(config, 'longContext'), why: 'route.longContext' };
   if (hasImages && routing.vision.model) return { ...chainFor(config, 'vision'), why: 'route.vision' };
+  if (isSubagent) return chainFor(config, 'subagent');
   if (tier) return { choices: [routing.tokenSaver[tier] ?? null, ...usual.choices], why: `route.${tier}` };
   return usual;
 }

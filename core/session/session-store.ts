@@ -13,8 +13,11 @@ import { checkOwners } from './owner-check';
 import { Session } from './session';
 import { SessionLog } from './session-log';
 
-/** An id becomes a folder name, so nothing else may pass for one. */
-const SESSION_ID = /^[\w-]{1,64}$/;
+/** An id becomes a folder name, so nothing else may pass for one. A subagent's is `PARENT.NAME`. */
+const SESSION_ID = /^[\w-]{1,64}(\.[\da-f]{8})?$/;
+
+/** Subagents' folders lie inside their parent's, and so are listed nowhere and go where it goes. */
+const CHILDREN = 'agents';
 
 /** Listing thousands of sessions must not use up the file handles. */
 const OPEN_AT_ONCE = 16;
@@ -30,10 +33,18 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     this.setMaxListeners(0);
   }
 
-  async create(settings: NewSession): Promise<Session> {
+  create(settings: NewSession): Promise<Session> {
     const id = `${new Date().toISOString().slice(0, 10).replaceAll('-', '')}-${randomBytes(5).toString('hex')}`;
-    const first: NewEvent = { type: 'session.changed', ...settings };
+    return this.add(id, { type: 'session.changed', ...settings });
+  }
 
+  /** A subagent's session. `parent` must not be one itself. */
+  createChild(parent: Session, settings: NewSession): Promise<Session> {
+    const id = `${parent.id}.${randomBytes(4).toString('hex')}`;
+    return this.add(id, { type: 'session.changed', ...settings, parent: parent.id });
+  }
+
+  private async add(id: string, first: NewEvent): Promise<Session> {
     try {
       await replaceFile(this.logPath(id), HEADER + encodeEvent(first, 1, Date.now()), PRIVATE_FILE);
     } catch (error) {
@@ -65,7 +76,10 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
 
   /** Moves a session to the home's trash, from where `restore` brings it back. */
   async trash(id: string): Promise<void> {
-    const { folder } = await this.get(id);
+    const { folder, state } = await this.get(id);
+    if (state.parent) throw new UserError('error.subagentSession', { id: state.parent }, 'settings');
+
+    const ids = [id, ...(await this.childrenOf(id))];
     const unlock = await takeLock(join(folder, 'lock'), 0);
     if (!unlock) throw new UserError('error.sessionElsewhere');
 
@@ -78,8 +92,9 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
       throw aboutFile(error, folder);
     }
 
-    await Promise.all([join(target, 'lock'), this.cachePath(id)].map((path) => rm(path, { force: true })));
-    this.forget(id);
+    const leftovers = [join(target, 'lock'), ...ids.map((each) => this.cachePath(each))];
+    await Promise.all(leftovers.map((path) => rm(path, { force: true })));
+    for (const each of ids) this.forget(each);
   }
 
   /** Removes a session whose first message was refused, so that nothing was ever said in it. */
@@ -109,9 +124,10 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
       const id = name.replace(/\.json$/, '');
       if (!SESSION_ID.test(id)) return;
 
-      const opening = this.find(id);
+      const session = await this.find(id).catch(() => undefined);
+      const opening = this.opened.get(id);
       try {
-        await (await opening)?.log.catchUp();
+        await session?.log.catchUp();
       } catch (error) {
         if (errorCode(error) === 'ENOENT' && this.opened.get(id) === opening) this.forget(id);
       }
@@ -123,11 +139,19 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     };
   }
 
-  private find(id: string): Promise<Session | undefined> {
+  private async find(id: string): Promise<Session | undefined> {
+    const [parentId = id, name] = id.split('.');
+    if (name === undefined) return this.load(id);
+
+    const parent = await this.load(parentId);
+    return parent && this.load(id, parent);
+  }
+
+  private load(id: string, parent?: Session): Promise<Session | undefined> {
     const known = this.opened.get(id);
     if (known) return known;
 
-    const opening = unlessMissing(this.open(id));
+    const opening = unlessMissing(this.open(id, parent));
     this.opened.set(id, opening);
 
     const settle = (session?: Session): void => {
@@ -138,17 +162,27 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     return opening;
   }
 
-  private async open(id: string): Promise<Session> {
+  private async open(id: string, parent?: Session): Promise<Session> {
     await this.prepareIndex();
     const session = new Session(
       id,
       this.folder(id),
       await SessionLog.open(this.logPath(id), this.cachePath(id)),
+      parent,
     );
 
+    // A process that died in the middle of a turn took that turn's subagents with it.
+    const children = session.isOpenElsewhere ? await this.childrenOf(id) : [];
     await session.recover();
+    await pLimit(OPEN_AT_ONCE).map(children, (child) => this.load(child, session).catch(() => undefined));
+
     session.log.subscribe((event) => event.type === 'step.streamed' || this.emit('changed', id));
     return session;
+  }
+
+  private async childrenOf(id: string): Promise<string[]> {
+    const names = (await unlessMissing(readdir(join(this.folder(id), CHILDREN)))) ?? [];
+    return names.map((name) => `${id}.${name}`).filter((child) => SESSION_ID.test(child));
   }
 
   private forget(id: string): void {
@@ -162,7 +196,8 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   }
 
   private folder(id: string): string {
-    return join(this.home, 'sessions', id);
+    const [root = id, child] = id.split('.');
+    return join(this.home, 'sessions', root, ...(child ? [CHILDREN, child] : []));
   }
 
   private logPath(id: string): string {

@@ -17,12 +17,14 @@ export interface CallRow {
   /** `diff` is there when it is short enough to show unasked. */
   change?: { added: number; removed: number; diff?: FileDiff };
   images?: Image[];
+  /** The subagent that does the call's work. */
+  agent?: { session: string; kind: string };
   startedAt?: number;
   durationMs?: number;
 }
 
 export type CallEvent = EventOf<
-  'call.opened' | 'call.asked' | 'call.answered' | 'call.started' | 'call.finished'
+  'call.opened' | 'call.asked' | 'call.answered' | 'call.started' | 'call.finished' | 'agent.started'
 >;
 
 const INLINE_DIFF_LINES = 24;
@@ -48,6 +50,9 @@ export function updateCallRow(row: CallRow, event: CallEvent): void {
     case 'call.started':
       row.status = 'running';
       row.startedAt = event.time;
+      return;
+    case 'agent.started':
+      row.agent = { session: event.session, kind: event.kind };
       return;
     case 'call.finished': {
       const { outcome, reason, durationMs, diff, images } = event;

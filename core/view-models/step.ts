@@ -45,8 +45,13 @@ export async function stepView({ sessions }: Services, key: string): Promise<Vie
 
 function inputOf(event: LoggedEvent): string[] {
   if (event.type === 'call.finished') return [event.output];
+  if (event.type === 'context.compacted') return event.dropped ? [event.dropped.recap] : [];
+
   const isSaid =
-    event.type === 'turn.started' || event.type === 'context.note' || event.type === 'context.nudge';
+    event.type === 'turn.started' ||
+    event.type === 'turn.steered' ||
+    event.type === 'context.note' ||
+    event.type === 'context.nudge';
   return isSaid && event.text ? [event.text] : [];
 }
 

@@ -1,4 +1,4 @@
-import type { Phrase } from '../../resources/translations';
+import { phrase, type Phrase } from '../../resources/translations';
 import type { Effort } from '../config/schema';
 import type { View } from '../mirror/protocol';
 import { callsOf } from '../model/protocol';
@@ -23,7 +23,7 @@ export interface StepRow {
   calls: CallRow[];
 }
 
-/** Something that routing or recovery did between two steps. */
+/** Something that happened between two steps: routing, recovery, a compaction or a word from the user. */
 export interface NoteRow {
   id: number;
   /** How many of the turn's steps on this page came before it. */
@@ -58,15 +58,24 @@ export async function trajectoryView({ sessions }: Services, key: string): Promi
 
 const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
   if (!('turn' in event) || event.type === 'step.streamed') return;
-  if (turns.at(-1)?.turn !== event.turn) turns.push({ turn: event.turn, text: '', steps: [], notes: [] });
 
-  const turn = turns.at(-1);
+  // A side request can come back after later turns have begun, and on a page that lacks its turn.
+  const rowOfTurn = (): TurnRow | undefined => turns.findLast((row) => row.turn === event.turn);
+  if (!rowOfTurn()) {
+    const place = turns.findLastIndex((row) => row.turn < event.turn) + 1;
+    turns.splice(place, 0, { turn: event.turn, text: '', steps: [], notes: [] });
+  }
+
+  const turn = rowOfTurn();
   const step = turn?.steps.at(-1);
   if (!turn) return;
 
   const endStep = (status: StepRow['status']): void => {
     if (step?.status === 'running') Object.assign(step, { status, durationMs: event.time - step.startedAt });
   };
+
+  const note = (row: Omit<NoteRow, 'id' | 'position'>): void =>
+    void turn.notes.push({ id: event.seq, position: turn.steps.length, ...row });
 
   switch (event.type) {
     case 'turn.started':
@@ -92,24 +101,17 @@ const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
           calls: callsOf(event.blocks).map((call) => newCallRow(call, event.step)),
         });
       return;
-    case 'turn.notice': {
-      const { seq, message, level, waitMs } = event;
-      turn.notes.push({
-        id: seq,
-        position: turn.steps.length,
-        message,
-        isWarning: level === 'warning',
-        waitMs,
-      });
-      return;
-    }
-    case 'aside.replied': {
-      const { seq, label, model, cost } = event;
-      turn.notes.push({ id: seq, position: turn.steps.length, message: label, aside: { model, cost } });
-      return;
-    }
+    case 'turn.notice':
+      return note({ message: event.message, isWarning: event.level === 'warning', waitMs: event.waitMs });
+    case 'aside.replied':
+      return note({ message: event.label, aside: { model: event.model, cost: event.cost } });
+    case 'context.compacted':
+      return note({ message: phrase(`compacted.${event.method}`) });
+    case 'turn.steered':
+      return note({ message: phrase('queue.steered', { text: clip(event.text, TEXT_LENGTH) }) });
     case 'step.failed':
       return endStep('error');
+    case 'agent.started':
     case 'call.opened':
     case 'call.asked':
     case 'call.answered':
