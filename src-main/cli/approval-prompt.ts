@@ -2,7 +2,7 @@ import type { Answer, ApprovalRequest } from '../../core/permissions/approval-br
 import type { FileDiff } from '../../core/workspace/file-diff';
 import { approvalTitle, isToldBySummary } from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
-import { askLine } from './question';
+import { askLine, holdTerminal } from './question';
 import { inWords, say, tell, type Style } from './terminal';
 
 const LINE_STYLES: Record<string, Style | undefined> = { '+': 'green', '-': 'red' };
@@ -16,20 +16,16 @@ const PLAN_MODES = [
   [/^(a|auto)$/i, 'auto'],
 ] as const;
 
-let latestQuestion: Promise<unknown> = Promise.resolve();
-
-/**
- * Shows exactly what is asked for, and asks until it gets an answer. A bare Enter is a no. Questions
- * take turns: a command can ask for several hosts at once, and one typed line must not answer them all.
- */
+/** Shows exactly what is asked for, and asks until it gets an answer. A bare Enter is a no. */
 export function askApproval(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
   const ask = async (): Promise<Answer> => {
     if (signal.aborted) return { decision: 'deny' };
 
     tell(`  ${visibleLine(inWords(approvalTitle(request)))}`);
+    if (request.subagent) tell(`  ${say('subagent.asks', { title: visibleLine(request.subagent) })}`);
     return request.card.view === 'plan' ? askAboutPlan(request, signal) : askAboutCall(request, signal);
   };
-  return (latestQuestion = latestQuestion.then(ask, ask));
+  return holdTerminal(ask);
 }
 
 async function askAboutCall(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {

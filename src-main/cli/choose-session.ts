@@ -25,7 +25,11 @@ export async function resumedSession(
   folder: string,
   flags: SessionFlags,
 ): Promise<Session | undefined> {
-  if (flags.session) return sessions.get(flags.session);
+  if (flags.session) {
+    const named = await sessions.get(flags.session);
+    if (named.state.parent) throw usageError('error.subagentSession', { id: named.state.parent });
+    return named;
+  }
   if (!flags.continue) return undefined;
 
   const newest = (await sessions.list()).find(({ state }) => state.workspace === folder);

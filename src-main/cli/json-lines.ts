@@ -50,6 +50,8 @@ export function printEvent(sessionId: string, event: LoggedEvent): void {
       if (waitMs !== undefined) return printLine('retry', { ...described(message), waitMs });
       return printLine(level === 'warning' ? 'warning' : 'notice', described(message));
     }
+    case 'agent.started':
+      return printLine('subagent', { id: event.call, sessionId: event.session, kind: event.kind });
     case 'call.finished':
       return printLine('call_result', { id: event.call, outcome: event.outcome, output: event.output });
     default:
@@ -57,14 +59,19 @@ export function printEvent(sessionId: string, event: LoggedEvent): void {
 }
 
 /** The last line, also when there was no turn to sum up. */
-export function printResult({ outcome, problem }: TurnEnd, exitCode: ExitCode, summary?: TurnSummary): void {
+export function printResult(
+  { outcome, problem, output }: TurnEnd,
+  exitCode: ExitCode,
+  summary?: TurnSummary,
+): void {
   const { usage, cost, unpriced } = summary?.spend ?? NO_SPEND;
 
   printLine('result', {
     outcome,
     exitCode,
     sessionId: summary?.sessionId ?? null,
-    answer: outcome === 'answered' ? (summary?.lastWords ?? '') : null,
+    answer: outcome === 'answered' ? (output ?? summary?.lastWords ?? '') : null,
+    output: output === undefined ? undefined : JSON.parse(output),
     steps: summary?.steps ?? 0,
     denied: summary?.denied ?? 0,
     usage,

@@ -42,6 +42,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--timeout <time>', say('cli.help.timeout'), duration('--timeout'))
     .option('--fail-on-denied', say('cli.help.failOnDenied'))
     .option('--trust', say('cli.help.trust'))
+    .option('--schema <file>', say('cli.help.schema'), someText('--schema'))
     .option('--json', say('cli.help.jsonLines'))
     .addHelpText('after', `\n${say('cli.help.exitCodes')}`)
     .action(async (words: string[], options: RunOptions) => {

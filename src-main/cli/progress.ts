@@ -2,13 +2,17 @@ import { callsOf, textOf } from '../../core/model/protocol';
 import type { Card, EventOf } from '../../core/session/events';
 import type { Listener } from '../../core/session/session-log';
 import { clip } from '../../core/workspace/bounded-text';
-import { visibleText } from '../../resources/translations/visible-text';
-import { inWords, say, tell } from './terminal';
+import { visibleLine, visibleText } from '../../resources/translations/visible-text';
+import { betweenQuestions } from './question';
+import { inWords, say, tell, type Style } from './terminal';
 
 const MAX_DETAIL = 200;
 
-/** Tells a person on stderr what a turn is doing. */
-export function showProgress(): Listener {
+/** Tells a person on stderr what a turn is doing. A subagent's lines start with its `title`. */
+export function showProgress(title?: string): Listener {
+  const prefix = title === undefined ? '' : `  [${visibleLine(title)}] `;
+  const show = (text: string, style?: Style): void => betweenQuestions(() => tell(prefix + text, style));
+
   const cards = new Map<string, Card>();
   let announced: string | undefined;
   let hasHinted = false;
@@ -17,7 +21,7 @@ export function showProgress(): Listener {
   return (event) => {
     if (event.type === 'step.replied' && callsOf(event.blocks).length > 0) {
       const text = textOf(event.blocks).trim();
-      if (text) tell(text);
+      if (text) show(text);
     }
 
     // A failure that ends the turn is reported with its end. One that is got past is told here.
@@ -26,16 +30,18 @@ export function showProgress(): Listener {
 
     if (event.type === 'turn.notice') {
       const { level, message, waitMs } = event;
-      if (failure && (waitMs !== undefined || level === 'warning')) tell(failure, 'dim');
+      if (failure && (waitMs !== undefined || level === 'warning')) show(failure, 'dim');
 
       const wait = waitMs ? say('cli.run.wait', { seconds: Math.ceil(waitMs / 1000) }) : '';
-      tell(inWords(message) + wait, level === 'warning' || waitMs !== undefined ? 'yellow' : 'dim');
+      show(inWords(message) + wait, level === 'warning' || waitMs !== undefined ? 'yellow' : 'dim');
     }
+
+    if (event.type === 'context.compacted') show(say(`compacted.${event.method}`), 'dim');
 
     if (event.type === 'call.opened') {
       cards.set(event.call, event.card);
       announced = event.call;
-      tell(headline(event.card), 'dim');
+      show(headline(event.card), 'dim');
     }
 
     if (event.type === 'call.finished') {
@@ -46,13 +52,13 @@ export function showProgress(): Listener {
       // Calls that run together are announced together, so one that goes wrong is named again.
       if (trouble && card && announced !== event.call) {
         announced = event.call;
-        tell(headline(card), 'dim');
+        show(headline(card), 'dim');
       }
-      if (trouble) tell(`  ${trouble}`, 'yellow');
+      if (trouble) show(`  ${trouble}`, 'yellow');
 
       if (event.reason?.key === 'reason.byNobody' && !hasHinted) {
         hasHinted = true;
-        tell(`  ${say('cli.run.deniedHint')}`, 'dim');
+        show(`  ${say('cli.run.deniedHint')}`, 'dim');
       }
     }
   };

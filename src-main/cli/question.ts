@@ -8,6 +8,21 @@ interface QuestionOptions {
   signal?: AbortSignal;
 }
 
+let latestHolder: Promise<unknown> = Promise.resolve();
+let holders = 0;
+
+/** Questions take turns: several can come at once, and one typed line must not answer them all. */
+export function holdTerminal<T>(ask: () => Promise<T>): Promise<T> {
+  holders++;
+  return (latestHolder = latestHolder.then(ask, ask).finally(() => holders--));
+}
+
+/** Shows progress now or, since subagents work on while the user is asked, once the questions so far are over. */
+export function betweenQuestions(show: () => void): void {
+  if (holders === 0) show();
+  else void holdTerminal(async () => show());
+}
+
 /** Asks for one line on the terminal. Gives `undefined` when input ends or the signal withdraws the question. */
 export function askLine(
   question: string,

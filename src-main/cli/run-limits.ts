@@ -33,11 +33,11 @@ export class RunLimits {
     };
     if (this.end) stopTurn();
     this.signal.addEventListener('abort', stopTurn);
+  }
 
-    session.log.subscribe((event) => {
-      const isDenial = event.type === 'call.finished' && event.outcome === 'denied';
-      if (isDenial && this.flags.failOnDenied) this.stop('limit', phrase('cli.run.stoppedByDenial'));
-    });
+  /** Call this for each denial, in the session or in a subagent. */
+  onDenied(): void {
+    if (this.flags.failOnDenied) this.stop('limit', phrase('cli.run.stoppedByDenial'));
   }
 
   private stop(outcome: TurnEnd['outcome'], message: Phrase): void {

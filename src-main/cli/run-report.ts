@@ -2,7 +2,7 @@ import type { TurnEnd } from '../../core/session/events';
 import type { Phrase } from '../../resources/translations';
 import { EXIT, type ExitCode } from './exit-code';
 import { printResult, printWarning } from './json-lines';
-import { inWords, print, say, tell } from './terminal';
+import { inWords, print, printJson, say, tell } from './terminal';
 import type { TurnSummary } from './turn-summary';
 
 const EXIT_CODES: Record<TurnEnd['outcome'], ExitCode> = {
@@ -29,6 +29,7 @@ export function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): 
   if (!isAnswered && summary) tell(say('cli.run.resume', { id: summary.sessionId }), 'dim');
 
   if (asJson) printResult(end, exitCode, summary);
+  else if (end.output !== undefined) printJson(JSON.parse(end.output));
   else if (isAnswered) print(lastWords);
   return exitCode;
 }

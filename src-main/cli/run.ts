@@ -1,8 +1,9 @@
 import type { LoadedConfig } from '../../core/config/layers';
 import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
-import type { TurnEnd } from '../../core/session/events';
+import type { LoggedEvent, TurnEnd } from '../../core/session/events';
 import type { Session } from '../../core/session/session';
+import type { OutputSchema } from '../../core/tools/output-schema';
 import { realFolder } from '../../core/workspace/folder';
 import { phrase, type Phrase } from '../../resources/translations';
 import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
@@ -24,6 +25,7 @@ export interface RunOptions extends SessionFlags, LimitFlags {
   maxCost?: number;
   effort?: Effort;
   image?: string[];
+  schema?: string;
   trust?: boolean;
   json?: boolean;
 }
@@ -33,6 +35,9 @@ export async function run(words: string[], options: RunOptions): Promise<ExitCod
   const { provider, maxSteps, maxCost, trust, json } = options;
   const limits = new RunLimits(options);
   const folder = await currentFolder();
+  const outputSchema = options.schema
+    ? await (await import('./read-schema')).readSchema(options.schema)
+    : undefined;
 
   const piped = await readStdin({ isAskedFor: words.includes('-'), signal: limits.signal });
   if (limits.end) return reportEnd(limits.end, json);
@@ -48,10 +53,11 @@ export async function run(words: string[], options: RunOptions): Promise<ExitCod
     flags: { provider, maxSteps, maxCost, permissions: { mode: options.yes ? 'bypass' : options.mode } },
     trust,
     approve: isInteractive ? (await import('./approval-prompt')).askApproval : undefined,
+    ask: isInteractive ? (await import('./question-prompt')).askQuestion : undefined,
   });
 
   try {
-    return await runTurn(engine, { folder, prompt, options, limits });
+    return await runTurn(engine, { folder, prompt, outputSchema, options, limits });
   } finally {
     await engine.close();
   }
@@ -61,11 +67,13 @@ interface Task {
   folder: string;
   /** With none, the session's last turn goes on. */
   prompt: string | undefined;
+  outputSchema: OutputSchema | undefined;
   options: RunOptions;
   limits: RunLimits;
 }
 
-async function runTurn(engine: Engine, { folder, prompt, options, limits }: Task): Promise<ExitCode> {
+async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
+  const { folder, prompt, outputSchema, options, limits } = task;
   const resumed = await resumedSession(engine, folder, options);
   if (prompt === undefined && resumed?.state.ended?.outcome === 'answered')
     throw usageError('cli.run.nothingOpen');
@@ -87,14 +95,29 @@ async function runTurn(engine: Engine, { folder, prompt, options, limits }: Task
   const session = resumed ?? (await engine.sessions.create({ workspace, mode, model, effort }));
   const summary = emptySummary(session.id);
 
+  const countDenial = (event: LoggedEvent): void => {
+    if (event.type !== 'call.finished' || event.outcome !== 'denied') return;
+    summary.denied++;
+    limits.onDenied();
+  };
+
+  // Its session is open already, so this is done before its turn can begin.
+  const followSubagent = async (id: string): Promise<void> => {
+    const { log, state } = await engine.sessions.get(id);
+    log.subscribe(showProgress(state.title));
+    log.subscribe(countDenial);
+  };
+
   const play = async (): Promise<TurnEnd> => {
     if (resumed) await session.record({ type: 'session.changed', mode, model, effort });
 
     session.log.subscribe((event) => foldSummary(summary, event));
     session.log.subscribe(showProgress());
     if (options.json) session.log.subscribe((event) => printEvent(session.id, event));
+    session.log.subscribe(countDenial);
+    session.log.subscribe((event) => event.type === 'agent.started' && void followSubagent(event.session));
 
-    const starting = engine.turns.start(session, prompt, images);
+    const starting = engine.turns.start(session, prompt, images, { outputSchema });
     limits.enforce(engine.turns, session);
     return (await starting).ended;
   };

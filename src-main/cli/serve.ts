@@ -19,6 +19,7 @@ export async function serve({ port }: { port?: number }): Promise<void> {
     env: process.env,
     fetch: proxiedFetch(process.env),
     approve: async () => ({ decision: 'defer' }),
+    ask: async () => 'defer',
     approvalTimeoutMs: APPROVAL_TIMEOUT_MS,
     waitsForNetwork: true,
   });

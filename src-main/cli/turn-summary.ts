@@ -12,6 +12,7 @@ export interface TurnSummary {
   /** The model of the latest step. */
   model: { provider: string; model: string } | null;
   steps: number;
+  /** Subagents' calls count too, so whoever follows their logs keeps this. */
   denied: number;
   spend: Spend;
 }
@@ -30,9 +31,9 @@ export function emptySummary(sessionId: string): TurnSummary {
 
 export const foldSummary: Fold<TurnSummary> = (summary, event) => {
   if (event.type === 'step.started') summary.model = { provider: event.provider, model: event.model };
-  if (event.type === 'call.finished' && event.outcome === 'denied') summary.denied++;
   if (event.type === 'context.nudge') summary.isToBeContinued = event.joins ?? false;
-  if (event.type === 'aside.replied') summary.spend = addSpend(summary.spend, event);
+  if (event.type === 'aside.replied' || event.type === 'agent.spent')
+    summary.spend = addSpend(summary.spend, event);
   if (event.type !== 'step.replied') return;
 
   const before = summary.isToBeContinued ? summary.lastWords : '';

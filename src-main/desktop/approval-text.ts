@@ -46,6 +46,8 @@ export function approvalText(request: ApprovalRequest, language: Language): Appr
   const session = say('dialog.session', { title: firstRow(request.sessionTitle) });
   paragraphs.push(`${rowsOf(reason).length > 2 ? firstRow(reason) : visibleText(reason)}\n${session}`);
 
+  if (request.subagent) paragraphs.push(say('subagent.asks', { title: firstRow(request.subagent) }));
+
   // The end of a rule says how much it covers, so one that would be cut is not offered.
   const listed = visibleLine(rules.join(', '));
   const canRemember = fits && rules.length > 0 && rowsOf(listed).length <= MAX_RULE_ROWS;

@@ -22,6 +22,8 @@ export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
 
     const notification = new Notification({ title, body, icon });
     notification.on('click', () => main.show({ type: 'open-session', id }));
+    // Several subagents can ask at once, and a session has one notification.
+    notifications.get(id)?.close();
     notification.show();
     notifications.set(id, notification);
   };
@@ -35,18 +37,28 @@ export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
     else tray ??= createTray(main, say);
   };
 
+  const isWatched = (id: string): boolean => main.isShowing(id) && Boolean(main.window?.isFocused());
+
+  engine.questions.on('changed', (id) => {
+    const [question] = engine.questions.pending(id);
+
+    if (!question) notifications.get(id)?.close();
+    else if (!isWatched(id)) notify(id, question.sessionTitle, say('question.waiting'));
+  });
+
   engine.approvals.on('changed', (id) => {
     const [pending] = engine.approvals.pending(id);
-    const isWatched = main.isShowing(id) && main.window?.isFocused();
 
     if (!pending) notifications.get(id)?.close();
-    else if (!isWatched && !pending.isDeferred)
+    else if (!isWatched(id) && !pending.isDeferred)
       notify(id, pending.request.sessionTitle, say('notify.waiting'));
   });
 
   // With no window, a notification is the only sign of how the work ended.
   const reportEnd = async (id: string): Promise<void> => {
     const { state, lastEnd } = await engine.sessions.get(id);
+    if (state.parent) return;
+
     const message = lastEnd?.problem?.message;
     notify(id, state.title, message ? say(message.key as StringKey, message.values) : say('notify.finished'));
   };

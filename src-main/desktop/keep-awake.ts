@@ -2,11 +2,12 @@ import { powerSaveBlocker } from 'electron';
 import type { Engine } from '../../core/engine';
 
 /** Keeps the computer from idle sleep while a turn is working. One that waits for the user can wait asleep. */
-export function keepAwake({ turns, approvals }: Engine): void {
+export function keepAwake({ turns, approvals, questions }: Engine): void {
   let blocker: number | undefined;
 
   const update = (): void => {
-    if (turns.count > approvals.count) blocker ??= powerSaveBlocker.start('prevent-app-suspension');
+    if (turns.workerCount > approvals.count + questions.count)
+      blocker ??= powerSaveBlocker.start('prevent-app-suspension');
     else if (blocker !== undefined) {
       powerSaveBlocker.stop(blocker);
       blocker = undefined;
@@ -15,4 +16,5 @@ export function keepAwake({ turns, approvals }: Engine): void {
 
   turns.on('changed', update);
   approvals.on('changed', update);
+  questions.on('changed', update);
 }

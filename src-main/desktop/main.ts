@@ -50,6 +50,7 @@ async function start(): Promise<void> {
       waitsForNetwork: true,
       preferences,
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
+      ask: async () => 'defer',
       approve: nativeApproval(main, {
         language,
         prefersCard: () => store.get('preferences').approvals === 'card',

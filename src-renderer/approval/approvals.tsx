@@ -29,6 +29,7 @@ export const Approvals = observer(function Approvals(props: {
     <output className="approval-bar">
       <Hand className="tone-warn" />
       <span>{t('approval.waiting')}</span>
+      {request.subagent && <span className="truncate muted">{visibleText(request.subagent)}</span>}
       <code className="truncate">{visibleText(request.card.subject || request.card.tool)}</code>
       <span className="spacer" />
       <Button

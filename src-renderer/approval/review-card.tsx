@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, Hand } from 'lucide-react';
+import { Bot, ChevronDown, ChevronRight, Hand } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { ApprovalRequest } from '../../core/view-models/types';
@@ -41,6 +41,12 @@ export const ReviewCard = observer(function ReviewCard(props: {
         <Hand className="tone-warn" />
         <h2>{visibleText(say(approvalTitle(request)))}</h2>
         <span className="muted">{visibleText(say(request.reason))}</span>
+        {request.subagent && (
+          <p className="review-asker">
+            <Bot />
+            {t('subagent.asks', { title: visibleText(request.subagent) })}
+          </p>
+        )}
       </header>
 
       <div className="review-scroll">

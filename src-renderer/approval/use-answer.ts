@@ -13,14 +13,20 @@ interface Answering extends Pick<Action, 'problem' | 'clear'> {
   answer: (given: Answer) => void;
 }
 
-export function useAnswer({ id }: ApprovalRequest): Answering {
+export function useIsArmed(): boolean {
   const [isArmed, setArmed] = useState(false);
-  const { run, problem, clear } = useAction();
 
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
     return () => clearTimeout(timer);
   }, []);
+
+  return isArmed;
+}
+
+export function useAnswer({ id }: ApprovalRequest): Answering {
+  const isArmed = useIsArmed();
+  const { run, problem, clear } = useAction();
 
   const answer = (given: Answer): void =>
     run(async () => {

@@ -1,4 +1,5 @@
 import {
+  Bot,
   ClipboardList,
   FileText,
   Pencil,
@@ -20,6 +21,7 @@ import { StatusIcon, toneOf } from '../controls/status-icon';
 import { LiveOutput, OutputBlock } from '../tasks/live-output';
 import { Disclosure } from './disclosure';
 import { StoredImages } from './stored-images';
+import { SubagentChat } from './subagent-chat';
 
 const ICONS: Record<Card['view'], LucideIcon> = {
   file: FileText,
@@ -39,14 +41,20 @@ interface Props {
 }
 
 export const CallLine = observer(function CallLine({ sessionId, call }: Props): ReactElement {
-  const { card, status, change, images } = call;
-  const Icon = ICONS[card.view];
+  const { card, status, change, images, agent } = call;
+  const Icon = agent ? Bot : ICONS[card.view];
   const Subject = card.view === 'text' ? 'span' : 'code';
   const isNotable = status !== 'ok' && status !== 'running' && status !== 'queued';
   const isLive = card.view === 'terminal' && status === 'running';
   const isSlow = useHasLasted(isLive, OPEN_AFTER_MS);
 
   const body = (): ReactElement | null => {
+    if (agent) {
+      const lineOf = (own: CallRow): ReactElement => (
+        <CallLine key={own.id} sessionId={agent.session} call={own} />
+      );
+      return <SubagentChat id={agent.session} lineOf={lineOf} />;
+    }
     // A file that is an image has no text to show.
     if (images && card.view === 'file') return null;
     if (change?.diff) return <DiffView path={card.subject} diff={change.diff} />;
@@ -58,6 +66,7 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
     <>
       <span>{say(card.label)}</span>
       {card.subject && <Subject className="truncate call-subject">{visibleText(card.subject)}</Subject>}
+      {agent && <span className="badge">{agent.kind}</span>}
       {change && <ChangeSize added={change.added} removed={change.removed} />}
       {isNotable && <span className={`call-state ${toneOf(status)}`}>{t(`status.${status}`)}</span>}
     </>

@@ -11,7 +11,7 @@ import { ProblemCard } from '../controls/callout';
 import { Field } from '../controls/field';
 import { Fallbacks, ModelInput } from './model-rows';
 
-const SCENARIOS = ['vision', 'longContext', 'small'] as const;
+const SCENARIOS = ['vision', 'longContext', 'small', 'subagent'] as const;
 const TIERS = ['simple', 'medium', 'complex', 'reasoning'] as const;
 
 export const RoutingTab = observer(function RoutingTab({ settings }: { settings: Settings }): ReactElement {

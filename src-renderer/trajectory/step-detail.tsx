@@ -9,24 +9,20 @@ import { IconButton } from '../controls/button';
 import { Placeholder } from '../controls/placeholder';
 import { toneOf } from '../controls/status-icon';
 
-/** A step, or one of its calls. */
+/** A step, or one of its calls, in the session or in one of its subagents. */
 export interface Selection {
+  sessionId: string;
   step: StepRow;
   call?: CallRow;
 }
 
 interface Props {
-  sessionId: string;
   selection: Selection;
   onClose: () => void;
 }
 
-export const StepDetail = observer(function StepDetail({
-  sessionId,
-  selection,
-  onClose,
-}: Props): ReactElement {
-  const { step, call } = selection;
+export const StepDetail = observer(function StepDetail({ selection, onClose }: Props): ReactElement {
+  const { sessionId, step, call } = selection;
   const { status, durationMs } = call ?? step;
   const view = useView('step', `${sessionId}/${step.step}`);
   const detail = view.state;

@@ -1,10 +1,12 @@
-import { RotateCw, Route, TriangleAlert } from 'lucide-react';
+import { Bot, RotateCw, Route, TriangleAlert } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import type { ReactElement } from 'react';
-import type { NoteRow, StepRow, TurnRow } from '../../core/view-models/types';
+import { useState, type ReactElement } from 'react';
+import type { CallRow, NoteRow, StepRow, TurnRow } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { formatCost, formatDuration, say, t } from '../app/language';
 import { useView } from '../app/use-view';
+import { Disclosure } from '../chat/disclosure';
+import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon, toneOf } from '../controls/status-icon';
 import type { Selection } from './step-detail';
@@ -31,13 +33,21 @@ export const TimelinePage = observer(function TimelinePage({
   return (
     <>
       {view.state.turns.map((turn) => (
-        <Turn key={turn.turn} turn={turn} {...selecting} />
+        <Turn key={turn.turn} id={id} turn={turn} {...selecting} />
       ))}
     </>
   );
 });
 
-const Turn = observer(function Turn({ turn, ...selecting }: Selecting & { turn: TurnRow }): ReactElement {
+const Turn = observer(function Turn({
+  id,
+  turn,
+  ...selecting
+}: Selecting & { id: string; turn: TurnRow }): ReactElement {
+  const entriesOf = (step: StepRow): Selection[] => [
+    { sessionId: id, step },
+    ...step.calls.map((call) => ({ sessionId: id, step, call })),
+  ];
   const entries = turn.steps.flatMap(entriesOf);
   const notesAt = (position: number): ReactElement[] =>
     turn.notes
@@ -73,9 +83,12 @@ const Row = observer(function Row({
   selection,
   onSelect,
 }: Selecting & { entry: Selection; span: Span }): ReactElement {
-  const { step, call } = entry;
+  const { sessionId, step, call } = entry;
   const { status, startedAt, durationMs } = call ?? step;
-  const isSelected = selection?.step.step === step.step && selection.call?.id === call?.id;
+  const isSelected =
+    selection?.sessionId === sessionId &&
+    selection.step.step === step.step &&
+    selection.call?.id === call?.id;
   const share = (ms: number): string => `${(ms / span.length) * 100}%`;
 
   return (
@@ -104,7 +117,41 @@ const Row = observer(function Row({
           )}
         </span>
       </button>
+      {call?.agent && (
+        <Subagent
+          agent={call.agent}
+          isRunning={status === 'running'}
+          selection={selection}
+          onSelect={onSelect}
+        />
+      )}
     </li>
+  );
+});
+
+/** A subagent's own trajectory, under the call that started it. One that was seen running stays open. */
+const Subagent = observer(function Subagent({
+  agent,
+  isRunning,
+  ...selecting
+}: Selecting & { agent: NonNullable<CallRow['agent']>; isRunning: boolean }): ReactElement {
+  const [startsOpen] = useState(isRunning);
+  const view = useView('session', agent.session);
+  if (!view.state) return <Placeholder view={view} />;
+
+  const { spend, pageCount } = view.state;
+  const cost = spend.cost > 0 && spend.unpriced === 0 && formatCost(spend.cost);
+  const summary = <span className="truncate">{[agent.kind, cost].filter(Boolean).join(' · ')}</span>;
+
+  return (
+    <div className="timeline-agent">
+      <Disclosure icon={<Bot />} summary={summary} startsOpen={startsOpen}>
+        <Pages
+          count={pageCount}
+          render={(page) => <TimelinePage id={agent.session} page={page} {...selecting} />}
+        />
+      </Disclosure>
+    </div>
   );
 });
 
@@ -120,7 +167,3 @@ const Note = observer(function Note({ note }: { note: NoteRow }): ReactElement {
     </li>
   );
 });
-
-function entriesOf(step: StepRow): Selection[] {
-  return [{ step }, ...step.calls.map((call) => ({ step, call }))];
-}

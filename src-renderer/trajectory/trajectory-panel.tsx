@@ -40,7 +40,7 @@ export const TrajectoryPanel = observer(function TrajectoryPanel({ id }: { id: s
         </div>
       </div>
 
-      {selection && <StepDetail sessionId={id} selection={selection} onClose={() => setSelection(null)} />}
+      {selection && <StepDetail selection={selection} onClose={() => setSelection(null)} />}
     </section>
   );
 });

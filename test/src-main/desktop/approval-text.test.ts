@@ -98,3 +98,9 @@ test('a request for a host has its own question', () => {
   const card = { tool: 'bash', label: { key: 'approval.host' }, subject: 'a.test', view: 'text' };
   expect(approvalText({ ...request, card }, 'en').message).toBe('Connect to this host?');
 });
+
+test('the dialog says which subagent asks', () => {
+  expect(approvalText({ ...request, subagent: 'Run the tests' }, 'en').detail).toContain(
+    'subagent “Run the tests”',
+  );
+});

@@ -1,0 +1,90 @@
+import './question.css';
+import { MessageCircleQuestion } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import { useState, type ReactElement } from 'react';
+import type { Question, QuestionAnswer } from '../../core/view-models/types';
+import { focusComposer } from '../app/actions';
+import { engine } from '../app/connection';
+import { say, t } from '../app/language';
+import { useAction } from '../app/use-action';
+import { useView } from '../app/use-view';
+import { Button } from '../controls/button';
+import { Callout } from '../controls/callout';
+import { isKey } from '../controls/field';
+import { useIsArmed } from './use-answer';
+
+/** The model's question, pinned above the composer. It never takes the focus. */
+export const Questions = observer(function Questions({ id }: { id: string }): ReactElement | null {
+  const question = useView('questions', id).state?.pending[0];
+  return question ? <QuestionCard key={question.id} question={question} /> : null;
+});
+
+const QuestionCard = observer(function QuestionCard({ question }: { question: Question }): ReactElement {
+  const { id, options, allowsSeveral } = question;
+  const [chosen, setChosen] = useState<number[]>([]);
+  const [text, setText] = useState('');
+  const { run, problem } = useAction();
+  const isArmed = useIsArmed();
+
+  const canSend = chosen.length > 0 || text.trim() !== '';
+  const textLabel = t(options.length > 0 ? 'question.other' : 'question.text');
+  const send = (answer: QuestionAnswer): void =>
+    run(() => engine.call('question.answer', { id, answer }).then(focusComposer));
+
+  const choose = (index: number, isOn: boolean): void => {
+    const others = allowsSeveral ? chosen.filter((other) => other !== index) : [];
+    setChosen(isOn ? [...others, index] : others);
+  };
+  // A radio button cannot be cleared, so words in its place must do that.
+  const write = (words: string): void => {
+    if (!allowsSeveral) setChosen([]);
+    setText(words);
+  };
+
+  return (
+    <section className="review question" aria-label={t('question.title')}>
+      <header role="alert">
+        <MessageCircleQuestion className="tone-busy" />
+        <h2>{t('question.waiting')}</h2>
+        {allowsSeveral && options.length > 1 && <span className="muted">{t('question.several')}</span>}
+      </header>
+
+      <div className="review-scroll">
+        <fieldset>
+          <legend>{question.text}</legend>
+          {options.map((option, index) => (
+            <label key={option}>
+              <input
+                type={allowsSeveral ? 'checkbox' : 'radio'}
+                name={id}
+                checked={chosen.includes(index)}
+                onChange={({ target }) => choose(index, target.checked)}
+              />
+              {option}
+            </label>
+          ))}
+        </fieldset>
+      </div>
+      {problem && <Callout tone="bad" text={say(problem.message)} />}
+
+      <footer>
+        <input
+          className="input"
+          aria-label={textLabel}
+          placeholder={textLabel}
+          value={text}
+          onChange={({ target }) => write(target.value)}
+          onKeyDown={(event) => isKey(event, 'Enter') && canSend && send({ chosen, text })}
+        />
+        <div className="review-buttons">
+          <Button disabled={!isArmed} onClick={() => send({})}>
+            {t('question.skip')}
+          </Button>
+          <Button look="primary" disabled={!canSend} onClick={() => send({ chosen, text })}>
+            {t('question.send')}
+          </Button>
+        </div>
+      </footer>
+    </section>
+  );
+});
