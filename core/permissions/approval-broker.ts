@@ -107,11 +107,19 @@ export class ApprovalBroker extends EventEmitter<{ changed: [sessionId: string] 
   /** Answers a pending request. One that is already settled is left as it is. */
   answer(id: string, answer: Answer): void {
     const pending = this.queue.get(id);
-    const rules = answer.decision === 'allow' ? answer.remember?.rules : undefined;
+    if (!pending) return;
 
-    if (pending && rules && !pending.isCoveredBy(rules))
+    const rules = answer.decision === 'allow' ? answer.remember?.rules : undefined;
+    if (rules && !pending.isCoveredBy(rules))
       throw new UserError('error.ruleMismatch', { rule: rules.join(', ') });
-    pending?.settle(answer);
+    pending.settle(answer);
+    if (!rules) return;
+
+    // Subagents ask at the same time, and what a new rule covers needs no answer of its own.
+    for (const other of this.queue.values()) {
+      if (other.request.sessionId === pending.request.sessionId && other.isCoveredBy(rules))
+        other.settle({ decision: 'allow' });
+    }
   }
 
   private async consult(approve: Approve, pending: Pending, signal: AbortSignal): Promise<void> {

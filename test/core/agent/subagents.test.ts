@@ -145,6 +145,29 @@ test("its approval waits under the parent, and a session grant is the parent's",
   expect((await engine.sessions.get(childId())).state.grants).toEqual([]);
 });
 
+test('a grant to one subagent answers the others that it covers, and no more', async () => {
+  const { ask, engine, session, has } = await start(
+    {
+      Go: [{ calls: ['A', 'B', 'C'].map((name) => callAgent(name)) }],
+      A: [write('a.txt')],
+      B: [write('b.txt')],
+      C: [write('c.md')],
+    },
+    { host: { approve: async () => ({ decision: 'defer' }) } },
+  );
+  const waiting = () => engine.approvals.pending(session.id).map(({ request }) => request);
+  const ended = ask('Go');
+  await until(() => waiting().length === 3);
+
+  const { id } = waiting().find(({ subagent }) => subagent === 'Task A');
+  engine.approvals.answer(id, { decision: 'allow', remember: { scope: 'session', rules: ['Edit(*.txt)'] } });
+  await eventually(() => expect(waiting()).toMatchObject([{ subagent: 'Task C' }]));
+  engine.approvals.answer(waiting()[0].id, { decision: 'deny' });
+  await ended;
+
+  expect(['a.txt', 'b.txt', 'c.md'].filter(has)).toEqual(['a.txt', 'b.txt']);
+});
+
 test("it follows its parent's mode as that changes, whatever its type asks for", async () => {
   const changed = latch();
   const { ask, session, has, requestsOf } = await start(
