@@ -18,7 +18,7 @@ export interface OutputSchema {
   /** Whether only an object fits, which can then be a call's arguments as it is. */
   wantsObject: boolean;
   /** What is wrong with a value, each with its JSON path. One that fits has nothing. */
-  faultsOf(value: unknown): string[];
+  faultsOf: (value: unknown) => string[];
 }
 
 /** Throws a `UserError` that calls the schema by `name` where it cannot be used. It fetches no reference. */
@@ -53,9 +53,27 @@ export async function compileSchema(schema: unknown, name: string): Promise<Outp
   }
 }
 
+/** Patterns written for other languages have escapes, such as `\-`, that JavaScript's Unicode mode refuses. */
+function regExp(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags);
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
+// Ajv wants this for generating source files, which we never ask of it.
+regExp.code = 'new RegExp';
+
 /** A schema that names no dialect is of the latest, unless it writes tuples as the older ones do. */
 async function validatorFor(dialect: string, json: string): Promise<Ajv> {
-  const options = { strict: false, allErrors: true, logger: false, ownProperties: true } as const;
+  const options = {
+    strict: false,
+    allErrors: true,
+    logger: false,
+    ownProperties: true,
+    code: { regExp },
+  } as const;
   const isOlder = dialect ? !dialect.includes('2020-12') : json.includes('"items":[');
 
   const ajv = isOlder
