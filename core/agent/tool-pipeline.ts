@@ -177,7 +177,7 @@ async function execute(turn: Turn, admission: Admission): Promise<Finished> {
 
   const start = performance.now();
   const finished = await attempt(turn, admission.call).then(
-    (result): Finished => ({ ...result, outcome: result.isError ? 'error' : 'ok' }),
+    (result): Finished => ({ ...result, outcome: outcomeOf(result) }),
     (error: unknown): Finished => (signal.aborted ? { outcome: 'error', output: '' } : failure(error)),
   );
 
@@ -220,6 +220,11 @@ async function record(
     isKept,
     durationMs,
   });
+}
+
+function outcomeOf({ isError, isStopped }: ToolResult): CallOutcome {
+  if (isStopped) return 'stopped';
+  return isError ? 'error' : 'ok';
 }
 
 /** Whatever goes wrong with one call is data that the model sees. */

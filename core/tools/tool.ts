@@ -38,6 +38,8 @@ export interface ToolResult {
   output: string;
   /** Set when the call ran and went badly, as a failing command does. */
   isError?: boolean;
+  /** Set when the user stopped this call alone, and the turn goes on. */
+  isStopped?: boolean;
   diff?: FileDiff;
   /** For the model to look at. Save them with `storeImages`. */
   images?: Image[];
