@@ -121,10 +121,12 @@ function followWords(child: Session): () => string {
 function resultOf({ outcome, problem }: TurnEnd, words: string): ToolResult {
   if (outcome === 'answered') return { output: words };
 
+  const said = words ? `Its last words: ${words}\n` : '';
+  if (outcome === 'stopped') return { output: `${said}The user stopped the subagent.`, isStopped: true };
+
   const why = problem ? translate('en', problem.message) : outcome;
-  const ending =
-    outcome === 'stopped'
-      ? 'The user stopped the subagent.'
-      : `The subagent did not finish, and what it has changed stays changed. ${why}`;
-  return { output: words ? `Its last words: ${words}\n${ending}` : ending, isError: true };
+  return {
+    output: `${said}The subagent did not finish, and what it has changed stays changed. ${why}`,
+    isError: true,
+  };
 }

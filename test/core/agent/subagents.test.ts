@@ -123,6 +123,7 @@ test('one that is stopped alone or fails leaves its parent to go on', async () =
     expect.stringContaining('did not finish'),
     expect.stringContaining('The types are: general, explore, plan'),
   ]);
+  expect(events('call.finished').map(({ outcome }) => outcome)).toEqual(['stopped', 'error', 'error']);
 });
 
 test("its approval waits under the parent, and a session grant is the parent's", async () => {
