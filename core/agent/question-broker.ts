@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { UserError } from '../errors/user-error';
 
-export const MAX_ANSWER = 10_000;
+const MAX_ANSWER = 10_000;
 
 export interface Question {
   id: string;
