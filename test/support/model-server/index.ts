@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -9,6 +10,11 @@ import { Refusal, type Dialect, type Reply } from './script';
 export type { Reply } from './script';
 
 const DIALECTS: Dialect[] = [openai, responses, anthropic];
+
+/** How the prompts of background requests start. Such a request can come at any moment, so it has its own script. */
+const BACKGROUND_PROMPTS = ['review', 'recall'].map((name) =>
+  readFileSync(new URL(`../../../resources/prompts/${name}.md`, import.meta.url), 'utf8').slice(0, 40),
+);
 
 export const PROTOCOLS = DIALECTS.map(({ name }) => name);
 
@@ -38,6 +44,8 @@ export interface SeenRequest {
 export interface ModelServerOptions {
   /** Played in order. A function sees the request, and may be given in place of the list or of one reply. */
   replies?: (Reply | ((request: SeenRequest) => Reply))[] | ((request: SeenRequest) => Reply);
+  /** The script for reviews and recall. One that finds it empty is never answered, and so changes nothing. */
+  background?: (Reply | ((request: SeenRequest) => Reply))[];
   /** When set, any other key gets a 401 that quotes the key, as some providers' do. */
   apiKey?: string;
   models?: string[];
@@ -55,6 +63,7 @@ export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
  */
 export async function startModelServer({
   replies = [],
+  background = [],
   apiKey,
   models = ['test-model'],
   root = '/v1',
@@ -62,6 +71,8 @@ export async function startModelServer({
 }: ModelServerOptions = {}) {
   const queue = Array.isArray(replies) ? [...replies] : [];
   const requests: SeenRequest[] = [];
+  const backgroundQueue = [...background];
+  const backgroundRequests: (SeenRequest & { isClosed?: boolean })[] = [];
   const refusals: string[] = [];
   const paths: string[] = [];
 
@@ -76,7 +87,9 @@ export async function startModelServer({
       response.writeHead(status, { 'content-type': 'application/json', ...extra }).end(JSON.stringify(body));
     const fail = (status, message) => json(status, (dialect ?? openai).error(status, message));
 
-    paths.push(path);
+    const text = Buffer.concat(chunks).toString();
+    const isBackground = BACKGROUND_PROMPTS.some((start) => text.includes(`"${start}`));
+    if (!isBackground) paths.push(path);
     const key = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
     if (apiKey && key !== apiKey) return fail(401, `Incorrect API key provided: ${key}`);
     if (path === `${root}/models`)
@@ -89,15 +102,19 @@ export async function startModelServer({
         protocol: dialect.name,
         path,
         headers,
-        ...checkRequest(dialect.name, Buffer.concat(chunks).toString()),
+        ...checkRequest(dialect.name, text),
       };
-      requests.push(request);
+      (isBackground ? backgroundRequests : requests).push(request);
     } catch (error) {
       refusals.push(error.message);
       return fail(400, error.message);
     }
 
-    const next = Array.isArray(replies) ? queue.shift() : replies;
+    if (isBackground) response.once('close', () => Object.assign(request, { isClosed: true }));
+    if (isBackground && backgroundQueue.length === 0) return;
+
+    const script = isBackground ? backgroundQueue : queue;
+    const next = isBackground || Array.isArray(replies) ? script.shift() : replies;
     if (!next) {
       refusals.push('The script has no more replies');
       return fail(400, 'The script has no more replies');
@@ -145,11 +162,13 @@ export async function startModelServer({
     origin,
     url: origin + root,
     requests,
+    backgroundRequests,
     refusals,
     /** Of every request, also those that were refused. */
     paths,
     /** Adds to the script. */
     play: (...more: typeof queue) => queue.push(...more),
+    playInBackground: (...more: typeof queue) => backgroundQueue.push(...more),
     /** The variables that point Cairn at this server. */
     env: (protocol = 'openai') => ({
       CAIRN_BASE_URL: origin + root,
