@@ -152,6 +152,13 @@ export const configSchema = z.strictObject({
       maxMessages: count.refine((value) => value >= 10, 'expected 10 or more').optional(),
     })
     .prefault({}),
+  memory: z
+    .strictObject({
+      extract: z.boolean().default(true),
+      recall: z.boolean().default(true),
+      summaries: z.boolean().default(true),
+    })
+    .prefault({}),
   systemPrompt: z.string().optional(),
   detectLocalServers: z.boolean().default(true),
   maxSteps: count.default(256),

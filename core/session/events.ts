@@ -91,6 +91,14 @@ export const eventSchema = z.discriminatedUnion('type', [
     notes: z.record(z.string(), z.string()),
   }),
 
+  /** What the small model made of the session as far as `through`. Its title never replaces the user's. */
+  event('session.reviewed', {
+    through: z.object({ seq: z.int(), turn: z.int(), step: z.int() }),
+    title: z.string().optional(),
+    summary: z.string().optional(),
+    away: z.string().optional(),
+  }),
+
   /** Adds a message to the queue, or changes one that is there. */
   event('queue.put', { message: queuedSchema }),
   event('queue.removed', { id: z.string() }),

@@ -20,6 +20,10 @@ import type {
 export interface SessionState extends SessionSettings {
   /** The language of the tour, in a session that plays it. */
   tour: 'en' | 'zh' | null;
+  /** Until this is set, the title is only the start of the first message. */
+  titledBy: 'user' | 'model' | null;
+  /** The running summary, and the away summary, as of the latest review. */
+  review: Pick<EventOf<'session.reviewed'>, 'through' | 'summary' | 'away'> | null;
   updatedAt: number;
   /** The number of the latest turn, and of the latest step. Steps count across turns. */
   turn: number;
@@ -74,6 +78,8 @@ export function initialState(): SessionState {
     model: null,
     effort: null,
     tour: null,
+    titledBy: null,
+    review: null,
     updatedAt: 0,
     turn: 0,
     step: 0,
@@ -131,7 +137,14 @@ export const foldState: Fold<SessionState> = (state, event) => {
       const { model = state.model, effort = state.effort, tour = state.tour } = event;
       if (workspace !== state.workspace) state.grants = [];
       Object.assign(state, { title, workspace, mode, model, effort, tour });
+      if (event.title) state.titledBy = 'user';
       state.updatedAt ||= event.time;
+      break;
+    }
+    case 'session.reviewed': {
+      const { through, title, summary = state.review?.summary, away } = event;
+      if (title && !state.titledBy) Object.assign(state, { title, titledBy: 'model' });
+      if (through.seq >= (state.review?.through.seq ?? 0)) state.review = { through, summary, away };
       break;
     }
     case 'turn.started':
