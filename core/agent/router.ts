@@ -135,7 +135,8 @@ export class Router implements Feature {
     const { said } = this.routeOf(turn);
     const id = `${message.key} ${message.values?.model ?? ''}`;
 
-    if (!said.has(id)) notify(turn, level, message);
+    // Background work chooses its model between turns, when the log is closed.
+    if (!said.has(id) && turn.session.log.isWriting) notify(turn, level, message);
     said.add(id);
   }
 
