@@ -2,6 +2,7 @@ import type { Phrase } from '../../resources/translations';
 import { ModelError } from '../model/model-error';
 import { textOf, type Reply } from '../model/protocol';
 import type { RemoteModel } from '../model/remote-model';
+import type { NewEvent } from '../session/events';
 import type { Turn } from './feature';
 
 /** Of the window. A side request keeps its input to about half. */
@@ -23,27 +24,41 @@ export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside):
 
   for (const model of models) {
     try {
-      const { blocks, stop, usage, cost } = await askAdapting(model, aside, signal);
-      const { provider, model: name } = model.identity;
-      const saved = aside.isSaverCost && cost !== undefined ? -cost : undefined;
-
-      turn.session.log.append({
-        type: 'aside.replied',
-        turn: turn.number,
-        label: aside.label,
-        provider,
-        model: name,
-        usage,
-        cost,
-        saved,
-      });
-      return stop.reason === 'refusal' ? '' : textOf(blocks);
+      const { text, bill } = await askModel(turn, model, aside, signal);
+      turn.session.log.append(bill);
+      return text;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       failure = error;
     }
   }
   throw failure;
+}
+
+/** One model's answer, and the event that the caller must log for it. */
+export async function askModel(
+  turn: Turn,
+  model: RemoteModel,
+  aside: Aside,
+  signal: AbortSignal,
+): Promise<{ text: string; bill: NewEvent }> {
+  const { blocks, stop, usage, cost } = await askAdapting(model, aside, signal);
+  const { provider, model: name } = model.identity;
+  const saved = aside.isSaverCost && cost !== undefined ? -cost : undefined;
+
+  return {
+    text: stop.reason === 'refusal' ? '' : textOf(blocks),
+    bill: {
+      type: 'aside.replied',
+      turn: turn.number,
+      label: aside.label,
+      provider,
+      model: name,
+      usage,
+      cost,
+      saved,
+    },
+  };
 }
 
 async function askAdapting(model: RemoteModel, aside: Aside, signal: AbortSignal): Promise<Reply> {

@@ -1,0 +1,289 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { copyFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import pLimit from 'p-limit';
+import { z } from 'zod';
+import { aboutFile, problemOf, unlessMissing, UserError, type Problem } from '../../errors/user-error';
+import { JsonStore, withFileLock } from '../../files/json-store';
+import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../../files/replace-file';
+import { readBytes, readText } from '../../files/text-file';
+import {
+  firstLineOf,
+  formatMemory,
+  MAX_BODY,
+  MAX_DESCRIPTION,
+  oneLine,
+  parseMemory,
+  slugOf,
+  type Fact,
+  type MemoryFile,
+} from './memory-file';
+import { formatIndex, INDEX_FILE, ownLinesOf } from './memory-index';
+import { holdsSecret } from './secrets';
+
+/** A place is a folder of memories: this one, or a project's. */
+export const USER_PLACE = 'user';
+
+/** A place becomes a folder's name, so nothing else may pass for one. */
+export const placeSchema = z.string().regex(/^[\p{L}\p{M}\p{N}-]{1,80}$/u);
+
+export const MAX_MEMORIES = 500;
+const MAX_FILE_MEGABYTES = 0.1;
+const MAX_INDEX_MEGABYTES = 2;
+const READ_AT_ONCE = 16;
+
+/** In the trash: when it went there, something to tell it from others of that moment, and its own name. */
+const TRASHED = /^(\d{13})-[\da-f]{4}-(.+\.md)$/i;
+
+const projectSchema = z.object({ folder: z.string().optional() });
+
+export interface Memory extends MemoryFile {
+  place: string;
+  file: string;
+  name: string;
+  changedAt: number;
+}
+
+export interface Shelf {
+  /** Newest first. */
+  memories: Memory[];
+  /** What the user has added to the index by hand. */
+  ownLines: string[];
+  /** The files that could not be read. */
+  problems: Problem[];
+}
+
+export interface Forgotten {
+  place: string;
+  /** Its file in the trash. */
+  id: string;
+  name: string;
+  forgottenAt: number;
+}
+
+export interface SaveOptions {
+  /** Masks the API keys that we know of. A fact that it would change is refused. */
+  hideKeys: (text: string) => string;
+  /** The project's folder, for a place that may be new. */
+  folder?: string | null;
+  /** Sees what is there under that name while nobody else can change it, and may throw. */
+  check?: (present: Memory | undefined) => void;
+}
+
+export function placeOf(folder: string | null): string {
+  if (folder === null) return USER_PLACE;
+  return `${slugOf(basename(folder))}-${createHash('sha256').update(folder).digest('hex').slice(0, 10)}`;
+}
+
+/** The memories in one home. The files are the truth, and any number of processes and people may change them. */
+export class MemoryStore extends EventEmitter<{ changed: [] }> {
+  readonly root: string;
+
+  /** By place and file. Every turn looks at the memories, and few of them change. */
+  private readonly known = new Map<string, Map<string, { stamp: string; memory: Memory }>>();
+
+  constructor(private readonly home: string) {
+    super();
+    this.setMaxListeners(0);
+    this.root = join(home, 'memory');
+  }
+
+  /** The user's place first, and then each project's with its folder. */
+  async places(): Promise<{ place: string; folder: string | null }[]> {
+    const projects = (await namesIn(this.root)).filter((name) => name !== USER_PLACE && isPlace(name));
+    const folders = await pLimit(READ_AT_ONCE).map(projects, async (place) => {
+      const { folder } = await this.projectOf(place)
+        .read()
+        .catch(() => ({ folder: place }));
+      return { place, folder: folder ?? place };
+    });
+    return [{ place: USER_PLACE, folder: null }, ...folders];
+  }
+
+  /** What a session in this folder can see: its project's memories, and then the user's. */
+  async visibleIn(folder: string | null): Promise<Memory[]> {
+    const places = [...new Set([placeOf(folder), USER_PLACE])];
+    return (await Promise.all(places.map((place) => this.read(place)))).flatMap(({ memories }) => memories);
+  }
+
+  /** A file that cannot be read costs only itself. */
+  async read(place: string): Promise<Shelf> {
+    const problems: Problem[] = [];
+    const report = (error: unknown): undefined => void problems.push(problemOf(error));
+
+    const names = (await namesIn(join(this.root, place)).catch(report)) ?? [];
+    const files = names.filter((name) => /^[^.].*\.md$/i.test(name) && !isIndex(name));
+    if (files.length > MAX_MEMORIES) report(new UserError('memory.full', { limit: MAX_MEMORIES }));
+
+    const loaded = await pLimit(READ_AT_ONCE).map(files.slice(0, MAX_MEMORIES), (file) =>
+      this.load(place, file).catch(report),
+    );
+    const indexPath = join(this.root, place, names.find(isIndex) ?? INDEX_FILE);
+    const index = names.some(isIndex) ? await readText(indexPath, MAX_INDEX_MEGABYTES).catch(report) : '';
+
+    const memories = loaded
+      .filter((memory) => memory !== undefined)
+      .sort((a, b) => b.changedAt - a.changedAt);
+    return { memories, ownLines: ownLinesOf(index ?? ''), problems };
+  }
+
+  /** Adds a memory, or replaces the one of that name, whose old text goes to the trash. */
+  async save(
+    place: string,
+    name: string,
+    given: Fact,
+    { hideKeys, folder, check }: SaveOptions,
+  ): Promise<void> {
+    const fact = checked(name, given, hideKeys);
+
+    await this.change(place, async ({ memories }) => {
+      const present = findMemory(memories, name);
+      check?.(present);
+      if (!present && memories.length >= MAX_MEMORIES)
+        throw new UserError('memory.full', { limit: MAX_MEMORIES });
+      if (
+        present?.body === fact.body &&
+        present.description === fact.description &&
+        present.type === fact.type
+      )
+        return;
+
+      const file = present?.file ?? `${slugOf(name)}.md`;
+      const text = formatMemory({ otherFields: [], ...present, ...fact });
+      if (folder && !present) await this.projectOf(place).update((project) => (project.folder = folder));
+      await this.copyToTrash(place, file);
+      await replaceFile(join(this.root, place, file), text, PRIVATE_FILE);
+    });
+  }
+
+  /** Moves a memory to the trash, from where `restore` brings it back. */
+  forget(place: string, name: string): Promise<void> {
+    return this.change(place, async ({ memories }) => {
+      const memory = findMemory(memories, name);
+      if (!memory) throw new UserError('memory.missing', { name });
+
+      await this.copyToTrash(place, memory.file);
+      await rm(join(this.root, place, memory.file), { force: true });
+    });
+  }
+
+  /** What has been forgotten or replaced in a place, newest first. */
+  async forgotten(place: string): Promise<Forgotten[]> {
+    return (await namesIn(this.trashOf(place))).toReversed().flatMap((id) => {
+      const [, time, file] = TRASHED.exec(id) ?? [];
+      return file ? [{ place, id, name: file.slice(0, -'.md'.length), forgottenAt: Number(time) }] : [];
+    });
+  }
+
+  /** What has taken its name since goes to the trash in its turn. */
+  restore(place: string, id: string): Promise<void> {
+    return this.change(place, async ({ memories }) => {
+      const name = (await this.forgotten(place)).find((each) => each.id === id)?.name;
+      const path = join(this.trashOf(place), id);
+      const bytes = name === undefined ? undefined : await readBytes(path, MAX_INDEX_MEGABYTES);
+      if (name === undefined || !bytes) throw new UserError('memory.missing', { name: id });
+
+      const present = findMemory(memories, name);
+      if (!present && memories.length >= MAX_MEMORIES)
+        throw new UserError('memory.full', { limit: MAX_MEMORIES });
+
+      const file = present?.file ?? `${name}.md`;
+      await this.copyToTrash(place, file);
+      await replaceFile(join(this.root, place, file), bytes, PRIVATE_FILE);
+      await rm(path);
+    });
+  }
+
+  /** Makes a change as the only process that does, and brings the index up to date. */
+  private async change(place: string, work: (shelf: Shelf) => Promise<void>): Promise<void> {
+    const folder = join(this.root, place);
+    try {
+      await withFileLock(join(folder, INDEX_FILE), async () => {
+        const index = join(folder, (await namesIn(folder)).find(isIndex) ?? INDEX_FILE);
+        const ownLines = ownLinesOf((await readText(index, MAX_INDEX_MEGABYTES)) ?? '');
+
+        await work(await this.read(place));
+        await replaceFile(index, formatIndex(ownLines, (await this.read(place)).memories), PRIVATE_FILE);
+      });
+    } catch (error) {
+      throw aboutFile(error, folder);
+    } finally {
+      this.emit('changed');
+    }
+  }
+
+  private async load(place: string, file: string): Promise<Memory | undefined> {
+    const path = join(this.root, place, file);
+    const info = await unlessMissing(stat(path));
+    const known = this.known.get(place) ?? new Map<string, { stamp: string; memory: Memory }>();
+    this.known.set(place, known);
+
+    const stamp = `${info?.ino} ${info?.ctimeMs} ${info?.size}`;
+    const before = known.get(file);
+    if (before?.stamp === stamp) return before.memory;
+
+    const parsed = parseMemory((await readText(path, MAX_FILE_MEGABYTES)) ?? '');
+    if (!info || !parsed.body) return undefined;
+
+    const memory = { ...parsed, place, file, name: file.slice(0, -'.md'.length), changedAt: info.mtimeMs };
+    known.set(file, { stamp, memory });
+    return memory;
+  }
+
+  private async copyToTrash(place: string, file: string): Promise<void> {
+    const path = join(this.root, place, file);
+    if (!(await unlessMissing(stat(path)))) return;
+
+    await mkdir(this.trashOf(place), { recursive: true, mode: PRIVATE_FOLDER });
+    await copyFile(
+      path,
+      join(this.trashOf(place), `${Date.now()}-${randomBytes(2).toString('hex')}-${file}`),
+    );
+  }
+
+  private trashOf(place: string): string {
+    return join(this.home, 'trash', 'memory', place);
+  }
+
+  private projectOf(place: string): JsonStore<z.infer<typeof projectSchema>> {
+    return new JsonStore(join(this.root, place, 'project.json'), projectSchema);
+  }
+}
+
+/** By its exact name, or else by one that differs only in case or punctuation. */
+export function findMemory<Named extends { name: string }>(
+  memories: Named[],
+  name: string,
+): Named | undefined {
+  const slug = slugOf(name);
+  return (
+    memories.find((each) => each.name === name) ?? memories.find((each) => slug && slugOf(each.name) === slug)
+  );
+}
+
+function checked(name: string, given: Fact, hideKeys: SaveOptions['hideKeys']): Fact {
+  const body = given.body.replace(/\r\n?/g, '\n').trim();
+  const description = oneLine(given.description) || firstLineOf(body);
+
+  if (!slugOf(name)) throw new UserError('memory.noName');
+  if (!body) throw new UserError('memory.noText');
+  if (body.length > MAX_BODY || description.length > MAX_DESCRIPTION)
+    throw new UserError('memory.tooLong', { body: MAX_BODY, description: MAX_DESCRIPTION });
+
+  const text = [name, description, body].join('\n');
+  if (hideKeys(text) !== text || holdsSecret(text)) throw new UserError('memory.secret');
+  return { ...given, description, body };
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  return ((await unlessMissing(readdir(folder))) ?? []).sort();
+}
+
+function isIndex(name: string): boolean {
+  return name.toLowerCase() === INDEX_FILE.toLowerCase();
+}
+
+function isPlace(name: string): boolean {
+  return placeSchema.safeParse(name).success;
+}
