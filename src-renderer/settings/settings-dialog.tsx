@@ -1,5 +1,5 @@
 import './settings.css';
-import { Box, Palette, Route, ShieldCheck, X, type LucideIcon } from 'lucide-react';
+import { BookMarked, Box, Palette, Route, ShieldCheck, X, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { Tabs } from 'radix-ui';
 import { useEffect, useRef, type ComponentType, type ReactElement } from 'react';
@@ -9,6 +9,7 @@ import { t } from '../app/language';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { AppearanceTab } from './appearance-tab';
+import { MemoryTab } from './memory-tab';
 import { ModelsTab } from './models-tab';
 import { PermissionsTab } from './permissions-tab';
 import { RoutingTab } from './routing-tab';
@@ -17,6 +18,7 @@ const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] =
   ['models', Box, ModelsTab],
   ['routing', Route, RoutingTab],
   ['permissions', ShieldCheck, PermissionsTab],
+  ['memory', BookMarked, MemoryTab],
   ['appearance', Palette, AppearanceTab],
 ];
 
