@@ -4,11 +4,14 @@ import { Compactor } from './agent/compactor';
 import { firstAnswer, type Feature } from './agent/feature';
 import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
+import { memory } from './agent/memory';
 import { MessageQueue } from './agent/message-queue';
 import { recovery } from './agent/recovery';
 import { replyChecks } from './agent/reply-checks';
+import { Reviewer } from './agent/reviewer';
 import { Router } from './agent/router';
 import { safeOutput } from './agent/safe-output';
+import { SideRequests } from './agent/side-requests';
 import { steering } from './agent/steering';
 import { shellTools } from './agent/shell-tools';
 import { tour } from './agent/tour';
@@ -18,6 +21,7 @@ import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
 import { Projects } from './config/projects';
 import { fileSecretStore, type SecretStore } from './config/secret-store';
+import { MemoryStore } from './context/memory/memory-store';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -31,6 +35,7 @@ import { calculator } from './tools/calculator';
 import { currentTime } from './tools/current-time';
 import { fileTools } from './tools/file-tools';
 import { ToolRegistry } from './tools/registry';
+import { sessionSearch } from './tools/session-search';
 import { Shells } from './tools/shell/shells';
 import { submitPlan } from './tools/submit-plan';
 import { todoTools } from './tools/todos';
@@ -48,6 +53,8 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   fetch?: typeof fetch;
   /** Whether a turn waits for as long as it takes when an endpoint that has worked goes offline. */
   waitsForNetwork?: boolean;
+  /** Whether the process stays after a turn, so that there is time for titles, summaries and extraction. */
+  outlivesTurns?: boolean;
   secrets?: SecretStore;
   preferences?: PreferenceStore;
   /** The host's own tools, and whatever else it attaches to the loop. */
@@ -76,12 +83,28 @@ export async function createEngine(host: Host): Promise<Engine> {
   const sandbox = new Sandbox(env);
   const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
 
+  const sessions = new SessionStore(home);
+  const memories = new MemoryStore(home);
+  const side = new SideRequests({
+    ...access,
+    router,
+    sessions,
+    loadConfig: load,
+    turns: (): TurnRunner => turns,
+    outlivesTurns: host.outlivesTurns ?? false,
+  });
+  const reviewer = new Reviewer(memories, side);
+
   const tools = new ToolRegistry();
   const features: Feature[] = [
     briefing(env, sandbox),
     { tools: fileTools(home) },
     shellTools(shells),
     { tools: [...todoTools, submitPlan, calculator, currentTime] },
+    { tools: [sessionSearch(sessions, home)] },
+    memory(memories, side, router),
+    side,
+    reviewer,
     ...(host.features ?? []),
     toolDiscovery(tools),
     tour,
@@ -113,7 +136,9 @@ export async function createEngine(host: Host): Promise<Engine> {
     shells,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
-    sessions: new SessionStore(home),
+    sessions,
+    memories,
+    reviewer,
     turns,
     queue: new MessageQueue(turns, shared),
     settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
@@ -138,7 +163,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     },
 
     async close() {
-      await services.turns.close();
+      await Promise.all([side.close(), services.turns.close()]);
       await shells.close();
       await sandbox.close();
       for (const stop of (await watchers) ?? []) stop();

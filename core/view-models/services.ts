@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { MessageQueue } from '../agent/message-queue';
+import type { Reviewer } from '../agent/reviewer';
 import type { TurnRunner } from '../agent/turn-runner';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
@@ -7,6 +8,7 @@ import type { PreferenceStore } from '../config/preferences';
 import type { Projects } from '../config/projects';
 import type { Config, ModelChoice } from '../config/schema';
 import type { SecretStore } from '../config/secret-store';
+import type { MemoryStore } from '../context/memory/memory-store';
 import type { ProviderSetup } from '../model/provider-setup';
 import type { RemoteModel } from '../model/remote-model';
 import type { ApprovalBroker } from '../permissions/approval-broker';
@@ -23,6 +25,8 @@ export interface Services {
   projects: Projects;
   providers: ProviderSetup;
   sessions: SessionStore;
+  memories: MemoryStore;
+  reviewer: Reviewer;
   turns: TurnRunner;
   queue: MessageQueue;
   approvals: ApprovalBroker;

@@ -3,6 +3,7 @@ import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
 import { chatView } from './chat';
+import { awayView, memoryCommands, memoryView } from './memory';
 import { permissionCommands } from './permission-commands';
 import { sandboxView } from './sandbox';
 import type { NativeWindow, Services } from './services';
@@ -29,6 +30,8 @@ function createSurface(services: Services, native?: NativeWindow) {
       folder: view(folderView),
       abilities: view(abilitiesView),
       sandbox: view(sandboxView),
+      memory: view(memoryView),
+      away: view(awayView),
       sidebar: view(sidebarView),
       session: view(sessionView),
       chat: view(chatView),
@@ -43,6 +46,7 @@ function createSurface(services: Services, native?: NativeWindow) {
       ...sessionCommands(services),
       ...settingsCommands(services, native),
       ...permissionCommands(services),
+      ...memoryCommands(services),
     },
   };
 }

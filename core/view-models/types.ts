@@ -10,6 +10,7 @@ export type { Card, QueuedMessage, Todo, TurnEnd } from '../session/events';
 export type { FileDiff } from '../workspace/file-diff';
 export type { CallRow, CallStatus } from './call-row';
 export type { ChatItem, ReplyItem } from './chat';
+export type { MemoryGroup, MemoryPage, MemoryRow } from './memory';
 export type { Grant } from './permission-commands';
 export type { Notice } from './services';
 export type { ContextMeterState, SessionFrame, SessionStatus } from './session';

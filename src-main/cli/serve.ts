@@ -21,6 +21,7 @@ export async function serve({ port }: { port?: number }): Promise<void> {
     approve: async () => ({ decision: 'defer' }),
     approvalTimeoutMs: APPROVAL_TIMEOUT_MS,
     waitsForNetwork: true,
+    outlivesTurns: true,
   });
 
   try {

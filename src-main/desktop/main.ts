@@ -48,6 +48,7 @@ async function start(): Promise<void> {
       env: process.env,
       fetch: systemFetch,
       waitsForNetwork: true,
+      outlivesTurns: true,
       preferences,
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
       approve: nativeApproval(main, {

@@ -16,6 +16,7 @@ import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon } from '../controls/status-icon';
 import { useFollow } from '../controls/use-follow';
+import { AwaySummary } from './away-summary';
 import { ChatPage } from './chat-page';
 import { Countdown } from './countdown';
 import { Header } from './header';
@@ -89,6 +90,7 @@ export const OpenSession = observer(function OpenSession(props: {
           <Callout key={warning.key} tone="warn" text={say(warning)} />
         ))}
         {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
+        <AwaySummary key={id} id={id} turn={session.turn} isWorking={isWorking} />
         <Approvals id={id} folder={session.workspace} />
         {!session.isReadOnly && !session.isElsewhere && (
           <MessageQueue id={id} queue={session.queue} isWorking={isWorking} />
