@@ -16,7 +16,7 @@ const MAX_MATCHES = 5;
 
 const scopeSchema = z.enum(['project', 'user']);
 
-export function scopeOf({ place }: Memory): z.infer<typeof scopeSchema> {
+function scopeOf({ place }: Memory): z.infer<typeof scopeSchema> {
   return place === USER_PLACE ? 'user' : 'project';
 }
 

@@ -14,7 +14,7 @@ const RUN = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{
 
 /** The start of a long message says what it is about. */
 const MAX_QUERY = 4000;
-const MAX_TERMS = 200;
+const MAX_TERMS = 64;
 
 /** A match in a name or description counts for this many in a body. */
 const HEAD_WEIGHT = 2;

@@ -2,7 +2,7 @@ import { clipBytes } from '../../workspace/bounded-text';
 
 export const INDEX_FILE = 'MEMORY.md';
 
-export const MAX_INDEX_LINES = 200;
+const MAX_INDEX_LINES = 200;
 export const MAX_INDEX_BYTES = 25_000;
 const MAX_LINE_BYTES = 800;
 

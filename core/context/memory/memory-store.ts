@@ -28,7 +28,7 @@ export const USER_PLACE = 'user';
 /** A place becomes a folder's name, so nothing else may pass for one. */
 export const placeSchema = z.string().regex(/^[\p{L}\p{M}\p{N}-]{1,80}$/u);
 
-export const MAX_MEMORIES = 500;
+const MAX_MEMORIES = 500;
 const MAX_FILE_MEGABYTES = 0.1;
 const MAX_INDEX_MEGABYTES = 2;
 const READ_AT_ONCE = 16;
