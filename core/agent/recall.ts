@@ -75,7 +75,7 @@ export class Recall {
   /** Gives what is to go with the first step, and asks the small model for the rest where that delays nothing. */
   private async begin(turn: Turn, unseen: Memory[]): Promise<Memory[]> {
     const { session, text = '' } = turn;
-    const matches = rankByKeywords(unseen, text, LEAST_MATCH);
+    const matches = await rankByKeywords(unseen, text, LEAST_MATCH);
     const first = matches.slice(0, WHILE_CHOOSING);
     const rest = [...new Set([...matches, ...unseen])].slice(first.length);
     if (rest.length === 0 || termsOf(text).length < LEAST_MATCH) return matches;

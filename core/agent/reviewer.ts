@@ -119,7 +119,7 @@ export class Reviewer implements Feature {
   private async requestFor(turn: Turn, { transcript, requests }: Unreviewed, tokens: number): Promise<Aside> {
     const { review, workspace } = turn.session.state;
     const visible = mayExtract(turn) ? await this.store.visibleIn(workspace) : [];
-    const known = [...new Set([...rankByKeywords(visible, requests.join('\n')), ...visible])]
+    const known = [...new Set([...(await rankByKeywords(visible, requests.join('\n'))), ...visible])]
       .map(({ name, description }) => `- ${name}: ${description}`)
       .join('\n');
 

@@ -77,7 +77,7 @@ export function memoryTools(store: MemoryStore): Tool[] {
           return { output: memories.map(({ name, description }) => `${name}: ${description}`).join('\n') };
 
         const named = findMemory(memories, query);
-        const matches = [...new Set([...(named ? [named] : []), ...rankByKeywords(memories, query)])];
+        const matches = [...new Set([...(named ? [named] : []), ...(await rankByKeywords(memories, query))])];
         const found = matches.slice(0, MAX_MATCHES).map(describeMemory).join('\n\n');
         return { output: found || 'No memory matches. Try other words, or no query to list them all.' };
       },

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 /** Words too common to say what a text is about. */
 const COMMON_WORDS = new Set(
   `a about all also an and any are as at be but by can could did do does for from get had has have how i if in
@@ -15,6 +17,9 @@ const RUN = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{
 /** The start of a long message says what it is about. */
 const MAX_QUERY = 4000;
 const MAX_TERMS = 64;
+
+/** So many memories are ranked before the process may do something else. */
+const AT_A_STRETCH = 25;
 
 /** A match in a name or description counts for this many in a body. */
 const HEAD_WEIGHT = 2;
@@ -62,37 +67,39 @@ interface Searchable {
 }
 
 /** Best first, with rare terms counting for more. `least` 2 leaves out what shares just one word of its body. */
-export function rankByKeywords<Item extends Searchable>(items: Item[], query: string, least = 1): Item[] {
-  const texts = items.map((item) => ({
-    item,
-    head: folded(`${item.name} ${item.description}`),
-    body: folded(item.body.slice(0, MAX_QUERY)),
-    hits: 0,
-    score: 0,
-  }));
+export async function rankByKeywords<Item extends Searchable>(
+  items: Item[],
+  query: string,
+  least = 1,
+): Promise<Item[]> {
+  const terms = termsOf(query);
+  const rows: { item: Item; weights: number[] }[] = [];
 
-  for (const term of termsOf(query)) {
-    const inHead = texts.filter(({ head }) => positionOf(term, head) !== -1);
-    const inBody = texts.filter(
-      ({ head, body }) => positionOf(term, head) === -1 && positionOf(term, body) !== -1,
-    );
-    const rarity = Math.log(1 + items.length / (inHead.length + inBody.length));
-
-    for (const [found, weight] of [
-      [inHead, HEAD_WEIGHT],
-      [inBody, 1],
-    ] as const) {
-      for (const text of found) {
-        text.hits += weight;
-        text.score += weight * rarity;
-      }
-    }
+  for (const item of items) {
+    if (rows.push({ item, weights: weightsIn(item, terms) }) % AT_A_STRETCH === 0) await setImmediate();
   }
 
-  return texts
-    .filter(({ hits }) => hits >= least)
+  const sumOf = (numbers: number[]): number => numbers.reduce((sum, each) => sum + each, 0);
+  const rarities = terms.map((_, index) =>
+    Math.log(1 + items.length / (rows.filter(({ weights }) => weights[index]).length || 1)),
+  );
+  return rows
+    .filter(({ weights }) => sumOf(weights) >= least)
+    .map(({ item, weights }) => ({
+      item,
+      score: sumOf(weights.map((weight, index) => weight * (rarities[index] ?? 0))),
+    }))
     .sort((a, b) => b.score - a.score)
     .map(({ item }) => item);
+}
+
+function weightsIn({ name, description, body }: Searchable, terms: Term[]): number[] {
+  const [head, rest] = [folded(`${name} ${description}`), folded(body.slice(0, MAX_QUERY))];
+
+  return terms.map((term) => {
+    if (positionOf(term, head) !== -1) return HEAD_WEIGHT;
+    return positionOf(term, rest) === -1 ? 0 : 1;
+  });
 }
 
 function pairsOf(run: string): string[] {
