@@ -22,6 +22,10 @@ export interface SessionState extends SessionSettings {
   tour: 'en' | 'zh' | null;
   /** For a subagent, the id of the session that started it. */
   parent: string | null;
+  /** Until this is set, the title is only the start of the first message. */
+  titledBy: 'user' | 'model' | null;
+  /** The running summary, and the away summary, as of the latest review. */
+  review: Pick<EventOf<'session.reviewed'>, 'through' | 'summary' | 'away'> | null;
   updatedAt: number;
   /** The number of the latest turn, and of the latest step. Steps count across turns. */
   turn: number;
@@ -77,6 +81,8 @@ export function initialState(): SessionState {
     effort: null,
     tour: null,
     parent: null,
+    titledBy: null,
+    review: null,
     updatedAt: 0,
     turn: 0,
     step: 0,
@@ -135,7 +141,14 @@ export const foldState: Fold<SessionState> = (state, event) => {
       if (workspace !== state.workspace) state.grants = [];
       Object.assign(state, { title, workspace, mode, model, effort, tour });
       state.parent ??= event.parent ?? null;
+      if (event.title) state.titledBy = 'user';
       state.updatedAt ||= event.time;
+      break;
+    }
+    case 'session.reviewed': {
+      const { through, title, summary = state.review?.summary, away } = event;
+      if (title && !state.titledBy) Object.assign(state, { title, titledBy: 'model' });
+      if (through.seq >= (state.review?.through.seq ?? 0)) state.review = { through, summary, away };
       break;
     }
     case 'turn.started':

@@ -22,6 +22,7 @@ export async function serve({ port }: { port?: number }): Promise<void> {
     ask: async () => 'defer',
     approvalTimeoutMs: APPROVAL_TIMEOUT_MS,
     waitsForNetwork: true,
+    outlivesTurns: true,
   });
 
   try {
