@@ -121,6 +121,7 @@ export class RemoteModel implements Model {
       tools: tools.map(({ realName: _realName, ...spec }) => spec),
       messages: await withImageData(messages, options),
       effort: request.effort,
+      forbidsCalls: request.forbidsCalls,
       maxOutputTokens: cap && Math.min(cap, quirks.maxOutputTokens ?? cap, request.room ?? cap),
       quirks,
     });

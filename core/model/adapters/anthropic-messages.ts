@@ -33,6 +33,7 @@ export const adapter: Adapter<Body> = {
   takesImagesInResults: true,
   defaultOutputTokens: DEFAULT_OUTPUT_TOKENS,
   optional: [
+    { path: 'tool_choice' },
     { path: 'messages.content.cache_control' },
     { path: 'system.cache_control' },
     { path: 'thinking.display' },
@@ -54,6 +55,7 @@ export const adapter: Adapter<Body> = {
       max_tokens: maxTokens,
       system: [{ type: 'text', text: system, ...CACHE_MARK }],
       tools: wireTools.length > 0 ? wireTools : undefined,
+      tool_choice: request.forbidsCalls && wireTools.length > 0 ? { type: 'none' } : undefined,
       messages: withCacheMarks(toWire(request.messages)),
       stream: true,
       ...thinkingOf(request, maxTokens),

@@ -44,19 +44,20 @@ export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
   takesAnyId: true,
   takesImagesInResults: false,
   optional: [
-    ...['stream_options', 'max_tokens', 'max_completion_tokens'].map((path) => ({ path })),
+    ...['tool_choice', 'stream_options', 'max_tokens', 'max_completion_tokens'].map((path) => ({ path })),
     ...['reasoning_effort', 'enable_thinking', 'thinking', 'reasoning'].map((path) => ({
       path,
       isEffort: true,
     })),
   ],
 
-  body({ model, system, messages, tools, effort, maxOutputTokens, quirks }) {
+  body({ model, system, messages, tools, effort, maxOutputTokens, forbidsCalls, quirks }) {
     const level = quirks.isEffortOff || effort === 'off' ? 'none' : effort;
     return {
       model,
       messages: [{ role: 'system', content: system }, ...messages.map((message) => toWire(message, quirks))],
       tools: tools.length > 0 ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
+      tool_choice: forbidsCalls && tools.length > 0 ? 'none' : undefined,
       stream: true,
       stream_options: { include_usage: true },
       [quirks.outputCap]: maxOutputTokens,

@@ -17,6 +17,7 @@ export const adapter: Adapter<OpenAI.Responses.ResponseCreateParamsStreaming> = 
   // OpenAI takes them, but llama.cpp can refuse the whole request.
   takesImagesInResults: false,
   optional: [
+    { path: 'tool_choice' },
     { path: 'reasoning.summary' },
     { path: 'reasoning.effort', isEffort: true },
     { path: 'include' },
@@ -25,12 +26,13 @@ export const adapter: Adapter<OpenAI.Responses.ResponseCreateParamsStreaming> = 
     { path: 'reasoning' },
   ],
 
-  body: ({ model, system, messages, tools, effort, maxOutputTokens }) => ({
+  body: ({ model, system, messages, tools, effort, maxOutputTokens, forbidsCalls }) => ({
     model,
     instructions: system,
     input: messages.flatMap(toWire),
     // Strict mode would demand every optional argument.
     tools: tools.length > 0 ? tools.map((tool) => ({ type: 'function', ...tool, strict: false })) : undefined,
+    tool_choice: forbidsCalls && tools.length > 0 ? 'none' : undefined,
     reasoning: effort === 'off' ? { effort: 'none' } : { effort, summary: 'auto' },
     max_output_tokens: maxOutputTokens,
     // The log is the only copy of a session, so reasoning comes back to us sealed instead of staying with the vendor.
