@@ -13,6 +13,8 @@ const MAX_TIMEOUT_MS = 3_600_000;
 /** Anything longer is a file, and belongs in one. */
 const MAX_COMMAND_LENGTH = 40_000;
 
+const SLEEP = /(?<=^|[;&\n] ?)(?:sleep|start-sleep(?: -\w+)?) [\d.]+[smh]?/gi;
+
 const schema = z.object({
   command: z
     .string()
@@ -58,6 +60,11 @@ export function bash(shells: Shells): Tool {
         leavesSandbox: outside_sandbox,
       },
     }),
+
+    activity({ command }) {
+      const rest = command.replace(SLEEP, '');
+      return rest === command ? undefined : { kind: 'wait', on: rest };
+    },
 
     async run({ command: line, timeout, run_in_background }, context) {
       const { session, workspace, signal } = context;

@@ -12,6 +12,9 @@ import { defineTool, resolvePath, ToolError, type ToolResult } from './tool';
 const MAX_FILES = 500;
 const MAX_CONTEXT_LINES = 10;
 
+const NO_FILES = 'No files match.';
+const NO_MATCHES = 'No matches.';
+
 const path = z.string().optional().describe('Default: the working folder');
 
 export const glob = defineTool({
@@ -25,6 +28,7 @@ export const glob = defineTool({
   view: 'list',
   subject: ({ pattern }) => pattern,
   effects: (args, workspace) => ({ reads: [splitGlob(args, workspace).root] }),
+  activity: (_, output) => ({ kind: 'search', found: output === NO_FILES ? [] : output.split('\n') }),
 
   async run(args, context) {
     const { root, pattern } = splitGlob(args, context.workspace);
@@ -44,7 +48,7 @@ export const glob = defineTool({
       separator: '\0',
       onRecord,
     });
-    return report(files.sort(), search, 'No files match.');
+    return report(files.sort(), search, NO_FILES);
   },
 });
 
@@ -65,6 +69,7 @@ export const grep = defineTool({
   view: 'list',
   subject: ({ pattern }) => pattern,
   effects: (args, workspace) => ({ reads: [resolvePath(workspace, args.path)] }),
+  activity: (_, output) => ({ kind: 'search', found: output === NO_MATCHES ? [] : output.split('\n') }),
 
   async run(args, context) {
     const { folder, target } = await locate(resolvePath(context.workspace, args.path));
@@ -86,7 +91,7 @@ export const grep = defineTool({
       .map(({ route, text }) => ({ file: shortPath(context.workspace, join(folder, route)), text }))
       .sort((a, b) => a.file.localeCompare(b.file))
       .map(({ file, text }) => `${file}:${text}`);
-    return report(lines, search, 'No matches.');
+    return report(lines, search, NO_MATCHES);
   },
 });
 

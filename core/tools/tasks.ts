@@ -37,6 +37,7 @@ export function taskTools(shells: Shells): Tool[] {
       isParallel: true,
       label: phrase('tool.task_list'),
       effects: () => ({}),
+      activity: () => ({ kind: 'wait', on: '' }),
       run: (_, context) => ({ output: list(context) }),
     }),
 
@@ -54,6 +55,7 @@ export function taskTools(shells: Shells): Tool[] {
       label: phrase('tool.task_output'),
       subject: ({ id }) => id,
       effects: () => ({}),
+      activity: (args) => ({ kind: 'wait', on: args.id }),
 
       async run({ id, wait = 0 }, context) {
         const task = find(id, context);

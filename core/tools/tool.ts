@@ -57,6 +57,13 @@ export interface Preview {
   basis: string;
 }
 
+/** What a call that ran was for, where the loop guards must know more than its effects. */
+export type Activity =
+  /** `found` is each hit: a line, a path or an address. */
+  | { kind: 'search' | 'webSearch'; found: string[] }
+  /** `on` is what it looks at after waiting, if anything. How long it waits is no part of that. */
+  | { kind: 'wait'; on: string };
+
 export interface Tool<Args = unknown> {
   name: string;
   description: string;
@@ -77,6 +84,7 @@ export interface Tool<Args = unknown> {
 
   /** A tool that leaves this out asks every time, and is denied in plan mode. */
   effects?(args: Args, workspace: string, session: Session): Effects;
+  activity?(args: Args, output: string): Activity | undefined;
   /** Shows an approval what would change. It must change nothing itself. */
   preview?(args: Args, context: ToolContext): Promise<Preview>;
   run(args: Args, context: ToolContext): Promise<ToolResult> | ToolResult;
