@@ -83,12 +83,12 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
   });
 
   if (kind === 'write' && [target, alias].some(isBlockDevice)) return about('blocked', 'reason.blockDevice');
-  if (kind === 'read' && readable.some((folder) => isInside(folder, target))) return undefined;
+  const isReadable = kind === 'read' && readable.some((folder) => isInside(folder, target));
 
   // A scratch workspace lies inside the home, and is the session's own.
   const isOurs = isInside(home, target) && !(isWithin && workspace !== home && isInside(home, workspace));
   const isSecret = (holdsSecrets(target) || holdsSecrets(alias)) && !(touch.isListing && isWithin);
-  if (isOurs || isSecret) return about('unconfinable', 'reason.secret');
+  if ((isOurs && !isReadable) || isSecret) return about('unconfinable', 'reason.secret');
   if (kind === 'read') return undefined;
 
   if (!isWithin) {
