@@ -1,28 +1,36 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-/** A temporary Cairn home and project folder, and an environment with none of the developer's keys. */
+/** A temporary Cairn home, user's home and project folder, and none of the developer's keys or instructions. */
 export function makeScratch(files: Record<string, string | Uint8Array> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'cairn-test-')));
   const [home, project] = [join(root, 'home'), join(root, 'project')];
+  const userHome = join(root, 'user-home');
   mkdirSync(project);
+  mkdirSync(userHome);
   writeFiles(project, files);
 
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK)_|_proxy$/i.test(name),
   );
   const env = {
+    // Electron's test runtime and npm must still find what they keep in the real home.
+    XDG_CACHE_HOME: join(homedir(), '.cache'),
+    npm_config_userconfig: join(homedir(), '.npmrc'),
+    npm_config_cache: join(homedir(), '.npm'),
     ...Object.fromEntries(inherited),
     LANG: 'en_US.UTF-8',
     LC_ALL: '',
     LANGUAGE: '',
     CAIRN_HOME: home,
+    HOME: userHome,
   };
 
   return {
     root,
     home,
+    userHome,
     project,
     env,
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
