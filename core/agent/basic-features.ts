@@ -1,20 +1,23 @@
 import role from '../../resources/prompts/system.md?raw';
-import type { Environment } from '../config/home';
-import { projectInstructions } from '../context/project-instructions';
 import { describeSituation } from '../context/situation';
+import type { PolicySources } from '../permissions/folder-policy';
 import { toolIndex, toolSearch } from '../tools/tool-search';
-import type { Sandbox } from '../workspace/sandbox/sandbox';
 import { findShell } from '../workspace/shell';
 import type { Feature } from './feature';
+import { instructions } from './instructions';
 
 const PLATFORMS: Record<string, string | undefined> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
 
 /** Who the agent is, where it works, and what the project asks of it. */
-export function briefing(env: Environment, sandbox: Sandbox): Feature {
+export function briefing(sources: PolicySources): Feature {
+  const { env, sandbox } = sources;
+  const given = instructions(sources);
+
   return {
-    promptSections: async ({ config, workspace }) => [
-      config.systemPrompt ?? role.trim(),
-      ...(await projectInstructions(workspace)),
+    ...given,
+    promptSections: async (turn) => [
+      turn.config.systemPrompt ?? role.trim(),
+      ...((await given.promptSections?.(turn)) ?? []),
       `System: ${PLATFORMS[process.platform] ?? process.platform}. Shell: ${findShell(env).name}.`,
     ],
     notes: async ({ session: { state }, workspace }) =>

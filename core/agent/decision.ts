@@ -10,6 +10,8 @@ import type { Turn } from './feature';
 
 export interface GateServices extends PolicySources {
   approvals: ApprovalBroker;
+  /** The real paths of folders that a turn may read without asking, beside its workspace. */
+  readableFolders(turn: Turn): Promise<string[]>;
 }
 
 /** Something that the policy has judged, on its way to the user and the audit log. */
@@ -44,7 +46,7 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
     narrowerMode(root.state.mode, session.state.mode),
   );
 
-  const readable = [...new Set([session.outputFolder, root.outputFolder])];
+  const readable = [...new Set([session.outputFolder, root.outputFolder, ...(await services.readableFolders(turn))])];
   return { ...policy, allow: [...policy.allow, ...root.state.grants], readable };
 }
 

@@ -1,0 +1,72 @@
+import { readdir } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
+import { isInside, realLocation } from '../files/real-path';
+import { isGuarded, judge, type Policy } from '../permissions/policy';
+import { holdsSecrets } from '../permissions/sensitive-paths';
+
+/** Where agents keep their files, in a project and in the user's home. Ours is last, and wins on a clash. */
+const OTHER_AGENTS = ['.agents', '.codex', '.claude'];
+export const AGENT_FOLDERS = [...OTHER_AGENTS, '.cairn'];
+
+export type Owner = 'user' | 'project';
+
+/** Where a session's instructions and skills come from. */
+export interface Places {
+  policy: Policy;
+  /** The agents' folders of the user. */
+  user: string[];
+  root: string;
+  /** From the root down to the workspace. */
+  project: string[];
+}
+
+export async function placesOf(policy: Policy): Promise<Places> {
+  const { workspace, userHome, home } = policy;
+  const root = await rootOf(policy);
+  const user = [...OTHER_AGENTS.map((name) => join(userHome, name)), home];
+  return { policy, user, root, project: foldersDown(root, workspace) };
+}
+
+/** The repository's root, or else the workspace. A repository of dotfiles does not make one project of a whole home. */
+async function rootOf({ workspace, userHome, home }: Policy): Promise<string> {
+  for (let path = workspace; ![userHome, home, dirname(path)].includes(path); path = dirname(path)) {
+    if ((await namesIn(path)).includes('.git')) return path;
+  }
+  return workspace;
+}
+
+/** Both ends included. */
+export function foldersDown(from: string, to: string): string[] {
+  const parts = relative(from, to).split(sep).filter(Boolean);
+  return [from, ...parts.map((_, index) => join(from, ...parts.slice(0, index + 1)))];
+}
+
+/** Sorted. What is no folder, or may not be listed, has none. */
+export async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch((): string[] => [])).sort();
+}
+
+/** The name as it is written there, in whatever letter case. */
+export function spellingOf(name: string, names: string[]): string | undefined {
+  return names.includes(name) ? name : names.find((other) => other.toLowerCase() === name.toLowerCase());
+}
+
+/**
+ * The real path of a file that may go to the model unasked. A cloned project could otherwise import,
+ * or link to, anything of the user's.
+ */
+export async function loadablePath(
+  path: string,
+  owner: Owner,
+  { policy, root }: Places,
+): Promise<string | undefined> {
+  const target = await realLocation(path);
+  const touch = { kind: 'read', target, alias: path } as const;
+
+  if (owner === 'user')
+    return holdsSecrets(target) || judge(policy, '', [touch]).decision === 'deny' ? undefined : target;
+
+  // Git's settings often hold a token.
+  const isInGit = relative(root, target).toLowerCase().split(sep).includes('.git');
+  return isInside(root, target) && !isInGit && !isGuarded(policy, touch) ? target : undefined;
+}
