@@ -3,6 +3,8 @@ import { askUser } from './agent/ask-user';
 import { briefing, toolDiscovery } from './agent/basic-features';
 import { Compactor } from './agent/compactor';
 import { firstAnswer, type Feature } from './agent/feature';
+import { guards } from './agent/guards/guards';
+import { progressReport } from './agent/guards/progress-report';
 import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
 import { memory } from './agent/memory';
@@ -26,6 +28,7 @@ import { filePreferenceStore, type PreferenceStore } from './config/preferences'
 import { Projects } from './config/projects';
 import { fileSecretStore, type SecretStore } from './config/secret-store';
 import { MemoryStore } from './context/memory/memory-store';
+import { Skills } from './extensions/skills/skills';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -102,10 +105,13 @@ export async function createEngine(host: Host): Promise<Engine> {
     outlivesTurns: host.outlivesTurns ?? false,
   });
   const reviewer = new Reviewer(memories, side);
+  const policySources = { home, env, projects, sandbox };
+  const skills = new Skills(policySources);
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
-    briefing(env, sandbox),
+    briefing(policySources),
+    skills,
     { tools: fileTools(home) },
     shellTools(shells),
     { tools: [...todoTools, submitPlan, calculator, currentTime, think, askUser(questions)] },
@@ -125,6 +131,8 @@ export async function createEngine(host: Host): Promise<Engine> {
       waitsForNetwork: host.waitsForNetwork ?? false,
       compact: (turn, window) => firstAnswer(features, (feature) => feature.onOverflow?.(turn, window)),
     }),
+    guards(tools, ({ session }) => shells.tasks(session.id).some(({ status }) => status === 'running')),
+    progressReport(),
     replyChecks(),
     steering,
     new Compactor(router, () => features),
@@ -133,11 +141,12 @@ export async function createEngine(host: Host): Promise<Engine> {
   for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
 
   const shared = { home, env, secrets, projects, approvals, sandbox, loadConfig: load };
+  const gate = { ...shared, readableFolders: skills.folders };
   const turns: TurnRunner = new TurnRunner({
-    ...shared,
+    ...gate,
     features,
     tools,
-    hosts: new HostGate(shared),
+    hosts: new HostGate(gate),
     fetch: access.fetch,
   });
   const services: Services = {
