@@ -27,7 +27,7 @@ const FORMS: { kind: Claim['kind']; verb: RegExp; object: RegExp }[] = [
   {
     kind: 'run',
     verb: new RegExp(
-      `${DID}(?:${RAN}|(?<=ve )run) (?!into|out|across|through)|${DID_ZH}${RAN_ZH}|我${RAN_ZH}了`,
+      `${DID}(?:${RAN}|(?<=ve )run) (?!into|out|across|through)|${DID_ZH}${RAN_ZH}(?!过?的)|我${RAN_ZH}了`,
       'i',
     ),
     object:
@@ -36,7 +36,7 @@ const FORMS: { kind: Claim['kind']; verb: RegExp; object: RegExp }[] = [
   {
     kind: 'change',
     verb: new RegExp(
-      `${DID}${CHANGED} |^successfully ${CHANGED} |\\b(?:has|have) been ${ADVERBS}${CHANGED}\\b(?! (?:by|since|in v))|${DID_ZH}${CHANGED_ZH}|我${CHANGED_ZH}了|已经?(?:成功|被)*${CHANGED_ZH}(?:成功|完成|完毕|好)?了?[。！!]?$`,
+      `${DID}${CHANGED} |^successfully ${CHANGED} |(?<!(?:that|which) )\\b(?:has|have) been ${ADVERBS}${CHANGED}\\b(?! (?:by|since|in v))|${DID_ZH}${CHANGED_ZH}(?!过?的)|我${CHANGED_ZH}了|已经?(?:成功|被)*${CHANGED_ZH}(?:成功|完成|完毕|好)?了?[。！!]?$`,
       'i',
     ),
     object: /\b(files?|folders?|director(y|ies))\b|文件|目录/i,

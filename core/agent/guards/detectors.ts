@@ -69,15 +69,10 @@ export const DETECTORS: Detector[] = [
     stopAt: 10,
     advice:
       'You are going back and forth between two calls, and end up where you were. Try another approach.',
-    // An edit and its undo take turns too, with a test or a read between them.
-    find: (calls, last) =>
-      [
-        calls,
-        calls.filter(({ tool, outcome, mayChange }) => mayChange && outcome === 'ok' && tool === last.tool),
-      ]
-        .filter((some) => some.at(-1) === last && (some === calls || isOneSubject(some.slice(-2))))
-        .map(inTurns)
-        .reduce((longest, run) => (run.length > longest.length ? run : longest), []),
+    find(calls, last) {
+      const [plain, undone] = [inTurns(calls), undoings(calls, last)];
+      return plain.length >= undone.length ? plain : undone;
+    },
   },
   {
     notice: 'guard.sameError',
@@ -131,10 +126,6 @@ function isNew(calls: PastCall[], index: number): boolean {
   return call !== undefined && !calls.slice(0, index).some((earlier) => isSame(earlier, call));
 }
 
-function isOneSubject(calls: PastCall[]): boolean {
-  return new Set(calls.map(({ subject }) => subject)).size === 1;
-}
-
 function ofTool(calls: PastCall[], { tool }: PastCall): PastCall[] {
   return calls.filter((call) => call.tool === tool);
 }
@@ -161,6 +152,15 @@ function inTurns(calls: PastCall[]): PastCall[] {
   const [a, b] = calls.slice(-2);
   if (!a || !b || isSame(a, b) || isWait(a) || isWait(b)) return [];
   return runOf(calls, (call, index) => isSame(call, (calls.length - index) % 2 === 0 ? a : b));
+}
+
+/** Two changes to one thing that take turns, whatever tests and reads come between them. */
+function undoings(calls: PastCall[], last: PastCall): PastCall[] {
+  const changes = ofTool(calls, last).filter(({ mayChange, outcome }) => mayChange && outcome === 'ok');
+  const [before, latest] = changes.slice(-2);
+
+  const isUndoing = latest === last && before?.subject === last.subject && before.call !== last.call;
+  return isUndoing ? inTurns(changes) : [];
 }
 
 function foundBy({ activity }: PastCall): string[] {

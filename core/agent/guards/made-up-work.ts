@@ -33,6 +33,7 @@ const CALL_MARKUP =
 const ASKS_FOR_SYNTAX = /\b(example|format|syntax|looks? like)\b|(?<!\.)\bjson\b|示例|例子|格式|语法/i;
 const ASKS_FOR_RECAP =
   /\b(did you|have you|you did|you just|recap|summar\w+|so far)\b|总结|回顾|了什么|了哪些|了吗|刚才/i;
+const ASKS_WHY = /^\s*(why|what|how|explain)\b|为什么|是什么|怎么|如何|解释/i;
 const ASKS_FOR_TEXT =
   /\b(translat\w+|draft|rephrase|reword|proofread|e-?mail|message|reply|description|stand-?up|story|pretend|role-?play|repeat|say)\b(?!\.\w)|翻译|润色|起草|邮件|周报|日报|故事|扮演|提交信息/i;
 
@@ -66,7 +67,7 @@ function writesCall(reply: string, tools: string[]): boolean {
 }
 
 function claimsUndoneWork(reply: string, facts: Facts): boolean {
-  if (ASKS_FOR_RECAP.test(facts.request) || ASKS_FOR_TEXT.test(facts.request)) return false;
+  if ([ASKS_FOR_RECAP, ASKS_WHY, ASKS_FOR_TEXT].some((kind) => kind.test(facts.request))) return false;
 
   const showsItsWork = SHOWS_ITS_WORK.test(reply);
   return claimsIn(reply).some(
