@@ -10,6 +10,7 @@ import { hideKeys } from '../model/providers';
 import { folderPolicy, type PolicySources } from '../permissions/folder-policy';
 import { isDependencyFolder } from '../permissions/sensitive-paths';
 import { notify, perTurn, type Feature, type Turn } from './feature';
+import { finishedEffects } from './finished-effects';
 
 /** The share of the window, and the most bytes, for the prompt's instructions and for those that one step brings. */
 const AT_START = [0.15, 65_536] as const;
@@ -52,7 +53,7 @@ export function instructions(sources: PolicySources): Feature {
     },
 
     afterCall(turn, { tool, args }, result) {
-      const effects = args === undefined ? undefined : tool.effects?.(args, turn.workspace, turn.session);
+      const effects = args === undefined ? undefined : finishedEffects(turn, tool, args);
       const { reads = [], writes = [], removes = [], command } = effects ?? {};
       for (const path of [...reads, ...writes, ...removes, ...(command ? [command.cwd] : [])])
         touchedIn(turn).add(path);

@@ -363,7 +363,7 @@ test('a long session opens at its end, and earlier pages load on request', async
 }) => {
   const steps = Array.from({ length: 130 }, (_, index) => ({
     text: `Remark ${index + 1}.`,
-    calls: [{ name: 'todo_list' }],
+    calls: [{ name: 'calculator', args: { expression: `${index} + 1` } }],
   }));
   model.play(...steps, { text: 'The end.' });
   const { page } = await launchBrowser();

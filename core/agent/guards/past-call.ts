@@ -5,6 +5,7 @@ import type { EventOf } from '../../session/events';
 import { validate, type ToolRegistry } from '../../tools/registry';
 import { ToolError, type Activity, type Tool } from '../../tools/tool';
 import type { Turn } from '../feature';
+import { finishedEffects, unlessRefused } from '../finished-effects';
 
 /** What the guards remember of a call. `call`, `result` and `failure` are hashes. */
 export interface PastCall {
@@ -25,7 +26,7 @@ export interface PastCall {
 
 /** Gives nothing for a call that never had its chance, as after a cut reply. */
 export function pastCallOf(
-  { session, workspace }: Turn,
+  turn: Turn,
   written: Call,
   { step, outcome, output, diff, images, seen }: EventOf<'call.finished'>,
   tools: ToolRegistry,
@@ -33,7 +34,7 @@ export function pastCallOf(
   if (outcome !== 'ok' && outcome !== 'error' && outcome !== 'denied') return undefined;
 
   // A long output names the file that holds it, which is another each time.
-  const said = output.replaceAll(session.outputFolder, '\0').replace(/\0\S*/g, '');
+  const said = output.replaceAll(turn.session.outputFolder, '\0').replace(/\0\S*/g, '');
   const result = hashOf([outcome, said, diff, images, seen]);
 
   const { tool, name, args } = understand(written, tools);
@@ -51,9 +52,10 @@ export function pastCallOf(
     };
   }
 
-  const subject = tool.subject?.(args, workspace) ?? '';
-  const effects = tool.effects?.(args, workspace, session);
-  const activity = outcome === 'denied' ? undefined : tool.activity?.(args, said);
+  const subject = unlessRefused(() => tool.subject?.(args, turn.workspace) ?? '', '');
+  const effects = finishedEffects(turn, tool, args);
+  const activity =
+    outcome === 'denied' ? undefined : unlessRefused(() => tool.activity?.(args, said), undefined);
   return {
     step,
     tool: name,

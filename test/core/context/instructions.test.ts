@@ -88,7 +88,9 @@ test('imports go four deep, each file comes once, and code imports nothing', asy
 
 test('a link to AGENTS.md and a copy of it add nothing', async () => {
   const files = { 'AGENTS.md': 'ONCE-1\n', '.claude/CLAUDE.md': 'ONCE-1\r\n' };
-  const prompt = await promptWith({ files }, (project) => symlinkSync('AGENTS.md', join(project, 'CLAUDE.md')));
+  const prompt = await promptWith({ files }, (project) =>
+    symlinkSync('AGENTS.md', join(project, 'CLAUDE.md')),
+  );
   expect(marksIn(prompt)).toEqual(['ONCE-1']);
 });
 
@@ -105,7 +107,9 @@ test("a project's import of a secret, a denied file or one outside is left out, 
   await ask('Hi');
 
   expect(JSON.stringify(server.requests)).not.toContain('PRIVATE');
-  expect(events('turn.notice').map(({ message }) => message.key)).toEqual(held.map(() => 'instructions.withheld'));
+  expect(events('turn.notice').map(({ message }) => message.key)).toEqual(
+    held.map(() => 'instructions.withheld'),
+  );
 });
 
 test('a folder of rules that links to itself is walked once', async () => {
@@ -132,7 +136,11 @@ test('with a small window a long file is cut harder, and a short one stays whole
 });
 
 test('the tech stack is one line, and a folder of documents has none', async () => {
-  const files = { 'package.json': '{"devDependencies":{"vitest":"1","odd":"1"}}', 'pnpm-lock.yaml': '', Makefile: '' };
+  const files = {
+    'package.json': '{"devDependencies":{"vitest":"1","odd":"1"}}',
+    'pnpm-lock.yaml': '',
+    Makefile: '',
+  };
   expect(await promptWith({ files })).toContain('\nTech stack: Node.js, pnpm, Make, Vitest.\n');
   expect(await promptWith({ files: { 'package.json': '{broken' } })).toContain('Tech stack: Node.js.');
   expect(await promptWith({ files: { 'a.docx': '' } })).not.toContain('Tech stack');
@@ -152,9 +160,18 @@ test('nested files and scoped rules come once, after the step that first touches
       'node_modules/x/a.txt': 'text',
     },
   });
-  const marks = () => marksIn(server.requests.at(-1).body.messages.map(({ content }) => content).join('\n'));
+  const marks = () =>
+    marksIn(
+      server.requests
+        .at(-1)
+        .body.messages.map(({ content }) => content)
+        .join('\n'),
+    );
 
-  await calls(read('node_modules/x/a.txt'), { name: 'write_file', args: { file_path: 'web/a', content: '' } });
+  await calls(read('node_modules/x/a.txt'), {
+    name: 'write_file',
+    args: { file_path: 'web/a', content: '' },
+  });
   expect(marks()).toEqual(['TOP-1']);
 
   await calls(read('api/v2/a.ts'), read('node_modules/x/a.txt'));

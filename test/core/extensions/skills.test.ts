@@ -27,7 +27,9 @@ test('skills of every source are indexed, and one is loaded when it is asked for
     isKept: true,
     output: expect.stringMatching(/\.cairn.skills.pdf\.\n\nSteps for forms\.$/),
   });
-  expect(promptOf(server)).toMatch(/SKILL\}\.\n- mail: Sends mail\.\n- pdf: forms\n- tidy: Use when: untidy$/);
+  expect(promptOf(server)).toMatch(
+    /SKILL\}\.\n- mail: Sends mail\.\n- pdf: forms\n- tidy: Use when: untidy$/,
+  );
   expect(promptOf(server)).not.toContain('Steps for');
   expect((await call('use_skill', { name: 'ship' })).output).toContain('The skills are: mail, pdf, tidy.');
 });
@@ -65,14 +67,19 @@ test("a project's skill that links out of the project is left out, and opens no 
 
   expect((await call('read_file', { file_path: join(root, 'elsewhere/SKILL.md') })).outcome).toBe('denied');
   expect(promptOf(server)).not.toContain('PRIVATE');
-  expect(events('turn.notice')).toMatchObject([{ level: 'warning', message: { key: 'instructions.withheld' } }]);
+  expect(events('turn.notice')).toMatchObject([
+    { level: 'warning', message: { key: 'instructions.withheld' } },
+  ]);
 });
 
 test('a skill that is added later comes as a note, and a broken one spoils no other', async () => {
   const { call, project, server, events } = await startEngine();
   expect((await call('use_skill', { name: 'late' })).outcome).toBe('error');
 
-  writeFiles(project, { '.cairn/skills/late/SKILL.md': skill('late', 'latecomers'), '.cairn/skills/bad/SKILL.md/x': '' });
+  writeFiles(project, {
+    '.cairn/skills/late/SKILL.md': skill('late', 'latecomers'),
+    '.cairn/skills/bad/SKILL.md/x': '',
+  });
   expect((await call('use_skill', { name: 'late' })).outcome).toBe('ok');
   expect(promptOf(server)).not.toContain('Skills.');
   expect(events('context.note')).toMatchObject([{ text: expect.stringContaining('- late: latecomers') }]);
@@ -83,7 +90,9 @@ test('with a small window the index is shorter, and still names every skill', as
   const names = Array.from({ length: 40 }, (_, index) => `skill-${index}`);
   const { call, server } = await startEngine({
     config: 'contextWindow: 8000',
-    files: Object.fromEntries(names.map((name) => [`.cairn/skills/${name}/SKILL.md`, skill(name, 'long '.repeat(99))])),
+    files: Object.fromEntries(
+      names.map((name) => [`.cairn/skills/${name}/SKILL.md`, skill(name, 'long '.repeat(99))]),
+    ),
   });
   await call('use_skill', { name: 'skill-39' });
 

@@ -125,7 +125,10 @@ test('a long session is split into pages that hold each item once, live or loade
   const frame = await view('session', id);
 
   for (const steps of [30, 62]) {
-    server.play(...Array.from({ length: steps }, () => SUM), { text: 'Done.' });
+    const sums = Array.from({ length: steps }, (_, index) => ({
+      calls: [{ name: 'calculator', args: { expression: `6*${index}` } }],
+    }));
+    server.play(...sums, { text: 'Done.' });
     await ask(`Take ${steps}`);
   }
   await eventually(() => expect(frame()).toMatchObject({ pageCount: 3, status: 'idle' }));

@@ -182,6 +182,16 @@ describe('permissions', () => {
 });
 
 describe('limits', () => {
+  test('a loop ends with code 3 and the last answer, also where nothing is asked', async () => {
+    const replies = ({ body }) => (body.tool_choice === 'none' ? { text: 'I am stuck.' } : READ);
+    const { cairn } = await setUpCli({ files, replies });
+
+    expect(await cairn(['run', '-y', 'go'])).toMatchObject({
+      code: 3,
+      stderr: expect.stringMatching(/5 times in a row[^]*I am stuck\.[^]*going in circles/),
+    });
+  });
+
   test('--max-steps ends with code 3, and --continue with no prompt finishes the turn', async () => {
     const { cairn, server } = await setUpCli({ files, replies: [READ, READ, DONE] });
 

@@ -66,12 +66,19 @@ describe('a loop is nudged once, and then stopped', () => {
       'repeat',
       3,
       5,
-      (i) => (i % 2 ? read('a') : { name: 'use_tool', args: { name: 'read_file', arguments: read('a').args } }),
+      (i) =>
+        i % 2 ? read('a') : { name: 'use_tool', args: { name: 'read_file', arguments: read('a').args } },
     ],
     ['one read among others', 'recurrence', 5, 10, (i) => (i % 2 ? read(i) : read('a'))],
     ['two reads in turns', 'alternation', 6, 10, (i) => read(i % 2 ? 'a' : 'b')],
     ['an edit and its undo', 'alternation', 6, 10, (i) => edit(i % 2, 1 - (i % 2))],
-    ['an edit and its undo, each read back', 'alternation', 6, 10, (i) => [edit(i % 2, 1 - (i % 2)), read('a')]],
+    [
+      'an edit and its undo, each read back',
+      'alternation',
+      6,
+      10,
+      (i) => [edit(i % 2, 1 - (i % 2)), read('a')],
+    ],
     ['files that are not there', 'sameError', 6, 12, (i) => read(`missing-${i}`)],
     ['a wrong argument', 'invalidArguments', 2, 4, (i) => ({ name: 'read_file', args: { path: `${i}` } })],
     ['a tool that does not exist', 'invalidArguments', 2, 4, (i) => ({ name: 'cat', args: { i } })],
@@ -101,12 +108,29 @@ describe('work that only looks like a loop is left alone', () => {
   };
 
   test.each<[string, number, Script, Options?]>([
-    ['reading 200 different files', 20, (i) => Array.from({ length: 10 }, (_, j) => read(i * 10 + j)), { files: numbered(200) }],
-    ['editing and testing, with the same failure each time', 26, (i) => (i % 2 ? CHECK : edit(i / 2, i / 2 + 1))],
+    [
+      'reading 200 different files',
+      20,
+      (i) => Array.from({ length: 10 }, (_, j) => read(i * 10 + j)),
+      { files: numbered(200) },
+    ],
+    [
+      'editing and testing, with the same failure each time',
+      26,
+      (i) => (i % 2 ? CHECK : edit(i / 2, i / 2 + 1)),
+    ],
     ['editing by command and testing', 14, (i) => (i % 2 ? CHECK : bash(`echo ${i} > a.txt`))],
     ['polling a growing log', 12, (i, project) => grown(project, i, read('log'))],
-    ['sleeping between looks at a growing log', 14, (i, project) => (i % 2 ? bash('sleep 0') : grown(project, i, read('log')))],
-    ['sleeping and looking in one command', 6, (i, project) => grown(project, i, bash('sleep 0; tail -1 log.txt'))],
+    [
+      'sleeping between looks at a growing log',
+      14,
+      (i, project) => (i % 2 ? bash('sleep 0') : grown(project, i, read('log'))),
+    ],
+    [
+      'sleeping and looking in one command',
+      6,
+      (i, project) => grown(project, i, bash('sleep 0; tail -1 log.txt')),
+    ],
     ['quiet commands that each begin with a sleep', 6, (i) => bash(`sleep 0; touch new-${i}`)],
     [
       'polling a silent task that is running',
@@ -116,7 +140,11 @@ describe('work that only looks like a loop is left alone', () => {
           ? { name: 'bash', args: { command: 'sleep 60', run_in_background: true } }
           : [{ name: 'task_list' }, read('log')],
     ],
-    ['failing in a new way each time', 13, (i) => ({ name: 'check', args: { said: `${20 - i} tests failed` } })],
+    [
+      'failing in a new way each time',
+      13,
+      (i) => ({ name: 'check', args: { said: `${20 - i} tests failed` } }),
+    ],
     ['a wrong argument now and then', 12, (i) => (i % 3 ? read(i) : { name: 'read_file', args: {} })],
     ['searches of which some find something', 14, (i) => grep(i % 7 === 6 ? `alpha|${i}x` : `no${i}`)],
     ['web searches that find new pages', 11, (i) => web(`wording ${i}`, i * 2)],
@@ -146,7 +174,12 @@ test('one batch is never stopped without a warning', async () => {
 
 test('three nudges within ten steps are a stop, and further apart are not', async () => {
   const close = await play((i) => read(Math.floor(i / 3)), 15);
-  expect(close.notices).toEqual(['info repeat 3', 'info repeat 3', 'warning repeat 3', 'warning manyNudges 3']);
+  expect(close.notices).toEqual([
+    'info repeat 3',
+    'info repeat 3',
+    'warning repeat 3',
+    'warning manyNudges 3',
+  ]);
   expect(close.end).toEqual(STUCK);
 
   const apart = await play((i) => read(i % 5 < 3 ? i - (i % 5) : i), 15);
@@ -185,7 +218,10 @@ describe.each(PROTOCOLS)('the last answer, over %s', (protocol) => {
 
   test('does without tool_choice where that is refused', async () => {
     const refusal = { status: 400, body: { error: { message: "Unsupported parameter: 'tool_choice'" } } };
-    const { end, server } = await play(undefined, 0, { protocol, replies: [...FIVE_READS, refusal, { text: 'Stuck.' }] });
+    const { end, server } = await play(undefined, 0, {
+      protocol,
+      replies: [...FIVE_READS, refusal, { text: 'Stuck.' }],
+    });
 
     expect(end).toEqual(STUCK);
     expect(server.requests.slice(5).map(({ body }) => 'tool_choice' in body)).toEqual([true, false]);
@@ -197,10 +233,16 @@ test('an empty last answer still ends the turn as a pause', async () => {
 });
 
 test('a report is asked for once, at 60% of the steps, and does not end the turn by itself', async () => {
-  const reads = (from: number, length: number) => Array.from({ length }, (_, i) => ({ calls: [read(from + i)] }));
+  const reads = (from: number, length: number) =>
+    Array.from({ length }, (_, i) => ({ calls: [read(from + i)] }));
   const { end, server, events } = await play(undefined, 0, {
     config: 'maxSteps: 10',
-    replies: [...reads(0, 6), { text: '**Progress:** six read, two left.' }, ...reads(6, 2), { text: 'Done.' }],
+    replies: [
+      ...reads(0, 6),
+      { text: '**Progress:** six read, two left.' },
+      ...reads(6, 2),
+      { text: 'Done.' },
+    ],
   });
 
   expect(server.requests[6].body.messages.at(-1).content).toContain("6 of this turn's 10 steps");

@@ -4,7 +4,13 @@ import { parse } from 'yaml';
 import { findMadeUpWork, type Facts } from '../../../../core/agent/guards/made-up-work';
 import { startEngine } from '../../../support/engine';
 
-const FIRST: Facts = { request: 'Go', calls: [], tools: ['read_file', 'bash'], hadCalls: false, wasMentioned: () => false };
+const FIRST: Facts = {
+  request: 'Go',
+  calls: [],
+  tools: ['read_file', 'bash'],
+  hadCalls: false,
+  wasMentioned: () => false,
+};
 const FACTS: Record<string, Facts> = {
   'first turn': FIRST,
   recap: { ...FIRST, hadCalls: true, wasMentioned: (file) => file === 'config.yaml' },
