@@ -4,6 +4,7 @@ import picomatch from 'picomatch';
 import { listField, readFrontMatter } from '../files/front-matter';
 import { isInside } from '../files/real-path';
 import { readText } from '../files/text-file';
+import { clip } from '../workspace/bounded-text';
 import { loadablePath, namesIn, spellingOf, type Owner, type Places } from './places';
 
 export const MAX_MEGABYTES = 8;
@@ -11,6 +12,9 @@ export const MAX_FILES = 200;
 
 /** Also ends a walk through folders that link to each other. */
 const MAX_RULE_ENTRIES = 2000;
+
+/** As for the `glob` tool. */
+const MAX_PATTERN = 1000;
 
 export interface InstructionFile {
   path: string;
@@ -79,7 +83,7 @@ async function agentFilesIn(
 async function patternsOf(path: string, owner: Owner, places: Places): Promise<string[]> {
   const real = await loadablePath(path, owner, places);
   const { fields } = await readFrontMatter((real && (await readText(real, MAX_MEGABYTES))) ?? '');
-  return listField(fields.paths ?? fields.globs);
+  return listField(fields.paths ?? fields.globs).map((pattern) => clip(pattern, MAX_PATTERN));
 }
 
 async function markdownUnder(top: string, owner: Owner, places: Places): Promise<string[]> {

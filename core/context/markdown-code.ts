@@ -3,7 +3,7 @@ export function withoutFences(markdown: string): string {
   let open: string | undefined;
 
   const isProse = (line: string): boolean => {
-    const fence = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const fence = /^\s*(`{3,}(?![^`]*`)|~{3,})/.exec(line)?.[1];
     if (open === undefined) {
       open = fence;
       return fence === undefined;

@@ -40,8 +40,8 @@ export const guardStrings = {
     '循环防护：{steps} 步内出现了 {count} 次警告。',
   ],
   'turn.stuck': [
-    'Paused, because the model was going in circles. Continue, or tell it what to try.',
-    '模型在原地打转，已暂停。你可以继续，或告诉它该怎么做。',
+    'Paused: the model was going in circles. You can tell it what to try.',
+    '模型在原地打转，已暂停。你可以告诉它该怎么做。',
   ],
   'guard.progress': [
     'Asked for a progress report after {taken} of {limit} steps',

@@ -126,7 +126,7 @@ test('a long session is split into pages that hold each item once, live or loade
 
   for (const steps of [30, 62]) {
     const sums = Array.from({ length: steps }, (_, index) => ({
-      calls: [{ name: 'calculator', args: { expression: `6*${index}` } }],
+      calls: [{ name: 'calculator', args: { expression: `6*7 + 0*${index}` } }],
     }));
     server.play(...sums, { text: 'Done.' });
     await ask(`Take ${steps}`);
