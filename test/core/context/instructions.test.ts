@@ -190,7 +190,7 @@ test("a session that changes folder gets the new folder's instructions once, and
     files: { 'AGENTS.md': 'FIRST-1', '../other/AGENTS.md': 'SECOND-1', '../other/go.mod': '' },
   });
   const visit = async (workspace: string) => {
-    await session.withLock(async () => void session.log.append({ type: 'session.changed', workspace }));
+    await session.withLock(async () => session.log.append({ type: 'session.changed', workspace }));
     await call('list_directory');
   };
   for (const folder of [project, join(root, 'other'), join(root, 'other'), project]) await visit(folder);

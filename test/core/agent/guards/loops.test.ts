@@ -2,9 +2,9 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startEngine, testTool, type Options } from '../../../support/engine';
-import { PROTOCOLS, type Reply } from '../../../support/model-server';
+import { PROTOCOLS } from '../../../support/model-server';
 
-type Call = Reply['calls'][number];
+type Call = { name: string; args?: object };
 type Script = (index: number, project: string) => Call | Call[];
 
 const FILES = { 'a.txt': 'alpha 0\n', 'b.txt': 'beta\n', 'log.txt': 'started\n' };
