@@ -131,7 +131,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       waitsForNetwork: host.waitsForNetwork ?? false,
       compact: (turn, window) => firstAnswer(features, (feature) => feature.onOverflow?.(turn, window)),
     }),
-    guards(tools, ({ session }) => shells.tasks(session.id).some(({ status }) => status === 'running')),
+    guards(({ session }) => shells.tasks(session.id).some(({ status }) => status === 'running')),
     progressReport(),
     replyChecks(),
     steering,

@@ -46,7 +46,9 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
     narrowerMode(root.state.mode, session.state.mode),
   );
 
-  const readable = [...new Set([session.outputFolder, root.outputFolder, ...(await services.readableFolders(turn))])];
+  const readable = [
+    ...new Set([session.outputFolder, root.outputFolder, ...(await services.readableFolders(turn))]),
+  ];
   return { ...policy, allow: [...policy.allow, ...root.state.grants], readable };
 }
 

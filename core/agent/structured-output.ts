@@ -85,6 +85,8 @@ export function structuredOutput(): Feature {
       if (value !== undefined && faults.length === 0)
         return { outcome: 'answered', output: jsonOf(value, turn) };
 
+      // The guards have stopped the turn, and it could not make the call.
+      if (turn.conversation.forbidsCalls) return undefined;
       if (progressOf(turn).reminders++ >= MAX_REMINDERS)
         return failed(phrase('output.neverGiven', { count: MAX_REMINDERS }));
 

@@ -1,7 +1,6 @@
 import { phrase } from '../../../resources/translations';
 import { callsOf, textOf, type Call, type Reply } from '../../model/protocol';
 import type { LoggedEvent, TurnEnd } from '../../session/events';
-import type { ToolRegistry } from '../../tools/registry';
 import { notify, perTurn, type Feature, type Turn } from '../feature';
 import { LoopWatch } from './loop-watch';
 import { CORRECTIONS, findMadeUpWork, type Facts } from './made-up-work';
@@ -32,7 +31,7 @@ interface Watch {
  * Watches a turn for loops and for made-up work. List it before the other checks on a reply, so that
  * the last answer of a stopped turn is not asked for again.
  */
-export function guards(tools: ToolRegistry, hasRunningTasks: (turn: Turn) => boolean): Feature {
+export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
   const watchOf = perTurn((): Watch => ({
     loops: new LoopWatch(),
     calls: [],
@@ -55,7 +54,7 @@ export function guards(tools: ToolRegistry, hasRunningTasks: (turn: Turn) => boo
       if (event.type !== 'call.finished') continue;
 
       const written = watch.written.find(({ id }) => id === event.call);
-      const made = written && pastCallOf(turn, written, event, tools);
+      const made = written && pastCallOf(turn, written, event);
       if (!made) continue;
 
       const call = { ...made, isBusy: hasRunningTasks(turn) };
@@ -87,18 +86,18 @@ export function guards(tools: ToolRegistry, hasRunningTasks: (turn: Turn) => boo
       // Not every server heeds `tool_choice`. Calls that are left open are closed as not started.
       if (hasCalls) return turn.conversation.forbidsCalls ? STUCK : undefined;
       if (watch.isStopping) return reply.stop.reason === 'length' && textOf(reply.blocks) ? undefined : STUCK;
-      return correct(turn, reply, watch, tools);
+      return correct(turn, reply, watch);
     },
 
     afterTurn: (turn) => watchOf(turn).unsubscribe?.(),
   };
 }
 
-function correct(turn: Turn, reply: Reply, watch: Watch, tools: ToolRegistry): 'again' | undefined {
+function correct(turn: Turn, reply: Reply, watch: Watch): 'again' | undefined {
   const mayCall = watch.hasTools && !turn.conversation.forbidsCalls;
   if (!mayCall || reply.stop.reason !== 'done' || watch.corrections >= MAX_CORRECTIONS) return undefined;
 
-  const kind = findMadeUpWork(textOf(reply.blocks), factsOf(turn, watch.calls, tools));
+  const kind = findMadeUpWork(textOf(reply.blocks), factsOf(turn, watch.calls));
   if (!kind) return undefined;
 
   watch.corrections++;
@@ -107,7 +106,7 @@ function correct(turn: Turn, reply: Reply, watch: Watch, tools: ToolRegistry): '
   return 'again';
 }
 
-function factsOf({ conversation, text = '' }: Turn, calls: PastCall[], tools: ToolRegistry): Facts {
+function factsOf({ conversation, tools, text = '' }: Turn, calls: PastCall[]): Facts {
   const { messages, currentRequest, prompt } = conversation;
 
   // A turn that continues the last has all of that one behind it.

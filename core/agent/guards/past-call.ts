@@ -29,7 +29,6 @@ export function pastCallOf(
   turn: Turn,
   written: Call,
   { step, outcome, output, diff, images, seen }: EventOf<'call.finished'>,
-  tools: ToolRegistry,
 ): Omit<PastCall, 'isBusy'> | undefined {
   if (outcome !== 'ok' && outcome !== 'error' && outcome !== 'denied') return undefined;
 
@@ -37,7 +36,7 @@ export function pastCallOf(
   const said = output.replaceAll(turn.session.outputFolder, '\0').replace(/\0\S*/g, '');
   const result = hashOf([outcome, said, diff, images, seen]);
 
-  const { tool, name, args } = understand(written, tools);
+  const { tool, name, args } = understand(written, turn.tools);
   if (!tool) {
     const call = hashOf([name, written.arguments]);
     return {

@@ -61,6 +61,9 @@ export class Skills implements Feature {
       .filter((folder) => !isInside(folder, this.sources.home));
 
   async notes(turn: Turn): Promise<Record<string, string>> {
+    // A subagent may have been given no way to load one.
+    if (!turn.tools.unlisted().some((tool) => this.tools.includes(tool))) return {};
+
     const isWorthSaying = (await this.foundIn(turn)).length > 0 || 'skills' in turn.conversation.notes;
     return isWorthSaying ? { skills: await this.indexIn(turn) } : {};
   }

@@ -94,3 +94,9 @@ test.each([
 ])('unusable schema %# is refused', async (schema, key) => {
   expect(await refusalOf(compileSchema(schema, 'test'))).toMatchObject({ key });
 });
+
+test('a turn that the guards have stopped is not reminded of a call that it may not make', async () => {
+  const look = { calls: [{ name: 'list_directory' }] };
+  const { end } = await run(SCHEMA, { replies: [look, look, look, look, look, { text: 'Stuck.' }] });
+  expect(end.outcome).toBe('limit');
+});
