@@ -5,6 +5,7 @@ import { Compactor } from './agent/compactor';
 import { firstAnswer, type Feature } from './agent/feature';
 import { guards } from './agent/guards/guards';
 import { progressReport } from './agent/guards/progress-report';
+import { FileHistory } from './agent/file-history';
 import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
 import { memory } from './agent/memory';
@@ -95,6 +96,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const sandbox = new Sandbox(env);
   const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
 
+  const history = new FileHistory(home);
   const memories = new MemoryStore(home);
   const side = new SideRequests({
     ...access,
@@ -114,6 +116,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     skills,
     { tools: fileTools(home) },
     shellTools(shells),
+    history,
     { tools: [...todoTools, submitPlan, calculator, currentTime, think, askUser(questions)] },
     new Subagents({ home, env, sessions, shells, turns: () => turns }),
     { tools: [sessionSearch(sessions, home)] },
@@ -185,7 +188,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     async close() {
       await Promise.all([side.close(), services.turns.close()]);
       await shells.close();
-      await sandbox.close();
+      await Promise.all([sandbox.close(), history.close()]);
       for (const stop of (await watchers) ?? []) stop();
     },
   };

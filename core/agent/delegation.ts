@@ -44,6 +44,7 @@ export async function delegate(parent: Turn, task: Task, services: DelegationSer
 
   const delegation = {
     parent,
+    ids,
     config: configFor(parent.config, type),
     allows: ({ name, isRootOnly }: Tool) => !isRootOnly && allowsTool(type, name),
   };

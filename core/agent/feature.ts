@@ -1,19 +1,20 @@
 import type { Phrase } from '../../resources/translations';
 import type { Config } from '../config/schema';
 import type { Message, Model, Reply } from '../model/protocol';
+import type { Effects, Touch } from '../permissions/effects';
 import type { Conversation } from '../session/conversation';
-import type { TurnEnd } from '../session/events';
+import type { Card, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import type { OutputSchema } from '../tools/output-schema';
 import type { ToolRegistry } from '../tools/registry';
-import type { Tool, ToolResult } from '../tools/tool';
+import type { Tool, ToolContext, ToolResult } from '../tools/tool';
 
 /** What the caller of a turn may ask for, beyond its message. */
 export interface TurnOptions {
   /** The answer must be JSON that fits this, and comes back as the `output` of the turn's end. */
   outputSchema?: OutputSchema;
   /** Set for a subagent: the turn that started it, and what it gets in place of that turn's config and tools. */
-  delegation?: { parent: Turn; config: Config; allows(tool: Tool): boolean };
+  delegation?: { parent: Turn; ids: ToolContext['ids']; config: Config; allows(tool: Tool): boolean };
 }
 
 /** One turn, as the loop and its features see it. */
@@ -38,6 +39,14 @@ export interface Turn extends TurnOptions {
   keys: string[];
   /** Stop. It reaches the stream, approvals, tools and their children. */
   signal: AbortSignal;
+}
+
+/** A call that has passed the gate, and can change something. */
+export interface RunningCall {
+  ids: ToolContext['ids'];
+  card: Card;
+  effects: Effects | undefined;
+  touches: Touch[];
 }
 
 export interface FinishedCall {
@@ -88,6 +97,8 @@ export interface Feature {
 
   /** May give other arguments, which are checked and judged again. A `ToolError` blocks the call, and any other makes it ask. */
   beforeCall?(turn: Turn, tool: Tool, args: unknown): Maybe<object>;
+  /** Runs just before a call with side effects, which does not run if this throws. What it gives runs just after. */
+  aroundEffects?(turn: Turn, call: RunningCall): Maybe<() => Promise<void>>;
   /** Each feature in turn may rework the result before it is logged, or mark a success as an error. */
   afterCall?(turn: Turn, call: FinishedCall, result: ToolResult): Promise<ToolResult> | ToolResult;
   /** Runs for every turn that began, however it ended, once its end is in the log. */

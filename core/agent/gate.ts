@@ -32,12 +32,10 @@ export interface Candidate {
 }
 
 /** Leave to run one call. */
-export interface Clearance {
+export interface Clearance extends Pick<Case, 'effects' | 'touches'> {
   hasSideEffects: boolean;
   /** Set for a command that may run only in the sandbox. */
   isSandboxed: boolean;
-  /** The host that the call declared, and so may contact. */
-  host?: string;
   /**
    * Call this just before the call runs. The user may have thought for minutes, about this call or a
    * neighbour, and it throws if what was judged is no longer what would happen.
@@ -104,7 +102,8 @@ export async function passGate(
   return {
     hasSideEffects: !touches.every(changesNothing),
     isSandboxed,
-    host: effects?.host,
+    effects,
+    touches,
 
     async confirm() {
       const current = await resolve();

@@ -53,7 +53,7 @@ export async function runCalls(turn: Turn, calls: Call[], pipeline: Pipeline): P
 
     const running = admissions.map((admission) => ({
       admission,
-      result: pool(() => execute(turn, admission)),
+      result: pool(() => execute(turn, admission, pipeline.features)),
     }));
     const settled = Promise.allSettled(running.map(({ result }) => result));
     try {
@@ -158,12 +158,15 @@ async function clear(
   const call = { ...wanted, context };
   const clearance = await passGate(turn, call, policy, pipeline);
 
-  context.fetch = fetchThrough(pipeline.fetch, pipeline.hosts.open(turn, call, signal, clearance.host));
+  context.fetch = fetchThrough(
+    pipeline.fetch,
+    pipeline.hosts.open(turn, call, signal, clearance.effects?.host),
+  );
   if (clearance.isSandboxed) context.confine = confineBy(turn, call, policy, pipeline);
   return { call, clearance };
 }
 
-async function execute(turn: Turn, admission: Admission): Promise<Finished> {
+async function execute(turn: Turn, admission: Admission, features: Feature[]): Promise<Finished> {
   const { session, signal } = turn;
   if ('refusal' in admission) return admission.refusal;
 
@@ -175,13 +178,26 @@ async function execute(turn: Turn, admission: Admission): Promise<Finished> {
   session.log.append({ type: 'call.started', ...admission.ids });
   if (admission.clearance.hasSideEffects) await session.log.sync();
 
-  const start = performance.now();
-  const finished = await attempt(turn, admission.call).then(
+  const { call, clearance, ids } = admission;
+  const afterwards: (() => Promise<void>)[] = [];
+  let start = performance.now();
+
+  const run = async (): Promise<ToolResult> => {
+    for (const feature of clearance.hasSideEffects ? features : []) {
+      const finish = await feature.aroundEffects?.(turn, { ...clearance, ids, card: call.card });
+      if (finish) afterwards.unshift(finish);
+    }
+    start = performance.now();
+    return attempt(turn, call);
+  };
+  const finished = await run().then(
     (result): Finished => ({ ...result, outcome: outcomeOf(result) }),
     (error: unknown): Finished => (signal.aborted ? { outcome: 'error', output: '' } : failure(error)),
   );
 
   const durationMs = Math.round(performance.now() - start);
+  for (const finish of afterwards) await finish();
+
   if (!signal.aborted || finished.outcome === 'ok') return { ...finished, durationMs };
   return {
     outcome: 'stopped',

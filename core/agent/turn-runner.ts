@@ -61,6 +61,7 @@ export class TurnRunner extends EventEmitter<{
   ended: [session: Session, end: TurnEnd];
 }> {
   private readonly running = new Map<string, Running>();
+  private readonly held = new Set<string>();
   private isClosed = false;
 
   constructor(private readonly services: RunnerServices) {
@@ -103,7 +104,7 @@ export class TurnRunner extends EventEmitter<{
 
   private async begin(session: Session, said: Said): Promise<StartedTurn> {
     if (this.isClosed) throw new UserError('error.closing');
-    if (this.running.has(session.id)) throw new UserError('error.sessionBusy');
+    if (this.running.has(session.id) || this.held.has(session.id)) throw new UserError('error.sessionBusy');
 
     const { parent } = session.state;
     const delegation = said.options?.delegation;
@@ -128,6 +129,16 @@ export class TurnRunner extends EventEmitter<{
         });
       running.done = ended.then((end) => this.emit('ended', session, end));
     });
+  }
+
+  /** Runs work that no turn may overlap, such as a rewind, holding the session's lock. */
+  async whileIdle<T>(session: Session, work: () => Promise<T>): Promise<T> {
+    if (session.state.parent)
+      throw new UserError('error.subagentSession', { id: session.state.parent }, 'settings');
+    if (this.running.has(session.id) || this.held.has(session.id)) throw new UserError('error.sessionBusy');
+
+    this.held.add(session.id);
+    return session.withLock(work).finally(() => this.held.delete(session.id));
   }
 
   /** Resolves when the turn has ended. `end` lets a caller with a limit of its own say so. */

@@ -160,6 +160,7 @@ export const configSchema = z.strictObject({
     })
     .prefault({}),
   systemPrompt: z.string().optional(),
+  fileHistory: z.boolean().default(true),
   detectLocalServers: z.boolean().default(true),
   maxSteps: count.default(256),
   maxParallelCalls: count.default(8),

@@ -8,6 +8,8 @@ export interface CommandEffect {
   dialect: 'bash' | 'other';
   /** The model asks to run it outside the sandbox. */
   leavesSandbox?: boolean;
+  /** It outlasts its call, so file history does not see what it does. */
+  isBackground?: boolean;
 }
 
 /** What one call would touch. The gate judges this, and never a tool's name. */
@@ -37,7 +39,7 @@ export interface FileTouch extends Touched {
   alias?: string;
   /** A read of names and sizes, and of no content. */
   isListing?: boolean;
-  /** A write that deletes or replaces what is there now, and keeps no copy. */
+  /** A write that deletes or replaces what is there now, and that file history could not undo. */
   destroys?: boolean;
   /** A command names it as a temporary file, and in the sandbox those are the session's own. */
   isTemporary?: boolean;

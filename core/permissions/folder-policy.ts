@@ -28,6 +28,7 @@ export async function folderPolicy(
   return {
     mode,
     isSandboxed: mode === 'auto' && (await sandbox.status()).isAvailable,
+    keepsHistory: config.fileHistory,
     allow: [...allow, ...grants],
     ask,
     deny,

@@ -12,6 +12,7 @@ export interface Policy {
   mode: Mode;
   /** Whether commands run in the sandbox, as they do in `auto` mode where there is one. */
   isSandboxed: boolean;
+  keepsHistory: boolean;
   allow: string[];
   ask: string[];
   deny: string[];

@@ -1,6 +1,7 @@
 import { believedScale, estimateRequest } from '../model/estimate';
 import { imagesOf, makerOf, stubImages, type ToolSpec } from '../model/protocol';
 import { promptTokens } from '../model/usage';
+import { clip } from '../workspace/bounded-text';
 import { applyCompaction, disowned, type Entry } from './compaction';
 import type { Fold } from './events';
 
@@ -30,6 +31,8 @@ export interface Conversation {
   /** The model of the step in progress. A reply whose start was lost must not pass for the last model's. */
   maker: string;
 }
+
+const MAX_PATHS = 1000;
 
 const CONTINUE = 'Continue from where you stopped.';
 
@@ -114,6 +117,16 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
     case 'context.compacted':
       replace(applyCompaction(messages, event));
       conversation.summary = event.summary ?? conversation.summary;
+      break;
+    case 'files.changed':
+      if (event.isNews) {
+        const paths = clip(event.changes.map(({ path }) => path).join(', '), MAX_PATHS);
+        messages.push({
+          role: 'user',
+          text: `<note>The user has put these files back to another version: ${paths}</note>`,
+          seq,
+        });
+      }
       break;
     case 'context.overflowed':
       conversation.windows[event.maker] = event.window;

@@ -4,6 +4,7 @@ import { phraseSchema, problemSchema } from '../errors/user-error';
 import { blockSchema, imageSchema, modelIdentitySchema, stopSchema, toolSpecSchema } from '../model/protocol';
 import { usageSchema } from '../model/usage';
 import { fileDiffSchema } from '../workspace/file-diff';
+import { fileChangeSchema } from '../workspace/history/version';
 import { compactionSchema } from './compaction';
 
 /**
@@ -203,6 +204,32 @@ export const eventSchema = z.discriminatedUnion('type', [
 
   /** The session's grants, all of them, after the user has edited or revoked one. */
   event('grants.set', { grants: z.array(z.string()) }),
+
+  /** The contents are files beside the log. These events outlast a rewind of the conversation, as the files do. */
+  event('files.changed', {
+    /** The call that made the changes, and the subagent's own if it was one's. With none, the user made them. */
+    by: z
+      .object({
+        ...inCall,
+        agent: z.object({ session: z.string(), step: z.int(), call: z.string() }).optional(),
+      })
+      .optional(),
+    changes: z.array(fileChangeSchema),
+    /** Paths that may have changed, and of which no copy is kept. */
+    leftOut: z.array(z.string()).optional(),
+    /** The command, if it may also have had effects that file history cannot see. */
+    beyond: z.string().optional(),
+    /** Set where the model would otherwise go on believing in its own changes. */
+    isNews: z.boolean().optional(),
+  }),
+  /** With `conversation`, the events of turns from `from` up to here no longer count, and the rest is as before them. */
+  event('session.rewound', {
+    toTurn: z.int(),
+    conversation: z
+      .object({ from: z.int(), turn: z.int(), todos: z.array(todoSchema), ended: turnEndSchema.nullable() })
+      .optional(),
+  }),
+  event('rewind.undone', {}),
 
   event('todos.set', { ...inCall, todos: z.array(todoSchema) }),
   event('reply.rated', { step: z.int(), rating: ratingSchema }),

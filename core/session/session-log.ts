@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import type { LoggedEvent, NewEvent } from './events';
 import { LogWriter, readLog } from './log-file';
 import { encodeEvent, type LogRecord } from './log-format';
+import { isRewound } from './rewinds';
 import { foldState, initialState } from './session-state';
 import { readCache, writeCache, type Progress } from './state-cache';
 
@@ -45,7 +46,8 @@ export class SessionLog {
     return () => this.listeners.delete(listener);
   }
 
-  /** Replays the events between two offsets and, with no end, goes on with new ones. None is missed or repeated. */
+  /** Replays the events between two offsets and, with no end, goes on with new ones. None is missed or repeated, and
+   * those of rewound turns are left out. */
   async follow(listener: Listener, from = 0, to?: number): Promise<() => void> {
     this.saveStream();
 
@@ -58,7 +60,9 @@ export class SessionLog {
 
     try {
       for await (const { records } of readLog(this.path, from, to ?? this.progress.offset)) {
-        for (const record of records) if (record.kind === 'event') listener(record.event);
+        for (const record of records)
+          if (record.kind === 'event' && !isRewound(this.progress.state, record.event))
+            listener(record.event);
       }
     } catch (error) {
       unsubscribe();

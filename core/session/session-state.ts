@@ -15,6 +15,7 @@ import type {
   Todo,
   TurnEnd,
 } from './events';
+import { foldRewind, foldUndo, type Undoable } from './rewinds';
 
 /** Everything about a session that does not grow with what was said. */
 export interface SessionState extends SessionSettings {
@@ -59,7 +60,11 @@ export interface SessionState extends SessionSettings {
   /** Set while a turn waits to try again. */
   wait: { message: Phrase; until: number } | null;
   /** Where each page of the chat starts in the log, so that a view reads only what it shows. */
-  pages: { offset: number; step: number }[];
+  pages: { offset: number; seq: number; step: number }[];
+  /** The stretches of the log, by `seq`, whose turns have left the conversation. */
+  rewound: [from: number, to: number][];
+  /** The rewinds since the latest turn began. */
+  undoable: Undoable[];
 }
 
 /** A page ends with the turn that passes the first count of steps, or at the second within a turn. */
@@ -103,7 +108,9 @@ export function initialState(): SessionState {
     tier: null,
     lastStep: null,
     wait: null,
-    pages: [{ offset: 0, step: 0 }],
+    pages: [{ offset: 0, seq: 0, step: 0 }],
+    rewound: [],
+    undoable: [],
   };
 }
 
@@ -114,11 +121,13 @@ export function hasOpenTurn(state: SessionState): boolean {
 export const foldState: Fold<SessionState> = (state, event) => {
   const startPageAfter = (steps: number): void => {
     const stepsOnPage = state.step - (state.pages.at(-1)?.step ?? 0);
-    if (stepsOnPage >= steps) state.pages.push({ offset: event.offset, step: state.step });
+    if (stepsOnPage >= steps) state.pages.push({ offset: event.offset, seq: event.seq, step: state.step });
   };
 
-  // Any event of a turn proves that the turn began, even if its first line was damaged.
-  if ('turn' in event) state.turn = Math.max(state.turn, event.turn);
+  // Any event of a turn proves that the turn began, even if its first line was damaged. Only those of side
+  // requests can come after a rewind has taken their turn away.
+  const mayBeLate = event.type === 'aside.replied' || event.type === 'turn.notice';
+  if ('turn' in event && !mayBeLate) state.turn = Math.max(state.turn, event.turn);
 
   if (['context.compacted', 'step.started', 'turn.ended'].includes(event.type)) state.isCompacting = false;
   if ('queued' in event) state.queue = state.queue.filter(({ id }) => id !== event.queued);
@@ -131,6 +140,17 @@ export const foldState: Fold<SessionState> = (state, event) => {
     }
     case 'queue.removed':
       state.queue = state.queue.filter(({ id }) => id !== event.id);
+      break;
+    case 'session.rewound':
+      foldRewind(state, event);
+      break;
+    case 'rewind.undone':
+      foldUndo(state);
+      break;
+    case 'files.changed':
+      // Files that have gone back with the conversation are as the model knew them then.
+      for (const { path, after } of event.by || event.isNews ? [] : event.changes)
+        if (after && path in state.seenFiles) state.seenFiles[path] = after.hash;
       break;
     case 'context.compacted':
       state.context = event.after;
@@ -153,6 +173,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
     }
     case 'turn.started':
       startPageAfter(PAGE_STEPS);
+      state.undoable = [];
       state.title ||= clip(
         (event.text || event.images?.[0]?.name || '').trim().replace(/\s+/g, ' '),
         TITLE_LENGTH,

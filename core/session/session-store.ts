@@ -34,19 +34,24 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   }
 
   create(settings: NewSession): Promise<Session> {
+    return this.createFrom(firstLine({ type: 'session.changed', ...settings }));
+  }
+
+  /** A session whose log starts with these lines. */
+  createFrom(lines: string): Promise<Session> {
     const id = `${new Date().toISOString().slice(0, 10).replaceAll('-', '')}-${randomBytes(5).toString('hex')}`;
-    return this.add(id, { type: 'session.changed', ...settings });
+    return this.add(id, lines);
   }
 
   /** A subagent's session. `parent` must not be one itself. */
   createChild(parent: Session, settings: NewSession): Promise<Session> {
     const id = `${parent.id}.${randomBytes(4).toString('hex')}`;
-    return this.add(id, { type: 'session.changed', ...settings, parent: parent.id });
+    return this.add(id, firstLine({ type: 'session.changed', ...settings, parent: parent.id }));
   }
 
-  private async add(id: string, first: NewEvent): Promise<Session> {
+  private async add(id: string, lines: string): Promise<Session> {
     try {
-      await replaceFile(this.logPath(id), HEADER + encodeEvent(first, 1, Date.now()), PRIVATE_FILE);
+      await replaceFile(this.logPath(id), HEADER + lines, PRIVATE_FILE);
     } catch (error) {
       await rm(this.folder(id), { recursive: true, force: true });
       throw error;
@@ -207,4 +212,8 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   private cachePath(id: string): string {
     return join(this.home, 'index', `${id}.json`);
   }
+}
+
+function firstLine(event: NewEvent): string {
+  return encodeEvent(event, 1, Date.now());
 }

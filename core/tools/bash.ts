@@ -52,12 +52,13 @@ export function bash(shells: Shells): Tool {
     view: 'terminal',
     subject: ({ command }) => command,
 
-    effects: ({ command, outside_sandbox }, workspace, session) => ({
+    effects: ({ command, outside_sandbox, run_in_background }, workspace, session) => ({
       command: {
         line: command,
         cwd: shells.folderOf(session, workspace),
         dialect: shells.dialect,
         leavesSandbox: outside_sandbox,
+        isBackground: run_in_background,
       },
     }),
 

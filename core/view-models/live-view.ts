@@ -50,16 +50,40 @@ export async function pageView<State extends object>(
   initial: State,
   fold: Fold<State>,
 ): Promise<View<State>> {
-  const { pages } = session.state;
-  const state = observable(initial);
-  const startOf = (page: number): number => pages[page]?.offset ?? Infinity;
+  const state = observable(structuredClone(initial));
+  const startOf = (page: number): number => session.state.pages[page]?.offset ?? Infinity;
 
   // A page that has not begun is empty until it does.
   const take = (event: LoggedEvent): void => {
     if (event.offset >= startOf(first) && event.offset < startOf(last + 1))
       runInAction(() => fold(state, event));
   };
-  const close = await session.log.follow(take, startOf(first), pages[last + 1]?.offset);
+  const follow = (): Promise<() => void> =>
+    session.log.follow(take, startOf(first), session.state.pages[last + 1]?.offset);
+  let following = follow();
+
+  // A rewind changes which of the old events count, so the view is folded afresh.
+  const unsubscribe = session.log.subscribe(({ type }) => {
+    if (type !== 'session.rewound' && type !== 'rewind.undone') return;
+
+    following = following.then((stop) => {
+      stop();
+      runInAction(() => Object.assign(state, structuredClone(initial)));
+      return follow().catch(() => () => {});
+    });
+  });
+  const close = (): void => {
+    unsubscribe();
+    following.then(
+      (stop) => stop(),
+      () => {},
+    );
+  };
+
+  await following.catch((error: unknown) => {
+    close();
+    throw error;
+  });
   return { state, close };
 }
 

@@ -1,6 +1,7 @@
 import { approvalStrings } from './approvals';
 import { contextStrings } from './context';
 import { guardStrings } from './guards';
+import { historyStrings } from './history';
 import { memoryStrings } from './memory';
 import { subagentStrings } from './subagents';
 import { desktopStrings } from './desktop';
@@ -29,6 +30,7 @@ export const strings = {
   ...permissionStrings,
   ...contextStrings,
   ...guardStrings,
+  ...historyStrings,
   ...memoryStrings,
   ...subagentStrings,
   ...tourStrings,

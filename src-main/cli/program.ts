@@ -8,6 +8,7 @@ import type { CheckOptions } from './check-permission';
 import { EXIT, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
+import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
 import { say } from './terminal';
 
@@ -72,6 +73,19 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--json', say('cli.help.json'))
     .action(async (options: { json?: boolean }) => {
       await (await import('./list-sessions')).listSessions(options);
+    });
+
+  program
+    .command('rewind')
+    .description(say('cli.help.rewind'))
+    .argument('<id>', say('cli.help.rewindId'))
+    .option('--to-turn <n>', say('cli.help.toTurn'), wholeNumber('--to-turn', 1, MAX_STEPS))
+    .option('--only <what>', say('cli.help.only'), oneOf('--only', ['files', 'conversation']))
+    .option('--overwrite', say('cli.help.overwrite'))
+    .addOption(new Option('--undo', say('cli.help.undo')).conflicts(['toTurn', 'only', 'overwrite']))
+    .option('-y, --yes', say('cli.help.rewindYes'))
+    .action(async (id: string, options: RewindOptions) => {
+      exitCode = await (await import('./rewind')).rewindSession(id, options);
     });
 
   program

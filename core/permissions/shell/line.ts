@@ -1,6 +1,10 @@
 import { phrase } from '../../../resources/translations';
+import { shortPath } from '../../files/real-path';
+import { isCovered } from '../../workspace/history/coverage';
+import { listTree, type Tree } from '../../workspace/history/list-tree';
 import type { CommandEffect, Touch } from '../effects';
 import type { Policy } from '../policy';
+import { isBuildOutput } from '../sensitive-paths';
 import { looksLikeForkBomb } from './hard-blocks';
 import { parseAroundHeredocs } from './heredocs';
 import { parseBash } from './parser';
@@ -19,10 +23,28 @@ const MAX_RULE_WORDS = 64;
 
 /** Everything that a command line would touch, part by part. It reads folders, and runs nothing. */
 export async function analyseLine(
-  { line, cwd, dialect, leavesSandbox }: CommandEffect,
+  { line, cwd, dialect, leavesSandbox, isBackground }: CommandEffect,
   policy: Policy,
 ): Promise<Touch[]> {
-  const analysis: Analysis = { policy, touches: [], downloads: 0, budget: BUDGET, walk, walkText };
+  const { workspace, home } = policy;
+  let tree: Promise<Tree> | undefined;
+  const isRestorable = async (path: string): Promise<boolean> =>
+    policy.keepsHistory &&
+    !isBackground &&
+    path !== workspace &&
+    isCovered(await (tree ??= listTree([workspace], home)), path, (lost) =>
+      isBuildOutput(shortPath(workspace, lost)),
+    );
+
+  const analysis: Analysis = {
+    policy,
+    touches: [],
+    downloads: 0,
+    budget: BUDGET,
+    isRestorable,
+    walk,
+    walkText,
+  };
   const scope: Scope = {
     analysis,
     folders: [cwd],

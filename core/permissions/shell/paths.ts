@@ -80,7 +80,10 @@ async function touchPlace(
     ...touch,
     ...common,
     isListing: use === 'list',
-    destroys: holdsData && (use === 'replace' || use === 'delete'),
+    destroys:
+      holdsData &&
+      (use === 'replace' || use === 'delete') &&
+      !(await scope.analysis.isRestorable(touch.target)),
     isTemporary: isNamedTemporary(place, word, scope) && /^(\/private)?\/tmp\//.test(touch.target),
   });
 

@@ -45,6 +45,8 @@ export interface Analysis {
   downloads: number;
   /** Goes down with each piece of work. At zero the rest of the line is unknown. */
   budget: number;
+  /** Whether file history would keep all that is at a real path. */
+  isRestorable(path: string): Promise<boolean>;
   /** Analyses statements, and says what they print where that is plain to see. */
   walk(node: Syntax, scope: Scope): Promise<Stream>;
   /** Analyses a script that a command is given as text. */

@@ -366,7 +366,10 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('in auto mode', () => {
   });
 
   test('an approved deletion still runs inside', async () => {
-    const { bash, asked, has } = await withUser(ALLOW, { mode: 'auto', files: { ...files, 'old.txt': 'a' } });
+    const { bash, asked, has } = await withUser(ALLOW, {
+      mode: 'auto',
+      files: { ...files, '.gitignore': 'old.txt', 'old.txt': 'a' },
+    });
 
     expect((await bash('rm old.txt; sh x.sh')).output).toContain('.env: Permission denied');
     expect(asked()).toMatchObject([{ reason: { key: 'reason.destroys' }, summary: [] }]);

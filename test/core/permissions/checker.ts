@@ -31,7 +31,15 @@ export function setUpChecker() {
   afterAll(scratch.remove);
 
   const lists = { allow: [], ask: [], deny: [], network: [], readable: [], gitHelpers: [] };
-  const base: Policy = { ...lists, mode: 'normal', isSandboxed: false, workspace: project, home, userHome };
+  const base: Policy = {
+    ...lists,
+    mode: 'normal',
+    isSandboxed: false,
+    keepsHistory: false,
+    workspace: project,
+    home,
+    userHome,
+  };
 
   const verdict = async (line: string, changes: Partial<Policy> = {}, effect = {}) => {
     const policy = { ...base, ...changes };

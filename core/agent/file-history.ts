@@ -1,0 +1,187 @@
+import { basename, dirname, join } from 'node:path';
+import { phrase } from '../../resources/translations';
+import { errorText } from '../errors/user-error';
+import { isInside, realLocation } from '../files/real-path';
+import type { Session } from '../session/session';
+import type { Baseline } from '../workspace/history/baseline';
+import { compare, type Snapshot } from '../workspace/history/compare';
+import { ContentStore } from '../workspace/history/content-store';
+import { inBatches, isSameVersion, type FileChange } from '../workspace/history/version';
+import { notify, perTurn, type Feature, type RunningCall, type Turn } from './feature';
+
+/** In a shorter command, it is unlikely that a person saves a file. */
+const CERTAIN_WITHIN_MS = 1000;
+
+const MAX_LEFT_OUT = 50;
+
+/** A call that is changing files now, and what others have changed meanwhile. */
+interface Watch {
+  session: Session;
+  workspace: string;
+  isOverlapped: boolean;
+  byOthers: Map<string, FileChange>;
+}
+
+/** Records the exact bytes before and after each call that can change files. */
+export class FileHistory implements Feature {
+  private readonly baselines = new Map<string, Promise<Baseline>>();
+  private readonly watches = new Set<Watch>();
+  private readonly stateIn = perTurn((turn) => ({
+    store: new ContentStore(turn.session.root.folder),
+    hasWarned: false,
+  }));
+
+  constructor(private readonly home: string) {}
+
+  /** The gate lets a deletion through because it can be undone, so a call whose snapshot fails must not run. */
+  async aroundEffects(turn: Turn, call: RunningCall): Promise<(() => Promise<void>) | undefined> {
+    if (!turn.config.fileHistory) return undefined;
+
+    const roots = await rootsOf(turn, call);
+    const watch: Watch = {
+      session: turn.session.root,
+      workspace: turn.workspace,
+      isOverlapped: false,
+      byOthers: new Map(),
+    };
+    const baseline = await this.baselineOf(turn.workspace);
+    const before = await baseline.snapshot(roots, turn.signal);
+
+    for (const other of this.neighboursOf(watch))
+      if (other.session !== watch.session) other.isOverlapped = watch.isOverlapped = true;
+    this.watches.add(watch);
+    const start = performance.now();
+
+    return async () => {
+      const isLong = performance.now() - start > CERTAIN_WITHIN_MS;
+      try {
+        const after = before.isTooLarge ? before : await baseline.snapshotAfter(before, roots);
+        await this.record(turn, call, {
+          baseline,
+          before,
+          after,
+          watch,
+          isDoubtful: isLong || watch.isOverlapped,
+        });
+      } catch (error) {
+        notify(turn, 'warning', phrase('history.failed', { detail: errorText(error) }));
+      } finally {
+        this.watches.delete(watch);
+      }
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.baselines.values()].map(async (baseline) => (await baseline).close()));
+    this.baselines.clear();
+  }
+
+  private baselineOf(workspace: string): Promise<Baseline> {
+    const opening =
+      this.baselines.get(workspace) ??
+      import('../workspace/history/baseline').then(({ Baseline }) => Baseline.open(this.home, workspace));
+    this.baselines.set(workspace, opening);
+    opening.catch(() => this.baselines.delete(workspace));
+    return opening;
+  }
+
+  private neighboursOf(watch: Watch): Watch[] {
+    const overlaps = ({ workspace }: Watch): boolean =>
+      isInside(workspace, watch.workspace) || isInside(watch.workspace, workspace);
+    return [...this.watches].filter((other) => other !== watch && overlaps(other));
+  }
+
+  private async record(turn: Turn, call: RunningCall, seen: Observation): Promise<void> {
+    const { baseline, before, after, watch, isDoubtful } = seen;
+    const state = this.stateIn(turn);
+    const isOpenEnded = isOpenEndedCall(call);
+    const named = call.touches.filter(({ kind }) => kind === 'write').map(({ target }) => target);
+
+    const { changes: found, leftOut } = compare(before, after, named);
+    const changes: FileChange[] = [];
+
+    for (const change of found) {
+      const { path } = change;
+      const other = watch.byOthers.get(path);
+      if (other && isSameVersion(other.after, change.after)) continue;
+
+      if (!(await keepContents(change, baseline, state.store))) leftOut.push(path);
+      const isNamed = named.some((each) => isInside(each, path) || isInside(path, each));
+      changes.push({ ...change, isUncertain: (isOpenEnded && isDoubtful && !isNamed) || undefined });
+      if (!change.after) baseline.forget(path);
+    }
+
+    for (const other of this.neighboursOf(watch)) {
+      const ours = changes.filter(({ isUncertain }) => !isUncertain || other.session === watch.session);
+      for (const change of ours) other.byOthers.set(change.path, change);
+    }
+    if (after.isTooLarge && isOpenEnded && !state.hasWarned) {
+      notify(turn, 'warning', phrase('history.folderTooLarge'));
+      state.hasWarned = true;
+    }
+    logChanges(turn, call, changes, leftOut);
+  }
+}
+
+/** A subagent's changes are its parent's, to review and to rewind. */
+function logChanges(
+  { session, delegation }: Turn,
+  call: RunningCall,
+  changes: FileChange[],
+  leftOut: string[],
+): void {
+  const { step, call: id } = call.ids;
+  const by = delegation ? { ...delegation.ids, agent: { session: session.id, step, call: id } } : call.ids;
+  const beyond = isOpenEndedCall(call) ? call.card.subject || call.card.tool : undefined;
+  const extras = { leftOut: leftOut.length > 0 ? leftOut.slice(0, MAX_LEFT_OUT) : undefined, beyond };
+
+  const [first = [], ...rest] = inBatches(changes);
+  if (first.length > 0 || extras.leftOut || beyond)
+    session.root.log.append({ type: 'files.changed', by, changes: first, ...extras });
+  for (const batch of rest) session.root.log.append({ type: 'files.changed', by, changes: batch });
+}
+
+interface Observation {
+  baseline: Baseline;
+  before: Snapshot;
+  after: Snapshot;
+  watch: Watch;
+  /** Whether somebody else had the chance to change files meanwhile. */
+  isDoubtful: boolean;
+}
+
+/** A command, or a tool that declares nothing, can change any file. */
+function isOpenEndedCall({ effects }: RunningCall): boolean {
+  return effects === undefined || effects.command !== undefined;
+}
+
+/** The paths to watch: the whole workspace, or what the call names and the folders that it may make on the way. */
+async function rootsOf({ workspace }: Turn, call: RunningCall): Promise<string[]> {
+  if (isOpenEndedCall(call)) return [workspace];
+
+  const { versionAt } = await import('../workspace/history/restore');
+  const { writes = [], removes = [] } = call.effects ?? {};
+  const firstNew = async (path: string): Promise<string> =>
+    (await versionAt(dirname(path)))?.version === null ? firstNew(dirname(path)) : path;
+
+  return Promise.all([
+    ...removes.map(async (path) => join(await realLocation(dirname(path)), basename(path))),
+    ...writes.map(async (path) => firstNew(await realLocation(path))),
+  ]);
+}
+
+/** Copies both sides from the folder's copy to the session's own store, and says whether both were there. */
+async function keepContents(
+  { before, after }: FileChange,
+  baseline: Baseline,
+  store: ContentStore,
+): Promise<boolean> {
+  let isWhole = true;
+
+  for (const hash of [before?.hash, after?.hash]) {
+    const bytes = hash ? baseline.contentOf(hash) : undefined;
+    if (hash && bytes) await store.put(hash, bytes);
+    else isWhole &&= !hash;
+  }
+  return isWhole;
+}

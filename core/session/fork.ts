@@ -1,0 +1,43 @@
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { unlessMissing } from '../errors/user-error';
+import type { LoggedEvent } from './events';
+import { encodeEvent } from './log-format';
+import type { Session } from './session';
+import type { SessionStore } from './session-store';
+
+/** The files, the queue, the grants and the bill stay with the session that they belong to. */
+const NOT_COPIED = /^(files|queue|grants|rewind|aside|agent)\.|^session\.rewound$/;
+
+/** A new session that has this one's conversation up to an event. Events keep their numbers, which compactions name. */
+export async function forkSession(
+  sessions: SessionStore,
+  source: Session,
+  before: number,
+  title: string,
+): Promise<Session> {
+  const lines: string[] = [];
+
+  const copy = (logged: LoggedEvent): void => {
+    if (logged.seq >= before || NOT_COPIED.test(logged.type)) return;
+
+    const { seq, time, offset: _offset, ...event } = logged;
+    if (event.type === 'call.answered') event.grants = undefined;
+    if (event.type === 'step.replied' && event.cost !== undefined)
+      Object.assign(event, { cost: 0, saved: undefined });
+    lines.push(encodeEvent(event, seq, time));
+  };
+  (await source.log.follow(copy))();
+
+  const { workspace, mode, model, effort } = source.state;
+  lines.push(
+    encodeEvent({ type: 'session.changed', title, workspace, mode, model, effort }, before, Date.now()),
+  );
+
+  const fork = await sessions.createFrom(lines.join(''));
+  for (const name of ['images', 'workspace'])
+    await unlessMissing(
+      cp(join(source.folder, name), join(fork.folder, name), { recursive: true, verbatimSymlinks: true }),
+    );
+  return fork;
+}
