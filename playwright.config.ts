@@ -3,8 +3,8 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'test/e2e',
   testMatch: process.env.CAIRN_SCREENSHOTS ? 'screenshots.ts' : '*.spec.ts',
-  // Native dialogs are answered through one display's pointer and keyboard.
-  workers: 1,
+  // Each has a display of its own, for native dialogs.
+  workers: 2,
   forbidOnly: true,
   timeout: 90_000,
   expect: { timeout: 15_000 },

@@ -1,7 +1,7 @@
 import { autorun, runInAction } from 'mobx';
 import type { Notice } from '../../core/view-models/types';
 import { isNarrow } from './appearance';
-import { setDraft, ui, updateUi, type Panel, type Toast } from './client-state';
+import { setDraft, ui, updateUi, type CallAddress, type Panel, type Toast } from './client-state';
 import { engine } from './connection';
 import { language, say, t } from './language';
 import { problemOf } from './use-action';
@@ -76,6 +76,16 @@ export function togglePanel(panel: Panel): void {
     if (isNarrow.get()) ui.overlay = ui.overlay === panel ? null : panel;
     else ui.panels[panel].isOpen = !ui.panels[panel].isOpen;
   });
+}
+
+export function showInspector(inspectorTab: typeof ui.inspectorTab): void {
+  if (!isPanelOpen('inspector')) togglePanel('inspector');
+  updateUi({ inspectorTab });
+}
+
+export function revealCall(revealed: CallAddress): void {
+  showInspector('trajectory');
+  updateUi({ revealed });
 }
 
 /** Obeys the host's menu and notifications, and tells it which session is on screen. */

@@ -33,7 +33,17 @@ interface Remembered {
   panels: Record<Panel, { isOpen: boolean; width: number }>;
 }
 
+/** A call of the open session, and the subagent's own call under it if there is one. */
+export interface CallAddress {
+  step: number;
+  call: string;
+  agent?: { session: string; step: number; call: string };
+}
+
 interface Passing {
+  inspectorTab: 'trajectory' | 'changes';
+  /** A call that the trajectory is to scroll to and select. It clears this once it has. */
+  revealed: CallAddress | null;
   settingsTab: SettingsTab | null;
   isChoosingFolder: boolean;
   /** The panel that covers the chat in a narrow window. */
@@ -62,6 +72,8 @@ const DEFAULTS: Remembered = {
 export const ui = observable<Remembered & Passing>({
   ...DEFAULTS,
   ...load(),
+  inspectorTab: 'trajectory',
+  revealed: null,
   settingsTab: null,
   isChoosingFolder: false,
   overlay: null,
