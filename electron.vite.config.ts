@@ -32,6 +32,7 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [react(), allowHotReload],
+    worker: { format: 'es' },
     build: {
       target: 'chrome114',
       minify: true,

@@ -1,14 +1,7 @@
 import './markdown.css';
-import MarkdownIt, { type Env } from 'markdown-it';
-import { createElement, Fragment, memo, useMemo, type ReactElement, type ReactNode } from 'react';
+import { createElement, Fragment, memo, useState, type ReactElement, type ReactNode } from 'react';
 import { CodeBlock } from '../code/code-block';
-
-const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
-
-// Otherwise `main.py` and `README.md` would become links to other people's domains.
-parser.linkify.set({ fuzzyLink: false });
-
-type Token = ReturnType<typeof parser.parse>[number];
+import { splitBlocks, splitGrown, type Token, type TopBlock } from './markdown-blocks';
 
 const OPENABLE = /^(https?|mailto):/i;
 
@@ -17,43 +10,29 @@ const OPENABLE = /^(https?|mailto):/i;
  * image is a link, so nothing is fetched without a click.
  */
 export function Markdown({ text, isGrowing = false }: { text: string; isGrowing?: boolean }): ReactElement {
-  const blocks = useMemo(() => splitBlocks(text), [text]);
+  const [parsed, setParsed] = useState(() => ({ text, isGrowing, blocks: splitBlocks(text) }));
+  const { blocks } = parsed;
+
+  if (parsed.text !== text || parsed.isGrowing !== isGrowing)
+    setParsed({ text, isGrowing, blocks: isGrowing ? splitGrown(parsed, text) : splitBlocks(text) });
 
   return (
     <div className="markdown">
       {blocks.map((block, index) => (
-        <Block key={index} {...block} isGrowing={isGrowing && index === blocks.length - 1} />
+        <Block
+          key={index}
+          source={block.source}
+          tokens={block.tokens}
+          isGrowing={isGrowing && index === blocks.length - 1}
+        />
       ))}
     </div>
   );
 }
 
-interface TopBlock {
-  source: string;
-  tokens: Token[];
-}
-
-function splitBlocks(text: string): TopBlock[] {
-  const lines = text.split(/\r\n?|\n/);
-  const env: Env = {};
-  const tokens = parser.parse(text, env);
-  const blocks: TopBlock[] = [];
-
-  // A link's definition can arrive after the block that uses it.
-  const references = JSON.stringify(env.references ?? '');
-
-  for (const token of tokens) {
-    if (token.level === 0 && token.nesting !== -1) {
-      blocks.push({ source: references + lines.slice(...(token.map ?? [])).join('\n'), tokens: [] });
-    }
-    blocks.at(-1)?.tokens.push(token);
-  }
-  return blocks;
-}
-
 /** While a reply streams, only its last block changes, and only that one is drawn again. */
 const Block = memo(
-  function Block({ tokens, isGrowing }: TopBlock & { isGrowing: boolean }): ReactElement {
+  function Block({ tokens, isGrowing }: Omit<TopBlock, 'offset'> & { isGrowing: boolean }): ReactElement {
     return createElement(Fragment, null, ...toNodes(tokens, isGrowing));
   },
   (before, after) => before.source === after.source && before.isGrowing === after.isGrowing,

@@ -1,23 +1,19 @@
 import './code.css';
 import { useEffect, useState, type CSSProperties, type ReactNode } from 'react';
-import type { ThemedToken } from 'shiki/core';
+import { colour, type Coloured } from './highlight-queue';
 
-/** Highlighting runs on the UI's thread, so past this size code stays plain. */
+/** Past this size, drawing the colours would take longer than a frame or two, and code stays plain. */
 const MAX_LENGTH = 20_000;
 
 /** The lines of some code: plain at once, and coloured as soon as the highlighter has loaded. */
 export function useHighlight(code: string, language: string): ReactNode[] {
-  const [result, setResult] = useState<{ code: string; lines?: ThemedToken[][] }>();
+  const [result, setResult] = useState<{ code: string; lines: Coloured }>();
 
   useEffect(() => {
     if (!language || code.length > MAX_LENGTH) return undefined;
 
     let isCurrent = true;
-    import('./highlighter')
-      .then(({ highlight }) => (isCurrent ? highlight(code, language) : undefined))
-      .then((lines) => isCurrent && setResult({ code, lines }))
-      // Code that cannot be coloured is still shown.
-      .catch(() => {});
+    void colour(code, language, () => isCurrent).then((lines) => isCurrent && setResult({ code, lines }));
 
     return () => {
       isCurrent = false;
