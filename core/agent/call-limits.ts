@@ -43,6 +43,7 @@ export function confineBy(
         sessionId: turn.session.root.id,
         workspace: policy.workspace,
         home: policy.home,
+        readable: policy.readable,
         isHidden: (target) => isGuarded(policy, { kind: 'read', target }),
         isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
         allowsHost: hosts.open(turn, call, over.signal),

@@ -24,9 +24,10 @@ import { hideKeys } from '../model/providers';
 import { applyCompaction, type Compaction, type Entry } from '../session/compaction';
 import { withMessages } from '../session/conversation';
 import type { ContextUse, EventOf, TurnEnd } from '../session/events';
+import type { Session } from '../session/session';
 import { clip } from '../workspace/bounded-text';
 import { notify, perTurn, type Feature, type Turn } from './feature';
-import { requestOf } from './prompt';
+import { refitPrompt, requestOf } from './prompt';
 import type { Router } from './router';
 import { summarise } from './summariser';
 
@@ -41,6 +42,9 @@ const GUESSED_WINDOW = 0.9;
 
 /** The messages get at least this share of the window, however large the fixed prompt is. */
 const MIN_ROOM = 0.15;
+
+/** A prompt that takes more of the window than this is written again. */
+const MAX_PROMPT_SHARE = 0.6;
 
 type Outcome = Pick<EventOf<'context.compacted'>, 'method' | 'summary'> & { plan: Compaction };
 
@@ -59,12 +63,17 @@ export class Compactor implements Feature {
 
   private readonly failuresIn = perTurn(() => ({ count: 0 }));
 
+  /** The window for which each session's prompt was last tried again. */
+  private readonly refittedFor = new WeakMap<Session, number>();
+
   constructor(
     private readonly router: Router,
     private readonly features: () => Feature[],
   ) {}
 
   async beforeRequest(turn: Turn): Promise<void> {
+    await this.refit(turn);
+
     const { window, config, conversation, session } = turn;
     const tokens = totalOf(measureContext(conversation, window));
 
@@ -92,7 +101,10 @@ export class Compactor implements Feature {
 
     const known = turn.window;
     turn.window = Math.min(window, known ?? Infinity);
-    const hasCompacted = await this.compact(turn, { cause: 'overflow' });
+    const hasRefitted = await this.refit(turn);
+    const isEnough =
+      hasRefitted && totalOf(measureContext(turn.conversation, undefined)) < turn.window * WARN_AT;
+    const hasCompacted = isEnough || (await this.compact(turn, { cause: 'overflow' })) || hasRefitted;
 
     // A guess that made no room would only shrink every later step.
     if (model && (isBelievable || hasCompacted) && window < (known ?? Infinity))
@@ -110,6 +122,17 @@ export class Compactor implements Feature {
     if (!(await this.compact(turn, { cause: 'asked', focus, maxTail: 0 })))
       notify(turn, 'warning', phrase('notice.nothingToCompact'));
     return { outcome: 'answered' };
+  }
+
+  private async refit(turn: Turn): Promise<boolean> {
+    const { window, session, conversation } = turn;
+    if (!window || this.refittedFor.get(session) === window) return false;
+
+    const { system, tools } = measureContext(conversation, window);
+    if (system + tools <= window * MAX_PROMPT_SHARE) return false;
+
+    this.refittedFor.set(session, window);
+    return refitPrompt(turn, this.features());
   }
 
   /** Says whether it has made room. */

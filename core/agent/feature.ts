@@ -62,7 +62,7 @@ export interface Feature {
   /** By name, what a message such as `/compact the tests` does. It has a turn to itself, with no model. */
   commands?: Record<string, (turn: Turn, argument: string) => Promise<TurnEnd>>;
 
-  /** Parts of the system prompt. They are asked for once, and recorded for the session's whole life. */
+  /** Parts of the system prompt. They are recorded, and asked for again only if the window proves too small for them. */
   promptSections?(turn: Turn): Promise<string[]> | string[];
   /** Facts that can change, by topic. The prompt has them as they first were; changes are appended. */
   notes?(turn: Turn): Promise<Record<string, string>> | Record<string, string>;

@@ -14,7 +14,7 @@ const MAX_QUEUED = 20;
  */
 export class MessageQueue {
   /** The sessions whose queue is to move on as soon as they are free. */
-  private readonly due = new Map<string, Session>();
+  private readonly due = new WeakSet<Session>();
 
   constructor(
     private readonly turns: TurnRunner,
@@ -22,7 +22,8 @@ export class MessageQueue {
   ) {
     turns.on('ended', (session, { outcome }) => {
       // After a stop or a failure, the user decides what comes next.
-      if (outcome === 'answered' && this.due.has(session.id)) void this.advance(session);
+      if (outcome !== 'answered') this.due.delete(session);
+      else if (this.due.has(session)) void this.advance(session);
     });
   }
 
@@ -41,7 +42,7 @@ export class MessageQueue {
     await session.record({ type: 'queue.put', message });
 
     // The turn may have ended while this was on its way.
-    this.due.set(session.id, session);
+    this.due.add(session);
     if (!this.turns.isRunning(session.id) && session.lastEnd?.outcome === 'answered')
       await this.advance(session);
   }
@@ -50,13 +51,13 @@ export class MessageQueue {
     const masked = await this.masked(text);
     await this.change(session, id, (message) => {
       checkMessage(text, message.images?.length ?? 0);
-      return { ...message, text: masked };
+      return { ...message, text: masked, steers: message.steers && !isCommand(masked) };
     });
   }
 
   /** During a turn it steers, and otherwise it starts one. */
   async sendNow(session: Session, id: string): Promise<void> {
-    this.due.set(session.id, session);
+    this.due.add(session);
     if (this.turns.isRunning(session.id))
       await this.change(session, id, (message) => ({ ...message, steers: !isCommand(message.text) }));
     else await this.turns.startQueued(session, find(session, id));
@@ -80,7 +81,7 @@ export class MessageQueue {
 
   private async advance(session: Session): Promise<void> {
     const [next] = session.state.queue;
-    if (!next) return void this.due.delete(session.id);
+    if (!next) return void this.due.delete(session);
 
     // A message that cannot start stays in the queue, and sending it by hand says why.
     await this.turns.startQueued(session, next).catch(() => {});
@@ -100,5 +101,5 @@ function find({ state }: Session, id: string): QueuedMessage {
 
 /** A command needs a turn of its own. */
 function isCommand(text: string): boolean {
-  return /^\/[\w:-]+(\s|$)/.test(text);
+  return /^\s*\/[\w:-]+(\s|$)/.test(text);
 }

@@ -1,12 +1,17 @@
+import { phrase } from '../../resources/translations';
 import { sizeOf } from '../context/compaction-plan';
 import { roomForReply, totalOf } from '../context/token-budget';
+import { estimateText } from '../model/estimate';
 import { makerOf, type Model, type ModelRequest } from '../model/protocol';
 import { hideKeys } from '../model/providers';
 import type { ContextUse } from '../session/events';
 import type { ToolRegistry } from '../tools/registry';
-import type { Feature, Turn } from './feature';
+import { notify, type Feature, type Turn } from './feature';
 
 const SMALL_REQUEST_TOKENS = 4000;
+
+/** A new prompt is worth the provider's cache only if it is at most this much of the old. */
+const REFITTED_SHARE = 0.8;
 
 /**
  * Records the system prompt and the tool list before a session's first step. After that they never
@@ -14,12 +19,10 @@ const SMALL_REQUEST_TOKENS = 4000;
  */
 export async function preparePrompt(turn: Turn, features: Feature[], tools: ToolRegistry): Promise<void> {
   const { session, conversation } = turn;
-  const notes: Record<string, string> = {};
-  for (const feature of features) Object.assign(notes, await feature.notes?.(turn));
+  const notes = await notesOf(turn, features);
 
   if (!conversation.prompt) {
-    const sections = await Promise.all(features.map(async (feature) => feature.promptSections?.(turn) ?? []));
-    const system = hideKeys([...sections.flat(), Object.values(notes).join('\n')].join('\n\n'), turn.keys);
+    const system = await systemOf(turn, features, notes);
     session.log.append({ type: 'session.prompt', system, tools: tools.listed(), notes });
   }
 
@@ -27,6 +30,34 @@ export async function preparePrompt(turn: Turn, features: Feature[], tools: Tool
     if (conversation.notes[topic] !== text)
       session.log.append({ type: 'context.note', turn: turn.number, topic, text });
   }
+}
+
+/**
+ * A prompt that was written for a larger or an unknown window can crowd out the work, and no compaction
+ * of the messages helps. This writes it again for the present window, and says whether that made room.
+ */
+export async function refitPrompt(turn: Turn, features: Feature[]): Promise<boolean> {
+  const { prompt } = turn.conversation;
+  if (!prompt) return false;
+
+  const notes = await notesOf(turn, features);
+  const system = await systemOf(turn, features, notes);
+  if (estimateText(system) > estimateText(prompt.system) * REFITTED_SHARE) return false;
+
+  turn.session.log.append({ type: 'session.prompt', system, tools: prompt.tools, notes });
+  notify(turn, 'info', phrase('notice.promptRefitted'));
+  return true;
+}
+
+async function notesOf(turn: Turn, features: Feature[]): Promise<Record<string, string>> {
+  const notes: Record<string, string> = {};
+  for (const feature of features) Object.assign(notes, await feature.notes?.(turn));
+  return notes;
+}
+
+async function systemOf(turn: Turn, features: Feature[], notes: Record<string, string>): Promise<string> {
+  const sections = await Promise.all(features.map(async (feature) => feature.promptSections?.(turn) ?? []));
+  return hideKeys([...sections.flat(), Object.values(notes).join('\n')].join('\n\n'), turn.keys);
 }
 
 /** The next request, as the log now stands. */
@@ -39,15 +70,20 @@ export function requestOf({ conversation, config, session }: Turn, use?: Context
   return { system, tools, messages, effort, maxOutputTokens: config.maxOutputTokens, room, forbidsCalls };
 }
 
-/** The smaller of what is said of a model and what this session has found out. */
+/** The smaller of what is said of a model and what this session, or a subagent's parent, has found out. */
 export async function windowOf(
-  { conversation, session }: Turn,
+  { conversation, session, delegation }: Turn,
   model: Model,
   from?: 'catalog too',
 ): Promise<number | undefined> {
   // Loading the catalog would delay a session's first request, which fits any window that it lists.
   const isQuick = !from && session.state.step === 0 && sizeOf(conversation.messages) < SMALL_REQUEST_TOKENS;
-  const known = [await model.contextWindow?.(isQuick), conversation.windows[makerOf(model.identity)]];
+  const maker = makerOf(model.identity);
+  const known = [
+    await model.contextWindow?.(isQuick),
+    conversation.windows[maker],
+    delegation?.parent.conversation.windows[maker],
+  ];
 
   const window = Math.min(...known.map((each) => each ?? Infinity));
   return window === Infinity ? undefined : window;

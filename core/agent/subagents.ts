@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
+import { nameIndex } from '../context/name-index';
 import type { Session } from '../session/session';
 import { defineTool, ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
 import { clip } from '../workspace/bounded-text';
@@ -59,7 +60,9 @@ export class Subagents implements Feature {
     const { types } = await this.stateOf(turn).catalog;
     const own = [...types.values()].filter((type) => !BUILT_IN_TYPES.includes(type));
     if (own.length === 0 && !turn.conversation.notes.agents) return {};
-    return { agents: `More values of subagent_type for the agent tool: ${listOf(own) || 'none'}.` };
+    return {
+      agents: `More values of subagent_type for the agent tool:\n${nameIndex(own, turn.window) || 'none'}`,
+    };
   }
 
   /** A broken file is reported once in a session, and not at each of its turns. */

@@ -84,8 +84,9 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
 
   switch (event.type) {
     case 'session.prompt':
+      if (conversation.prompt) replace(messages.map(disowned));
       conversation.prompt = { system: event.system, tools: event.tools, notes: event.notes };
-      conversation.notes = { ...event.notes };
+      Object.assign(conversation.notes, event.notes);
       break;
     case 'turn.started':
       if (event.isCommand) break;

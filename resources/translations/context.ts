@@ -4,6 +4,10 @@ export const contextStrings = {
     '上下文已使用 {percent}%。Cairn 会在必要时自动腾出空间，也可以现在输入 /compact。',
   ],
   'notice.nothingToCompact': ['The conversation is too short to compact.', '对话太短，无需压缩。'],
+  'notice.promptRefitted': [
+    'The system prompt was shortened to fit the model’s window.',
+    '已缩短系统提示词，以适应模型的上下文窗口。',
+  ],
   'notice.noSummary': ['No summary could be had: {detail}', '无法生成摘要：{detail}'],
   'notice.toolRetried': ['Trying {tool} again after {code}', '{tool} 遇到 {code}，正在重试'],
   'aside.summary': ['Summary', '摘要'],

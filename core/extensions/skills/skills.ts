@@ -2,20 +2,14 @@ import { z } from 'zod';
 import { phrase } from '../../../resources/translations';
 import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
 import { placesIn } from '../../agent/instructions';
-import { bytesWithin } from '../../context/token-budget';
+import { nameIndex } from '../../context/name-index';
 import { isInside } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
 import type { PolicySources } from '../../permissions/folder-policy';
 import type { Session } from '../../session/session';
 import { defineTool, ToolError, type ToolResult } from '../../tools/tool';
-import { clip, clipBytes } from '../../workspace/bounded-text';
+import { clip } from '../../workspace/bounded-text';
 import { discoverSkills, type Skill } from './discovery';
-
-const INDEX_SHARE = 0.04;
-const MAX_INDEX_BYTES = 12_000;
-
-/** Less of a description than this says nothing. */
-const MIN_DESCRIPTION_BYTES = 30;
 
 const HOW_TO_USE =
   'Skills. When one fits the task, first load it: use_tool with name "use_skill" and arguments {"name": SKILL}.';
@@ -45,13 +39,6 @@ export class Skills implements Feature {
     return found;
   });
 
-  private readonly indexIn = perTurn(async (turn) =>
-    hideKeys(
-      indexOf(await this.foundIn(turn), bytesWithin(turn.window, INDEX_SHARE, MAX_INDEX_BYTES)),
-      turn.keys,
-    ),
-  );
-
   constructor(private readonly sources: PolicySources) {}
 
   /** The folders whose files are read without asking. One that holds Cairn's own home is not among them. */
@@ -64,8 +51,10 @@ export class Skills implements Feature {
     // A subagent may have been given no way to load one.
     if (!turn.tools.unlisted().some((tool) => this.tools.includes(tool))) return {};
 
-    const isWorthSaying = (await this.foundIn(turn)).length > 0 || 'skills' in turn.conversation.notes;
-    return isWorthSaying ? { skills: await this.indexIn(turn) } : {};
+    const skills = await this.foundIn(turn);
+    if (skills.length > 0)
+      return { skills: hideKeys(`${HOW_TO_USE}\n${nameIndex(skills, turn.window)}`, turn.keys) };
+    return 'skills' in turn.conversation.notes ? { skills: 'There are no skills now.' } : {};
   }
 
   private async find(turn: Turn): Promise<Skill[]> {
@@ -89,18 +78,4 @@ function handOver(name: string, skills: Skill[]): ToolResult {
     output: `Skill ${skill.name}. Follow it. Its files are in ${skill.folder}.\n\n${text}`,
     isKept: true,
   };
-}
-
-/** With little room the descriptions get shorter, then go, and at last the names are cut. */
-function indexOf(skills: Skill[], bytes: number): string {
-  if (skills.length === 0) return 'There are no skills now.';
-
-  const listWith = (room: number): string =>
-    skills.map(({ name, description }) => `- ${name}: ${clipBytes(description, room)}`).join('\n');
-
-  for (let room = bytes; room >= MIN_DESCRIPTION_BYTES; room = Math.floor(room * 0.8)) {
-    const list = listWith(room);
-    if (Buffer.byteLength(list) <= bytes) return `${HOW_TO_USE}\n${list}`;
-  }
-  return `${HOW_TO_USE}\n${clipBytes(skills.map(({ name }) => name).join(', '), bytes)}`;
 }

@@ -84,6 +84,7 @@ async function survey(
       ...committed.filter((path) => confinement.isProtected(path)),
     ]),
     rulesFor('hide', [...secrets, ...logins]),
+    openingsInHome(confinement),
   ]);
 
   // A link with a secret's name must not be able to hide the workspace, or the whole system.
@@ -96,6 +97,24 @@ async function survey(
     excludes,
     tidy: () => setAsideIntruders().finally(drop),
   };
+}
+
+/** Cairn's home is hidden as a whole, so what may be read in it is opened again, without its secrets. */
+async function openingsInHome(confinement: Confinement): Promise<Rule[]> {
+  const { home, workspace, readable = [] } = confinement;
+  const folders = readable.filter((folder) => isInside(home, folder) && !isInside(workspace, folder));
+  const opened = await rulesFor('read', folders);
+
+  const scans = await Promise.all(
+    opened.map(({ path }) => scanWorkspace({ ...confinement, workspace: path })),
+  );
+  return [
+    ...opened,
+    ...(await rulesFor(
+      'hide',
+      scans.flatMap(({ hidden }) => hidden),
+    )),
+  ];
 }
 
 /** Renaming one of these would take a secret to where the next launch does not look for it. */

@@ -17,8 +17,10 @@ export interface Confinement {
   /** Commands of one session share a loopback network, so that one can reach a server that another started. */
   sessionId: string;
   workspace: string;
-  /** Cairn's home. It is unreadable, except for the workspace and the folders that a launch names. */
+  /** Cairn's home. It is unreadable, except for the workspace and the folders named here or by a launch. */
   home: string;
+  /** Folders that the policy lets the session read, such as a skill's. Secrets in them stay hidden. */
+  readable?: string[];
   /** Whether the policy keeps a file or folder from being read unasked: a secret, or one that a rule names. */
   isHidden(path: string): boolean;
   /** Whether it keeps one from being written unasked, although it is in the workspace: agent configuration, or one that a rule names. */

@@ -1,11 +1,13 @@
+import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { planDrop, planTrim, planWith } from '../../../core/context/compaction-plan';
 import { applyCompaction } from '../../../core/session/compaction';
 import { emptyConversation } from '../../../core/session/conversation';
-import { eventually, openWindow, runTurn, startEngine, testTool } from '../../support/engine';
+import { eventually, openWindow, readEvents, runTurn, startEngine, testTool } from '../../support/engine';
 import { PROTOCOLS } from '../../support/model-server';
 import { strictWindow } from '../../support/strict-window';
+import { callAgent, childLogsOf } from '../../support/subagents';
 
 const REQUEST = 'Please read every part, and report the TOTAL in euros.';
 
@@ -366,4 +368,51 @@ test('no plan parts a call from its result, or loses the current request', () =>
     }),
     { seed: 5, numRuns: 500 },
   );
+});
+
+describe('a prompt that is large for the window', () => {
+  const many = (path: (index: number) => string) =>
+    Object.fromEntries(
+      Array.from({ length: 100 }, (_, index) => [
+        path(index),
+        `---\ndescription: ${'Use this one for a certain kind of work. '.repeat(5)}\n---\nWork.`,
+      ]),
+    );
+  const files = {
+    'AGENTS.md': 'Always be careful with things.\n'.repeat(1000),
+    ...many((index) => `.claude/agents/agent-${index}.md`),
+    ...many((index) => `.claude/skills/skill-${index}/SKILL.md`),
+  };
+
+  test.each([
+    ['fits one that is known', true, 0],
+    ['is written again, once, when an overflow reveals it', false, 1],
+  ])('%s', async (_, isKnown, refusals) => {
+    const { ask, refused, lastSent, events } = await task({ window: 8192, steps: 8, isKnown, files });
+
+    expect(await ask(REQUEST)).toEqual({ outcome: 'answered' });
+    expect(refused).toHaveLength(refusals);
+    expect(events('session.prompt')).toHaveLength(1 + refusals);
+    for (const text of [REQUEST, 'Always be careful', 'agent-1', 'skill-1'])
+      expect(lastSent()).toContain(text);
+  });
+});
+
+test('a subagent starts with the window that its parent has learnt', async () => {
+  const message = "This model's maximum context length is 6000 tokens.";
+  const { ask, session } = await startEngine({
+    replies: [
+      { text: 'Noted.' },
+      { status: 400, body: { error: { code: 'context_length_exceeded', message } } },
+      { text: 'Notes: a long text was given.' },
+      { calls: [callAgent('Look')] },
+      { text: 'Nothing there.' },
+      { text: 'Nothing was found.' },
+    ],
+  });
+  await ask(filler(1, 20_000));
+  expect(await ask(REQUEST)).toEqual({ outcome: 'answered' });
+
+  const [log] = childLogsOf(dirname(session.log.path));
+  expect(readEvents(log).find(({ type }) => type === 'step.started').context.window).toBe(6000);
 });

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { eventually, latch, openWindow, refusalOf, startEngine, until } from '../../support/engine';
 
@@ -119,4 +120,29 @@ test('a command cannot steer, and the queue has a limit', async () => {
 
   expect(session.state.queue[0].steers).toBe(false);
   expect((await refusalOf(send('queue.add', { text: 'More' }))).key).toBe('error.queueFull');
+});
+
+test('a queue that was stopped still waits after a later turn', async () => {
+  const { send, session, engine, ask } = await duringTurn({ text: 'One.' });
+  await send('queue.add', { text: 'Second' });
+  await engine.turns.stop(session);
+
+  const ended = once(engine.turns, 'ended');
+  await ask('/compact');
+  await ended;
+  expect(engine.turns.isRunning(session.id)).toBe(false);
+  expect(session.state.queue).toMatchObject([{ text: 'Second' }]);
+});
+
+test('a steering message that is edited into a command gets a turn of its own', async () => {
+  const { send, session, release, idle, events, server } = await duringTurn({ text: 'One.' });
+  await send('queue.add', { text: 'Second' });
+  const message = session.state.queue[0].id;
+  await send('queue.send', { message });
+  await send('queue.edit', { message, text: ' /compact' });
+
+  release();
+  await idle(2);
+  expect(events('turn.started').at(-1).isCommand).toBe(true);
+  expect(server.requests).toHaveLength(1);
 });

@@ -331,5 +331,5 @@ test('a broken agent file is named once, and the others are offered', async () =
   expect(events('turn.notice')).toMatchObject([
     { level: 'warning', message: { values: { path: expect.stringContaining('bad.md') } } },
   ]);
-  expect(requestsOf('Go')[0].body.messages[0].content).toContain('good (Mine)');
+  expect(requestsOf('Go')[0].body.messages[0].content).toContain('- good: Mine');
 });

@@ -1,7 +1,8 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine';
+import { missingPrograms } from '../../support/programs';
 import { writeFiles } from '../../support/scratch';
 
 const skill = (name: string, description: string, more = '') =>
@@ -100,3 +101,25 @@ test('with a small window the index is shorter, and still names every skill', as
   expect(index.match(/skill-\d+/g)).toHaveLength(40);
   expect(index.length).toBeLessThan(1100);
 });
+
+test.skipIf(missingPrograms('bwrap', 'socat'))(
+  "a script of a skill in Cairn's home runs in the sandbox, which still hides secrets and the rest of the home",
+  async () => {
+    const { call, home } = await startEngine({
+      mode: 'auto',
+      files: {
+        '../home/skills/tidy/SKILL.md': skill('tidy', 'tidying'),
+        '../home/skills/tidy/.env': 'LEAKED',
+        '../home/notes.txt': 'LEAKED',
+        '../home/skills/tidy/scripts/run.sh':
+          '#!/bin/sh\ncd "$(dirname "$0")/.."\ncat .env ../../notes.txt\ntouch made || echo tidied',
+      },
+    });
+    const script = join(home, 'skills/tidy/scripts/run.sh');
+    chmodSync(script, 0o755);
+
+    const { output } = await call('bash', { command: script });
+    expect(output).toContain('tidied');
+    expect(output).not.toContain('LEAKED');
+  },
+);
