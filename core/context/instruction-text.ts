@@ -101,8 +101,11 @@ async function bodyOf(path: string, isImport: boolean): Promise<string> {
     if (isImport) return `(They could not be read: ${errorText(error)})`;
     throw error;
   });
-  if (!text || text.includes('\0')) return '';
-  return isImport ? text.replace(/\r\n?/g, '\n').trim() : (await readFrontMatter(text)).body;
+  if (!text) return '';
+  if (!isImport) return (await readFrontMatter(text.replaceAll('\0', ''))).body;
+
+  const isBinary = text.includes('\0');
+  return isBinary ? '' : text.replace(/\r\n?/g, '\n').trim();
 }
 
 /** Only what names a file is an import: `@alice` and `@types/node` are just words. */

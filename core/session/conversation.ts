@@ -17,8 +17,8 @@ export interface Conversation {
   currentRequest: number[];
   /** What the latest compaction said of the messages that it dropped. */
   summary: string;
-  /** The provider's count for the first `messages` messages, with the prompt. */
-  counted: { tokens: number; messages: number } | null;
+  /** The provider's count for the first `messages` messages, with the prompt. It is stuck if it equals the one before. */
+  counted: { tokens: number; messages: number; isStuck: boolean } | null;
   /** How many tokens the provider counted for each that we estimated, before the latest compaction. */
   scale: number;
   /** The true window of each model that has overflowed in this session. */
@@ -58,10 +58,12 @@ export function emptyConversation(): Conversation {
 export function scaleOf({ prompt, messages, counted, scale }: Conversation): number {
   if (!prompt || !counted) return scale;
 
-  return believedScale(
+  const believed = believedScale(
     counted.tokens,
     estimateRequest({ ...prompt, messages: messages.slice(0, counted.messages) }),
   );
+  // Requests only grow, so a count that stands still says nothing of the room that is left.
+  return counted.isStuck ? Math.max(believed, 1) : believed;
 }
 
 /** The conversation with other messages, to which the provider's count no longer applies. */
@@ -123,8 +125,11 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
-      if (!event.usage.isEstimate)
-        conversation.counted = { tokens: promptTokens(event.usage), messages: messages.length };
+      if (!event.usage.isEstimate) {
+        const tokens = promptTokens(event.usage);
+        const isStuck = tokens === conversation.counted?.tokens;
+        conversation.counted = { tokens, messages: messages.length, isStuck };
+      }
       messages.push({
         role: 'assistant',
         blocks: event.blocks,

@@ -22,6 +22,7 @@ async function task({
   unit,
   isKnown = true,
   summary,
+  usage,
   first = [],
   config = '',
   tools = [],
@@ -35,6 +36,7 @@ async function task({
     return {
       text: `Now for part ${taken}, which comes after the one before it.`,
       reasoning: 'Next.',
+      ...(usage && { usage }),
       calls: taken === 1 && first.length > 0 ? first : [{ name: 'part', args: { number: taken } }],
     };
   };
@@ -415,4 +417,11 @@ test('a subagent starts with the window that its parent has learnt', async () =>
 
   const [log] = childLogsOf(dirname(session.log.path));
   expect(readEvents(log).find(({ type }) => type === 'step.started').context.window).toBe(6000);
+});
+
+test('a count that never changes is not taken for room', async () => {
+  const { ask, refused } = await task({ window: 16_000, steps: 30, usage: { input: 7000 } });
+
+  expect(await ask(REQUEST)).toEqual({ outcome: 'answered' });
+  expect(refused).toEqual([]);
 });

@@ -200,3 +200,9 @@ test("a session that changes folder gets the new folder's instructions once, and
   expect(notes[0].text).toContain('Tech stack: Go.');
   expect(new Set(server.requests.map(({ body }) => body.messages[0].content)).size).toBe(1);
 });
+
+test('a stray NUL does not cost a file its instructions', async () => {
+  expect(await promptWith({ files: { 'AGENTS.md': '# Rules\n\nUse tabs.\0\nBe brief.\n' } })).toContain(
+    'Use tabs.\nBe brief.',
+  );
+});
