@@ -169,9 +169,10 @@ export class Compactor implements Feature {
     const { conversation, room } = situation;
     const helps = (plan: Compaction): boolean => isWorthwhile(situation, occasion, plan);
 
-    const trim = planTrim(conversation);
-    if (occasion.maxTail === undefined && sizeAfter(conversation, trim) <= room && helps(trim))
-      return { method: 'trim', plan: trim };
+    // The newest results would not survive a summary either, so trimming them too comes before one.
+    const trims = occasion.maxTail === undefined ? [planTrim(conversation), planTrim(conversation, 0)] : [];
+    const trim = trims.find((plan) => sizeAfter(conversation, plan) <= room && helps(plan));
+    if (trim) return { method: 'trim', plan: trim };
 
     const drop = planDrop(situation, occasion.maxTail);
     if (!drop || !helps(planWith(situation, drop.through, '')))

@@ -106,16 +106,13 @@ export async function firstAnswer<T>(
   return undefined;
 }
 
-/** The command that a turn's message calls, if it starts with the name of one. */
-export function commandOf(turn: Turn, features: Feature[]): (() => Promise<TurnEnd>) | undefined {
-  // A subagent's message is a model's, and commands are the user's.
-  if (turn.delegation) return undefined;
-
-  const [, typed = '', argument = ''] = /^\s*\/([\w:-]+)(?:\s+([^]*))?$/.exec(turn.text ?? '') ?? [];
+/** The command that a message calls, if it starts with the name of one. */
+export function commandOf(text: string, features: Feature[]): ((turn: Turn) => Promise<TurnEnd>) | undefined {
+  const [, typed = '', argument = ''] = /^\s*\/([\w:-]+)(?:\s+([^]*))?$/.exec(text) ?? [];
   const commands = new Map(features.flatMap((feature) => Object.entries(feature.commands ?? {})));
 
   const command = commands.get(typed.toLowerCase());
-  return command && (() => command(turn, argument.trim()));
+  return command && ((turn) => command(turn, argument.trim()));
 }
 
 /** Keeps a feature's own state for each turn. It goes when the turn does. */

@@ -37,7 +37,7 @@ export class MessageQueue {
       id: randomBytes(4).toString('hex'),
       text: await this.masked(text),
       images,
-      steers: steers && !isCommand(text),
+      steers: steers && !this.turns.isCommand(text),
     };
     await session.record({ type: 'queue.put', message });
 
@@ -51,7 +51,7 @@ export class MessageQueue {
     const masked = await this.masked(text);
     await this.change(session, id, (message) => {
       checkMessage(text, message.images?.length ?? 0);
-      return { ...message, text: masked, steers: message.steers && !isCommand(masked) };
+      return { ...message, text: masked, steers: message.steers && !this.turns.isCommand(masked) };
     });
   }
 
@@ -59,7 +59,10 @@ export class MessageQueue {
   async sendNow(session: Session, id: string): Promise<void> {
     this.due.add(session);
     if (this.turns.isRunning(session.id))
-      await this.change(session, id, (message) => ({ ...message, steers: !isCommand(message.text) }));
+      await this.change(session, id, (message) => ({
+        ...message,
+        steers: !this.turns.isCommand(message.text),
+      }));
     else await this.turns.startQueued(session, find(session, id));
   }
 
@@ -97,9 +100,4 @@ function find({ state }: Session, id: string): QueuedMessage {
   const message = state.queue.find((each) => each.id === id);
   if (!message) throw new UserError('error.alreadySent');
   return message;
-}
-
-/** A command needs a turn of its own. */
-function isCommand(text: string): boolean {
-  return /^\s*\/[\w:-]+(\s|$)/.test(text);
 }

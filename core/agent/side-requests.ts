@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import { phrase, type Phrase, type StringKey } from '../../resources/translations';
+import { phrase, type Phrase } from '../../resources/translations';
 import type { LoadedConfig } from '../config/layers';
 import { errorText } from '../errors/user-error';
 import { isLocal } from '../model/base-url';
@@ -9,6 +9,7 @@ import type { RemoteModel } from '../model/remote-model';
 import { emptyConversation } from '../session/conversation';
 import { recordLate, takeInLateEvents } from '../session/late-events';
 import type { Session } from '../session/session';
+import { SPENDING_PAUSE } from '../session/session-state';
 import type { SessionStore } from '../session/session-store';
 import { ToolRegistry } from '../tools/registry';
 import { clip } from '../workspace/bounded-text';
@@ -19,8 +20,6 @@ import type { TurnRunner } from './turn-runner';
 
 /** More at once could use up a rate limit that the turns need. */
 const REMOTE_AT_ONCE = 3;
-
-const SPENDING_PAUSE: StringKey = 'turn.costLimit';
 
 interface SideServices extends KeySources {
   router: Router;

@@ -78,6 +78,11 @@ export class TurnRunner extends EventEmitter<{
     return [...this.running.keys()].filter((id) => this.childrenOf(id).length === 0).length;
   }
 
+  /** Whether a message is for Cairn and not for the model. Such a one needs a turn of its own. */
+  isCommand(text: string): boolean {
+    return commandOf(text, this.services.features) !== undefined;
+  }
+
   isRunning(sessionId: string): boolean {
     return this.running.has(sessionId);
   }
@@ -170,7 +175,8 @@ export class TurnRunner extends EventEmitter<{
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
-      const command = commandOf(turn, features);
+      // A subagent's message is a model's, and commands are the user's.
+      const command = turn.delegation ? undefined : commandOf(turn.text ?? '', features);
       for (const feature of command ? [] : features) await feature.beforeTurn?.(turn);
 
       const images = given.length > 0 ? await storeImages(session, given) : queued?.images;
@@ -179,7 +185,7 @@ export class TurnRunner extends EventEmitter<{
       await session.log.saveCache();
       onTaken();
 
-      const end = await (command?.() ?? runLoop(turn, { ...this.services, tools: turn.tools })).catch(
+      const end = await (command?.(turn) ?? runLoop(turn, { ...this.services, tools: turn.tools })).catch(
         (error: unknown): TurnEnd => running.stoppedAs ?? { outcome: 'failed', problem: problemOf(error) },
       );
       return await this.finish(turn, end);

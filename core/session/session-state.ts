@@ -32,6 +32,8 @@ export interface SessionState extends SessionSettings {
   step: number;
   /** `null` while a turn is open, and before the first. */
   ended: TurnEnd | null;
+  /** During a command's turn, how the one before ended. Work that was paused is still paused afterwards. */
+  endedBeforeCommand: TurnEnd | null;
   /** Calls that have no result yet. */
   openCalls: { call: string; step: number; isStarted: boolean }[];
   todos: Todo[];
@@ -68,7 +70,7 @@ const MAX_PAGE_STEPS = 60;
 
 const TITLE_LENGTH = 60;
 
-const SPENDING_PAUSE: StringKey = 'turn.costLimit';
+export const SPENDING_PAUSE: StringKey = 'turn.costLimit';
 const CONTEXT_WARNING: StringKey = 'notice.contextFull';
 const COMPACTING: StringKey = 'compacted.running';
 
@@ -87,6 +89,7 @@ export function initialState(): SessionState {
     turn: 0,
     step: 0,
     ended: null,
+    endedBeforeCommand: null,
     openCalls: [],
     todos: [],
     queue: [],
@@ -157,11 +160,15 @@ export const foldState: Fold<SessionState> = (state, event) => {
         (event.text || event.images?.[0]?.name || '').trim().replace(/\s+/g, ' '),
         TITLE_LENGTH,
       );
+      state.endedBeforeCommand = event.isCommand ? state.ended : null;
       state.ended = null;
       state.updatedAt = event.time;
       break;
     case 'turn.ended':
-      state.ended = { outcome: event.outcome, problem: event.problem };
+      state.ended = (event.outcome === 'answered' && state.endedBeforeCommand) || {
+        outcome: event.outcome,
+        problem: event.problem,
+      };
       state.openCalls = [];
       state.wait = null;
       state.queue = state.queue.map((message) => ({ ...message, steers: false }));

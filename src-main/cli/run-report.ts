@@ -24,12 +24,15 @@ export function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): 
   const isAnswered = end.outcome === 'answered';
   const lastWords = summary?.lastWords.trimEnd() ?? '';
 
-  if (!isAnswered && lastWords) tell(lastWords);
+  // A turn that a guard has stopped ends with an answer too, which says how far it got.
+  const hasAnswer = isAnswered || (end.outcome === 'limit' && lastWords !== '' && !summary?.isToBeContinued);
+
+  if (!hasAnswer && lastWords) tell(lastWords);
   if (end.problem) tell(inWords(end.problem.message), end.outcome === 'failed' ? 'red' : 'yellow');
   if (!isAnswered && summary) tell(say('cli.run.resume', { id: summary.sessionId }), 'dim');
 
   if (asJson) printResult(end, exitCode, summary);
   else if (end.output !== undefined) printJson(JSON.parse(end.output));
-  else if (isAnswered) print(lastWords);
+  else if (hasAnswer) print(lastWords);
   return exitCode;
 }

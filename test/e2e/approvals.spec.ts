@@ -207,7 +207,7 @@ for (const [mode, reply, yes] of [
     await expect(button(yes)).toBeEnabled();
     await page.keyboard.type(' thought\n');
     await expect(message).toBeFocused();
-    await expect(message).toHaveValue('half a thought');
+    await expect(page.getByRole('list', { name: 'Queued messages' })).toContainText('half a thought');
     await expect(card).toBeVisible();
     expect(await page.evaluate(() => globalThis.wasDisabled)).toBe(true);
   });

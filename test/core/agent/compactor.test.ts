@@ -84,6 +84,13 @@ test.each(PROTOCOLS)('a task of 50 steps finishes in an 8k window over %s', asyn
   expect(lastSent()).toContain(REQUEST);
 });
 
+test('a run of large results is trimmed, and needs few summaries', async () => {
+  const { ask, summaryRequests } = await task({ window: 32_000, steps: 40, size: 14_000 });
+  await ask(REQUEST);
+
+  expect(summaryRequests().length).toBeLessThanOrEqual(1);
+});
+
 test('Chinese text is counted for what it costs', async () => {
   const { ask, refused } = await task({
     window: 8192,
@@ -280,6 +287,15 @@ describe('/compact', () => {
 
     expect(events('turn.notice')).toMatchObject([{ message: { key: 'notice.nothingToCompact' } }]);
     expect(lastSent()).toContain('/usr/bin is missing');
+  });
+
+  test('leaves a paused turn paused', async () => {
+    const { ask, session, another } = await task({ window: 200_000, steps: 12 });
+    const limited = await another({ flags: { maxSteps: 8 } });
+    await runTurn(limited, await limited.sessions.get(session.id), REQUEST);
+
+    await ask('/compact');
+    expect(session.state.ended).toMatchObject({ outcome: 'limit' });
   });
 
   test('works with no model at all', async () => {

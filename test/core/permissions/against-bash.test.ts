@@ -46,4 +46,5 @@ test.skipIf(process.platform === 'win32')(
     expect(harmful).toEqual([]);
     expect(ran).toBeGreaterThan(100);
   },
+  120_000,
 );

@@ -188,7 +188,8 @@ describe('limits', () => {
 
     expect(await cairn(['run', '-y', 'go'])).toMatchObject({
       code: 3,
-      stderr: expect.stringMatching(/5 times in a row[^]*I am stuck\.[^]*going in circles/),
+      stdout: 'I am stuck.\n',
+      stderr: expect.stringMatching(/5 times in a row[^]*going in circles/),
     });
   });
 

@@ -100,15 +100,17 @@ test.each([
 });
 
 test.each([
-  ['anthropic', 'input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000', 9000],
+  ['anthropic', 'input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000', 9000, 32_000],
   [
     'openai',
     "This model's maximum context length is 32768 tokens. However, you requested 52768 tokens (20768 in the messages, 32000 in the completion).",
     10_800,
+    // The window that it has learnt has no room for the whole cap.
+    16_384,
   ],
 ])(
   'an overflow that the output cap caused lowers the cap, for that turn only (%s)',
-  async (protocol, message, lowered) => {
+  async (protocol, message, lowered, later) => {
     const { run, bodies } = await setUpProvider({
       protocol,
       config: 'maxOutputTokens: 32000\n',
@@ -117,7 +119,7 @@ test.each([
     await run();
     await run();
 
-    expect(bodies().map((body) => body.max_tokens)).toEqual([32_000, lowered, 32_000]);
+    expect(bodies().map((body) => body.max_tokens)).toEqual([32_000, lowered, later]);
   },
 );
 
