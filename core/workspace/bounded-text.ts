@@ -9,6 +9,9 @@ const NOTE_BYTES = 400;
 const ERROR_LINE = /^.{0,200}?(\b(error|fail(ed|ure)?|fatal|panic|exception|traceback)\b|错误|失败|✗|✖).*/gim;
 const ERROR_LINE_BYTES = 300;
 
+/** Searching costs several times what passing text through does, so a flood is searched only this far. */
+const MAX_SEARCHED = 8_000_000;
+
 /** Collects any amount of text in bounded memory, keeping its head, its tail and the first error lines between them. */
 export class BoundedText {
   private readonly room: number;
@@ -52,7 +55,9 @@ export class BoundedText {
     this.dropped += middle.length;
     this.tail = tail;
 
-    for (const [line] of this.hasRoomForErrors() ? middle.matchAll(ERROR_LINE) : []) {
+    for (const [line] of this.hasRoomForErrors() && this.dropped - middle.length < MAX_SEARCHED
+      ? middle.matchAll(ERROR_LINE)
+      : []) {
       const kept = clipBytes(line, Math.min(ERROR_LINE_BYTES, this.room * SHARES.errors));
       this.errorBytes += Buffer.byteLength(kept) + 1;
       if (!this.hasRoomForErrors()) break;
