@@ -40,6 +40,9 @@ const MAX_LINE_LENGTH = 1000;
 
 const THEMES = { light: 'github-light-default', dark: 'github-dark-default' };
 
+/** On a diff's green or red, these colours of the light theme have too little contrast. */
+const DARKER = { [THEMES.light]: { '#6e7781': '#59636e', '#8250df': '#7239cf', '#cf222e': '#c01c28' } };
+
 // The JavaScript engine needs no WebAssembly, which the page's content policy forbids.
 const highlighter = createHighlighterCore({
   engine: createJavaScriptRegexEngine({ forgiving: true }),
@@ -60,6 +63,7 @@ export async function highlight(code: string, language: string): Promise<ThemedT
     lang,
     themes: THEMES,
     defaultColor: false,
+    colorReplacements: DARKER,
     tokenizeMaxLineLength: MAX_LINE_LENGTH,
   }).tokens;
 }

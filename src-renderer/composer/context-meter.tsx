@@ -18,7 +18,7 @@ export const ContextMeter = observer(function ContextMeter({ context, onCompact 
   const [isOpen, setOpen] = useState(false);
   const { tokens, window, isHigh } = context;
   const percent = window && Math.min(100, Math.round((100 * tokens) / window));
-  const used = window ? `${percent}%` : t('context.tokens', { tokens: formatNumber(tokens) });
+  const used = window ? `${percent}%` : `${(tokens / 1000).toFixed(tokens < 10_000 ? 1 : 0)}k`;
 
   const trigger = (
     <Button
@@ -27,7 +27,7 @@ export const ContextMeter = observer(function ContextMeter({ context, onCompact 
       aria-label={t('context.button', { used })}
     >
       <span className="context-ring" style={{ '--used': `${percent ?? 0}%` } as CSSProperties} />
-      {window ? used : `${(tokens / 1000).toFixed(tokens < 10_000 ? 1 : 0)}k`}
+      {used}
     </Button>
   );
 
@@ -44,7 +44,7 @@ export const ContextMeter = observer(function ContextMeter({ context, onCompact 
           <span className="muted">
             {window
               ? t('context.used', { tokens: formatNumber(tokens), window: formatNumber(window) })
-              : used}
+              : t('context.tokens', { tokens: formatNumber(tokens) })}
           </span>
         </p>
         <div className="context-bar" aria-hidden>

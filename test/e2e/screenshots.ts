@@ -3,6 +3,7 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { phrase, translate } from '../../resources/translations';
 import { writeFiles } from '../support/scratch';
+import { seriousViolations } from './support/accessibility';
 import { expect, test } from './support/fixtures';
 import { fixTheCart, TASK } from './support/shop';
 
@@ -51,6 +52,7 @@ for (const language of ['en', 'zh'] as const) {
         // Pixels give no signal that they have been painted.
         await page.mouse.move(0, 0);
         await page.waitForTimeout(600);
+        expect.soft(await seriousViolations(page), name).toEqual([]);
         const file = join(FOLDER, `${name}-${language}-${theme}.png`);
         execFileSync('import', [
           '-display',
@@ -179,7 +181,7 @@ for (const language of ['en', 'zh'] as const) {
       await send(TASKS[language][0]);
       await expect(page.getByRole('timer')).toContainText('429');
       await shoot('retry');
-      await page.locator('.cost').click();
+      await page.locator('.cost').last().click();
       await shoot('cost');
     });
   }

@@ -12,6 +12,7 @@ import {
 import { startModelServer, type ModelServer } from '../../support/model-server';
 import { findProgram, missingPrograms } from '../../support/programs';
 import { makeScratch, writeFiles } from '../../support/scratch';
+import { seriousViolations } from './accessibility';
 import { startDisplay, type Display } from './display';
 import { SHOP } from './shop';
 
@@ -94,6 +95,7 @@ export const test = base.extend<Fixtures, { display: Display | undefined }>({
       return { app, page: watchForErrors(await app.firstWindow(), errors) };
     });
 
+    for (const app of apps) await checkLastScreens(app.windows(), errors);
     for (const app of apps) await app.close();
     expect(errors).toEqual([]);
   },
@@ -132,14 +134,27 @@ export const test = base.extend<Fixtures, { display: Display | undefined }>({
       return { page, url, stop };
     });
 
+    await checkLastScreens(
+      browser.contexts().flatMap((context) => context.pages()),
+      errors,
+    );
     await browser.close();
     for (const stop of stops) await stop();
     expect(errors).toEqual([]);
   },
 });
 
+/** Whichever screen a test ends on must also pass axe. */
+async function checkLastScreens(pages: Page[], errors: string[]) {
+  for (const page of pages.filter((each) => !each.isClosed() && !crashed.has(each)))
+    errors.push(...(await seriousViolations(page)));
+}
+
+const crashed = new WeakSet<Page>();
+
 /** An uncaught error or a breach of the content policy fails the test, whatever it was looking at. */
 function watchForErrors(page: Page, errors: string[]) {
+  page.on('crash', () => crashed.add(page));
   page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
   page.on('console', (message) => {
     if (/Content Security Policy|\[mobx\]/i.test(message.text())) errors.push(message.text());
