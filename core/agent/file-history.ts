@@ -4,6 +4,7 @@ import { errorText } from '../errors/user-error';
 import { isInside, realLocation } from '../files/real-path';
 import type { Session } from '../session/session';
 import type { Baseline } from '../workspace/history/baseline';
+import { BaselinePool } from '../workspace/history/baseline-pool';
 import { compare, type Snapshot } from '../workspace/history/compare';
 import { ContentStore } from '../workspace/history/content-store';
 import { inBatches, isSameVersion, type FileChange } from '../workspace/history/version';
@@ -24,32 +25,37 @@ interface Watch {
 
 /** Records the exact bytes before and after each call that can change files. */
 export class FileHistory implements Feature {
-  private readonly baselines = new Map<string, Promise<Baseline>>();
+  private readonly baselines: BaselinePool;
   private readonly watches = new Set<Watch>();
   private readonly stateIn = perTurn((turn) => ({
     store: new ContentStore(turn.session.root.folder),
-    hasWarned: false,
+    isTooLarge: false,
   }));
 
-  constructor(private readonly home: string) {}
+  constructor(home: string) {
+    this.baselines = new BaselinePool(home);
+  }
 
   /** The gate lets a deletion through because it can be undone, so a call whose snapshot fails must not run. */
   async aroundEffects(turn: Turn, call: RunningCall): Promise<(() => Promise<void>) | undefined> {
     if (!turn.config.fileHistory) return undefined;
 
-    const roots = await rootsOf(turn, call);
-    const watch: Watch = {
-      session: turn.session.root,
-      workspace: turn.workspace,
-      isOverlapped: false,
-      byOthers: new Map(),
-    };
-    const baseline = await this.baselineOf(turn.workspace);
-    const before = await baseline.snapshot(roots, turn.signal);
+    // Finding out again that the folder is too large would cost every command a second or two. One that names
+    // a file is still tried, as the gate may have found the folder small again and counted on that.
+    const isGivenUp = this.stateIn(turn).isTooLarge && namedBy(call).length === 0;
+    if (isGivenUp && isOpenEndedCall(call)) return async () => logChanges(turn, call, [], []);
 
-    for (const other of this.neighboursOf(watch))
-      if (other.session !== watch.session) other.isOverlapped = watch.isOverlapped = true;
-    this.watches.add(watch);
+    const roots = await rootsOf(turn, call);
+    const { baseline, release } = await this.baselines.take(turn.workspace);
+    const watch = this.watch(turn);
+    const finish = (): Promise<void> => {
+      this.watches.delete(watch);
+      return release();
+    };
+
+    const before = await baseline
+      .snapshot(roots, turn.signal)
+      .catch((error: unknown) => finish().then(() => Promise.reject(error)));
     const start = performance.now();
 
     return async () => {
@@ -65,24 +71,22 @@ export class FileHistory implements Feature {
         });
       } catch (error) {
         notify(turn, 'warning', phrase('history.failed', { detail: errorText(error) }));
-      } finally {
-        this.watches.delete(watch);
       }
+      await finish();
     };
   }
 
-  async close(): Promise<void> {
-    await Promise.allSettled([...this.baselines.values()].map(async (baseline) => (await baseline).close()));
-    this.baselines.clear();
+  close(): Promise<void> {
+    return this.baselines.close();
   }
 
-  private baselineOf(workspace: string): Promise<Baseline> {
-    const opening =
-      this.baselines.get(workspace) ??
-      import('../workspace/history/baseline').then(({ Baseline }) => Baseline.open(this.home, workspace));
-    this.baselines.set(workspace, opening);
-    opening.catch(() => this.baselines.delete(workspace));
-    return opening;
+  private watch({ session, workspace }: Turn): Watch {
+    const watch: Watch = { session: session.root, workspace, isOverlapped: false, byOthers: new Map() };
+
+    for (const other of this.neighboursOf(watch))
+      if (other.session !== watch.session) other.isOverlapped = watch.isOverlapped = true;
+    this.watches.add(watch);
+    return watch;
   }
 
   private neighboursOf(watch: Watch): Watch[] {
@@ -95,7 +99,7 @@ export class FileHistory implements Feature {
     const { baseline, before, after, watch, isDoubtful } = seen;
     const state = this.stateIn(turn);
     const isOpenEnded = isOpenEndedCall(call);
-    const named = call.touches.filter(({ kind }) => kind === 'write').map(({ target }) => target);
+    const named = namedBy(call);
 
     const { changes: found, leftOut } = compare(before, after, named);
     const changes: FileChange[] = [];
@@ -115,9 +119,9 @@ export class FileHistory implements Feature {
       const ours = changes.filter(({ isUncertain }) => !isUncertain || other.session === watch.session);
       for (const change of ours) other.byOthers.set(change.path, change);
     }
-    if (after.isTooLarge && isOpenEnded && !state.hasWarned) {
+    if (after.isTooLarge && isOpenEnded && !state.isTooLarge) {
       notify(turn, 'warning', phrase('history.folderTooLarge'));
-      state.hasWarned = true;
+      state.isTooLarge = true;
     }
     logChanges(turn, call, changes, leftOut);
   }
@@ -153,6 +157,10 @@ interface Observation {
 /** A command, or a tool that declares nothing, can change any file. */
 function isOpenEndedCall({ effects }: RunningCall): boolean {
   return effects === undefined || effects.command !== undefined;
+}
+
+function namedBy({ touches }: RunningCall): string[] {
+  return touches.filter(({ kind }) => kind === 'write').map(({ target }) => target);
 }
 
 /** The paths to watch: the whole workspace, or what the call names and the folders that it may make on the way. */

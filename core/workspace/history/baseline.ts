@@ -97,6 +97,11 @@ export class Baseline {
     return after;
   }
 
+  /** Whether so much has been added that it should be opened afresh, which drops the waste. */
+  get hasGrown(): boolean {
+    return this.packs.written > MAX_WASTE_BYTES;
+  }
+
   contentOf(hash: string): Buffer | undefined {
     return this.packs.read(hash);
   }

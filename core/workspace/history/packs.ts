@@ -19,6 +19,11 @@ export class Packs {
 
   constructor(private readonly folder: string) {}
 
+  /** How many bytes this process has added. */
+  get written(): number {
+    return this.open.get(this.own)?.size ?? 0;
+  }
+
   /** Takes on a content that an earlier process has stored, if it is still there. */
   adopt(hash: string, place: Place): boolean {
     const [name, offset, size] = place;

@@ -402,3 +402,18 @@ test('a read-only file is restored with its mode', async () => {
   await back(1);
   expect(tree()).toEqual(before);
 });
+
+test('a folder that is too large is said to be, once a turn, and its file tools are still recorded', async () => {
+  const names = Array.from({ length: 70 }, (_, index) => `big/${index}`);
+  const { calls, project, events, back, read } = await start({
+    a: 'one',
+    ...Object.fromEntries(names.map((name) => [name, ''])),
+  });
+  for (const name of names) truncateSync(join(project, name), 15 << 20);
+
+  await calls(bash('echo two > b'), bash('sh -c :'), edit('a', 'one', 'two'));
+  expect(events('turn.notice')).toMatchObject([{ message: { key: 'history.folderTooLarge' } }]);
+
+  await back(1);
+  expect([read('a'), read('b')]).toEqual(['one', 'two\n']);
+});
