@@ -11,6 +11,7 @@ import type { NewEvent, SessionSettings } from './events';
 import { encodeEvent, HEADER } from './log-format';
 import { checkOwners } from './owner-check';
 import { Session } from './session';
+import { SessionIndex } from './session-index';
 import { SessionLog } from './session-log';
 
 /** An id becomes a folder name, so nothing else may pass for one. A subagent's is `PARENT.NAME`. */
@@ -26,11 +27,19 @@ export type NewSession = Partial<SessionSettings> & { tour?: 'en' | 'zh' };
 
 /** Every session in one home. `changed` fires with the id of one that was written to, added or removed. */
 export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
+  /** For lists that need not open every session. */
+  readonly index: SessionIndex;
+
   private readonly opened = new Map<string, Promise<Session | undefined>>();
 
   constructor(private readonly home: string) {
     super();
     this.setMaxListeners(0);
+    this.index = new SessionIndex(home, (id) => this.get(id));
+  }
+
+  get openIds(): string[] {
+    return [...this.opened.keys()];
   }
 
   create(settings: NewSession): Promise<Session> {
@@ -66,7 +75,7 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   }
 
   /**
-   * Newest first. The logs are the list, so there is no index for a session to go missing from. A log
+   * Opens every session, and gives them newest first. `index` is far cheaper where a summary will do. A log
    * that the system will not let us read must not hide the others; `get` says what is wrong with it.
    */
   async list(): Promise<Session[]> {

@@ -9,9 +9,9 @@ import { MEGABYTE } from '../files/text-file';
 import { textOf } from '../model/protocol';
 import { maskSecrets } from '../permissions/mask-secrets';
 import type { LoggedEvent } from '../session/events';
-import { readLog } from '../session/log-file';
 import type { Session } from '../session/session';
 import type { SessionStore } from '../session/session-store';
+import { standingEvents } from '../session/standing-events';
 import { clip } from '../workspace/bounded-text';
 import { defineTool, ToolError, type Tool } from './tool';
 
@@ -86,7 +86,8 @@ export function sessionSearch(sessions: SessionStore, home: string): Tool {
   });
 }
 
-async function excerptsOf({ log, state }: Session, search: Search): Promise<Excerpt[]> {
+async function excerptsOf(session: Session, search: Search): Promise<Excerpt[]> {
+  const { log, state } = session;
   let excerpts: Excerpt[] = [];
   const consider = (speaker: string, text: string): void => {
     const excerpt = text ? excerptOf(speaker, text, search.terms) : undefined;
@@ -97,10 +98,10 @@ async function excerptsOf({ log, state }: Session, search: Search): Promise<Exce
     if (Date.now() > search.deadline) throw new Error('out of time');
     const { size } = await stat(log.path);
 
-    for await (const { records } of readLog(log.path, Math.max(0, size - MAX_LOG_BYTES), size)) {
+    for await (const events of standingEvents(session, Math.max(0, size - MAX_LOG_BYTES), size)) {
       search.signal.throwIfAborted();
       if (Date.now() > search.deadline) throw new Error('out of time');
-      for (const record of records) if (record.kind === 'event') consider(...saidIn(record.event));
+      for (const event of events) consider(...saidIn(event));
     }
     if (size > MAX_LOG_BYTES) search.partial++;
   } catch {
