@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { askUser } from './agent/ask-user';
 import { briefing, toolDiscovery } from './agent/basic-features';
 import { Compactor } from './agent/compactor';
-import { firstAnswer, type Feature } from './agent/feature';
+import { commandsOf, firstAnswer, type Feature } from './agent/feature';
 import { guards } from './agent/guards/guards';
 import { progressReport } from './agent/guards/progress-report';
 import { FileHistory } from './agent/file-history';
@@ -38,6 +38,7 @@ import { ProviderSetup } from './model/provider-setup';
 import { QuirkMemory } from './model/quirk-memory';
 import { RemoteModel } from './model/remote-model';
 import { ApprovalBroker, type Approve } from './permissions/approval-broker';
+import { MarkStore } from './session/marks';
 import { SessionStore } from './session/session-store';
 import { calculator } from './tools/calculator';
 import { currentTime } from './tools/current-time';
@@ -159,6 +160,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions,
+    marks: new MarkStore(home),
+    commands: () => commandsOf(features),
     questions,
     memories,
     reviewer,

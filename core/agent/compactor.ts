@@ -58,7 +58,11 @@ interface Occasion {
 /** Keeps the context inside the window, in steps that lose more and more: trim, summarise, cut. */
 export class Compactor implements Feature {
   readonly commands = {
-    compact: (turn: Turn, focus: string): Promise<TurnEnd> => this.onRequest(turn, focus),
+    compact: {
+      description: phrase('slash.compact'),
+      argument: phrase('slash.compact.argument'),
+      run: (turn: Turn, focus: string): Promise<TurnEnd> => this.onRequest(turn, focus),
+    },
   };
 
   private readonly failuresIn = perTurn(() => ({ count: 0 }));

@@ -47,7 +47,12 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
   );
 
   const readable = [
-    ...new Set([session.outputFolder, root.outputFolder, ...(await services.readableFolders(turn))]),
+    ...new Set([
+      session.outputFolder,
+      root.outputFolder,
+      root.attachmentFolder,
+      ...(await services.readableFolders(turn)),
+    ]),
   ];
   return { ...policy, allow: [...policy.allow, ...root.state.grants], readable };
 }

@@ -57,6 +57,13 @@ export interface FinishedCall {
   outputLimit: number;
 }
 
+export interface TurnCommand {
+  /** What the `/` menu says that it does, and that it takes. */
+  description: Phrase;
+  argument?: Phrase;
+  run(turn: Turn, argument: string): Promise<TurnEnd>;
+}
+
 type Maybe<T> = T | undefined | Promise<T | undefined>;
 
 /**
@@ -69,7 +76,7 @@ export interface Feature {
   /** `false` keeps a tool, of whichever feature, from a turn. */
   offers?(turn: Turn, tool: Tool): boolean;
   /** By name, what a message such as `/compact the tests` does. It has a turn to itself, with no model. */
-  commands?: Record<string, (turn: Turn, argument: string) => Promise<TurnEnd>>;
+  commands?: Record<string, TurnCommand>;
 
   /** Parts of the system prompt. They are recorded, and asked for again only if the window proves too small for them. */
   promptSections?(turn: Turn): Promise<string[]> | string[];
@@ -117,13 +124,15 @@ export async function firstAnswer<T>(
   return undefined;
 }
 
+export function commandsOf(features: Feature[]): Map<string, TurnCommand> {
+  return new Map(features.flatMap((feature) => Object.entries(feature.commands ?? {})));
+}
+
 /** The command that a message calls, if it starts with the name of one. */
 export function commandOf(text: string, features: Feature[]): ((turn: Turn) => Promise<TurnEnd>) | undefined {
   const [, typed = '', argument = ''] = /^\s*\/([\w:-]+)(?:\s+([^]*))?$/.exec(text) ?? [];
-  const commands = new Map(features.flatMap((feature) => Object.entries(feature.commands ?? {})));
-
-  const command = commands.get(typed.toLowerCase());
-  return command && ((turn) => command(turn, argument.trim()));
+  const command = commandsOf(features).get(typed.toLowerCase());
+  return command && ((turn) => command.run(turn, argument.trim()));
 }
 
 /** Keeps a feature's own state for each turn. It goes when the turn does. */

@@ -54,6 +54,11 @@ export class Session {
     return join(this.folder, 'output');
   }
 
+  /** Where the files that came with messages are kept. The model may read these without asking. */
+  get attachmentFolder(): string {
+    return join(this.root.folder, 'attachments');
+  }
+
   /**
    * Runs `work` as the only process that writes this session. Callers in this process share the
    * lock, so a rename goes through during a turn. A turn that a dead owner left open is closed first.

@@ -49,7 +49,7 @@ export async function chatView({ sessions }: Services, key: string): Promise<Vie
   return pageView<ChatPage>(await sessions.get(id), [page, page], { items: [] }, foldChat);
 }
 
-const foldChat: Fold<ChatPage> = ({ items }, event) => {
+export const foldChat: Fold<ChatPage> = ({ items }, event) => {
   const last = items.findLast((item) => item.kind === 'reply');
   const reply = 'turn' in event && last?.turn === event.turn ? last : undefined;
 

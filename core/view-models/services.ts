@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import type { TurnCommand } from '../agent/feature';
 import type { MessageQueue } from '../agent/message-queue';
 import type { QuestionBroker } from '../agent/question-broker';
 import type { Reviewer } from '../agent/reviewer';
@@ -13,6 +14,7 @@ import type { MemoryStore } from '../context/memory/memory-store';
 import type { ProviderSetup } from '../model/provider-setup';
 import type { RemoteModel } from '../model/remote-model';
 import type { ApprovalBroker } from '../permissions/approval-broker';
+import type { MarkStore } from '../session/marks';
 import type { SessionStore } from '../session/session-store';
 import type { Shells } from '../tools/shell/shells';
 import type { Sandbox } from '../workspace/sandbox/sandbox';
@@ -26,6 +28,9 @@ export interface Services {
   projects: Projects;
   providers: ProviderSetup;
   sessions: SessionStore;
+  marks: MarkStore;
+  /** By name, what a message that starts with `/` can call. */
+  commands: () => Map<string, TurnCommand>;
   memories: MemoryStore;
   reviewer: Reviewer;
   turns: TurnRunner;
@@ -43,6 +48,7 @@ export interface Services {
 /** What a desktop window can do and a browser cannot. */
 export interface NativeWindow {
   browseFolder(): Promise<string | null>;
+  chooseSavePath(name: string): Promise<string | null>;
   /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
   showing(sessionId: string | null): void;
 }

@@ -4,6 +4,7 @@ import { startTour } from '../agent/tour';
 import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';
+import { attachFiles } from '../session/attached-files';
 import { ratingSchema } from '../session/events';
 import { readImage } from '../session/images';
 import { realFolder } from '../workspace/folder';
@@ -29,11 +30,11 @@ async function folderOf(path: string | null | undefined): Promise<string | null>
   return path ? realFolder(path) : null;
 }
 
-const image = z
+const upload = z
   .object({ name: z.string().max(MAX_TITLE), data: z.string() })
   .transform(({ name, data }) => ({ name, bytes: Buffer.from(data, 'base64') }));
 
-const said = { text: z.string(), images: z.array(image).optional() };
+const said = { text: z.string(), images: z.array(upload).optional(), files: z.array(upload).optional() };
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function sessionCommands(services: Services) {
@@ -43,7 +44,7 @@ export function sessionCommands(services: Services) {
     /** A session exists only from its first message on. */
     'session.start': command(
       choices.extend(said),
-      async ({ text, images, workspace: given, mode, model, effort }) => {
+      async ({ text, images, files, workspace: given, mode, model, effort }) => {
         const workspace = await folderOf(given);
         const { config } = await loadConfig(workspace);
         const session = await sessions.create({
@@ -54,7 +55,7 @@ export function sessionCommands(services: Services) {
         });
 
         try {
-          await turns.start(session, text, images);
+          await turns.start(session, await attachFiles(session, text, files), images);
         } catch (error) {
           await sessions.discard(session);
           throw error;
@@ -63,13 +64,17 @@ export function sessionCommands(services: Services) {
       },
     ),
 
-    'session.send': command(inSession.extend(said), async ({ id, text, images }) => {
-      await turns.start(await sessions.get(id), text, images);
+    'session.send': command(inSession.extend(said), async ({ id, text, images, files }) => {
+      const session = await sessions.get(id);
+      await turns.start(session, await attachFiles(session, text, files), images);
     }),
 
     'queue.add': command(
       inSession.extend({ ...said, steers: z.boolean().optional() }),
-      async ({ id, text, images, steers }) => queue.add(await sessions.get(id), text, images, steers),
+      async ({ id, text, images, files, steers }) => {
+        const session = await sessions.get(id);
+        return queue.add(session, await attachFiles(session, text, files), images, steers);
+      },
     ),
 
     'queue.edit': command(inQueue.extend({ text: z.string() }), async ({ id, message, text }) =>

@@ -50,7 +50,7 @@ export interface SessionFrame extends Pick<
   warnings: Phrase[];
 }
 
-const STATUS_AFTER: Record<TurnEnd['outcome'], SessionStatus> = {
+export const STATUS_AFTER: Record<TurnEnd['outcome'], SessionStatus> = {
   answered: 'idle',
   stopped: 'idle',
   limit: 'paused',

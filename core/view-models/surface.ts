@@ -3,15 +3,19 @@ import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
 import { chatView } from './chat';
+import { filingCommands } from './filing-commands';
 import { awayView, memoryCommands, memoryView } from './memory';
+import { mentionCommands } from './mention-commands';
 import { permissionCommands } from './permission-commands';
 import { sandboxView } from './sandbox';
+import { findView, searchView } from './search';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, questionsView, sessionView, todosView } from './session';
 import { sessionCommands } from './session-commands';
 import { folderView, settingsView } from './settings';
 import { settingsCommands } from './settings-commands';
 import { sidebarView } from './sidebar';
+import { slashView } from './slash';
 import { stepView } from './step';
 import { outputView, tasksView } from './tasks';
 import { trajectoryView } from './trajectory';
@@ -33,6 +37,9 @@ function createSurface(services: Services, native?: NativeWindow) {
       memory: view(memoryView),
       away: view(awayView),
       sidebar: view(sidebarView),
+      search: view(searchView),
+      find: view(findView),
+      slash: view(slashView),
       session: view(sessionView),
       chat: view(chatView),
       approvals: view(approvalsView),
@@ -45,6 +52,8 @@ function createSurface(services: Services, native?: NativeWindow) {
     },
     commands: {
       ...sessionCommands(services),
+      ...filingCommands(services, native),
+      ...mentionCommands(services),
       ...settingsCommands(services, native),
       ...permissionCommands(services),
       ...memoryCommands(services),

@@ -1,5 +1,6 @@
 import { approvalStrings } from './approvals';
 import { contextStrings } from './context';
+import { dailyStrings } from './daily';
 import { guardStrings } from './guards';
 import { historyStrings } from './history';
 import { memoryStrings } from './memory';
@@ -35,6 +36,7 @@ export const strings = {
   ...subagentStrings,
   ...tourStrings,
   ...interfaceStrings,
+  ...dailyStrings,
   ...settingsStrings,
   ...approvalStrings,
   ...desktopStrings,

@@ -193,7 +193,6 @@ export const interfaceStrings = {
   'effort.medium': ['Medium', '中'],
   'effort.high': ['High', '高'],
 
-  'attach.add': ['Attach images', '添加图片'],
   'attach.remove': ['Remove {name}', '移除 {name}'],
   'attach.noImages': [
     '{model} does not take images, so it would get only their names. Choose another model to have them seen.',

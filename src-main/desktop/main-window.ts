@@ -91,6 +91,14 @@ export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: [];
         });
         return filePaths[0] ?? null;
       },
+      chooseSavePath: async (name) => {
+        const defaultPath = join(app.getPath('downloads'), name);
+        const { canceled, filePath } = await dialog.showSaveDialog(window, {
+          defaultPath,
+          properties: ['createDirectory', 'showOverwriteConfirmation'],
+        });
+        return canceled ? null : filePath;
+      },
       showing: (sessionId) => {
         this.shownSession = sessionId;
         this.deliverNotices();
