@@ -2,36 +2,34 @@ import './composer.css';
 import { ArrowUp, ListEnd, Square } from 'lucide-react';
 import { reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
-import {
-  useEffect,
-  useRef,
-  type KeyboardEvent,
-  type ReactElement,
-  type ReactNode,
-  type SyntheticEvent,
-} from 'react';
+import { useEffect, type ClipboardEvent, type ReactElement, type ReactNode } from 'react';
 import type { Problem } from '../../core/view-models/types';
-import { setAttachments, setDraft, ui, type Choices } from '../app/client-state';
+import { showToast } from '../app/actions';
+import { setAttachments, ui, type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { useView } from '../app/use-view';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
-import { isKey } from '../controls/field';
 import { AbilityNotices } from './ability-notices';
-import { attach, AttachButton, Attachments } from './attachments';
+import { attach, isImage, useDroppedFiles } from './attach-files';
+import { AttachButton, Attachments } from './attachments';
 import { EffortPicker } from './effort-picker';
 import { FolderNotices } from './folder-notices';
 import { FolderPicker } from './folder-picker';
+import { MessageBox } from './message-box';
 import { ModePicker } from './mode-picker';
 import { ModelPicker } from './model-picker';
+import { rememberPrompt, useMessageText } from './prompt-history';
 import { SandboxStatus } from './sandbox-status';
+import { accepts, parseCommand, useSlashCommands } from './slash-commands';
 
 const STEER_KEYS = navigator.userAgent.includes('Mac') ? '⌘↩' : 'Ctrl+Enter';
 
 export interface Outgoing {
   text: string;
   images: { name: string; data: string }[];
+  files?: Outgoing['images'];
 }
 
 interface Props {
@@ -55,46 +53,64 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const folder = useView('folder', choices.workspace ?? '').state;
   const mode = choices.mode ?? folder?.mode ?? 'normal';
   const sending = useAction();
-  const box = useRef<HTMLTextAreaElement>(null);
+  const message = useMessageText(sessionId);
+  const place = { id: sessionId, folder: choices.workspace };
+  useDroppedFiles(place, isTour);
 
-  const draftOf = (): string => ui.drafts[sessionId ?? ''] ?? '';
-  const draft = draftOf();
   const attached = ui.attachments[sessionId ?? ''] ?? [];
-  const hasMessage = draft.trim() !== '' || attached.length > 0;
+  const hasMessage = message.text.trim() !== '' || attached.length > 0;
   const canQueue = onStop !== undefined && !isTour;
   const canSend = hasMessage && !sending.isBusy && (!onStop || canQueue);
-
-  useEffect(() => box.current?.focus(), [sessionId]);
 
   // A problem with the folder or its config has its own card, and a refusal that it caused goes with it.
   const { clear } = sending;
   useEffect(() => reaction(() => folder?.problem, clear), [folder, clear]);
 
-  const send = (steers = false): void =>
-    sending.run(async () => {
-      await onSend({ text: draft, images: attached.map(({ name, data }) => ({ name, data })) }, steers);
-      setAttachments(
-        sessionId,
-        (ui.attachments[sessionId ?? ''] ?? []).filter((image) => !attached.includes(image)),
-      );
-      if (draftOf().startsWith(draft)) setDraft(sessionId, draftOf().slice(draft.length));
-    });
-
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isKey(event, 'Enter') || event.shiftKey) return;
-    event.preventDefault();
-    if (canSend) send(event.ctrlKey || event.metaKey);
-  };
-
-  const takeFiles = (event: SyntheticEvent, files: FileList): void => {
-    if (files.length === 0 || isTour) return;
-    event.preventDefault();
-    attach(sessionId, [...files]);
-  };
-
   const choose = (changes: Partial<Choices>): void => {
     sending.clear();
     props.onChoose(changes);
+  };
+  const commands = useSlashCommands(sessionId, (chosen) => choose({ mode: chosen }), isTour);
+
+  const send = (text: string, steers: boolean): void =>
+    sending.run(async () => {
+      const uploads = (areImages: boolean): Outgoing['images'] =>
+        attached.filter((each) => isImage(each) === areImages).map(({ name, data }) => ({ name, data }));
+
+      await onSend({ text, images: uploads(true), files: uploads(false) }, steers);
+      setAttachments(
+        sessionId,
+        (ui.attachments[sessionId ?? ''] ?? []).filter((each) => !attached.includes(each)),
+      );
+      rememberPrompt(text);
+      message.clear();
+    });
+
+  const submit = (text = message.text, steers = false): void => {
+    const { command, argument = '' } = parseCommand(text, commands) ?? {};
+
+    if (!command?.run) {
+      if (canSend) send(text, steers);
+    } else if (accepts(command, argument)) {
+      message.clear();
+      command.run(argument);
+    } else {
+      showToast({
+        text: t('slash.badArgument', { name: command.name, argument: command.argument ?? '' }),
+        isError: true,
+      });
+    }
+  };
+
+  // Copied text often comes with a picture of itself, and a copied file with its name or address.
+  const onPaste = (event: ClipboardEvent): void => {
+    const files = [...event.clipboardData.files];
+    const text = event.clipboardData.getData('text');
+    const isOfFiles = !text || files.some(({ name }) => text.includes(name) || text.startsWith('file://'));
+    if (files.length === 0 || !isOfFiles || isTour) return;
+
+    event.preventDefault();
+    attach(place, files);
   };
 
   return (
@@ -106,34 +122,26 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
         )}
       {folder && <FolderNotices path={choices.workspace} folder={folder} />}
 
-      {!isTour && <AbilityNotices choices={choices} hasImages={attached.length > 0} />}
+      {!isTour && <AbilityNotices choices={choices} hasImages={attached.some(isImage)} />}
 
       <div className="composer">
         <Attachments sessionId={sessionId} />
-        {/* The wrapper holds a hidden copy of the text, and so grows with it. */}
-        <div className="composer-text" data-text={draft.slice(0, 4000)}>
-          <textarea
-            id="message"
-            ref={box}
-            rows={1}
-            aria-label={t('composer.label')}
-            placeholder={
-              canQueue
-                ? t('queue.placeholder', { keys: STEER_KEYS })
-                : t(sessionId ? 'composer.next' : 'composer.first')
-            }
-            value={draft}
-            onChange={(event) => setDraft(sessionId, event.target.value)}
-            onKeyDown={onKeyDown}
-            onPaste={(event) =>
-              event.clipboardData.getData('text') || takeFiles(event, event.clipboardData.files)
-            }
-            onDrop={(event) => takeFiles(event, event.dataTransfer.files)}
-          />
-        </div>
+        <MessageBox
+          sessionId={sessionId}
+          folder={choices.workspace}
+          message={message}
+          commands={commands}
+          placeholder={
+            canQueue
+              ? t('queue.placeholder', { keys: STEER_KEYS })
+              : t(sessionId ? 'composer.next' : 'composer.first')
+          }
+          onPaste={onPaste}
+          onSubmit={submit}
+        />
 
         <div className="composer-bar">
-          {!isTour && <AttachButton sessionId={sessionId} />}
+          {!isTour && <AttachButton place={place} />}
           {!isTour && (
             <FolderPicker
               path={choices.workspace}
@@ -166,7 +174,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
               icon={ListEnd}
               label={t('queue.add')}
               disabled={!canSend}
-              onClick={() => send()}
+              onClick={() => submit()}
             />
           )}
           {onStop ? (
@@ -183,7 +191,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
               icon={ArrowUp}
               label={t('action.send')}
               disabled={!canSend}
-              onClick={() => send()}
+              onClick={() => submit()}
             />
           )}
         </div>

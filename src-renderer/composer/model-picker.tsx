@@ -38,7 +38,7 @@ export const ModelPicker = observer(function ModelPicker({
   };
 
   const trigger = (
-    <Button look="quiet" icon={Box} aria-label={t('picker.model', { name })}>
+    <Button id="model-picker" look="quiet" icon={Box} aria-label={t('picker.model', { name })}>
       <span className="truncate">{name}</span>
     </Button>
   );

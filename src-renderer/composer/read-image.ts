@@ -43,10 +43,10 @@ async function redraw(bitmap: ImageBitmap, scale: number, type: string): Promise
     : canvas.convertToBlob({ type: 'image/jpeg', quality: JPEG_QUALITY });
 }
 
-function toBase64(blob: Blob): Promise<string> {
+export function toBase64(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.addEventListener('load', () => resolve((reader.result as string).replace(/^[^,]*,/, '')));
+    reader.addEventListener('load', () => resolve((reader.result as string).replace(/^[^,]*,?/, '')));
     reader.addEventListener('error', () => reject(reader.error));
     reader.readAsDataURL(blob);
   });

@@ -1,20 +1,22 @@
-import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
+import { Archive, ArchiveRestore, Download, Ellipsis, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
+import { ContextMenu } from 'radix-ui';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import type { SessionEntry } from '../../core/view-models/types';
 import { attempt, deleteSession, openSession } from '../app/actions';
 import { ui } from '../app/client-state';
 import { engine } from '../app/connection';
-import { folderName, formatMoment, t } from '../app/language';
+import { formatMoment, t } from '../app/language';
+import { EXPORT_FORMATS, exportSession, toggleArchive, togglePin } from '../app/session-actions';
 import { IconButton } from '../controls/button';
 import { isKey } from '../controls/field';
-import { Menu, MenuItem } from '../controls/menu';
+import { Menu, MenuItem, OptionContent, type OptionProps } from '../controls/menu';
 import { StatusIcon, toneOf } from '../controls/status-icon';
 
 export const SessionRow = observer(function SessionRow({ entry }: { entry: SessionEntry }): ReactElement {
   const [isRenaming, setRenaming] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
-  const { id, status, workspace } = entry;
+  const { id, status, isPinned, isArchived } = entry;
   const title = entry.title || t('sidebar.untitled');
   const question = entry.hasQuestion ? t('question.badge') : undefined;
 
@@ -32,30 +34,73 @@ export const SessionRow = observer(function SessionRow({ entry }: { entry: Sessi
     );
   }
 
+  const actions: OptionProps[] = [
+    { icon: Pencil, label: t('action.rename'), onSelect: () => setRenaming(true) },
+    {
+      icon: isPinned ? PinOff : Pin,
+      label: t(isPinned ? 'sidebar.unpin' : 'sidebar.pin'),
+      onSelect: () => togglePin(id),
+    },
+    {
+      icon: isArchived ? ArchiveRestore : Archive,
+      label: t(isArchived ? 'sidebar.unarchive' : 'sidebar.archive'),
+      onSelect: () => toggleArchive(id),
+    },
+    ...EXPORT_FORMATS.map((format) => ({
+      icon: Download,
+      label: t(`export.${format}`),
+      onSelect: () => exportSession(id, format),
+    })),
+    { icon: Trash2, label: t('action.delete'), onSelect: () => attempt(deleteSession(id, title)) },
+  ];
+  const isUnread = entry.isUnread && ui.openSession !== id;
+
   return (
     <li className="session">
-      <button
-        type="button"
-        ref={opener}
-        className="session-open"
-        aria-current={ui.openSession === id}
-        onClick={() => openSession(id)}
-        onDoubleClick={() => setRenaming(true)}
-        onKeyDown={(event) => event.key === 'F2' && setRenaming(true)}
-      >
-        <span className="truncate">{title}</span>
-        <small>
-          <span className="truncate">{workspace ? folderName(workspace) : t('sidebar.noFolder')}</span>
-          {status === 'idle' ? (
-            <time>{formatMoment(entry.updatedAt)}</time>
-          ) : (
-            <span className={`session-status ${toneOf(status)}`}>
-              <StatusIcon status={status} label={question} />
-              <span aria-hidden>{question ?? t(`status.${status}`)}</span>
-            </span>
-          )}
-        </small>
-      </button>
+      <ContextMenu.Root modal={false}>
+        <ContextMenu.Trigger asChild>
+          <button
+            type="button"
+            ref={opener}
+            className={isUnread ? 'session-open is-unread' : 'session-open'}
+            aria-current={ui.openSession === id}
+            onClick={() => openSession(id)}
+            onDoubleClick={() => setRenaming(true)}
+            onKeyDown={(event) => event.key === 'F2' && setRenaming(true)}
+          >
+            <span className="truncate">{title}</span>
+            <small>
+              {isUnread && (
+                // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- a dot drawn in the theme's colour
+                <span className="session-unread" role="img" aria-label={t('sidebar.unread')} />
+              )}
+              {status === 'idle' ? (
+                <time>{formatMoment(entry.updatedAt)}</time>
+              ) : (
+                <StatusIcon status={status} label={question} />
+              )}
+              {status === 'waiting' && (
+                <span className={toneOf(status)} aria-hidden>
+                  {question ?? t('status.waiting')}
+                </span>
+              )}
+            </small>
+          </button>
+        </ContextMenu.Trigger>
+        <ContextMenu.Portal>
+          <ContextMenu.Content
+            className="popup"
+            collisionPadding={8}
+            onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+          >
+            {actions.map((action) => (
+              <ContextMenu.Item key={action.label} className="option" onSelect={action.onSelect}>
+                <OptionContent {...action} />
+              </ContextMenu.Item>
+            ))}
+          </ContextMenu.Content>
+        </ContextMenu.Portal>
+      </ContextMenu.Root>
 
       <Menu
         leavesFocus
@@ -63,12 +108,9 @@ export const SessionRow = observer(function SessionRow({ entry }: { entry: Sessi
           <IconButton icon={Ellipsis} className="session-menu" label={t('sidebar.actions', { title })} />
         }
       >
-        <MenuItem icon={Pencil} label={t('action.rename')} onSelect={() => setRenaming(true)} />
-        <MenuItem
-          icon={Trash2}
-          label={t('action.delete')}
-          onSelect={() => attempt(deleteSession(id, title))}
-        />
+        {actions.map((action) => (
+          <MenuItem key={action.label} {...action} />
+        ))}
       </Menu>
     </li>
   );
