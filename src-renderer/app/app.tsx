@@ -8,6 +8,7 @@ import { Placeholder } from '../controls/placeholder';
 import { FirstRun } from '../settings/first-run';
 import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
+import { useSeen } from '../sidebar/use-seen';
 import { TaskPanel } from '../tasks/task-panel';
 import { TodoPanel } from '../todos/todo-panel';
 import { TrajectoryPanel } from '../trajectory/trajectory-panel';
@@ -20,7 +21,7 @@ import { SidePanel } from './side-panel';
 import { Toasts } from './toasts';
 import { settings, useView } from './use-view';
 
-const SESSIONS_AT_ONCE = 200;
+const SESSIONS_AT_ONCE = 50;
 
 export const App = observer(function App(): ReactElement {
   const trouble = connectionTrouble();
@@ -42,10 +43,12 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
   const [limit, setLimit] = useState(SESSIONS_AT_ONCE);
   const list = useView('sidebar', String(limit), { keepsPrevious: true });
   const id = ui.openSession;
+  useSeen(list.state);
 
   const needsSetUp = !current.problem && (current.providers.length === 0 || !current.model);
   const recentFolders = list.state?.recentFolders ?? [];
-  const hasSidebar = !needsSetUp || id !== null || Boolean(list.state?.sessions.length);
+  const hasSidebar =
+    !needsSetUp || id !== null || Boolean(list.state?.sessions.length || list.state?.archivedCount);
 
   const waiting = list.state?.sessions.filter(({ status }) => status === 'waiting').length ?? 0;
   useEffect(() => {

@@ -15,7 +15,7 @@ export interface Choices {
   effort?: Effort | null;
 }
 
-/** An image that waits in the composer. `data` is base64. */
+/** An image or file that waits in the composer. `data` is base64. */
 export interface Attachment {
   id: string;
   name: string;

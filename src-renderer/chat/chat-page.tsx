@@ -42,7 +42,11 @@ export const ChatPage = observer(function ChatPage(props: {
     }
   };
 
-  return <>{toRows(view.state.items).map(render)}</>;
+  // Search finds a message by the mark that follows it.
+  const mark = ({ kind, id: item }: Row): ReactNode =>
+    (kind === 'user' || kind === 'reply') && <template key={`mark-${item}`} data-item={item} />;
+
+  return <>{toRows(view.state.items).flatMap((row) => [render(row), mark(row)])}</>;
 });
 
 /** Leaves out replies that said nothing, and folds each run of reads and searches into one row. */

@@ -24,17 +24,21 @@ export const NewSession = observer(function NewSession({
 }): ReactElement {
   const choices = ui.newSession;
 
-  const start = async ({ text, images }: Outgoing): Promise<void> => {
+  const start = async ({ text, images, files }: Outgoing): Promise<void> => {
     const id = await engine.call('session.start', {
       ...choices,
       model: choices.model && { ...choices.model },
       text,
       images,
+      files,
     });
 
     // Whatever was typed while the message was on its way goes along to the new session.
-    setDraft(id, ui.drafts['']?.startsWith(text) ? ui.drafts[''].slice(text.length) : '');
-    setDraft(null, '');
+    // A draft that stood behind a recalled prompt stays where it is.
+    if (ui.drafts['']?.startsWith(text)) {
+      setDraft(id, ui.drafts[''].slice(text.length));
+      setDraft(null, '');
+    }
     openSession(id);
   };
 

@@ -17,6 +17,8 @@ import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon } from '../controls/status-icon';
 import { useFollow } from '../controls/use-follow';
+import { Finder } from '../search/find-bar';
+import { search } from '../search/search-state';
 import { AwaySummary } from './away-summary';
 import { ChatPage } from './chat-page';
 import { Countdown } from './countdown';
@@ -57,11 +59,14 @@ export const OpenSession = observer(function OpenSession(props: {
         {session.isTour && <span className="badge">{t('tour.badge')}</span>}
       </Header>
 
+      <Finder id={id} revision={`${session.turn}-${isWorking}`} />
+
       <div className="chat" ref={attach}>
         <section className="column chat-items" aria-label={t('chat.title')} aria-busy={isWorking}>
           {session.isTour && <Callout tone="info" text={t('tour.banner')} />}
           <Pages
             count={session.pageCount}
+            wanted={search.target?.session === id ? search.target.page : undefined}
             render={(page) => <ChatPage id={id} page={page} session={session} />}
           />
           {isWorking && session.isCompacting && (

@@ -30,7 +30,7 @@ export function Menu({ trigger, children, leavesFocus }: MenuProps): ReactElemen
   );
 }
 
-interface OptionProps {
+export interface OptionProps {
   label: string;
   hint?: string;
   icon?: LucideIcon;
@@ -90,7 +90,7 @@ export function PickerOption(props: OptionProps): ReactElement {
   );
 }
 
-function OptionContent({ label, hint, icon: Icon, isChosen }: OptionProps): ReactElement {
+export function OptionContent({ label, hint, icon: Icon, isChosen }: OptionProps): ReactElement {
   return (
     <>
       {Icon && <Icon className="muted" />}

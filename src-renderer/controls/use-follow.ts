@@ -3,6 +3,9 @@ import { useCallback, useRef, useState } from 'react';
 /** A reader this near the end is at the end. */
 const SLACK_PX = 40;
 
+/** An event for the scrolling element, from whatever is about to scroll it for the reader. */
+export const LEAVE_END = 'leave-end';
+
 export interface Follow {
   /** For the scrolling element, whose only child holds the content. */
   attach: (scroller: HTMLElement | null) => (() => void) | undefined;
@@ -47,6 +50,7 @@ export function useFollow(): Follow {
     const detached = new AbortController();
     scroller.addEventListener('scroll', onScroll, { passive: true, signal: detached.signal });
     scroller.addEventListener('click', onClick, { signal: detached.signal });
+    scroller.addEventListener(LEAVE_END, () => (isFollowing = false), { signal: detached.signal });
     return () => {
       observer.disconnect();
       detached.abort();
