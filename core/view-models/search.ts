@@ -13,9 +13,15 @@ const MAX_SESSIONS = 50;
 const MAX_SNIPPETS = 3;
 const MAX_FOUND = 1000;
 
+/** Most of a short session's time goes on waiting for the disk. */
+const READ_AT_ONCE = 8;
+
 /** How much of a message a snippet has before and after the match. */
 const LEAD = 14;
 const TAIL = 110;
+
+/** Markdown's commonest marks, and the half of a character that a cut can leave. */
+const MARKUP_OR_HALF = /[*`\p{Cs}]/gu;
 
 /** A message, by its page and its id in the chat, and which of its matches is meant. */
 export interface Hit {
@@ -56,10 +62,16 @@ export function searchView({ sessions }: Services, key: string): View<Results<Se
   return resultsView(MAX_SESSIONS, async function* (signal, skip) {
     if (words.length === 0) return;
 
-    for (const { id, title, workspace, updatedAt } of await sessions.index.all(signal)) {
-      signal.throwIfAborted();
+    const all = await sessions.index.all(signal);
+    const look = async ({ id, title, workspace, updatedAt }: SessionSummary): Promise<SessionMatch> => {
       const hits = (await hitsIn(id, signal).catch(skip)) ?? [];
-      if (hits.length > 0 || isMatch(title)) yield { id, title, workspace, updatedAt, hits };
+      return { id, title, workspace, updatedAt, hits };
+    };
+
+    for (let start = 0; start < all.length; start += READ_AT_ONCE) {
+      signal.throwIfAborted();
+      const looked = await Promise.all(all.slice(start, start + READ_AT_ONCE).map(look));
+      yield* looked.filter(({ title, hits }) => hits.length > 0 || isMatch(title));
     }
   });
 }
@@ -120,7 +132,7 @@ async function* messagesOf(
 function snippetOf(text: string, word: string): [string, string, string] {
   const place = folded(text).indexOf(word);
   const [start, end] = [unfolded(text, place), unfolded(text, place + word.length)];
-  const tidy = (part: string): string => part.replace(/\p{Cs}/gu, '').replace(/\s+/g, ' ');
+  const tidy = (part: string): string => part.replace(MARKUP_OR_HALF, '').replace(/\s+/g, ' ');
 
   const before = tidy(text.slice(Math.max(0, start - LEAD), start));
   return [start > LEAD ? `…${before}` : before, text.slice(start, end), tidy(text.slice(end, end + TAIL))];
