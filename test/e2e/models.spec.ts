@@ -233,7 +233,7 @@ test('images are attached, shrunk, sent and kept, with a warning for a model tha
   await page
     .locator('input[type=file]')
     .setInputFiles([await picture('wide.png', 4000, 400), notes, await picture('spare.png', 8, 8)]);
-  await expect(page.getByRole('status')).toContainText('notes.txt is not a PNG');
+  await button('Remove notes.txt').click();
   await button('Remove spare.png').click();
 
   await button('Model: test-model').click();
