@@ -65,5 +65,7 @@ export async function highlight(code: string, language: string): Promise<ThemedT
     defaultColor: false,
     colorReplacements: DARKER,
     tokenizeMaxLineLength: MAX_LINE_LENGTH,
+    // Past its own limit, which compiling a grammar can reach, the rest of a block would get one wrong colour.
+    tokenizeTimeLimit: 0,
   }).tokens;
 }
