@@ -5,7 +5,7 @@ import type { FileDiff } from '../workspace/file-diff';
 import { ContentStore } from '../workspace/history/content-store';
 import { diffBytes, traceLine, withoutHunk, type HunkPlace } from '../workspace/history/line-history';
 import { versionAt } from '../workspace/history/restore';
-import { hashOfBytes, type Version } from '../workspace/history/version';
+import { hashOfBytes, isSameVersion, type Version } from '../workspace/history/version';
 import { restoreFiles } from './restore-files';
 import { markOf, type RewindServices } from './rewind';
 
@@ -101,7 +101,7 @@ export async function authorOf(
   side: 'new' | 'old',
   line: number,
 ): Promise<Change['by']> {
-  const versions: { version: Version; by?: Change['by'] }[] = change.changes.flatMap(
+  const versions: { version: Version; by?: Change['by'] }[] = withoutUndone(change.changes).flatMap(
     ({ before, after, by }) => [{ version: before }, { version: after, by }],
   );
   const { now } = await sidesOf(session, change);
@@ -120,4 +120,16 @@ export async function authorOf(
     if (number === undefined) return versions[index]?.by;
   }
   return undefined;
+}
+
+/** A revert or a rewind that was undone wrote nothing, so the lines that it brought back keep their authors. */
+function withoutUndone(changes: Change[]): Change[] {
+  const kept: Change[] = [];
+
+  for (const change of changes) {
+    const last = kept.at(-1);
+    if (last && !last.by && !change.by && isSameVersion(last.before, change.after)) kept.pop();
+    else kept.push(change);
+  }
+  return kept;
 }
