@@ -11,7 +11,11 @@ export const Pages = observer(function Pages(props: {
   count: number;
   render: (page: number) => ReactElement;
 }): ReactElement {
-  const [first, setFirst] = useState(Math.max(0, props.count - PAGES_AT_FIRST));
+  const usual = Math.max(0, props.count - PAGES_AT_FIRST);
+  const [first, setFirst] = useState(usual);
+  // A rewind can take away the pages that were shown.
+  if (first > usual) setFirst(usual);
+
   const pages = Array.from({ length: props.count - first }, (_, index) => first + index);
 
   return (
