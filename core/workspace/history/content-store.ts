@@ -47,7 +47,11 @@ export class ContentStore {
   }
 
   async has(hash: string): Promise<boolean> {
-    return (await unlessMissing(stat(join(this.folder, hash)))) !== undefined;
+    return (await this.sizeOf(hash)) !== undefined;
+  }
+
+  async sizeOf(hash: string): Promise<number | undefined> {
+    return (await unlessMissing(stat(join(this.folder, hash))))?.size;
   }
 
   /** Keeps the newest that fit, and gives their size. */
