@@ -221,7 +221,7 @@ async function record(
       result = await feature.afterCall(turn, { tool, args, outputLimit }, result);
   }
 
-  const { reason, durationMs } = finished;
+  const { reason, exitCode, durationMs } = finished;
   const { output, diff, images, seen, isKept, isError } = result;
   const outcome = finished.outcome === 'ok' && isError ? 'error' : finished.outcome;
   turn.session.log.append({
@@ -234,6 +234,7 @@ async function record(
     images,
     seen,
     isKept,
+    exitCode,
     durationMs,
   });
 }

@@ -12,9 +12,24 @@ import { compactionSchema } from './compaction';
  * which features a host has wired in. Add optional fields and new events; never change these.
  */
 
+const callOutcomeSchema = z.enum(['ok', 'error', 'denied', 'stopped', 'not-started', 'unknown']);
+export type CallOutcome = z.infer<typeof callOutcomeSchema>;
+
+/** The real run of the command that verified a todo. `seq` is that of its result. */
+const evidenceSchema = z.object({
+  command: z.string(),
+  seq: z.int(),
+  step: z.int(),
+  call: z.string(),
+  outcome: callOutcomeSchema,
+  exitCode: z.int().optional(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
 export const todoSchema = z.object({
   content: z.string().trim().min(1).max(1000),
   status: z.enum(['pending', 'in_progress', 'completed']),
+  evidence: evidenceSchema.optional(),
 });
 export type Todo = z.infer<typeof todoSchema>;
 
@@ -39,9 +54,6 @@ const cardSchema = z.object({
 
 /** How a call is shown. Tools describe their own, so that no view knows a tool by name. */
 export type Card = z.infer<typeof cardSchema>;
-
-const callOutcomeSchema = z.enum(['ok', 'error', 'denied', 'stopped', 'not-started', 'unknown']);
-export type CallOutcome = z.infer<typeof callOutcomeSchema>;
 
 const turnEndSchema = z.object({
   outcome: z.enum(['answered', 'stopped', 'limit', 'failed', 'interrupted']),
@@ -194,6 +206,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     seen: z.record(z.string(), z.string()).optional(),
     /** Set for a result that outlasts compaction. */
     isKept: z.boolean().optional(),
+    exitCode: z.int().optional(),
     durationMs: z.number().optional(),
   }),
 

@@ -23,6 +23,9 @@ export async function forkSession(
 
     const { seq, time, offset: _offset, ...event } = logged;
     if (event.type === 'call.answered') event.grants = undefined;
+    // With no file history, a fork could not tell that evidence has gone stale.
+    if (event.type === 'todos.set')
+      event.todos = event.todos.map((todo) => ({ ...todo, evidence: undefined }));
     if (event.type === 'step.replied' && event.cost !== undefined)
       Object.assign(event, { cost: 0, saved: undefined });
     lines.push(encodeEvent(event, seq, time));

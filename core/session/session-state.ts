@@ -38,6 +38,8 @@ export interface SessionState extends SessionSettings {
   /** Calls that have no result yet. */
   openCalls: { call: string; step: number; isStarted: boolean }[];
   todos: Todo[];
+  /** The `seq` of the latest change to a file. A check from before it is stale. */
+  filesChangedAt: number;
   queue: QueuedMessage[];
   /** How full the model's context is, and whether the user has been warned of that. Once is enough. */
   context: ContextUse | null;
@@ -97,6 +99,7 @@ export function initialState(): SessionState {
     endedBeforeCommand: null,
     openCalls: [],
     todos: [],
+    filesChangedAt: 0,
     queue: [],
     context: null,
     isContextWarned: false,
@@ -151,6 +154,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       foldUndo(state);
       break;
     case 'files.changed':
+      if (event.changes.length > 0 || event.leftOut) state.filesChangedAt = event.seq;
       // Files that have gone back with the conversation are as the model knew them then.
       for (const { path, after } of event.by || event.isNews ? [] : event.changes)
         if (after && path in state.seenFiles) state.seenFiles[path] = after.hash;

@@ -94,6 +94,7 @@ export function bash(shells: Shells): Tool {
       return {
         output: [job.output.take(), ...job.failureNotes, note].filter(Boolean).join('\n'),
         isError: job.status !== 'ok',
+        exitCode: job.status === 'stopped' || job.end?.timedOut ? undefined : (job.end?.code ?? undefined),
       };
     },
   });

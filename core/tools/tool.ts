@@ -40,6 +40,8 @@ export interface ToolResult {
   isError?: boolean;
   /** Set when the user stopped this call alone, and the turn goes on. */
   isStopped?: boolean;
+  /** Of a command that ran to its own end. */
+  exitCode?: number;
   diff?: FileDiff;
   /** For the model to look at. Save them with `storeImages`. */
   images?: Image[];
