@@ -1,17 +1,23 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { todoSchema, type Todo } from '../session/events';
+import { findRuns } from './todo-evidence';
 import { defineTool, ToolError, type Tool, type ToolContext, type ToolResult } from './tool';
 
 const MAX_TODOS = 200;
 
 const MARKS: Record<Todo['status'], string> = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
 
+const givenSchema = todoSchema
+  .omit({ evidence: true })
+  .extend({ verified_by: z.string().trim().optional().describe('Exact command you ran') });
+type Given = z.infer<typeof givenSchema>;
+
 export const todoTools: Tool[] = [
   defineTool({
     name: 'todo_set',
     description: 'Replace the todo list that the user sees.',
-    schema: z.object({ todos: z.array(todoSchema) }),
+    schema: z.object({ todos: z.array(givenSchema) }),
     isListed: true,
     label: phrase('tool.todo_set'),
     subject: ({ todos }) => todos.find((todo) => todo.status === 'in_progress')?.content ?? '',
@@ -22,7 +28,7 @@ export const todoTools: Tool[] = [
   defineTool({
     name: 'todo_add',
     description: 'Add one item to the end of the todo list.',
-    schema: todoSchema.extend({ status: todoSchema.shape.status.default('pending') }),
+    schema: givenSchema.extend({ status: todoSchema.shape.status.default('pending') }),
     label: phrase('tool.todo_add'),
     subject: ({ content }) => content,
     effects: () => ({}),
@@ -40,16 +46,32 @@ export const todoTools: Tool[] = [
   }),
 ];
 
-function setTodos(todos: Todo[], { session, ids }: ToolContext): ToolResult {
-  if (todos.length > MAX_TODOS)
+async function setTodos(given: Given[], { session, ids }: ToolContext): Promise<ToolResult> {
+  if (given.length > MAX_TODOS)
     throw new ToolError(`The list holds at most ${MAX_TODOS} items. Merge or drop some.`);
 
+  const named = given.flatMap((todo) => (todo.status === 'completed' && todo.verified_by) || []);
+  const runs = await findRuns(session, named);
+
+  const todos = given.map(({ content, status, verified_by: command }): Todo => {
+    if (status !== 'completed') return { content, status };
+
+    // The list is sent whole each time, and an item need not name its command again.
+    const earlier = session.state.todos.find((todo) => todo.content === content)?.evidence;
+    return { content, status, evidence: command ? runs.get(command) : earlier };
+  });
   session.log.append({ type: 'todos.set', ...ids, todos });
-  return describe(todos);
+
+  const notes = [...new Set(named)]
+    .filter((command) => !runs.has(command))
+    .map((command) => `[Not verified: no finished run of exactly \`${command}\` in this session.]`);
+  return { output: [describe(todos).output, ...notes].join('\n') };
 }
 
 function describe(todos: Todo[]): ToolResult {
-  return {
-    output: todos.map(({ status, content }) => `${MARKS[status]} ${content}`).join('\n') || 'No todos.',
-  };
+  const lines = todos.map(({ status, content, evidence }) => {
+    const failure = evidence && evidence.outcome !== 'ok' ? ' (its check did not pass)' : '';
+    return `${MARKS[status]} ${content}${failure}`;
+  });
+  return { output: lines.join('\n') || 'No todos.' };
 }
