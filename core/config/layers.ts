@@ -30,8 +30,8 @@ export interface LoadedConfig {
 /** Lowest first. */
 const PROJECT_FILES = ['config.yaml', 'config.local.yaml'];
 
-/** Where requests and keys go, and whether changes can be undone, is never a project's choice. */
-const USER_ONLY_KEYS = ['provider', 'providers', 'routing', 'fileHistory'];
+/** Where requests and keys go, whether changes can be undone, and what opens a file is never a project's choice. */
+const USER_ONLY_KEYS = ['provider', 'providers', 'routing', 'fileHistory', 'editor'];
 
 export function userConfigPath(home: string): string {
   return join(home, 'config.yaml');

@@ -161,6 +161,10 @@ export const configSchema = z.strictObject({
     .prefault({}),
   systemPrompt: z.string().optional(),
   fileHistory: z.boolean().default(true),
+  /** A program and its arguments, in which `{file}` and `{line}` are filled in. */
+  editor: z
+    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)).min(1))
+    .optional(),
   detectLocalServers: z.boolean().default(true),
   maxSteps: count.default(256),
   maxParallelCalls: count.default(8),
