@@ -23,8 +23,17 @@ export interface ReplyItem {
   settled?: Record<'text' | 'reasoning', number>;
 }
 
+/** The files that a call created: the first few, and how many in all. */
+export interface MadeFiles {
+  paths: string[];
+  count: number;
+}
+
+const MAX_MADE_NAMED = 4;
+
 export type ChatItem =
-  | { kind: 'user'; id: string; text: string; images: Image[] }
+  /** A message that steered a turn has no `turn`, since it began none. */
+  | { kind: 'user'; id: string; text: string; images: Image[]; turn?: number }
   | { kind: 'warning'; id: string; message: Phrase }
   | {
       kind: 'compaction';
@@ -35,7 +44,7 @@ export type ChatItem =
       summary: string;
     }
   | ReplyItem
-  | ({ kind: 'call' } & CallRow)
+  | ({ kind: 'call'; made?: MadeFiles } & CallRow)
   /** A turn that ended without an answer. */
   | ({ kind: 'end'; id: string; turn: number } & TurnEnd);
 
@@ -55,8 +64,8 @@ const foldChat: Fold<ChatPage> = ({ items }, event) => {
 
   switch (event.type) {
     case 'turn.started': {
-      const { text, images = [] } = event;
-      if (text !== undefined) items.push({ kind: 'user', id: `turn-${event.turn}`, text, images });
+      const { turn, text, images = [] } = event;
+      if (text !== undefined) items.push({ kind: 'user', id: `turn-${turn}`, turn, text, images });
       return;
     }
 
@@ -123,6 +132,19 @@ const foldChat: Fold<ChatPage> = ({ items }, event) => {
     case 'call.finished': {
       const row = items.findLast((item) => item.id === event.call);
       if (row?.kind === 'call') updateCallRow(row, event);
+      return;
+    }
+
+    case 'files.changed': {
+      const made = event.changes.filter(({ before, after }) => !before && after?.kind === 'file');
+      const row = items.findLast((item) => item.id === event.by?.call);
+      if (made.length === 0 || row?.kind !== 'call' || row.step !== event.by?.step) return;
+
+      const { paths = [], count = 0 } = row.made ?? {};
+      row.made = {
+        paths: [...new Set([...paths, ...made.map(({ path }) => path)])].slice(0, MAX_MADE_NAMED),
+        count: count + made.length,
+      };
       return;
     }
 

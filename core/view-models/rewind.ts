@@ -1,0 +1,189 @@
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import type { Restoration } from '../agent/restore-files';
+import { markOf, previewRewind, rewind, undoRewind, type RewindOutcome } from '../agent/rewind';
+import { UserError } from '../errors/user-error';
+import { command, type View } from '../mirror/protocol';
+import { readChangeRecord } from '../session/change-record';
+import { forkSession } from '../session/fork';
+import type { Session } from '../session/session';
+import { clip } from '../workspace/bounded-text';
+import { folderOf, nameIn } from './live-record';
+import { liveView } from './live-view';
+import type { Services } from './services';
+
+/** Of each group. The rest are counted, and can be chosen only all together. */
+const MAX_LISTED = 200;
+const MAX_NAME_LENGTH = 1000;
+const MAX_TITLE = 200;
+
+const choiceSchema = z.enum(['edited', 'uncertain']);
+export type RewindChoiceGroup = z.infer<typeof choiceSchema>;
+
+const FILE_GROUPS = ['edited', 'uncertain', 'restore', 'remove', 'lost'] as const;
+
+export interface RewindGroup {
+  kind: (typeof FILE_GROUPS)[number] | 'leftOut' | 'commands';
+  count: number;
+  names: string[];
+}
+
+export interface RewindPlan {
+  /** Names this preview, so that a choice applies only to files that are still as it found them. */
+  token: number;
+  turns: number;
+  groups: RewindGroup[];
+  isHistoryOff: boolean;
+}
+
+export interface RewindResult {
+  /** The files that were not put back, whether by choice or by a failure. */
+  kept: Omit<RewindGroup, 'kind'>;
+  failed: Omit<RewindGroup, 'kind'>;
+}
+
+export interface UndoableRewind {
+  latest: { seq: number; toTurn: number; hasConversation: boolean } | null;
+}
+
+/** The rewind that can still be undone. The key is the session's id. */
+export async function undoableView({ sessions }: Services, id: string): Promise<View<UndoableRewind>> {
+  const session = await sessions.get(id);
+
+  const read = (): UndoableRewind => {
+    const last = session.state.undoable.at(-1);
+    return {
+      latest: last ? { seq: last.seq, toTurn: last.toTurn, hasConversation: Boolean(last.replaced) } : null,
+    };
+  };
+  return liveView(read, (refresh) =>
+    session.log.subscribe(({ type }) => {
+      if (type === 'session.rewound' || type === 'rewind.undone' || type === 'turn.started') refresh();
+    }),
+  );
+}
+
+const inTurn = z.object({ id: z.string(), turn: z.int().min(1) });
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function rewindCommands(services: Services) {
+  const { sessions, loadConfig } = services;
+
+  /** What this window last previewed. It can run to many thousand files, so it stays here. */
+  let shown: { token: number; id: string; turn: number; latest: number; files: Restoration[] } | undefined;
+  let previews = 0;
+
+  return {
+    'rewind.preview': command(inTurn, async ({ id, turn }): Promise<RewindPlan> => {
+      const session = await sessions.get(id);
+      const latest = session.state.step;
+      const { turns, files, leftOut, commands } = await previewRewind(session, turn);
+      const [folder, { config }] = await Promise.all([folderOf(session), loadConfig(null)]);
+      const listed = withoutParents(files);
+
+      const groups: RewindGroup[] = [
+        ...FILE_GROUPS.map((kind) => ({
+          kind,
+          ...named(folder, pathsOf(listed.filter((file) => groupOf(file) === kind))),
+        })),
+        { kind: 'leftOut', ...named(folder, leftOut) },
+        {
+          kind: 'commands',
+          count: commands.length,
+          names: commands.slice(0, MAX_LISTED).map((line) => clip(line, MAX_NAME_LENGTH)),
+        },
+      ];
+      shown = { token: ++previews, id, turn, latest, files };
+      return {
+        token: shown.token,
+        turns,
+        groups: groups.filter(({ count }) => count > 0),
+        isHistoryOff: !config.fileHistory,
+      };
+    }),
+
+    'rewind.apply': command(
+      inTurn.extend({
+        token: z.int(),
+        what: z.enum(['files', 'conversation', 'both']),
+        /** The names of the files to overwrite, and the groups of which all are. */
+        names: z.array(z.string()).default([]),
+        groups: z.array(choiceSchema).default([]),
+      }),
+      async ({ id, turn, token, what, names, groups }) => {
+        const session = await sessions.get(id);
+        const seen = shown;
+        if (
+          seen?.token !== token ||
+          seen.id !== id ||
+          seen.turn !== turn ||
+          seen.latest !== session.state.step
+        )
+          throw new UserError('rewind.outdated');
+
+        const folder = await folderOf(session);
+        const wanted = new Set(names);
+        const chosen = new Set(
+          seen.files.filter(
+            ({ path, state }) => groups.some((group) => group === state) || wanted.has(nameIn(folder, path)),
+          ),
+        );
+        const parents = parentsOf([...chosen]);
+        const overwrite = seen.files.filter(
+          (file) => chosen.has(file) || (isFolder(file) && parents.has(file.path)),
+        );
+        return resultOf(session, await rewind(services, session, turn, { what, overwrite }));
+      },
+    ),
+
+    'rewind.undo': command(z.object({ id: z.string() }), async ({ id }) => {
+      const session = await sessions.get(id);
+      return resultOf(session, await undoRewind(services, session));
+    }),
+
+    /** A new session with the conversation as it was before this turn. */
+    'session.fork': command(
+      inTurn.extend({ title: z.string().trim().min(1) }),
+      async ({ id, turn, title }) => {
+        const session = await sessions.get(id);
+        const { seq } = markOf(await readChangeRecord(session), turn);
+        return (await forkSession(sessions, session, seq, clip(title, MAX_TITLE))).id;
+      },
+    ),
+  };
+}
+
+function groupOf({ state, target }: Restoration): RewindGroup['kind'] {
+  if (state !== 'clean') return state;
+  return target ? 'restore' : 'remove';
+}
+
+function isFolder({ target, current }: Restoration): boolean {
+  return [target, current].every((version) => !version || version.kind === 'folder');
+}
+
+/** A folder goes or comes back with its files, and needs a line only where it has none. */
+function withoutParents(files: Restoration[]): Restoration[] {
+  const parents = parentsOf(files);
+  return files.filter((file) => !isFolder(file) || !parents.has(file.path));
+}
+
+function parentsOf(files: Restoration[]): Set<string> {
+  const parents = new Set<string>();
+  for (const { path } of files)
+    for (let parent = dirname(path); !parents.has(parent); parent = dirname(parent)) parents.add(parent);
+  return parents;
+}
+
+function pathsOf(files: { path: string }[]): string[] {
+  return files.map(({ path }) => path);
+}
+
+function named(folder: string, paths: string[]): Omit<RewindGroup, 'kind'> {
+  return { count: paths.length, names: paths.slice(0, MAX_LISTED).map((path) => nameIn(folder, path)) };
+}
+
+async function resultOf(session: Session, { kept, failed }: RewindOutcome): Promise<RewindResult> {
+  const folder = await folderOf(session);
+  return { kept: named(folder, pathsOf(withoutParents(kept))), failed: named(folder, pathsOf(failed)) };
+}
