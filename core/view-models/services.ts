@@ -43,6 +43,9 @@ export interface Services {
 /** What a desktop window can do and a browser cannot. */
 export interface NativeWindow {
   browseFolder(): Promise<string | null>;
+  /** Opens a document with the system's app, and shows anything that could run in the file manager. */
+  openFile(realPath: string): Promise<void>;
+  openInEditor(realPath: string, line: number): Promise<void>;
   /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
   showing(sessionId: string | null): void;
 }

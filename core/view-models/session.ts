@@ -5,7 +5,7 @@ import type { Problem } from '../errors/user-error';
 import { watchFolder } from '../files/watch-folder';
 import type { View } from '../mirror/protocol';
 import type { ApprovalRequest } from '../permissions/approval-broker';
-import type { ContextUse, Todo, TurnEnd } from '../session/events';
+import type { ContextUse, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import { hasOpenTurn, type SessionState } from '../session/session-state';
 import { liveView, onChange } from './live-view';
@@ -121,14 +121,6 @@ export async function sessionView(services: Services, id: string): Promise<View<
       stopFollowing();
     };
   });
-}
-
-export async function todosView(services: Services, id: string): Promise<View<{ todos: Todo[] }>> {
-  const { state } = await services.sessions.get(id);
-  return liveView(
-    () => ({ todos: state.todos }),
-    (refresh) => onSessionChange(services, id, refresh),
-  );
 }
 
 export interface PendingApproval {

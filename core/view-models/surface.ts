@@ -2,18 +2,23 @@ import { problemOf } from '../errors/user-error';
 import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
+import { changeCommands } from './change-commands';
+import { changesView, changeView } from './changes';
 import { chatView } from './chat';
+import { fileCommands } from './file-commands';
 import { awayView, memoryCommands, memoryView } from './memory';
 import { permissionCommands } from './permission-commands';
+import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
 import type { NativeWindow, Services } from './services';
-import { approvalsView, questionsView, sessionView, todosView } from './session';
+import { approvalsView, questionsView, sessionView } from './session';
 import { sessionCommands } from './session-commands';
 import { folderView, settingsView } from './settings';
 import { settingsCommands } from './settings-commands';
 import { sidebarView } from './sidebar';
 import { stepView } from './step';
 import { outputView, tasksView } from './tasks';
+import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 
 /** Everything that a window can see and do. */
@@ -38,6 +43,9 @@ function createSurface(services: Services, native?: NativeWindow) {
       approvals: view(approvalsView),
       questions: view(questionsView),
       todos: view(todosView),
+      changes: view(changesView),
+      change: view(changeView),
+      undoable: view(undoableView),
       tasks: view(tasksView),
       output: view(outputView),
       trajectory: view(trajectoryView),
@@ -47,6 +55,9 @@ function createSurface(services: Services, native?: NativeWindow) {
       ...sessionCommands(services),
       ...settingsCommands(services, native),
       ...permissionCommands(services),
+      ...changeCommands(services),
+      ...rewindCommands(services),
+      ...fileCommands(services, native),
       ...memoryCommands(services),
     },
   };

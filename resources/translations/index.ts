@@ -1,4 +1,5 @@
 import { approvalStrings } from './approvals';
+import { changeStrings } from './changes';
 import { contextStrings } from './context';
 import { guardStrings } from './guards';
 import { historyStrings } from './history';
@@ -31,6 +32,7 @@ export const strings = {
   ...contextStrings,
   ...guardStrings,
   ...historyStrings,
+  ...changeStrings,
   ...memoryStrings,
   ...subagentStrings,
   ...tourStrings,

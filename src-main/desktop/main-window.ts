@@ -1,12 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { app, BrowserWindow, dialog, nativeTheme, screen } from 'electron';
+import { app, BrowserWindow, dialog, nativeTheme, screen, shell } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { ServerMessage } from '../../core/mirror/protocol';
 import type { NativeWindow, Notice } from '../../core/view-models/services';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say } from '../../resources/translations';
 import type { DesktopStore, WindowState } from './desktop-store';
+import { openFile, openInEditor } from './open-files';
 import { confinePage } from './page-security';
 
 const CHANNEL = 'mirror';
@@ -91,6 +92,8 @@ export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: [];
         });
         return filePaths[0] ?? null;
       },
+      openFile: (path) => openFile(shell, path),
+      openInEditor: async (path, line) => openInEditor(await this.engine(), path, line),
       showing: (sessionId) => {
         this.shownSession = sessionId;
         this.deliverNotices();

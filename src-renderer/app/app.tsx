@@ -10,11 +10,11 @@ import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
 import { TaskPanel } from '../tasks/task-panel';
 import { TodoPanel } from '../todos/todo-panel';
-import { TrajectoryPanel } from '../trajectory/trajectory-panel';
 import { isNarrow } from './appearance';
 import { Boundary } from './boundary';
 import { ui, updateUi } from './client-state';
 import { engine, isTokenRefused } from './connection';
+import { InspectorTabs } from './inspector-tabs';
 import { t } from './language';
 import { SidePanel } from './side-panel';
 import { Toasts } from './toasts';
@@ -77,7 +77,7 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
           <Boundary key={id}>
             <TodoPanel id={id} />
             <TaskPanel id={id} />
-            <TrajectoryPanel id={id} />
+            <InspectorTabs id={id} />
           </Boundary>
         </SidePanel>
       )}

@@ -17,6 +17,7 @@ import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon } from '../controls/status-icon';
 import { useFollow } from '../controls/use-follow';
+import { RewindDock } from '../rewind/rewind-dock';
 import { AwaySummary } from './away-summary';
 import { ChatPage } from './chat-page';
 import { Countdown } from './countdown';
@@ -92,6 +93,7 @@ export const OpenSession = observer(function OpenSession(props: {
         ))}
         {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
         <AwaySummary key={id} id={id} turn={session.turn} isWorking={isWorking} />
+        <RewindDock id={id} onSent={toEnd} />
         <Approvals id={id} folder={session.workspace} />
         <Questions id={id} />
         {!session.isReadOnly && !session.isElsewhere && (
