@@ -10,11 +10,13 @@ import {
 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
-import type { CallRow, Card } from '../../core/view-models/types';
+import type { CallRow, Card, FileDiff } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { CodeBlock } from '../code/code-block';
+import { firstChangedLine } from '../code/diff-lines';
+import { FileActions } from '../code/file-actions';
 import { ChangeSize, DiffView, FileView } from '../code/file-view';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon, toneOf } from '../controls/status-icon';
@@ -57,7 +59,7 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
     }
     // A file that is an image has no text to show.
     if (images && card.view === 'file') return null;
-    if (change?.diff) return <DiffView path={card.subject} diff={change.diff} />;
+    if (change?.diff) return <CallDiff sessionId={sessionId} call={call} diff={change.diff} />;
     if (!isLive) return <CallBody sessionId={sessionId} call={call} wasLive={isSlow} />;
     return <LiveOutput sessionId={sessionId} source={`${call.step}/${call.id}`} command={card.subject} />;
   };
@@ -120,6 +122,12 @@ export const CallGroup = observer(function CallGroup(props: {
   );
 });
 
+function CallDiff({ sessionId, call, diff }: Props & { diff: FileDiff }): ReactElement {
+  const path = call.card.subject;
+  const actions = <FileActions sessionId={sessionId} path={path} line={firstChangedLine(diff)} />;
+  return <DiffView path={path} diff={diff} actions={actions} />;
+}
+
 /** A call's result, in the view that its tool asked for. */
 const CallBody = observer(function CallBody(props: Props & { wasLive: boolean }): ReactElement {
   const { sessionId, call, wasLive } = props;
@@ -130,9 +138,17 @@ const CallBody = observer(function CallBody(props: Props & { wasLive: boolean })
   const { card, status, reason } = call;
   const { input, output, diff } = detail;
 
-  if (diff) return <DiffView path={card.subject} diff={diff} />;
+  if (diff) return <CallDiff sessionId={sessionId} call={call} diff={diff} />;
   if (status === 'ok' && card.view === 'file' && output)
-    return <FileView path={card.subject} text={output} />;
+    return (
+      <FileView
+        path={card.subject}
+        text={output}
+        actions={
+          <FileActions sessionId={sessionId} path={card.subject} line={Number.parseInt(output) || 1} />
+        }
+      />
+    );
 
   if (card.view === 'terminal') {
     const result = reason ? say(reason) : output;

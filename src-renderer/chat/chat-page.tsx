@@ -1,5 +1,5 @@
 import { observer } from 'mobx-react-lite';
-import type { ReactElement, ReactNode } from 'react';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
 import type { CallRow, ChatItem, SessionFrame } from '../../core/view-models/types';
 import { say } from '../app/language';
 import { useView } from '../app/use-view';
@@ -7,6 +7,7 @@ import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { CallGroup, CallLine } from './call-line';
 import { CompactionMark } from './compaction-mark';
+import { MadeFileList } from './made-files';
 import { Reply } from './reply';
 import { TurnEnding } from './turn-ending';
 import { UserMessage } from './user-message';
@@ -25,7 +26,7 @@ export const ChatPage = observer(function ChatPage(props: {
   const render = (row: Row): ReactNode => {
     switch (row.kind) {
       case 'user':
-        return <UserMessage key={row.id} sessionId={id} text={row.text} images={row.images} />;
+        return <UserMessage key={row.id} sessionId={id} message={row} session={session} />;
       case 'warning':
         return <Callout key={row.id} tone="warn" text={say(row.message)} />;
       case 'compaction':
@@ -33,7 +34,12 @@ export const ChatPage = observer(function ChatPage(props: {
       case 'reply':
         return <Reply key={row.id} sessionId={id} reply={row} session={session} />;
       case 'call':
-        return <CallLine key={row.id} sessionId={id} call={row} />;
+        return (
+          <Fragment key={row.id}>
+            <CallLine sessionId={id} call={row} />
+            {row.made && <MadeFileList sessionId={id} made={row.made} />}
+          </Fragment>
+        );
       case 'group':
         return <CallGroup key={row.id} sessionId={id} calls={row.calls} />;
       case 'end':

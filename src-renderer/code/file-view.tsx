@@ -1,9 +1,9 @@
 import { observer } from 'mobx-react-lite';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { FileDiff } from '../../core/view-models/types';
-import { visibleText } from '../../resources/translations/visible-text';
 import { t } from '../app/language';
 import { Scrollable } from './code-block';
+import { linesOf, SIGNS } from './diff-lines';
 import { languageOfFile, useHighlight } from './use-highlight';
 
 interface Line {
@@ -12,45 +12,34 @@ interface Line {
   text: string;
 }
 
-const SIGNS: Record<Line['kind'], string> = { same: '', added: '+', removed: '−', gap: '' };
-const KINDS: Record<string, Line['kind'] | undefined> = { '+': 'added', '-': 'removed' };
+interface FileProps {
+  path: string;
+  /** Buttons for the corner. */
+  actions?: ReactNode;
+}
 
 /** Text whose lines read `NUMBER|text`, as a tool gives a file. */
-export function FileView({ path, text }: { path: string; text: string }): ReactElement {
+export function FileView({ text, ...file }: FileProps & { text: string }): ReactElement {
   const lines = text.split('\n').map((line): Line => {
     const [, number, rest = ''] = /^(\d+)\|([^]*)$/.exec(line) ?? [];
     return number
       ? { number: Number(number), kind: 'same', text: rest }
       : { number: '', kind: 'gap', text: line };
   });
-  return <Lines path={path} lines={lines} />;
+  return <Lines {...file} lines={lines} />;
 }
 
 export const DiffView = observer(function DiffView({
-  path,
   diff,
-}: {
-  path: string;
-  diff: FileDiff;
-}): ReactElement {
-  const lines: Line[] = [];
-
-  for (const hunk of diff.hunks) {
-    let { oldStart: before, newStart: after } = hunk;
-    if (lines.length > 0) lines.push({ number: '', kind: 'gap', text: '⋯' });
-
-    for (const line of hunk.lines) {
-      const kind = KINDS[line.charAt(0)] ?? 'same';
-      lines.push({ number: kind === 'removed' ? before : after, kind, text: visibleText(line.slice(1)) });
-      if (kind !== 'added') before++;
-      if (kind !== 'removed') after++;
-    }
-  }
+  ...file
+}: FileProps & { diff: FileDiff }): ReactElement {
+  const gap: Line = { number: '', kind: 'gap', text: '⋯' };
+  const lines = diff.hunks.flatMap((hunk, index): Line[] => [...(index > 0 ? [gap] : []), ...linesOf(hunk)]);
 
   if (diff.omitted > 0)
     lines.push({ number: '', kind: 'gap', text: t('diff.omitted', { count: diff.omitted }) });
   if (lines.length === 0) lines.push({ number: '', kind: 'gap', text: t('diff.none') });
-  return <Lines path={path} lines={lines} />;
+  return <Lines {...file} lines={lines} />;
 });
 
 export function ChangeSize({ added, removed }: { added: number; removed: number }): ReactElement {
@@ -61,7 +50,7 @@ export function ChangeSize({ added, removed }: { added: number; removed: number 
   );
 }
 
-function Lines({ path, lines }: { path: string; lines: Line[] }): ReactElement {
+function Lines({ path, actions, lines }: FileProps & { lines: Line[] }): ReactElement {
   const coloured = useHighlight(
     lines.map((line) => (line.kind === 'gap' ? '' : line.text)).join('\n'),
     languageOfFile(path),
@@ -69,6 +58,7 @@ function Lines({ path, lines }: { path: string; lines: Line[] }): ReactElement {
 
   return (
     <div className="code code-bounded">
+      {actions && <div className="code-head">{actions}</div>}
       <Scrollable>
         {lines.map(({ number, kind, text }, index) => (
           <div key={index} className={`line line-${kind}`}>

@@ -1,0 +1,57 @@
+import { FileDiff, FileMinus, FilePlus, Maximize2 } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import type { ReactElement } from 'react';
+import type { ChangedFile } from '../../core/view-models/types';
+import { visibleText } from '../../resources/translations/visible-text';
+import { folderName, language, t } from '../app/language';
+import { ChangeSize } from '../code/file-view';
+import { IconButton } from '../controls/button';
+import { FileReview, type FileScope } from './file-review';
+import { reviewOf, updateReview } from './review-state';
+
+const LOOKS = {
+  added: [FilePlus, 'tone-good'],
+  modified: [FileDiff, 'muted'],
+  removed: [FileMinus, 'tone-bad'],
+} as const;
+
+export const FileRow = observer(function FileRow({
+  onWiden,
+  ...scope
+}: FileScope & { onWiden: () => void }): ReactElement {
+  const { id, file } = scope;
+  const { expanded } = reviewOf(id);
+  const isOpen = expanded.includes(file.path);
+  const [Icon, tone] = LOOKS[file.kind];
+
+  const name = visibleText(file.name);
+  const base = folderName(name);
+  const toggle = (): void =>
+    updateReview(id, {
+      expanded: isOpen ? expanded.filter((path) => path !== file.path) : [...expanded, file.path],
+    });
+
+  return (
+    <li>
+      <div className="changed-file">
+        <button type="button" aria-expanded={isOpen} title={name} onClick={toggle}>
+          <Icon className={tone} aria-label={t(`changes.${file.kind}`)} />
+          <span className="truncate">{base}</span>
+          <span className="truncate muted">{name.slice(0, -base.length - 1)}</span>
+          <Size size={file.size} />
+        </button>
+        <IconButton icon={Maximize2} label={t('changes.widen', { name })} onClick={onWiden} />
+      </div>
+      {isOpen && <FileReview {...scope} />}
+    </li>
+  );
+});
+
+const Size = observer(function Size({ size }: Pick<ChangedFile, 'size'>): ReactElement | null {
+  if (!size) return null;
+  if ('added' in size) return <ChangeSize {...size} />;
+
+  const power = Math.min(2, Math.floor(Math.log2(size.bytes || 1) / 10));
+  const amount = (size.bytes / 1024 ** power).toLocaleString(language(), { maximumFractionDigits: 1 });
+  return <span className="change-size muted">{`${amount} ${['B', 'KB', 'MB'][power]}`}</span>;
+});

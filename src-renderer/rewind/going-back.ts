@@ -1,0 +1,140 @@
+import { observable, runInAction } from 'mobx';
+import type { Image, RewindChoiceGroup, RewindPlan, RewindResult } from '../../core/view-models/types';
+import { visibleText } from '../../resources/translations/visible-text';
+import { focusComposer, openSession, showToast } from '../app/actions';
+import { setAttachments, setDraft, ui, type Attachment } from '../app/client-state';
+import { engine } from '../app/connection';
+import { say, t } from '../app/language';
+import { problemOf } from '../app/use-action';
+
+const MAX_NAMES_IN_TOAST = 3;
+
+export interface Message {
+  text: string;
+  images: Attachment[];
+}
+
+/** A wish to go back to before a turn. `edit` and `regenerate` then send the message, and the others hand it back. */
+export interface GoingBack {
+  purpose: 'rewind' | 'edit' | 'regenerate' | 'fork';
+  id: string;
+  title: string;
+  turn: number;
+  message: Message;
+  /** Called once the turn has been taken back. */
+  onDone?: () => void;
+}
+
+export interface Choice {
+  what: 'files' | 'conversation' | 'both';
+  names: string[];
+  groups: RewindChoiceGroup[];
+}
+
+/** What the preview is open for. */
+export const asking = observable.box<(GoingBack & { plan?: RewindPlan }) | null>(null, { deep: false });
+
+/** How many messages have been sent again, for the chat to scroll to. */
+export const resent = observable.box(0);
+
+/** By session, what each rewind put into the composer, for its undo to take out. `null` is one that put nothing. */
+const handedBack = new Map<string, (Message | null)[]>();
+
+export function ask(wish: ReturnType<typeof asking.get>): void {
+  runInAction(() => asking.set(wish));
+}
+
+/** A rewind is always previewed. The rest are only if files are at stake. */
+export async function begin(wish: GoingBack): Promise<void> {
+  if (wish.purpose === 'rewind') return ask(wish);
+
+  const plan = await engine.call('rewind.preview', { id: wish.id, turn: wish.turn });
+  if (plan.groups.some(({ kind }) => kind !== 'commands')) ask({ ...wish, plan });
+  else await carryOut(wish, plan, { what: 'conversation', names: [], groups: [] });
+}
+
+export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: Choice): Promise<void> {
+  const { purpose, id, turn, message } = wish;
+  const rewind = async (what: Choice['what']): Promise<void> =>
+    report(await engine.call('rewind.apply', { id, turn, token, ...choice, what }));
+
+  if (purpose === 'fork') {
+    if (choice.what === 'both') await rewind('files');
+    const fork = await engine.call('session.fork', {
+      id,
+      turn,
+      title: t('rewind.forkTitle', { title: wish.title }),
+    });
+    ask(null);
+    putInComposer(fork, message);
+    return openSession(fork);
+  }
+
+  await rewind(choice.what);
+  ask(null);
+  wish.onDone?.();
+
+  const handBack = (given: Message | null): void => {
+    handedBack.set(id, [...(handedBack.get(id) ?? []), given]);
+    if (given) putInComposer(id, given);
+    focusComposer();
+  };
+  if (purpose === 'rewind') return handBack(choice.what === 'files' ? null : message);
+
+  try {
+    await engine.call('session.send', { id, ...message });
+    runInAction(() => resent.set(resent.get() + 1));
+    focusComposer();
+  } catch (error) {
+    handBack(message);
+    showToast({ text: `${t('rewind.notSent')} ${say(problemOf(error).message)}`, isError: true });
+  }
+}
+
+export async function undo(id: string): Promise<void> {
+  report(await engine.call('rewind.undo', { id }));
+  focusComposer();
+
+  const message = handedBack.get(id)?.pop();
+  if (!message) return;
+
+  // A message that has been worked on since is a draft, and stays.
+  const draft = ui.drafts[id] ?? '';
+  if (message.text && !`${draft}\n\n`.startsWith(`${message.text}\n\n`)) return;
+  if (message.text) setDraft(id, draft.slice(message.text.length + 2));
+  setAttachments(
+    id,
+    (ui.attachments[id] ?? []).filter((image) => !message.images.some((own) => own.id === image.id)),
+  );
+}
+
+/** A stored message as the composer would hold it. */
+export async function loadMessage(
+  id: string,
+  { text, images }: { text: string; images: Image[] },
+): Promise<Message> {
+  const loaded: Attachment[] = [];
+
+  for (const { file, name, mediaType } of images) {
+    const data = await engine.call('session.image', { id, file });
+    if (data) loaded.push({ id: `${file}-${loaded.length}-${Date.now()}`, name, mediaType, data });
+    else showToast({ text: t('rewind.imageGone', { name }), isError: true });
+  }
+  return { text, images: loaded };
+}
+
+/** What was being typed stays, after it. */
+function putInComposer(id: string, { text, images }: Message): void {
+  setDraft(id, [text, ui.drafts[id]].filter(Boolean).join('\n\n'));
+  setAttachments(id, [...images, ...(ui.attachments[id] ?? [])]);
+}
+
+function report(result: RewindResult): void {
+  for (const kind of ['kept', 'failed'] as const) {
+    const { count, names } = result[kind];
+    const listed = names.slice(0, MAX_NAMES_IN_TOAST).map((name) => visibleText(name));
+    if (count > listed.length) listed.push(t('changes.more', { count: count - listed.length }));
+    if (count > 0)
+      showToast({ text: t(`rewind.${kind}`, { names: listed.join(', ') }), isError: kind === 'failed' });
+  }
+}

@@ -1,0 +1,113 @@
+import { ImagePlus, X } from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import {
+  useEffect,
+  useRef,
+  useState,
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactElement,
+} from 'react';
+import { attempt, showToast } from '../app/actions';
+import { t } from '../app/language';
+import { useAction } from '../app/use-action';
+import { readImage } from '../composer/read-image';
+import { Button, IconButton } from '../controls/button';
+import { ProblemCard } from '../controls/callout';
+import { isKey } from '../controls/field';
+import type { Message } from './going-back';
+
+const MAX_ROWS = 12;
+
+interface Props {
+  initial: Message;
+  /** How many turns sending would take out of the conversation. */
+  turns: number;
+  canSend: boolean;
+  onSend: (message: Message) => Promise<void>;
+  onCancel: () => void;
+}
+
+export const MessageEditor = observer(function MessageEditor(props: Props): ReactElement {
+  const { initial, turns, onSend, onCancel } = props;
+  const [text, setText] = useState(initial.text);
+  const [images, setImages] = useState(initial.images);
+  const action = useAction();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    box.current?.focus();
+    box.current?.setSelectionRange(initial.text.length, initial.text.length);
+  }, [initial]);
+
+  const canSend = props.canSend && !action.isBusy && (text.trim() !== '' || images.length > 0);
+  const send = (): void => action.run(() => onSend({ text, images }));
+
+  const add = async (files: File[]): Promise<void> => {
+    for (const file of files) {
+      const image = await readImage(file);
+      if (image) setImages((earlier) => [...earlier, image]);
+      else showToast({ text: t('image.notAnImage', { name: file.name }), isError: true });
+    }
+  };
+  const onPaste = ({ clipboardData }: ClipboardEvent): void => {
+    if (!clipboardData.getData('text')) attempt(add([...clipboardData.files]));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const isEnter = isKey(event, 'Enter') && !event.shiftKey;
+    if (isEnter || isKey(event, 'Escape')) event.preventDefault();
+    if (isEnter && canSend) send();
+    if (isKey(event, 'Escape')) onCancel();
+  };
+
+  return (
+    <div className="message-editor">
+      {images.length > 0 && (
+        <ul className="attachments">
+          {images.map((image) => (
+            <li key={image.id}>
+              <img src={`data:${image.mediaType};base64,${image.data}`} alt={image.name} title={image.name} />
+              <IconButton
+                look="plain"
+                icon={X}
+                label={t('attach.remove', { name: image.name })}
+                onClick={() => setImages(images.filter((other) => other !== image))}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <textarea
+        ref={box}
+        rows={Math.min(MAX_ROWS, text.split('\n').length + 1)}
+        aria-label={t('rewind.editLabel')}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={onKeyDown}
+        onPaste={onPaste}
+      />
+      {action.problem && <ProblemCard problem={action.problem} />}
+
+      <div className="message-editor-bar">
+        <IconButton icon={ImagePlus} label={t('attach.add')} onClick={() => picker.current?.click()} />
+        <input
+          ref={picker}
+          type="file"
+          accept="image/*"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            attempt(add([...(target.files ?? [])]));
+            target.value = '';
+          }}
+        />
+        <span>{t('rewind.turns', { count: turns })}</span>
+        <Button onClick={onCancel}>{t('action.cancel')}</Button>
+        <Button look="primary" disabled={!canSend} onClick={send}>
+          {t('rewind.confirm.edit')}
+        </Button>
+      </div>
+    </div>
+  );
+});

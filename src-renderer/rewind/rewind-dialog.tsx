@@ -1,0 +1,97 @@
+import { observer } from 'mobx-react-lite';
+import { useEffect, useState, type ReactElement } from 'react';
+import type { Problem, RewindPlan } from '../../core/view-models/types';
+import { engine } from '../app/connection';
+import { t } from '../app/language';
+import { problemOf, useAction } from '../app/use-action';
+import { Button } from '../controls/button';
+import { Callout, ProblemCard } from '../controls/callout';
+import { Modal } from '../controls/modal';
+import { Placeholder } from '../controls/placeholder';
+import { ask, carryOut, type Choice, type GoingBack } from './going-back';
+import { PreviewGroup } from './preview-group';
+
+/** The first is the default. A fork's source goes on, so its files stay unless the user says otherwise. */
+const OPTIONS: Record<GoingBack['purpose'], [Choice['what'], ...Choice['what'][]]> = {
+  rewind: ['both', 'conversation', 'files'],
+  edit: ['both', 'conversation'],
+  regenerate: ['both', 'conversation'],
+  fork: ['conversation', 'both'],
+};
+
+export const RewindDialog = observer(function RewindDialog(props: {
+  wish: GoingBack;
+  known?: RewindPlan;
+}): ReactElement {
+  const { wish, known } = props;
+  const { purpose, id, turn, message } = wish;
+  const [view, setView] = useState<{ state?: RewindPlan; failure?: Problem }>({ state: known });
+  const [choice, setChoice] = useState<Choice>({ what: OPTIONS[purpose][0], names: [], groups: [] });
+  const action = useAction();
+
+  useEffect(() => {
+    if (known) return;
+    engine.call('rewind.preview', { id, turn }).then(
+      (state) => setView({ state }),
+      (error: unknown) => setView({ failure: problemOf(error) }),
+    );
+  }, [id, turn, known]);
+
+  const plan = view.state;
+  const hasFiles = choice.what !== 'conversation';
+  const changesFiles = plan?.groups.some(({ kind }) => kind !== 'commands');
+  const groups = plan?.groups.filter(({ kind }) => hasFiles || kind === 'commands') ?? [];
+
+  const summary = ({ turns }: RewindPlan): string => {
+    if (purpose === 'fork') return t('rewind.forkShares');
+    return choice.what === 'files' ? t('rewind.conversationStays') : t('rewind.turns', { count: turns });
+  };
+
+  return (
+    <Modal title={t(`rewind.title.${purpose}`, { turn })} className="rewind" onClose={() => ask(null)}>
+      <div className="rewind-body">
+        {message.text.trim() && <blockquote className="truncate">{message.text.slice(0, 300)}</blockquote>}
+
+        <fieldset className="rewind-what" aria-label={t('rewind.what')}>
+          {OPTIONS[purpose].map((what) => (
+            <label key={what}>
+              <input
+                type="radio"
+                name="what"
+                checked={choice.what === what}
+                onChange={() => setChoice({ ...choice, what })}
+              />
+              {t(`rewind.what.${what}`)}
+            </label>
+          ))}
+        </fieldset>
+
+        {plan ? (
+          <p>
+            {summary(plan)} {!hasFiles && changesFiles && t('rewind.filesStay')}
+            {hasFiles && !changesFiles && t('rewind.noFiles')}
+          </p>
+        ) : (
+          <Placeholder view={view} />
+        )}
+        {plan?.isHistoryOff && <Callout tone="warn" text={t('changes.off')} />}
+        {groups.map((group) => (
+          <PreviewGroup key={group.kind} group={group} choice={choice} onChoose={setChoice} />
+        ))}
+      </div>
+
+      {action.problem && <ProblemCard problem={action.problem} />}
+      <div className="rewind-foot">
+        <span>{purpose !== 'fork' && t(purpose === 'rewind' ? 'rewind.canUndo' : 'rewind.cannotUndo')}</span>
+        <Button onClick={() => ask(null)}>{t('action.cancel')}</Button>
+        <Button
+          look="primary"
+          disabled={!plan || action.isBusy || (choice.what === 'files' && !changesFiles)}
+          onClick={() => plan && action.run(() => carryOut(wish, plan, choice))}
+        >
+          {t(`rewind.confirm.${purpose}`)}
+        </Button>
+      </div>
+    </Modal>
+  );
+});

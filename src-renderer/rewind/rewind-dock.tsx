@@ -1,0 +1,44 @@
+import './rewind.css';
+import { reaction } from 'mobx';
+import { observer } from 'mobx-react-lite';
+import { useEffect, type ReactElement } from 'react';
+import { t } from '../app/language';
+import { useAction } from '../app/use-action';
+import { useView } from '../app/use-view';
+import { Button } from '../controls/button';
+import { Callout, ProblemCard } from '../controls/callout';
+import { ask, asking, resent, undo } from './going-back';
+import { RewindDialog } from './rewind-dialog';
+
+/** A session's open preview, and the way back from a rewind for as long as there is one. */
+export const RewindDock = observer(function RewindDock({
+  id,
+  onSent,
+}: {
+  id: string;
+  onSent: () => void;
+}): ReactElement {
+  const latest = useView('undoable', id).state?.latest;
+  const action = useAction();
+  const wish = asking.get();
+
+  useEffect(() => reaction(() => resent.get(), onSent), [onSent]);
+  useEffect(() => () => ask(null), []);
+
+  return (
+    <>
+      {latest && (
+        <Callout
+          tone="info"
+          text={t(latest.hasConversation ? 'rewind.done' : 'rewind.doneFiles', { turn: latest.toTurn })}
+        >
+          <Button disabled={action.isBusy} onClick={() => action.run(() => undo(id))}>
+            {t('rewind.undo')}
+          </Button>
+        </Callout>
+      )}
+      {latest && action.problem && <ProblemCard problem={action.problem} />}
+      {wish?.id === id && <RewindDialog wish={wish} known={wish.plan} />}
+    </>
+  );
+});
