@@ -30,14 +30,8 @@ export class LiveRecord {
 
   static hold(session: Session, onChange?: () => void): { live: LiveRecord; release: () => void } {
     const live = open.get(session) ?? new LiveRecord(session);
-    const holder = { onChange };
     open.set(session, live);
-    live.holders.add(holder);
-
-    const release = (): void => {
-      if (live.holders.delete(holder) && live.holders.size === 0) live.close();
-    };
-    return { live, release };
+    return { live, release: live.retain(onChange) };
   }
 
   static borrow<T>(session: Session, work: (live: LiveRecord) => Promise<T>): Promise<T> {
@@ -67,6 +61,15 @@ export class LiveRecord {
     const change = (await this.files(turn)).find((each) => each.path === path);
     if (!change) throw new UserError('changes.noLongerChanged', { path });
     return change;
+  }
+
+  /** Keeps it open until the returned function is called. */
+  retain(onChange?: () => void): () => void {
+    const holder = { onChange };
+    this.holders.add(holder);
+    return () => {
+      if (this.holders.delete(holder) && this.holders.size === 0) this.close();
+    };
   }
 
   private close(): void {
