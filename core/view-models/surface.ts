@@ -2,15 +2,19 @@ import { problemOf } from '../errors/user-error';
 import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
+import { changeCommands } from './change-commands';
+import { changesView, changeView } from './changes';
 import { chatView } from './chat';
 import { filingCommands } from './filing-commands';
+import { fileCommands } from './file-commands';
 import { awayView, memoryCommands, memoryView } from './memory';
 import { mentionCommands } from './mention-commands';
 import { permissionCommands } from './permission-commands';
+import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
 import { findView, searchView } from './search';
 import type { NativeWindow, Services } from './services';
-import { approvalsView, questionsView, sessionView, todosView } from './session';
+import { approvalsView, questionsView, sessionView } from './session';
 import { sessionCommands } from './session-commands';
 import { folderView, settingsView } from './settings';
 import { settingsCommands } from './settings-commands';
@@ -18,6 +22,7 @@ import { sidebarView } from './sidebar';
 import { slashView } from './slash';
 import { stepView } from './step';
 import { outputView, tasksView } from './tasks';
+import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 
 /** Everything that a window can see and do. */
@@ -45,6 +50,9 @@ function createSurface(services: Services, native?: NativeWindow) {
       approvals: view(approvalsView),
       questions: view(questionsView),
       todos: view(todosView),
+      changes: view(changesView),
+      change: view(changeView),
+      undoable: view(undoableView),
       tasks: view(tasksView),
       output: view(outputView),
       trajectory: view(trajectoryView),
@@ -56,6 +64,9 @@ function createSurface(services: Services, native?: NativeWindow) {
       ...mentionCommands(services),
       ...settingsCommands(services, native),
       ...permissionCommands(services),
+      ...changeCommands(services),
+      ...rewindCommands(services),
+      ...fileCommands(services, native),
       ...memoryCommands(services),
     },
   };

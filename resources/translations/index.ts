@@ -1,4 +1,5 @@
 import { approvalStrings } from './approvals';
+import { changeStrings } from './changes';
 import { contextStrings } from './context';
 import { dailyStrings } from './daily';
 import { guardStrings } from './guards';
@@ -32,6 +33,7 @@ export const strings = {
   ...contextStrings,
   ...guardStrings,
   ...historyStrings,
+  ...changeStrings,
   ...memoryStrings,
   ...subagentStrings,
   ...tourStrings,

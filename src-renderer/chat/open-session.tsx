@@ -19,6 +19,7 @@ import { StatusIcon } from '../controls/status-icon';
 import { useFollow } from '../controls/use-follow';
 import { Finder } from '../search/find-bar';
 import { search } from '../search/search-state';
+import { RewindDock } from '../rewind/rewind-dock';
 import { AwaySummary } from './away-summary';
 import { ChatPage } from './chat-page';
 import { Countdown } from './countdown';
@@ -97,6 +98,7 @@ export const OpenSession = observer(function OpenSession(props: {
         ))}
         {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
         <AwaySummary key={id} id={id} turn={session.turn} isWorking={isWorking} />
+        <RewindDock id={id} onSent={toEnd} />
         <Approvals id={id} folder={session.workspace} />
         <Questions id={id} />
         {!session.isReadOnly && !session.isElsewhere && (

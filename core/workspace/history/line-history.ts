@@ -2,14 +2,14 @@ import { detectEncoding } from '../../files/encoding';
 import { diffTexts, mapDiffLines, type FileDiff } from '../file-diff';
 
 /** A file's bytes as text that turns back into the very same bytes, whatever its encoding, and a way to read it. */
-export interface ExactText {
+interface ExactText {
   text: string;
   toBytes(text: string): Buffer;
   readable(line: string): string;
 }
 
 /** Gives nothing for a binary file. */
-export async function exactText(bytes: Buffer): Promise<ExactText | undefined> {
+async function exactText(bytes: Buffer): Promise<ExactText | undefined> {
   const encoding = await detectEncoding(bytes);
   if (!encoding) return undefined;
 

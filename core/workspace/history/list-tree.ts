@@ -8,8 +8,8 @@ import type { Skipped } from './compare';
 export const MAX_FILE_BYTES = 16 * MEGABYTE;
 
 /** A folder with more than this is not a project, but something like a whole home. */
-export const MAX_ENTRIES = 100_000;
-export const MAX_TOTAL_BYTES = 1024 * MEGABYTE;
+const MAX_ENTRIES = 100_000;
+const MAX_TOTAL_BYTES = 1024 * MEGABYTE;
 
 /** Left out also where no ignore file says so. */
 const NEVER_KEPT = /^(\.git|node_modules|\.venv|__pycache__)$/;

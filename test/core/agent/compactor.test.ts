@@ -189,7 +189,7 @@ describe('a summary', () => {
   ])('that %s is not used, and after three the turn does without a model (D7, D8)', async (_, reply) => {
     const { ask, refused, methods, lastSent, summaryRequests } = await task({
       window: 8192,
-      steps: 40,
+      steps: 90,
       summary: () => reply,
     });
 
