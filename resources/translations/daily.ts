@@ -1,5 +1,6 @@
 /** The composer's menus, the sidebar's marks, search and export. */
 export const dailyStrings = {
+  'attach.images': ['Attach images', '添加图片'],
   'attach.files': ['Attach files or images', '添加文件或图片'],
   'attach.tooMuch': [
     'A message can have {count} files, of {megabytes} MB in all. Put larger ones in the folder, and mention them with @.',

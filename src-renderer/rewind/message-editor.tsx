@@ -90,7 +90,7 @@ export const MessageEditor = observer(function MessageEditor(props: Props): Reac
       {action.problem && <ProblemCard problem={action.problem} />}
 
       <div className="message-editor-bar">
-        <IconButton icon={ImagePlus} label={t('attach.add')} onClick={() => picker.current?.click()} />
+        <IconButton icon={ImagePlus} label={t('attach.images')} onClick={() => picker.current?.click()} />
         <input
           ref={picker}
           type="file"

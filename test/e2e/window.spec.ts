@@ -409,12 +409,19 @@ test('panels resize and collapse, and at phone width they cover the chat', async
 test('what version 1 kept in the browser opens whole', async ({ launchBrowser }) => {
   const { page } = await launchBrowser();
   const stored = readFileSync(join(import.meta.dirname, '../fixtures/v1/local-storage.json'), 'utf8');
+  const comments = readFileSync(join(import.meta.dirname, '../fixtures/v1/comments.json'), 'utf8');
   await page.addInitScript((json) => localStorage.setItem('cairn', json), stored);
+  await page.addInitScript((json) => localStorage.setItem('cairn-comments', json), comments);
   await page.reload();
 
   await expect(partsOf(page).message).toHaveValue('A draft from version 1');
   await expect(partsOf(page).button('Model: other-model')).toBeVisible();
   await expect(page.getByRole('complementary', { name: 'Sessions' })).toHaveCSS('width', '222px');
+
+  // The page writes back the comments that it has loaded, so any that it could not read would be gone.
+  expect(await page.evaluate(() => localStorage.getItem('cairn-comments'))).toBe(
+    JSON.stringify(JSON.parse(comments)),
+  );
 });
 
 test('a wrong token gets no data, and is told where the right link is', async ({ launchBrowser }) => {

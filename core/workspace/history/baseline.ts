@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../../files/replace-file';
 import { MEGABYTE } from '../../files/text-file';
 import { skippedAs, type Snapshot } from './compare';
-import { attempt, listTree, timeSlicer } from './list-tree';
+import { attempt, listTree, timeSlicer, type Matchers } from './list-tree';
 import { Packs, type Place } from './packs';
 import { hashOfBytes, readVersion, type Version } from './version';
 
@@ -38,6 +38,7 @@ type Row = [
 export class Baseline {
   private readonly known = new Map<string, Known>();
   private readonly packs: Packs;
+  private readonly matchers: Matchers = new Map();
   private changes = 0;
 
   private constructor(
@@ -59,7 +60,7 @@ export class Baseline {
   }
 
   async snapshot(roots: string[], signal?: AbortSignal): Promise<Snapshot> {
-    const { entries, ...rest } = await listTree(roots, this.home, signal);
+    const { entries, ...rest } = await listTree(roots, this.home, signal, this.matchers);
     const snapshot: Snapshot = { ...rest, versions: new Map(), gone: new Set() };
     const pauseIfDue = timeSlicer(signal);
 

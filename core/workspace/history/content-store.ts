@@ -1,8 +1,10 @@
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { statSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../../errors/user-error';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/replace-file';
 import { MEGABYTE } from '../../files/text-file';
+import { timeSlicer } from './list-tree';
 import { hashOfBytes } from './version';
 
 /** For one session. Past it the oldest contents go, and their changes can be seen but not undone. */
@@ -11,6 +13,7 @@ export const MAX_SESSION_BYTES = 512 * MEGABYTE;
 /** The contents of the files that one session has changed, each under its hash, beside the log. */
 export class ContentStore {
   private readonly folder: string;
+  private readonly pauseIfDue = timeSlicer();
   private size: Promise<number> | undefined;
 
   constructor(
@@ -20,20 +23,16 @@ export class ContentStore {
     this.folder = join(sessionFolder, 'history');
   }
 
+  /** The writes are synchronous, since a command can change tens of thousands of files. */
   async put(hash: string, bytes: Buffer): Promise<void> {
-    const path = join(this.folder, hash);
-    const now = new Date();
-    if (
-      await utimes(path, now, now).then(
-        () => true,
-        () => false,
-      )
-    )
-      return;
-
     const before = await (this.size ??= this.shed(this.limit));
-    await writeFile(`${path}.tmp`, bytes, { mode: PRIVATE_FILE });
-    await rename(`${path}.tmp`, path);
+    await this.pauseIfDue();
+
+    // A content that a crash has cut short has another size, and is written again.
+    const path = join(this.folder, hash);
+    if (statSync(path, { throwIfNoEntry: false })?.size === bytes.length)
+      return utimesSync(path, new Date(), new Date());
+    writeFileSync(path, bytes, { mode: PRIVATE_FILE });
 
     const size = before + bytes.length;
     this.size = size > this.limit ? this.shed(this.limit * 0.8) : Promise.resolve(size);

@@ -24,13 +24,21 @@ export interface Tree {
   isTooLarge: boolean;
 }
 
+/** By an ignore file's text. Each remembers its answers, so keeping them makes the next listing quicker. */
+export type Matchers = Map<string, Ignore>;
+
 interface Rules {
   folder: string;
   matcher: Ignore;
 }
 
 /** Lists what is at and under some paths. It follows no link, and a path that is named is never ignored. */
-export async function listTree(roots: string[], excluded: string, signal?: AbortSignal): Promise<Tree> {
+export async function listTree(
+  roots: string[],
+  excluded: string,
+  signal?: AbortSignal,
+  matchers: Matchers = new Map(),
+): Promise<Tree> {
   const tree: Tree = { entries: new Map(), skipped: new Map(), isTooLarge: false };
   const waiting = roots.map((path) => ({ path, rules: [] as Rules[], isRoot: true }));
   const pauseIfDue = timeSlicer(signal);
@@ -41,7 +49,7 @@ export async function listTree(roots: string[], excluded: string, signal?: Abort
     const stats = attempt(() => lstatSync(path));
     if (!stats) continue;
 
-    const rules = isRoot && stats.isDirectory() ? rulesAbove(path) : next.rules;
+    const rules = isRoot && stats.isDirectory() ? rulesAbove(path, matchers) : next.rules;
     const isUnwanted = path === excluded || NEVER_KEPT.test(basename(path)) || isIgnored(path, stats, rules);
     const names =
       stats.isDirectory() && (isRoot || !isUnwanted) ? attempt(() => readdirSync(path)) : undefined;
@@ -54,7 +62,7 @@ export async function listTree(roots: string[], excluded: string, signal?: Abort
     if (stats.isFile() && tree.entries.has(path)) bytes += stats.size;
     if (tree.entries.size > MAX_ENTRIES || bytes > MAX_TOTAL_BYTES) return { ...tree, isTooLarge: true };
 
-    const inner = names?.includes('.gitignore') ? [...rules, ...rulesIn(path)] : rules;
+    const inner = names?.includes('.gitignore') ? [...rules, ...rulesIn(path, matchers)] : rules;
     for (const name of names ?? [])
       waiting.push({
         path: path.endsWith(sep) ? path + name : path + sep + name,
@@ -87,16 +95,20 @@ function isIgnored(path: string, stats: Stats, rules: Rules[]): boolean {
   return false;
 }
 
-function rulesIn(folder: string): Rules[] {
+function rulesIn(folder: string, matchers: Matchers): Rules[] {
   const path = join(folder, '.gitignore');
   const text = attempt(() =>
     lstatSync(path).isFile() && lstatSync(path).size < MEGABYTE ? readFileSync(path, 'utf8') : '',
   );
-  return text ? [{ folder, matcher: ignore({ ignorecase: false }).add(text.replace(/^\uFEFF/, '')) }] : [];
+  if (!text) return [];
+
+  const matcher = matchers.get(text) ?? ignore({ ignorecase: false }).add(text.replace(/^\uFEFF/, ''));
+  matchers.set(text, matcher);
+  return [{ folder, matcher }];
 }
 
 /** The ignore files between a path and the top of its repository. Outside one, there are none. */
-function rulesAbove(path: string): Rules[] {
+function rulesAbove(path: string, matchers: Matchers): Rules[] {
   const folders: string[] = [];
 
   for (let folder = path; !attempt(() => lstatSync(join(folder, '.git'))); folders.unshift(folder)) {
@@ -105,7 +117,7 @@ function rulesAbove(path: string): Rules[] {
   }
 
   // A workspace that its repository ignores, as one in a home under git may be, is still a place of work.
-  const rules = folders.flatMap(rulesIn);
+  const rules = folders.flatMap((folder) => rulesIn(folder, matchers));
   const stats = attempt(() => lstatSync(path));
   return stats && isIgnored(path, stats, rules) ? [] : rules;
 }

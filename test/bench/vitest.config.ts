@@ -1,0 +1,3 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({ test: { include: ['test/bench/files.bench.ts'], hookTimeout: 120_000 } });
