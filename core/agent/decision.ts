@@ -87,7 +87,7 @@ export async function askUser(
   request: ApprovalRequest,
   signal: AbortSignal,
   services: GateServices,
-): Promise<{ answer: Resolution; grants?: string[] }> {
+): Promise<{ answer: Resolution; grants?: string[]; folderGrants?: string[] }> {
   const { policy, tool, touches } = judged;
   const isCoveredBy = (rules: string[]): boolean =>
     judge({ ...policy, allow: [...policy.allow, ...rules] }, tool, touches).decision === 'allow';
@@ -111,7 +111,7 @@ export async function askUser(
     await services.projects.update(turn.workspace, (project) => {
       project.grants = [...new Set([...project.grants, ...remember.rules])];
     });
-    return { answer };
+    return { answer, folderGrants: remember.rules };
   }
 
   const { root } = turn.session;

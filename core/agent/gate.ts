@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Phrase } from '../../resources/translations';
+import { phrase, type Phrase } from '../../resources/translations';
 import { changesNothing, isFileTouch, type Touch } from '../permissions/effects';
 import { judge, type Policy } from '../permissions/policy';
 import type { Verdict } from '../permissions/verdict';
 import { touchesOf } from '../permissions/touches';
-import type { Card } from '../session/events';
+import type { Card, Permit } from '../session/events';
 import { ToolError, type Preview, type Tool, type ToolContext } from '../tools/tool';
 import { requestFor } from './approval-request';
 import {
@@ -33,6 +33,7 @@ export interface Candidate {
 
 /** Leave to run one call. */
 export interface Clearance extends Pick<Case, 'effects' | 'touches'> {
+  permit: Permit;
   hasSideEffects: boolean;
   /** Set for a command that may run only in the sandbox. */
   isSandboxed: boolean;
@@ -83,12 +84,13 @@ export async function passGate(
     );
 
     turn.session.log.append({ type: 'call.asked', ...context.ids, reason: verdict.reason });
-    const { answer, grants } = await askUser(turn, judged, request, turn.signal, services);
+    const { answer, grants, folderGrants } = await askUser(turn, judged, request, turn.signal, services);
     turn.session.log.append({
       type: 'call.answered',
       ...context.ids,
       allowed: answer.decision === 'allow',
       grants,
+      folderGrants,
     });
 
     const isPlan = effects?.plan !== undefined;
@@ -100,6 +102,7 @@ export async function passGate(
   }
 
   return {
+    permit: permitOf(verdict, policy),
     hasSideEffects: !touches.every(changesNothing),
     isSandboxed,
     effects,
@@ -119,6 +122,20 @@ export async function passGate(
         : verdict;
       if (latest.decision === 'deny') throw new Denial(latest.reason);
     },
+  };
+}
+
+/** A call that passed unasked is put down to the part of it that needed most: a rule, or else the mode. */
+function permitOf({ decision, reason, findings }: Verdict, { mode }: Policy): Permit {
+  if (decision === 'ask') return { by: 'user', mode, reason };
+
+  const reasons = findings.map((finding) => finding.reason);
+  const rule = reasons.find(({ key }) => key === phrase('reason.allowRule').key);
+  if (rule) return { by: 'rule', mode, reason: rule };
+  return {
+    by: 'mode',
+    mode,
+    reason: reasons.find(({ key }) => key !== phrase('reason.readOnly').key) ?? reason,
   };
 }
 

@@ -55,24 +55,28 @@ async function takeStep(turn: Turn, { features, tools }: Pipeline): Promise<Repl
   const { effort, maxOutputTokens } = request;
   log.append({ type: 'step.started', ...ids, ...model.identity, effort, maxOutputTokens, context });
 
+  const startedAt = Date.now();
+  const trace: { firstTokenMs?: number; requestDigest?: string } = {};
   let reply: Reply;
   try {
     reply = await model.ask(request, {
       signal: turn.signal,
       step: ids.step,
       onDelta: ({ type, text }) => log.stream({ type: 'step.streamed', ...ids, kind: type, text }),
+      onRequest: (digest) => (trace.requestDigest = digest),
+      onToken: () => (trace.firstTokenMs ??= Date.now() - startedAt),
       readImage: (image) => readImage(turn.session, image),
     });
   } catch (error) {
     turn.signal.throwIfAborted();
-    log.append({ type: 'step.failed', ...ids, problem: problemOf(error) });
+    log.append({ type: 'step.failed', ...ids, ...trace, problem: problemOf(error) });
 
     if (await firstAnswer(features, (feature) => feature.onModelError?.(turn, error))) return undefined;
     throw error;
   }
 
   const saved = await firstAnswer(features, (feature) => feature.savingOf?.(turn, reply));
-  log.append({ type: 'step.replied', ...ids, ...reply, saved });
+  log.append({ type: 'step.replied', ...ids, ...reply, ...trace, saved });
   turn.window = await windowOf(turn, model, 'catalog too');
   return reply;
 }

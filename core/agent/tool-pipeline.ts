@@ -175,7 +175,7 @@ async function execute(turn: Turn, admission: Admission, features: Feature[]): P
   if (signal.aborted) return { outcome: 'not-started', output: 'Not started: the user stopped the turn.' };
 
   // After a crash, only this event tells a call that may have had effects from one that had none.
-  session.log.append({ type: 'call.started', ...admission.ids });
+  session.log.append({ type: 'call.started', ...admission.ids, permit: admission.clearance.permit });
   if (admission.clearance.hasSideEffects) await session.log.sync();
 
   const { call, clearance, ids } = admission;

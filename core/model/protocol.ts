@@ -97,6 +97,10 @@ export interface AskOptions {
   /** Makes the ids of the reply's calls unique in the session. */
   step: number;
   onDelta?: (delta: Delta) => void;
+  /** Gets a digest of the body that is about to be sent. */
+  onRequest?: (digest: string) => void;
+  /** Called for each piece of the reply, also of a call. */
+  onToken?: () => void;
   /** Gives an image as base64, or nothing if its file has gone. */
   readImage?: (image: Image) => Promise<string | undefined>;
 }
@@ -108,6 +112,8 @@ export const modelIdentitySchema = z.object({
   protocol: z.string().optional(),
   /** How the request differs from the protocol's usual one. */
   quirks: z.record(z.string(), z.unknown()).optional(),
+  /** The user's cap on this model's replies. */
+  outputLimit: z.number().optional(),
 });
 export type ModelIdentity = z.infer<typeof modelIdentitySchema>;
 

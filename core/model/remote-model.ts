@@ -1,19 +1,13 @@
 import type { Config, ModelChoice, ModelOverrides } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import { findAdaptation, isWrongPlace, windowIn, type Adaptation, type Refusal } from './adaptations';
-import { dropRefused } from './adapters/adapter';
 import { pathReadings } from './base-url';
 import { costOf, listedWindow, overridesFor } from './catalog';
 import { estimateBlocks, estimateRequest } from './estimate';
-import { loadAdapter } from './exchange';
 import { ModelError } from './model-error';
 import {
   callsOf,
-  imagesOf,
-  makerOf,
-  stubImages,
   type AskOptions,
-  type Message,
   type Model,
   type ModelIdentity,
   type ModelRequest,
@@ -22,12 +16,9 @@ import {
 import { findKey, findProvider, toEndpoint, type Endpoint, type KeySources } from './providers';
 import type { QuirkMemory } from './quirk-memory';
 import { knownQuirks, NO_QUIRKS, type Quirks } from './quirks';
-import { repairMessages } from './repair';
-import { repairTools } from './repair-tools';
+import { digestOf, requestBody } from './request-body';
 import { streamReply } from './stream-reply';
 import { NO_USAGE, promptTokens, type Usage } from './usage';
-
-const NO_TOOLS_NOTE = 'You have no tools in this conversation. If a task needs them, say so.';
 
 export interface ModelAccess extends KeySources {
   fetch: typeof fetch;
@@ -80,6 +71,7 @@ export class RemoteModel implements Model {
       model: this.name,
       protocol,
       quirks: Object.keys(quirks).length > 0 ? quirks : undefined,
+      outputLimit: this.overrides.maxOutputTokens,
     };
   }
 
@@ -103,35 +95,10 @@ export class RemoteModel implements Model {
 
   async ask(request: ModelRequest, options: AskOptions): Promise<Reply> {
     const { endpoint, quirks } = this;
-    const adapter = await loadAdapter(endpoint.protocol);
-
-    const tools = repairTools(request.tools, quirks);
-    const messages = repairMessages(request.messages, {
-      maker: makerOf(this.identity),
-      quirks,
-      takesAnyId: adapter.takesAnyId,
-      takesImagesInResults: adapter.takesImagesInResults,
-    });
-    const isToolless = request.tools.length > 0 && !quirks.tools;
-    const cap = this.overrides.maxOutputTokens ?? request.maxOutputTokens ?? adapter.defaultOutputTokens;
-
-    const body = adapter.body({
-      model: this.name,
-      system: (isToolless ? `${request.system}\n\n${NO_TOOLS_NOTE}` : request.system).toWellFormed(),
-      tools: tools.map(({ realName: _realName, ...spec }) => spec),
-      messages: await withImageData(messages, options),
-      effort: request.effort,
-      forbidsCalls: request.forbidsCalls,
-      maxOutputTokens: cap && Math.min(cap, quirks.maxOutputTokens ?? cap, request.room ?? cap),
-      quirks,
-    });
-    Object.assign(body, quirks.extraBody);
-
-    const params = dropRefused(body, adapter.optional, quirks, request.effort);
-    this.lastSent = {
-      params,
-      tools: tools.map(({ name, realName }) => ({ wireName: name, name: realName })),
-    };
+    const identity = { ...this.identity, protocol: endpoint.protocol };
+    const { adapter, body, params, tools } = await requestBody(identity, request, options.readImage);
+    this.lastSent = { params, tools };
+    options.onRequest?.(digestOf(body));
 
     const [url, otherUrl = url] = pathReadings(endpoint.baseUrl);
     const line = { endpoint, url: quirks.usesOtherPath ? otherUrl : url, fetch: this.access.fetch };
@@ -146,7 +113,7 @@ export class RemoteModel implements Model {
       },
     );
     for (const call of callsOf(blocks))
-      call.name = tools.find(({ name }) => name === call.name)?.realName ?? call.name;
+      call.name = tools.find(({ wireName }) => wireName === call.name)?.name ?? call.name;
 
     // Only a change that has worked is worth remembering.
     if (this.tried.size > 0) await this.remember(this.learnt);
@@ -206,20 +173,4 @@ export class RemoteModel implements Model {
 
 function memoryKey({ baseUrl, protocol }: Endpoint, name: string): string {
   return `${baseUrl} ${protocol} ${name}`;
-}
-
-async function withImageData(messages: Message[], { readImage }: AskOptions): Promise<Message[]> {
-  const files = new Map(
-    await Promise.all(
-      imagesOf(messages).map(async (image) => [image.file, await readImage?.(image)] as const),
-    ),
-  );
-  if (files.size === 0) return messages;
-
-  return stubImages(messages, ({ file }) => files.get(file) !== undefined, 'its file has gone').map(
-    (message) =>
-      message.role !== 'assistant'
-        ? { ...message, images: message.images?.map((image) => ({ ...image, data: files.get(image.file) })) }
-        : message,
-  );
 }

@@ -22,6 +22,7 @@ export async function streamReply(
 
     for await (const event of readEvents(line, adapter, response)) {
       if (event.type !== 'usage') watchdog.feed();
+      if (event.type === 'call' || ('text' in event && event.text)) options.onToken?.();
       for (const delta of builder.add(event)) options.onDelta?.(delta);
 
       hasStopped ||= event.type === 'stop';

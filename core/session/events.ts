@@ -90,6 +90,17 @@ const inCall = { ...inStep, call: z.string() };
 /** In US dollars. `saved` is how much more the default model would have cost, where the token saver chose. */
 const billed = { usage: usageSchema, cost: z.number().optional(), saved: z.number().optional() };
 
+/** How long the model took to its first token, and a digest of the request's body. */
+const traced = { firstTokenMs: z.number().optional(), requestDigest: z.string().optional() };
+
+/** Who let a call run. For the user, `reason` is why they were asked. */
+const permitSchema = z.object({
+  by: z.enum(['user', 'rule', 'mode']),
+  mode: modeSchema,
+  reason: phraseSchema,
+});
+export type Permit = z.infer<typeof permitSchema>;
+
 function event<const Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -177,8 +188,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   /** Part of a reply in progress. It counts only if the step never gets as far as a reply. */
   event('step.streamed', { ...inStep, kind: z.enum(['text', 'reasoning']), text: z.string() }),
-  event('step.replied', { ...inStep, blocks: z.array(blockSchema), stop: stopSchema, ...billed }),
-  event('step.failed', { ...inStep, problem: problemSchema }),
+  event('step.replied', { ...inStep, blocks: z.array(blockSchema), stop: stopSchema, ...billed, ...traced }),
+  event('step.failed', { ...inStep, problem: problemSchema, ...traced }),
 
   /** A request that is no part of the conversation, such as the token saver's. */
   event('aside.replied', {
@@ -192,8 +203,14 @@ export const eventSchema = z.discriminatedUnion('type', [
   /** `arguments` is there when what runs differs from what the model wrote. */
   event('call.opened', { ...inCall, card: cardSchema, arguments: z.string().optional() }),
   event('call.asked', { ...inCall, reason: phraseSchema }),
-  event('call.answered', { ...inCall, allowed: z.boolean(), grants: z.array(z.string()).optional() }),
-  event('call.started', inCall),
+  event('call.answered', {
+    ...inCall,
+    allowed: z.boolean(),
+    grants: z.array(z.string()).optional(),
+    /** The rules that the user saved for the folder with this answer. */
+    folderGrants: z.array(z.string()).optional(),
+  }),
+  event('call.started', { ...inCall, permit: permitSchema.optional() }),
   event('call.finished', {
     ...inCall,
     outcome: callOutcomeSchema,
