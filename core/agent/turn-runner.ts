@@ -84,6 +84,10 @@ export class TurnRunner extends EventEmitter<{
     return commandOf(text, this.services.features) !== undefined;
   }
 
+  get sessionIds(): string[] {
+    return [...this.running.keys()];
+  }
+
   isRunning(sessionId: string): boolean {
     return this.running.has(sessionId);
   }

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 
-/** Settings through which even `git status`, `git diff` or `git log` can start a program. */
+/** Settings through which even `git status`, `git diff`, `git log` or a merge can start a program. */
 const HELPER =
-  /(?:^|\])[ \t\r]*(fsmonitor|external|textconv|command|clean|smudge|process|program|sshcommand|gitproxy|uploadpack|vcs|promisor|partialclone|alternaterefscommand|path)[ \t\r]*=(?![ \t]*(?:false|true)[ \t\r]*$(?<=fsmonitor.*))((?:.*\\\r?\n)*.*)/gim;
+  /(?:^|\])[ \t\r]*(fsmonitor|external|textconv|command|clean|smudge|process|driver|program|sshcommand|gitproxy|uploadpack|vcs|promisor|partialclone|alternaterefscommand|path)[ \t\r]*=(?![ \t]*(?:false|true)[ \t\r]*$(?<=fsmonitor.*))((?:.*\\\r?\n)*.*)/gim;
 
 const HOOKS_PATH = /hookspath\s*=\s*"?([^"\n]*[^"\s])/gi;
 
@@ -59,7 +59,7 @@ async function helpersOf(tree: string, gitFolder: string): Promise<string[]> {
   const config = (await Promise.all(files.map(read))).join('\n');
 
   const found = [...config.matchAll(HELPER)].map(([, name = '', value]) =>
-    helper(name.toLowerCase() === 'path' ? 'include' : name, `${gitFolder}\n${value}`),
+    helper(name.toLowerCase() === 'path' ? 'include' : name, `${common}\n${value}`),
   );
   const chosen = [...config.matchAll(HOOKS_PATH)].map(([, path = '']) => resolve(tree, path));
   for (const hooks of [join(common, 'hooks'), ...chosen]) {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
-import { realLocation } from '../files/real-path';
+import { isInside, realLocation } from '../files/real-path';
 import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
 import { gitHelpersAt, helperName } from './git-helpers';
 import { variable, type Environment } from './home';
@@ -37,9 +37,10 @@ export function userConfigPath(home: string): string {
   return join(home, 'config.yaml');
 }
 
-/** Reads every layer afresh and merges them. `folder` must be a real path. */
-export async function loadConfig(sources: ConfigSources, folder: string | null): Promise<LoadedConfig> {
+/** Reads every layer afresh and merges them. `place` must be a real path. A worktree has its project's config. */
+export async function loadConfig(sources: ConfigSources, place: string | null): Promise<LoadedConfig> {
   const { home, env, projects, flags = {} } = sources;
+  const folder = place && isInside(home, place) ? await projects.originOf(place) : place;
   const user = await readConfigFile(userConfigPath(home));
   const project = await readProjectFiles(home, folder);
 

@@ -2,11 +2,21 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { JsonStore } from '../files/json-store';
 
+const worktreeSchema = z.object({
+  /** The folder that it was made from. */
+  project: z.string(),
+  branch: z.string(),
+  isSetUp: z.boolean().optional(),
+});
+export type Worktree = z.infer<typeof worktreeSchema>;
+
 const projectSchema = z.object({
   /** The fingerprint of the folder's config when the user trusted it. A changed config asks again. */
   trusted: z.string().optional(),
   /** Allow rules that the user granted for this folder. */
   grants: z.array(z.string()).default([]),
+  /** Set for a worktree that Cairn made. Its trust and its grants are its project's. */
+  worktree: worktreeSchema.optional(),
 });
 export type Project = z.infer<typeof projectSchema>;
 
@@ -25,10 +35,33 @@ export class Projects {
   }
 
   async get(folder: string): Promise<Project> {
-    return (await this.all())[folder] ?? { grants: [] };
+    const folders = await this.all();
+    return folders[originIn(folders, folder)] ?? { grants: [] };
+  }
+
+  /** The project that a worktree was made from. Any other folder is its own. */
+  async originOf(folder: string): Promise<string> {
+    return originIn(await this.all(), folder);
+  }
+
+  async worktreeAt(folder: string): Promise<Worktree | undefined> {
+    return (await this.all())[folder]?.worktree;
+  }
+
+  setWorktree(folder: string, worktree: Worktree | undefined): Promise<void> {
+    return this.store.update(({ folders }) => {
+      if (worktree) folders[folder] = { grants: [], worktree };
+      else delete folders[folder];
+    });
   }
 
   update(folder: string, change: (project: Project) => void): Promise<void> {
-    return this.store.update(({ folders }) => change((folders[folder] ??= { grants: [] })));
+    return this.store.update(({ folders }) =>
+      change((folders[originIn(folders, folder)] ??= { grants: [] })),
+    );
   }
+}
+
+function originIn(folders: Record<string, Project>, folder: string): string {
+  return folders[folder]?.worktree?.project ?? folder;
 }

@@ -165,6 +165,7 @@ export const configSchema = z.strictObject({
   editor: z
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)).min(1))
     .optional(),
+  worktree: z.strictObject({ setup: name.optional() }).prefault({}),
   detectLocalServers: z.boolean().default(true),
   maxSteps: count.default(256),
   maxParallelCalls: count.default(8),

@@ -6,7 +6,7 @@ const TIMEOUT_MS = 5000;
 const MAX_OUTPUT = 1 << 20;
 
 /** What can be turned off is. Filters cannot, so call git only in a folder whose helpers are trusted. */
-const WITHOUT_HELPERS = [
+export const WITHOUT_HELPERS = [
   '-c',
   'core.fsmonitor=false',
   '-c',
