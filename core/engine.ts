@@ -23,6 +23,7 @@ import { structuredOutput } from './agent/structured-output';
 import { Subagents } from './agent/subagents';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
+import { worktreeSetup } from './agent/worktree-setup';
 import { homeOf, prepareHome, type Environment } from './config/home';
 import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
@@ -113,6 +114,7 @@ export async function createEngine(host: Host): Promise<Engine> {
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
+    worktreeSetup(policySources),
     briefing(policySources),
     skills,
     { tools: fileTools(home) },

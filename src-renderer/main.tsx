@@ -5,9 +5,11 @@ import { followHost } from './app/actions';
 import { App } from './app/app';
 import { applyAppearance } from './app/appearance';
 import { bindSearchKeys } from './app/session-actions';
+import { bindActions } from './palette/bind-actions';
 
 applyAppearance();
 followHost();
+bindActions();
 bindSearchKeys();
 
 const root = document.getElementById('root');

@@ -18,6 +18,7 @@ import type { MarkStore } from '../session/marks';
 import type { SessionStore } from '../session/session-store';
 import type { Shells } from '../tools/shell/shells';
 import type { Sandbox } from '../workspace/sandbox/sandbox';
+import type { MenuItem } from './palette';
 
 /** The engine's parts, as view models and hosts use them. */
 export interface Services {
@@ -54,18 +55,8 @@ export interface NativeWindow {
   openInEditor(realPath: string, line: number): Promise<void>;
   /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
   showing(sessionId: string | null): void;
+  setMenu(items: MenuItem[]): void;
 }
 
 /** What a host asks of its window, for a menu item or a notification. */
-export type Notice =
-  | {
-      type:
-        | 'new-session'
-        | 'choose-folder'
-        | 'settings'
-        | 'tour'
-        | 'toggle-sidebar'
-        | 'toggle-inspector'
-        | 'stop';
-    }
-  | { type: 'open-session'; id: string };
+export type Notice = { type: 'action'; id: string } | { type: 'open-session'; id: string };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { questionAnswerSchema } from '../agent/question-broker';
 import { startTour } from '../agent/tour';
+import { createWorktree, removeWorktree } from '../agent/worktrees';
 import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';
@@ -43,12 +44,15 @@ export function sessionCommands(services: Services) {
   return {
     /** A session exists only from its first message on. */
     'session.start': command(
-      choices.extend(said),
-      async ({ text, images, files, workspace: given, mode, model, effort }) => {
-        const workspace = await folderOf(given);
-        const { config } = await loadConfig(workspace);
+      choices.extend({ ...said, inWorktree: z.boolean().optional() }),
+      async ({ text, images, files, workspace: given, mode, model, effort, inWorktree }) => {
+        const folder = await folderOf(given);
+        const { config } = await loadConfig(folder);
+        const worktree = inWorktree ? await createWorktree(services, folder, text) : undefined;
+        if (worktree) services.settings.emit('changed');
+
         const session = await sessions.create({
-          workspace,
+          workspace: worktree ?? folder,
           model,
           effort,
           mode: mode ?? config.permissions.mode,
@@ -58,6 +62,8 @@ export function sessionCommands(services: Services) {
           await turns.start(session, await attachFiles(session, text, files), images);
         } catch (error) {
           await sessions.discard(session);
+          // One that cannot be removed is listed in Settings, and must not hide why the message was refused.
+          if (worktree) await removeWorktree(services, worktree).catch(() => {});
           throw error;
         }
         return session.id;

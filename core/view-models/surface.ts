@@ -9,6 +9,7 @@ import { filingCommands } from './filing-commands';
 import { fileCommands } from './file-commands';
 import { awayView, memoryCommands, memoryView } from './memory';
 import { mentionCommands } from './mention-commands';
+import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
 import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
@@ -24,6 +25,8 @@ import { stepView } from './step';
 import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
+import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
+import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
 /** Everything that a window can see and do. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
@@ -57,12 +60,19 @@ function createSurface(services: Services, native?: NativeWindow) {
       output: view(outputView),
       trajectory: view(trajectoryView),
       step: view(stepView),
+      request: view(requestView),
+      prompt: view(promptView),
+      worktrees: view(worktreesView),
+      repository: view(repositoryView),
     },
     commands: {
       ...sessionCommands(services),
       ...filingCommands(services, native),
       ...mentionCommands(services),
       ...settingsCommands(services, native),
+      ...paletteCommands(services, native),
+      ...trajectoryCommands(services),
+      ...worktreeCommands(services),
       ...permissionCommands(services),
       ...changeCommands(services),
       ...rewindCommands(services),

@@ -17,6 +17,9 @@ import { sandboxStrings } from './sandbox';
 import { permissionStrings } from './permissions';
 import { terminalStrings } from './terminal';
 import { tourStrings } from './tour';
+import { paletteStrings } from './palette';
+import { trajectoryStrings } from './trajectory';
+import { worktreeStrings } from './worktrees';
 
 /**
  * Every string that a person reads, as `[English, Chinese]`. `{name}` takes a value, and
@@ -42,6 +45,9 @@ export const strings = {
   ...settingsStrings,
   ...approvalStrings,
   ...desktopStrings,
+  ...paletteStrings,
+  ...trajectoryStrings,
+  ...worktreeStrings,
   ...terminalStrings,
 } satisfies Record<string, readonly [string, string]>;
 

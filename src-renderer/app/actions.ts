@@ -1,5 +1,4 @@
 import { autorun, runInAction } from 'mobx';
-import type { Notice } from '../../core/view-models/types';
 import { isNarrow } from './appearance';
 import { setDraft, ui, updateUi, type CallAddress, type Panel, type Toast } from './client-state';
 import { engine } from './connection';
@@ -88,9 +87,8 @@ export function revealCall(revealed: CallAddress): void {
   updateUi({ revealed });
 }
 
-/** Obeys the host's menu and notifications, and tells it which session is on screen. */
+/** Tells the host which session is on screen. */
 export function followHost(): void {
-  engine.onNotice = obey;
   addEventListener('keydown', (event) => {
     if (event.key === 'Escape' && !event.defaultPrevented && ui.overlay) updateUi({ overlay: null });
   });
@@ -100,28 +98,10 @@ export function followHost(): void {
   });
 }
 
-function obey(notice: Notice): void {
-  switch (notice.type) {
-    case 'new-session':
-      return openSession(null);
-    case 'open-session':
-      return openSession(notice.id);
-    case 'choose-folder':
-      return attempt(startInFolder());
-    case 'settings':
-      return openSettings();
-    case 'tour':
-      return startTour();
-    case 'toggle-sidebar':
-      return togglePanel('sidebar');
-    case 'toggle-inspector':
-      return togglePanel('inspector');
-    case 'stop':
-      if (ui.openSession) attempt(engine.call('session.stop', { id: ui.openSession }));
-  }
-}
+export async function startInFolder(): Promise<void> {
+  // A browser has no system dialog for the server's folders, so the path is typed.
+  if (!window.cairnPort) return updateUi({ openSession: null, settingsTab: null, isChoosingFolder: true });
 
-async function startInFolder(): Promise<void> {
   const workspace = await engine.call('folder.browse', {});
   if (workspace) updateUi({ openSession: null, newSession: { ...ui.newSession, workspace } });
 }

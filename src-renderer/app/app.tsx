@@ -5,6 +5,7 @@ import type { Settings } from '../../core/view-models/types';
 import { NewSession } from '../chat/new-session';
 import { OpenSession } from '../chat/open-session';
 import { Placeholder } from '../controls/placeholder';
+import { Sheets } from '../palette/sheets';
 import { FirstRun } from '../settings/first-run';
 import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
@@ -34,6 +35,7 @@ export const App = observer(function App(): ReactElement {
         </div>
       )}
       {settings.state ? <Frame settings={settings.state} /> : !trouble && <Placeholder view={settings} />}
+      <Sheets />
       <Toasts />
     </div>
   );

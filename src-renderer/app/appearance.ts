@@ -5,6 +5,9 @@ import { settings } from './use-view';
 /** Under this width the side panels cover the chat instead of standing beside it. */
 export const isNarrow = mediaQuery('(max-width: 820px)');
 
+/** In percent. */
+export const TEXT_SIZES = [90, 100, 110, 120, 135];
+
 const isSystemDark = mediaQuery('(prefers-color-scheme: dark)');
 
 export function applyAppearance(): void {
@@ -14,6 +17,9 @@ export function applyAppearance(): void {
 
     document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
     document.documentElement.lang = language() === 'zh' ? 'zh-CN' : 'en';
+
+    const { textSize = 100 } = settings.state?.preferences ?? {};
+    document.documentElement.style.setProperty('--text-scale', String(textSize / 100));
   });
 }
 

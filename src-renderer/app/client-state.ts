@@ -5,7 +5,7 @@ const STORAGE_KEY = 'cairn';
 const VERSION = 1;
 
 export type Panel = 'sidebar' | 'inspector';
-export type SettingsTab = 'models' | 'routing' | 'permissions' | 'memory' | 'appearance';
+export type SettingsTab = 'models' | 'routing' | 'permissions' | 'memory' | 'worktrees' | 'appearance';
 
 /** A session's choices. A new session with no mode takes the config's. */
 export interface Choices {

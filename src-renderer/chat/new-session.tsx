@@ -1,6 +1,6 @@
 import { Bug, FolderTree, ScanSearch, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import logo from '../../resources/icons/icon.svg';
 import { focusComposer, openSession } from '../app/actions';
 import { setDraft, ui, updateUi } from '../app/client-state';
@@ -8,6 +8,9 @@ import { engine } from '../app/connection';
 import { folderName, t } from '../app/language';
 import { Composer, type Outgoing } from '../composer/composer';
 import { Button } from '../controls/button';
+import { spendTip } from '../tips/spend-tip';
+import { Tip } from '../tips/tip';
+import { WorktreeChoice } from '../worktrees/worktree-choice';
 import { Header } from './header';
 
 const IDEAS: ['explain' | 'fix' | 'tidy', LucideIcon][] = [
@@ -24,6 +27,10 @@ export const NewSession = observer(function NewSession({
 }): ReactElement {
   const choices = ui.newSession;
 
+  // The choice is made for one folder, and does not follow the user to another.
+  const [worktreeOf, setWorktreeOf] = useState<string | null>(null);
+  const inWorktree = worktreeOf !== null && worktreeOf === choices.workspace;
+
   const start = async ({ text, images, files }: Outgoing): Promise<void> => {
     const id = await engine.call('session.start', {
       ...choices,
@@ -31,7 +38,9 @@ export const NewSession = observer(function NewSession({
       text,
       images,
       files,
+      inWorktree,
     });
+    if (inWorktree) spendTip('worktree');
 
     // Whatever was typed while the message was on its way goes along to the new session.
     // A draft that stood behind a recalled prompt stays where it is.
@@ -66,6 +75,13 @@ export const NewSession = observer(function NewSession({
           onChoose={(changes) => updateUi({ newSession: { ...choices, ...changes } })}
           onSend={start}
         />
+        {choices.workspace && (
+          <WorktreeChoice
+            folder={choices.workspace}
+            isChosen={inWorktree}
+            onChoose={(isChosen) => setWorktreeOf(isChosen ? choices.workspace : null)}
+          />
+        )}
         <div className="welcome-ideas">
           {IDEAS.map(([idea, icon]) => (
             <Button
@@ -80,6 +96,7 @@ export const NewSession = observer(function NewSession({
           ))}
         </div>
       </div>
+      <Tip />
     </>
   );
 });

@@ -20,6 +20,7 @@ import { useFollow } from '../controls/use-follow';
 import { Finder } from '../search/find-bar';
 import { search } from '../search/search-state';
 import { RewindDock } from '../rewind/rewind-dock';
+import { WorktreeButton } from '../worktrees/worktree-button';
 import { AwaySummary } from './away-summary';
 import { ChatPage } from './chat-page';
 import { Countdown } from './countdown';
@@ -58,6 +59,7 @@ export const OpenSession = observer(function OpenSession(props: {
     <>
       <Header title={session.title || t('sidebar.untitled')} hasInspector>
         {session.isTour && <span className="badge">{t('tour.badge')}</span>}
+        {session.workspace && <WorktreeButton id={id} folder={session.workspace} />}
       </Header>
 
       <Finder id={id} revision={`${session.turn}-${isWorking}`} />

@@ -1,4 +1,4 @@
-import { useCallback, useRef, useState } from 'react';
+import { useCallback, useLayoutEffect, useRef, useState } from 'react';
 
 /** A reader this near the end is at the end. */
 const SLACK_PX = 40;
@@ -13,10 +13,12 @@ export interface Follow {
   toEnd: () => void;
 }
 
-/** Keeps a growing list at its end, but only while the reader is there. */
-export function useFollow(): Follow {
+/** Keeps a growing list at its end, but only while the reader is there, and not while `isHeld`. */
+export function useFollow({ isHeld = false } = {}): Follow {
   const element = useRef<HTMLElement>(null);
   const [isAway, setAway] = useState(false);
+  const held = useRef(isHeld);
+  useLayoutEffect(() => void (held.current = isHeld), [isHeld]);
 
   const attach = useCallback((scroller: HTMLElement | null) => {
     element.current = scroller;
@@ -41,6 +43,7 @@ export function useFollow(): Follow {
     };
 
     const observer = new ResizeObserver(() => {
+      if (held.current) isFollowing = false;
       if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
       onScroll();
     });

@@ -37,6 +37,8 @@ export interface SeenRequest {
   path: string;
   headers: Record<string, string>;
   body: any;
+  /** The body as it arrived. */
+  text: string;
   /** The text of every tool result in the request, oldest first. */
   results: string[];
 }
@@ -102,6 +104,7 @@ export async function startModelServer({
         protocol: dialect.name,
         path,
         headers,
+        text,
         ...checkRequest(dialect.name, text),
       };
       (isBackground ? backgroundRequests : requests).push(request);
