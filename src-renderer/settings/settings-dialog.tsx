@@ -1,5 +1,5 @@
 import './settings.css';
-import { BookMarked, Box, Palette, Route, ShieldCheck, X, type LucideIcon } from 'lucide-react';
+import { BookMarked, Box, GitBranch, Palette, Route, ShieldCheck, X, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { Tabs } from 'radix-ui';
 import { useEffect, useRef, type ComponentType, type ReactElement } from 'react';
@@ -13,12 +13,14 @@ import { MemoryTab } from './memory-tab';
 import { ModelsTab } from './models-tab';
 import { PermissionsTab } from './permissions-tab';
 import { RoutingTab } from './routing-tab';
+import { WorktreesTab } from './worktrees-tab';
 
 const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] = [
   ['models', Box, ModelsTab],
   ['routing', Route, RoutingTab],
   ['permissions', ShieldCheck, PermissionsTab],
   ['memory', BookMarked, MemoryTab],
+  ['worktrees', GitBranch, WorktreesTab],
   ['appearance', Palette, AppearanceTab],
 ];
 
