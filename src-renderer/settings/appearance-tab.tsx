@@ -1,6 +1,7 @@
 import { observer } from 'mobx-react-lite';
 import type { ComponentProps, ReactElement } from 'react';
 import type { Preferences, Settings } from '../../core/view-models/types';
+import { TEXT_SIZES } from '../app/appearance';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { useAction, type Action } from '../app/use-action';
@@ -38,6 +39,29 @@ export const AppearanceTab = observer(function AppearanceTab({
       <Field label={t('settings.language')}>
         <LanguageSelect preferences={preferences} run={run} />
       </Field>
+      <Field label={t('settings.textSize')}>
+        <select
+          className="input"
+          value={preferences.textSize}
+          onChange={({ target }) =>
+            run(() => engine.call('preferences.set', { textSize: Number(target.value) }))
+          }
+        >
+          {[...new Set([...TEXT_SIZES, preferences.textSize])].map((size) => (
+            <option key={size} value={size}>
+              {size}%
+            </option>
+          ))}
+        </select>
+      </Field>
+      <label className="routing-switch">
+        <input
+          type="checkbox"
+          checked={preferences.showsTips}
+          onChange={({ target }) => run(() => engine.call('preferences.set', { showsTips: target.checked }))}
+        />
+        {t('settings.tips')}
+      </label>
     </>
   );
 });

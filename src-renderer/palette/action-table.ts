@@ -1,0 +1,94 @@
+import { observable, runInAction } from 'mobx';
+import type { MenuItem } from '../../core/view-models/types';
+import type { StringKey } from '../../resources/translations';
+import {
+  attempt,
+  openSession,
+  openSettings,
+  showInspector,
+  startInFolder,
+  startTour,
+  togglePanel,
+} from '../app/actions';
+import { ui, updateUi } from '../app/client-state';
+import { engine } from '../app/connection';
+import { settings } from '../app/use-view';
+import { TEXT_SIZES } from '../app/appearance';
+import { spendTip } from '../tips/spend-tip';
+
+export interface AppAction {
+  id: string;
+  label: StringKey;
+  /** Such as `Mod+Shift+K`. `Mod` is Cmd on macOS and Ctrl elsewhere. */
+  keys?: string;
+  /** For a browser, which keeps `keys` for itself. */
+  browserKeys?: string;
+  /** The native menu that lists it. */
+  menu?: MenuItem['menu'];
+  /** Whether it can do anything now. Without this, it always can. */
+  when?: () => boolean;
+  run: () => void;
+}
+
+/** Which of the palette and the shortcuts' sheet is open. */
+export const openSheet = observable.box<'palette' | 'shortcuts' | null>(null);
+
+export function showSheet(sheet: 'palette' | 'shortcuts' | null): void {
+  runInAction(() => openSheet.set(sheet));
+}
+
+const toggle = (sheet: 'palette' | 'shortcuts') => (): void =>
+  showSheet(openSheet.get() === sheet ? null : sheet);
+const inSession = (): boolean => ui.openSession !== null;
+const stop = (): void => attempt(engine.call('session.stop', { id: ui.openSession ?? '' }));
+const setTheme = (theme: 'light' | 'dark' | 'system') => (): void =>
+  attempt(engine.call('preferences.set', { theme }));
+const openTab = (settingsTab: typeof ui.settingsTab) => (): void => updateUi({ settingsTab });
+
+/** Every action of the app. The palette, the shortcuts, their sheet and the native menu are all made from this. */
+// prettier-ignore
+export const ACTIONS: AppAction[] = [
+  { id: 'new-session', label: 'menu.newSession', keys: 'Mod+N', browserKeys: 'Mod+Shift+O', menu: 'file', run: () => openSession(null) },
+  { id: 'choose-folder', label: 'menu.openFolder', keys: 'Mod+O', menu: 'file', run: () => attempt(startInFolder()) },
+  { id: 'stop', label: 'menu.stop', keys: 'Mod+.', menu: 'file', when: inSession, run: stop },
+  { id: 'palette', label: 'palette.title', keys: 'Mod+K', menu: 'view', run: toggle('palette') },
+  { id: 'toggle-sidebar', label: 'menu.sidebar', keys: 'Mod+B', menu: 'view', run: () => togglePanel('sidebar') },
+  { id: 'toggle-inspector', label: 'menu.inspector', keys: 'Mod+J', menu: 'view', when: inSession, run: () => togglePanel('inspector') },
+  { id: 'trajectory', label: 'palette.trajectory', menu: 'view', when: inSession, run: () => showInspector('trajectory') },
+  { id: 'larger-text', label: 'palette.largerText', keys: 'Mod+Shift+.', menu: 'view', run: () => stepTextSize(1) },
+  { id: 'smaller-text', label: 'palette.smallerText', keys: 'Mod+Shift+,', menu: 'view', run: () => stepTextSize(-1) },
+  { id: 'usual-text', label: 'palette.usualText', menu: 'view', run: () => setTextSize(100) },
+  { id: 'light-theme', label: 'palette.lightTheme', run: setTheme('light') },
+  { id: 'dark-theme', label: 'palette.darkTheme', run: setTheme('dark') },
+  { id: 'system-theme', label: 'palette.systemTheme', run: setTheme('system') },
+  { id: 'settings', label: 'menu.settings', keys: 'Mod+,', menu: 'app', run: openSettings },
+  { id: 'permissions', label: 'palette.permissions', run: openTab('permissions') },
+  { id: 'memory', label: 'palette.memory', run: openTab('memory') },
+  { id: 'worktrees', label: 'palette.worktrees', run: openTab('worktrees') },
+  { id: 'shortcuts', label: 'shortcuts.title', keys: 'Mod+/', menu: 'help', run: toggle('shortcuts') },
+  { id: 'tour', label: 'menu.tour', menu: 'help', run: startTour },
+];
+
+export function isAvailable({ when }: AppAction): boolean {
+  return when?.() ?? true;
+}
+
+export function runAction(action: AppAction): void {
+  if (!isAvailable(action)) return;
+
+  const sheet = openSheet.get();
+  action.run();
+  if (openSheet.get() === sheet) showSheet(null);
+  spendTip(action.id);
+}
+
+function stepTextSize(direction: 1 | -1): void {
+  const current = settings.state?.preferences.textSize ?? 100;
+  const next =
+    direction > 0 ? TEXT_SIZES.find((size) => size > current) : TEXT_SIZES.findLast((size) => size < current);
+  if (next) setTextSize(next);
+}
+
+function setTextSize(textSize: number): void {
+  attempt(engine.call('preferences.set', { textSize }));
+}

@@ -1,0 +1,25 @@
+import { engine } from '../app/connection';
+import { settings } from '../app/use-view';
+
+/** In the order that they are offered. One that has an action's id is spent when that action runs. */
+export const TIPS = [
+  'palette',
+  'request',
+  'worktree',
+  'trajectory-search',
+  'shortcuts',
+  'larger-text',
+] as const;
+
+/** The preferences come back a moment after they are set, and a second tip may be spent before that. */
+const justSpent = new Set<string>();
+
+/** Call this when a feature is used, so that its tip is never shown. */
+export function spendTip(id: string): void {
+  const spent = settings.state?.preferences.spentTips;
+  if (!spent || spent.includes(id) || !TIPS.some((tip) => tip === id)) return;
+
+  justSpent.add(id);
+  // A tip that shows once more is not worth an error.
+  engine.call('preferences.set', { spentTips: [...new Set([...spent, ...justSpent])] }).catch(() => {});
+}
