@@ -1,15 +1,20 @@
+import type { Phrase } from '../../resources/translations';
 import type { Problem } from '../errors/user-error';
 import type { View } from '../mirror/protocol';
 import { callsOf, textOf } from '../model/protocol';
-import type { LoggedEvent } from '../session/events';
+import type { LoggedEvent, Permit } from '../session/events';
 import type { FileDiff } from '../workspace/file-diff';
 import { pageView, splitKey } from './live-view';
+import { pageOfStep } from './log-pages';
 import type { Services } from './services';
 
 export interface CallDetail {
   input: string;
   output?: string;
   diff?: FileDiff;
+  /** Why the user was asked, what they said, and the rules that they saved with it. */
+  asked?: { reason: Phrase; isAllowed?: boolean; grants?: string[]; folderGrants?: string[] };
+  permit?: Permit;
 }
 
 /** The bulky parts of a step, which a window asks for only when they are opened. */
@@ -26,21 +31,21 @@ export interface StepDetail {
 export async function stepView({ sessions }: Services, key: string): Promise<View<StepDetail>> {
   const [id, step] = splitKey(key);
   const session = await sessions.get(id);
-  const pageOf = (wanted: number): number =>
-    Math.max(
-      0,
-      session.state.pages.findLastIndex((page) => page.step < wanted),
-    );
 
   const initial: StepDetail = { input: [], text: '', reasoning: '', calls: {} };
   let current = 0;
 
-  return pageView(session, [pageOf(step - 1), pageOf(step)], initial, (detail, event) => {
-    if (event.type === 'step.started') current = event.step;
+  return pageView(
+    session,
+    [pageOfStep(session, step - 1), pageOfStep(session, step)],
+    initial,
+    (detail, event) => {
+      if (event.type === 'step.started') current = event.step;
 
-    if (current === step - 1) detail.input.push(...inputOf(event));
-    else if (current === step) foldOwnEvent(detail, event);
-  });
+      if (current === step - 1) detail.input.push(...inputOf(event));
+      else if (current === step) foldOwnEvent(detail, event);
+    },
+  );
 }
 
 function inputOf(event: LoggedEvent): string[] {
@@ -61,6 +66,14 @@ function foldOwnEvent(detail: StepDetail, event: LoggedEvent): void {
   if (event.type === 'step.streamed') detail[event.kind] += event.text;
   if (event.type === 'step.failed') detail.problem = event.problem;
   if (event.type === 'call.opened' && call && event.arguments) call.input = indented(event.arguments);
+  if (event.type === 'call.asked' && call) call.asked = { reason: event.reason };
+  if (event.type === 'call.answered' && call?.asked)
+    Object.assign(call.asked, {
+      isAllowed: event.allowed,
+      grants: event.grants,
+      folderGrants: event.folderGrants,
+    });
+  if (event.type === 'call.started' && call) call.permit = event.permit;
   if (event.type === 'call.finished' && call) Object.assign(call, { output: event.output, diff: event.diff });
 
   if (event.type === 'step.replied') {

@@ -9,6 +9,12 @@ import { closeCallRow, newCallRow, updateCallRow, type CallRow, type CallStatus 
 import { pageView, splitKey } from './live-view';
 import type { Services } from './services';
 
+export interface TimedCall extends CallRow {
+  /** When the user was asked, and how long they took. */
+  askedAt?: number;
+  waitMs?: number;
+}
+
 export interface StepRow {
   step: number;
   provider: string;
@@ -17,10 +23,12 @@ export interface StepRow {
   status: Extract<CallStatus, 'running' | 'ok' | 'error' | 'stopped'>;
   startedAt: number;
   durationMs?: number;
+  /** The part of the duration that went by before the first token. */
+  firstTokenMs?: number;
   usage?: Usage;
   /** In US dollars, where the price is known. */
   cost?: number;
-  calls: CallRow[];
+  calls: TimedCall[];
 }
 
 /** Something that happened between two steps: routing, recovery, a compaction or a word from the user. */
@@ -56,8 +64,8 @@ export async function trajectoryView({ sessions }: Services, key: string): Promi
   return pageView<TrajectoryPage>(await sessions.get(id), [page, page], { turns: [] }, foldTrajectory);
 }
 
-const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
-  if (!('turn' in event) || event.type === 'step.streamed') return;
+export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
+  if (!('turn' in event)) return;
 
   // A side request can come back after later turns have begun, and on a page that lacks its turn.
   const rowOfTurn = (): TurnRow | undefined => turns.findLast((row) => row.turn === event.turn);
@@ -92,10 +100,15 @@ const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
         calls: [],
       });
       return;
+    case 'step.streamed':
+      // This stands until the step's end has the measured time, and for good if it is stopped.
+      if (step) step.firstTokenMs ??= event.time - step.startedAt;
+      return;
     case 'step.replied':
       endStep('ok');
       if (step)
         Object.assign(step, {
+          firstTokenMs: event.firstTokenMs,
           usage: event.usage,
           cost: event.cost,
           calls: callsOf(event.blocks).map((call) => newCallRow(call, event.step)),
@@ -110,6 +123,7 @@ const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
     case 'turn.steered':
       return note({ message: phrase('queue.steered', { text: clip(event.text, TEXT_LENGTH) }) });
     case 'step.failed':
+      if (step) step.firstTokenMs = event.firstTokenMs;
       return endStep('error');
     case 'agent.started':
     case 'call.opened':
@@ -118,7 +132,12 @@ const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
     case 'call.started':
     case 'call.finished': {
       const row = step?.calls.find((call) => call.id === event.call);
-      if (row) updateCallRow(row, event);
+      if (!row) return;
+
+      if (row.status === 'waiting' && event.type === 'call.answered')
+        row.waitMs = event.time - (row.askedAt ?? event.time);
+      if (event.type === 'call.asked') row.askedAt = event.time;
+      updateCallRow(row, event);
       return;
     }
     case 'turn.ended':

@@ -1,29 +1,56 @@
-import { X } from 'lucide-react';
+import { Braces, X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import type { ReactElement } from 'react';
-import type { CallRow, StepRow } from '../../core/view-models/types';
-import { formatCost, formatDuration, formatNumber, say, t } from '../app/language';
+import { useState, type ReactElement } from 'react';
+import type { StepRow, TimedCall } from '../../core/view-models/types';
+import { formatDuration, say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { CodeBlock } from '../code/code-block';
-import { IconButton } from '../controls/button';
+import { Button, IconButton } from '../controls/button';
 import { Placeholder } from '../controls/placeholder';
 import { toneOf } from '../controls/status-icon';
+import { RequestDialog } from './request-dialog';
+import { CallFacts, StepFacts } from './step-facts';
+import type { Selection } from './timeline-row';
 
-/** A step, or one of its calls, in the session or in one of its subagents. */
-export interface Selection {
-  sessionId: string;
-  step: StepRow;
-  call?: CallRow;
-}
-
-interface Props {
+export const StepDetail = observer(function StepDetail(props: {
   selection: Selection;
   onClose: () => void;
-}
+}): ReactElement {
+  const { selection, onClose } = props;
+  const { sessionId, page } = selection;
+  const view = useView('trajectory', `${sessionId}/${page}`);
 
-export const StepDetail = observer(function StepDetail({ selection, onClose }: Props): ReactElement {
-  const { sessionId, step, call } = selection;
-  const { status, durationMs } = call ?? step;
+  const step = view.state?.turns.flatMap(({ steps }) => steps).find((each) => each.step === selection.step);
+  const call = step?.calls.find(({ id }) => id === selection.call);
+  const { status, durationMs } = call ?? step ?? {};
+
+  return (
+    <section className="step-detail" aria-label={t('trajectory.detail')}>
+      <header>
+        <h3 className="truncate">
+          {call ? call.card.tool : t('trajectory.step', { number: selection.step })}
+        </h3>
+        {status && <span className={toneOf(status)}>{t(`status.${status}`)}</span>}
+        <span className="muted spacer">{durationMs !== undefined && formatDuration(durationMs)}</span>
+        <IconButton icon={X} label={t('action.close')} onClick={onClose} />
+      </header>
+
+      {step ? (
+        <Body key={`${sessionId}/${step.step}/${call?.id}`} sessionId={sessionId} step={step} call={call} />
+      ) : (
+        <Placeholder view={view} empty={t('trajectory.stepGone', { number: selection.step })} />
+      )}
+    </section>
+  );
+});
+
+const Body = observer(function Body(props: {
+  sessionId: string;
+  step: StepRow;
+  call?: TimedCall;
+}): ReactElement {
+  const { sessionId, step, call } = props;
+  const [showsRequest, setShowsRequest] = useState(false);
   const view = useView('step', `${sessionId}/${step.step}`);
   const detail = view.state;
 
@@ -37,51 +64,31 @@ export const StepDetail = observer(function StepDetail({ selection, onClose }: P
   const { input, output } = texts();
 
   return (
-    <section className="step-detail" aria-label={t('trajectory.detail')}>
-      <header>
-        <h3 className="truncate">{call ? call.card.tool : t('trajectory.step', { number: step.step })}</h3>
-        <span className={toneOf(status)}>{t(`status.${status}`)}</span>
-        <span className="muted spacer">{durationMs !== undefined && formatDuration(durationMs)}</span>
-        <IconButton icon={X} label={t('action.close')} onClick={onClose} />
-      </header>
+    <div className="step-detail-body">
+      {call ? (
+        <CallFacts sessionId={sessionId} step={step} call={call} detail={detail?.calls[call.id]} />
+      ) : (
+        <StepFacts step={step} />
+      )}
+      <Button icon={Braces} aria-haspopup="dialog" onClick={() => setShowsRequest(true)}>
+        {t('request.show')}
+      </Button>
+      {showsRequest && (
+        <RequestDialog id={sessionId} step={step.step} onClose={() => setShowsRequest(false)} />
+      )}
 
-      <div className="step-detail-body">
-        {(call ? [] : factsOf(step)).map((fact) => (
-          <p key={fact} className="muted">
-            {fact}
-          </p>
-        ))}
-        {call?.reason && <p className="muted">{say(call.reason)}</p>}
-        {!detail && <Placeholder view={view} />}
-        {input && (
-          <CodeBlock
-            isBounded
-            title={t(call ? 'trajectory.input' : 'trajectory.newInput')}
-            code={input}
-            language={call ? 'json' : ''}
-          />
-        )}
-        {detail && (
-          <CodeBlock isBounded title={t('trajectory.output')} code={output || t('trajectory.noOutput')} />
-        )}
-      </div>
-    </section>
+      {!detail && <Placeholder view={view} />}
+      {input && (
+        <CodeBlock
+          isBounded
+          title={t(call ? 'trajectory.input' : 'trajectory.newInput')}
+          code={input}
+          language={call ? 'json' : ''}
+        />
+      )}
+      {detail && (
+        <CodeBlock isBounded title={t('trajectory.output')} code={output || t('trajectory.noOutput')} />
+      )}
+    </div>
   );
 });
-
-function factsOf({ provider, model, effort, usage, cost }: StepRow): string[] {
-  const who = [model, provider, effort && t('effort.label', { name: t(`effort.${effort}`) })]
-    .filter(Boolean)
-    .join(' · ');
-  if (!usage) return [who];
-
-  const counts = (['input', 'cacheRead', 'cacheWrite', 'output'] as const).map(
-    (kind) => `${t(`cost.${kind}`)} ${formatNumber(usage[kind])}`,
-  );
-  return [
-    who,
-    counts.join(' · '),
-    ...(usage.isEstimate ? [t('cost.estimated')] : []),
-    `${t('cost.title')}: ${formatCost(cost)}`,
-  ];
-}

@@ -2,62 +2,96 @@ import { Bot, RotateCw, Route, TriangleAlert } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { CallRow, NoteRow, StepRow, TurnRow } from '../../core/view-models/types';
-import { visibleText } from '../../resources/translations/visible-text';
 import { formatCost, formatDuration, say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Disclosure } from '../chat/disclosure';
-import { Pages } from '../controls/pages';
+import { Button } from '../controls/button';
 import { Placeholder } from '../controls/placeholder';
-import { StatusIcon, toneOf } from '../controls/status-icon';
-import type { Selection } from './step-detail';
+import { isAt, spanOf, TimelineRow, type Entry, type Selecting } from './timeline-row';
 
-interface Selecting {
-  selection: Selection | null;
-  onSelect: (selection: Selection | null) => void;
-}
+/** The last page may have only just begun, so two are shown. */
+const PAGES_AT_FIRST = 2;
 
-/** When a turn began and how long it has taken: the scale of its bars. */
-interface Span {
-  start: number;
-  length: number;
-}
+/** The end of a session, or the page of a call that was revealed. Other pages load on request. */
+export const Timeline = observer(function Timeline(
+  props: Selecting & { id: string; pageCount: number },
+): ReactElement {
+  const { id, pageCount, ...selecting } = props;
+  const [range, setRange] = useState({ from: Math.max(0, pageCount - PAGES_AT_FIRST), to: Infinity });
 
-export const TimelinePage = observer(function TimelinePage({
-  id,
-  page,
-  ...selecting
-}: Selecting & { id: string; page: number }): ReactElement {
-  const view = useView('trajectory', `${id}/${page}`);
+  const wanted = selecting.route.find(({ sessionId }) => sessionId === id)?.page;
+  if (wanted !== undefined && (wanted < range.from || wanted > range.to))
+    setRange({ from: wanted, to: wanted });
+
+  // A rewind can take pages away.
+  const last = Math.min(range.to, pageCount - 1);
+  const first = Math.min(range.from, last);
+  const pages = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+  const more = (label: string, changes: Partial<typeof range>): ReactElement => (
+    <Button
+      look="quiet"
+      className="pages-earlier"
+      aria-expanded={false}
+      onClick={() => setRange({ ...range, ...changes })}
+    >
+      {label}
+    </Button>
+  );
+
+  return (
+    <>
+      {first > 0 && more(t('app.earlier'), { from: first - 1 })}
+      {pages.map((page) => (
+        <TimelinePage key={page} id={id} page={page} {...selecting} />
+      ))}
+      {last < pageCount - 1 &&
+        more(t('trajectory.later'), { to: last + 2 < pageCount ? last + 1 : Infinity })}
+    </>
+  );
+});
+
+const TimelinePage = observer(function TimelinePage(
+  props: Selecting & { id: string; page: number },
+): ReactElement {
+  const view = useView('trajectory', `${props.id}/${props.page}`);
   if (!view.state) return <Placeholder view={view} />;
 
   return (
     <>
       {view.state.turns.map((turn) => (
-        <Turn key={turn.turn} id={id} turn={turn} {...selecting} />
+        <Turn key={turn.turn} turn={turn} {...props} />
       ))}
     </>
   );
 });
 
-const Turn = observer(function Turn({
-  id,
-  turn,
-  ...selecting
-}: Selecting & { id: string; turn: TurnRow }): ReactElement {
-  const entriesOf = (step: StepRow): Selection[] => [
-    { sessionId: id, step },
-    ...step.calls.map((call) => ({ sessionId: id, step, call })),
-  ];
-  const entries = turn.steps.flatMap(entriesOf);
+const Turn = observer(function Turn(
+  props: Selecting & { id: string; page: number; turn: TurnRow },
+): ReactElement {
+  const { id, page, turn, ...selecting } = props;
+  const entriesOf = (step: StepRow): Entry[] =>
+    [undefined, ...step.calls].map((call) => ({ sessionId: id, page, step, call }));
+  const span = spanOf(turn.steps.flatMap(entriesOf));
+
   const notesAt = (position: number): ReactElement[] =>
     turn.notes
       .filter((note) => note.position === position)
       .map((note) => <Note key={`note-${note.id}`} note={note} />);
-  const start = turn.steps[0]?.startedAt ?? 0;
-  const ends = entries.map(
-    ({ step, call }) => ((call ?? step).startedAt ?? start) + ((call ?? step).durationMs ?? 0),
+
+  const row = (entry: Entry): ReactElement => (
+    <li key={entry.call?.id ?? entry.step.step}>
+      <TimelineRow entry={entry} span={span} {...selecting} />
+      {entry.call?.agent && (
+        <Subagent
+          agent={entry.call.agent}
+          isRunning={entry.call.status === 'running'}
+          isOnRoute={selecting.route.length > 1 && isAt(selecting.route[0], entry)}
+          {...selecting}
+        />
+      )}
+    </li>
   );
-  const span = { start, length: Math.max(start + 1, ...ends) - start };
 
   return (
     <div className="timeline-turn">
@@ -65,78 +99,25 @@ const Turn = observer(function Turn({
         {t('trajectory.turn', { number: turn.turn })} <span>{turn.text}</span>
       </h3>
       <ol>
-        {turn.steps.flatMap((step, index) => [
-          ...notesAt(index),
-          ...entriesOf(step).map((entry) => (
-            <Row key={entry.call?.id ?? step.step} entry={entry} span={span} {...selecting} />
-          )),
-        ])}
+        {turn.steps.flatMap((step, index) => [...notesAt(index), ...entriesOf(step).map(row)])}
         {notesAt(turn.steps.length)}
       </ol>
     </div>
   );
 });
 
-const Row = observer(function Row({
-  entry,
-  span,
-  selection,
-  onSelect,
-}: Selecting & { entry: Selection; span: Span }): ReactElement {
-  const { sessionId, step, call } = entry;
-  const { status, startedAt, durationMs } = call ?? step;
-  const isSelected =
-    selection?.sessionId === sessionId &&
-    selection.step.step === step.step &&
-    selection.call?.id === call?.id;
-  const share = (ms: number): string => `${(ms / span.length) * 100}%`;
-
-  return (
-    <li>
-      <button
-        type="button"
-        className={`timeline-row ${call ? 'timeline-call' : 'timeline-step'}`}
-        aria-pressed={isSelected}
-        onClick={() => onSelect(isSelected ? null : entry)}
-      >
-        <StatusIcon status={status} />
-        <span className="truncate">
-          {call ? <code>{call.card.tool}</code> : t('trajectory.step', { number: step.step })}{' '}
-          <span className="muted">{call ? visibleText(call.card.subject) : step.model}</span>
-        </span>
-        <span className="timeline-time">{durationMs === undefined ? '' : formatDuration(durationMs)}</span>
-        <span className="timeline-track">
-          {startedAt !== undefined && (
-            <span
-              className={call || status !== 'ok' ? toneOf(status) : 'tone-busy'}
-              style={{
-                left: `min(${share(startedAt - span.start)}, 100% - 3px)`,
-                width: share(durationMs ?? 0),
-              }}
-            />
-          )}
-        </span>
-      </button>
-      {call?.agent && (
-        <Subagent
-          agent={call.agent}
-          isRunning={status === 'running'}
-          selection={selection}
-          onSelect={onSelect}
-        />
-      )}
-    </li>
-  );
-});
-
 /** A subagent's own trajectory, under the call that started it. One that was seen running stays open. */
-const Subagent = observer(function Subagent({
-  agent,
-  isRunning,
-  ...selecting
-}: Selecting & { agent: NonNullable<CallRow['agent']>; isRunning: boolean }): ReactElement {
+const Subagent = observer(function Subagent(
+  props: Selecting & { agent: NonNullable<CallRow['agent']>; isRunning: boolean; isOnRoute: boolean },
+): ReactElement {
+  const { agent, isRunning, isOnRoute, ...selecting } = props;
   const [startsOpen] = useState(isRunning);
   const view = useView('session', agent.session);
+
+  // Each reveal opens it afresh, also if the user had closed it.
+  const [revealedBy, setRevealedBy] = useState<{ route: Selecting['route']; count: number }>();
+  if (isOnRoute && revealedBy?.route !== selecting.route)
+    setRevealedBy({ route: selecting.route, count: (revealedBy?.count ?? 0) + 1 });
   if (!view.state) return <Placeholder view={view} />;
 
   const { spend, pageCount } = view.state;
@@ -145,11 +126,13 @@ const Subagent = observer(function Subagent({
 
   return (
     <div className="timeline-agent">
-      <Disclosure icon={<Bot />} summary={summary} startsOpen={startsOpen}>
-        <Pages
-          count={pageCount}
-          render={(page) => <TimelinePage id={agent.session} page={page} {...selecting} />}
-        />
+      <Disclosure
+        key={revealedBy?.count}
+        icon={<Bot />}
+        summary={summary}
+        startsOpen={startsOpen || Boolean(revealedBy)}
+      >
+        <Timeline id={agent.session} pageCount={pageCount} {...selecting} />
       </Disclosure>
     </div>
   );

@@ -3,20 +3,31 @@ import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import { formatNumber, t } from '../app/language';
 import { useView } from '../app/use-view';
-import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
 import { useFollow } from '../controls/use-follow';
-import { StepDetail, type Selection } from './step-detail';
-import { TimelinePage } from './timeline';
+import { Legend } from './phases';
+import { StepDetail } from './step-detail';
+import { Timeline } from './timeline';
+import type { Selection } from './timeline-row';
+import { Matches, NO_QUERY, SearchBar } from './trajectory-search';
+import { useReveal } from './use-reveal';
 
 export const TrajectoryPanel = observer(function TrajectoryPanel({ id }: { id: string }): ReactElement {
   const view = useView('session', id);
   const [selection, setSelection] = useState<Selection | null>(null);
-  const { attach } = useFollow();
+  const [query, setQuery] = useState(NO_QUERY);
+  const { attach } = useFollow({ isHeld: selection !== null });
+
+  const route = useReveal(id, (found) => {
+    setQuery(NO_QUERY);
+    setSelection(found);
+  });
+  const selecting = { selection, onSelect: setSelection, route };
 
   const session = view.state;
   const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = session?.spend.usage ?? {};
   const tokens = input + output + cacheRead + cacheWrite;
+  const isSearching = query.text.trim() !== '' || query.filter !== 'all';
 
   return (
     <section className="trajectory" aria-label={t('trajectory.title')}>
@@ -25,22 +36,24 @@ export const TrajectoryPanel = observer(function TrajectoryPanel({ id }: { id: s
         {tokens > 0 && <span>{t('trajectory.tokens', { count: formatNumber(tokens) })}</span>}
       </div>
 
-      <div className="timeline" ref={attach}>
-        <div>
-          {session?.turn ? (
-            <Pages
-              count={session.pageCount}
-              render={(page) => (
-                <TimelinePage id={id} page={page} selection={selection} onSelect={setSelection} />
-              )}
-            />
+      {session?.turn ? (
+        <>
+          <SearchBar query={query} onChange={setQuery} />
+          <Legend />
+          {isSearching ? (
+            <Matches id={id} query={query} version={`${session.turn} ${session.status}`} {...selecting} />
           ) : (
-            <Placeholder view={view} empty={t('trajectory.empty')} />
+            <div className="timeline" ref={attach}>
+              <div>
+                <Timeline id={id} pageCount={session.pageCount} {...selecting} />
+              </div>
+            </div>
           )}
-        </div>
-      </div>
-
-      {selection && <StepDetail selection={selection} onClose={() => setSelection(null)} />}
+          {selection && <StepDetail selection={selection} onClose={() => setSelection(null)} />}
+        </>
+      ) : (
+        <Placeholder view={view} empty={t('trajectory.empty')} />
+      )}
     </section>
   );
 });

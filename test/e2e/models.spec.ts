@@ -182,7 +182,7 @@ test('cost is shown by step, model and session, an unknown price as unknown, and
   await expect(chat).toContainText('this session has cost $1.50, and its limit is $1.5');
   await trajectory.getByRole('button', { name: /Step 1/ }).click();
   await expect(page.getByRole('region', { name: 'Selected step' })).toContainText(
-    /Input 1,000 · Cache read 3,000 · Cache write 0 · Output 100.*Cost: \$1\.50/,
+    /Input 1,000 · Cache read 3,000 · Cache write 0 · Output 100.*Cache hits75%Cost\$1\.50/,
   );
   await button('Continue').click();
   await expect(button('Usage and cost: $3.00')).toBeVisible();
