@@ -30,6 +30,18 @@ export const desktopStrings = {
   'menu.dataFolder': ['Show Data Folder', '显示数据文件夹'],
   'menu.about': ['About Cairn', '关于 Cairn'],
   'menu.show': ['Show Cairn', '显示 Cairn'],
+  'menu.openLink': ['Open Link', '打开链接'],
+  'menu.copyLink': ['Copy Link', '复制链接'],
+  'menu.learnWord': ['Add to Dictionary', '添加到词典'],
+
+  'quit.title': ['Quit while Cairn is working?', 'Cairn 仍在工作，要退出吗？'],
+  'quit.sessions': [
+    '{count} running {count|session|sessions} will be interrupted, and can be continued later.',
+    '{count} 个正在运行的会话将被中断，之后可以继续。',
+  ],
+  'quit.tasks': ['{count} background {count|task|tasks} will be stopped.', '{count} 个后台任务将被停止。'],
+  'quit.stay': ['Keep Working', '继续工作'],
+  'quit.anyway': ['Quit', '退出'],
 
   'dialog.session': ['Session: {title}', '会话：{title}'],
   'dialog.rule': ['Allowing for this session covers only {rule}.', '“在此会话中允许”仅涵盖 {rule}。'],

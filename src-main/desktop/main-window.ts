@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { app, BrowserWindow, dialog, nativeTheme, screen, shell } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { ServerMessage } from '../../core/mirror/protocol';
+import type { MenuItem } from '../../core/view-models/palette';
 import type { NativeWindow, Notice } from '../../core/view-models/services';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say } from '../../resources/translations';
@@ -18,9 +19,19 @@ const MIN_SIZE = { minWidth: 720, minHeight: 520 };
 /** The page's own backgrounds, so that the window does not flash before it paints. */
 const BACKGROUNDS = { light: '#ffffff', dark: '#1b1b1d' };
 
-/** The app's one window. The engine outlives it. `changed` fires when what the user can see has changed. */
-export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: []; opened: [BrowserWindow] }> {
+/** The app's one window. The engine outlives it. `changed` fires when what the user can see has changed,
+ * and `quit` when they have chosen Quit. */
+export class MainWindow extends EventEmitter<{
+  changed: [];
+  closed: [];
+  key: [];
+  menu: [];
+  quit: [];
+  opened: [BrowserWindow];
+}> {
   window: BrowserWindow | null = null;
+  /** The page's actions. `menu` fires when it has listed them. */
+  menuItems: MenuItem[] = [];
 
   /** `undefined` until the page has said what it shows. */
   private shownSession: string | null | undefined;
@@ -102,6 +113,10 @@ export class MainWindow extends EventEmitter<{ changed: []; closed: []; key: [];
       },
       openFile: (path) => openFile(shell, path),
       openInEditor: async (path, line) => openInEditor(await this.engine(), path, line),
+      setMenu: (items) => {
+        this.menuItems = items;
+        this.emit('menu');
+      },
       showing: (sessionId) => {
         this.shownSession = sessionId;
         this.deliverNotices();

@@ -9,13 +9,16 @@ import { problemOf } from '../../core/errors/user-error';
 import { PRIVATE_FOLDER } from '../../core/files/replace-file';
 import { languageOf, phrase, translate, type Language, type Say } from '../../resources/translations';
 import { nativeApproval } from './approval-dialog';
+import { callForAttention } from './attention';
 import { keepWorking } from './background-work';
+import { installContextMenu } from './context-menu';
 import { DesktopStore } from './desktop-store';
 import { keepAwake } from './keep-awake';
 import { keyStore } from './key-store';
 import { MainWindow } from './main-window';
-import { installContextMenu, installMenu } from './menu';
+import { installMenu } from './menu';
 import { liftConnectionLimit, systemFetch } from './network';
+import { closeOnQuit } from './quitting';
 
 const home = homeOf(process.env);
 
@@ -60,33 +63,16 @@ async function start(): Promise<void> {
   );
 
   applyPreferences();
+  main.on('menu', () => installMenu(main, home, say));
   main.on('opened', (window) => installContextMenu(window, say));
   main.show();
   app.on('second-instance', () => main.show()).on('activate', () => main.show());
 
   const engine = await starting;
+  callForAttention(engine, main, say);
   keepWorking(engine, main, say);
   keepAwake(engine);
-  closeOnQuit(engine);
-}
-
-/** Holds the quit until every turn has ended in its log and every child has gone. */
-function closeOnQuit(engine: Engine): void {
-  // Without a listener Electron would quit with its last window, and end the work.
-  app.on('window-all-closed', () => {});
-
-  let state: 'open' | 'closing' | 'closed' = 'open';
-  app.on('before-quit', (event) => {
-    if (state === 'closed') return;
-    event.preventDefault();
-    if (state === 'closing') return;
-
-    state = 'closing';
-    void engine.close().finally(() => {
-      state = 'closed';
-      setImmediate(() => app.quit());
-    });
-  });
+  closeOnQuit(engine, main, say);
 }
 
 async function refuseToStart(error: unknown): Promise<void> {

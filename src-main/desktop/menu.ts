@@ -1,31 +1,38 @@
-import { app, Menu, shell, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron';
-import type { Notice } from '../../core/view-models/services';
+import { app, Menu, shell, type MenuItemConstructorOptions as Item } from 'electron';
+import type { MenuItem } from '../../core/view-models/palette';
 import type { Say, StringKey } from '../../resources/translations';
 import type { MainWindow } from './main-window';
 
 const SEPARATOR: Item = { type: 'separator' };
 
+/** The system's own items, around the actions that the page has listed. */
 export function installMenu(main: MainWindow, home: string, say: Say): void {
   const isMac = process.platform === 'darwin';
   const role = (name: Item['role'], key: StringKey): Item => ({ role: name, label: say(key) });
-  const action = (
-    type: Exclude<Notice['type'], 'open-session'>,
-    key: StringKey,
-    accelerator?: string,
-  ): Item => ({
-    id: type,
-    label: say(key),
-    accelerator,
-    click: () => main.show({ type }),
-  });
+
+  // The page takes the keys itself, as it does in a browser.
+  const actions = (name: MenuItem['menu']): Item[] =>
+    main.menuItems
+      .filter(({ menu }) => menu === name)
+      .map(({ id, label, keys }) => ({
+        id,
+        label,
+        accelerator: keys,
+        registerAccelerator: false,
+        click: () => main.show({ type: 'action', id }),
+      }));
 
   const about: Item = { label: say('menu.about'), click: () => app.showAboutPanel() };
-  const settings = action('settings', 'menu.settings', 'CmdOrCtrl+,');
-  const quit = role('quit', 'menu.quit');
+  const quit: Item = {
+    id: 'quit',
+    label: say('menu.quit'),
+    accelerator: 'CmdOrCtrl+Q',
+    click: () => main.emit('quit'),
+  };
   const macMenu = [
     about,
     SEPARATOR,
-    settings,
+    ...actions('app'),
     SEPARATOR,
     role('hide', 'menu.hide'),
     role('hideOthers', 'menu.hideOthers'),
@@ -38,24 +45,28 @@ export function installMenu(main: MainWindow, home: string, say: Say): void {
     {
       label: say('menu.file'),
       submenu: [
-        action('new-session', 'menu.newSession', 'CmdOrCtrl+N'),
-        action('choose-folder', 'menu.openFolder', 'CmdOrCtrl+O'),
-        action('stop', 'menu.stop', 'CmdOrCtrl+.'),
+        ...actions('file'),
         SEPARATOR,
-        ...(isMac ? [] : [settings, SEPARATOR]),
+        ...(isMac ? [] : [...actions('app'), SEPARATOR]),
         role('close', 'menu.close'),
         ...(isMac ? [] : [quit]),
       ],
     },
     {
       label: say('menu.edit'),
-      submenu: [role('undo', 'menu.undo'), role('redo', 'menu.redo'), SEPARATOR, ...clipboardItems(say)],
+      submenu: [
+        role('undo', 'menu.undo'),
+        role('redo', 'menu.redo'),
+        SEPARATOR,
+        ...clipboardItems(say),
+        SEPARATOR,
+        ...actions('edit'),
+      ],
     },
     {
       label: say('menu.view'),
       submenu: [
-        action('toggle-sidebar', 'menu.sidebar', 'CmdOrCtrl+B'),
-        action('toggle-inspector', 'menu.inspector', 'CmdOrCtrl+J'),
+        ...actions('view'),
         SEPARATOR,
         role('zoomIn', 'menu.zoomIn'),
         role('zoomOut', 'menu.zoomOut'),
@@ -69,21 +80,13 @@ export function installMenu(main: MainWindow, home: string, say: Say): void {
     {
       label: say('menu.help'),
       submenu: [
-        action('tour', 'menu.tour'),
+        ...actions('help'),
         { label: say('menu.dataFolder'), click: () => void shell.openPath(home) },
         ...(isMac ? [] : [about]),
       ],
     },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
-}
-
-/** Electron has no context menu of its own, and people paste keys with the mouse. */
-export function installContextMenu(window: BrowserWindow, say: Say): void {
-  window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
-    const items = clipboardItems(say).filter((item) => isEditable || (selectionText && item.role === 'copy'));
-    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window });
-  });
 }
 
 function clipboardItems(say: Say): Item[] {

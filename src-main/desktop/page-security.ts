@@ -1,6 +1,6 @@
 import { shell, type WebContents } from 'electron';
 
-const OPENABLE = /^(https?|mailto):/i;
+export const OPENABLE = /^(https?|mailto):/i;
 
 /** The page shows untrusted text, so it may not leave, open windows or ask for devices. */
 export function confinePage(contents: WebContents): void {

@@ -1,0 +1,64 @@
+import { app, dialog, powerMonitor, type MessageBoxOptions } from 'electron';
+import type { Engine } from '../../core/engine';
+import type { Say } from '../../resources/translations';
+import type { MainWindow } from './main-window';
+
+/**
+ * Warns a user who quits with work running. Then it holds the quit until every turn has ended in its log and
+ * every child has gone. A signal or a shutdown is not asked about, as nobody may be there to answer.
+ */
+export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
+  let state: 'open' | 'closing' | 'closed' = 'open';
+  let isAsking = false;
+
+  // On macOS the Dock's Quit comes straight to `before-quit`, and not through our menu.
+  let mayQuit = process.platform !== 'darwin';
+  if (!mayQuit) powerMonitor.on('shutdown', () => (mayQuit = true));
+
+  const confirm = async (): Promise<boolean> => {
+    const counts = { sessions: engine.turns.count, tasks: engine.shells.taskCount };
+    if (counts.sessions + counts.tasks === 0) return true;
+
+    const lines = (['sessions', 'tasks'] as const)
+      .filter((kind) => counts[kind] > 0)
+      .map((kind) => say(`quit.${kind}`, { count: counts[kind] }));
+    const options: MessageBoxOptions = {
+      type: 'warning',
+      title: 'Cairn',
+      message: say('quit.title'),
+      detail: lines.join('\n'),
+      buttons: [say('quit.stay'), say('quit.anyway')],
+      defaultId: 0,
+      cancelId: 0,
+      noLink: true,
+    };
+    const shown = main.window ? dialog.showMessageBox(main.window, options) : dialog.showMessageBox(options);
+    return (await shown).response === 1;
+  };
+
+  const askToQuit = async (): Promise<void> => {
+    if (isAsking) return;
+
+    isAsking = true;
+    if (!(await confirm().finally(() => (isAsking = false)))) return;
+    mayQuit = true;
+    setImmediate(() => app.quit());
+  };
+  main.on('quit', () => void askToQuit());
+
+  // Without a listener Electron would quit with its last window, and end the work.
+  app.on('window-all-closed', () => {});
+
+  app.on('before-quit', (event) => {
+    if (state === 'closed') return;
+    event.preventDefault();
+    if (state === 'closing') return;
+    if (!mayQuit) return void askToQuit();
+
+    state = 'closing';
+    void engine.close().finally(() => {
+      state = 'closed';
+      setImmediate(() => app.quit());
+    });
+  });
+}
