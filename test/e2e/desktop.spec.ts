@@ -6,13 +6,11 @@ import { freePort } from '../support/free-port';
 import { PROTOCOLS } from '../support/model-server';
 import { findProgram } from '../support/programs';
 import { writeFiles } from '../support/scratch';
+import { clickMenu } from './support/menu';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
 const run = (command: string) => ({ calls: [{ name: 'bash', args: { command } }] });
-
-const clickMenu = (app, id) =>
-  app.evaluate(({ Menu }, item) => Menu.getApplicationMenu().getMenuItemById(item).click(), id);
 
 function held() {
   let release;
