@@ -4,13 +4,11 @@ import { createRoot } from 'react-dom/client';
 import { followHost } from './app/actions';
 import { App } from './app/app';
 import { applyAppearance } from './app/appearance';
-import { bindSearchKeys } from './app/session-actions';
 import { bindActions } from './palette/bind-actions';
 
 applyAppearance();
 followHost();
 bindActions();
-bindSearchKeys();
 
 const root = document.getElementById('root');
 if (root) createRoot(root).render(<App />);

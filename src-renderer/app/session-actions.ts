@@ -52,20 +52,6 @@ export function exportSession(id: string, format: ExportFormat): void {
   attempt(save());
 }
 
-/** Ctrl+F and Ctrl+Shift+F, with Cmd on macOS, where Ctrl+F moves the caret. */
-export function bindSearchKeys(): void {
-  const isMac = navigator.userAgent.includes('Mac');
-
-  addEventListener('keydown', (event) => {
-    const isHeld = isMac ? event.metaKey && !event.ctrlKey : event.ctrlKey;
-    if (!isHeld || event.altKey || event.key.toLowerCase() !== 'f' || ui.settingsTab) return;
-
-    event.preventDefault();
-    if (event.shiftKey) openSessionSearch();
-    else openFind();
-  });
-}
-
 /** For a field that is already open. One that is about to open takes the focus itself. */
 function selectField(id: string): void {
   const field = document.querySelector<HTMLInputElement>(`#${id}`);

@@ -1,4 +1,5 @@
 import { observable, runInAction } from 'mobx';
+import { flushSync } from 'react-dom';
 import type { MenuItem } from '../../core/view-models/types';
 import type { StringKey } from '../../resources/translations';
 import {
@@ -12,6 +13,7 @@ import {
 } from '../app/actions';
 import { ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
+import { openFind, openSessionSearch } from '../app/session-actions';
 import { settings } from '../app/use-view';
 import { TEXT_SIZES } from '../app/appearance';
 import { spendTip } from '../tips/spend-tip';
@@ -37,9 +39,8 @@ export function showSheet(sheet: 'palette' | 'shortcuts' | null): void {
   runInAction(() => openSheet.set(sheet));
 }
 
-const toggle = (sheet: 'palette' | 'shortcuts') => (): void =>
-  showSheet(openSheet.get() === sheet ? null : sheet);
 const inSession = (): boolean => ui.openSession !== null;
+const outsideSettings = (): boolean => ui.settingsTab === null;
 const stop = (): void => attempt(engine.call('session.stop', { id: ui.openSession ?? '' }));
 const setTheme = (theme: 'light' | 'dark' | 'system') => (): void =>
   attempt(engine.call('preferences.set', { theme }));
@@ -51,10 +52,13 @@ export const ACTIONS: AppAction[] = [
   { id: 'new-session', label: 'menu.newSession', keys: 'Mod+N', browserKeys: 'Mod+Shift+O', menu: 'file', run: () => openSession(null) },
   { id: 'choose-folder', label: 'menu.openFolder', keys: 'Mod+O', menu: 'file', run: () => attempt(startInFolder()) },
   { id: 'stop', label: 'menu.stop', keys: 'Mod+.', menu: 'file', when: inSession, run: stop },
-  { id: 'palette', label: 'palette.title', keys: 'Mod+K', menu: 'view', run: toggle('palette') },
+  { id: 'find', label: 'palette.find', keys: 'Mod+F', menu: 'edit', when: outsideSettings, run: openFind },
+  { id: 'search', label: 'palette.searchAll', keys: 'Mod+Shift+F', menu: 'edit', when: outsideSettings, run: openSessionSearch },
+  { id: 'palette', label: 'palette.title', keys: 'Mod+K', menu: 'view', run: () => showSheet('palette') },
   { id: 'toggle-sidebar', label: 'menu.sidebar', keys: 'Mod+B', menu: 'view', run: () => togglePanel('sidebar') },
   { id: 'toggle-inspector', label: 'menu.inspector', keys: 'Mod+J', menu: 'view', when: inSession, run: () => togglePanel('inspector') },
   { id: 'trajectory', label: 'palette.trajectory', menu: 'view', when: inSession, run: () => showInspector('trajectory') },
+  { id: 'changes', label: 'palette.changes', menu: 'view', when: inSession, run: () => showInspector('changes') },
   { id: 'larger-text', label: 'palette.largerText', keys: 'Mod+Shift+.', menu: 'view', run: () => stepTextSize(1) },
   { id: 'smaller-text', label: 'palette.smallerText', keys: 'Mod+Shift+,', menu: 'view', run: () => stepTextSize(-1) },
   { id: 'usual-text', label: 'palette.usualText', menu: 'view', run: () => setTextSize(100) },
@@ -65,7 +69,7 @@ export const ACTIONS: AppAction[] = [
   { id: 'permissions', label: 'palette.permissions', run: openTab('permissions') },
   { id: 'memory', label: 'palette.memory', run: openTab('memory') },
   { id: 'worktrees', label: 'palette.worktrees', run: openTab('worktrees') },
-  { id: 'shortcuts', label: 'shortcuts.title', keys: 'Mod+/', menu: 'help', run: toggle('shortcuts') },
+  { id: 'shortcuts', label: 'shortcuts.title', keys: 'Mod+/', menu: 'help', run: () => showSheet('shortcuts') },
   { id: 'tour', label: 'menu.tour', menu: 'help', run: startTour },
 ];
 
@@ -76,9 +80,9 @@ export function isAvailable({ when }: AppAction): boolean {
 export function runAction(action: AppAction): void {
   if (!isAvailable(action)) return;
 
-  const sheet = openSheet.get();
+  // A sheet is modal, so it must be gone before an action can move the focus.
+  flushSync(() => showSheet(null));
   action.run();
-  if (openSheet.get() === sheet) showSheet(null);
   spendTip(action.id);
 }
 
