@@ -54,7 +54,8 @@ test('changes are traced, opened, reverted and commented on, and evidence goes s
   await test.step('a line leads to its call', async () => {
     await changes.getByRole('button', { name: /^Modified list.js/ }).click();
     await changes.getByRole('button', { name: /= 2800/ }).click();
-    await expect(trajectory).toBeVisible();
+    await expect(trajectory.getByRole('button', { pressed: true })).toBeFocused();
+    await expect(trajectory).toContainText(/PromptRenumberApprovalAllowed by Bypass mode.*= 2800;/s);
     await tab.click();
   });
 
