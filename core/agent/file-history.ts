@@ -2,7 +2,9 @@ import { basename, dirname, join } from 'node:path';
 import { phrase } from '../../resources/translations';
 import { errorText } from '../errors/user-error';
 import { isInside, realLocation } from '../files/real-path';
+import { isFileTouch } from '../permissions/effects';
 import type { Session } from '../session/session';
+import { ToolError } from '../tools/tool';
 import type { Baseline } from '../workspace/history/baseline';
 import { BaselinePool } from '../workspace/history/baseline-pool';
 import { compare, type Snapshot } from '../workspace/history/compare';
@@ -54,14 +56,15 @@ export class FileHistory implements Feature {
     };
 
     const before = await baseline
-      .snapshot(roots, turn.signal)
+      .snapshot(roots, turn.keys, turn.signal)
+      .then((snapshot) => requireCopies(snapshot, call))
       .catch((error: unknown) => finish().then(() => Promise.reject(error)));
     const start = performance.now();
 
     return async () => {
       const isLong = performance.now() - start > CERTAIN_WITHIN_MS;
       try {
-        const after = before.isTooLarge ? before : await baseline.snapshotAfter(before, roots);
+        const after = before.isTooLarge ? before : await baseline.snapshotAfter(before, roots, turn.keys);
         await this.record(turn, call, {
           baseline,
           before,
@@ -157,6 +160,23 @@ interface Observation {
 /** A command, or a tool that declares nothing, can change any file. */
 function isOpenEndedCall({ effects }: RunningCall): boolean {
   return effects === undefined || effects.command !== undefined;
+}
+
+/** The gate goes by names and sizes, and only the snapshot finds out what really has a copy. */
+function requireCopies(snapshot: Snapshot, { touches }: RunningCall): Snapshot {
+  const relied = touches
+    .filter(isFileTouch)
+    .filter(({ reliesOnHistory }) => reliesOnHistory)
+    .map(({ target }) => target);
+  const unfit = [...snapshot.skipped].filter(([, why]) => why === 'unfit').map(([path]) => path);
+
+  const lost = snapshot.isTooLarge
+    ? relied[0]
+    : unfit.find((path) => relied.some((each) => isInside(each, path)));
+  if (lost === undefined) return snapshot;
+  throw new ToolError(
+    `Not run: no copy of ${lost} can be kept, so this could not be undone. Use trash_files or edit_file.`,
+  );
 }
 
 function namedBy({ touches }: RunningCall): string[] {

@@ -41,6 +41,8 @@ export interface FileTouch extends Touched {
   isListing?: boolean;
   /** A write that deletes or replaces what is there now, and that file history could not undo. */
   destroys?: boolean;
+  /** It would destroy, and passes unasked only because file history is expected to keep a copy. */
+  reliesOnHistory?: boolean;
   /** A command names it as a temporary file, and in the sandbox those are the session's own. */
   isTemporary?: boolean;
 }

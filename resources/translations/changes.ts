@@ -2,7 +2,7 @@ export const changeStrings = {
   'changes.title': ['Changes', '更改'],
   'changes.session': ['Whole session', '整个会话'],
   'changes.turn': ['Turn {turn}', '第 {turn} 轮'],
-  'changes.count': ['{shown} {count|file|files}', '{shown} 个文件'],
+  'changes.count': ['{count} {count|file|files}', '{count} 个文件'],
   'changes.more': ['{count} more', '另有 {count} 个'],
   'changes.empty': ['When Cairn changes files, they show here.', 'Cairn 更改文件后，会显示在这里。'],
   'changes.emptyTurn': ["Nothing is left of this turn's changes.", '这一轮的更改已不存在。'],

@@ -88,7 +88,7 @@ const ScopeBar = observer(function ScopeBar({ id, changes }: PartProps): ReactEl
           />
         ))}
       </Menu>
-      <span>{t('changes.count', { count: changes.total, shown: formatNumber(changes.total) })}</span>
+      <span>{t('changes.count', { count: changes.total === 1 ? 1 : formatNumber(changes.total) })}</span>
     </div>
   );
 });

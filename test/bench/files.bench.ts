@@ -50,11 +50,11 @@ test('snapshots, @ search and the Changes panel on 50,000 files', async () => {
   report('git, ms', { add, status });
 
   const baseline = await Baseline.open(home, project);
-  const first = await withStall(() => timed(() => baseline.snapshot([project])));
+  const first = await withStall(() => timed(() => baseline.snapshot([project], [])));
   const later = await withStall(() =>
     medianOf((round) => {
       writeFileSync(join(project, 'edited.txt'), String(round));
-      return baseline.snapshot([project]);
+      return baseline.snapshot([project], []);
     }),
   );
   await baseline.close();

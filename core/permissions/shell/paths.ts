@@ -2,8 +2,10 @@ import { lstat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { phrase } from '../../../resources/translations';
+import { shortPath } from '../../files/real-path';
 import type { FileTouch } from '../effects';
 import { fileTouch, guardedContents, type Reach } from '../file-touches';
+import { isBuildOutput } from '../sensitive-paths';
 import { secretAimedAt } from './globs';
 import { raise, report, type Scope, type Word } from './scope';
 
@@ -75,15 +77,17 @@ async function touchPlace(
     : await fileTouch(kind, place);
 
   const holdsData = existing !== undefined && (existing.isDirectory() ? use === 'delete' : existing.size > 0);
+  const isLoss = holdsData && (use === 'replace' || use === 'delete');
+  const isRestorable = isLoss && (await scope.analysis.isRestorable(touch.target));
+  const { mode, workspace } = scope.analysis.policy;
+
   const common = { isIncidental: isIncidental || use === 'mention' || !word.isKnown };
   report(scope, {
     ...touch,
     ...common,
     isListing: use === 'list',
-    destroys:
-      holdsData &&
-      (use === 'replace' || use === 'delete') &&
-      !(await scope.analysis.isRestorable(touch.target)),
+    destroys: isLoss && !isRestorable,
+    reliesOnHistory: isRestorable && mode !== 'bypass' && !isBuildOutput(shortPath(workspace, touch.target)),
     isTemporary: isNamedTemporary(place, word, scope) && /^(\/private)?\/tmp\//.test(touch.target),
   });
 

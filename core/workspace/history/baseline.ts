@@ -59,15 +59,16 @@ export class Baseline {
     return baseline;
   }
 
-  async snapshot(roots: string[], signal?: AbortSignal): Promise<Snapshot> {
+  /** A file that holds one of `keys` is not copied, since API keys are never stored in the open. */
+  async snapshot(roots: string[], keys: string[], signal?: AbortSignal): Promise<Snapshot> {
     const { entries, ...rest } = await listTree(roots, this.home, signal, this.matchers);
     const snapshot: Snapshot = { ...rest, versions: new Map(), gone: new Set() };
     const pauseIfDue = timeSlicer(signal);
 
     for (const [path, stats] of rest.isTooLarge ? [] : entries) {
-      const version = this.versionOf(path, stats);
+      const version = this.versionOf(path, stats, keys);
       if (version) snapshot.versions.set(path, version);
-      else snapshot.skipped.set(path, 'ignored');
+      else snapshot.skipped.set(path, 'unfit');
 
       const due = pauseIfDue();
       if (due) await due;
@@ -76,14 +77,15 @@ export class Baseline {
   }
 
   /** A file that was kept before is looked at again, even if an ignore file or the folder's size would now hide it. */
-  async snapshotAfter(before: Snapshot, roots: string[]): Promise<Snapshot> {
-    const after = await this.snapshot(roots);
+  async snapshotAfter(before: Snapshot, roots: string[], keys: string[]): Promise<Snapshot> {
+    const after = await this.snapshot(roots, keys);
     const isHidden = (path: string): boolean =>
       !after.versions.has(path) && (after.isTooLarge || skippedAs(after.skipped, path) !== undefined);
 
     const hidden = [...before.versions].filter(([path]) => isHidden(path));
     const again = await this.snapshot(
       hidden.filter(([, { kind }]) => kind !== 'folder').map(([path]) => path),
+      keys,
     );
 
     for (const [path, version] of hidden) {
@@ -127,7 +129,7 @@ export class Baseline {
       await replaceFile(join(this.folder, 'index'), lines.join('\n'), PRIVATE_FILE).catch(() => {});
   }
 
-  private versionOf(path: string, stats: Stats): NonNullable<Version> | undefined {
+  private versionOf(path: string, stats: Stats, keys: string[]): NonNullable<Version> | undefined {
     const stamp = `${stats.ino} ${stats.size} ${stats.mode} ${stats.mtimeMs} ${stats.ctimeMs}`;
     const known = this.known.get(path);
     if (known?.stamp === stamp) return known.version;
@@ -135,7 +137,7 @@ export class Baseline {
     const isFresh =
       Date.now() - stats.ctimeMs < (Number.isInteger(stats.ctimeMs / 10) ? COARSE_TICK_MS : TICK_MS);
     const { version, bytes } = attempt(() => readVersion(path, stats)) ?? {};
-    if (!version || !bytes) return undefined;
+    if (!version || !bytes || keys.some((key) => bytes.includes(key))) return undefined;
 
     if (version.hash) this.packs.add(version.hash, bytes);
     this.known.set(path, { stamp: isFresh ? '' : stamp, version });

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { isSameVersion, type FileChange, type Version } from './version';
 
-/** What is there and not kept: ignored, too large, unreadable or not a file. A folder stands for all in it. */
-export type Skipped = Map<string, 'ignored' | 'large'>;
+/** What is there and not kept. An `unfit` file is too large, unreadable or holds a key. A folder stands for all in it. */
+export type Skipped = Map<string, 'ignored' | 'unfit'>;
 
 export interface Snapshot {
   versions: Map<string, NonNullable<Version>>;
@@ -14,7 +14,7 @@ export interface Snapshot {
 }
 
 /** Why a path is not kept, if that is because it or a folder above it was skipped. */
-export function skippedAs(skipped: Skipped, path: string): 'ignored' | 'large' | undefined {
+export function skippedAs(skipped: Skipped, path: string): 'ignored' | 'unfit' | undefined {
   return skipped.get(path) ?? (dirname(path) === path ? undefined : skippedAs(skipped, dirname(path)));
 }
 
@@ -50,6 +50,6 @@ export function compare(
     [after, before],
   ] as const)
     for (const [path, why] of one.skipped)
-      if (why === 'large' && other.skipped.get(path) !== why) leftOut.add(path);
+      if (why === 'unfit' && other.skipped.get(path) !== why) leftOut.add(path);
   return { changes, leftOut: [...leftOut] };
 }

@@ -56,7 +56,7 @@ export async function listTree(
     const isListable = names !== undefined || stats.isFile() || stats.isSymbolicLink();
 
     if (!isListable || (isUnwanted && !isRoot)) tree.skipped.set(path, 'ignored');
-    else if (stats.isFile() && stats.size > MAX_FILE_BYTES) tree.skipped.set(path, 'large');
+    else if (stats.isFile() && stats.size > MAX_FILE_BYTES) tree.skipped.set(path, 'unfit');
     else tree.entries.set(path, stats);
 
     if (stats.isFile() && tree.entries.has(path)) bytes += stats.size;

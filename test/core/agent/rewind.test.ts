@@ -417,3 +417,16 @@ test('a folder that is too large is said to be, once a turn, and its file tools 
   await back(1);
   expect([read('a'), read('b')]).toEqual(['one', 'two\n']);
 });
+
+test('a file that holds an API key is not copied, so a command may not count on undoing its deletion', async () => {
+  const { calls, project, env, read } = await start(
+    {},
+    { mode: 'edits', config: 'permissions: {allow: [Bash]}' },
+  );
+  writeFiles(project, { 'd/notes': env.CAIRN_API_KEY });
+
+  expect(await calls(bash('rm -r d'))).toMatchObject([
+    { outcome: 'error', output: expect.stringContaining('no copy') },
+  ]);
+  expect(read('d/notes')).toBe(env.CAIRN_API_KEY);
+});
