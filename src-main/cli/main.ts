@@ -12,12 +12,16 @@ export async function main(args: string[]): Promise<never> {
     process.exit(EXIT.failed);
   });
 
-  const exitCode = await runProgram(args).catch((error: unknown) => explain(error, args));
+  const exitCode = await runCommandLine(args);
   const fault = await flush();
   if (fault) tell(say('cli.outputFailed', { detail: errorText(fault) }), 'red');
 
   // An idle connection to the model, or a pipe that was given up on, would keep the process alive.
   process.exit(fault ? EXIT.failed : exitCode);
+}
+
+export function runCommandLine(args: string[]): Promise<ExitCode> {
+  return runProgram(args).catch((error: unknown) => explain(error, args));
 }
 
 function explain(error: unknown, args: string[]): ExitCode {

@@ -238,10 +238,12 @@ test('images are attached, shrunk, sent and kept, with a warning for a model tha
 
   await button('Model: test-model').click();
   await button('other-model').click();
-  await expect(page.getByRole('note')).toContainText('other-model does not take images');
+  await expect(page.getByRole('note').and(page.locator('.callout'))).toContainText(
+    'other-model does not take images',
+  );
   await button('Model: other-model').click();
   await button(/^Default model/).click();
-  await expect(page.getByRole('note')).toHaveCount(0);
+  await expect(page.getByRole('note').and(page.locator('.callout'))).toHaveCount(0);
 
   await button('Send').click();
   await expect(chat).toContainText('A blue bar.');

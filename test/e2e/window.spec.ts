@@ -329,9 +329,11 @@ test("a folder's own settings wait for trust", async ({ launchBrowser, model, sc
   const { chooseFolder, send, chat, button } = partsOf(page);
 
   await chooseFolder(scratch.project);
-  await expect(page.getByRole('note')).toContainText('settings of its own (permissions.allow)');
+  await expect(page.getByRole('note').and(page.locator('.callout'))).toContainText(
+    'settings of its own (permissions.allow)',
+  );
   await button('Trust this folder').click();
-  await expect(page.getByRole('note')).toHaveCount(0);
+  await expect(page.getByRole('note').and(page.locator('.callout'))).toHaveCount(0);
 
   await send('Go');
   await expect(chat).toContainText('Finished.');
@@ -449,7 +451,9 @@ test('a session whose own process was killed stops showing as running', async ({
   try {
     await open('Elsewhere');
     await expect(chat).toContainText('From the terminal.');
-    await expect(page.getByRole('note')).toContainText('running in another Cairn process');
+    await expect(page.getByRole('note').and(page.locator('.callout'))).toContainText(
+      'running in another Cairn process',
+    );
   } finally {
     child.kill('SIGKILL');
   }

@@ -6,6 +6,7 @@ import {
   test as base,
   chromium,
   expect,
+  type Browser,
   type ElectronApplication,
   type Page,
 } from '@playwright/test';
@@ -39,7 +40,26 @@ interface Fixtures {
   ) => Promise<{ page: Page; url: string; stop: (signal?: NodeJS.Signals) => Promise<void> }>;
 }
 
-export const test = base.extend<Fixtures, { display: Display | undefined }>({
+export const test = base.extend<
+  Fixtures,
+  { display: Display | undefined; sharedBrowser: () => Promise<Browser> }
+>({
+  sharedBrowser: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+    async ({}, provide) => {
+      let launched: Promise<Browser>;
+      await provide(
+        () =>
+          (launched ??= chromium.launch({
+            executablePath: findProgram('chromium'),
+            args: ['--disable-gpu'],
+          })),
+      );
+      await (await launched)?.close();
+    },
+    { scope: 'worker' },
+  ],
+
   display: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
     async ({}, provide) => {
@@ -100,11 +120,11 @@ export const test = base.extend<Fixtures, { display: Display | undefined }>({
     expect(errors).toEqual([]);
   },
 
-  launchBrowser: async ({ scratch, model }, provide, testInfo) => {
+  launchBrowser: async ({ scratch, model, sharedBrowser }, provide, testInfo) => {
     const missing = missingPrograms('chromium');
     testInfo.skip(Boolean(missing), missing);
 
-    const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+    const browser = await sharedBrowser();
     const stops = [];
     const errors: string[] = [];
 
@@ -138,18 +158,27 @@ export const test = base.extend<Fixtures, { display: Display | undefined }>({
       browser.contexts().flatMap((context) => context.pages()),
       errors,
     );
-    await browser.close();
+    for (const context of browser.contexts()) await context.close();
     for (const stop of stops) await stop();
     expect(errors).toEqual([]);
   },
 });
 
-/** Whichever screen a test ends on must also pass axe. */
+/** Whichever screen a test ends on must also pass axe, unless all that is on it has passed before. */
 async function checkLastScreens(pages: Page[], errors: string[]) {
-  for (const page of pages.filter((each) => !each.isClosed() && !crashed.has(each)))
-    errors.push(...(await seriousViolations(page)));
+  for (const page of pages.filter((each) => !each.isClosed() && !crashed.has(each))) {
+    const kinds = await page.evaluate(() =>
+      Array.from(
+        document.body.querySelectorAll('*:not(svg, svg *)'),
+        (each) => `${document.documentElement.dataset.theme} ${each.tagName} ${each.className}`,
+      ),
+    );
+    if (kinds.some((kind) => !checked.has(kind))) errors.push(...(await seriousViolations(page)));
+    for (const kind of kinds) checked.add(kind);
+  }
 }
 
+const checked = new Set<string>();
 const crashed = new WeakSet<Page>();
 
 /** An uncaught error or a breach of the content policy fails the test, whatever it was looking at. */

@@ -8,6 +8,9 @@ import { strictWindow } from '../../support/strict-window';
 const SESSIONS = 2;
 const KILLS_EACH = 100;
 
+/** With a price, no run has to load the catalog. */
+const config = 'contextWindow: 10000\nmodels: {test-model: {price: {input: 1, output: 1}}}';
+
 /** So many lines into the run, and so much later. With no line, it falls in the start-up and the recovery. */
 const moment = fc.record({ lines: fc.nat(9), ms: fc.nat(12), startMs: fc.nat(350) });
 
@@ -29,7 +32,7 @@ async function crashOften(seed: number) {
     return { text: `Making ${effect}.`, calls };
   };
   const model = strictWindow(10_000, { step });
-  const cli = await setUpCli({ replies: model.replies, config: 'contextWindow: 10000' });
+  const cli = await setUpCli({ replies: model.replies, config });
   await cli.cairn(['run', 'Hello']);
   isEnough = false;
 
