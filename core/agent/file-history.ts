@@ -9,6 +9,7 @@ import type { Baseline } from '../workspace/history/baseline';
 import { BaselinePool } from '../workspace/history/baseline-pool';
 import { compare, type Snapshot } from '../workspace/history/compare';
 import { ContentStore } from '../workspace/history/content-store';
+import { provenanceAfter } from '../workspace/history/provenance';
 import { inBatches, isSameVersion, type FileChange } from '../workspace/history/version';
 import { notify, perTurn, type Feature, type RunningCall, type Turn } from './feature';
 
@@ -59,7 +60,7 @@ export class FileHistory implements Feature {
       .snapshot(roots, turn.keys, turn.signal)
       .then((snapshot) => requireCopies(snapshot, call))
       .catch((error: unknown) => finish().then(() => Promise.reject(error)));
-    const start = performance.now();
+    const [start, startedAt] = [performance.now(), Date.now()];
 
     return async () => {
       const isLong = performance.now() - start > CERTAIN_WITHIN_MS;
@@ -70,6 +71,7 @@ export class FileHistory implements Feature {
           before,
           after,
           watch,
+          startedAt,
           isDoubtful: isLong || watch.isOverlapped,
         });
       } catch (error) {
@@ -99,13 +101,15 @@ export class FileHistory implements Feature {
   }
 
   private async record(turn: Turn, call: RunningCall, seen: Observation): Promise<void> {
-    const { baseline, before, after, watch, isDoubtful } = seen;
+    const { baseline, before, after, watch, startedAt, isDoubtful } = seen;
     const state = this.stateIn(turn);
     const isOpenEnded = isOpenEndedCall(call);
     const named = namedBy(call);
 
     const { changes: found, leftOut } = compare(before, after, named);
     const changes: FileChange[] = [];
+    const reachesOutside = isOpenEnded && named.some((path) => !isInside(turn.workspace, path));
+    const provenanceOf = provenanceAfter(before, startedAt, reachesOutside);
 
     for (const change of found) {
       const { path } = change;
@@ -114,7 +118,9 @@ export class FileHistory implements Feature {
 
       if (!(await keepContents(change, baseline, state.store))) leftOut.push(path);
       const isNamed = named.some((each) => isInside(each, path) || isInside(path, each));
-      changes.push({ ...change, isUncertain: (isOpenEnded && isDoubtful && !isNamed) || undefined });
+      const { isMovedIn, isNewLink } = provenanceOf(path);
+      const isUncertain = isMovedIn || (isOpenEnded && isDoubtful && !isNamed);
+      changes.push({ ...change, isUncertain: isUncertain || undefined, isNewLink: isNewLink || undefined });
       if (!change.after) baseline.forget(path);
     }
 
@@ -153,6 +159,7 @@ interface Observation {
   before: Snapshot;
   after: Snapshot;
   watch: Watch;
+  startedAt: number;
   /** Whether somebody else had the chance to change files meanwhile. */
   isDoubtful: boolean;
 }

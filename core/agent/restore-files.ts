@@ -15,6 +15,8 @@ export interface Restoration {
    * have been the agent's. Both wait for a choice. What is `lost` cannot be restored.
    */
   state: 'clean' | 'edited' | 'uncertain' | 'lost';
+  /** It has been made a hard link, so writing to it would change another file too. */
+  isNewLink?: boolean;
 }
 
 export interface RestoreOutcome {
@@ -28,7 +30,7 @@ export async function planRestorations(session: Session, changes: NetChange[]): 
   const store = new ContentStore(session.folder);
   const planned: Restoration[] = [];
 
-  for (const { path, first, last, isInterleaved, isUncertain } of changes) {
+  for (const { path, first, last, isInterleaved, isUncertain, isNewLink } of changes) {
     // Behind a link that took a folder's place there is nothing of ours, and the link goes first.
     const found = (await isDiverted(path).catch(() => true))
       ? { version: null }
@@ -38,7 +40,7 @@ export async function planRestorations(session: Session, changes: NetChange[]): 
     let state: Restoration['state'] = isUncertain ? 'uncertain' : 'clean';
     if (isInterleaved || !isSameVersion(found?.version ?? null, last)) state = 'edited';
     if (!found || (first?.hash && !(await store.has(first.hash)))) state = 'lost';
-    planned.push({ path, target: first, current: found?.version ?? null, state });
+    planned.push({ path, target: first, current: found?.version ?? null, state, isNewLink });
   }
   return planned.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -65,6 +67,10 @@ export async function restoreFiles(
     const attempt = async (): Promise<void> => {
       const found = (await isDiverted(path)) ? undefined : await versionAt(path);
       const expected = done.has(path) ? (done.get(path)?.after ?? null) : current;
+
+      // Restoring one name of a file with several has restored the others.
+      if (to && found && isSameVersion(found.version, to))
+        return void done.set(path, { path, before: current, after: to });
       if (!found || !isSameVersion(found.version, expected)) return void failed.set(path, undefined);
 
       if (found.version?.hash && found.bytes) await store.put(found.version.hash, found.bytes);
@@ -82,7 +88,7 @@ export async function restoreFiles(
   // What is in the way goes first, from the inside out. A folder that holds somebody else's files stays.
   for (const each of ordered.toReversed()) {
     const { current, target } = each;
-    if (current && (current.kind !== target?.kind || current.kind === 'link'))
+    if (current && (current.kind !== target?.kind || current.kind === 'link' || each.isNewLink))
       await step(each, null, () => removeEntry(each.path, current));
   }
   for (const each of ordered) {

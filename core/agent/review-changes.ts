@@ -72,7 +72,7 @@ export function revert(
   change: NetChange,
   { basis, hunk }: { basis: string; hunk?: HunkPlace },
 ): Promise<void> {
-  const { path, first } = change;
+  const { path, first, isNewLink } = change;
 
   return services.turns.whileIdle(session, async () => {
     const { before, now, current } = await sidesOf(session, change);
@@ -85,7 +85,7 @@ export function revert(
 
     const target = isPartial ? { ...current, hash: hashOfBytes(bytes) } : first;
     const [failure] = (
-      await restoreFiles(session, services.home, [{ path, target, current, state: 'clean' }])
+      await restoreFiles(session, services.home, [{ path, target, current, state: 'clean', isNewLink }])
     ).failed;
     if (failure) throw failure.error ?? new UserError('history.changedMeanwhile', { path });
   });

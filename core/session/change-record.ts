@@ -37,6 +37,7 @@ export interface NetChange {
   /** Whether somebody else changed it between two of these changes. */
   isInterleaved: boolean;
   isUncertain: boolean;
+  isNewLink: boolean;
   changes: Change[];
 }
 
@@ -84,18 +85,20 @@ export function netChanges({ changes }: ChangeRecord, from = 0, to = Infinity): 
   const net = new Map<string, NetChange>();
 
   for (const change of changes.filter(({ seq }) => seq >= from && seq < to)) {
-    const { path, before, after, isUncertain = false } = change;
+    const { path, before, after, isUncertain = false, isNewLink = false } = change;
     const known = net.get(path) ?? {
       path,
       first: before,
       last: before,
       isInterleaved: false,
       isUncertain,
+      isNewLink,
       changes: [],
     };
 
     known.isInterleaved ||= !isSameVersion(known.last, before);
     known.isUncertain ||= isUncertain;
+    known.isNewLink ||= isNewLink;
     known.last = after;
     known.changes.push(change);
     net.set(path, known);

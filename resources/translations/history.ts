@@ -29,8 +29,8 @@ export const historyStrings = {
   'rewind.remove': ['Will be removed', '将被删除'],
   'rewind.edited': ['Edited by someone else since', '此后被他人编辑过'],
   'rewind.uncertain': [
-    'Changed while a command ran, perhaps not by it',
-    '在命令运行期间被更改，未必是该命令所为',
+    'Perhaps changed by someone else, or moved in from elsewhere',
+    '可能是他人所改，或是从别处移入的',
   ],
   'rewind.lost': ['Cannot be restored', '无法恢复'],
   'rewind.leftOut': ['Ignored or too large, so no copy was kept', '已被忽略或过大，因此未保留副本'],

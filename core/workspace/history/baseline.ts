@@ -62,13 +62,14 @@ export class Baseline {
   /** A file that holds one of `keys` is not copied, since API keys are never stored in the open. */
   async snapshot(roots: string[], keys: string[], signal?: AbortSignal): Promise<Snapshot> {
     const { entries, ...rest } = await listTree(roots, this.home, signal, this.matchers);
-    const snapshot: Snapshot = { ...rest, versions: new Map(), gone: new Set() };
+    const snapshot: Snapshot = { ...rest, versions: new Map(), inodes: new Map(), gone: new Set() };
     const pauseIfDue = timeSlicer(signal);
 
     for (const [path, stats] of rest.isTooLarge ? [] : entries) {
       const version = this.versionOf(path, stats, keys);
       if (version) snapshot.versions.set(path, version);
       else snapshot.skipped.set(path, 'unfit');
+      if (version) snapshot.inodes.set(path, stats.ino);
 
       const due = pauseIfDue();
       if (due) await due;

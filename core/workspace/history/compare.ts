@@ -6,6 +6,8 @@ export type Skipped = Map<string, 'ignored' | 'unfit'>;
 
 export interface Snapshot {
   versions: Map<string, NonNullable<Version>>;
+  /** By path, for telling a file that was moved from one that was made. */
+  inodes: Map<string, number>;
   skipped: Skipped;
   /** Known not to be there, although the folder around them is skipped. */
   gone: Set<string>;

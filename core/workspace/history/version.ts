@@ -17,8 +17,10 @@ export const fileChangeSchema = z.object({
   path: z.string(),
   before: versionSchema,
   after: versionSchema,
-  /** It changed while a command ran, and somebody else may have done it. */
+  /** It changed while a command ran, and somebody else may have done it. Or it was moved in, and is the only copy. */
   isUncertain: z.boolean().optional(),
+  /** It has become a hard link to another file. */
+  isNewLink: z.boolean().optional(),
 });
 export type FileChange = z.infer<typeof fileChangeSchema>;
 
