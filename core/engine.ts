@@ -99,7 +99,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const load: Services['loadConfig'] = (folder) => loadConfig({ home, env, projects, flags, trust }, folder);
 
   const history = new FileHistory(home);
-  const memories = new MemoryStore(home);
+  const memories = new MemoryStore(home, projects);
   const side = new SideRequests({
     ...access,
     router,

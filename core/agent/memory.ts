@@ -32,7 +32,7 @@ async function indexOf(turn: Turn, store: MemoryStore, router: Router): Promise<
   const { workspace, tour } = turn.session.state;
   if (tour || !turn.config.memory.recall) return [];
 
-  const places = [...new Set([USER_PLACE, placeOf(workspace)])];
+  const places = [...new Set([USER_PLACE, placeOf(await store.ownerOf(workspace))])];
   const lists = await Promise.all(
     places.map(async (place) => {
       const { ownLines, memories } = await store.read(place);

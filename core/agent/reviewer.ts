@@ -135,7 +135,7 @@ export class Reviewer implements Feature {
 
   private async keep(turn: Turn, learnt: Learnt[], saidAt: number): Promise<void> {
     const { session, keys, signal } = turn;
-    const { workspace } = session.state;
+    const workspace = await this.store.ownerOf(session.state.workspace);
 
     for (const { name, content: body, description, type, scope = type } of learnt) {
       // With no folder there is no project, and what holds for one task must not be told to all.

@@ -62,6 +62,6 @@ export class Projects {
   }
 }
 
-function originIn(folders: Record<string, Project>, folder: string): string {
+export function originIn(folders: Record<string, Project>, folder: string): string {
   return folders[folder]?.worktree?.project ?? folder;
 }

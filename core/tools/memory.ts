@@ -50,7 +50,7 @@ export function memoryTools(store: MemoryStore): Tool[] {
       effects: () => ({}),
 
       async run({ name, content: body, description, type, scope }, { session, hideKeys }) {
-        const { workspace } = session.state;
+        const workspace = await store.ownerOf(session.state.workspace);
         const present = findMemory(await store.visibleIn(workspace), name);
         const usual = present ? scopeOf(present) : type;
         const folder = (scope ?? usual) === 'user' ? null : workspace;

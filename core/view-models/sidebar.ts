@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { compareShallow, computed, observable, runInAction } from 'mobx';
+import { originIn, type Project } from '../config/projects';
 import { problemOf, type Problem } from '../errors/user-error';
 import type { View } from '../mirror/protocol';
 import { NO_MARKS } from '../session/marks';
@@ -15,6 +16,8 @@ interface Listed extends SessionSummary {
 }
 
 export interface SessionEntry extends Omit<Listed, 'outcome'> {
+  /** Its folder or, for a worktree, the one that it was made from. */
+  project: string | null;
   isPinned: boolean;
   isArchived: boolean;
   isUnread: boolean;
@@ -44,11 +47,22 @@ export async function sidebarView(services: Services, key: string): Promise<View
   const limit = Number(key) || 0;
   const listed = observable.map<string, Listed>({}, { deep: false });
   const rest = observable(
-    { marks: NO_MARKS, problem: null as Problem | null, isScanning: true },
+    {
+      marks: NO_MARKS,
+      problem: null as Problem | null,
+      isScanning: true,
+      folders: {} as Record<string, Project>,
+    },
     {},
     { deep: false },
   );
   const closed = new AbortController();
+
+  const lookedUp = new Set<string>();
+  const readFolders = async (): Promise<void> => {
+    const folders = await services.projects.all().catch(() => rest.folders);
+    runInAction(() => (rest.folders = folders));
+  };
 
   /** What this process has open is newer than anything in the index. */
   const followed = new Set<string>();
@@ -56,6 +70,14 @@ export async function sidebarView(services: Services, key: string): Promise<View
     followed.add(id);
     const session = await sessions.get(id).catch(() => undefined);
     if (!session || session.state.parent) return void runInAction(() => listed.delete(id));
+
+    // A worktree is recorded before its session starts.
+    const { workspace } = session.state;
+    if (workspace && !lookedUp.has(workspace)) {
+      await readFolders();
+      lookedUp.add(workspace);
+      return follow(id);
+    }
 
     const hasQuestion = questions.pending(id).length > 0;
     const entry = { ...summaryOf(session), status: statusOf(services, session), hasQuestion };
@@ -92,7 +114,7 @@ export async function sidebarView(services: Services, key: string): Promise<View
       )
       .then((read) => void runInAction(() => Object.assign(rest, read))));
 
-  await readMarks();
+  await Promise.all([readMarks(), readFolders()]);
   const stops = [
     services.marks.watch(() => void readMarks()),
     onChange([sessions, turns, approvals, questions], (id) => void follow(id)),
@@ -119,6 +141,7 @@ export async function sidebarView(services: Services, key: string): Promise<View
         id,
         title,
         workspace,
+        project: workspace && originIn(rest.folders, workspace),
         updatedAt,
         status,
         hasQuestion,
@@ -147,7 +170,7 @@ export async function sidebarView(services: Services, key: string): Promise<View
       return archived.get().length;
     },
     get recentFolders() {
-      return [...new Set(all.get().flatMap((entry) => entry.workspace ?? []))].slice(0, RECENT_FOLDERS);
+      return [...new Set(all.get().flatMap((entry) => entry.project ?? []))].slice(0, RECENT_FOLDERS);
     },
     get isScanning() {
       return rest.isScanning;

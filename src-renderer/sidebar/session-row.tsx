@@ -1,4 +1,14 @@
-import { Archive, ArchiveRestore, Download, Ellipsis, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
+import {
+  Archive,
+  ArchiveRestore,
+  Download,
+  Ellipsis,
+  GitBranch,
+  Pencil,
+  Pin,
+  PinOff,
+  Trash2,
+} from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { ContextMenu } from 'radix-ui';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
@@ -70,6 +80,7 @@ export const SessionRow = observer(function SessionRow({ entry }: { entry: Sessi
           >
             <span className="truncate">{title}</span>
             <small>
+              {entry.project !== entry.workspace && <GitBranch aria-label={t('worktree.title')} />}
               {isUnread && (
                 // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- a dot drawn in the theme's colour
                 <span className="session-unread" role="img" aria-label={t('sidebar.unread')} />

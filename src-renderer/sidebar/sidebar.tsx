@@ -38,7 +38,7 @@ const Sessions = observer(function Sessions({ list, onMore }: Props): ReactEleme
 
   const pinned = sessions.filter(({ isPinned }) => isPinned);
   const others = sessions.filter(({ isPinned }) => !isPinned);
-  const folders = [...new Set(others.map(({ workspace }) => workspace))];
+  const folders = [...new Set(others.map(({ project }) => project))];
   const more = (
     <Button look="quiet" onClick={onMore}>
       {t('sidebar.more')}
@@ -88,7 +88,7 @@ const Sessions = observer(function Sessions({ list, onMore }: Props): ReactEleme
                   onClick={() => startIn(folder)}
                 />
               )}
-              <Rows entries={others.filter(({ workspace }) => workspace === folder)} />
+              <Rows entries={others.filter(({ project }) => project === folder)} />
             </div>
           );
         })}

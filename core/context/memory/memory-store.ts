@@ -4,6 +4,7 @@ import { copyFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import type { Projects } from '../../config/projects';
 import { aboutFile, problemOf, unlessMissing, UserError, type Problem } from '../../errors/user-error';
 import { JsonStore, withFileLock } from '../../files/json-store';
 import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../../files/replace-file';
@@ -83,7 +84,10 @@ export class MemoryStore extends EventEmitter<{ changed: [] }> {
   /** By place and file. Every turn looks at the memories, and few of them change. */
   private readonly known = new Map<string, Map<string, { stamp: string; memory: Memory }>>();
 
-  constructor(private readonly home: string) {
+  constructor(
+    private readonly home: string,
+    private readonly projects: Projects,
+  ) {
     super();
     this.setMaxListeners(0);
     this.root = join(home, 'memory');
@@ -101,9 +105,14 @@ export class MemoryStore extends EventEmitter<{ changed: [] }> {
     return [{ place: USER_PLACE, folder: null }, ...folders];
   }
 
+  /** The folder whose memories a session has. A worktree shares its project's. */
+  async ownerOf(folder: string | null): Promise<string | null> {
+    return folder && this.projects.originOf(folder);
+  }
+
   /** What a session in this folder can see: its project's memories, and then the user's. */
   async visibleIn(folder: string | null): Promise<Memory[]> {
-    const places = [...new Set([placeOf(folder), USER_PLACE])];
+    const places = [...new Set([placeOf(await this.ownerOf(folder)), USER_PLACE])];
     return (await Promise.all(places.map((place) => this.read(place)))).flatMap(({ memories }) => memories);
   }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sidebarView } from '../../../core/view-models/sidebar';
 import { openWindow, readEvents, refusalOf, startEngine, until, type Options } from '../../support/engine';
 import { git, makeRepository } from '../../support/git';
 import { writeFiles } from '../../support/scratch';
@@ -166,4 +167,17 @@ test('in the sandbox, a command can commit in the worktree and cannot write to t
   const command = `echo c > c.txt && git add c.txt && git commit -m Sandboxed; sh try.sh ${project}`;
   const { path } = await start([{ name: 'bash', args: { command } }], 'auto');
   expect([git(path, 'log', '-1', '--format=%s'), textOf(project, 'a.txt')]).toEqual(['Sandboxed', 'a\n']);
+});
+
+test('a worktree is listed under its project, and shares its memories', async () => {
+  const { engine, project, start } = await startRepository();
+  const sidebar = await sidebarView(engine, '10');
+  const { path } = await start([{ name: 'memory_save', args: { name: 'tabs', content: 'Use tabs.' } }]);
+
+  await until(() => sidebar.state.sessions.length === 2);
+  expect(sidebar.state.sessions[0]).toMatchObject({ workspace: path, project });
+  expect(sidebar.state.recentFolders).toEqual([project]);
+  sidebar.close();
+  for (const folder of [project, path])
+    expect(await engine.memories.visibleIn(folder)).toMatchObject([{ name: 'tabs' }]);
 });
