@@ -1,8 +1,9 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../errors/user-error';
-import type { LoggedEvent } from './events';
+import type { LoggedEvent, NewEvent } from './events';
 import { encodeEvent } from './log-format';
+import { withAttachmentsIn } from './moved-attachments';
 import type { Session } from './session';
 import type { SessionStore } from './session-store';
 
@@ -16,7 +17,7 @@ export async function forkSession(
   before: number,
   title: string,
 ): Promise<Session> {
-  const lines: string[] = [];
+  const kept: [event: NewEvent, seq: number, time: number][] = [];
 
   const copy = (logged: LoggedEvent): void => {
     if (logged.seq >= before || NOT_COPIED.test(logged.type)) return;
@@ -28,17 +29,23 @@ export async function forkSession(
       event.todos = event.todos.map((todo) => ({ ...todo, evidence: undefined }));
     if (event.type === 'step.replied' && event.cost !== undefined)
       Object.assign(event, { cost: 0, saved: undefined });
-    lines.push(encodeEvent(event, seq, time));
+    kept.push([event, seq, time]);
   };
   (await source.log.follow(copy))();
 
   const { workspace, mode, model, effort } = source.state;
-  lines.push(
-    encodeEvent({ type: 'session.changed', title, workspace, mode, model, effort }, before, Date.now()),
-  );
+  kept.push([{ type: 'session.changed', title, workspace, mode, model, effort }, before, Date.now()]);
 
-  const fork = await sessions.createFrom(lines.join(''));
-  for (const name of ['images', 'workspace'])
+  const fork = await sessions.createFrom((id) =>
+    kept
+      .map(([event, seq, time]) => {
+        if ((event.type === 'turn.started' || event.type === 'turn.steered') && event.text)
+          event.text = withAttachmentsIn(event.text, source.id, id);
+        return encodeEvent(event, seq, time);
+      })
+      .join(''),
+  );
+  for (const name of ['images', 'attachments', 'workspace'])
     await unlessMissing(
       cp(join(source.folder, name), join(fork.folder, name), { recursive: true, verbatimSymlinks: true }),
     );

@@ -43,13 +43,13 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   }
 
   create(settings: NewSession): Promise<Session> {
-    return this.createFrom(firstLine({ type: 'session.changed', ...settings }));
+    return this.createFrom(() => firstLine({ type: 'session.changed', ...settings }));
   }
 
-  /** A session whose log starts with these lines. */
-  createFrom(lines: string): Promise<Session> {
+  /** A session whose log starts with these lines, which may name its id. */
+  createFrom(linesFor: (id: string) => string): Promise<Session> {
     const id = `${new Date().toISOString().slice(0, 10).replaceAll('-', '')}-${randomBytes(5).toString('hex')}`;
-    return this.add(id, lines);
+    return this.add(id, linesFor(id));
   }
 
   /** A subagent's session. `parent` must not be one itself. */

@@ -136,6 +136,14 @@ export function rewindCommands(services: Services) {
       },
     ),
 
+    /** The user's latest message that began a turn. A turn that only continues another has none. */
+    'rewind.latest': command(z.object({ id: z.string() }), async ({ id }) => {
+      const session = await sessions.get(id);
+      const mark = (await readChangeRecord(session)).turns.findLast(({ text }) => text !== undefined);
+      if (!mark) throw new UserError('rewind.noTurn');
+      return { turn: mark.turn, title: session.state.title, text: mark.text ?? '', images: mark.images };
+    }),
+
     'rewind.undo': command(z.object({ id: z.string() }), async ({ id }) => {
       const session = await sessions.get(id);
       return resultOf(session, await undoRewind(services, session));

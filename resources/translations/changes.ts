@@ -55,8 +55,8 @@ export const changeStrings = {
     '此文件也被他人编辑过。还原会一并撤掉他们在这些行中的编辑。',
   ],
   'changes.confirm.uncertain': [
-    'This file changed while a command ran, so the change may be your own.',
-    '此文件在命令运行期间被更改，可能是你自己所为。',
+    'The change may be your own, or the file was moved in from elsewhere and may be the only copy.',
+    '此更改可能是你自己所为，或此文件是从别处移入的，可能没有其他副本。',
   ],
   'changes.reverted': ['Reverted in {name}', '已还原 {name} 中的更改'],
   'changes.dismiss': ['Dismiss', '关闭提示'],
@@ -135,6 +135,7 @@ export const changeStrings = {
     'The session has moved on since this preview. Close it and start again.',
     '预览之后会话已有变化。请关闭后重新开始。',
   ],
+  'rewind.noTurn': ['This session has no turn to go back from.', '此会话还没有可回退的轮次。'],
   'rewind.notSent': ['The message is back in the box, unsent.', '消息未发送，已放回输入框。'],
   'rewind.imageGone': [
     'The image {name} is no longer stored. Attach it again.',

@@ -1,4 +1,4 @@
-import { Brain, LoaderCircle, ThumbsDown, ThumbsUp } from 'lucide-react';
+import { Brain, LoaderCircle, RefreshCw, ThumbsDown, ThumbsUp } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { ReplyItem, SessionFrame } from '../../core/view-models/types';
@@ -7,6 +7,7 @@ import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { IconButton } from '../controls/button';
 import { CopyButton } from '../controls/copy-button';
+import { beginAtLatest } from '../rewind/going-back';
 import { Disclosure } from './disclosure';
 import { Markdown } from './markdown';
 
@@ -46,6 +47,8 @@ export const Reply = observer(function Reply(props: Props): ReactElement {
 
 const AnswerActions = observer(function AnswerActions({ sessionId, reply, session }: Props): ReactElement {
   const current = session.ratings[reply.step];
+  const canRegenerate =
+    reply.turn === session.turn && !session.isReadOnly && !session.isElsewhere && !session.isTour;
 
   return (
     <div className="reply-actions">
@@ -67,6 +70,13 @@ const AnswerActions = observer(function AnswerActions({ sessionId, reply, sessio
           }
         />
       ))}
+      {canRegenerate && (
+        <IconButton
+          icon={RefreshCw}
+          label={t('rewind.action.regenerate')}
+          onClick={() => attempt(beginAtLatest(sessionId, 'regenerate'))}
+        />
+      )}
       <span className="truncate">
         {session.isTour ? t('tour.badge') : `${reply.model} · ${reply.provider}`}
       </span>

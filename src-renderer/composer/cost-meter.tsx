@@ -17,9 +17,14 @@ export const CostMeter = observer(function CostMeter({
   const { spend, spendByModel, saved } = session;
   if (spend.requests === 0) return null;
 
+  const isUnknown = spend.unpriced === spend.requests;
   const trigger = (
-    <Button look="quiet" className="cost" aria-label={t('cost.button', { cost: costOf(spend) })}>
-      {spend.unpriced === spend.requests ? t('cost.none') : costOf(spend)}
+    <Button
+      look="quiet"
+      className={isUnknown ? 'cost is-unknown' : 'cost'}
+      aria-label={t('cost.button', { cost: costOf(spend) })}
+    >
+      {isUnknown ? t('cost.none') : costOf(spend)}
     </Button>
   );
 

@@ -13,9 +13,17 @@ import {
 } from '../app/actions';
 import { ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
-import { openFind, openSessionSearch } from '../app/session-actions';
+import {
+  EXPORT_FORMATS,
+  exportSession,
+  openFind,
+  openSessionSearch,
+  toggleArchive,
+  togglePin,
+} from '../app/session-actions';
 import { settings } from '../app/use-view';
 import { TEXT_SIZES } from '../app/appearance';
+import { beginAtLatest } from '../rewind/going-back';
 import { spendTip } from '../tips/spend-tip';
 
 export interface AppAction {
@@ -42,6 +50,10 @@ export function showSheet(sheet: 'palette' | 'shortcuts' | null): void {
 const inSession = (): boolean => ui.openSession !== null;
 const outsideSettings = (): boolean => ui.settingsTab === null;
 const stop = (): void => attempt(engine.call('session.stop', { id: ui.openSession ?? '' }));
+const onSession = (run: (id: string) => void): Pick<AppAction, 'when' | 'run'> => ({
+  when: () => inSession() && outsideSettings(),
+  run: () => run(ui.openSession ?? ''),
+});
 const setTheme = (theme: 'light' | 'dark' | 'system') => (): void =>
   attempt(engine.call('preferences.set', { theme }));
 const openTab = (settingsTab: typeof ui.settingsTab) => (): void => updateUi({ settingsTab });
@@ -59,6 +71,10 @@ export const ACTIONS: AppAction[] = [
   { id: 'toggle-inspector', label: 'menu.inspector', keys: 'Mod+J', menu: 'view', when: inSession, run: () => togglePanel('inspector') },
   { id: 'trajectory', label: 'palette.trajectory', menu: 'view', when: inSession, run: () => showInspector('trajectory') },
   { id: 'changes', label: 'palette.changes', menu: 'view', when: inSession, run: () => showInspector('changes') },
+  { id: 'rewind', label: 'palette.rewind', ...onSession((id) => attempt(beginAtLatest(id, 'rewind'))) },
+  { id: 'pin', label: 'palette.pin', ...onSession(togglePin) },
+  { id: 'archive', label: 'palette.archive', ...onSession(toggleArchive) },
+  ...EXPORT_FORMATS.map((format): AppAction => ({ id: `export-${format}`, label: `export.${format}`, menu: 'file', ...onSession((id) => exportSession(id, format)) })),
   { id: 'larger-text', label: 'palette.largerText', keys: 'Mod+Shift+.', menu: 'view', run: () => stepTextSize(1) },
   { id: 'smaller-text', label: 'palette.smallerText', keys: 'Mod+Shift+,', menu: 'view', run: () => stepTextSize(-1) },
   { id: 'usual-text', label: 'palette.usualText', menu: 'view', run: () => setTextSize(100) },

@@ -1,4 +1,5 @@
 import { observable, runInAction } from 'mobx';
+import { withAttachmentsIn } from '../../core/session/moved-attachments';
 import type { Image, RewindChoiceGroup, RewindPlan, RewindResult } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { focusComposer, openSession, showToast } from '../app/actions';
@@ -37,6 +38,9 @@ export const asking = observable.box<(GoingBack & { plan?: RewindPlan }) | null>
 /** How many messages have been sent again, for the chat to scroll to. */
 export const resent = observable.box(0);
 
+/** How many rewinds have been made or undone, for a search to look again. */
+export const rewinds = observable.box(0);
+
 /** By session, what each rewind put into the composer, for its undo to take out. `null` is one that put nothing. */
 const handedBack = new Map<string, (Message | null)[]>();
 
@@ -53,6 +57,11 @@ export async function begin(wish: GoingBack): Promise<void> {
   else await carryOut(wish, plan, { what: 'conversation', names: [], groups: [] });
 }
 
+export async function beginAtLatest(id: string, purpose: GoingBack['purpose']): Promise<void> {
+  const { turn, title, ...stored } = await engine.call('rewind.latest', { id });
+  await begin({ purpose, id, turn, title, message: await loadMessage(id, stored) });
+}
+
 export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: Choice): Promise<void> {
   const { purpose, id, turn, message } = wish;
   const rewind = async (what: Choice['what']): Promise<void> =>
@@ -66,7 +75,7 @@ export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: C
       title: t('rewind.forkTitle', { title: wish.title }),
     });
     ask(null);
-    putInComposer(fork, message);
+    putInComposer(fork, { ...message, text: withAttachmentsIn(message.text, id, fork) });
     return openSession(fork);
   }
 
@@ -130,6 +139,8 @@ function putInComposer(id: string, { text, images }: Message): void {
 }
 
 function report(result: RewindResult): void {
+  runInAction(() => rewinds.set(rewinds.get() + 1));
+
   for (const kind of ['kept', 'failed'] as const) {
     const { count, names } = result[kind];
     const listed = names.slice(0, MAX_NAMES_IN_TOAST).map((name) => visibleText(name));

@@ -1,7 +1,7 @@
 import { ImagePlus, X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import {
-  useEffect,
+  useLayoutEffect,
   useRef,
   useState,
   type ClipboardEvent,
@@ -15,6 +15,7 @@ import { readImage } from '../composer/read-image';
 import { Button, IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { isKey } from '../controls/field';
+import { LEAVE_END } from '../controls/use-follow';
 import type { Message } from './going-back';
 
 const MAX_ROWS = 12;
@@ -36,7 +37,9 @@ export const MessageEditor = observer(function MessageEditor(props: Props): Reac
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
+    // A chat that followed its end would push the editor out of sight.
+    box.current?.dispatchEvent(new Event(LEAVE_END, { bubbles: true }));
     box.current?.focus();
     box.current?.setSelectionRange(initial.text.length, initial.text.length);
   }, [initial]);

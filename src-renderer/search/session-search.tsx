@@ -8,6 +8,7 @@ import { useView } from '../app/use-view';
 import { IconButton } from '../controls/button';
 import { isKey } from '../controls/field';
 import { Placeholder } from '../controls/placeholder';
+import { rewinds } from '../rewind/going-back';
 import { SearchField, useSettled } from './search-field';
 import { updateSearch } from './search-state';
 
@@ -46,7 +47,11 @@ export const SessionSearch = observer(function SessionSearch({ query }: { query:
         <IconButton icon={X} label={t('search.close')} onClick={close} />
       </div>
       <section className="sidebar-list" aria-label={t('search.results')}>
-        {settled ? <Results query={settled} /> : <p className="placeholder">{t('search.hint')}</p>}
+        {settled ? (
+          <Results key={rewinds.get()} query={settled} />
+        ) : (
+          <p className="placeholder">{t('search.hint')}</p>
+        )}
       </section>
     </div>
   );

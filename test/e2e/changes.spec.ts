@@ -164,7 +164,12 @@ test('a session is rewound, put back, resent, regenerated and forked', async ({
 
   await test.step('a rewind overwrites only what is chosen, and can be undone', async () => {
     writeFiles(scratch.project, { 'debug.log': 'mine', 'AGENTS.md': 'mine' });
-    await button('Rewind to here').last().click();
+    const hits = page.getByRole('region', { name: 'Search results' });
+    await page.keyboard.press('Control+Shift+F');
+    await page.keyboard.type('Second answer');
+    await expect(hits).toContainText('1 session');
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type('rewind\n');
     await expect(dialog.getByRole('region', { name: 'Will be removed' })).toContainText('report.md');
     await expect(dialog.getByRole('region', { name: /cannot be undone/ })).toContainText('echo agent');
     await expect(dialog.getByRole('checkbox', { checked: false })).toHaveCount(3);
@@ -175,6 +180,9 @@ test('a session is rewound, put back, resent, regenerated and forked', async ({
     await expect(button('Remove dot.png')).toBeVisible();
     await expect(chat).not.toContainText('Second answer.');
     expect(['report.md', 'debug.log', 'AGENTS.md'].map(read)).toEqual([false, 'total was 250\n', 'mine']);
+
+    await expect(hits).toContainText('No matches');
+    await button('Close the search').click();
 
     await button('Undo rewind').click();
     await expect(chat).toContainText('Second answer.');
@@ -198,7 +206,7 @@ test('a session is rewound, put back, resent, regenerated and forked', async ({
 
   await test.step('with no files at stake, regenerating and forking ask nothing', async () => {
     model.play({ text: 'Fourth answer.' });
-    await fromMenu('Regenerate the answer');
+    await button('Regenerate the answer').click();
     await expect(chat).toContainText('Fourth answer.');
     await expect(chat).not.toContainText('Third answer.');
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
   existsSync,
+  linkSync,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -15,6 +16,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { authorOf, changesIn, reviewFile, revert } from '../../../core/agent/review-changes';
 import { previewRewind, rewind, undoRewind } from '../../../core/agent/rewind';
+import { attachFiles } from '../../../core/session/attached-files';
 import { readChangeRecord } from '../../../core/session/change-record';
 import { forkSession } from '../../../core/session/fork';
 import { ContentStore } from '../../../core/workspace/history/content-store';
@@ -150,6 +152,28 @@ test("a rewind never touches git, ignored files or the user's own files, and say
   expect(['a.txt', 'a.log', '.gitignore', 'new/mine'].map(read)).toEqual(['old', 'new\n', '*.log', 'mine']);
   expect(existsSync(join(project, 'new/a'))).toBe(false);
   expect(treeOf(join(project, '.git'))).toEqual(git);
+});
+
+test('a file that was moved in from where no copy is kept is not removed unasked', async () => {
+  const files = { '../report': 'only', '.env': 'secret', '.gitignore': '.env', a: 'a' };
+  const { calls, back, states, read, project } = await start(files);
+  await until(() => Date.now() - lstatSync(join(project, 'a')).ctimeMs > 100);
+
+  await calls(bash('mv ../report in; mv .env env; mv a b; echo more >> b'));
+  expect(await states(1)).toEqual({ in: 'uncertain', env: 'uncertain', a: 'clean', b: 'clean' });
+  await back(1);
+  expect(['in', 'env', 'a'].map(read)).toEqual(['only', 'secret', 'a']);
+});
+
+test('a new hard link is not written through, and an old one is kept', async () => {
+  const { calls, back, tree, project } = await start({ p: 'p', q: 'q', a: 'a' });
+  linkSync(join(project, 'a'), join(project, 'b'));
+  const before = tree();
+
+  await calls(bash('ln -f p q; echo more >> a'));
+  expect((await back(1)).failed).toEqual([]);
+  expect(tree()).toEqual(before);
+  expect(lstatSync(join(project, 'a')).nlink).toBe(2);
 });
 
 test('a file that a command both changes and hides is still restored', async () => {
@@ -322,6 +346,16 @@ describe('the conversation', () => {
       'two',
     ]);
   });
+});
+
+test('a fork has attached files of its own', async () => {
+  const { engine, session, ask, server } = await start();
+  server.play({ text: 'Seen.' });
+  await ask(await attachFiles(session, 'See', [{ name: 'a.csv', bytes: Buffer.from('tea') }]));
+
+  const fork = await forkSession(engine.sessions, session, 1000, 'Fork');
+  const [, path] = (await readChangeRecord(fork)).turns[0].text.split('@');
+  expect([path.startsWith(fork.attachmentFolder), readFileSync(path, 'utf8')]).toEqual([true, 'tea']);
 });
 
 test("a subagent's changes are its parent's to rewind", async () => {
