@@ -138,6 +138,25 @@ test('a session in the background gets a badge, and raises its dialog when it is
   await expect(chat).toContainText('Ran it.');
 });
 
+test('the app quits while a server is silent, also after a garbage collection', async ({
+  launchDesktop,
+  model,
+}) => {
+  // The review that follows a long answer is never answered.
+  model.play({ text: 'A cairn marks a path. '.repeat(30) });
+  const { app, page } = await launchDesktop();
+  await partsOf(page).send('Tell me all that you know about cairns, and where they are found');
+  await expect.poll(() => model.backgroundRequests.length).toBe(1);
+
+  await app.evaluate(() => {
+    process.mainModule.require('node:v8').setFlagsFromString('--expose-gc');
+    process.mainModule.require('node:vm').runInNewContext('gc')();
+  });
+  const child = app.process();
+  await clickMenu(app, 'quit');
+  await expect.poll(() => child.exitCode).toBe(0);
+});
+
 test('Stop closes the dialog, and the call never runs', async ({
   launchDesktop,
   display,
