@@ -2,7 +2,7 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'test/e2e',
-  testMatch: process.env.CAIRN_SCREENSHOTS ? 'screenshots.ts' : '*.spec.ts',
+  testMatch: process.env.CAIRN_SCREENSHOTS ? 'screenshots*.ts' : '*.spec.ts',
   // Each has a display of its own, for native dialogs.
   workers: 2,
   forbidOnly: true,
