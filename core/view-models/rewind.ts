@@ -6,6 +6,7 @@ import { UserError } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
 import { readChangeRecord } from '../session/change-record';
 import { forkSession } from '../session/fork';
+import { withAttachmentsIn } from '../session/moved-attachments';
 import type { Session } from '../session/session';
 import { clip } from '../workspace/bounded-text';
 import { folderOf, nameIn } from './live-record';
@@ -149,13 +150,14 @@ export function rewindCommands(services: Services) {
       return resultOf(session, await undoRewind(services, session));
     }),
 
-    /** A new session with the conversation as it was before this turn. */
+    /** A new session with the conversation as it was before this turn, and the turn's `text` as it reads there. */
     'session.fork': command(
-      inTurn.extend({ title: z.string().trim().min(1) }),
-      async ({ id, turn, title }) => {
+      inTurn.extend({ title: z.string().trim().min(1), text: z.string() }),
+      async ({ id, turn, title, text }) => {
         const session = await sessions.get(id);
         const { seq } = markOf(await readChangeRecord(session), turn);
-        return (await forkSession(sessions, session, seq, clip(title, MAX_TITLE))).id;
+        const fork = await forkSession(sessions, session, seq, clip(title, MAX_TITLE));
+        return { id: fork.id, text: withAttachmentsIn(text, id, fork.id) };
       },
     ),
   };

@@ -1,5 +1,4 @@
 import { observable, runInAction } from 'mobx';
-import { withAttachmentsIn } from '../../core/session/moved-attachments';
 import type { Image, RewindChoiceGroup, RewindPlan, RewindResult } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { focusComposer, openSession, showToast } from '../app/actions';
@@ -73,10 +72,11 @@ export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: C
       id,
       turn,
       title: t('rewind.forkTitle', { title: wish.title }),
+      text: message.text,
     });
     ask(null);
-    putInComposer(fork, { ...message, text: withAttachmentsIn(message.text, id, fork) });
-    return openSession(fork);
+    putInComposer(fork.id, { ...message, text: fork.text });
+    return openSession(fork.id);
   }
 
   await rewind(choice.what);

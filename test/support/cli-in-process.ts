@@ -14,12 +14,12 @@ export async function runInProcess(args: string[], cwd: string, env: Record<stri
     listeners: SIGNALS.flatMap((name) => process.listeners(name)),
   };
   const seen = { stdout: '', stderr: '' };
-  const useVariables = (variables: object) => {
+  const setVariables = (variables: object) => {
     for (const name of Object.keys(process.env)) delete process.env[name];
     Object.assign(process.env, variables);
   };
 
-  useVariables(env);
+  setVariables(env);
   const { runCommandLine } = await import('../../src-main/cli/main');
   const spies = [
     vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([]) as any),
@@ -38,6 +38,6 @@ export async function runInProcess(args: string[], cwd: string, env: Record<stri
       for (const listener of process.listeners(name))
         if (!before.listeners.includes(listener)) process.off(name, listener);
     process.chdir(before.cwd);
-    useVariables(before.env);
+    setVariables(before.env);
   }
 }
