@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { askUser } from './agent/ask-user';
 import { briefing, toolDiscovery } from './agent/basic-features';
 import { Compactor } from './agent/compactor';
-import { commandsOf, firstAnswer, type Feature } from './agent/feature';
+import { firstAnswer, type Feature } from './agent/feature';
 import { guards } from './agent/guards/guards';
 import { progressReport } from './agent/guards/progress-report';
 import { FileHistory } from './agent/file-history';
@@ -30,6 +30,7 @@ import { filePreferenceStore, type PreferenceStore } from './config/preferences'
 import { Projects } from './config/projects';
 import { fileSecretStore, type SecretStore } from './config/secret-store';
 import { MemoryStore } from './context/memory/memory-store';
+import type { ExtensionServices } from './extensions/extension-services';
 import { Skills } from './extensions/skills/skills';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
@@ -68,6 +69,8 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   waitsForNetwork?: boolean;
   /** Whether the process stays after a turn, so that there is time for titles, summaries and extraction. */
   outlivesTurns?: boolean;
+  /** Opens a page in the user's browser, for signing in to a server. */
+  openUrl?: (url: string) => Promise<void>;
   secrets?: SecretStore;
   preferences?: PreferenceStore;
   /** The host's own tools, and whatever else it attaches to the loop. */
@@ -110,7 +113,15 @@ export async function createEngine(host: Host): Promise<Engine> {
   });
   const reviewer = new Reviewer(memories, side);
   const policySources = { home, env, projects, sandbox };
-  const skills = new Skills(policySources);
+  const extensionEvents = new EventEmitter<{ changed: [] }>().setMaxListeners(0);
+  const forExtensions: ExtensionServices = {
+    ...policySources,
+    secrets,
+    fetch: access.fetch,
+    openUrl: host.openUrl,
+    onChange: () => void extensionEvents.emit('changed'),
+  };
+  const skills = new Skills(forExtensions);
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
@@ -163,7 +174,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions,
     marks: new MarkStore(home),
-    commands: () => commandsOf(features),
+    features,
+    extensionEvents,
     questions,
     memories,
     reviewer,
@@ -193,7 +205,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     async close() {
       await Promise.all([side.close(), services.turns.close()]);
       await shells.close();
-      await Promise.all([sandbox.close(), history.close()]);
+      await Promise.all([sandbox.close(), ...features.map(async (feature) => feature.close?.())]);
       for (const stop of (await watchers) ?? []) stop();
     },
   };

@@ -1,7 +1,7 @@
 import role from '../../resources/prompts/system.md?raw';
 import { describeSituation } from '../context/situation';
 import type { PolicySources } from '../permissions/folder-policy';
-import { toolIndex, toolSearch } from '../tools/tool-search';
+import { setIndex, toolIndex, toolSearch } from '../tools/tool-search';
 import { findShell } from '../workspace/shell';
 import type { Feature } from './feature';
 import { instructions } from './instructions';
@@ -35,4 +35,8 @@ export function briefing(sources: PolicySources): Feature {
 export const toolDiscovery: Feature = {
   tools: [toolSearch],
   promptSections: ({ tools }) => [toolIndex(tools.unlisted())],
+
+  notes({ tools: { sets }, conversation }): Record<string, string> {
+    return sets.length > 0 || 'toolSets' in conversation.notes ? { toolSets: setIndex(sets) } : {};
+  },
 };

@@ -29,6 +29,7 @@ import { clip } from '../workspace/bounded-text';
 import { notify, perTurn, type Feature, type Turn } from './feature';
 import { refitPrompt, requestOf } from './prompt';
 import type { Router } from './router';
+import type { SlashCommand } from './slash-command';
 import { summarise } from './summariser';
 
 /** After this many failures in a row, the rest of the turn does without summaries. */
@@ -57,13 +58,15 @@ interface Occasion {
 
 /** Keeps the context inside the window, in steps that lose more and more: trim, summarise, cut. */
 export class Compactor implements Feature {
-  readonly commands = {
-    compact: {
+  readonly commands = (): SlashCommand[] => [
+    {
+      kind: 'turn',
+      name: 'compact',
       description: phrase('slash.compact'),
       argument: phrase('slash.compact.argument'),
-      run: (turn: Turn, focus: string): Promise<TurnEnd> => this.onRequest(turn, focus),
+      run: (turn, focus) => this.onRequest(turn, focus),
     },
-  };
+  ];
 
   private readonly failuresIn = perTurn(() => ({ count: 0 }));
 

@@ -8,6 +8,10 @@ import type { Session } from '../session/session';
 import type { OutputSchema } from '../tools/output-schema';
 import type { ToolRegistry } from '../tools/registry';
 import type { Tool, ToolContext, ToolResult } from '../tools/tool';
+import type { ToolSet } from '../tools/tool-set';
+import type { ExtensionAction, ExtensionState } from './extension-state';
+import type { Place } from './place';
+import type { SlashCommand } from './slash-command';
 
 /** What the caller of a turn may ask for, beyond its message. */
 export interface TurnOptions {
@@ -17,26 +21,18 @@ export interface TurnOptions {
   delegation?: { parent: Turn; ids: ToolContext['ids']; config: Config; allows(tool: Tool): boolean };
 }
 
-/** One turn, as the loop and its features see it. */
-export interface Turn extends TurnOptions {
+/** One turn, as the loop and its features see it. Its settings are read as it starts, so no changed file disturbs it. */
+export interface Turn extends TurnOptions, Place {
   session: Session;
   number: number;
-  /** Read once when the turn starts, so that a changed file does not disturb it. */
-  config: Config;
-  /** The programs in git's settings that the user has trusted with the folder. */
-  gitHelpers: string[];
   /** What the user wrote. A turn that continues the last has nothing. */
   text: string | undefined;
-  /** The real path of the session's folder, or of its scratch workspace. */
-  workspace: string;
   /** Follows the log as the turn goes on. */
   conversation: Conversation;
   /** The context window of the latest step's model, where it is known. */
   window?: number;
   /** The tools that this turn can list, find and call. */
   tools: ToolRegistry;
-  /** Every API key that we know of, to keep out of the log and of child processes. */
-  keys: string[];
   /** Stop. It reaches the stream, approvals, tools and their children. */
   signal: AbortSignal;
 }
@@ -57,13 +53,6 @@ export interface FinishedCall {
   outputLimit: number;
 }
 
-export interface TurnCommand {
-  /** What the `/` menu says that it does, and that it takes. */
-  description: Phrase;
-  argument?: Phrase;
-  run(turn: Turn, argument: string): Promise<TurnEnd>;
-}
-
 type Maybe<T> = T | undefined | Promise<T | undefined>;
 
 /**
@@ -75,8 +64,17 @@ export interface Feature {
   tools?: Tool[];
   /** `false` keeps a tool, of whichever feature, from a turn. */
   offers?(turn: Turn, tool: Tool): boolean;
-  /** By name, what a message such as `/compact the tests` does. It has a turn to itself, with no model. */
-  commands?: Record<string, TurnCommand>;
+  /** Tools that are loaded when they are wanted. On a clash of names, `tools` win, and then the earlier set. */
+  toolSets?(place: Place): Promise<ToolSet[]> | ToolSet[];
+  /** What a message such as `/compact the tests` can call. Nothing may be started, unless to find `wanted`. */
+  commands?(place: Place, wanted?: string): Promise<SlashCommand[]> | SlashCommand[];
+
+  /** The state of its extensions. With `probes`, it starts what may be started, to see whether that works. */
+  inspect?(place: Place, probes: boolean): Promise<ExtensionState[]> | ExtensionState[];
+  /** Carries out an action that one of its own states offers, and answers `true`. */
+  act?(place: Place, on: ExtensionState, action: ExtensionAction): Maybe<true>;
+  /** Runs as the engine closes, after every turn has ended. No child may be left when it resolves. */
+  close?(): Promise<void>;
 
   /** Parts of the system prompt. They are recorded, and asked for again only if the window proves too small for them. */
   promptSections?(turn: Turn): Promise<string[]> | string[];
@@ -124,15 +122,16 @@ export async function firstAnswer<T>(
   return undefined;
 }
 
-export function commandsOf(features: Feature[]): Map<string, TurnCommand> {
-  return new Map(features.flatMap((feature) => Object.entries(feature.commands ?? {})));
-}
-
-/** The command that a message calls, if it starts with the name of one. */
-export function commandOf(text: string, features: Feature[]): ((turn: Turn) => Promise<TurnEnd>) | undefined {
-  const [, typed = '', argument = ''] = /^\s*\/([\w:-]+)(?:\s+([^]*))?$/.exec(text) ?? [];
-  const command = commandsOf(features).get(typed.toLowerCase());
-  return command && ((turn) => command.run(turn, argument.trim()));
+/** By name. The first feature to have a name keeps it. */
+export async function commandsOf(
+  features: Feature[],
+  place: Place,
+  wanted?: string,
+): Promise<Map<string, SlashCommand>> {
+  const lists = await Promise.all(features.map(async (feature) => feature.commands?.(place, wanted) ?? []));
+  const commands = new Map<string, SlashCommand>();
+  for (const command of lists.flat()) if (!commands.has(command.name)) commands.set(command.name, command);
+  return commands;
 }
 
 /** Keeps a feature's own state for each turn. It goes when the turn does. */

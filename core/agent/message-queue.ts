@@ -4,6 +4,7 @@ import { hideKeys, knownKeys } from '../model/providers';
 import type { QueuedMessage } from '../session/events';
 import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
+import { parseSlash } from './slash-command';
 import { checkMessage, type RunnerServices, type TurnRunner } from './turn-runner';
 
 const MAX_QUEUED = 20;
@@ -37,7 +38,7 @@ export class MessageQueue {
       id: randomBytes(4).toString('hex'),
       text: await this.masked(text),
       images,
-      steers: steers && !this.turns.isCommand(text),
+      steers: steers && !parseSlash(text),
     };
     await session.record({ type: 'queue.put', message });
 
@@ -51,7 +52,7 @@ export class MessageQueue {
     const masked = await this.masked(text);
     await this.change(session, id, (message) => {
       checkMessage(text, message.images?.length ?? 0);
-      return { ...message, text: masked, steers: message.steers && !this.turns.isCommand(masked) };
+      return { ...message, text: masked, steers: message.steers && !parseSlash(masked) };
     });
   }
 
@@ -61,7 +62,7 @@ export class MessageQueue {
     if (this.turns.isRunning(session.id))
       await this.change(session, id, (message) => ({
         ...message,
-        steers: !this.turns.isCommand(message.text),
+        steers: !parseSlash(message.text),
       }));
     else await this.turns.startQueued(session, find(session, id));
   }

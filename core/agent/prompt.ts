@@ -23,7 +23,9 @@ export async function preparePrompt(turn: Turn, features: Feature[], tools: Tool
 
   if (!conversation.prompt) {
     const system = await systemOf(turn, features, notes);
-    session.log.append({ type: 'session.prompt', system, tools: tools.listed(), notes });
+    const { pinnedTools } = turn.config;
+    await tools.loadNamed(pinnedTools, turn.signal);
+    session.log.append({ type: 'session.prompt', system, tools: tools.listed(pinnedTools), notes });
   }
 
   for (const [topic, text] of Object.entries(notes)) {

@@ -97,17 +97,19 @@ export class SideRequests implements Feature {
 
   /** The session as a turn would see it now, with the config read afresh. Nothing if it is gone or read-only. */
   async turnOf(session: Session): Promise<Turn | undefined> {
-    const { sessions, loadConfig } = this.services;
+    const { sessions } = this.services;
     const { workspace, turn: number } = session.state;
     const isThere = (await sessions.get(session.id).catch(() => null)) === session;
     if (!isThere || session.log.progress.isReadOnly) return undefined;
 
-    const { config, gitHelpers } = await loadConfig(workspace);
+    const { config, gitHelpers, extensions } = await this.services.loadConfig(workspace);
     return {
       session,
       number,
       config,
       gitHelpers,
+      extensions,
+      folder: workspace,
       text: undefined,
       workspace: workspace ?? session.scratchFolder,
       conversation: emptyConversation(),

@@ -47,6 +47,8 @@ export async function runCalls(turn: Turn, calls: Call[], pipeline: Pipeline): P
   const pool = pLimit(turn.config.maxParallelCalls);
   const outputLimit = resultLimit(turn.window, calls.length);
 
+  await pipeline.tools.loadFor(calls, turn.signal);
+
   for (const group of groupCalls(calls, pipeline.tools)) {
     const admissions: Admission[] = [];
     for (const call of group) admissions.push(await admit(turn, call, outputLimit, pipeline));
@@ -151,7 +153,8 @@ async function clear(
     signal,
     env: childEnvironment(pipeline.env, keys),
     hideKeys: (text) => hideKeys(text, keys),
-    unlistedTools: () => turn.tools.unlisted(),
+    place: turn,
+    tools: turn.tools,
     fetch: fetchThrough(pipeline.fetch, async () => false),
     ...searchChecks(policy, wanted.tool.name),
   };

@@ -1,19 +1,19 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import { mkdir, realpath } from 'node:fs/promises';
 import { phrase } from '../../resources/translations';
-import type { LoadedConfig } from '../config/layers';
 import { problemOf, UserError } from '../errors/user-error';
 import { PRIVATE_FOLDER } from '../files/replace-file';
-import { hideKeys, knownKeys, type KeySources } from '../model/providers';
+import { hideKeys } from '../model/providers';
 import { closingEvents, INTERRUPTED } from '../session/close-turn';
 import { emptyConversation, foldConversation } from '../session/conversation';
 import type { QueuedMessage, TurnEnd } from '../session/events';
 import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
-import { realFolder } from '../workspace/folder';
-import { commandOf, type Turn, type TurnOptions } from './feature';
+import { commandsOf, type Turn, type TurnOptions } from './feature';
 import { runLoop } from './loop';
+import { placeAt, type PlaceSources } from './place';
+import { parseSlash, type SlashCommand } from './slash-command';
 import type { Pipeline } from './tool-pipeline';
 
 /** About the largest context window there is. More than this belongs in a file. */
@@ -24,9 +24,7 @@ const STOPPED: TurnEnd = {
   problem: { message: phrase('turn.stopped'), remedy: 'retry' },
 };
 
-export interface RunnerServices extends Pipeline, KeySources {
-  loadConfig(folder: string | null): Promise<LoadedConfig>;
-}
+export type RunnerServices = Pipeline & PlaceSources;
 
 export interface StartedTurn {
   /** Never rejects: a failure is one of the ways to end. */
@@ -38,6 +36,11 @@ interface Said {
   images: GivenImage[];
   queued?: QueuedMessage;
   options?: TurnOptions;
+}
+
+interface Called {
+  command: SlashCommand;
+  argument: string;
 }
 
 interface Running {
@@ -77,11 +80,6 @@ export class TurnRunner extends EventEmitter<{
   /** How many agents are at work, subagents included, and not just waiting for theirs. */
   get workerCount(): number {
     return [...this.running.keys()].filter((id) => this.childrenOf(id).length === 0).length;
-  }
-
-  /** Whether a message is for Cairn and not for the model. Such a one needs a turn of its own. */
-  isCommand(text: string): boolean {
-    return commandOf(text, this.services.features) !== undefined;
   }
 
   get sessionIds(): string[] {
@@ -190,17 +188,17 @@ export class TurnRunner extends EventEmitter<{
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
-      // A subagent's message is a model's, and commands are the user's.
-      const command = turn.delegation ? undefined : commandOf(turn.text ?? '', features);
-      for (const feature of command ? [] : features) await feature.beforeTurn?.(turn);
+      const called = await this.commandIn(turn);
+      const isCommand = called?.command.kind === 'turn' || undefined;
+      for (const feature of isCommand ? [] : features) await feature.beforeTurn?.(turn);
 
       const images = given.length > 0 ? await storeImages(session, given) : queued?.images;
-      const origin = { isCommand: command && true, queued: queued?.id };
+      const origin = { isCommand, queued: queued?.id };
       session.log.append({ type: 'turn.started', turn: turn.number, text: turn.text, images, ...origin });
       await session.log.saveCache();
       onTaken();
 
-      const end = await (command?.(turn) ?? runLoop(turn, { ...this.services, tools: turn.tools })).catch(
+      const end = await this.run(turn, called).catch(
         (error: unknown): TurnEnd => running.stoppedAs ?? { outcome: 'failed', problem: problemOf(error) },
       );
       return await this.finish(turn, end);
@@ -209,33 +207,50 @@ export class TurnRunner extends EventEmitter<{
     }
   }
 
+  private async commandIn(turn: Turn): Promise<Called | undefined> {
+    // A subagent's message is a model's, and commands are the user's.
+    const typed = turn.delegation ? undefined : parseSlash(turn.text ?? '');
+    const command = typed && (await commandsOf(this.services.features, turn, typed.name)).get(typed.name);
+    return command && { command, argument: typed.argument };
+  }
+
+  private async run(turn: Turn, called: Called | undefined): Promise<TurnEnd> {
+    if (called?.command.kind === 'turn') return called.command.run(turn, called.argument);
+
+    if (called) {
+      const text = hideKeys(await called.command.expand(turn, called.argument), turn.keys);
+      turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text });
+    }
+    return runLoop(turn, { ...this.services, tools: turn.tools });
+  }
+
   private async prepare(
     session: Session,
     text: string | undefined,
     options: TurnOptions,
     signal: AbortSignal,
   ): Promise<Turn> {
-    const folder = session.state.workspace === null ? null : await realFolder(session.state.workspace);
-    if (folder === null) await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
-
     const { features, tools } = this.services;
-    const { delegation } = options;
-    const { config, gitHelpers } = delegation
-      ? { ...delegation.parent, config: delegation.config }
-      : await this.services.loadConfig(folder);
-    const keys = await knownKeys(config, this.services);
+    const { parent, config } = options.delegation ?? {};
+    const { folder, gitHelpers, extensions, keys, ...rest } =
+      parent ?? (await placeAt(this.services, session.state.workspace));
+    if (session.state.workspace === null)
+      await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
+
+    const workspace = parent?.workspace ?? folder ?? (await realpath(session.scratchFolder));
+    const place = { folder, workspace, config: config ?? rest.config, gitHelpers, extensions, keys };
+    const sets = await Promise.all(features.map(async (feature) => feature.toolSets?.(place) ?? []));
 
     const turn: Turn = {
       ...options,
+      ...place,
       session,
       text: text && hideKeys(text, keys),
       number: session.state.turn + 1,
-      config,
-      gitHelpers,
-      workspace: folder ?? (await realpath(session.scratchFolder)),
       conversation: emptyConversation(),
-      tools: tools.narrowed((tool) => features.every((feature) => feature.offers?.(turn, tool) ?? true)),
-      keys,
+      tools: tools.forTurn(sets.flat(), (tool) =>
+        features.every((feature) => feature.offers?.(turn, tool) ?? true),
+      ),
       signal,
     };
     return turn;

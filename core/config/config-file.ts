@@ -1,6 +1,6 @@
 import type { Document, LineCounter } from 'yaml';
 import { phrase, type Phrase } from '../../resources/translations';
-import { UserError } from '../errors/user-error';
+import { brokenAt, type Keys } from '../files/data-file';
 import { withFileLock } from '../files/json-store';
 import { PRIVATE_FILE, replaceFile } from '../files/replace-file';
 import { readText } from '../files/text-file';
@@ -15,6 +15,7 @@ export type Layer = Record<string, unknown>;
 export interface ConfigFile {
   layer: Layer;
   warnings: Phrase[];
+  lineOf(keys: Keys): number;
 }
 
 type Yaml = typeof import('yaml');
@@ -26,7 +27,7 @@ export function isLayer(value: unknown): value is Layer {
 /** Reads one YAML config file. A missing or empty one sets nothing; a broken one names its line. */
 export async function readConfigFile(path: string): Promise<ConfigFile> {
   const text = await readText(path, MAX_MEGABYTES);
-  if (!text?.trim()) return { layer: {}, warnings: [] };
+  if (!text?.trim()) return { layer: {}, warnings: [], lineOf: () => 1 };
 
   const yaml = await import('yaml');
   return check(yaml, path, parse(yaml, path, text));
@@ -66,7 +67,7 @@ function parse(yaml: Yaml, path: string, text: string): Parsed {
   });
 
   const [error] = document.errors;
-  if (error) throw broken(path, lines.linePos(error.pos[0]).line, error.message);
+  if (error) throw brokenAt(path, lines.linePos(error.pos[0]).line, error.message);
   return { document, lines };
 }
 
@@ -86,7 +87,7 @@ function check(yaml: Yaml, path: string, { document, lines }: Parsed): ConfigFil
 
   for (const issue of configSchema.safeParse(layer).error?.issues ?? []) {
     if (issue.code !== 'unrecognized_keys') {
-      throw broken(path, lineOf(issue.path), `${issue.path.join('.')}: ${issue.message}`);
+      throw brokenAt(path, lineOf(issue.path), `${issue.path.join('.')}: ${issue.message}`);
     }
     const owner = issue.path.reduce<unknown>(
       (node, key) => (isLayer(node) ? node[String(key)] : node),
@@ -98,12 +99,12 @@ function check(yaml: Yaml, path: string, { document, lines }: Parsed): ConfigFil
       if (isLayer(owner)) delete owner[key];
     }
   }
-  return { layer, warnings };
+  return { layer, warnings, lineOf };
 }
 
 function toLayer(path: string, document: Document): Layer {
   const withoutBlanks = (value: unknown, depth: number): unknown => {
-    if (depth > MAX_DEPTH) throw broken(path, 1, `nested more than ${MAX_DEPTH} levels deep`);
+    if (depth > MAX_DEPTH) throw brokenAt(path, 1, `nested more than ${MAX_DEPTH} levels deep`);
     if (!isLayer(value)) return value;
 
     const entries = Object.entries(value).filter(([, item]) => item !== null && item !== '');
@@ -114,14 +115,10 @@ function toLayer(path: string, document: Document): Layer {
   try {
     data = document.toJS() ?? {};
   } catch (error) {
-    throw broken(path, 1, error instanceof Error ? error.message : 'bad alias');
+    throw brokenAt(path, 1, error instanceof Error ? error.message : 'bad alias');
   }
 
   const layer = withoutBlanks(data, 0);
-  if (!isLayer(layer)) throw broken(path, 1, 'expected "name: value" lines');
+  if (!isLayer(layer)) throw brokenAt(path, 1, 'expected "name: value" lines');
   return layer;
-}
-
-function broken(path: string, line: number, detail: string): UserError {
-  return new UserError('error.config', { path, line, detail }, 'settings');
 }

@@ -12,6 +12,11 @@ export function variable(env: Environment, name: string): string | undefined {
   return env[name]?.trim() || undefined;
 }
 
+/** The user's own home folder, where other agents keep their files. */
+export function userHomeOf(env: Environment): string {
+  return variable(env, 'HOME') ?? homedir();
+}
+
 export function homeOf(env: Environment): string {
   return resolve(expandHome(variable(env, 'CAIRN_HOME') ?? join(homedir(), '.cairn')));
 }

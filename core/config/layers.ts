@@ -3,8 +3,17 @@ import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { isInside, realLocation } from '../files/real-path';
 import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
+import {
+  foreignFilesOf,
+  ownDeclaration,
+  readForeignFiles,
+  sectionsOf,
+  type Declaration,
+  type Extensions,
+  type Origin,
+} from './declarations';
 import { gitHelpersAt, helperName } from './git-helpers';
-import { variable, type Environment } from './home';
+import { userHomeOf, variable, type Environment } from './home';
 import type { Projects } from './projects';
 import { configSchema, modeSchema, type Config } from './schema';
 
@@ -23,6 +32,7 @@ export interface LoadedConfig {
   warnings: Phrase[];
   /** The programs in the folder's git settings, once they are trusted. */
   gitHelpers: string[];
+  extensions: Extensions;
   /** Set while the folder has settings that wait for the user's trust. */
   untrusted: { message: Phrase; fingerprint: string } | null;
 }
@@ -31,7 +41,7 @@ export interface LoadedConfig {
 const PROJECT_FILES = ['config.yaml', 'config.local.yaml'];
 
 /** Where requests and keys go, whether changes can be undone, and what opens a file is never a project's choice. */
-const USER_ONLY_KEYS = ['provider', 'providers', 'routing', 'fileHistory', 'editor'];
+const USER_ONLY_KEYS = ['provider', 'providers', 'routing', 'fileHistory', 'editor', 'disabled'];
 
 export function userConfigPath(home: string): string {
   return join(home, 'config.yaml');
@@ -44,11 +54,28 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   const user = await readConfigFile(userConfigPath(home));
   const project = await readProjectFiles(home, folder);
 
+  const foreign = await readForeignFiles(foreignFilesOf(await realLocation(userHomeOf(env)), folder));
+
+  const ofOwner = (owner: Origin['owner']): Declaration[] =>
+    foreign.declarations.filter((each) => each.owner === owner);
+  const declarations = [
+    ...ofOwner('user'),
+    ...ownDeclaration({ ...user, data: user.layer }, { owner: 'user', path: userConfigPath(home) }),
+    ...ofOwner('project'),
+    ...project.declarations,
+  ];
+  const declared = declarations.filter(({ owner }) => owner === 'project').map(sectionsOf);
+
   const { tightening, rest } = splitByTrust(project.layer);
   const helpers = folder === null ? [] : await gitHelpersAt(folder);
-  const names = [...keyPaths(rest), ...new Set(helpers.map((helper) => `git ${helperName(helper)}`))];
+  const names = [
+    ...new Set([
+      ...[rest, ...declared].flatMap(keyPaths),
+      ...helpers.map((helper) => `git ${helperName(helper)}`),
+    ]),
+  ];
   const fingerprint = createHash('sha256')
-    .update(JSON.stringify([rest, helpers]))
+    .update(JSON.stringify([rest, declared, helpers]))
     .digest('hex');
   const needsTrust = folder !== null && names.length > 0 && !sources.trust;
   const isWaiting = needsTrust && (await projects.get(folder)).trusted !== fingerprint;
@@ -61,26 +88,39 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
 
   return {
     config: configSchema.parse(layers.reduce(merge, {})),
-    warnings: [...user.warnings, ...project.warnings],
+    warnings: [...user.warnings, ...project.warnings, ...foreign.broken.map(({ message }) => message)],
     gitHelpers: isWaiting ? [] : helpers,
+    extensions: {
+      declarations: declarations.map((each) => ({
+        ...each,
+        isWaiting: isWaiting && each.owner === 'project',
+      })),
+      plugins: [],
+      broken: foreign.broken,
+    },
     untrusted: isWaiting
       ? { message: phrase('config.untrusted', { names: names.join(', ') }), fingerprint }
       : null,
   };
 }
 
-async function readProjectFiles(home: string, folder: string | null): Promise<ConfigFile> {
-  const merged: ConfigFile = { layer: {}, warnings: [] };
+interface ProjectFiles extends Omit<ConfigFile, 'lineOf'> {
+  declarations: Declaration[];
+}
+
+async function readProjectFiles(home: string, folder: string | null): Promise<ProjectFiles> {
+  const merged: ProjectFiles = { layer: {}, warnings: [], declarations: [] };
 
   // In the user's own home folder, `.cairn` is the home and not a project's config.
   if (folder === null || join(folder, '.cairn') === (await realLocation(home))) return merged;
 
   for (const name of PROJECT_FILES) {
     const path = join(folder, '.cairn', name);
-    const { layer, warnings } = await readConfigFile(path);
+    const { layer, warnings, lineOf } = await readConfigFile(path);
     const ignored = removeUserOnly(layer).map((key) => phrase('config.userOnly', { path, name: key }));
 
     merged.layer = merge(merged.layer, layer);
+    merged.declarations.push(...ownDeclaration({ data: layer, lineOf }, { owner: 'project', path }));
     merged.warnings.push(...warnings, ...ignored);
   }
   return merged;

@@ -166,6 +166,14 @@ export const configSchema = z.strictObject({
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)).min(1))
     .optional(),
   worktree: z.strictObject({ setup: name.optional() }).prefault({}),
+  /** These three are checked entry by entry where they are used, so that a broken one stops no other. */
+  mcpServers: z.unknown().optional(),
+  hooks: z.unknown().optional(),
+  lspServers: z.unknown().optional(),
+  /** Extensions that are turned off, such as `mcp:github`. */
+  disabled: z.array(name).default([]),
+  /** Tools that every request lists, beside the everyday ones. */
+  pinnedTools: z.array(name).default([]),
   detectLocalServers: z.boolean().default(true),
   maxSteps: count.default(256),
   maxParallelCalls: count.default(8),

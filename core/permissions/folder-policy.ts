@@ -1,5 +1,4 @@
-import { homedir } from 'node:os';
-import { variable, type Environment } from '../config/home';
+import { userHomeOf, type Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { Projects } from '../config/projects';
 import type { Mode } from '../config/schema';
@@ -35,7 +34,7 @@ export async function folderPolicy(
     network,
     workspace,
     home,
-    userHome: await realLocation(variable(env, 'HOME') ?? homedir()),
+    userHome: await realLocation(userHomeOf(env)),
     readable: [],
     gitHelpers,
   };

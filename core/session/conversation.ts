@@ -101,6 +101,15 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       conversation.firstRequest ||= event.text;
       conversation.currentRequest = [seq];
       break;
+    case 'turn.expanded': {
+      // The calls that filled the command in are part of its text now.
+      const [first = seq] = conversation.currentRequest;
+      const kept = messages.filter((message) => message.role === 'user' || message.seq < first);
+      conversation.messages = kept.map((message) =>
+        message.role === 'user' && message.seq === first ? { ...message, text: event.text } : message,
+      );
+      break;
+    }
     case 'turn.steered':
       messages.push({ role: 'user', text: event.text, images: event.images, seq, origin: 'request' });
       conversation.currentRequest.push(seq);

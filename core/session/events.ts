@@ -141,6 +141,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     isCommand: z.boolean().optional(),
     queued: z.string().optional(),
   }),
+  /** What the model gets in place of a message such as `/review`. */
+  event('turn.expanded', { ...inTurn, text: z.string() }),
   event('turn.steered', { ...inTurn, ...said, queued: z.string() }),
   /** How the token saver sorted the turn's message. */
   event('turn.sorted', { ...inTurn, tier: z.enum(TIERS) }),

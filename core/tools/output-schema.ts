@@ -1,4 +1,5 @@
-import type { Ajv, ErrorObject } from 'ajv';
+import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
+import { z } from 'zod';
 import { errorText, UserError } from '../errors/user-error';
 import { isObject } from '../model/json';
 import { clip } from '../workspace/bounded-text';
@@ -33,7 +34,7 @@ export async function compileSchema(schema: unknown, name: string): Promise<Outp
   if (json.length > MAX_LENGTH)
     throw new UserError('schema.tooLong', { name, limit: MAX_LENGTH }, 'settings');
 
-  const ajv = await validatorFor(typeof dialect === 'string' ? dialect : '', json);
+  const ajv = (await loadValidator(dialect, json))();
   const keys = Object.keys(rules).filter((key) => !ANNOTATIONS.has(key));
   // An example of the answer is a valid schema, and one that accepts anything.
   if (keys.length > 0 && !keys.some((key) => ajv.getKeyword(key)))
@@ -53,6 +54,40 @@ export async function compileSchema(schema: unknown, name: string): Promise<Outp
   }
 }
 
+/**
+ * Checks the arguments of a tool from outside. It is compiled on first use, since a server may have hundreds.
+ * Where that fails, any object passes, and the tool is left to judge.
+ */
+export async function argumentsSchema(
+  parameters: Record<string, unknown>,
+): Promise<z.ZodType<Record<string, unknown>>> {
+  const { $schema: dialect, $async: _async, ...rules } = parameters;
+  const json = JSON.stringify(rules);
+  const validator = await loadValidator(dialect, json);
+
+  const compile = (): ValidateFunction | null => {
+    try {
+      return json.length > MAX_LENGTH ? null : validator().compile(rules);
+    } catch {
+      return null;
+    }
+  };
+  let fits: ValidateFunction | null | undefined;
+
+  return z.record(z.string(), z.unknown()).superRefine((value, context) => {
+    if (fits === undefined) fits = compile();
+    for (const error of !fits || fits(value) ? [] : (fits.errors ?? [])) {
+      const [fault = ''] = describe([error], value);
+      const [, path = '', message = fault] = /^\$\.(.*?): ([^]*)$/.exec(fault) ?? [];
+      const expected: unknown = error.params.type;
+
+      if (expected === 'array' || expected === 'object')
+        context.addIssue({ code: 'invalid_type', expected, path: [path], message });
+      else context.addIssue({ code: 'custom', path: path ? [path] : [], message });
+    }
+  });
+}
+
 /** Patterns written for other languages have escapes, such as `\-`, that JavaScript's Unicode mode refuses. */
 function regExp(pattern: string, flags: string): RegExp {
   try {
@@ -66,7 +101,7 @@ function regExp(pattern: string, flags: string): RegExp {
 regExp.code = 'new RegExp';
 
 /** A schema that names no dialect is of the latest, unless it writes tuples as the older ones do. */
-async function validatorFor(dialect: string, json: string): Promise<Ajv> {
+async function loadValidator(dialect: unknown, json: string): Promise<() => Ajv> {
   const options = {
     strict: false,
     allErrors: true,
@@ -74,16 +109,16 @@ async function validatorFor(dialect: string, json: string): Promise<Ajv> {
     ownProperties: true,
     code: { regExp },
   } as const;
-  const isOlder = dialect ? !dialect.includes('2020-12') : json.includes('"items":[');
+  const isOlder =
+    typeof dialect === 'string' && dialect ? !dialect.includes('2020-12') : json.includes('"items":[');
 
-  const ajv = isOlder
-    ? new (await import('ajv/dist/2019.js')).Ajv2019(options)
-    : new (await import('ajv/dist/2020.js')).Ajv2020(options);
+  const Validator = isOlder
+    ? (await import('ajv/dist/2019.js')).Ajv2019
+    : (await import('ajv/dist/2020.js')).Ajv2020;
   const { fullFormats } = await import('ajv-formats/dist/formats.js');
-  for (const [name, format] of Object.entries(fullFormats)) ajv.addFormat(name, format);
 
-  // Draft 4's word for `$id`, which Ajv would refuse.
-  return ajv.removeKeyword('id');
+  // `id` is draft 4's word for `$id`, which Ajv would refuse.
+  return () => new Validator({ ...options, formats: fullFormats }).removeKeyword('id');
 }
 
 function describe(errors: ErrorObject[] | null | undefined, value: unknown): string[] {

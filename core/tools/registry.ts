@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { describeIssues, errorText } from '../errors/user-error';
 import { isObject, parseJson } from '../model/json';
-import type { ToolSpec } from '../model/protocol';
+import type { Call, ToolSpec } from '../model/protocol';
 import { clip } from '../workspace/bounded-text';
 import { ToolError, type Tool } from './tool';
+import type { LoadedSet, ToolSet } from './tool-set';
 
-/** Providers allow no longer name. */
+/** Providers allow no longer name, and no longer list. */
 const MAX_NAME = 64;
+const MAX_LISTED = 128;
 
 /** Not a tool but a way to name one: it is unwrapped before the gate, the hooks or the UI see the call. */
 const USE_TOOL = {
@@ -22,15 +24,22 @@ export interface Target {
   isWrapped: boolean;
 }
 
+/** More names than this in an error bury the remedy. */
+const MAX_NAMED = 80;
+
 export class ToolRegistry {
+  /** What each set gave when it was last loaded, or why it gave nothing. */
+  private readonly loaded = new Map<ToolSet, LoadedSet | ToolError>();
+
   constructor(
     private readonly tools = new Map<string, Tool>(),
+    readonly sets: ToolSet[] = [],
     private readonly allows: (tool: Tool) => boolean = () => true,
   ) {}
 
-  /** The same tools as they stand at any moment, less those that `allows` turns down. */
-  narrowed(allows: (tool: Tool) => boolean): ToolRegistry {
-    return new ToolRegistry(this.tools, (tool) => this.allows(tool) && allows(tool));
+  /** The same tools as they stand at any moment and those of `sets`, less what `allows` turns down. */
+  forTurn(sets: ToolSet[], allows: (tool: Tool) => boolean): ToolRegistry {
+    return new ToolRegistry(this.tools, sets, allows);
   }
 
   add(tool: Tool): void {
@@ -38,13 +47,42 @@ export class ToolRegistry {
     this.tools.set(tool.name, tool);
   }
 
-  /** What every request lists. */
-  listed(): ToolSpec[] {
-    return [...this.all().filter((tool) => tool.isListed), USE_TOOL].map(specOf);
+  /** What every request lists. A pin is a tool's name, or the start of names and a `*`. */
+  listed(pins: string[] = []): ToolSpec[] {
+    const isPinned = ({ name }: Tool): boolean =>
+      pins.some((pin) => (pin.endsWith('*') ? name.startsWith(pin.slice(0, -1)) : name === pin));
+    const own = this.own().filter((tool) => tool.isListed || isPinned(tool));
+    return [...own, USE_TOOL, ...this.ofSets().filter(isPinned)].slice(0, MAX_LISTED).map(specOf);
   }
 
+  /** Of our own. The sets are named apart. */
   unlisted(): Tool[] {
-    return this.all().filter((tool) => !tool.isListed);
+    return this.own().filter((tool) => !tool.isListed);
+  }
+
+  /** A set that fails gives its error, which a call to one of its tools then gets. */
+  async load(set: ToolSet, signal: AbortSignal): Promise<LoadedSet | ToolError> {
+    const loaded = await set.load(signal).then(
+      (whole) => ({ ...whole, tools: whole.tools.filter(this.allows) }),
+      (error: unknown) => new ToolError(errorText(error)),
+    );
+    signal.throwIfAborted();
+    this.loaded.set(set, loaded);
+    return loaded;
+  }
+
+  async loadNamed(names: string[], signal: AbortSignal): Promise<void> {
+    const wanted = this.sets.filter(({ prefix }) => names.some((name) => name.startsWith(prefix)));
+    await Promise.all(wanted.map((set) => this.load(set, signal)));
+  }
+
+  /** Loads the sets that these calls need, which `resolve` cannot wait for. */
+  async loadFor(calls: Pick<Call, 'name' | 'arguments'>[], signal: AbortSignal): Promise<void> {
+    const names = calls.map(({ name, arguments: json }) => {
+      const input = name === USE_TOOL.name ? parseJson(json) : undefined;
+      return isObject(input) ? String(input.name) : name;
+    });
+    await this.loadNamed(names, signal);
   }
 
   /** Finds the tool that a call means. Throws a `ToolError` that tells the model what was wrong. */
@@ -65,17 +103,35 @@ export class ToolRegistry {
     }
   }
 
-  private all(): Tool[] {
+  private own(): Tool[] {
     return [...this.tools.values()].filter(this.allows);
   }
 
-  private get(name: string): Tool {
-    const tool = this.tools.get(name);
-    if (tool && this.allows(tool)) return tool;
+  private ofSets(sets = this.sets): Tool[] {
+    return sets.flatMap((set) => {
+      const loaded = this.loaded.get(set);
+      return loaded && 'tools' in loaded ? loaded.tools : [];
+    });
+  }
 
-    const names = this.all().map((each) => each.name);
+  /** Models leave a set's prefix out. Such a name means our own tool first, and then the first set's. */
+  private get(name: string): Tool {
+    const own = this.tools.get(name);
+    if (own && this.allows(own)) return own;
+
+    const outside = this.ofSets();
+    const fullNames = own ? [] : [name, ...this.sets.map(({ prefix }) => prefix + name)];
+    const [tool] = fullNames.flatMap((full) => outside.find((each) => each.name === full) ?? []);
+    if (tool) return tool;
+
+    const set = this.sets.find(({ prefix }) => name.startsWith(prefix));
+    const failure = set && this.loaded.get(set);
+    if (failure instanceof ToolError) throw failure;
+
+    const names = (set ? this.ofSets([set]) : this.own()).map((each) => each.name).slice(0, MAX_NAMED);
+    const more = set ? [] : this.sets.map(({ prefix }) => `${prefix}*`);
     throw new ToolError(
-      `There is no tool named "${clip(name, MAX_NAME)}". The tools are: ${names.join(', ')}.`,
+      `There is no tool named "${clip(name, MAX_NAME)}". The tools are: ${[...names, ...more].join(', ')}.`,
     );
   }
 }
@@ -117,7 +173,10 @@ export function specOf({
   name,
   description,
   schema,
-}: Pick<Tool, 'name' | 'description' | 'schema'>): ToolSpec {
+  parameters: given,
+}: Pick<Tool, 'name' | 'description' | 'schema' | 'parameters'>): ToolSpec {
+  if (given) return { name, description, parameters: given };
+
   const { $schema: _dialect, ...parameters } = z.toJSONSchema(schema, {
     io: 'input',
     override: ({ jsonSchema }) => {

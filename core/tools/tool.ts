@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
+import type { LoadedConfig } from '../config/layers';
 import { expandHome } from '../files/real-path';
 import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
@@ -9,12 +10,15 @@ import type { Card } from '../session/events';
 import type { Session } from '../session/session';
 import type { FileDiff } from '../workspace/file-diff';
 import type { Confine } from '../workspace/sandbox/sandbox';
+import type { ToolRegistry } from './registry';
 
 export interface ToolContext {
   session: Session;
   /** The turn, step and call, for an event that the tool appends. */
   ids: { turn: number; step: number; call: string };
   workspace: string;
+  /** The settings that the turn began with. */
+  place: Pick<LoadedConfig, 'config' | 'extensions'> & { folder: string | null };
   /** The environment for child processes, with keys removed. */
   env: Environment;
   /** How many bytes of output reach the model. The middle of more is left to a file, so a tool that can page should. */
@@ -26,8 +30,8 @@ export interface ToolContext {
   /** The only way for a tool to fetch: each host passes the gate, also one that a redirect leads to. */
   fetch: typeof fetch;
   signal: AbortSignal;
-  /** The tools of this turn that requests do not list. */
-  unlistedTools(): Tool[];
+  /** The tools of this turn. */
+  tools: ToolRegistry;
   /** Whether a file that a search came upon could be read without asking. */
   mayRead(realPath: string): boolean;
   /** Whether it may at least be named, which only a deny rule forbids. */
@@ -70,6 +74,8 @@ export interface Tool<Args = unknown> {
   name: string;
   description: string;
   schema: z.ZodType<Args>;
+  /** For a tool from outside: the JSON Schema that the model is shown, and that `schema` checks. */
+  parameters?: Record<string, unknown>;
   /** An everyday tool is listed in each request. The others are found through `tool_search`. */
   isListed?: boolean;
   /** Whether it may run beside its neighbours. */

@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import type { TurnCommand } from '../agent/feature';
+import type { Feature } from '../agent/feature';
 import type { MessageQueue } from '../agent/message-queue';
 import type { QuestionBroker } from '../agent/question-broker';
 import type { Reviewer } from '../agent/reviewer';
@@ -30,8 +30,9 @@ export interface Services {
   providers: ProviderSetup;
   sessions: SessionStore;
   marks: MarkStore;
-  /** By name, what a message that starts with `/` can call. */
-  commands: () => Map<string, TurnCommand>;
+  features: Feature[];
+  /** Fires when an extension's state has changed, and no file has. */
+  extensionEvents: EventEmitter<{ changed: [] }>;
   memories: MemoryStore;
   reviewer: Reviewer;
   turns: TurnRunner;

@@ -1,4 +1,6 @@
 import type { Phrase } from '../../resources/translations';
+import { commandsOf } from '../agent/feature';
+import { placeAt } from '../agent/place';
 import type { View } from '../mirror/protocol';
 import type { Services } from './services';
 
@@ -7,11 +9,13 @@ export interface SlashCommands {
 }
 
 /** The engine's part of the `/` menu. */
-export function slashView(services: Services): View<SlashCommands> {
-  const commands = [...services.commands()].map(([name, { description, argument }]) => ({
-    name,
-    description,
-    argument,
-  }));
+export async function slashView(services: Services): Promise<View<SlashCommands>> {
+  const commands = [...(await commandsOf(services.features, await placeAt(services, null)))].map(
+    ([name, { description, argument }]) => ({
+      name,
+      description,
+      argument,
+    }),
+  );
   return { state: { commands }, close: () => {} };
 }

@@ -20,6 +20,14 @@ import { tourStrings } from './tour';
 import { paletteStrings } from './palette';
 import { trajectoryStrings } from './trajectory';
 import { worktreeStrings } from './worktrees';
+import { commandStrings } from './commands';
+import { extensionStrings } from './extensions';
+import { desktopToolStrings } from './desktop-tools';
+import { languageServerStrings } from './language-servers';
+import { webStrings } from './web';
+import { pluginStrings } from './plugins';
+import { hookStrings } from './hooks';
+import { mcpStrings } from './mcp';
 
 /**
  * Every string that a person reads, as `[English, Chinese]`. `{name}` takes a value, and
@@ -48,6 +56,14 @@ export const strings = {
   ...paletteStrings,
   ...trajectoryStrings,
   ...worktreeStrings,
+  ...mcpStrings,
+  ...hookStrings,
+  ...pluginStrings,
+  ...webStrings,
+  ...languageServerStrings,
+  ...desktopToolStrings,
+  ...extensionStrings,
+  ...commandStrings,
   ...terminalStrings,
 } satisfies Record<string, readonly [string, string]>;
 
@@ -68,6 +84,11 @@ const table: Record<string, readonly [string, string] | undefined> = strings;
 
 export function phrase(key: StringKey, values?: Values): Phrase {
   return values ? { key, values } : { key };
+}
+
+/** Somebody's own words, where a phrase is wanted. */
+export function plain(text: string): Phrase {
+  return phrase('text.plain', { text });
 }
 
 export function translate(language: Language, { key, values = {} }: Phrase): string {

@@ -1,0 +1,32 @@
+import type { Phrase } from '../../resources/translations';
+import type { Origin } from '../config/declarations';
+
+export const EXTENSION_KINDS = ['mcp', 'skill', 'command', 'agent', 'hook', 'plugin', 'lsp', 'tool'] as const;
+export type ExtensionKind = (typeof EXTENSION_KINDS)[number];
+
+/** Turning on and off is a setting. The others are carried out by the extension's feature. */
+export const EXTENSION_ACTIONS = ['enable', 'disable', 'check', 'signIn', 'signOut', 'remove'] as const;
+export type ExtensionAction = (typeof EXTENSION_ACTIONS)[number];
+
+/** One extension, as the settings, `cairn doctor` and the slash commands all show it. It holds no secret. */
+export interface ExtensionState {
+  kind: ExtensionKind;
+  name: string;
+  /** `idle` starts on first use, `waiting` needs the folder's trust, and `unset` is optional and not set up. */
+  status: 'ready' | 'idle' | 'starting' | 'off' | 'waiting' | 'signIn' | 'unset' | 'failed';
+  origin?: Origin;
+  /** What it is for, in its author's words. */
+  description?: string;
+  /** The command line or the address. */
+  runs?: string;
+  /** What is wrong and what to do, or anything else worth knowing. */
+  detail?: Phrase;
+  /** The names of what it provides, such as a server's tools. */
+  provides?: string[];
+  actions?: ExtensionAction[];
+}
+
+/** How `disabled` in the config names an extension. */
+export function switchOf(kind: ExtensionKind, name: string): string {
+  return `${kind}:${name}`;
+}

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import type { LoadedConfig } from '../config/layers';
+import { knownKeys, type KeySources } from '../model/providers';
+import { realFolder } from '../workspace/folder';
+
+/** A folder with its settings, as they were read at one moment. Every turn is in one. */
+export interface Place extends Pick<LoadedConfig, 'config' | 'gitHelpers' | 'extensions'> {
+  /** The real path of the folder that the user chose, if they chose one. */
+  folder: string | null;
+  /** The real path of that folder, or of a scratch workspace. */
+  workspace: string;
+  /** Every API key that we know of, to keep out of the log and of child processes. */
+  keys: string[];
+}
+
+export interface PlaceSources extends KeySources {
+  home: string;
+  loadConfig(folder: string | null): Promise<LoadedConfig>;
+}
+
+/** Outside a session there is no scratch workspace, and an empty place stands in for it. */
+export async function placeAt(sources: PlaceSources, given: string | null): Promise<Place> {
+  const folder = given === null ? null : await realFolder(given);
+  const { config, gitHelpers, extensions } = await sources.loadConfig(folder);
+  const workspace = folder ?? join(sources.home, 'no-folder');
+  return { folder, workspace, config, gitHelpers, extensions, keys: await knownKeys(config, sources) };
+}

@@ -1,0 +1,123 @@
+import { join } from 'node:path';
+import type { Phrase } from '../../resources/translations';
+import { problemOf } from '../errors/user-error';
+import { readDataFile, type DataFile, type Keys } from '../files/data-file';
+import { isLayer } from './config-file';
+
+export type Owner = 'built-in' | 'user' | 'project';
+
+/** Where an extension comes from. */
+export interface Origin {
+  owner: Owner;
+  /** The file that defines it. */
+  path: string;
+  plugin?: { name: string; root: string };
+  /** Set for a project's until the user trusts the folder. Nothing of it may run. */
+  isWaiting?: boolean;
+}
+
+const SECTIONS = ['hooks', 'mcpServers', 'lspServers'] as const;
+type Section = (typeof SECTIONS)[number];
+
+/** What one file says of programs to run. Each feature checks its own section, so that a fault costs one entry. */
+export interface Declaration extends Origin, Partial<Record<Section, unknown>> {
+  /** Whose format it is in. */
+  dialect: 'cairn' | 'claude' | 'codex';
+  lineOf(section: Section, keys: Keys): number;
+}
+
+export interface Plugin extends Origin {
+  name: string;
+  /** A real path. */
+  root: string;
+  isEnabled: boolean;
+  /** Where it keeps each kind of Markdown file. */
+  folders: Record<'skills' | 'commands' | 'agents', string[]>;
+}
+
+/** What the files of a folder and of the user add to Cairn. Each list is in rising order: the last wins a clash. */
+export interface Extensions {
+  declarations: Declaration[];
+  plugins: Plugin[];
+  /** The files that could not be read at all. */
+  broken: (Origin & { message: Phrase })[];
+}
+
+/** A file of another agent's, and the keys under which it has each section. */
+export interface ForeignFile extends Origin, Pick<Declaration, 'dialect'> {
+  sections: Partial<Record<Section, Keys>>;
+}
+
+const CLAUDE_SETTINGS = { dialect: 'claude', sections: { hooks: ['hooks'] } } as const;
+const CLAUDE_SERVERS = { dialect: 'claude', sections: { mcpServers: ['mcpServers'] } } as const;
+const CODEX = { dialect: 'codex', sections: { mcpServers: ['mcp_servers'] } } as const;
+
+export function foreignFilesOf(userHome: string, folder: string | null): ForeignFile[] {
+  const user = (name: string): Origin => ({ owner: 'user', path: join(userHome, name) });
+  const ofUser: ForeignFile[] = [
+    { ...user('.codex/config.toml'), ...CODEX },
+    { ...user('.claude/settings.json'), ...CLAUDE_SETTINGS },
+    { ...user('.claude.json'), ...CLAUDE_SERVERS },
+  ];
+  if (folder === null) return ofUser;
+
+  const project = (name: string): Origin => ({ owner: 'project', path: join(folder, name) });
+  const ofProject: ForeignFile[] = [
+    { ...project('.codex/config.toml'), ...CODEX },
+    { ...project('.claude/settings.json'), ...CLAUDE_SETTINGS },
+    { ...project('.claude/settings.local.json'), ...CLAUDE_SETTINGS },
+    { ...project('.mcp.json'), ...CLAUDE_SERVERS },
+  ];
+  return [
+    ...ofUser,
+    {
+      ...user('.claude.json'),
+      dialect: 'claude',
+      sections: { mcpServers: ['projects', folder, 'mcpServers'] },
+    },
+    // In the user's own home folder, these are the user's files.
+    ...ofProject.filter(({ path }) => !ofUser.some((file) => file.path === path)),
+  ];
+}
+
+/** It never fails: a file that cannot be read is listed as broken. */
+export async function readForeignFiles(files: ForeignFile[]): Promise<Omit<Extensions, 'plugins'>> {
+  const broken = new Map<string, Extensions['broken'][number]>();
+
+  const read = async ({ sections, dialect, ...origin }: ForeignFile): Promise<Declaration[]> => {
+    try {
+      const file = await readDataFile(origin.path);
+      return file ? declarationIn(file, { ...origin, dialect, sections }) : [];
+    } catch (error) {
+      broken.set(origin.path, { ...origin, message: problemOf(error).message });
+      return [];
+    }
+  };
+  return { declarations: (await Promise.all(files.map(read))).flat(), broken: [...broken.values()] };
+}
+
+/** The declaration in one of our own config files, if it has one. */
+export function ownDeclaration(file: DataFile, origin: Origin): Declaration[] {
+  const sections = Object.fromEntries(SECTIONS.map((section) => [section, [section]]));
+  return declarationIn(file, { ...origin, dialect: 'cairn', sections });
+}
+
+function declarationIn(file: DataFile, { sections, ...origin }: ForeignFile): Declaration[] {
+  const found = Object.entries(sections).flatMap(([section, keys]) => {
+    const value = keys.reduce<unknown>((node, key) => (isLayer(node) ? node[key] : undefined), file.data);
+    const isEmpty =
+      value === undefined || value === null || (isLayer(value) && Object.keys(value).length === 0);
+    return isEmpty ? [] : [[section, value] as const];
+  });
+
+  const lineOf: Declaration['lineOf'] = (section, keys) =>
+    file.lineOf([...(sections[section] ?? []), ...keys]);
+  return found.length > 0 ? [{ ...origin, ...Object.fromEntries(found), lineOf }] : [];
+}
+
+/** What the user is asked to trust in a declaration. */
+export function sectionsOf(declaration: Declaration): Record<string, unknown> {
+  return Object.fromEntries(
+    SECTIONS.flatMap((name) => (name in declaration ? [[name, declaration[name]]] : [])),
+  );
+}

@@ -1,0 +1,13 @@
+import type { SecretStore } from '../config/secret-store';
+import type { PolicySources } from '../permissions/folder-policy';
+
+/** What the engine gives to every kind of extension. */
+export interface ExtensionServices extends PolicySources {
+  secrets: SecretStore;
+  /** It knows the system's proxy, and passes no gate: it is for addresses that the user has configured. */
+  fetch: typeof fetch;
+  /** Opens a page in the user's browser, where the host can. */
+  openUrl?: (url: string) => Promise<void>;
+  /** Says that what `inspect` or `commands` would give has changed, and no file has. */
+  onChange(): void;
+}

@@ -1,0 +1,3 @@
+export const extensionStrings = {
+  'text.plain': ['{text}', '{text}'],
+} as const;

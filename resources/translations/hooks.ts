@@ -1,0 +1,1 @@
+export const hookStrings = {} as const;

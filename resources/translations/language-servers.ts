@@ -1,0 +1,1 @@
+export const languageServerStrings = {} as const;

@@ -1,0 +1,1 @@
+export const mcpStrings = {} as const;

@@ -1,0 +1,1 @@
+export const pluginStrings = {} as const;
