@@ -31,7 +31,8 @@ import { Projects } from './config/projects';
 import { fileSecretStore, type SecretStore } from './config/secret-store';
 import { MemoryStore } from './context/memory/memory-store';
 import type { ExtensionServices } from './extensions/extension-services';
-import { Skills } from './extensions/skills/skills';
+import { Catalog } from './extensions/prompt-files/catalog';
+import { Skills } from './extensions/prompt-files/skills';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -128,6 +129,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     worktreeSetup(policySources),
     briefing(policySources),
     skills,
+    new Catalog('command', forExtensions),
+    { commands: async () => (await import('./view-models/slash/action-table')).actionsOf(services) },
     { tools: fileTools(home) },
     shellTools(shells),
     history,

@@ -1,14 +1,15 @@
 import { readdir } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
-import { variable, type Environment } from '../config/home';
+import type { Origin } from '../config/declarations';
+import { userHomeOf, type Environment } from '../config/home';
 import { MODES, RULE_SYNTAX, type Mode } from '../config/schema';
 import { problemOf, unlessMissing, UserError } from '../errors/user-error';
 import { listField, readFrontMatter, textField } from '../files/front-matter';
 import { readText } from '../files/text-file';
 import { clip } from '../workspace/bounded-text';
 import { BUILT_IN_TYPES, type AgentType } from './agent-types';
+import type { Place } from './place';
 
 /** Each type is named in the prompt, and each file is read at every turn. */
 const MAX_FILES = 100;
@@ -30,35 +31,65 @@ const MODEL_NICKNAMES = /^(sonnet|opus|haiku)$/i;
 
 export interface AgentCatalog {
   /** By name in lower case. */
-  types: Map<string, AgentType>;
+  types: Map<string, AgentType & { origin?: Origin }>;
   /** What is wrong with each file or folder that was left out. */
-  problems: Phrase[];
+  problems: { origin: Origin; message: Phrase }[];
 }
 
 /** The built-in types and those in files. On a clash, the project beats the user, and `.cairn` beats `.claude`. */
 export async function loadAgentTypes(
   { home, env }: { home: string; env: Environment },
-  workspace: string,
+  { workspace, extensions }: Place,
 ): Promise<AgentCatalog> {
-  const userFolders = [join(variable(env, 'HOME') ?? homedir(), '.claude', 'agents'), join(home, 'agents')];
-  const projectFolders = ['.claude', '.cairn'].map((name) => join(workspace, name, 'agents'));
+  const ofPlugins = extensions.plugins
+    .filter(({ isEnabled, isWaiting }) => isEnabled && !isWaiting)
+    .flatMap(({ name, root, owner, folders }) =>
+      folders.agents.map((path): Origin => ({ owner, path, plugin: { name, root } })),
+    );
+  const ofUser = [join(userHomeOf(env), '.claude', 'agents'), join(home, 'agents')];
+  const ofProject = ['.claude', '.cairn'].map((name) => join(workspace, name, 'agents'));
+  const sources = [
+    ...ofPlugins,
+    ...ofUser.map((path): Origin => ({ owner: 'user', path })),
+    ...ofProject.filter((path) => !ofUser.includes(path)).map((path): Origin => ({ owner: 'project', path })),
+  ];
 
-  const types = new Map(BUILT_IN_TYPES.map((type) => [type.name, type]));
-  const problems: Phrase[] = [];
-  const report = (error: unknown): undefined => void problems.push(problemOf(error).message);
+  const { types, problems }: AgentCatalog = {
+    types: new Map(BUILT_IN_TYPES.map((type) => [type.name, type])),
+    problems: [],
+  };
+  const reportOf =
+    (origin: Origin) =>
+    (error: unknown): undefined =>
+      void problems.push({ origin, message: problemOf(error).message });
 
-  for (const folder of new Set([...userFolders, ...projectFolders])) {
-    const names = (await unlessMissing(readdir(folder)).catch(report)) ?? [];
-    const files = names.filter((name) => /^(?!\.|readme\.md$).*\.md$/i.test(name)).sort();
-    if (files.length > MAX_FILES)
-      problems.push(phrase('agentFile.tooMany', { path: folder, limit: MAX_FILES }));
+  for (const source of sources) {
+    const paths = (await agentFilesAt(source.path).catch(reportOf(source))) ?? [];
+    if (paths.length > MAX_FILES)
+      problems.push({
+        origin: source,
+        message: phrase('agentFile.tooMany', { path: source.path, limit: MAX_FILES }),
+      });
 
-    for (const file of files.slice(0, MAX_FILES)) {
-      const type = await readAgentFile(join(folder, file), userFolders.includes(folder)).catch(report);
-      if (type) types.set(type.name.toLowerCase(), type);
+    for (const path of paths.slice(0, MAX_FILES)) {
+      const origin = { ...source, path };
+      const type = await readAgentFile(path, ofUser.includes(source.path)).catch(reportOf(origin));
+      const name = [source.plugin?.name, type?.name].filter(Boolean).join(':');
+      if (type) types.set(name.toLowerCase(), { ...type, name, origin });
     }
   }
   return { types, problems };
+}
+
+/** A plugin may name a single file. */
+async function agentFilesAt(path: string): Promise<string[]> {
+  if (/\.md$/i.test(path)) return [path];
+
+  const names = (await unlessMissing(readdir(path))) ?? [];
+  return names
+    .filter((name) => /^(?!\.|readme\.md$).*\.md$/i.test(name))
+    .sort()
+    .map((name) => join(path, name));
 }
 
 /** A limit that cannot be read refuses the file, since leaving the limit out would widen the type. */

@@ -122,18 +122,6 @@ export async function firstAnswer<T>(
   return undefined;
 }
 
-/** By name. The first feature to have a name keeps it. */
-export async function commandsOf(
-  features: Feature[],
-  place: Place,
-  wanted?: string,
-): Promise<Map<string, SlashCommand>> {
-  const lists = await Promise.all(features.map(async (feature) => feature.commands?.(place, wanted) ?? []));
-  const commands = new Map<string, SlashCommand>();
-  for (const command of lists.flat()) if (!commands.has(command.name)) commands.set(command.name, command);
-  return commands;
-}
-
 /** Keeps a feature's own state for each turn. It goes when the turn does. */
 export function perTurn<State>(create: (turn: Turn) => State): (turn: Turn) => State {
   const states = new WeakMap<Turn, State>();

@@ -10,6 +10,7 @@ import { hideKeys } from '../model/providers';
 import { folderPolicy, type PolicySources } from '../permissions/folder-policy';
 import { isDependencyFolder } from '../permissions/sensitive-paths';
 import { notify, perTurn, type Feature, type Turn } from './feature';
+import type { Place } from './place';
 import { finishedEffects } from './finished-effects';
 
 /** The share of the window, and the most bytes, for the prompt's instructions and for those that one step brings. */
@@ -21,8 +22,8 @@ const ORDER = 'Follow the instructions below. Where they differ, the later and t
 /** The topic of the note that stands in for the prompt's instructions after a change of folder. */
 const MOVED = 'project';
 
-export async function placesIn(turn: Turn, sources: PolicySources): Promise<Places> {
-  return placesOf(await folderPolicy(sources, turn, turn.workspace, 'normal'));
+export async function placesIn(place: Place, sources: PolicySources): Promise<Places> {
+  return placesOf(await folderPolicy(sources, place, place.workspace, 'normal'));
 }
 
 /** The user's and the project's instructions: in the prompt, and as notes where they come to apply later. */

@@ -1,6 +1,8 @@
-import type { Phrase } from '../../resources/translations';
-import type { TurnEnd } from '../session/events';
+import type { Language, Phrase } from '../../resources/translations';
+import type { SessionSettings, TurnEnd } from '../session/events';
+import type { Session } from '../session/session';
 import type { Turn } from './feature';
+import type { Place } from './place';
 
 interface Described {
   /** In lower case, without the slash. */
@@ -10,10 +12,14 @@ interface Described {
   argument?: Phrase;
 }
 
-/** It stands for a message to the model. */
+/** It stands for a message to the model. `runCommands` takes shell commands through the gate, and gives their outputs. */
 interface PromptCommand extends Described {
   kind: 'prompt';
-  expand(turn: Turn, argument: string): Promise<string> | string;
+  expand(
+    turn: Turn,
+    argument: string,
+    runCommands: (lines: string[]) => Promise<string[]>,
+  ): Promise<string> | string;
 }
 
 /** It has a turn to itself, in place of the model. */
@@ -22,7 +28,66 @@ interface TurnCommand extends Described {
   run(turn: Turn, argument: string): Promise<TurnEnd>;
 }
 
-export type SlashCommand = PromptCommand | TurnCommand;
+/** It is done at once, also during a turn, and is no part of the conversation. */
+export interface ActionCommand extends Described {
+  kind: 'action';
+  /** Where it takes one of a few words: each, with what it means. */
+  choices?: Record<string, Phrase>;
+  needsArgument?: boolean;
+  needsSession?: boolean;
+  run(call: ActionCall): Promise<Outcome> | Outcome;
+}
+
+export type SlashCommand = PromptCommand | TurnCommand | ActionCommand;
+
+export interface ActionCall {
+  place: Place;
+  /** Before its first message, a session does not exist yet. */
+  session: Session | undefined;
+  argument: string;
+  language: Language;
+}
+
+/** Text for a person, already in their language. Nothing in it is markup. */
+export interface Report {
+  title: string;
+  sections: { heading?: string; rows: ReportRow[] }[];
+}
+
+export interface ReportRow {
+  name: string;
+  value?: string;
+  notes?: string[];
+  tone?: 'good' | 'warn' | 'bad' | 'quiet';
+}
+
+export type SettingsPage =
+  | 'models'
+  | 'permissions'
+  | 'memory'
+  | 'worktrees'
+  | 'mcp'
+  | 'skills'
+  | 'hooks'
+  | 'plugins'
+  | 'tools';
+export type Screen = `settings:${SettingsPage}` | 'changes' | 'search' | 'find' | 'rewind' | 'model';
+
+/** What an action leaves to its host. */
+export interface Outcome {
+  /** A host that has this screen shows it, and any other shows the report. */
+  show?: Screen;
+  report?: Report;
+  /** One line that says what was done. */
+  said?: string;
+  /** The host keeps these for a session that is yet to start. One that exists has been changed already. */
+  choose?: Partial<Pick<SessionSettings, 'workspace' | 'mode' | 'model' | 'effort'>>;
+  /** The session to go to, or `null` for a new one. */
+  open?: string | null;
+  exportAs?: 'markdown' | 'html' | 'jsonl';
+  /** A message to send now. */
+  send?: string;
+}
 
 /** Splits a message such as `/compact the tests`. A path such as `/etc/hosts` is no command. */
 export function parseSlash(text: string): { name: string; argument: string } | undefined {

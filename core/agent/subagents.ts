@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
@@ -8,7 +9,9 @@ import { clip } from '../workspace/bounded-text';
 import { loadAgentTypes } from './agent-files';
 import { BUILT_IN_TYPES, type AgentType } from './agent-types';
 import { delegate, type DelegationServices } from './delegation';
+import type { ExtensionState } from './extension-state';
 import { notify, perTurn, type Feature, type Turn } from './feature';
+import type { Place } from './place';
 
 /** Each has a whole step limit of its own, so their number is what bounds a turn. */
 const MAX_PER_TURN = 50;
@@ -43,7 +46,7 @@ export class Subagents implements Feature {
   private readonly running = new Map<Session, Turn>();
   private readonly reported = new WeakMap<Session, Set<string>>();
   private readonly stateOf = perTurn((turn) => ({
-    catalog: loadAgentTypes(this.services, turn.workspace),
+    catalog: loadAgentTypes(this.services, turn),
     started: 0,
   }));
 
@@ -73,10 +76,34 @@ export class Subagents implements Feature {
     const reported = this.reported.get(turn.session) ?? new Set();
     this.reported.set(turn.session, reported);
 
-    for (const problem of (await this.stateOf(turn).catalog).problems) {
+    for (const { message: problem } of (await this.stateOf(turn).catalog).problems) {
       if (!reported.has(JSON.stringify(problem))) notify(turn, 'warning', problem);
       reported.add(JSON.stringify(problem));
     }
+  }
+
+  async inspect(place: Place): Promise<ExtensionState[]> {
+    const { types, problems } = await loadAgentTypes(this.services, place);
+    const kind = 'agent';
+
+    return [
+      ...problems.map(({ origin, message: detail }): ExtensionState => ({
+        kind,
+        name: basename(origin.path),
+        origin,
+        status: 'failed',
+        detail,
+      })),
+      ...[...types.values()].map(
+        ({ name, description, origin = { owner: 'built-in', path: '' } }): ExtensionState => ({
+          kind,
+          name,
+          description,
+          origin,
+          status: 'ready',
+        }),
+      ),
+    ];
   }
 
   afterTurn({ session }: Turn): void {
@@ -101,7 +128,8 @@ export class Subagents implements Feature {
 
 function findType(types: Map<string, AgentType>, written: string): AgentType {
   const name = written.toLowerCase();
-  const type = types.get(name) ?? (name === 'general-purpose' ? types.get('general') : undefined);
+  const full = [...types.keys()].find((key) => key.endsWith(`:${name}`));
+  const type = types.get(name) ?? types.get(name === 'general-purpose' ? 'general' : (full ?? ''));
   if (type) return type;
 
   const known = [...types.keys()].join(', ');

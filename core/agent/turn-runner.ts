@@ -10,10 +10,10 @@ import type { QueuedMessage, TurnEnd } from '../session/events';
 import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
-import { commandsOf, type Turn, type TurnOptions } from './feature';
+import type { Turn, TurnOptions } from './feature';
 import { runLoop } from './loop';
 import { placeAt, type PlaceSources } from './place';
-import { parseSlash, type SlashCommand } from './slash-command';
+import { commandIn, runInline, type Called } from './slash-registry';
 import type { Pipeline } from './tool-pipeline';
 
 /** About the largest context window there is. More than this belongs in a file. */
@@ -36,11 +36,6 @@ interface Said {
   images: GivenImage[];
   queued?: QueuedMessage;
   options?: TurnOptions;
-}
-
-interface Called {
-  command: SlashCommand;
-  argument: string;
 }
 
 interface Running {
@@ -188,7 +183,11 @@ export class TurnRunner extends EventEmitter<{
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
-      const called = await this.commandIn(turn);
+      // A subagent's message is a model's, and commands are the user's.
+      const called = turn.delegation ? undefined : await commandIn(turn.text ?? '', features, turn);
+      if (called?.command.kind === 'action')
+        throw new UserError('slash.notMessage', { name: called.command.name });
+
       const isCommand = called?.command.kind === 'turn' || undefined;
       for (const feature of isCommand ? [] : features) await feature.beforeTurn?.(turn);
 
@@ -207,21 +206,16 @@ export class TurnRunner extends EventEmitter<{
     }
   }
 
-  private async commandIn(turn: Turn): Promise<Called | undefined> {
-    // A subagent's message is a model's, and commands are the user's.
-    const typed = turn.delegation ? undefined : parseSlash(turn.text ?? '');
-    const command = typed && (await commandsOf(this.services.features, turn, typed.name)).get(typed.name);
-    return command && { command, argument: typed.argument };
-  }
-
   private async run(turn: Turn, called: Called | undefined): Promise<TurnEnd> {
-    if (called?.command.kind === 'turn') return called.command.run(turn, called.argument);
+    const pipeline = { ...this.services, tools: turn.tools };
+    const { command, argument = '' } = called ?? {};
+    if (command?.kind === 'turn') return command.run(turn, argument);
 
-    if (called) {
-      const text = hideKeys(await called.command.expand(turn, called.argument), turn.keys);
-      turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text });
+    if (command?.kind === 'prompt') {
+      const text = await command.expand(turn, argument, (lines) => runInline(turn, lines, pipeline));
+      turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text: hideKeys(text, turn.keys) });
     }
-    return runLoop(turn, { ...this.services, tools: turn.tools });
+    return runLoop(turn, pipeline);
   }
 
   private async prepare(

@@ -57,13 +57,14 @@ export function spellingOf(name: string, names: string[]): string | undefined {
  */
 export async function loadablePath(
   path: string,
-  owner: Owner,
+  owner: Owner | 'plugin',
   { policy, root }: Places,
 ): Promise<string | undefined> {
   const target = await realLocation(path);
   const touch = { kind: 'read', target, alias: path } as const;
 
-  if (owner === 'user')
+  if (owner === 'plugin' && !isInside(root, target)) return undefined;
+  if (owner !== 'project')
     return holdsSecrets(target) || judge(policy, '', [touch]).decision === 'deny' ? undefined : target;
 
   // Git's settings often hold a token.

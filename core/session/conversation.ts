@@ -147,7 +147,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
-      if (!event.usage.isEstimate) {
+      if (!event.usage.isEstimate && !event.isScripted) {
         const tokens = promptTokens(event.usage);
         const isStuck = tokens === conversation.counted?.tokens;
         conversation.counted = { tokens, messages: messages.length, isStuck };

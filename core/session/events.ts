@@ -190,7 +190,15 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   /** Part of a reply in progress. It counts only if the step never gets as far as a reply. */
   event('step.streamed', { ...inStep, kind: z.enum(['text', 'reasoning']), text: z.string() }),
-  event('step.replied', { ...inStep, blocks: z.array(blockSchema), stop: stopSchema, ...billed, ...traced }),
+  /** A scripted step holds a slash command's inline calls, and no model was asked for it. */
+  event('step.replied', {
+    ...inStep,
+    blocks: z.array(blockSchema),
+    stop: stopSchema,
+    ...billed,
+    ...traced,
+    isScripted: z.boolean().optional(),
+  }),
   event('step.failed', { ...inStep, problem: problemSchema, ...traced }),
 
   /** A request that is no part of the conversation, such as the token saver's. */

@@ -231,6 +231,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
         step: event.step,
         isStarted: false,
       }));
+      if (event.isScripted) break;
       state.context &&= recounted(state.context, event);
       bill(state, state.lastStep ?? { provider: '', model: '' }, event);
       break;

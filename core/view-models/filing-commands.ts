@@ -1,19 +1,11 @@
 import { z } from 'zod';
-import { phrase, translate, type Language } from '../../resources/translations';
 import { UserError } from '../errors/user-error';
 import { replaceFile } from '../files/replace-file';
 import { MEGABYTE } from '../files/text-file';
 import { command } from '../mirror/protocol';
 import { safeName } from '../session/attached-files';
-import { readImage } from '../session/images';
-import { encodeEvent, HEADER } from '../session/log-format';
-import type { Session } from '../session/session';
-import { standingEvents } from '../session/standing-events';
-import { readChatPage } from './chat-pages';
+import { exportOf, formatSchema, type ExportFormat } from './export-session';
 import type { NativeWindow, Services } from './services';
-
-const formatSchema = z.enum(['markdown', 'html', 'jsonl']);
-export type ExportFormat = z.infer<typeof formatSchema>;
 
 const EXTENSIONS: Record<ExportFormat, string> = { markdown: 'md', html: 'html', jsonl: 'jsonl' };
 
@@ -44,14 +36,11 @@ export function filingCommands({ sessions, marks }: Services, native?: NativeWin
         const path = await native?.chooseSavePath(name);
         if (path === null) return null;
 
-        await session.log.catchUp();
         const megabytes = MAX_MEGABYTES[native ? 'desktop' : 'browser'];
         const parts: Buffer[] = [];
         let size = 0;
 
-        for await (const part of format === 'jsonl'
-          ? logLines(session)
-          : document(session, format, language)) {
+        for await (const part of exportOf(session, format, language)) {
           parts.push(Buffer.from(part));
           size += Buffer.byteLength(part);
           if (size > megabytes * MEGABYTE)
@@ -64,41 +53,4 @@ export function filingCommands({ sessions, marks }: Services, native?: NativeWin
       },
     ),
   };
-}
-
-/** A log of its own, without the rewound turns or the rewinds. */
-async function* logLines(session: Session): AsyncIterable<string> {
-  yield HEADER;
-  for await (const events of standingEvents(session))
-    for (const { seq, time, offset: _offset, ...event } of events)
-      if (event.type !== 'session.rewound' && event.type !== 'rewind.undone')
-        yield encodeEvent(event, seq, time);
-}
-
-async function* document(
-  session: Session,
-  kind: 'markdown' | 'html',
-  language: Language,
-): AsyncIterable<string> {
-  const { FORMATS, noteOf } = await import('./export-formats');
-  const format = FORMATS[kind];
-  let speaker = '';
-
-  yield format.start(session.state.title || translate(language, phrase('sidebar.untitled')), language);
-
-  for (const page of session.state.pages.keys()) {
-    for (const item of await readChatPage(session, page)) {
-      const name = item.kind === 'user' ? translate(language, phrase('export.you')) : 'Cairn';
-      if (name !== speaker) yield format.speaker((speaker = name));
-
-      const note = noteOf(item, language);
-      if (note) yield format.note(...note);
-      if (item.kind === 'reply' && item.text.trim()) yield format.answer(item.text);
-      if (item.kind !== 'user') continue;
-
-      if (item.text.trim()) yield format.userText(item.text);
-      for (const image of item.images) yield format.image(image, await readImage(session, image));
-    }
-  }
-  yield format.end;
 }

@@ -3,7 +3,7 @@ import type { View } from '../mirror/protocol';
 import type { Fold, LoggedEvent } from '../session/events';
 import type { Session } from '../session/session';
 
-interface Source {
+export interface Source {
   on(event: 'changed', listener: (id?: string) => void): unknown;
   off(event: 'changed', listener: (id?: string) => void): unknown;
 }

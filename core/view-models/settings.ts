@@ -10,6 +10,7 @@ import { PRESETS, type Preset } from '../model/presets';
 import { findKey, listProviders, type Provider } from '../model/providers';
 import { realFolder } from '../workspace/folder';
 import { auditPath } from '../permissions/audit-log';
+import { onExtensionChange } from './extension-watch';
 import { liveView, onChange } from './live-view';
 import type { NativeWindow, Services } from './services';
 
@@ -134,5 +135,5 @@ export function folderView(services: Services, key: string): Promise<View<Folder
       };
     }
   };
-  return liveView(read, (refresh) => onChange([services.settings, services.turns], refresh));
+  return liveView(read, (refresh) => onExtensionChange(services, key || null, refresh, [services.turns]));
 }

@@ -5,6 +5,7 @@ import { abilitiesView } from './abilities';
 import { changeCommands } from './change-commands';
 import { changesView, changeView } from './changes';
 import { chatView } from './chat';
+import { extensionCommands, extensionsView } from './extensions';
 import { filingCommands } from './filing-commands';
 import { fileCommands } from './file-commands';
 import { awayView, memoryCommands, memoryView } from './memory';
@@ -20,7 +21,7 @@ import { sessionCommands } from './session-commands';
 import { folderView, settingsView } from './settings';
 import { settingsCommands } from './settings-commands';
 import { sidebarView } from './sidebar';
-import { slashView } from './slash';
+import { slashCommands, slashView } from './slash/slash';
 import { stepView } from './step';
 import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
@@ -48,6 +49,7 @@ function createSurface(services: Services, native?: NativeWindow) {
       search: view(searchView),
       find: view(findView),
       slash: view(slashView),
+      extensions: view(extensionsView),
       session: view(sessionView),
       chat: view(chatView),
       approvals: view(approvalsView),
@@ -78,6 +80,8 @@ function createSurface(services: Services, native?: NativeWindow) {
       ...rewindCommands(services),
       ...fileCommands(services, native),
       ...memoryCommands(services),
+      ...slashCommands(services),
+      ...extensionCommands(services),
     },
   };
 }

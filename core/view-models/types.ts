@@ -1,4 +1,6 @@
 /** All that the renderer may know of the engine. Types only: importing this file adds no code. */
+export type { ExtensionAction, ExtensionKind, ExtensionState } from '../agent/extension-state';
+export type { Outcome, Report, Screen, SettingsPage } from '../agent/slash-command';
 export type { Question, QuestionAnswer } from '../agent/question-broker';
 export type { Preferences } from '../config/preferences';
 export type { Effort, Mode, ModelChoice, Protocol, Routing } from '../config/schema';
@@ -11,7 +13,9 @@ export type { Card, QueuedMessage, Todo, TurnEnd } from '../session/events';
 export type { FileDiff } from '../workspace/file-diff';
 export type { MergeResult, Standing } from '../workspace/worktrees/merge-back';
 export type { CallRow, CallStatus } from './call-row';
-export type { ExportFormat } from './filing-commands';
+export type { ExportFormat } from './export-session';
+export type { ExtensionsPage } from './extensions';
+export type { SlashEntry } from './slash/slash';
 export type { MemoryGroup, MemoryPage, MemoryRow } from './memory';
 export type { MenuItem } from './palette';
 export type { Grant } from './permission-commands';

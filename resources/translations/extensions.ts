@@ -1,3 +1,90 @@
 export const extensionStrings = {
   'text.plain': ['{text}', '{text}'],
+  'settings.mcp': ['MCP servers', 'MCP 服务器'],
+  'settings.skills': ['Skills', '技能'],
+  'settings.hooks': ['Hooks', '钩子'],
+  'settings.plugins': ['Plugins', '插件'],
+  'settings.tools': ['Tools', '工具'],
+
+  'extensions.about.mcp': [
+    'Servers give Cairn more tools. Each starts when it is first needed.',
+    '服务器为 Cairn 提供更多工具，首次用到时才会启动。',
+  ],
+  'extensions.about.skills': [
+    'Instructions that the model loads when they fit, or that you call with a slash.',
+    '模型在需要时加载的说明，你也可以用斜杠调用。',
+  ],
+  'extensions.about.hooks': [
+    'Your own commands, run at set points, such as before a tool.',
+    '在特定时机（如调用工具之前）运行的自定义命令。',
+  ],
+  'extensions.about.plugins': [
+    'A plugin bundles skills, commands, hooks, servers and tools.',
+    '插件可打包技能、命令、钩子、服务器和工具。',
+  ],
+  'extensions.about.tools': [
+    'Tools that depend on something outside Cairn.',
+    '依赖 Cairn 之外的程序或服务的工具。',
+  ],
+  'extensions.inFolder': ['Shown for {name}.', '以下适用于 {name}。'],
+  'extensions.unread': ['Files that could not be read', '无法读取的文件'],
+  'extensions.changed': [
+    '{name} has changed meanwhile, so nothing was done. Look at it again.',
+    '{name} 已发生变化，因此未执行任何操作。请重新查看。',
+  ],
+  'extensions.provides': ['Provides {count} {count|item|items}', '提供 {count} 项'],
+  'extensions.confirmRemove': ['Remove for good', '确认移除'],
+
+  'extensions.kind.mcp': ['MCP servers', 'MCP 服务器'],
+  'extensions.kind.skill': ['Skills', '技能'],
+  'extensions.kind.command': ['Commands', '命令'],
+  'extensions.kind.agent': ['Subagents', '子智能体'],
+  'extensions.kind.hook': ['Hooks', '钩子'],
+  'extensions.kind.plugin': ['Plugins', '插件'],
+  'extensions.kind.lsp': ['Language servers', '语言服务器'],
+  'extensions.kind.tool': ['Tools', '工具'],
+
+  'extensions.empty.mcp': [
+    'No servers yet. Those in .mcp.json, and those of Claude Code and Codex, show here too.',
+    '还没有服务器。.mcp.json 以及 Claude Code 和 Codex 中的服务器也会显示在这里。',
+  ],
+  'extensions.empty.skill': [
+    'No skills. Add one as .cairn/skills/NAME/SKILL.md.',
+    '没有技能。可添加 .cairn/skills/NAME/SKILL.md。',
+  ],
+  'extensions.empty.command': [
+    'No commands. Add one as .cairn/commands/NAME.md.',
+    '没有命令。可添加 .cairn/commands/NAME.md。',
+  ],
+  'extensions.empty.agent': [
+    'No subagents. Add one as .cairn/agents/NAME.md.',
+    '没有子智能体。可添加 .cairn/agents/NAME.md。',
+  ],
+  'extensions.empty.hook': [
+    'No hooks yet. Add them under hooks in config.yaml or .claude/settings.json, or ask Cairn with /extend-cairn.',
+    '还没有钩子。可在 config.yaml 或 .claude/settings.json 的 hooks 下添加，或用 /extend-cairn 让 Cairn 来写。',
+  ],
+  'extensions.empty.plugin': ['No plugins yet.', '还没有插件。'],
+  'extensions.empty.lsp': ['No language server was found.', '未找到语言服务器。'],
+  'extensions.empty.tool': ['No such tools.', '没有此类工具。'],
+
+  'extensions.status.ready': ['Ready', '就绪'],
+  'extensions.status.idle': ['Starts when needed', '按需启动'],
+  'extensions.status.starting': ['Starting', '正在启动'],
+  'extensions.status.off': ['Off', '已关闭'],
+  'extensions.status.waiting': ['Waits for trust', '等待信任'],
+  'extensions.status.signIn': ['Needs sign-in', '需要登录'],
+  'extensions.status.unset': ['Not set up', '未设置'],
+  'extensions.status.failed': ['Failed', '出错'],
+
+  'extensions.owner.built-in': ['Built in', '内置'],
+  'extensions.owner.user': ['Yours', '个人'],
+  'extensions.owner.project': ['Project', '项目'],
+
+  'extensions.action.enable': ['Turn on', '开启'],
+  'extensions.action.disable': ['Turn off', '关闭'],
+  'extensions.action.check': ['Check', '检查'],
+  'extensions.action.signIn': ['Sign in', '登录'],
+  'extensions.action.signOut': ['Sign out', '退出登录'],
+  'extensions.action.remove': ['Remove', '移除'],
 } as const;

@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';
 import { baseCommand } from './base-command';
 import type { CheckOptions } from './check-permission';
+import type { DoctorOptions } from './doctor';
 import { EXIT, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
@@ -99,6 +100,15 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--json', say('cli.help.json'))
     .action(async (line: string, options: CheckOptions) => {
       await (await import('./check-permission')).checkPermission(line, options);
+    });
+
+  program
+    .command('doctor')
+    .description(say('slash.doctor'))
+    .option('--trust', say('cli.help.trust'))
+    .option('--json', say('cli.help.json'))
+    .action(async (options: DoctorOptions) => {
+      exitCode = await (await import('./doctor')).doctor(options);
     });
 
   program

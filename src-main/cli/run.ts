@@ -1,3 +1,4 @@
+import { parseSlash } from '../../core/agent/slash-command';
 import type { LoadedConfig } from '../../core/config/layers';
 import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
@@ -7,7 +8,7 @@ import type { OutputSchema } from '../../core/tools/output-schema';
 import { realFolder } from '../../core/workspace/folder';
 import { phrase, type Phrase } from '../../resources/translations';
 import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
-import { usageError, type ExitCode } from './exit-code';
+import { EXIT, usageError, type ExitCode } from './exit-code';
 import { printEvent } from './json-lines';
 import { proxiedFetch } from './network';
 import { showProgress } from './progress';
@@ -73,8 +74,18 @@ interface Task {
 }
 
 async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
-  const { folder, prompt, outputSchema, options, limits } = task;
+  const { folder, outputSchema, options, limits } = task;
   const resumed = await resumedSession(engine, folder, options);
+
+  const slash = parseSlash(task.prompt ?? '') && (await import('./run-slash'));
+  const outcome = await slash?.runSlashCommand(engine, task.prompt ?? '', {
+    folder,
+    session: resumed,
+    json: options.json,
+  });
+  if (outcome && outcome.send === undefined) return EXIT.ok;
+
+  const prompt = outcome?.send ?? task.prompt;
   if (prompt === undefined && resumed?.state.ended?.outcome === 'answered')
     throw usageError('cli.run.nothingOpen');
 
@@ -84,7 +95,7 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
   for (const warning of warningsOf(loaded, folder, resumed)) reportWarning(warning, options.json);
 
   // The mode is always set anew, so that a run never inherits the bypass of the one before.
-  const { mode } = loaded.config.permissions;
+  const mode = outcome?.choose?.mode ?? loaded.config.permissions.mode;
   const sandbox = mode === 'auto' ? await engine.sandbox.status() : undefined;
   if (sandbox && !sandbox.isAvailable)
     reportWarning(phrase('sandboxStatus.unavailable', { reason: inWords(sandbox.reason) }), options.json);

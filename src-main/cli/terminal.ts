@@ -11,7 +11,7 @@ import { visibleText } from '../../resources/translations/visible-text';
 const { env, stdin, stdout, stderr } = process;
 
 /** Windows sets none of the variables, so there the system's own locale decides. */
-const language = languageOf(
+export const language = languageOf(
   env.LC_ALL ||
     env.LC_MESSAGES ||
     env.LANG ||

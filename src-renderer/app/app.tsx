@@ -4,6 +4,7 @@ import { useEffect, useState, type ReactElement } from 'react';
 import type { Settings } from '../../core/view-models/types';
 import { NewSession } from '../chat/new-session';
 import { OpenSession } from '../chat/open-session';
+import { ReportDialog } from '../composer/report-dialog';
 import { Placeholder } from '../controls/placeholder';
 import { Sheets } from '../palette/sheets';
 import { FirstRun } from '../settings/first-run';
@@ -36,6 +37,7 @@ export const App = observer(function App(): ReactElement {
       )}
       {settings.state ? <Frame settings={settings.state} /> : !trouble && <Placeholder view={settings} />}
       <Sheets />
+      <ReportDialog />
       <Toasts />
     </div>
   );

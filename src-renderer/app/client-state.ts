@@ -1,11 +1,11 @@
 import { autorun, observable, runInAction } from 'mobx';
-import type { Effort, Mode, ModelChoice } from '../../core/view-models/types';
+import type { Effort, Mode, ModelChoice, SettingsPage } from '../../core/view-models/types';
 
 const STORAGE_KEY = 'cairn';
 const VERSION = 1;
 
 export type Panel = 'sidebar' | 'inspector';
-export type SettingsTab = 'models' | 'routing' | 'permissions' | 'memory' | 'worktrees' | 'appearance';
+export type SettingsTab = SettingsPage | 'routing' | 'appearance';
 
 /** A session's choices. A new session with no mode takes the config's. */
 export interface Choices {

@@ -32,9 +32,11 @@ export const NewSession = observer(function NewSession({
   const inWorktree = worktreeOf !== null && worktreeOf === choices.workspace;
 
   const start = async ({ text, images, files }: Outgoing): Promise<void> => {
+    // A command such as `/plan` may just have changed the choices.
+    const { model, ...latest } = ui.newSession;
     const id = await engine.call('session.start', {
-      ...choices,
-      model: choices.model && { ...choices.model },
+      ...latest,
+      model: model && { ...model },
       text,
       images,
       files,

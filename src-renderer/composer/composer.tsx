@@ -4,7 +4,6 @@ import { reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import { useEffect, type ClipboardEvent, type ReactElement, type ReactNode } from 'react';
 import type { Problem } from '../../core/view-models/types';
-import { showToast } from '../app/actions';
 import { setAttachments, ui, type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
@@ -22,7 +21,7 @@ import { ModePicker } from './mode-picker';
 import { ModelPicker } from './model-picker';
 import { rememberPrompt, useMessageText } from './prompt-history';
 import { SandboxStatus } from './sandbox-status';
-import { accepts, parseCommand, useSlashCommands } from './slash-commands';
+import { runSlash, useSlashCommands } from './slash-commands';
 
 const STEER_KEYS = navigator.userAgent.includes('Mac') ? '⌘↩' : 'Ctrl+Enter';
 
@@ -70,36 +69,31 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
     sending.clear();
     props.onChoose(changes);
   };
-  const commands = useSlashCommands(sessionId, (chosen) => choose({ mode: chosen }), isTour);
+  const commands = useSlashCommands(sessionId, choices.workspace, isTour);
 
-  const send = (text: string, steers: boolean): void =>
+  const send = async (text: string, steers: boolean): Promise<void> => {
+    const uploads = (areImages: boolean): Outgoing['images'] =>
+      attached.filter((each) => isImage(each) === areImages).map(({ name, data }) => ({ name, data }));
+
+    await onSend({ text, images: uploads(true), files: uploads(false) }, steers);
+    setAttachments(
+      sessionId,
+      (ui.attachments[sessionId ?? ''] ?? []).filter((each) => !attached.includes(each)),
+    );
+  };
+
+  const submit = (typed = message.text, steers = false): void => {
+    const isSlash = typed.trimStart().startsWith('/');
+    if (isSlash ? sending.isBusy : !canSend) return;
+
     sending.run(async () => {
-      const uploads = (areImages: boolean): Outgoing['images'] =>
-        attached.filter((each) => isImage(each) === areImages).map(({ name, data }) => ({ name, data }));
-
-      await onSend({ text, images: uploads(true), files: uploads(false) }, steers);
-      setAttachments(
-        sessionId,
-        (ui.attachments[sessionId ?? ''] ?? []).filter((each) => !attached.includes(each)),
-      );
-      rememberPrompt(text);
+      const text = isSlash ? await runSlash(typed, sessionId, choices.workspace) : typed;
+      if (text !== undefined) {
+        await send(text, steers);
+        rememberPrompt(typed);
+      }
       message.clear();
     });
-
-  const submit = (text = message.text, steers = false): void => {
-    const { command, argument = '' } = parseCommand(text, commands) ?? {};
-
-    if (!command?.run) {
-      if (canSend) send(text, steers);
-    } else if (accepts(command, argument)) {
-      message.clear();
-      command.run(argument);
-    } else {
-      showToast({
-        text: t('slash.badArgument', { name: command.name, argument: command.argument ?? '' }),
-        isError: true,
-      });
-    }
   };
 
   // Copied text often comes with a picture of itself, and a copied file with its name or address.

@@ -8,10 +8,10 @@ import {
   type KeyboardEvent,
   type ReactElement,
 } from 'react';
+import type { SlashEntry } from '../../core/view-models/types';
 import { t } from '../app/language';
 import { isKey } from '../controls/field';
 import type { MessageText } from './prompt-history';
-import type { SlashCommand } from './slash-commands';
 import { LIST_ID, SuggestionList } from './suggestion-list';
 import { commandSuggestions, useMentionSuggestions, type Suggestion } from './use-suggestions';
 
@@ -19,7 +19,7 @@ interface Props {
   sessionId: string | null;
   folder: string | null;
   message: MessageText;
-  commands: SlashCommand[];
+  commands: SlashEntry[];
   placeholder: string;
   onPaste: (event: ClipboardEvent) => void;
   onSubmit: (text: string, steers: boolean) => void;

@@ -1,94 +1,61 @@
-import type { Mode } from '../../core/view-models/types';
-import { attempt, openSession, openSettings } from '../app/actions';
+import { observable, runInAction } from 'mobx';
+import type { Outcome, Report, Screen, SettingsPage, SlashEntry } from '../../core/view-models/types';
+import { attempt, openSession, showInspector, showToast } from '../app/actions';
+import { ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
-import { say, t } from '../app/language';
-import {
-  EXPORT_FORMATS,
-  exportSession,
-  openFind,
-  openSessionSearch,
-  toggleArchive,
-  togglePin,
-} from '../app/session-actions';
+import { language } from '../app/language';
+import { exportSession, openFind, openSessionSearch } from '../app/session-actions';
 import { useView } from '../app/use-view';
-import { MODES } from './mode-picker';
+import { beginAtLatest } from '../rewind/going-back';
 
-export interface SlashCommand {
-  name: string;
-  description: string;
-  /** A hint at what it takes. */
-  argument?: string;
-  /** Where it takes one of a few words: each, with what it means. */
-  choices?: Record<string, string>;
-  /** What the window does for it, with an argument if it takes one. Without this, it is sent to the engine. */
-  run?: (argument: string) => void;
+export const shownReport = observable.box<Report | null>(null, { deep: false });
+
+export function showReport(report: Report | null): void {
+  runInAction(() => shownReport.set(report));
 }
 
-/** The engine's commands and the window's own, as far as they apply. The component must be an `observer`. */
-export function useSlashCommands(
-  id: string | null,
-  onMode: (mode: Mode) => void,
-  isTour = false,
-): SlashCommand[] {
-  const ofEngine = (useView('slash', '').state?.commands ?? []).map(({ name, description, argument }) => ({
-    name,
-    description: say(description),
-    argument: argument && say(argument),
-  }));
-
-  const chooseModel = (): void => document.getElementById('model-picker')?.click();
-  const own: SlashCommand[] = [
-    { name: 'new', description: t('slash.new'), run: () => openSession(null) },
-    { name: 'mode', description: t('slash.mode'), ...oneOf(MODES, (mode) => t(`mode.${mode}.hint`), onMode) },
-    ...(isTour ? [] : [{ name: 'model', description: t('slash.model'), run: chooseModel }]),
-    ...(id === null ? [] : sessionCommands(id)),
-    { name: 'search', description: t('search.title'), run: openSessionSearch },
-    { name: 'settings', description: t('action.openSettings'), run: openSettings },
-  ];
-
-  const others = ofEngine.filter(({ name }) => !own.some((command) => command.name === name));
-  return id === null || isTour ? own : [...others, ...own];
-}
-
-function sessionCommands(id: string): SlashCommand[] {
-  const rename = (title: string): void => attempt(engine.call('session.update', { id, title }));
-  const formats = oneOf(
-    EXPORT_FORMATS,
-    (format) => t(`export.${format}`),
-    (format) => exportSession(id, format),
+/** The commands that apply here. The component must be an `observer`. */
+export function useSlashCommands(id: string | null, folder: string | null, isTour = false): SlashEntry[] {
+  const commands = useView('slash', folder ?? '').state?.commands ?? [];
+  return commands.filter(
+    ({ kind, needsSession }) => (id !== null || !needsSession) && (kind === 'action' || !isTour),
   );
-
-  return [
-    { name: 'export', description: t('slash.export'), ...formats },
-    { name: 'rename', description: t('slash.rename'), argument: t('slash.rename.argument'), run: rename },
-    { name: 'pin', description: t('slash.pin'), run: () => togglePin(id) },
-    { name: 'archive', description: t('slash.archive'), run: () => toggleArchive(id) },
-    { name: 'find', description: t('find.title'), run: openFind },
-  ];
 }
 
-function oneOf<Word extends string>(
-  words: Word[],
-  describe: (word: Word) => string,
-  run: (word: Word) => void,
-): Pick<SlashCommand, 'argument' | 'choices' | 'run'> {
-  return {
-    argument: words.join(' | '),
-    choices: Object.fromEntries(words.map((word) => [word, describe(word)])),
-    run: (word) => run(word.toLowerCase() as Word),
-  };
-}
-
-/** The command that a message calls. Words after one that takes none make it an ordinary message. */
-export function parseCommand(
+/** Has the engine carry out what was typed, and does the window's part. It gives what is left to send, if anything. */
+export async function runSlash(
   text: string,
-  commands: SlashCommand[],
-): { command: SlashCommand; argument: string } | undefined {
-  const [, name = '', argument = ''] = /^\/([\w:-]+)(?:\s+([^]*))?$/.exec(text.trim()) ?? [];
-  const command = commands.find((each) => each.name === name.toLowerCase());
-  return command && (command.argument || !argument) ? { command, argument } : undefined;
+  id: string | null,
+  folder: string | null,
+): Promise<string | undefined> {
+  const outcome = await engine.call('slash.run', { id, folder, text, language: language() });
+  present(outcome, id);
+  return outcome.send;
 }
 
-export function accepts({ argument, choices }: SlashCommand, given: string): boolean {
-  return choices ? Object.hasOwn(choices, given.toLowerCase()) : !argument || given !== '';
+function present({ show, report, said, choose, open, exportAs }: Outcome, id: string | null): void {
+  if (choose && (id === null || open === null)) updateUi({ newSession: { ...ui.newSession, ...choose } });
+  if (open !== undefined) openSession(open);
+  if (exportAs && id) exportSession(id, exportAs);
+  if (said) showToast({ text: said });
+
+  if (show) showScreen(show, id);
+  else if (report) showReport(report);
+}
+
+function showScreen(screen: Screen, id: string | null): void {
+  switch (screen) {
+    case 'changes':
+      return showInspector('changes');
+    case 'search':
+      return openSessionSearch();
+    case 'find':
+      return openFind();
+    case 'rewind':
+      return attempt(beginAtLatest(id ?? '', 'rewind'));
+    case 'model':
+      return document.getElementById('model-picker')?.click();
+    default:
+      return updateUi({ settingsTab: screen.slice('settings:'.length) as SettingsPage });
+  }
 }

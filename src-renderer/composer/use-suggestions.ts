@@ -1,9 +1,9 @@
 import { File, Folder, type LucideIcon } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
+import type { SlashEntry } from '../../core/view-models/types';
 import { engine } from '../app/connection';
 import { folderName, say, t } from '../app/language';
 import { problemOf } from '../app/use-action';
-import type { SlashCommand } from './slash-commands';
 
 /** An `@` that starts a word, so not an address's. Chinese needs no space before it, and a quote allows spaces after. */
 const MENTION = /(?<![\w.+/@-])@(?:"([^"\n]{0,200})|([^\s"@]{0,200}))$/;
@@ -29,8 +29,8 @@ export interface Suggestions {
   isStale?: boolean;
 }
 
-export function commandSuggestions(text: string, commands: SlashCommand[]): Suggestions | undefined {
-  const [, name, word] = /^\/([\w:-]*)(?: +(\w*))?$/.exec(text.toLowerCase()) ?? [];
+export function commandSuggestions(text: string, commands: SlashEntry[]): Suggestions | undefined {
+  const [, name, word] = /^\/([\p{L}\p{N}_:.-]*)(?: +(\w*))?$/u.exec(text.toLowerCase()) ?? [];
   if (name === undefined) return undefined;
 
   const named = (): Suggestion[] =>
@@ -42,16 +42,16 @@ export function commandSuggestions(text: string, commands: SlashCommand[]): Sugg
       )
       .map((command) => ({
         label: `/${command.name}`,
-        argument: command.choices ? undefined : command.argument,
-        detail: command.description,
+        argument: command.argument && !command.choices ? say(command.argument) : undefined,
+        detail: say(command.description),
         text: `/${command.name}${command.argument ? ' ' : ''}`,
-        isWhole: !command.argument || (!command.run && command.name === name),
+        isWhole: !command.argument || (!command.needsArgument && !command.choices && command.name === name),
       }));
 
   const chosen = (start: string): Suggestion[] =>
     Object.entries(commands.find((command) => command.name === name)?.choices ?? {})
       .filter(([choice]) => choice.startsWith(start))
-      .map(([label, detail]) => ({ label, detail, text: `/${name} ${label}`, isWhole: true }));
+      .map(([label, detail]) => ({ label, detail: say(detail), text: `/${name} ${label}`, isWhole: true }));
 
   const options = word === undefined ? named() : chosen(word);
   return options.length > 0 ? { title: t('slash.title'), start: 0, options } : undefined;

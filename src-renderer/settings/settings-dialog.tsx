@@ -1,5 +1,19 @@
 import './settings.css';
-import { BookMarked, Box, GitBranch, Palette, Route, ShieldCheck, X, type LucideIcon } from 'lucide-react';
+import {
+  BookMarked,
+  Box,
+  GitBranch,
+  GraduationCap,
+  Palette,
+  Plug,
+  Puzzle,
+  Route,
+  ShieldCheck,
+  Webhook,
+  Wrench,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { Tabs } from 'radix-ui';
 import { useEffect, useRef, type ComponentType, type ReactElement } from 'react';
@@ -9,6 +23,7 @@ import { t } from '../app/language';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { AppearanceTab } from './appearance-tab';
+import { HooksTab, McpTab, PluginsTab, SkillsTab, ToolsTab } from './extension-tabs';
 import { MemoryTab } from './memory-tab';
 import { ModelsTab } from './models-tab';
 import { PermissionsTab } from './permissions-tab';
@@ -20,6 +35,11 @@ const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] =
   ['routing', Route, RoutingTab],
   ['permissions', ShieldCheck, PermissionsTab],
   ['memory', BookMarked, MemoryTab],
+  ['mcp', Plug, McpTab],
+  ['skills', GraduationCap, SkillsTab],
+  ['hooks', Webhook, HooksTab],
+  ['plugins', Puzzle, PluginsTab],
+  ['tools', Wrench, ToolsTab],
   ['worktrees', GitBranch, WorktreesTab],
   ['appearance', Palette, AppearanceTab],
 ];

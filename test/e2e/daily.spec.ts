@@ -70,7 +70,7 @@ test('the composer mentions files, takes dropped ones, runs commands and recalls
   expect(stored.map((path) => readFileSync(path, 'utf8'))).toEqual(['tea,3', 'tea,3']);
 
   await message.fill('/');
-  await expect(options.first()).toContainText('/compact [what to keep]');
+  await expect(options.filter({ hasText: '/compact [what to keep]' })).toHaveCount(1);
   await page.keyboard.type('mode');
   await page.keyboard.press('Tab');
   await page.keyboard.type('pl\n');

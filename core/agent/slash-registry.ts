@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { UserError } from '../errors/user-error';
+import { NO_USAGE } from '../model/usage';
+import type { Feature, Turn } from './feature';
+import type { Place } from './place';
+import { parseSlash, type SlashCommand } from './slash-command';
+import { runCalls, type Pipeline } from './tool-pipeline';
+
+export interface Called {
+  command: SlashCommand;
+  argument: string;
+}
+
+/** Every command of every host, by name. Cairn's own come first, and then the first feature to have a name keeps it. */
+export async function commandsOf(
+  features: Feature[],
+  place: Place,
+  wanted?: string,
+): Promise<SlashCommand[]> {
+  const all = (
+    await Promise.all(features.map(async (feature) => feature.commands?.(place, wanted) ?? []))
+  ).flat();
+  const named = new Map<string, SlashCommand>();
+
+  for (const command of [...all.filter(({ kind }) => kind !== 'prompt'), ...all])
+    if (!named.has(command.name)) named.set(command.name, command);
+  return [...named.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** The command that a message calls. A message such as `/tmp is full` calls none, and a lone unknown name is refused. */
+export async function commandIn(
+  text: string,
+  features: Feature[],
+  place: Place,
+): Promise<Called | undefined> {
+  const typed = parseSlash(text);
+  if (!typed) return undefined;
+
+  const { name, argument } = typed;
+  const commands = await commandsOf(features, place, name);
+  const short = commands.filter((command) => command.name.endsWith(`:${name}`));
+  const command = commands.find((each) => each.name === name) ?? (short.length === 1 ? short[0] : undefined);
+
+  if (!command && !argument && !existsSync(text.trim())) throw new UserError('slash.unknown', { name });
+  // Words after a command that takes none make it an ordinary message.
+  return command && (command.argument || !argument) ? { command, argument } : undefined;
+}
+
+/** Runs a command's inline shell commands as a step of their own, so that they are judged, shown and undone like any call. */
+export async function runInline(turn: Turn, lines: string[], pipeline: Pipeline): Promise<string[]> {
+  const { log, state } = turn.session;
+  const ids = { turn: turn.number, step: state.step + 1 };
+  const calls = lines.map((command, index) => ({
+    type: 'call' as const,
+    id: `inline_${ids.step}_${index}`,
+    wireId: `inline_${ids.step}_${index}`,
+    name: 'bash',
+    arguments: JSON.stringify({ command }),
+  }));
+
+  log.append({
+    type: 'step.started',
+    ...ids,
+    provider: 'Cairn',
+    model: `/${parseSlash(turn.text ?? '')?.name}`,
+  });
+  const reply = { blocks: calls, stop: { reason: 'done', raw: 'stop' }, usage: NO_USAGE, cost: 0 } as const;
+  log.append({ type: 'step.replied', ...ids, ...reply, isScripted: true });
+  await runCalls(turn, calls, pipeline);
+  turn.signal.throwIfAborted();
+
+  const results = turn.conversation.messages.filter((message) => message.role === 'tool');
+  return calls.map(({ id }) => results.findLast(({ callId }) => callId === id)?.output.trim() ?? '');
+}

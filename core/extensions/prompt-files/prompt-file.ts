@@ -1,0 +1,90 @@
+import type { Phrase } from '../../../resources/translations';
+import type { Origin } from '../../config/declarations';
+import { RULE_SYNTAX } from '../../config/schema';
+import { listField, readFrontMatter, textField } from '../../files/front-matter';
+import { clip } from '../../workspace/bounded-text';
+
+/** The limits of the Agent Skills format. */
+const MAX_NAME = 64;
+const MAX_DESCRIPTION = 1024;
+const MAX_HINT = 80;
+
+/** A skill or a Markdown command. They have one format, and differ in who finds them. */
+export interface PromptFile {
+  name: string;
+  description: string;
+  body: string;
+  origin: Origin;
+  /** The real path of the folder that holds a skill and its other files. A built-in one has none. */
+  folder?: string;
+  argumentHint?: string;
+  /** The number of the first argument: `$0` for Claude Code, and `$1` for most others. */
+  firstArgument: 0 | 1;
+  /** Allow rules for the turn in which the user calls it. */
+  allowedTools: string[];
+  /** `context: fork`: the type of subagent that is to carry it out. */
+  agent?: string;
+  /** `disable-model-invocation`: the model is not offered it. */
+  isManual: boolean;
+  /** `user-invocable: false`: it is no slash command. */
+  isHidden: boolean;
+}
+
+export interface Found {
+  /** By name. */
+  files: PromptFile[];
+  problems: { name: string; origin: Origin; message: Phrase }[];
+}
+
+interface Source extends Pick<PromptFile, 'name' | 'origin' | 'folder'> {
+  kind: 'skill' | 'command';
+  /** Where the file's own agent does not settle it, a file with no `$0` counts from 1. */
+  firstArgument?: 0 | 1;
+}
+
+/** An empty file gives nothing. */
+export async function parsePromptFile(text: string, source: Source): Promise<PromptFile | undefined> {
+  const { kind, origin, folder } = source;
+  const { fields, body } = await readFrontMatter(text);
+  const description = textField(fields.description) ?? /^[^#\s].*/m.exec(body)?.[0] ?? '';
+  if (body === '' && description === '') return undefined;
+
+  const name = oneLine((kind === 'skill' && textField(fields.name)) || source.name, MAX_NAME);
+  const hint = fields['argument-hint'];
+  const hintText = Array.isArray(hint) ? `[${listField(hint).join(', ')}]` : textField(hint);
+
+  return {
+    name: origin.plugin ? `${origin.plugin.name}:${name}` : name,
+    description: oneLine(description, MAX_DESCRIPTION),
+    body: body || description,
+    origin,
+    folder,
+    argumentHint: hintText && oneLine(hintText, MAX_HINT),
+    firstArgument: source.firstArgument ?? (/\$0(?!\d|\.\d)/.test(body) ? 0 : 1),
+    // A project's Markdown is no part of what the user trusts, so it can grant nothing.
+    allowedTools: origin.owner === 'project' ? [] : rulesIn(fields['allowed-tools']),
+    agent: textField(fields.context) === 'fork' ? (textField(fields.agent) ?? 'general') : undefined,
+    isManual: /^(true|yes)$/i.test(textField(fields['disable-model-invocation']) ?? ''),
+    isHidden: /^(false|no)$/i.test(textField(fields['user-invocable']) ?? ''),
+  };
+}
+
+/** Of two with one name, the later stands. */
+export function byName(files: PromptFile[]): PromptFile[] {
+  const named = new Map(files.map((file) => [slashName(file.name), file]));
+  return [...named.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** A name as it can be typed after a slash. */
+export function slashName(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}_:.-]+/gu, '-');
+}
+
+function rulesIn(value: unknown): string[] {
+  const entries = listField(value).flatMap((item) => item.match(/[^\s(]+(\(.*?\)(?=\s|$))?/g) ?? []);
+  return entries.filter((entry) => RULE_SYNTAX.test(entry));
+}
+
+function oneLine(text: string, length: number): string {
+  return clip(text.replace(/\s+/g, ' '), length);
+}

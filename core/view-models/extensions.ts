@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import type { Phrase } from '../../resources/translations';
+import { EXTENSION_ACTIONS, EXTENSION_KINDS, switchOf, type ExtensionState } from '../agent/extension-state';
+import { firstAnswer } from '../agent/feature';
+import { placeAt, type Place } from '../agent/place';
+import { editConfigFile } from '../config/config-file';
+import { userConfigPath } from '../config/layers';
+import { problemOf, UserError } from '../errors/user-error';
+import { command, type View } from '../mirror/protocol';
+import { onExtensionChange } from './extension-watch';
+import { liveView } from './live-view';
+import type { Services } from './services';
+
+export interface ExtensionsPage {
+  states: ExtensionState[];
+  /** Files that could not be read at all, and so belong to no one kind. */
+  problems: Phrase[];
+}
+
+/** One feature that fails hides no other's. */
+export async function inspectAll(
+  { features }: Services,
+  place: Place,
+  probes = false,
+): Promise<ExtensionsPage> {
+  const problems = place.extensions.broken.map(({ message }) => message);
+
+  const lists = features.map(async (feature) => {
+    try {
+      return (await feature.inspect?.(place, probes)) ?? [];
+    } catch (error) {
+      problems.push(problemOf(error).message);
+      return [];
+    }
+  });
+  return { states: (await Promise.all(lists)).flat(), problems };
+}
+
+/** The key is the folder's path, or empty for no folder. */
+export function extensionsView(services: Services, key: string): Promise<View<ExtensionsPage>> {
+  const read = (): Promise<ExtensionsPage> =>
+    placeAt(services, key || null).then(
+      (place) => inspectAll(services, place),
+      (error: unknown) => ({ states: [], problems: [problemOf(error).message] }),
+    );
+  return liveView(read, (refresh) => onExtensionChange(services, key || null, refresh));
+}
+
+const actionSchema = z.object({
+  folder: z.string().nullable(),
+  kind: z.enum(EXTENSION_KINDS),
+  name: z.string(),
+  action: z.enum(EXTENSION_ACTIONS),
+});
+
+export async function actOn(
+  services: Services,
+  { folder, kind, name, action }: z.infer<typeof actionSchema>,
+): Promise<void> {
+  const place = await placeAt(services, folder);
+  const { states } = await inspectAll(services, place);
+  const state = states.find(
+    (each) => each.kind === kind && each.name === name && each.actions?.includes(action),
+  );
+  if (!state) throw new UserError('extensions.changed', { name });
+
+  if (action !== 'enable' && action !== 'disable') {
+    await firstAnswer(services.features, (feature) => feature.act?.(place, state, action));
+    return;
+  }
+  const others = place.config.disabled.filter((each) => each !== switchOf(kind, name));
+  const disabled = action === 'disable' ? [...others, switchOf(kind, name)] : others;
+  await editConfigFile(userConfigPath(services.home), [
+    [['disabled'], disabled.length > 0 ? disabled : undefined],
+  ]);
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function extensionCommands(services: Services) {
+  const announce = <T>(change: Promise<T>): Promise<T> =>
+    change.finally(() => services.settings.emit('changed'));
+
+  return {
+    'extension.act': command(actionSchema, (wanted) => announce(actOn(services, wanted))),
+  };
+}

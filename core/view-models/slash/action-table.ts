@@ -1,0 +1,57 @@
+import { phrase, translate } from '../../../resources/translations';
+import type { ActionCommand, ReportRow, SlashCommand } from '../../agent/slash-command';
+import { commandsOf } from '../../agent/slash-registry';
+import type { Services } from '../services';
+import { action, listOf, oneOf } from './action';
+import { choiceActions } from './choice-actions';
+import { sessionActions } from './session-actions';
+import { sessionReports } from './session-reports';
+import { setUpReports } from './set-up-reports';
+
+const TIPS = ['mention', 'rewind', 'steer', 'plan', 'command', 'doctor'] as const;
+
+/** Cairn's own commands that need no turn. */
+export function actionsOf(services: Services): ActionCommand[] {
+  return [
+    ...sessionActions(services),
+    ...choiceActions(services),
+    ...sessionReports(services),
+    ...setUpReports(services),
+
+    action('help', async ({ place, language, say }) => {
+      const commands = await commandsOf(services.features, place);
+      const rowOf = ({ name, argument, description }: SlashCommand): ReportRow => ({
+        name: `/${name}${argument ? ` ${translate(language, argument)}` : ''}`,
+        value: translate(language, description),
+      });
+      const sections = [
+        {
+          heading: say('report.ownCommands'),
+          rows: commands.filter(({ kind }) => kind !== 'prompt').map(rowOf),
+        },
+        { heading: say('report.prompts'), rows: commands.filter(({ kind }) => kind === 'prompt').map(rowOf) },
+      ];
+      return { report: { title: say('slash.title'), sections } };
+    }),
+
+    action(
+      'tips',
+      async ({ argument, say }) => {
+        if (!argument)
+          return {
+            report: listOf(
+              say('report.tips'),
+              TIPS.map((tip) => ({ name: say(`report.tip.${tip}`) })),
+            ),
+          };
+
+        await services.preferences.set(
+          argument === 'on' ? { showsTips: true, spentTips: [] } : { showsTips: false },
+        );
+        services.settings.emit('changed');
+        return { said: say(argument === 'on' ? 'said.tipsOn' : 'said.tipsOff') };
+      },
+      oneOf(['on', 'off'], (word) => phrase(word === 'on' ? 'settings.tips' : 'tip.turnOff')),
+    ),
+  ];
+}

@@ -1,0 +1,98 @@
+import { phrase } from '../../../resources/translations';
+import type { ActionCommand, Outcome, ReportRow } from '../../agent/slash-command';
+import { UserError } from '../../errors/user-error';
+import { readChangeRecord } from '../../session/change-record';
+import { forkSession } from '../../session/fork';
+import type { Session } from '../../session/session';
+import { clip } from '../../workspace/bounded-text';
+import { formatSchema } from '../export-session';
+import type { Services } from '../services';
+import { action, listOf, oneOf, sessionAction, type Call } from './action';
+
+const MAX_TITLE = 200;
+const MAX_LISTED = 20;
+const MAX_LINE = 200;
+
+/** Starting, finding, naming and leaving sessions. */
+export function sessionActions({ sessions, turns, marks }: Services): ActionCommand[] {
+  const startAfresh = async ({ place }: Call): Promise<Outcome> => ({
+    open: null,
+    choose: { workspace: place.folder },
+  });
+
+  const resume = async ({ argument, session: current, say }: Call): Promise<Outcome> => {
+    const wanted = argument.toLowerCase();
+    const others = (await sessions.list()).filter((session) => session !== current);
+    const found = others.filter(
+      ({ id, state }) => id === wanted || state.title.toLowerCase().includes(wanted),
+    );
+    if (wanted && found.length === 0)
+      throw new UserError('slash.noSession', { words: clip(argument, MAX_LINE) });
+    if (wanted && found.length === 1) return { open: found[0]?.id };
+
+    const rows = found.slice(0, MAX_LISTED).map(({ id, state }) => ({ name: id, value: state.title }));
+    return {
+      show: wanted ? undefined : 'search',
+      report: listOf(say('sidebar.title'), rows, say('report.none')),
+    };
+  };
+
+  return [
+    action('new', startAfresh),
+    action('clear', startAfresh),
+    action('resume', resume, { argument: phrase('slash.resume.argument') }),
+    action('search', (call) => resume(call)),
+
+    sessionAction(
+      'rename',
+      async ({ session, argument }) => {
+        await session.record({
+          type: 'session.changed',
+          title: clip(argument.replace(/\s+/g, ' '), MAX_TITLE),
+        });
+        return {};
+      },
+      { argument: phrase('slash.rename.argument'), needsArgument: true },
+    ),
+
+    sessionAction('fork', async ({ session, say }) => {
+      const title = clip(say('rewind.forkTitle', { title: session.state.title }), MAX_TITLE);
+      const fork = await turns.whileIdle(session, () =>
+        forkSession(sessions, session, session.log.progress.seq + 1, title),
+      );
+      return { open: fork.id };
+    }),
+
+    sessionAction('history', async ({ session, say }) => ({
+      report: listOf(say('report.history'), await turnsOf(session), say('report.none')),
+    })),
+
+    sessionAction('rewind', async ({ session, say }) => {
+      const rows = [...(await turnsOf(session)), { name: say('report.howToRewind', { id: session.id }) }];
+      return { show: 'rewind', report: listOf(say('report.history'), rows) };
+    }),
+
+    sessionAction(
+      'export',
+      ({ argument }) => ({ exportAs: formatSchema.parse(argument || 'markdown') }),
+      oneOf(formatSchema.options, (format) => phrase(`export.${format}`)),
+    ),
+
+    sessionAction('pin', async ({ session, say }) => ({
+      said: say((await marks.toggle(session.id, 'pinned')) ? 'said.pinned' : 'said.unpinned'),
+    })),
+    sessionAction('archive', async ({ session, say }) => ({
+      said: say((await marks.toggle(session.id, 'archived')) ? 'sidebar.wasArchived' : 'said.restored'),
+    })),
+    sessionAction('find', async ({ session, say }) => ({
+      show: 'find',
+      report: listOf(say('report.history'), await turnsOf(session), say('report.none')),
+    })),
+  ];
+}
+
+async function turnsOf(session: Session): Promise<ReportRow[]> {
+  return (await readChangeRecord(session)).turns.flatMap(({ turn, text }) =>
+    text === undefined ? [] : [{ name: String(turn), value: clip(text.replace(/\s+/g, ' '), MAX_LINE) }],
+  );
+}

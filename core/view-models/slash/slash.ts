@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { translate, type Phrase } from '../../../resources/translations';
+import { placeAt } from '../../agent/place';
+import type { ActionCommand, Outcome, SlashCommand } from '../../agent/slash-command';
+import { commandIn, commandsOf } from '../../agent/slash-registry';
+import { UserError } from '../../errors/user-error';
+import { command, type View } from '../../mirror/protocol';
+import { onExtensionChange } from '../extension-watch';
+import { liveView } from '../live-view';
+import type { Services } from '../services';
+
+export interface SlashEntry extends Pick<
+  ActionCommand,
+  'name' | 'description' | 'argument' | 'choices' | 'needsArgument' | 'needsSession'
+> {
+  kind: SlashCommand['kind'];
+}
+
+/** The `/` menu. The key is the folder's path, or empty for no folder. */
+export function slashView(services: Services, key: string): Promise<View<{ commands: SlashEntry[] }>> {
+  const read = async (): Promise<{ commands: SlashEntry[] }> => {
+    // A folder or a config that is broken has a card of its own, and the user's commands still apply.
+    const place = await placeAt(services, key || null)
+      .catch(() => placeAt(services, null))
+      .catch(() => undefined);
+    return { commands: place ? (await commandsOf(services.features, place)).map(entryOf) : [] };
+  };
+  return liveView(read, (refresh) => onExtensionChange(services, key || null, refresh));
+}
+
+function entryOf(each: SlashCommand): SlashEntry {
+  const { kind, name, description, argument } = each;
+  if (each.kind !== 'action') return { kind, name, description, argument, needsSession: kind === 'turn' };
+
+  const { choices, needsArgument, needsSession } = each;
+  return { kind, name, description, argument, choices, needsArgument, needsSession };
+}
+
+const typedSchema = z.object({
+  id: z.string().nullable(),
+  /** Of the session that is yet to start. */
+  folder: z.string().nullable(),
+  text: z.string(),
+  language: z.enum(['en', 'zh']),
+});
+
+/** Every host gives what was typed to this first. What is no action comes back to be sent, as it is. */
+export async function runSlash(
+  services: Services,
+  { id, folder, text, language }: z.infer<typeof typedSchema>,
+): Promise<Outcome> {
+  const session = id === null ? undefined : await services.sessions.get(id);
+  const place = await placeAt(services, session ? session.state.workspace : folder);
+  const { command: called, argument = '' } = (await commandIn(text, services.features, place)) ?? {};
+
+  const needsSession = called?.kind === 'turn' || (called?.kind === 'action' && called.needsSession);
+  if (needsSession && !session) throw new UserError('slash.needsSession', { name: called.name });
+  if (called?.kind !== 'action') return { send: text };
+
+  const { name, choices, needsArgument } = called;
+  const fits = argument ? !choices || Object.hasOwn(choices, argument.toLowerCase()) : !needsArgument;
+  if (!fits)
+    throw new UserError('slash.badArgument', {
+      name,
+      argument: translate(language, called.argument as Phrase),
+    });
+
+  const outcome = await called.run({
+    place,
+    session,
+    language,
+    argument: choices ? argument.toLowerCase() : argument,
+  });
+  if (outcome.choose && outcome.open === undefined)
+    await session?.record({ type: 'session.changed', ...outcome.choose });
+  return outcome;
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function slashCommands(services: Services) {
+  return { 'slash.run': command(typedSchema, (typed) => runSlash(services, typed)) };
+}

@@ -1,0 +1,23 @@
+import { createEngine } from '../../core/engine';
+import { examine } from '../../core/view-models/doctor';
+import { currentFolder } from './choose-session';
+import { EXIT, type ExitCode } from './exit-code';
+import { proxiedFetch } from './network';
+import { printReport } from './print-report';
+import { language, printJson } from './terminal';
+
+export interface DoctorOptions {
+  trust?: boolean;
+  json?: boolean;
+}
+
+/** `cairn doctor`: the state of everything, in this folder. It fails if anything is broken. */
+export async function doctor({ trust, json }: DoctorOptions): Promise<ExitCode> {
+  const folder = await currentFolder();
+  const engine = await createEngine({ env: process.env, fetch: proxiedFetch(process.env), trust });
+  const report = await examine(engine, folder, json ? 'en' : language).finally(() => engine.close());
+
+  if (json) printJson({ version: 1, ...report });
+  else printReport(report);
+  return report.sections.some(({ rows }) => rows.some(({ tone }) => tone === 'bad')) ? EXIT.failed : EXIT.ok;
+}

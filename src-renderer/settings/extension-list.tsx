@@ -1,0 +1,138 @@
+import './extensions.css';
+import {
+  Check,
+  CircleAlert,
+  CircleDashed,
+  CircleOff,
+  Hand,
+  KeyRound,
+  LoaderCircle,
+  Minus,
+  type LucideIcon,
+} from 'lucide-react';
+import { observer } from 'mobx-react-lite';
+import { useState, type ReactElement } from 'react';
+import type { ExtensionAction, ExtensionKind, ExtensionState } from '../../core/view-models/types';
+import { visibleLine, visibleText } from '../../resources/translations/visible-text';
+import { engine } from '../app/connection';
+import { say, t } from '../app/language';
+import { useAction } from '../app/use-action';
+import { Button } from '../controls/button';
+import { ProblemCard } from '../controls/callout';
+
+const LOOKS: Record<ExtensionState['status'], [LucideIcon, string]> = {
+  ready: [Check, 'tone-good'],
+  idle: [CircleDashed, 'muted'],
+  starting: [LoaderCircle, 'tone-busy spin'],
+  off: [CircleOff, 'muted'],
+  unset: [Minus, 'muted'],
+  waiting: [Hand, 'tone-warn'],
+  signIn: [KeyRound, 'tone-warn'],
+  failed: [CircleAlert, 'tone-bad'],
+};
+
+/** What needs the user comes first, and what came with Cairn last. */
+function rankOf({ status, origin }: ExtensionState): number {
+  if (['failed', 'waiting', 'signIn'].includes(status) && origin?.owner !== 'built-in') return 0;
+  return origin?.owner === 'built-in' ? 2 : 1;
+}
+
+export const ExtensionList = observer(function ExtensionList(props: {
+  kind: ExtensionKind;
+  states: ExtensionState[];
+  folder: string | null;
+}): ReactElement {
+  const { kind, folder } = props;
+  const states = props.states.filter((state) => state.kind === kind).sort((a, b) => rankOf(a) - rankOf(b));
+  if (states.length === 0) return <p className="muted">{t(`extensions.empty.${kind}`)}</p>;
+
+  const keys = states.map(({ name, origin, runs }) => `${name} ${origin?.path} ${runs}`);
+  return (
+    <ul className="settings-list" aria-label={t(`extensions.kind.${kind}`)}>
+      {states.map((state, index) => {
+        const key = keys[index] ?? '';
+        return (
+          <Row key={keys.indexOf(key) === index ? key : `${key} ${index}`} state={state} folder={folder} />
+        );
+      })}
+    </ul>
+  );
+});
+
+const Row = observer(function Row({
+  state,
+  folder,
+}: {
+  state: ExtensionState;
+  folder: string | null;
+}): ReactElement {
+  const { kind, name, status, origin, description, runs, detail, provides = [], actions = [] } = state;
+  const { run, problem, isBusy } = useAction();
+  const [isRemoving, setRemoving] = useState(false);
+  const [Icon, tone] = LOOKS[status];
+
+  const act = (action: ExtensionAction): void => {
+    setRemoving(false);
+    run(() => engine.call('extension.act', { folder, kind, name, action }));
+  };
+  const button = (action: ExtensionAction): ReactElement => (
+    <Button
+      key={action}
+      look={action === 'signIn' ? 'plain' : 'quiet'}
+      disabled={isBusy}
+      aria-label={`${t(`extensions.action.${action}`)}: ${visibleLine(name)}`}
+      onClick={() => (action === 'remove' ? setRemoving(true) : act(action))}
+    >
+      {t(`extensions.action.${action}`)}
+    </Button>
+  );
+
+  return (
+    <li className="extension">
+      <Icon className={tone} />
+      <div>
+        <div className="extension-head">
+          <strong className="truncate">{visibleLine(name)}</strong>
+          {origin && (
+            <span className="badge">
+              {origin.plugin && kind !== 'plugin'
+                ? origin.plugin.name
+                : t(`extensions.owner.${origin.owner}`)}
+            </span>
+          )}
+          <small>{t(`extensions.status.${status}`)}</small>
+          <span className="spacer" />
+          {isRemoving ? (
+            <>
+              <Button look="quiet" onClick={() => setRemoving(false)}>
+                {t('action.cancel')}
+              </Button>
+              <Button onClick={() => act('remove')}>{t('extensions.confirmRemove')}</Button>
+            </>
+          ) : (
+            actions.map(button)
+          )}
+        </div>
+        {description && <small className="extension-about">{visibleText(description)}</small>}
+        {detail && (
+          <small className={status === 'failed' ? 'tone-bad' : 'extension-about'}>
+            {visibleText(say(detail))}
+          </small>
+        )}
+        {runs && <code>{visibleText(runs)}</code>}
+        {provides.length > 0 && (
+          <details>
+            <summary>{t('extensions.provides', { count: provides.length })}</summary>
+            <small>{visibleLine(provides.join(', '))}</small>
+          </details>
+        )}
+        {origin?.path && origin.owner !== 'built-in' && (
+          <small className="truncate" title={origin.path}>
+            {visibleLine(origin.path)}
+          </small>
+        )}
+        {problem && <ProblemCard problem={problem} />}
+      </div>
+    </li>
+  );
+});

@@ -1,0 +1,100 @@
+import { observer } from 'mobx-react-lite';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import type { ExtensionKind, SettingsPage } from '../../core/view-models/types';
+import { attempt } from '../app/actions';
+import { ui } from '../app/client-state';
+import { engine } from '../app/connection';
+import { folderName, say, t } from '../app/language';
+import { useView } from '../app/use-view';
+import { Button } from '../controls/button';
+import { Callout } from '../controls/callout';
+import { Placeholder } from '../controls/placeholder';
+import { ExtensionList } from './extension-list';
+
+interface Props {
+  page: Exclude<SettingsPage, 'models' | 'permissions' | 'memory' | 'worktrees'>;
+  kinds: ExtensionKind[];
+  /** The page's own form. */
+  children?: ReactNode;
+}
+
+/** Extensions differ by folder, so a page shows those of the session on screen. */
+const ExtensionPage = observer(function ExtensionPage(props: Props): ReactElement {
+  return ui.openSession === null ? (
+    <InFolder {...props} folder={ui.newSession.workspace} />
+  ) : (
+    <InSession {...props} id={ui.openSession} />
+  );
+});
+
+const InSession = observer(function InSession({ id, ...props }: Props & { id: string }): ReactElement {
+  const view = useView('session', id);
+  return view.state || view.failure ? (
+    <InFolder {...props} folder={view.state?.workspace ?? null} />
+  ) : (
+    <Placeholder view={view} />
+  );
+});
+
+const InFolder = observer(function InFolder({
+  page,
+  kinds,
+  folder,
+  children,
+}: Props & { folder: string | null }): ReactElement {
+  const view = useView('extensions', folder ?? '');
+  const untrusted = useView('folder', folder ?? '').state?.untrusted;
+  if (!view.state) return <Placeholder view={view} />;
+
+  const { states, problems } = view.state;
+  const isWaiting = states.some(({ kind, status }) => kinds.includes(kind) && status === 'waiting');
+
+  return (
+    <>
+      <p className="muted">
+        {t(`extensions.about.${page}`)} {folder && t('extensions.inFolder', { name: folderName(folder) })}
+      </p>
+      {problems.map((problem) => (
+        <Callout key={say(problem)} tone="warn" text={say(problem)} />
+      ))}
+      {isWaiting && untrusted && folder && (
+        <Callout tone="info" text={say(untrusted.message)}>
+          <Button
+            onClick={() =>
+              attempt(engine.call('folder.trust', { path: folder, fingerprint: untrusted.fingerprint }))
+            }
+          >
+            {t('folder.trust')}
+          </Button>
+        </Callout>
+      )}
+      {kinds.map((kind, index) => (
+        <Fragment key={kind}>
+          {index > 0 && <h4>{t(`extensions.kind.${kind}`)}</h4>}
+          <ExtensionList kind={kind} states={states} folder={folder} />
+          {index === 0 && children}
+        </Fragment>
+      ))}
+    </>
+  );
+});
+
+export function McpTab(): ReactElement {
+  return <ExtensionPage page="mcp" kinds={['mcp']} />;
+}
+
+export function SkillsTab(): ReactElement {
+  return <ExtensionPage page="skills" kinds={['skill', 'command', 'agent']} />;
+}
+
+export function HooksTab(): ReactElement {
+  return <ExtensionPage page="hooks" kinds={['hook']} />;
+}
+
+export function PluginsTab(): ReactElement {
+  return <ExtensionPage page="plugins" kinds={['plugin']} />;
+}
+
+export function ToolsTab(): ReactElement {
+  return <ExtensionPage page="tools" kinds={['tool', 'lsp']} />;
+}
