@@ -74,10 +74,9 @@ export const guardStrings = {
     'Only the first {limit} instruction files were loaded.',
     '只加载了前 {limit} 个指示文件。',
   ],
-  'skills.unreadable': ['A skill was left out: {detail}', '已跳过一个技能：{detail}'],
   'skills.tooMany': [
-    'Only the first {limit} skills in {path} were loaded.',
-    '只加载了 {path} 中的前 {limit} 个技能。',
+    'Only the first {limit} files in {path} were loaded.',
+    '只加载了 {path} 中的前 {limit} 个文件。',
   ],
   'tool.use_skill': ['Use skill', '使用技能'],
 } as const;

@@ -93,7 +93,7 @@ test('changes are traced, opened, reverted and commented on, and evidence goes s
     await expect(changes).toContainText('// mine');
   });
 
-  await test.step('comments outlast another session and a reload, and wait for a running turn', async () => {
+  await test.step('comments outlast another session, and wait for a running turn', async () => {
     for (const [name, text] of [
       ['Comment on line 2', 'Too large'],
       ['Comment on removed line 28', 'Keep this'],
@@ -103,7 +103,6 @@ test('changes are traced, opened, reverted and commented on, and evidence goes s
     }
     await button('New session').click();
     await open('Renumber');
-    await page.reload();
     await tab.click();
 
     let release: () => void;
@@ -216,4 +215,23 @@ test('a session is rewound, put back, resent, regenerated and forked', async ({
     await expect(chat).toContainText('First answer.');
     await expect(chat).not.toContainText('Fourth answer.');
   });
+});
+
+test('a comment that is not sent yet outlasts a reload', async ({ launchBrowser, model, scratch }) => {
+  writeFiles(scratch.home, { 'config.yaml': CONFIG });
+  model.play({ calls: [write('list.js', LIST)] }, { text: 'Written.' });
+
+  const { page } = await launchBrowser();
+  const { send, button } = partsOf(page);
+  const tab = page.getByRole('tab', { name: 'Changes' });
+
+  await send('Write it');
+  await tab.click();
+  await button(/^Added list.js/).click();
+  await button('Comment on line 2').first().click();
+  await page.keyboard.type('Too large\n');
+
+  await page.reload();
+  await tab.click();
+  await expect(page.getByRole('list', { name: 'Comments' })).toContainText('Too large');
 });

@@ -4,7 +4,7 @@ import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
 test("an image that the model has read shows in its call's line, also after a reload", async ({
-  launchDesktop,
+  launchBrowser,
   model,
   scratch,
 }, testInfo) => {
@@ -20,7 +20,7 @@ test("an image that the model has read shows in its call's line, also after a re
     { text: 'The last bar is the tallest.' },
   );
 
-  const { page } = await launchDesktop();
+  const { page } = await launchBrowser();
   const { send, chat } = partsOf(page);
   const expectImage = async () => {
     await expect(chat).toContainText('The last bar is the tallest.');

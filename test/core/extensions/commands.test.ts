@@ -21,7 +21,8 @@ async function start(options: Parameters<typeof startEngine>[0]) {
 test('a Markdown command reaches the model filled in, by the rules of the agent that it was written for', async () => {
   const { sent, events } = await start({
     files: {
-      '.claude/commands/fix.md': '\uFEFF---\r\ndescription: Fix: an issue\r\n---\r\nFix $0 for $1, at $5.50 or $9.',
+      '.claude/commands/fix.md':
+        '\uFEFF---\r\ndescription: Fix: an issue\r\n---\r\nFix $0 for $1, at $5.50 or $9.',
       '.opencode/commands/open.md': 'First $1, then $2.',
       '.cairn/commands/git/Push Now.MD': 'Push $1.',
       '.cairn/commands/zero.md': '$0 and $ARGUMENTS[1]$ARGUMENTS[7].',
@@ -49,7 +50,8 @@ test("a skill beats a command of its name, both beat a built-in prompt, and neit
   const { sent, ask } = await start({
     files: {
       '.claude/commands/ship.md': 'The loser.',
-      '.claude/skills/ship/SKILL.md': '---\ndisable-model-invocation: true\n---\nShip $ARGUMENTS with ${CLAUDE_SKILL_DIR}/go.sh',
+      '.claude/skills/ship/SKILL.md':
+        '---\ndisable-model-invocation: true\n---\nShip $ARGUMENTS with ${CLAUDE_SKILL_DIR}/go.sh',
       '.claude/skills/quiet/SKILL.md': '---\nuser-invocable: false\n---\nBackground.',
       '.claude/commands/review.md': 'My review.',
       '.claude/commands/status.md': 'Not this.',
@@ -60,23 +62,42 @@ test("a skill beats a command of its name, both beat a built-in prompt, and neit
   expect(await sent('/review')).toBe('My review.');
   expect(await refusalOf(ask('/quiet'))).toMatchObject({ key: 'slash.unknown' });
   expect(await refusalOf(ask('/status'))).toMatchObject({ key: 'slash.notMessage' });
-  for (const text of ['/tmp is full', '/etc/hosts', '/usr', '/status of the build?']) expect(await sent(text)).toBe(text);
+  for (const text of ['/tmp is full', '/etc/hosts', '/usr', '/status of the build?'])
+    expect(await sent(text)).toBe(text);
 });
 
 test('each built-in prompt and skill is sent from its file', async () => {
   const { sent, call } = await start({});
-  const resource = (path: string) => readFileSync(join(import.meta.dirname, '../../../resources', path), 'utf8');
+  const resource = (path: string) =>
+    readFileSync(join(import.meta.dirname, '../../../resources', path), 'utf8');
 
-  for (const name of ['init', 'commit', 'pr', 'review', 'security-review', 'test', 'lint', 'debug', 'simplify'])
+  for (const name of [
+    'init',
+    'commit',
+    'pr',
+    'review',
+    'security-review',
+    'test',
+    'lint',
+    'debug',
+    'simplify',
+  ])
     expect(await sent(`/${name}`)).toBe(resource(`commands/${name}.md`).split('---\n\n')[1].trim());
   for (const name of ['extend-cairn', 'research', 'resolve-conflicts', 'tidy-folder'])
-    expect((await call('use_skill', { name })).output).toContain(resource(`skills/${name}/SKILL.md`).split('---\n\n')[1].trim());
+    expect((await call('use_skill', { name })).output).toContain(
+      resource(`skills/${name}/SKILL.md`).split('---\n\n')[1].trim(),
+    );
 });
 
 test("inline commands pass the gate, only the user's own files can allow them, and the model sees one message", async () => {
-  const file = (name: string) => `---\nallowed-tools: Bash(touch:*), Read\n---\nIt says !\`cat note.txt\`. Made: !\`touch ${name}\` Wow!\`x\``;
+  const file = (name: string) =>
+    `---\nallowed-tools: Bash(touch:*), Read\n---\nIt says !\`cat note.txt\`. Made: !\`touch ${name}\` Wow!\`x\``;
   const { sent, messages, events, project, session, call } = await start({
-    files: { 'note.txt': 'hello', '.claude/commands/theirs.md': file('theirs'), '../home/commands/mine.md': file('mine') },
+    files: {
+      'note.txt': 'hello',
+      '.claude/commands/theirs.md': file('theirs'),
+      '../home/commands/mine.md': file('mine'),
+    },
   });
 
   expect(await sent('/theirs')).toMatch(/^It says hello\. Made: Denied\..* Wow!`x`$/);
@@ -91,12 +112,22 @@ test("inline commands pass the gate, only the user's own files can allow them, a
 });
 
 test('an argument stays text in an inline command, inside any kind of quotes', async () => {
-  const body = ['$1', '"a $1"', "'a $1'", `"it's" $1`].map((words) => `!\`printf '%s\\0' ${words}\``).join(' ');
-  const file = await parsePromptFile(body, { kind: 'command', name: 'x', origin: { owner: 'user', path: '' } });
-  const word = fc.string({ unit: fc.constantFrom(...'a$`\'"\\;&|(){}*~#!<>'), minLength: 1 }).map((text) => `w${text}`);
+  const body = ['$1', '"a $1"', "'a $1'", `"it's" $1`]
+    .map((words) => `!\`printf '%s\\0' ${words}\``)
+    .join(' ');
+  const file = await parsePromptFile(body, {
+    kind: 'command',
+    name: 'x',
+    origin: { owner: 'user', path: '' },
+  });
+  const word = fc
+    .string({ unit: fc.constantFrom(...'a$`\'"\\;&|(){}*~#!<>'), minLength: 1 })
+    .map((text) => `w${text}`);
 
   for (const text of fc.sample(word, { seed: 7, numRuns: 60 })) {
-    const script = fillIn(file, text).parts.flatMap((part) => ('command' in part ? part.command : [])).join('\n');
+    const script = fillIn(file, text)
+      .parts.flatMap((part) => ('command' in part ? part.command : []))
+      .join('\n');
     const printed = execFileSync('bash', ['-c', script], { encoding: 'utf8' }).split('\0');
     expect(printed).toEqual([text, `a ${text}`, `a ${text}`, "it's", text, '']);
   }
@@ -108,14 +139,20 @@ test('the menu and the settings follow the files, name what is broken, and turn 
   const [menu, page] = [await view('slash', project), await view('extensions', project)];
   const stateOf = (name: string) => page().states.find((state) => state.name === name);
 
-  writeFiles(project, { '.claude/skills/pdf/SKILL.md': 'Forms.', '.claude/commands/go.md': '---\nargument-hint: [a] [b]\n---\nGo.' });
+  writeFiles(project, {
+    '.claude/skills/pdf/SKILL.md': 'Forms.',
+    '.claude/commands/go.md': '---\nargument-hint: [a] [b]\n---\nGo.',
+  });
   symlinkSync(join(root, 'secret.md'), join(project, '.claude/commands/leak.md'));
   await eventually(() => {
     expect(menu().commands.find(({ name }) => name === 'go').argument.values.text).toBe('[a] [b]');
     expect(stateOf('leak')).toMatchObject({ status: 'failed', detail: { key: 'instructions.withheld' } });
   });
 
-  writeFiles(project, { '.claude/skills/pdf/SKILL.md': 'Tables.', '.mcp.json': '{\n"mcpServers": {\n"a" 1 }}' });
+  writeFiles(project, {
+    '.claude/skills/pdf/SKILL.md': 'Tables.',
+    '.mcp.json': '{\n"mcpServers": {\n"a" 1 }}',
+  });
   await eventually(() => {
     expect(stateOf('pdf').detail.values.text).toBe('Tables.');
     expect(page().problems).toMatchObject([{ values: { path: join(project, '.mcp.json'), line: 3 } }]);

@@ -8,10 +8,14 @@ import { writeFiles } from '../../support/scratch';
 const skill = (name: string, description: string, more = '') =>
   `---\nname: ${name}\ndescription: ${description}\n${more}---\nSteps for ${description}.`;
 
+const WITHOUT_BUILT_IN =
+  'disabled: [skill:extend-cairn, skill:research, skill:resolve-conflicts, skill:tidy-folder]';
+
 const promptOf = (server) => server.requests.at(-1).body.messages[0].content;
 
 test('skills of every source are indexed, and one is loaded when it is asked for', async () => {
   const { call, server } = await startEngine({
+    config: WITHOUT_BUILT_IN,
     files: {
       '../user-home/.agents/skills/pdf/SKILL.md': skill('pdf', 'the loser'),
       '../user-home/.claude/skills/mail/skill.md': '# Mail\n\nSends mail.',
@@ -74,7 +78,7 @@ test("a project's skill that links out of the project is left out, and opens no 
 });
 
 test('a skill that is added later comes as a note, and a broken one spoils no other', async () => {
-  const { call, project, server, events } = await startEngine();
+  const { call, project, server, events } = await startEngine({ config: WITHOUT_BUILT_IN });
   expect((await call('use_skill', { name: 'late' })).outcome).toBe('error');
 
   writeFiles(project, {
@@ -84,7 +88,7 @@ test('a skill that is added later comes as a note, and a broken one spoils no ot
   expect((await call('use_skill', { name: 'late' })).outcome).toBe('ok');
   expect(promptOf(server)).not.toContain('Skills.');
   expect(events('context.note')).toMatchObject([{ text: expect.stringContaining('- late: latecomers') }]);
-  expect(events('turn.notice')).toMatchObject([{ message: { key: 'skills.unreadable' } }]);
+  expect(events('turn.notice')).toMatchObject([{ message: { key: 'error.isFolder' } }]);
 });
 
 test('with a small window the index is shorter, and still names every skill', async () => {

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openWindow, refusalOf, runTurn, startEngine } from '../../support/engine';
 
-const BUILT_IN = `help new clear resume rename fork rewind export history model effort mode plan compact context cost
+const BUILT_IN =
+  `help new clear resume rename fork rewind export history model effort mode plan compact context cost
 status doctor config permissions add-dir memory init tools skills agents hooks mcp plugins tasks todos diff commit pr
 review security-review test lint debug simplify worktree tips`.split(/\s+/);
 
@@ -14,7 +15,9 @@ async function start(options: Parameters<typeof startEngine>[0] = {}) {
 
   const read = async (text: string, language = 'en') =>
     (await run(text, started.session.id, language)).report.sections
-      .flatMap(({ rows }) => rows.map(({ name, value, notes = [] }) => [name, value, ...notes].filter(Boolean).join(' | ')))
+      .flatMap(({ rows }) =>
+        rows.map(({ name, value, notes = [] }) => [name, value, ...notes].filter(Boolean).join(' | ')),
+      )
       .join('\n');
   return { ...started, run, read };
 }
@@ -30,7 +33,8 @@ test('help lists every built-in command, in either language', async () => {
 test('reports tell what the session and the set-up really hold, and ask no model', async () => {
   const { read, calls, server, session, project, home } = await start({
     files: { 'old.txt': 'old', '.claude/agents/critic.md': '---\ndescription: Finds fault\n---\nBe hard.' },
-    config: 'contextWindow: 50000\nmodels: {test-model: {price: {input: 1000, output: 1000}}}\npermissions: {deny: [Read(x)]}',
+    config:
+      'contextWindow: 50000\nmodels: {test-model: {price: {input: 1000, output: 1000}}}\npermissions: {deny: [Read(x)]}',
   });
   await calls(
     { name: 'bash', args: { command: 'rm old.txt; echo a >new.txt' } },
@@ -65,9 +69,18 @@ test('reports tell what the session and the set-up really hold, and ask no model
 });
 
 test('choices change the session, or are handed to the host where there is none yet', async () => {
-  const { run, session, root, project, engine } = await start({ config: 'providers: {lab: {baseUrl: "http://127.0.0.1:1/v1"}}' });
+  const { run, session, root, project, engine } = await start({
+    config: 'providers: {lab: {baseUrl: "http://127.0.0.1:1/v1"}}',
+  });
 
-  for (const text of ['/mode EDITS', '/effort high', '/model Lab org/big:1', '/rename A  name', '/add-dir "../user-home"']) await run(text);
+  for (const text of [
+    '/mode EDITS',
+    '/effort high',
+    '/model Lab org/big:1',
+    '/rename A  name',
+    '/add-dir "../user-home"',
+  ])
+    await run(text);
   expect(session.state).toMatchObject({
     mode: 'edits',
     effort: 'high',
@@ -86,9 +99,16 @@ test('choices change the session, or are handed to the host where there is none 
   await run('/tips off');
   expect((await engine.preferences.get()).showsTips).toBe(false);
 
-  const refused = { '/mode wild': 'slash.badArgument', '/rename': 'slash.badArgument', '/add-dir gone': 'error.folderMissing', '/nope': 'slash.unknown' };
-  for (const [text, key] of Object.entries(refused)) expect(await refusalOf(run(text))).toMatchObject({ key });
-  for (const text of ['/fork', '/compact']) expect(await refusalOf(run(text, null))).toMatchObject({ key: 'slash.needsSession' });
+  const refused = {
+    '/mode wild': 'slash.badArgument',
+    '/rename': 'slash.badArgument',
+    '/add-dir gone': 'error.folderMissing',
+    '/nope': 'slash.unknown',
+  };
+  for (const [text, key] of Object.entries(refused))
+    expect(await refusalOf(run(text))).toMatchObject({ key });
+  for (const text of ['/fork', '/compact'])
+    expect(await refusalOf(run(text, null))).toMatchObject({ key: 'slash.needsSession' });
 });
 
 test('a fork has the whole conversation, and resume finds a session by its title', async () => {
@@ -97,9 +117,17 @@ test('a fork has the whole conversation, and resume finds a session by its title
 
   const { open } = await run('/fork');
   await runTurn(engine, await engine.sessions.get(open), 'And now?');
-  expect(server.requests.at(-1).body.messages.slice(1).map(({ content }) => content)).toEqual(['Remember the plum', 'Noted.', 'And now?']);
+  expect(
+    server.requests
+      .at(-1)
+      .body.messages.slice(1)
+      .map(({ content }) => content),
+  ).toEqual(['Remember the plum', 'Noted.', 'And now?']);
 
   expect(await run('/resume PLUM')).toEqual({ open });
-  expect((await run('/resume plum', null)).report.sections[0].rows.map(({ name }) => name)).toEqual([open, session.id]);
+  expect((await run('/resume plum', null)).report.sections[0].rows.map(({ name }) => name)).toEqual([
+    open,
+    session.id,
+  ]);
   expect(await refusalOf(run('/resume pear'))).toMatchObject({ key: 'slash.noSession' });
 });
