@@ -31,6 +31,7 @@ import { Projects } from './config/projects';
 import { fileSecretStore, type SecretStore } from './config/secret-store';
 import { MemoryStore } from './context/memory/memory-store';
 import type { ExtensionServices } from './extensions/extension-services';
+import { Hooks } from './extensions/hooks/hooks';
 import { Skills } from './extensions/skills/skills';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
@@ -151,7 +152,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     guards(({ session }) => shells.tasks(session.id).some(({ status }) => status === 'running')),
     progressReport(),
     replyChecks(),
-    steering,
+    steering(() => features),
+    new Hooks({ ...forExtensions, shells, approvals, questions, loadConfig: load }),
     new Compactor(router, () => features),
     safeOutput,
   ];

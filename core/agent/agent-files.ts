@@ -2,8 +2,9 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, extname, join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
+import { MODE_NAMES } from '../config/claude-permissions';
 import { variable, type Environment } from '../config/home';
-import { MODES, RULE_SYNTAX, type Mode } from '../config/schema';
+import { RULE_SYNTAX } from '../config/schema';
 import { problemOf, unlessMissing, UserError } from '../errors/user-error';
 import { listField, readFrontMatter, textField } from '../files/front-matter';
 import { readText } from '../files/text-file';
@@ -16,14 +17,6 @@ const MAX_MEGABYTES = 0.25;
 const MAX_DESCRIPTION = 200;
 
 const NAME = /^[\p{L}\p{N}_ .:-]{1,64}$/u;
-
-const MODE_NAMES = new Map<string, Mode>([
-  ...MODES.map((mode) => [mode, mode] as const),
-  ['default', 'normal'],
-  ['dontask', 'normal'],
-  ['acceptedits', 'edits'],
-  ['bypasspermissions', 'bypass'],
-]);
 
 /** Claude Code's short names are no model's name at any provider. */
 const MODEL_NICKNAMES = /^(sonnet|opus|haiku)$/i;

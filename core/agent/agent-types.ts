@@ -1,4 +1,5 @@
 import { MODES, type Mode, type ModelChoice } from '../config/schema';
+import { standsFor } from '../permissions/tool-names';
 
 /** A kind of subagent. Whatever it says can only narrow what its parent has. */
 export interface AgentType {
@@ -36,21 +37,6 @@ export const BUILT_IN_TYPES: AgentType[] = [
   },
 ];
 
-/** Claude Code's names for our tools, in lower case. */
-const ALIASES = new Map([
-  ['read', ['read_file']],
-  ['write', ['write_file']],
-  ['edit', ['edit_file']],
-  ['multiedit', ['edit_file']],
-  ['notebookedit', ['notebook_edit']],
-  ['ls', ['list_directory']],
-  ['bash', ['bash', 'task_list', 'task_output', 'task_stop']],
-  ['todowrite', ['todo_set', 'todo_add', 'todo_list']],
-  ['webfetch', ['web_fetch']],
-  ['websearch', ['web_search']],
-  ['skill', ['use_skill']],
-]);
-
 /** Without this, a type could not reach those of its tools that are unlisted. It finds no others. */
 const ALWAYS_ALLOWED = 'tool_search';
 
@@ -75,7 +61,7 @@ export function denyRulesOf({ disallowedTools = [] }: AgentType): string[] {
 function names(entry: string, tool: string): boolean {
   const [written, name] = [entry.trim().toLowerCase(), tool.toLowerCase()];
   if (written.endsWith('*')) return name.startsWith(written.slice(0, -1));
-  return (ALIASES.get(written) ?? [written]).includes(name) || name.startsWith(`${written}__`);
+  return standsFor(written, name);
 }
 
 export function narrowerMode(mode: Mode, other: Mode = mode): Mode {

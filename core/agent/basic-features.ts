@@ -1,5 +1,6 @@
 import role from '../../resources/prompts/system.md?raw';
 import { describeSituation } from '../context/situation';
+import { extraFolders } from '../permissions/extra-folders';
 import type { PolicySources } from '../permissions/folder-policy';
 import { setIndex, toolIndex, toolSearch } from '../tools/tool-search';
 import { findShell } from '../workspace/shell';
@@ -20,9 +21,11 @@ export function briefing(sources: PolicySources): Feature {
       ...((await given.promptSections?.(turn)) ?? []),
       `System: ${PLATFORMS[process.platform] ?? process.platform}. Shell: ${findShell(env).name}.`,
     ],
-    notes: async ({ session: { state }, workspace }) =>
+    notes: async ({ session: { state, root }, workspace, config, conversation }) =>
       describeSituation({
         workspace,
+        folders: await extraFolders(sources, config, workspace, root.state.folders),
+        hadFolders: 'folders' in conversation.notes,
         isScratch: state.workspace === null,
         // Where there is no sandbox, `auto` acts as `edits`.
         mode: state.mode === 'auto' && !(await sandbox.status()).isAvailable ? 'edits' : state.mode,

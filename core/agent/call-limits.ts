@@ -42,6 +42,7 @@ export function confineBy(
       {
         sessionId: turn.session.root.id,
         workspace: policy.workspace,
+        folders: policy.folders,
         home: policy.home,
         readable: policy.readable,
         isHidden: (target) => isGuarded(policy, { kind: 'read', target }),

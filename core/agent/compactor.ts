@@ -26,7 +26,7 @@ import { withMessages } from '../session/conversation';
 import type { ContextUse, EventOf, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import { clip } from '../workspace/bounded-text';
-import { notify, perTurn, type Feature, type Turn } from './feature';
+import { notify, perTurn, type CompactionCause, type Feature, type Turn } from './feature';
 import { refitPrompt, requestOf } from './prompt';
 import type { Router } from './router';
 import type { SlashCommand } from './slash-command';
@@ -49,9 +49,7 @@ const MAX_PROMPT_SHARE = 0.6;
 
 type Outcome = Pick<EventOf<'context.compacted'>, 'method' | 'summary'> & { plan: Compaction };
 
-interface Occasion {
-  cause: EventOf<'context.compacted'>['cause'];
-  focus?: string;
+interface Occasion extends CompactionCause {
   /** Set where a summary is wanted whatever the room: how many of the newest messages may stay. */
   maxTail?: number;
 }
@@ -97,6 +95,7 @@ export class Compactor implements Feature {
     } else if (window && tokens > window * WARN_AT && !session.state.isContextWarned) {
       const percent = Math.round((100 * tokens) / window);
       notify(turn, 'warning', phrase('notice.contextFull', { percent }));
+      for (const feature of this.features()) await feature.onContextWarning?.(turn, percent);
     }
   }
 
@@ -168,6 +167,8 @@ export class Compactor implements Feature {
       before,
       after,
     });
+    if (outcome.summary !== undefined)
+      for (const feature of this.features()) await feature.afterCompaction?.(turn, outcome.summary, occasion);
     return true;
   }
 
@@ -187,7 +188,7 @@ export class Compactor implements Feature {
 
     notify(turn, 'info', phrase('compacted.running'));
     await Promise.allSettled(
-      this.features().map(async (feature) => feature.beforeCompaction?.(turn, drop.older)),
+      this.features().map(async (feature) => feature.beforeCompaction?.(turn, drop.older, occasion)),
     );
 
     const outcomeOf = (method: Outcome['method'], summary: string): Outcome => ({

@@ -44,6 +44,7 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
     turn,
     workspace,
     narrowerMode(root.state.mode, session.state.mode),
+    root.state.folders,
   );
 
   const readable = [
@@ -54,7 +55,7 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
       ...(await services.readableFolders(turn)),
     ]),
   ];
-  return { ...policy, allow: [...policy.allow, ...root.state.grants], readable };
+  return { ...policy, allow: [...policy.allow, ...root.state.grants, ...turn.grants], readable };
 }
 
 /** A stricter mode has no sandbox of its own, and must not be a subagent's way out of its parent's. */

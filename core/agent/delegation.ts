@@ -45,6 +45,7 @@ export async function delegate(parent: Turn, task: Task, services: DelegationSer
   const delegation = {
     parent,
     ids,
+    kind: type.name,
     config: configFor(parent.config, type),
     allows: ({ name, isRootOnly }: Tool) => !isRootOnly && allowsTool(type, name),
   };

@@ -3,7 +3,7 @@ import type { Config } from '../config/schema';
 import type { Message, Model, Reply } from '../model/protocol';
 import type { Effects, Touch } from '../permissions/effects';
 import type { Conversation } from '../session/conversation';
-import type { Card, TurnEnd } from '../session/events';
+import type { CallOutcome, Card, EventOf, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import type { OutputSchema } from '../tools/output-schema';
 import type { ToolRegistry } from '../tools/registry';
@@ -17,8 +17,14 @@ import type { SlashCommand } from './slash-command';
 export interface TurnOptions {
   /** The answer must be JSON that fits this, and comes back as the `output` of the turn's end. */
   outputSchema?: OutputSchema;
-  /** Set for a subagent: the turn that started it, and what it gets in place of that turn's config and tools. */
-  delegation?: { parent: Turn; ids: ToolContext['ids']; config: Config; allows(tool: Tool): boolean };
+  /** Set for a subagent: the turn that started it, its type, and what it gets in place of that turn's config and tools. */
+  delegation?: {
+    parent: Turn;
+    ids: ToolContext['ids'];
+    kind: string;
+    config: Config;
+    allows(tool: Tool): boolean;
+  };
 }
 
 /** One turn, as the loop and its features see it. Its settings are read as it starts, so no changed file disturbs it. */
@@ -33,6 +39,8 @@ export interface Turn extends TurnOptions, Place {
   window?: number;
   /** The tools that this turn can list, find and call. */
   tools: ToolRegistry;
+  /** Allow rules that hold for this turn only. Its subagents share the list. */
+  grants: string[];
   /** Stop. It reaches the stream, approvals, tools and their children. */
   signal: AbortSignal;
 }
@@ -43,6 +51,34 @@ export interface RunningCall {
   card: Card;
   effects: Effects | undefined;
   touches: Touch[];
+  /** The extra folders that it may work in, beside the workspace. */
+  folders: string[];
+}
+
+/** A hook's word on one call. To allow is to cover it as an allow rule would, and no more. */
+export interface Ruling {
+  decision: 'allow' | 'deny';
+  reason: Phrase;
+}
+
+export interface CallReview {
+  /** Other arguments, which are checked and judged again. */
+  args?: object;
+  ruling?: Ruling;
+  /** Why the user must be asked, in whichever mode. */
+  doubts?: Phrase[];
+}
+
+export interface RanCall {
+  tool: Tool;
+  args: unknown;
+  ids: ToolContext['ids'];
+}
+
+/** Why a compaction happens, and what the user asked it to keep. */
+export interface CompactionCause {
+  cause: EventOf<'context.compacted'>['cause'];
+  focus?: string;
 }
 
 export interface FinishedCall {
@@ -75,6 +111,8 @@ export interface Feature {
   act?(place: Place, on: ExtensionState, action: ExtensionAction): Maybe<true>;
   /** Runs as the engine closes, after every turn has ended. No child may be left when it resolves. */
   close?(): Promise<void>;
+  /** A session that has no turn running is about to be deleted. */
+  beforeDelete?(sessionId: string): Promise<void>;
 
   /** Parts of the system prompt. They are recorded, and asked for again only if the window proves too small for them. */
   promptSections?(turn: Turn): Promise<string[]> | string[];
@@ -83,6 +121,8 @@ export interface Feature {
 
   /** Throws, before anything is logged, if the turn cannot go ahead. */
   beforeTurn?(turn: Turn): Promise<void> | void;
+  /** A message of the user's is about to be logged, to start a turn or to steer one. A `UserError` refuses it. */
+  beforeMessage?(turn: Turn, text: string): Promise<void>;
   /** May end the turn. `taken` counts the replies of this turn so far, and no failed attempts. */
   beforeStep?(turn: Turn, taken: number): Maybe<TurnEnd>;
   /** Chooses who answers the next step. */
@@ -90,7 +130,11 @@ export interface Feature {
   /** The last chance to change the context, once the step's model and `turn.window` are known. */
   beforeRequest?(turn: Turn): Promise<void> | void;
   /** These messages are about to leave the context. Whatever it throws, the compaction goes ahead. */
-  beforeCompaction?(turn: Turn, older: Message[]): Promise<void> | void;
+  beforeCompaction?(turn: Turn, older: Message[], why: CompactionCause): Promise<void> | void;
+  /** Messages have left the context, and `summary` stands for them. */
+  afterCompaction?(turn: Turn, summary: string, why: CompactionCause): Promise<void>;
+  /** The user has been told that the context is nearly full, which happens once in a session. */
+  onContextWarning?(turn: Turn, percent: number): Promise<void>;
   /** `true` asks for another step in place of the failed one. */
   onModelError?(turn: Turn, error: unknown): Maybe<true>;
   /** Makes the conversation smaller after a provider has said that it is too long. `true` means that it did. */
@@ -100,10 +144,14 @@ export interface Feature {
   /** May end the turn before the reply's calls run, or ask for another step in their place. */
   afterReply?(turn: Turn, reply: Reply): Maybe<TurnEnd | 'again'>;
 
-  /** May give other arguments, which are checked and judged again. A `ToolError` blocks the call, and any other makes it ask. */
-  beforeCall?(turn: Turn, tool: Tool, args: unknown): Maybe<object>;
+  /** Every feature sees a call before it is judged. A `ToolError` blocks the call, and any other makes it ask. */
+  beforeCall?(turn: Turn, tool: Tool, args: unknown, ids: ToolContext['ids']): Maybe<CallReview>;
+  /** The same, for a call that has been judged and would ask. It is then judged again. */
+  beforeAsking?(turn: Turn, tool: Tool, args: unknown, ids: ToolContext['ids']): Maybe<CallReview>;
   /** Runs just before a call with side effects, which does not run if this throws. What it gives runs just after. */
   aroundEffects?(turn: Turn, call: RunningCall): Maybe<() => Promise<void>>;
+  /** Follows a call that really ran, inside `aroundEffects`, so that what it does to files is part of the call. */
+  afterRun?(turn: Turn, call: RanCall, result: ToolResult & { outcome: CallOutcome }): Promise<void>;
   /** Each feature in turn may rework the result before it is logged, or mark a success as an error. */
   afterCall?(turn: Turn, call: FinishedCall, result: ToolResult): Promise<ToolResult> | ToolResult;
   /** Runs for every turn that began, however it ended, once its end is in the log. */

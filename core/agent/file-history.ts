@@ -21,7 +21,8 @@ const MAX_LEFT_OUT = 50;
 /** A call that is changing files now, and what others have changed meanwhile. */
 interface Watch {
   session: Session;
-  workspace: string;
+  /** The workspace and the extra folders. */
+  folders: string[];
   isOverlapped: boolean;
   byOthers: Map<string, FileChange>;
 }
@@ -50,7 +51,7 @@ export class FileHistory implements Feature {
 
     const roots = await rootsOf(turn, call);
     const { baseline, release } = await this.baselines.take(turn.workspace);
-    const watch = this.watch(turn);
+    const watch = this.watch(turn, call);
     const finish = (): Promise<void> => {
       this.watches.delete(watch);
       return release();
@@ -85,8 +86,9 @@ export class FileHistory implements Feature {
     return this.baselines.close();
   }
 
-  private watch({ session, workspace }: Turn): Watch {
-    const watch: Watch = { session: session.root, workspace, isOverlapped: false, byOthers: new Map() };
+  private watch({ session, workspace }: Turn, call: RunningCall): Watch {
+    const folders = [workspace, ...call.folders];
+    const watch: Watch = { session: session.root, folders, isOverlapped: false, byOthers: new Map() };
 
     for (const other of this.neighboursOf(watch))
       if (other.session !== watch.session) other.isOverlapped = watch.isOverlapped = true;
@@ -95,8 +97,10 @@ export class FileHistory implements Feature {
   }
 
   private neighboursOf(watch: Watch): Watch[] {
-    const overlaps = ({ workspace }: Watch): boolean =>
-      isInside(workspace, watch.workspace) || isInside(watch.workspace, workspace);
+    const overlaps = ({ folders }: Watch): boolean =>
+      folders.some((theirs) =>
+        watch.folders.some((ours) => isInside(theirs, ours) || isInside(ours, theirs)),
+      );
     return [...this.watches].filter((other) => other !== watch && overlaps(other));
   }
 
@@ -108,7 +112,8 @@ export class FileHistory implements Feature {
 
     const { changes: found, leftOut } = compare(before, after, named);
     const changes: FileChange[] = [];
-    const reachesOutside = isOpenEnded && named.some((path) => !isInside(turn.workspace, path));
+    const reachesOutside =
+      isOpenEnded && named.some((path) => !watch.folders.some((folder) => isInside(folder, path)));
     const provenanceOf = provenanceAfter(before, startedAt, reachesOutside);
 
     for (const change of found) {
@@ -190,9 +195,9 @@ function namedBy({ touches }: RunningCall): string[] {
   return touches.filter(({ kind }) => kind === 'write').map(({ target }) => target);
 }
 
-/** The paths to watch: the whole workspace, or what the call names and the folders that it may make on the way. */
+/** The paths to watch: every working folder, or what the call names and the folders that it may make on the way. */
 async function rootsOf({ workspace }: Turn, call: RunningCall): Promise<string[]> {
-  if (isOpenEndedCall(call)) return [workspace];
+  if (isOpenEndedCall(call)) return [workspace, ...call.folders];
 
   const { versionAt } = await import('../workspace/history/restore');
   const { writes = [], removes = [] } = call.effects ?? {};

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { phrase, type Phrase } from '../../resources/translations';
-import { changesNothing, isFileTouch, type Touch } from '../permissions/effects';
+import { phrase } from '../../resources/translations';
+import { changesNothing, isFileTouch, type Effects, type Touch } from '../permissions/effects';
 import { judge, type Policy } from '../permissions/policy';
 import type { Verdict } from '../permissions/verdict';
 import { touchesOf } from '../permissions/touches';
 import type { Card, Permit } from '../session/events';
-import { ToolError, type Preview, type Tool, type ToolContext } from '../tools/tool';
+import { ToolError, type Preview, type ToolContext } from '../tools/tool';
 import { requestFor } from './approval-request';
+import type { ReviewedCall } from './call-review';
 import {
   askUser,
   currentPolicy,
@@ -21,20 +22,24 @@ import type { Turn } from './feature';
 
 const CHANGED = 'The file changed while the user was deciding, so nothing was done. Read it again.';
 
-/** A call whose arguments are valid and final. */
-export interface Candidate {
-  tool: Tool;
-  args: unknown;
+/** A call as it is put to the gate. */
+export interface Candidate extends ReviewedCall {
   card: Card;
-  /** Why the user must be asked, whatever the policy says. */
-  doubts: Phrase[];
   context: ToolContext;
+}
+
+/** A call that has been judged. Nobody has been asked yet, and nothing is recorded. */
+export interface Hearing {
+  call: Candidate;
+  judged: Case;
+  leavesSandbox: boolean;
 }
 
 /** Leave to run one call. */
 export interface Clearance extends Pick<Case, 'effects' | 'touches'> {
   permit: Permit;
   hasSideEffects: boolean;
+  folders: string[];
   /** Set for a command that may run only in the sandbox. */
   isSandboxed: boolean;
   /**
@@ -44,34 +49,34 @@ export interface Clearance extends Pick<Case, 'effects' | 'touches'> {
   confirm(): Promise<void>;
 }
 
-/** The one gate that every call passes. It throws unless the call may run. */
-export async function passGate(
+export async function judgeCall(
   turn: Turn,
   call: Candidate,
   policy: Policy,
   services: GateServices,
-): Promise<Clearance> {
+): Promise<Hearing> {
   const { tool, args, context } = call;
   const effects = tool.effects?.(args, turn.workspace, turn.session);
-  const doubts = call.doubts.map((reason): Touch => ({ kind: 'question', target: '', reason }));
-  const resolve = async (): Promise<Touch[]> => [...doubts, ...(await touchesOf(effects, policy))];
-
-  const touches = await resolve();
-  const verdict = judge(policy, tool.name, touches);
+  const touches = await touchesWithDoubts(call, effects, policy);
+  const verdict = verdictOn(call, touches, policy);
 
   const couldBeSandboxed =
     effects?.command !== undefined && (policy.isSandboxed || (await inheritsSandbox(turn, services)));
   const leavesSandbox = couldBeSandboxed && verdict.findings.some(({ isUnconfinable }) => isUnconfinable);
-  const isSandboxed = couldBeSandboxed && !leavesSandbox;
-  const judged: Case = {
-    tool: tool.name,
-    call: context.ids.call,
-    effects,
-    touches,
-    policy,
-    verdict,
-    isSandboxed: isSandboxed || undefined,
-  };
+  const isSandboxed = (couldBeSandboxed && !leavesSandbox) || undefined;
+  const judged = { tool: tool.name, call: context.ids.call, effects, touches, policy, verdict, isSandboxed };
+  return { call, judged, leavesSandbox };
+}
+
+/** The one gate that every call passes. It throws unless the call may run. */
+export async function passGate(
+  turn: Turn,
+  { call, judged, leavesSandbox }: Hearing,
+  services: GateServices,
+): Promise<Clearance> {
+  const { context, ruling } = call;
+  const { effects, touches, policy, verdict, isSandboxed = false } = judged;
+  const isByHook = verdict.reason === ruling?.reason;
 
   let shown: Preview | undefined;
   if (verdict.decision === 'ask') {
@@ -97,32 +102,58 @@ export async function passGate(
     if (answer.decision !== 'allow') throw denialOf(answer, isPlan);
     if (isPlan) turn.session.log.append({ type: 'session.changed', mode: answer.mode ?? 'normal' });
   } else {
-    await recordDecision(turn, judged, { decision: verdict.decision, by: 'policy' }, services);
+    await recordDecision(
+      turn,
+      judged,
+      { decision: verdict.decision, by: isByHook ? 'hook' : 'policy' },
+      services,
+    );
     if (verdict.decision === 'deny') throw new Denial(verdict.reason);
   }
 
   return {
-    permit: permitOf(verdict, policy),
+    permit: isByHook ? { by: 'hook', mode: policy.mode, reason: verdict.reason } : permitOf(verdict, policy),
+    folders: policy.folders,
     hasSideEffects: !touches.every(changesNothing),
     isSandboxed,
     effects,
     touches,
 
     async confirm() {
-      const current = await resolve();
-      if (!isDeepStrictEqual(questionsOf(verdict), questionsOf(judge(policy, tool.name, current))))
+      const current = await touchesWithDoubts(call, effects, policy);
+      if (!isDeepStrictEqual(questionsOf(verdict), questionsOf(verdictOn(call, current, policy))))
         throw new ToolError(CHANGED);
 
       const preview = verdict.decision === 'ask' ? await previewOf(call, current, policy) : undefined;
       if (preview?.basis !== shown?.basis) throw new ToolError(CHANGED);
 
       const hasModeChanged = turn.session.state.mode !== policy.mode;
-      const latest = hasModeChanged
-        ? judge(await currentPolicy(turn, services), tool.name, current)
-        : verdict;
+      const latest = hasModeChanged ? verdictOn(call, current, await currentPolicy(turn, services)) : verdict;
       if (latest.decision === 'deny') throw new Denial(latest.reason);
     },
   };
+}
+
+async function touchesWithDoubts(
+  { doubts }: Candidate,
+  effects: Effects | undefined,
+  policy: Policy,
+): Promise<Touch[]> {
+  const questions = doubts.map((reason): Touch => ({ kind: 'question', target: '', reason }));
+  return [...questions, ...(await touchesOf(effects, policy))];
+}
+
+/** A hook can deny anything, and can spare the user only the questions that an allow rule could. */
+function verdictOn({ tool, ruling }: Candidate, touches: Touch[], policy: Policy): Verdict {
+  const verdict = judge(policy, tool.name, touches);
+  if (!ruling || verdict.decision === 'deny') return verdict;
+
+  const stands = ruling.decision === 'deny' || (verdict.decision === 'ask' && isAllowable(verdict));
+  return stands ? { ...verdict, ...ruling } : verdict;
+}
+
+function isAllowable({ findings }: Verdict): boolean {
+  return findings.every(({ decision, isRoutine }) => decision === 'allow' || isRoutine);
 }
 
 /** A call that passed unasked is put down to the part of it that needed most: a rule, or else the mode. */

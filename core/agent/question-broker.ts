@@ -30,7 +30,10 @@ interface Pending {
 }
 
 /** Queues the model's questions by id. The first answer wins. */
-export class QuestionBroker extends EventEmitter<{ changed: [sessionId: string] }> {
+export class QuestionBroker extends EventEmitter<{
+  changed: [sessionId: string];
+  asked: [question: Question];
+}> {
   private readonly queue = new Map<string, Pending>();
 
   constructor(private readonly host: { ask?: Ask; approvalTimeoutMs?: number }) {
@@ -61,6 +64,7 @@ export class QuestionBroker extends EventEmitter<{ changed: [sessionId: string] 
       return await new Promise((settle, reject) => {
         this.queue.set(question.id, { question, settle });
         this.emit('changed', question.sessionId);
+        this.emit('asked', question);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
         if (approvalTimeoutMs) timer = setTimeout(() => settle(undefined), approvalTimeoutMs);

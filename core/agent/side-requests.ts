@@ -114,6 +114,7 @@ export class SideRequests implements Feature {
       workspace: workspace ?? session.scratchFolder,
       conversation: emptyConversation(),
       tools: new ToolRegistry(),
+      grants: [],
       keys: await knownKeys(config, this.services),
       signal: this.closing.signal,
     };

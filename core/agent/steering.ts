@@ -1,21 +1,38 @@
+import { UserError } from '../errors/user-error';
 import { callsOf } from '../model/protocol';
+import type { QueuedMessage } from '../session/events';
 import type { Feature, Turn } from './feature';
 
 /** Hands the model, between two steps, the messages that the user has sent to steer it. */
-export const steering: Feature = {
-  beforeStep(turn) {
-    deliver(turn);
-    return undefined;
-  },
+export function steering(features: () => Feature[]): Feature {
+  /** An edit makes a new object, which is looked at again. */
+  const passed = new WeakSet<QueuedMessage>();
 
-  // A message that came during the last reply would otherwise wait for a step that never comes.
-  afterReply: (turn, { blocks }) =>
-    callsOf(blocks).length === 0 && turn.session.state.queue.some(({ steers }) => steers)
-      ? 'again'
-      : undefined,
-};
+  /** Gives the messages that may go. One that a feature refuses goes back to waiting, so that it is not lost. */
+  const screen = async (turn: Turn): Promise<QueuedMessage[]> => {
+    const { state, log } = turn.session;
+    const next = state.queue.find((message) => message.steers && !passed.has(message));
+    if (!next) return state.queue.filter(({ steers }) => steers);
 
-function deliver({ session, number }: Turn): void {
-  for (const { id, text, images } of session.state.queue.filter(({ steers }) => steers))
-    session.log.append({ type: 'turn.steered', turn: number, queued: id, text, images });
+    try {
+      for (const feature of features()) await feature.beforeMessage?.(turn, next.text);
+      passed.add(next);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      if (state.queue.includes(next)) log.append({ type: 'queue.put', message: { ...next, steers: false } });
+    }
+    return screen(turn);
+  };
+
+  return {
+    async beforeStep(turn) {
+      for (const { id, text, images } of await screen(turn))
+        turn.session.log.append({ type: 'turn.steered', turn: turn.number, queued: id, text, images });
+      return undefined;
+    },
+
+    // A message that came during the last reply would otherwise wait for a step that never comes.
+    afterReply: async (turn, { blocks }) =>
+      callsOf(blocks).length === 0 && (await screen(turn)).length > 0 ? 'again' : undefined,
+  };
 }

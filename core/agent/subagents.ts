@@ -15,6 +15,9 @@ const MAX_PER_TURN = 50;
 
 const MAX_TITLE = 80;
 
+/** Our name for the default type, and Claude Code's. */
+const GENERAL = ['general', 'general-purpose'];
+
 const READ_ONLY = 'Mode: read-only. Whatever would change something is denied.';
 
 const argsSchema = z.object({
@@ -35,7 +38,9 @@ export class Subagents implements Feature {
       label: phrase('tool.agent'),
       subject: ({ description }) => description,
       // Each of its own calls passes the gate.
-      effects: () => ({}),
+      effects: ({ subagent_type: type }) => ({
+        names: !type || GENERAL.includes(type.toLowerCase()) ? GENERAL : [type],
+      }),
       run: (args, context) => this.run(args, context),
     }),
   ];
@@ -101,7 +106,7 @@ export class Subagents implements Feature {
 
 function findType(types: Map<string, AgentType>, written: string): AgentType {
   const name = written.toLowerCase();
-  const type = types.get(name) ?? (name === 'general-purpose' ? types.get('general') : undefined);
+  const type = types.get(name) ?? (GENERAL.includes(name) ? types.get('general') : undefined);
   if (type) return type;
 
   const known = [...types.keys()].join(', ');

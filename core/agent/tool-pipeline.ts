@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { phrase, translate, type Phrase } from '../../resources/translations';
 import { resultLimit } from '../context/token-budget';
-import { errorText, problemOf } from '../errors/user-error';
+import { problemOf } from '../errors/user-error';
 import type { Call } from '../model/protocol';
 import { hideKeys } from '../model/providers';
 import type { CallOutcome, Card } from '../session/events';
@@ -11,9 +11,10 @@ import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
 import { attempt } from './call-attempts';
 import { confineBy, fetchThrough, searchChecks } from './call-limits';
+import { reviewCall, type ReviewedCall } from './call-review';
 import { currentPolicy, Denial, type GateServices } from './decision';
 import type { Feature, Turn } from './feature';
-import { passGate, type Candidate, type Clearance } from './gate';
+import { judgeCall, passGate, type Candidate, type Clearance, type Hearing } from './gate';
 import type { HostGate } from './host-gate';
 
 const MAX_SUBJECT = 300;
@@ -84,6 +85,7 @@ function groupCalls(calls: Call[], tools: ToolRegistry): Call[][] {
 /** Validate, let features rewrite, then judge and ask. One call at a time. */
 async function admit(turn: Turn, call: Call, outputLimit: number, pipeline: Pipeline): Promise<Admission> {
   const { session, workspace, signal } = turn;
+  const { features } = pipeline;
   const ids = { turn: turn.number, step: session.state.step, call: call.id };
   let tool: Tool | undefined;
   signal.throwIfAborted();
@@ -93,56 +95,37 @@ async function admit(turn: Turn, call: Call, outputLimit: number, pipeline: Pipe
     tool = target.tool;
 
     const written = validate(tool, target.input);
-    const { args, doubts } = await consultFeatures(turn, tool, written, pipeline.features);
+    let opened: unknown;
+    const open = (reviewed: ReviewedCall): Promise<Hearing> => {
+      const card = cardOf(target.tool, reviewed.args, workspace);
+      const json = target.isWrapped || reviewed.args !== written ? JSON.stringify(reviewed.args) : undefined;
+      if (reviewed.args !== opened)
+        session.log.append({ type: 'call.opened', ...ids, card, arguments: json });
 
-    const card = cardOf(tool, args, workspace);
-    const differs = target.isWrapped || args !== written;
-    session.log.append({
-      type: 'call.opened',
-      ...ids,
-      card,
-      arguments: differs ? JSON.stringify(args) : undefined,
-    });
+      opened = reviewed.args;
+      return hear(turn, { ...reviewed, card }, { ids, outputLimit }, pipeline);
+    };
 
-    const cleared = await clear(turn, { tool, args, card, doubts }, { ids, outputLimit }, pipeline);
-    return { ids, outputLimit, tool, ...cleared };
+    const first = await reviewCall(turn, 'beforeCall', { tool, args: written, doubts: [] }, ids, features);
+    let hearing = await open(first);
+    if (hearing.judged.verdict.decision === 'ask') {
+      const second = await reviewCall(turn, 'beforeAsking', first, ids, features);
+      if (second !== first) hearing = await open(second);
+    }
+    return { ids, outputLimit, tool, call: hearing.call, clearance: await clear(turn, hearing, pipeline) };
   } catch (error) {
     signal.throwIfAborted();
     return { ids, outputLimit, tool, refusal: failure(error) };
   }
 }
 
-/** A guard that breaks neither lets the call through nor locks the tool: the user is asked. */
-async function consultFeatures(
-  turn: Turn,
-  tool: Tool,
-  written: unknown,
-  features: Feature[],
-): Promise<Pick<Candidate, 'args' | 'doubts'>> {
-  const doubts: Phrase[] = [];
-  let args = written;
-
-  for (const feature of features) {
-    try {
-      const rewritten = await feature.beforeCall?.(turn, tool, args);
-      if (rewritten) args = validate(tool, rewritten);
-    } catch (error) {
-      if (error instanceof ToolError || turn.signal.aborted) throw error;
-      doubts.push(
-        phrase('reason.guardFailed', { detail: clip(hideKeys(errorText(error), turn.keys), MAX_SUBJECT) }),
-      );
-    }
-  }
-  return { args, doubts };
-}
-
-/** Takes a call through the gate, and gives it a context in which the policy goes on to hold. */
-async function clear(
+/** Judges a call, and gives it a context in which the policy goes on to hold. */
+async function hear(
   turn: Turn,
   wanted: Omit<Candidate, 'context'>,
   place: Pick<ToolContext, 'ids' | 'outputLimit'>,
   pipeline: Pipeline,
-): Promise<{ call: Candidate; clearance: Clearance }> {
+): Promise<Hearing> {
   const { session, workspace, signal, keys } = turn;
   const policy = await currentPolicy(turn, pipeline);
 
@@ -158,15 +141,20 @@ async function clear(
     fetch: fetchThrough(pipeline.fetch, async () => false),
     ...searchChecks(policy, wanted.tool.name),
   };
-  const call = { ...wanted, context };
-  const clearance = await passGate(turn, call, policy, pipeline);
+  return judgeCall(turn, { ...wanted, context }, policy, pipeline);
+}
 
-  context.fetch = fetchThrough(
+/** Takes a call through the gate. Only then can it fetch or start a command. */
+async function clear(turn: Turn, hearing: Hearing, pipeline: Pipeline): Promise<Clearance> {
+  const { call, judged } = hearing;
+  const clearance = await passGate(turn, hearing, pipeline);
+
+  call.context.fetch = fetchThrough(
     pipeline.fetch,
-    pipeline.hosts.open(turn, call, signal, clearance.effects?.host),
+    pipeline.hosts.open(turn, call, turn.signal, clearance.effects?.host),
   );
-  if (clearance.isSandboxed) context.confine = confineBy(turn, call, policy, pipeline);
-  return { call, clearance };
+  if (clearance.isSandboxed) call.context.confine = confineBy(turn, call, judged.policy, pipeline);
+  return clearance;
 }
 
 async function execute(turn: Turn, admission: Admission, features: Feature[]): Promise<Finished> {
@@ -199,7 +187,11 @@ async function execute(turn: Turn, admission: Admission, features: Feature[]): P
   );
 
   const durationMs = Math.round(performance.now() - start);
-  for (const finish of afterwards) await finish();
+  try {
+    for (const feature of features) await feature.afterRun?.(turn, { ...call, ids }, finished);
+  } finally {
+    for (const finish of afterwards) await finish();
+  }
 
   if (!signal.aborted || finished.outcome === 'ok') return { ...finished, durationMs };
   return {

@@ -191,6 +191,8 @@ export class TurnRunner extends EventEmitter<{
       const called = await this.commandIn(turn);
       const isCommand = called?.command.kind === 'turn' || undefined;
       for (const feature of isCommand ? [] : features) await feature.beforeTurn?.(turn);
+      if (turn.text !== undefined && !isCommand && !turn.delegation)
+        for (const feature of features) await feature.beforeMessage?.(turn, turn.text);
 
       const images = given.length > 0 ? await storeImages(session, given) : queued?.images;
       const origin = { isCommand, queued: queued?.id };
@@ -251,6 +253,7 @@ export class TurnRunner extends EventEmitter<{
       tools: tools.forTurn(sets.flat(), (tool) =>
         features.every((feature) => feature.offers?.(turn, tool) ?? true),
       ),
+      grants: parent?.grants ?? [],
       signal,
     };
     return turn;

@@ -50,12 +50,14 @@ export interface ForeignFile extends Origin, Pick<Declaration, 'dialect'> {
 
 const CLAUDE_SETTINGS = { dialect: 'claude', sections: { hooks: ['hooks'] } } as const;
 const CLAUDE_SERVERS = { dialect: 'claude', sections: { mcpServers: ['mcpServers'] } } as const;
-const CODEX = { dialect: 'codex', sections: { mcpServers: ['mcp_servers'] } } as const;
+const CODEX = { dialect: 'codex', sections: { mcpServers: ['mcp_servers'], hooks: ['hooks'] } } as const;
+const CODEX_HOOKS = { dialect: 'codex', sections: { hooks: ['hooks'] } } as const;
 
 export function foreignFilesOf(userHome: string, folder: string | null): ForeignFile[] {
   const user = (name: string): Origin => ({ owner: 'user', path: join(userHome, name) });
   const ofUser: ForeignFile[] = [
     { ...user('.codex/config.toml'), ...CODEX },
+    { ...user('.codex/hooks.json'), ...CODEX_HOOKS },
     { ...user('.claude/settings.json'), ...CLAUDE_SETTINGS },
     { ...user('.claude.json'), ...CLAUDE_SERVERS },
   ];
@@ -64,6 +66,7 @@ export function foreignFilesOf(userHome: string, folder: string | null): Foreign
   const project = (name: string): Origin => ({ owner: 'project', path: join(folder, name) });
   const ofProject: ForeignFile[] = [
     { ...project('.codex/config.toml'), ...CODEX },
+    { ...project('.codex/hooks.json'), ...CODEX_HOOKS },
     { ...project('.claude/settings.json'), ...CLAUDE_SETTINGS },
     { ...project('.claude/settings.local.json'), ...CLAUDE_SETTINGS },
     { ...project('.mcp.json'), ...CLAUDE_SERVERS },

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { isInside, realLocation } from '../files/real-path';
+import { readClaudePermissions } from './claude-permissions';
 import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
 import {
   foreignFilesOf,
@@ -10,6 +11,7 @@ import {
   sectionsOf,
   type Declaration,
   type Extensions,
+  type ForeignFile,
   type Origin,
 } from './declarations';
 import { gitHelpersAt, helperName } from './git-helpers';
@@ -54,7 +56,9 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   const user = await readConfigFile(userConfigPath(home));
   const project = await readProjectFiles(home, folder);
 
-  const foreign = await readForeignFiles(foreignFilesOf(await realLocation(userHomeOf(env)), folder));
+  const foreignFiles = foreignFilesOf(await realLocation(userHomeOf(env)), folder);
+  const foreign = await readForeignFiles(foreignFiles);
+  const claude = await claudeLayers(foreignFiles, user.layer);
 
   const ofOwner = (owner: Origin['owner']): Declaration[] =>
     foreign.declarations.filter((each) => each.owner === owner);
@@ -65,6 +69,7 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
     ...project.declarations,
   ];
   const declared = declarations.filter(({ owner }) => owner === 'project').map(sectionsOf);
+  if (keyPaths(claude.rest).length > 0) declared.push(claude.rest);
 
   const { tightening, rest } = splitByTrust(project.layer);
   const helpers = folder === null ? [] : await gitHelpersAt(folder);
@@ -84,11 +89,17 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
     model: variable(env, 'CAIRN_MODEL'),
     systemPrompt: variable(env, 'CAIRN_SYSTEM_PROMPT'),
   };
-  const layers = [user.layer, tightening, isWaiting ? {} : rest, variables, flags];
+  const ofClaude = [claude.user, claude.tightening, isWaiting ? {} : claude.rest];
+  const layers = [...ofClaude, user.layer, tightening, isWaiting ? {} : rest, variables, flags];
 
   return {
     config: configSchema.parse(layers.reduce(merge, {})),
-    warnings: [...user.warnings, ...project.warnings, ...foreign.broken.map(({ message }) => message)],
+    warnings: [
+      ...user.warnings,
+      ...project.warnings,
+      ...claude.warnings,
+      ...foreign.broken.map(({ message }) => message),
+    ],
     gitHelpers: isWaiting ? [] : helpers,
     extensions: {
       declarations: declarations.map((each) => ({
@@ -102,6 +113,21 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
       ? { message: phrase('config.untrusted', { names: names.join(', ') }), fingerprint }
       : null,
   };
+}
+
+/** Claude Code's permissions: the user's, and the project's split as our own are. */
+async function claudeLayers(
+  files: ForeignFile[],
+  own: Layer,
+): Promise<Record<'user' | 'tightening' | 'rest', Layer> & { warnings: Phrase[] }> {
+  const found = await readClaudePermissions(files, isLayer(own.permissions) && 'mode' in own.permissions);
+  const layerOf = (wanted: Origin['owner']): Layer =>
+    found
+      .flatMap(({ owner, permissions }): Layer[] => (owner === wanted ? [{ permissions }] : []))
+      .reduce(merge, {});
+
+  const warnings = found.flatMap((file) => file.warnings);
+  return { user: layerOf('user'), ...splitByTrust(layerOf('project')), warnings };
 }
 
 interface ProjectFiles extends Omit<ConfigFile, 'lineOf'> {

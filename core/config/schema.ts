@@ -52,6 +52,10 @@ export const ruleSchema = z
 
 const rules = z.array(ruleSchema, 'expected a list, with each rule on a line that starts with "- "');
 
+/** Each is searched for secrets before a sandboxed command, and for changes after any command. */
+export const MAX_FOLDERS = 50;
+export const folderSchema = z.string().trim().min(1).max(4096);
+
 /** A host, or `*.domain`. A pasted address is cut down to its host. */
 export const hostPatternSchema = z
   .string()
@@ -184,6 +188,7 @@ export const configSchema = z.strictObject({
       ask: rules.default([]),
       deny: rules.default([]),
       network: z.array(hostPatternSchema).default([]),
+      additionalDirectories: z.array(folderSchema).default([]),
     })
     .prefault({}),
 });

@@ -57,7 +57,10 @@ interface Pending {
 }
 
 /** Queues approval requests by id. The first answer wins, and whatever goes wrong is a no. */
-export class ApprovalBroker extends EventEmitter<{ changed: [sessionId: string] }> {
+export class ApprovalBroker extends EventEmitter<{
+  changed: [sessionId: string];
+  asked: [request: ApprovalRequest];
+}> {
   private readonly queue = new Map<string, Pending>();
 
   constructor(private readonly host: { approve?: Approve; approvalTimeoutMs?: number }) {
@@ -91,6 +94,7 @@ export class ApprovalBroker extends EventEmitter<{ changed: [sessionId: string] 
         const pending: Pending = { request, isDeferred: false, isCoveredBy, settle };
         this.queue.set(request.id, pending);
         this.emit('changed', request.sessionId);
+        this.emit('asked', request);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
         if (approvalTimeoutMs) timer = setTimeout(() => settle({ decision: 'timeout' }), approvalTimeoutMs);

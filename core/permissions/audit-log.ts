@@ -46,7 +46,7 @@ const entrySchema = z.object({
     })
     .optional(),
   decision: z.enum(['allow', 'deny']),
-  by: z.enum(['policy', 'user', 'timeout', 'nobody', 'stop']),
+  by: z.enum(['policy', 'hook', 'user', 'timeout', 'nobody', 'stop']),
   /** Why the policy allowed, denied or asked, in English. */
   reason: z.string(),
   isSandboxed: z.boolean().optional(),

@@ -20,6 +20,8 @@ export interface Effects {
   removes?: string[];
   command?: CommandEffect;
   host?: string;
+  /** What a rule can single out by name, as `Skill(deploy)` and `Agent(explore)` do. */
+  names?: string[];
   /** A plan for the user to accept. */
   plan?: string;
 }

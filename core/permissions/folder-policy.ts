@@ -4,6 +4,7 @@ import type { Projects } from '../config/projects';
 import type { Mode } from '../config/schema';
 import { realLocation } from '../files/real-path';
 import type { Sandbox } from '../workspace/sandbox/sandbox';
+import { extraFolders } from './extra-folders';
 import type { Policy } from './policy';
 
 export interface PolicySources {
@@ -16,11 +17,13 @@ export interface PolicySources {
 
 /** The policy in a folder, before a session adds its own grants. `workspace` must be a real path. */
 export async function folderPolicy(
-  { home, env, projects, sandbox }: PolicySources,
+  sources: PolicySources,
   { config, gitHelpers }: Pick<LoadedConfig, 'config' | 'gitHelpers'>,
   workspace: string,
   mode: Mode,
+  addedFolders: string[] = [],
 ): Promise<Policy> {
+  const { home, env, projects, sandbox } = sources;
   const { allow, ask, deny, network } = config.permissions;
   const { grants } = await projects.get(workspace);
 
@@ -33,6 +36,7 @@ export async function folderPolicy(
     deny,
     network,
     workspace,
+    folders: await extraFolders(sources, config, workspace, addedFolders),
     home,
     userHome: await realLocation(userHomeOf(env)),
     readable: [],

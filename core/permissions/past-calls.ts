@@ -28,7 +28,7 @@ export async function pastCallsAllowedBy(
 
   for await (const { by, tool, effects, time } of auditedIn(services.home, folder)) {
     const text = describe(effects, folder);
-    if (by === 'policy' || seen.has(`${tool} ${text}`)) continue;
+    if (by === 'policy' || by === 'hook' || seen.has(`${tool} ${text}`)) continue;
     if (seen.add(`${tool} ${text}`).size > MAX_JUDGED) break;
 
     // A path that can no longer be followed would not get through either.

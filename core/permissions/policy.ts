@@ -2,13 +2,14 @@ import { phrase, type Phrase } from '../../resources/translations';
 import type { Mode } from '../config/schema';
 import { isInside, shortPath } from '../files/real-path';
 import { changesNothing, concernOf, isFileTouch, type Concern, type FileTouch, type Touch } from './effects';
+import { rootOf, routeOf, type WorkingFolders } from './extra-folders';
 import { isListedHost } from './network';
 import { ruleCovers, ruleFor } from './rules';
 import { controlsGitOrAgent, holdsSecrets, isBlockDevice, isBuildOutput } from './sensitive-paths';
 import { verdictOf, type Finding, type Verdict } from './verdict';
 
 /** Every path here is a real path. */
-export interface Policy {
+export interface Policy extends WorkingFolders {
   mode: Mode;
   /** Whether commands run in the sandbox, as they do in `auto` mode where there is one. */
   isSandboxed: boolean;
@@ -17,7 +18,6 @@ export interface Policy {
   ask: string[];
   deny: string[];
   network: string[];
-  workspace: string;
   /** Cairn's home, which holds keys, trust and other sessions. */
   home: string;
   /** The user's home folder, as commands know it. */
@@ -36,7 +36,7 @@ export function judge(policy: Policy, tool: string, touches: Touch[]): Verdict {
 /** Whether a rule or the always-ask class holds a file back, in whichever mode. */
 export function isGuarded(policy: Policy, touch: FileTouch, also?: 'or outside'): boolean {
   const subject = { tool: '', touch, workspace: policy.workspace };
-  if (also && !isInside(policy.workspace, touch.target)) return true;
+  if (also && !rootOf(policy, touch.target)) return true;
   if ([...policy.deny, ...policy.ask].some((rule) => ruleCovers(rule, 'restrict', subject))) return true;
   return concernWithFile(policy, touch) !== undefined;
 }
@@ -70,14 +70,15 @@ function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, '
 
   const allowRule = policy.allow.find((rule) => ruleCovers(rule, 'permit', subject));
   if (allowRule) return { decision: 'allow', reason: phrase('reason.allowRule', { rule: allowRule }) };
-  return { ...usual, rule: ruleFor(subject) };
+  return { ...usual, rule: ruleFor(subject), isRoutine: true };
 }
 
 /** The one path policy, for every tool and for the shell. */
 function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined {
   const { workspace, home, userHome, readable } = policy;
   const { kind, target, alias = target } = touch;
-  const isWithin = isInside(workspace, target);
+  const root = rootOf(policy, target);
+  const isWithin = root !== undefined;
   const about = (level: Concern['level'], key: Parameters<typeof phrase>[0]): Concern => ({
     level,
     reason: phrase(key, { path: shortPath(workspace, target) }),
@@ -87,7 +88,8 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
   const isReadable = kind === 'read' && readable.some((folder) => isInside(folder, target));
 
   // A scratch workspace lies inside the home, and is the session's own.
-  const isOurs = isInside(home, target) && !(isWithin && workspace !== home && isInside(home, workspace));
+  const isOurs =
+    isInside(home, target) && !(root === workspace && workspace !== home && isInside(home, workspace));
   const isSecret = (holdsSecrets(target) || holdsSecrets(alias)) && !(touch.isListing && isWithin);
   if ((isOurs && !isReadable) || isSecret) return about('unconfinable', 'reason.secret');
   if (kind === 'read') return undefined;
@@ -98,14 +100,17 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
       ? undefined
       : about('unconfinable', 'reason.writeOutside');
   }
-  const routes = [shortPath(workspace, target), shortPath(workspace, alias)];
-  if (routes.some(controlsGitOrAgent)) return about('unconfinable', 'reason.protected');
+  // Outside the workspace the whole path counts, since an extra folder may itself be `.git` or `~/.claude`.
+  if ([target, alias].some((path) => controlsGitOrAgent(shortPath(workspace, path))))
+    return about('unconfinable', 'reason.protected');
+
+  const routes = [routeOf(policy, target), routeOf(policy, alias)];
   return touch.destroys && !routes.every(isBuildOutput) ? about('risky', 'reason.destroys') : undefined;
 }
 
 /** What the mode says of a touch that no rule covers. */
 function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reason'> {
-  const { mode, workspace, readable, isSandboxed } = policy;
+  const { mode, readable, isSandboxed } = policy;
   const { target } = touch;
   const allow = (reason: Phrase): Pick<Finding, 'decision' | 'reason'> => ({ decision: 'allow', reason });
   const ask = (reason: Phrase): Pick<Finding, 'decision' | 'reason'> => ({ decision: 'ask', reason });
@@ -114,7 +119,7 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
     case 'nothing':
       return allow(phrase('reason.readOnly'));
     case 'read':
-      if (isSandboxed || [workspace, ...readable].some((folder) => isInside(folder, target)))
+      if (isSandboxed || rootOf(policy, target) || readable.some((folder) => isInside(folder, target)))
         return allow(phrase('reason.readOnly'));
       return ask(phrase('reason.readOutside', { path: target }));
     case 'write':

@@ -2,6 +2,7 @@ import { RULE_SYNTAX } from '../config/schema';
 import type { Touch } from './effects';
 import { matchesReordered } from './flag-order';
 import { matchesPath, patternFor } from './path-pattern';
+import { standsFor } from './tool-names';
 
 /** A rule that names one of these covers that kind of effect, whichever tool has it. */
 const KINDS: Record<string, Touch['kind'] | undefined> = {
@@ -30,7 +31,7 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
 
   // A rule that names a kind is about that kind alone: `Bash(cat *)` says nothing of the files that a command touches.
   const kind = KINDS[name.toLowerCase()];
-  if (kind ? kind !== touch.kind : !matchesWildcard(name.toLowerCase(), tool.toLowerCase())) return false;
+  if (kind ? kind !== touch.kind : !namesTool(name, tool)) return false;
   if (pattern === undefined) return true;
 
   switch (touch.kind) {
@@ -46,11 +47,17 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
     }
     case 'host':
       return matchesHost(pattern.replace(/^domain:/, ''), touch.target);
-    case 'question':
-    case 'undeclared':
     case 'nothing':
+      return matchesCommand(pattern.toLowerCase(), touch.target.toLowerCase());
+    case 'undeclared':
+      return pattern === '*';
+    case 'question':
       return false;
   }
+}
+
+function namesTool(name: string, tool: string): boolean {
+  return standsFor(name, tool) || matchesWildcard(name.toLowerCase(), tool.toLowerCase());
 }
 
 /** A narrow rule that covers a touch, if there is one worth keeping. */

@@ -7,13 +7,14 @@ import type { Policy } from './policy';
 export async function touchesOf(effects: Effects | undefined, policy: Policy): Promise<Touch[]> {
   if (!effects) return [{ kind: 'undeclared', target: '' }];
 
-  const { reads = [], writes = [], removes = [], command, host, plan } = effects;
+  const { reads = [], writes = [], removes = [], command, host, plan, names = [] } = effects;
   const touches: Touch[] = await Promise.all([
     ...reads.map((path) => fileTouch('read', path)),
     ...[...removes, ...writes].map((path) => fileTouch('write', path)),
   ]);
 
   for (const path of removes) touches.push(...(await guardedContents('write', path, policy)));
+  for (const target of names) touches.push({ kind: 'nothing', target });
   if (host !== undefined) touches.push({ kind: 'host', target: host });
   if (plan !== undefined)
     touches.push({ kind: 'question', target: plan, reason: phrase('reason.planReady') });

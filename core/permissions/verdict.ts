@@ -8,6 +8,8 @@ export interface Finding {
   reason: Phrase;
   /** Would let such a touch through from now on. What must always ask has none. */
   rule?: string;
+  /** It asks only because no allow rule covers it. */
+  isRoutine?: boolean;
   /** The sandbox would stop it, so approving it means running it outside. */
   isUnconfinable?: boolean;
 }

@@ -37,6 +37,8 @@ const settingsSchema = z.object({
   title: z.string(),
   /** With no folder, a session works in a scratch workspace of its own. */
   workspace: z.string().nullable(),
+  /** The real paths of other folders that count as the workspace does. */
+  folders: z.array(z.string()),
   mode: modeSchema,
   /** With no model or no effort, a session follows the config. */
   model: modelChoiceSchema.nullable(),
@@ -95,7 +97,7 @@ const traced = { firstTokenMs: z.number().optional(), requestDigest: z.string().
 
 /** Who let a call run. For the user, `reason` is why they were asked. */
 const permitSchema = z.object({
-  by: z.enum(['user', 'rule', 'mode']),
+  by: z.enum(['user', 'rule', 'mode', 'hook']),
   mode: modeSchema,
   reason: phraseSchema,
 });

@@ -33,8 +33,12 @@ export async function forkSession(
   };
   (await source.log.follow(copy))();
 
-  const { workspace, mode, model, effort } = source.state;
-  kept.push([{ type: 'session.changed', title, workspace, mode, model, effort }, before, Date.now()]);
+  const { workspace, folders, mode, model, effort } = source.state;
+  kept.push([
+    { type: 'session.changed', title, workspace, folders, mode, model, effort },
+    before,
+    Date.now(),
+  ]);
 
   const fork = await sessions.createFrom((id) =>
     kept

@@ -85,6 +85,7 @@ export function initialState(): SessionState {
   return {
     title: '',
     workspace: null,
+    folders: [],
     mode: 'normal',
     model: null,
     effort: null,
@@ -167,6 +168,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       const { model = state.model, effort = state.effort, tour = state.tour } = event;
       if (workspace !== state.workspace) state.grants = [];
       Object.assign(state, { title, workspace, mode, model, effort, tour });
+      state.folders = event.folders ?? state.folders;
       state.parent ??= event.parent ?? null;
       if (event.title) state.titledBy = 'user';
       state.updatedAt ||= event.time;

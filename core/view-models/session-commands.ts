@@ -8,7 +8,7 @@ import { answerSchema } from '../permissions/approval-broker';
 import { attachFiles } from '../session/attached-files';
 import { ratingSchema } from '../session/events';
 import { readImage } from '../session/images';
-import { realFolder } from '../workspace/folder';
+import { realFolder, realFolders } from '../workspace/folder';
 import type { Services } from './services';
 
 const MAX_TITLE = 200;
@@ -100,11 +100,16 @@ export function sessionCommands(services: Services) {
     'session.stop': command(inSession, async ({ id }) => turns.stop(await sessions.get(id))),
 
     'session.update': command(
-      inSession.extend({ ...choices.shape, title: z.string().trim().min(1).max(MAX_TITLE).optional() }),
+      inSession.extend({
+        ...choices.shape,
+        folders: z.array(z.string()).optional(),
+        title: z.string().trim().min(1).max(MAX_TITLE).optional(),
+      }),
       async ({ id, ...changes }) => {
         const session = await sessions.get(id);
         const workspace = changes.workspace === undefined ? undefined : await folderOf(changes.workspace);
-        await session.record({ type: 'session.changed', ...changes, workspace });
+        const folders = changes.folders && (await realFolders(changes.folders, session.state.folders));
+        await session.record({ type: 'session.changed', ...changes, workspace, folders });
       },
     ),
 
@@ -122,6 +127,7 @@ export function sessionCommands(services: Services) {
 
     'session.delete': command(inSession, async ({ id }) => {
       if (turns.isRunning(id)) await turns.stop(await sessions.get(id));
+      for (const feature of services.features) await feature.beforeDelete?.(id);
       await shells.end(id);
       await sessions.trash(id);
     }),

@@ -36,6 +36,10 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
       oneOf('--effort', EFFORTS),
     )
     .option('--image <file>', say('cli.help.image'), (file, files?: string[]) => [...(files ?? []), file])
+    .option('--add-dir <folder>', say('cli.help.addDir'), (folder, all?: string[]) => [
+      ...(all ?? []),
+      someText('--add-dir')(folder),
+    ])
     .addOption(new Option('--continue', say('cli.help.continue')).conflicts('session'))
     .option('--session <id>', say('cli.help.session'), someText('--session'))
     .option('--max-steps <n>', say('cli.help.maxSteps'), wholeNumber('--max-steps', 1, MAX_STEPS))

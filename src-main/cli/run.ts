@@ -1,10 +1,12 @@
+import { resolve } from 'node:path';
 import type { LoadedConfig } from '../../core/config/layers';
 import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
+import { expandHome } from '../../core/files/real-path';
 import type { LoggedEvent, TurnEnd } from '../../core/session/events';
 import type { Session } from '../../core/session/session';
 import type { OutputSchema } from '../../core/tools/output-schema';
-import { realFolder } from '../../core/workspace/folder';
+import { realFolder, realFolders } from '../../core/workspace/folder';
 import { phrase, type Phrase } from '../../resources/translations';
 import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
 import { usageError, type ExitCode } from './exit-code';
@@ -25,6 +27,7 @@ export interface RunOptions extends SessionFlags, LimitFlags {
   maxCost?: number;
   effort?: Effort;
   image?: string[];
+  addDir?: string[];
   schema?: string;
   trust?: boolean;
   json?: boolean;
@@ -92,7 +95,10 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
   const model = chosenModel(engine, loaded.config, options, resumed?.state.model ?? null);
   const { effort, image: files = [] } = options;
   const images = await readImages(files);
-  const session = resumed ?? (await engine.sessions.create({ workspace, mode, model, effort }));
+  const known = resumed?.state.folders ?? [];
+  const added = options.addDir?.map((path) => resolve(folder, expandHome(path)));
+  const folders = added && (await realFolders([...known, ...added], known));
+  const session = resumed ?? (await engine.sessions.create({ workspace, folders, mode, model, effort }));
   const summary = emptySummary(session.id);
 
   const countDenial = (event: LoggedEvent): void => {
@@ -109,7 +115,7 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
   };
 
   const play = async (): Promise<TurnEnd> => {
-    if (resumed) await session.record({ type: 'session.changed', mode, model, effort });
+    if (resumed) await session.record({ type: 'session.changed', folders, mode, model, effort });
 
     session.log.subscribe((event) => foldSummary(summary, event));
     session.log.subscribe(showProgress());
@@ -127,6 +133,8 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
     return reportEnd(await session.withLock(play), options.json, summary);
   } catch (error) {
     if (!resumed) await engine.sessions.discard(session);
+    // A hook that is still looking at the message can be interrupted.
+    if (limits.end) return reportEnd(limits.end, options.json);
     throw error;
   }
 }

@@ -25,7 +25,7 @@ export class Skills implements Feature {
       label: phrase('tool.use_skill'),
       subject: ({ name }) => name,
       // Discovery has held each file against the rules.
-      effects: () => ({}),
+      effects: ({ name }) => ({ names: [name] }),
       run: async ({ name }, { session }) => handOver(name, (await this.offered.get(session)) ?? []),
     }),
   ];

@@ -2,7 +2,7 @@ import type { Dirent } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
-import { isInside } from '../../files/real-path';
+import { rootOf } from '../extra-folders';
 import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments, type Flags } from './arguments';
 import { placesOf, touchPath, type PathUse } from './paths';
 import { raise, report, type Scope, type Word } from './scope';
@@ -61,8 +61,7 @@ const transfer = (source: PathUse['use'], hasSlashRule = false): Changer => ({
     const isThrownAway =
       source === 'move' &&
       placesOf(target, scope).some(
-        (place) =>
-          /^\/(tmp|dev)(\/|$)/.test(place) && !isInside(scope.analysis.policy.workspace, resolve(place)),
+        (place) => /^\/(tmp|dev)(\/|$)/.test(place) && !rootOf(scope.analysis.policy, resolve(place)),
       );
     const isDeleted = isThrownAway || hasFlag(read, '--remove-source-files');
     return [

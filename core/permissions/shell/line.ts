@@ -1,8 +1,8 @@
 import { phrase } from '../../../resources/translations';
-import { shortPath } from '../../files/real-path';
 import { isCovered } from '../../workspace/history/coverage';
 import { listTree, type Tree } from '../../workspace/history/list-tree';
 import type { CommandEffect, Touch } from '../effects';
+import { routeOf } from '../extra-folders';
 import type { Policy } from '../policy';
 import { isBuildOutput } from '../sensitive-paths';
 import { looksLikeForkBomb } from './hard-blocks';
@@ -26,14 +26,14 @@ export async function analyseLine(
   { line, cwd, dialect, leavesSandbox, isBackground }: CommandEffect,
   policy: Policy,
 ): Promise<Touch[]> {
-  const { workspace, home } = policy;
+  const roots = [policy.workspace, ...policy.folders];
   let tree: Promise<Tree> | undefined;
   const isRestorable = async (path: string): Promise<boolean> =>
     policy.keepsHistory &&
     !isBackground &&
-    path !== workspace &&
-    isCovered(await (tree ??= listTree([workspace], home)), path, (lost) =>
-      isBuildOutput(shortPath(workspace, lost)),
+    !roots.includes(path) &&
+    isCovered(await (tree ??= listTree(roots, policy.home)), path, (lost) =>
+      isBuildOutput(routeOf(policy, lost)),
     );
 
   const analysis: Analysis = {

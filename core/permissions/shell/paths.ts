@@ -2,8 +2,8 @@ import { lstat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { phrase } from '../../../resources/translations';
-import { shortPath } from '../../files/real-path';
 import type { FileTouch } from '../effects';
+import { routeOf } from '../extra-folders';
 import { fileTouch, guardedContents, type Reach } from '../file-touches';
 import { isBuildOutput } from '../sensitive-paths';
 import { secretAimedAt } from './globs';
@@ -79,7 +79,7 @@ async function touchPlace(
   const holdsData = existing !== undefined && (existing.isDirectory() ? use === 'delete' : existing.size > 0);
   const isLoss = holdsData && (use === 'replace' || use === 'delete');
   const isRestorable = isLoss && (await scope.analysis.isRestorable(touch.target));
-  const { mode, workspace } = scope.analysis.policy;
+  const { policy } = scope.analysis;
 
   const common = { isIncidental: isIncidental || use === 'mention' || !word.isKnown };
   report(scope, {
@@ -87,7 +87,8 @@ async function touchPlace(
     ...common,
     isListing: use === 'list',
     destroys: isLoss && !isRestorable,
-    reliesOnHistory: isRestorable && mode !== 'bypass' && !isBuildOutput(shortPath(workspace, touch.target)),
+    reliesOnHistory:
+      isRestorable && policy.mode !== 'bypass' && !isBuildOutput(routeOf(policy, touch.target)),
     isTemporary: isNamedTemporary(place, word, scope) && /^(\/private)?\/tmp\//.test(touch.target),
   });
 

@@ -106,6 +106,11 @@ export class Launcher {
       undoings.push(() => removeFolder(folder));
       const plan = await planFiles(confinement, userHome, this.standIns);
       undoings.push(plan.tidy);
+      for (const workspace of confinement.folders ?? []) {
+        const extra = await planFiles({ ...confinement, workspace, readable: [] }, userHome, this.standIns);
+        undoings.push(extra.tidy);
+        plan.rules.push(...extra.rules);
+      }
 
       const proxyUrl = `http://${pass.credentials}@127.0.0.1:${enclosure.proxyPort}`;
       const env = { ...withoutSandboxVariables(launch.env), ...proxyVariables(proxyUrl) };

@@ -17,6 +17,8 @@ export interface Confinement {
   /** Commands of one session share a loopback network, so that one can reach a server that another started. */
   sessionId: string;
   workspace: string;
+  /** Other folders that are opened and guarded as the workspace is. */
+  folders?: string[];
   /** Cairn's home. It is unreadable, except for the workspace and the folders named here or by a launch. */
   home: string;
   /** Folders that the policy lets the session read, such as a skill's. Secrets in them stay hidden. */

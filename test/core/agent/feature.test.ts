@@ -113,9 +113,9 @@ test.each(['openai', 'anthropic'])(
 test('arguments from beforeCall are checked and judged again, and logged as what ran', async () => {
   const beforeCall = vi
     .fn<Feature['beforeCall']>()
-    .mockReturnValueOnce({ file_path: 'b.txt' })
-    .mockReturnValueOnce({ file_path: '.env' })
-    .mockReturnValueOnce({ file_path: 5 })
+    .mockReturnValueOnce({ args: { file_path: 'b.txt' } })
+    .mockReturnValueOnce({ args: { file_path: '.env' } })
+    .mockReturnValueOnce({ args: { file_path: 5 } })
     .mockRejectedValueOnce(new ToolError('Blocked.'));
   const { calls, events } = await withFeatures([{ beforeCall }], {
     files: { 'b.txt': 'b', '.env': 'secret' },

@@ -36,6 +36,7 @@ export function setUpChecker() {
     mode: 'normal',
     isSandboxed: false,
     keepsHistory: false,
+    folders: [],
     workspace: project,
     home,
     userHome,

@@ -1,0 +1,176 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { phrase, type Phrase } from '../../../resources/translations';
+import { isLayer } from '../../config/config-file';
+import type { Declaration, Extensions, Origin } from '../../config/declarations';
+import { ruleSchema } from '../../config/schema';
+import { errorText } from '../../errors/user-error';
+import { brokenAt, type Keys } from '../../files/data-file';
+import { eventNamed, HOOK_EVENTS, traitsOf, type HookEvent } from './hook-events';
+import { ANYTHING, matcherOf, type Matcher } from './hook-matcher';
+
+/** For one event in one file. Each is a process, and they run one after another. */
+const MAX_HOOKS = 100;
+
+/** The files of other agents that have hooks in them. A broken `.mcp.json` hides no guard. */
+const MAY_HOLD_HOOKS = /^(settings(\.local)?\.json|hooks\.json|config\.toml)$/i;
+
+/** Accepts `"30"` for 30. */
+const number = z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), z.number());
+
+const commandSchema = z.object({
+  command: z.string('expected the command to run').trim().min(1).max(40_000),
+  /** With these, `command` is a program, and no shell reads either. */
+  args: z.array(z.string()).optional(),
+  /** In seconds. Some people write milliseconds, and a day is already for ever. */
+  timeout: number
+    .pipe(z.number().positive())
+    .transform((seconds) => Math.min(seconds, 86_400))
+    .default(600),
+  priority: number.default(0),
+  async: z.boolean().default(false),
+  if: ruleSchema.optional(),
+});
+export type HookCommand = z.infer<typeof commandSchema>;
+
+interface Listed {
+  /** It stays the same for as long as the definition does, so that `disabled` can name it. */
+  name: string;
+  origin: Origin;
+  /** The matcher as it was written. */
+  pattern: string;
+}
+
+interface Attached extends Listed {
+  event: HookEvent;
+  matches: Matcher;
+}
+
+export type RunnableHook = Attached & HookCommand & { kind: 'command'; dialect: Declaration['dialect'] };
+
+/** A broken definition fails whenever it would have run, so that a typing mistake opens no gate. */
+export type Hook = RunnableHook | (Attached & { kind: 'broken'; problem: Phrase });
+
+export type HookEntry = Hook | (Listed & { kind: 'unsupported'; problem: Phrase });
+
+const parsed = new WeakMap<Extensions, HookEntry[]>();
+
+/** Every hook that a place declares, whether or not it may run, in the order of the files. */
+export function hookEntries(extensions: Extensions): HookEntry[] {
+  const known = parsed.get(extensions);
+  if (known) return known;
+
+  const all = [
+    ...extensions.broken
+      .filter(({ path }) => MAY_HOLD_HOOKS.test(basename(path)))
+      .map(({ message, ...origin }) => unreadable(origin, message)),
+    ...extensions.declarations.flatMap(entriesIn),
+  ];
+  const entries = [...new Map(all.map((entry) => [entry.name, entry])).values()];
+  parsed.set(extensions, entries);
+  return entries;
+}
+
+/** What cannot be read may hold a guard on any tool. */
+function unreadable(origin: Origin, problem: Phrase): Hook {
+  const listed = listedAs('PreToolUse', origin, '', 'unreadable');
+  return { ...listed, kind: 'broken', event: 'PreToolUse', matches: ANYTHING, problem };
+}
+
+function listedAs(event: string, origin: Origin, pattern: string, body: unknown): Listed {
+  const hash = createHash('sha256').update(JSON.stringify([origin.path, pattern, body]));
+  return { name: `${event}-${hash.digest('hex').slice(0, 8)}`, origin, pattern };
+}
+
+function originOf({ owner, path, plugin, isWaiting }: Declaration): Origin {
+  return { owner, path, plugin, isWaiting };
+}
+
+function faultAt(declaration: Declaration, keys: Keys, detail: string): Phrase {
+  return brokenAt(declaration.path, declaration.lineOf('hooks', keys), detail).problem.message;
+}
+
+function entriesIn(declaration: Declaration): HookEntry[] {
+  const { hooks = {} } = declaration;
+  const origin = originOf(declaration);
+  if (!isLayer(hooks))
+    return [unreadable(origin, faultAt(declaration, [], 'expected events, each with a list of hooks'))];
+
+  return Object.entries(hooks).flatMap(([key, groups]): HookEntry[] => {
+    const event = eventNamed(key);
+    if (!event) {
+      const problem = phrase('hook.unknownEvent', { event: key, events: HOOK_EVENTS.join(', ') });
+      // Codex keeps its own notes on hooks in a table beside them.
+      const isNotes = declaration.dialect === 'codex' && !Array.isArray(groups);
+      return isNotes ? [] : [{ ...listedAs(key, origin, '', 'unknown'), kind: 'unsupported', problem }];
+    }
+
+    const written = itemsOf(groups, [key]).flatMap(handlersIn);
+    if (written.length <= MAX_HOOKS) return written.map((each) => entryOf(declaration, event, each));
+
+    const problem = faultAt(declaration, [key], `more than ${MAX_HOOKS} hooks`);
+    return [
+      { ...listedAs(event, origin, '', 'too many'), kind: 'broken', event, matches: ANYTHING, problem },
+    ];
+  });
+}
+
+interface Written {
+  fields: Record<string, unknown>;
+  keys: Keys;
+}
+
+/** A list of one may be written without the list, and a hook that is only a command as that command. */
+function itemsOf(value: unknown, keys: Keys): Written[] {
+  return [value ?? []].flat().map((item: unknown, index) => ({
+    fields: isLayer(item)
+      ? Object.fromEntries(Object.entries(item).filter(([, field]) => field !== null))
+      : { command: item },
+    keys: Array.isArray(value) ? [...keys, index] : keys,
+  }));
+}
+
+/** A group hands its matcher, priority and timeout down to its `hooks`. With none, it is a hook itself. */
+function handlersIn(group: Written): Written[] {
+  const { hooks, matcher, priority, timeout } = group.fields;
+  if (hooks === undefined) return [group];
+
+  return itemsOf(hooks, [...group.keys, 'hooks']).map(({ fields, keys }) => ({
+    fields: { matcher, priority, timeout, ...fields },
+    keys,
+  }));
+}
+
+function entryOf(declaration: Declaration, event: HookEvent, { fields, keys }: Written): HookEntry {
+  const { type = 'command', matcher } = fields;
+  const pattern = traitsOf(event).isMatched ? [matcher ?? []].flat().map(textOf).join('|').trim() : '';
+  const body = [type, fields.command ?? fields, fields.args, fields.if];
+  const listed = listedAs(event, originOf(declaration), pattern, body);
+
+  const kind = textOf(type).toLowerCase();
+  if (['prompt', 'agent', 'http', 'mcp_tool'].includes(kind))
+    return { ...listed, kind: 'unsupported', problem: phrase('hook.unsupportedType', { type: kind }) };
+
+  let matches = ANYTHING;
+  const broken = (key: string, detail: string): Hook => {
+    const problem = faultAt(declaration, [...keys, key], `${key}: ${detail}`);
+    return { ...listed, kind: 'broken', event, matches, problem };
+  };
+
+  if ([matcher].flat().some(isLayer)) return broken('matcher', 'expected names, such as Edit|Write');
+  try {
+    matches = matcherOf(pattern);
+  } catch (error) {
+    return broken('matcher', errorText(error));
+  }
+  if (kind !== 'command') return broken('type', 'expected "command"');
+
+  const { data, error } = commandSchema.safeParse(fields);
+  if (!data) return broken(String(error.issues[0]?.path[0]), error.issues[0]?.message ?? '');
+  return { ...listed, ...data, kind: 'command', event, matches, dialect: declaration.dialect };
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

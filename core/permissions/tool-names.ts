@@ -1,0 +1,44 @@
+interface Alias {
+  /** Claude Code's name, or Codex's. */
+  name: string;
+  tools: string[];
+  /** Tools that are no use without these, and that come and go with them. */
+  companions?: string[];
+}
+
+/** Other agents' names for our tools, as rules, subagent files and hooks use them. A tool's first is its usual one. */
+const ALIASES: Alias[] = [
+  { name: 'Read', tools: ['read_file'] },
+  { name: 'Write', tools: ['write_file'] },
+  { name: 'Edit', tools: ['edit_file'] },
+  { name: 'MultiEdit', tools: ['edit_file'] },
+  { name: 'apply_patch', tools: ['edit_file', 'write_file'] },
+  { name: 'NotebookEdit', tools: ['notebook_edit'] },
+  { name: 'Glob', tools: ['glob'] },
+  { name: 'Grep', tools: ['grep'] },
+  { name: 'LS', tools: ['list_directory'] },
+  { name: 'Bash', tools: ['bash'], companions: ['task_list', 'task_output', 'task_stop'] },
+  { name: 'TodoWrite', tools: ['todo_set'], companions: ['todo_add', 'todo_list'] },
+  { name: 'WebFetch', tools: ['web_fetch'] },
+  { name: 'WebSearch', tools: ['web_search'] },
+  { name: 'Skill', tools: ['use_skill'] },
+  { name: 'Agent', tools: ['agent'] },
+  { name: 'Task', tools: ['agent'] },
+];
+
+const BY_NAME = new Map(ALIASES.map((alias) => [alias.name.toLowerCase(), alias]));
+
+const MCP_SERVER = /^mcp__(?!.*__)/;
+
+export function aliasesOf(tool: string): string[] {
+  return ALIASES.filter(({ tools }) => tools.includes(tool)).map(({ name }) => name);
+}
+
+/** Whether a name, an alias or an MCP server, in any letter case, stands for a tool. */
+export function standsFor(written: string, tool: string): boolean {
+  const [name, wanted] = [written.toLowerCase(), tool.toLowerCase()];
+  const { tools = [], companions = [] } = BY_NAME.get(name) ?? {};
+
+  if (name === wanted || tools.includes(wanted) || companions.includes(wanted)) return true;
+  return MCP_SERVER.test(name) && wanted.startsWith(`${name}__`);
+}
