@@ -41,7 +41,9 @@ export async function readClaudePermissions(
     const file = await readDataFile(origin.path).catch(() => undefined);
     return file?.data.permissions ? [permissionsIn(file, origin, hasOwnMode)] : [];
   };
-  const settings = files.filter(({ dialect, sections }) => dialect === 'claude' && sections.hooks);
+  const settings = files.filter(
+    ({ dialect, sections, plugin }) => dialect === 'claude' && sections.hooks && !plugin,
+  );
   return (await Promise.all(settings.map(read))).flat();
 }
 

@@ -96,7 +96,7 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
 
   if (!isWithin) {
     const isOwnTemp = policy.isSandboxed && touch.isTemporary && !isInside(userHome, target);
-    return isOwnTemp && !isInside(target, workspace)
+    return isOwnTemp && ![workspace, ...policy.folders].some((folder) => isInside(target, folder))
       ? undefined
       : about('unconfinable', 'reason.writeOutside');
   }
