@@ -38,7 +38,7 @@ export const hookStrings = {
   ],
 
   'hook.exited': [
-    'The {event} hook “{command}” failed with {code}. Fix it or turn it off. {detail}',
+    'The {event} hook “{command}” failed with status {code}. Fix it or turn it off. {detail}',
     '{event} 钩子“{command}”失败（{code}）。请修复或关闭它。{detail}',
   ],
   'hook.timedOut': [

@@ -86,7 +86,9 @@ export class Hooks implements Feature {
     });
     if (!refusal) return added.forEach((text) => this.keep(session, text));
 
-    if (session.state.turn > 0) notify({ ...turn, number: session.state.turn }, 'warning', refusal);
+    // Whoever has just sent a message gets the error. For one from the queue, the chat must say it.
+    const level = session.state.queue.some(({ text }) => text === prompt) ? 'warning' : 'info';
+    if (session.state.turn > 0) notify({ ...turn, number: session.state.turn }, level, refusal);
     throw new UserError(refusal.key as StringKey, refusal.values);
   }
 

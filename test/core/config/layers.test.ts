@@ -39,6 +39,7 @@ test('lists merge without duplicates, and maps by key', async () => {
   expect((await load()).config.permissions).toEqual({
     mode: 'edits',
     allow: ['A', 'B', 'C'],
+    additionalDirectories: [],
     ask: [],
     network: [],
     deny: ['D', 'E'],

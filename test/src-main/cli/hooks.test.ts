@@ -26,7 +26,7 @@ test("a run heeds a project's hooks, says what they did on stderr, and can add a
     'Go',
   ]);
   expect([code, stdout]).toEqual([0, 'Done.\n']);
-  expect(stderr).toMatch(/No shells[^]*Stop hook “exit 7” failed with 7/);
+  expect(stderr).toMatch(/No shells[^]*Stop hook “exit 7” failed with status 7/);
   expect([has('../lib/b'), has('ended')]).toEqual([true, true]);
 });
 

@@ -322,6 +322,6 @@ describe('after a call', () => {
 
     expect(await calls(write('a'))).toMatchObject([{ outcome: 'ok' }]);
     writeFiles(project, { go: '' });
-    expect(await until(() => notices('warning')[0])).toContain('failed with 1');
+    expect(await until(() => notices('warning')[0])).toContain('failed with status 1');
   });
 });

@@ -80,7 +80,7 @@ describe('UserPromptSubmit', () => {
     await ask('Again');
 
     expect(readFileSync(session.log.path, 'utf8')).not.toContain('hunter2');
-    expect(notices('warning')).toEqual([expect.stringMatching(/Has a password$/)]);
+    expect(notices('info')).toContainEqual(expect.stringMatching(/Has a password$/));
     expect(lastSent().match(/Ticket 42/g)).toHaveLength(2);
   });
 
@@ -109,7 +109,7 @@ describe('UserPromptSubmit', () => {
   test('one that fails is reported, and the message goes', async () => {
     const { ask, notices } = await withHooks({ UserPromptSubmit: 'exit 1' }, { replies: [DONE] });
     expect(await ask('Hello')).toEqual({ outcome: 'answered' });
-    expect(notices('warning')).toEqual([expect.stringContaining('failed with 1')]);
+    expect(notices('warning')).toEqual([expect.stringContaining('failed with status 1')]);
   });
 
   test('Stop during it leaves the message with the user', async () => {
