@@ -50,7 +50,7 @@ export async function withHooks(
         .filter((event) => event.level === level)
         .map(({ message }) => translate('en', message)),
     lastSent: () => JSON.stringify(server.requests.at(-1).body.messages),
-    async states(from = engine) {
+    states: async (from = engine) => {
       const place = await placeAt(from, project);
       const all = await Promise.all(
         from.features.map(async (feature) => feature.inspect?.(place, false) ?? []),
@@ -60,7 +60,7 @@ export async function withHooks(
         .filter(({ kind }) => kind === 'hook')
         .map((state) => ({ ...state, detail: state.detail && translate('en', state.detail) }));
     },
-    async trust() {
+    trust: async () => {
       const { fingerprint } = (await engine.loadConfig(project)).untrusted;
       await engine.projects.update(project, (entry) => (entry.trusted = fingerprint));
     },
