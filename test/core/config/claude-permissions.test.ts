@@ -113,7 +113,9 @@ test('a rule can single out a type of subagent or a skill', async () => {
 
 test("a turn's grants hold for it and its subagents, and for no later turn", async () => {
   const touch = (name: string) => ({ calls: [{ name: 'bash', args: { command: `touch ${name}` } }] });
-  const beforeTurn = ({ text, grants }) => void (text === 'Go' && grants.push('Bash(touch *)'));
+  const beforeTurn = ({ text, grants }) => {
+    if (text === 'Go') grants.push('Bash(touch *)');
+  };
   const { ask, has } = await withHooks(undefined, {
     host: { features: [{ beforeTurn }] },
     replies: byFirstMessage({

@@ -101,7 +101,7 @@ test.skipIf(missingPrograms('bwrap'))(
 
     // Whether the file that no command named is rewound unasked depends on how long the command took.
     const changed = events('files.changed').flatMap(({ changes }) => changes.map(({ path }) => path));
-    expect(changed.sort()).toEqual([join(root, 'lib/a.txt'), join(root, 'lib/b')]);
+    expect(new Set(changed)).toEqual(new Set([join(root, 'lib/a.txt'), join(root, 'lib/b')]));
     await rewind(engine, session, 1, { what: 'files' });
     expect(readFileSync(join(root, 'lib/a.txt'), 'utf8')).toBe('old');
 

@@ -125,7 +125,7 @@ describe('PreToolUse', () => {
   });
 
   test("holds for a subagent's calls, and for an outside tool through use_tool", async () => {
-    const run = vi.fn(() => ({ output: 'ran' }));
+    const run = vi.fn<() => { output: string }>(() => ({ output: 'ran' }));
     const tools = [testTool('mcp__shop__refund', { run, effects: undefined })];
     const { ask, heard, has, session } = await withHooks(
       { PreToolUse: { matcher: 'Write, mcp__shop', command: `${LISTEN}; exit 2` } },
