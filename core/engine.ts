@@ -33,6 +33,7 @@ import { MemoryStore } from './context/memory/memory-store';
 import type { ExtensionServices } from './extensions/extension-services';
 import { Catalog } from './extensions/prompt-files/catalog';
 import { Skills } from './extensions/prompt-files/skills';
+import { Hooks } from './extensions/hooks/hooks';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -154,7 +155,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     guards(({ session }) => shells.tasks(session.id).some(({ status }) => status === 'running')),
     progressReport(),
     replyChecks(),
-    steering,
+    steering(() => features),
+    new Hooks({ ...forExtensions, shells, approvals, questions, loadConfig: load }),
     new Compactor(router, () => features),
     safeOutput,
   ];

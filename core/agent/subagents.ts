@@ -18,6 +18,9 @@ const MAX_PER_TURN = 50;
 
 const MAX_TITLE = 80;
 
+/** Our name for the default type, and Claude Code's. */
+const GENERAL = ['general', 'general-purpose'];
+
 const READ_ONLY = 'Mode: read-only. Whatever would change something is denied.';
 
 const argsSchema = z.object({
@@ -38,7 +41,9 @@ export class Subagents implements Feature {
       label: phrase('tool.agent'),
       subject: ({ description }) => description,
       // Each of its own calls passes the gate.
-      effects: () => ({}),
+      effects: ({ subagent_type: type }) => ({
+        names: !type || GENERAL.includes(type.toLowerCase()) ? GENERAL : [type],
+      }),
       run: (args, context) => this.run(args, context),
     }),
   ];
@@ -128,8 +133,7 @@ export class Subagents implements Feature {
 
 function findType(types: Map<string, AgentType>, written: string): AgentType {
   const name = written.toLowerCase();
-  const full = [...types.keys()].find((key) => key.endsWith(`:${name}`));
-  const type = types.get(name) ?? types.get(name === 'general-purpose' ? 'general' : (full ?? ''));
+  const type = types.get(name) ?? (GENERAL.includes(name) ? types.get('general') : undefined);
   if (type) return type;
 
   const known = [...types.keys()].join(', ');

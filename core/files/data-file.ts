@@ -12,7 +12,7 @@ export interface DataFile {
   /** It is shared between readers, and must not be changed. */
   data: Record<string, unknown>;
   /** The line on which a value is set, or else the nearest thing around it. */
-  lineOf(keys: Keys): number;
+  lineOf: (keys: Keys) => number;
 }
 
 /** Every turn reads these files, and they seldom change. */

@@ -26,7 +26,7 @@ export class Skills implements Feature {
       label: phrase('tool.use_skill'),
       subject: ({ name }) => name,
       // Discovery has held each file against the rules.
-      effects: () => ({}),
+      effects: ({ name }) => ({ names: [name] }),
       run: async ({ name, args }, { session }) =>
         handOver(name, args, (await this.offered.get(session)) ?? []),
     }),
@@ -76,10 +76,7 @@ export class Skills implements Feature {
 }
 
 function handOver(written: string, argument: string, skills: PromptFile[]): ToolResult {
-  const name = written.toLowerCase().replace(/^\//, '');
-  const skill =
-    skills.find((each) => each.name.toLowerCase() === name) ??
-    skills.find((each) => each.name.toLowerCase().endsWith(`:${name}`));
+  const skill = skills.find(({ name }) => name.toLowerCase() === written.toLowerCase());
   if (!skill) {
     const names = skills.map((each) => each.name).join(', ') || 'none';
     throw new ToolError(`There is no skill named "${clip(written, 80)}". The skills are: ${names}.`);

@@ -4,7 +4,7 @@ import type { ActionCommand } from '../../agent/slash-command';
 import { EFFORTS, effortSchema, MODES, modeSchema, type ModelChoice } from '../../config/schema';
 import { expandHome } from '../../files/real-path';
 import { listProviders } from '../../model/providers';
-import { realFolder } from '../../workspace/folder';
+import { realFolder, realFolders } from '../../workspace/folder';
 import type { Services } from '../services';
 import { action, listOf, oneOf, sessionAction, type Call } from './action';
 
@@ -75,10 +75,8 @@ export function choiceActions({ env }: Services): ActionCommand[] {
         const { folders } = session.state;
         const isAdded = !folders.includes(path);
 
-        await session.record({
-          type: 'session.changed',
-          folders: isAdded ? [...folders, path] : folders.filter((each) => each !== path),
-        });
+        const wanted = isAdded ? [...folders, path] : folders.filter((each) => each !== path);
+        await session.record({ type: 'session.changed', folders: await realFolders(wanted, folders) });
         return { said: say(isAdded ? 'said.folderAdded' : 'said.folderRemoved', { path }) };
       },
       { argument: phrase('slash.add-dir.argument'), needsArgument: true },

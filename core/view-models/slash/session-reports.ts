@@ -18,14 +18,7 @@ export function sessionReports({ shells }: Services): ActionCommand[] {
     action('status', (call) => {
       const { place, session, say } = call;
       const { config } = place;
-      const {
-        title,
-        mode = config.permissions.mode,
-        model,
-        effort,
-        spend,
-        folders = [],
-      } = session?.state ?? {};
+      const { title, mode = config.permissions.mode, model, effort, spend, folders } = session?.state ?? {};
 
       const rows: ReportRow[] = [
         ...(session ? [{ name: say('report.session'), value: title, notes: [session.id] }] : []),
