@@ -9,9 +9,10 @@ import { eventually, openWindow, refusalOf, startEngine } from '../../support/en
 import { writeFiles } from '../../support/scratch';
 
 async function start(options: Parameters<typeof startEngine>[0]) {
-  const started = await startEngine({ replies: () => ({ text: 'Done.' }), ...options });
+  const started = await startEngine(options);
   const messages = () => started.server.requests.at(-1).body.messages;
   const sent = async (text: string) => {
+    started.server.play({ text: 'Done.' });
     expect(await started.ask(text)).toEqual({ outcome: 'answered' });
     return messages().findLast(({ content }) => !content.startsWith('<note>')).content;
   };
@@ -134,7 +135,7 @@ test('an argument stays text in an inline command, inside any kind of quotes', a
 });
 
 test('the menu and the settings follow the files, name what is broken, and turn one off', async () => {
-  const { engine, project, root, ask } = await start({ files: { '../secret.md': 'Secret.' } });
+  const { engine, project, root, ask, sent } = await start({ files: { '../secret.md': 'Secret.' } });
   const { view, send } = await openWindow(engine);
   const [menu, page] = [await view('slash', project), await view('extensions', project)];
   const stateOf = (name: string) => page().states.find((state) => state.name === name);
@@ -163,5 +164,5 @@ test('the menu and the settings follow the files, name what is broken, and turn 
   expect(await refusalOf(ask('/pdf'))).toMatchObject({ key: 'slash.unknown' });
 
   await send('extension.act', { folder: project, kind: 'skill', name: 'pdf', action: 'enable' });
-  expect(await ask('/pdf')).toEqual({ outcome: 'answered' });
+  expect(await sent('/pdf')).toContain('Tables.');
 });
