@@ -31,6 +31,8 @@ import { Projects } from './config/projects';
 import { fileSecretStore, type SecretStore } from './config/secret-store';
 import { MemoryStore } from './context/memory/memory-store';
 import type { ExtensionServices } from './extensions/extension-services';
+import { LanguageServers } from './extensions/language-servers/language-servers';
+import { Plugins } from './extensions/plugins/plugins';
 import { Skills } from './extensions/skills/skills';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
@@ -92,7 +94,7 @@ export async function createEngine(host: Host): Promise<Engine> {
 
   const { secrets = fileSecretStore(home), preferences = filePreferenceStore(home) } = host;
   const access = { env, secrets, fetch: host.fetch ?? fetch, quirks: new QuirkMemory(home) };
-  const router = new Router(access);
+  const router = new Router(access, (turn) => plugins.chooseModel(turn));
   const projects = new Projects(home);
   const approvals = new ApprovalBroker(host);
   const questions = new QuestionBroker(host);
@@ -119,9 +121,11 @@ export async function createEngine(host: Host): Promise<Engine> {
     secrets,
     fetch: access.fetch,
     openUrl: host.openUrl,
+    withLoginPath: (variables) => shells.withLoginPath(variables),
     onChange: () => void extensionEvents.emit('changed'),
   };
   const skills = new Skills(forExtensions);
+  const plugins: Plugins = new Plugins(forExtensions);
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
@@ -130,6 +134,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     skills,
     { tools: fileTools(home) },
     shellTools(shells),
+    // Before history, so that no wait for a server comes between a snapshot and its edit.
+    new LanguageServers(forExtensions),
     history,
     { tools: [...todoTools, submitPlan, calculator, currentTime, think, askUser(questions)] },
     new Subagents({ home, env, sessions, shells, turns: () => turns }),
@@ -138,6 +144,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     side,
     reviewer,
     ...(host.features ?? []),
+    plugins,
     toolDiscovery,
     tour,
     structuredOutput(),

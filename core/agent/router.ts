@@ -18,7 +18,7 @@ const LONG_SHARE = 0.85;
 /** How one turn is being routed. */
 interface Route {
   /** Decided once, at the first step. */
-  opening?: Promise<{ byHook?: ModelChoice; tier?: Tier }>;
+  opening?: Promise<{ byHook?: ModelChoice; byPlugin?: ModelChoice; tier?: Tier }>;
   hasOverflowed: boolean;
   /** Each model is opened once, so that it keeps what it learns. */
   models: Map<string, RemoteModel>;
@@ -44,7 +44,10 @@ export class Router implements Feature {
     said: new Set(),
   }));
 
-  constructor(private readonly access: ModelAccess) {}
+  constructor(
+    private readonly access: ModelAccess,
+    private readonly askPlugins: (turn: Turn) => Promise<ModelChoice | undefined>,
+  ) {}
 
   /** With no key or no model there is nobody to ask, and the message is better left with its writer. */
   async beforeTurn(turn: Turn): Promise<void> {
@@ -144,13 +147,14 @@ export class Router implements Feature {
     const { config, session, conversation } = turn;
     const byHand = session.state.model;
     const isSubagent = turn.delegation !== undefined;
-    const { byHook, tier } = byHand || isSubagent ? {} : await (route.opening ??= this.decideOpening(turn));
+    const { byHook, byPlugin, tier } =
+      byHand || isSubagent ? {} : await (route.opening ??= this.decideOpening(turn));
 
     const hasImages = imagesOf(conversation.messages).length > 0;
     const isLong =
       route.hasOverflowed ||
       (Boolean(config.routing.longContext.model) && !byHand && (await this.isLong(turn, tier)));
-    const chain = chooseChain(config, { byHand, byHook, hasImages, isLong, tier, isSubagent });
+    const chain = chooseChain(config, { byHand, byHook, byPlugin, hasImages, isLong, tier, isSubagent });
 
     route.isSaving = tier !== undefined && chain.why === `route.${tier}`;
     return chain;
@@ -159,7 +163,8 @@ export class Router implements Feature {
   private async decideOpening(turn: Turn): Promise<Awaited<NonNullable<Route['opening']>>> {
     const { hook, tokenSaver, small } = turn.config.routing;
     const byHook = hook ? await askRouterHook(turn, hook, this.access.env) : undefined;
-    if (byHook || !tokenSaver.enabled) return { byHook };
+    const byPlugin = byHook ? undefined : await this.askPlugins(turn);
+    if (byHook || byPlugin || !tokenSaver.enabled) return { byHook, byPlugin };
 
     // With no small model, the one for simple tasks is the cheapest that we know of.
     const { simple } = tokenSaver;

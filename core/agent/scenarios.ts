@@ -21,20 +21,22 @@ export function chainFor({ routing }: Config, scenario: Scenario): Chain {
 export interface Facts {
   byHand: ModelChoice | null;
   byHook?: ModelChoice;
+  byPlugin?: ModelChoice;
   hasImages: boolean;
   isLong: boolean;
   tier?: Tier;
   isSubagent?: boolean;
 }
 
-/** The order of precedence: the user's hand, their router command, what the conversation needs, the token saver. */
+/** The order of precedence: the user's hand, their router command or plugin, the conversation's needs, the token saver. */
 export function chooseChain(config: Config, facts: Facts): Chain {
-  const { byHand, byHook, hasImages, isLong, tier, isSubagent } = facts;
+  const { byHand, byHook, byPlugin, hasImages, isLong, tier, isSubagent } = facts;
   const { routing } = config;
   const usual = chainFor(config, 'default');
 
   if (byHand) return { choices: [byHand, ...routing.fallbacks] };
   if (byHook) return { choices: [byHook, ...routing.fallbacks], why: 'route.hook' };
+  if (byPlugin) return { choices: [byPlugin, ...routing.fallbacks], why: 'route.plugin' };
   if (isLong && routing.longContext.model)
     return { ...chainFor(config, 'longContext'), why: 'route.longContext' };
   if (hasImages && routing.vision.model) return { ...chainFor(config, 'vision'), why: 'route.vision' };

@@ -16,8 +16,8 @@ export interface Origin {
   isWaiting?: boolean;
 }
 
-const SECTIONS = ['hooks', 'mcpServers', 'lspServers'] as const;
-type Section = (typeof SECTIONS)[number];
+export const SECTIONS = ['hooks', 'mcpServers', 'lspServers'] as const;
+export type Section = (typeof SECTIONS)[number];
 
 /** What one file says of programs to run. Each feature checks its own section, so that a fault costs one entry. */
 export interface Declaration extends Origin, Partial<Record<Section, unknown>> {
@@ -28,11 +28,25 @@ export interface Declaration extends Origin, Partial<Record<Section, unknown>> {
 
 export interface Plugin extends Origin {
   name: string;
+  /** `claude` is installed by Claude Code. Its `path` is its folder, or its one file. */
+  source: Owner | 'installed' | 'claude';
   /** A real path. */
   root: string;
   isEnabled: boolean;
-  /** Where it keeps each kind of Markdown file. */
+  /** Where it keeps each kind of Markdown file. A manifest may also name one file, or one skill's own folder. */
   folders: Record<'skills' | 'commands' | 'agents', string[]>;
+  version?: string;
+  description?: string;
+  /** The real path of its code. */
+  main?: string;
+  /** Set where `main` is all of it, and `root` holds other plugins too. */
+  isOneFile?: boolean;
+  /** The manifest says so, so that no other plugin need be started to find out. */
+  isRouter?: boolean;
+  /** Of a project's plugin: all its files, as the user is asked to trust them. */
+  digest?: string;
+  /** What could not be read. The rest of it still loads. */
+  problems: Phrase[];
 }
 
 /** What the files of a folder and of the user add to Cairn. Each list is in rising order: the last wins a clash. */
@@ -41,6 +55,8 @@ export interface Extensions {
   plugins: Plugin[];
   /** The files that could not be read at all. */
   broken: (Origin & { message: Phrase })[];
+  /** Whether the user has trusted the folder. One with no settings of its own was never put to them. */
+  isTrusted: boolean;
 }
 
 /** A file of another agent's, and the keys under which it has each section. */
@@ -81,7 +97,9 @@ export function foreignFilesOf(userHome: string, folder: string | null): Foreign
 }
 
 /** It never fails: a file that cannot be read is listed as broken. */
-export async function readForeignFiles(files: ForeignFile[]): Promise<Omit<Extensions, 'plugins'>> {
+export async function readForeignFiles(
+  files: ForeignFile[],
+): Promise<Pick<Extensions, 'declarations' | 'broken'>> {
   const broken = new Map<string, Extensions['broken'][number]>();
 
   const read = async ({ sections, dialect, ...origin }: ForeignFile): Promise<Declaration[]> => {
@@ -102,7 +120,7 @@ export function ownDeclaration(file: DataFile, origin: Origin): Declaration[] {
   return declarationIn(file, { ...origin, dialect: 'cairn', sections });
 }
 
-function declarationIn(file: DataFile, { sections, ...origin }: ForeignFile): Declaration[] {
+export function declarationIn(file: DataFile, { sections, ...origin }: ForeignFile): Declaration[] {
   const found = Object.entries(sections).flatMap(([section, keys]) => {
     const value = keys.reduce<unknown>((node, key) => (isLayer(node) ? node[key] : undefined), file.data);
     const isEmpty =

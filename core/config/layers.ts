@@ -14,6 +14,7 @@ import {
 } from './declarations';
 import { gitHelpersAt, helperName } from './git-helpers';
 import { userHomeOf, variable, type Environment } from './home';
+import { findPlugins, settlePlugins } from './plugins/find-plugins';
 import type { Projects } from './projects';
 import { configSchema, modeSchema, type Config } from './schema';
 
@@ -67,6 +68,10 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   const declared = declarations.filter(({ owner }) => owner === 'project').map(sectionsOf);
 
   const { tightening, rest } = splitByTrust(project.layer);
+  const plugins = await findPlugins(home, await realLocation(userHomeOf(env)), folder);
+  for (const { owner, name, digest = '' } of plugins.found)
+    if (owner === 'project') declared.push({ plugins: { [name]: digest } });
+
   const helpers = folder === null ? [] : await gitHelpersAt(folder);
   const names = [
     ...new Set([
@@ -86,17 +91,27 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   };
   const layers = [user.layer, tightening, isWaiting ? {} : rest, variables, flags];
 
+  const config = configSchema.parse(layers.reduce(merge, {}));
+  const ofPlugins = settlePlugins(plugins.found, config.disabled, isWaiting);
+  const broken = [...foreign.broken, ...plugins.broken];
+
   return {
-    config: configSchema.parse(layers.reduce(merge, {})),
-    warnings: [...user.warnings, ...project.warnings, ...foreign.broken.map(({ message }) => message)],
+    config,
+    warnings: [
+      ...user.warnings,
+      ...project.warnings,
+      ...broken.map(({ message }) => message),
+      ...ofPlugins.warnings,
+    ],
     gitHelpers: isWaiting ? [] : helpers,
     extensions: {
-      declarations: declarations.map((each) => ({
+      declarations: [...ofPlugins.declarations, ...declarations].map((each) => ({
         ...each,
         isWaiting: isWaiting && each.owner === 'project',
       })),
-      plugins: [],
-      broken: foreign.broken,
+      plugins: ofPlugins.plugins,
+      broken,
+      isTrusted: sources.trust === true || (needsTrust && !isWaiting),
     },
     untrusted: isWaiting
       ? { message: phrase('config.untrusted', { names: names.join(', ') }), fingerprint }

@@ -22,6 +22,8 @@ export interface Effects {
   host?: string;
   /** A plan for the user to accept. */
   plan?: string;
+  /** The command line of a server that it would start, and that may run the project's code outside the sandbox. */
+  starts?: string;
 }
 
 interface Touched {

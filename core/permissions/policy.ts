@@ -130,6 +130,6 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
       return ask(phrase('reason.host', { host: target }));
     case 'question':
     case 'undeclared':
-      return ask(phrase('reason.undeclared'));
+      return ask(phrase(target ? 'reason.startsServer' : 'reason.undeclared'));
   }
 }

@@ -17,6 +17,7 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
   if (host !== undefined) touches.push({ kind: 'host', target: host });
   if (plan !== undefined)
     touches.push({ kind: 'question', target: plan, reason: phrase('reason.planReady') });
+  if (effects.starts !== undefined) touches.push({ kind: 'undeclared', target: effects.starts });
   if (command) {
     const { analyseLine } = await import('./shell/line');
     touches.push(...(await analyseLine(command, policy)));

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { EFFORTS, MODES, PROTOCOLS } from '../../core/config/schema';
+import type { PluginSource } from '../../core/extensions/plugins/install-plugin';
 import { PRESETS } from '../../core/model/presets';
 import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';
@@ -100,6 +101,30 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .action(async (line: string, options: CheckOptions) => {
       await (await import('./check-permission')).checkPermission(line, options);
     });
+
+  const plugins = program.command('plugins').description(say('cli.help.plugins'));
+  plugins
+    .command('list')
+    .description(say('cli.help.plugins.list'))
+    .option('--json', say('cli.help.json'))
+    .action(async (options: { json?: boolean }) => (await import('./plugins')).listPlugins(options));
+  plugins
+    .command('install')
+    .description(say('cli.help.plugins.install'))
+    .argument('<source>', say('cli.help.plugins.source'))
+    .option('--ref <ref>', say('cli.help.plugins.ref'), someText('--ref'))
+    .option('--folder <path>', say('cli.help.plugins.folder'), someText('--folder'))
+    .option('--plugin <name>', say('cli.help.plugins.plugin'), someText('--plugin'))
+    .action(async (from: string, options: Omit<PluginSource, 'from'>) => {
+      exitCode = await (await import('./plugins')).install({ ...options, from });
+    });
+  for (const action of ['enable', 'disable', 'remove'] as const) {
+    plugins
+      .command(action)
+      .description(say(`cli.help.plugins.${action}`))
+      .argument('<name>', say('cli.help.plugins.name'))
+      .action(async (name: string) => (await import('./plugins')).changePlugin(action, name));
+  }
 
   program
     .command('serve')

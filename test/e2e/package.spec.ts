@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '../support/scratch';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
-test('npm run package makes an app whose archive starts, searches and answers outside the checkout', async ({
+test('npm run package makes an app whose archive starts, searches, runs a plugin and answers outside the checkout', async ({
   launchDesktop,
   model,
   scratch,
@@ -24,7 +25,12 @@ test('npm run package makes an app whose archive starts, searches and answers ou
   );
   expect(existsSync(join(folder, 'cairn'))).toBe(true);
 
-  model.play({ calls: [{ name: 'grep', args: { pattern: 'Prices' } }] }, { text: 'Packed and working.' });
+  writeFiles(scratch.home, {
+    'config.yaml': 'detectLocalServers: false\npermissions:\n  allow: [plugin__hello__*]\n',
+    'plugins/hello.js': `export default { tools: { greet: { description: 'Greet.', run: () => 'Hello.' } } };`,
+  });
+  const calls = [{ name: 'grep', args: { pattern: 'Prices' } }, { name: 'plugin__hello__greet' }];
+  model.play({ calls }, { text: 'Packed and working.' });
   const { page } = await launchDesktop({ appPath: join(folder, 'resources/app.asar') });
   const { chooseFolder, send, chat } = partsOf(page);
 
@@ -32,5 +38,5 @@ test('npm run package makes an app whose archive starts, searches and answers ou
   await send('Search');
   await expect(chat).toContainText('Packed and working.');
   expect(page.url()).toContain(`${folder}/resources/app.asar/`);
-  expect(model.requests.at(-1).results).toEqual(['AGENTS.md:1:Prices are in cents.']);
+  expect(model.requests.at(-1).results).toEqual(['AGENTS.md:1:Prices are in cents.', 'Hello.']);
 });

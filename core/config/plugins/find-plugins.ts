@@ -1,0 +1,102 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Phrase } from '../../../resources/translations';
+import { problemOf, unlessMissing, UserError } from '../../errors/user-error';
+import { isInside, realLocation } from '../../files/real-path';
+import type { Extensions, Origin, Plugin } from '../declarations';
+import { builtInPlugins } from './built-in-plugins';
+import { claudePlugins, claudeRecordPath } from './claude-plugins';
+import { digestOf } from './plugin-files';
+import { emptyPlugin, readPlugin, SCRIPT, type FoundPlugin, type PluginPlace } from './read-plugin';
+
+const MAX_PER_FOLDER = 200;
+
+export function installedFolder(home: string): string {
+  return join(home, 'installed-plugins');
+}
+
+/** Every plugin there is, in rising order. It never fails, and runs nothing. */
+export async function findPlugins(
+  home: string,
+  userHome: string,
+  folder: string | null,
+): Promise<{ found: FoundPlugin[]; broken: Extensions['broken'] }> {
+  const broken: Extensions['broken'] = [];
+  const unlessBroken = (origin: Origin, places: Promise<PluginPlace[]>): Promise<PluginPlace[]> =>
+    places.catch((error: unknown) => {
+      broken.push({ ...origin, message: problemOf(error).message });
+      return [];
+    });
+  const list = (source: Plugin['source'], path: string): Promise<PluginPlace[]> =>
+    unlessBroken({ owner: source === 'project' ? source : 'user', path }, placesIn(path, source));
+
+  // In the user's own home folder, `.cairn` is the home and not a project's.
+  const isProject = folder !== null && join(folder, '.cairn') !== (await realLocation(home));
+  const places = await Promise.all([
+    unlessBroken({ owner: 'user', path: claudeRecordPath(userHome) }, claudePlugins(userHome, folder)),
+    list('installed', installedFolder(home)),
+    list('user', join(home, 'plugins')),
+    isProject ? list('project', join(folder, '.cairn', 'plugins')) : [],
+  ]);
+
+  const read = places
+    .flat()
+    .map((place) =>
+      place.source === 'project' && isProject ? readOfProject(place, folder) : readPlugin(place),
+    );
+  return { found: [...builtInPlugins(), ...(await Promise.all(read))], broken };
+}
+
+/** Settles which plugins count. The last to have a name keeps it, but one that waits takes it from no other. */
+export function settlePlugins(
+  found: FoundPlugin[],
+  disabled: string[],
+  isFolderWaiting: boolean,
+): Pick<Extensions, 'plugins' | 'declarations'> & { warnings: Phrase[] } {
+  const byName = new Map<string, FoundPlugin>();
+
+  for (const plugin of found) {
+    const isWaiting = isFolderWaiting && plugin.owner === 'project';
+    const isEnabled = !disabled.includes(`plugin:${plugin.name}`);
+    const key = `${isWaiting} ${plugin.name.toLowerCase()}`;
+    byName.delete(key);
+    byName.set(key, { ...plugin, isWaiting, isEnabled });
+  }
+
+  const kept = [...byName.values()];
+  return {
+    plugins: kept.map(({ declarations: _declarations, ...plugin }) => plugin),
+    declarations: kept.filter(isActive).flatMap(({ declarations }) => declarations),
+    warnings: kept.filter(isActive).flatMap(({ problems }) => problems),
+  };
+}
+
+export function isActive({ isEnabled, isWaiting }: Plugin): boolean {
+  return isEnabled && !isWaiting;
+}
+
+async function placesIn(folder: string, source: Plugin['source']): Promise<PluginPlace[]> {
+  const entries = (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? [];
+  const names = entries
+    .filter(
+      (entry) => !/^(\.|node_modules$)/.test(entry.name) && (!entry.isFile() || SCRIPT.test(entry.name)),
+    )
+    .map(({ name }) => name);
+
+  if (names.length > MAX_PER_FOLDER)
+    throw new UserError('plugin.tooMany', { path: folder, limit: MAX_PER_FOLDER }, 'settings');
+  return names.sort().map((name) => ({ source, path: join(folder, name) }));
+}
+
+/** What cannot be fingerprinted cannot be trusted, so such a plugin is left with nothing to give. */
+async function readOfProject(place: PluginPlace, folder: string): Promise<FoundPlugin> {
+  try {
+    if (!isInside(folder, await realLocation(place.path)))
+      throw new UserError('plugin.outside', { path: place.path, root: folder }, 'settings');
+
+    const plugin = await readPlugin(place);
+    return { ...plugin, digest: await digestOf(plugin) };
+  } catch (error) {
+    return { ...emptyPlugin(place), problems: [problemOf(error).message] };
+  }
+}

@@ -1,0 +1,128 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { problemOf, unlessMissing, UserError } from '../../errors/user-error';
+import { readDataFile, type DataFile, type Keys } from '../../files/data-file';
+import { realLocation } from '../../files/real-path';
+import { isLayer } from '../config-file';
+import { declarationIn, type Declaration, type Plugin, type Section } from '../declarations';
+import { checkedName, pathWithin, readManifest, type Manifest } from './manifest';
+
+export const SCRIPT = /\.m?js$/i;
+
+const USUAL_FILES: [Section, string][] = [
+  ['hooks', 'hooks/hooks.json'],
+  ['mcpServers', '.mcp.json'],
+  ['lspServers', '.lsp.json'],
+];
+
+export interface FoundPlugin extends Plugin {
+  /** They count only once it is known to be enabled and trusted. */
+  declarations: Declaration[];
+}
+
+export interface PluginPlace extends Pick<Plugin, 'source' | 'path'> {
+  /** For a plugin whose folder is not named after it. */
+  name?: string;
+  /** Stands in for a manifest that the plugin lacks. */
+  describe?(): Promise<Manifest | undefined>;
+}
+
+/** It never fails: a fault is noted in `problems`, and costs only the part that has it. */
+export async function readPlugin(place: PluginPlace): Promise<FoundPlugin> {
+  const plugin = emptyPlugin(place);
+
+  await noting(plugin, async () => {
+    const real = await realLocation(place.path);
+    const info = await unlessMissing(stat(real));
+    if (!info) throw new UserError('plugin.missing', { path: place.path }, 'settings');
+
+    if (info.isDirectory()) {
+      plugin.root = real;
+      await readFolder(plugin, (await readManifest(real)) ?? (await place.describe?.()));
+    } else {
+      plugin.name = checkedName(plugin.name.replace(SCRIPT, ''), place.path);
+      Object.assign(plugin, { root: dirname(real), main: real, isOneFile: true });
+    }
+  });
+  return plugin;
+}
+
+export function emptyPlugin({ source, path, name = basename(path) }: PluginPlace): FoundPlugin {
+  return {
+    name,
+    source,
+    owner: source === 'claude' || source === 'installed' ? 'user' : source,
+    path,
+    root: path,
+    isEnabled: true,
+    folders: { skills: [], commands: [], agents: [] },
+    problems: [],
+    declarations: [],
+  };
+}
+
+async function readFolder(plugin: FoundPlugin, manifest: Manifest | undefined): Promise<void> {
+  const fields = manifest?.fields ?? {};
+  const { version, description, main, router } = fields;
+  plugin.name = checkedName(fields.name ?? plugin.name, manifest?.path ?? plugin.path);
+  Object.assign(plugin, { version, description, isRouter: router });
+
+  const dialect = manifest && basename(dirname(manifest.path)) === '.cairn-plugin' ? 'cairn' : 'claude';
+  // Claude Code runs no `main`, so one that it has installed was not written to be run, nor installed for that.
+  if (main !== undefined && (plugin.source !== 'claude' || dialect === 'cairn'))
+    [plugin.main] = await locate(plugin, [main]);
+
+  // As in Claude Code, a manifest's skills add to the usual folder, and its commands and agents replace theirs.
+  for (const kind of ['skills', 'commands', 'agents'] as const) {
+    const named = fields[kind];
+    const usual = kind === 'skills' || named === undefined ? kind : undefined;
+    plugin.folders[kind] = await locate(plugin, [named ?? []].flat(), usual);
+  }
+
+  const declare = (section: Section, path: string, file: DataFile, keys: Keys, value: unknown): void => {
+    const { owner, name, root } = plugin;
+    // Both `{"mcpServers": {…}}` and the bare entries are in use.
+    const sections = { [section]: isLayer(value) && section in value ? [...keys, section] : keys };
+    plugin.declarations.push(
+      ...declarationIn(file, { owner, path, plugin: { name, root }, dialect, sections }),
+    );
+  };
+
+  for (const [section, usual] of USUAL_FILES) {
+    const given = fields[section];
+    const entries = [given ?? []].flat();
+    const named = entries.filter((entry) => typeof entry === 'string');
+
+    for (const path of await locate(plugin, named, usual)) {
+      const file = await noting(plugin, () => readDataFile(path));
+      if (file) declare(section, path, file, [], file.data);
+    }
+    for (const [index, entry] of entries.entries()) {
+      const keys = Array.isArray(given) ? [section, index] : [section];
+      if (manifest && isLayer(entry)) declare(section, manifest.path, manifest.file, keys, entry);
+    }
+  }
+}
+
+/** The real paths of those that exist, each once. Only the usual place may be missing. */
+async function locate(plugin: FoundPlugin, named: string[], usual?: string): Promise<string[]> {
+  const found = new Set<string>();
+
+  for (const given of usual === undefined ? named : [usual, ...named]) {
+    await noting(plugin, async () => {
+      const path = await pathWithin(plugin.root, given);
+      if (await unlessMissing(stat(path))) found.add(path);
+      else if (given !== usual) throw new UserError('plugin.missing', { path }, 'settings');
+    });
+  }
+  return [...found];
+}
+
+async function noting<T>({ problems }: FoundPlugin, work: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    problems.push(problemOf(error).message);
+    return undefined;
+  }
+}

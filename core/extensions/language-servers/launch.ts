@@ -1,0 +1,104 @@
+import { constants } from 'node:fs';
+import { access, realpath, stat } from 'node:fs/promises';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import type { Environment } from '../../config/home';
+import { readDataFile } from '../../files/data-file';
+import { expandHome } from '../../files/real-path';
+import type { Definition, ServerEntry } from './definitions';
+
+const IS_WINDOWS = process.platform === 'win32';
+
+/** A server whose program is there, and how to start it in one folder. */
+export interface Launch {
+  name: string;
+  definition: Definition;
+  workspace: string;
+  program: string;
+  args: string[];
+  env: Environment;
+  /** What the user is shown. */
+  line: string;
+  /** Changes with anything that would make it another server. */
+  version: string;
+}
+
+/** Looks for the program, and runs nothing. A project's own copy comes first, as its version is the one that counts. */
+export async function launchOf(
+  { name, origin, definition }: ServerEntry,
+  workspace: string,
+  inherited: Environment,
+): Promise<Launch | undefined> {
+  if (!definition) return undefined;
+
+  const root = origin.plugin?.root;
+  const known: Environment = {
+    ...inherited,
+    CLAUDE_PROJECT_DIR: workspace,
+    CAIRN_PROJECT_DIR: workspace,
+    ...(root && { CLAUDE_PLUGIN_ROOT: root, CAIRN_PLUGIN_ROOT: root }),
+  };
+  const expand = (text: string): string =>
+    text.replace(
+      /\$\{(\w+)(?::-([^}]*))?\}/g,
+      (_, key: string, otherwise = '') => known[key] || String(otherwise),
+    );
+
+  const own = Object.fromEntries(Object.entries(definition.env).map(([key, value]) => [key, expand(value)]));
+  const env = { ...known, ...own };
+  const program = await findProgram(expandHome(expand(definition.command)), workspace, env);
+  if (!program || (definition.requires && !(await comesFrom(program, definition.requires)))) return undefined;
+
+  const args = definition.args.map(expand);
+  const line = [program, ...definition.args].join(' ');
+  const version = JSON.stringify([workspace, program, args, definition]);
+  return { name, definition, workspace, ...throughShim(program, args, env), env, line, version };
+}
+
+async function findProgram(
+  command: string,
+  workspace: string,
+  env: Environment,
+): Promise<string | undefined> {
+  const path = Object.entries(env).findLast(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? '';
+  const folders = [join(workspace, 'node_modules', '.bin'), ...path.split(delimiter).filter(isAbsolute)];
+  const places = /[/\\]/.test(command)
+    ? [resolve(workspace, command)]
+    : folders.map((each) => join(each, command));
+
+  const endings = IS_WINDOWS && !/\.(exe|cmd|bat)$/i.test(command) ? ['.exe', '.cmd', '.bat'] : [''];
+  for (const candidate of places.flatMap((place) => endings.map((ending) => place + ending))) {
+    const info = await access(candidate, constants.X_OK).then(
+      () => stat(candidate),
+      () => undefined,
+    );
+    if (info?.isFile()) return candidate;
+  }
+  return undefined;
+}
+
+/** npm links to a package's program, or on Windows puts a script beside the package. pnpm always does that. */
+async function comesFrom(program: string, wanted: NonNullable<Definition['requires']>): Promise<boolean> {
+  const beside = dirname(program);
+  const packages = [
+    dirname(dirname(await realpath(program))),
+    join(beside, '..', wanted.package),
+    join(beside, 'node_modules', wanted.package),
+  ];
+
+  for (const folder of packages) {
+    const { name, version } =
+      (await readDataFile(join(folder, 'package.json')).catch(() => undefined))?.data ?? {};
+    if (name === wanted.package) return Number.parseInt(String(version)) >= wanted.major;
+  }
+  return false;
+}
+
+/** Windows starts a `.cmd` file only through its interpreter, where a caret keeps a character from being syntax. */
+function throughShim(program: string, args: string[], env: Environment): Pick<Launch, 'program' | 'args'> {
+  if (!IS_WINDOWS || /\.exe$/i.test(program)) return { program, args };
+
+  // Node puts quotes around a word with a space in it, and those do the same.
+  const escape = (word: string): string => (/\s/.test(word) ? word : word.replace(/[&|<>^()]/g, '^$&'));
+  const interpreter = join(env.SystemRoot ?? env.SYSTEMROOT ?? 'C:/Windows', 'System32', 'cmd.exe');
+  return { program: interpreter, args: ['/d', '/c', 'call', ...[program, ...args].map(escape)] };
+}

@@ -1,0 +1,90 @@
+import { switchOf, type ExtensionState } from '../../core/agent/extension-state';
+import { placeAt, type Place } from '../../core/agent/place';
+import { editConfigFile } from '../../core/config/config-file';
+import { userConfigPath } from '../../core/config/layers';
+import { createEngine, type Engine } from '../../core/engine';
+import { installPlugin, type PluginSource } from '../../core/extensions/plugins/install-plugin';
+import { Plugins } from '../../core/extensions/plugins/plugins';
+import { translate } from '../../resources/translations';
+import { visibleText } from '../../resources/translations/visible-text';
+import { EXIT, usageError, type ExitCode } from './exit-code';
+import { inWords, print, printJson, say, tell } from './terminal';
+
+interface Found {
+  engine: Engine;
+  feature: Plugins;
+  place: Place;
+  states: ExtensionState[];
+}
+
+/** `cairn plugins list`. It runs no plugin's code. */
+export function listPlugins({ json }: { json?: boolean }): Promise<void> {
+  return withPlugins(async ({ place, states }) => {
+    const rows = states.map(({ name, status, description, detail, origin }) => {
+      const { source = '', version } =
+        place.extensions.plugins.find(({ path }) => path === origin?.path) ?? {};
+      return { name, status, source, version, description, path: origin?.path, detail };
+    });
+    if (json)
+      return printJson(rows.map((row) => ({ ...row, detail: row.detail && translate('en', row.detail) })));
+
+    const width = Math.max(...rows.map(({ name }) => name.length));
+    for (const { name, status, source, description = '', detail } of rows) {
+      print(oneLine(`${name.padEnd(width)}  ${status.padEnd(7)}  ${source.padEnd(9)}  ${description}`));
+      if (detail) print(oneLine(`${''.padEnd(width)}  ${inWords(detail)}`));
+    }
+  });
+}
+
+/** `cairn plugins install`. */
+export function install(source: PluginSource): Promise<ExitCode> {
+  return withPlugins(async ({ engine }) => {
+    const result = await installPlugin(engine, source);
+    if (result.outcome !== 'choose') {
+      tell(say(`plugin.${result.outcome}`, { name: result.name }));
+      return EXIT.ok;
+    }
+
+    tell(say('cli.plugins.choose'));
+    for (const { name, description = '' } of result.plugins) print(oneLine(`${name}  ${description}`));
+    return EXIT.usage;
+  });
+}
+
+/** `cairn plugins enable`, `disable` and `remove`. */
+export function changePlugin(action: 'enable' | 'disable' | 'remove', name: string): Promise<void> {
+  return withPlugins(async ({ engine, feature, place, states }) => {
+    const state = states.find((each) => each.name.toLowerCase() === name.toLowerCase());
+    if (!state)
+      throw usageError('plugin.unknown', { name, names: states.map((each) => each.name).join(', ') });
+
+    if (action === 'remove') await feature.act(place, state, action);
+    else {
+      const own = switchOf('plugin', state.name);
+      const others = place.config.disabled.filter((each) => each !== own);
+      const disabled = action === 'disable' ? [...others, own] : others;
+      await editConfigFile(userConfigPath(engine.home), [
+        [['disabled'], disabled.length > 0 ? disabled : undefined],
+      ]);
+    }
+    tell(say(`cli.plugins.${action}d`, { name: state.name }));
+  });
+}
+
+async function withPlugins<T>(work: (found: Found) => Promise<T>): Promise<T> {
+  const engine = await createEngine({ env: process.env });
+
+  try {
+    const feature = engine.features.find((each) => each instanceof Plugins);
+    if (!feature) throw new Error('The engine has no plugins feature');
+
+    const place = await placeAt(engine, process.cwd());
+    return await work({ engine, feature, place, states: await feature.inspect(place, false) });
+  } finally {
+    await engine.close();
+  }
+}
+
+function oneLine(text: string): string {
+  return visibleText(text.replace(/[\r\n]+/g, ' ')).trimEnd();
+}
