@@ -4,6 +4,7 @@ import { isLayer } from '../../config/config-file';
 import { errorText, UserError } from '../../errors/user-error';
 import { clip } from '../../workspace/bounded-text';
 import { startChild, type StartedChild } from '../../workspace/child-process';
+import { Complaint } from '../complaint';
 import { unlessAborted, withDeadline } from '../deadline';
 import type { Pooled } from '../process-pool';
 import { Documents } from './documents';
@@ -11,7 +12,7 @@ import type { Launch } from './launch';
 import { PushedDiagnostics } from './pushed-diagnostics';
 import { uriOf } from './source-text';
 
-const MAX_COMPLAINT = 600;
+const MAX_DETAIL = 600;
 
 /** With these a server says that things changed as it worked, and that it should be asked again. */
 const ASK_AGAIN = new Set<unknown>([-32801, -32802]);
@@ -40,7 +41,7 @@ export class LanguageServer implements Pooled {
   private readonly child: StartedChild;
   private readonly connection: Protocol.MessageConnection;
   private readonly ended = new AbortController();
-  private complaint = '';
+  private readonly complaint: Complaint;
 
   constructor(
     readonly launch: Launch,
@@ -51,11 +52,9 @@ export class LanguageServer implements Pooled {
     const { program, args, workspace, env } = launch;
     this.child = startChild(program, args, { cwd: workspace, env });
     const { stdin, stdout, stderr } = this.child.process;
+    this.complaint = new Complaint(stderr);
     if (!stdin || !stdout) throw this.failure('it could not be started');
 
-    stderr?.setEncoding('utf8').on('data', (text: string) => {
-      this.complaint = (this.complaint + text).slice(-MAX_COMPLAINT);
-    });
     this.child.exited.then(
       ({ code, signal }) => this.end(this.failure(signal ?? `exit code ${code}`)),
       (error: unknown) => this.end(this.failure(errorText(error))),
@@ -98,7 +97,7 @@ export class LanguageServer implements Pooled {
     } catch (error) {
       if (!(error instanceof this.protocol.ResponseError)) throw error;
       if (!ASK_AGAIN.has(error.code) || attempt === MAX_ATTEMPTS) {
-        const detail = clip(error.message, MAX_COMPLAINT);
+        const detail = clip(error.message, MAX_DETAIL);
         throw new UserError('lsp.refused', { name: this.launch.name, method, detail });
       }
       await this.pushed.idle(signal);
@@ -172,7 +171,7 @@ export class LanguageServer implements Pooled {
   }
 
   private failure(how: string): UserError {
-    const detail = [how, this.complaint.trim()].filter(Boolean).join('; ');
+    const detail = this.complaint.summary(how);
     return new UserError('lsp.failed', { name: this.launch.name, detail });
   }
 

@@ -6,16 +6,15 @@ import type { Environment } from '../../config/home';
 import { errorText, UserError } from '../../errors/user-error';
 import { MEGABYTE } from '../../files/text-file';
 import { parseJson } from '../../model/json';
-import { clip } from '../../workspace/bounded-text';
 import { startChild, type StartedChild } from '../../workspace/child-process';
+import { Complaint } from '../complaint';
 import { withDeadline } from '../deadline';
 import type { Pooled } from '../process-pool';
+// oxlint-disable-next-line import/default -- `?raw` gives the file's text
 import program from './worker-program.js?raw';
 
 const MEMORY_MEGABYTES = 512;
 const MAX_ANSWER_MEGABYTES = 32;
-const MAX_COMPLAINT = 8000;
-const MAX_DETAIL = 600;
 
 /** How long code gets to heed its signal. */
 const GRACE_MS = 500;
@@ -42,11 +41,11 @@ export class PluginWorker implements Pooled {
   settled: Promise<void> = Promise.resolve();
 
   private readonly child: StartedChild;
+  private readonly complaint: Complaint;
   private readonly mark = randomUUID();
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
   private line = '';
-  private complaint = '';
 
   constructor(
     readonly plugin: Plugin,
@@ -61,9 +60,7 @@ export class PluginWorker implements Pooled {
 
     const { stdout, stderr } = this.child.process;
     stdout?.setEncoding('utf8').on('data', (text: string) => this.read(text));
-    stderr?.setEncoding('utf8').on('data', (text: string) => {
-      this.complaint = (this.complaint + text).slice(-MAX_COMPLAINT);
-    });
+    this.complaint = new Complaint(stderr);
     this.child.exited.then(
       ({ code, signal }) => this.fail(this.crash(signal ?? `exit code ${code}`)),
       (error: unknown) => this.fail(this.crash(errorText(error))),
@@ -133,20 +130,16 @@ export class PluginWorker implements Pooled {
 
   private fail(error: Error): void {
     this.hasEnded = true;
-    for (const { reject } of this.waiting.values()) reject(error);
+    for (const asker of this.waiting.values()) asker.reject(error);
     this.waiting.clear();
   }
 
   private crash(how: string): UserError {
     const { name } = this.plugin;
-    if (/(heap|Buffers) out of memory|OOM error/.test(this.complaint))
+    if (/(heap|Buffers) out of memory|OOM error/.test(this.complaint.text))
       return new UserError('plugin.outOfMemory', { name, limit: MEMORY_MEGABYTES });
 
-    const lines = this.complaint.split(/\r?\n/).filter((line) => !/^\s*(at |Node\.js v|\^*\s*$)/.test(line));
-    return new UserError('plugin.crashed', {
-      name,
-      detail: clip([...lines.slice(-8), how].join('\n'), MAX_DETAIL),
-    });
+    return new UserError('plugin.crashed', { name, detail: this.complaint.summary(how) });
   }
 }
 
