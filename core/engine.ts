@@ -34,6 +34,8 @@ import type { ExtensionServices } from './extensions/extension-services';
 import { Catalog } from './extensions/prompt-files/catalog';
 import { Skills } from './extensions/prompt-files/skills';
 import { Hooks } from './extensions/hooks/hooks';
+import { LanguageServers } from './extensions/language-servers/language-servers';
+import { Plugins } from './extensions/plugins/plugins';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -94,7 +96,7 @@ export async function createEngine(host: Host): Promise<Engine> {
 
   const { secrets = fileSecretStore(home), preferences = filePreferenceStore(home) } = host;
   const access = { env, secrets, fetch: host.fetch ?? fetch, quirks: new QuirkMemory(home) };
-  const router = new Router(access);
+  const router = new Router(access, (turn) => plugins.chooseModel(turn));
   const projects = new Projects(home);
   const approvals = new ApprovalBroker(host);
   const questions = new QuestionBroker(host);
@@ -121,9 +123,11 @@ export async function createEngine(host: Host): Promise<Engine> {
     secrets,
     fetch: access.fetch,
     openUrl: host.openUrl,
+    withLoginPath: (variables) => shells.withLoginPath(variables),
     onChange: () => void extensionEvents.emit('changed'),
   };
   const skills = new Skills(forExtensions);
+  const plugins: Plugins = new Plugins(forExtensions);
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
@@ -134,6 +138,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     { commands: async () => (await import('./view-models/slash/action-table')).actionsOf(services) },
     { tools: fileTools(home) },
     shellTools(shells),
+    // Before history, so that no wait for a server comes between a snapshot and its edit.
+    new LanguageServers(forExtensions),
     history,
     { tools: [...todoTools, submitPlan, calculator, currentTime, think, askUser(questions)] },
     new Subagents({ home, env, sessions, shells, turns: () => turns }),
@@ -142,6 +148,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     side,
     reviewer,
     ...(host.features ?? []),
+    plugins,
     toolDiscovery,
     tour,
     structuredOutput(),

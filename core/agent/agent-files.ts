@@ -4,6 +4,7 @@ import { phrase, type Phrase } from '../../resources/translations';
 import { MODE_NAMES } from '../config/claude-permissions';
 import type { Origin } from '../config/declarations';
 import { userHomeOf, type Environment } from '../config/home';
+import { isActive } from '../config/plugins/find-plugins';
 import { RULE_SYNTAX } from '../config/schema';
 import { problemOf, unlessMissing, UserError } from '../errors/user-error';
 import { listField, readFrontMatter, textField } from '../files/front-matter';
@@ -35,7 +36,7 @@ export async function loadAgentTypes(
   { workspace, extensions }: Place,
 ): Promise<AgentCatalog> {
   const ofPlugins = extensions.plugins
-    .filter(({ isEnabled, isWaiting }) => isEnabled && !isWaiting)
+    .filter(isActive)
     .flatMap(({ name, root, owner, folders }) =>
       folders.agents.map((path): Origin => ({ owner, path, plugin: { name, root } })),
     );

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import type { Origin, Plugin } from '../../config/declarations';
+import { isActive } from '../../config/plugins/find-plugins';
 import { AGENT_FOLDERS, loadablePath, namesIn, spellingOf, type Places } from '../../context/places';
 import { problemOf, UserError } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
@@ -38,7 +39,7 @@ export function sourcesOf(kind: PromptKind, places: Places, plugins: Plugin[]): 
   const { userHome, home } = places.policy;
 
   const ofPlugins = plugins
-    .filter(({ isEnabled, isWaiting }) => isEnabled && !isWaiting)
+    .filter(isActive)
     .flatMap(({ name, root, owner, folders }) =>
       folders[plural].map((folder): Source => ({ owner, folder, plugin: { name, root } })),
     );
