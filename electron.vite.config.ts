@@ -11,7 +11,7 @@ const allowHotReload: Plugin = {
 };
 
 /**
- * Everything is bundled, so the app starts fast and ships no node_modules but ripgrep's. The targets
+ * Everything is bundled, so the app starts fast and ships no node_modules but those of `dependencies`. The targets
  * are those of the oldest Electron that the tests run on.
  */
 export default defineConfig({
@@ -20,6 +20,8 @@ export default defineConfig({
       target: 'node18',
       externalizeDeps: false,
       lib: { entry: { index: 'src-main/desktop/main.ts' }, formats: ['cjs'] },
+      // It reads its own files at run time.
+      rolldownOptions: { external: ['playwright-core'] },
     },
   },
   preload: {

@@ -6,7 +6,7 @@ import { defineConfig } from 'vite';
  */
 export default defineConfig({
   publicDir: false,
-  ssr: { noExternal: true, external: ['@vscode/ripgrep'] },
+  ssr: { noExternal: true, external: ['@vscode/ripgrep', 'playwright-core'] },
   // These turn off the native addons that `ws` would look for and a bundle cannot hold.
   define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   build: {

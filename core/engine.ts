@@ -32,6 +32,8 @@ import { fileSecretStore, type SecretStore } from './config/secret-store';
 import { MemoryStore } from './context/memory/memory-store';
 import type { ExtensionServices } from './extensions/extension-services';
 import { Skills } from './extensions/skills/skills';
+import { browser } from './extensions/web/browser';
+import { web } from './extensions/web/web';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -137,6 +139,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     memory(memories, side, router),
     side,
     reviewer,
+    web(forExtensions),
+    browser(env),
     ...(host.features ?? []),
     toolDiscovery,
     tour,

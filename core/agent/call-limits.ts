@@ -2,12 +2,12 @@ import { phrase } from '../../resources/translations';
 import { guardedFetch } from '../permissions/network';
 import { isGuarded, judge, type Policy } from '../permissions/policy';
 import type { Verdict } from '../permissions/verdict';
-import type { ToolContext } from '../tools/tool';
+import type { HostAccess, ToolContext } from '../tools/tool';
 import type { Confine } from '../workspace/sandbox/sandbox';
 import { Denial, type GateServices } from './decision';
 import type { Turn } from './feature';
 import type { Candidate } from './gate';
-import type { AllowsHost, HostGate } from './host-gate';
+import type { HostGate } from './host-gate';
 
 /** How the policy goes on to hold while a call runs: in a search, in a fetch and in the sandbox. */
 
@@ -24,10 +24,11 @@ export function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'm
   };
 }
 
-export function fetchThrough(send: typeof fetch, allowsHost: AllowsHost): typeof fetch {
-  return guardedFetch(send, async (host) => {
-    if (!(await allowsHost(host))) throw new Denial(phrase('reason.hostRefused', { host }));
+export function networkOf(send: typeof fetch, hosts: HostAccess): Pick<ToolContext, 'fetch' | 'hosts'> {
+  const fetch = guardedFetch(send, async (host) => {
+    if (!(await hosts.allows(host))) throw new Denial(phrase('reason.hostRefused', { host }));
   });
+  return { fetch, hosts };
 }
 
 export function confineBy(
@@ -46,7 +47,7 @@ export function confineBy(
         readable: policy.readable,
         isHidden: (target) => isGuarded(policy, { kind: 'read', target }),
         isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
-        allowsHost: hosts.open(turn, call, over.signal),
+        allowsHost: hosts.open(turn, call, over.signal).allows,
       },
       launch,
       folders,

@@ -4,11 +4,11 @@ import type { Turn } from './feature';
 
 /** What a call that is over touched. `undefined` is undeclared. */
 export function finishedEffects(
-  { workspace, session }: Turn,
+  { workspace, session, config }: Turn,
   tool: Tool,
   args: unknown,
 ): Effects | undefined {
-  return unlessRefused(() => tool.effects?.(args, workspace, session), {});
+  return unlessRefused(() => tool.effects?.(args, workspace, session, config), {});
 }
 
 /**

@@ -52,7 +52,7 @@ export async function passGate(
   services: GateServices,
 ): Promise<Clearance> {
   const { tool, args, context } = call;
-  const effects = tool.effects?.(args, turn.workspace, turn.session);
+  const effects = tool.effects?.(args, turn.workspace, turn.session, turn.config);
   const doubts = call.doubts.map((reason): Touch => ({ kind: 'question', target: '', reason }));
   const resolve = async (): Promise<Touch[]> => [...doubts, ...(await touchesOf(effects, policy))];
 

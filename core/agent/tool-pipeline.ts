@@ -10,11 +10,11 @@ import { ToolError, type Tool, type ToolContext, type ToolResult } from '../tool
 import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
 import { attempt } from './call-attempts';
-import { confineBy, fetchThrough, searchChecks } from './call-limits';
+import { confineBy, networkOf, searchChecks } from './call-limits';
 import { currentPolicy, Denial, type GateServices } from './decision';
 import type { Feature, Turn } from './feature';
 import { passGate, type Candidate, type Clearance } from './gate';
-import type { HostGate } from './host-gate';
+import { NO_HOSTS, type HostGate } from './host-gate';
 
 const MAX_SUBJECT = 300;
 
@@ -155,16 +155,14 @@ async function clear(
     hideKeys: (text) => hideKeys(text, keys),
     place: turn,
     tools: turn.tools,
-    fetch: fetchThrough(pipeline.fetch, async () => false),
+    ...networkOf(pipeline.fetch, NO_HOSTS),
     ...searchChecks(policy, wanted.tool.name),
   };
   const call = { ...wanted, context };
   const clearance = await passGate(turn, call, policy, pipeline);
 
-  context.fetch = fetchThrough(
-    pipeline.fetch,
-    pipeline.hosts.open(turn, call, signal, clearance.effects?.host),
-  );
+  const hosts = pipeline.hosts.open(turn, call, signal, clearance.effects?.host);
+  Object.assign(context, networkOf(pipeline.fetch, hosts));
   if (clearance.isSandboxed) context.confine = confineBy(turn, call, policy, pipeline);
   return { call, clearance };
 }

@@ -41,7 +41,16 @@ export interface LoadedConfig {
 const PROJECT_FILES = ['config.yaml', 'config.local.yaml'];
 
 /** Where requests and keys go, whether changes can be undone, and what opens a file is never a project's choice. */
-const USER_ONLY_KEYS = ['provider', 'providers', 'routing', 'fileHistory', 'editor', 'disabled'];
+const USER_ONLY_KEYS = [
+  'provider',
+  'providers',
+  'routing',
+  'fileHistory',
+  'editor',
+  'disabled',
+  'webSearch',
+  'browser',
+];
 
 export function userConfigPath(home: string): string {
   return join(home, 'config.yaml');

@@ -130,6 +130,9 @@ const overridesSchema = z
   .partial();
 export type ModelOverrides = z.infer<typeof overridesSchema>;
 
+export const SEARCH_PROVIDERS = ['searxng', 'brave', 'tavily'] as const;
+export type SearchProvider = (typeof SEARCH_PROVIDERS)[number];
+
 export const configSchema = z.strictObject({
   version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
   provider: name.optional(),
@@ -165,6 +168,10 @@ export const configSchema = z.strictObject({
   editor: z
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)).min(1))
     .optional(),
+  webSearch: z
+    .strictObject({ provider: choice(SEARCH_PROVIDERS).optional(), url: name.optional() })
+    .prefault({}),
+  browser: z.strictObject({ path: name.optional() }).prefault({}),
   worktree: z.strictObject({ setup: name.optional() }).prefault({}),
   /** These three are checked entry by entry where they are used, so that a broken one stops no other. */
   mcpServers: z.unknown().optional(),

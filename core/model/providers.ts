@@ -1,5 +1,6 @@
 import { variable, type Environment } from '../config/home';
 import { PROTOCOLS, protocolSchema, type Config, type Protocol, type ProviderConfig } from '../config/schema';
+import { SEARCH_KEYS } from '../config/search-keys';
 import type { SecretStore } from '../config/secret-store';
 import { UserError } from '../errors/user-error';
 import { normalizeBaseUrl, originOf } from './base-url';
@@ -216,11 +217,14 @@ const MIN_SECRET_LENGTH = 12;
 /** Every key that we know of, in use or overridden, so that none reaches a log or a child process. */
 export async function knownKeys(config: Config, { env, secrets }: KeySources): Promise<string[]> {
   const providers = [...configuredProviders(config), ...listProviders(config, env)];
-  const stored = await Promise.all([...new Set(providers.map(secretId))].map((id) => secrets.get(id)));
+  const searches = Object.values(SEARCH_KEYS);
+  const ids = new Set([...providers.map(secretId), ...searches.map((search) => search.secretId)]);
+  const stored = await Promise.all([...ids].map((id) => secrets.get(id)));
   const variables = [
     'CAIRN_API_KEY',
     ...providers.flatMap((provider) => provider.apiKeyEnv ?? []),
     ...PRESETS.flatMap((preset) => preset.keyVariable ?? []),
+    ...searches.map((search) => search.variable),
   ];
   const given = [...stored, ...variables.map((name) => variable(env, name))];
   const inHeaders = providers.flatMap((provider) =>

@@ -22,6 +22,10 @@ export interface Effects {
   host?: string;
   /** A plan for the user to accept. */
   plan?: string;
+  /** A change that is made elsewhere than in files, as by a POST or a click. A rule names it as `tool(target)`. */
+  action?: { target: string; reason: Phrase };
+  /** Why the user must be asked each time, in every mode and whatever the rules allow. */
+  question?: Phrase;
 }
 
 interface Touched {
@@ -77,6 +81,7 @@ export type Touch =
   | FileTouch
   | CommandTouch
   | (Touched & { kind: 'host' | 'undeclared' | 'nothing' })
+  | (Touched & { kind: 'action'; reason: Phrase })
   /** Something that only the user can settle, in any mode: a plan, or a guard that has failed. */
   | (Touched & { kind: 'question'; reason: Phrase });
 

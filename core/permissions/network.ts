@@ -19,6 +19,9 @@ const MAX_REDIRECTS = 20;
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
+/** Any other header may be a credential, whatever its name, and stays with the origin that it was meant for. */
+const HARMLESS_HEADERS = new Set(['accept', 'accept-language', 'content-type', 'range', 'user-agent']);
+
 /** `host` is as a URL has it. */
 export function isListedHost(list: string[], host: string): boolean {
   return LOOPBACK.test(host) || [...REGISTRIES, ...list].some((pattern) => matchesHost(pattern, host));
@@ -28,7 +31,7 @@ export function isListedHost(list: string[], host: string): boolean {
 export function guardedFetch(send: typeof fetch, requireHost: (host: string) => Promise<void>): typeof fetch {
   return async (input, init) => {
     const first = new Request(input, init);
-    const headers = new Headers(first.headers);
+    let headers = new Headers(first.headers);
     let body = first.body ? await first.arrayBuffer() : undefined;
     let { method } = first;
     let url = new URL(first.url);
@@ -41,15 +44,18 @@ export function guardedFetch(send: typeof fetch, requireHost: (host: string) => 
         method,
         headers,
         body,
-        signal: first.signal,
+        // A request's own signal stops following once the request is collected, which a long body outlasts.
+        signal: init?.signal ?? first.signal,
         redirect: 'manual',
       });
       const location = response.headers.get('location');
-      if (!REDIRECTS.has(response.status) || location === null) return response;
+      if (!REDIRECTS.has(response.status) || location === null || first.redirect === 'manual')
+        return Object.defineProperty(response, 'url', { value: url.href });
       await response.body?.cancel();
 
       const next = new URL(location, url);
-      if (next.origin !== url.origin) for (const name of ['authorization', 'cookie']) headers.delete(name);
+      if (next.origin !== url.origin)
+        headers = new Headers([...headers].filter(([name]) => HARMLESS_HEADERS.has(name)));
       if (response.status < 307 && method !== 'HEAD') [method, body] = ['GET', undefined];
       url = next;
     }

@@ -128,6 +128,8 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
     case 'host':
       if (isListedHost(policy.network, target)) return allow(phrase('reason.listedHost', { host: target }));
       return ask(phrase('reason.host', { host: target }));
+    case 'action':
+      return ask(touch.reason);
     case 'question':
     case 'undeclared':
       return ask(phrase('reason.undeclared'));

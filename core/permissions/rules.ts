@@ -46,6 +46,8 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
     }
     case 'host':
       return matchesHost(pattern.replace(/^domain:/, ''), touch.target);
+    case 'action':
+      return matchesWildcard(pattern.toLowerCase(), touch.target.toLowerCase());
     case 'question':
     case 'undeclared':
     case 'nothing':
@@ -66,6 +68,8 @@ export function ruleFor({ tool, touch, workspace }: RuleSubject): string | undef
       return undefined;
     case 'host':
       return `WebFetch(domain:${touch.target})`;
+    case 'action':
+      return `${tool}(${literally(touch.target)})`;
     case 'undeclared':
     case 'nothing':
       return tool;

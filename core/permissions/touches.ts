@@ -7,7 +7,7 @@ import type { Policy } from './policy';
 export async function touchesOf(effects: Effects | undefined, policy: Policy): Promise<Touch[]> {
   if (!effects) return [{ kind: 'undeclared', target: '' }];
 
-  const { reads = [], writes = [], removes = [], command, host, plan } = effects;
+  const { reads = [], writes = [], removes = [], command, host, plan, action, question } = effects;
   const touches: Touch[] = await Promise.all([
     ...reads.map((path) => fileTouch('read', path)),
     ...[...removes, ...writes].map((path) => fileTouch('write', path)),
@@ -15,6 +15,8 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
 
   for (const path of removes) touches.push(...(await guardedContents('write', path, policy)));
   if (host !== undefined) touches.push({ kind: 'host', target: host });
+  if (action) touches.push({ kind: 'action', ...action });
+  if (question) touches.push({ kind: 'question', target: '', reason: question });
   if (plan !== undefined)
     touches.push({ kind: 'question', target: plan, reason: phrase('reason.planReady') });
   if (command) {

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
+import type { Config } from '../config/schema';
 import { expandHome } from '../files/real-path';
 import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
@@ -11,6 +12,16 @@ import type { Session } from '../session/session';
 import type { FileDiff } from '../workspace/file-diff';
 import type { Confine } from '../workspace/sandbox/sandbox';
 import type { ToolRegistry } from './registry';
+
+/** The gate for hosts, for a tool that reaches them by other means than `fetch`. */
+export interface HostAccess {
+  /** Asks the user if need be: once for a host, and a few times at most for a call. */
+  allows: (host: string) => Promise<boolean>;
+  /** What the policy says now. Nobody is asked. */
+  decisionOn(host: string): Promise<'allow' | 'ask' | 'deny'>;
+  /** Whether the call waits for the user, which is no time to count against a limit. */
+  isAsking(): boolean;
+}
 
 export interface ToolContext {
   session: Session;
@@ -29,6 +40,7 @@ export interface ToolContext {
   confine?: Confine;
   /** The only way for a tool to fetch: each host passes the gate, also one that a redirect leads to. */
   fetch: typeof fetch;
+  hosts: HostAccess;
   signal: AbortSignal;
   /** The tools of this turn. */
   tools: ToolRegistry;
@@ -91,7 +103,7 @@ export interface Tool<Args = unknown> {
   subject?(args: Args, workspace: string): string;
 
   /** A tool that leaves this out asks every time, and is denied in plan mode. */
-  effects?(args: Args, workspace: string, session: Session): Effects;
+  effects?(args: Args, workspace: string, session: Session, config: Config): Effects;
   activity?(args: Args, output: string): Activity | undefined;
   /** Shows an approval what would change. It must change nothing itself. */
   preview?(args: Args, context: ToolContext): Promise<Preview>;

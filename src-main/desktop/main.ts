@@ -46,7 +46,10 @@ async function start(): Promise<void> {
   };
 
   // The engine loads while the window does.
-  const starting: Promise<Engine> = import('../../core/engine').then(({ createEngine }) =>
+  const starting: Promise<Engine> = Promise.all([
+    import('../../core/engine'),
+    import('./tools/desktop-tools'),
+  ]).then(([{ createEngine }, { desktopTools }]) =>
     createEngine({
       env: process.env,
       fetch: systemFetch,
@@ -54,6 +57,7 @@ async function start(): Promise<void> {
       outlivesTurns: true,
       preferences,
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
+      features: [desktopTools(main, () => starting)],
       ask: async () => 'defer',
       approve: nativeApproval(main, {
         language,

@@ -1,9 +1,16 @@
 import { app, net } from 'electron';
+import { fetchOneHop } from './one-hop';
 
 /** Chromium's network stack knows the system's proxy and certificates, which Node's does not, and has no time limits. */
 export const systemFetch: typeof fetch = (input, init) =>
   unlessAborted(
-    net.fetch(input instanceof URL ? input.href : input, { ...init, credentials: 'omit', cache: 'no-store' }),
+    init?.redirect === 'manual'
+      ? fetchOneHop(input, init)
+      : net.fetch(input instanceof URL ? input.href : input, {
+          ...init,
+          credentials: 'omit',
+          cache: 'no-store',
+        }),
     init?.signal,
   );
 

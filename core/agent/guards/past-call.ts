@@ -63,7 +63,7 @@ export function pastCallOf(
     result,
     failure: hashOf(subject ? said.replaceAll(subject, '') : said),
     outcome,
-    mayChange: !effects || Boolean(effects.command ?? effects.writes ?? effects.removes),
+    mayChange: !effects || Boolean(effects.command ?? effects.writes ?? effects.removes ?? effects.action),
     activity,
   };
 }

@@ -44,6 +44,8 @@ const HOP_HEADERS = new Set([
 export interface Pass {
   /** The user name and password for the proxy's URL. */
   credentials: string;
+  /** Has each host asked about afresh, for a client that outlasts one call. */
+  forget(): void;
   /** Ends its connections, and gives the hosts that it was refused. */
   revoke(): string[];
 }
@@ -70,7 +72,7 @@ class Refusal extends Error {
   }
 }
 
-/** The only way out of the sandbox: an HTTP proxy that asks a launch's policy about each host. */
+/** The only way out of the sandbox and of the browser: an HTTP proxy that asks a launch's policy about each host. */
 export class HostProxy {
   /** By the header that they send. */
   private readonly clients = new Map<string, Client>();
@@ -113,7 +115,7 @@ export class HostProxy {
       for (const socket of client.sockets) socket.destroy();
       return [...client.refused];
     };
-    return { credentials, revoke };
+    return { credentials, forget: () => client.answers.clear(), revoke };
   }
 
   async close(): Promise<void> {

@@ -1,0 +1,40 @@
+import { isUtf8 } from 'node:buffer';
+import { detectEncoding } from '../../files/encoding';
+
+/** The standard says 1,024, and real pages put scripts and comments first. */
+const DECLARATION_BYTES = 8192;
+
+const IN_HEADER = /charset\s*=\s*["']?([\w:.-]+)/i;
+const IN_MARKUP = /(?:<meta\s[^>]{0,200}?charset|^<\?xml\s[^>]{0,100}?encoding)\s*=\s*["']?([\w:.-]+)/i;
+
+/** A body as text: by its byte order mark, its header, its markup, or else its bytes. Binary has none. */
+export async function decodeBody(bytes: Buffer, contentType: string): Promise<string | undefined> {
+  const detected = await detectEncoding(bytes);
+  if (detected?.bom.length) return detected.decode(bytes.subarray(detected.bom.length));
+
+  const isMarkup = contentType === '' || /html|xml/i.test(contentType);
+  const inMarkup = isMarkup ? nameIn(bytes.toString('latin1', 0, DECLARATION_BYTES), IN_MARKUP) : undefined;
+  const isWide = (name: string | undefined): boolean => name?.startsWith('utf-16') ?? false;
+
+  // Markup that could be read as ASCII is not UTF-16, whatever it says. And servers claim UTF-8 for anything.
+  const declared = [nameIn(contentType, IN_HEADER), isWide(inMarkup) ? undefined : inMarkup].find(
+    (name) => name !== undefined && (name !== 'utf-8' || detected?.name === 'UTF-8' || isUtf8(bytes)),
+  );
+  if (!detected && !isWide(declared)) return undefined;
+  if (!declared || declared === 'utf-8') return detected?.decode(bytes);
+
+  const { default: iconv } = await import('iconv-lite');
+  const name = declared === 'gbk' ? 'gb18030' : declared;
+  return iconv.encodingExists(name) ? iconv.decode(bytes, name) : new TextDecoder(name).decode(bytes);
+}
+
+/** The web's own name for a label: `gb2312` is GBK there, and `latin1` is Windows-1252. */
+function nameIn(text: string, pattern: RegExp): string | undefined {
+  const label = pattern.exec(text)?.[1];
+  try {
+    return label && new TextDecoder(label).encoding;
+  } catch {
+    // A label that nobody knows says nothing.
+    return undefined;
+  }
+}

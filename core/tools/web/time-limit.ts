@@ -1,0 +1,33 @@
+import { ToolError, type ToolContext } from '../tool';
+
+const TICK_MS = 100;
+
+/** Gives `work` a signal for Stop and for the limit. The clock stands still while the user is asked about a host. */
+export async function withinTime<T>(
+  limitMs: number,
+  complaint: string,
+  { signal: stop, hosts }: Pick<ToolContext, 'signal' | 'hosts'>,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  stop.throwIfAborted();
+  const ended = new AbortController();
+  const onStop = (): void => ended.abort(stop.reason);
+  stop.addEventListener('abort', onStop);
+
+  let leftMs = limitMs;
+  const clock = setInterval(() => {
+    if (!hosts.isAsking()) leftMs -= TICK_MS;
+    if (leftMs <= 0) ended.abort(new ToolError(complaint));
+  }, TICK_MS);
+
+  const cutShort = new Promise<never>((_, reject) => {
+    ended.signal.addEventListener('abort', () => reject(ended.signal.reason));
+  });
+
+  try {
+    return await Promise.race([cutShort, work(ended.signal)]);
+  } finally {
+    clearInterval(clock);
+    stop.removeEventListener('abort', onStop);
+  }
+}

@@ -1,0 +1,127 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { Jimp } from 'jimp';
+import { missingPrograms } from '../support/programs';
+import { writeFiles } from '../support/scratch';
+import { redirect, send, startSite } from '../support/web-site';
+import { expect, test } from './support/fixtures';
+import { partsOf } from './support/window';
+
+/** Another program's window, which lies under Cairn's. It is red, and notes what it is given. */
+const TARGET = `<body style="margin:0"><textarea style="width:100vw;height:100vh;background:red"></textarea><script>
+  seen = [];
+  for (const type of ['mousedown', 'mouseup', 'wheel'])
+    addEventListener(type, (event) => seen.push([type, event.screenX, event.screenY]));
+</script>`;
+
+test('the app fetches and browses, and sees and drives the screen only when allowed, with its own window away', async ({
+  launchDesktop,
+  display,
+  model,
+  scratch,
+}) => {
+  const missing = missingPrograms('chromium');
+  test.skip(Boolean(missing), missing);
+
+  let hasEnded = false;
+  const denied = await startSite({}, '127.0.0.2');
+  const site = await startSite({
+    '/old': redirect('/new'),
+    '/new': send('text/html', gzipSync('<h1>Moved</h1>'), 200, {
+      'content-encoding': 'gzip',
+      'x-name': 'Ã©',
+    }),
+    '/away': redirect(denied.origin),
+    '/items': send('text/plain', '', 204),
+    '/endless': (response) => {
+      const more = () => response.write(Buffer.alloc(1e6, 'a'));
+      response.on('drain', more).on('close', () => (hasEnded = true));
+      more();
+    },
+  });
+  const call = (name: string, args = {}) => ({ name, args });
+  const fetching = [
+    ...['/old', '/away', '/endless'].map((path) => call('web_fetch', { url: site.origin + path })),
+    call('http', { url: `${site.origin}/items`, method: 'POST', body: { a: 1 } }),
+    call('browser', { action: 'open', url: `${site.origin}/old` }),
+    call('system_info'),
+    call('clipboard', { action: 'write', text: '剪贴' }),
+  ];
+  const asking = [
+    call('screenshot'),
+    call('computer', { action: 'drag', x: 400, y: 300, to_x: 500, to_y: 350 }),
+    call('computer', { action: 'type', text: '-a $(b) "é"' }),
+    call('computer', { action: 'key', key: 'ctrl+v' }),
+    call('clipboard', { action: 'read' }),
+  ];
+  model.play({ calls: fetching }, { calls: asking }, { text: 'Finished.' });
+
+  writeFiles(scratch.home, {
+    'config.yaml':
+      'detectLocalServers: false\npermissions: {mode: bypass, deny: ["WebFetch(domain:127.0.0.2)"]}',
+    'desktop.json': JSON.stringify({ preferences: { approvals: 'card' } }),
+  });
+  const { app, page } = await launchDesktop({ env: { XDG_SESSION_TYPE: 'x11' } });
+  const { send: say, card, chat } = partsOf(page);
+
+  const opened = app.waitForEvent('window');
+  await app.evaluate(async ({ BrowserWindow }, html) => {
+    const [own] = BrowserWindow.getAllWindows();
+    const other = new BrowserWindow({
+      x: 300,
+      y: 200,
+      width: 500,
+      height: 400,
+      frame: false,
+      title: 'Other',
+    });
+    await other.loadURL(`data:text/html,${encodeURIComponent(html)}`);
+    own.moveTop();
+  }, TARGET);
+  const target = await opened;
+
+  await say('Go');
+  for (const text of [
+    'picture of your main screen',
+    'Drag from (400, 300)',
+    'Type: -a',
+    'Press ctrl+v',
+    'password',
+  ]) {
+    await expect(card).toContainText(text);
+    await card.getByRole('button', { name: /^Allow once/ }).click();
+  }
+  await expect(chat).toContainText('Finished.');
+  site.close();
+  denied.close();
+
+  expect(model.requests[1].results).toEqual([
+    `URL: ${site.origin}/new\n\n# Moved`,
+    expect.stringContaining('127.0.0.2 was not allowed'),
+    expect.stringContaining('Only the first 10 MB'),
+    expect.stringMatching(/^204 No Content/),
+    expect.stringContaining('heading "Moved"'),
+    expect.stringContaining('Displays: 1440 by 900 at 1x'),
+    'The text is on the clipboard.',
+  ]);
+  expect(hasEnded).toBe(true);
+  expect(denied.visits).toEqual([]);
+  expect(site.visits.find(({ method }) => method === 'POST').body).toBe('{"a":1}');
+  expect(model.requests[2].results.at(-1)).toBe('剪贴');
+
+  // The screen's 1440 pixels are the picture's 1327, in which the other window starts at 276.
+  const [id] = readdirSync(join(scratch.home, 'sessions'));
+  const folder = join(scratch.home, 'sessions', id, 'images');
+  const picture = await Jimp.fromBuffer(readFileSync(join(folder, readdirSync(folder)[0])));
+  expect([picture.width, picture.height]).toEqual([1327, 829]);
+  expect([272, 282].map((x) => picture.getPixelColor(x, 300) === 0xff_00_00_ff)).toEqual([false, true]);
+
+  expect(await target.evaluate('seen')).toEqual([
+    ['mousedown', 434, 326],
+    ['mouseup', 543, 380],
+  ]);
+  await expect(target.getByRole('textbox')).toHaveValue('-a $(b) "é"剪贴');
+  expect(display.xdotool('search', '--onlyvisible', '--name', '^Cairn$')).not.toBe('');
+  await target.close();
+});
