@@ -20,8 +20,8 @@ export default defineConfig({
       target: 'node18',
       externalizeDeps: false,
       lib: { entry: { index: 'src-main/desktop/main.ts' }, formats: ['cjs'] },
-      // It reads its own files at run time.
-      rolldownOptions: { external: ['playwright-core'] },
+      // It reads its own files at run time. In an old Electron, only `require` can load it from the packed archive.
+      rolldownOptions: { external: ['playwright-core'], output: { dynamicImportInCjs: false } },
     },
   },
   preload: {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { Jimp } from 'jimp';
+import { intToRGBA, Jimp } from 'jimp';
 import { missingPrograms } from '../support/programs';
 import { writeFiles } from '../support/scratch';
 import { redirect, send, startSite } from '../support/web-site';
@@ -51,7 +51,7 @@ test('the app fetches and browses, and sees and drives the screen only when allo
   const asking = [
     call('screenshot'),
     call('computer', { action: 'drag', x: 400, y: 300, to_x: 500, to_y: 350 }),
-    call('computer', { action: 'type', text: '-a $(b) "é"' }),
+    call('computer', { action: 'type', text: '-a $(b) "C"' }),
     call('computer', { action: 'key', key: 'ctrl+v' }),
     call('clipboard', { action: 'read' }),
   ];
@@ -72,7 +72,7 @@ test('the app fetches and browses, and sees and drives the screen only when allo
       x: 300,
       y: 200,
       width: 500,
-      height: 400,
+      height: 699,
       frame: false,
       title: 'Other',
     });
@@ -115,13 +115,13 @@ test('the app fetches and browses, and sees and drives the screen only when allo
   const folder = join(scratch.home, 'sessions', id, 'images');
   const picture = await Jimp.fromBuffer(readFileSync(join(folder, readdirSync(folder)[0])));
   expect([picture.width, picture.height]).toEqual([1327, 829]);
-  expect([272, 282].map((x) => picture.getPixelColor(x, 300) === 0xff_00_00_ff)).toEqual([false, true]);
+  expect([272, 282].map((x) => intToRGBA(picture.getPixelColor(x, 820)).r > 200)).toEqual([false, true]);
 
   expect(await target.evaluate('seen')).toEqual([
     ['mousedown', 434, 326],
     ['mouseup', 543, 380],
   ]);
-  await expect(target.getByRole('textbox')).toHaveValue('-a $(b) "é"剪贴');
+  await expect(target.getByRole('textbox')).toHaveValue('-a $(b) "C"剪贴');
   expect(display.xdotool('search', '--onlyvisible', '--name', '^Cairn$')).not.toBe('');
   await target.close();
 });

@@ -1,14 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { missingPrograms } from '../support/programs';
+import { startSite } from '../support/web-site';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
-test('npm run package makes an app whose archive starts, searches and answers outside the checkout', async ({
+test('npm run package makes an app whose archive starts, searches, browses and answers outside the checkout', async ({
   launchDesktop,
   model,
   scratch,
 }) => {
+  const missing = missingPrograms('chromium');
+  test.skip(Boolean(missing), missing);
   test.setTimeout(300_000);
 
   const output = join(scratch.root, 'release');
@@ -24,7 +28,12 @@ test('npm run package makes an app whose archive starts, searches and answers ou
   );
   expect(existsSync(join(folder, 'cairn'))).toBe(true);
 
-  model.play({ calls: [{ name: 'grep', args: { pattern: 'Prices' } }] }, { text: 'Packed and working.' });
+  const site = await startSite({ '/': '<h1>Shop</h1>' });
+  const browse = { name: 'browser', args: { action: 'open', url: site.origin } };
+  model.play(
+    { calls: [{ name: 'grep', args: { pattern: 'Prices' } }, browse] },
+    { text: 'Packed and working.' },
+  );
   const { page } = await launchDesktop({ appPath: join(folder, 'resources/app.asar') });
   const { chooseFolder, send, chat } = partsOf(page);
 
@@ -32,5 +41,9 @@ test('npm run package makes an app whose archive starts, searches and answers ou
   await send('Search');
   await expect(chat).toContainText('Packed and working.');
   expect(page.url()).toContain(`${folder}/resources/app.asar/`);
-  expect(model.requests.at(-1).results).toEqual(['AGENTS.md:1:Prices are in cents.']);
+  expect(model.requests.at(-1).results).toEqual([
+    'AGENTS.md:1:Prices are in cents.',
+    expect.stringContaining('heading "Shop"'),
+  ]);
+  site.close();
 });

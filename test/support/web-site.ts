@@ -32,6 +32,6 @@ export async function startSite(routes: Record<string, Route> = {}, host = '127.
     routes,
     visits,
     origin: `http://${host}:${(server.address() as AddressInfo).port}`,
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   };
 }

@@ -46,8 +46,11 @@ export async function perform(tab: Tab, args: Args, signal: AbortSignal): Promis
   else if (args.action === 'type') await type(await elementOf(tab, args), args);
   else await (await elementOf(tab, args)).click({ timeout: ELEMENT_TIMEOUT_MS, noWaitAfter: true });
 
-  do await delay(REACTION_MS, undefined, { signal });
-  while (tab.isLoading);
+  for (let wasLoading = true; wasLoading || tab.isLoading;) {
+    if (await tab.hosts.refusedVisit()) return;
+    wasLoading = tab.isLoading;
+    await delay(REACTION_MS, undefined, { signal });
+  }
 
   // A page that never finishes loading can still be read.
   await tab.page.waitForLoadState('load', { timeout: LOAD_TIMEOUT_MS }).catch(() => {});

@@ -102,6 +102,9 @@ async function carryOut(
 function explain(error: unknown): never {
   if (error instanceof ToolError || error instanceof UserError) throw error;
 
+  if (firstLineOf(error).includes('ERR_TUNNEL_CONNECTION_FAILED'))
+    throw new ToolError('The host could not be reached. Check the address.');
+
   const isSlow = error instanceof Error && error.name === 'TimeoutError';
   if (isSlow)
     throw new ToolError(

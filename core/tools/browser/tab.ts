@@ -26,7 +26,7 @@ export class Tab {
     private readonly pass: Pass,
   ) {
     context.on('request', (request) => this.onRequest(request));
-    context.on('requestfinished', (request) => this.visits.delete(request));
+    context.on('response', (response) => this.visits.delete(response.request()));
     context.on('requestfailed', (request) => this.visits.delete(request));
     context.on('page', (page) => this.onPage(page));
     context.on('close', () => pass.revoke());
@@ -80,6 +80,7 @@ export class Tab {
 
   async during<T>(access: HostAccess, work: () => Promise<T>): Promise<T> {
     this.hosts.begin(access);
+    this.visits.clear();
     this.pass.forget();
     try {
       return await work();
@@ -108,13 +109,25 @@ export class Tab {
   }
 
   private onRequest(request: Request): void {
-    const host = parseUrl(request.url())?.hostname.replace(/\.$/, '');
-    if (!host || !isVisit(request)) return;
-
+    if (!isVisit(request)) return;
     this.visits.add(request);
-    this.hosts.expectVisit(host);
+    this.expectVisit(request.url());
+  }
+
+  private expectVisit(url: string): void {
+    const { protocol = '', hostname = '' } = parseUrl(url) ?? {};
+    if (!/^https?:$/.test(protocol)) return;
+
+    this.hosts.expectVisit(hostname.replace(/\.$/, ''));
     // The proxy may remember a no from when the host was only wanted for a picture.
     this.pass.forget();
+  }
+
+  /** A popup's first request can come well after the click, and this event comes with it. */
+  private async watchPopups(page: Page): Promise<void> {
+    const protocol = await this.context.newCDPSession(page);
+    protocol.on('Page.windowOpen', ({ url }) => this.expectVisit(url));
+    await protocol.send('Page.enable');
   }
 
   private onPage(page: Page): void {
@@ -122,6 +135,8 @@ export class Tab {
     if (count > MAX_PAGES) return void page.close().catch(() => {});
     if (count > 1) this.note('A new window opened, and is shown. Use back to leave it.');
 
+    // It fails only for a page that has closed.
+    this.watchPopups(page).catch(() => {});
     page.on('download', () => this.note('A download was refused. Use web_fetch or a command for files.'));
     page.on('crash', () => void page.close().catch(() => {}));
   }

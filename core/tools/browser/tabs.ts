@@ -26,8 +26,6 @@ export class Tabs {
   private readonly held = new Map<string, Held>();
   private readonly closing = new Set<Promise<void>>();
 
-  constructor(private readonly idleMs = IDLE_MS) {}
-
   /** Looking at a tab counts as using it. */
   of(sessionId: string): Tab | undefined {
     const held = this.held.get(sessionId);
@@ -48,7 +46,7 @@ export class Tabs {
     const held: Held = {
       path,
       opening: shared.running.then((running) => Tab.open(running, hosts)),
-      idle: setTimeout(() => void this.release(id), this.idleMs).unref(),
+      idle: setTimeout(() => void this.release(id), IDLE_MS).unref(),
     };
     this.held.set(id, held);
 

@@ -58,8 +58,11 @@ export function inputOf(args: Args, display: Display, platform: NodeJS.Platform)
       const text = needed('text').replace(/\r\n?/g, '\n');
       if (/[^\P{Cc}\n\t]/u.test(text))
         throw new ToolError('The text has control characters. Use the key action.');
-      if (platform === 'darwin' && /\P{ASCII}/u.test(text))
-        throw new ToolError('macOS can type only ASCII. Write the text with clipboard, and press cmd+v.');
+      // macOS types other letters wrongly, and X11 loses them when the program in front is busy.
+      if (platform !== 'win32' && /\P{ASCII}/u.test(text))
+        throw new ToolError(
+          'This system types only ASCII. Write the text with clipboard, and press the keys to paste.',
+        );
       return { action, text };
     }
   }

@@ -44,13 +44,11 @@ export function inputCommand(input: Input, platform: NodeJS.Platform, env: Envir
     };
   }
 
-  // xdotool reads text in the locale's encoding.
   const text = input.action === 'type' ? input.text : undefined;
   return {
     program: 'xdotool',
     args: xdotoolWords(input).map(String),
     input: text,
-    env: { LC_ALL: 'C.UTF-8' },
   };
 }
 

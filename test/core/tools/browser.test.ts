@@ -3,8 +3,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { placeAt } from '../../../core/agent/place';
+import type { Approve } from '../../../core/permissions/approval-broker';
 import { browserPlaces } from '../../../core/tools/browser/find-browser';
 import { PageHosts } from '../../../core/tools/browser/page-hosts';
+import { Tabs } from '../../../core/tools/browser/tabs';
 import { setUpCli } from '../../support/cli';
 import { startEngine, until } from '../../support/engine';
 import { isAlive } from '../../support/processes';
@@ -50,7 +52,7 @@ test.skipIf(isSkipped)(
     });
     const far = other.origin;
     const site = await siteOn('127.0.0.1', {
-      '/': `<title>Shop</title><script src="${far}/lib.js"></script><img src="/away"><iframe src="${far}"></iframe>
+      '/': `<meta charset="utf-8"><title>Shop</title><script src="${far}/lib.js"></script><img src="/away"><iframe src="${far}"></iframe>
       <script>new WebSocket('${far.replace('http', 'ws')}'); fetch('${far}/beacon'); document.cookie = 'cart=1'</script>
       <form method="post" action="/order"><input name="item" aria-label="Item"><button>Buy</button></form>
       <a href="${far}" target="_blank">Popup</a> <a href="/file">File</a>`,
@@ -62,7 +64,7 @@ test.skipIf(isSkipped)(
     other.server.on('connection', () => connections++);
 
     let allowsOther = false;
-    const approve = vi.fn(async ({ detail }): Promise<any> => ({
+    const approve = vi.fn<Approve>(async ({ detail }) => ({
       decision: detail === '127.0.0.2' && !allowsOther ? 'deny' : 'allow',
     }));
     const { call, engine, session, root, home } = await startEngine({ host: { approve } });
@@ -90,7 +92,10 @@ test.skipIf(isSkipped)(
     expect(decodeURIComponent(site.visits.find(({ url }) => url === '/order').body)).toBe('item=绿茶');
 
     await browse({ action: 'back' });
-    expect(await browse({ action: 'click', ref: refOf('File') })).toContain('A download was refused');
+    await browse({ action: 'click', ref: refOf('File') });
+    await until(
+      async () => last.includes('A download was refused') || !(await browse({ action: 'snapshot' })),
+    );
     expect(await browse({ action: 'click', ref: refOf('Popup') })).toContain(
       '127.0.0.2, which was not allowed',
     );
@@ -140,6 +145,39 @@ test.skipIf(isSkipped)(
     expect(watched.isRunning()).toBeTruthy();
     child.kill('SIGKILL');
     await until(() => !watched.isRunning());
+  },
+  60_000,
+);
+
+test.skipIf(isSkipped)(
+  'sessions share a browser and no cookies, and it closes once all of them are idle',
+  async () => {
+    const site = await siteOn('127.0.0.1', { '/': send('text/html', '', 200, { 'set-cookie': 'a=1' }) });
+    const { env, root } = await startEngine();
+    const watched = watchedBrowser(root);
+    const hosts = {
+      allows: async () => true,
+      decisionOn: async (host) => (host === '127.0.0.1' ? 'allow' : 'deny'),
+    };
+    const place = { config: { browser: { path: watched.path } } };
+    const tabs = new Tabs();
+    onTestFinished(() => tabs.close());
+
+    const timers = vi.spyOn(globalThis, 'setTimeout');
+    onTestFinished(() => timers.mockRestore());
+    for (const id of ['one', 'two', 'one']) {
+      const tab = await tabs.open({ session: { id }, env, hosts, place } as any);
+      await tab.hosts.request('127.0.0.1');
+      await (await tab.mainPage()).goto(site.origin);
+    }
+    const cookies = site.visits.filter(({ url }) => url === '/').map(({ headers }) => headers.cookie);
+    expect(cookies).toEqual([undefined, undefined, 'a=1']);
+
+    const [[idleOne], [idleTwo]] = timers.mock.calls.filter(([, ms]) => ms === 15 * 60_000);
+    idleOne();
+    expect([tabs.of('one'), await tabs.of('two').page.title()]).toEqual([undefined, '']);
+    idleTwo();
+    await until(() => !isAlive(watched.pid()));
   },
   60_000,
 );

@@ -5,6 +5,7 @@ import iconv from 'iconv-lite';
 import { Jimp } from 'jimp';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { placeAt } from '../../../core/agent/place';
+import type { Approve } from '../../../core/permissions/approval-broker';
 import { webAddress } from '../../../core/tools/web/address';
 import { decodeBody } from '../../../core/tools/web/charset';
 import { markdownOf } from '../../../core/tools/web/markdown';
@@ -29,7 +30,7 @@ async function withSite(routes: Record<string, Route>, options: Options = {}) {
     headers.set('x-asked-of', url.origin);
     return fetch(site.origin + url.pathname + url.search, { ...init, headers });
   };
-  const approve = vi.fn(async (_request): Promise<any> => ({ decision: 'allow' }));
+  const approve = vi.fn<Approve>(async () => ({ decision: 'allow' }));
   const context = await startEngine({ ...options, host: { fetch: toSite, approve, ...options.host } });
 
   const get = (path: string, args = {}) => context.call('web_fetch', { url: site.origin + path, ...args });
@@ -202,7 +203,7 @@ test('the time that the user takes to answer is not counted', async () => {
   onTestFinished(() => void vi.useRealTimers());
   let isAsking = true;
   const context: any = { signal: new AbortController().signal, hosts: { isAsking: () => isAsking } };
-  const failed = vi.fn();
+  const failed = vi.fn<() => void>();
   withinTime(1000, 'Too slow', context, () => new Promise(() => {})).catch(failed);
 
   await vi.advanceTimersByTimeAsync(60_000);

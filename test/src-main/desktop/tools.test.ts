@@ -1,10 +1,15 @@
+import { EventEmitter } from 'node:events';
 import { expect, test, vi } from 'vitest';
+import type { Approve } from '../../../core/permissions/approval-broker';
 import { phrase } from '../../../resources/translations';
 import { inputOf, type Args } from '../../../src-main/desktop/tools/computer-input';
 import { screenshotSize } from '../../../src-main/desktop/tools/geometry';
 import { appleScriptCommand, inputCommand } from '../../../src-main/desktop/tools/input-commands';
+import { stepAside } from '../../../src-main/desktop/tools/step-aside';
 import { desktopReadiness } from '../../../src-main/desktop/tools/tool-states';
 import { startEngine, testTool } from '../../support/engine';
+
+vi.mock('electron', () => ({ app: { hide() {}, show() {} } }));
 
 const RETINA = { bounds: { x: 0, y: 0, width: 1920, height: 1080 }, scaleFactor: 2 };
 const AWKWARD = `--help "; $(echo x) \`y\` '@ %PATH%\n`;
@@ -65,6 +70,33 @@ test.each<[Args, string]>([
   expect(() => inputOf(args, RETINA, 'darwin')).toThrow(message);
 });
 
+test('the screen is driven only while no approval waits, and only while the window stays away', async () => {
+  let isVisible = true;
+  const window = {
+    isVisible: () => isVisible,
+    isMinimized: () => false,
+    isDestroyed: () => false,
+    hide: () => (isVisible = false),
+    showInactive: () => (isVisible = true),
+  };
+  const main: any = Object.assign(new EventEmitter(), { window });
+  const approvals = { count: 1 };
+  const aside = stepAside(main, async (): Promise<any> => ({ approvals }));
+  const { signal: stop } = new AbortController();
+
+  const work = vi.fn<(signal: AbortSignal) => Promise<void>>(async (signal) => {
+    expect([isVisible, signal.aborted]).toEqual([false, false]);
+    window.showInactive();
+    main.emit('changed');
+    signal.throwIfAborted();
+  });
+  await expect(aside(stop, work)).rejects.toThrow('another approval');
+  expect(work).not.toHaveBeenCalled();
+
+  approvals.count = 0;
+  await expect(aside(stop, work)).rejects.toThrow('window came back');
+});
+
 test.each<[NodeJS.Platform, object, (string | undefined)[]]>([
   [
     'linux',
@@ -93,7 +125,7 @@ test.each([
       testTool('see', { effects: () => ({ question: reason }) }),
       testTool('drive', { effects: () => ({ question: reason, action: { target: 'click', reason } }) }),
     ];
-    const approve = vi.fn(async (_request): Promise<any> => ({ decision: 'allow' }));
+    const approve = vi.fn<Approve>(async () => ({ decision: 'allow' }));
     const config = 'permissions: {allow: [see, drive, "*"]}';
     const { calls } = await startEngine({ mode, config, host: { approve, features: [{ tools }] } });
 
