@@ -36,6 +36,8 @@ import { Skills } from './extensions/prompt-files/skills';
 import { Hooks } from './extensions/hooks/hooks';
 import { LanguageServers } from './extensions/language-servers/language-servers';
 import { Plugins } from './extensions/plugins/plugins';
+import { browser } from './extensions/web/browser';
+import { web } from './extensions/web/web';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -147,6 +149,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     memory(memories, side, router),
     side,
     reviewer,
+    web(forExtensions),
+    browser(env),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,

@@ -1,5 +1,8 @@
 import type { Phrase } from '../../resources/translations';
+import { editConfigFile } from '../config/config-file';
 import type { Origin } from '../config/declarations';
+import { userConfigPath } from '../config/layers';
+import type { Place } from './place';
 
 export const EXTENSION_KINDS = ['mcp', 'skill', 'command', 'agent', 'hook', 'plugin', 'lsp', 'tool'] as const;
 export type ExtensionKind = (typeof EXTENSION_KINDS)[number];
@@ -29,4 +32,15 @@ export interface ExtensionState {
 /** How `disabled` in the config names an extension. */
 export function switchOf(kind: ExtensionKind, name: string): string {
   return `${kind}:${name}`;
+}
+
+export function setEnabled(
+  home: string,
+  { config }: Place,
+  { kind, name }: ExtensionState,
+  isEnabled: boolean,
+): Promise<void> {
+  const others = config.disabled.filter((each) => each !== switchOf(kind, name));
+  const disabled = isEnabled ? others : [...others, switchOf(kind, name)];
+  return editConfigFile(userConfigPath(home), [[['disabled'], disabled.length > 0 ? disabled : undefined]]);
 }

@@ -56,7 +56,7 @@ export async function judgeCall(
   services: GateServices,
 ): Promise<Hearing> {
   const { tool, args, context } = call;
-  const effects = tool.effects?.(args, turn.workspace, turn.session);
+  const effects = tool.effects?.(args, turn.workspace, turn.session, turn.config);
   const touches = await touchesWithDoubts(call, effects, policy);
   const verdict = verdictOn(call, touches, policy);
 

@@ -10,12 +10,12 @@ import { ToolError, type Tool, type ToolContext, type ToolResult } from '../tool
 import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
 import { attempt } from './call-attempts';
-import { confineBy, fetchThrough, searchChecks } from './call-limits';
+import { confineBy, networkOf, searchChecks } from './call-limits';
 import { reviewCall, type ReviewedCall } from './call-review';
 import { currentPolicy, Denial, type GateServices } from './decision';
 import type { Feature, Turn } from './feature';
 import { judgeCall, passGate, type Candidate, type Clearance, type Hearing } from './gate';
-import type { HostGate } from './host-gate';
+import { NO_HOSTS, type HostGate } from './host-gate';
 
 const MAX_SUBJECT = 300;
 
@@ -138,7 +138,7 @@ async function hear(
     hideKeys: (text) => hideKeys(text, keys),
     place: turn,
     tools: turn.tools,
-    fetch: fetchThrough(pipeline.fetch, async () => false),
+    ...networkOf(pipeline.fetch, NO_HOSTS),
     ...searchChecks(policy, wanted.tool.name),
   };
   return judgeCall(turn, { ...wanted, context }, policy, pipeline);
@@ -149,10 +149,8 @@ async function clear(turn: Turn, hearing: Hearing, pipeline: Pipeline): Promise<
   const { call, judged } = hearing;
   const clearance = await passGate(turn, hearing, pipeline);
 
-  call.context.fetch = fetchThrough(
-    pipeline.fetch,
-    pipeline.hosts.open(turn, call, turn.signal, clearance.effects?.host),
-  );
+  const hosts = pipeline.hosts.open(turn, call, turn.signal, clearance.effects?.host);
+  Object.assign(call.context, networkOf(pipeline.fetch, hosts));
   if (clearance.isSandboxed) call.context.confine = confineBy(turn, call, judged.policy, pipeline);
   return clearance;
 }

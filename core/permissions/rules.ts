@@ -45,6 +45,8 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
       const texts = [touch.target, ...(touch.spellings ?? [])];
       return texts.some((text) => matchesCommand(pattern, text)) || matchesReordered(pattern, touch.words);
     }
+    case 'action':
+      return matchesWildcard(pattern.toLowerCase(), touch.target.toLowerCase());
     case 'host':
       return matchesHost(pattern.replace(/^domain:/, ''), touch.target);
     case 'nothing':
@@ -73,6 +75,8 @@ export function ruleFor({ tool, touch, workspace }: RuleSubject): string | undef
       return undefined;
     case 'host':
       return `WebFetch(domain:${touch.target})`;
+    case 'action':
+      return `${tool}(${literally(touch.target)})`;
     case 'undeclared':
     case 'nothing':
       return tool;

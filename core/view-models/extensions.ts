@@ -1,14 +1,19 @@
 import { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
-import { EXTENSION_ACTIONS, EXTENSION_KINDS, switchOf, type ExtensionState } from '../agent/extension-state';
+import {
+  EXTENSION_ACTIONS,
+  EXTENSION_KINDS,
+  setEnabled,
+  type ExtensionState,
+} from '../agent/extension-state';
 import { firstAnswer } from '../agent/feature';
 import { placeAt, type Place } from '../agent/place';
-import { editConfigFile } from '../config/config-file';
-import { userConfigPath } from '../config/layers';
+import { SEARCH_PROVIDERS } from '../config/schema';
 import { problemOf, UserError } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
+import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../tools/web/search-setup';
 import { onExtensionChange } from './extension-watch';
-import { liveView } from './live-view';
+import { liveView, onChange } from './live-view';
 import type { Services } from './services';
 
 export interface ExtensionsPage {
@@ -46,6 +51,12 @@ export function extensionsView(services: Services, key: string): Promise<View<Ex
   return liveView(read, (refresh) => onExtensionChange(services, key || null, refresh));
 }
 
+export function webSearchView(services: Services): Promise<View<WebSearchSetup>> {
+  const read = async (): Promise<WebSearchSetup> =>
+    webSearchSetup(services, (await services.loadConfig(null)).config);
+  return liveView(read, (refresh) => onChange([services.settings], refresh));
+}
+
 const actionSchema = z.object({
   folder: z.string().nullable(),
   kind: z.enum(EXTENSION_KINDS),
@@ -64,15 +75,9 @@ export async function actOn(
   );
   if (!state) throw new UserError('extensions.changed', { name });
 
-  if (action !== 'enable' && action !== 'disable') {
-    await firstAnswer(services.features, (feature) => feature.act?.(place, state, action));
-    return;
-  }
-  const others = place.config.disabled.filter((each) => each !== switchOf(kind, name));
-  const disabled = action === 'disable' ? [...others, switchOf(kind, name)] : others;
-  await editConfigFile(userConfigPath(services.home), [
-    [['disabled'], disabled.length > 0 ? disabled : undefined],
-  ]);
+  if (action === 'enable' || action === 'disable')
+    await setEnabled(services.home, place, state, action === 'enable');
+  else await firstAnswer(services.features, (feature) => feature.act?.(place, state, action));
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
@@ -82,5 +87,22 @@ export function extensionCommands(services: Services) {
 
   return {
     'extension.act': command(actionSchema, (wanted) => announce(actOn(services, wanted))),
+
+    'plugin.install': command(
+      z.object({ from: z.string().trim().min(1), plugin: z.string().optional() }),
+      async (source) => {
+        const { installPlugin } = await import('../extensions/plugins/install-plugin');
+        return announce(installPlugin(services, source));
+      },
+    ),
+
+    'webSearch.save': command(
+      z.object({
+        provider: z.enum(SEARCH_PROVIDERS).nullable(),
+        url: z.string().optional(),
+        key: z.string().optional(),
+      }),
+      (form) => announce(saveWebSearch(services, form)),
+    ),
   };
 }

@@ -5,7 +5,7 @@ import { abilitiesView } from './abilities';
 import { changeCommands } from './change-commands';
 import { changesView, changeView } from './changes';
 import { chatView } from './chat';
-import { extensionCommands, extensionsView } from './extensions';
+import { extensionCommands, extensionsView, webSearchView } from './extensions';
 import { filingCommands } from './filing-commands';
 import { fileCommands } from './file-commands';
 import { awayView, memoryCommands, memoryView } from './memory';
@@ -50,6 +50,7 @@ function createSurface(services: Services, native?: NativeWindow) {
       find: view(findView),
       slash: view(slashView),
       extensions: view(extensionsView),
+      webSearch: view(webSearchView),
       session: view(sessionView),
       chat: view(chatView),
       approvals: view(approvalsView),

@@ -10,6 +10,7 @@ export type { Image } from '../model/protocol';
 export type { Spend } from '../model/usage';
 export type { Answer, ApprovalRequest } from '../permissions/approval-broker';
 export type { Card, QueuedMessage, Todo, TurnEnd } from '../session/events';
+export type { WebSearchSetup } from '../tools/web/search-setup';
 export type { FileDiff } from '../workspace/file-diff';
 export type { MergeResult, Standing } from '../workspace/worktrees/merge-back';
 export type { CallRow, CallStatus } from './call-row';

@@ -87,4 +87,30 @@ export const extensionStrings = {
   'extensions.action.signIn': ['Sign in', '登录'],
   'extensions.action.signOut': ['Sign out', '退出登录'],
   'extensions.action.remove': ['Remove', '移除'],
+  'pluginForm.source': ['Install a plugin', '安装插件'],
+  'pluginForm.example': ['A folder, or a git address', '文件夹或 git 地址'],
+  'pluginForm.hint': [
+    "A plugin's code and hooks run with your rights. Install only what you trust.",
+    '插件的代码和钩子以你的权限运行。请只安装你信任的插件。',
+  ],
+  'pluginForm.install': ['Install', '安装'],
+  'pluginForm.installing': ['Installing…', '正在安装…'],
+  'pluginForm.choose': ['Plugins in this marketplace', '此市场中的插件'],
+
+  'searchForm.provider': ['Search the web with', '网页搜索服务'],
+  'searchForm.url': ['Address of the SearXNG server', 'SearXNG 服务器地址'],
+  'searchForm.key': ['Search API key', '搜索 API 密钥'],
+  'searchForm.keyStored': [
+    'A key is saved. Paste another to replace it.',
+    '已保存密钥。粘贴新密钥即可替换。',
+  ],
+  'searchForm.keyVariable': ['The key comes from {name}.', '密钥来自 {name}。'],
+
+  'mcpForm.label': ['Add a server', '添加服务器'],
+  'mcpForm.hint': [
+    "Paste the JSON from the server's instructions. Its command runs with your rights.",
+    '粘贴服务器说明中的 JSON。其中的命令将以你的权限运行。',
+  ],
+  'mcpForm.add': ['Add', '添加'],
+  'mcpForm.import': ['Import {count} from Claude Desktop', '从 Claude Desktop 导入 {count} 个'],
 } as const;

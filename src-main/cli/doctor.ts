@@ -1,10 +1,17 @@
+import type { Feature } from '../../core/agent/feature';
 import { createEngine } from '../../core/engine';
 import { examine } from '../../core/view-models/doctor';
+import { desktopReadiness, desktopToolStates } from '../desktop/tools/tool-states';
 import { currentFolder } from './choose-session';
 import { EXIT, type ExitCode } from './exit-code';
 import { proxiedFetch } from './network';
 import { printReport } from './print-report';
 import { language, printJson } from './terminal';
+
+/** The command line has none of these, but can tell whether the app would. */
+const desktopTools: Feature = {
+  inspect: ({ config }) => desktopToolStates(config, desktopReadiness(process.env)),
+};
 
 export interface DoctorOptions {
   trust?: boolean;
@@ -14,7 +21,12 @@ export interface DoctorOptions {
 /** `cairn doctor`: the state of everything, in this folder. It fails if anything is broken. */
 export async function doctor({ trust, json }: DoctorOptions): Promise<ExitCode> {
   const folder = await currentFolder();
-  const engine = await createEngine({ env: process.env, fetch: proxiedFetch(process.env), trust });
+  const engine = await createEngine({
+    env: process.env,
+    fetch: proxiedFetch(process.env),
+    trust,
+    features: [desktopTools],
+  });
   const report = await examine(engine, folder, json ? 'en' : language).finally(() => engine.close());
 
   if (json) printJson({ version: 1, ...report });

@@ -1,7 +1,5 @@
-import { switchOf, type ExtensionState } from '../../core/agent/extension-state';
+import { setEnabled, type ExtensionState } from '../../core/agent/extension-state';
 import { placeAt, type Place } from '../../core/agent/place';
-import { editConfigFile } from '../../core/config/config-file';
-import { userConfigPath } from '../../core/config/layers';
 import { createEngine, type Engine } from '../../core/engine';
 import { installPlugin, type PluginSource } from '../../core/extensions/plugins/install-plugin';
 import { Plugins } from '../../core/extensions/plugins/plugins';
@@ -59,14 +57,7 @@ export function changePlugin(action: 'enable' | 'disable' | 'remove', name: stri
       throw usageError('plugin.unknown', { name, names: states.map((each) => each.name).join(', ') });
 
     if (action === 'remove') await feature.act(place, state, action);
-    else {
-      const own = switchOf('plugin', state.name);
-      const others = place.config.disabled.filter((each) => each !== own);
-      const disabled = action === 'disable' ? [...others, own] : others;
-      await editConfigFile(userConfigPath(engine.home), [
-        [['disabled'], disabled.length > 0 ? disabled : undefined],
-      ]);
-    }
+    else await setEnabled(engine.home, place, state, action === 'enable');
     tell(say(`cli.plugins.${action}d`, { name: state.name }));
   });
 }

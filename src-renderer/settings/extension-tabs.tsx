@@ -10,6 +10,8 @@ import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { ExtensionList } from './extension-list';
+import { PluginForm } from './plugin-form';
+import { WebSearchForm } from './web-search-form';
 
 interface Props {
   page: Exclude<SettingsPage, 'models' | 'permissions' | 'memory' | 'worktrees'>;
@@ -92,9 +94,17 @@ export function HooksTab(): ReactElement {
 }
 
 export function PluginsTab(): ReactElement {
-  return <ExtensionPage page="plugins" kinds={['plugin']} />;
+  return (
+    <ExtensionPage page="plugins" kinds={['plugin']}>
+      <PluginForm />
+    </ExtensionPage>
+  );
 }
 
 export function ToolsTab(): ReactElement {
-  return <ExtensionPage page="tools" kinds={['tool', 'lsp']} />;
+  return (
+    <ExtensionPage page="tools" kinds={['tool', 'lsp']}>
+      <WebSearchForm />
+    </ExtensionPage>
+  );
 }

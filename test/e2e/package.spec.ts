@@ -1,15 +1,19 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { missingPrograms } from '../support/programs';
 import { writeFiles } from '../support/scratch';
+import { startSite } from '../support/web-site';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
-test('npm run package makes an app whose archive starts, searches, runs a plugin and answers outside the checkout', async ({
+test('npm run package makes an app whose archive starts, searches, browses, runs a plugin and answers outside the checkout', async ({
   launchDesktop,
   model,
   scratch,
 }) => {
+  const missing = missingPrograms('chromium');
+  test.skip(Boolean(missing), missing);
   test.setTimeout(300_000);
 
   const output = join(scratch.root, 'release');
@@ -29,7 +33,12 @@ test('npm run package makes an app whose archive starts, searches, runs a plugin
     'config.yaml': 'detectLocalServers: false\npermissions:\n  allow: [plugin__hello__*]\n',
     'plugins/hello.js': `export default { tools: { greet: { description: 'Greet.', run: () => 'Hello.' } } };`,
   });
-  const calls = [{ name: 'grep', args: { pattern: 'Prices' } }, { name: 'plugin__hello__greet' }];
+  const site = await startSite({ '/': '<h1>Shop</h1>' });
+  const calls = [
+    { name: 'grep', args: { pattern: 'Prices' } },
+    { name: 'plugin__hello__greet' },
+    { name: 'browser', args: { action: 'open', url: site.origin } },
+  ];
   model.play({ calls }, { text: 'Packed and working.' });
   const { page } = await launchDesktop({ appPath: join(folder, 'resources/app.asar') });
   const { chooseFolder, send, chat } = partsOf(page);
@@ -38,5 +47,10 @@ test('npm run package makes an app whose archive starts, searches, runs a plugin
   await send('Search');
   await expect(chat).toContainText('Packed and working.');
   expect(page.url()).toContain(`${folder}/resources/app.asar/`);
-  expect(model.requests.at(-1).results).toEqual(['AGENTS.md:1:Prices are in cents.', 'Hello.']);
+  expect(model.requests.at(-1).results).toEqual([
+    'AGENTS.md:1:Prices are in cents.',
+    'Hello.',
+    expect.stringContaining('heading "Shop"'),
+  ]);
+  site.close();
 });
