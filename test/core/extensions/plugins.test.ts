@@ -222,4 +222,9 @@ test('the example plugin installs, routes, runs its tool, and brings its skill, 
     status: 'ready',
     provides: ['add_entry', 'router', 'skills', 'commands', 'hooks'],
   });
+
+  server.play({ text: 'Logged.' });
+  await ask('/log-change briefly');
+  const sent = JSON.stringify(server.requests.at(-1).body.messages);
+  for (const text of ['- changelog:changelog-style: ', 'needs a changelog entry', 'add_entry`. briefly']) expect(sent).toContain(text);
 });
