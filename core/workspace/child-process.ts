@@ -20,6 +20,14 @@ export interface ChildExit {
   timedOut: boolean;
 }
 
+export interface StartedChild {
+  process: ChildProcess;
+  /** Resolves when it, and whatever it started in its process group, is gone. It never rejects. */
+  stop(): Promise<void>;
+  /** Rejects if it could not be started. Except on Windows, a missing program exits with 127 instead. */
+  exited: Promise<ChildExit>;
+}
+
 /** How long a process gets to clean up between TERM and KILL. */
 const GRACE_MS = 500;
 
@@ -39,10 +47,48 @@ export function runChild(
   options: ChildOptions,
   platform = process.platform,
 ): Promise<ChildExit> {
-  const { cwd, env, signal, timeoutMs, input, onOutput } = options;
-  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const { signal, timeoutMs, input, onOutput } = options;
   signal.throwIfAborted();
 
+  const child = launch(program, args, options, input === undefined ? 'ignore' : 'pipe', platform);
+  child.process.stdin?.end(input);
+  readOutput(child.process, 'stdout', onOutput);
+  readOutput(child.process, 'stderr', onOutput);
+
+  let timedOut = false;
+  const stop = (): void => void child.stop();
+  const expire = (): void => {
+    timedOut = true;
+    stop();
+  };
+  const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
+  signal.addEventListener('abort', stop, { once: true });
+
+  return child.exited
+    .then((exit) => ({ ...exit, timedOut }))
+    .finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', stop);
+    });
+}
+
+/** Starts a program that stays, such as a server. The caller must read its stdout and its stderr. */
+export function startChild(
+  program: string,
+  args: string[],
+  options: Pick<ChildOptions, 'cwd' | 'env'>,
+  platform = process.platform,
+): StartedChild {
+  return launch(program, args, options, 'pipe', platform);
+}
+
+function launch(
+  program: string,
+  args: string[],
+  { cwd, env }: Pick<ChildOptions, 'cwd' | 'env'>,
+  stdin: 'ignore' | 'pipe',
+  platform: NodeJS.Platform,
+): StartedChild {
   const child =
     platform === 'win32'
       ? spawn(program, args, { cwd, env, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true })
@@ -54,45 +100,48 @@ export function runChild(
         });
 
   // A program need not read its input.
-  child.stdin?.on('error', () => {}).end(input);
-  readOutput(child, 'stdout', onOutput);
-  readOutput(child, 'stderr', onOutput);
+  child.stdin?.on('error', () => {});
 
-  return new Promise((resolve, reject) => {
-    const timers: NodeJS.Timeout[] = [];
-    let timedOut = false;
+  const timers: NodeJS.Timeout[] = [];
+  let hasEnded = false;
 
-    const stop = (): void => {
-      killTree(child, 'SIGTERM', platform);
-      timers.push(setTimeout(() => killTree(child, 'SIGKILL', platform), GRACE_MS));
-    };
-    const expire = (): void => {
-      timedOut = true;
-      stop();
-    };
-    const release = (): void => {
-      for (const timer of timers) clearTimeout(timer);
-      signal.removeEventListener('abort', stop);
-      for (const stream of child.stdio) stream?.destroy();
-    };
+  const release = (): void => {
+    hasEnded = true;
+    for (const timer of timers) clearTimeout(timer);
+    for (const stream of child.stdio) stream?.destroy();
+  };
 
-    if (timeoutMs !== undefined) timers.push(setTimeout(expire, timeoutMs));
-    signal.addEventListener('abort', stop, { once: true });
-
+  const exited = new Promise<ChildExit>((resolve, reject) => {
     child.once('error', (error) => {
       release();
       reject(error);
     });
-    child.once('exit', (code, endedBy) => {
+    child.once('exit', (code, signal) => {
       const finish = (): void => {
         release();
-        resolve({ code, signal: endedBy, timedOut });
+        resolve({ code, signal, timedOut: false });
       };
+      hasEnded = true;
       if (platform !== 'win32') killTree(child, 'SIGKILL', platform);
       child.once('close', finish);
       timers.push(setTimeout(() => setImmediate(finish), DRAIN_MS));
     });
   });
+  const gone = exited.then(
+    () => {},
+    () => {},
+  );
+
+  const stop = (): Promise<void> => {
+    // Once it has ended, its id may belong to another process.
+    if (hasEnded) return gone;
+
+    killTree(child, 'SIGTERM', platform);
+    timers.push(setTimeout(() => killTree(child, 'SIGKILL', platform), GRACE_MS));
+    return gone;
+  };
+
+  return { process: child, stop, exited };
 }
 
 function readOutput(
