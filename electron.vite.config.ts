@@ -16,6 +16,8 @@ const allowHotReload: Plugin = {
  */
 export default defineConfig({
   main: {
+    // These turn off the native addons that `ws` would look for and a bundle cannot hold.
+    define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
     build: {
       target: 'node18',
       externalizeDeps: false,

@@ -10,6 +10,7 @@ import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
 import { memory } from './agent/memory';
 import { MessageQueue } from './agent/message-queue';
+import { placeAt } from './agent/place';
 import { QuestionBroker, type Ask } from './agent/question-broker';
 import { recovery } from './agent/recovery';
 import { replyChecks } from './agent/reply-checks';
@@ -31,6 +32,7 @@ import { Projects } from './config/projects';
 import { fileSecretStore, type SecretStore } from './config/secret-store';
 import { MemoryStore } from './context/memory/memory-store';
 import type { ExtensionServices } from './extensions/extension-services';
+import { Mcp } from './extensions/mcp/mcp';
 import { Skills } from './extensions/skills/skills';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
@@ -122,6 +124,11 @@ export async function createEngine(host: Host): Promise<Engine> {
     onChange: () => void extensionEvents.emit('changed'),
   };
   const skills = new Skills(forExtensions);
+  const mcp = new Mcp({
+    ...forExtensions,
+    withLoginPath: (given) => shells.withLoginPath(given),
+    placeAt: (folder) => placeAt({ home, env, secrets, loadConfig: load }, folder),
+  });
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
@@ -137,6 +144,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     memory(memories, side, router),
     side,
     reviewer,
+    mcp,
     ...(host.features ?? []),
     toolDiscovery,
     tour,

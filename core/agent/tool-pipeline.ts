@@ -11,6 +11,7 @@ import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
 import { attempt } from './call-attempts';
 import { confineBy, fetchThrough, searchChecks } from './call-limits';
+import { progressLog } from './call-progress';
 import { currentPolicy, Denial, type GateServices } from './decision';
 import type { Feature, Turn } from './feature';
 import { passGate, type Candidate, type Clearance } from './gate';
@@ -155,6 +156,7 @@ async function clear(
     hideKeys: (text) => hideKeys(text, keys),
     place: turn,
     tools: turn.tools,
+    progress: () => {},
     fetch: fetchThrough(pipeline.fetch, async () => false),
     ...searchChecks(policy, wanted.tool.name),
   };
@@ -191,7 +193,9 @@ async function execute(turn: Turn, admission: Admission, features: Feature[]): P
       if (finish) afterwards.unshift(finish);
     }
     start = performance.now();
-    return attempt(turn, call);
+    const { report, stop } = progressLog(turn, ids);
+    call.context.progress = report;
+    return attempt(turn, call).finally(stop);
   };
   const finished = await run().then(
     (result): Finished => ({ ...result, outcome: outcomeOf(result) }),

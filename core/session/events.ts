@@ -101,6 +101,14 @@ const permitSchema = z.object({
 });
 export type Permit = z.infer<typeof permitSchema>;
 
+/** How far a running call has got. Without a `total`, `done` only shows that it moves. */
+const progressSchema = z.object({
+  done: z.number(),
+  total: z.number().optional(),
+  message: z.string().optional(),
+});
+export type Progress = z.infer<typeof progressSchema>;
+
 function event<const Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
@@ -213,6 +221,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     folderGrants: z.array(z.string()).optional(),
   }),
   event('call.started', { ...inCall, permit: permitSchema.optional() }),
+  event('call.progressed', { ...inCall, progress: progressSchema, ignorable: z.literal(true) }),
   event('call.finished', {
     ...inCall,
     outcome: callOutcomeSchema,

@@ -6,7 +6,7 @@ import type { LoadedConfig } from '../config/layers';
 import { expandHome } from '../files/real-path';
 import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
-import type { Card } from '../session/events';
+import type { Card, Progress } from '../session/events';
 import type { Session } from '../session/session';
 import type { FileDiff } from '../workspace/file-diff';
 import type { Confine } from '../workspace/sandbox/sandbox';
@@ -30,6 +30,8 @@ export interface ToolContext {
   /** The only way for a tool to fetch: each host passes the gate, also one that a redirect leads to. */
   fetch: typeof fetch;
   signal: AbortSignal;
+  /** Shows on the call's line how far it has got. It may be called at any rate. */
+  progress: (progress: Progress) => void;
   /** The tools of this turn. */
   tools: ToolRegistry;
   /** Whether a file that a search came upon could be read without asking. */

@@ -1,6 +1,6 @@
 import { phrase, type Phrase } from '../../resources/translations';
 import type { Call, Image } from '../model/protocol';
-import type { CallOutcome, Card, EventOf } from '../session/events';
+import type { CallOutcome, Card, EventOf, Progress } from '../session/events';
 import { clip } from '../workspace/bounded-text';
 import type { FileDiff } from '../workspace/file-diff';
 
@@ -19,12 +19,20 @@ export interface CallRow {
   images?: Image[];
   /** The subagent that does the call's work. */
   agent?: { session: string; kind: string };
+  /** The latest that it has said of itself, while it runs. */
+  progress?: Progress;
   startedAt?: number;
   durationMs?: number;
 }
 
 export type CallEvent = EventOf<
-  'call.opened' | 'call.asked' | 'call.answered' | 'call.started' | 'call.finished' | 'agent.started'
+  | 'call.opened'
+  | 'call.asked'
+  | 'call.answered'
+  | 'call.started'
+  | 'call.progressed'
+  | 'call.finished'
+  | 'agent.started'
 >;
 
 const INLINE_DIFF_LINES = 24;
@@ -50,6 +58,9 @@ export function updateCallRow(row: CallRow, event: CallEvent): void {
     case 'call.started':
       row.status = 'running';
       row.startedAt = event.time;
+      return;
+    case 'call.progressed':
+      row.progress = event.progress;
       return;
     case 'agent.started':
       row.agent = { session: event.session, kind: event.kind };

@@ -129,6 +129,7 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
     case 'call.asked':
     case 'call.answered':
     case 'call.started':
+    case 'call.progressed':
     case 'call.finished': {
       const row = items.findLast((item) => item.id === event.call);
       if (row?.kind === 'call') updateCallRow(row, event);

@@ -1,4 +1,5 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import crossSpawn from 'cross-spawn';
 import type { Environment } from '../config/home';
 
 export interface ChildOptions {
@@ -79,7 +80,8 @@ export function startChild(
   options: Pick<ChildOptions, 'cwd' | 'env'>,
   platform = process.platform,
 ): StartedChild {
-  return launch(program, args, options, 'pipe', platform);
+  // On Windows `npx` and its like are scripts, which Node will not start by itself.
+  return launch(program, args, options, 'pipe', platform, crossSpawn);
 }
 
 function launch(
@@ -88,10 +90,11 @@ function launch(
   { cwd, env }: Pick<ChildOptions, 'cwd' | 'env'>,
   stdin: 'ignore' | 'pipe',
   platform: NodeJS.Platform,
+  spawnOnWindows: (program: string, args: string[], options: SpawnOptions) => ChildProcess = spawn,
 ): StartedChild {
   const child =
     platform === 'win32'
-      ? spawn(program, args, { cwd, env, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true })
+      ? spawnOnWindows(program, args, { cwd, env, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true })
       : spawn('/bin/sh', ['-c', TETHER, 'sh', program, ...args], {
           cwd,
           env,

@@ -7,6 +7,7 @@ import { baseCommand } from './base-command';
 import type { CheckOptions } from './check-permission';
 import { EXIT, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
+import type { McpLoginOptions } from './mcp-login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
 import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
@@ -63,6 +64,17 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .addHelpText('after', `\n${say('cli.help.loginKey')}`)
     .action(async (argument: string | undefined, options: LoginOptions) => {
       await (await import('./login')).login(argument, options);
+    });
+
+  program
+    .command('mcp')
+    .description(say('cli.help.mcp'))
+    .command('login')
+    .description(say('cli.help.mcpLogin'))
+    .argument('<name>', say('cli.help.mcpName'))
+    .option('--trust', say('cli.help.trust'))
+    .action(async (name: string, options: McpLoginOptions) => {
+      exitCode = await (await import('./mcp-login')).mcpLogin(name, options);
     });
 
   program

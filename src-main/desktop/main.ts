@@ -18,6 +18,7 @@ import { keyStore } from './key-store';
 import { MainWindow } from './main-window';
 import { installMenu } from './menu';
 import { liftConnectionLimit, systemFetch } from './network';
+import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
 
 const home = homeOf(process.env);
@@ -50,6 +51,7 @@ async function start(): Promise<void> {
     createEngine({
       env: process.env,
       fetch: systemFetch,
+      openUrl: openInBrowser,
       waitsForNetwork: true,
       outlivesTurns: true,
       preferences,

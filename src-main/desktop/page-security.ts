@@ -2,6 +2,12 @@ import { shell, type WebContents } from 'electron';
 
 export const OPENABLE = /^(https?|mailto):/i;
 
+/** The address comes from a server, and any other scheme would start a program. */
+export async function openInBrowser(url: string): Promise<void> {
+  if (!/^https?:\/\//i.test(url)) throw new Error('Only http and https addresses are opened');
+  await shell.openExternal(url);
+}
+
 /** The page shows untrusted text, so it may not leave, open windows or ask for devices. */
 export function confinePage(contents: WebContents): void {
   contents.on('will-navigate', (event) => {

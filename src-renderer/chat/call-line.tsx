@@ -70,6 +70,7 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
       {card.subject && <Subject className="truncate call-subject">{visibleText(card.subject)}</Subject>}
       {agent && <span className="badge">{agent.kind}</span>}
       {change && <ChangeSize added={change.added} removed={change.removed} />}
+      {status === 'running' && call.progress && <CallProgress {...call.progress} />}
       {isNotable && <span className={`call-state ${toneOf(status)}`}>{t(`status.${status}`)}</span>}
     </>
   );
@@ -85,6 +86,18 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
     </Disclosure>
   );
 });
+
+function CallProgress({ done, total, message }: NonNullable<CallRow['progress']>): ReactElement {
+  const percent = total ? Math.round(100 * Math.min(Math.max(done / total, 0), 1)) : undefined;
+
+  return (
+    <span className="call-progress">
+      {percent !== undefined && <progress max={100} value={percent} aria-label={t('status.running')} />}
+      {percent !== undefined && <span>{percent}%</span>}
+      {message ? <span className="truncate">{visibleText(message)}</span> : percent === undefined && done}
+    </span>
+  );
+}
 
 /** Turns true once the condition has held for a while, and stays so: a card does not shut on its reader. */
 function useHasLasted(condition: boolean, durationMs: number): boolean {

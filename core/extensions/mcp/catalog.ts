@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { PRIVATE_FILE, replaceFile } from '../../files/replace-file';
+import { readText } from '../../files/text-file';
+import { parseJson } from '../../model/json';
+import { clip } from '../../workspace/bounded-text';
+import type { UsableServer } from './declared-servers';
+import { digestOf } from './names';
+
+const VERSION = 1;
+const MAX_MEGABYTES = 8;
+const MAX_DESCRIPTION = 4000;
+
+const description = z
+  .string()
+  .transform((text) => clip(text, MAX_DESCRIPTION))
+  .catch('');
+
+/** These ask less than the protocol does, since a tool with a careless description still works. */
+export const remoteToolSchema = z.object({
+  name: z.string().min(1),
+  title: z.string().optional().catch(undefined),
+  description,
+  inputSchema: z.record(z.string(), z.unknown()).catch({}),
+  execution: z.object({ taskSupport: z.string() }).optional().catch(undefined),
+});
+export type RemoteTool = z.infer<typeof remoteToolSchema>;
+
+export const remotePromptSchema = z.object({
+  name: z.string().min(1),
+  description,
+  arguments: z.array(z.object({ name: z.string(), required: z.boolean().catch(false) })).catch([]),
+});
+export type RemotePrompt = z.infer<typeof remotePromptSchema>;
+
+const outlineSchema = z.object({
+  tools: z.array(remoteToolSchema.pick({ name: true, description: true })),
+  prompts: z.array(remotePromptSchema),
+  hasResources: z.boolean(),
+});
+
+/** Enough of a catalog to search it and to list its commands. */
+export type Outline = z.infer<typeof outlineSchema>;
+
+/** What a server offers. */
+export interface Catalog extends Outline {
+  tools: RemoteTool[];
+  instructions: string | undefined;
+}
+
+const storedSchema = outlineSchema.extend({ version: z.literal(VERSION), source: z.string() });
+
+/** A server's outline as it was last seen. It is a cache: whatever is wrong with the file, nothing is known. */
+export class RememberedCatalog {
+  private readonly path: string;
+  private readonly source: string;
+
+  constructor(home: string, { name, origin, runs, definition }: UsableServer) {
+    this.path = join(home, 'mcp', `${digestOf([origin.path, name]).slice(0, 32)}.json`);
+    // The folder is no part of this, so that what was learned in one serves in the next.
+    this.source = digestOf([runs, definition.enabledTools, definition.disabledTools]);
+  }
+
+  async read(): Promise<Outline | undefined> {
+    const text = await readText(this.path, MAX_MEGABYTES).catch(() => undefined);
+    const stored = storedSchema.safeParse(parseJson(text ?? '')).data;
+    return stored?.source === this.source ? stored : undefined;
+  }
+
+  async write(catalog: Catalog, hide: (text: string) => string): Promise<void> {
+    const stored = { version: VERSION, source: this.source, ...outlineSchema.parse(catalog) };
+    await replaceFile(this.path, hide(JSON.stringify(stored)), PRIVATE_FILE).catch(() => {});
+  }
+}

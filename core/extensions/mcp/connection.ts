@@ -1,0 +1,216 @@
+import { setMaxListeners } from 'node:events';
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import {
+  Client,
+  InsufficientScopeError,
+  ProtocolError,
+  type RequestOptions,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { version } from '../../../package.json';
+import type { Environment } from '../../config/home';
+import { UserError } from '../../errors/user-error';
+import { maskSecrets } from '../../permissions/mask-secrets';
+import { clip } from '../../workspace/bounded-text';
+import type { Credentials } from './credentials';
+import type { Definition } from './definition';
+import {
+  failureOf,
+  isSessionGone,
+  isTimeout,
+  suggestsSse,
+  wantsNewerProtocol,
+  type Failure,
+} from './failures';
+import { httpTransport } from './http-transport';
+import type { Link } from './link';
+import { noteChallenge, savedSignIn } from './oauth';
+import { StdioTransport } from './stdio-transport';
+import { unlessAborted } from './unless-aborted';
+
+/** More is kept than is shown, so that no secret is cut in two before it is hidden. */
+const PRINTED_KEPT = 8000;
+const PRINTED_SHOWN = 1000;
+const MAX_DETAIL = 1000;
+
+const PING_SECONDS = 10;
+
+export interface ConnectionParts {
+  name: string;
+  definition: Definition;
+  /** What any child gets. */
+  env: Environment;
+  fetch: typeof fetch;
+  credentials: Credentials | undefined;
+  hide: (text: string) => string;
+  onListChanged: () => void;
+  /** It ended by itself. */
+  onLost: (why: UserError) => void;
+}
+
+export type Request<T> = (client: Client, options: RequestOptions) => Promise<T>;
+
+interface Way {
+  isSse?: boolean;
+  isNewer?: boolean;
+}
+
+/** One life of a server: from its start or our greeting to its end. Whatever it throws is a `UserError` with no secret. */
+export class Connection {
+  /** Why it is over, once it is. */
+  ended: UserError | undefined;
+
+  private client: Client | undefined;
+  private transport: Transport | undefined;
+  private printed = '';
+  private closing: Promise<void> | undefined;
+  private readonly over = new AbortController();
+
+  constructor(private readonly parts: ConnectionParts) {
+    setMaxListeners(0, this.over.signal);
+  }
+
+  async open(): Promise<void> {
+    const { startupSeconds: seconds, target } = this.parts.definition;
+    const timer = setTimeout(() => this.fail('mcp.startTimeout', { seconds }), seconds * 1000);
+
+    const connect = (): Promise<void> =>
+      this.connect({ isSse: target.transport === 'sse' }).catch((error: unknown) => {
+        if (wantsNewerProtocol(error)) return this.connect({ isNewer: true });
+        if (target.transport !== 'either' || !suggestsSse(error)) throw error;
+
+        // If it is not of the older kind either, its first answer says more.
+        return this.connect({ isSse: true }).catch((second: unknown) => {
+          throw suggestsSse(second) ? error : second;
+        });
+      });
+
+    try {
+      await unlessAborted(connect(), this.over.signal);
+    } catch (error) {
+      this.fail(...(await this.explain(error)));
+      await this.closing;
+      throw this.ended;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Progress restarts the clock. Stop and the timeout both tell the server to give the request up. */
+  async send<T>(request: Request<T>, seconds: number, signal?: AbortSignal): Promise<T> {
+    const { client } = this;
+    if (this.ended || !client) throw this.ended;
+
+    try {
+      const options = { signal, timeout: seconds * 1000, resetTimeoutOnProgress: true };
+      return await unlessAborted(request(client, options), this.over.signal);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (isSessionGone(error) && client.transport?.sessionId) {
+        this.fail('mcp.disconnected');
+        throw this.errorOf('mcp.sessionGone');
+      }
+      if (this.ended) throw this.ended;
+      if (isTimeout(error)) throw this.errorOf('mcp.timeout', { seconds });
+      throw this.errorOf(...(await this.explain(error)));
+    }
+  }
+
+  /** Ends the connection if the server does not answer. Any answer will do, even that it knows no `ping`. */
+  async probe(): Promise<void> {
+    const ping: Request<unknown> = (client, options) =>
+      (client.getProtocolEra() === 'modern' ? client.discover(options) : client.ping(options)).catch(
+        (error: unknown) => (error instanceof ProtocolError ? undefined : Promise.reject(error)),
+      );
+    await this.send(ping, PING_SECONDS).catch(() => this.fail('mcp.disconnected'));
+  }
+
+  /** Resolves when no process of it is left. */
+  close(why = this.errorOf('mcp.stopped')): Promise<void> {
+    this.ended ??= why;
+    this.over.abort(this.ended);
+    return (this.closing ??= this.transport?.close().catch(() => {}) ?? Promise.resolve());
+  }
+
+  private fail(...failure: Failure): void {
+    if (this.ended) return;
+
+    const why = this.errorOf(...failure);
+    void this.close(why);
+    this.parts.onLost(why);
+  }
+
+  private async connect(way: Way): Promise<void> {
+    const { definition, onListChanged } = this.parts;
+    const { root, startupSeconds } = definition;
+    const onChange = { autoRefresh: false, debounceMs: 0, onChanged: onListChanged };
+
+    const client = new Client(
+      { name: 'cairn', version },
+      {
+        capabilities: root ? { roots: {} } : {},
+        listChanged: { tools: onChange, prompts: onChange },
+        // Some older servers exit at a request that comes before `initialize`, so that is tried first.
+        versionNegotiation: { mode: way.isNewer ? 'auto' : 'legacy' },
+        logger: {},
+      },
+    );
+    if (root)
+      client.setRequestHandler('roots/list', () => ({
+        roots: [{ uri: pathToFileURL(root).href, name: basename(root) }],
+      }));
+
+    // The end of an attempt that was given up is no failure.
+    this.client = client;
+    await this.transport?.close();
+
+    const transport = await this.transportFor(way, {
+      fail: (...failure) => this.client === client && this.fail(...failure),
+      printed: (text) =>
+        void (this.printed = (this.printed + text.slice(-PRINTED_KEPT)).slice(-PRINTED_KEPT)),
+    });
+    this.over.signal.throwIfAborted();
+
+    this.transport = transport;
+    // The timer in `open` comes first, and says more.
+    await client.connect(transport, { timeout: startupSeconds * 2000 });
+  }
+
+  private async transportFor({ isSse }: Way, link: Link): Promise<Transport> {
+    const { name, definition, env, fetch, credentials } = this.parts;
+    const { target } = definition;
+    if (target.transport === 'stdio') return new StdioTransport(target, env, link);
+    if (target.transport === 'ws')
+      return new (await import('./socket-transport')).SocketTransport(target, link);
+
+    const authProvider = credentials && savedSignIn({ name, endpoint: target, credentials, fetch });
+    return httpTransport(isSse ? 'sse' : 'http', target, { fetch, authProvider, link });
+  }
+
+  private async explain(error: unknown): Promise<Failure> {
+    const { credentials } = this.parts;
+    if (credentials && error instanceof InsufficientScopeError)
+      await noteChallenge(credentials, {
+        scope: error.requiredScope,
+        resourceMetadataUrl: error.resourceMetadataUrl,
+      });
+    return failureOf(error, credentials !== undefined);
+  }
+
+  private errorOf(...[key, values = {}]: Failure): UserError {
+    const safe = (text: string): string =>
+      maskSecrets(stripVTControlCharacters(this.parts.hide(text)), []).trim();
+    const printed = safe(this.printed).slice(-PRINTED_SHOWN);
+    const shown = Object.entries(values).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? clip(safe(value.slice(0, PRINTED_KEPT)), MAX_DETAIL) : value,
+    ]);
+    return new UserError(key, {
+      ...Object.fromEntries(shown),
+      name: this.parts.name,
+      printed: printed && `\n${printed}`,
+    });
+  }
+}

@@ -1,0 +1,122 @@
+import { join } from 'node:path';
+import type { Phrase } from '../../../resources/translations';
+import { switchOf } from '../../agent/extension-state';
+import type { Place } from '../../agent/place';
+import { isLayer } from '../../config/config-file';
+import type { Declaration, Origin } from '../../config/declarations';
+import type { Environment } from '../../config/home';
+import { problemOf } from '../../errors/user-error';
+import { brokenAt } from '../../files/data-file';
+import { define, type Definition } from './definition';
+import { parseEntry, type Fault } from './entry';
+import { prefixesOf } from './names';
+import { describeEntry } from './secrets';
+import { Variables } from './variables';
+
+interface Described {
+  name: string;
+  origin: Origin;
+  description?: string;
+  runs?: string;
+}
+
+export interface UsableServer extends Described {
+  status: 'usable';
+  prefix: string;
+  definition: Definition;
+}
+
+export type DeclaredServer =
+  | UsableServer
+  | (Described & { status: 'waiting' })
+  /** `isOffInFile` means that its own entry says so, which our switch cannot undo. */
+  | (Described & { status: 'off'; isOffInFile: boolean })
+  | (Described & { status: 'failed'; problem: Phrase });
+
+interface Sources {
+  home: string;
+  env: Environment;
+}
+
+/** Every server that the files of a place name. One that waits for trust is listed beside any that it would replace. */
+export function declaredServers(place: Place, sources: Sources): DeclaredServer[] {
+  const [active, waiting] = [new Map<string, Declaration>(), new Map<string, Declaration>()];
+  const broken: DeclaredServer[] = [];
+
+  for (const declaration of place.extensions.declarations) {
+    const { mcpServers = {} } = declaration;
+    if (isLayer(mcpServers)) {
+      for (const name of Object.keys(mcpServers))
+        (declaration.isWaiting ? waiting : active).set(name, declaration);
+    } else {
+      const problem = problemAt(declaration, [], 'expected the servers by name');
+      broken.push({ name: 'mcpServers', origin: originOf(declaration), status: 'failed', problem });
+    }
+  }
+
+  const prefixes = prefixesOf([...active.keys()]);
+  const servers = [...active, ...waiting].map(([name, declaration]) =>
+    readServer(name, prefixes.get(name) ?? '', declaration, place, sources),
+  );
+  return [...servers, ...broken];
+}
+
+/** Where servers run. Sessions with no folder share theirs, so no session's scratch workspace will do. */
+export function serverFolder(home: string, folder: string | null): string {
+  return folder ?? join(home, 'no-folder');
+}
+
+function readServer(
+  name: string,
+  prefix: string,
+  declaration: Declaration,
+  { folder, keys, config }: Place,
+  { home, env }: Sources,
+): DeclaredServer {
+  const entry = parseEntry(isLayer(declaration.mcpServers) ? declaration.mcpServers[name] : undefined);
+  const described: Described = {
+    name,
+    origin: originOf(declaration),
+    ...(!('detail' in entry) && { description: entry.description, runs: describeEntry(entry, keys) }),
+  };
+  const failed = (problem: Phrase): DeclaredServer => ({ ...described, status: 'failed', problem });
+  const faulty = (fault: Fault): DeclaredServer =>
+    failed(problemAt(declaration, [name, ...fault.keys], fault.detail));
+
+  if (declaration.isWaiting) return { ...described, status: 'waiting' };
+  if (config.disabled.includes(switchOf('mcp', name)))
+    return { ...described, status: 'off', isOffInFile: false };
+  if ('detail' in entry) return faulty(entry);
+  if (entry.disabled || !entry.enabled) return { ...described, status: 'off', isOffInFile: true };
+
+  const around = {
+    env,
+    keys,
+    folder,
+    workspace: serverFolder(home, folder),
+    pluginRoot: declaration.plugin?.root,
+  };
+  const locate = (): { path: string; line: number } => ({
+    path: declaration.path,
+    line: declaration.lineOf('mcpServers', [name]),
+  });
+
+  try {
+    const definition = define(entry, new Variables(around, declaration, locate), around);
+    return 'detail' in definition
+      ? faulty(definition)
+      : { ...described, status: 'usable', prefix, definition };
+  } catch (error) {
+    return failed(problemOf(error).message);
+  }
+}
+
+function problemAt(declaration: Declaration, keys: Fault['keys'], detail: string): Phrase {
+  const line = declaration.lineOf('mcpServers', keys);
+  return brokenAt(declaration.path, line, `${keys.join('.') || 'mcpServers'}: ${detail}`).problem.message;
+}
+
+/** A declaration also holds its entries, secrets and all. */
+function originOf({ owner, path, plugin, isWaiting }: Declaration): Origin {
+  return { owner, path, plugin, isWaiting };
+}

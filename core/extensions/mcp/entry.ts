@@ -1,0 +1,91 @@
+import { z } from 'zod';
+
+/** A timer cannot hold more than 24 days, and nobody waits for one. */
+const MAX_SECONDS = 86_400;
+
+const TRANSPORTS = ['stdio', 'http', 'sse', 'ws'] as const;
+const SPELLINGS: Record<string, string | undefined> = { streamablehttp: 'http', websocket: 'ws' };
+
+/** YAML reads `8080` and `true` as what they look like, and a program gets them as text. */
+const text = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
+const texts = z.record(z.string(), text).default({});
+const filled = z.string().trim().min(1);
+const seconds = z
+  .number()
+  .positive()
+  .transform((value) => Math.min(value, MAX_SECONDS));
+
+const transport = z
+  .string()
+  .transform((name) => name.toLowerCase().replace(/[-_]/g, ''))
+  .transform((name) => SPELLINGS[name] ?? name)
+  .pipe(z.enum(TRANSPORTS));
+
+/** The fields of Claude Code and of Codex, which do not clash, so any file may use either. */
+const entrySchema = z.object({
+  type: transport.optional(),
+  description: z.string().optional(),
+  enabled: z.boolean().default(true),
+  disabled: z.boolean().default(false),
+
+  command: filled.optional(),
+  args: z.array(text).default([]),
+  cwd: filled.optional(),
+  env: texts,
+  env_vars: z.array(z.union([filled, z.object({ name: filled }).transform(({ name }) => name)])).default([]),
+
+  url: filled.optional(),
+  headers: texts,
+  http_headers: texts,
+  env_http_headers: texts,
+  bearer_token_env_var: filled.optional(),
+  scopes: z.array(filled).default([]),
+  oauth: z
+    .object({
+      clientId: text.optional(),
+      client_id: text.optional(),
+      clientSecret: text.optional(),
+      clientMetadataUrl: filled.optional(),
+      callbackPort: z.int().min(1).max(65_535).optional(),
+    })
+    .default({}),
+
+  startup_timeout_sec: seconds.optional(),
+  startup_timeout_ms: z
+    .number()
+    .transform((ms) => ms / 1000)
+    .pipe(seconds)
+    .optional(),
+  tool_timeout_sec: seconds.optional(),
+  enabled_tools: z.array(z.string()).optional(),
+  disabled_tools: z.array(z.string()).default([]),
+  roots: z.boolean().default(true),
+});
+
+/** One server as a file has it, with its variables not yet filled in. */
+export type Entry = z.infer<typeof entrySchema>;
+
+/** `keys` lead from the entry to what is wrong in it. */
+export interface Fault {
+  keys: (string | number)[];
+  detail: string;
+}
+
+export function parseEntry(written: unknown): Entry | Fault {
+  const { data: entry, error } = entrySchema.safeParse(written);
+  if (!entry) {
+    const [issue] = error.issues;
+    const keys = issue?.path.filter((key) => typeof key !== 'symbol') ?? [];
+    return { keys, detail: issue?.message ?? error.message };
+  }
+
+  const { type, command, url } = entry;
+  if (!type && !command && !url) return { keys: [], detail: 'expected "command" or "url"' };
+  if (type === 'stdio' && !command) return { keys: [], detail: 'expected "command"' };
+  if (type && type !== 'stdio' && !url) return { keys: [], detail: 'expected "url"' };
+  return entry;
+}
+
+export function isProgram({ type, command }: Entry): boolean {
+  return type ? type === 'stdio' : command !== undefined;
+}

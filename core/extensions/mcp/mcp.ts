@@ -1,0 +1,172 @@
+import { phrase, translate } from '../../../resources/translations';
+import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
+import type { Feature } from '../../agent/feature';
+import type { Place } from '../../agent/place';
+import type { SlashCommand } from '../../agent/slash-command';
+import { editConfigFile } from '../../config/config-file';
+import { userConfigPath } from '../../config/layers';
+import { errorText, UserError } from '../../errors/user-error';
+import { maskSecrets } from '../../permissions/mask-secrets';
+import { ToolError, type Tool } from '../../tools/tool';
+import type { ToolSet } from '../../tools/tool-set';
+import { clip } from '../../workspace/bounded-text';
+import type { Catalog } from './catalog';
+import type { DeclaredServer, UsableServer } from './declared-servers';
+import { promptCommands } from './prompts';
+import type { Server } from './server';
+import { ServerPool, type PoolServices } from './server-pool';
+import { namedTools, toolsOf } from './tools';
+
+const MAX_DETAIL = 500;
+
+/** The tools, resources and prompts of MCP servers. Nothing here loads the SDK: a server's first connection does. */
+export class Mcp implements Feature {
+  private readonly pool: ServerPool;
+  private readonly built = new WeakMap<Catalog, Promise<Tool[]>>();
+  private signingIn: AbortController | undefined;
+
+  constructor(private readonly services: PoolServices) {
+    this.pool = new ServerPool(services);
+  }
+
+  toolSets(place: Place): ToolSet[] {
+    return this.usable(place).map((declared) => this.setOf(place.folder, declared));
+  }
+
+  async commands(place: Place, wanted?: string): Promise<SlashCommand[]> {
+    const servers = this.usable(place).flatMap(({ name }) => this.pool.get(place.folder, name) ?? []);
+    return (await Promise.all(servers.map((server) => promptCommands(server, wanted)))).flat();
+  }
+
+  async inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
+    const declared = this.pool.read(place);
+    await this.pool.reread();
+    return Promise.all(declared.map((each) => this.stateOf(place, each, probes)));
+  }
+
+  async act(
+    place: Place,
+    { kind, name }: ExtensionState,
+    action: ExtensionAction,
+  ): Promise<true | undefined> {
+    if (kind !== 'mcp' || action === 'enable' || action === 'disable') return undefined;
+
+    if (action === 'remove') {
+      await editConfigFile(userConfigPath(this.services.home), [[['mcpServers', name], undefined]]);
+      await this.pool.reread();
+      return true;
+    }
+
+    this.pool.read(place);
+    const server = this.pool.get(place.folder, name);
+    if (!server) throw new UserError('mcp.stopped', { name });
+
+    if (action === 'signIn') await this.signIn(server);
+    if (action === 'signOut') await server.credentials?.update(() => undefined);
+    await server.stop();
+    if (action !== 'signOut') await start(server);
+    return true;
+  }
+
+  close(): Promise<void> {
+    this.signingIn?.abort(new UserError('error.closing'));
+    return this.pool.close();
+  }
+
+  private usable(place: Place): UsableServer[] {
+    return this.pool.read(place).filter((each) => each.status === 'usable');
+  }
+
+  /** The server is looked up at each use, since a turn can outlast the definition that it began with. */
+  private setOf(folder: string | null, { name, prefix, description }: UsableServer): ToolSet {
+    return {
+      prefix,
+      hint: description,
+
+      load: async (signal) => {
+        const server = this.pool.get(folder, name);
+        if (!server) throw new ToolError(translate('en', phrase('mcp.stopped', { name })));
+
+        const catalog = await server.catalog(signal);
+        const tools = this.built.get(catalog) ?? toolsOf(server, catalog);
+        this.built.set(catalog, tools);
+        return {
+          tools: await tools,
+          instructions: catalog.instructions && server.hide(catalog.instructions),
+        };
+      },
+
+      remembered: async () => {
+        const outline = await this.pool.get(folder, name)?.outline();
+        return outline && namedTools(prefix, outline);
+      },
+    };
+  }
+
+  private async stateOf(place: Place, declared: DeclaredServer, probes: boolean): Promise<ExtensionState> {
+    const { name, origin, description, runs } = declared;
+    const state = { kind: 'mcp', name, origin, description, runs } as const;
+    const remove = origin.path === userConfigPath(this.services.home) ? (['remove'] as const) : [];
+
+    if (declared.status === 'waiting') return { ...state, status: 'waiting' };
+    if (declared.status === 'failed')
+      return { ...state, status: 'failed', detail: declared.problem, actions: ['disable', ...remove] };
+    if (declared.status === 'off' && declared.isOffInFile)
+      return {
+        ...state,
+        status: 'off',
+        detail: phrase('mcp.offInFile', { path: origin.path }),
+        actions: [...remove],
+      };
+
+    const server = declared.status === 'usable' ? this.pool.get(place.folder, name) : undefined;
+    if (!server) return { ...state, status: 'off', actions: ['enable', ...remove] };
+
+    if (probes) await server.tend().then(() => start(server));
+    const [outline, saved] = await Promise.all([server.outline(), server.credentials?.read()]);
+    const { status, failure } = server;
+
+    return {
+      ...state,
+      status,
+      detail: failure?.problem.message,
+      provides: outline && namedTools(server.declared.prefix, outline).map((tool) => tool.name),
+      actions: [
+        ...(status === 'signIn' ? (['signIn'] as const) : []),
+        'check',
+        ...(saved?.tokens ? (['signOut'] as const) : []),
+        'disable',
+        ...remove,
+      ],
+    };
+  }
+
+  private async signIn(server: Server): Promise<void> {
+    const { name, definition } = server.declared;
+    const { target: endpoint } = definition;
+    const { credentials } = server;
+    const { openUrl, fetch } = this.services;
+    if (!credentials || endpoint.transport === 'stdio')
+      throw new UserError('mcp.noSignIn', { name }, 'settings');
+    if (!openUrl) throw new UserError('mcp.noBrowser', { name });
+
+    // Whoever asks again has closed the page, and the earlier attempt may hold the port.
+    this.signingIn?.abort(new UserError('mcp.signInReplaced'));
+    const { signal } = (this.signingIn = new AbortController());
+
+    // Its refusal says where to sign in, and for what.
+    await start(server);
+
+    const { signIn } = await import('./oauth');
+    await signIn({ name, endpoint, credentials, fetch }, openUrl, signal).catch((error: unknown) => {
+      if (error instanceof UserError) throw error;
+      const detail = maskSecrets(clip(server.hide(errorText(error)), MAX_DETAIL), []);
+      throw new UserError('mcp.signInFailed', { name, detail });
+    });
+  }
+}
+
+/** A failure shows in the server's state. */
+async function start(server: Server): Promise<void> {
+  await server.catalog().catch(() => {});
+}

@@ -1,0 +1,59 @@
+import { hideKeys } from '../../model/providers';
+import { maskSecrets } from '../../permissions/mask-secrets';
+import { clip } from '../../workspace/bounded-text';
+import { isProgram, type Entry } from './entry';
+
+const SECRET_NAME = /key|token|secret|passw|pwd$|auth(?!or(?!iz))|credential|cookie|(^|_)(pat|pass)$/i;
+const PATH = /^([/~]|[A-Z]:[\\/])/i;
+
+/** Hiding a shorter value would garble ordinary words. */
+const MIN_LENGTH = 6;
+
+const MAX_SHOWN = 600;
+
+/** Some services put the key in the address itself. */
+const KEY_IN_PATH = /(?<=\/)(?=[^/]*\d)[\w=.~%-]{20,}(?=\/|$)/g;
+
+/** The secrets among named values: variables, headers, options. A password in an address is one under any name. */
+export function secretsAmong(named: [name: string, value: string][]): string[] {
+  return named.flatMap(([name, value]) => {
+    const inside = /^https?:/i.test(value) && URL.canParse(value) ? secretsInUrl(new URL(value)) : [];
+    const password = /:\/\/[^\s/:@]{0,100}:([^\s/@]{1,200})@/.exec(value)?.[1] ?? [];
+    const whole =
+      SECRET_NAME.test(name) && !PATH.test(value) ? value.replace(/^(Bearer|Basic|Token) +/i, '') : [];
+    return [inside, password, whole].flat();
+  });
+}
+
+/** Names each argument after the option before it, or the one that it is joined to. */
+export function namedArguments(args: string[]): [name: string, value: string][] {
+  return args.map((argument, index) => {
+    const [, name, value] = /^([\w-]+)(?:=|: ?)(?!\/\/)(.*)$/s.exec(argument) ?? [];
+    if (name !== undefined && value !== undefined) return [name, value];
+
+    const before = args[index - 1] ?? '';
+    return [/^-[\w-]+$/.test(before) && !argument.startsWith('-') ? before : '', argument];
+  });
+}
+
+export function hideSecrets(text: string, secrets: string[]): string {
+  const long = secrets.filter(({ length }) => length >= MIN_LENGTH).sort((a, b) => b.length - a.length);
+  // A result is often JSON, in which a quote or a backslash is spelled otherwise.
+  return hideKeys(
+    text,
+    long.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]),
+  );
+}
+
+/** The command line or the address as it is written, less whatever may be secret. */
+export function describeEntry(entry: Entry, keys: string[]): string {
+  const { command = '', args, url = '' } = entry;
+  const written = isProgram(entry) ? [command, ...args].join(' ') : url.replace(/[?#].*/s, '');
+  const secrets = secretsAmong([...namedArguments(args), ['', url]]).filter((each) => !each.includes('${'));
+  return clip(maskSecrets(hideSecrets(written, secrets), keys), MAX_SHOWN);
+}
+
+function secretsInUrl({ pathname, searchParams }: URL): string[] {
+  const inQuery = [...searchParams].filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value);
+  return [...(pathname.match(KEY_IN_PATH) ?? []), ...inQuery, ...inQuery.map(encodeURIComponent)];
+}
