@@ -82,7 +82,21 @@ export class ToolRegistry {
       const input = name === USE_TOOL.name ? parseJson(json) : undefined;
       return isObject(input) ? String(input.name) : name;
     });
-    await this.loadNamed(names, signal);
+    await this.loadNamed([...names, ...(await this.rememberedAs(names))], signal);
+  }
+
+  /** The full names of the tools that are remembered under these names less their set's prefix. */
+  private async rememberedAs(names: string[]): Promise<string[]> {
+    const bare = names.filter(
+      (name) => !this.tools.has(name) && !this.sets.some(({ prefix }) => name.startsWith(prefix)),
+    );
+    const known = await Promise.all(
+      (bare.length > 0 ? this.sets : []).map(async (set) => {
+        const tools = (await set.remembered?.()) ?? [];
+        return tools.map(({ name }) => name).filter((name) => bare.includes(name.slice(set.prefix.length)));
+      }),
+    );
+    return known.flat();
   }
 
   /** Finds the tool that a call means. Throws a `ToolError` that tells the model what was wrong. */

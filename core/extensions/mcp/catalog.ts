@@ -19,7 +19,6 @@ const description = z
 /** These ask less than the protocol does, since a tool with a careless description still works. */
 export const remoteToolSchema = z.object({
   name: z.string().min(1),
-  title: z.string().optional().catch(undefined),
   description,
   inputSchema: z.record(z.string(), z.unknown()).catch({}),
   execution: z.object({ taskSupport: z.string() }).optional().catch(undefined),

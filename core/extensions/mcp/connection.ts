@@ -37,6 +37,9 @@ const MAX_DETAIL = 1000;
 
 const PING_SECONDS = 10;
 
+/** What to say when each kind of wait runs out. */
+const TIMEOUTS = { startup: 'mcp.startTimeout', call: 'mcp.timeout', ping: 'mcp.disconnected' } as const;
+
 export interface ConnectionParts {
   name: string;
   definition: Definition;
@@ -99,7 +102,8 @@ export class Connection {
   }
 
   /** Progress restarts the clock. Stop and the timeout both tell the server to give the request up. */
-  async send<T>(request: Request<T>, seconds: number, signal?: AbortSignal): Promise<T> {
+  async send<T>(request: Request<T>, wait: keyof typeof TIMEOUTS, signal?: AbortSignal): Promise<T> {
+    const seconds = wait === 'ping' ? PING_SECONDS : this.parts.definition[`${wait}Seconds`];
     const { client } = this;
     if (this.ended || !client) throw this.ended;
 
@@ -113,7 +117,7 @@ export class Connection {
         throw this.errorOf('mcp.sessionGone');
       }
       if (this.ended) throw this.ended;
-      if (isTimeout(error)) throw this.errorOf('mcp.timeout', { seconds });
+      if (isTimeout(error)) throw this.errorOf(TIMEOUTS[wait], { seconds });
       throw this.errorOf(...(await this.explain(error)));
     }
   }
@@ -124,7 +128,7 @@ export class Connection {
       (client.getProtocolEra() === 'modern' ? client.discover(options) : client.ping(options)).catch(
         (error: unknown) => (error instanceof ProtocolError ? undefined : Promise.reject(error)),
       );
-    await this.send(ping, PING_SECONDS).catch(() => this.fail('mcp.disconnected'));
+    await this.send(ping, 'ping').catch(() => this.fail('mcp.disconnected'));
   }
 
   /** Resolves when no process of it is left. */

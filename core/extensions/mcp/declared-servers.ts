@@ -31,7 +31,8 @@ export type DeclaredServer =
   | (Described & { status: 'waiting' })
   /** `isOffInFile` means that its own entry says so, which our switch cannot undo. */
   | (Described & { status: 'off'; isOffInFile: boolean })
-  | (Described & { status: 'failed'; problem: Phrase });
+  /** To find a line means parsing the file again, which a turn has no need of. */
+  | (Described & { status: 'failed'; problem: () => Phrase });
 
 interface Sources {
   home: string;
@@ -49,7 +50,7 @@ export function declaredServers(place: Place, sources: Sources): DeclaredServer[
       for (const name of Object.keys(mcpServers))
         (declaration.isWaiting ? waiting : active).set(name, declaration);
     } else {
-      const problem = problemAt(declaration, [], 'expected the servers by name');
+      const problem = (): Phrase => problemAt(declaration, [], 'expected the servers by name');
       broken.push({ name: 'mcpServers', origin: originOf(declaration), status: 'failed', problem });
     }
   }
@@ -79,9 +80,9 @@ function readServer(
     origin: originOf(declaration),
     ...(!('detail' in entry) && { description: entry.description, runs: describeEntry(entry, keys) }),
   };
-  const failed = (problem: Phrase): DeclaredServer => ({ ...described, status: 'failed', problem });
+  const failed = (problem: () => Phrase): DeclaredServer => ({ ...described, status: 'failed', problem });
   const faulty = (fault: Fault): DeclaredServer =>
-    failed(problemAt(declaration, [name, ...fault.keys], fault.detail));
+    failed(() => problemAt(declaration, [name, ...fault.keys], fault.detail));
 
   if (declaration.isWaiting) return { ...described, status: 'waiting' };
   if (config.disabled.includes(switchOf('mcp', name)))
@@ -96,18 +97,18 @@ function readServer(
     workspace: serverFolder(home, folder),
     pluginRoot: declaration.plugin?.root,
   };
-  const locate = (): { path: string; line: number } => ({
-    path: declaration.path,
-    line: declaration.lineOf('mcpServers', [name]),
-  });
 
   try {
-    const definition = define(entry, new Variables(around, declaration, locate), around);
+    const definition = define(entry, new Variables(around, declaration), around);
     return 'detail' in definition
       ? faulty(definition)
       : { ...described, status: 'usable', prefix, definition };
   } catch (error) {
-    return failed(problemOf(error).message);
+    const { key, values } = problemOf(error).message;
+    return failed(() => ({
+      key,
+      values: { ...values, path: declaration.path, line: declaration.lineOf('mcpServers', [name]) },
+    }));
   }
 }
 

@@ -110,7 +110,7 @@ export class Mcp implements Feature {
 
     if (declared.status === 'waiting') return { ...state, status: 'waiting' };
     if (declared.status === 'failed')
-      return { ...state, status: 'failed', detail: declared.problem, actions: ['disable', ...remove] };
+      return { ...state, status: 'failed', detail: declared.problem(), actions: ['disable', ...remove] };
     if (declared.status === 'off' && declared.isOffInFile)
       return {
         ...state,

@@ -4,7 +4,12 @@ import { clip } from '../../workspace/bounded-text';
 import { isProgram, type Entry } from './entry';
 
 const SECRET_NAME = /key|token|secret|passw|pwd$|auth(?!or(?!iz))|credential|cookie|(^|_)(pat|pass)$/i;
+/** `AUTH_MODE` and `MAX_TOKENS` hold ordinary words and numbers, which results must keep. */
+const SETTING_NAME = /(tokens|mode|type|method|provider|ur[il]|file|path|name|limit|enabled)$/i;
 const PATH = /^([/~]|[A-Z]:[\\/])/i;
+
+/** A password in an address, and a token among headers that are given as JSON. */
+const INSIDE = [/:\/\/[^\s/:@]{0,100}:([^\s/@]{1,200})@/, /\bBearer +([\w.~+/=-]+)/];
 
 /** Hiding a shorter value would garble ordinary words. */
 const MIN_LENGTH = 6;
@@ -14,14 +19,17 @@ const MAX_SHOWN = 600;
 /** Some services put the key in the address itself. */
 const KEY_IN_PATH = /(?<=\/)(?=[^/]*\d)[\w=.~%-]{20,}(?=\/|$)/g;
 
-/** The secrets among named values: variables, headers, options. A password in an address is one under any name. */
+/** The secrets among named values: variables, headers, options. Some show by their shape, under any name. */
 export function secretsAmong(named: [name: string, value: string][]): string[] {
   return named.flatMap(([name, value]) => {
-    const inside = /^https?:/i.test(value) && URL.canParse(value) ? secretsInUrl(new URL(value)) : [];
-    const password = /:\/\/[^\s/:@]{0,100}:([^\s/@]{1,200})@/.exec(value)?.[1] ?? [];
-    const whole =
-      SECRET_NAME.test(name) && !PATH.test(value) ? value.replace(/^(Bearer|Basic|Token) +/i, '') : [];
-    return [inside, password, whole].flat();
+    const isNamed = SECRET_NAME.test(name) && !SETTING_NAME.test(name) && !PATH.test(value);
+    const isShaped = /^[\w.-]+$/.test(value) && maskSecrets(value, []) !== value;
+
+    return [
+      ...(isNamed || isShaped ? [value.replace(/^(Bearer|Basic|Token) +/i, '')] : []),
+      ...(/^(http|ws)s?:/i.test(value) && URL.canParse(value) ? secretsInUrl(new URL(value)) : []),
+      ...INSIDE.flatMap((pattern) => pattern.exec(value)?.[1] ?? []),
+    ];
   });
 }
 

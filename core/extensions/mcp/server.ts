@@ -20,6 +20,9 @@ const STABLE_MS = 60_000;
 /** How long a server is left alone after each failure in a row. */
 const BACKOFF_SECONDS = [0, 0, 5, 15, 60, 300];
 
+/** A start that hangs costs its whole timeout, too much to repeat at once, so it counts as this many. */
+const HUNG_START_FAILURES = 4;
+
 /** A server that adds tools one by one announces each. */
 const RELIST_MS = 500;
 
@@ -42,6 +45,7 @@ export class Server {
   private latest: Catalog | undefined;
   private relist: NodeJS.Timeout | undefined;
 
+  private refusedToken: string | undefined;
   private isRetired = false;
   private requests = 0;
   private failures = 0;
@@ -93,7 +97,10 @@ export class Server {
   /** A request is sent again only if the server has turned it away unread. */
   async request<T>(request: Request<T>, signal?: AbortSignal): Promise<T> {
     try {
-      return await this.send(request, this.declared.definition.callSeconds, signal);
+      const answer = await this.send(request, 'call', signal);
+      // `cairn mcp login` signs in from another process.
+      if (this.status === 'signIn' && (await this.token()) !== this.refusedToken) this.report(undefined);
+      return answer;
     } finally {
       this.usedAt = Date.now();
     }
@@ -120,9 +127,9 @@ export class Server {
     return this.stop();
   }
 
-  private async send<T>(request: Request<T>, seconds: number, signal?: AbortSignal): Promise<T> {
+  private async send<T>(request: Request<T>, wait: 'startup' | 'call', signal?: AbortSignal): Promise<T> {
     const attempt = async (): Promise<T> =>
-      (await unlessAborted(this.connect(), signal)).send(request, seconds, signal);
+      (await unlessAborted(this.connect(), signal)).send(request, wait, signal);
     this.requests++;
 
     try {
@@ -130,7 +137,10 @@ export class Server {
         keyOf(error) === 'mcp.sessionGone' ? attempt() : Promise.reject(error),
       );
     } catch (error) {
-      if (error instanceof UserError && keyOf(error) === 'mcp.needsSignIn') this.report(error);
+      if (error instanceof UserError && keyOf(error) === 'mcp.needsSignIn') {
+        this.refusedToken = await this.token();
+        this.report(error);
+      }
       throw error;
     } finally {
       this.requests--;
@@ -141,10 +151,7 @@ export class Server {
     if (this.listing) return this.listing;
     const { definition } = this.declared;
 
-    const listing = this.send(
-      (client, options) => readCatalog(client, options, definition),
-      definition.startupSeconds,
-    ).then(
+    const listing = this.send((client, options) => readCatalog(client, options, definition), 'startup').then(
       async (catalog) => {
         this.latest = catalog;
         await this.remembered.write(catalog, this.hide);
@@ -225,9 +232,9 @@ export class Server {
   private lost(why: UserError): void {
     if (Date.now() - (this.openedAt ?? Infinity) >= STABLE_MS) this.failures = 0;
 
-    // A sign-in may happen at any moment, in another process too. A start that hangs costs too much to repeat at once.
+    // A sign-in may happen at any moment, in another process too.
     if (keyOf(why) !== 'mcp.needsSignIn') {
-      this.failures += keyOf(why) === 'mcp.startTimeout' ? 4 : 1;
+      this.failures += keyOf(why) === 'mcp.startTimeout' ? HUNG_START_FAILURES : 1;
       this.retryAt =
         Date.now() + 1000 * (BACKOFF_SECONDS[Math.min(this.failures, BACKOFF_SECONDS.length) - 1] ?? 0);
     }
@@ -235,7 +242,11 @@ export class Server {
     this.report(why);
   }
 
-  private report(failure: UserError): void {
+  private async token(): Promise<string | undefined> {
+    return (await this.credentials?.read())?.tokens?.access_token;
+  }
+
+  private report(failure: UserError | undefined): void {
     this.failure = failure;
     this.services.onChange();
   }

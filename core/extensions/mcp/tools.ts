@@ -11,7 +11,7 @@ import { readList } from './listings';
 import { fullNamesOf } from './names';
 import type { Server } from './server';
 
-const MAX_TITLE = 60;
+const MAX_LABEL = 60;
 
 /** Resources are reached through two tools of each server's own, so that a rule for the server covers them. */
 const LIST = { name: 'list resources', description: "List this server's resources and resource templates." };
@@ -60,14 +60,15 @@ export async function toolsOf(server: Server, catalog: Catalog): Promise<Tool[]>
   if (catalog.hasResources) tools.push(listResources(server), readResource(server));
 
   const named = namedTools(server.declared.prefix, catalog);
-  return tools.map((tool, index) => ({ ...tool, ...named[index] }));
+  return tools.map((tool, index) => ({
+    ...tool,
+    ...named[index],
+    description: server.hide(tool.description),
+  }));
 }
 
 /** It declares no effects. What a server says of its own tools, such as `readOnlyHint`, is no ground for a permission. */
-async function remoteTool(
-  server: Server,
-  { name, title, description, inputSchema }: RemoteTool,
-): Promise<Tool> {
+async function remoteTool(server: Server, { name, description, inputSchema }: RemoteTool): Promise<Tool> {
   const parameters = { properties: {}, ...inputSchema, type: 'object' };
   // With no output schema the SDK checks no result, and so cannot report a call that worked as one that failed.
   const toolDefinition = { name, inputSchema: parameters } as SdkTool;
@@ -77,7 +78,7 @@ async function remoteTool(
     description,
     parameters,
     schema: await argumentsSchema(parameters),
-    label: phrase('mcp.tool', { server: server.declared.name, tool: clip(title || name, MAX_TITLE) }),
+    label: phrase('mcp.tool', { server: server.declared.name, tool: clip(name, MAX_LABEL) }),
     subject: (args) => server.hide(subjectOf(args)),
 
     async run(args, { session, signal, progress }) {

@@ -14,15 +14,16 @@ export interface VariableSources {
   workspace: string;
 }
 
-/** Fills in the variables of one definition, and remembers which it gave out, so that secrets can be hidden. */
+/**
+ * Fills in the variables of one definition, and remembers which it gave out, so that secrets can be hidden.
+ * Its errors leave the `path` and the `line` for the caller to add.
+ */
 export class Variables {
   readonly used: [name: string, value: string][] = [];
 
   constructor(
     private readonly sources: VariableSources,
     private readonly declaration: Declaration,
-    /** Where the definition is, for an error. */
-    private readonly locate: () => { path: string; line: number },
   ) {}
 
   expand(text: string): string {
@@ -40,7 +41,7 @@ export class Variables {
     if (value !== undefined) return value;
 
     const key = name.startsWith('input:') ? 'mcp.inputVariable' : 'mcp.unsetVariable';
-    throw new UserError(key, { ...this.locate(), variable: name }, 'settings');
+    throw new UserError(key, { variable: name }, 'settings');
   }
 
   optional(name: string): string | undefined {
@@ -50,7 +51,7 @@ export class Variables {
 
     // Trusting a folder lets its servers run. It does not hand them the keys that no other child gets.
     if (this.declaration.owner === 'project' && !(name in childEnvironment({ [name]: value }, keys)))
-      throw new UserError('mcp.privateVariable', { ...this.locate(), variable: name }, 'settings');
+      throw new UserError('mcp.privateVariable', { variable: name }, 'settings');
 
     this.used.push([name, value]);
     return value;

@@ -161,7 +161,13 @@ test('no secret of a definition reaches a state, an error or the log', async () 
   );
   const { entry } = scriptedProgram();
   const args = ['--api-key', 'hush-one', '--token=hush-two', 'postgres://me:hush-three@db/x', '${MY_TOKEN}'];
-  const env = { SERVICE_PASSWORD: 'hush-"five"', FOLDER: '/srv/notes' };
+  const env = {
+    SERVICE_PASSWORD: 'hush-"five"',
+    FOLDER: '/srv/notes',
+    AUTH_MODE: 'interactive',
+    GITHUB: 'ghp_hush0123456789abcdef',
+    HEADERS: '{"Authorization": "Bearer hush-nine"}',
+  };
   const url = `${remote.origin}/s/hush-0123456789-0123456789/mcp?api_key=hush-six`;
 
   const { states, calls, session } = await startWithServers(
@@ -179,7 +185,7 @@ test('no secret of a definition reaches a state, an error or the log', async () 
   );
 
   expect(results.map(({ output }) => output)).toEqual([
-    expect.stringContaining('/srv/notes'),
+    expect.stringContaining('"FOLDER":"/srv/notes","AUTH_MODE":"interactive"'),
     expect.stringContaining('--api-key'),
     expect.stringContaining('HTTP 500'),
   ]);

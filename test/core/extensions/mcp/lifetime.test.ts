@@ -6,6 +6,9 @@ import { controlsOf, listen, scriptedProgram, startRemote, startWithServers } fr
 import { isAlive } from '../../../support/processes';
 import { writeFiles } from '../../../support/scratch';
 
+const sdk = vi.hoisted(() => ({ isLoaded: false }));
+vi.mock('@modelcontextprotocol/client', (original) => ((sdk.isLoaded = true), original()));
+
 const gone = (pid: number) => until(() => !isAlive(pid));
 const LOOK = { name: 'mcp__s__look' };
 
@@ -15,7 +18,8 @@ function takeClock() {
   onTestFinished(() => void vi.useRealTimers());
 }
 
-test('a server starts at its first use, serves every session of its folder, and ends with the engine', async () => {
+// It comes first, as the SDK stays loaded.
+test('a server and the SDK start at their first use, and the server serves its whole folder and ends with the engine', async () => {
   const program = scriptedProgram();
   const { engine, server, project, ask, states } = await startWithServers(
     { s: program.entry },
@@ -24,11 +28,13 @@ test('a server starts at its first use, serves every session of its folder, and 
   await ask('Hello');
   expect(await states()).toMatchObject([{ status: 'idle', actions: ['check', 'disable', 'remove'] }]);
   expect(program.pids()).toEqual([]);
+  expect(sdk.isLoaded).toBe(false);
 
   for (const workspace of [project, project, null, null]) {
     server.play({ calls: [LOOK] }, { text: 'Done.' });
     await runTurn(engine, await engine.sessions.create({ workspace, mode: 'bypass' }), 'Go');
   }
+  expect(sdk.isLoaded).toBe(true);
   const [inFolder, inNone] = program.pids();
   expect(program.heard('tools/call').map(({ pid }) => pid)).toEqual([inFolder, inFolder, inNone, inNone]);
 

@@ -62,6 +62,10 @@ test('an expired token is renewed once for all who share it, and a dead one asks
   expect((await call('mcp__s__look')).output).toMatch(/needs a sign-in.*"s"$/);
   expect(await states()).toMatchObject([{ status: 'signIn' }]);
   expect(opened).toHaveLength(1);
+
+  await elsewhere.act('s', 'signIn');
+  expect((await call('mcp__s__look')).outcome).toBe('ok');
+  expect(await states()).toMatchObject([{ status: 'ready' }]);
 });
 
 test('a version 1 sign-in is read, and goes only to the address that it was given for', async () => {

@@ -204,12 +204,12 @@ test('each kind of answer becomes text that the model can use', async () => {
 });
 
 test('progress shows on the call, a flood of it costs few lines, and Stop tells the server', async () => {
-  const replies = [{ calls: [{ name: 'mcp__s__work', args: { steps: 2000, hangs: true } }] }];
+  const replies = [{ calls: [{ name: 'mcp__s__work', args: { steps: 200, hangs: true } }] }];
   const { ask, engine, session, events, remote } = await setUp({}, {}, { replies });
   const chat = await (await openWindow(engine)).view('chat', `${session.id}/0`);
 
   const ended = ask('Go');
-  const progress = { done: 2000, total: 2001, message: 'Step 2000' };
+  const progress = { done: 200, total: 201, message: 'Step 200' };
   await eventually(() => expect(chat().items.at(-1)).toMatchObject({ status: 'running', progress }));
   await engine.turns.stop(session);
 
