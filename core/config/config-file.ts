@@ -15,7 +15,7 @@ export type Layer = Record<string, unknown>;
 export interface ConfigFile {
   layer: Layer;
   warnings: Phrase[];
-  lineOf(keys: Keys): number;
+  lineOf: (keys: Keys) => number;
 }
 
 type Yaml = typeof import('yaml');

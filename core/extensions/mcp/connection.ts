@@ -9,7 +9,7 @@ import {
   type RequestOptions,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { version } from '../../../package.json';
+import { version } from '../../../resources/version';
 import type { Environment } from '../../config/home';
 import { UserError } from '../../errors/user-error';
 import { maskSecrets } from '../../permissions/mask-secrets';

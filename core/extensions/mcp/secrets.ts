@@ -1,4 +1,3 @@
-import { hideKeys } from '../../model/providers';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { clip } from '../../workspace/bounded-text';
 import { isProgram, type Entry } from './entry';
@@ -47,10 +46,8 @@ export function namedArguments(args: string[]): [name: string, value: string][] 
 export function hideSecrets(text: string, secrets: string[]): string {
   const long = secrets.filter(({ length }) => length >= MIN_LENGTH).sort((a, b) => b.length - a.length);
   // A result is often JSON, in which a quote or a backslash is spelled otherwise.
-  return hideKeys(
-    text,
-    long.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]),
-  );
+  const spellings = long.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]);
+  return spellings.reduce((masked, secret) => masked.replaceAll(secret, '[hidden]'), text);
 }
 
 /** The command line or the address as it is written, less whatever may be secret. */

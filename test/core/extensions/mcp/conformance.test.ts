@@ -32,7 +32,9 @@ const clientMetadataUrl = 'https://conformance-test.local/client-metadata.json';
 /** Does what a user would: adds the server, has the model call its tools, and signs in when asked, twice at most. */
 async function useServer({ url, context }) {
   const oauth = { clientId: context.client_id, clientSecret: context.client_secret, clientMetadataUrl };
-  const openUrl = async (page: string) => void (await fetch(page));
+  const openUrl = async (page: string) => {
+    await fetch(page);
+  };
   const { states, act, call, engine } = await startWithServers({ s: { url, oauth } }, { host: { openUrl } });
 
   try {

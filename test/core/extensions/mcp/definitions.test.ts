@@ -53,7 +53,7 @@ test("servers come from Claude's files and Codex's, with Codex's fields, and our
   expect(JSON.parse((await call('mcp__local__about')).output)).toMatchObject({
     cwd: join(project, 'sub'),
     args: ['${for_the_shell}'],
-    env: { LEVEL: 'debug', OPENAI_API_KEY: '[key hidden]' },
+    env: { LEVEL: 'debug', OPENAI_API_KEY: '[hidden]' },
   });
 
   await call('mcp__docs__look');
@@ -185,10 +185,11 @@ test('no secret of a definition reaches a state, an error or the log', async () 
   );
 
   expect(results.map(({ output }) => output)).toEqual([
-    expect.stringContaining('"FOLDER":"/srv/notes","AUTH_MODE":"interactive"'),
+    expect.stringContaining('postgres://me:[hidden]@db/x'),
     expect.stringContaining('--api-key'),
     expect.stringContaining('HTTP 500'),
   ]);
+  expect(JSON.parse(results[0].output).env).toMatchObject({ FOLDER: '/srv/notes', AUTH_MODE: 'interactive' });
   expect(JSON.stringify(await states())).not.toContain('hush');
   expect(readFileSync(session.log.path, 'utf8')).not.toContain('hush');
 });

@@ -230,6 +230,7 @@ test('a server behind npx dies with a `cairn run` that is killed', async () => {
 
   const { child } = start(['run', '-y', 'Go']);
   const { pid } = await until(() => program.heard('tools/call')[0]);
+  expect(isAlive(pid)).toBe(true);
   child.kill('SIGKILL');
   await gone(pid);
 });

@@ -5,7 +5,9 @@ import { setUpCli } from '../../../support/cli';
 import { latch, until } from '../../../support/engine';
 import { controlsOf, startProtected, startWithServers } from '../../../support/mcp';
 
-const browse = async (url: string) => void (await fetch(url));
+const browse = async (url: string) => {
+  await fetch(url);
+};
 
 async function setUp(openUrl = browse, metadata = {}) {
   const remote = await startProtected(metadata);
@@ -39,7 +41,7 @@ test('a turn never opens a browser, a sign-in does, and signing out forgets it',
   expect(remote.state.headers.filter((headers) => 'x-team' in headers)).toEqual([]);
 
   const result = await call('mcp__s__refuse', { message: `Bad ${remote.state.access}` });
-  expect(result.output).toContain('Bad [key hidden]');
+  expect(result.output).toContain('Bad [hidden]');
   expect(readFileSync(session.log.path, 'utf8')).not.toContain(remote.state.refresh);
 
   await act('s', 'signOut');

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fullNamesOf, prefixesOf } from '../../../../core/extensions/mcp/names';
 import { estimateText } from '../../../../core/model/estimate';
+import { version } from '../../../../package.json';
 import { eventually, openWindow, readEvents, runTurn, until } from '../../../support/engine';
 import { controlsOf, startRemote, startWithServers } from '../../../support/mcp';
 import { writeFiles } from '../../../support/scratch';
@@ -37,6 +38,12 @@ test('a hundred tools add under a thousand tokens to a request, also once their 
   const added = withTools - (await tokensOfRequest());
   console.info(`A hundred MCP tools add ${added} tokens.`);
   expect(added).toBeLessThan(1000);
+});
+
+test("a server is told Cairn's version", async () => {
+  const { states, remote } = await setUp();
+  await states(true);
+  expect(remote.heard[0].params.clientInfo).toEqual({ name: 'cairn', version });
 });
 
 test('pinnedTools lists one tool of a server in the request', async () => {
@@ -103,7 +110,7 @@ test("a subagent's list of tools holds for a server's", async () => {
 test('names fit every provider, stay distinct, and do not depend on their order', () => {
   const name = fc.oneof(
     fc.string({ unit: 'grapheme', maxLength: 80 }),
-    fc.string({ unit: fc.constantFrom(...'aA._ -') }),
+    fc.string({ unit: fc.constantFrom('a', 'A', '.', '_', ' ', '-') }),
   );
   const names = fc.uniqueArray(name, { maxLength: 8 });
 
@@ -222,16 +229,14 @@ test('progress shows on the call, a flood of it costs few lines, and Stop tells 
 });
 
 test('progress keeps a call alive past its timeout, and silence does not', async () => {
-  const { calls } = await setUp({}, { tool_timeout_sec: 0.6 });
+  const { calls } = await setUp({}, { tool_timeout_sec: 1 });
   const [worked, hung] = await calls(
-    { name: 'mcp__s__work', args: { steps: 40, everyMs: 20 } },
+    { name: 'mcp__s__work', args: { steps: 12, everyMs: 100 } },
     { name: 'mcp__s__hang' },
   );
 
   expect(worked.output).toBe('Worked.');
-  expect(hung.output).toMatch(
-    /no answer and no progress for 0.6 s.*tool_timeout_sec[^]*may have taken effect/,
-  );
+  expect(hung.output).toMatch(/no answer and no progress for 1 s.*tool_timeout_sec[^]*may have taken effect/);
 });
 
 test('after a restart, a search starts only a server that is remembered to have a match', async () => {

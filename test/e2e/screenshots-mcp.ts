@@ -13,7 +13,7 @@ test('the app calls a server over HTTP and one over stdio, whose progress shows 
   launchDesktop,
   model,
   scratch,
-}, testInfo) => {
+}) => {
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => 'session' });
   await createEverything().server.connect(transport);
   const remote = createServer((request, response) => void transport.handleRequest(request, response));
@@ -39,7 +39,7 @@ test('the app calls a server over HTTP and one over stdio, whose progress shows 
   await send('Add up, then index my notes.');
 
   await expect(chat.getByRole('button', { name: /notes: work/ })).toContainText('75%Step 3');
-  await page.screenshot({ path: testInfo.outputPath('progress.png') });
+  await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, 'mcp-progress.png') });
   await button('Stop').click();
   await expect(chat.getByRole('button', { name: /notes: work/ })).not.toContainText('75%');
 
