@@ -10,6 +10,7 @@ import { HostGate } from './agent/host-gate';
 import { spendingLimit, stepLimit } from './agent/limits';
 import { memory } from './agent/memory';
 import { MessageQueue } from './agent/message-queue';
+import { placeAt } from './agent/place';
 import { QuestionBroker, type Ask } from './agent/question-broker';
 import { recovery } from './agent/recovery';
 import { replyChecks } from './agent/reply-checks';
@@ -38,6 +39,7 @@ import { LanguageServers } from './extensions/language-servers/language-servers'
 import { Plugins } from './extensions/plugins/plugins';
 import { browser } from './extensions/web/browser';
 import { web } from './extensions/web/web';
+import { Mcp } from './extensions/mcp/mcp';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ServerMessage } from './mirror/protocol';
@@ -130,6 +132,10 @@ export async function createEngine(host: Host): Promise<Engine> {
   };
   const skills = new Skills(forExtensions);
   const plugins: Plugins = new Plugins(forExtensions);
+  const mcp = new Mcp({
+    ...forExtensions,
+    placeAt: (folder) => placeAt({ home, env, secrets, loadConfig: load }, folder),
+  });
 
   const tools = new ToolRegistry();
   const features: Feature[] = [
@@ -151,6 +157,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     reviewer,
     web(forExtensions),
     browser(env),
+    mcp,
     ...(host.features ?? []),
     plugins,
     toolDiscovery,

@@ -11,6 +11,7 @@ import { clip } from '../workspace/bounded-text';
 import { childEnvironment } from '../workspace/child-environment';
 import { attempt } from './call-attempts';
 import { confineBy, networkOf, searchChecks } from './call-limits';
+import { progressLog } from './call-progress';
 import { reviewCall, type ReviewedCall } from './call-review';
 import { currentPolicy, Denial, type GateServices } from './decision';
 import type { Feature, Turn } from './feature';
@@ -138,6 +139,7 @@ async function hear(
     hideKeys: (text) => hideKeys(text, keys),
     place: turn,
     tools: turn.tools,
+    progress: () => {},
     ...networkOf(pipeline.fetch, NO_HOSTS),
     ...searchChecks(policy, wanted.tool.name),
   };
@@ -177,7 +179,9 @@ async function execute(turn: Turn, admission: Admission, features: Feature[]): P
       if (finish) afterwards.unshift(finish);
     }
     start = performance.now();
-    return attempt(turn, call);
+    const { report, stop } = progressLog(turn, ids);
+    call.context.progress = report;
+    return attempt(turn, call).finally(stop);
   };
   const finished = await run().then(
     (result): Finished => ({ ...result, outcome: outcomeOf(result) }),

@@ -7,7 +7,7 @@ import type { Config } from '../config/schema';
 import { expandHome } from '../files/real-path';
 import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
-import type { Card } from '../session/events';
+import type { Card, Progress } from '../session/events';
 import type { Session } from '../session/session';
 import type { FileDiff } from '../workspace/file-diff';
 import type { Confine } from '../workspace/sandbox/sandbox';
@@ -42,6 +42,8 @@ export interface ToolContext {
   fetch: typeof fetch;
   hosts: HostAccess;
   signal: AbortSignal;
+  /** Shows on the call's line how far it has got. It may be called at any rate. */
+  progress: (progress: Progress) => void;
   /** The tools of this turn. */
   tools: ToolRegistry;
   /** Whether a file that a search came upon could be read without asking. */

@@ -1,5 +1,5 @@
-import { version } from '../../package.json';
 import { translate, type Language, type Say } from '../../resources/translations';
+import { version } from '../../resources/version';
 import { EXTENSION_KINDS, type ExtensionKind, type ExtensionState } from '../agent/extension-state';
 import { placeAt, type Place } from '../agent/place';
 import type { Report, ReportRow } from '../agent/slash-command';

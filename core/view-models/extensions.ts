@@ -8,8 +8,10 @@ import {
 } from '../agent/extension-state';
 import { firstAnswer } from '../agent/feature';
 import { placeAt, type Place } from '../agent/place';
+import { isLayer } from '../config/config-file';
 import { SEARCH_PROVIDERS } from '../config/schema';
 import { problemOf, UserError } from '../errors/user-error';
+import { addServers, importableServers, importServers } from '../extensions/mcp/add-servers';
 import { command, type View } from '../mirror/protocol';
 import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../tools/web/search-setup';
 import { onExtensionChange } from './extension-watch';
@@ -51,6 +53,16 @@ export function extensionsView(services: Services, key: string): Promise<View<Ex
   return liveView(read, (refresh) => onExtensionChange(services, key || null, refresh));
 }
 
+/** How many of the Claude desktop app's servers are not among the user's yet. */
+export function importableView(services: Services): Promise<View<{ count: number }>> {
+  const read = async (): Promise<{ count: number }> => {
+    const { mcpServers: own } = (await services.loadConfig(null)).config;
+    const { names = [] } = (await importableServers(services.env)) ?? {};
+    return { count: names.filter((name) => !(isLayer(own) && Object.hasOwn(own, name))).length };
+  };
+  return liveView(read, (refresh) => onChange([services.settings], refresh));
+}
+
 export function webSearchView(services: Services): Promise<View<WebSearchSetup>> {
   const read = async (): Promise<WebSearchSetup> =>
     webSearchSetup(services, (await services.loadConfig(null)).config);
@@ -87,6 +99,12 @@ export function extensionCommands(services: Services) {
 
   return {
     'extension.act': command(actionSchema, (wanted) => announce(actOn(services, wanted))),
+
+    'mcp.add': command(z.object({ text: z.string() }), ({ text }) =>
+      announce(addServers(services.home, text)),
+    ),
+
+    'mcp.import': command(z.object({}), () => announce(importServers(services.home, services.env))),
 
     'plugin.install': command(
       z.object({ from: z.string().trim().min(1), plugin: z.string().optional() }),

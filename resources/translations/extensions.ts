@@ -113,4 +113,5 @@ export const extensionStrings = {
   ],
   'mcpForm.add': ['Add', '添加'],
   'mcpForm.import': ['Import {count} from Claude Desktop', '从 Claude Desktop 导入 {count} 个'],
+  'mcpForm.skipped': ['These were not imported: {names}', '以下服务器未导入：{names}'],
 } as const;

@@ -9,6 +9,7 @@ import type { CheckOptions } from './check-permission';
 import type { DoctorOptions } from './doctor';
 import { EXIT, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
+import type { McpLoginOptions } from './mcp-login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
 import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
@@ -69,6 +70,17 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .addHelpText('after', `\n${say('cli.help.loginKey')}`)
     .action(async (argument: string | undefined, options: LoginOptions) => {
       await (await import('./login')).login(argument, options);
+    });
+
+  program
+    .command('mcp')
+    .description(say('cli.help.mcp'))
+    .command('login')
+    .description(say('cli.help.mcpLogin'))
+    .argument('<name>', say('cli.help.mcpName'))
+    .option('--trust', say('cli.help.trust'))
+    .action(async (name: string, options: McpLoginOptions) => {
+      exitCode = await (await import('./mcp-login')).mcpLogin(name, options);
     });
 
   program

@@ -10,6 +10,7 @@ import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { ExtensionList } from './extension-list';
+import { McpForm } from './mcp-form';
 import { PluginForm } from './plugin-form';
 import { WebSearchForm } from './web-search-form';
 
@@ -82,7 +83,11 @@ const InFolder = observer(function InFolder({
 });
 
 export function McpTab(): ReactElement {
-  return <ExtensionPage page="mcp" kinds={['mcp']} />;
+  return (
+    <ExtensionPage page="mcp" kinds={['mcp']}>
+      <McpForm />
+    </ExtensionPage>
+  );
 }
 
 export function SkillsTab(): ReactElement {

@@ -1,24 +1,16 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { phrase, translate } from '../../resources/translations';
 import { makeRepository } from '../support/git';
 import { writeFiles } from '../support/scratch';
-import { seriousViolations } from './support/accessibility';
+import { cameraFor } from './support/camera';
 import { expect, test } from './support/fixtures';
 import { fixTheCart } from './support/shop';
 
-/** Photographs the screens of review and daily use, at both sizes and in both themes, into CAIRN_SCREENSHOTS. */
-const FOLDER = process.env.CAIRN_SCREENSHOTS;
-const SIZES = [
-  [960, 640],
-  [1440, 900],
-];
+/** Photographs the screens of review and daily use. */
 const TASKS = { en: 'Fix the cart test', zh: '修复购物车 cart 测试' };
 
 for (const language of ['en', 'zh'] as const) {
   test(`review screens in ${language}`, async ({ launchDesktop, scratch, model }) => {
     test.setTimeout(150_000);
-    mkdirSync(FOLDER, { recursive: true });
     makeRepository(scratch.project);
     writeFiles(scratch.home, {
       'config.yaml': 'detectLocalServers: false\npermissions:\n  mode: bypass\n',
@@ -31,22 +23,7 @@ for (const language of ['en', 'zh'] as const) {
     const message = page.locator('#message');
     const escape = () => page.keyboard.press('Escape');
 
-    const shoot = async (name: string) => {
-      for (const size of SIZES) {
-        await app.evaluate(
-          ({ BrowserWindow }, [width, height]) =>
-            BrowserWindow.getAllWindows()[0].setContentSize(width, height),
-          size,
-        );
-        await page.waitForFunction((width) => innerWidth === width, size[0]);
-
-        for (const colorScheme of ['light', 'dark'] as const) {
-          await page.emulateMedia({ colorScheme });
-          expect.soft(await seriousViolations(page), name).toEqual([]);
-          await page.screenshot({ path: join(FOLDER, `${name}-${language}-${colorScheme}-${size[0]}.png`) });
-        }
-      }
-    };
+    const shoot = cameraFor(app, page, language);
 
     await button('folder.choose').click();
     await page.getByLabel(t('folder.path')).fill(scratch.project);

@@ -226,5 +226,6 @@ test('the example plugin installs, routes, runs its tool, and brings its skill, 
   server.play({ text: 'Logged.' });
   await ask('/log-change briefly');
   const sent = JSON.stringify(server.requests.at(-1).body.messages);
-  for (const text of ['- changelog:changelog-style: ', 'needs a changelog entry', 'add_entry`. briefly']) expect(sent).toContain(text);
+  for (const text of ['- changelog:changelog-style: ', 'needs a changelog entry', 'add_entry`. briefly'])
+    expect(sent).toContain(text);
 });

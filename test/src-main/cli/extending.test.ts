@@ -9,7 +9,9 @@ const ROOT = join(import.meta.dirname, '../../..');
 /** Each section of the page starts with a file's path, and has its text in a fence. */
 const EXAMPLES = Object.fromEntries(
   Array.from(
-    readFileSync(join(ROOT, 'docs/extending.md'), 'utf8').matchAll(/^## .*\n\n`(.+?)`[^]*?^```\w+\n([^]*?)^```$/gm),
+    readFileSync(join(ROOT, 'docs/extending.md'), 'utf8').matchAll(
+      /^## .*\n\n`(.+?)`[^]*?^```\w+\n([^]*?)^```$/gm,
+    ),
     ([, path, text]) => [path, text],
   ),
 );
@@ -41,13 +43,24 @@ test('each example of the page on extending works', async () => {
   ];
   server.play({ calls }, { text: 'It is weak.' }, { text: 'Done.' });
 
-  expect(await cairn(['run', '-y', '--trust', '/standup Monday'], { env })).toMatchObject({ code: 0, stdout: 'Done.\n' });
-  expect(JSON.stringify(server.requests[0].body.messages)).toMatch(/standup note for Monday from these commits: .*not a git repository/);
+  expect(await cairn(['run', '-y', '--trust', '/standup Monday'], { env })).toMatchObject({
+    code: 0,
+    stdout: 'Done.\n',
+  });
+  expect(JSON.stringify(server.requests[0].body.messages)).toMatch(
+    /standup note for Monday from these commits: .*not a git repository/,
+  );
   expect(server.requests[1].body.messages[0].content).toContain('three likeliest ways');
   expect(server.requests[2].results).toEqual(
-    ['Group the changes', '3 words', 'package.json', 'Use pnpm here.', 'a.py', 'is not assignable', 'It is weak.'].map((text) =>
-      expect.stringContaining(text),
-    ),
+    [
+      'Group the changes',
+      '3 words',
+      'package.json',
+      'Use pnpm here.',
+      'a.py',
+      'is not assignable',
+      'It is weak.',
+    ].map((text) => expect.stringContaining(text)),
   );
 });
 
@@ -55,7 +68,8 @@ test('doctor starts nothing before trust, and afterwards names each fault beside
   const { doctor, project } = await setUp();
   const before = await doctor();
   expect(before.code).toBe(0);
-  for (const name of ['files', 'words', 'PreToolUse', 'python']) expect(before.row(name).value).toBe('Waits for trust');
+  for (const name of ['files', 'words', 'PreToolUse', 'python'])
+    expect(before.row(name).value).toBe('Waits for trust');
 
   writeFiles(project, {
     '.cairn/config.local.yaml': 'mcpServers:\n  gone: {command: no-such-program}\n  odd: {args: 3}\n',
@@ -65,8 +79,12 @@ test('doctor starts nothing before trust, and afterwards names each fault beside
   const { code, row } = await doctor('--trust');
 
   expect(code).toBe(1);
-  for (const name of ['Model', 'files', 'words', 'standup', 'release-notes', 'critic']) expect(row(name).tone).toBe('good');
-  expect(row('gone')).toMatchObject({ tone: 'bad', notes: expect.arrayContaining([expect.stringContaining('no-such-program')]) });
+  for (const name of ['Model', 'files', 'words', 'standup', 'release-notes', 'critic'])
+    expect(row(name).tone).toBe('good');
+  expect(row('gone')).toMatchObject({
+    tone: 'bad',
+    notes: expect.arrayContaining([expect.stringContaining('no-such-program')]),
+  });
   expect(row('odd').notes[0]).toMatch(/config\.local\.yaml.*3/);
   expect(row('broken').tone).toBe('bad');
   expect(row('settings.json').name).toMatch(/line 3/);
@@ -78,10 +96,16 @@ test('a command that reports needs no model and makes no session, and a mistyped
 
   expect((await cairn(['run', '/help'])).stdout).toMatch(/^ {2}\/compact \[what to keep\] +Summarise/m);
   expect(await cairn(['run', '/hlep'])).toMatchObject({ code: 2, stderr: expect.stringContaining('/help') });
-  expect(await cairn(['run', '/model other'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--model') });
+  expect(await cairn(['run', '/model other'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--model'),
+  });
   expect([await sessions(), server.requests]).toEqual([[], []]);
 
   await cairn(['run', '/plan the move']);
-  expect(server.requests[0].body.messages).toMatchObject([{ content: expect.stringContaining('Mode: plan') }, { content: 'the move' }]);
+  expect(server.requests[0].body.messages).toMatchObject([
+    { content: expect.stringContaining('Mode: plan') },
+    { content: 'the move' },
+  ]);
   expect((await cairn(['run', '--continue', '/export'])).stdout).toMatch(/^# the move[^]*Planned\./);
 });

@@ -1,0 +1,50 @@
+import { phrase, translate } from '../../resources/translations';
+import { writeFiles } from '../support/scratch';
+import { cameraFor } from './support/camera';
+import { EXAMPLE_PLUGIN, setUpForClaude } from './support/extensions';
+import { test } from './support/fixtures';
+
+for (const language of ['en', 'zh'] as const) {
+  test(`extension screens in ${language}`, async ({ launchDesktop, scratch }) => {
+    test.setTimeout(150_000);
+    setUpForClaude(scratch);
+    writeFiles(scratch.home, { 'desktop.json': JSON.stringify({ version: 1, preferences: { language } }) });
+
+    const { app, page } = await launchDesktop();
+    const t = (key) => translate(language, phrase(key));
+    const button = (key) => page.getByRole('button', { name: t(key), exact: true });
+    const shoot = cameraFor(app, page, language);
+    const type = async (text: string) => {
+      await page.locator('#message').fill(text);
+      await page.keyboard.press('Enter');
+      await page.getByRole('dialog').getByRole('listitem').first().waitFor();
+    };
+
+    await button('folder.choose').click();
+    await page.getByLabel(t('folder.path')).fill(scratch.project);
+    await button('folder.use').click();
+    await page.locator('#message').fill('/');
+    await shoot('slash-menu');
+
+    await type('/hooks');
+    await shoot('hooks');
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: t('folder.trust') })
+      .click();
+    await page.getByRole('tab', { name: t('settings.plugins') }).click();
+    await page.getByLabel(t('pluginForm.source')).fill(EXAMPLE_PLUGIN);
+    await button('pluginForm.install').click();
+
+    for (const name of ['mcp', 'skills', 'plugins', 'tools']) {
+      await page.getByRole('tab', { name: t(`settings.${name}`) }).click();
+      await page.getByRole('dialog').getByRole('listitem').first().waitFor();
+      await shoot(name);
+    }
+    for (const name of ['doctor', 'help']) {
+      await page.keyboard.press('Escape');
+      await type(`/${name}`);
+      await shoot(name);
+    }
+  });
+}
