@@ -7,16 +7,14 @@ import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-f
 import {
   foreignFilesOf,
   ownDeclaration,
-  readForeignFiles,
-  sectionsOf,
   type Declaration,
   type Extensions,
   type ForeignFile,
   type Origin,
 } from './declarations';
+import { findExtensions } from './find-extensions';
 import { gitHelpersAt, helperName } from './git-helpers';
 import { userHomeOf, variable, type Environment } from './home';
-import { findPlugins, settlePlugins } from './plugins/find-plugins';
 import type { Projects } from './projects';
 import { configSchema, modeSchema, type Config } from './schema';
 
@@ -66,26 +64,15 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   const user = await readConfigFile(userConfigPath(home));
   const project = await readProjectFiles(home, folder);
 
-  const foreignFiles = foreignFilesOf(await realLocation(userHomeOf(env)), folder);
-  const foreign = await readForeignFiles(foreignFiles);
-  const claude = await claudeLayers(foreignFiles, user.layer);
-
-  const ofOwner = (owner: Origin['owner']): Declaration[] =>
-    foreign.declarations.filter((each) => each.owner === owner);
-  const declarations = [
-    ...ofOwner('user'),
-    ...ownDeclaration({ ...user, data: user.layer }, { owner: 'user', path: userConfigPath(home) }),
-    ...ofOwner('project'),
-    ...project.declarations,
-  ];
-  const declared = declarations.filter(({ owner }) => owner === 'project').map(sectionsOf);
-  if (keyPaths(claude.rest).length > 0) declared.push(claude.rest);
+  const userHome = await realLocation(userHomeOf(env));
+  const ofUser = ownDeclaration({ ...user, data: user.layer }, { owner: 'user', path: userConfigPath(home) });
+  const [found, claude] = await Promise.all([
+    findExtensions({ home, userHome, folder }, [...ofUser, ...project.declarations]),
+    claudeLayers(foreignFilesOf(userHome, folder), user.layer),
+  ]);
 
   const { tightening, rest } = splitByTrust(project.layer);
-  const plugins = await findPlugins(home, await realLocation(userHomeOf(env)), folder);
-  for (const { owner, name, digest = '' } of plugins.found)
-    if (owner === 'project') declared.push({ plugins: { [name]: digest } });
-
+  const declared = [...found.toTrust, ...(keyPaths(claude.rest).length > 0 ? [claude.rest] : [])];
   const helpers = folder === null ? [] : await gitHelpersAt(folder);
   const names = [
     ...new Set([
@@ -107,28 +94,13 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   const layers = [...ofClaude, user.layer, tightening, isWaiting ? {} : rest, variables, flags];
 
   const config = configSchema.parse(layers.reduce(merge, {}));
-  const ofPlugins = settlePlugins(plugins.found, config.disabled, isWaiting);
-  const broken = [...foreign.broken, ...plugins.broken];
+  const { warnings, ...extensions } = found.settle(config.disabled, isWaiting);
 
   return {
     config,
-    warnings: [
-      ...user.warnings,
-      ...project.warnings,
-      ...claude.warnings,
-      ...broken.map(({ message }) => message),
-      ...ofPlugins.warnings,
-    ],
+    warnings: [...user.warnings, ...project.warnings, ...claude.warnings, ...warnings],
     gitHelpers: isWaiting ? [] : helpers,
-    extensions: {
-      declarations: [...ofPlugins.declarations, ...declarations].map((each) => ({
-        ...each,
-        isWaiting: isWaiting && each.owner === 'project',
-      })),
-      plugins: ofPlugins.plugins,
-      broken,
-      isTrusted: sources.trust === true || (needsTrust && !isWaiting),
-    },
+    extensions: { ...extensions, isTrusted: sources.trust === true || (needsTrust && !isWaiting) },
     untrusted: isWaiting
       ? { message: phrase('config.untrusted', { names: names.join(', ') }), fingerprint }
       : null,

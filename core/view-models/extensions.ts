@@ -76,7 +76,7 @@ const actionSchema = z.object({
   action: z.enum(EXTENSION_ACTIONS),
 });
 
-export async function actOn(
+async function actOn(
   services: Services,
   { folder, kind, name, action }: z.infer<typeof actionSchema>,
 ): Promise<void> {

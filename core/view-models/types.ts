@@ -15,7 +15,6 @@ export type { FileDiff } from '../workspace/file-diff';
 export type { MergeResult, Standing } from '../workspace/worktrees/merge-back';
 export type { CallRow, CallStatus } from './call-row';
 export type { ExportFormat } from './export-session';
-export type { ExtensionsPage } from './extensions';
 export type { SlashEntry } from './slash/slash';
 export type { MemoryGroup, MemoryPage, MemoryRow } from './memory';
 export type { MenuItem } from './palette';

@@ -28,13 +28,13 @@ const BUILT_IN = {
 
 export type PromptKind = keyof typeof BUILT_IN;
 
-export interface Source extends Omit<Origin, 'path'> {
+interface Source extends Omit<Origin, 'path'> {
   folder: string;
   firstArgument?: 0 | 1;
 }
 
 /** In rising order: a project's beats the user's, a nearer one a farther, and ours another agent's. */
-export function sourcesOf(kind: PromptKind, places: Places, plugins: Plugin[]): Source[] {
+function sourcesOf(kind: PromptKind, places: Places, plugins: Plugin[]): Source[] {
   const plural = `${kind}s` as const;
   const { userHome, home } = places.policy;
 

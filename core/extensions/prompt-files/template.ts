@@ -23,10 +23,10 @@ export function fillIn(file: PromptFile, argument: string): Filled {
       const folder = name === 'SKILL_DIR' ? file.folder : file.origin.plugin?.root;
       return folder === undefined ? undefined : [folder];
     }
-    const word = words[index ? Number(index) : Number(number) - file.firstArgument];
-    const value = whole === '$ARGUMENTS' ? words : word === undefined ? undefined : [word];
-    isUsed ||= value !== undefined;
-    return value ?? (index ? [] : undefined);
+    const place = index ? Number(index) : Number(number) - file.firstArgument;
+    const values = whole === '$ARGUMENTS' ? words : words.filter((_, each) => each === place);
+    isUsed ||= values.length > 0;
+    return number && values.length === 0 ? undefined : values;
   };
 
   const fill = (source: string, write: (values: string[], match: RegExpExecArray) => string): string => {

@@ -122,7 +122,7 @@ test('an argument stays text in an inline command, inside any kind of quotes', a
     origin: { owner: 'user', path: '' },
   });
   const word = fc
-    .string({ unit: fc.constantFrom(...'a$`\'"\\;&|(){}*~#!<>'), minLength: 1 })
+    .string({ unit: fc.constantFrom(...'a$`\'"\\;&|(){}*~#!<>'.split('')), minLength: 1 })
     .map((text) => `w${text}`);
 
   for (const text of fc.sample(word, { seed: 7, numRuns: 60 })) {

@@ -1,0 +1,52 @@
+import type { Phrase } from '../../resources/translations';
+import type { Layer } from './config-file';
+import {
+  foreignFilesOf,
+  readForeignFiles,
+  sectionsOf,
+  type Declaration,
+  type Extensions,
+  type Owner,
+} from './declarations';
+import { findPlugins, settlePlugins } from './plugins/find-plugins';
+
+export interface FoundExtensions {
+  /** All that the project defines, for the user to trust. */
+  toTrust: Layer[];
+  /** What they come to, once it is known what is turned off and whether the folder is trusted. */
+  settle(disabled: string[], isWaiting: boolean): Omit<Extensions, 'isTrusted'> & { warnings: Phrase[] };
+}
+
+/** Gathers the plugins and other agents' definitions, and ranks them with `ours`, which are those of our config files. */
+export async function findExtensions(
+  { home, userHome, folder }: { home: string; userHome: string; folder: string | null },
+  ours: Declaration[],
+): Promise<FoundExtensions> {
+  const [foreign, plugins] = await Promise.all([
+    readForeignFiles(foreignFilesOf(userHome, folder)),
+    findPlugins(home, userHome, folder),
+  ]);
+  const of = (wanted: Owner): Declaration[] =>
+    [...foreign.declarations, ...ours].filter(({ owner }) => owner === wanted);
+  const broken = [...foreign.broken, ...plugins.broken];
+
+  return {
+    toTrust: [
+      ...of('project').map(sectionsOf),
+      ...plugins.found.flatMap(({ owner, name, digest = '' }) =>
+        owner === 'project' ? [{ plugins: { [name]: digest } }] : [],
+      ),
+    ],
+
+    settle(disabled, isWaiting) {
+      const settled = settlePlugins(plugins.found, disabled, isWaiting);
+      const ranked = [...settled.declarations, ...of('user'), ...of('project')];
+      return {
+        declarations: ranked.map((each) => ({ ...each, isWaiting: isWaiting && each.owner === 'project' })),
+        plugins: settled.plugins,
+        broken,
+        warnings: [...broken.map(({ message }) => message), ...settled.warnings],
+      };
+    },
+  };
+}
