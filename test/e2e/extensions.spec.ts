@@ -93,6 +93,7 @@ test('a folder set up for Claude works once trusted, and more is added in the se
     await send('/index tea');
 
     await expect(chat.getByRole('button', { name: /notes: work/ })).toContainText('75%Step 3');
+    await chat.getByRole('button', { name: /npm install/ }).click();
     await expect(chat).toContainText('Use pnpm here.');
     expect(JSON.stringify(model.requests[0].body.messages)).toContain('Index the notes on tea.');
 
