@@ -26,7 +26,7 @@ export const extensionStrings = {
     'Tools that depend on something outside Cairn.',
     '依赖 Cairn 之外的程序或服务的工具。',
   ],
-  'extensions.inFolder': ['Shown for {name}.', '以下适用于 {name}。'],
+  'extensions.inFolder': ['Shown for the folder “{name}”.', '以下适用于文件夹“{name}”。'],
   'extensions.unread': ['Files that could not be read', '无法读取的文件'],
   'extensions.changed': [
     '{name} has changed meanwhile, so nothing was done. Look at it again.',
@@ -71,7 +71,7 @@ export const extensionStrings = {
   'extensions.status.ready': ['Ready', '就绪'],
   'extensions.status.idle': ['Starts when needed', '按需启动'],
   'extensions.status.starting': ['Starting', '正在启动'],
-  'extensions.status.off': ['Off', '已关闭'],
+  'extensions.status.off': ['Off', '已停用'],
   'extensions.status.waiting': ['Waits for trust', '等待信任'],
   'extensions.status.signIn': ['Needs sign-in', '需要登录'],
   'extensions.status.unset': ['Not set up', '未设置'],
@@ -81,8 +81,8 @@ export const extensionStrings = {
   'extensions.owner.user': ['Yours', '个人'],
   'extensions.owner.project': ['Project', '项目'],
 
-  'extensions.action.enable': ['Turn on', '开启'],
-  'extensions.action.disable': ['Turn off', '关闭'],
+  'extensions.action.enable': ['Turn on', '启用'],
+  'extensions.action.disable': ['Turn off', '停用'],
   'extensions.action.check': ['Check', '检查'],
   'extensions.action.signIn': ['Sign in', '登录'],
   'extensions.action.signOut': ['Sign out', '退出登录'],

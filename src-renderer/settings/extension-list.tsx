@@ -31,6 +31,8 @@ const LOOKS: Record<ExtensionState['status'], [LucideIcon, string]> = {
   failed: [CircleAlert, 'tone-bad'],
 };
 
+const ORDER: ExtensionAction[] = ['signIn', 'signOut', 'check', 'remove', 'enable', 'disable'];
+
 /** What needs the user comes first, and what came with Cairn last. */
 function rankOf({ status, origin }: ExtensionState): number {
   if (['failed', 'waiting', 'signIn'].includes(status) && origin?.owner !== 'built-in') return 0;
@@ -92,7 +94,9 @@ const Row = observer(function Row({
       <Icon className={tone} />
       <div>
         <div className="extension-head">
-          <strong className="truncate">{visibleLine(name)}</strong>
+          <strong className="truncate" title={name}>
+            {visibleLine(kind === 'hook' ? name.replace(/-\w{8}$/, '') : name)}
+          </strong>
           {origin && (
             <span className="badge">
               {origin.plugin && kind !== 'plugin'
@@ -110,7 +114,7 @@ const Row = observer(function Row({
               <Button onClick={() => act('remove')}>{t('extensions.confirmRemove')}</Button>
             </>
           ) : (
-            actions.map(button)
+            ORDER.filter((action) => actions.includes(action)).map(button)
           )}
         </div>
         {description && <small className="extension-about">{visibleText(description)}</small>}
@@ -126,7 +130,7 @@ const Row = observer(function Row({
             <small>{visibleLine(provides.join(', '))}</small>
           </details>
         )}
-        {origin?.path && origin.owner !== 'built-in' && (
+        {origin?.path && origin.owner !== 'built-in' && !(detail && say(detail).includes(origin.path)) && (
           <small className="truncate" title={origin.path}>
             {visibleLine(origin.path)}
           </small>

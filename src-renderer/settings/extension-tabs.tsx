@@ -71,13 +71,14 @@ const InFolder = observer(function InFolder({
           </Button>
         </Callout>
       )}
+      {page === 'tools' && children}
       {kinds.map((kind, index) => (
         <Fragment key={kind}>
           {index > 0 && <h4>{t(`extensions.kind.${kind}`)}</h4>}
           <ExtensionList kind={kind} states={states} folder={folder} />
-          {index === 0 && children}
         </Fragment>
       ))}
+      {page !== 'tools' && children}
     </>
   );
 });
