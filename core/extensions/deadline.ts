@@ -1,12 +1,4 @@
-/** Stops waiting for work, which goes on, when the signal fires. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    else signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
+import { unlessAborted } from '../errors/unless-aborted';
 
 /** Runs work with a signal that fires with `signal`, or with what `late` makes once the time is up. */
 export async function withDeadline<T>(

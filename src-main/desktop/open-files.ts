@@ -11,7 +11,7 @@ import { expandHome } from '../../core/files/real-path';
 import { knownKeys } from '../../core/model/providers';
 import type { Services } from '../../core/view-models/services';
 import { childEnvironment } from '../../core/workspace/child-environment';
-import { findProgram } from '../../core/workspace/sandbox/programs';
+import { findProgram } from '../../core/workspace/find-program';
 
 /** What a system's app only shows. Web pages, SVG and Office's macro formats can hold scripts, so they are not here. */
 const DOCUMENTS = new Set(

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import type * as Protocol from 'vscode-languageserver-protocol/node';
 import { isLayer } from '../../config/config-file';
+import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, UserError } from '../../errors/user-error';
 import { clip } from '../../workspace/bounded-text';
 import { startChild, type StartedChild } from '../../workspace/child-process';
 import { Complaint } from '../complaint';
-import { unlessAborted, withDeadline } from '../deadline';
+import { withDeadline } from '../deadline';
 import type { Pooled } from '../process-pool';
 import { Documents } from './documents';
 import type { Launch } from './launch';

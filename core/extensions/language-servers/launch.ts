@@ -1,9 +1,9 @@
-import { constants } from 'node:fs';
-import { access, realpath, stat } from 'node:fs/promises';
-import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import type { Environment } from '../../config/home';
 import { readDataFile } from '../../files/data-file';
 import { expandHome } from '../../files/real-path';
+import { firstProgram, pathFolders } from '../../workspace/find-program';
 import type { Definition, ServerEntry } from './definitions';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -45,7 +45,7 @@ export async function launchOf(
 
   const own = Object.fromEntries(Object.entries(definition.env).map(([key, value]) => [key, expand(value)]));
   const env = { ...known, ...own };
-  const program = await findProgram(expandHome(expand(definition.command)), workspace, env);
+  const program = await findServer(expandHome(expand(definition.command)), workspace, env);
   if (!program || (definition.requires && !(await comesFrom(program, definition.requires)))) return undefined;
 
   const args = definition.args.map(expand);
@@ -54,26 +54,14 @@ export async function launchOf(
   return { name, definition, workspace, ...throughShim(program, args, env), env, line, version };
 }
 
-async function findProgram(
-  command: string,
-  workspace: string,
-  env: Environment,
-): Promise<string | undefined> {
-  const path = Object.entries(env).findLast(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? '';
-  const folders = [join(workspace, 'node_modules', '.bin'), ...path.split(delimiter).filter(isAbsolute)];
+function findServer(command: string, workspace: string, env: Environment): Promise<string | undefined> {
+  const folders = [join(workspace, 'node_modules', '.bin'), ...pathFolders(env)];
   const places = /[/\\]/.test(command)
     ? [resolve(workspace, command)]
     : folders.map((each) => join(each, command));
 
   const endings = IS_WINDOWS && !/\.(exe|cmd|bat)$/i.test(command) ? ['.exe', '.cmd', '.bat'] : [''];
-  for (const candidate of places.flatMap((place) => endings.map((ending) => place + ending))) {
-    const info = await access(candidate, constants.X_OK).then(
-      () => stat(candidate),
-      () => undefined,
-    );
-    if (info?.isFile()) return candidate;
-  }
-  return undefined;
+  return firstProgram(places.flatMap((place) => endings.map((ending) => place + ending)));
 }
 
 /** npm links to a package's program, or on Windows puts a script beside the package. pnpm always does that. */

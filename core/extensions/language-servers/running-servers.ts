@@ -1,5 +1,5 @@
+import { unlessAborted } from '../../errors/unless-aborted';
 import type { UserError } from '../../errors/user-error';
-import { unlessAborted } from '../deadline';
 import { ProcessPool } from '../process-pool';
 import { LanguageServer } from './language-server';
 import type { Launch } from './launch';

@@ -11,6 +11,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { version } from '../../../resources/version';
 import type { Environment } from '../../config/home';
+import { unlessAborted } from '../../errors/unless-aborted';
 import { UserError } from '../../errors/user-error';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { clip } from '../../workspace/bounded-text';
@@ -28,7 +29,6 @@ import { httpTransport } from './http-transport';
 import type { Link } from './link';
 import { noteChallenge, savedSignIn } from './oauth';
 import { StdioTransport } from './stdio-transport';
-import { unlessAborted } from './unless-aborted';
 
 /** More is kept than is shown, so that no secret is cut in two before it is hidden. */
 const PRINTED_KEPT = 8000;

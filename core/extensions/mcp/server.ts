@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import type { Environment } from '../../config/home';
+import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/replace-file';
 import { childEnvironment } from '../../workspace/child-environment';
@@ -10,7 +11,6 @@ import { Credentials } from './credentials';
 import { serverFolder, type UsableServer } from './declared-servers';
 import { readCatalog } from './listings';
 import { hideSecrets } from './secrets';
-import { unlessAborted } from './unless-aborted';
 
 const IDLE_MS = 10 * 60_000;
 

@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { userHomeOf, variable, type Environment } from '../../config/home';
 import { expandHome } from '../../files/real-path';
+import { pathFolders } from '../../workspace/find-program';
 
 const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];
 const WINDOWS_PROGRAMS = [
@@ -29,9 +30,7 @@ export function browserPlaces(env: Environment, platform: NodeJS.Platform): stri
     return WINDOWS_PROGRAMS.flatMap((program) => folders.map((folder) => win32.join(folder, program)));
   }
 
-  // A relative entry would find whatever a project has put there.
-  const folders = (env.PATH ?? '').split(':').filter((folder) => posix.isAbsolute(folder));
-  return LINUX_NAMES.flatMap((name) => folders.map((folder) => posix.join(folder, name)));
+  return LINUX_NAMES.flatMap((name) => pathFolders(env).map((folder) => posix.join(folder, name)));
 }
 
 /** The user's choice, with no fallback, or else the first that is installed. */

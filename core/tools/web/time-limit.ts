@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../errors/unless-aborted';
 import { ToolError, type ToolContext } from '../tool';
 
 const TICK_MS = 100;
@@ -20,12 +21,8 @@ export async function withinTime<T>(
     if (leftMs <= 0) ended.abort(new ToolError(complaint));
   }, TICK_MS);
 
-  const cutShort = new Promise<never>((_, reject) => {
-    ended.signal.addEventListener('abort', () => reject(ended.signal.reason));
-  });
-
   try {
-    return await Promise.race([cutShort, work(ended.signal)]);
+    return await unlessAborted(work(ended.signal), ended.signal);
   } finally {
     clearInterval(clock);
     stop.removeEventListener('abort', onStop);

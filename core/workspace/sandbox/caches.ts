@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { variable, type Environment } from '../../config/home';
-import { findProgram } from './programs';
+import { findProgram } from '../find-program';
 import { ifReachable } from './reachable';
 
 /** Each program's caches. None of them holds a folder on PATH, or a program's settings. */

@@ -4,6 +4,7 @@ import type { ExtensionState } from '../../../core/agent/extension-state';
 import { variable, type Environment } from '../../../core/config/home';
 import type { Config } from '../../../core/config/schema';
 import { toolState, type Readiness } from '../../../core/extensions/tool-state';
+import { pathFolders } from '../../../core/workspace/find-program';
 import { phrase } from '../../../resources/translations';
 
 /** Whether this machine has what each desktop tool needs. It loads nothing of Electron, so the command line can ask too. */
@@ -42,7 +43,8 @@ function inputReadiness(env: Environment, platform: NodeJS.Platform): Readiness 
   const screen = screenReadiness(env, platform);
   if (screen.status !== 'ready' || platform === 'darwin' || platform === 'win32') return screen;
 
-  const folders = (env.PATH ?? '').split(':').filter((folder) => posix.isAbsolute(folder));
-  const path = folders.map((folder) => posix.join(folder, 'xdotool')).find((each) => existsSync(each));
+  const path = pathFolders(env)
+    .map((folder) => posix.join(folder, 'xdotool'))
+    .find((each) => existsSync(each));
   return path ? { status: 'ready', runs: path } : { status: 'unset', detail: phrase('desktop.noXdotool') };
 }
