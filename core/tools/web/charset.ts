@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { detectEncoding } from '../../files/encoding';
+import { detectEncoding, LATIN } from '../../files/encoding';
 
 /** The standard says 1,024, and real pages put scripts and comments first. */
 const DECLARATION_BYTES = 8192;
@@ -16,10 +16,16 @@ export async function decodeBody(bytes: Buffer, contentType: string): Promise<st
   const inMarkup = isMarkup ? nameIn(bytes.toString('latin1', 0, DECLARATION_BYTES), IN_MARKUP) : undefined;
   const isWide = (name: string | undefined): boolean => name?.startsWith('utf-16') ?? false;
 
-  // Markup that could be read as ASCII is not UTF-16, whatever it says. And servers claim UTF-8 for anything.
-  const declared = [nameIn(contentType, IN_HEADER), isWide(inMarkup) ? undefined : inMarkup].find(
-    (name) => name !== undefined && (name !== 'utf-8' || detected?.name === 'UTF-8' || isUtf8(bytes)),
-  );
+  // Servers claim UTF-8 for anything, and many send Latin-1 as a default that nobody chose.
+  const isForeign = detected !== null && !LATIN.test(detected.name);
+  const isCredible = (name: string | undefined): boolean => {
+    if (name === 'utf-8') return detected?.name === 'UTF-8' || isUtf8(bytes);
+    if (name === 'windows-1252') return !isForeign;
+    return name !== undefined;
+  };
+
+  // Markup that could be read as ASCII is not UTF-16, whatever it says.
+  const declared = [nameIn(contentType, IN_HEADER), isWide(inMarkup) ? undefined : inMarkup].find(isCredible);
   if (!detected && !isWide(declared)) return undefined;
   if (!declared || declared === 'utf-8') return detected?.decode(bytes);
 

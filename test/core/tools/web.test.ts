@@ -113,6 +113,10 @@ test.each([
   ['its bytes, in GBK', CHINESE, 'gbk', 'text/html'],
   ['its bytes, in Shift-JIS', JAPANESE, 'shift_jis', 'text/plain; charset=nonsense'],
   ['its bytes, when the server is wrong', CHINESE, 'gbk', 'text/html; charset=utf-8'],
+  ['its bytes, in GBK sent as Latin-1', CHINESE, 'gbk', 'text/html; charset=ISO-8859-1'],
+  ['its bytes, in UTF-8 sent as Latin-1', 'Très bon café', 'utf-8', 'text/plain; charset=ISO-8859-1'],
+  ['the markup over a default', `<meta charset=sjis>${JAPANESE}`, 'shift_jis', 'text/html; charset=latin1'],
+  ['the header, in true Latin-1', 'Größe, déjà vu, ½ × ¾', 'latin1', 'text/html; charset=latin1'],
   ["the web's meaning of latin1", '“5 €”', 'windows-1252', 'text/html; charset=iso-8859-1'],
 ])('a charset is found by %s', async (_, text, charset, type) => {
   expect(await decodeBody(iconv.encode(text, charset), type)).toBe(text.replace('\uFEFF', ''));
