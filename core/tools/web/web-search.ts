@@ -7,6 +7,7 @@ import type { KeySources } from '../../model/providers';
 import { clip } from '../../workspace/bounded-text';
 import { parseUrl } from '../../workspace/sandbox/destination';
 import { defineTool, type Tool } from '../tool';
+import { urlSchema, webAddress } from './address';
 import { download, type Download } from './download';
 import { PROVIDERS, type Hit } from './search-providers';
 import { searchKey, searchTarget } from './search-setup';
@@ -20,6 +21,8 @@ const MAX_SNIPPET = 500;
 /** Payment is due, or Tavily's limit on a plan or on spending is reached. */
 const OUT_OF_CREDIT = new Set([402, 432, 433]);
 
+const domainsSchema = z.array(urlSchema).max(20).optional();
+
 export function webSearch(sources: KeySources): Tool {
   return defineTool({
     name: 'web_search',
@@ -27,6 +30,8 @@ export function webSearch(sources: KeySources): Tool {
     schema: z.object({
       query: z.string().trim().min(1).max(MAX_QUERY),
       count: z.int().min(1).max(MAX_COUNT).default(8),
+      allowed_domains: domainsSchema.describe('Only results from these'),
+      blocked_domains: domainsSchema,
     }),
     isParallel: true,
     label: phrase('tool.web_search'),
@@ -42,20 +47,43 @@ export function webSearch(sources: KeySources): Tool {
       return { basis: '', summary: [plain(query)] };
     },
 
-    async run({ query, count }, context) {
+    async run({ query: words, count, allowed_domains, blocked_domains }, context) {
+      const [allowed, blocked] = [hostsOf(allowed_domains), hostsOf(blocked_domains)];
+      const sites = allowed.map((host) => `site:${host}`).join(' OR ');
+      const query = [words, sites, ...blocked.map((host) => `-site:${host}`)].filter(Boolean).join(' ');
       const { provider, endpoint } = searchTarget(sources, context.place.config);
       const key = await searchKey(sources, provider);
-      const answer = await download(...PROVIDERS[provider].request({ endpoint, query, count, key }), context);
+      const answer = await download(
+        ...PROVIDERS[provider].request({
+          endpoint,
+          query: query.length > MAX_QUERY ? words : query,
+          count,
+          key,
+        }),
+        context,
+      );
 
       const body = context.hideKeys(answer.bytes.toString());
       const hits =
         answer.status === 200 ? PROVIDERS[provider].hits.safeParse(parseJson(body)).data : undefined;
       if (!hits) throw failureOf(provider, answer, body);
 
-      const listed = hits.filter(({ url }) => /^https?:\/\//i.test(url) && parseUrl(url)).slice(0, count);
+      // Not every engine heeds `site:`.
+      const listed = hits
+        .filter(({ url }) => /^https?:\/\//i.test(url) && parseUrl(url))
+        .filter(({ url }) => (allowed.length === 0 || isUnder(allowed, url)) && !isUnder(blocked, url))
+        .slice(0, count);
       return { output: listed.map(describe).join('\n\n') || 'Nothing was found. Try other words.' };
     },
   });
+}
+
+function hostsOf(domains: string[] = []): string[] {
+  return domains.map((domain) => webAddress(domain.replace(/^\*?\./, '')).hostname);
+}
+
+function isUnder(hosts: string[], url: string): boolean {
+  return hosts.some((host) => `.${new URL(url).hostname}`.endsWith(`.${host}`));
 }
 
 function describe({ title, url, snippet }: Hit, index: number): string {

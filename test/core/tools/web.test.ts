@@ -397,3 +397,22 @@ test('a key in the environment sets search up, and reaches neither a command nor
     '<>\n[key hidden]',
   );
 });
+
+test('a search keeps to the domains that it is given, even where the engine does not', async () => {
+  const results = ['docs.a.test', 'old.a.test', 'nota.test'].map((host) => ({ url: `https://${host}/` }));
+  const queries = [];
+  const { call } = await withSite(
+    {
+      '/search': (request, response) => {
+        queries.push(new URL(request.url, 'http://search.test').searchParams.get('q'));
+        response.end(JSON.stringify({ results }));
+      },
+    },
+    { config: 'webSearch: { url: "https://search.test" }' },
+  );
+  const domains = { allowed_domains: ['a.test'], blocked_domains: ['https://old.a.test/'] };
+
+  const { output } = await call('web_search', { query: 'cats', ...domains });
+  expect(output.match(/https:\S+/g)).toEqual(['https://docs.a.test/']);
+  expect(queries).toEqual(['cats site:a.test -site:old.a.test']);
+});
