@@ -144,9 +144,9 @@ export class ToolRegistry {
 
     const names = (set ? this.ofSets([set]) : this.own()).map((each) => each.name).slice(0, MAX_NAMED);
     const more = set ? [] : this.sets.map(({ prefix }) => `${prefix}*`);
-    throw new ToolError(
-      `There is no tool named "${clip(name, MAX_NAME)}". The tools are: ${[...names, ...more].join(', ')}.`,
-    );
+    const offered = [...names, ...more].join(', ');
+    const remedy = offered ? `The tools are: ${offered}.` : `No ${set?.prefix ?? ''}* tool is offered here.`;
+    throw new ToolError(`There is no tool named "${clip(name, MAX_NAME)}". ${remedy}`);
   }
 }
 

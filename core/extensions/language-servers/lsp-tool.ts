@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { phrase } from '../../../resources/translations';
 import { UserError } from '../../errors/user-error';
 import { isInside, realLocation, shortPath } from '../../files/real-path';
+import { isObject } from '../../model/json';
 import type { Session } from '../../session/session';
 import { defineTool, resolvePath, ToolError, type Tool } from '../../tools/tool';
 import { withDeadline } from '../deadline';
@@ -16,13 +17,30 @@ const ANSWER_SECONDS = 30;
 /** While a server indexes, it answers as if half the project were not there. */
 const INDEXING_MS = 15_000;
 
-const schema = z.object({
+const argumentsSchema = z.object({
   operation: z.enum(['definition', 'references', 'hover', 'symbols', 'workspace_symbols', 'diagnostics']),
   file_path: z.string().min(1).describe('For workspace_symbols, any file in the language'),
   line: z.int().min(1).optional().describe('Counting from 1'),
   symbol: z.string().trim().max(200).optional().describe('The name on that line, or the one to search for'),
   column: z.int().min(1).optional().describe('Counting from 1; not needed with symbol'),
 });
+
+/** Models know these from Claude Code's tool. */
+const OTHER_NAMES = new Map<unknown, string>([
+  ['goToDefinition', 'definition'],
+  ['findReferences', 'references'],
+  ['documentSymbol', 'symbols'],
+  ['workspaceSymbol', 'workspace_symbols'],
+]);
+
+const schema = z.preprocess((given) => {
+  if (!isObject(given)) return given;
+
+  const { operation, filePath, character, query, ...ours } = given;
+  const theirs = { file_path: filePath, column: character, symbol: query };
+  const named = Object.entries(theirs).filter(([, value]) => value !== undefined);
+  return { operation: OTHER_NAMES.get(operation) ?? operation, ...Object.fromEntries(named), ...ours };
+}, argumentsSchema);
 
 /** What the tool must know of a session's servers. The gate asks without waiting, so it is found out beforehand. */
 export interface SessionServers {

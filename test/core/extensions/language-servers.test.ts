@@ -73,6 +73,9 @@ describe('the lsp tool', () => {
       `${shop}:2:17: export function total(n: number) {`,
     );
     expect(await lsp('definition', 'main.ts', { line: 2, column: 26 })).toContain(`${shop}:2:17`);
+    expect(await lsp('goToDefinition', undefined, { filePath: 'main.ts', line: 2, character: 26 })).toContain(
+      `${shop}:2:17`,
+    );
     expect(await lsp('references', shop, onTotal)).toContain(
       `main.ts:2:26: const subtotal = '😀价格' + total(1);`,
     );
