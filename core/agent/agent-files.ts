@@ -20,6 +20,8 @@ const MAX_DESCRIPTION = 200;
 
 const NAME = /^[\p{L}\p{N}_ .:-]{1,64}$/u;
 
+const PLUGIN_ROOT = /\$\{(?:CLAUDE|CAIRN)_PLUGIN_ROOT\}/g;
+
 /** Claude Code's short names are no model's name at any provider. */
 const MODEL_NICKNAMES = /^(sonnet|opus|haiku)$/i;
 
@@ -69,7 +71,10 @@ export async function loadAgentTypes(
       const origin = { ...source, path };
       const type = await readAgentFile(path, ofUser.includes(source.path)).catch(reportOf(origin));
       const name = [source.plugin?.name, type?.name].filter(Boolean).join(':');
-      if (type) types.set(name.toLowerCase(), { ...type, name, origin });
+      if (!type) continue;
+
+      const prompt = type.prompt.replace(PLUGIN_ROOT, (written) => source.plugin?.root ?? written);
+      types.set(name.toLowerCase(), { ...type, name, prompt, origin });
     }
   }
   return { types, problems };

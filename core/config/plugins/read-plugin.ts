@@ -6,6 +6,7 @@ import { realLocation } from '../../files/real-path';
 import { isLayer } from '../config-file';
 import { declarationIn, type Declaration, type Plugin, type Section } from '../declarations';
 import { checkedName, pathWithin, readManifest, type Manifest } from './manifest';
+import { fitted } from './plugin-declaration';
 
 export const SCRIPT = /\.m?js$/i;
 
@@ -84,7 +85,9 @@ async function readFolder(plugin: FoundPlugin, manifest: Manifest | undefined): 
     // Both `{"mcpServers": {…}}` and the bare entries are in use.
     const sections = { [section]: isLayer(value) && section in value ? [...keys, section] : keys };
     plugin.declarations.push(
-      ...declarationIn(file, { owner, path, plugin: { name, root }, dialect, sections }),
+      ...declarationIn(file, { owner, path, plugin: { name, root }, dialect, sections }).map((each) =>
+        fitted(each, plugin),
+      ),
     );
   };
 

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { loadAgentTypes } from '../../../core/agent/agent-files';
+import { placeAt } from '../../../core/agent/place';
 import { installPlugin } from '../../../core/extensions/plugins/install-plugin';
 import { translate } from '../../../resources/translations';
 import { startEngine, until, type Options } from '../../support/engine';
@@ -228,4 +230,27 @@ test('the example plugin installs, routes, runs its tool, and brings its skill, 
   const sent = JSON.stringify(server.requests.at(-1).body.messages);
   for (const text of ['- changelog:changelog-style: ', 'needs a changelog entry', 'add_entry`. briefly'])
     expect(sent).toContain(text);
+});
+
+test("two plugins in Claude's layout, in paths with spaces, each keep their server, hook and agent", async () => {
+  const { engine, home, project, call, server } = await startEngine({ mode: 'bypass' });
+  const command = `echo "it's" >> hooked; cat \${CLAUDE_PLUGIN_ROOT}/name "$CLAUDE_PLUGIN_ROOT/name" >> hooked`;
+
+  for (const name of ['a', 'b'])
+    writeFiles(join(home, 'plugins', `my ${name}`), {
+      name,
+      '.claude-plugin/plugin.json': JSON.stringify({ name }),
+      '.mcp.json': '{"mcpServers": {\n"db": {"command": "db"},\n"bad": {"command": 1}}}',
+      'hooks/hooks.json': JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ command }] }] } }),
+      'agents/review.md': '---\ndescription: Reviews.\n---\nRead ${CLAUDE_PLUGIN_ROOT}/name',
+    });
+
+  await call('think', { thought: 'Nothing.' });
+  expect(readFileSync(join(project, 'hooked'), 'utf8').match(/[ab]/g).sort().join('')).toBe('aabb');
+  expect(server.requests[0].text).toMatch(/mcp__plugin_a_db__[^]*mcp__plugin_b_db__/);
+
+  const servers = await statesOf(engine, project, 'mcp');
+  expect(translate('en', servers['plugin:a:bad'].detail)).toContain('line 3');
+  const { types } = await loadAgentTypes(engine, await placeAt(engine, project));
+  expect(types.get('b:review').prompt).toBe(`Read ${join(home, 'plugins/my b')}/name`);
 });
