@@ -51,6 +51,15 @@ export class ProcessPool<T extends Pooled> {
     await Promise.all([...this.living].filter(({ member }) => isMeant(member)).map((slot) => this.end(slot)));
   }
 
+  /** Like `stopWhere`, but one that is at work finishes that first. */
+  retireWhere(isMeant: (member: T) => boolean): void {
+    for (const [key, slot] of this.current) {
+      if (!isMeant(slot.member)) continue;
+      this.current.delete(key);
+      if (slot.users === 0) void this.end(slot);
+    }
+  }
+
   close(): Promise<void> {
     this.isClosed = true;
     return this.stopWhere(() => true);

@@ -62,6 +62,10 @@ export class LanguageServers implements Feature {
     ];
   }
 
+  beforeTurn(turn: Turn): void {
+    this.retireUnwanted(turn);
+  }
+
   async beforeCall(turn: Turn, tool: Tool): Promise<undefined> {
     if (!this.tools.includes(tool)) return;
     this.prepared.set(turn.session, { declared: await this.find(turn), isTrusted: isTrusted(turn) });
@@ -107,6 +111,7 @@ export class LanguageServers implements Feature {
   }
 
   async inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
+    this.retireUnwanted(place);
     const mayStart = await this.mayStartIn(place);
 
     return Promise.all(
@@ -131,6 +136,14 @@ export class LanguageServers implements Feature {
 
   close(): Promise<void> {
     return this.servers.close();
+  }
+
+  private retireUnwanted(place: Place): void {
+    const wanted = serverEntries(place).filter(({ isOff, origin }) => !isOff && !origin.isWaiting);
+    this.servers.keepOnly(
+      place.workspace,
+      wanted.map(({ name }) => name),
+    );
   }
 
   private async find(place: Place, entries = serverEntries(place)): Promise<Declared[]> {

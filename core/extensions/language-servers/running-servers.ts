@@ -59,6 +59,11 @@ export class RunningServers {
     await this.pool.stopWhere(({ launch }) => launch.version === version);
   }
 
+  /** Ends a folder's servers but for those named. */
+  keepOnly(workspace: string, names: string[]): void {
+    this.pool.retireWhere(({ launch }) => launch.workspace === workspace && !names.includes(launch.name));
+  }
+
   close(): Promise<void> {
     return this.pool.close();
   }

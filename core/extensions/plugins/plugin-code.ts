@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../../resources/translations';
+import type { Place } from '../../agent/place';
 import type { Plugin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
+import { isActive } from '../../config/plugins/find-plugins';
 import { codeStampOf, digestOf } from '../../config/plugins/plugin-files';
 import { describeIssues, problemOf, UserError } from '../../errors/user-error';
 import { ProcessPool } from '../process-pool';
@@ -67,6 +69,14 @@ export class PluginCode {
 
   stop({ path }: Plugin): Promise<void> {
     return this.workers.stopWhere(({ plugin }) => plugin.path === path);
+  }
+
+  /** Ends the code that was running for a place, and has since been disabled, removed or lost its trust. */
+  retireUnwanted({ workspace, extensions }: Place): void {
+    this.workers.retireWhere(({ plugin, options }) => {
+      const now = extensions.plugins.find(({ path }) => path === plugin.path);
+      return now ? !isActive(now) : options.cwd === workspace;
+    });
   }
 
   close(): Promise<void> {

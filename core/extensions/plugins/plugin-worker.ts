@@ -50,7 +50,7 @@ export class PluginWorker implements Pooled {
   constructor(
     readonly plugin: Plugin,
     main: string,
-    options: { cwd: string; env: Environment },
+    readonly options: { cwd: string; env: Environment },
   ) {
     const flags = [`--max-old-space-size=${MEMORY_MEGABYTES}`, '--no-warnings', '--input-type=module'];
     const given = [pathToFileURL(main).href, this.mark, String(MEMORY_MEGABYTES)];

@@ -25,6 +25,7 @@ export class Plugins implements Feature {
   }
 
   toolSets(place: Place): ToolSet[] {
+    this.code.retireUnwanted(place);
     return place.extensions.plugins.flatMap((plugin) => {
       const launch = this.launchOf(plugin, place, place.workspace);
       return launch ? [toolSetOf(this.code, launch)] : [];
@@ -43,6 +44,7 @@ export class Plugins implements Feature {
 
   inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
     const { extensions } = place;
+    this.code.retireUnwanted(place);
     return Promise.all(
       extensions.plugins.map(async (plugin) =>
         stateOf(plugin, extensions, await this.look(plugin, place, probes)),

@@ -301,3 +301,19 @@ describe('a server', () => {
     expect(pool.running('key')).toBeUndefined();
   });
 });
+
+test('a server that is turned off ends', async () => {
+  const { lsp, starts, states, home } = await setUp({
+    files: { 'a.ts': '' },
+    config: { lspServers: { noted: NOTED } },
+  });
+  await lsp('symbols', 'a.ts');
+  const pid = Number(starts()[0]);
+  expect(isAlive(pid)).toBe(true);
+
+  writeFiles(home, {
+    'config.yaml': JSON.stringify({ lspServers: { noted: NOTED }, disabled: ['lsp:noted'] }),
+  });
+  await states();
+  await until(() => expect(isAlive(pid)).toBe(false));
+});

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadAgentTypes } from '../../../core/agent/agent-files';
@@ -253,4 +253,17 @@ test("two plugins in Claude's layout, in paths with spaces, each keep their serv
   expect(translate('en', servers['plugin:a:bad'].detail)).toContain('line 3');
   const { types } = await loadAgentTypes(engine, await placeAt(engine, project));
   expect(types.get('b:review').prompt).toBe(`Read ${join(home, 'plugins/my b')}/name`);
+});
+
+test.each([
+  ['disabled', (home) => writeFiles(home, { 'config.yaml': 'disabled: ["plugin:p"]' })],
+  ['deleted', (home) => rmSync(join(home, 'plugins/p.js'))],
+])('the code of a plugin that is %s has ended by the next turn', async (_, change) => {
+  const { use, home, call } = await withPlugin(toolsOf({ pid: '() => String(process.pid)' }));
+  const pid = Number((await use('pid')).output);
+  expect(isAlive(pid)).toBe(true);
+
+  change(home);
+  await call('think', { thought: 'Nothing.' });
+  await until(() => expect(isAlive(pid)).toBe(false));
 });
