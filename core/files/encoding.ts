@@ -62,7 +62,7 @@ const MIN_CONFIDENCE = 40;
 /** Western text has lone accents. Other scripts have runs of high bytes or of double-byte characters. */
 const FOREIGN_SCRIPT = /[\x80-\xff]{4}|(?:[\x81-\x9f][\x40-\xfc]){3}/;
 
-export const LATIN = /^(ISO-8859-[129]|windows-125[0247])$/;
+const LATIN = /^(ISO-8859-[129]|windows-125[0247])$/;
 
 /** Finds the encoding of a file from its bytes or its first part. Binary files have none. */
 export async function detectEncoding(bytes: Buffer, isWhole = true): Promise<Encoding | null> {

@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { detectEncoding, LATIN } from '../../files/encoding';
+import { detectEncoding, type Encoding } from '../../files/encoding';
 
 /** The standard says 1,024, and real pages put scripts and comments first. */
 const DECLARATION_BYTES = 8192;
+
+const SAMPLE_BYTES = 262_144;
 
 const IN_HEADER = /charset\s*=\s*["']?([\w:.-]+)/i;
 const IN_MARKUP = /(?:<meta\s[^>]{0,200}?charset|^<\?xml\s[^>]{0,100}?encoding)\s*=\s*["']?([\w:.-]+)/i;
@@ -17,10 +19,9 @@ export async function decodeBody(bytes: Buffer, contentType: string): Promise<st
   const isWide = (name: string | undefined): boolean => name?.startsWith('utf-16') ?? false;
 
   // Servers claim UTF-8 for anything, and many send Latin-1 as a default that nobody chose.
-  const isForeign = detected !== null && !LATIN.test(detected.name);
   const isCredible = (name: string | undefined): boolean => {
     if (name === 'utf-8') return detected?.name === 'UTF-8' || isUtf8(bytes);
-    if (name === 'windows-1252') return !isForeign;
+    if (name === 'windows-1252') return !detected || !beliesLatin(detected, bytes);
     return name !== undefined;
   };
 
@@ -32,6 +33,15 @@ export async function decodeBody(bytes: Buffer, contentType: string): Promise<st
   const { default: iconv } = await import('iconv-lite');
   const name = declared === 'gbk' ? 'gb18030' : declared;
   return iconv.encodingExists(name) ? iconv.decode(bytes, name) : new TextDecoder(name).decode(bytes);
+}
+
+/** Western text has lone accents and rows of one sign. In other scripts, most letters stand in varied runs. */
+function beliesLatin(detected: Encoding, bytes: Buffer): boolean {
+  if (detected.name === 'UTF-8') return isUtf8(bytes);
+
+  const runs = detected.decode(bytes.subarray(0, SAMPLE_BYTES)).match(/\P{ASCII}+/gu) ?? [];
+  const varied = runs.filter((run) => new Set(run).size >= 3);
+  return varied.join('').length * 2 > runs.join('').length;
 }
 
 /** The web's own name for a label: `gb2312` is GBK there, and `latin1` is Windows-1252. */

@@ -117,6 +117,12 @@ test.each([
   ['its bytes, in UTF-8 sent as Latin-1', 'Très bon café', 'utf-8', 'text/plain; charset=ISO-8859-1'],
   ['the markup over a default', `<meta charset=sjis>${JAPANESE}`, 'shift_jis', 'text/html; charset=latin1'],
   ['the header, in true Latin-1', 'Größe, déjà vu, ½ × ¾', 'latin1', 'text/html; charset=latin1'],
+  [
+    'the header, in Latin-1 with a run of spaces',
+    '\xa0\xa0\xa0\xa0Gründe für Größe',
+    'latin1',
+    'text/html; charset=latin1',
+  ],
   ["the web's meaning of latin1", '“5 €”', 'windows-1252', 'text/html; charset=iso-8859-1'],
 ])('a charset is found by %s', async (_, text, charset, type) => {
   expect(await decodeBody(iconv.encode(text, charset), type)).toBe(text.replace('\uFEFF', ''));
@@ -403,7 +409,7 @@ test('a search keeps to the domains that it is given, even where the engine does
   const queries = [];
   const { call } = await withSite(
     {
-      '/search': (request, response) => {
+      '/search': (response, request) => {
         queries.push(new URL(request.url, 'http://search.test').searchParams.get('q'));
         response.end(JSON.stringify({ results }));
       },
