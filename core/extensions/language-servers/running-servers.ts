@@ -1,5 +1,5 @@
+import { unlessAborted } from '../../errors/unless-aborted';
 import type { UserError } from '../../errors/user-error';
-import { unlessAborted } from '../deadline';
 import { ProcessPool } from '../process-pool';
 import { LanguageServer } from './language-server';
 import type { Launch } from './launch';
@@ -57,6 +57,11 @@ export class RunningServers {
   async reset({ version }: Launch): Promise<void> {
     this.failures.delete(version);
     await this.pool.stopWhere(({ launch }) => launch.version === version);
+  }
+
+  /** Ends a folder's servers but for those named. */
+  keepOnly(workspace: string, names: string[]): void {
+    this.pool.retireWhere(({ launch }) => launch.workspace === workspace && !names.includes(launch.name));
   }
 
   close(): Promise<void> {

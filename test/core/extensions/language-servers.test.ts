@@ -73,6 +73,9 @@ describe('the lsp tool', () => {
       `${shop}:2:17: export function total(n: number) {`,
     );
     expect(await lsp('definition', 'main.ts', { line: 2, column: 26 })).toContain(`${shop}:2:17`);
+    expect(await lsp('goToDefinition', undefined, { filePath: 'main.ts', line: 2, character: 26 })).toContain(
+      `${shop}:2:17`,
+    );
     expect(await lsp('references', shop, onTotal)).toContain(
       `main.ts:2:26: const subtotal = '😀价格' + total(1);`,
     );
@@ -297,4 +300,20 @@ describe('a server', () => {
     await until(() => first.hasEnded);
     expect(pool.running('key')).toBeUndefined();
   });
+});
+
+test('a server that is turned off ends', async () => {
+  const { lsp, starts, states, home } = await setUp({
+    files: { 'a.ts': '' },
+    config: { lspServers: { noted: NOTED } },
+  });
+  await lsp('symbols', 'a.ts');
+  const pid = Number(starts()[0]);
+  expect(isAlive(pid)).toBe(true);
+
+  writeFiles(home, {
+    'config.yaml': JSON.stringify({ lspServers: { noted: NOTED }, disabled: ['lsp:noted'] }),
+  });
+  await states();
+  await until(() => expect(isAlive(pid)).toBe(false));
 });

@@ -113,6 +113,16 @@ test.each([
   ['its bytes, in GBK', CHINESE, 'gbk', 'text/html'],
   ['its bytes, in Shift-JIS', JAPANESE, 'shift_jis', 'text/plain; charset=nonsense'],
   ['its bytes, when the server is wrong', CHINESE, 'gbk', 'text/html; charset=utf-8'],
+  ['its bytes, in GBK sent as Latin-1', CHINESE, 'gbk', 'text/html; charset=ISO-8859-1'],
+  ['its bytes, in UTF-8 sent as Latin-1', 'Très bon café', 'utf-8', 'text/plain; charset=ISO-8859-1'],
+  ['the markup over a default', `<meta charset=sjis>${JAPANESE}`, 'shift_jis', 'text/html; charset=latin1'],
+  ['the header, in true Latin-1', 'Größe, déjà vu, ½ × ¾', 'latin1', 'text/html; charset=latin1'],
+  [
+    'the header, in Latin-1 with a run of spaces',
+    '\xa0\xa0\xa0\xa0Gründe für Größe',
+    'latin1',
+    'text/html; charset=latin1',
+  ],
   ["the web's meaning of latin1", '“5 €”', 'windows-1252', 'text/html; charset=iso-8859-1'],
 ])('a charset is found by %s', async (_, text, charset, type) => {
   expect(await decodeBody(iconv.encode(text, charset), type)).toBe(text.replace('\uFEFF', ''));
@@ -392,4 +402,23 @@ test('a key in the environment sets search up, and reaches neither a command nor
   expect((await call('bash', { command: 'echo "<$TAVILY_API_KEY>"; cat a.txt' })).output).toBe(
     '<>\n[key hidden]',
   );
+});
+
+test('a search keeps to the domains that it is given, even where the engine does not', async () => {
+  const results = ['docs.a.test', 'old.a.test', 'nota.test'].map((host) => ({ url: `https://${host}/` }));
+  const queries = [];
+  const { call } = await withSite(
+    {
+      '/search': (response, request) => {
+        queries.push(new URL(request.url, 'http://search.test').searchParams.get('q'));
+        response.end(JSON.stringify({ results }));
+      },
+    },
+    { config: 'webSearch: { url: "https://search.test" }' },
+  );
+  const domains = { allowed_domains: ['a.test'], blocked_domains: ['https://old.a.test/'] };
+
+  const { output } = await call('web_search', { query: 'cats', ...domains });
+  expect(output.match(/https:\S+/g)).toEqual(['https://docs.a.test/']);
+  expect(queries).toEqual(['cats site:a.test -site:old.a.test']);
 });
