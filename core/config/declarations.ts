@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Phrase } from '../../resources/translations';
 import { problemOf } from '../errors/user-error';
-import { readDataFile, type DataFile, type Keys } from '../files/data-file';
+import { brokenAt, readDataFile, type DataFile, type Keys } from '../files/data-file';
 import { isLayer } from './config-file';
 
 export type Owner = 'built-in' | 'user' | 'project';
@@ -62,6 +62,8 @@ export interface Extensions {
 /** A file of another agent's, and the keys under which it has each section. */
 export interface ForeignFile extends Origin, Pick<Declaration, 'dialect'> {
   sections: Partial<Record<Section, Keys>>;
+  /** Set where the file is for servers alone, so that whatever else it holds is a mistake. */
+  isForServers?: boolean;
 }
 
 const CLAUDE_SETTINGS = { dialect: 'claude', sections: { hooks: ['hooks'] } } as const;
@@ -85,7 +87,7 @@ export function foreignFilesOf(userHome: string, folder: string | null): Foreign
     { ...project('.codex/hooks.json'), ...CODEX_HOOKS },
     { ...project('.claude/settings.json'), ...CLAUDE_SETTINGS },
     { ...project('.claude/settings.local.json'), ...CLAUDE_SETTINGS },
-    { ...project('.mcp.json'), ...CLAUDE_SERVERS },
+    { ...project('.mcp.json'), ...CLAUDE_SERVERS, isForServers: true },
   ];
   return [
     ...ofUser,
@@ -105,9 +107,16 @@ export async function readForeignFiles(
 ): Promise<Pick<Extensions, 'declarations' | 'broken'>> {
   const broken = new Map<string, Extensions['broken'][number]>();
 
-  const read = async ({ sections, dialect, ...origin }: ForeignFile): Promise<Declaration[]> => {
+  const read = async ({
+    sections,
+    dialect,
+    isForServers,
+    ...origin
+  }: ForeignFile): Promise<Declaration[]> => {
     try {
       const file = await readDataFile(origin.path);
+      if (isForServers && file && !('mcpServers' in file.data) && Object.values(file.data).some(isLayer))
+        throw brokenAt(origin.path, 1, 'expected the servers under "mcpServers"');
       return file ? declarationIn(file, { ...origin, dialect, sections }) : [];
     } catch (error) {
       broken.set(origin.path, { ...origin, message: problemOf(error).message });

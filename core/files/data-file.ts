@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { errorText, UserError } from '../errors/user-error';
 import { readText } from './text-file';
+import { tomlLineOf } from './toml-line';
 
 /** Claude Code keeps its own state beside the user's servers, in a file that grows. */
 const MAX_MEGABYTES = 32;
@@ -77,14 +78,8 @@ async function parseToml(text: string, path: string): Promise<DataFile> {
   const { parse, TomlError } = await import('smol-toml');
   const lines = text.split(/\r\n?|\n/);
 
-  // The parser keeps no positions, so this finds the header of the table.
-  const lineOf = (keys: Keys): number => {
-    const header = `[${keys.slice(0, 2).join('.')}]`;
-    return lines.findIndex((line) => line.replace(/["'\s]/g, '').startsWith(header)) + 1 || 1;
-  };
-
   try {
-    return { data: parse(lines.join('\n')), lineOf };
+    return { data: parse(lines.join('\n')), lineOf: (keys) => tomlLineOf(lines, keys) };
   } catch (error) {
     throw brokenAt(path, error instanceof TomlError ? error.line : 1, errorText(error).replace(/\n[^]*/, ''));
   }

@@ -119,6 +119,8 @@ function entriesIn(declaration: Declaration): HookEntry[] {
 interface Written {
   fields: Record<string, unknown>;
   keys: Keys;
+  /** Where those fields are written that its group has handed down. */
+  inherited?: Record<string, Keys>;
 }
 
 /** A list of one may be written without the list, and a hook that is only a command as that command. */
@@ -136,13 +138,21 @@ function handlersIn(group: Written): Written[] {
   const { hooks, matcher, priority, timeout } = group.fields;
   if (hooks === undefined) return [group];
 
+  const handed = { matcher, priority, timeout };
   return itemsOf(hooks, [...group.keys, 'hooks']).map(({ fields, keys }) => ({
-    fields: { matcher, priority, timeout, ...fields },
+    fields: { ...handed, ...fields },
     keys,
+    inherited: Object.fromEntries(
+      Object.keys(handed).flatMap((key) => (key in fields ? [] : [[key, group.keys]])),
+    ),
   }));
 }
 
-function entryOf(declaration: Declaration, event: HookEvent, { fields, keys }: Written): HookEntry {
+function entryOf(
+  declaration: Declaration,
+  event: HookEvent,
+  { fields, keys, inherited }: Written,
+): HookEntry {
   const { type = 'command', matcher } = fields;
   const pattern = traitsOf(event).isMatched ? [matcher ?? []].flat().map(textOf).join('|').trim() : '';
   const body = [type, fields.command ?? fields, fields.args, fields.if];
@@ -154,7 +164,7 @@ function entryOf(declaration: Declaration, event: HookEvent, { fields, keys }: W
 
   let matches = ANYTHING;
   const broken = (key: string, detail: string): Hook => {
-    const problem = faultAt(declaration, [...keys, key], `${key}: ${detail}`);
+    const problem = faultAt(declaration, [...(inherited?.[key] ?? keys), key], `${key}: ${detail}`);
     return { ...listed, kind: 'broken', event, matches, problem };
   };
 

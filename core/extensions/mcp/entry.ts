@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isLayer } from '../../config/config-file';
 
 /** A timer cannot hold more than 24 days, and nobody waits for one. */
 const MAX_SECONDS = 86_400;
@@ -10,10 +11,10 @@ const SPELLINGS: Record<string, string | undefined> = { streamablehttp: 'http', 
 const text = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
 const texts = z.record(z.string(), text).default({});
 const filled = z.string().trim().min(1);
-const seconds = z
-  .number()
-  .positive()
-  .transform((value) => Math.min(value, MAX_SECONDS));
+
+/** Accepts `"30"` for 30. */
+const number = z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), z.number());
+const seconds = number.pipe(z.number().positive()).transform((value) => Math.min(value, MAX_SECONDS));
 
 const transport = z
   .string()
@@ -51,10 +52,9 @@ const entrySchema = z.object({
     .default({}),
 
   startup_timeout_sec: seconds.optional(),
-  startup_timeout_ms: z
-    .number()
-    .transform((ms) => ms / 1000)
-    .pipe(seconds)
+  startup_timeout_ms: number
+    .pipe(z.number().positive())
+    .transform((ms) => Math.min(ms / 1000, MAX_SECONDS))
     .optional(),
   tool_timeout_sec: seconds.optional(),
   enabled_tools: z.array(z.string()).optional(),
@@ -72,7 +72,11 @@ export interface Fault {
 }
 
 export function parseEntry(written: unknown): Entry | Fault {
-  const { data: entry, error } = entrySchema.safeParse(written);
+  // Programs write `"env": null`, and people leave `env:` empty.
+  const given = isLayer(written)
+    ? Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null))
+    : written;
+  const { data: entry, error } = entrySchema.safeParse(given);
   if (!entry) {
     const [issue] = error.issues;
     const keys = issue?.path.filter((key) => typeof key !== 'symbol') ?? [];
