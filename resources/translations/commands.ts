@@ -144,6 +144,10 @@ export const commandStrings = {
   ],
   'report.tip.doctor': ['/doctor checks your set-up and every extension.', '/doctor 可检查配置和所有扩展。'],
 
+  'cli.run.modeAnew': [
+    'This holds in the app only. Each cairn run sets the mode anew, so pass it --mode.',
+    '这只在应用中生效。每次 cairn run 都会重新设置模式，请传入 --mode。',
+  ],
   'cli.run.noEffect': [
     '{text} does nothing here, since each run starts a new session. Use a flag such as --model or --mode, or --continue.',
     '{text} 在这里不起作用，因为每次运行都会新建会话。请改用 --model、--mode 等参数，或加上 --continue。',

@@ -1,3 +1,4 @@
+import type { Report } from '../../core/agent/slash-command';
 import { textOf } from '../../core/model/protocol';
 import { NO_SPEND } from '../../core/model/usage';
 import type { LoggedEvent, TurnEnd } from '../../core/session/events';
@@ -23,6 +24,11 @@ function described(message: Phrase): { code: string; message: string } {
 
 export function printWarning(message: Phrase): void {
   printLine('warning', described(message));
+}
+
+/** What a command that needs no turn has to say. */
+export function printCommand(fields: { report?: Report; said?: string; exported?: string }): void {
+  printLine('command', fields);
 }
 
 export function printEvent(sessionId: string, event: LoggedEvent): void {

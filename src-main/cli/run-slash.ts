@@ -3,9 +3,13 @@ import type { Engine } from '../../core/engine';
 import type { Session } from '../../core/session/session';
 import { exportOf } from '../../core/view-models/export-session';
 import { runSlash } from '../../core/view-models/slash/slash';
-import { usageError } from './exit-code';
+import { phrase } from '../../resources/translations';
+import { EXIT, usageError } from './exit-code';
+import { printCommand, printResult } from './json-lines';
 import { printReport } from './print-report';
-import { language, print, printJson } from './terminal';
+import { reportWarning } from './run-report';
+import { language, print } from './terminal';
+import { emptySummary } from './turn-summary';
 
 /** Carries out a prompt that starts with a slash. If it leaves something to send, a turn is to follow. */
 export async function runSlashCommand(
@@ -25,9 +29,17 @@ export async function runSlashCommand(
   // Each run is a session of its own, so a choice for the next one would be lost.
   if (open === null || (choose && !session)) throw usageError('cli.run.noEffect', { text });
 
-  if (exportAs && session)
-    for await (const part of exportOf(session, exportAs, language)) print(part.replace(/\n$/, ''));
-  else if (json) printJson({ version: 1, type: 'command', report, said, sessionId: open ?? session?.id });
+  if (choose?.mode) reportWarning(phrase('cli.run.modeAnew'), json);
+
+  const parts = exportAs && session ? exportOf(session, exportAs, language) : undefined;
+  if (json) {
+    let exported: string | undefined;
+    for await (const part of parts ?? []) exported = (exported ?? '') + part;
+
+    const id = open ?? session?.id;
+    printCommand({ report, said, exported });
+    printResult({ outcome: 'answered' }, EXIT.ok, id === undefined ? undefined : emptySummary(id));
+  } else if (parts) for await (const part of parts) print(part.replace(/\n$/, ''));
   else if (report) printReport(report);
   else if (open ?? said) print(open ?? said ?? '');
   return outcome;

@@ -34,7 +34,7 @@ export const foldSummary: Fold<TurnSummary> = (summary, event) => {
   if (event.type === 'context.nudge') summary.isToBeContinued = event.joins ?? false;
   if (event.type === 'aside.replied' || event.type === 'agent.spent')
     summary.spend = addSpend(summary.spend, event);
-  if (event.type !== 'step.replied') return;
+  if (event.type !== 'step.replied' || event.isScripted) return;
 
   const before = summary.isToBeContinued ? summary.lastWords : '';
   summary.lastWords = callsOf(event.blocks).length === 0 ? before + textOf(event.blocks) : '';

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { setUpCli } from '../../support/cli';
+import { jsonLines, setUpCli } from '../../support/cli';
 import { writeFiles } from '../../support/scratch';
 
 const ROOT = join(import.meta.dirname, '../../..');
@@ -108,4 +108,10 @@ test('a command that reports needs no model and makes no session, and a mistyped
     { content: 'the move' },
   ]);
   expect((await cairn(['run', '--continue', '/export'])).stdout).toMatch(/^# the move[^]*Planned\./);
+
+  expect(jsonLines((await cairn(['run', '--continue', '--json', '/mode edits'])).stdout)).toMatchObject([
+    { v: 1, type: 'warning', code: 'cli.run.modeAnew' },
+    { v: 1, type: 'command', said: expect.stringContaining('Mode') },
+    { v: 1, type: 'result', exitCode: 0, sessionId: expect.any(String) },
+  ]);
 });
