@@ -31,25 +31,34 @@ export async function readFrontMatter(saved: string): Promise<FrontMatter> {
   if (written.length === 0 && /^\s*[^\s#]/m.test(head)) return { fields: {}, body: text };
 
   const { parse } = await import('yaml');
-  const valueOf = (value: string): unknown => {
+  const valueOf = (name: string, value: string): unknown => {
     try {
-      return (parse(`value: ${value}`, { logLevel: 'error' }) as { value: unknown }).value;
+      const parsed = (parse(`value: ${value}`, { logLevel: 'error' }) as { value: unknown }).value;
+      return name === 'description' && isMisread(value, parsed) ? linesOf(value).join(' ') : parsed;
     } catch {
       return asWritten(value);
     }
   };
   return {
-    fields: Object.fromEntries(written.map(({ name, value }) => [name, valueOf(value)])),
+    fields: Object.fromEntries(written.map(({ name, value }) => [name, valueOf(name, value)])),
     body: text.slice(whole.length).trim(),
   };
 }
 
-function asWritten(value: string): string | string[] {
-  const lines = value
+/** Prose that happens to be YAML for something else: a map such as `Use when: asked`, or a comment from `#12` on. */
+function isMisread(written: string, parsed: unknown): boolean {
+  return parsed instanceof Object || /^\s*[^\s"'|>][^#]*\s#\d/.test(written);
+}
+
+function linesOf(value: string): string[] {
+  return value
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line !== '' && !line.startsWith('#'));
+}
 
+function asWritten(value: string): string | string[] {
+  const lines = linesOf(value);
   const isList = lines.length > 0 && lines.every((line) => ITEM.test(line));
   return isList ? lines.map((line) => unquoted(line.replace(ITEM, ''))) : lines.join(' ');
 }

@@ -1,6 +1,7 @@
 import type { Phrase } from '../../../resources/translations';
 import type { Origin } from '../../config/declarations';
 import { RULE_SYNTAX } from '../../config/schema';
+import { brokenAt } from '../../files/data-file';
 import { listField, readFrontMatter, textField } from '../../files/front-matter';
 import { clip } from '../../workspace/bounded-text';
 
@@ -8,6 +9,9 @@ import { clip } from '../../workspace/bounded-text';
 const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
 const MAX_HINT = 80;
+
+/** Taken for the body, it would lose its limits, such as `disable-model-invocation`. */
+const OPEN_HEAD = /^---[ \t]*\n+[a-z-]+[ \t]*:/;
 
 /** A skill or a Markdown command. They have one format, and differ in who finds them. */
 export interface PromptFile {
@@ -46,6 +50,9 @@ interface Source extends Pick<PromptFile, 'name' | 'origin' | 'folder'> {
 export async function parsePromptFile(text: string, source: Source): Promise<PromptFile | undefined> {
   const { kind, origin, folder } = source;
   const { fields, body } = await readFrontMatter(text);
+  if (Object.keys(fields).length === 0 && OPEN_HEAD.test(body))
+    throw brokenAt(origin.path, 1, 'the front matter that starts here has no closing ---');
+
   const description = textField(fields.description) ?? /^[^#\s].*/m.exec(body)?.[0] ?? '';
   if (body === '' && description === '') return undefined;
 
