@@ -31,7 +31,7 @@ export interface TurnOptions {
 export interface Turn extends TurnOptions, Place {
   session: Session;
   number: number;
-  /** What the user wrote. A turn that continues the last has nothing. */
+  /** What the user wrote, or their command once it is filled in. A turn that continues the last has nothing. */
   text: string | undefined;
   /** Follows the log as the turn goes on. */
   conversation: Conversation;

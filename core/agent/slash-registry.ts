@@ -42,12 +42,18 @@ export async function commandIn(
   const command = commands.find((each) => each.name === name) ?? (short.length === 1 ? short[0] : undefined);
 
   if (!command && !argument && !existsSync(text.trim())) throw new UserError('slash.unknown', { name });
-  // Words after a command that takes none make it an ordinary message.
-  return command && (command.argument || !argument) ? { command, argument } : undefined;
+  // Words after one of Cairn's own that takes none make it an ordinary message. Every prompt takes words.
+  const fits = command?.kind === 'prompt' || command?.argument || !argument;
+  return command && fits ? { command, argument } : undefined;
 }
 
 /** Runs a command's inline shell commands as a step of their own, so that they are judged, shown and undone like any call. */
-export async function runInline(turn: Turn, lines: string[], pipeline: Pipeline): Promise<string[]> {
+export async function runInline(
+  turn: Turn,
+  name: string,
+  lines: string[],
+  pipeline: Pipeline,
+): Promise<string[]> {
   const { log, state } = turn.session;
   const ids = { turn: turn.number, step: state.step + 1 };
   const calls = lines.map((command, index) => ({
@@ -62,7 +68,7 @@ export async function runInline(turn: Turn, lines: string[], pipeline: Pipeline)
     type: 'step.started',
     ...ids,
     provider: 'Cairn',
-    model: `/${parseSlash(turn.text ?? '')?.name}`,
+    model: `/${name}`,
   });
   const reply = { blocks: calls, stop: { reason: 'done', raw: 'stop' }, usage: NO_USAGE, cost: 0 } as const;
   log.append({ type: 'step.replied', ...ids, ...reply, isScripted: true });

@@ -183,8 +183,10 @@ export class TurnRunner extends EventEmitter<{
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
+      // A command that was cut short before it was filled in starts over when the turn is continued.
+      const typed = turn.text ?? turn.conversation.untouchedRequest;
       // A subagent's message is a model's, and commands are the user's.
-      const called = turn.delegation ? undefined : await commandIn(turn.text ?? '', features, turn);
+      const called = turn.delegation ? undefined : await commandIn(typed, features, turn);
       if (called?.command.kind === 'action')
         throw new UserError('slash.notMessage', { name: called.command.name });
 
@@ -214,8 +216,11 @@ export class TurnRunner extends EventEmitter<{
     if (command?.kind === 'turn') return command.run(turn, argument);
 
     if (command?.kind === 'prompt') {
-      const text = await command.expand(turn, argument, (lines) => runInline(turn, lines, pipeline));
-      turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text: hideKeys(text, turn.keys) });
+      const text = await command.expand(turn, argument, (lines) =>
+        runInline(turn, command.name, lines, pipeline),
+      );
+      turn.text = hideKeys(text, turn.keys);
+      turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text: turn.text });
     }
     return runLoop(turn, pipeline);
   }

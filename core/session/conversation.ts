@@ -16,6 +16,8 @@ export interface Conversation {
   /** The session's first request, and the `seq` of each message that the user has written in the latest. */
   firstRequest: string;
   currentRequest: number[];
+  /** The latest request as it was typed, until a command has filled it in or a model has replied to it. */
+  untouchedRequest: string;
   /** What the latest compaction said of the messages that it dropped. */
   summary: string;
   /** The provider's count for the first `messages` messages, with the prompt. It is stuck if it equals the one before. */
@@ -47,6 +49,7 @@ export function emptyConversation(): Conversation {
     kept: [],
     firstRequest: '',
     currentRequest: [],
+    untouchedRequest: '',
     summary: '',
     counted: null,
     scale: 1,
@@ -100,6 +103,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       messages.push({ role: 'user', text: event.text, images: event.images, seq, origin: 'request' });
       conversation.firstRequest ||= event.text;
       conversation.currentRequest = [seq];
+      conversation.untouchedRequest = event.text;
       break;
     case 'turn.expanded': {
       // The calls that filled the command in are part of its text now.
@@ -108,6 +112,8 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       conversation.messages = kept.map((message) =>
         message.role === 'user' && message.seq === first ? { ...message, text: event.text } : message,
       );
+      if (conversation.firstRequest === conversation.untouchedRequest) conversation.firstRequest = event.text;
+      conversation.untouchedRequest = '';
       break;
     }
     case 'turn.steered':
@@ -147,6 +153,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
+      if (!event.isScripted) conversation.untouchedRequest = '';
       if (!event.usage.isEstimate && !event.isScripted) {
         const tokens = promptTokens(event.usage);
         const isStuck = tokens === conversation.counted?.tokens;

@@ -43,7 +43,12 @@ export async function forkSession(
   const fork = await sessions.createFrom((id) =>
     kept
       .map(([event, seq, time]) => {
-        if ((event.type === 'turn.started' || event.type === 'turn.steered') && event.text)
+        if (
+          (event.type === 'turn.started' ||
+            event.type === 'turn.expanded' ||
+            event.type === 'turn.steered') &&
+          event.text
+        )
           event.text = withAttachmentsIn(event.text, source.id, id);
         return encodeEvent(event, seq, time);
       })

@@ -3,9 +3,11 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { emptyConversation, foldConversation } from '../../../core/session/conversation';
+import { forkSession } from '../../../core/session/fork';
 import { parsePromptFile } from '../../../core/extensions/prompt-files/prompt-file';
 import { fillIn } from '../../../core/extensions/prompt-files/template';
-import { eventually, openWindow, refusalOf, startEngine } from '../../support/engine';
+import { eventually, openWindow, refusalOf, startEngine, until } from '../../support/engine';
 import { writeFiles } from '../../support/scratch';
 
 async function start(options: Parameters<typeof startEngine>[0]) {
@@ -165,4 +167,52 @@ test('the menu and the settings follow the files, name what is broken, and turn 
 
   await send('extension.act', { folder: project, kind: 'skill', name: 'pdf', action: 'enable' });
   expect(await sent('/pdf')).toContain('Tables.');
+});
+
+test('a command that was stopped before it was filled in starts over on Continue, and only then', async () => {
+  const { engine, session, project, ask, sent, messages, events } = await start({
+    mode: 'bypass',
+    files: {
+      '.claude/commands/slow.md': '!`test -e began || { touch began; sleep 60; }; echo Fresh` $ARGUMENTS',
+    },
+  });
+
+  const turn = ask('/slow news');
+  await until(() => existsSync(join(project, 'began')));
+  await engine.turns.stop(session);
+  expect(await turn).toMatchObject({ outcome: 'stopped' });
+
+  expect(await sent(undefined)).toBe('Fresh news');
+  expect(messages().map(({ role }) => role)).toEqual(['system', 'user']);
+  await sent(undefined);
+  expect(events('turn.expanded')).toHaveLength(1);
+});
+
+test('a description is kept whole where YAML would misread it, and an unclosed head names its file', async () => {
+  const parse = (text: string) =>
+    parsePromptFile(text, { kind: 'skill', name: 'x', origin: { owner: 'user', path: 'SKILL.md' } });
+
+  for (const written of ['\n  Triggers: deploy, ship', ' Fix issue #12 in C#', ' [WIP]'])
+    expect((await parse(`---\ndescription:${written}\n---\nBody`)).description).toBe(written.trim());
+  expect((await parse('---\ndescription: Ship # a comment\n---\nBody')).description).toBe('Ship');
+  expect(await refusalOf(parse('---\ndisable-model-invocation: true\n\nBody'))).toMatchObject({
+    values: { path: 'SKILL.md', line: 1 },
+  });
+});
+
+test('routing, compaction and a fork go by the text that a command stands for', async () => {
+  let routed: string;
+  const { engine, session, sent } = await start({
+    files: { '.claude/commands/see.md': 'Look hard at $ARGUMENTS' },
+    host: { features: [{ beforeStep: ({ text }) => void (routed = text) }] },
+  });
+  const pathIn = ({ folder }) => join(folder, 'attachments', 'a.txt');
+
+  await sent(`/see ${pathIn(session)}`);
+  expect(routed).toBe(`Look hard at ${pathIn(session)}`);
+
+  const fork = await forkSession(engine.sessions, session, session.log.progress.seq + 1, 'Fork');
+  const conversation = emptyConversation();
+  (await fork.log.follow((event) => foldConversation(conversation, event)))();
+  expect(conversation.firstRequest).toBe(`Look hard at ${pathIn(fork)}`);
 });

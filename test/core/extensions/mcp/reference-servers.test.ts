@@ -27,6 +27,11 @@ test('the reference server gives its tools, images, resources, roots and prompts
     args: { name: `mcp__all__${name}`, arguments: args },
   });
 
+  // The server has never run, so nothing is known of this prompt yet.
+  server.play({ text: 'Fine.' });
+  await ask('/mcp__all__args-prompt Oslo');
+  expect(events('turn.expanded')).toMatchObject([{ text: "What's weather in Oslo?" }]);
+
   const [found, sum, image, weather, links, blob, roots, listed, read, missing] = await calls(
     { name: 'tool_search', args: { query: 'sum of two numbers' } },
     use('get-sum', { a: 2, b: 3 }),
