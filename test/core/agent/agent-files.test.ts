@@ -2,15 +2,18 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadAgentTypes } from '../../../core/agent/agent-files';
 import { allowsTool, denyRulesOf } from '../../../core/agent/agent-types';
+import type { Place } from '../../../core/agent/place';
 import { makeScratch, writeFiles } from '../../support/scratch';
 
 const file = (head: string, body = '') => `---\ndescription: Mine\n${head}\n---\n${body}`;
 
-function load(files: Record<string, string | Uint8Array>) {
+async function load(files: Record<string, string | Uint8Array>) {
   const { root, home, project, remove } = makeScratch();
   onTestFinished(remove);
   writeFiles(root, files);
-  return loadAgentTypes({ home, env: { HOME: join(root, 'user') } }, project);
+  const place = { workspace: project, extensions: { plugins: [] } } as Place;
+  const { types, problems } = await loadAgentTypes({ home, env: { HOME: join(root, 'user') } }, place);
+  return { types, problems: problems.map(({ message }) => message) };
 }
 
 test('the project beats the user, and .cairn beats .claude', async () => {
@@ -37,6 +40,7 @@ test('a file saved on Windows, in other letter case, works like a clean one', as
     mode: 'edits',
     maxSteps: 3,
     prompt: 'Look.',
+    origin: { owner: 'user', path: expect.stringMatching(/X\.MD$/) },
   });
 });
 
