@@ -10,6 +10,8 @@ const MAX_HEAD = 32_768;
 
 const FENCED = /^---[ \t]*\n([^]*?)^(?:---|\.\.\.)[ \t]*$/m;
 const FIELD = /^["']?([\w-]+)["']?[ \t]*:([^]*)$/;
+const PROSE = /^ *\p{L}[^:#\n]*$/u;
+const KEYWORD = /^ *(true|false|null) *$/i;
 const ITEM = /^-\s+/;
 
 /**
@@ -30,8 +32,11 @@ export async function readFrontMatter(saved: string): Promise<FrontMatter> {
   // Prose between two horizontal rules.
   if (written.length === 0 && /^\s*[^\s#]/m.test(head)) return { fields: {}, body: text };
 
-  const { parse } = await import('yaml');
-  const valueOf = (name: string, value: string): unknown => {
+  const valueOf = async (name: string, value: string): Promise<unknown> => {
+    // Every turn reads the built-in skills, and the first should not wait for the library.
+    if (PROSE.test(value) && !KEYWORD.test(value)) return value.trim();
+
+    const { parse } = await import('yaml');
     try {
       const parsed = (parse(`value: ${value}`, { logLevel: 'error' }) as { value: unknown }).value;
       return name === 'description' && isMisread(value, parsed) ? linesOf(value).join(' ') : parsed;
@@ -39,10 +44,10 @@ export async function readFrontMatter(saved: string): Promise<FrontMatter> {
       return asWritten(value);
     }
   };
-  return {
-    fields: Object.fromEntries(written.map(({ name, value }) => [name, valueOf(name, value)])),
-    body: text.slice(whole.length).trim(),
-  };
+  const fields = await Promise.all(
+    written.map(async ({ name, value }) => [name, await valueOf(name, value)] as const),
+  );
+  return { fields: Object.fromEntries(fields), body: text.slice(whole.length).trim() };
 }
 
 /** Prose that happens to be YAML for something else: a map such as `Use when: asked`, or a comment from `#12` on. */
