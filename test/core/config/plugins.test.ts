@@ -54,7 +54,7 @@ test("a plugin with no manifest has Claude's layout, and ranks below the user's 
   ]);
   expect(declarations).toMatchObject([
     { hooks: hooks('true'), plugin: { name: 'kit', root }, dialect: 'claude' },
-    { mcpServers: { db: { command: 'theirs' } } },
+    { mcpServers: { 'plugin:kit:db': { command: 'theirs' } } },
     { mcpServers: { db: { command: 'mine' } }, dialect: 'cairn' },
   ]);
   expect(declarations[1].lineOf('mcpServers', ['db'])).toBe(3);
