@@ -128,9 +128,10 @@ export function extensionSections(
     notes: [
       detail && translate(language, detail),
       description,
-      runs,
-      provides?.length ? say('extensions.provides', { count: provides.length }) : undefined,
-      origin?.path,
+      ...(status === 'unset'
+        ? []
+        : [runs, provides?.length ? say('extensions.provides', { count: provides.length }) : '']),
+      origin?.owner === 'built-in' ? '' : origin?.path,
     ].flatMap((note) => note || []),
   });
 
