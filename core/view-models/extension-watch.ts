@@ -21,6 +21,14 @@ const ANYTHING = /^(?!node_modules$|\.git$)/;
 /** How far below a folder such as `plugins` the files of extensions lie. */
 const DEPTH = 3;
 
+interface Watch {
+  listeners: Set<() => void>;
+  close(): void;
+}
+
+/** By folder. Several views of one folder are open at once, and one set of watchers serves them all. */
+const watches = new WeakMap<Services, Map<string | null, Watch>>();
+
 /** Calls `refresh` when a file that defines an extension changes, or an extension's state, until the returned function is called. */
 export function onExtensionChange(
   services: Services,
@@ -28,42 +36,52 @@ export function onExtensionChange(
   refresh: () => void,
   also: Source[] = [],
 ): () => void {
-  const watchers = new Map<string, () => void>();
-  let timer: NodeJS.Timeout | undefined;
-  let isClosed = false;
+  const open = watches.get(services) ?? new Map<string | null, Watch>();
+  const watch = open.get(folder) ?? watchFiles(services, folder);
+  watches.set(services, open.set(folder, watch));
 
-  const unwatch = (path: string): void => {
-    watchers.get(path)?.();
-    watchers.delete(path);
+  watch.listeners.add(refresh);
+  const stopListening = onChange([services.settings, services.extensionEvents, ...also], refresh);
+
+  return () => {
+    stopListening();
+    if (!watch.listeners.delete(refresh) || watch.listeners.size > 0) return;
+
+    watch.close();
+    open.delete(folder);
+  };
+}
+
+function watchFiles(services: Services, folder: string | null): Watch {
+  const listeners = new Set<() => void>();
+  const stops: (() => void)[] = [];
+  let timer: NodeJS.Timeout | undefined;
+
+  const unwatch = (): void => {
+    for (const stop of stops.splice(0)) stop();
   };
 
   // New folders are watched before anything is read, so that no file can appear unseen in between.
   const rearm = async (): Promise<void> => {
     const wanted = await foldersToWatch(services, folder);
-    for (const path of watchers.keys()) unwatch(path);
-    if (isClosed) return;
+    unwatch();
+    if (listeners.size === 0) return;
 
     for (const [path, names] of wanted)
-      watchers.set(
-        path,
-        watchFolder(path, async (name) => names.test(name) && settle()),
-      );
-    refresh();
+      stops.push(watchFolder(path, async (name) => names.test(name) && settle()));
+    for (const listener of listeners) listener();
   };
   const settle = (): void => {
     clearTimeout(timer);
     timer = setTimeout(() => void rearm(), SETTLE_MS).unref();
   };
-
-  const stopListening = onChange([services.settings, services.extensionEvents, ...also], refresh);
-  settle();
-
-  return () => {
-    isClosed = true;
+  const close = (): void => {
     clearTimeout(timer);
-    stopListening();
-    for (const path of watchers.keys()) unwatch(path);
+    unwatch();
   };
+
+  settle();
+  return { listeners, close };
 }
 
 /** Each folder, with the names in it that matter. The nearest to the top come first. */

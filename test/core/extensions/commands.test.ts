@@ -216,3 +216,16 @@ test('routing, compaction and a fork go by the text that a command stands for', 
   (await fork.log.follow((event) => foldConversation(conversation, event)))();
   expect(conversation.firstRequest).toBe(`Look hard at ${pathIn(fork)}`);
 });
+
+test("a view goes on following a folder's files when another view of it has closed", async () => {
+  const { engine, project } = await start({});
+  const { view, client } = await openWindow(engine);
+  const other = client.subscribe('extensions', project);
+  const menu = await view('slash', project);
+
+  for (const name of ['before', 'after']) {
+    writeFiles(project, { [`.cairn/commands/${name}.md`]: 'Go.' });
+    await eventually(() => expect(menu().commands.map((command) => command.name)).toContain(name));
+    if (name === 'before') other.close();
+  }
+});
