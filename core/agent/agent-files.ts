@@ -4,7 +4,7 @@ import { phrase, type Phrase } from '../../resources/translations';
 import { MODE_NAMES } from '../config/claude-permissions';
 import type { Origin } from '../config/declarations';
 import { userHomeOf, type Environment } from '../config/home';
-import { isActive } from '../config/plugins/find-plugins';
+import { pluginFolders } from '../config/plugins/find-plugins';
 import { RULE_SYNTAX } from '../config/schema';
 import { problemOf, unlessMissing, UserError } from '../errors/user-error';
 import { listField, readFrontMatter, textField } from '../files/front-matter';
@@ -37,15 +37,10 @@ export async function loadAgentTypes(
   { home, env }: { home: string; env: Environment },
   { workspace, extensions }: Place,
 ): Promise<AgentCatalog> {
-  const ofPlugins = extensions.plugins
-    .filter(isActive)
-    .flatMap(({ name, root, owner, folders }) =>
-      folders.agents.map((path): Origin => ({ owner, path, plugin: { name, root } })),
-    );
   const ofUser = [join(userHomeOf(env), '.claude', 'agents'), join(home, 'agents')];
   const ofProject = ['.claude', '.cairn'].map((name) => join(workspace, name, 'agents'));
   const sources = [
-    ...ofPlugins,
+    ...pluginFolders(extensions.plugins, 'agents'),
     ...ofUser.map((path): Origin => ({ owner: 'user', path })),
     ...ofProject.filter((path) => !ofUser.includes(path)).map((path): Origin => ({ owner: 'project', path })),
   ];

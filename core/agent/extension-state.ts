@@ -2,6 +2,7 @@ import type { Phrase } from '../../resources/translations';
 import { editConfigFile } from '../config/config-file';
 import type { Origin } from '../config/declarations';
 import { userConfigPath } from '../config/layers';
+import type { Config } from '../config/schema';
 import type { Place } from './place';
 
 export const EXTENSION_KINDS = ['mcp', 'skill', 'command', 'agent', 'hook', 'plugin', 'lsp', 'tool'] as const;
@@ -30,8 +31,12 @@ export interface ExtensionState {
 }
 
 /** How `disabled` in the config names an extension. */
-export function switchOf(kind: ExtensionKind, name: string): string {
+function switchOf(kind: ExtensionKind, name: string): string {
   return `${kind}:${name}`;
+}
+
+export function isDisabled(config: Config, kind: ExtensionKind, name: string): boolean {
+  return config.disabled.includes(switchOf(kind, name));
 }
 
 export function setEnabled(

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import budgetEn from '../../resources/tour/budget.en.md?raw';
 import budgetZh from '../../resources/tour/budget.zh.md?raw';
-import { phrase, translate, type Language, type StringKey, type Values } from '../../resources/translations';
+import { sayIn, type Language } from '../../resources/translations';
 import { replaceFile } from '../files/replace-file';
 import { callsOf, type AskOptions, type Message, type Reply } from '../model/protocol';
 import { ReplyBuilder } from '../model/reply-builder';
@@ -38,10 +38,11 @@ export async function startTour(
   turns: TurnRunner,
   language: Language,
 ): Promise<Session> {
-  const session = await sessions.create({ title: translate(language, phrase('tour.title')), tour: language });
+  const say = sayIn(language);
+  const session = await sessions.create({ title: say('tour.title'), tour: language });
   try {
     await replaceFile(join(session.scratchFolder, FILE), BUDGETS[language]);
-    await turns.start(session, translate(language, phrase('tour.task')));
+    await turns.start(session, say('tour.task'));
   } catch (error) {
     await sessions.discard(session);
     throw error;
@@ -56,7 +57,7 @@ interface Line {
 
 /** The script. Its figures come from the tools' real results, and it heeds a denial. */
 function nextLine(messages: Message[], language: Language): Line {
-  const say = (key: StringKey, values?: Values): string => translate(language, phrase(key, values));
+  const say = sayIn(language);
   const todos = (done: number): [string, object] => {
     const items = [say('tour.todoRead'), say('tour.todoAdd'), say('tour.todoFix')];
     const statusOf = (index: number): Todo['status'] => (index === done ? 'in_progress' : 'pending');

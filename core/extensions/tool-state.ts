@@ -1,10 +1,10 @@
-import { switchOf, type ExtensionState } from '../agent/extension-state';
+import { isDisabled, type ExtensionState } from '../agent/extension-state';
 import type { Config } from '../config/schema';
 
 export type Readiness = Pick<ExtensionState, 'status' | 'detail' | 'runs'>;
 
 export function isToolOff(config: Config, name: string): boolean {
-  return config.disabled.includes(switchOf('tool', name));
+  return isDisabled(config, 'tool', name);
 }
 
 /** The state of a built-in tool that needs something of the machine. One that is turned off is not checked. */

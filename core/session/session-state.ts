@@ -77,6 +77,9 @@ const MAX_PAGE_STEPS = 60;
 
 const TITLE_LENGTH = 60;
 
+/** Of a title that is given, and not taken from the first message. */
+export const MAX_TITLE = 200;
+
 export const SPENDING_PAUSE: StringKey = 'turn.costLimit';
 const CONTEXT_WARNING: StringKey = 'notice.contextFull';
 const COMPACTING: StringKey = 'compacted.running';

@@ -4,7 +4,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { folded, positionOf, termsOf, type Term } from '../context/memory/keywords';
-import { oneLine } from '../context/memory/memory-file';
 import { MEGABYTE } from '../files/text-file';
 import { textOf } from '../model/protocol';
 import { maskSecrets } from '../permissions/mask-secrets';
@@ -12,7 +11,7 @@ import type { LoggedEvent } from '../session/events';
 import type { Session } from '../session/session';
 import type { SessionStore } from '../session/session-store';
 import { standingEvents } from '../session/standing-events';
-import { clip } from '../workspace/bounded-text';
+import { clip, oneLine } from '../workspace/bounded-text';
 import { defineTool, ToolError, type Tool } from './tool';
 
 const TIME_LIMIT_MS = 5000;

@@ -1,4 +1,4 @@
-import { translate, type Language, type Say } from '../../resources/translations';
+import { sayIn, translate, type Language, type Say } from '../../resources/translations';
 import { version } from '../../resources/version';
 import { EXTENSION_KINDS, type ExtensionKind, type ExtensionState } from '../agent/extension-state';
 import { placeAt, type Place } from '../agent/place';
@@ -12,7 +12,6 @@ import { runChild } from '../workspace/child-process';
 import { findShell } from '../workspace/shell';
 import { inspectAll, type ExtensionsPage } from './extensions';
 import type { Services } from './services';
-import { sayIn } from './slash/action';
 
 const GIT_TIMEOUT_MS = 5000;
 

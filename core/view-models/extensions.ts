@@ -17,6 +17,7 @@ import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../tools/web
 import { onExtensionChange } from './extension-watch';
 import { liveView, onChange } from './live-view';
 import type { Services } from './services';
+import { announcer } from './settings-commands';
 
 export interface ExtensionsPage {
   states: ExtensionState[];
@@ -94,8 +95,7 @@ async function actOn(
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function extensionCommands(services: Services) {
-  const announce = <T>(change: Promise<T>): Promise<T> =>
-    change.finally(() => services.settings.emit('changed'));
+  const announce = announcer(services);
 
   return {
     'extension.act': command(actionSchema, (wanted) => announce(actOn(services, wanted))),

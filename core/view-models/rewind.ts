@@ -8,6 +8,7 @@ import { readChangeRecord } from '../session/change-record';
 import { forkSession } from '../session/fork';
 import { withAttachmentsIn } from '../session/moved-attachments';
 import type { Session } from '../session/session';
+import { MAX_TITLE } from '../session/session-state';
 import { clip } from '../workspace/bounded-text';
 import { folderOf, nameIn } from './live-record';
 import { liveView } from './live-view';
@@ -16,7 +17,6 @@ import type { Services } from './services';
 /** Of each group. The rest are counted, and can be chosen only all together. */
 const MAX_LISTED = 200;
 const MAX_NAME_LENGTH = 1000;
-const MAX_TITLE = 200;
 
 const choiceSchema = z.enum(['edited', 'uncertain']);
 export type RewindChoiceGroup = z.infer<typeof choiceSchema>;

@@ -8,10 +8,9 @@ import { answerSchema } from '../permissions/approval-broker';
 import { attachFiles } from '../session/attached-files';
 import { ratingSchema } from '../session/events';
 import { readImage } from '../session/images';
+import { MAX_TITLE } from '../session/session-state';
 import { realFolder, realFolders } from '../workspace/folder';
 import type { Services } from './services';
-
-const MAX_TITLE = 200;
 
 const inSession = z.object({ id: z.string() });
 

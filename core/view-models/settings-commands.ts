@@ -11,10 +11,15 @@ import type { NativeWindow, Services } from './services';
 
 const nothing = z.object({});
 
+/** Has the views read the settings again after a change, also one that failed halfway. */
+export function announcer({ settings }: Services): <T>(change: Promise<T>) => Promise<T> {
+  return (change) => change.finally(() => settings.emit('changed'));
+}
+
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function settingsCommands(services: Services, native: NativeWindow | undefined) {
-  const { home, providers, projects, preferences, settings } = services;
-  const announce = (change: Promise<void>): Promise<void> => change.finally(() => settings.emit('changed'));
+  const { home, providers, projects, preferences } = services;
+  const announce = announcer(services);
 
   return {
     'provider.test': command(providerFormSchema, (form) => providers.test(form)),

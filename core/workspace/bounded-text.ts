@@ -95,6 +95,10 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
 export function clipBytes(text: string, bytes: number): string {
   if (Buffer.byteLength(text) <= bytes) return text;
 

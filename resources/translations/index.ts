@@ -104,6 +104,10 @@ export function translate(language: Language, { key, values = {} }: Phrase): str
   );
 }
 
+export function sayIn(language: Language): Say {
+  return (key, values) => translate(language, phrase(key, values));
+}
+
 /** Picks our language for a locale such as `zh-CN` or `en_GB.UTF-8`. */
 export function languageOf(locale: string | undefined): Language {
   return locale?.toLowerCase().startsWith('zh') ? 'zh' : 'en';

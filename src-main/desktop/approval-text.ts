@@ -1,5 +1,5 @@
 import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
-import { phrase, translate, type Language, type Say } from '../../resources/translations';
+import { sayIn, translate, type Language } from '../../resources/translations';
 import { approvalTitle, isToldBySummary } from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 
@@ -19,7 +19,7 @@ export interface ApprovalText {
 
 /** What the native dialog says and offers for one request. */
 export function approvalText(request: ApprovalRequest, language: Language): ApprovalText {
-  const say: Say = (key, values) => translate(language, phrase(key, values));
+  const say = sayIn(language);
   const { diff } = request;
 
   // A batch's rules, one for each path, would bury its plain words. The card still offers them.

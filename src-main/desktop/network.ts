@@ -1,9 +1,10 @@
 import { app, net } from 'electron';
+import { unlessAborted } from '../../core/errors/unless-aborted';
 import { fetchOneHop } from './one-hop';
 
 /** Chromium's network stack knows the system's proxy and certificates, which Node's does not, and has no time limits. */
 export const systemFetch: typeof fetch = (input, init) =>
-  unlessAborted(
+  abortable(
     init?.redirect === 'manual'
       ? fetchOneHop(input, init)
       : net.fetch(input instanceof URL ? input.href : input, {
@@ -15,14 +16,10 @@ export const systemFetch: typeof fetch = (input, init) =>
   );
 
 /** `net.fetch` can lose its signal to the garbage collector, and Stop and Quit would then wait for a silent server. */
-function unlessAborted(answer: Promise<Response>, signal?: AbortSignal | null): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => {
-      reject(signal?.reason);
-      answer.then((late) => late.body?.cancel()).catch(() => {});
-    };
-    signal?.addEventListener('abort', abort, { once: true });
-    void answer.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+function abortable(answer: Promise<Response>, signal?: AbortSignal | null): Promise<Response> {
+  return unlessAborted(answer, signal ?? undefined).catch((error: unknown) => {
+    answer.then((late) => late.body?.cancel()).catch(() => {});
+    throw error;
   });
 }
 

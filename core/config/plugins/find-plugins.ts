@@ -75,6 +75,15 @@ export function isActive({ isEnabled, isWaiting }: Plugin): boolean {
   return isEnabled && !isWaiting;
 }
 
+/** Where the active plugins keep one kind of Markdown file. */
+export function pluginFolders(plugins: Plugin[], kind: keyof Plugin['folders']): Origin[] {
+  return plugins
+    .filter(isActive)
+    .flatMap(({ name, root, owner, folders }) =>
+      folders[kind].map((path) => ({ owner, path, plugin: { name, root } })),
+    );
+}
+
 async function placesIn(folder: string, source: Plugin['source']): Promise<PluginPlace[]> {
   const entries = (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? [];
   const names = entries

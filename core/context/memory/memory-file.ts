@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clip } from '../../workspace/bounded-text';
+import { clip, oneLine } from '../../workspace/bounded-text';
 
 export const MEMORY_TYPES = ['user', 'feedback', 'project', 'reference'] as const;
 export const memoryTypeSchema = z.enum(MEMORY_TYPES);
@@ -84,10 +84,6 @@ export function slugOf(name: string): string {
 
 export function firstLineOf(body: string): string {
   return clip(oneLine(body.trim().split('\n', 1)[0] ?? '').replace(/^#+ /, ''), MAX_DESCRIPTION);
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }
 
 function unquoted(value: string): string {

@@ -8,13 +8,13 @@ import type { Projects } from '../../config/projects';
 import { aboutFile, problemOf, unlessMissing, UserError, type Problem } from '../../errors/user-error';
 import { JsonStore, withFileLock } from '../../files/json-store';
 import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../../files/replace-file';
+import { oneLine } from '../../workspace/bounded-text';
 import { readBytes, readText } from '../../files/text-file';
 import {
   firstLineOf,
   formatMemory,
   MAX_BODY,
   MAX_DESCRIPTION,
-  oneLine,
   parseMemory,
   slugOf,
   type Fact,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { parseJson } from '../../model/json';
 import { maskSecrets } from '../../permissions/mask-secrets';
-import { clip } from '../../workspace/bounded-text';
-import { MAX_DESCRIPTION, memoryTypeSchema, oneLine } from './memory-file';
+import { clip, oneLine } from '../../workspace/bounded-text';
+import { MAX_DESCRIPTION, memoryTypeSchema } from './memory-file';
 import { holdsSecret } from './secrets';
 
 const MAX_TITLE = 60;

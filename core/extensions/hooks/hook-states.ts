@@ -1,13 +1,9 @@
 import { phrase, type Phrase } from '../../../resources/translations';
-import { switchOf, type ExtensionState } from '../../agent/extension-state';
+import { isDisabled, type ExtensionState } from '../../agent/extension-state';
 import type { Place } from '../../agent/place';
 import { maskSecrets } from '../../permissions/mask-secrets';
-import { hookEntries, type Hook, type HookEntry, type RunnableHook } from './hook-definitions';
+import { hookEntries, type Hook, type RunnableHook } from './hook-definitions';
 import type { HookEvent } from './hook-events';
-
-function isDisabled({ config }: Place, { name }: HookEntry): boolean {
-  return config.disabled.includes(switchOf('hook', name));
-}
 
 /** The hooks that may run here, for one event or for all, in the order in which they do. */
 export function activeHooks(place: Place, event?: HookEvent): Hook[] {
@@ -16,7 +12,10 @@ export function activeHooks(place: Place, event?: HookEvent): Hook[] {
   return hookEntries(place.extensions)
     .filter((entry) => entry.kind !== 'unsupported')
     .filter(
-      (hook) => hook.event === (event ?? hook.event) && !hook.origin.isWaiting && !isDisabled(place, hook),
+      (hook) =>
+        hook.event === (event ?? hook.event) &&
+        !hook.origin.isWaiting &&
+        !isDisabled(place.config, 'hook', hook.name),
     )
     .sort((one, other) => priorityOf(other) - priorityOf(one));
 }
@@ -34,7 +33,8 @@ export function hookStates(place: Place, failures: Record<string, Phrase | undef
     if (entry.kind === 'unsupported') return { ...state, status: 'off', detail: entry.problem };
 
     const detail = entry.kind === 'broken' ? entry.problem : failures[name];
-    if (isDisabled(place, entry)) return { ...state, status: 'off', detail, actions: ['enable'] };
+    if (isDisabled(place.config, 'hook', entry.name))
+      return { ...state, status: 'off', detail, actions: ['enable'] };
     if (origin.isWaiting)
       return { ...state, status: 'waiting', detail: detail ?? phrase('hook.waiting'), actions: ['disable'] };
     return { ...state, status: detail ? 'failed' : 'ready', detail, actions: ['disable'] };

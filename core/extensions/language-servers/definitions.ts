@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Phrase } from '../../../resources/translations';
-import { switchOf } from '../../agent/extension-state';
+import { isDisabled } from '../../agent/extension-state';
 import type { Place } from '../../agent/place';
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Origin } from '../../config/declarations';
@@ -39,7 +39,7 @@ export function serverEntries({ extensions, config }: Pick<Place, 'extensions' |
 
   for (const entry of [...extensions.declarations].reverse().flatMap(entriesIn)) {
     const key = `${entry.origin.isWaiting === true} ${entry.name}`;
-    const isOff = config.disabled.includes(switchOf('lsp', entry.name));
+    const isOff = isDisabled(config, 'lsp', entry.name);
     if (!byName.has(key)) byName.set(key, { ...entry, isOff });
   }
   return [...byName.values()];

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Phrase } from '../../../resources/translations';
-import { switchOf } from '../../agent/extension-state';
+import { isDisabled } from '../../agent/extension-state';
 import type { Place } from '../../agent/place';
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Origin } from '../../config/declarations';
@@ -85,8 +85,7 @@ function readServer(
     failed(() => problemAt(declaration, [name, ...fault.keys], fault.detail));
 
   if (declaration.isWaiting) return { ...described, status: 'waiting' };
-  if (config.disabled.includes(switchOf('mcp', name)))
-    return { ...described, status: 'off', isOffInFile: false };
+  if (isDisabled(config, 'mcp', name)) return { ...described, status: 'off', isOffInFile: false };
   if ('detail' in entry) return faulty(entry);
   if (entry.disabled || !entry.enabled) return { ...described, status: 'off', isOffInFile: true };
 

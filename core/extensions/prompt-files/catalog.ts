@@ -1,5 +1,5 @@
 import { plain, phrase, strings, type Phrase } from '../../../resources/translations';
-import { switchOf, type ExtensionState } from '../../agent/extension-state';
+import { isDisabled, type ExtensionState } from '../../agent/extension-state';
 import { placesIn } from '../../agent/instructions';
 import type { Place } from '../../agent/place';
 import type { SlashCommand } from '../../agent/slash-command';
@@ -63,7 +63,7 @@ export class Catalog {
   };
 
   private isOff({ config }: Place, { name }: PromptFile): boolean {
-    return config.disabled.includes(switchOf(this.kind, name));
+    return isDisabled(config, this.kind, name);
   }
 }
 

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import type { Origin, Plugin } from '../../config/declarations';
-import { isActive } from '../../config/plugins/find-plugins';
+import { pluginFolders } from '../../config/plugins/find-plugins';
 import { AGENT_FOLDERS, loadablePath, namesIn, spellingOf, type Places } from '../../context/places';
 import { problemOf, UserError } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
@@ -28,8 +28,8 @@ const BUILT_IN = {
 
 export type PromptKind = keyof typeof BUILT_IN;
 
-interface Source extends Omit<Origin, 'path'> {
-  folder: string;
+/** Its `path` is a folder. */
+interface Source extends Origin {
   firstArgument?: 0 | 1;
 }
 
@@ -38,11 +38,6 @@ function sourcesOf(kind: PromptKind, places: Places, plugins: Plugin[]): Source[
   const plural = `${kind}s` as const;
   const { userHome, home } = places.policy;
 
-  const ofPlugins = plugins
-    .filter(isActive)
-    .flatMap(({ name, root, owner, folders }) =>
-      folders[plural].map((folder): Source => ({ owner, folder, plugin: { name, root } })),
-    );
   const others = kind === 'command' ? ['.config/opencode/commands', '.codex/prompts'] : [];
   const ofUser = [
     ...others.map((name) => join(userHome, name)),
@@ -56,21 +51,25 @@ function sourcesOf(kind: PromptKind, places: Places, plugins: Plugin[]): Source[
     (owner: Origin['owner']) =>
     (folder: string): Source => {
       const agent = dirname(folder) === home ? '.cairn' : basename(dirname(folder));
-      if (agent === '.cairn') return { owner, folder };
-      return { owner, folder, firstArgument: agent === '.claude' ? 0 : 1 };
+      if (agent === '.cairn') return { owner, path: folder };
+      return { owner, path: folder, firstArgument: agent === '.claude' ? 0 : 1 };
     };
-  return [...ofPlugins, ...ofUser.map(source('user')), ...ofProject.map(source('project'))];
+  return [
+    ...pluginFolders(plugins, plural),
+    ...ofUser.map(source('user')),
+    ...ofProject.map(source('project')),
+  ];
 }
 
 export async function discover(kind: PromptKind, places: Places, plugins: Plugin[]): Promise<Found> {
   const sources = sourcesOf(kind, places, plugins);
   const listings = await Promise.all(
-    sources.map(({ folder }) => (kind === 'skill' ? skillsIn : commandsIn)(folder)),
+    sources.map(({ path }) => (kind === 'skill' ? skillsIn : commandsIn)(path)),
   );
   const files = await builtIn(kind);
   const problems: Found['problems'] = [];
 
-  for (const [index, { folder, firstArgument, ...from }] of sources.entries()) {
+  for (const [index, { path: folder, firstArgument, ...from }] of sources.entries()) {
     const listed = listings[index] ?? [];
     if (listed.length > MAX_PER_SOURCE) {
       const message = phrase('skills.tooMany', { path: folder, limit: MAX_PER_SOURCE });

@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import Turndown from 'turndown';
+import { oneLine } from '../../workspace/bounded-text';
 import { pageContent, type Token } from './page-content';
 
 /** The converter cannot be interrupted, so it gets a piece at a time: cut after a block, or else anywhere. */
@@ -124,8 +125,4 @@ function rowOf(content: string, row: Element): string {
 
 function spanOf(cell: Element): number {
   return Math.min(Math.max(Math.trunc(Number(cell.getAttribute('colspan'))) || 1, 1), MAX_SPAN);
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }

@@ -1,12 +1,4 @@
-import {
-  phrase,
-  plain,
-  translate,
-  type Language,
-  type Phrase,
-  type Say,
-  type StringKey,
-} from '../../../resources/translations';
+import { phrase, plain, sayIn, type Phrase, type Say, type StringKey } from '../../../resources/translations';
 import type { ActionCall, ActionCommand, Outcome, Report, ReportRow } from '../../agent/slash-command';
 import type { Session } from '../../session/session';
 
@@ -16,10 +8,6 @@ export interface Call extends ActionCall {
 
 type Name = StringKey extends infer Key ? (Key extends `slash.${infer Rest}` ? Rest : never) : never;
 type Options = Pick<ActionCommand, 'argument' | 'choices' | 'needsArgument'>;
-
-export function sayIn(language: Language): Say {
-  return (key, values) => translate(language, phrase(key, values));
-}
 
 export function action(
   name: Name,

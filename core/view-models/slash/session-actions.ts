@@ -4,12 +4,12 @@ import { UserError } from '../../errors/user-error';
 import { readChangeRecord } from '../../session/change-record';
 import { forkSession } from '../../session/fork';
 import type { Session } from '../../session/session';
+import { MAX_TITLE } from '../../session/session-state';
 import { clip } from '../../workspace/bounded-text';
 import { formatSchema } from '../export-session';
 import type { Services } from '../services';
 import { action, listOf, oneOf, sessionAction, type Call } from './action';
 
-const MAX_TITLE = 200;
 const MAX_LISTED = 20;
 const MAX_LINE = 200;
 

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { variable, type Environment } from '../../config/home';
+import { userHomeOf, variable, type Environment } from '../../config/home';
 import { UserError } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
 import { PRIVATE_FOLDER } from '../../files/replace-file';
@@ -60,7 +60,7 @@ export class Launcher {
       );
     }
 
-    const userHome = await realLocation(variable(env, 'HOME') ?? homedir());
+    const userHome = await realLocation(userHomeOf(env));
     const root = await makeRoot(env);
     const proxy = new HostProxy(env, resolve);
     try {
