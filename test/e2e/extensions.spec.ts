@@ -6,7 +6,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { isAlive } from '../support/processes';
 import { writeFiles } from '../support/scratch';
-import { EXAMPLE_PLUGIN, setUpForClaude } from './support/extensions';
+import { EXAMPLE_PLUGIN, makeMarketplace, setUpForClaude } from './support/extensions';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
@@ -64,6 +64,15 @@ test('a folder set up for Claude works once trusted, and more is added in the se
     await page.getByRole('tab', { name: 'Skills' }).click();
     await expect(row('index')).toBeVisible();
     await expect(row('changelog:changelog-style')).toHaveCount(0);
+  });
+
+  await test.step("a marketplace's plugin is chosen", async () => {
+    await page.getByRole('tab', { name: 'Plugins' }).click();
+    await page.getByLabel('Install a plugin').fill(makeMarketplace(scratch.root));
+    await button('Install').click();
+    await button('Install: lint').click();
+    await expect(row('lint')).toContainText('Ready');
+    await expect(row('notes')).toHaveCount(0);
   });
 
   await test.step('search is set up', async () => {

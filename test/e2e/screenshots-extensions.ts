@@ -1,7 +1,7 @@
 import { phrase, translate } from '../../resources/translations';
 import { writeFiles } from '../support/scratch';
 import { cameraFor } from './support/camera';
-import { EXAMPLE_PLUGIN, setUpForClaude } from './support/extensions';
+import { EXAMPLE_PLUGIN, makeMarketplace, setUpForClaude } from './support/extensions';
 import { test } from './support/fixtures';
 
 for (const language of ['en', 'zh'] as const) {
@@ -41,7 +41,17 @@ for (const language of ['en', 'zh'] as const) {
       await page.getByRole('dialog').getByRole('listitem').first().waitFor();
       await shoot(name);
     }
-    for (const name of ['doctor', 'help']) {
+    await page.getByLabel(t('searchForm.provider')).selectOption('Brave');
+    await shoot('search-key');
+
+    await page.getByRole('tab', { name: t('settings.plugins') }).click();
+    await page.getByLabel(t('pluginForm.source')).fill(makeMarketplace(scratch.root));
+    await button('pluginForm.install').click();
+    await page.getByRole('button', { name: `${t('extensions.action.remove')}: changelog` }).click();
+    await page.getByRole('list', { name: t('pluginForm.choose') }).waitFor();
+    await shoot('marketplace');
+
+    for (const name of ['doctor', 'help', 'status']) {
       await page.keyboard.press('Escape');
       await type(`/${name}`);
       await shoot(name);

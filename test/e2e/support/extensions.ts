@@ -21,3 +21,16 @@ export function setUpForClaude({ root, project, userHome }: Record<'root' | 'pro
     }),
   });
 }
+
+export function makeMarketplace(root: string) {
+  const plugins = ['lint', 'notes'].map((name) => ({
+    name,
+    description: `Adds /${name}.`,
+    source: `./${name}`,
+  }));
+  writeFiles(join(root, 'market'), {
+    '.claude-plugin/marketplace.json': JSON.stringify({ name: 'market', plugins }),
+    ...Object.fromEntries(plugins.map(({ name }) => [`${name}/commands/${name}.md`, 'Go.'])),
+  });
+  return join(root, 'market');
+}

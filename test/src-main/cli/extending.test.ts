@@ -108,6 +108,8 @@ test('a command that reports needs no model and makes no session, and a mistyped
     { content: 'the move' },
   ]);
   expect((await cairn(['run', '--continue', '/export'])).stdout).toMatch(/^# the move[^]*Planned\./);
+  const [command] = jsonLines((await cairn(['run', '--continue', '--json', '/export'])).stdout);
+  expect(command.exported).toMatch(/^# the move[^]*Planned\./);
 
   expect(jsonLines((await cairn(['run', '--continue', '--json', '/mode edits'])).stdout)).toMatchObject([
     { v: 1, type: 'warning', code: 'cli.run.modeAnew' },
