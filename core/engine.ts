@@ -42,7 +42,7 @@ import { web } from './extensions/web/web';
 import { Mcp } from './extensions/mcp/mcp';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
-import type { ServerMessage } from './mirror/protocol';
+import type { ArgsOf, Command, ResultOf, ServerMessage } from './mirror/protocol';
 import type { MirrorServer } from './mirror/server';
 import { ProviderSetup } from './model/provider-setup';
 import { QuirkMemory } from './model/quirk-memory';
@@ -60,6 +60,7 @@ import { submitPlan } from './tools/submit-plan';
 import { think } from './tools/think';
 import { todoTools } from './tools/todos';
 import type { NativeWindow, Services } from './view-models/services';
+import type { CairnSurface } from './view-models/surface';
 import { Sandbox } from './workspace/sandbox/sandbox';
 
 /** Everything that differs between the desktop app, the server, the command line and a test. */
@@ -88,6 +89,13 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
 export interface Engine extends Services {
   /** Serves the view models and commands to one window. */
   connect(send: (message: ServerMessage) => void, native?: NativeWindow): Promise<MirrorServer>;
+  /** The same views and commands, for a host that is no window. */
+  surface(): Promise<CairnSurface>;
+  /** Runs a command of that table. Its arguments are checked as a window's are. */
+  call<Name extends keyof CairnSurface['commands']>(
+    name: Name,
+    args: ArgsOf<CairnSurface, Name>,
+  ): Promise<ResultOf<CairnSurface, Name>>;
   /** Interrupts every turn, and resolves when each log is closed and each child has gone. */
   close(): Promise<void>;
 }
@@ -213,16 +221,21 @@ export async function createEngine(host: Host): Promise<Engine> {
     watchFolder(home, async (name) => /\.(yaml|json)$/.test(name) && services.settings.emit('changed')),
   ];
 
+  // `cairn run` has no window, so it loads no view models and watches nothing.
+  const loadSurface = async (): Promise<typeof import('./view-models/surface')> =>
+    (await Promise.all([import('./view-models/surface'), (watchers ??= watchHome())]))[0];
+  let table: Promise<CairnSurface> | undefined;
+  const surface = (): Promise<CairnSurface> =>
+    (table ??= loadSurface().then(({ createSurface }) => createSurface(services)));
+
   return {
     ...services,
+    surface,
+    connect: async (send, native) => (await loadSurface()).openMirror(services, send, native),
 
-    // `cairn run` has no window, so it loads no view models and watches nothing.
-    async connect(send, native) {
-      const [{ openMirror }] = await Promise.all([
-        import('./view-models/surface'),
-        (watchers ??= watchHome()),
-      ]);
-      return openMirror(services, send, native);
+    async call(name, args) {
+      const command: Command = (await surface()).commands[name];
+      return (await command.run(command.schema.parse(args))) as ResultOf<CairnSurface, typeof name>;
     },
 
     async close() {

@@ -9,6 +9,9 @@ import { checkMessage, type RunnerServices, type TurnRunner } from './turn-runne
 
 const MAX_QUEUED = 20;
 
+/** What became of a message: the turn that it started, or its id in the queue, which `turn.started` or `turn.steered` repeats. */
+export type Delivery = { turn: number } | { queued: string };
+
 /**
  * The messages that were typed during a turn. They are in the log, so a crash loses none. Each starts
  * a turn of its own when the one before is answered, unless it is sent to steer.
@@ -16,6 +19,7 @@ const MAX_QUEUED = 20;
 export class MessageQueue {
   /** The sessions whose queue is to move on as soon as they are free. */
   private readonly due = new WeakSet<Session>();
+  private readonly arrivals = new WeakMap<Session, Promise<unknown>>();
 
   constructor(
     private readonly turns: TurnRunner,
@@ -28,7 +32,24 @@ export class MessageQueue {
     });
   }
 
-  async add(session: Session, text: string, given: GivenImage[] = [], steers = false): Promise<void> {
+  /** Starts a turn if the session is free, and otherwise queues. Messages that come at once keep their order. */
+  deliver(session: Session, text: string, images: GivenImage[] = [], steers = false): Promise<Delivery> {
+    const take = async (): Promise<Delivery> => {
+      const isNext = this.due.has(session) && session.state.queue.length > 0;
+      if (isNext || this.turns.isRunning(session.id))
+        return { queued: await this.add(session, text, images, steers) };
+
+      await this.turns.start(session, text, images);
+      return { turn: session.state.turn };
+    };
+
+    const delivery = (this.arrivals.get(session) ?? Promise.resolve()).then(take, take);
+    this.arrivals.set(session, delivery);
+    return delivery;
+  }
+
+  /** Gives the message's id. */
+  async add(session: Session, text: string, given: GivenImage[] = [], steers = false): Promise<string> {
     checkMessage(text, given.length);
     if (session.state.queue.length >= MAX_QUEUED)
       throw new UserError('error.queueFull', { limit: MAX_QUEUED });
@@ -46,6 +67,7 @@ export class MessageQueue {
     this.due.add(session);
     if (!this.turns.isRunning(session.id) && session.lastEnd?.outcome === 'answered')
       await this.advance(session);
+    return message.id;
   }
 
   async edit(session: Session, id: string, text: string): Promise<void> {
@@ -88,7 +110,9 @@ export class MessageQueue {
     if (!next) return void this.due.delete(session);
 
     // A message that cannot start stays in the queue, and sending it by hand says why.
-    await this.turns.startQueued(session, next).catch(() => {});
+    await this.turns.startQueued(session, next).catch(() => {
+      if (!this.turns.isRunning(session.id)) this.due.delete(session);
+    });
   }
 
   private async masked(text: string): Promise<string> {

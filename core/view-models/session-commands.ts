@@ -41,7 +41,14 @@ export function sessionCommands(services: Services) {
   const { sessions, turns, queue, approvals, questions, shells, loadConfig } = services;
 
   return {
-    /** A session exists only from its first message on. */
+    /** For a client that needs the id before it has a message. */
+    'session.create': command(choices, async ({ workspace: given, mode, ...chosen }) => {
+      const workspace = await folderOf(given);
+      const { config } = await loadConfig(workspace);
+      return (await sessions.create({ ...chosen, workspace, mode: mode ?? config.permissions.mode })).id;
+    }),
+
+    /** In a window, a session exists only from its first message on. */
     'session.start': command(
       choices.extend({ ...said, inWorktree: z.boolean().optional() }),
       async ({ text, images, files, workspace: given, mode, model, effort, inWorktree }) => {
@@ -74,11 +81,20 @@ export function sessionCommands(services: Services) {
       await turns.start(session, await attachFiles(session, text, files), images);
     }),
 
+    /** For a client that does not know whether a turn is running. */
+    'session.message': command(
+      inSession.extend({ ...said, steers: z.boolean().optional() }),
+      async ({ id, text, images, files, steers }) => {
+        const session = await sessions.get(id);
+        return queue.deliver(session, await attachFiles(session, text, files), images, steers);
+      },
+    ),
+
     'queue.add': command(
       inSession.extend({ ...said, steers: z.boolean().optional() }),
       async ({ id, text, images, files, steers }) => {
         const session = await sessions.get(id);
-        return queue.add(session, await attachFiles(session, text, files), images, steers);
+        await queue.add(session, await attachFiles(session, text, files), images, steers);
       },
     ),
 

@@ -31,7 +31,7 @@ import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
 /** Everything that a window can see and do. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-function createSurface(services: Services, native?: NativeWindow) {
+export function createSurface(services: Services, native?: NativeWindow) {
   const view =
     <V>(open: (services: Services, key: string) => V): ((key: string) => V) =>
     (key) =>

@@ -28,6 +28,12 @@ import { webStrings } from './web';
 import { pluginStrings } from './plugins';
 import { hookStrings } from './hooks';
 import { mcpStrings } from './mcp';
+import { apiStrings } from './api';
+import { remoteStrings } from './remote';
+import { tuiStrings } from './tui';
+import { acpStrings } from './acp';
+import { channelStrings } from './channels';
+import { delegationStrings } from './delegation';
 
 /**
  * Every string that a person reads, as `[English, Chinese]`. `{name}` takes a value, and
@@ -65,6 +71,12 @@ export const strings = {
   ...extensionStrings,
   ...commandStrings,
   ...terminalStrings,
+  ...apiStrings,
+  ...remoteStrings,
+  ...tuiStrings,
+  ...acpStrings,
+  ...channelStrings,
+  ...delegationStrings,
 } satisfies Record<string, readonly [string, string]>;
 
 export type StringKey = keyof typeof strings;

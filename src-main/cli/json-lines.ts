@@ -5,7 +5,7 @@ import type { LoggedEvent, TurnEnd } from '../../core/session/events';
 import type { Phrase } from '../../resources/translations';
 import type { ExitCode } from './exit-code';
 import { inWords, printJson } from './terminal';
-import type { TurnSummary } from './turn-summary';
+import type { TurnSummary } from '../../core/session/turn-summary';
 
 /**
  * What `cairn run --json` prints. Scripts rely on it, so it is its own format and not the log's.

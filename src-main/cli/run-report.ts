@@ -3,7 +3,7 @@ import type { Phrase } from '../../resources/translations';
 import { EXIT, type ExitCode } from './exit-code';
 import { printResult, printWarning } from './json-lines';
 import { inWords, print, printJson, say, tell } from './terminal';
-import type { TurnSummary } from './turn-summary';
+import type { TurnSummary } from '../../core/session/turn-summary';
 
 const EXIT_CODES: Record<TurnEnd['outcome'], ExitCode> = {
   answered: EXIT.ok,

@@ -9,7 +9,7 @@ import { printCommand, printResult } from './json-lines';
 import { printReport } from './print-report';
 import { reportWarning } from './run-report';
 import { language, print } from './terminal';
-import { emptySummary } from './turn-summary';
+import { emptySummary } from '../../core/session/turn-summary';
 
 /** Carries out a prompt that starts with a slash. If it leaves something to send, a turn is to follow. */
 export async function runSlashCommand(

@@ -19,7 +19,7 @@ import { RunLimits, type LimitFlags } from './run-limits';
 import { reportEnd, reportWarning } from './run-report';
 import { readStdin } from './stdin';
 import { inWords, isInteractive } from './terminal';
-import { emptySummary, foldSummary } from './turn-summary';
+import { emptySummary, foldSummary } from '../../core/session/turn-summary';
 
 export interface RunOptions extends SessionFlags, LimitFlags {
   mode?: Mode;

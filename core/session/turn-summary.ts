@@ -1,8 +1,8 @@
-import { callsOf, textOf } from '../../core/model/protocol';
-import { addSpend, NO_SPEND, type Spend } from '../../core/model/usage';
-import type { Fold } from '../../core/session/events';
+import { callsOf, textOf } from '../model/protocol';
+import { addSpend, NO_SPEND, type Spend } from '../model/usage';
+import type { Fold } from './events';
 
-/** What one run did, as opposed to its whole session. */
+/** What one turn did, as opposed to its whole session. */
 export interface TurnSummary {
   sessionId: string;
   /** The text of the latest reply if it called no tool. In a turn that ends well, this is the answer. */

@@ -1,0 +1,1 @@
+export const acpStrings = {} as const;

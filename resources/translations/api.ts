@@ -1,0 +1,1 @@
+export const apiStrings = {} as const;

@@ -1,0 +1,1 @@
+export const channelStrings = {} as const;

@@ -1,0 +1,1 @@
+export const remoteStrings = {} as const;

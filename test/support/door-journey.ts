@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { callWrite } from './cli';
+import { eventually, readEvents } from './engine';
+import type { ModelServer } from './model-server';
+
+/** One way into the engine, used as its own kind of client would. Each method waits for what it needs. */
+export interface Door {
+  /** The first message starts a session in the project, in normal mode. It does not wait for the answer. */
+  send(text: string): Promise<unknown>;
+  /** Waits for an approval that names the file, and answers it. */
+  answer(file: string, decision: 'allow' | 'deny'): Promise<unknown>;
+  /** Waits until the client has been shown the text. */
+  sees(text: string): Promise<unknown>;
+  stop(): Promise<unknown>;
+  /** Leaves, and comes back to the same session as a client that has just started. */
+  resume(): Promise<unknown>;
+}
+
+/** The journey that every door must pass: a task, a denial, an approval, a stop and a resume. */
+export async function walkThrough(
+  door: Door,
+  { server, home, project }: { server: ModelServer; home: string; project: string },
+) {
+  const events = (type: string) => {
+    const ids = readdirSync(join(home, 'sessions')).filter((id) => existsSync(logOf(id)));
+    expect(ids).toHaveLength(1);
+    return readEvents(logOf(ids[0])).filter((event) => event.type === type);
+  };
+  const logOf = (id: string) => join(home, 'sessions', id, 'log.jsonl');
+  const outcomesAre = (...outcomes: string[]) =>
+    eventually(() => expect(events('turn.ended').map(({ outcome }) => outcome)).toEqual(outcomes));
+
+  server.play(callWrite('refused.txt'), callWrite('granted.txt', 'granted\n'), {
+    text: 'One note is saved.',
+  });
+  await door.send('Write two notes');
+  await door.answer('refused.txt', 'deny');
+  await door.answer('granted.txt', 'allow');
+  await door.sees('One note is saved.');
+  await outcomesAre('answered');
+
+  expect(events('call.finished').map(({ outcome }) => outcome)).toEqual(['denied', 'ok']);
+  expect(existsSync(join(project, 'refused.txt'))).toBe(false);
+  expect(readFileSync(join(project, 'granted.txt'), 'utf8')).toBe('granted\n');
+
+  server.play({ text: 'Counting slowly', fault: 'stall' });
+  await door.send('Count for ever');
+  await eventually(() => expect(server.requests).toHaveLength(4));
+  await door.stop();
+  await outcomesAre('answered', 'stopped');
+
+  await door.resume();
+  server.play({ text: 'Picked up again.' });
+  await door.send('Carry on');
+  await door.sees('Picked up again.');
+  await outcomesAre('answered', 'stopped', 'answered');
+  expect(server.requests.at(-1).text).toContain('Write two notes');
+}
