@@ -80,15 +80,16 @@ export class QuestionBroker extends EventEmitter<{
     }
   }
 
-  /** Answers a pending question. One that is already settled is left as it is. */
-  answer(id: string, answer: QuestionAnswer): void {
+  /** Answers a pending question. One that is already settled is left as it is, and gives `false`. */
+  answer(id: string, answer: QuestionAnswer): boolean {
     const pending = this.queue.get(id);
-    if (!pending) return;
+    if (!pending) return false;
 
     const { options, allowsSeveral } = pending.question;
     const { chosen = [] } = answer;
     if (chosen.some((index) => index >= options.length) || (chosen.length > 1 && !allowsSeveral))
       throw new UserError('error.badChoice');
     pending.settle(answer);
+    return true;
   }
 }

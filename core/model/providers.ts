@@ -222,6 +222,7 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
   const stored = await Promise.all([...ids].map((id) => secrets.get(id)));
   const variables = [
     'CAIRN_API_KEY',
+    'CAIRN_SERVE_TOKEN',
     ...providers.flatMap((provider) => provider.apiKeyEnv ?? []),
     ...PRESETS.flatMap((preset) => preset.keyVariable ?? []),
     ...searches.map((search) => search.variable),

@@ -108,27 +108,28 @@ export class ApprovalBroker extends EventEmitter<{
     }
   }
 
-  /** Answers a pending request. One that is already settled is left as it is. */
-  answer(id: string, answer: Answer): void {
+  /** Answers a pending request. One that is already settled is left as it is, and gives `false`. */
+  answer(id: string, answer: Answer): boolean {
     const pending = this.queue.get(id);
-    if (!pending) return;
+    if (!pending) return false;
 
     const rules = answer.decision === 'allow' ? answer.remember?.rules : undefined;
     if (rules && !pending.isCoveredBy(rules))
       throw new UserError('error.ruleMismatch', { rule: rules.join(', ') });
     pending.settle(answer);
-    if (!rules) return;
+    if (!rules) return true;
 
     // Subagents ask at the same time, and what a new rule covers needs no answer of its own.
     for (const other of this.queue.values()) {
       if (other.request.sessionId === pending.request.sessionId && other.isCoveredBy(rules))
         other.settle({ decision: 'allow' });
     }
+    return true;
   }
 
   private async consult(approve: Approve, pending: Pending, signal: AbortSignal): Promise<void> {
     const answer = await approve(pending.request, signal);
-    if (answer.decision !== 'defer') return this.answer(pending.request.id, answerSchema.parse(answer));
+    if (answer.decision !== 'defer') return void this.answer(pending.request.id, answerSchema.parse(answer));
 
     pending.isDeferred = true;
     this.emit('changed', pending.request.sessionId);

@@ -46,7 +46,7 @@ const settingsSchema = z.object({
 });
 export type SessionSettings = z.infer<typeof settingsSchema>;
 
-const cardSchema = z.object({
+export const cardSchema = z.object({
   /** The real tool, also when the model went through `use_tool`. */
   tool: z.string(),
   label: phraseSchema,
@@ -57,7 +57,7 @@ const cardSchema = z.object({
 /** How a call is shown. Tools describe their own, so that no view knows a tool by name. */
 export type Card = z.infer<typeof cardSchema>;
 
-const turnEndSchema = z.object({
+export const turnEndSchema = z.object({
   outcome: z.enum(['answered', 'stopped', 'limit', 'failed', 'interrupted']),
   /** Why it ended, for every outcome but `answered`. */
   problem: problemSchema.optional(),
@@ -82,7 +82,7 @@ export type ContextUse = z.infer<typeof contextUseSchema>;
 const said = { text: z.string(), images: z.array(imageSchema).optional() };
 
 /** With `steers`, it goes to the model at the next step, and does not wait for the turn to end. */
-const queuedSchema = z.object({ id: z.string(), ...said, steers: z.boolean() });
+export const queuedSchema = z.object({ id: z.string(), ...said, steers: z.boolean() });
 export type QueuedMessage = z.infer<typeof queuedSchema>;
 
 const inTurn = { turn: z.int() };

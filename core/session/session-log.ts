@@ -15,6 +15,7 @@ type Streamed = Extract<NewEvent, { type: 'step.streamed' }>;
 /** One session's file as a live sequence of events, whether we or another process write it. */
 export class SessionLog {
   private readonly listeners = new Set<Listener>();
+  private readonly lineListeners = new Set<Listener>();
   private writer: LogWriter | null = null;
   private reading: Promise<unknown> = Promise.resolve();
   private unsaved: { event: Streamed; timer: NodeJS.Timeout } | null = null;
@@ -44,6 +45,12 @@ export class SessionLog {
   subscribe(listener: Listener): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  /** The same, but with streamed text as the file has it: in batches, each with a number of its own. */
+  subscribeToLines(listener: Listener): () => void {
+    this.lineListeners.add(listener);
+    return () => this.lineListeners.delete(listener);
   }
 
   /** Replays the events between two offsets and, with no end, goes on with new ones. None is missed or repeated, and
@@ -149,7 +156,8 @@ export class SessionLog {
   private saveStream(): void {
     const event = this.dropStream();
     try {
-      if (event) this.write(event);
+      const saved = event && this.write(event);
+      if (saved) for (const listener of this.lineListeners) listener(saved);
     } catch {
       // This was only insurance. The step's own end is written next, and reports the same fault.
     }
@@ -169,6 +177,7 @@ export class SessionLog {
       case 'event':
         progress.seq = Math.max(progress.seq, record.event.seq);
         foldState(progress.state, record.event);
+        for (const listener of this.lineListeners) listener(record.event);
         for (const listener of this.listeners) listener(record.event);
         break;
       case 'skipped':

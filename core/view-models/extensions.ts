@@ -71,7 +71,7 @@ export function webSearchView(services: Services): Promise<View<WebSearchSetup>>
 }
 
 const actionSchema = z.object({
-  folder: z.string().nullable(),
+  folder: z.string().nullable().default(null),
   kind: z.enum(EXTENSION_KINDS),
   name: z.string(),
   action: z.enum(EXTENSION_ACTIONS),

@@ -123,7 +123,7 @@ export function memoryCommands(services: Services) {
         type: memoryTypeSchema,
         description: z.string(),
         body: z.string(),
-        changedAt: z.number(),
+        changedAt: z.number().optional(),
       }),
       async ({ place, name, changedAt, ...fact }) => {
         const keys = await knownKeysNow();

@@ -64,6 +64,8 @@ export async function undoableView({ sessions }: Services, id: string): Promise<
   );
 }
 
+const whatSchema = z.enum(['files', 'conversation', 'both']);
+
 const inTurn = z.object({ id: z.string(), turn: z.int().min(1) });
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
@@ -106,7 +108,7 @@ export function rewindCommands(services: Services) {
     'rewind.apply': command(
       inTurn.extend({
         token: z.int(),
-        what: z.enum(['files', 'conversation', 'both']),
+        what: whatSchema,
         /** The names of the files to overwrite, and the groups of which all are. */
         names: z.array(z.string()).default([]),
         groups: z.array(choiceSchema).default([]),
@@ -137,6 +139,16 @@ export function rewindCommands(services: Services) {
       },
     ),
 
+    /** With no preview, for a script. Files that somebody has edited since are kept, unless `overwrite` is set. */
+    'session.rewind': command(
+      inTurn.extend({ what: whatSchema.default('both'), overwrite: z.boolean().default(false) }),
+      async ({ id, turn, what, overwrite: isForced }) => {
+        const session = await sessions.get(id);
+        const overwrite = isForced ? (await previewRewind(session, turn)).files : [];
+        return resultOf(session, await rewind(services, session, turn, { what, overwrite }));
+      },
+    ),
+
     /** The user's latest message that began a turn. A turn that only continues another has none. */
     'rewind.latest': command(z.object({ id: z.string() }), async ({ id }) => {
       const session = await sessions.get(id);
@@ -150,17 +162,27 @@ export function rewindCommands(services: Services) {
       return resultOf(session, await undoRewind(services, session));
     }),
 
-    /** A new session with the conversation as it was before this turn, and the turn's `text` as it reads there. */
+    /** A new session with the conversation, whole or as it was before a turn, and that turn's `text` as it reads there. */
     'session.fork': command(
-      inTurn.extend({ title: z.string().trim().min(1), text: z.string() }),
+      inTurn.partial({ turn: true }).extend({ title: z.string().trim().min(1).optional(), text: z.string() }),
       async ({ id, turn, title, text }) => {
-        const session = await sessions.get(id);
-        const { seq } = markOf(await readChangeRecord(session), turn);
-        const fork = await forkSession(sessions, session, seq, clip(title, MAX_TITLE));
+        const fork = await forkBefore(services, await sessions.get(id), turn, title);
         return { id: fork.id, text: withAttachmentsIn(text, id, fork.id) };
       },
     ),
   };
+}
+
+/** With no turn, the whole conversation is copied, and so none may be running. */
+export async function forkBefore(
+  { sessions, turns }: Services,
+  session: Session,
+  turn: number | undefined,
+  title = session.state.title,
+): Promise<Session> {
+  const fork = (seq: number): Promise<Session> => forkSession(sessions, session, seq, clip(title, MAX_TITLE));
+  if (turn === undefined) return turns.whileIdle(session, () => fork(session.log.progress.seq + 1));
+  return fork(markOf(await readChangeRecord(session), turn).seq);
 }
 
 function groupOf({ state, target }: Restoration): RewindGroup['kind'] {

@@ -157,15 +157,12 @@ export function sessionCommands(services: Services) {
       return (await startTour(sessions, turns, language)).id;
     }),
 
-    'approval.answer': command(z.object({ id: z.string(), answer: answerSchema }), ({ id, answer }) => {
-      approvals.answer(id, answer);
-    }),
+    'approval.answer': command(z.object({ id: z.string(), answer: answerSchema }), ({ id, answer }) =>
+      approvals.answer(id, answer),
+    ),
 
-    'question.answer': command(
-      z.object({ id: z.string(), answer: questionAnswerSchema }),
-      ({ id, answer }) => {
-        questions.answer(id, answer);
-      },
+    'question.answer': command(z.object({ id: z.string(), answer: questionAnswerSchema }), ({ id, answer }) =>
+      questions.answer(id, answer),
     ),
   };
 }

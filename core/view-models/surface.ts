@@ -18,6 +18,8 @@ import { findView, searchView } from './search';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, questionsView, sessionView } from './session';
 import { sessionCommands } from './session-commands';
+import { sessionQueries } from './session-queries';
+import { setUpQueries } from './set-up-queries';
 import { folderView, settingsView } from './settings';
 import { settingsCommands } from './settings-commands';
 import { sidebarView } from './sidebar';
@@ -71,6 +73,8 @@ export function createSurface(services: Services, native?: NativeWindow) {
     },
     commands: {
       ...sessionCommands(services),
+      ...sessionQueries(services),
+      ...setUpQueries(services),
       ...filingCommands(services, native),
       ...mentionCommands(services),
       ...settingsCommands(services, native),

@@ -44,7 +44,10 @@ export const terminalStrings = {
   'cli.help.sessions': ['work with saved sessions', '管理已保存的会话'],
   'cli.help.list': ['list sessions, newest first', '列出会话，最新的在前'],
   'cli.help.json': ['print JSON', '输出 JSON'],
-  'cli.help.serve': ['serve the app to a browser on this machine', '向本机浏览器提供应用界面'],
+  'cli.help.serve': [
+    'serve the app to a browser, and the API to programs',
+    '向浏览器提供应用界面，向程序提供 API',
+  ],
   'cli.help.port': [
     'the port, or 0 for any free one (default {port})',
     '端口，0 表示任意空闲端口（默认 {port}）',

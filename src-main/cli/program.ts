@@ -13,6 +13,7 @@ import type { McpLoginOptions } from './mcp-login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
 import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
+import type { ServeOptions } from './serve';
 import { say } from './terminal';
 
 const MAX_STEPS = 1_000_000;
@@ -156,7 +157,12 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .command('serve')
     .description(say('cli.help.serve'))
     .option('--port <n>', say('cli.help.port', { port: DEFAULT_PORT }), wholeNumber('--port', 0, MAX_PORT))
-    .action(async (options: { port?: number }) => {
+    .option('--host <address>', say('api.help.host'), someText('--host'))
+    .option('--allow-host <name>', say('api.help.allowHost'), (name, all?: string[]) => [
+      ...(all ?? []),
+      name,
+    ])
+    .action(async (options: ServeOptions) => {
       await (await import('./serve')).serve(options);
     });
 

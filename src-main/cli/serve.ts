@@ -2,8 +2,12 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { variable } from '../../core/config/home';
+import { hostPatternSchema } from '../../core/config/schema';
 import { createEngine } from '../../core/engine';
+import { isLoopback } from '../server/access';
 import { startServer } from '../server/server';
+import { usageError } from './exit-code';
 import { interruptSignal } from './interrupt';
 import { proxiedFetch } from './network';
 import { print, say, tell } from './terminal';
@@ -11,8 +15,21 @@ import { print, say, tell } from './terminal';
 /** No browser may be open, and a turn must not wait for one for ever. */
 const APPROVAL_TIMEOUT_MS = 5 * 60_000;
 
-/** `cairn serve`: hosts the engine for browsers until it is told to end. */
-export async function serve({ port }: { port?: number }): Promise<void> {
+/** Too long to guess, and with nothing in it that a header cannot carry. */
+const TOKEN = /^[!-~]{24,512}$/;
+
+export interface ServeOptions {
+  port?: number;
+  host?: string;
+  allowHost?: string[];
+}
+
+/** `cairn serve`: hosts the engine for browsers and programs until it is told to end. */
+export async function serve({ port, host, allowHost }: ServeOptions): Promise<void> {
+  const token = variable(process.env, 'CAIRN_SERVE_TOKEN');
+  if (token && !TOKEN.test(token)) throw usageError('api.badToken');
+  const allowedHosts = allowHost?.map(hostNameOf);
+
   const interrupted = once(interruptSignal(), 'abort');
   const uiFolder = join(dirname(fileURLToPath(import.meta.url)), '..', 'renderer');
   const engine = await createEngine({
@@ -26,15 +43,25 @@ export async function serve({ port }: { port?: number }): Promise<void> {
   });
 
   try {
-    const server = await startServer(engine, { port, uiFolder });
+    const server = await startServer(engine, { port, host, allowedHosts, token, uiFolder });
+    if (host && !isLoopback(host)) tell(say('api.exposed', { host }), 'yellow');
     if (!existsSync(join(uiFolder, 'index.html')))
       tell(say('cli.serve.noPage', { path: uiFolder }), 'yellow');
     tell(say('cli.serve.open'));
     print(server.url);
 
     await interrupted;
-    await server.close();
-  } finally {
+
+    // In this order, so that clients see their turns end.
+    await engine.close().finally(() => server.close());
+  } catch (error) {
     await engine.close();
+    throw error;
   }
+}
+
+function hostNameOf(given: string): string {
+  const name = hostPatternSchema.safeParse(given).data;
+  if (!name || name.includes('*')) throw usageError('api.badHostName', { name: given });
+  return name;
 }

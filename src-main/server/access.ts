@@ -1,21 +1,49 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
 
-/** Any port will do, so that an SSH tunnel may use its own. A name that DNS could point at us will not. */
-const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
+const LOOPBACK_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
-/** Whether a request is addressed to this machine and, if a page sent it, comes from our own. */
-export function isOwnRequest({ headers: { host = '', origin } }: IncomingMessage): boolean {
-  return LOOPBACK_HOST.test(host) && (origin === undefined || origin === `http://${host.toLowerCase()}`);
+export interface Access {
+  token: string;
+  /** The names that a proxy or a client knows this machine by, in lower case. */
+  allowedHosts: string[];
+  /** Whether the server listens beyond loopback. */
+  isExposed: boolean;
 }
 
-/** A browser cannot set headers on a WebSocket, so the token may come in the query too. */
-export function hasToken({ url = '', headers }: IncomingMessage, token: string): boolean {
-  const inQuery = new URLSearchParams(/\?(.*)/.exec(url)?.[1]).get('token');
+export function isLoopback(address: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i.test(address);
+}
+
+/**
+ * Whether a request is addressed to us and, if a page sent it, comes from our own. Any port will do, so that a
+ * tunnel may use its own. A name that a stranger's DNS could point at us will not, and a bare address has no DNS.
+ */
+export function isOwnRequest({ headers }: IncomingMessage, { allowedHosts, isExposed }: Access): boolean {
+  const [host, origin] = [headers.host?.toLowerCase() ?? '', headers.origin?.toLowerCase()];
+  const name = nameOf(host);
+  const isAddress = isIP(name.replace(/^\[(.*)\]$/, '$1')) !== 0;
+  if (![...LOOPBACK_NAMES, ...allowedHosts].includes(name) && !(isExposed && isAddress)) return false;
+  if (origin === undefined) return true;
+
+  // A proxy may put its own Host on what a page of its public name has sent.
+  const page = /^https?:\/\/(.+)$/.exec(origin)?.[1] ?? '';
+  return page === host || allowedHosts.includes(nameOf(page));
+}
+
+function nameOf(host: string): string {
+  return host.replace(/:\d{1,5}$/, '');
+}
+
+/** A browser cannot set headers on a WebSocket or an event stream, so for those the query will do. */
+export function hasToken({ headers }: IncomingMessage, token: string, query?: URLSearchParams): boolean {
   const inHeader = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 
   // Digests have one length, so the comparison takes the same time whatever was sent.
-  return [inQuery, inHeader].some((given) => given && timingSafeEqual(digest(given), digest(token)));
+  return [query?.get('token'), inHeader].some(
+    (given) => given && timingSafeEqual(digest(given), digest(token)),
+  );
 }
 
 function digest(text: string): Buffer {

@@ -2,11 +2,11 @@ import { phrase } from '../../../resources/translations';
 import type { ActionCommand, Outcome, ReportRow } from '../../agent/slash-command';
 import { UserError } from '../../errors/user-error';
 import { readChangeRecord } from '../../session/change-record';
-import { forkSession } from '../../session/fork';
 import type { Session } from '../../session/session';
 import { MAX_TITLE } from '../../session/session-state';
 import { clip } from '../../workspace/bounded-text';
 import { formatSchema } from '../export-session';
+import { forkBefore } from '../rewind';
 import type { Services } from '../services';
 import { action, listOf, oneOf, sessionAction, type Call } from './action';
 
@@ -14,7 +14,9 @@ const MAX_LISTED = 20;
 const MAX_LINE = 200;
 
 /** Starting, finding, naming and leaving sessions. */
-export function sessionActions({ sessions, turns, marks }: Services): ActionCommand[] {
+export function sessionActions(services: Services): ActionCommand[] {
+  const { sessions, marks } = services;
+
   const startAfresh = async ({ place }: Call): Promise<Outcome> => ({
     open: null,
     choose: { workspace: place.folder },
@@ -56,11 +58,8 @@ export function sessionActions({ sessions, turns, marks }: Services): ActionComm
     ),
 
     sessionAction('fork', async ({ session, say }) => {
-      const title = clip(say('rewind.forkTitle', { title: session.state.title }), MAX_TITLE);
-      const fork = await turns.whileIdle(session, () =>
-        forkSession(sessions, session, session.log.progress.seq + 1, title),
-      );
-      return { open: fork.id };
+      const title = say('rewind.forkTitle', { title: session.state.title });
+      return { open: (await forkBefore(services, session, undefined, title)).id };
     }),
 
     sessionAction('history', async ({ session, say }) => ({

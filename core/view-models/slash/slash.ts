@@ -37,11 +37,11 @@ function entryOf(each: SlashCommand): SlashEntry {
 }
 
 const typedSchema = z.object({
-  id: z.string().nullable(),
+  id: z.string().nullable().default(null),
   /** Of the session that is yet to start. */
-  folder: z.string().nullable(),
+  folder: z.string().nullable().default(null),
   text: z.string(),
-  language: z.enum(['en', 'zh']),
+  language: z.enum(['en', 'zh']).default('en'),
 });
 
 /** Every host gives what was typed to this first. What is no action comes back to be sent, as it is. */

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { MODES, modelChoiceSchema, PROTOCOLS } from '../../../core/config/schema';
+import { phraseSchema, problemSchema } from '../../../core/errors/user-error';
+import { toolSpecSchema } from '../../../core/model/protocol';
+import { usageSchema } from '../../../core/model/usage';
+import { cardSchema, queuedSchema, todoSchema, turnEndSchema } from '../../../core/session/events';
+import { fileDiffSchema } from '../../../core/workspace/file-diff';
+
+/** What the API promises of each result. The compiler holds the commands to these, and they may give more. */
+
+export const created = z.object({ id: z.string() });
+
+export const sessionEntry = created.extend({
+  title: z.string(),
+  workspace: z.string().nullable(),
+  updatedAt: z.iso.datetime(),
+  status: z.enum(['idle', 'running', 'waiting', 'paused', 'failed']),
+});
+
+export const session = sessionEntry.extend({
+  mode: z.enum(MODES),
+  model: modelChoiceSchema.nullable(),
+  turn: z.int(),
+  seq: z.int().describe('The number of its latest event'),
+  ended: turnEndSchema.nullable().describe('How the latest turn ended'),
+  answer: z.string().nullable().describe("The latest turn's, once it is answered"),
+  spend: z.object({ requests: z.int(), usage: usageSchema, cost: z.number(), unpriced: z.int() }),
+  todos: z.array(todoSchema),
+  queue: z.array(queuedSchema),
+});
+
+export const delivery = z.union([
+  z.object({ turn: z.int().describe('The turn that the message started') }),
+  z.object({ queued: z.string().describe('Its id, which the event that takes it from the queue repeats') }),
+]);
+
+const files = z.object({ count: z.int(), names: z.array(z.string()) });
+export const rewound = z.object({ kept: files, failed: files });
+
+export const approval = created.extend({
+  sessionId: z.string(),
+  subagent: z.string().optional(),
+  card: cardSchema,
+  detail: z.string().describe('The whole command, the real paths, or else the arguments'),
+  reason: phraseSchema,
+  diff: fileDiffSchema.nullable(),
+  rules: z.array(z.string()).describe('Rules that would cover this call from now on'),
+});
+
+export const question = created.extend({
+  sessionId: z.string(),
+  text: z.string(),
+  options: z.array(z.string()),
+  allowsSeveral: z.boolean(),
+});
+
+export const config = z.object({
+  path: z.string(),
+  problem: problemSchema.nullable().describe('Why the config cannot be read. The rest is then defaults'),
+  model: z.string().nullable(),
+  mode: z.enum(MODES),
+  maxSteps: z.int(),
+  maxCost: z.number().nullable(),
+  providers: z.array(
+    z.object({ name: z.string(), baseUrl: z.string(), protocol: z.enum(PROTOCOLS), hasKey: z.boolean() }),
+  ),
+});
+
+export const models = z.object({
+  provider: z.string(),
+  models: z.array(z.string()),
+  problem: problemSchema.nullable(),
+});
+
+export const tools = z.object({
+  tools: z.array(toolSpecSchema),
+  prefixes: z.array(z.string()).describe('Of the tools that come from servers, which start on first use'),
+});
+
+export const extension = z.object({
+  name: z.string(),
+  status: z.string(),
+  description: z.string().optional(),
+  detail: phraseSchema.optional(),
+  provides: z.array(z.string()).optional(),
+});
+
+export const memory = z.object({
+  place: z.string(),
+  name: z.string(),
+  type: z.string(),
+  description: z.string(),
+  changedAt: z.number(),
+});
+
+export const slashOutcome = z.object({
+  said: z.string().optional(),
+  report: z.object({ title: z.string() }).optional(),
+  open: z.string().nullable().optional().describe('The session to go to'),
+  send: z.string().optional().describe('A message that the client is to send'),
+});
+
+export const health = z.object({ status: z.literal('ok'), version: z.string(), running: z.int() });

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { CairnSurface } from '../../../core/view-models/surface';
+import type { Route } from './routes';
+
+/** A route's share of its command's schema, by where in a request each argument goes. */
+export interface RouteParts {
+  path: z.ZodObject;
+  query: z.ZodObject;
+  body: z.ZodType | undefined;
+}
+
+/** A field that is misspelt must not pass for one left out, so the query and the body are strict. */
+export function partsOf(route: Route, { commands }: CairnSurface): RouteParts {
+  const { shape } = commands[route.command].schema as z.ZodObject;
+  const fields = Object.entries<z.ZodType>(shape).filter(([name]) => !Object.hasOwn(route.fixed ?? {}, name));
+  const isInPath = ([name]: [string, unknown]): boolean => route.path.includes(`{${name}}`);
+
+  const path = z.object(Object.fromEntries(fields.filter(isInPath)));
+  const rest = z.strictObject(Object.fromEntries(fields.filter((field) => !isInPath(field))));
+  if (route.method === 'GET' || route.method === 'DELETE') return { path, query: rest, body: undefined };
+  return { path, query: z.strictObject({}), body: route.body ? (shape[route.body] as z.ZodType) : rest };
+}
+
+/** The values of a path's `{names}`, if it fits. An approval's id has a slash, which may stay as it is. */
+export function matchPath(pattern: string, path: string): Record<string, string> | undefined {
+  const takesSlashes = /^\/(approvals|questions)\//.test(pattern);
+  const source = pattern.replaceAll(/\{(\w+)\}/g, takesSlashes ? '(?<$1>.+)' : '(?<$1>[^/]+)');
+  const match = new RegExp(`^/api${source}/?$`).exec(path);
+  if (!match) return undefined;
+
+  try {
+    const values = Object.entries(match.groups ?? {});
+    return Object.fromEntries(values.map(([name, value]) => [name, decodeURIComponent(value)]));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { UserError } from '../../../core/errors/user-error';
+import type { ArgsOf, ResultOf } from '../../../core/mirror/protocol';
+import type { CairnSurface } from '../../../core/view-models/surface';
+import * as results from './results';
+
+type Name = keyof CairnSurface['commands'];
+
+interface Options<Args, Result, Shown> {
+  /** With none, the answer is a 204. */
+  result?: z.ZodType<Shown>;
+  /** Makes the body from the command's result, where the two differ. */
+  present?(result: Result): Shown;
+  status?: number;
+  /** Arguments that the route sets, and that a client cannot. */
+  fixed?: Partial<Args>;
+  /** The argument that the whole body stands for. */
+  body?: keyof Args & string;
+  /** Whether the body may carry images and files. */
+  isLarge?: boolean;
+}
+
+/** An address for a command. Its arguments come from the path, and from the query or the body. */
+export interface Route extends Options<Record<string, unknown>, unknown, unknown> {
+  method: string;
+  /** As OpenAPI writes it: `/sessions/{id}`. */
+  path: string;
+  command: Name;
+  summary: string;
+}
+
+function route<N extends Name, Shown = ResultOf<CairnSurface, N>>(
+  address: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`,
+  command: N,
+  summary: string,
+  options: Options<ArgsOf<CairnSurface, N>, ResultOf<CairnSurface, N>, Shown> &
+    (ResultOf<CairnSurface, N> extends NoInfer<Shown> ? object : { present: object }) = {} as never,
+): Route {
+  const [method = '', path = ''] = address.split(' ');
+  return { method, path, command, summary, ...options } as Route;
+}
+
+function mustBePending(wasPending: boolean): void {
+  if (!wasPending) throw new UserError('api.notPending');
+}
+
+const delivered = { result: results.delivery, status: 202, isLarge: true };
+const answered = { body: 'answer', present: mustBePending } as const;
+
+/** The whole REST API, below `/api`. The OpenAPI document is drawn from this and from the commands' schemas. */
+export const ROUTES: Route[] = [
+  route('GET /health', 'health.get', 'Whether the server is up', { result: results.health }),
+
+  route('GET /sessions', 'session.list', 'List sessions, newest first', {
+    result: z.array(results.sessionEntry),
+  }),
+  route('POST /sessions', 'session.create', 'Create a session', {
+    result: results.created,
+    status: 201,
+    present: (id) => ({ id }),
+  }),
+  route('GET /sessions/{id}', 'session.get', "A session's state and its latest answer", {
+    result: results.session,
+  }),
+  route('PATCH /sessions/{id}', 'session.update', "Change a session's title, mode, model or folders"),
+  route('DELETE /sessions/{id}', 'session.delete', 'Stop a session and move it to the trash'),
+  route('POST /sessions/{id}/restore', 'session.restore', 'Bring a session back from the trash'),
+  route(
+    'POST /sessions/{id}/messages',
+    'session.message',
+    'Start a turn, or queue the message if one is running',
+    {
+      ...delivered,
+      fixed: { steers: false },
+    },
+  ),
+  route(
+    'POST /sessions/{id}/steer',
+    'session.message',
+    'Give a message to the running turn at its next step',
+    {
+      ...delivered,
+      fixed: { steers: true },
+    },
+  ),
+  route('POST /sessions/{id}/queue/{message}/send', 'queue.send', 'Send a queued message now'),
+  route('DELETE /sessions/{id}/queue/{message}', 'queue.remove', 'Take a message from the queue'),
+  route('POST /sessions/{id}/stop', 'session.stop', 'Stop the running turn, and wait for its end'),
+  route(
+    'POST /sessions/{id}/continue',
+    'session.continue',
+    'Go on with a turn that was stopped or cut short',
+  ),
+  route(
+    'POST /sessions/{id}/fork',
+    'session.fork',
+    'Copy the conversation, whole or as it was before a turn',
+    {
+      result: results.created,
+      status: 201,
+      fixed: { text: '' },
+      present: ({ id }) => ({ id }),
+    },
+  ),
+  route('POST /sessions/{id}/rewind', 'session.rewind', 'Put files and conversation back as before a turn', {
+    result: results.rewound,
+  }),
+  route('POST /sessions/{id}/rewind/undo', 'rewind.undo', 'Undo the latest rewind', {
+    result: results.rewound,
+  }),
+  route('POST /slash', 'slash.run', 'Run a slash command', { result: results.slashOutcome }),
+
+  route('GET /approvals', 'approval.list', 'List the calls that wait for approval', {
+    result: z.array(results.approval),
+  }),
+  route('POST /approvals/{id}', 'approval.answer', 'Allow or deny a call', answered),
+  route('GET /questions', 'question.list', "List the model's open questions", {
+    result: z.array(results.question),
+  }),
+  route('POST /questions/{id}', 'question.answer', 'Answer a question', answered),
+
+  route('GET /config', 'config.get', 'The settings, without keys', { result: results.config }),
+  route('PATCH /config', 'config.update', "Change the user's config file, for turns that start from now on"),
+  route('POST /config/reload', 'config.reload', 'Have windows read the config again. Turns always do'),
+  route('GET /models', 'model.list', 'Ask each provider for its models', { result: z.array(results.models) }),
+  route('GET /tools', 'tool.list', 'List tools', { result: results.tools }),
+  route('GET /skills', 'skill.list', 'List skills', { result: z.array(results.extension) }),
+  route('GET /mcp', 'mcp.list', 'List MCP servers', { result: z.array(results.extension) }),
+  route('POST /mcp', 'mcp.add', "Add the servers of a JSON snippet to the user's config", {
+    result: z.array(z.string()),
+    status: 201,
+  }),
+  route('POST /mcp/{name}/{action}', 'extension.act', 'Turn an MCP server on or off, or check it', {
+    fixed: { kind: 'mcp' },
+  }),
+
+  route('GET /memory', 'memory.list', 'List memories', { result: z.array(results.memory) }),
+  route('GET /memory/{place}/{name}', 'memory.read', 'Read a memory', {
+    result: results.memory.extend({ body: z.string() }),
+  }),
+  route('PUT /memory/{place}/{name}', 'memory.edit', 'Write a memory. One that exists needs its changedAt'),
+  route('DELETE /memory/{place}/{name}', 'memory.delete', 'Move a memory to the trash'),
+];
