@@ -8,8 +8,8 @@ export interface Access {
   token: string;
   /** The names that a proxy or a client knows this machine by, in lower case. */
   allowedHosts: string[];
-  /** Whether the server listens beyond loopback. */
-  isExposed: boolean;
+  /** The address or the name that the server listens on. */
+  host: string;
 }
 
 export function isLoopback(address: string): boolean {
@@ -20,11 +20,12 @@ export function isLoopback(address: string): boolean {
  * Whether a request is addressed to us and, if a page sent it, comes from our own. Any port will do, so that a
  * tunnel may use its own. A name that a stranger's DNS could point at us will not, and a bare address has no DNS.
  */
-export function isOwnRequest({ headers }: IncomingMessage, { allowedHosts, isExposed }: Access): boolean {
+export function isOwnRequest({ headers }: IncomingMessage, { allowedHosts, host: own }: Access): boolean {
   const [host, origin] = [headers.host?.toLowerCase() ?? '', headers.origin?.toLowerCase()];
   const name = nameOf(host);
   const isAddress = isIP(name.replace(/^\[(.*)\]$/, '$1')) !== 0;
-  if (![...LOOPBACK_NAMES, ...allowedHosts].includes(name) && !(isExposed && isAddress)) return false;
+  const isKnown = [...LOOPBACK_NAMES, own.toLowerCase(), ...allowedHosts].includes(name);
+  if (!isKnown && (isLoopback(own) || !isAddress)) return false;
   if (origin === undefined) return true;
 
   // A proxy may put its own Host on what a page of its public name has sent.

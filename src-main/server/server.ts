@@ -14,7 +14,7 @@ import { WebSocketServer, type WebSocket } from 'ws';
 import type { Engine } from '../../core/engine';
 import { errorCode, errorText, UserError } from '../../core/errors/user-error';
 import { MEGABYTE } from '../../core/files/text-file';
-import { hasToken, isLoopback, isOwnRequest, type Access } from './access';
+import { hasToken, isOwnRequest, type Access } from './access';
 import { serveApi } from './api/api';
 import { isForEvents, streamEvents, wantedEvents } from './api/event-stream';
 import { socketOutlet } from './api/outlets';
@@ -70,11 +70,8 @@ export function newToken(): string {
 export async function startServer(engine: Engine, options: ServerOptions): Promise<RunningServer> {
   const { host = LOOPBACK, token = newToken(), uiFolder } = options;
   const allowedHosts = (options.allowedHosts ?? []).map((name) => name.toLowerCase());
-  const access: Access = { token, allowedHosts, isExposed: !isLoopback(host) };
+  const access: Access = { token, allowedHosts, host };
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MEGABYTES.large * MEGABYTE });
-
-  // Whoever asks to listen on a name means to be reached by it.
-  if (!WILDCARDS.includes(host)) allowedHosts.push(inUrl(host).toLowerCase());
 
   // `dev` looks on disk for each request, so a rebuild under a running server is served whole.
   const serveFile = sirv(uiFolder, { dev: true, etag: true });

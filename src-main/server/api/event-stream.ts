@@ -103,7 +103,7 @@ export function streamEvents(engine: Engine, { session, after }: WantedEvents, o
   feedEvents(
     log,
     after,
-    { onEvent: ({ offset: _, ...event }) => send(event, event.seq), isReady, onLive },
+    { onEvent: (event) => send({ ...event, offset: undefined }, event.seq), isReady, onLive },
     closed,
   )
     // The client has gone or the log has. In the second case its next request is told why.

@@ -14,6 +14,7 @@ const STATUSES: Record<string, number | undefined> = {
   'error.sessionElsewhere': 409,
   'error.sessionNewer': 409,
   'error.alreadySent': 409,
+  'memory.changed': 409,
   'api.tooLarge': 413,
   'error.messageTooLong': 413,
   'error.queueFull': 429,

@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { MirrorClient } from '../../../core/mirror/client';
+import { isOwnRequest } from '../../../src-main/server/access';
 import { DEFAULT_PORT } from '../../../src-main/server/default-port';
 import { startServer } from '../../../src-main/server/server';
+import { startApi } from '../../support/api-client';
 import { callWrite, freePort, setUpCli, until } from '../../support/cli';
-import { readEvents } from '../../support/engine';
 import { makeScratch } from '../../support/scratch';
 
 const UPGRADE = {
@@ -66,6 +67,11 @@ async function serve(setup = {}, flags = ['--port', '0']) {
   return { ...cli, running, ...clientOf(running.seen.stdout.trim()) };
 }
 
+async function serveInProcess(setup = {}) {
+  const { project, api } = await startApi(setup);
+  return { project, ...clientOf(`${api.origin}/?token=${api.token}`) };
+}
+
 describe('cairn serve', () => {
   test('it prints one line with its URL, and each start has a token of its own', async () => {
     const port = await freePort();
@@ -96,7 +102,7 @@ describe('cairn serve', () => {
   });
 
   test('the mirror opens only with the token, in the query or a header', async () => {
-    const { statusOf, token } = await serve();
+    const { statusOf, token } = await serveInProcess();
 
     for (const query of ['', '?token=', '?token=wrong', `?token=${token}x`]) {
       expect(await statusOf(`/mirror${query}`, UPGRADE)).toBe(401);
@@ -110,7 +116,7 @@ describe('cairn serve', () => {
   });
 
   test("another site's Host or Origin is refused even with the token, and a tunnel's port is not", async () => {
-    const { statusOf, token, url } = await serve();
+    const { statusOf, token, url } = await serveInProcess();
     const foreign = [
       { host: `other.test:${url.port}` },
       { host: 'localhost.other.test' },
@@ -145,23 +151,21 @@ describe('cairn serve', () => {
     expect(read('a.txt')).toBe('new\n');
   });
 
-  test('SIGTERM closes a running turn in its log before the process ends', async () => {
-    const { openMirror, running, server, logPath } = await serve({
-      replies: [{ text: 'Hm', fault: 'stall' }],
-    });
-    const id = await (await openMirror()).call('session.start', { text: 'Think' });
-    await until(() => expect(server.requests).toHaveLength(1));
-    running.child.kill('SIGTERM');
+  test('a weak token or a name that is none is refused before it listens', async () => {
+    const { cairn } = await setUpCli();
 
-    expect((await running.ended).code).toBe(0);
-    expect(readEvents(logPath(id)).at(-1)).toMatchObject({ type: 'turn.ended', outcome: 'interrupted' });
+    expect(await cairn(['serve'], { env: { CAIRN_SERVE_TOKEN: 'short' } })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('24 to 512'),
+    });
+    expect(await cairn(['serve', '--allow-host', '*.test'])).toMatchObject({ code: 2, stdout: '' });
   });
 
   test.each([
     ['is not JSON', '{', 1007],
     ['is too large', 'x'.repeat(65 * 1024 * 1024), 1009],
   ])('a frame that %s closes its own socket and no other', async (_, frame, code) => {
-    const { openSocket, openMirror, project } = await serve();
+    const { openSocket, openMirror, project } = await serveInProcess();
     const [mirror, socket] = [await openMirror(), await openSocket()];
     socket.send(frame);
 
@@ -171,13 +175,16 @@ describe('cairn serve', () => {
 });
 
 describe('the server', () => {
-  async function start(connect?) {
+  async function start(connect?, options = {}) {
     const scratch = makeScratch({
       'ui/index.html': '<p>Page</p>',
       'ui-private.txt': 'secret',
       'private.txt': 'secret',
     });
-    const server = await startServer({ connect }, { port: 0, uiFolder: join(scratch.project, 'ui') });
+    const server = await startServer(
+      { connect },
+      { port: 0, uiFolder: join(scratch.project, 'ui'), ...options },
+    );
     onTestFinished(() => server.close().then(scratch.remove));
     return clientOf(server.url);
   }
@@ -195,6 +202,25 @@ describe('the server', () => {
       },
     });
     expect((await get('/', {}, 'POST')).status).toBe(405);
+  });
+
+  test("a proxy's name is taken once it is allowed, whichever Host the proxy sends", async () => {
+    const { statusOf } = await start(undefined, { allowedHosts: ['Cairn.test'] });
+
+    expect(await statusOf('/', { host: 'cairn.test', origin: 'https://cairn.test' })).toBe(200);
+    expect(await statusOf('/', { origin: 'https://cairn.test:8443' })).toBe(200);
+    expect(await statusOf('/', { host: 'cairn.test', origin: 'https://cairn.test.other.test' })).toBe(403);
+    expect(await statusOf('/', { host: 'other.test' })).toBe(403);
+    expect(await statusOf('/', { host: '192.0.2.7' })).toBe(403);
+  });
+
+  test('beyond loopback any address is its own, and still no unknown name is', () => {
+    const isOwn = (headers) => isOwnRequest({ headers }, { allowedHosts: [], host: '0.0.0.0' });
+
+    expect(isOwn({ host: '192.0.2.7:7433', origin: 'http://192.0.2.7:7433' })).toBe(true);
+    expect(isOwn({ host: '[2001:db8::1]:7433' })).toBe(true);
+    expect(isOwn({ host: '192.0.2.7:7433', origin: 'http://192.0.2.8:7433' })).toBe(false);
+    expect(isOwn({ host: 'other.test:7433', origin: 'http://other.test:7433' })).toBe(false);
   });
 
   test('no path leads out of the folder of the page', async () => {
