@@ -96,6 +96,8 @@ export interface Engine extends Services {
     name: Name,
     args: ArgsOf<CairnSurface, Name>,
   ): Promise<ResultOf<CairnSurface, Name>>;
+  /** For a host whose client brings MCP servers to a session. */
+  mcp: Pick<Mcp, 'setSessionServers'>;
   /** Interrupts every turn, and resolves when each log is closed and each child has gone. */
   close(): Promise<void>;
 }
@@ -230,6 +232,7 @@ export async function createEngine(host: Host): Promise<Engine> {
 
   return {
     ...services,
+    mcp,
     surface,
     connect: async (send, native) => (await loadSurface()).openMirror(services, send, native),
 

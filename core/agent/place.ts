@@ -11,6 +11,8 @@ export interface Place extends Pick<LoadedConfig, 'config' | 'gitHelpers' | 'ext
   workspace: string;
   /** Every API key that we know of, to keep out of the log and of child processes. */
   keys: string[];
+  /** The session that the user sees, where there is one. A host may have given it extensions of its own. */
+  sessionId?: string;
 }
 
 export interface PlaceSources extends KeySources {
@@ -19,9 +21,21 @@ export interface PlaceSources extends KeySources {
 }
 
 /** Outside a session there is no scratch workspace, and an empty place stands in for it. */
-export async function placeAt(sources: PlaceSources, given: string | null): Promise<Place> {
+export async function placeAt(
+  sources: PlaceSources,
+  given: string | null,
+  sessionId?: string,
+): Promise<Place> {
   const folder = given === null ? null : await realFolder(given);
   const { config, gitHelpers, extensions } = await sources.loadConfig(folder);
   const workspace = folder ?? join(sources.home, 'no-folder');
-  return { folder, workspace, config, gitHelpers, extensions, keys: await knownKeys(config, sources) };
+  return {
+    folder,
+    workspace,
+    config,
+    gitHelpers,
+    extensions,
+    keys: await knownKeys(config, sources),
+    sessionId,
+  };
 }

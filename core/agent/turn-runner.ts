@@ -239,7 +239,15 @@ export class TurnRunner extends EventEmitter<{
       await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
 
     const workspace = parent?.workspace ?? folder ?? (await realpath(session.scratchFolder));
-    const place = { folder, workspace, config: config ?? rest.config, gitHelpers, extensions, keys };
+    const place = {
+      folder,
+      workspace,
+      config: config ?? rest.config,
+      gitHelpers,
+      extensions,
+      keys,
+      sessionId: session.root.id,
+    };
     const sets = await Promise.all(features.map(async (feature) => feature.toolSets?.(place) ?? []));
 
     const turn: Turn = {

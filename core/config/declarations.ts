@@ -23,6 +23,8 @@ export type Section = (typeof SECTIONS)[number];
 export interface Declaration extends Origin, Partial<Record<Section, unknown>> {
   /** Whose format it is in. */
   dialect: 'cairn' | 'claude' | 'codex';
+  /** Set where an editor gave the values. They are on no line of a file, and `${NAME}` in them is no variable. */
+  isLiteral?: boolean;
   lineOf(section: Section, keys: Keys): number;
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Phrase } from '../../../resources/translations';
+import { phrase, type Phrase } from '../../../resources/translations';
 import { isDisabled } from '../../agent/extension-state';
 import type { Place } from '../../agent/place';
 import { isLayer } from '../../config/config-file';
@@ -40,11 +40,15 @@ interface Sources {
 }
 
 /** Every server that the files of a place name. One that waits for trust is listed beside any that it would replace. */
-export function declaredServers(place: Place, sources: Sources): DeclaredServer[] {
+export function declaredServers(
+  place: Place,
+  sources: Sources,
+  declarations = place.extensions.declarations,
+): DeclaredServer[] {
   const [active, waiting] = [new Map<string, Declaration>(), new Map<string, Declaration>()];
   const broken: DeclaredServer[] = [];
 
-  for (const declaration of place.extensions.declarations) {
+  for (const declaration of declarations) {
     const { mcpServers = {} } = declaration;
     if (isLayer(mcpServers)) {
       for (const name of Object.keys(mcpServers))
@@ -112,8 +116,9 @@ function readServer(
 }
 
 function problemAt(declaration: Declaration, keys: Fault['keys'], detail: string): Phrase {
-  const line = declaration.lineOf('mcpServers', keys);
-  return brokenAt(declaration.path, line, `${keys.join('.') || 'mcpServers'}: ${detail}`).problem.message;
+  const fault = `${keys.join('.') || 'mcpServers'}: ${detail}`;
+  if (declaration.isLiteral) return phrase('mcp.badGivenServer', { detail: fault });
+  return brokenAt(declaration.path, declaration.lineOf('mcpServers', keys), fault).problem.message;
 }
 
 /** A declaration also holds its entries, secrets and all. */

@@ -19,9 +19,16 @@ import { namedTools, toolsOf } from './tools';
 
 const MAX_DETAIL = 500;
 
+/** A server, and the pool that runs it. */
+interface Pooled<Declared = DeclaredServer> {
+  pool: ServerPool;
+  declared: Declared;
+}
+
 /** The tools, resources and prompts of MCP servers. Nothing here loads the SDK: a server's first connection does. */
 export class Mcp implements Feature {
   private readonly pool: ServerPool;
+  private readonly sessionPools = new Map<string, ServerPool>();
   private readonly built = new WeakMap<Catalog, Promise<Tool[]>>();
   private signingIn: AbortController | undefined;
 
@@ -29,17 +36,40 @@ export class Mcp implements Feature {
     this.pool = new ServerPool(services);
   }
 
+  /**
+   * Gives one session servers of its own, by name and in the config's format, in place of any that it had. They are never
+   * saved. `source` says where they come from, as a file's path does.
+   */
+  async setSessionServers(
+    sessionId: string,
+    source: string,
+    mcpServers: Record<string, unknown>,
+  ): Promise<void> {
+    const before = this.sessionPools.get(sessionId);
+    const origin = { owner: 'user', path: source, dialect: 'cairn', isLiteral: true } as const;
+
+    if (Object.keys(mcpServers).length === 0) this.sessionPools.delete(sessionId);
+    else
+      this.sessionPools.set(
+        sessionId,
+        new ServerPool(this.services, { ...origin, mcpServers, lineOf: () => 1 }),
+      );
+    await before?.close();
+  }
+
   toolSets(place: Place): ToolSet[] {
-    return this.usable(place).map((declared) => this.setOf(place.folder, declared));
+    return this.usable(place).map((each) => this.setOf(place.folder, each));
   }
 
   async commands(place: Place, wanted?: string): Promise<SlashCommand[]> {
-    const servers = this.usable(place).flatMap(({ name }) => this.pool.get(place.folder, name) ?? []);
+    const servers = this.usable(place).flatMap(
+      ({ pool, declared }) => pool.get(place.folder, declared.name) ?? [],
+    );
     return (await Promise.all(servers.map((server) => promptCommands(server, wanted)))).flat();
   }
 
   async inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
-    const declared = this.pool.read(place);
+    const declared = this.read(place);
     await this.pool.reread();
     return Promise.all(declared.map((each) => this.stateOf(place, each, probes)));
   }
@@ -68,23 +98,39 @@ export class Mcp implements Feature {
     return true;
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.signingIn?.abort(new UserError('error.closing'));
-    return this.pool.close();
+    await Promise.all([this.pool, ...this.sessionPools.values()].map((pool) => pool.close()));
   }
 
-  private usable(place: Place): UsableServer[] {
-    return this.pool.read(place).filter((each) => each.status === 'usable');
+  /** A session's own server takes the place of one whose tools would have the same names. */
+  private read(place: Place): Pooled[] {
+    const inPool = (pool?: ServerPool): Pooled[] =>
+      pool?.read(place).map((declared) => ({ pool, declared })) ?? [];
+    const prefixOf = ({ declared }: Pooled): string | undefined =>
+      declared.status === 'usable' ? declared.prefix.toLowerCase() : undefined;
+
+    const own = inPool(this.sessionPools.get(place.sessionId ?? ''));
+    const taken = new Set(own.flatMap((each) => prefixOf(each) ?? []));
+    return [...inPool(this.pool).filter((each) => !taken.has(prefixOf(each) ?? '')), ...own];
+  }
+
+  private usable(place: Place): Pooled<UsableServer>[] {
+    return this.read(place).flatMap(({ pool, declared }) =>
+      declared.status === 'usable' ? [{ pool, declared }] : [],
+    );
   }
 
   /** The server is looked up at each use, since a turn can outlast the definition that it began with. */
-  private setOf(folder: string | null, { name, prefix, description }: UsableServer): ToolSet {
+  private setOf(folder: string | null, { pool, declared }: Pooled<UsableServer>): ToolSet {
+    const { name, prefix, description } = declared;
+
     return {
       prefix,
       hint: description,
 
       load: async (signal) => {
-        const server = this.pool.get(folder, name);
+        const server = pool.get(folder, name);
         if (!server) throw new ToolError(translate('en', phrase('mcp.stopped', { name })));
 
         const catalog = await server.catalog(signal);
@@ -97,13 +143,13 @@ export class Mcp implements Feature {
       },
 
       remembered: async () => {
-        const outline = await this.pool.get(folder, name)?.outline();
+        const outline = await pool.get(folder, name)?.outline();
         return outline && namedTools(prefix, outline);
       },
     };
   }
 
-  private async stateOf(place: Place, declared: DeclaredServer, probes: boolean): Promise<ExtensionState> {
+  private async stateOf(place: Place, { pool, declared }: Pooled, probes: boolean): Promise<ExtensionState> {
     const { name, origin, description, runs } = declared;
     const state = { kind: 'mcp', name, origin, description, runs } as const;
     const remove = origin.path === userConfigPath(this.services.home) ? (['remove'] as const) : [];
@@ -119,7 +165,7 @@ export class Mcp implements Feature {
         actions: [...remove],
       };
 
-    const server = declared.status === 'usable' ? this.pool.get(place.folder, name) : undefined;
+    const server = declared.status === 'usable' ? pool.get(place.folder, name) : undefined;
     if (!server) return { ...state, status: 'off', actions: ['enable', ...remove] };
 
     if (probes) await server.tend().then(() => start(server));

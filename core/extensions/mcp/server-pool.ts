@@ -1,4 +1,5 @@
 import type { Place } from '../../agent/place';
+import type { Declaration } from '../../config/declarations';
 import { declaredServers, type DeclaredServer } from './declared-servers';
 import { digestOf } from './names';
 import { Server, type ServerServices } from './server';
@@ -19,14 +20,18 @@ export class ServerPool {
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
 
-  constructor(private readonly services: PoolServices) {}
+  /** With `only`, it holds the servers of that declaration, and none of the files'. */
+  constructor(
+    private readonly services: PoolServices,
+    private readonly only?: Declaration,
+  ) {}
 
   /** What a place declares. A server that it no longer has, or has otherwise, is stopped. Nothing is started. */
   read(place: Place): DeclaredServer[] {
     const known = this.readings.get(place.extensions);
     if (known) return known;
 
-    const declared = declaredServers(place, this.services);
+    const declared = declaredServers(place, this.services, this.only && [this.only]);
     this.readings.set(place.extensions, declared);
     if (!this.isClosed) this.reconcile(place, declared);
     return declared;

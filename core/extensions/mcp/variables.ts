@@ -27,6 +27,8 @@ export class Variables {
   ) {}
 
   expand(text: string): string {
+    if (this.declaration.isLiteral) return text;
+
     return text.replace(REFERENCE, (reference, name: string, fallback?: string) => {
       const value = this.folderNamed(name) ?? this.optional(name) ?? fallback;
       if (value !== undefined) return value;

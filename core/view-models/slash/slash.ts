@@ -50,7 +50,7 @@ export async function runSlash(
   { id, folder, text, language }: z.infer<typeof typedSchema>,
 ): Promise<Outcome> {
   const session = id === null ? undefined : await services.sessions.get(id);
-  const place = await placeAt(services, session ? session.state.workspace : folder);
+  const place = await placeAt(services, session ? session.state.workspace : folder, session?.root.id);
   const { command: called, argument = '' } = (await commandIn(text, services.features, place)) ?? {};
 
   const needsSession = called?.kind === 'turn' || (called?.kind === 'action' && called.needsSession);
