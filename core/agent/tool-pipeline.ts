@@ -249,6 +249,6 @@ function failure(error: unknown): Finished {
 }
 
 function cardOf(tool: Tool, args: unknown, workspace: string): Card {
-  const { name, label = phrase('tool.named', { name }), view = 'text' } = tool;
-  return { tool: name, label, view, subject: clip(tool.subject?.(args, workspace) ?? '', MAX_SUBJECT) };
+  const { name, label = phrase('tool.named', { name }), view = 'text', deed } = tool;
+  return { tool: name, label, view, deed, subject: clip(tool.subject?.(args, workspace) ?? '', MAX_SUBJECT) };
 }

@@ -52,6 +52,8 @@ const cardSchema = z.object({
   label: phraseSchema,
   subject: z.string(),
   view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']),
+  /** What it does, where the view does not say. */
+  deed: z.enum(['move', 'delete', 'fetch', 'think']).optional(),
 });
 
 /** How a call is shown. Tools describe their own, so that no view knows a tool by name. */

@@ -37,6 +37,7 @@ export function moveFiles(home: string): Tool {
     description: 'Move or rename files and folders, in one batch. Makes missing folders. Never overwrites.',
     schema,
     label: phrase('tool.move_files'),
+    deed: 'move',
     view: 'list',
     subject: ({ moves }) => moves.map(({ from, to }) => `${from} → ${to}`).join(', '),
 

@@ -9,6 +9,7 @@ export const think = defineTool({
   schema: z.object({ thought: z.string().trim().min(1) }),
   isParallel: true,
   label: phrase('tool.think'),
+  deed: 'think',
   subject: ({ thought }) => thought,
   effects: () => ({}),
   run: () => ({ output: 'Noted.' }),

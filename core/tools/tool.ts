@@ -101,6 +101,7 @@ export interface Tool<Args = unknown> {
 
   label?: Phrase;
   view?: Card['view'];
+  deed?: Card['deed'];
   /** The one argument that tells calls apart: a path, a pattern, a command. */
   subject?(args: Args, workspace: string): string;
 

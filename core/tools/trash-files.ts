@@ -21,6 +21,7 @@ export function trashFiles(home: string): Tool {
     description: 'Delete or remove files and folders by moving them to the trash, so they can be restored.',
     schema: z.object({ paths: z.array(z.string().min(1)).min(1).max(MAX_BATCH) }),
     label: phrase('tool.trash_files'),
+    deed: 'delete',
     view: 'list',
     subject: ({ paths }) => paths.join(', '),
     effects({ paths }, workspace) {

@@ -45,6 +45,7 @@ export const http = defineTool({
     'Send an HTTP request to an API, and get its status, headers and raw body. To read a web page, use web_fetch.',
   schema,
   label: phrase('tool.http'),
+  deed: 'fetch',
   subject: ({ method, url }) => `${method} ${url}`,
 
   effects(args) {

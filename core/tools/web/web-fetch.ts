@@ -40,6 +40,7 @@ export function webFetch(): Tool {
     schema: z.object({ url: urlSchema, offset: offsetSchema, timeout: timeoutSchema }),
     isParallel: true,
     label: phrase('tool.web_fetch'),
+    deed: 'fetch',
     subject: ({ url }) => url,
     effects: ({ url }) => ({ host: webAddress(url).hostname }),
     preview: async ({ url }) => ({ basis: '', summary: [plain(webAddress(url).href)] }),

@@ -35,6 +35,7 @@ export function webSearch(sources: KeySources): Tool {
     }),
     isParallel: true,
     label: phrase('tool.web_search'),
+    deed: 'fetch',
     subject: ({ query }) => query,
     effects: (_args, _workspace, _session, config) => ({
       host: searchTarget(sources, config).endpoint.hostname,
