@@ -4,6 +4,7 @@ import type { PluginSource } from '../../core/extensions/plugins/install-plugin'
 import { PRESETS } from '../../core/model/presets';
 import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';
+import type { AcpOptions } from './acp/acp';
 import { baseCommand } from './base-command';
 import type { CheckOptions } from './check-permission';
 import type { DoctorOptions } from './doctor';
@@ -56,6 +57,15 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .action(async (words: string[], options: RunOptions) => {
       exitCode = await (await import('./run')).run(words, options);
     });
+
+  program
+    .command('acp')
+    .description(say('acp.help'))
+    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .option('--model <name>', say('cli.help.model'), someText('--model'))
+    .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .option('--trust', say('acp.help.trust'))
+    .action(async (options: AcpOptions) => (await import('./acp/acp')).acp(options));
 
   const presets = PRESETS.map(({ id }) => id).join(', ');
   const protocols = PROTOCOLS.join(', ');
