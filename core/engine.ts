@@ -37,6 +37,7 @@ import { Skills } from './extensions/prompt-files/skills';
 import { Hooks } from './extensions/hooks/hooks';
 import { LanguageServers } from './extensions/language-servers/language-servers';
 import { Plugins } from './extensions/plugins/plugins';
+import { Remotes } from './extensions/remotes/remotes';
 import { browser } from './extensions/web/browser';
 import { web } from './extensions/web/web';
 import { Mcp } from './extensions/mcp/mcp';
@@ -166,6 +167,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     web(forExtensions),
     browser(env),
     mcp,
+    new Remotes({ ...forExtensions, approvals, readableFolders: skills.folders }),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,

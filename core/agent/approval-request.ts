@@ -31,7 +31,7 @@ export async function requestFor(
     sessionTitle: session.root.state.title,
     subagent: session.state.parent ? session.state.title : undefined,
     card: call.card,
-    detail: call.line ?? ([...targets].join('\n') || JSON.stringify(call.args, null, 2)),
+    detail: call.line ?? preview?.detail ?? ([...targets].join('\n') || JSON.stringify(call.args, null, 2)),
     reason,
     diff: preview?.diff ? mapDiffLines(preview.diff, hide) : null,
     summary: summary.map((line) => mapValues(line, hide)),

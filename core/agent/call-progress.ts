@@ -9,7 +9,10 @@ const INTERVAL_MS = 1000;
 
 const MAX_MESSAGE = 200;
 
-/** Logs how far a call has got: the first report at once, and then the latest at each interval, until `stop`. */
+/** Past this many, a call's milestones are thinned out as its other reports are. */
+const MAX_PROMPT_MILESTONES = 500;
+
+/** Logs how far a call has got: the first report and each milestone at once, and else the latest at each interval. */
 export function progressLog(
   { session, keys }: Turn,
   ids: ToolContext['ids'],
@@ -17,8 +20,10 @@ export function progressLog(
   let waiting: Progress | undefined;
   let timer: NodeJS.Timeout | undefined;
   let isOver = false;
+  let milestones = 0;
 
   const flush = (): void => {
+    clearTimeout(timer);
     timer = undefined;
     if (!waiting || isOver) return;
 
@@ -37,7 +42,7 @@ export function progressLog(
   return {
     report(progress) {
       waiting = progress;
-      if (!timer) flush();
+      if (!timer || (progress.isMilestone && ++milestones <= MAX_PROMPT_MILESTONES)) flush();
     },
     stop() {
       isOver = true;

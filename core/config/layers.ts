@@ -51,6 +51,7 @@ const USER_ONLY_KEYS = [
   'disabled',
   'webSearch',
   'browser',
+  'remotes',
 ];
 
 export function userConfigPath(home: string): string {

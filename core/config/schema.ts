@@ -137,6 +137,44 @@ export type ModelOverrides = z.infer<typeof overridesSchema>;
 export const SEARCH_PROVIDERS = ['searxng', 'brave', 'tavily'] as const;
 export type SearchProvider = (typeof SEARCH_PROVIDERS)[number];
 
+/** A key in an address would be shown and logged wherever the address is. */
+const serverUrl = z
+  .string()
+  .trim()
+  .refine(
+    (url) => /^https?:\/\/[^\s@?#]+$/i.test(url) && z.url().safeParse(url).success,
+    'expected an address such as https://host:8080, with no ?token= or password: put that in the variable that apiKeyEnv names',
+  )
+  .transform((url) => url.replace(/\/*(\/api(\/v1)?\/*)?$/, ''));
+
+const remoteSchema = z.strictObject({
+  kind: choice(['shannon', 'cairn']),
+  url: serverUrl,
+  /** The environment variable that holds its key or token. */
+  apiKeyEnv: z
+    .string()
+    .trim()
+    .regex(/^[a-z_]\w*$/i, 'expected the name of an environment variable, and not the key itself')
+    .optional(),
+  /** Tells the model what it is good for. */
+  description: name.optional(),
+  timeoutSeconds: seconds.default(3600),
+  /** Both kinds send a ping every 10 s, so a stream that is silent for this long is dead. */
+  silenceSeconds: seconds.default(45),
+  /** For Cairn: where the task runs on that machine, and in which mode. */
+  folder: folderSchema.optional(),
+  mode: modeSchema.optional(),
+  /** For Shannon: the gateway tools that are offered, and whether research waits for its plan to be approved. */
+  tools: z.array(name).default([]),
+  review: z.boolean().default(false),
+});
+export type RemoteConfig = z.infer<typeof remoteSchema>;
+
+/** A remote's name is part of rules and of its tools' names. */
+const remotesSchema = z.record(z.string().regex(/^[a-z\d][a-z\d-]{0,31}$/i), remoteSchema, {
+  error: ({ code }) => (code === 'invalid_key' ? 'a name has up to 32 letters, digits and hyphens' : undefined),
+});
+
 export const configSchema = z.strictObject({
   version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
   provider: name.optional(),
@@ -176,6 +214,7 @@ export const configSchema = z.strictObject({
     .strictObject({ provider: choice(SEARCH_PROVIDERS).optional(), url: name.optional() })
     .prefault({}),
   browser: z.strictObject({ path: name.optional() }).prefault({}),
+  remotes: remotesSchema.default({}),
   worktree: z.strictObject({ setup: name.optional() }).prefault({}),
   /** These three are checked entry by entry where they are used, so that a broken one stops no other. */
   mcpServers: z.unknown().optional(),

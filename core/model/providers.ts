@@ -225,6 +225,7 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
     ...providers.flatMap((provider) => provider.apiKeyEnv ?? []),
     ...PRESETS.flatMap((preset) => preset.keyVariable ?? []),
     ...searches.map((search) => search.variable),
+    ...Object.values(config.remotes).flatMap((remote) => remote.apiKeyEnv ?? []),
   ];
   const given = [...stored, ...variables.map((name) => variable(env, name))];
   const inHeaders = providers.flatMap((provider) =>

@@ -38,6 +38,8 @@ const MAX_PATHS = 1000;
 
 const CONTINUE = 'Continue from where you stopped.';
 
+const RELAYED = '<note>The result of the delegated task was shown to the user in full, as the answer.</note>';
+
 /** A server that reports a fixed count must not make every later estimate absurd. */
 const MAX_SCALE = 2;
 
@@ -153,6 +155,12 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
+      // The model has the text as a call's result. It must not pay for it twice, nor take it for its own words.
+      if (event.isRelayed) {
+        messages.push({ role: 'user', text: RELAYED, seq });
+        Object.assign(conversation, { maker: '', draft: '' });
+        break;
+      }
       if (!event.isScripted) conversation.untouchedRequest = '';
       if (!event.usage.isEstimate && !event.isScripted) {
         const tokens = promptTokens(event.usage);

@@ -108,6 +108,10 @@ const progressSchema = z.object({
   done: z.number(),
   total: z.number().optional(),
   message: z.string().optional(),
+  /** The message in a form that can be translated, where the words are our own. */
+  phrase: phraseSchema.optional(),
+  /** Set for a thing that happened, which stays in the call's history. Other reports only replace the last. */
+  isMilestone: z.boolean().optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
 
@@ -208,6 +212,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...billed,
     ...traced,
     isScripted: z.boolean().optional(),
+    /** Set for a scripted step whose text is a call's result, passed on as the turn's answer. */
+    isRelayed: z.boolean().optional(),
   }),
   event('step.failed', { ...inStep, problem: problemSchema, ...traced }),
 

@@ -34,6 +34,8 @@ export const foldSummary: Fold<TurnSummary> = (summary, event) => {
   if (event.type === 'context.nudge') summary.isToBeContinued = event.joins ?? false;
   if (event.type === 'aside.replied' || event.type === 'agent.spent')
     summary.spend = addSpend(summary.spend, event);
+  if (event.type === 'step.replied' && event.isRelayed)
+    Object.assign(summary, { lastWords: textOf(event.blocks), isToBeContinued: false });
   if (event.type !== 'step.replied' || event.isScripted) return;
 
   const before = summary.isToBeContinued ? summary.lastWords : '';

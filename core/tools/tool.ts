@@ -70,6 +70,8 @@ export interface ToolResult {
 }
 
 export interface Preview {
+  /** Exactly what is asked for, where the things that it touches do not say so. */
+  detail?: string;
   diff?: FileDiff;
   /** What would happen, a line each, for someone who reads neither diffs nor shell. */
   summary?: Phrase[];

@@ -25,6 +25,11 @@ export interface CallRow {
   durationMs?: number;
 }
 
+export interface Milestone extends Pick<Progress, 'message' | 'phrase'> {
+  id: number;
+  time: number;
+}
+
 export type CallEvent = EventOf<
   | 'call.opened'
   | 'call.asked'
@@ -73,6 +78,10 @@ export function updateCallRow(row: CallRow, event: CallEvent): void {
         row.change = { added: diff.added, removed: diff.removed, diff: isShort(diff) ? diff : undefined };
     }
   }
+}
+
+export function milestoneOf({ seq, time, progress }: EventOf<'call.progressed'>): Milestone {
+  return { id: seq, time, message: progress.message, phrase: progress.phrase };
 }
 
 /** Every call has a result by the end of its turn. One that shows none lost it to a damaged line. */

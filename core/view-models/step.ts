@@ -4,6 +4,7 @@ import type { View } from '../mirror/protocol';
 import { callsOf, textOf } from '../model/protocol';
 import type { LoggedEvent, Permit } from '../session/events';
 import type { FileDiff } from '../workspace/file-diff';
+import { milestoneOf, type Milestone } from './call-row';
 import { pageView, splitKey } from './live-view';
 import { pageOfStep } from './log-pages';
 import type { Services } from './services';
@@ -15,6 +16,7 @@ export interface CallDetail {
   /** Why the user was asked, what they said, and the rules that they saved with it. */
   asked?: { reason: Phrase; isAllowed?: boolean; grants?: string[]; folderGrants?: string[] };
   permit?: Permit;
+  milestones?: Milestone[];
 }
 
 /** The bulky parts of a step, which a window asks for only when they are opened. */
@@ -74,6 +76,10 @@ function foldOwnEvent(detail: StepDetail, event: LoggedEvent): void {
       folderGrants: event.folderGrants,
     });
   if (event.type === 'call.started' && call) call.permit = event.permit;
+  if (event.type === 'call.progressed' && event.progress.isMilestone && call) {
+    call.milestones ??= [];
+    call.milestones.push(milestoneOf(event));
+  }
   if (event.type === 'call.finished' && call) Object.assign(call, { output: event.output, diff: event.diff });
 
   if (event.type === 'step.replied') {

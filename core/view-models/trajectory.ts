@@ -5,7 +5,7 @@ import { callsOf } from '../model/protocol';
 import type { Usage } from '../model/usage';
 import type { Fold } from '../session/events';
 import { clip } from '../workspace/bounded-text';
-import { closeCallRow, newCallRow, updateCallRow, type CallRow, type CallStatus } from './call-row';
+import { closeCallRow, milestoneOf, newCallRow, updateCallRow, type CallRow, type CallStatus, type Milestone } from './call-row';
 import { pageView, splitKey } from './live-view';
 import type { Services } from './services';
 
@@ -13,6 +13,8 @@ export interface TimedCall extends CallRow {
   /** When the user was asked, and how long they took. */
   askedAt?: number;
   waitMs?: number;
+  /** Its latest milestones. The step's own view has them all. */
+  milestones?: Milestone[];
 }
 
 export interface StepRow {
@@ -57,6 +59,7 @@ export interface TrajectoryPage {
 }
 
 const TEXT_LENGTH = 120;
+const MILESTONES_LISTED = 8;
 
 /** One page of a trajectory. The key is `SESSION/PAGE`. */
 export async function trajectoryView({ sessions }: Services, key: string): Promise<View<TrajectoryPage>> {
@@ -130,6 +133,7 @@ export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
     case 'call.asked':
     case 'call.answered':
     case 'call.started':
+    case 'call.progressed':
     case 'call.finished': {
       const row = step?.calls.find((call) => call.id === event.call);
       if (!row) return;
@@ -137,6 +141,8 @@ export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
       if (row.status === 'waiting' && event.type === 'call.answered')
         row.waitMs = event.time - (row.askedAt ?? event.time);
       if (event.type === 'call.asked') row.askedAt = event.time;
+      if (event.type === 'call.progressed' && event.progress.isMilestone)
+        row.milestones = [...(row.milestones ?? []), milestoneOf(event)].slice(-MILESTONES_LISTED);
       updateCallRow(row, event);
       return;
     }

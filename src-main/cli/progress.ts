@@ -44,6 +44,11 @@ export function showProgress(title?: string): Listener {
       show(headline(event.card), 'dim');
     }
 
+    if (event.type === 'call.progressed' && event.progress.isMilestone) {
+      const { phrase, message = '' } = event.progress;
+      show(`  ${visibleLine(phrase ? inWords(phrase) : message)}`, 'dim');
+    }
+
     if (event.type === 'call.finished') {
       const card = cards.get(event.call);
       const trouble = troubleOf(event);

@@ -87,7 +87,9 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
   );
 });
 
-function CallProgress({ done, total, message }: NonNullable<CallRow['progress']>): ReactElement {
+function CallProgress(progress: NonNullable<CallRow['progress']>): ReactElement {
+  const { done, total } = progress;
+  const message = progress.phrase ? say(progress.phrase) : progress.message;
   const percent = total ? Math.round(100 * Math.min(Math.max(done / total, 0), 1)) : undefined;
 
   return (

@@ -109,7 +109,7 @@ export function PluginsTab(): ReactElement {
 
 export function ToolsTab(): ReactElement {
   return (
-    <ExtensionPage page="tools" kinds={['tool', 'lsp']}>
+    <ExtensionPage page="tools" kinds={['tool', 'lsp', 'remote']}>
       <WebSearchForm />
     </ExtensionPage>
   );

@@ -8,6 +8,7 @@ import { CodeBlock } from '../code/code-block';
 import { Button, IconButton } from '../controls/button';
 import { Placeholder } from '../controls/placeholder';
 import { toneOf } from '../controls/status-icon';
+import { ProgressHistory } from './milestones';
 import { RequestDialog } from './request-dialog';
 import { CallFacts, StepFacts } from './step-facts';
 import type { Selection } from './timeline-row';
@@ -86,6 +87,7 @@ const Body = observer(function Body(props: {
           language={call ? 'json' : ''}
         />
       )}
+      {call && <ProgressHistory call={call} milestones={detail?.calls[call.id]?.milestones} />}
       {detail && (
         <CodeBlock isBounded title={t('trajectory.output')} code={output || t('trajectory.noOutput')} />
       )}

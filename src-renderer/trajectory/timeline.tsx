@@ -7,6 +7,7 @@ import { useView } from '../app/use-view';
 import { Disclosure } from '../chat/disclosure';
 import { Button } from '../controls/button';
 import { Placeholder } from '../controls/placeholder';
+import { LatestProgress } from './milestones';
 import { isAt, spanOf, TimelineRow, type Entry, type Selecting } from './timeline-row';
 
 /** The last page may have only just begun, so two are shown. */
@@ -82,6 +83,7 @@ const Turn = observer(function Turn(
   const row = (entry: Entry): ReactElement => (
     <li key={entry.call?.id ?? entry.step.step}>
       <TimelineRow entry={entry} span={span} {...selecting} />
+      {entry.call && <LatestProgress call={entry.call} />}
       {entry.call?.agent && (
         <Subagent
           agent={entry.call.agent}

@@ -151,7 +151,7 @@ function readResource(server: Server): Tool {
   });
 }
 
-function subjectOf(args: Record<string, unknown>): string {
+export function subjectOf(args: Record<string, unknown>): string {
   const values = Object.values(args);
   const [only] = values;
   if (values.length === 1 && typeof only === 'string') return only;
