@@ -167,7 +167,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     web(forExtensions),
     browser(env),
     mcp,
-    new Remotes({ ...forExtensions, approvals, readableFolders: skills.folders }),
+    new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,

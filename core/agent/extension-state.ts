@@ -5,7 +5,17 @@ import { userConfigPath } from '../config/layers';
 import type { Config } from '../config/schema';
 import type { Place } from './place';
 
-export const EXTENSION_KINDS = ['mcp', 'skill', 'command', 'agent', 'hook', 'plugin', 'lsp', 'tool', 'remote'] as const;
+export const EXTENSION_KINDS = [
+  'mcp',
+  'skill',
+  'command',
+  'agent',
+  'hook',
+  'plugin',
+  'lsp',
+  'tool',
+  'remote',
+] as const;
 export type ExtensionKind = (typeof EXTENSION_KINDS)[number];
 
 /** Turning on and off is a setting. The others are carried out by the extension's feature. */

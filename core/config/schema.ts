@@ -145,7 +145,7 @@ const serverUrl = z
     (url) => /^https?:\/\/[^\s@?#]+$/i.test(url) && z.url().safeParse(url).success,
     'expected an address such as https://host:8080, with no ?token= or password: put that in the variable that apiKeyEnv names',
   )
-  .transform((url) => url.replace(/\/*(\/api(\/v1)?\/*)?$/, ''));
+  .transform((url) => url.replace(/\/+$/, '').replace(/(?<!\/)\/api(\/v1)?$/, ''));
 
 const remoteSchema = z.strictObject({
   kind: choice(['shannon', 'cairn']),
@@ -172,7 +172,8 @@ export type RemoteConfig = z.infer<typeof remoteSchema>;
 
 /** A remote's name is part of rules and of its tools' names. */
 const remotesSchema = z.record(z.string().regex(/^[a-z\d][a-z\d-]{0,31}$/i), remoteSchema, {
-  error: ({ code }) => (code === 'invalid_key' ? 'a name has up to 32 letters, digits and hyphens' : undefined),
+  error: ({ code }) =>
+    code === 'invalid_key' ? 'a name has up to 32 letters, digits and hyphens' : undefined,
 });
 
 export const configSchema = z.strictObject({

@@ -5,7 +5,15 @@ import { callsOf } from '../model/protocol';
 import type { Usage } from '../model/usage';
 import type { Fold } from '../session/events';
 import { clip } from '../workspace/bounded-text';
-import { closeCallRow, milestoneOf, newCallRow, updateCallRow, type CallRow, type CallStatus, type Milestone } from './call-row';
+import {
+  closeCallRow,
+  milestoneOf,
+  newCallRow,
+  updateCallRow,
+  type CallRow,
+  type CallStatus,
+  type Milestone,
+} from './call-row';
 import { pageView, splitKey } from './live-view';
 import type { Services } from './services';
 

@@ -1,7 +1,10 @@
 /** `{name}` is a remote's name in the config, and `{task}` is the id that a task has there. */
 export const delegationStrings = {
   'tool.cloud_delegate': ['Delegate', '委派'],
-  'approval.title.tool.cloud_delegate': ['Hand this task to another machine?', '要把此任务交给另一台机器吗？'],
+  'approval.title.tool.cloud_delegate': [
+    'Hand this task to another machine?',
+    '要把此任务交给另一台机器吗？',
+  ],
   'approval.title.remote.request': ['Allow this on the remote?', '要允许在远程服务器上执行此操作吗？'],
   'trajectory.progress': ['Progress', '进度'],
   'extensions.kind.remote': ['Remotes', '远程服务器'],
@@ -21,6 +24,7 @@ export const delegationStrings = {
 
   'remote.request': ['Request of a remote', '远程服务器的请求'],
   'remote.askedBy': ['Asked by {name}, and done at {url}.', '由 {name} 请求，在 {url} 上执行。'],
+  'remote.withTool': ['Tool: {tool}', '工具：{tool}'],
   'remote.planReady': [
     'It has a research plan, and waits for your approval. Denying it cancels the task.',
     '研究计划已就绪，等待你批准。拒绝将取消任务。',
@@ -29,6 +33,7 @@ export const delegationStrings = {
 
   'remote.started': ['Started on {name}', '已在 {name} 上开始'],
   'remote.waiting': ['Waiting for approval', '等待批准'],
+  'remote.asks': ['It has a question', '它有一个问题'],
   'remote.allowed': ['Allowed', '已允许'],
   'remote.denied': ['Denied', '已拒绝'],
   'remote.reconnecting': ['The stream broke off; reconnecting', '事件流已中断，正在重新连接'],
@@ -59,7 +64,10 @@ export const delegationStrings = {
     '{name} answered with a redirect, which is not followed, so that its key goes nowhere else. Put the final address in remotes.{name}.url.',
     '{name} 返回了重定向。为避免密钥发往别处，不会跟随。请在 remotes.{name}.url 中填写最终地址。',
   ],
-  'remote.httpStatus': ['{name} answered with HTTP {status}: {detail}', '{name} 返回了 HTTP {status}：{detail}'],
+  'remote.httpStatus': [
+    '{name} answered with HTTP {status}: {detail}',
+    '{name} 返回了 HTTP {status}：{detail}',
+  ],
   'remote.notUnderstood': [
     'The answer from {url} is not that of a {kind} server. Check url and kind under remotes.{name}.',
     '{url} 的响应不像来自 {kind} 服务器。请检查 remotes.{name} 下的 url 和 kind。',
@@ -73,6 +81,10 @@ export const delegationStrings = {
     '{name} 未在 {seconds} 秒内完成。请调高 remotes.{name}.timeoutSeconds，或减少任务量。',
   ],
   'remote.failed': ['The task did not succeed on {name}: {detail}', '任务在 {name} 上未成功：{detail}'],
+  'remote.takenOver': [
+    'Somebody there has gone on with session {task}, or rewound it. Read it there.',
+    '远程服务器上有人继续或回退了会话 {task}。请在那里查看。',
+  ],
   'remote.empty': ['{name} finished the task, and gave no result.', '{name} 已完成任务，但没有给出结果。'],
   'remote.planDenied': ['The research plan was not approved. {detail}', '研究计划未获批准。{detail}'],
   'remote.noApprovalId': [

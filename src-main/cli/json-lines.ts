@@ -59,7 +59,8 @@ export function printEvent(sessionId: string, event: LoggedEvent): void {
     case 'agent.started':
       return printLine('subagent', { id: event.call, sessionId: event.session, kind: event.kind });
     case 'call.progressed':
-      if (event.progress.isMilestone) printLine('progress', { id: event.call, message: event.progress.message });
+      if (event.progress.isMilestone)
+        printLine('progress', { id: event.call, message: event.progress.message });
       return;
     case 'call.finished':
       return printLine('call_result', { id: event.call, outcome: event.outcome, output: event.output });

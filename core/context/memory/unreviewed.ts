@@ -59,7 +59,8 @@ export async function readUnreviewed({ log, state }: Session, tokens: number): P
 function messageOf(event: LoggedEvent): Message | undefined {
   if (event.type === 'turn.steered' || (event.type === 'turn.started' && !event.isCommand))
     return event.text ? { role: 'user', text: clip(event.text, MAX_LENGTH) } : undefined;
-  if (event.type !== 'step.replied') return undefined;
+  // A relayed answer is a call's result, and nothing that a stranger wrote may become a memory.
+  if (event.type !== 'step.replied' || event.isRelayed) return undefined;
 
   const calls = event.blocks.flatMap((block) =>
     block.type === 'call' ? [{ ...block, replay: undefined, arguments: clip(block.arguments, 200) }] : [],

@@ -2,19 +2,26 @@ import { randomUUID } from 'node:crypto';
 import { phrase } from '../../../resources/translations';
 import { askUser, currentPolicy, type GateServices } from '../../agent/decision';
 import type { RanCall, Turn } from '../../agent/feature';
+import type { QuestionAnswer, QuestionBroker } from '../../agent/question-broker';
 import { hideKeys } from '../../model/providers';
 import type { ApprovalRequest, Resolution } from '../../permissions/approval-broker';
 import type { Touch } from '../../permissions/effects';
 import { verdictOf } from '../../permissions/verdict';
 import type { Remote } from './remote';
-import type { RemoteRequest } from './remote-task';
+import type { RemoteQuestion, RemoteRequest } from './remote-task';
+
+interface Asker {
+  turn: Turn;
+  call: RanCall;
+  remote: Remote;
+}
 
 /**
  * Puts a remote's request to the user, and audits the answer. It is a question, which no mode and no
  * rule answers: those are about this machine.
  */
-export async function askLocally(
-  { turn, call, remote }: { turn: Turn; call: RanCall; remote: Remote },
+export async function approveLocally(
+  { turn, call, remote }: Asker,
   { detail, reason, shown }: RemoteRequest,
   signal: AbortSignal,
   services: GateServices,
@@ -50,4 +57,22 @@ export async function askLocally(
     verdict: verdictOf([{ touch, decision: 'ask', reason: masked.reason }]),
   };
   return (await askUser(turn, judged, masked, signal, services)).answer;
+}
+
+export async function askLocally(
+  { turn: { session, keys }, call, remote }: Asker,
+  { question }: RemoteQuestion,
+  signal: AbortSignal,
+  questions: QuestionBroker,
+): Promise<QuestionAnswer | undefined> {
+  const asked = {
+    id: `${session.id}/${call.ids.call}/${randomUUID()}`,
+    sessionId: session.id,
+    sessionTitle: session.state.title,
+    text: `[${remote.name}] ${hideKeys(question.text, keys)}`,
+    options: question.options.map((option) => hideKeys(option, keys)),
+    allowsSeveral: question.allowsSeveral,
+  };
+  const answer = await questions.ask(asked, signal);
+  return answer && { ...answer, text: answer.text && hideKeys(answer.text, keys) };
 }

@@ -51,11 +51,19 @@ export class Connection {
     this.key = cleanKey((apiKeyEnv && variable(services.env, apiKeyEnv)) ?? '');
 
     if (apiKeyEnv && !/^[!-~]+$/.test(this.key))
-      throw new UserError(this.key ? 'remote.badKey' : 'remote.noKey', { name, variable: apiKeyEnv }, 'settings');
+      throw new UserError(
+        this.key ? 'remote.badKey' : 'remote.noKey',
+        { name, variable: apiKeyEnv },
+        'settings',
+      );
   }
 
   /** One request with a JSON answer, bounded in time and size. */
-  json<T>(path: string, schema: z.ZodType<T>, { body, signal, timeoutMs = TIMEOUT_MS }: Options = {}): Promise<T> {
+  json<T>(
+    path: string,
+    schema: z.ZodType<T>,
+    { body, signal, timeoutMs = TIMEOUT_MS }: Options = {},
+  ): Promise<T> {
     const { name, url, kind } = this.remote;
     const late = (): Error => new RemoteError('remote.silent', { name, seconds: timeoutMs / 1000 }, true);
 
@@ -68,7 +76,12 @@ export class Connection {
   }
 
   /** Gives a response that succeeded, with its body unread. */
-  async open(path: string, headers: Record<string, string>, signal: AbortSignal, body?: object): Promise<Response> {
+  async open(
+    path: string,
+    headers: Record<string, string>,
+    signal: AbortSignal,
+    body?: object,
+  ): Promise<Response> {
     const { name, url } = this.remote;
     const { fetch } = this.services;
 
@@ -102,7 +115,9 @@ export class Connection {
 
   private credentials(): Record<string, string> {
     if (!this.key) return {};
-    return this.remote.kind === 'shannon' ? { 'x-api-key': this.key } : { authorization: `Bearer ${this.key}` };
+    return this.remote.kind === 'shannon'
+      ? { 'x-api-key': this.key }
+      : { authorization: `Bearer ${this.key}` };
   }
 
   private async read({ body }: Response): Promise<string> {

@@ -45,7 +45,10 @@ export function delegateTool(run: Tool<Delegation>['run']): Tool {
   });
 }
 
-function destinationOf({ name, url, kind, folder, mode }: Remote, { strategy = 'auto', depth }: Delegation): Phrase[] {
+function destinationOf(
+  { name, url, kind, folder, mode }: Remote,
+  { strategy = 'auto', depth }: Delegation,
+): Phrase[] {
   if (kind === 'shannon') {
     const how = strategy === 'research' && depth ? `${strategy}, ${depth}` : strategy;
     return [phrase('remote.toShannon', { name, url, strategy: how })];

@@ -26,7 +26,7 @@ export async function followStream(
 ): Promise<boolean> {
   let lastId: string | undefined;
 
-  for (let reconnects = 0; ; ) {
+  for (let reconnects = 0; ;) {
     const resumedFrom = lastId;
     try {
       for await (const frame of framesOf(connection, path, lastId, signal)) {

@@ -16,7 +16,12 @@ const entrySchema = z.object({
   description: words,
   parameters: z.record(z.string(), z.unknown()).catch({}),
 });
-const resultSchema = z.object({ success: z.boolean(), output: z.unknown().optional(), text: words, error: words });
+const resultSchema = z.object({
+  success: z.boolean(),
+  output: z.unknown().optional(),
+  text: words,
+  error: words,
+});
 
 type Entry = z.infer<typeof entrySchema>;
 

@@ -1,15 +1,14 @@
 import { phrase, translate, type Phrase } from '../../../resources/translations';
-import type { GateServices } from '../../agent/decision';
 import { notify, type RanCall, type Turn } from '../../agent/feature';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { problemOf, UserError } from '../../errors/user-error';
 import type { ToolContext, ToolResult } from '../../tools/tool';
 import { withDeadline } from '../deadline';
-import { askLocally } from './ask-locally';
+import { approveLocally, askLocally } from './ask-locally';
 import { Connection } from './connection';
 import type { Delegation } from './delegate-tool';
 import { KINDS } from './kinds';
-import type { Remote } from './remote';
+import type { Remote, RemoteServices } from './remote';
 import type { RemoteTask } from './remote-task';
 import { TaskWatch } from './task-watch';
 
@@ -28,10 +27,7 @@ export interface HandOver {
 }
 
 /** Runs one task on a remote. Unless it ends there by itself, it is cancelled. */
-export async function handOver(
-  handing: HandOver,
-  services: GateServices & { fetch: typeof fetch },
-): Promise<ToolResult> {
+export async function handOver(handing: HandOver, services: RemoteServices): Promise<ToolResult> {
   const { turn, call, context, remote } = handing;
   const { name, kind, timeoutSeconds } = remote;
   const { signal, hideKeys } = context;
@@ -41,7 +37,7 @@ export async function handOver(
   signal.throwIfAborted();
   const starting = KINDS[kind].start(connection, { ...call.args, task: hideKeys(call.args.task) });
   const task = await unlessAborted(starting, signal).catch((error: unknown) => {
-    if (!signal.aborted) throw error;
+    if (!signal.aborted && problemOf(error).message.key !== 'remote.silent') throw error;
   });
   if (!task) return failure(await cancel(starting, handing));
 
@@ -49,7 +45,8 @@ export async function handOver(
     ...context,
     connection,
     retry: turn.config.retry,
-    ask: (request, asking) => askLocally(handing, request, asking, services),
+    approve: (request, asking) => approveLocally(handing, request, asking, services),
+    ask: (question, asking) => askLocally(handing, question, asking, services.questions),
   });
   const late = (): Error => new UserError('remote.tooSlow', { name, seconds: timeoutSeconds });
 
@@ -65,7 +62,10 @@ export async function handOver(
 }
 
 /** Says what became of the task. If it may still be running, the user is warned as well. */
-async function cancel(starting: Promise<RemoteTask>, { turn, remote, leaveBehind }: HandOver): Promise<Phrase> {
+async function cancel(
+  starting: Promise<RemoteTask>,
+  { turn, remote, leaveBehind }: HandOver,
+): Promise<Phrase> {
   const { name } = remote;
   let doubt = phrase('remote.maybeStarted', { name });
 

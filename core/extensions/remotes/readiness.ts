@@ -10,7 +10,11 @@ import type { Remote } from './remote';
 const PROBE_TIMEOUT_MS = 5000;
 
 /** Whether a remote's key is there and, with `probes`, whether the remote answers to it and has the listed tools. */
-export async function readinessOf(remote: Remote, probes: boolean, services: ExtensionServices): Promise<Readiness> {
+export async function readinessOf(
+  remote: Remote,
+  probes: boolean,
+  services: ExtensionServices,
+): Promise<Readiness> {
   try {
     const connection = new Connection(remote, services);
     if (!probes) return { status: 'idle' };

@@ -1,4 +1,5 @@
 import type { EventSourceMessage } from 'eventsource-parser';
+import type { Question, QuestionAnswer } from '../../agent/question-broker';
 import type { ApprovalRequest } from '../../permissions/approval-broker';
 
 /** What a remote wants the user's leave for. */
@@ -8,9 +9,16 @@ export interface RemoteRequest extends Pick<ApprovalRequest, 'id' | 'detail' | '
   answer(isAllowed: boolean, why: string, signal: AbortSignal): Promise<unknown>;
 }
 
+/** What a remote's model wants to know of the user. */
+export interface RemoteQuestion {
+  id: string;
+  question: Pick<Question, 'text' | 'options' | 'allowsSeveral'>;
+  answer(answer: QuestionAnswer, signal: AbortSignal): Promise<unknown>;
+}
+
 /** How a task stands, by the remote's own account. */
 export type Standing =
-  | { state: 'running'; requests: RemoteRequest[] }
+  | { state: 'running'; requests: (RemoteRequest | RemoteQuestion)[] }
   | { state: 'done'; result: string }
   | { state: 'failed'; detail: string };
 

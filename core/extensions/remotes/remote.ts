@@ -1,6 +1,11 @@
+import type { GateServices } from '../../agent/decision';
 import { isDisabled } from '../../agent/extension-state';
+import type { QuestionBroker } from '../../agent/question-broker';
 import type { Config, RemoteConfig } from '../../config/schema';
 import { ToolError } from '../../tools/tool';
+import type { ExtensionServices } from '../extension-services';
+
+export type RemoteServices = ExtensionServices & GateServices & { questions: QuestionBroker };
 
 /** A server that tasks can be handed to. */
 export interface Remote extends RemoteConfig {

@@ -1,4 +1,3 @@
-import type { GateServices } from '../../agent/decision';
 import { isDisabled, type ExtensionAction, type ExtensionState } from '../../agent/extension-state';
 import { perTurn, type Feature, type RanCall, type Turn } from '../../agent/feature';
 import type { Place } from '../../agent/place';
@@ -7,14 +6,14 @@ import { NO_USAGE } from '../../model/usage';
 import type { TurnEnd } from '../../session/events';
 import { ToolError, type Tool, type ToolContext, type ToolResult } from '../../tools/tool';
 import type { ToolSet } from '../../tools/tool-set';
-import type { ExtensionServices } from '../extension-services';
 import type { Readiness } from '../tool-state';
 import { delegateTool, type Delegation } from './delegate-tool';
 import { gatewayNames, gatewaySet } from './gateway-set';
-import { allRemotes, remoteNamed, usableRemotes, type Remote } from './remote';
+import { allRemotes, remoteNamed, usableRemotes, type Remote, type RemoteServices } from './remote';
 
 const TOPIC = 'remotes';
-const ONCE = 'A task has been delegated in this turn already, and only one may be. Tell the user how it went.';
+const ONCE =
+  'A task has been delegated in this turn already, and only one may be. Tell the user how it went.';
 
 /** How long quitting waits for a remote to take a cancellation. */
 const CLOSE_WAIT_MS = 5000;
@@ -36,7 +35,7 @@ export class Remotes implements Feature {
   /** By a remote's whole definition, so that a changed one counts as unchecked. */
   private readonly probed = new Map<string, Readiness>();
 
-  constructor(private readonly services: ExtensionServices & GateServices) {}
+  constructor(private readonly services: RemoteServices) {}
 
   offers({ config }: Turn, tool: Tool): boolean {
     return tool !== this.tool || usableRemotes(config).length > 0;
@@ -51,7 +50,8 @@ export class Remotes implements Feature {
     const names = usableRemotes(config).map(
       ({ name, kind, description }) => `${name} (${description ? `${kind}: ${description}` : kind})`,
     );
-    if (names.length > 0 && !delegation) return { [TOPIC]: `Remotes for ${this.tool.name}: ${names.join('; ')}.` };
+    if (names.length > 0 && !delegation)
+      return { [TOPIC]: `Remotes for ${this.tool.name}: ${names.join('; ')}.` };
     return TOPIC in conversation.notes ? { [TOPIC]: 'There are no remotes now.' } : {};
   }
 
@@ -94,7 +94,11 @@ export class Remotes implements Feature {
     return Promise.all(states);
   }
 
-  async act({ config }: Place, { kind, name }: ExtensionState, action: ExtensionAction): Promise<true | undefined> {
+  async act(
+    { config }: Place,
+    { kind, name }: ExtensionState,
+    action: ExtensionAction,
+  ): Promise<true | undefined> {
     if (kind !== 'remote' || action !== 'check') return undefined;
 
     await this.readiness(remoteNamed(config, name), true);

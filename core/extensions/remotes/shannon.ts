@@ -28,10 +28,20 @@ const WRITERS = new Set(['final_output', 'synthesis', 'swarm-lead', '']);
 /** These carry whole prompts and replies, which are no news. */
 const BULKY = new Set(['LLM_PROMPT', 'LLM_PARTIAL', 'LLM_OUTPUT', 'thread.message.completed']);
 
-const LAST = new Set(['WORKFLOW_COMPLETED', 'WORKFLOW_FAILED', 'error', 'workflow.cancelled', 'done', 'STREAM_END']);
+const LAST = new Set([
+  'WORKFLOW_COMPLETED',
+  'WORKFLOW_FAILED',
+  'error',
+  'workflow.cancelled',
+  'done',
+  'STREAM_END',
+]);
 
 /** The end of a task's status, such as `TASK_STATUS_FAILED`. */
 const UNSUCCESSFUL = /(FAILED|CANCELL?ED|TIMEOUT)$/;
+
+/** A review has no id of its own, so it goes by this and its plan. */
+const REVIEW = 'review ';
 
 export async function startOnShannon(
   connection: Connection,
@@ -76,7 +86,12 @@ class ShannonTask implements RemoteTask {
   }
 
   read({ event = '', data }: EventSourceMessage): News {
-    const { message, delta, agent_id: agent, payload } = eventSchema.safeParse(parseJson(data)).data ?? eventSchema.parse({});
+    const {
+      message,
+      delta,
+      agent_id: agent,
+      payload,
+    } = eventSchema.safeParse(parseJson(data)).data ?? eventSchema.parse({});
 
     if (LAST.has(event)) return { milestone: message, isLast: true };
     if (BULKY.has(event)) return {};
@@ -115,36 +130,42 @@ class ShannonTask implements RemoteTask {
       const detail = connection.quote(this.unanswerable);
       throw new UserError('remote.noApprovalId', { name: connection.remote.name, detail });
     }
-    if (!isStreaming && !this.request) this.request = await this.waitingReview(signal);
+    if (!isStreaming) await this.lookForReview(signal);
     return { state: 'running', requests: this.request ? [this.request] : [] };
   }
 
   cancel(timeoutMs: number): Promise<unknown> {
     const body = { reason: 'Cancelled by Cairn' };
-    return this.connection.json(`${this.path}/cancel`, z.object({ success: z.literal(true) }), { body, timeoutMs });
+    return this.connection.json(`${this.path}/cancel`, z.object({ success: z.literal(true) }), {
+      body,
+      timeoutMs,
+    });
   }
 
-  private async waitingReview(signal: AbortSignal): Promise<RemoteRequest | undefined> {
+  private async lookForReview(signal: AbortSignal): Promise<void> {
     try {
       const review = await this.connection.json(`${this.path}/review`, reviewSchema, { signal });
       const plan = review.current_plan || (review.rounds.at(-1)?.message ?? '');
-      return review.status === 'reviewing' ? this.review(plan) : undefined;
+      if (review.status === 'reviewing') this.request = this.review(plan);
+      else if (this.request?.id.startsWith(REVIEW)) this.request = undefined;
     } catch (error) {
       // The task has no review, or the server is too old to show one.
-      if (error instanceof RemoteError && (error.status === 404 || error.status === 405)) return undefined;
-      throw error;
+      if (!(error instanceof RemoteError && (error.status === 404 || error.status === 405))) throw error;
     }
   }
 
   /** Shannon has no way to refuse a plan, but to cancel the task. A changed plan is a new request. */
   private review(plan: string): RemoteRequest {
     return {
-      id: `review ${plan}`,
+      id: REVIEW + plan,
       detail: plan,
       reason: phrase('remote.planReady'),
       answer: async (isAllowed, detail, signal) => {
         if (!isAllowed) throw new UserError('remote.planDenied', { detail });
-        await this.connection.json(`${this.path}/review`, z.unknown(), { body: { action: 'approve' }, signal });
+        await this.connection.json(`${this.path}/review`, z.unknown(), {
+          body: { action: 'approve' },
+          signal,
+        });
       },
     };
   }

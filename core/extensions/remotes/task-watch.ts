@@ -1,15 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { EventSourceMessage } from 'eventsource-parser';
 import { phrase, translate, type Phrase } from '../../../resources/translations';
+import type { QuestionAnswer } from '../../agent/question-broker';
 import type { Config } from '../../config/schema';
 import { unlessAborted } from '../../errors/unless-aborted';
 import type { Resolution } from '../../permissions/approval-broker';
-import { denialOf } from '../../agent/decision';
 import type { ToolContext } from '../../tools/tool';
 import { oneLine } from '../../workspace/bounded-text';
 import { RemoteError, type Connection } from './connection';
 import { followStream } from './event-stream';
-import type { RemoteRequest, RemoteTask, Standing } from './remote-task';
+import type { RemoteQuestion, RemoteRequest, RemoteTask, Standing } from './remote-task';
 
 const MAX_BACKOFF_MS = 32_000;
 const MAX_POLL_MS = 5000;
@@ -29,7 +29,8 @@ const MAX_OPEN_REQUESTS = 20;
 export interface WatchServices extends Pick<ToolContext, 'progress' | 'hideKeys'> {
   connection: Connection;
   retry: Config['retry'];
-  ask(request: RemoteRequest, signal: AbortSignal): Promise<Resolution>;
+  approve(request: RemoteRequest, signal: AbortSignal): Promise<Resolution>;
+  ask(question: RemoteQuestion, signal: AbortSignal): Promise<QuestionAnswer | undefined>;
 }
 
 type Ending = Exclude<Standing, { state: 'running' }>;
@@ -100,7 +101,7 @@ export class TaskWatch {
   private async lookUntilEnd(): Promise<Ending> {
     const { signal } = this.over;
 
-    for (let polls = 0; ; ) {
+    for (let polls = 0; ;) {
       const wait = this.isStreaming ? this.task.lookIntervalMs : Math.min(this.backoff(++polls), MAX_POLL_MS);
       await delay(wait, undefined, { signal: this.wake.signal }).catch(() => signal.throwIfAborted());
       this.wake = new AbortController();
@@ -114,7 +115,7 @@ export class TaskWatch {
   }
 
   /** Puts new requests to the user, and takes back those that have expired or been answered over there. */
-  private relay(requests: RemoteRequest[]): void {
+  private relay(requests: (RemoteRequest | RemoteQuestion)[]): void {
     this.over.signal.throwIfAborted();
     for (const [id, asking] of this.open) if (!requests.some((each) => each.id === id)) asking.abort();
 
@@ -124,21 +125,30 @@ export class TaskWatch {
 
       const asking = new AbortController();
       this.open.set(id, asking);
-      void this.put(request, asking.signal)
+      void ('question' in request ? this.ask(request, asking.signal) : this.approve(request, asking.signal))
         .catch((error: unknown) => asking.signal.aborted || this.over.abort(error))
         .finally(() => this.open.delete(id));
     }
   }
 
-  private async put(request: RemoteRequest, signal: AbortSignal): Promise<void> {
+  private async approve(request: RemoteRequest, signal: AbortSignal): Promise<void> {
     this.tell(phrase('remote.waiting'));
-    const answer = await this.services.ask(request, signal);
+    const answer = await this.services.approve(request, signal);
     const isAllowed = answer.decision === 'allow';
-    const why = answer.decision === 'allow' ? '' : denialOf(answer, false).message;
 
     this.answered.add(request.id);
     this.tell(phrase(isAllowed ? 'remote.allowed' : 'remote.denied'));
-    await this.persist(() => request.answer(isAllowed, why, this.over.signal));
+    await this.persist(() =>
+      request.answer(isAllowed, this.services.hideKeys(whyNot(answer)), this.over.signal),
+    );
+  }
+
+  private async ask(question: RemoteQuestion, signal: AbortSignal): Promise<void> {
+    this.tell(phrase('remote.asks'));
+    const answer = (await this.services.ask(question, signal)) ?? {};
+
+    this.answered.add(question.id);
+    await this.persist(() => question.answer(answer, this.over.signal));
   }
 
   /** For requests that do no harm if they arrive twice. */
@@ -165,4 +175,11 @@ export class TaskWatch {
     const message = translate('en', words);
     this.services.progress({ done: ++this.reports, message, phrase: words, isMilestone: true });
   }
+}
+
+/** The remote knows only yes and no, and must not take silence for the user's own word. */
+function whyNot(answer: Resolution): string {
+  if (answer.decision === 'allow') return '';
+  if (answer.decision === 'deny') return answer.message ?? '';
+  return translate('en', phrase(answer.decision === 'timeout' ? 'reason.byTimeout' : 'reason.byNobody'));
 }
