@@ -30,12 +30,12 @@ export async function startDelegator(
     ...setup,
     asked,
     /** Starts a turn in which the model delegates, and has one more reply ready for a failure. */
-    delegate(args?: object) {
+    delegate: (args?: object) => {
       setup.server.play(callDelegate(args), { text: 'It went wrong.' });
       return setup.ask('Go');
     },
     /** Answers the next request, and gives it. */
-    async answer(answer: Answer) {
+    answer: async (answer: Answer) => {
       const request = await until(() => asked[answered]);
       answered++;
       setup.engine.approvals.answer(request.id, answer);

@@ -156,7 +156,7 @@ export async function startShannon() {
     hooks,
     requests,
     seen: (line: string) => requests.filter((request) => request.line === line),
-    async close() {
+    close: async () => {
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));
     },
