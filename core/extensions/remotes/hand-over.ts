@@ -23,7 +23,7 @@ export interface HandOver {
   context: ToolContext;
   remote: Remote;
   /** Takes work that outlasts the call, and that the engine should wait for as it closes. */
-  leaveBehind(work: Promise<unknown>): void;
+  leaveBehind: (work: Promise<unknown>) => void;
 }
 
 /** Runs one task on a remote. Unless it ends there by itself, it is cancelled. */

@@ -91,7 +91,9 @@ export class TaskWatch {
     }
     if (text) {
       this.draft = (this.draft + text).slice(-DRAFT_KEPT);
-      const message = [...oneLine(hideKeys(this.draft))].slice(-DRAFT_SHOWN).join('');
+      const message = Array.from(oneLine(hideKeys(this.draft)))
+        .slice(-DRAFT_SHOWN)
+        .join('');
       progress({ done: ++this.reports, message });
     }
     if (isWorthALook) this.wake.abort();
