@@ -7,8 +7,13 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   publicDir: false,
   ssr: { noExternal: true, external: ['@vscode/ripgrep', 'playwright-core'] },
-  // These turn off the native addons that `ws` would look for and a bundle cannot hold.
-  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  define: {
+    // These turn off the native addons that `ws` would look for and a bundle cannot hold.
+    'process.env.WS_NO_BUFFER_UTIL': 'true',
+    'process.env.WS_NO_UTF_8_VALIDATE': 'true',
+    // Feishu's SDK reads this as it loads, and an ES module has none.
+    __dirname: 'import.meta.dirname',
+  },
   build: {
     ssr: true,
     target: 'node20.19',

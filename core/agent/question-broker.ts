@@ -33,6 +33,7 @@ interface Pending {
 export class QuestionBroker extends EventEmitter<{
   changed: [sessionId: string];
   asked: [question: Question];
+  expired: [question: Question];
 }> {
   private readonly queue = new Map<string, Pending>();
 
@@ -67,7 +68,11 @@ export class QuestionBroker extends EventEmitter<{
         this.emit('asked', question);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-        if (approvalTimeoutMs) timer = setTimeout(() => settle(undefined), approvalTimeoutMs);
+        const expire = (): void => {
+          settle(undefined);
+          this.emit('expired', question);
+        };
+        if (approvalTimeoutMs) timer = setTimeout(expire, approvalTimeoutMs);
         ask(question, done.signal)
           .then((answer) => answer === 'defer' || this.answer(question.id, answer))
           .catch(() => settle(undefined));

@@ -35,6 +35,8 @@ export interface ActionCommand extends Described {
   choices?: Record<string, Phrase>;
   needsArgument?: boolean;
   needsSession?: boolean;
+  /** It leads to other folders or other people's sessions, so a confined caller is refused. */
+  reachesOut?: boolean;
   run(call: ActionCall): Promise<Outcome> | Outcome;
 }
 

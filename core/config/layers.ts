@@ -48,6 +48,7 @@ const USER_ONLY_KEYS = [
   'routing',
   'fileHistory',
   'editor',
+  'channels',
   'disabled',
   'webSearch',
   'browser',

@@ -35,6 +35,11 @@ export const MODES = ['plan', 'normal', 'edits', 'auto', 'bypass'] as const;
 export const modeSchema = choice(MODES);
 export type Mode = (typeof MODES)[number];
 
+/** Whether a mode lets more run without asking than another does. */
+export function isAbove(mode: Mode, other: Mode): boolean {
+  return MODES.indexOf(mode) > MODES.indexOf(other);
+}
+
 export const PROTOCOLS = ['openai', 'openai-responses', 'anthropic'] as const;
 export const protocolSchema = choice(PROTOCOLS);
 export type Protocol = (typeof PROTOCOLS)[number];
@@ -137,6 +142,27 @@ export type ModelOverrides = z.infer<typeof overridesSchema>;
 export const SEARCH_PROVIDERS = ['searxng', 'brave', 'tavily'] as const;
 export type SearchProvider = (typeof SEARCH_PROVIDERS)[number];
 
+/** Who may talk to Cairn through a chat service, and what their sessions may do. */
+const channelSchema = z.strictObject({
+  allowedUsers: z
+    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(name))
+    .default([]),
+  folder: folderSchema.optional(),
+  mode: modeSchema.optional(),
+  language: choice(['en', 'zh']).optional(),
+});
+export type ChannelConfig = z.infer<typeof channelSchema>;
+
+export const FEISHU_SECRET_VARIABLE = 'FEISHU_APP_SECRET';
+
+/** The id and the domain are checked on connecting, so that a slip in them stops nothing else. */
+const feishuSchema = channelSchema.extend({
+  appId: name.optional(),
+  appSecretEnv: name.default(FEISHU_SECRET_VARIABLE),
+  domain: name.default('feishu'),
+});
+export type FeishuConfig = z.infer<typeof feishuSchema>;
+
 export const configSchema = z.strictObject({
   version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
   provider: name.optional(),
@@ -176,6 +202,7 @@ export const configSchema = z.strictObject({
     .strictObject({ provider: choice(SEARCH_PROVIDERS).optional(), url: name.optional() })
     .prefault({}),
   browser: z.strictObject({ path: name.optional() }).prefault({}),
+  channels: z.strictObject({ feishu: feishuSchema.optional() }).prefault({}),
   worktree: z.strictObject({ setup: name.optional() }).prefault({}),
   /** These three are checked entry by entry where they are used, so that a broken one stops no other. */
   mcpServers: z.unknown().optional(),

@@ -1,5 +1,12 @@
 import { variable, type Environment } from '../config/home';
-import { PROTOCOLS, protocolSchema, type Config, type Protocol, type ProviderConfig } from '../config/schema';
+import {
+  FEISHU_SECRET_VARIABLE,
+  PROTOCOLS,
+  protocolSchema,
+  type Config,
+  type Protocol,
+  type ProviderConfig,
+} from '../config/schema';
 import { SEARCH_KEYS } from '../config/search-keys';
 import type { SecretStore } from '../config/secret-store';
 import { UserError } from '../errors/user-error';
@@ -222,6 +229,8 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
   const stored = await Promise.all([...ids].map((id) => secrets.get(id)));
   const variables = [
     'CAIRN_API_KEY',
+    FEISHU_SECRET_VARIABLE,
+    ...Object.values(config.channels).map((channel) => channel.appSecretEnv),
     ...providers.flatMap((provider) => provider.apiKeyEnv ?? []),
     ...PRESETS.flatMap((preset) => preset.keyVariable ?? []),
     ...searches.map((search) => search.variable),

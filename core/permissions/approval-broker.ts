@@ -60,6 +60,7 @@ interface Pending {
 export class ApprovalBroker extends EventEmitter<{
   changed: [sessionId: string];
   asked: [request: ApprovalRequest];
+  expired: [request: ApprovalRequest];
 }> {
   private readonly queue = new Map<string, Pending>();
 
@@ -97,7 +98,11 @@ export class ApprovalBroker extends EventEmitter<{
         this.emit('asked', request);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-        if (approvalTimeoutMs) timer = setTimeout(() => settle({ decision: 'timeout' }), approvalTimeoutMs);
+        const expire = (): void => {
+          settle({ decision: 'timeout' });
+          this.emit('expired', request);
+        };
+        if (approvalTimeoutMs) timer = setTimeout(expire, approvalTimeoutMs);
         this.consult(approve, pending, done.signal).catch(() => settle({ decision: 'nobody' }));
       });
     } finally {

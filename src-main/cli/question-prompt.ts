@@ -1,4 +1,5 @@
 import type { Question, QuestionAnswer } from '../../core/agent/question-broker';
+import { answerOf } from '../../core/agent/typed-answer';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { askLine, holdTerminal } from './question';
 import { say, tell } from './terminal';
@@ -20,18 +21,4 @@ export function askQuestion(question: Question, signal: AbortSignal): Promise<Qu
       if (answer) return answer;
     }
   });
-}
-
-/** A digit that is no option is a slip, and gives nothing. A longer number is the user's own answer. */
-function answerOf(typed: string, { options, allowsSeveral }: Question): QuestionAnswer | undefined {
-  // A Chinese input method types wide digits and commas.
-  const words = typed
-    .normalize('NFKC')
-    .split(/[\s,、]+/)
-    .filter(Boolean);
-  if (options.length === 0 || !words.every((word) => /^\d$/.test(word))) return { text: typed };
-
-  const chosen = [...new Set(words.map((word) => Number(word) - 1))];
-  const isOffered = chosen.every((index) => index in options) && (allowsSeveral || chosen.length <= 1);
-  return isOffered ? { chosen } : undefined;
 }

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createEngine } from '../../core/engine';
+import { startChannels } from '../server/channels/channels';
 import { startServer } from '../server/server';
 import { interruptSignal } from './interrupt';
 import { proxiedFetch } from './network';
-import { print, say, tell } from './terminal';
+import { language, print, say, tell } from './terminal';
 
 /** No browser may be open, and a turn must not wait for one for ever. */
 const APPROVAL_TIMEOUT_MS = 5 * 60_000;
@@ -31,8 +32,10 @@ export async function serve({ port }: { port?: number }): Promise<void> {
       tell(say('cli.serve.noPage', { path: uiFolder }), 'yellow');
     tell(say('cli.serve.open'));
     print(server.url);
+    const channels = startChannels(engine, { language, tell });
 
     await interrupted;
+    await channels.close();
     await server.close();
   } finally {
     await engine.close();

@@ -12,7 +12,7 @@ export function makeScratch(files: Record<string, string | Uint8Array> = {}) {
   writeFiles(project, files);
 
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|TAVILY)_|_proxy$/i.test(name),
+    ([name]) => !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|FEISHU|TAVILY)_|_proxy$/i.test(name),
   );
   const env = {
     // Electron's test runtime and npm must still find what they keep in the real home.

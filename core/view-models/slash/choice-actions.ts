@@ -79,7 +79,7 @@ export function choiceActions({ env }: Services): ActionCommand[] {
         await session.record({ type: 'session.changed', folders: await realFolders(wanted, folders) });
         return { said: say(isAdded ? 'said.folderAdded' : 'said.folderRemoved', { path }) };
       },
-      { argument: phrase('slash.add-dir.argument'), needsArgument: true },
+      { argument: phrase('slash.add-dir.argument'), needsArgument: true, reachesOut: true },
     ),
   ];
 }

@@ -40,8 +40,8 @@ export function sessionActions({ sessions, turns, marks }: Services): ActionComm
   return [
     action('new', startAfresh),
     action('clear', startAfresh),
-    action('resume', resume, { argument: phrase('slash.resume.argument') }),
-    action('search', (call) => resume(call)),
+    action('resume', resume, { argument: phrase('slash.resume.argument'), reachesOut: true }),
+    action('search', (call) => resume(call), { reachesOut: true }),
 
     sessionAction(
       'rename',

@@ -3,6 +3,7 @@ import { translate, type Phrase } from '../../../resources/translations';
 import { placeAt } from '../../agent/place';
 import type { ActionCommand, Outcome, SlashCommand } from '../../agent/slash-command';
 import { commandIn, commandsOf } from '../../agent/slash-registry';
+import { isAbove, modeSchema } from '../../config/schema';
 import { UserError } from '../../errors/user-error';
 import { command, type View } from '../../mirror/protocol';
 import { onExtensionChange } from '../extension-watch';
@@ -42,16 +43,21 @@ const typedSchema = z.object({
   folder: z.string().nullable(),
   text: z.string(),
   language: z.enum(['en', 'zh']),
+  /** For a caller that must stay in its own session and folder: the highest mode that it may choose. */
+  confinedTo: modeSchema.optional(),
 });
 
 /** Every host gives what was typed to this first. What is no action comes back to be sent, as it is. */
 export async function runSlash(
   services: Services,
-  { id, folder, text, language }: z.infer<typeof typedSchema>,
+  { id, folder, text, language, confinedTo }: z.infer<typeof typedSchema>,
 ): Promise<Outcome> {
   const session = id === null ? undefined : await services.sessions.get(id);
   const place = await placeAt(services, session ? session.state.workspace : folder);
   const { command: called, argument = '' } = (await commandIn(text, services.features, place)) ?? {};
+
+  if (confinedTo && called?.kind === 'action' && called.reachesOut)
+    throw new UserError('channel.confined', { name: called.name });
 
   const needsSession = called?.kind === 'turn' || (called?.kind === 'action' && called.needsSession);
   if (needsSession && !session) throw new UserError('slash.needsSession', { name: called.name });
@@ -71,6 +77,8 @@ export async function runSlash(
     language,
     argument: choices ? argument.toLowerCase() : argument,
   });
+  if (confinedTo && outcome.choose?.mode && isAbove(outcome.choose.mode, confinedTo))
+    throw new UserError('channel.modeTooHigh', { mode: confinedTo });
   if (outcome.choose && outcome.open === undefined)
     await session?.record({ type: 'session.changed', ...outcome.choose });
   return outcome;

@@ -1,0 +1,65 @@
+import type { Question } from '../../../core/agent/question-broker';
+import type { Report } from '../../../core/agent/slash-command';
+import type { ApprovalRequest } from '../../../core/permissions/approval-broker';
+import type { FileDiff } from '../../../core/workspace/file-diff';
+import { sayIn, translate, type Language, type Say } from '../../../resources/translations';
+import { approvalTitle, isToldBySummary } from '../../../resources/translations/approval-wording';
+import { visibleLine, visibleText } from '../../../resources/translations/visible-text';
+
+/** Exactly what is asked for. The number comes last, so that only someone who was sent all of it can answer. */
+export function approvalText(request: ApprovalRequest, code: string, language: Language): string {
+  const say = sayIn(language);
+  const { subagent, detail, diff, reason } = request;
+  const summary = request.summary.map((line) => visibleLine(translate(language, line)));
+
+  return [
+    visibleLine(translate(language, approvalTitle(request))),
+    ...(subagent ? [say('subagent.asks', { title: visibleLine(subagent) })] : []),
+    ...(isToldBySummary(request)
+      ? [quote(summary.join('\n'))]
+      : [quote(detail), ...(diff ? diffLines(diff, say) : []), ...summary]),
+    visibleText(translate(language, reason)),
+    '',
+    say('channel.approval.how', { code }),
+  ].join('\n');
+}
+
+export function questionText(question: Question, code: string, language: Language): string {
+  const { text, options, allowsSeveral } = question;
+  const choosing = allowsSeveral ? 'channel.question.several' : 'channel.question.one';
+
+  return [
+    quote(text),
+    ...options.map((option, index) => `${index + 1}. ${visibleLine(option)}`),
+    '',
+    sayIn(language)(options.length > 0 ? choosing : 'channel.question.text', { code }),
+  ].join('\n');
+}
+
+export function reportText({ title, sections }: Report): string {
+  const blocks = sections
+    .filter(({ rows }) => rows.length > 0)
+    .map(({ heading, rows }) => [
+      ...(heading ? [heading] : []),
+      ...rows.flatMap(({ name, value, notes = [] }) => [
+        value ? `${name}: ${value}` : name,
+        ...notes.map((note) => `  ${note}`),
+      ]),
+    ]);
+  return [title, ...blocks.map((lines) => lines.join('\n'))].join('\n\n');
+}
+
+/** The bar keeps a model's lines from passing for Cairn's. */
+function quote(text: string): string {
+  return visibleText(text).replace(/^/gm, '│ ');
+}
+
+function diffLines({ hunks, omitted }: FileDiff, say: Say): string[] {
+  return [
+    ...hunks.flatMap(({ oldStart, newStart, lines }) => [
+      `@@ -${oldStart} +${newStart} @@`,
+      ...lines.map(visibleLine),
+    ]),
+    ...(omitted > 0 ? [say('cli.approve.omitted', { count: omitted })] : []),
+  ];
+}

@@ -1,0 +1,57 @@
+import type { Engine } from '../../../core/engine';
+import { problemOf } from '../../../core/errors/user-error';
+import type { TurnEnd } from '../../../core/session/events';
+import type { Session } from '../../../core/session/session';
+import { emptySummary, foldSummary, type TurnSummary } from '../../../core/session/turn-summary';
+import { clip } from '../../../core/workspace/bounded-text';
+import { phrase } from '../../../resources/translations';
+import type { Outbox } from './outbox';
+
+/** Enough to recognise a message by. */
+const MAX_QUOTED = 80;
+
+/** Sends a session's warnings and answers to its chat, until the returned function is called. */
+export function reportTurns(engine: Engine, session: Session, outbox: Outbox): () => void {
+  let summary: TurnSummary | undefined = engine.turns.isRunning(session.id)
+    ? emptySummary(session.id)
+    : undefined;
+
+  const unsubscribe = session.log.subscribe((event) => {
+    // A turn of another process never ends here, so its words must not be kept for the next.
+    if (event.type === 'turn.started')
+      summary = engine.turns.isRunning(session.id) ? emptySummary(session.id) : undefined;
+    if (!summary) return;
+
+    if (event.type === 'turn.notice' && event.level === 'warning') outbox.say(event.message);
+    foldSummary(summary, event);
+  });
+
+  // The runner also tells of an ending that a full disk kept out of the log, and of a queued message that was refused.
+  const onEnded = (ended: Session, { outcome, problem }: TurnEnd): void => {
+    if (ended !== session) return;
+
+    const words = summary?.lastWords.trim();
+    if (words) outbox.send(words);
+    if (problem && (summary || session.state.queue.length > 0)) outbox.say(problem.message);
+    else if (summary && !words) outbox.say(phrase('channel.done'));
+
+    summary = undefined;
+    if (outcome !== 'answered')
+      dropQueued(engine, session, outbox).catch((error: unknown) => outbox.say(problemOf(error).message));
+  };
+  engine.turns.on('ended', onEnded);
+
+  return () => {
+    unsubscribe();
+    engine.turns.off('ended', onEnded);
+  };
+}
+
+/** A chat cannot see the queue. What a stop or a crash has left there would run later, out of order. */
+export async function dropQueued(engine: Engine, session: Session, outbox: Outbox): Promise<void> {
+  const removals = session.state.queue.map(({ id, text }) => {
+    outbox.say(phrase('channel.dropped', { text: clip(text, MAX_QUOTED) }));
+    return engine.queue.remove(session, id);
+  });
+  await Promise.all(removals);
+}
