@@ -172,7 +172,7 @@ export async function startFeishu() {
         channels: { feishu: { appId: APP_ID, allowedUsers: ['ou_owner'], ...settings, domain: origin } },
       }),
     /** Waits for a message with these words, after the last one that was waited for, and gives it. */
-    async sees(words: string) {
+    sees: async (words: string) => {
       read = await until(
         () => sent.findIndex(({ text }, index) => index >= read && text.includes(words)) + 1,
       );

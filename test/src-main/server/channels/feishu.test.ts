@@ -114,6 +114,8 @@ test('a turn outlasts an outage, a broken config and a new connection, and still
   await isTold('Connected');
   held.open();
   await sees('Still here.');
+  expect((await chat.sessions())[0].state).toMatchObject({ turn: 1, ended: { outcome: 'answered' } });
+  expect(state.connections).toBe(3);
 
   writeFiles(home, { 'config.yaml': 'version: 1' });
   await isTold('Turned off');

@@ -88,7 +88,7 @@ test('a chat that is held to plan mode cannot leave it by accepting a plan', asy
 
 test('an approval that could not be sent whole never shows its number', async () => {
   const { hears, server, state, sent, isTold } = await startChat();
-  server.play(callBash(`touch ${'long '.repeat(2000)}`));
+  server.play(callBash(`rm late.txt # ${'long'.repeat(1100)}`));
   state.faults.push('none', ...Array(5).fill('busy'));
 
   await hears('Go', 'could not be sent here in full');

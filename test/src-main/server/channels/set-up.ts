@@ -46,7 +46,7 @@ export async function startChat(settings: object = {}, { host, ...options }: Opt
     /** The sessions that chats have started, newest first. */
     sessions: async () => (await engine.sessions.list()).filter((each) => each !== setup.session),
     /** Writes, and waits for the reply that has these words. */
-    async hears(text: string, words: string) {
+    hears: async (text: string, words: string) => {
       await feishu.write(text);
       return feishu.sees(words);
     },
