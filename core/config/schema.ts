@@ -35,6 +35,11 @@ export const MODES = ['plan', 'normal', 'edits', 'auto', 'bypass'] as const;
 export const modeSchema = choice(MODES);
 export type Mode = (typeof MODES)[number];
 
+/** Whether a mode lets more run without asking than another does. */
+export function isAbove(mode: Mode, other: Mode): boolean {
+  return MODES.indexOf(mode) > MODES.indexOf(other);
+}
+
 export const PROTOCOLS = ['openai', 'openai-responses', 'anthropic'] as const;
 export const protocolSchema = choice(PROTOCOLS);
 export type Protocol = (typeof PROTOCOLS)[number];
@@ -175,6 +180,26 @@ const remotesSchema = z.record(z.string().regex(/^[a-z\d][a-z\d-]{0,31}$/i), rem
   error: ({ code }) =>
     code === 'invalid_key' ? 'a name has up to 32 letters, digits and hyphens' : undefined,
 });
+/** Who may talk to Cairn through a chat service, and what their sessions may do. */
+const channelSchema = z.strictObject({
+  allowedUsers: z
+    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(name))
+    .default([]),
+  folder: folderSchema.optional(),
+  mode: modeSchema.optional(),
+  language: choice(['en', 'zh']).optional(),
+});
+export type ChannelConfig = z.infer<typeof channelSchema>;
+
+export const FEISHU_SECRET_VARIABLE = 'FEISHU_APP_SECRET';
+
+/** The id and the domain are checked on connecting, so that a slip in them stops nothing else. */
+const feishuSchema = channelSchema.extend({
+  appId: name.optional(),
+  appSecretEnv: name.default(FEISHU_SECRET_VARIABLE),
+  domain: name.default('feishu'),
+});
+export type FeishuConfig = z.infer<typeof feishuSchema>;
 
 export const configSchema = z.strictObject({
   version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
@@ -216,6 +241,7 @@ export const configSchema = z.strictObject({
     .prefault({}),
   browser: z.strictObject({ path: name.optional() }).prefault({}),
   remotes: remotesSchema.default({}),
+  channels: z.strictObject({ feishu: feishuSchema.optional() }).prefault({}),
   worktree: z.strictObject({ setup: name.optional() }).prefault({}),
   /** These three are checked entry by entry where they are used, so that a broken one stops no other. */
   mcpServers: z.unknown().optional(),

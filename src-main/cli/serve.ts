@@ -6,11 +6,12 @@ import { variable } from '../../core/config/home';
 import { hostPatternSchema } from '../../core/config/schema';
 import { createEngine } from '../../core/engine';
 import { isLoopback } from '../server/access';
+import { startChannels } from '../server/channels/channels';
 import { startServer } from '../server/server';
 import { usageError } from './exit-code';
 import { interruptSignal } from './interrupt';
 import { proxiedFetch } from './network';
-import { print, say, tell } from './terminal';
+import { language, print, say, tell } from './terminal';
 
 /** No browser may be open, and a turn must not wait for one for ever. */
 const APPROVAL_TIMEOUT_MS = 5 * 60_000;
@@ -49,8 +50,10 @@ export async function serve({ port, host, allowHost }: ServeOptions): Promise<vo
       tell(say('cli.serve.noPage', { path: uiFolder }), 'yellow');
     tell(say('cli.serve.open'));
     print(server.url);
+    const channels = startChannels(engine, { language, tell });
 
     await interrupted;
+    await channels.close();
 
     // In this order, so that clients see their turns end.
     await engine.close().finally(() => server.close());
