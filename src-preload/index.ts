@@ -1,9 +1,11 @@
 import { contextBridge, ipcRenderer } from 'electron';
 
-/** The mirror's port, and nothing else: the page gets no other way to the main process. */
-contextBridge.exposeInMainWorld('cairnPort', {
-  send: (message: unknown): void => ipcRenderer.send('mirror', message),
-  listen: (listener: (message: unknown) => void): void => {
-    ipcRenderer.on('mirror', (_, message: unknown) => listener(message));
-  },
-});
+/** The ports of two mirrors, this computer's and a daemon's: the page gets no other way to the main process. */
+for (const [name, channel] of Object.entries({ cairnPort: 'mirror', cairnDaemonPort: 'daemon-mirror' })) {
+  contextBridge.exposeInMainWorld(name, {
+    send: (message: unknown): void => ipcRenderer.send(channel, message),
+    listen: (listener: (message: unknown) => void): void => {
+      ipcRenderer.on(channel, (_, message: unknown) => listener(message));
+    },
+  });
+}

@@ -5,6 +5,7 @@ import { followHost } from './app/actions';
 import { App } from './app/app';
 import { applyAppearance } from './app/appearance';
 import { bindActions } from './palette/bind-actions';
+import './styles/touch.css';
 
 applyAppearance();
 followHost();

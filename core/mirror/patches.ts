@@ -42,9 +42,15 @@ function diffLists(before: unknown[], after: unknown[], path: Path): Patch[] {
   return [...patches, { op: 'splice', path, index, remove: before.length - shortest, items }];
 }
 
+/** A patch may come from another machine, and a path such as `__proto__` would lead it out of the view. */
+function childOf(node: Node, step: string | number): Node {
+  if (!Object.hasOwn(node, step)) throw new Error(`A patch names "${step}", which the view does not have`);
+  return node[step] as Node;
+}
+
 export function applyPatch(root: object, patch: Patch): void {
   const key = patch.path.at(-1) ?? '';
-  const parent = patch.path.slice(0, -1).reduce((node, step) => node[step] as Node, root as Node);
+  const parent = patch.path.slice(0, -1).reduce(childOf, root as Node);
 
   switch (patch.op) {
     case 'set':

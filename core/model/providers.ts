@@ -1,5 +1,6 @@
 import { variable, type Environment } from '../config/home';
 import { PROTOCOLS, protocolSchema, type Config, type Protocol, type ProviderConfig } from '../config/schema';
+import { REMOTE_KEYS } from '../config/remote-control';
 import { SEARCH_KEYS } from '../config/search-keys';
 import type { SecretStore } from '../config/secret-store';
 import { UserError } from '../errors/user-error';
@@ -219,7 +220,7 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
   const providers = [...configuredProviders(config), ...listProviders(config, env)];
   const searches = Object.values(SEARCH_KEYS);
   const ids = new Set([...providers.map(secretId), ...searches.map((search) => search.secretId)]);
-  const stored = await Promise.all([...ids].map((id) => secrets.get(id)));
+  const stored = await Promise.all([...ids, ...Object.values(REMOTE_KEYS)].map((id) => secrets.get(id)));
   const variables = [
     'CAIRN_API_KEY',
     ...providers.flatMap((provider) => provider.apiKeyEnv ?? []),

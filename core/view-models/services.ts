@@ -19,6 +19,7 @@ import type { SessionStore } from '../session/session-store';
 import type { Shells } from '../tools/shell/shells';
 import type { Sandbox } from '../workspace/sandbox/sandbox';
 import type { MenuItem } from './palette';
+import type { RemoteControl } from './remote';
 
 /** The engine's parts, as view models and hosts use them. */
 export interface Services {
@@ -57,6 +58,7 @@ export interface NativeWindow {
   /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
   showing(sessionId: string | null): void;
   setMenu(items: MenuItem[]): void;
+  remote: RemoteControl;
 }
 
 /** What a host asks of its window, for a menu item or a notification. */

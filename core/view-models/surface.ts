@@ -12,6 +12,7 @@ import { awayView, memoryCommands, memoryView } from './memory';
 import { mentionCommands } from './mention-commands';
 import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
+import { remoteCommands, remoteView } from './remote';
 import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
 import { findView, searchView } from './search';
@@ -27,6 +28,7 @@ import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
+import { waitingView } from './waiting';
 import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
 /** Everything that a window can see and do. */
@@ -56,6 +58,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       chat: view(chatView),
       approvals: view(approvalsView),
       questions: view(questionsView),
+      waiting: view(waitingView),
       todos: view(todosView),
       changes: view(changesView),
       change: view(changeView),
@@ -68,6 +71,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       prompt: view(promptView),
       worktrees: view(worktreesView),
       repository: view(repositoryView),
+      remote: view(() => remoteView(native)),
     },
     commands: {
       ...sessionCommands(services),
@@ -84,6 +88,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...memoryCommands(services),
       ...slashCommands(services),
       ...extensionCommands(services),
+      ...remoteCommands(native),
     },
   };
 }

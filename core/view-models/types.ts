@@ -3,6 +3,7 @@ export type { ExtensionAction, ExtensionKind, ExtensionState } from '../agent/ex
 export type { Outcome, Report, Screen, SettingsPage } from '../agent/slash-command';
 export type { Question, QuestionAnswer } from '../agent/question-broker';
 export type { Preferences } from '../config/preferences';
+export type { SharingChoice } from '../config/remote-control';
 export type { Effort, Mode, ModelChoice, Protocol, Routing } from '../config/schema';
 export type { Problem } from '../errors/user-error';
 export type { Site } from '../model/presets';
@@ -22,6 +23,7 @@ export type { Grant } from './permission-commands';
 export type { Hit, SessionMatch } from './search';
 export type { ChangedFile, ChangesPage, OpenChange } from './changes';
 export type { ChatItem, MadeFiles, ReplyItem } from './chat';
+export type { DaemonState, SharingState } from './remote';
 export type { RewindChoiceGroup, RewindGroup, RewindPlan, RewindResult } from './rewind';
 export type { Notice } from './services';
 export type { ContextMeterState, SessionFrame, SessionStatus } from './session';

@@ -13,8 +13,8 @@ export const interfaceStrings = {
   'app.resize': ['Resize: {name}', '调整宽度：{name}'],
   'app.reconnecting': ['The connection to Cairn is lost. Reconnecting…', '与 Cairn 的连接已断开，正在重连…'],
   'app.tokenRefused': [
-    'This address lacks a valid token. Open the link that "cairn serve" printed.',
-    '此地址缺少有效的令牌。请打开“cairn serve”输出的链接。',
+    'This address lacks a valid token. Open the link that "cairn serve" printed, or the one in the desktop app’s settings.',
+    '此地址缺少有效的令牌。请打开“cairn serve”输出的链接，或桌面应用设置中的链接。',
   ],
 
   'action.cancel': ['Cancel', '取消'],

@@ -4,12 +4,16 @@ import { dialog, type BrowserWindow } from 'electron';
 import type { ApprovalRequest, Approve } from '../../core/permissions/approval-broker';
 import type { Language } from '../../resources/translations';
 import { approvalText } from './approval-text';
-import type { MainWindow } from './main-window';
+import type { Machine, MainWindow } from './main-window';
+import { hostOf } from './remote/daemon-link';
 
 /** A dialog that opened under someone's fingers would take their next key press as an answer. */
 const TYPING_PAUSE_MS = 1000;
 
 type Reply = Awaited<ReturnType<Approve>>;
+
+/** A request is this computer's unless a machine is named. */
+export type AskWithDialog = (request: ApprovalRequest, signal: AbortSignal, machine?: Machine) => Promise<Reply>;
 
 export interface DialogSettings {
   language(): Language;
@@ -17,7 +21,7 @@ export interface DialogSettings {
 }
 
 /** Asks with a native dialog, once the request's session is on screen and typing has paused. */
-export function nativeApproval(main: MainWindow, settings: DialogSettings): Approve {
+export function nativeApproval(main: MainWindow, settings: DialogSettings): AskWithDialog {
   let lastKeyAt = 0;
   main.on('key', () => (lastKeyAt = Date.now()));
 
@@ -25,11 +29,12 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): Appr
     window: BrowserWindow,
     request: ApprovalRequest,
     signal: AbortSignal,
+    machine: Machine,
   ): Promise<Reply | undefined> => {
-    const { message, detail, buttons } = approvalText(request, settings.language());
+    const { message, detail, buttons } = approvalText(request, settings.language(), machine && hostOf(machine));
     const hidden = new AbortController();
     const closeIfHidden = (): void => {
-      if (!main.isShowing(request.sessionId)) hidden.abort();
+      if (!main.isShowing(request.sessionId, machine)) hidden.abort();
     };
 
     main.on('changed', closeIfHidden);
@@ -54,18 +59,18 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): Appr
   // A command can ask for several hosts at once, and their dialogs must not pile up.
   let open: Promise<Reply | undefined> | undefined;
 
-  return async (request, signal) => {
+  return async (request, signal, machine = null) => {
     if (request.card.view === 'plan') return { decision: 'defer' };
 
     while (!settings.prefersCard()) {
       signal.throwIfAborted();
       const typingMs = lastKeyAt + TYPING_PAUSE_MS - Date.now();
 
-      if (!main.window || !main.isShowing(request.sessionId)) await once(main, 'changed', { signal });
+      if (!main.window || !main.isShowing(request.sessionId, machine)) await once(main, 'changed', { signal });
       else if (open) await Promise.allSettled([open]);
       else if (typingMs > 0) await delay(typingMs, undefined, { signal });
       else {
-        open = show(main.window, request, signal).finally(() => (open = undefined));
+        open = show(main.window, request, signal, machine).finally(() => (open = undefined));
         const reply = await open;
         if (reply) return reply;
       }

@@ -17,8 +17,8 @@ export interface ApprovalText {
   buttons: { label: string; answer: Answer | { decision: 'defer' } }[];
 }
 
-/** What the native dialog says and offers for one request. */
-export function approvalText(request: ApprovalRequest, language: Language): ApprovalText {
+/** What the native dialog says and offers for one request. `host` is the other machine that asks, if one does. */
+export function approvalText(request: ApprovalRequest, language: Language, host?: string | null): ApprovalText {
   const say = sayIn(language);
   const { diff } = request;
 
@@ -63,8 +63,9 @@ export function approvalText(request: ApprovalRequest, language: Language): Appr
   }
   buttons.push({ label: say('approval.review'), answer: { decision: 'defer' } });
 
+  const question = visibleLine(translate(language, approvalTitle(request)));
   return {
-    message: visibleLine(translate(language, approvalTitle(request))),
+    message: host ? say('remote.asks', { host, question }) : question,
     detail: breakable(paragraphs.join('\n\n')),
     buttons,
   };

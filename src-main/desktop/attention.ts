@@ -1,79 +1,125 @@
 import { app, Notification } from 'electron';
 import type { Engine } from '../../core/engine';
+import { waitingIn, type Waiting } from '../../core/view-models/waiting';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say, StringKey } from '../../resources/translations';
-import type { MainWindow } from './main-window';
+import type { Machine, MainWindow } from './main-window';
+import { hostOf } from './remote/daemon-link';
+
+/** What one machine's sessions want of the user, by session id. */
+interface Calls {
+  /** A notification that is garbage collected no longer reports its click. */
+  notifications: Map<string, Notification>;
+  waiting: Set<string>;
+  unseen: Set<string>;
+}
 
 /**
  * A session that nobody is looking at says when it has finished or needs an answer. The badge counts those
  * that wait for one, and those that have finished and not been looked at since.
  */
-export function callForAttention(
-  { approvals, questions, turns, sessions }: Engine,
-  main: MainWindow,
-  say: Say,
-): void {
-  // A notification that is garbage collected no longer reports its click.
-  const notifications = new Map<string, Notification>();
-  const waiting = new Set<string>();
-  const unseen = new Set<string>();
+export class Attention {
+  private readonly machines = new Map<Machine, Calls>();
 
-  const isWatched = (id: string): boolean => main.isShowing(id) && Boolean(main.window?.isFocused());
-  const updateBadge = (): void => void app.setBadgeCount(new Set([...waiting, ...unseen]).size);
+  constructor(
+    private readonly main: MainWindow,
+    private readonly say: Say,
+  ) {
+    const onLooked = (): void => {
+      const { machine } = main;
+      const { unseen, notifications } = this.callsOf(machine);
+      for (const id of [...unseen, ...notifications.keys()]) {
+        if (this.isWatched(machine, id)) this.withdraw(machine, id);
+      }
+    };
+    main.on('changed', onLooked);
+    app.on('browser-window-focus', onLooked);
+  }
 
-  const withdraw = (id: string): void => {
+  /** Follows this computer's sessions. */
+  watch(engine: Engine): void {
+    const { approvals, questions, turns, sessions } = engine;
+    const { unseen } = this.callsOf(null);
+    for (const source of [approvals, questions])
+      source.on('changed', () => this.follow(null, waitingIn(engine)));
+
+    turns.on('ended', ({ id, state }, { outcome, problem }) => {
+      const isUsersDoing = outcome === 'stopped' || outcome === 'interrupted';
+      const goesOn = turns.isRunning(id) || (outcome === 'answered' && state.queue.length > 0);
+      if (state.parent || state.turn === 0 || isUsersDoing || goesOn || this.isWatched(null, id)) return;
+
+      const { key = 'notify.finished', values } = problem?.message ?? {};
+      unseen.add(id);
+      this.updateBadge();
+      this.notify(null, id, state.title, this.say(key as StringKey, values));
+    });
+
+    // A deleted session can never be looked at.
+    sessions.on('changed', (id) => {
+      if (unseen.has(id)) sessions.get(id).catch(() => this.withdraw(null, id));
+    });
+  }
+
+  /** Takes all that now waits on a machine. Several subagents can ask at once, and a session has one notification. */
+  follow(machine: Machine, { approvals, questions }: Waiting): void {
+    const { waiting } = this.callsOf(machine);
+    const asking = [...approvals, ...questions];
+
+    for (const id of waiting) {
+      if (asking.some(({ sessionId }) => sessionId === id)) continue;
+      waiting.delete(id);
+      this.withdraw(machine, id);
+    }
+    for (const [place, { sessionId: id, sessionTitle }] of asking.entries()) {
+      if (waiting.has(id)) continue;
+      waiting.add(id);
+      this.withdraw(machine, id);
+
+      const body = this.say(place < approvals.length ? 'notify.waiting' : 'question.waiting');
+      if (!this.isWatched(machine, id)) this.notify(machine, id, sessionTitle, body);
+    }
+  }
+
+  private callsOf(machine: Machine): Calls {
+    const calls = this.machines.get(machine) ?? {
+      notifications: new Map(),
+      waiting: new Set(),
+      unseen: new Set(),
+    };
+    this.machines.set(machine, calls);
+    return calls;
+  }
+
+  private isWatched(machine: Machine, id: string): boolean {
+    return this.main.isShowing(id, machine) && Boolean(this.main.window?.isFocused());
+  }
+
+  private updateBadge(): void {
+    const ids = [...this.machines.values()].flatMap(({ waiting, unseen }) => [
+      ...new Set([...waiting, ...unseen]),
+    ]);
+    app.setBadgeCount(ids.length);
+  }
+
+  private withdraw(machine: Machine, id: string): void {
+    const { notifications, unseen } = this.callsOf(machine);
     notifications.get(id)?.close();
     notifications.delete(id);
     unseen.delete(id);
-    updateBadge();
-  };
+    this.updateBadge();
+  }
 
-  const notify = (id: string, title: string, body: string): void => {
+  private notify(machine: Machine, id: string, session: string, body: string): void {
     // Windows has no badge with a number, and lights the taskbar button instead.
-    if (process.platform === 'win32') main.window?.flashFrame(true);
+    if (process.platform === 'win32') this.main.window?.flashFrame(true);
     if (!Notification.isSupported()) return;
 
+    const { notifications } = this.callsOf(machine);
+    const title = machine ? `${hostOf(machine)}: ${session}` : session;
     const notification = new Notification({ title, body, icon });
-    notification.on('click', () => main.show({ type: 'open-session', id }));
+    notification.on('click', () => this.main.show({ type: 'open-session', id }, machine));
     notifications.get(id)?.close();
     notifications.set(id, notification);
     notification.show();
-  };
-
-  // Several subagents can ask at once, and a session has one notification.
-  const onAsked = (id: string): void => {
-    const [approval] = approvals.pending(id);
-    const asking = approval?.request ?? questions.pending(id)[0];
-    if (Boolean(asking) === waiting.has(id)) return;
-
-    if (asking) waiting.add(id);
-    else waiting.delete(id);
-    withdraw(id);
-    if (asking && !isWatched(id))
-      notify(id, asking.sessionTitle, say(approval ? 'notify.waiting' : 'question.waiting'));
-  };
-  approvals.on('changed', onAsked);
-  questions.on('changed', onAsked);
-
-  turns.on('ended', ({ id, state }, { outcome, problem }) => {
-    const isUsersDoing = outcome === 'stopped' || outcome === 'interrupted';
-    const goesOn = turns.isRunning(id) || (outcome === 'answered' && state.queue.length > 0);
-    if (state.parent || state.turn === 0 || isUsersDoing || goesOn || isWatched(id)) return;
-
-    const message = problem?.message;
-    unseen.add(id);
-    updateBadge();
-    notify(id, state.title, message ? say(message.key as StringKey, message.values) : say('notify.finished'));
-  });
-
-  // A deleted session can never be looked at.
-  sessions.on('changed', (id) => {
-    if (unseen.has(id)) sessions.get(id).catch(() => withdraw(id));
-  });
-
-  const onLooked = (): void => {
-    for (const id of [...unseen, ...notifications.keys()].filter(isWatched)) withdraw(id);
-  };
-  main.on('changed', onLooked);
-  app.on('browser-window-focus', onLooked);
+  }
 }

@@ -3,14 +3,15 @@ import type { Engine } from '../../core/engine';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say } from '../../resources/translations';
 import type { MainWindow } from './main-window';
+import type { Remote } from './remote/remote';
 
 const TRAY_ICON_SIZE = 32;
 
 /**
  * Work goes on when the window is closed. A tray icon is then the way back, and the app leaves once the
- * last turn and the last background task have ended.
+ * last turn and the last background task have ended, unless it serves browsers.
  */
-export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
+export function keepWorking(engine: Engine, main: MainWindow, remote: Remote, say: Say): void {
   let tray: Tray | null = null;
 
   const update = (): void => {
@@ -18,7 +19,7 @@ export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
     if (main.window || process.platform === 'darwin') {
       tray?.destroy();
       tray = null;
-    } else if (engine.turns.count + engine.shells.taskCount === 0) app.quit();
+    } else if (engine.turns.count + engine.shells.taskCount === 0 && !remote.sharing.isListening) app.quit();
     else tray ??= createTray(main, say);
   };
 

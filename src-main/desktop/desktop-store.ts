@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Store from 'electron-store';
 import { z } from 'zod';
 import { preferencesSchema } from '../../core/config/preferences';
+import { sharingSchema } from '../../core/config/remote-control';
 import { aboutFile, UserError } from '../../core/errors/user-error';
 import { PRIVATE_FILE } from '../../core/files/replace-file';
 
@@ -21,12 +22,18 @@ const contentSchema = z.object({
   version: z.number().catch(VERSION),
   window: windowSchema.optional().catch(undefined),
   preferences: preferencesSchema.catch(preferencesSchema.parse({})),
+  sharing: sharingSchema.optional().catch(undefined),
+  /** The daemon that the app drives, and whether the window is on it. Its token is with the keys. */
+  daemon: z
+    .object({ address: z.url({ protocol: /^https?$/ }), isShown: z.boolean() })
+    .nullable()
+    .catch(null),
   /** Encrypted by the system's keyring, as base64. */
   keys: z.record(z.string(), z.string()).catch({}),
 });
 type Content = z.infer<typeof contentSchema>;
 
-/** Window state, appearance and encrypted keys. Only one desktop app runs on a home, so it is read once. */
+/** Window state, appearance, remote control and encrypted keys. Only one desktop app runs on a home, so it is read once. */
 export class DesktopStore {
   private readonly store: Store;
   private readonly content: Content;

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { app, BrowserWindow, dialog, nativeTheme, screen, shell } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { ServerMessage } from '../../core/mirror/protocol';
@@ -10,6 +11,11 @@ import type { Say } from '../../resources/translations';
 import type { DesktopStore, WindowState } from './desktop-store';
 import { openFile, openInEditor } from './open-files';
 import { confinePage } from './page-security';
+import { hostOf } from './remote/daemon-link';
+import { carryToDaemon } from './remote/daemon-port';
+import type { Remote } from './remote/remote';
+
+export const UI_FOLDER = join(__dirname, '../renderer');
 
 const CHANNEL = 'mirror';
 const DEFAULT_SIZE = { width: 1280, height: 820 };
@@ -19,17 +25,22 @@ const MIN_SIZE = { minWidth: 720, minHeight: 520 };
 /** The page's own backgrounds, so that the window does not flash before it paints. */
 const BACKGROUNDS = { light: '#ffffff', dark: '#1b1b1d' };
 
+/** Whose sessions the window shows: a daemon's, by its address, or with `null` this computer's. */
+export type Machine = string | null;
+
 /** The app's one window. The engine outlives it. `changed` fires when what the user can see has changed,
- * and `quit` when they have chosen Quit. */
+ * `moved` when it has gone to another machine, and `quit` when they have chosen Quit. */
 export class MainWindow extends EventEmitter<{
   changed: [];
   closed: [];
   key: [];
   menu: [];
+  moved: [];
   quit: [];
   opened: [BrowserWindow];
 }> {
   window: BrowserWindow | null = null;
+  machine: Machine;
   /** The page's actions. `menu` fires when it has listed them. */
   menuItems: MenuItem[] = [];
 
@@ -40,15 +51,20 @@ export class MainWindow extends EventEmitter<{
   constructor(
     private readonly store: DesktopStore,
     private readonly engine: () => Promise<Engine>,
+    private readonly remote: () => Promise<Remote>,
     private readonly say: Say,
   ) {
     super();
     this.setMaxListeners(0);
+
+    const daemon = store.get('daemon');
+    this.machine = daemon?.isShown ? daemon.address : null;
   }
 
   /** Whether a session is on screen now. */
-  isShowing(sessionId: string): boolean {
+  isShowing(sessionId: string, machine: Machine): boolean {
     return (
+      this.machine === machine &&
       this.shownSession === sessionId &&
       this.window !== null &&
       this.window.isVisible() &&
@@ -56,14 +72,28 @@ export class MainWindow extends EventEmitter<{
     );
   }
 
-  /** Brings the window to the front, opening it if it was closed. */
-  show(notice?: Notice): void {
+  /** Brings the window to the front, opening it if it was closed. A session to open is one of `machine`. */
+  show(notice?: Notice, machine: Machine = null): void {
+    if (notice?.type === 'open-session' && machine !== this.machine) this.moveTo(machine);
     if (notice) this.heldNotices.push(notice);
     if (!this.window) return this.open();
 
     if (this.window.isMinimized()) this.window.restore();
     this.window.show();
     this.deliverNotices();
+  }
+
+  /** The page starts afresh, so that nothing of one machine stands on the screen as the other's. */
+  moveTo(machine: Machine): void {
+    this.machine = machine;
+    this.shownSession = undefined;
+    this.heldNotices = [];
+    if (this.window) this.load(this.window);
+    this.emit('changed');
+    this.emit('moved');
+
+    const daemon = this.store.get('daemon');
+    if (daemon) this.remember('daemon', { ...daemon, isShown: machine !== null });
   }
 
   private open(): void {
@@ -88,14 +118,24 @@ export class MainWindow extends EventEmitter<{
     this.connect(window);
     this.watch(window);
     this.emit('opened', window);
+    this.load(window);
+  }
+
+  private load(window: BrowserWindow): void {
+    const { machine } = this;
+    window.setTitle(machine ? this.say('remote.windowTitle', { host: hostOf(machine) }) : 'Cairn');
 
     const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
-    void (devServer ? window.loadURL(devServer) : window.loadFile(join(__dirname, '../renderer/index.html')));
+    const page = new URL(devServer ?? pathToFileURL(join(UI_FOLDER, 'index.html')));
+    if (machine) page.searchParams.set('machine', machine);
+
+    // It rejects when the window moves again before the page has loaded.
+    window.loadURL(page.href).catch(() => {});
   }
 
   private connect(window: BrowserWindow): void {
     const contents = window.webContents;
-    const native: NativeWindow = {
+    const native: Omit<NativeWindow, 'remote'> = {
       browseFolder: async () => {
         const { filePaths } = await dialog.showOpenDialog(window, {
           title: this.say('folder.choose'),
@@ -123,9 +163,10 @@ export class MainWindow extends EventEmitter<{
         this.emit('changed');
       },
     };
-    const mirror = this.engine().then((engine) =>
-      engine.connect((message) => this.send(message, window), native),
+    const mirror = Promise.all([this.engine(), this.remote()]).then(([engine, remote]) =>
+      engine.connect((message) => this.send(message, window), { ...native, remote }),
     );
+    carryToDaemon(contents, async () => (this.machine ? (await this.remote()).daemon : undefined));
 
     // This listens to the window's own page only, and within it only to the top frame.
     contents.ipc.on(CHANNEL, (event, message: unknown) => {
@@ -150,7 +191,7 @@ export class MainWindow extends EventEmitter<{
       window.reload();
     });
 
-    window.on('close', () => this.remember(window));
+    window.on('close', () => this.remember('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() }));
     window.on('closed', () => {
       this.window = null;
       this.shownSession = undefined;
@@ -159,13 +200,13 @@ export class MainWindow extends EventEmitter<{
     });
   }
 
-  private remember(window: BrowserWindow): void {
+  private readonly remember: DesktopStore['set'] = (key, value) => {
     try {
-      this.store.set('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() });
+      this.store.set(key, value);
     } catch {
-      // A full disk must not keep the window from closing. It then opens where it did before.
+      // A full disk must not keep the window from closing or moving. It then opens where it did before.
     }
-  }
+  };
 
   private deliverNotices(): void {
     if (this.shownSession === undefined || !this.window) return;

@@ -9,17 +9,18 @@ import { problemOf } from '../../core/errors/user-error';
 import { PRIVATE_FOLDER } from '../../core/files/replace-file';
 import { languageOf, phrase, translate, type Language, type Say } from '../../resources/translations';
 import { nativeApproval } from './approval-dialog';
-import { callForAttention } from './attention';
+import { Attention } from './attention';
 import { keepWorking } from './background-work';
 import { installContextMenu } from './context-menu';
 import { DesktopStore } from './desktop-store';
 import { keepAwake } from './keep-awake';
 import { keyStore } from './key-store';
-import { MainWindow } from './main-window';
+import { MainWindow, UI_FOLDER } from './main-window';
 import { installMenu } from './menu';
 import { liftConnectionLimit, systemFetch } from './network';
 import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
+import { Remote } from './remote/remote';
 
 const home = homeOf(process.env);
 
@@ -33,7 +34,12 @@ async function start(): Promise<void> {
   };
   const say: Say = (key, values) => translate(language(), phrase(key, values));
 
-  const main: MainWindow = new MainWindow(store, () => starting, say);
+  const main: MainWindow = new MainWindow(store, () => starting, () => resuming, say);
+  const attention = new Attention(main, say);
+  const approve = nativeApproval(main, {
+    language,
+    prefersCard: () => store.get('preferences').approvals === 'card',
+  });
   const applyPreferences = (): void => {
     nativeTheme.themeSource = store.get('preferences').theme;
     installMenu(main, home, say);
@@ -61,12 +67,14 @@ async function start(): Promise<void> {
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
       features: [desktopTools(main, () => starting)],
       ask: async () => 'defer',
-      approve: nativeApproval(main, {
-        language,
-        prefersCard: () => store.get('preferences').approvals === 'card',
-      }),
+      approve,
     }),
   );
+  const resuming: Promise<Remote> = starting.then(async (engine) => {
+    const remote = new Remote({ engine, store, main, attention, approve, uiFolder: UI_FOLDER });
+    await remote.resume();
+    return remote;
+  });
 
   applyPreferences();
   main.on('menu', () => installMenu(main, home, say));
@@ -74,9 +82,9 @@ async function start(): Promise<void> {
   main.show();
   app.on('second-instance', () => main.show()).on('activate', () => main.show());
 
-  const engine = await starting;
-  callForAttention(engine, main, say);
-  keepWorking(engine, main, say);
+  const [engine, remote] = await Promise.all([starting, resuming]);
+  attention.watch(engine);
+  keepWorking(engine, main, remote, say);
   keepAwake(engine);
   closeOnQuit(engine, main, say);
 }

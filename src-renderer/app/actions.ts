@@ -1,7 +1,7 @@
 import { autorun, runInAction } from 'mobx';
-import { isNarrow } from './appearance';
+import { isNarrow, isTouch } from './appearance';
 import { setDraft, ui, updateUi, type CallAddress, type Panel, type Toast } from './client-state';
-import { engine } from './connection';
+import { engine, host } from './connection';
 import { language, say, t } from './language';
 import { problemOf } from './use-action';
 
@@ -35,6 +35,7 @@ export function openSession(id: string | null): void {
 
 /** For a control that is about to go, and would take the focus with it. */
 export function focusComposer(): void {
+  if (isTouch.get()) return;
   requestAnimationFrame(() => {
     if (!document.activeElement?.matches('input')) document.getElementById('message')?.focus();
   });
@@ -94,13 +95,13 @@ export function followHost(): void {
   });
   autorun(() => {
     const id = ui.settingsTab ? null : ui.openSession;
-    if (engine.connection === 'open') attempt(engine.call('window.showing', { id }));
+    if (host.connection === 'open') attempt(host.call('window.showing', { id }));
   });
 }
 
 export async function startInFolder(): Promise<void> {
-  // A browser has no system dialog for the server's folders, so the path is typed.
-  if (!window.cairnPort) return updateUi({ openSession: null, settingsTab: null, isChoosingFolder: true });
+  // There is no system dialog for another machine's folders, so the path is typed.
+  if (!window.cairnPort || host !== engine) return updateUi({ openSession: null, settingsTab: null, isChoosingFolder: true });
 
   const workspace = await engine.call('folder.browse', {});
   if (workspace) updateUi({ openSession: null, newSession: { ...ui.newSession, workspace } });

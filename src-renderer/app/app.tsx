@@ -1,12 +1,13 @@
 import './app.css';
 import { observer } from 'mobx-react-lite';
-import { useEffect, useState, type ReactElement } from 'react';
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import type { Settings } from '../../core/view-models/types';
 import { NewSession } from '../chat/new-session';
 import { OpenSession } from '../chat/open-session';
 import { ReportDialog } from '../composer/report-dialog';
 import { Placeholder } from '../controls/placeholder';
 import { Sheets } from '../palette/sheets';
+import { MachineBar, Unreached } from '../remote/machine-bar';
 import { FirstRun } from '../settings/first-run';
 import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
@@ -16,26 +17,34 @@ import { TodoPanel } from '../todos/todo-panel';
 import { isNarrow } from './appearance';
 import { Boundary } from './boundary';
 import { ui, updateUi } from './client-state';
-import { engine, isTokenRefused } from './connection';
+import { engine, isTokenRefused, machine } from './connection';
 import { InspectorTabs } from './inspector-tabs';
 import { t } from './language';
 import { SidePanel } from './side-panel';
 import { Toasts } from './toasts';
-import { settings, useView } from './use-view';
+import { preferences, settings, useView } from './use-view';
 
 const SESSIONS_AT_ONCE = 50;
 
 export const App = observer(function App(): ReactElement {
   const trouble = connectionTrouble();
+  const own = preferences();
+
+  const content = (): ReactNode => {
+    if (settings.state && own) return <Frame settings={{ ...settings.state, preferences: own }} />;
+    if (machine && !settings.failure) return <Unreached />;
+    return !trouble && <Placeholder view={settings} />;
+  };
 
   return (
     <div className="app">
+      <MachineBar />
       {trouble && (
         <div className="app-offline" role="alert">
           {trouble}
         </div>
       )}
-      {settings.state ? <Frame settings={settings.state} /> : !trouble && <Placeholder view={settings} />}
+      <Boundary>{content()}</Boundary>
       <Sheets />
       <ReportDialog />
       <Toasts />
@@ -94,6 +103,8 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
 });
 
 function connectionTrouble(): string | undefined {
+  // The machine's bar knows why a daemon cannot be reached.
+  if (machine) return undefined;
   if (isTokenRefused.get()) return t('app.tokenRefused');
   if (engine.connection === 'incompatible') return t('error.mirrorVersion');
   return engine.connection === 'lost' ? t('app.reconnecting') : undefined;

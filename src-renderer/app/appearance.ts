@@ -1,9 +1,12 @@
 import { autorun, observable, runInAction, type IObservableValue } from 'mobx';
 import { language } from './language';
-import { settings } from './use-view';
+import { preferences } from './use-view';
 
 /** Under this width the side panels cover the chat instead of standing beside it. */
 export const isNarrow = mediaQuery('(max-width: 820px)');
+
+/** On a touch screen the focus brings up a keyboard, which covers half of the page. */
+export const isTouch = mediaQuery('(pointer: coarse)');
 
 /** In percent. */
 export const TEXT_SIZES = [90, 100, 110, 120, 135];
@@ -12,13 +15,13 @@ const isSystemDark = mediaQuery('(prefers-color-scheme: dark)');
 
 export function applyAppearance(): void {
   autorun(() => {
-    const chosen = settings.state?.preferences.theme ?? 'system';
+    const chosen = preferences()?.theme ?? 'system';
     const isDark = chosen === 'system' ? isSystemDark.get() : chosen === 'dark';
 
     document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
     document.documentElement.lang = language() === 'zh' ? 'zh-CN' : 'en';
 
-    const { textSize = 100 } = settings.state?.preferences ?? {};
+    const { textSize = 100 } = preferences() ?? {};
     document.documentElement.style.setProperty('--text-scale', String(textSize / 100));
   });
 }

@@ -1,11 +1,13 @@
 import { autorun, observable, runInAction } from 'mobx';
 import type { Effort, Mode, ModelChoice, SettingsPage } from '../../core/view-models/types';
+import { machine } from './connection';
 
-const STORAGE_KEY = 'cairn';
+/** Sessions and folders are one machine's, so each has a state of its own. */
+const STORAGE_KEY = machine ? `cairn ${machine}` : 'cairn';
 const VERSION = 1;
 
 export type Panel = 'sidebar' | 'inspector';
-export type SettingsTab = SettingsPage | 'routing' | 'appearance';
+export type SettingsTab = SettingsPage | 'routing' | 'remote' | 'appearance';
 
 /** A session's choices. A new session with no mode takes the config's. */
 export interface Choices {

@@ -6,10 +6,17 @@ import type { CairnSurface, Notice, Problem } from '../../core/view-models/types
 type Incoming = ServerMessage<Problem, Notice>;
 type Client = MirrorClient<CairnSurface, Problem, Notice>;
 
+interface Port<Message> {
+  send(message: ClientMessage): void;
+  listen(listener: (message: Message) => void): void;
+}
+
 declare global {
   interface Window {
     /** From the desktop app's preload script. A browser has none. */
-    cairnPort?: { send(message: ClientMessage): void; listen(listener: (message: Incoming) => void): void };
+    cairnPort?: Port<Incoming>;
+    /** It gives a daemon's frames as they came, and `null` when the daemon is lost. */
+    cairnDaemonPort?: Port<string | null>;
   }
 }
 
@@ -19,12 +26,25 @@ const LAST_RETRY_MS = 5000;
 /** Whether the server has refused this page's token, as it does after a restart. */
 export const isTokenRefused = observable.box(false);
 
-/** The page's one way to the engine. The two transports differ in nothing else. */
-export const engine: Client = window.cairnPort ? overIpc(window.cairnPort) : overWebSocket();
+/** The address of the daemon that the desktop app has put this window on, if it has. */
+export const machine = window.cairnPort ? new URLSearchParams(location.search).get('machine') : null;
 
-function overIpc(port: NonNullable<Window['cairnPort']>): Client {
+/** The way to whoever shows this page, for what belongs to the window: its menu and its appearance. */
+export const host: Client = window.cairnPort ? overIpc(window.cairnPort) : overWebSocket();
+
+/** The way to the sessions. They are the host's own, unless the window is on a daemon. */
+export const engine: Client = machine && window.cairnDaemonPort ? throughHost(window.cairnDaemonPort) : host;
+
+function overIpc(port: Port<Incoming>): Client {
   const client: Client = new MirrorClient((message) => port.send(message));
   port.listen((message) => client.receive(message));
+  client.opened();
+  return client;
+}
+
+function throughHost(port: Port<string | null>): Client {
+  const client: Client = new MirrorClient((message) => port.send(message));
+  port.listen((frame) => (frame === null ? client.closed() : client.receive(JSON.parse(frame) as Incoming)));
   client.opened();
   return client;
 }

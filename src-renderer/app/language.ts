@@ -7,11 +7,11 @@ import {
   type StringKey,
   type Values,
 } from '../../resources/translations';
-import { settings } from './use-view';
+import { preferences } from './use-view';
 
 /** These read an observable, so an `observer` that calls them follows the language. */
 export function language(): Language {
-  const chosen = settings.state?.preferences.language ?? 'system';
+  const chosen = preferences()?.language ?? 'system';
   return chosen === 'system' ? languageOf(navigator.language) : chosen;
 }
 

@@ -2,8 +2,8 @@ import { when } from 'mobx';
 import { useEffect, useState } from 'react';
 import type { Mirrored } from '../../core/mirror/client';
 import type { StateOf } from '../../core/mirror/protocol';
-import type { CairnSurface, Problem } from '../../core/view-models/types';
-import { engine } from './connection';
+import type { CairnSurface, Preferences, Problem } from '../../core/view-models/types';
+import { engine, host } from './connection';
 
 type ViewKind = keyof CairnSurface['views'];
 type MirroredView<Kind extends ViewKind> = Mirrored<StateOf<CairnSurface, Kind>, Problem>;
@@ -40,3 +40,10 @@ export function useView<Kind extends ViewKind>(
 
 /** Every screen needs the settings, so they are subscribed once. */
 export const settings = engine.subscribe('settings', '').mirrored;
+
+const hostSettings = host === engine ? settings : host.subscribe('settings', '').mirrored;
+
+/** The theme and the language are the host's, whichever machine the window is on. */
+export function preferences(): Preferences | undefined {
+  return hostSettings.state?.preferences;
+}

@@ -5,7 +5,7 @@ import { useState, type ReactElement } from 'react';
 import { visibleText } from '../../resources/translations/visible-text';
 import { focusComposer } from '../app/actions';
 import { t } from '../app/language';
-import { useView } from '../app/use-view';
+import { settings, useView } from '../app/use-view';
 import { Button } from '../controls/button';
 import { PlanCard } from './plan-card';
 import { ReviewCard } from './review-card';
@@ -22,7 +22,9 @@ export const Approvals = observer(function Approvals(props: {
 
   const { request, isDeferred } = pending;
   if (request.card.view === 'plan') return <PlanCard key={request.id} request={request} />;
-  if (isDeferred || reviewed === request.id)
+
+  // The dialog that is asking may be on another screen. Whichever is answered first closes the other.
+  if (isDeferred || !settings.state?.isDesktop || reviewed === request.id)
     return <ReviewCard key={request.id} request={request} folder={folder} />;
 
   return (

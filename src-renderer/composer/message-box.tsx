@@ -9,6 +9,7 @@ import {
   type ReactElement,
 } from 'react';
 import type { SlashEntry } from '../../core/view-models/types';
+import { isTouch } from '../app/appearance';
 import { t } from '../app/language';
 import { isKey } from '../controls/field';
 import type { MessageText } from './prompt-history';
@@ -42,7 +43,9 @@ export const MessageBox = observer(function MessageBox(props: Props): ReactEleme
   const count = menu?.options.length ?? 0;
   const active = Math.min(typing?.active ?? 0, count - 1);
 
-  useEffect(() => box.current?.focus(), [sessionId]);
+  useEffect(() => {
+    if (!isTouch.get()) box.current?.focus();
+  }, [sessionId]);
   useLayoutEffect(() => {
     if (nextCaret.current !== null) box.current?.setSelectionRange(nextCaret.current, nextCaret.current);
     nextCaret.current = null;

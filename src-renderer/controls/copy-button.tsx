@@ -4,6 +4,7 @@ import { useState, type ReactElement } from 'react';
 import { attempt } from '../app/actions';
 import { t } from '../app/language';
 import { IconButton } from './button';
+import { copyText } from './copy-text';
 
 const CONFIRM_MS = 1500;
 
@@ -11,7 +12,7 @@ export const CopyButton = observer(function CopyButton({ text }: { text: string 
   const [isCopied, setCopied] = useState(false);
 
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(text);
+    await copyText(text);
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRM_MS);
   };

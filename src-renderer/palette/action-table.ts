@@ -12,7 +12,7 @@ import {
   togglePanel,
 } from '../app/actions';
 import { ui, updateUi } from '../app/client-state';
-import { engine } from '../app/connection';
+import { engine, host } from '../app/connection';
 import {
   EXPORT_FORMATS,
   exportSession,
@@ -21,7 +21,7 @@ import {
   toggleArchive,
   togglePin,
 } from '../app/session-actions';
-import { settings } from '../app/use-view';
+import { preferences } from '../app/use-view';
 import { TEXT_SIZES } from '../app/appearance';
 import { beginAtLatest } from '../rewind/going-back';
 import { spendTip } from '../tips/spend-tip';
@@ -55,7 +55,7 @@ const onSession = (run: (id: string) => void): Pick<AppAction, 'when' | 'run'> =
   run: () => run(ui.openSession ?? ''),
 });
 const setTheme = (theme: 'light' | 'dark' | 'system') => (): void =>
-  attempt(engine.call('preferences.set', { theme }));
+  attempt(host.call('preferences.set', { theme }));
 const openTab = (settingsTab: typeof ui.settingsTab) => (): void => updateUi({ settingsTab });
 
 /** Every action of the app. The palette, the shortcuts, their sheet and the native menu are all made from this. */
@@ -103,12 +103,12 @@ export function runAction(action: AppAction): void {
 }
 
 function stepTextSize(direction: 1 | -1): void {
-  const current = settings.state?.preferences.textSize ?? 100;
+  const current = preferences()?.textSize ?? 100;
   const next =
     direction > 0 ? TEXT_SIZES.find((size) => size > current) : TEXT_SIZES.findLast((size) => size < current);
   if (next) setTextSize(next);
 }
 
 function setTextSize(textSize: number): void {
-  attempt(engine.call('preferences.set', { textSize }));
+  attempt(host.call('preferences.set', { textSize }));
 }

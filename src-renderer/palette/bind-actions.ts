@@ -1,8 +1,8 @@
 import { autorun } from 'mobx';
 import { attempt, openSession } from '../app/actions';
-import { engine } from '../app/connection';
+import { host } from '../app/connection';
 import { t } from '../app/language';
-import { settings } from '../app/use-view';
+import { preferences } from '../app/use-view';
 import { ACTIONS, runAction } from './action-table';
 import { keysOf, spellingsOf } from './keys';
 
@@ -16,7 +16,7 @@ export function bindActions(): void {
     if (!event.repeat) runAction(action);
   });
 
-  engine.onNotice = ({ type, id }) => {
+  host.onNotice = ({ type, id }) => {
     if (type === 'open-session') return openSession(id);
 
     const action = ACTIONS.find((each) => each.id === id);
@@ -24,11 +24,11 @@ export function bindActions(): void {
   };
 
   autorun(() => {
-    if (!window.cairnPort || engine.connection !== 'open' || !settings.state) return;
+    if (!window.cairnPort || host.connection !== 'open' || !preferences()) return;
 
     const items = ACTIONS.flatMap(({ id, menu, label, keys }) =>
       menu ? [{ id, menu, label: t(label), keys: keys?.replace('Mod', 'CmdOrCtrl') }] : [],
     );
-    attempt(engine.call('window.menu', { items }));
+    attempt(host.call('window.menu', { items }));
   });
 }

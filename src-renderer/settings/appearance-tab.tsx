@@ -2,7 +2,7 @@ import { observer } from 'mobx-react-lite';
 import type { ComponentProps, ReactElement } from 'react';
 import type { Preferences, Settings } from '../../core/view-models/types';
 import { TEXT_SIZES } from '../app/appearance';
-import { engine } from '../app/connection';
+import { host } from '../app/connection';
 import { t } from '../app/language';
 import { useAction, type Action } from '../app/use-action';
 import { ProblemCard } from '../controls/callout';
@@ -18,7 +18,7 @@ export const AppearanceTab = observer(function AppearanceTab({
   const { preferences } = settings;
   const { run, problem } = useAction();
   const setTheme = (theme: Preferences['theme']): void =>
-    run(() => engine.call('preferences.set', { theme }));
+    run(() => host.call('preferences.set', { theme }));
 
   return (
     <>
@@ -44,7 +44,7 @@ export const AppearanceTab = observer(function AppearanceTab({
           className="input"
           value={preferences.textSize}
           onChange={({ target }) =>
-            run(() => engine.call('preferences.set', { textSize: Number(target.value) }))
+            run(() => host.call('preferences.set', { textSize: Number(target.value) }))
           }
         >
           {[...new Set([...TEXT_SIZES, preferences.textSize])].map((size) => (
@@ -58,7 +58,7 @@ export const AppearanceTab = observer(function AppearanceTab({
         <input
           type="checkbox"
           checked={preferences.showsTips}
-          onChange={({ target }) => run(() => engine.call('preferences.set', { showsTips: target.checked }))}
+          onChange={({ target }) => run(() => host.call('preferences.set', { showsTips: target.checked }))}
         />
         {t('settings.tips')}
       </label>
@@ -73,7 +73,7 @@ export const LanguageSelect = observer(function LanguageSelect({
   ...rest
 }: ComponentProps<'select'> & { preferences: Preferences; run: Action['run'] }): ReactElement {
   const setLanguage = (language: Preferences['language']): void =>
-    run(() => engine.call('preferences.set', { language }));
+    run(() => host.call('preferences.set', { language }));
 
   return (
     <select

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import type { Mode, Preferences, Settings } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { ui } from '../app/client-state';
-import { engine } from '../app/connection';
+import { engine, host } from '../app/connection';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { MODES } from '../composer/mode-picker';
@@ -34,7 +34,7 @@ export const PermissionsTab = observer(function PermissionsTab({
     else if (amount !== (maxCost ?? null)) run(() => engine.call('config.update', { maxCost: amount }));
   };
   const setApprovals = (approvals: Preferences['approvals']): void =>
-    run(() => engine.call('preferences.set', { approvals }));
+    run(() => host.call('preferences.set', { approvals }));
 
   return (
     <>
@@ -57,7 +57,7 @@ export const PermissionsTab = observer(function PermissionsTab({
       <h4>{t('sandboxStatus.title')}</h4>
       <SandboxStatus whenAvailable="sandboxStatus.available" />
 
-      {settings.isDesktop && (
+      {window.cairnPort && (
         <Field label={t('settings.approvals')}>
           <select
             className="input"

@@ -4,6 +4,7 @@ import {
   Box,
   GitBranch,
   GraduationCap,
+  MonitorSmartphone,
   Palette,
   Plug,
   Puzzle,
@@ -22,6 +23,7 @@ import { updateUi, type SettingsTab } from '../app/client-state';
 import { t } from '../app/language';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
+import { RemoteTab } from '../remote/remote-tab';
 import { AppearanceTab } from './appearance-tab';
 import { HooksTab, McpTab, PluginsTab, SkillsTab, ToolsTab } from './extension-tabs';
 import { MemoryTab } from './memory-tab';
@@ -41,8 +43,12 @@ const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] =
   ['plugins', Puzzle, PluginsTab],
   ['tools', Wrench, ToolsTab],
   ['worktrees', GitBranch, WorktreesTab],
+  ['remote', MonitorSmartphone, RemoteTab],
   ['appearance', Palette, AppearanceTab],
 ];
+
+/** Remote control is set up in the desktop app, and not from a browser. */
+const OFFERED = TABS.filter(([name]) => name !== 'remote' || window.cairnPort);
 
 export const SettingsDialog = observer(function SettingsDialog(props: {
   settings: Settings;
@@ -67,7 +73,7 @@ export const SettingsDialog = observer(function SettingsDialog(props: {
         <nav>
           <h2>{t('settings.title')}</h2>
           <Tabs.List>
-            {TABS.map(([name, Icon]) => (
+            {OFFERED.map(([name, Icon]) => (
               <Tabs.Trigger key={name} value={name} className="option">
                 <Icon />
                 {t(`settings.${name}`)}
@@ -76,7 +82,7 @@ export const SettingsDialog = observer(function SettingsDialog(props: {
           </Tabs.List>
         </nav>
 
-        {TABS.map(([name, , Tab]) => (
+        {OFFERED.map(([name, , Tab]) => (
           <Tabs.Content key={name} value={name} className="settings-page">
             <h3>{t(`settings.${name}`)}</h3>
             {settings.problem && <ProblemCard problem={settings.problem} />}

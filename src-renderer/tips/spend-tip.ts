@@ -1,5 +1,5 @@
-import { engine } from '../app/connection';
-import { settings } from '../app/use-view';
+import { host } from '../app/connection';
+import { preferences } from '../app/use-view';
 
 /** In the order that they are offered. One that has an action's id is spent when that action runs. */
 export const TIPS = [
@@ -16,10 +16,10 @@ const justSpent = new Set<string>();
 
 /** Call this when a feature is used, so that its tip is never shown. */
 export function spendTip(id: string): void {
-  const spent = settings.state?.preferences.spentTips;
+  const spent = preferences()?.spentTips;
   if (!spent || spent.includes(id) || !TIPS.some((tip) => tip === id)) return;
 
   justSpent.add(id);
   // A tip that shows once more is not worth an error.
-  engine.call('preferences.set', { spentTips: [...new Set([...spent, ...justSpent])] }).catch(() => {});
+  host.call('preferences.set', { spentTips: [...new Set([...spent, ...justSpent])] }).catch(() => {});
 }

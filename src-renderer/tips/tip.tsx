@@ -3,9 +3,9 @@ import { Lightbulb, X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import { attempt, focusComposer } from '../app/actions';
-import { engine } from '../app/connection';
+import { host } from '../app/connection';
 import { t } from '../app/language';
-import { settings } from '../app/use-view';
+import { preferences } from '../app/use-view';
 import { Button, IconButton } from '../controls/button';
 import { ACTIONS } from '../palette/action-table';
 import { capsOf, keysOf } from '../palette/keys';
@@ -13,7 +13,7 @@ import { spendTip, TIPS } from './spend-tip';
 
 /** One feature that the user has not used. When it goes, the next waits for another visit. */
 export const Tip = observer(function Tip(): ReactElement | null {
-  const { showsTips = false, spentTips = [] } = settings.state?.preferences ?? {};
+  const { showsTips = false, spentTips = [] } = preferences() ?? {};
   const [tip] = useState(() => TIPS.find((id) => !spentTips.includes(id)));
   if (!showsTips || !tip || spentTips.includes(tip)) return null;
 
@@ -21,7 +21,7 @@ export const Tip = observer(function Tip(): ReactElement | null {
   const keys = capsOf((action && keysOf(action)) ?? '').join('+');
 
   const turnOff = (): void => {
-    attempt(engine.call('preferences.set', { showsTips: false }));
+    attempt(host.call('preferences.set', { showsTips: false }));
     focusComposer();
   };
   const dismiss = (): void => {

@@ -8,6 +8,7 @@ import { useAction } from '../app/use-action';
 import { useView } from '../app/use-view';
 import { Scrollable } from '../code/code-block';
 import { Button, IconButton } from '../controls/button';
+import { copyText } from '../controls/copy-text';
 import { Callout, ProblemCard } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { spendTip } from '../tips/spend-tip';
@@ -30,7 +31,7 @@ export const RequestDialog = observer(function RequestDialog(props: {
   }, []);
 
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(await engine.call('step.request', { id, step }));
+    await copyText(await engine.call('step.request', { id, step }));
     setCopied(true);
   };
   const request = view.state;
