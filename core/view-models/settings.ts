@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { Phrase } from '../../resources/translations';
 import { userConfigPath, type LoadedConfig } from '../config/layers';
 import { preferencesSchema, type Preferences } from '../config/preferences';
@@ -25,6 +26,8 @@ export interface ProviderEntry extends Omit<Provider, 'apiKeyEnv' | 'headers'> {
 export interface Settings extends Pick<Config, 'model' | 'maxSteps' | 'maxCost' | 'routing'> {
   preferences: Preferences;
   isDesktop: boolean;
+  /** What the engine's machine calls itself. Through a tunnel, its address does not tell. */
+  hostname: string;
   /** Why the settings could not be read. The other fields are then defaults. */
   problem: Problem | null;
   mode: Mode;
@@ -68,6 +71,7 @@ export function settingsView(services: Services, native: NativeWindow | undefine
       maxCost: config.maxCost,
       routing: config.routing,
       isDesktop: native !== undefined,
+      hostname: hostname(),
       mode: config.permissions.mode,
       presets: PRESETS,
       configPath: userConfigPath(home),

@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { attempt } from '../app/actions';
 import { engine, host, machine } from '../app/connection';
 import { say, t } from '../app/language';
+import { settings } from '../app/use-view';
 import { Button } from '../controls/button';
 import { DaemonForm } from './daemon-form';
 import { hostOf, remote } from './remote-state';
@@ -28,6 +29,7 @@ export const MachineBar = observer(function MachineBar(): ReactElement | null {
     >
       {isDown ? <Unplug /> : <Icon />}
       <strong>{machine ? t('remote.on', name) : t('remote.here')}</strong>
+      {machine && <span className="machine-name truncate">{settings.state?.hostname}</span>}
       <output>{isDown && (daemon?.problem ? say(daemon.problem.message) : t('remote.lost', name))}</output>
 
       {waitingElsewhere.length > 0 && (

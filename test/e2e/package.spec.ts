@@ -1,13 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { freePort } from '../support/free-port';
 import { missingPrograms } from '../support/programs';
 import { writeFiles } from '../support/scratch';
 import { startSite } from '../support/web-site';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
-test('npm run package makes an app whose archive starts, searches, browses, runs a plugin and answers outside the checkout', async ({
+test('npm run package makes an app whose archive starts, searches, browses, runs a plugin, serves its page and answers outside the checkout', async ({
   launchDesktop,
   model,
   scratch,
@@ -29,7 +30,9 @@ test('npm run package makes an app whose archive starts, searches, browses, runs
   );
   expect(existsSync(join(folder, 'cairn'))).toBe(true);
 
+  const sharing = { isOn: true, isOnNetwork: false, port: await freePort(), names: [] };
   writeFiles(scratch.home, {
+    'desktop.json': JSON.stringify({ version: 1, sharing }),
     'config.yaml': 'detectLocalServers: false\npermissions:\n  allow: [plugin__hello__*]\n',
     'plugins/hello.js': `export default { tools: { greet: { description: 'Greet.', run: () => 'Hello.' } } };`,
   });
@@ -53,4 +56,8 @@ test('npm run package makes an app whose archive starts, searches, browses, runs
     expect.stringContaining('heading "Shop"'),
   ]);
   site.close();
+
+  const served = `http://127.0.0.1:${sharing.port}/`;
+  const [script] = /assets\/[^"]+\.js/.exec(await (await fetch(served)).text());
+  expect(await (await fetch(served + script)).text()).toContain('Back to this computer');
 });

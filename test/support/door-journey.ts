@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { callWrite } from './cli';
-import { eventually, readEvents } from './engine';
 import type { ModelServer } from './model-server';
+import { readEvents } from './read-events';
+import { eventually } from './waiting';
 
 /** One way into the engine, used as its own kind of client would. Each method waits for what it needs. */
 export interface Door {

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { networkInterfaces } from 'node:os';
 import { REMOTE_KEYS, type SharingChoice } from '../../../core/config/remote-control';
 import type { Engine } from '../../../core/engine';
@@ -9,7 +8,6 @@ import { DEFAULT_PORT } from '../../server/default-port';
 import type { RunningServer } from '../../server/server';
 import type { DesktopStore } from '../desktop-store';
 
-const TOKEN_BYTES = 32;
 const OFF: SharingChoice = { isOn: false, isOnNetwork: false, port: DEFAULT_PORT, names: [] };
 
 /** The server of `cairn serve`, on the desktop app's own engine. */
@@ -94,7 +92,7 @@ export class Sharing {
   }
 
   private async newToken(): Promise<string> {
-    const token = randomBytes(TOKEN_BYTES).toString('base64url');
+    const token = (await import('../../server/server')).newToken();
     await this.engine.secrets.set(REMOTE_KEYS.sharing, token);
     return token;
   }

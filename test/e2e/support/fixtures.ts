@@ -20,6 +20,9 @@ import { SHOP } from './shop';
 const ROOT = join(import.meta.dirname, '../../..');
 const AS_ROOT = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 
+/** Chromium finds this name on loopback, and still treats a page from it as one from across a network. */
+export const INSECURE_NAME = 'desk.test';
+
 interface LaunchOptions {
   /** Added to an environment that already points at the scripted model, unless `isBare` is set. */
   env?: Record<string, string>;
@@ -38,6 +41,12 @@ interface Fixtures {
   launchBrowser: (
     options?: LaunchOptions,
   ) => Promise<{ page: Page; url: string; stop: (signal?: NodeJS.Signals) => Promise<void> }>;
+  /** Starts the built `cairn serve`, and gives its link. */
+  launchDaemon: (
+    options?: LaunchOptions & { port?: number },
+  ) => Promise<{ url: string; stop: (signal?: NodeJS.Signals) => Promise<void> }>;
+  /** Opens a link in a Chromium that has a phone's size and touch screen. */
+  openOnPhone: (url: string) => Promise<Page>;
 }
 
 export const test = base.extend<
@@ -52,7 +61,7 @@ export const test = base.extend<
         () =>
           (launched ??= chromium.launch({
             executablePath: findProgram('chromium'),
-            args: ['--disable-gpu'],
+            args: ['--disable-gpu', `--host-resolver-rules=MAP ${INSECURE_NAME} 127.0.0.1`],
           })),
       );
       await (await launched)?.close();
@@ -120,16 +129,11 @@ export const test = base.extend<
     expect(errors).toEqual([]);
   },
 
-  launchBrowser: async ({ scratch, model, sharedBrowser }, provide, testInfo) => {
-    const missing = missingPrograms('chromium');
-    testInfo.skip(Boolean(missing), missing);
-
-    const browser = await sharedBrowser();
+  launchDaemon: async ({ scratch, model }, provide) => {
     const stops = [];
-    const errors: string[] = [];
 
-    await provide(async ({ env, isBare, locale = 'en-US' } = {}) => {
-      const server = spawn(process.execPath, [join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', '0'], {
+    await provide(async ({ env, isBare, port = 0 } = {}) => {
+      const server = spawn(process.execPath, [join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', String(port)], {
         cwd: scratch.root,
         env: { ...scratch.env, ...(isBare ? {} : model.env()), ...env },
         stdio: ['ignore', 'pipe', 'ignore'],
@@ -143,6 +147,39 @@ export const test = base.extend<
 
       const [line] = await once(server.stdout, 'data');
       const [url] = /http\S+/.exec(String(line));
+      return { url, stop };
+    });
+    for (const stop of stops) await stop();
+  },
+
+  openOnPhone: async ({ sharedBrowser }, provide, testInfo) => {
+    const missing = missingPrograms('chromium');
+    testInfo.skip(Boolean(missing), missing);
+
+    const phone = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
+    const context = await (await sharedBrowser()).newContext({ ...phone, locale: 'en-US' });
+    const errors: string[] = [];
+
+    await provide(async (url) => {
+      const page = watchForErrors(await context.newPage(), errors);
+      await page.goto(url);
+      return page;
+    });
+
+    await checkLastScreens(context.pages(), errors);
+    await context.close();
+    expect(errors).toEqual([]);
+  },
+
+  launchBrowser: async ({ launchDaemon, sharedBrowser }, provide, testInfo) => {
+    const missing = missingPrograms('chromium');
+    testInfo.skip(Boolean(missing), missing);
+
+    const browser = await sharedBrowser();
+    const errors: string[] = [];
+
+    await provide(async ({ locale = 'en-US', ...options } = {}) => {
+      const { url, stop } = await launchDaemon(options);
       const permissions = ['clipboard-read', 'clipboard-write'];
       const context = await browser.newContext({
         locale,
@@ -159,7 +196,6 @@ export const test = base.extend<
       errors,
     );
     for (const context of browser.contexts()) await context.close();
-    for (const stop of stops) await stop();
     expect(errors).toEqual([]);
   },
 });
