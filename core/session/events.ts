@@ -52,6 +52,8 @@ export const cardSchema = z.object({
   label: phraseSchema,
   subject: z.string(),
   view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']),
+  /** What it does, where the view does not say. */
+  deed: z.enum(['move', 'delete', 'fetch', 'think']).optional(),
 });
 
 /** How a call is shown. Tools describe their own, so that no view knows a tool by name. */
@@ -108,6 +110,10 @@ const progressSchema = z.object({
   done: z.number(),
   total: z.number().optional(),
   message: z.string().optional(),
+  /** The message in a form that can be translated, where the words are our own. */
+  phrase: phraseSchema.optional(),
+  /** Set for a thing that happened, which stays in the call's history. Other reports only replace the last. */
+  isMilestone: z.boolean().optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
 
@@ -208,6 +214,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...billed,
     ...traced,
     isScripted: z.boolean().optional(),
+    /** Set for a scripted step whose text is a call's result, passed on as the turn's answer. */
+    isRelayed: z.boolean().optional(),
   }),
   event('step.failed', { ...inStep, problem: problemSchema, ...traced }),
 
