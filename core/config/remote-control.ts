@@ -15,4 +15,3 @@ export const sharingSchema = z.object({
   names: z.array(z.string().max(300)).max(MAX_NAMES),
 });
 export type SharingChoice = z.infer<typeof sharingSchema>;
-

@@ -11,7 +11,10 @@ export const remoteStrings = {
     '任何拿到链接的人都可以查看你的会话、批准调用，并以你的身份运行命令。',
   ],
   'remote.reach': ['Who can connect', '谁可以连接'],
-  'remote.reach.loopback': ['Only this computer, or an SSH tunnel or proxy on it', '仅这台电脑，或其上的 SSH 隧道或代理'],
+  'remote.reach.loopback': [
+    'Only this computer, or an SSH tunnel or proxy on it',
+    '仅这台电脑，或其上的 SSH 隧道或代理',
+  ],
   'remote.reach.network': ['Any device on this computer’s networks', '这台电脑所在网络中的任何设备'],
   'remote.reach.warning': [
     'The connection is not encrypted. Anyone who can watch the network can take the link and run commands on this computer. Use this only on a network that you trust.',
@@ -29,7 +32,10 @@ export const remoteStrings = {
   ],
   'remote.qr': ['The link as a QR code', '链接的二维码'],
   'remote.renew': ['Make a new link', '生成新链接'],
-  'remote.renew.hint': ['A new link disconnects every browser and phone.', '生成新链接会断开所有浏览器和手机。'],
+  'remote.renew.hint': [
+    'A new link disconnects every browser and phone.',
+    '生成新链接会断开所有浏览器和手机。',
+  ],
   'remote.portTaken': ['Port {port} is in use. Choose another.', '端口 {port} 已被占用。请选择其他端口。'],
   'remote.portRefused': [
     'Cairn may not listen on port {port} ({detail}). Choose another.',
@@ -39,6 +45,7 @@ export const remoteStrings = {
     '"{name}" is not a host name. Write one such as cairn.example.com, with no path.',
     '“{name}”不是主机名。请写成 cairn.example.com 这样的形式，不要带路径。',
   ],
+  'remote.queueByTouch': ['Queue a message', '输入消息加入队列'],
   'remote.cannotCopy': [
     'This browser does not let the page copy. Select the text and copy it yourself.',
     '此浏览器不允许页面复制。请选中文本后手动复制。',
@@ -66,14 +73,17 @@ export const remoteStrings = {
   'remote.here': ['On this computer', '在这台电脑上'],
   'remote.on': ['On {host}', '在 {host} 上'],
   'remote.windowTitle': ['Cairn on {host}', 'Cairn（{host}）'],
-  'remote.asks': ['On {host}: {question}', '在 {host} 上：{question}'],
+  'remote.daemon.asks': ['On {host}: {question}', '在 {host} 上：{question}'],
   'remote.back': ['Back to this computer', '回到这台电脑'],
   'remote.goTo': ['Go to {host}', '前往 {host}'],
   'remote.waitingHere': [
     '{count} {count|session waits|sessions wait} on this computer',
     '这台电脑上有 {count} 个会话在等待',
   ],
-  'remote.waitingThere': ['{count} {count|session waits|sessions wait} on {host}', '{host} 上有 {count} 个会话在等待'],
+  'remote.waitingThere': [
+    '{count} {count|session waits|sessions wait} on {host}',
+    '{host} 上有 {count} 个会话在等待',
+  ],
 
   'remote.badLink': [
     'This is not a link. Paste the whole line that "cairn serve" printed, from "http" on.',
@@ -95,7 +105,7 @@ export const remoteStrings = {
     'The daemon does not answer to the name {host}. Start it with --allow-host and that name.',
     '守护进程不接受名称 {host}。请在启动时用 --allow-host 指定该名称。',
   ],
-  'remote.unreachable': [
+  'remote.daemon.unreachable': [
     '{host} cannot be reached ({detail}). Check that the daemon is running, and any tunnel or proxy to it.',
     '无法连接到 {host}（{detail}）。请检查守护进程以及通往它的隧道或代理是否在运行。',
   ],

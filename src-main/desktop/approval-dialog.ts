@@ -13,7 +13,11 @@ const TYPING_PAUSE_MS = 1000;
 type Reply = Awaited<ReturnType<Approve>>;
 
 /** A request is this computer's unless a machine is named. */
-export type AskWithDialog = (request: ApprovalRequest, signal: AbortSignal, machine?: Machine) => Promise<Reply>;
+export type AskWithDialog = (
+  request: ApprovalRequest,
+  signal: AbortSignal,
+  machine?: Machine,
+) => Promise<Reply>;
 
 export interface DialogSettings {
   language(): Language;
@@ -31,7 +35,11 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): AskW
     signal: AbortSignal,
     machine: Machine,
   ): Promise<Reply | undefined> => {
-    const { message, detail, buttons } = approvalText(request, settings.language(), machine && hostOf(machine));
+    const { message, detail, buttons } = approvalText(
+      request,
+      settings.language(),
+      machine && hostOf(machine),
+    );
     const hidden = new AbortController();
     const closeIfHidden = (): void => {
       if (!main.isShowing(request.sessionId, machine)) hidden.abort();
@@ -66,7 +74,8 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): AskW
       signal.throwIfAborted();
       const typingMs = lastKeyAt + TYPING_PAUSE_MS - Date.now();
 
-      if (!main.window || !main.isShowing(request.sessionId, machine)) await once(main, 'changed', { signal });
+      if (!main.window || !main.isShowing(request.sessionId, machine))
+        await once(main, 'changed', { signal });
       else if (open) await Promise.allSettled([open]);
       else if (typingMs > 0) await delay(typingMs, undefined, { signal });
       else {

@@ -18,7 +18,11 @@ export interface ApprovalText {
 }
 
 /** What the native dialog says and offers for one request. `host` is the other machine that asks, if one does. */
-export function approvalText(request: ApprovalRequest, language: Language, host?: string | null): ApprovalText {
+export function approvalText(
+  request: ApprovalRequest,
+  language: Language,
+  host?: string | null,
+): ApprovalText {
   const say = sayIn(language);
   const { diff } = request;
 
@@ -65,7 +69,7 @@ export function approvalText(request: ApprovalRequest, language: Language, host?
 
   const question = visibleLine(translate(language, approvalTitle(request)));
   return {
-    message: host ? say('remote.asks', { host, question }) : question,
+    message: host ? say('remote.daemon.asks', { host, question }) : question,
     detail: breakable(paragraphs.join('\n\n')),
     buttons,
   };

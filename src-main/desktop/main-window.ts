@@ -191,7 +191,9 @@ export class MainWindow extends EventEmitter<{
       window.reload();
     });
 
-    window.on('close', () => this.remember('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() }));
+    window.on('close', () =>
+      this.remember('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() }),
+    );
     window.on('closed', () => {
       this.window = null;
       this.shownSession = undefined;

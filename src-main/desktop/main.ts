@@ -34,7 +34,12 @@ async function start(): Promise<void> {
   };
   const say: Say = (key, values) => translate(language(), phrase(key, values));
 
-  const main: MainWindow = new MainWindow(store, () => starting, () => resuming, say);
+  const main: MainWindow = new MainWindow(
+    store,
+    () => starting,
+    () => resuming,
+    say,
+  );
   const attention = new Attention(main, say);
   const approve = nativeApproval(main, {
     language,

@@ -118,7 +118,9 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
     url: `http://${address}:${port}/?token=${encodeURIComponent(token)}`,
 
     async close() {
-      const closed = once(server.close(), 'close');
+      // In an old Electron, `close` does not give the server back.
+      const closed = once(server, 'close');
+      server.close();
       sockets.close();
       for (const client of sockets.clients) client.terminate();
       server.closeAllConnections();

@@ -101,7 +101,8 @@ export function followHost(): void {
 
 export async function startInFolder(): Promise<void> {
   // There is no system dialog for another machine's folders, so the path is typed.
-  if (!window.cairnPort || host !== engine) return updateUi({ openSession: null, settingsTab: null, isChoosingFolder: true });
+  if (!window.cairnPort || host !== engine)
+    return updateUi({ openSession: null, settingsTab: null, isChoosingFolder: true });
 
   const workspace = await engine.call('folder.browse', {});
   if (workspace) updateUi({ openSession: null, newSession: { ...ui.newSession, workspace } });

@@ -4,6 +4,7 @@ import { reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import { useEffect, type ClipboardEvent, type ReactElement, type ReactNode } from 'react';
 import type { Problem } from '../../core/view-models/types';
+import { isTouch } from '../app/appearance';
 import { setAttachments, ui, type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
@@ -127,7 +128,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
           commands={commands}
           placeholder={
             canQueue
-              ? t('queue.placeholder', { keys: STEER_KEYS })
+              ? t(isTouch.get() ? 'remote.queueByTouch' : 'queue.placeholder', { keys: STEER_KEYS })
               : t(sessionId ? 'composer.next' : 'composer.first')
           }
           onPaste={onPaste}

@@ -30,7 +30,7 @@ export const MachineBar = observer(function MachineBar(): ReactElement | null {
       {isDown ? <Unplug /> : <Icon />}
       <strong>{machine ? t('remote.on', name) : t('remote.here')}</strong>
       {machine && <span className="machine-name truncate">{settings.state?.hostname}</span>}
-      <output>{isDown && (daemon?.problem ? say(daemon.problem.message) : t('remote.lost', name))}</output>
+      <span className="spacer" />
 
       {waitingElsewhere.length > 0 && (
         <Button icon={Hand} className="machine-waiting" onClick={() => move(waitingElsewhere[0])}>
@@ -43,6 +43,7 @@ export const MachineBar = observer(function MachineBar(): ReactElement | null {
       <Button look="quiet" onClick={() => move()}>
         {machine ? t('remote.back') : t('remote.goTo', name)}
       </Button>
+      {isDown && <p role="alert">{daemon?.problem ? say(daemon.problem.message) : t('remote.lost', name)}</p>}
     </section>
   );
 });

@@ -12,7 +12,11 @@ import { QrCode } from './qr-code';
 import { hostOf } from './remote-state';
 
 /** Lets a browser or a phone use this computer's sessions. */
-export const SharingForm = observer(function SharingForm({ sharing }: { sharing: SharingState }): ReactElement {
+export const SharingForm = observer(function SharingForm({
+  sharing,
+}: {
+  sharing: SharingState;
+}): ReactElement {
   const { run, problem, isBusy } = useAction();
   const [edited, setEdited] = useState<{ port: string; names: string }>();
   const form = edited ?? { port: String(sharing.port), names: sharing.names.join(', ') };

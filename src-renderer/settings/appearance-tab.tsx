@@ -17,8 +17,7 @@ export const AppearanceTab = observer(function AppearanceTab({
 }): ReactElement {
   const { preferences } = settings;
   const { run, problem } = useAction();
-  const setTheme = (theme: Preferences['theme']): void =>
-    run(() => host.call('preferences.set', { theme }));
+  const setTheme = (theme: Preferences['theme']): void => run(() => host.call('preferences.set', { theme }));
 
   return (
     <>

@@ -5,11 +5,16 @@ import { callWrite } from '../support/cli';
 import { walkThrough } from '../support/door-journey';
 import { freePort } from '../support/free-port';
 import { writeFiles } from '../support/scratch';
-import { latch } from '../support/waiting';
 import { expect, INSECURE_NAME, test } from './support/fixtures';
 import { clickMenu } from './support/menu';
 import { remotePartsOf } from './support/remote';
 import { partsOf } from './support/window';
+
+function latch() {
+  let open: (value?: unknown) => void;
+  const opened = new Promise((resolve) => (open = resolve));
+  return { opened, open };
+}
 
 test('a phone walks the journey on the desktop app’s server over plain http, beside the native dialog', async ({
   launchDesktop,
@@ -75,11 +80,11 @@ test('a phone walks the journey on the desktop app’s server over plain http, b
   await screen.keyboard.press('ControlOrMeta+V');
   await expect(phone.message).toHaveValue('Picked up again.');
 
-  await screen.getByRole('button', { name: /sidebar/i }).tap();
+  await phone.button('Show or hide the sessions').tap();
   await phone.button('Settings').tap();
   await expect(screen.getByRole('tab', { name: 'Appearance' })).toBeAttached();
   await expect(screen.getByRole('tab', { name: 'Remote' })).toHaveCount(0);
-  await phone.button('Close').tap();
+  await screen.keyboard.press('Escape');
 
   await desk.openRemoteSettings();
   await desk.button('Make a new link').click();
@@ -154,7 +159,10 @@ test('the desktop app walks the journey on a daemon with native dialogs, while i
 
   // Each machine asks while the window is on the other.
   const [there, here] = [latch(), latch()];
-  model.play({ ...callWrite('there.txt'), hold: there.opened }, { ...callWrite('here.txt'), hold: here.opened });
+  model.play(
+    { ...callWrite('there.txt'), hold: there.opened },
+    { ...callWrite('here.txt'), hold: here.opened },
+  );
   await desk.send('Write there');
   await expect.poll(() => model.requests.length).toBe(6);
   await desk.button('Back to this computer').click();
@@ -185,7 +193,10 @@ test('the desktop app walks the journey on a daemon with native dialogs, while i
   await desk.button('1 session waits on this computer').click();
   await display.clickDialogButton(1, 4);
   await expect(desk.chat).toContainText('Written here.');
-  expect(['there.txt', 'here.txt'].map((name) => existsSync(join(scratch.project, name)))).toEqual([false, true]);
+  expect(['there.txt', 'here.txt'].map((name) => existsSync(join(scratch.project, name)))).toEqual([
+    false,
+    true,
+  ]);
 
   await desk.openRemoteSettings();
   await desk.button('Forget').click();

@@ -31,7 +31,9 @@ test('remote control, on the desktop and on a phone', async ({
   const shootPhone = async (name: string) => {
     for (const colorScheme of ['light', 'dark'] as const) {
       await screen.emulateMedia({ colorScheme });
-      await screen.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `phone-${name}-${colorScheme}.png`) });
+      await screen.screenshot({
+        path: join(process.env.CAIRN_SCREENSHOTS, `phone-${name}-${colorScheme}.png`),
+      });
     }
   };
   await phone.chooseFolder(scratch.project);
@@ -47,7 +49,7 @@ test('remote control, on the desktop and on a phone', async ({
   await phone.send('Why does the checkout test fail?');
   await expect(phone.button('Allow once')).toBeEnabled();
   await shootPhone('approval');
-  await screen.getByRole('button', { name: /sidebar/i }).tap();
+  await phone.button('Show or hide the sessions').tap();
   await shootPhone('sidebar');
   await phone.button('Settings').tap();
   await shootPhone('settings');

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { callWrite } from './cli';
 import type { ModelServer } from './model-server';
 import { readEvents } from './read-events';
-import { eventually } from './waiting';
 
 /** One way into the engine, used as its own kind of client would. Each method waits for what it needs. */
 export interface Door {
@@ -58,4 +58,15 @@ export async function walkThrough(
   await door.sees('Picked up again.');
   await outcomesAre('answered', 'stopped', 'answered');
   expect(server.requests.at(-1).text).toContain('Write two notes');
+}
+
+/** Playwright's tests walk the journey too. Vitest's own waiting does not work there, nor does the engine load. */
+async function eventually(assertions: () => void) {
+  for (const deadline = Date.now() + 15_000; ; await delay(5)) {
+    try {
+      return assertions();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
 }

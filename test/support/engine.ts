@@ -1,4 +1,4 @@
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { createEngine, type Engine, type Host } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
@@ -8,11 +8,8 @@ import type { Tool } from '../../core/tools/tool';
 import { startModelServer, type ModelServerOptions, type Reply } from './model-server';
 import { readEvents } from './read-events';
 import { makeScratch, writeFiles } from './scratch';
-import { until } from './waiting';
 
-// They stand apart because Playwright's tests use them too, and cannot load the engine.
-export { readEvents } from './read-events';
-export { eventually, latch, until } from './waiting';
+export { readEvents };
 
 export interface Options extends ModelServerOptions {
   files?: Record<string, string | Uint8Array>;
@@ -124,6 +121,25 @@ export async function openWindow(engine: Engine) {
       return (): any => JSON.parse(JSON.stringify(mirrored.state ?? { failure: mirrored.failure }));
     },
   };
+}
+
+const PATIENCE = { timeout: 15_000, interval: 5 };
+
+/** Waits until the condition gives something truthy, and gives that. */
+export function until<T>(condition: () => T) {
+  return vi.waitUntil(condition, PATIENCE);
+}
+
+/** Waits until the assertions hold. */
+export function eventually(assertions: () => unknown) {
+  return vi.waitFor(assertions, PATIENCE);
+}
+
+/** A promise that the test settles, to hold a stream or a tool at one point. */
+export function latch<T = void>() {
+  let open: (value: T) => void;
+  const opened = new Promise<T>((resolve) => (open = resolve));
+  return { opened, open };
 }
 
 /** The message that the user would be shown for work that is refused. */

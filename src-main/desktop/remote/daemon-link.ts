@@ -5,6 +5,8 @@ export interface DaemonLink {
   /** Ends in a slash, and keeps the path under which a proxy may serve the daemon. */
   address: string;
   token: string;
+  /** For https: the certificates of those who may vouch for it. */
+  authorities?: string[];
 }
 
 export function parseLink(text: string): DaemonLink {

@@ -1,4 +1,3 @@
-import tls from 'node:tls';
 import { WebSocket } from 'ws';
 import { errorCode, errorText, type Problem } from '../../../core/errors/user-error';
 import { MIRROR_VERSION, type ClientMessage } from '../../../core/mirror/protocol';
@@ -15,9 +14,9 @@ const HANDSHAKE_MS = 10_000;
 const REFUSALS: Record<number, StringKey | undefined> = {
   401: 'remote.tokenRefused',
   403: 'remote.hostRefused',
-  502: 'remote.unreachable',
-  503: 'remote.unreachable',
-  504: 'remote.unreachable',
+  502: 'remote.daemon.unreachable',
+  503: 'remote.daemon.unreachable',
+  504: 'remote.daemon.unreachable',
 };
 
 export interface SocketListener {
@@ -53,7 +52,7 @@ export class DaemonSocket {
   }
 
   private open(): void {
-    const { address, token } = this.link;
+    const { address, token, authorities } = this.link;
 
     // No redirect is followed, so the token goes to this address only.
     const socket = new WebSocket(`${address.replace(/^http/, 'ws')}mirror`, {
@@ -61,7 +60,7 @@ export class DaemonSocket {
       handshakeTimeout: HANDSHAKE_MS,
       maxPayload: this.listener.maxFrameBytes,
       perMessageDeflate: false,
-      ca: address.startsWith('https:') ? trustedCertificates() : undefined,
+      ca: authorities,
     });
     this.socket = socket;
 
@@ -75,7 +74,7 @@ export class DaemonSocket {
     });
     socket.on('error', (error) => {
       const detail = errorCode(error) ?? errorText(error);
-      blame(/CERT|SIGNATURE/.test(detail) ? 'remote.badCertificate' : 'remote.unreachable', detail);
+      blame(/CERT|SIGNATURE/.test(detail) ? 'remote.badCertificate' : 'remote.daemon.unreachable', detail);
     });
     socket.on('upgrade', (response) => socket.once('open', () => dropWhenSilent(socket, response.socket)));
     socket.on('open', () => this.send({ type: 'hello', version: MIRROR_VERSION }));
@@ -103,10 +102,4 @@ function dropWhenSilent(socket: WebSocket, wire: { bytesRead: number }): void {
     socket.ping();
   }, PING_MS);
   socket.once('close', () => clearInterval(timer));
-}
-
-/** Node leaves out the system's authorities, where a company's or a home server's is. An old one cannot list them. */
-function trustedCertificates(): string[] | undefined {
-  const { getCACertificates: list } = tls as { getCACertificates?: (store: string) => string[] };
-  return list && [...list('default'), ...list('system')];
 }

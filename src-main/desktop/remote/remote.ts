@@ -62,7 +62,8 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
   read(): RemoteState {
     const { engine, store, main } = this.parts;
     const address = store.get('daemon')?.address;
-    const { approvals = [], questions = [] } = (main.machine ? waitingIn(engine) : this.daemon?.waiting) ?? {};
+    const { approvals = [], questions = [] } =
+      (main.machine ? waitingIn(engine) : this.daemon?.waiting) ?? {};
 
     return {
       sharing: this.sharing.state,
@@ -122,8 +123,14 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
   }
 
   private async open(link: DaemonLink): Promise<Daemon> {
-    const { Daemon } = await import('./daemon');
-    return new Daemon(link, (request, signal) => this.parts.approve(request, signal, link.address));
+    const { engine, approve } = this.parts;
+    const [{ Daemon }, { trustedAuthorities }] = await Promise.all([
+      import('./daemon'),
+      import('./authorities'),
+    ]);
+    const authorities = link.address.startsWith('https:') ? await trustedAuthorities(engine.env) : undefined;
+
+    return new Daemon({ ...link, authorities }, (request, signal) => approve(request, signal, link.address));
   }
 
   private adopt(daemon: Daemon | undefined): void {
@@ -131,10 +138,11 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     this.daemon = daemon;
     this.problem = null;
 
-    daemon?.on('changed', () => {
-      this.parts.attention.follow(daemon.state.address, daemon.waiting);
+    const follow = (): void => {
+      if (daemon) this.parts.attention.follow(daemon.state.address, daemon.waiting);
       this.emit('changed');
-    });
-    this.emit('changed');
+    };
+    daemon?.on('changed', follow);
+    follow();
   }
 }

@@ -133,11 +133,15 @@ export const test = base.extend<
     const stops = [];
 
     await provide(async ({ env, isBare, port = 0 } = {}) => {
-      const server = spawn(process.execPath, [join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', String(port)], {
-        cwd: scratch.root,
-        env: { ...scratch.env, ...(isBare ? {} : model.env()), ...env },
-        stdio: ['ignore', 'pipe', 'ignore'],
-      });
+      const server = spawn(
+        process.execPath,
+        [join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', String(port)],
+        {
+          cwd: scratch.root,
+          env: { ...scratch.env, ...(isBare ? {} : model.env()), ...env },
+          stdio: ['ignore', 'pipe', 'ignore'],
+        },
+      );
       const exited = once(server, 'exit');
       const stop = async (signal: NodeJS.Signals = 'SIGTERM') => {
         server.kill(signal);
