@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { languageOf, strings, translate } from '../../resources/translations';
 import { visibleText } from '../../resources/translations/visible-text';
@@ -28,4 +29,15 @@ test('Chinese locales get Chinese, and all others English', () => {
 
 test('characters that could disguise a command are spelt out', () => {
   expect(visibleText('a\u202Eb\r\n\tc')).toBe('a\\u{202E}b\\u{D}\n\tc');
+});
+
+test('no two files define one key, as the later would silently win', () => {
+  const folder = new URL('../../resources/translations/', import.meta.url);
+  const keys = readdirSync(folder).flatMap(
+    (name): string[] =>
+      readFileSync(new URL(name, folder), 'utf8').match(/(?<=^ {2}')[^']+(?=': \[)/gm) ?? [],
+  );
+
+  expect(keys).toContain('settings.remote');
+  expect(keys.filter((key, place) => keys.indexOf(key) !== place)).toEqual([]);
 });
