@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { createEngine, type Engine, type Host } from '../../core/engine';
@@ -7,7 +6,10 @@ import { MirrorClient } from '../../core/mirror/client';
 import type { Session } from '../../core/session/session';
 import type { Tool } from '../../core/tools/tool';
 import { startModelServer, type ModelServerOptions, type Reply } from './model-server';
+import { readEvents } from './read-events';
 import { makeScratch, writeFiles } from './scratch';
+
+export { readEvents };
 
 export interface Options extends ModelServerOptions {
   files?: Record<string, string | Uint8Array>;
@@ -158,14 +160,6 @@ export function testTool(name: string, parts: Partial<Tool<any>> = {}): Tool {
     run: () => ({ output: `${name} ran` }),
     ...parts,
   };
-}
-
-export function readEvents(logPath: string) {
-  return readFileSync(logPath, 'utf8')
-    .trimEnd()
-    .split('\n')
-    .slice(1)
-    .map((line) => JSON.parse(line));
 }
 
 /** A fetch that reaches only the servers that a test has started. */
