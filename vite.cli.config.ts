@@ -7,8 +7,14 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   publicDir: false,
   ssr: { noExternal: true, external: ['@vscode/ripgrep', 'playwright-core'] },
-  // These turn off the native addons that `ws` would look for and a bundle cannot hold.
-  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  oxc: { jsx: { development: false } },
+  define: {
+    // These turn off the native addons that `ws` would look for and a bundle cannot hold.
+    'process.env.WS_NO_BUFFER_UTIL': 'true',
+    'process.env.WS_NO_UTF_8_VALIDATE': 'true',
+    // Otherwise the user's own variable would choose between React's builds.
+    'process.env.NODE_ENV': '"production"',
+  },
   build: {
     ssr: true,
     target: 'node20.19',
@@ -17,6 +23,8 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: {
       input: { cairn: 'src-main/cli/cairn.ts' },
+      // Ink loads this only to debug itself.
+      external: ['react-devtools-core'],
       output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
     },
   },

@@ -1,14 +1,13 @@
 import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
-import type { FileDiff } from '../../core/workspace/file-diff';
 import { approvalTitle, isToldBySummary } from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
-import { askLine, holdTerminal } from './question';
-import { inWords, say, tell, type Style } from './terminal';
-
-const LINE_STYLES: Record<string, Style | undefined> = { '+': 'green', '-': 'red' };
+import { showDiff } from './show-diff';
+import { holdTerminal, ON_STDERR, type Dialogue } from './question';
+import { inWords, say } from './terminal';
 
 const YES = /^(y|yes)$/i;
-const NO = /^(n|no|)$/i;
+/** What follows a no is a message for the model. */
+const NO = /^(?:no?(?:[\s,:，：]+([^]*))?)?$/i;
 
 const PLAN_MODES = [
   [YES, 'normal'],
@@ -17,25 +16,36 @@ const PLAN_MODES = [
 ] as const;
 
 /** Shows exactly what is asked for, and asks until it gets an answer. A bare Enter is a no. */
-export function askApproval(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
+export function askApproval(
+  request: ApprovalRequest,
+  signal: AbortSignal,
+  dialogue = ON_STDERR,
+): Promise<Answer> {
+  const { tell } = dialogue;
   const ask = async (): Promise<Answer> => {
     if (signal.aborted) return { decision: 'deny' };
 
     tell(`  ${visibleLine(inWords(approvalTitle(request)))}`);
     if (request.subagent) tell(`  ${say('subagent.asks', { title: visibleLine(request.subagent) })}`);
-    return request.card.view === 'plan' ? askAboutPlan(request, signal) : askAboutCall(request, signal);
+    return request.card.view === 'plan'
+      ? askAboutPlan(request, signal, dialogue)
+      : askAboutCall(request, signal, dialogue);
   };
   return holdTerminal(ask);
 }
 
-async function askAboutCall(request: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
+async function askAboutCall(
+  request: ApprovalRequest,
+  signal: AbortSignal,
+  { tell, askLine }: Dialogue,
+): Promise<Answer> {
   const { detail, diff, reason, rules } = request;
   const summary = request.summary.map((line) => visibleLine(inWords(line)));
 
-  if (isToldBySummary(request)) quote(summary.join('\n'), 'bold');
+  if (isToldBySummary(request)) tell(quoted(summary.join('\n')), 'bold');
   else {
-    quote(detail, 'bold');
-    if (diff) showDiff(diff);
+    tell(quoted(detail), 'bold');
+    if (diff) showDiff(diff, tell);
     for (const line of summary) tell(`  ${line}`, 'yellow');
   }
   tell(`  ${visibleText(inWords(reason))}`);
@@ -46,17 +56,22 @@ async function askAboutCall(request: ApprovalRequest, signal: AbortSignal): Prom
     : say('cli.approve.once');
 
   for (;;) {
-    const typed = (await askLine(`  ${question}`, { signal })) ?? '';
+    const typed = (await askLine(`  ${question}`, { signal, hint: say('tui.hint.deny') })) ?? '';
 
     if (YES.test(typed)) return { decision: 'allow' };
-    if (NO.test(typed)) return { decision: 'deny' };
+    if (NO.test(typed)) return denial(NO.exec(typed)?.[1]);
     if (/^(a|always)$/i.test(typed) && canRemember)
       return { decision: 'allow', remember: { scope: 'session', rules } };
   }
 }
 
-async function askAboutPlan({ detail }: ApprovalRequest, signal: AbortSignal): Promise<Answer> {
-  quote(detail.replaceAll('\r\n', '\n'));
+async function askAboutPlan(
+  { detail }: ApprovalRequest,
+  signal: AbortSignal,
+  { tell, tellMarkdown, askLine }: Dialogue,
+): Promise<Answer> {
+  if (tellMarkdown) tellMarkdown(detail);
+  else tell(quoted(detail.replaceAll('\r\n', '\n')));
 
   for (;;) {
     const typed = await askLine(`  ${say('cli.plan.question')}`, { signal });
@@ -66,20 +81,15 @@ async function askAboutPlan({ detail }: ApprovalRequest, signal: AbortSignal): P
     if (mode) return { decision: 'allow', mode };
 
     if (NO.test(typed)) {
-      const message = await askLine(`  ${say('cli.plan.message')}`, { signal });
-      return { decision: 'deny', message: message || undefined };
+      return denial(NO.exec(typed)?.[1] || (await askLine(`  ${say('cli.plan.message')}`, { signal })));
     }
   }
 }
 
-function quote(text: string, style?: Style): void {
-  tell(visibleText(text).replace(/^/gm, '  │ '), style);
+function denial(message: string | undefined): Answer {
+  return { decision: 'deny', message: message || undefined };
 }
 
-function showDiff({ hunks, omitted }: FileDiff): void {
-  for (const { oldStart, newStart, lines } of hunks) {
-    tell(`  @@ -${oldStart} +${newStart} @@`, 'dim');
-    for (const line of lines) tell(`  ${visibleText(line)}`, LINE_STYLES[line.charAt(0)]);
-  }
-  if (omitted > 0) tell(`  ${say('cli.approve.omitted', { count: omitted })}`, 'yellow');
+function quoted(text: string): string {
+  return visibleText(text).replace(/^/gm, '  │ ');
 }

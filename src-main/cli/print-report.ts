@@ -12,7 +12,11 @@ const MARKS: Record<NonNullable<ReportRow['tone']>, string> = {
 /** Names longer than this do not push every value to the right. */
 const MAX_COLUMN = 28;
 
-export function printReport({ title, sections }: Report): void {
+export function printReport(report: Report): void {
+  print(reportText(report));
+}
+
+export function reportText({ title, sections }: Report): string {
   const blocks = sections.map(({ heading, rows }) => {
     const width = Math.min(
       MAX_COLUMN,
@@ -26,5 +30,5 @@ export function printReport({ title, sections }: Report): void {
       '\n',
     );
   });
-  print(visibleText(`${title}\n${blocks.join('\n\n')}`));
+  return visibleText(`${title}\n${blocks.join('\n\n')}`);
 }

@@ -7,13 +7,14 @@ import { DEFAULT_PORT } from '../server/default-port';
 import { baseCommand } from './base-command';
 import type { CheckOptions } from './check-permission';
 import type { DoctorOptions } from './doctor';
-import { EXIT, type ExitCode } from './exit-code';
+import { EXIT, usageError, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
 import type { McpLoginOptions } from './mcp-login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
 import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
 import { say } from './terminal';
+import type { ChatOptions } from './tui/chat';
 
 const MAX_STEPS = 1_000_000;
 const MAX_PORT = 65_535;
@@ -24,6 +25,20 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   const program = baseCommand('cairn')
     .description(say('cli.help.cairn'))
     .version(version, '-v, --version', say('cli.help.version'));
+
+  program
+    .command('chat')
+    .description(say('cli.help.chat'))
+    .addOption(new Option('--continue', say('cli.help.continue')).conflicts('session'))
+    .option('--session <id>', say('cli.help.session'), someText('--session'))
+    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .option('--model <name>', say('cli.help.model'), someText('--model'))
+    .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .option('--trust', say('cli.help.trust'))
+    .action(async (options: ChatOptions) => {
+      if (!hasScreen()) throw usageError('tui.needsTerminal');
+      exitCode = await (await import('./tui/chat')).chat(options);
+    });
 
   program
     .command('run')
@@ -160,6 +175,15 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
       await (await import('./serve')).serve(options);
     });
 
-  await program.parseAsync(args, { from: 'user' });
+  await program.parseAsync(meansChat(args) ? ['chat', ...args] : args, { from: 'user' });
   return exitCode;
+}
+
+/** As flags of the program itself, those of `chat` would be taken away from every other command. */
+function meansChat([first]: string[]): boolean {
+  return first === undefined ? hasScreen() : /^--(?!help$|version$)./.test(first);
+}
+
+function hasScreen(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 }

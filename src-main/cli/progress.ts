@@ -4,7 +4,7 @@ import type { Listener } from '../../core/session/session-log';
 import { clip } from '../../core/workspace/bounded-text';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { betweenQuestions } from './question';
-import { inWords, say, tell, type Style } from './terminal';
+import { inWords, say, tell, type Style, type Tell } from './terminal';
 
 const MAX_DETAIL = 200;
 
@@ -16,7 +16,7 @@ export function showProgress(title?: string): Listener {
   const cards = new Map<string, Card>();
   let announced: string | undefined;
   let hasHinted = false;
-  let failure: string | undefined;
+  const notices = showNotices(show);
 
   return (event) => {
     if (event.type === 'step.replied' && callsOf(event.blocks).length > 0) {
@@ -24,19 +24,7 @@ export function showProgress(title?: string): Listener {
       if (text) show(text);
     }
 
-    // A failure that ends the turn is reported with its end. One that is got past is told here.
-    if (event.type === 'step.failed') failure = inWords(event.problem.message);
-    if (event.type === 'step.started') failure = undefined;
-
-    if (event.type === 'turn.notice') {
-      const { level, message, waitMs } = event;
-      if (failure && (waitMs !== undefined || level === 'warning')) show(failure, 'dim');
-
-      const wait = waitMs ? say('cli.run.wait', { seconds: Math.ceil(waitMs / 1000) }) : '';
-      show(inWords(message) + wait, level === 'warning' || waitMs !== undefined ? 'yellow' : 'dim');
-    }
-
-    if (event.type === 'context.compacted') show(say(`compacted.${event.method}`), 'dim');
+    notices(event);
 
     if (event.type === 'call.opened') {
       cards.set(event.call, event.card);
@@ -64,11 +52,36 @@ export function showProgress(title?: string): Listener {
   };
 }
 
-function headline({ label, subject }: Card): string {
-  return `• ${inWords(label)} ${visibleText(subject).replace(/\s*\n\s*/g, ' ⏎ ')}`.trimEnd();
+/** Tells of retries, routing and compaction. */
+export function showNotices(show: Tell): Listener {
+  let failure: string | undefined;
+
+  return (event) => {
+    // A failure that ends the turn is reported with its end. One that is got past is told here.
+    if (event.type === 'step.failed') failure = inWords(event.problem.message);
+    if (event.type === 'step.started') failure = undefined;
+
+    if (event.type === 'turn.notice') {
+      const { level, message, waitMs } = event;
+      if (failure && (waitMs !== undefined || level === 'warning')) show(failure, 'dim');
+
+      const wait = waitMs ? say('cli.run.wait', { seconds: Math.ceil(waitMs / 1000) }) : '';
+      show(inWords(message) + wait, level === 'warning' || waitMs !== undefined ? 'yellow' : 'dim');
+    }
+
+    if (event.type === 'context.compacted') show(say(`compacted.${event.method}`), 'dim');
+  };
 }
 
-function troubleOf({ outcome, output, reason }: EventOf<'call.finished'>): string | undefined {
+function headline(card: Card): string {
+  return `• ${callInWords(card)}`;
+}
+
+export function callInWords({ label, subject }: Card): string {
+  return `${inWords(label)} ${visibleText(subject).replace(/\s*\n\s*/g, ' ⏎ ')}`.trimEnd();
+}
+
+export function troubleOf({ outcome, output, reason }: EventOf<'call.finished'>): string | undefined {
   if (outcome === 'denied') return say('cli.run.denied', { reason: reason ? inWords(reason) : output });
   if (outcome !== 'error') return undefined;
 

@@ -1,10 +1,14 @@
 import type { Question, QuestionAnswer } from '../../core/agent/question-broker';
 import { visibleLine } from '../../resources/translations/visible-text';
-import { askLine, holdTerminal } from './question';
-import { say, tell } from './terminal';
+import { holdTerminal, ON_STDERR, type Dialogue } from './question';
+import { say } from './terminal';
 
 /** Puts one of the model's questions on the terminal. A bare Enter leaves the choice to the model. */
-export function askQuestion(question: Question, signal: AbortSignal): Promise<QuestionAnswer> {
+export function askQuestion(
+  question: Question,
+  signal: AbortSignal,
+  { tell, askLine }: Dialogue = ON_STDERR,
+): Promise<QuestionAnswer> {
   const { text, options, allowsSeveral } = question;
   const choosing = allowsSeveral ? 'cli.question.several' : 'cli.question.one';
   const prompt = `  ${say(options.length > 0 ? choosing : 'cli.question.text')}`;

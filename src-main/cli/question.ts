@@ -1,12 +1,26 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
-import { withoutControls } from './terminal';
+import { tell, withoutControls, type Tell } from './terminal';
 
 interface QuestionOptions {
   /** Nothing that is typed is shown. */
   isSecret?: boolean;
   signal?: AbortSignal;
 }
+
+/** Where a question is put and answered. */
+export interface Dialogue {
+  tell: Tell;
+  /** For a dialogue that can show Markdown as more than its source. */
+  tellMarkdown?: (text: string) => void;
+  /** `hint` is for a dialogue that has room for one. */
+  askLine: (
+    question: string,
+    options: { signal?: AbortSignal; hint?: string },
+  ) => Promise<string | undefined>;
+}
+
+export const ON_STDERR: Dialogue = { tell, askLine };
 
 let latestHolder: Promise<unknown> = Promise.resolve();
 let holders = 0;

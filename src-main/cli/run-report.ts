@@ -19,7 +19,7 @@ export function reportWarning(warning: Phrase, asJson = false): void {
 }
 
 /** Says how a run ended. Only an answer reaches stdout: the text of a reply that broke off is not one. */
-export function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): ExitCode {
+export async function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): Promise<ExitCode> {
   const exitCode = EXIT_CODES[end.outcome];
   const isAnswered = end.outcome === 'answered';
   const lastWords = summary?.lastWords.trimEnd() ?? '';
@@ -33,6 +33,7 @@ export function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): 
 
   if (asJson) printResult(end, exitCode, summary);
   else if (end.output !== undefined) printJson(JSON.parse(end.output));
+  else if (hasAnswer && process.stdout.isTTY) (await import('./markdown')).printMarkdown(lastWords);
   else if (hasAnswer) print(lastWords);
   return exitCode;
 }

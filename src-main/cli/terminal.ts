@@ -18,10 +18,22 @@ export const language = languageOf(
     (process.platform === 'win32' ? Intl.DateTimeFormat().resolvedOptions().locale : undefined),
 );
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+/** The codes that turn each on and off. */
+export const STYLES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  italic: [3, 23],
+  underline: [4, 24],
+  struck: [9, 29],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+} as const;
 export type Style = keyof typeof STYLES;
 
-const hasColour = stderr.isTTY && !env.NO_COLOR && env.TERM !== 'dumb';
+export const wantsColour = !env.NO_COLOR && env.TERM !== 'dumb';
+const hasColour = stderr.isTTY && wantsColour;
 
 /** Whether a person can see a question and answer it. */
 export const isInteractive = Boolean(stdin.isTTY && stderr.isTTY);
@@ -39,10 +51,13 @@ export function withoutControls(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/\p{Cc}/gu, visibleText);
 }
 
+/** Shows a person a line of plain text. */
+export type Tell = (text: string, style?: Style) => void;
+
 /** Writes a line for a person to stderr. No text that passes here can control the terminal. */
 export function tell(text: string, style?: Style): void {
   const safe = withoutControls(text);
-  stderr.write(style && hasColour ? `\u001B[${STYLES[style]}m${safe}\u001B[0m\n` : `${safe}\n`);
+  stderr.write(style && hasColour ? `\u001B[${STYLES[style][0]}m${safe}\u001B[0m\n` : `${safe}\n`);
 }
 
 /** Writes a line of the command's result to stdout: exactly as it is, unless a terminal shows it. */

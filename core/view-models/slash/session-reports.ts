@@ -100,7 +100,7 @@ export function sessionReports({ shells }: Services): ActionCommand[] {
 }
 
 /** With some prices missing, the sum is only a floor. */
-function costOf({ cost, requests, unpriced }: Spend, { say }: Call): string {
+export function costOf({ cost, requests, unpriced }: Spend, { say }: Pick<Call, 'say'>): string {
   if (requests > 0 && unpriced === requests) return say('cost.unknown');
   return `${unpriced > 0 ? '≥ ' : ''}$${cost.toFixed(4)}`;
 }
