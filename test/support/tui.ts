@@ -27,7 +27,15 @@ export function openTerminal(
 
   const terminal = new xterm.Terminal({ cols, rows, scrollback: 10_000, allowProposedApi: true });
   started.child.stdout.on('data', (text: string) => terminal.write(text));
-  onTestFinished(() => terminal.dispose());
+  const pid = () => Number(readFileSync(`${device}.pid`, 'utf8'));
+
+  // With only `script` ended, Cairn would still be closing its files while the scratch folder is removed.
+  onTestFinished(async () => {
+    const { exitCode, signalCode } = started.child;
+    if (exitCode === null && signalCode === null) process.kill(pid(), 'SIGKILL');
+    await started.ended;
+    terminal.dispose();
+  });
 
   /** The scrollback and the screen. */
   const text = () => {
@@ -49,11 +57,13 @@ export function openTerminal(
     sees,
     press,
     bytes: () => started.seen.stdout,
-    pid: () => Number(readFileSync(`${device}.pid`, 'utf8')),
+    pid,
+    /** As when its window is closed. */
+    hangUp: () => started.child.kill('SIGKILL'),
     ready: () => sees('Ctrl+D'),
 
     /** Waits for a question to have the keyboard, and answers it. */
-    async answer(question: string, keys: string) {
+    answer: async (question: string, keys: string) => {
       await until(() =>
         expect(
           text()

@@ -1,5 +1,5 @@
 import type * as Ink from 'ink';
-import type { ReactElement } from 'react';
+import { useLayoutEffect, type ReactElement } from 'react';
 import { screenSize, widthOf } from '../styled-text';
 
 /** The part of the screen that still changes. It must be lower than the terminal, and its lines styled and inert. */
@@ -28,7 +28,7 @@ export class Screen {
     private readonly compose: () => Frame,
   ) {
     process.stdout.on('resize', this.onResize);
-    this.app = ink.render(<this.Live frame={this.frame} />, {
+    this.app = ink.render(this.view(this.frame), {
       stdout: endlessStdout(),
       exitOnCtrlC: false,
       // Frames are paced here.
@@ -58,7 +58,7 @@ export class Screen {
     this.isClosed = true;
     clearTimeout(this.timer);
     process.stdout.off('resize', this.onResize);
-    this.app.rerender(<this.Live frame={{ lines: [] }} />);
+    this.app.rerender(this.view({ lines: [] }));
     this.app.unmount();
     // Even an empty frame takes a line.
     process.stdout.write(`\u001B[A${this.finished.map((line) => `${line}\n`).join('')}`);
@@ -69,7 +69,7 @@ export class Screen {
     this.frame = this.compose();
     this.timer = undefined;
 
-    this.app.rerender(<this.Live frame={this.frame} />);
+    this.app.rerender(this.view(this.frame));
     if (this.finished.length > 0) this.writeAbove(`${this.finished.splice(0).join('\n')}\n`);
 
     // However long a frame takes, the keys and the stream get most of the time.
@@ -87,22 +87,37 @@ export class Screen {
     this.refresh();
   };
 
-  private readonly Live = ({ frame }: { frame: Frame }): ReactElement => {
-    const { Box, Text, useCursor, useStdout } = this.ink;
-    this.writeAbove = useStdout().write;
-    // The real cursor, because an input method shows its candidates there.
-    useCursor().setCursorPosition(frame.cursor);
+  private view(frame: Frame): ReactElement {
+    return <Live ink={this.ink} frame={frame} onWriter={(write) => (this.writeAbove = write)} />;
+  }
+}
 
-    return (
-      <Box flexDirection="column">
-        {frame.lines.map((line, row) => (
-          <Text key={row} wrap="truncate-end">
-            {line || ' '}
-          </Text>
-        ))}
-      </Box>
-    );
-  };
+interface LiveProps {
+  ink: typeof Ink;
+  frame: Frame;
+  /** Is given the function that writes above the frame. */
+  onWriter: (write: (text: string) => void) => void;
+}
+
+function Live({ ink, frame, onWriter }: LiveProps): ReactElement {
+  const { Box, Text, useCursor, useStdout } = ink;
+  const { write } = useStdout();
+  useLayoutEffect(() => {
+    onWriter(write);
+  }, [onWriter, write]);
+
+  // The real cursor, because an input method shows its candidates there.
+  useCursor().setCursorPosition(frame.cursor);
+
+  return (
+    <Box flexDirection="column">
+      {frame.lines.map((line, row) => (
+        <Text key={row} wrap="truncate-end">
+          {line || ' '}
+        </Text>
+      ))}
+    </Box>
+  );
 }
 
 /** Ink wipes the scrollback when its last frame is as high as the terminal, which shrinking a window brings about. */

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { callBash, callWrite, setUpCli } from '../../../support/cli';
+import { callBash, callWrite, setUpCli, until } from '../../../support/cli';
 import { walkThrough } from '../../../support/door-journey';
+import { isAlive } from '../../../support/processes';
 import { missingPrograms } from '../../../support/programs';
+import { byFirstMessage, callAgent } from '../../../support/subagents';
 import { KEY, openTerminal } from '../../../support/tui';
 
 const call = (name: string, args: object) => ({ calls: [{ name, args }] });
@@ -190,6 +192,26 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
     await sees(/Session: Hi\n\n› Hi\n[^]*Hello there/);
     press('/hlep\r');
     await sees(/\/help[^]*› \/hlep\n {2}Edits.*$/);
+  });
+
+  test("a subagent's calls and approvals are shown, and closing the window ends the turn", async () => {
+    const cli = await setUpCli({
+      replies: byFirstMessage({
+        Go: [{ calls: [callAgent('A')] }],
+        A: [callBash('touch a'), callBash('touch b')],
+      }),
+    });
+    const { ready, press, answer, sees, hangUp, pid } = openTerminal(cli);
+    await ready();
+
+    press('Go\r');
+    await answer('Allow?', 'y');
+    await sees(/\[Task A\] ✓ Run touch a\n[^]*Asked by the subagent “Task A”\n {2}│ touch b/);
+
+    hangUp();
+    await until(() => expect(isAlive(pid())).toBe(false));
+    expect(cli.filesHolding('"type":"turn.ended"')).toHaveLength(2);
+    expect(['a', 'b'].filter(cli.has)).toEqual(['a']);
   });
 
   test('a first run says how to set up a model, in Chinese too, and Ctrl+C leaves no session behind', async () => {
