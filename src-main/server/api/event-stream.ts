@@ -74,8 +74,13 @@ export function streamEvents(engine: Engine, { session, after }: WantedEvents, o
   const onQuestion = (question: Question): void => {
     if (question.sessionId === id) send({ type: 'question', question });
   };
+  // A session that was deleted and restored is another object, whose events this log would never hear of.
   const onChanged = (changed: string): void => {
-    if (changed === id && !sessions.openIds.includes(id)) outlet.end();
+    if (changed !== id) return;
+    sessions.get(id).then(
+      (current) => current === session || outlet.end(),
+      () => outlet.end(),
+    );
   };
 
   const onLive = (): void => {

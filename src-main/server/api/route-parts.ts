@@ -18,7 +18,19 @@ export function partsOf(route: Route, { commands }: CairnSurface): RouteParts {
   const path = z.object(Object.fromEntries(fields.filter(isInPath)));
   const rest = z.strictObject(Object.fromEntries(fields.filter((field) => !isInPath(field))));
   if (route.method === 'GET' || route.method === 'DELETE') return { path, query: rest, body: undefined };
-  return { path, query: z.strictObject({}), body: route.body ? (shape[route.body] as z.ZodType) : rest };
+  return {
+    path,
+    query: z.strictObject({}),
+    body: route.body ? strict(shape[route.body] as z.ZodType) : rest,
+  };
+}
+
+function strict(schema: z.ZodType): z.ZodType {
+  if (schema instanceof z.ZodObject) return schema.strict();
+  if (!(schema instanceof z.ZodDiscriminatedUnion)) return schema;
+
+  const options = (schema.options as z.ZodObject[]).map((option) => option.strict());
+  return z.discriminatedUnion(schema.def.discriminator, options as [z.ZodObject]);
 }
 
 /** The values of a path's `{names}`, if it fits. An approval's id has a slash, which may stay as it is. */

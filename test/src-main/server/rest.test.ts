@@ -143,7 +143,7 @@ describe('the REST API', () => {
   });
 
   test('a session is renamed, forked, rewound, deleted and restored', async () => {
-    const { api, id, say, project } = await startApi({
+    const { engine, api, id, say, project } = await startApi({
       mode: 'edits',
       replies: [{ text: 'Hello.' }, callWrite('a.txt'), { text: 'Written.' }],
     });
@@ -166,6 +166,8 @@ describe('the REST API', () => {
     await api.ask(`POST /sessions/${id}/rewind`, { turn: 2, overwrite: true });
     expect(existsSync(file)).toBe(false);
 
+    // A window's views look a session up again as soon as it changes.
+    engine.sessions.on('changed', (changed) => void engine.sessions.get(changed).catch(() => {}));
     const stream = await api.listen(id);
     await api.ask(`DELETE /sessions/${id}`);
     await until(() => !stream.isOpen);
@@ -174,6 +176,18 @@ describe('the REST API', () => {
     expect(await api.ask('GET /sessions')).toContainEqual(
       expect.objectContaining({ id, workspace: project }),
     );
+  });
+
+  test('a misspelt field in an answer is refused, and does not pass for one left out', async () => {
+    const { api } = await startApi();
+    const answers = [
+      await api.request('POST /questions/any', { choosen: [0] }),
+      await api.request('POST /approvals/any', { decision: 'deny', mesage: 'Use the other file' }),
+    ];
+    expect(answers.map(({ body }) => body.error.message)).toEqual([
+      expect.stringContaining('choosen'),
+      expect.stringContaining('mesage'),
+    ]);
   });
 
   test('a question is listed and answered, and an approval that nobody answers is denied', async () => {
