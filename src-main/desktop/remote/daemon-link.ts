@@ -1,4 +1,5 @@
 import { UserError } from '../../../core/errors/user-error';
+import { isLoopback } from '../../server/access';
 
 /** The link that `cairn serve` prints, taken apart. */
 export interface DaemonLink {
@@ -28,5 +29,5 @@ export function hostOf(address: string): string {
 /** Whether what is sent to this address crosses a network unencrypted. */
 export function isInTheClear(address: string): boolean {
   const { protocol, hostname } = new URL(address);
-  return protocol === 'http:' && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  return protocol === 'http:' && !isLoopback(hostname);
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { applyPatch } from '../../../core/mirror/patches';
 import { MIRROR_VERSION } from '../../../core/mirror/protocol';
@@ -36,11 +36,13 @@ async function startDaemon() {
 }
 
 /** Something that is not this version of Cairn. It answers each message with the frames that `reply` gives. */
-async function startStranger(reply: (message: any) => unknown[]) {
-  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+async function startStranger(reply: (message: any) => unknown[], autoPong = true) {
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0, autoPong });
   const requests = [];
+  const sockets = [];
   server.on('connection', (socket, request) => {
     requests.push(request);
+    sockets.push(socket);
     socket.on('message', (frame: Buffer) => {
       for (const each of reply(JSON.parse(frame.toString())))
         socket.send(typeof each === 'string' ? each : JSON.stringify(each));
@@ -48,7 +50,11 @@ async function startStranger(reply: (message: any) => unknown[]) {
   });
   onTestFinished(() => server.close());
   await once(server, 'listening');
-  return { requests, link: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=secret` };
+  return {
+    requests,
+    sockets,
+    link: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=secret`,
+  };
 }
 
 const whyNot = async (link: string) => (await connect(link).daemon.firstTry())?.message;
@@ -73,6 +79,35 @@ test('a dialog closes while the daemon is lost or once another client has answer
 
   await ended;
   expect(events('call.finished').map(({ outcome }) => outcome)).toEqual(['denied', 'ok']);
+});
+
+test('a daemon is kept while anything comes from it, and is dropped and dialled again once it falls silent', async () => {
+  const { link, sockets } = await startStranger(
+    ({ type }) => (type === 'hello' ? [{ type: 'welcome', version: MIRROR_VERSION }] : []),
+    false,
+  );
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+
+  const { daemon } = connect(link);
+  await daemon.firstTry();
+  const [socket] = sockets;
+  const beat = () => (vi.advanceTimersToNextTimer(), once(socket, 'ping'));
+
+  for (let count = 0; count < 3; count++) {
+    await beat();
+    socket.send(JSON.stringify({ type: 'welcome', version: MIRROR_VERSION }));
+    await once(daemon, 'changed');
+    expect(daemon.state.isConnected).toBe(true);
+  }
+
+  await beat();
+  vi.advanceTimersToNextTimer();
+  await once(daemon, 'changed');
+  expect(daemon.state).toMatchObject({ isConnected: false, problem: { message: { key: 'remote.lost' } } });
+
+  await once(daemon, 'changed');
+  expect([daemon.state.isConnected, sockets.length]).toEqual([true, 2]);
 });
 
 test('a refused token, a closed port and another version are each told apart', async () => {
