@@ -216,6 +216,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     reviewer,
     turns,
     queue: new MessageQueue(turns, shared),
+    senders: new Map(),
     settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
   };
 

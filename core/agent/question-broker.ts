@@ -68,11 +68,7 @@ export class QuestionBroker extends EventEmitter<{
         this.emit('asked', question);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-        const expire = (): void => {
-          settle(undefined);
-          this.emit('expired', question);
-        };
-        if (approvalTimeoutMs) timer = setTimeout(expire, approvalTimeoutMs);
+        if (approvalTimeoutMs) timer = setTimeout(() => this.expire(question), approvalTimeoutMs);
         ask(question, done.signal)
           .then((answer) => answer === 'defer' || this.answer(question.id, answer))
           .catch(() => settle(undefined));
@@ -83,6 +79,15 @@ export class QuestionBroker extends EventEmitter<{
       this.queue.delete(question.id);
       this.emit('changed', question.sessionId);
     }
+  }
+
+  /** Gives up a question that has waited too long. One that is already settled is left as it is. */
+  expire(question: Question): void {
+    const pending = this.queue.get(question.id);
+    if (pending?.question !== question) return;
+
+    pending.settle(undefined);
+    this.emit('expired', question);
   }
 
   /** Answers a pending question. One that is already settled is left as it is, and gives `false`. */

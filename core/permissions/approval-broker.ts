@@ -98,11 +98,7 @@ export class ApprovalBroker extends EventEmitter<{
         this.emit('asked', request);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-        const expire = (): void => {
-          settle({ decision: 'timeout' });
-          this.emit('expired', request);
-        };
-        if (approvalTimeoutMs) timer = setTimeout(expire, approvalTimeoutMs);
+        if (approvalTimeoutMs) timer = setTimeout(() => this.expire(request), approvalTimeoutMs);
         this.consult(approve, pending, done.signal).catch(() => settle({ decision: 'nobody' }));
       });
     } finally {
@@ -130,6 +126,15 @@ export class ApprovalBroker extends EventEmitter<{
         other.settle({ decision: 'allow' });
     }
     return true;
+  }
+
+  /** Denies a request that has waited too long. One that is already settled is left as it is. */
+  expire(request: ApprovalRequest): void {
+    const pending = this.queue.get(request.id);
+    if (pending?.request !== request) return;
+
+    pending.settle({ decision: 'timeout' });
+    this.emit('expired', request);
   }
 
   private async consult(approve: Approve, pending: Pending, signal: AbortSignal): Promise<void> {

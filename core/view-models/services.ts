@@ -38,6 +38,8 @@ export interface Services {
   reviewer: Reviewer;
   turns: TurnRunner;
   queue: MessageQueue;
+  /** By a session's id, who last gave it work: a desktop window, or any other client. */
+  senders: Map<string, 'desktop' | 'client'>;
   approvals: ApprovalBroker;
   questions: QuestionBroker;
   shells: Shells;

@@ -8,9 +8,10 @@ import { answerSchema } from '../permissions/approval-broker';
 import { attachFiles } from '../session/attached-files';
 import { ratingSchema } from '../session/events';
 import { readImage } from '../session/images';
+import type { Session } from '../session/session';
 import { MAX_TITLE } from '../session/session-state';
 import { realFolder, realFolders } from '../workspace/folder';
-import type { Services } from './services';
+import type { NativeWindow, Services } from './services';
 
 const inSession = z.object({ id: z.string() });
 
@@ -37,8 +38,14 @@ const upload = z
 const said = { text: z.string(), images: z.array(upload).optional(), files: z.array(upload).optional() };
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function sessionCommands(services: Services) {
+export function sessionCommands(services: Services, native?: NativeWindow) {
   const { sessions, turns, queue, approvals, questions, shells, loadConfig } = services;
+
+  const forWork = async (id: string): Promise<Session> => {
+    const session = await sessions.get(id);
+    services.senders.set(id, native ? 'desktop' : 'client');
+    return session;
+  };
 
   return {
     /** For a client that needs the id before it has a message. */
@@ -65,7 +72,7 @@ export function sessionCommands(services: Services) {
         });
 
         try {
-          await turns.start(session, await attachFiles(session, text, files), images);
+          await turns.start(await forWork(session.id), await attachFiles(session, text, files), images);
         } catch (error) {
           await sessions.discard(session);
           // One that cannot be removed is listed in Settings, and must not hide why the message was refused.
@@ -77,7 +84,7 @@ export function sessionCommands(services: Services) {
     ),
 
     'session.send': command(inSession.extend(said), async ({ id, text, images, files }) => {
-      const session = await sessions.get(id);
+      const session = await forWork(id);
       await turns.start(session, await attachFiles(session, text, files), images);
     }),
 
@@ -85,7 +92,7 @@ export function sessionCommands(services: Services) {
     'session.message': command(
       inSession.extend({ ...said, steers: z.boolean().optional() }),
       async ({ id, text, images, files, steers }) => {
-        const session = await sessions.get(id);
+        const session = await forWork(id);
         return queue.deliver(session, await attachFiles(session, text, files), images, steers);
       },
     ),
@@ -93,7 +100,7 @@ export function sessionCommands(services: Services) {
     'queue.add': command(
       inSession.extend({ ...said, steers: z.boolean().optional() }),
       async ({ id, text, images, files, steers }) => {
-        const session = await sessions.get(id);
+        const session = await forWork(id);
         await queue.add(session, await attachFiles(session, text, files), images, steers);
       },
     ),
@@ -102,14 +109,14 @@ export function sessionCommands(services: Services) {
       queue.edit(await sessions.get(id), message, text),
     ),
 
-    'queue.send': command(inQueue, async ({ id, message }) => queue.sendNow(await sessions.get(id), message)),
+    'queue.send': command(inQueue, async ({ id, message }) => queue.sendNow(await forWork(id), message)),
 
     'queue.remove': command(inQueue, async ({ id, message }) =>
       queue.remove(await sessions.get(id), message),
     ),
 
     'session.continue': command(inSession, async ({ id }) => {
-      await turns.start(await sessions.get(id));
+      await turns.start(await forWork(id));
     }),
 
     'session.stop': command(inSession, async ({ id }) => turns.stop(await sessions.get(id))),

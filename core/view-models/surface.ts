@@ -76,7 +76,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       remote: view(() => remoteView(native)),
     },
     commands: {
-      ...sessionCommands(services),
+      ...sessionCommands(services, native),
       ...sessionQueries(services),
       ...setUpQueries(services),
       ...filingCommands(services, native),

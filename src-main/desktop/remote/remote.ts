@@ -11,6 +11,7 @@ import type { DesktopStore } from '../desktop-store';
 import type { MainWindow } from '../main-window';
 import type { Daemon } from './daemon';
 import { hostOf, isInTheClear, parseLink, type DaemonLink } from './daemon-link';
+import { expireForClients } from './expiry';
 import { Sharing } from './sharing';
 
 interface Parts {
@@ -39,6 +40,7 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     const changed = (): void => void this.emit('changed');
 
     this.sharing = new Sharing(engine, store, uiFolder, changed);
+    expireForClients(engine);
     for (const source of [engine.approvals, engine.questions]) source.on('changed', changed);
     main.on('moved', changed);
   }
