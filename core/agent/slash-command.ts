@@ -1,4 +1,5 @@
 import type { Language, Phrase } from '../../resources/translations';
+import type { Mode } from '../config/schema';
 import type { SessionSettings, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import type { Turn } from './feature';
@@ -37,6 +38,8 @@ export interface ActionCommand extends Described {
   needsSession?: boolean;
   /** It leads to other folders or other people's sessions, so a confined caller is refused. */
   reachesOut?: boolean;
+  /** It leaves its host a file to save, which a confined caller cannot take. */
+  givesFile?: boolean;
   run(call: ActionCall): Promise<Outcome> | Outcome;
 }
 
@@ -48,6 +51,8 @@ export interface ActionCall {
   session: Session | undefined;
   argument: string;
   language: Language;
+  /** For a caller that must stay in its own session and folder: the highest mode that it may choose. */
+  confinedTo?: Mode;
 }
 
 /** Text for a person, already in their language. Nothing in it is markup. */
@@ -62,6 +67,14 @@ export interface ReportRow {
   notes?: string[];
   tone?: 'good' | 'warn' | 'bad' | 'quiet';
 }
+
+/** What starts a row where a tone cannot be a colour. */
+export const TONE_MARKS: Record<NonNullable<ReportRow['tone']>, string> = {
+  good: '✓ ',
+  warn: '⚠ ',
+  bad: '✗ ',
+  quiet: '',
+};
 
 export type SettingsPage =
   | 'models'

@@ -4,6 +4,7 @@ import { commandsOf } from '../../agent/slash-registry';
 import type { Services } from '../services';
 import { action, listOf, oneOf } from './action';
 import { choiceActions } from './choice-actions';
+import { confined } from './confinement';
 import { sessionActions } from './session-actions';
 import { sessionReports } from './session-reports';
 import { setUpReports } from './set-up-reports';
@@ -18,8 +19,9 @@ export function actionsOf(services: Services): ActionCommand[] {
     ...sessionReports(services),
     ...setUpReports(services),
 
-    action('help', async ({ place, language, say }) => {
-      const commands = await commandsOf(services.features, place);
+    action('help', async ({ place, language, say, confinedTo }) => {
+      const all = await commandsOf(services.features, place);
+      const commands = confinedTo ? confined(all, confinedTo) : all;
       const rowOf = ({ name, argument, description }: SlashCommand): ReportRow => ({
         name: `/${name}${argument ? ` ${translate(language, argument)}` : ''}`,
         value: translate(language, description),

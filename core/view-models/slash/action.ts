@@ -7,7 +7,7 @@ export interface Call extends ActionCall {
 }
 
 type Name = StringKey extends infer Key ? (Key extends `slash.${infer Rest}` ? Rest : never) : never;
-type Options = Pick<ActionCommand, 'argument' | 'choices' | 'needsArgument' | 'reachesOut'>;
+type Options = Pick<ActionCommand, 'argument' | 'choices' | 'needsArgument' | 'reachesOut' | 'givesFile'>;
 
 export function action(
   name: Name,

@@ -71,11 +71,10 @@ export function sessionActions(services: Services): ActionCommand[] {
       return { show: 'rewind', report: listOf(say('report.history'), rows) };
     }),
 
-    sessionAction(
-      'export',
-      ({ argument }) => ({ exportAs: formatSchema.parse(argument || 'markdown') }),
-      oneOf(formatSchema.options, (format) => phrase(`export.${format}`)),
-    ),
+    sessionAction('export', ({ argument }) => ({ exportAs: formatSchema.parse(argument || 'markdown') }), {
+      ...oneOf(formatSchema.options, (format) => phrase(`export.${format}`)),
+      givesFile: true,
+    }),
 
     sessionAction('pin', async ({ session, say }) => ({
       said: say((await marks.toggle(session.id, 'pinned')) ? 'said.pinned' : 'said.unpinned'),

@@ -9,6 +9,7 @@ import { command, type View } from '../../mirror/protocol';
 import { onExtensionChange } from '../extension-watch';
 import { liveView } from '../live-view';
 import type { Services } from '../services';
+import { refusalOf } from './confinement';
 
 export interface SlashEntry extends Pick<
   ActionCommand,
@@ -56,8 +57,8 @@ export async function runSlash(
   const place = await placeAt(services, session ? session.state.workspace : folder, session?.root.id);
   const { command: called, argument = '' } = (await commandIn(text, services.features, place)) ?? {};
 
-  if (confinedTo && called?.kind === 'action' && called.reachesOut)
-    throw new UserError('channel.confined', { name: called.name });
+  const refusal = confinedTo && called && refusalOf(called);
+  if (refusal) throw refusal;
 
   const needsSession = called?.kind === 'turn' || (called?.kind === 'action' && called.needsSession);
   if (needsSession && !session) throw new UserError('slash.needsSession', { name: called.name });
@@ -75,6 +76,7 @@ export async function runSlash(
     place,
     session,
     language,
+    confinedTo,
     argument: choices ? argument.toLowerCase() : argument,
   });
   if (confinedTo && outcome.choose?.mode && isAbove(outcome.choose.mode, confinedTo))

@@ -1,12 +1,5 @@
-import type { Report, ReportRow } from '../../../core/agent/slash-command';
+import { TONE_MARKS, type Report, type ReportRow } from '../../../core/agent/slash-command';
 import { visibleText } from '../../../resources/translations/visible-text';
-
-const MARKS: Record<NonNullable<ReportRow['tone']>, string> = {
-  good: '✓ ',
-  warn: '⚠ ',
-  bad: '✗ ',
-  quiet: '',
-};
 
 /** Editors render all text as Markdown. This is one line that shows as it is written. */
 export function literal(text: string): string {
@@ -29,6 +22,6 @@ export function reportAsMarkdown({ title, sections }: Report): string {
 }
 
 function itemOf({ name, value, notes = [], tone }: ReportRow): string {
-  const line = `- ${tone ? MARKS[tone] : ''}${literal(name)}${value ? `: ${literal(value)}` : ''}`;
+  const line = `- ${tone ? TONE_MARKS[tone] : ''}${literal(name)}${value ? `: ${literal(value)}` : ''}`;
   return [line, ...notes.map((note) => `  - ${literal(note)}`)].join('\n');
 }

@@ -1,5 +1,5 @@
 import type { Question } from '../../../core/agent/question-broker';
-import type { Report } from '../../../core/agent/slash-command';
+import { TONE_MARKS, type Report } from '../../../core/agent/slash-command';
 import type { ApprovalRequest } from '../../../core/permissions/approval-broker';
 import type { FileDiff } from '../../../core/workspace/file-diff';
 import { sayIn, translate, type Language, type Say } from '../../../resources/translations';
@@ -41,8 +41,8 @@ export function reportText({ title, sections }: Report): string {
     .filter(({ rows }) => rows.length > 0)
     .map(({ heading, rows }) => [
       ...(heading ? [heading] : []),
-      ...rows.flatMap(({ name, value, notes = [] }) => [
-        value ? `${name}: ${value}` : name,
+      ...rows.flatMap(({ name, value, notes = [], tone }) => [
+        `${tone ? TONE_MARKS[tone] : ''}${name}${value ? `: ${value}` : ''}`,
         ...notes.map((note) => `  ${note}`),
       ]),
     ]);
@@ -50,7 +50,7 @@ export function reportText({ title, sections }: Report): string {
 }
 
 /** The bar keeps a model's lines from passing for Cairn's. */
-function quote(text: string): string {
+export function quote(text: string): string {
   return visibleText(text).replace(/^/gm, '│ ');
 }
 

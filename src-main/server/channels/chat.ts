@@ -92,8 +92,7 @@ export class Chat {
   }
 
   private async carryOut(outcome: Outcome, folder: string | null): Promise<void> {
-    const { open, choose, send, report, said, exportAs } = outcome;
-    if (exportAs) throw new UserError('channel.noExport');
+    const { open, choose, send, report, said } = outcome;
 
     if (open !== undefined) {
       // A turn that is left behind would have nobody to stop it.

@@ -112,6 +112,11 @@ test('slash commands work, but none raises the mode or leaves the folder', async
   await hears('/status', project);
   await hears('/nonsense', 'nonsense');
   await hears('/export', 'cannot take files');
+
+  const help = await hears('/help', '/status');
+  expect(help).toContain('/mode plan | normal | edits:');
+  expect(help).not.toMatch(/^\/(add-dir|resume|search|export)\b/m);
+  await hears('/doctor', '✓ ');
 });
 
 test('a session follows a lower mode, and gives way to a new folder or to its deletion', async () => {
