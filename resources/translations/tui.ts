@@ -11,6 +11,8 @@ export const tuiStrings = {
     '/ commands · Ctrl+J new line · Esc stop · Ctrl+D leave',
     '/ 命令 · Ctrl+J 换行 · Esc 停止 · Ctrl+D 退出',
   ],
+  'tui.leave': ['Leave Cairn', '退出 Cairn'],
+  'tui.help': ['To leave: /exit, /quit or Ctrl+D', '退出：/exit、/quit 或 Ctrl+D'],
   'tui.firstRun': [
     'No model is set up yet. Leave with Ctrl+D and run "cairn login", or set CAIRN_API_KEY. (The command line cannot read keys that the desktop app encrypted.)',
     '尚未设置模型。请按 Ctrl+D 退出后运行“cairn login”，或设置 CAIRN_API_KEY。（命令行无法读取桌面应用加密保存的密钥。）',

@@ -3,7 +3,7 @@ import type { SlashEntry } from '../../../core/view-models/slash/slash';
 import { draftOf, edited, EMPTY, inserted, textOf, type Draft } from './draft';
 import { InputHistory } from './input-history';
 import type { Input } from './keyboard';
-import { completionsOf, type Completion } from './slash-menu';
+import { asksToLeave, completionsOf, type Completion } from './slash-menu';
 
 /** A question waits for this long a pause in the typing, so that the rest of a message is not taken as its answer. */
 const PAUSE_MS = 1000;
@@ -144,6 +144,8 @@ export class Composer {
 
   private send(text: string): void {
     this.write(EMPTY);
+    if (asksToLeave(text, this.host.commands())) return this.host.leave();
+
     this.history.add(text);
     this.host.submit(text);
   }

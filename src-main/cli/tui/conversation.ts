@@ -81,6 +81,7 @@ export class Conversation {
 
     if (outcome.send === undefined) this.out.message(text);
     await this.carryOut(outcome);
+    if (outcome.report && parseSlash(text)?.name === 'help') this.out.note(say('tui.help'), 'dim');
     return outcome.send;
   }
 

@@ -1,4 +1,6 @@
+import { parseSlash } from '../../../core/agent/slash-command';
 import type { SlashEntry } from '../../../core/view-models/slash/slash';
+import { phrase } from '../../../resources/translations';
 import { inWords } from '../terminal';
 
 export interface Completion {
@@ -8,6 +10,18 @@ export interface Completion {
   description: string;
   /** Whether it can be sent as it is. */
   isWhole: boolean;
+}
+
+/** Only a terminal can be left, so the engine has no such commands. One of the user's own keeps its name. */
+function leavingCommands(commands: SlashEntry[]): SlashEntry[] {
+  return ['exit', 'quit']
+    .filter((name) => !commands.some((command) => command.name === name))
+    .map((name) => ({ kind: 'action', name, description: phrase('tui.leave') }));
+}
+
+export function asksToLeave(text: string, commands: SlashEntry[]): boolean {
+  const typed = parseSlash(text);
+  return typed?.argument === '' && leavingCommands(commands).some(({ name }) => name === typed.name);
 }
 
 /** The commands that a draft could become or, after a command that takes one of a few words, those words. */
@@ -26,7 +40,7 @@ export function completionsOf(draft: string, commands: SlashEntry[]): Completion
       }));
 
   const rank = ({ name }: SlashEntry): number => Number(name !== typed) + Number(!name.startsWith(typed));
-  return commands
+  return [...commands, ...leavingCommands(commands)]
     .filter(({ name }) => name.includes(typed))
     .sort((a, b) => rank(a) - rank(b))
     .map(({ name, argument, description, needsArgument }) => ({

@@ -86,3 +86,9 @@ test('the cursor is placed by width, and stays in view in a long draft', () => {
     y: 1,
   });
 });
+
+test('/exit and /quit leave, also from the menu, and with more words they are a message', () => {
+  const { sent, type } = setUp();
+  for (const text of ['/exit', '/QUIT ', '/q', '/exit codes are wrong']) type(text, '<return>');
+  expect(sent).toEqual(['(leave)', '(leave)', '(leave)', '/exit codes are wrong']);
+});
