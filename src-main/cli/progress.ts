@@ -1,10 +1,11 @@
 import { callsOf, textOf } from '../../core/model/protocol';
-import type { Card, EventOf } from '../../core/session/events';
+import type { Card, EventOf, Progress } from '../../core/session/events';
+import { progressInWords } from '../../core/session/progress-words';
 import type { Listener } from '../../core/session/session-log';
 import { clip } from '../../core/workspace/bounded-text';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { betweenQuestions } from './question';
-import { inWords, say, tell, type Style, type Tell } from './terminal';
+import { inWords, language, say, tell, type Style, type Tell } from './terminal';
 
 const MAX_DETAIL = 200;
 
@@ -32,10 +33,8 @@ export function showProgress(title?: string): Listener {
       show(headline(event.card), 'dim');
     }
 
-    if (event.type === 'call.progressed' && event.progress.isMilestone) {
-      const { phrase, message = '' } = event.progress;
-      show(`  ${visibleLine(phrase ? inWords(phrase) : message)}`, 'dim');
-    }
+    if (event.type === 'call.progressed' && event.progress.isMilestone)
+      show(milestoneLine(event.progress), 'dim');
 
     if (event.type === 'call.finished') {
       const card = cards.get(event.call);
@@ -80,6 +79,10 @@ export function showNotices(show: Tell): Listener {
 
 function headline(card: Card): string {
   return `• ${callInWords(card)}`;
+}
+
+export function milestoneLine(progress: Progress): string {
+  return `  ${visibleLine(progressInWords(progress, language))}`;
 }
 
 export function callInWords({ label, subject }: Card): string {

@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import type { ToolCall, ToolCallContent, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import { parseJson } from '../../../core/model/json';
 import { callsOf } from '../../../core/model/protocol';
-import type { Card, EventOf, LoggedEvent } from '../../../core/session/events';
+import type { Card, EventOf, LoggedEvent, Progress } from '../../../core/session/events';
+import { progressInWords } from '../../../core/session/progress-words';
 import type { Session } from '../../../core/session/session';
 import { newCallRow } from '../../../core/view-models/call-row';
 import type { FileDiff } from '../../../core/workspace/file-diff';
@@ -20,19 +21,29 @@ const KINDS: Record<Card['view'], ToolKind> = {
   text: 'other',
 };
 
+/** Each update repeats those that are shown, because it replaces the call's content. */
+const MAX_MILESTONES = 20;
+
 interface OpenCall {
   card: Card;
   arguments: string;
   isShown: boolean;
+  milestones: string[];
 }
 
 export function textContent(text: string): ToolCallContent {
   return { type: 'content', content: { type: 'text', text } };
 }
 
+function listOf(lines: string[]): ToolCallContent {
+  return textContent(lines.map((line) => `- ${line}`).join('\n'));
+}
+
 /** Shows the calls of a session and of its subagents. A call's id is that of the approval that it may ask for. */
 export class ToolCalls {
   private readonly open = new Map<string, OpenCall>();
+  /** The results of calls with milestones. One may be about to become the answer, which is shown once. */
+  private heldBack: ToolCallUpdate[] = [];
 
   constructor(
     private readonly outbox: Outbox,
@@ -45,10 +56,18 @@ export class ToolCalls {
   }
 
   take({ id: sessionId, state }: Session, event: LoggedEvent): void {
+    if (!state.parent && (event.type === 'step.replied' || event.type === 'turn.ended'))
+      this.release(event.type === 'step.replied' && event.isRelayed === true);
+
     if (event.type === 'step.replied') {
       for (const call of callsOf(event.blocks)) {
         const { card } = newCallRow(call, event.step);
-        this.open.set(`${sessionId}/${call.id}`, { card, arguments: call.arguments, isShown: false });
+        this.open.set(`${sessionId}/${call.id}`, {
+          card,
+          arguments: call.arguments,
+          isShown: false,
+          milestones: [],
+        });
       }
     }
 
@@ -78,10 +97,13 @@ export class ToolCalls {
         update({ status: 'in_progress' });
         break;
       case 'call.progressed':
-        if (event.progress.message) update({ content: [textContent(literal(event.progress.message))] });
+        if (event.progress.message) update({ content: this.advance(call, event.progress) });
         break;
       case 'call.finished':
-        update(this.resultOf(call.card, event));
+        if (event.outcome === 'ok' && call.milestones.length > 0) {
+          this.heldBack.push({ toolCallId, ...this.resultOf(call.card, event) });
+          update({ status: 'completed', content: [listOf(call.milestones)] });
+        } else update(this.resultOf(call.card, event));
         this.open.delete(toolCallId);
         break;
       default:
@@ -116,6 +138,23 @@ export class ToolCalls {
       ...hunks,
       textContent(translate(this.language, phrase('cli.approve.omitted', { count: diff.omitted }))),
     ];
+  }
+
+  /** Milestones stay, and any other report gives way to the next. */
+  private advance(call: OpenCall, progress: Progress): ToolCallContent[] {
+    const line = literal(progressInWords(progress, this.language));
+    if (progress.isMilestone) call.milestones = [...call.milestones, line].slice(-MAX_MILESTONES);
+
+    return [
+      ...(call.milestones.length > 0 ? [listOf(call.milestones)] : []),
+      ...(progress.isMilestone ? [] : [textContent(line)]),
+    ];
+  }
+
+  private release(isRelayed: boolean): void {
+    for (const result of isRelayed ? [] : this.heldBack)
+      this.outbox.send({ sessionUpdate: 'tool_call_update', ...result });
+    this.heldBack = [];
   }
 
   private resultOf(card: Card, event: EventOf<'call.finished'>): Omit<ToolCallUpdate, 'toolCallId'> {

@@ -1,6 +1,6 @@
 import { textOf } from '../../../core/model/protocol';
-import type { CallOutcome, Card, EventOf, LoggedEvent, Todo } from '../../../core/session/events';
-import { callInWords, showNotices, troubleOf } from '../progress';
+import type { CallOutcome, Card, EventOf, LoggedEvent, Progress, Todo } from '../../../core/session/events';
+import { callInWords, milestoneLine, showNotices, troubleOf } from '../progress';
 import { showDiff } from '../show-diff';
 import { fit, paint, screenSize, widthOf } from '../styled-text';
 import { inWords, say, type Style } from '../terminal';
@@ -65,7 +65,7 @@ export class Transcript {
     if (event.type === 'call.opened') this.calls.set(event.call, { card: event.card });
     if (event.type === 'call.asked' && call) call.wasShown = this.isLive;
     if (event.type === 'call.started' && call) call.isRunning = true;
-    if (event.type === 'call.progressed' && call) call.progress = event.progress.message;
+    if (event.type === 'call.progressed' && call) this.advanceCall(call, event.progress);
     if (event.type === 'call.finished') this.finishCall(event, call);
   }
 
@@ -116,6 +116,12 @@ export class Transcript {
         break;
       default:
     }
+  }
+
+  /** Milestones come in bursts, so each gets a line that stays. Any other report replaces the one before. */
+  private advanceCall(call: OpenCall, progress: Progress): void {
+    call.progress = progress.isMilestone ? undefined : progress.message;
+    if (progress.isMilestone && this.isLive) this.out.tell(milestoneLine(progress), 'dim');
   }
 
   private finishCall(event: EventOf<'call.finished'>, call: OpenCall | undefined): void {

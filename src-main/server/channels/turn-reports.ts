@@ -6,15 +6,17 @@ import { emptySummary, foldSummary, type TurnSummary } from '../../../core/sessi
 import { clip } from '../../../core/workspace/bounded-text';
 import { phrase } from '../../../resources/translations';
 import type { Outbox } from './outbox';
+import { ProgressReports } from './progress-reports';
 
 /** Enough to recognise a message by. */
 const MAX_QUOTED = 80;
 
-/** Sends a session's warnings and answers to its chat, until the returned function is called. */
+/** Sends a session's warnings, progress and answers to its chat, until the returned function is called. */
 export function reportTurns(engine: Engine, session: Session, outbox: Outbox): () => void {
   let summary: TurnSummary | undefined = engine.turns.isRunning(session.id)
     ? emptySummary(session.id)
     : undefined;
+  const progress = new ProgressReports(outbox);
 
   const unsubscribe = session.log.subscribe((event) => {
     // A turn of another process never ends here, so its words must not be kept for the next.
@@ -23,12 +25,14 @@ export function reportTurns(engine: Engine, session: Session, outbox: Outbox): (
     if (!summary) return;
 
     if (event.type === 'turn.notice' && event.level === 'warning') outbox.say(event.message);
+    progress.take(event);
     foldSummary(summary, event);
   });
 
   // The runner also tells of an ending that a full disk kept out of the log, and of a queued message that was refused.
   const onEnded = (ended: Session, { outcome, problem }: TurnEnd): void => {
     if (ended !== session) return;
+    progress.stop();
 
     const words = summary?.lastWords.trim();
     if (words) outbox.send(words);
@@ -43,6 +47,7 @@ export function reportTurns(engine: Engine, session: Session, outbox: Outbox): (
 
   return () => {
     unsubscribe();
+    progress.stop();
     engine.turns.off('ended', onEnded);
   };
 }
