@@ -78,6 +78,8 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   waitsForNetwork?: boolean;
   /** Whether the process stays after a turn, so that there is time for titles, summaries and extraction. */
   outlivesTurns?: boolean;
+  /** Whether schedules fire and discovery runs in this process. Any host can list and change them. */
+  runsAutomations?: boolean;
   /** Opens a page in the user's browser, for signing in to a server. */
   openUrl?: (url: string) => Promise<void>;
   secrets?: SecretStore;

@@ -25,7 +25,10 @@ export function askUser(questions: QuestionBroker): Tool {
     subject: ({ question }) => question,
     effects: () => ({}),
 
-    async run({ question: text, options = [], multiple = false }, { session, ids, signal, hideKeys }) {
+    async run(
+      { question: text, options = [], multiple = false },
+      { session, ids, signal, hideKeys, isUnattended },
+    ) {
       const question: Question = {
         id: `${session.id}/${ids.step}/${ids.call}`,
         sessionId: session.id,
@@ -35,7 +38,7 @@ export function askUser(questions: QuestionBroker): Tool {
         allowsSeveral: multiple,
       };
 
-      return resultOf(question, await questions.ask(question, signal));
+      return resultOf(question, await questions.ask(question, signal, isUnattended));
     },
   });
 }

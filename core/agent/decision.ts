@@ -93,7 +93,8 @@ export async function askUser(
   const isCoveredBy = (rules: string[]): boolean =>
     judge({ ...policy, allow: [...policy.allow, ...rules] }, tool, touches).decision === 'allow';
 
-  const answer = await services.approvals.ask(request, isCoveredBy, signal).catch(async (error: unknown) => {
+  const asking = services.approvals.ask(request, isCoveredBy, signal, turn.isUnattended);
+  const answer = await asking.catch(async (error: unknown) => {
     await recordDecision(turn, judged, { decision: 'deny', by: 'stop' }, services);
     throw error;
   });

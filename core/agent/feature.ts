@@ -17,6 +17,8 @@ import type { SlashCommand } from './slash-command';
 export interface TurnOptions {
   /** The answer must be JSON that fits this, and comes back as the `output` of the turn's end. */
   outputSchema?: OutputSchema;
+  /** Set when nobody has just asked for the turn. Whatever it asks then expires, in every host. Subagents inherit it. */
+  isUnattended?: boolean;
   /** Set for a subagent: the turn that started it, its type, and what it gets in place of that turn's config and tools. */
   delegation?: {
     parent: Turn;

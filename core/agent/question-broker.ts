@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { UserError } from '../errors/user-error';
+import { patienceOf } from '../permissions/approval-broker';
 
 const MAX_ANSWER = 10_000;
 
@@ -52,8 +53,13 @@ export class QuestionBroker extends EventEmitter<{
   }
 
   /** Gives nothing where nobody answers, and rejects with the signal's reason when the turn is stopped. */
-  async ask(question: Question, signal: AbortSignal): Promise<QuestionAnswer | undefined> {
-    const { ask, approvalTimeoutMs } = this.host;
+  async ask(
+    question: Question,
+    signal: AbortSignal,
+    isUnattended = false,
+  ): Promise<QuestionAnswer | undefined> {
+    const { ask } = this.host;
+    const approvalTimeoutMs = patienceOf(this.host, isUnattended);
     signal.throwIfAborted();
     if (!ask) return undefined;
 

@@ -138,6 +138,7 @@ async function hear(
     env: childEnvironment(pipeline.env, keys),
     hideKeys: (text) => hideKeys(text, keys),
     place: turn,
+    isUnattended: turn.isUnattended,
     tools: turn.tools,
     progress: () => {},
     ...networkOf(pipeline.fetch, NO_HOSTS),

@@ -253,6 +253,7 @@ export class TurnRunner extends EventEmitter<{
         features.every((feature) => feature.offers?.(turn, tool) ?? true),
       ),
       grants: parent?.grants ?? [],
+      isUnattended: (parent ?? options).isUnattended,
       signal,
     };
     return turn;

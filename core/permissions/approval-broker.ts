@@ -49,6 +49,14 @@ export type Approve = (
 
 export type Resolution = Answer | { decision: 'nobody' | 'timeout' };
 
+/** How long anything waits for an answer where nobody may be there to give one. */
+export const ABSENT_TIMEOUT_MS = 5 * 60_000;
+
+/** With none, somebody is at the screen, and the request waits for them. */
+export function patienceOf(host: { approvalTimeoutMs?: number }, isUnattended: boolean): number | undefined {
+  return host.approvalTimeoutMs ?? (isUnattended ? ABSENT_TIMEOUT_MS : undefined);
+}
+
 interface Pending {
   request: ApprovalRequest;
   isDeferred: boolean;
@@ -81,8 +89,10 @@ export class ApprovalBroker extends EventEmitter<{
     request: ApprovalRequest,
     isCoveredBy: Pending['isCoveredBy'],
     signal: AbortSignal,
+    isUnattended = false,
   ): Promise<Resolution> {
-    const { approve, approvalTimeoutMs } = this.host;
+    const { approve } = this.host;
+    const approvalTimeoutMs = patienceOf(this.host, isUnattended);
     signal.throwIfAborted();
     if (!approve) return { decision: 'nobody' };
 

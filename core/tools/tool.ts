@@ -42,6 +42,8 @@ export interface ToolContext {
   fetch: typeof fetch;
   hosts: HostAccess;
   signal: AbortSignal;
+  /** Whether nobody may be there, so that a question must expire. */
+  isUnattended?: boolean;
   /** Shows on the call's line how far it has got. It may be called at any rate. */
   progress: (progress: Progress) => void;
   /** The tools of this turn. */

@@ -29,6 +29,7 @@ import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
+import { workflowCommands } from './workflows';
 import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
 /** Everything that a window can see and do. */
@@ -88,6 +89,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...memoryCommands(services),
       ...slashCommands(services),
       ...extensionCommands(services),
+      ...workflowCommands(services),
     },
   };
 }

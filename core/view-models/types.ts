@@ -2,6 +2,11 @@
 export type { ExtensionAction, ExtensionKind, ExtensionState } from '../agent/extension-state';
 export type { Outcome, Report, Screen, SettingsPage } from '../agent/slash-command';
 export type { Question, QuestionAnswer } from '../agent/question-broker';
+export type { Checked, Flaw } from '../automation/workflows/check';
+export type { NodeType, PortType, Workflow, WorkflowNode } from '../automation/workflows/format';
+export type { OpenWorkflow, WorkflowFile } from '../automation/workflows/library';
+export type { Field, Port, Shape } from '../automation/workflows/ports';
+export type { NodeProgress, NodeRound, NodeStatus, RunState } from '../automation/workflows/run-state';
 export type { Preferences } from '../config/preferences';
 export type { Effort, Mode, ModelChoice, Protocol, Routing } from '../config/schema';
 export type { Problem } from '../errors/user-error';

@@ -28,6 +28,11 @@ import { webStrings } from './web';
 import { pluginStrings } from './plugins';
 import { hookStrings } from './hooks';
 import { mcpStrings } from './mcp';
+import { scheduleStrings } from './schedules';
+import { discoveryStrings } from './discovery';
+import { workflowStrings } from './workflows';
+import { workflowEditorStrings } from './workflow-editor';
+
 import { apiStrings } from './api';
 import { remoteStrings } from './remote';
 import { tuiStrings } from './tui';
@@ -70,6 +75,11 @@ export const strings = {
   ...desktopToolStrings,
   ...extensionStrings,
   ...commandStrings,
+  ...scheduleStrings,
+  ...discoveryStrings,
+  ...workflowStrings,
+  ...workflowEditorStrings,
+
   ...terminalStrings,
   ...apiStrings,
   ...remoteStrings,

@@ -5,15 +5,13 @@ import { fileURLToPath } from 'node:url';
 import { variable } from '../../core/config/home';
 import { hostPatternSchema } from '../../core/config/schema';
 import { createEngine } from '../../core/engine';
+import { ABSENT_TIMEOUT_MS } from '../../core/permissions/approval-broker';
 import { isLoopback } from '../server/access';
 import { startServer } from '../server/server';
 import { usageError } from './exit-code';
 import { interruptSignal } from './interrupt';
 import { proxiedFetch } from './network';
 import { print, say, tell } from './terminal';
-
-/** No browser may be open, and a turn must not wait for one for ever. */
-const APPROVAL_TIMEOUT_MS = 5 * 60_000;
 
 /** Too long to guess, and with nothing in it that a header cannot carry. */
 const TOKEN = /^[!-~]{24,512}$/;
@@ -37,9 +35,10 @@ export async function serve({ port, host, allowHost }: ServeOptions): Promise<vo
     fetch: proxiedFetch(process.env),
     approve: async () => ({ decision: 'defer' }),
     ask: async () => 'defer',
-    approvalTimeoutMs: APPROVAL_TIMEOUT_MS,
+    approvalTimeoutMs: ABSENT_TIMEOUT_MS,
     waitsForNetwork: true,
     outlivesTurns: true,
+    runsAutomations: true,
   });
 
   try {

@@ -57,6 +57,7 @@ async function start(): Promise<void> {
       openUrl: openInBrowser,
       waitsForNetwork: true,
       outlivesTurns: true,
+      runsAutomations: true,
       preferences,
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
       features: [desktopTools(main, () => starting)],

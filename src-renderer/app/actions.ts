@@ -1,6 +1,14 @@
 import { autorun, runInAction } from 'mobx';
 import { isNarrow } from './appearance';
-import { setDraft, ui, updateUi, type CallAddress, type Panel, type Toast } from './client-state';
+import {
+  setDraft,
+  ui,
+  updateUi,
+  type AutomationTab,
+  type CallAddress,
+  type Panel,
+  type Toast,
+} from './client-state';
 import { engine } from './connection';
 import { language, say, t } from './language';
 import { problemOf } from './use-action';
@@ -29,7 +37,14 @@ export function attempt(work: Promise<unknown>): void {
 export function openSession(id: string | null): void {
   // A mode that asks less was chosen for one task, and must not lie in wait for another.
   const newSession = id === null ? ui.newSession : { ...ui.newSession, mode: undefined };
-  updateUi({ openSession: id, newSession, overlay: null, isChoosingFolder: false, settingsTab: null });
+  updateUi({
+    openSession: id,
+    newSession,
+    overlay: null,
+    isChoosingFolder: false,
+    settingsTab: null,
+    automationTab: null,
+  });
   focusComposer();
 }
 
@@ -42,6 +57,10 @@ export function focusComposer(): void {
 
 export function openSettings(): void {
   updateUi({ settingsTab: 'models' });
+}
+
+export function openAutomations(automationTab: AutomationTab = ui.automationTab ?? 'schedules'): void {
+  updateUi({ automationTab, openSession: null, overlay: null, settingsTab: null });
 }
 
 export function startTour(): void {
@@ -100,8 +119,10 @@ export function followHost(): void {
 
 export async function startInFolder(): Promise<void> {
   // A browser has no system dialog for the server's folders, so the path is typed.
-  if (!window.cairnPort) return updateUi({ openSession: null, settingsTab: null, isChoosingFolder: true });
+  if (!window.cairnPort)
+    return updateUi({ openSession: null, settingsTab: null, automationTab: null, isChoosingFolder: true });
 
   const workspace = await engine.call('folder.browse', {});
-  if (workspace) updateUi({ openSession: null, newSession: { ...ui.newSession, workspace } });
+  if (workspace)
+    updateUi({ openSession: null, automationTab: null, newSession: { ...ui.newSession, workspace } });
 }

@@ -2,6 +2,7 @@ import './app.css';
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
 import type { Settings } from '../../core/view-models/types';
+import { AutomationsPage } from '../automations/automations-page';
 import { NewSession } from '../chat/new-session';
 import { OpenSession } from '../chat/open-session';
 import { ReportDialog } from '../composer/report-dialog';
@@ -52,7 +53,10 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
   const needsSetUp = !current.problem && (current.providers.length === 0 || !current.model);
   const recentFolders = list.state?.recentFolders ?? [];
   const hasSidebar =
-    !needsSetUp || id !== null || Boolean(list.state?.sessions.length || list.state?.archivedCount);
+    !needsSetUp ||
+    id !== null ||
+    ui.automationTab !== null ||
+    Boolean(list.state?.sessions.length || list.state?.archivedCount);
 
   const waiting = list.state?.sessions.filter(({ status }) => status === 'waiting').length ?? 0;
   useEffect(() => {
@@ -62,6 +66,7 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
 
   const content = (): ReactElement => {
     if (id !== null) return <OpenSession key={id} id={id} recentFolders={recentFolders} />;
+    if (ui.automationTab) return <AutomationsPage tab={ui.automationTab} recentFolders={recentFolders} />;
     return needsSetUp ? (
       <FirstRun settings={current} hasSidebar={hasSidebar} />
     ) : (

@@ -7,6 +7,8 @@ const VERSION = 1;
 export type Panel = 'sidebar' | 'inspector';
 export type SettingsTab = SettingsPage | 'routing' | 'appearance';
 
+export type AutomationTab = 'schedules' | 'discovery' | 'workflows';
+
 /** A session's choices. A new session with no mode takes the config's. */
 export interface Choices {
   workspace: string | null;
@@ -45,6 +47,8 @@ interface Passing {
   /** A call that the trajectory is to scroll to and select. It clears this once it has. */
   revealed: CallAddress | null;
   settingsTab: SettingsTab | null;
+  /** Set while the Automations page is in the chat's place. No session is open then. */
+  automationTab: AutomationTab | null;
   isChoosingFolder: boolean;
   /** The panel that covers the chat in a narrow window. */
   overlay: Panel | null;
@@ -75,6 +79,7 @@ export const ui = observable<Remembered & Passing>({
   inspectorTab: 'trajectory',
   revealed: null,
   settingsTab: null,
+  automationTab: null,
   isChoosingFolder: false,
   overlay: null,
   toasts: [],

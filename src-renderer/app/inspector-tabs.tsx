@@ -15,7 +15,7 @@ export const InspectorTabs = observer(function InspectorTabs({ id }: { id: strin
       value={ui.inspectorTab}
       onValueChange={(tab) => updateUi({ inspectorTab: tab as typeof ui.inspectorTab })}
     >
-      <Tabs.List aria-label={t('inspector.title')}>
+      <Tabs.List className="tab-bar" aria-label={t('inspector.title')}>
         <Tabs.Trigger value="trajectory">{t('trajectory.title')}</Tabs.Trigger>
         <Tabs.Trigger value="changes">{t('changes.title')}</Tabs.Trigger>
       </Tabs.List>

@@ -4,6 +4,7 @@ import type { MenuItem } from '../../core/view-models/types';
 import type { StringKey } from '../../resources/translations';
 import {
   attempt,
+  openAutomations,
   openSession,
   openSettings,
   showInspector,
@@ -82,6 +83,7 @@ export const ACTIONS: AppAction[] = [
   { id: 'dark-theme', label: 'palette.darkTheme', run: setTheme('dark') },
   { id: 'system-theme', label: 'palette.systemTheme', run: setTheme('system') },
   { id: 'settings', label: 'menu.settings', keys: 'Mod+,', menu: 'app', run: openSettings },
+  ...(['schedules', 'discovery', 'workflows'] as const).map((tab): AppAction => ({ id: tab, label: `automations.${tab}`, menu: 'view', run: () => openAutomations(tab) })),
   { id: 'permissions', label: 'palette.permissions', run: openTab('permissions') },
   { id: 'memory', label: 'palette.memory', run: openTab('memory') },
   { id: 'worktrees', label: 'palette.worktrees', run: openTab('worktrees') },

@@ -1,9 +1,9 @@
 import './sidebar.css';
-import { ChevronDown, ChevronRight, Plus, Search, Settings, SquarePen } from 'lucide-react';
+import { ChevronDown, ChevronRight, Plus, Search, Settings, SquarePen, Zap } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { Problem, SessionEntry, SessionList } from '../../core/view-models/types';
-import { openSession, openSettings } from '../app/actions';
+import { openAutomations, openSession, openSettings } from '../app/actions';
 import { ui, updateUi } from '../app/client-state';
 import { folderName, formatNumber, t } from '../app/language';
 import { openSessionSearch } from '../app/session-actions';
@@ -23,6 +23,16 @@ export const Sidebar = observer(function Sidebar(props: Props): ReactElement {
     <>
       {search.query === null ? <Sessions {...props} /> : <SessionSearch query={search.query} />}
 
+      <div className="sidebar-bar">
+        <Button
+          look="quiet"
+          icon={Zap}
+          aria-current={ui.automationTab !== null}
+          onClick={() => openAutomations()}
+        >
+          {t('automations.title')}
+        </Button>
+      </div>
       <div className="sidebar-bar">
         <Button look="quiet" icon={Settings} onClick={openSettings}>
           {t('settings.title')}
@@ -56,7 +66,7 @@ const Sessions = observer(function Sessions({ list, onMore }: Props): ReactEleme
         <Button
           look="quiet"
           icon={SquarePen}
-          aria-current={ui.openSession === null}
+          aria-current={ui.openSession === null && !ui.automationTab}
           onClick={() => openSession(null)}
         >
           {t('sidebar.new')}

@@ -1,0 +1,71 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Document, isCollection, isMap, isNode, LineCounter, parseDocument, visit } from 'yaml';
+import { editDocument } from '../../config/yaml-edit';
+import { errorText } from '../../errors/user-error';
+import { brokenAt } from '../../files/data-file';
+import { isObject } from '../../model/json';
+import { workflowSchema, type Workflow } from './format';
+
+/** A broken file is refused with its line. `path` names it in the error. */
+export function parseWorkflow(text: string, path: string): Workflow {
+  const lines = new LineCounter();
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter: lines, prettyErrors: false });
+  const [error] = document.errors;
+  if (error) throw brokenAt(path, lines.linePos(error.pos[0]).line, error.message);
+
+  const lineOf = (keys: PropertyKey[]): number => {
+    const parent = document.getIn(keys.slice(0, -1), true);
+    const key = isMap(parent) && parent.items.find((item) => String(item.key) === keys.at(-1))?.key;
+    if (isNode(key) && key.range) return lines.linePos(key.range[0]).line;
+    return keys.length > 1 ? lineOf(keys.slice(0, -1)) : 1;
+  };
+
+  let data: unknown;
+  try {
+    // Through JSON, so that an alias is a copy, and one that holds itself is refused.
+    data = JSON.parse(JSON.stringify(document.toJS() ?? {}));
+  } catch (fault) {
+    throw brokenAt(path, 1, errorText(fault).replace(/\n[^]*/, ''));
+  }
+
+  const parsed = workflowSchema.safeParse(data);
+  if (parsed.success) return parsed.data;
+
+  const [issue] = parsed.error.issues;
+  const keys = [
+    ...(issue?.path ?? []),
+    ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : []),
+  ];
+  const message = issue?.code === 'invalid_key' ? issue.issues[0]?.message : issue?.message;
+  throw brokenAt(path, lineOf(keys), [keys.join('.'), message].filter(Boolean).join(': '));
+}
+
+/** The text of a workflow. Given the text that it had, only what differs is rewritten, so comments stay. */
+export function formatWorkflow(workflow: Workflow, before = ''): string {
+  const wanted: unknown = JSON.parse(JSON.stringify(workflow));
+  const old = parseDocument(before.replace(/\r\n?/g, '\n'));
+  const isEditable = isMap(old.contents) && old.errors.length === 0;
+  const document = isEditable ? old : new Document(wanted);
+
+  // To change a value that is anchored would change its aliases too, so those become copies first.
+  visit(document, { Alias: (_key, alias) => document.createNode(alias.toJS(document)) });
+
+  const update = (keys: string[], was: unknown, now: unknown): void => {
+    if (isDeepStrictEqual(was, now)) return;
+    if (!isObject(was) || !isObject(now)) return editDocument(document, keys, now);
+    for (const key of Object.keys({ ...was, ...now })) update([...keys, key], was[key], now[key]);
+  };
+  update([], document.toJS(), wanted);
+
+  // Read afresh, so that new values are nodes too and can be given their layout.
+  const laidOut = parseDocument(document.toString({ lineWidth: 0 }));
+  visit(laidOut, {
+    Pair(_key, { key, value }) {
+      if (isCollection(value) && ['at', 'size'].includes(String(key))) value.flow = true;
+      if (isMap(value) && value.items.length > 0 && String(key) === 'nodes') value.flow = false;
+    },
+  });
+
+  const text = laidOut.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return before.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+}

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { placeAt } from '../agent/place';
+import { checkWorkflow } from '../automation/workflows/check';
+import { placedNodes, workflowSchema } from '../automation/workflows/format';
+import { findWorkflow, listWorkflows, saveWorkflow, type Shelves } from '../automation/workflows/library';
+import { nodeTools } from '../automation/workflows/workflow-tools';
+import { command } from '../mirror/protocol';
+import { realFolder } from '../workspace/folder';
+import type { Services } from './services';
+
+const inFolder = z.object({ folder: z.string().nullable().default(null) });
+
+const named = inFolder.extend({
+  name: z.string(),
+  owner: z.enum(['project', 'user', 'built-in']).optional(),
+});
+
+/** The library of workflows, and what the editor must know to draw one. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function workflowCommands(services: Services) {
+  const { home, features } = services;
+  const shelvesOf = async (folder: string | null): Promise<Shelves> => ({
+    home,
+    folder: folder && (await realFolder(folder)),
+  });
+
+  return {
+    'workflow.list': command(inFolder, async ({ folder }) => listWorkflows(await shelvesOf(folder))),
+
+    'workflow.read': command(named, async ({ folder, name, owner }) =>
+      findWorkflow(await shelvesOf(folder), name, owner),
+    ),
+
+    'workflow.save': command(
+      named.extend({
+        owner: z.enum(['project', 'user']),
+        workflow: workflowSchema,
+        basis: z.string().optional(),
+      }),
+      async ({ folder, ...saved }) => saveWorkflow(await shelvesOf(folder), saved),
+    ),
+
+    'workflow.check': command(inFolder.extend({ workflow: workflowSchema }), async ({ folder, workflow }) => {
+      const wanted = placedNodes(workflow.nodes).flatMap(({ node }) => node.tool ?? []);
+      const { tools, problems } = await nodeTools(features, await placeAt(services, folder), wanted);
+      return { ...checkWorkflow(workflow, tools), problems };
+    }),
+
+    /** For the palette. A server's tools are there once its prefix is among `load`. */
+    'workflow.tools': command(
+      inFolder.extend({ load: z.array(z.string()).default([]) }),
+      async ({ folder, load }) => {
+        const { tools, ...rest } = await nodeTools(features, await placeAt(services, folder), load);
+        return {
+          ...rest,
+          tools: [...tools.values()].map(({ name, description }) => ({ name, description })),
+        };
+      },
+    ),
+  };
+}

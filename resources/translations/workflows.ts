@@ -1,0 +1,116 @@
+export const workflowStrings = {
+  'workflow.needsFolder': [
+    'Choose a project folder first, or keep the workflow with your own.',
+    '请先选择项目文件夹，或把工作流保存到“我的”。',
+  ],
+  'workflow.unknown': [
+    'There is no workflow named “{name}”. There are: {names}.',
+    '没有名为“{name}”的工作流。现有：{names}。',
+  ],
+  'workflow.missing': [
+    'There is no workflow at {path}. Check the path.',
+    '{path} 处没有工作流。请检查路径。',
+  ],
+  'workflow.badName': [
+    'Name it with up to 64 letters, digits, dashes and underscores.',
+    '名称最多 64 个字符，只能包含文字、数字、连字符和下划线。',
+  ],
+  'workflow.exists': ['{path} exists already. Choose another name.', '{path} 已存在。请换一个名称。'],
+  'workflow.changed': [
+    '{path} has changed since it was opened. Save yours under another name, or open it again.',
+    '{path} 在打开后已被修改。请另存为其他名称，或重新打开。',
+  ],
+  'workflow.tooLarge': [
+    'A workflow can be {megabytes} MB at most. Move long text into files.',
+    '工作流最大 {megabytes} MB。请把长文本移到文件中。',
+  ],
+
+  'flaw.noTool': [
+    'There is no tool named “{name}” here. Choose another, or set up its server.',
+    '这里没有名为“{name}”的工具。请另选一个，或配置它的服务器。',
+  ],
+  'flaw.inLoop': ['Inputs and outputs belong outside loops.', '输入和输出节点应放在循环之外。'],
+  'flaw.nameTaken': [
+    'This node has “{name}” already. Give the input another name.',
+    '此节点已有“{name}”。请给该输入换一个名称。',
+  ],
+  'flaw.noField': ['This node takes no “{name}”. Remove it.', '此节点不接受“{name}”。请删除它。'],
+  'flaw.missingInput': ['“{name}” has no value. Connect it or fill it in.', '“{name}”没有值。请连接或填写。'],
+  'flaw.missingSetting': ['Fill in “{name}”.', '请填写“{name}”。'],
+  'flaw.mismatch': [
+    '“{name}” takes {wanted}, and is given {given}.',
+    '“{name}”需要 {wanted}，得到的却是 {given}。',
+  ],
+  'flaw.noChoice': ['“{name}” must be one of: {choices}.', '“{name}”必须是以下之一：{choices}。'],
+  'flaw.badPorts': [
+    'Each of “{name}” needs a name of letters, digits and _, and a type: text, number, boolean, list, object or any.',
+    '“{name}”中每一项的名称只能含文字、数字和 _，类型须为 text、number、boolean、list、object 或 any。',
+  ],
+  'flaw.noInput': [
+    'This node has no input “{name}”. Remove the connection.',
+    '此节点没有输入“{name}”。请删除该连接。',
+  ],
+  'flaw.noSource': ['There is no output {name}. Connect another.', '不存在输出 {name}。请连接其他输出。'],
+  'flaw.outOfLoop': [
+    "This value of “{name}” exists only inside its loop. Connect it to the loop's result.",
+    '“{name}”的这个值只存在于循环内部。请把它连接到循环的结果。',
+  ],
+  'flaw.cycle': [
+    'This node waits for itself. Remove a connection, or use a loop to repeat.',
+    '此节点在等待它自己。请删除一条连接，或用循环来重复。',
+  ],
+
+  'field.kind': ['Type', '类型'],
+  'field.default': ['Default', '默认值'],
+  'field.description': ['Description', '说明'],
+  'field.prompt': ['Prompt', '提示词'],
+  'field.agentType': ['Agent type', '智能体类型'],
+  'field.inputs': ['Inputs', '输入'],
+  'field.outputs': ['Outputs', '输出'],
+  'field.folder': ['Folder', '文件夹'],
+  'field.pattern': ['Pattern', '匹配模式'],
+  'field.containing': ['Containing', '包含文本'],
+  'field.program': ['Program', '程序'],
+  'field.args': ['Arguments', '参数'],
+  'field.timeout': ['Time limit, in seconds', '时间上限（秒）'],
+  'field.mayFail': ['Go on if it fails', '失败后继续'],
+  'field.code': ['JavaScript', 'JavaScript'],
+  'field.value': ['Value', '值'],
+  'field.test': ['Test', '判断'],
+  'field.other': ['Compared with', '比较对象'],
+  'field.items': ['Items', '列表'],
+  'field.times': ['Times', '次数'],
+  'field.parallel': ['Rounds at once', '并行数'],
+  'field.result': ['Result', '结果'],
+  'field.until': ['Until', '直到'],
+  'field.question': ['Question', '问题'],
+  'field.options': ['Options', '选项'],
+  'field.via': ['Through', '方式'],
+  'field.task': ['Task', '任务'],
+  'field.remote': ['Remote', '远程服务器'],
+  'field.url': ['URL', '网址'],
+  'field.body': ['Body, as JSON', '请求体（JSON）'],
+  'field.keyVariable': ['Key variable', '密钥变量'],
+  'field.when': ['When', '时机'],
+  'fieldHint.template': [
+    'A name in double braces becomes an input.',
+    '写在双层花括号中的名称会成为一个输入。',
+  ],
+  'fieldHint.agentOutputs': [
+    'With any, the agent must answer with exactly these.',
+    '一旦声明，智能体必须按这些字段作答。',
+  ],
+  'fieldHint.pattern': ['Such as *.mp4, or src/**/*.ts', '例如 *.mp4 或 src/**/*.ts'],
+  'fieldHint.code': [
+    'Each input is a variable. Return an object with the outputs.',
+    '每个输入都是一个变量。请返回包含各输出的对象。',
+  ],
+  'fieldHint.times': [
+    'With no items, how often to repeat. With items, the most.',
+    '没有列表时为重复次数；有列表时为上限。',
+  ],
+  'fieldHint.keyVariable': [
+    'The environment variable that holds its bearer token',
+    '存放其 Bearer 令牌的环境变量',
+  ],
+} as const;
