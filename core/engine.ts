@@ -37,6 +37,7 @@ import { Skills } from './extensions/prompt-files/skills';
 import { Hooks } from './extensions/hooks/hooks';
 import { LanguageServers } from './extensions/language-servers/language-servers';
 import { Plugins } from './extensions/plugins/plugins';
+import { Remotes } from './extensions/remotes/remotes';
 import { browser } from './extensions/web/browser';
 import { web } from './extensions/web/web';
 import { Mcp } from './extensions/mcp/mcp';
@@ -98,6 +99,8 @@ export interface Engine extends Services {
     name: Name,
     args: ArgsOf<CairnSurface, Name>,
   ): Promise<ResultOf<CairnSurface, Name>>;
+  /** For a host whose client brings MCP servers to a session. */
+  mcp: Pick<Mcp, 'setSessionServers'>;
   /** Interrupts every turn, and resolves when each log is closed and each child has gone. */
   close(): Promise<void>;
 }
@@ -168,6 +171,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     web(forExtensions),
     browser(env),
     mcp,
+    new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,
@@ -232,6 +236,7 @@ export async function createEngine(host: Host): Promise<Engine> {
 
   return {
     ...services,
+    mcp,
     surface,
     connect: async (send, native) => (await loadSurface()).openMirror(services, send, native),
 

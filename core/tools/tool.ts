@@ -72,6 +72,8 @@ export interface ToolResult {
 }
 
 export interface Preview {
+  /** Exactly what is asked for, where the things that it touches do not say so. */
+  detail?: string;
   diff?: FileDiff;
   /** What would happen, a line each, for someone who reads neither diffs nor shell. */
   summary?: Phrase[];
@@ -103,6 +105,7 @@ export interface Tool<Args = unknown> {
 
   label?: Phrase;
   view?: Card['view'];
+  deed?: Card['deed'];
   /** The one argument that tells calls apart: a path, a pattern, a command. */
   subject?(args: Args, workspace: string): string;
 
