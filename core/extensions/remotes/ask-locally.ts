@@ -73,6 +73,6 @@ export async function askLocally(
     options: question.options.map((option) => hideKeys(option, keys)),
     allowsSeveral: question.allowsSeveral,
   };
-  const answer = await questions.ask(asked, signal);
+  const answer = await questions.ask(asked, signal, turn.isUnattended);
   return answer && { ...answer, text: answer.text && hideKeys(answer.text, keys) };
 }
