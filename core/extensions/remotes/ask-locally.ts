@@ -60,7 +60,7 @@ export async function approveLocally(
 }
 
 export async function askLocally(
-  { turn: { session, keys }, call, remote }: Asker,
+  { turn: { session, keys, isUnattended }, call, remote }: Asker,
   { question }: RemoteQuestion,
   signal: AbortSignal,
   questions: QuestionBroker,
@@ -73,6 +73,6 @@ export async function askLocally(
     options: question.options.map((option) => hideKeys(option, keys)),
     allowsSeveral: question.allowsSeveral,
   };
-  const answer = await questions.ask(asked, signal, turn.isUnattended);
+  const answer = await questions.ask(asked, signal, isUnattended);
   return answer && { ...answer, text: answer.text && hideKeys(answer.text, keys) };
 }
