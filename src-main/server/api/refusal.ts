@@ -9,6 +9,7 @@ const STATUSES: Record<string, number | undefined> = {
   'api.notPending': 404,
   'error.sessionMissing': 404,
   'memory.missing': 404,
+  'extensions.changed': 404,
   'api.badMethod': 405,
   'error.sessionBusy': 409,
   'error.sessionElsewhere': 409,
