@@ -101,6 +101,10 @@ export interface Engine extends Services {
   ): Promise<ResultOf<CairnSurface, Name>>;
   /** For a host whose client brings MCP servers to a session. */
   mcp: Pick<Mcp, 'setSessionServers'>;
+  /** Has automations look at the clock again. Timers do not count the time that a computer sleeps. */
+  wake(): void;
+  /** Whether any automation is due to run, now or later. */
+  hasPlans(): Promise<boolean>;
   /** Interrupts every turn, and resolves when each log is closed and each child has gone. */
   close(): Promise<void>;
 }
@@ -213,6 +217,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     marks: new MarkStore(home),
     features,
     extensionEvents,
+    planEvents: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
     questions,
     memories,
     reviewer,
@@ -234,9 +239,17 @@ export async function createEngine(host: Host): Promise<Engine> {
   const surface = (): Promise<CairnSurface> =>
     (table ??= loadSurface().then(({ createSurface }) => createSurface(services)));
 
+  const wake = (): void => {
+    if (host.runsAutomations) for (const feature of features) feature.wake?.();
+  };
+  wake();
+
   return {
     ...services,
     mcp,
+    wake,
+    hasPlans: async () =>
+      (await Promise.all(features.map(async (feature) => feature.hasPlans?.()))).includes(true),
     surface,
     connect: async (send, native) => (await loadSurface()).openMirror(services, send, native),
 

@@ -111,6 +111,10 @@ export interface Feature {
   inspect?(place: Place, probes: boolean): Promise<ExtensionState[]> | ExtensionState[];
   /** Carries out an action that one of its own states offers, and answers `true`. */
   act?(place: Place, on: ExtensionState, action: ExtensionAction): Maybe<true>;
+  /** Runs as the engine starts and when the computer wakes, but only in a host that runs automations. It must not throw. */
+  wake?(): void;
+  /** Whether it will start work by itself, for which the app must stay. When that changes, it emits on `planEvents`. */
+  hasPlans?(): Promise<boolean> | boolean;
   /** Runs as the engine closes, after every turn has ended. No child may be left when it resolves. */
   close?(): Promise<void>;
   /** A session that has no turn running is about to be deleted. */

@@ -33,6 +33,8 @@ export interface Services {
   features: Feature[];
   /** Fires when an extension's state has changed, and no file has. */
   extensionEvents: EventEmitter<{ changed: [] }>;
+  /** Fires when a feature's `hasPlans` may have changed. */
+  planEvents: EventEmitter<{ changed: [] }>;
   memories: MemoryStore;
   reviewer: Reviewer;
   turns: TurnRunner;

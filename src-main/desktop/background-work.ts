@@ -1,4 +1,4 @@
-import { app, Menu, nativeImage, Tray } from 'electron';
+import { app, Menu, nativeImage, powerMonitor, Tray } from 'electron';
 import type { Engine } from '../../core/engine';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say } from '../../resources/translations';
@@ -8,34 +8,50 @@ const TRAY_ICON_SIZE = 32;
 
 /**
  * Work goes on when the window is closed. A tray icon is then the way back, and the app leaves once the
- * last turn and the last background task have ended.
+ * last turn and the last background task have ended, and no automation is due to run.
  */
 export function keepWorking(engine: Engine, main: MainWindow, say: Say): void {
   let tray: Tray | null = null;
+  let latest = 0;
 
-  const update = (): void => {
+  const look = async (): Promise<void> => {
+    const mine = ++latest;
     // On macOS an app stays in the Dock without a window, and that is the way back.
     if (main.window || process.platform === 'darwin') {
       tray?.destroy();
       tray = null;
-    } else if (engine.turns.count + engine.shells.taskCount === 0) app.quit();
-    else tray ??= createTray(main, say);
+      return;
+    }
+
+    const hasPlans = await engine.hasPlans();
+    if (mine !== latest) return;
+
+    const isWorking = engine.turns.count + engine.shells.taskCount > 0;
+    if (!isWorking && !hasPlans) return app.quit();
+
+    tray ??= new Tray(nativeImage.createFromPath(icon).resize({ width: TRAY_ICON_SIZE })).on('click', () =>
+      main.show(),
+    );
+    describe(tray, say(isWorking ? 'notify.working' : 'automation.staying'), main, say);
   };
+  const update = (): void => void look();
 
   // A moment later, a queued message has begun its turn and the last one's notification has gone out.
   engine.turns.on('changed', () => setImmediate(update));
   engine.shells.on('changed', update);
+  engine.planEvents.on('changed', update);
+  powerMonitor.on('resume', () => engine.wake());
   main.on('opened', update).on('closed', update);
 }
 
-function createTray(main: MainWindow, say: Say): Tray {
-  const tray = new Tray(nativeImage.createFromPath(icon).resize({ width: TRAY_ICON_SIZE }));
+/** The reason is in the menu too, since many Linux desktops show no tooltip. */
+function describe(tray: Tray, reason: string, main: MainWindow, say: Say): void {
   const items = [
+    { label: reason, enabled: false },
     { label: say('menu.show'), click: () => main.show() },
     { label: say('menu.quit'), click: () => main.emit('quit') },
   ];
 
-  tray.setToolTip(say('notify.working'));
+  tray.setToolTip(reason);
   tray.setContextMenu(Menu.buildFromTemplate(items));
-  return tray.on('click', () => main.show());
 }

@@ -4,7 +4,7 @@ import type { Say } from '../../resources/translations';
 import type { MainWindow } from './main-window';
 
 /**
- * Warns a user who quits with work running. Then it holds the quit until every turn has ended in its log and
+ * Warns a user who quits with work running or planned. Then it holds the quit until every turn has ended in its log and
  * every child has gone. A signal or a shutdown is not asked about, as nobody may be there to answer.
  */
 export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
@@ -17,15 +17,17 @@ export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
 
   const confirm = async (): Promise<boolean> => {
     const counts = { sessions: engine.turns.count, tasks: engine.shells.taskCount };
-    if (counts.sessions + counts.tasks === 0) return true;
-
     const lines = (['sessions', 'tasks'] as const)
       .filter((kind) => counts[kind] > 0)
       .map((kind) => say(`quit.${kind}`, { count: counts[kind] }));
+    const isWorking = lines.length > 0;
+    if (await engine.hasPlans()) lines.push(say('automation.quitting'));
+    if (lines.length === 0) return true;
+
     const options: MessageBoxOptions = {
       type: 'warning',
       title: 'Cairn',
-      message: say('quit.title'),
+      message: say(isWorking ? 'quit.title' : 'automation.quitTitle'),
       detail: lines.join('\n'),
       buttons: [say('quit.stay'), say('quit.anyway')],
       defaultId: 0,
