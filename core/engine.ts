@@ -25,6 +25,8 @@ import { Subagents } from './agent/subagents';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { worktreeSetup } from './agent/worktree-setup';
+import { systemClock, type Clock } from './automation/clock';
+import { Schedules } from './automation/schedules/schedules';
 import { homeOf, prepareHome, type Environment } from './config/home';
 import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
@@ -81,6 +83,8 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   outlivesTurns?: boolean;
   /** Whether schedules fire and discovery runs in this process. Any host can list and change them. */
   runsAutomations?: boolean;
+  /** The time that automations go by. */
+  clock?: Clock;
   /** Opens a page in the user's browser, for signing in to a server. */
   openUrl?: (url: string) => Promise<void>;
   secrets?: SecretStore;
@@ -154,6 +158,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     placeAt: (folder) => placeAt({ home, env, secrets, loadConfig: load }, folder),
   });
 
+  const schedules: Schedules = new Schedules(() => services);
+
   const tools = new ToolRegistry();
   const features: Feature[] = [
     worktreeSetup(policySources),
@@ -176,6 +182,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     browser(env),
     mcp,
     new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
+    schedules,
     ...(host.features ?? []),
     plugins,
     toolDiscovery,
@@ -218,6 +225,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     features,
     extensionEvents,
     planEvents: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
+    clock: host.clock ?? systemClock,
+    schedules,
     questions,
     memories,
     reviewer,

@@ -71,7 +71,14 @@ export type SettingsPage =
   | 'hooks'
   | 'plugins'
   | 'tools';
-export type Screen = `settings:${SettingsPage}` | 'changes' | 'search' | 'find' | 'rewind' | 'model';
+export type Screen =
+  | `settings:${SettingsPage}`
+  | 'changes'
+  | 'search'
+  | 'find'
+  | 'rewind'
+  | 'model'
+  | 'schedules';
 
 /** What an action leaves to its host. */
 export interface Outcome {

@@ -60,7 +60,8 @@ export class TurnRunner extends EventEmitter<{
 }> {
   private readonly running = new Map<string, Running>();
   private readonly held = new Set<string>();
-  private isClosed = false;
+  /** Set once the engine is closing, and starts no more turns. */
+  isClosed = false;
 
   constructor(private readonly services: RunnerServices) {
     super();

@@ -58,7 +58,7 @@ async function clearIfDead(path: string): Promise<boolean> {
   return true;
 }
 
-async function isHeld(path: string): Promise<boolean> {
+export async function isHeld(path: string): Promise<boolean> {
   const owner = /^(\d+) (.*)\n$/.exec((await unlessMissing(readFile(path, 'utf8'))) ?? '');
   if (!owner) return isRecent(path);
   return (await startTimeOf(Number(owner[1]))) === owner[2];

@@ -42,10 +42,10 @@ export class JsonStore<T extends object> {
     );
   }
 
-  async update(change: (data: T) => void): Promise<void> {
+  async update(change: (data: T) => unknown): Promise<void> {
     await withFileLock(this.path, async () => {
       const data = await this.read();
-      change(data);
+      await change(data);
       await replaceFile(
         this.path,
         `${JSON.stringify({ version: VERSION, ...data }, null, 2)}\n`,

@@ -4,6 +4,8 @@ import type { MessageQueue } from '../agent/message-queue';
 import type { QuestionBroker } from '../agent/question-broker';
 import type { Reviewer } from '../agent/reviewer';
 import type { TurnRunner } from '../agent/turn-runner';
+import type { Clock } from '../automation/clock';
+import type { Schedules } from '../automation/schedules/schedules';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { PreferenceStore } from '../config/preferences';
@@ -35,6 +37,8 @@ export interface Services {
   extensionEvents: EventEmitter<{ changed: [] }>;
   /** Fires when a feature's `hasPlans` may have changed. */
   planEvents: EventEmitter<{ changed: [] }>;
+  clock: Clock;
+  schedules: Schedules;
   memories: MemoryStore;
   reviewer: Reviewer;
   turns: TurnRunner;

@@ -14,6 +14,7 @@ import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
 import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
+import { scheduleCommands, schedulesView } from './schedules';
 import { findView, searchView } from './search';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, questionsView, sessionView } from './session';
@@ -46,6 +47,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       folder: view(folderView),
       abilities: view(abilitiesView),
       sandbox: view(sandboxView),
+      schedules: view(schedulesView),
       memory: view(memoryView),
       away: view(awayView),
       sidebar: view(sidebarView),
@@ -86,6 +88,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...changeCommands(services),
       ...rewindCommands(services),
       ...fileCommands(services, native),
+      ...scheduleCommands(services),
       ...memoryCommands(services),
       ...slashCommands(services),
       ...extensionCommands(services),

@@ -2,6 +2,12 @@
 export type { ExtensionAction, ExtensionKind, ExtensionState } from '../agent/extension-state';
 export type { Outcome, Report, Screen, SettingsPage } from '../agent/slash-command';
 export type { Question, QuestionAnswer } from '../agent/question-broker';
+export type {
+  Draft as ScheduleDraft,
+  Run as ScheduleRun,
+  ScheduleEntry,
+  Timing,
+} from '../automation/schedules/schedule';
 export type { Checked, Flaw } from '../automation/workflows/check';
 export type { NodeType, PortType, Workflow, WorkflowNode } from '../automation/workflows/format';
 export type { OpenWorkflow, WorkflowFile } from '../automation/workflows/library';

@@ -14,6 +14,7 @@ import type { McpLoginOptions } from './mcp-login';
 import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
 import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
+import { addScheduleCommands } from './schedule-program';
 import type { ServeOptions } from './serve';
 import { say } from './terminal';
 
@@ -129,6 +130,8 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .action(async (line: string, options: CheckOptions) => {
       await (await import('./check-permission')).checkPermission(line, options);
     });
+
+  addScheduleCommands(program);
 
   const plugins = program.command('plugins').description(say('cli.help.plugins'));
   plugins

@@ -1,6 +1,6 @@
 import { observable, runInAction } from 'mobx';
 import type { Outcome, Report, Screen, SettingsPage, SlashEntry } from '../../core/view-models/types';
-import { attempt, openSession, showInspector, showToast } from '../app/actions';
+import { attempt, openAutomations, openSession, showInspector, showToast } from '../app/actions';
 import { ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
 import { language } from '../app/language';
@@ -53,6 +53,8 @@ function showScreen(screen: Screen, id: string | null): void {
       return openFind();
     case 'rewind':
       return attempt(beginAtLatest(id ?? '', 'rewind'));
+    case 'schedules':
+      return openAutomations('schedules');
     case 'model':
       return document.getElementById('model-picker')?.click();
     default:

@@ -4,6 +4,7 @@ import { commandsOf } from '../../agent/slash-registry';
 import type { Services } from '../services';
 import { action, listOf, oneOf } from './action';
 import { choiceActions } from './choice-actions';
+import { scheduleReport } from './schedule-report';
 import { sessionActions } from './session-actions';
 import { sessionReports } from './session-reports';
 import { setUpReports } from './set-up-reports';
@@ -17,6 +18,7 @@ export function actionsOf(services: Services): ActionCommand[] {
     ...choiceActions(services),
     ...sessionReports(services),
     ...setUpReports(services),
+    scheduleReport(services),
 
     action('help', async ({ place, language, say }) => {
       const commands = await commandsOf(services.features, place);

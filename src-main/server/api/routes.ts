@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { entrySchema as schedule } from '../../../core/automation/schedules/schedule';
 import { UserError } from '../../../core/errors/user-error';
 import type { ArgsOf, ResultOf } from '../../../core/mirror/protocol';
 import type { CairnSurface } from '../../../core/view-models/surface';
@@ -132,6 +133,20 @@ export const ROUTES: Route[] = [
   }),
   route('POST /mcp/{name}/{action}', 'extension.act', 'Turn an MCP server on or off, or check it', {
     fixed: { kind: 'mcp' },
+  }),
+
+  route('GET /schedules', 'schedule.list', 'List schedules', { result: z.array(schedule) }),
+  route('POST /schedules', 'schedule.create', 'Create a schedule', { result: schedule, status: 201 }),
+  route('GET /schedules/{id}', 'schedule.get', 'A schedule and its history', { result: schedule }),
+  route('PATCH /schedules/{id}', 'schedule.update', 'Change, pause or resume a schedule', {
+    result: schedule,
+  }),
+  route('DELETE /schedules/{id}', 'schedule.delete', 'Delete a schedule'),
+  route('POST /schedules/{id}/restore', 'schedule.restore', 'Undo its deletion', { result: schedule }),
+  route('POST /schedules/{id}/run', 'schedule.run', "Run a schedule now. The id is the new session's", {
+    result: results.created,
+    status: 202,
+    present: (id) => ({ id }),
   }),
 
   route('GET /memory', 'memory.list', 'List memories', { result: z.array(results.memory) }),

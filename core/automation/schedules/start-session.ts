@@ -1,0 +1,69 @@
+import type { TurnOptions } from '../../agent/feature';
+import type { StartedTurn } from '../../agent/turn-runner';
+import { UserError } from '../../errors/user-error';
+import { realFolder } from '../../workspace/folder';
+import { runUnattended } from '../unattended';
+import { placedNodes } from '../workflows/format';
+import { findWorkflow } from '../workflows/library';
+import { nameOf, type Schedule } from './schedule';
+import type { ScheduleServices } from './schedule-services';
+import { wallText } from './wall-time';
+
+/** Why this host cannot ask the schedule's model, where another might: keys differ between the app and a daemon. */
+export async function missingModel(
+  services: ScheduleServices,
+  { folder, model, action }: Schedule,
+): Promise<UserError | undefined> {
+  let config;
+  try {
+    ({ config } = await services.loadConfig(folder && (await realFolder(folder))));
+
+    const file =
+      'workflow' in action && (await findWorkflow({ home: services.home, folder }, action.workflow));
+    if (file && !placedNodes(file.workflow.nodes).some(({ node }) => node.type === 'agent')) return undefined;
+  } catch {
+    // No host would do better. The run meets the same fault, and puts it in the history.
+    return undefined;
+  }
+
+  return services.openModel(config, model).then(
+    () => undefined,
+    (error: unknown) => (error instanceof UserError ? error : undefined),
+  );
+}
+
+/** A new session with the schedule's folder, mode and model, and nothing else of whoever made the schedule. */
+export async function startSession(
+  services: ScheduleServices,
+  schedule: Schedule,
+): Promise<StartedTurn & { id: string }> {
+  const { sessions, turns, clock } = services;
+  const { folder, mode, model, action, when } = schedule;
+
+  // The time tells one schedule's runs apart.
+  const title = `${nameOf(schedule)} · ${wallText(clock.now(), when.timeZone)}`;
+  const session = await sessions.create({
+    workspace: folder && (await realFolder(folder)),
+    mode,
+    model,
+    title,
+  });
+
+  const begin = (options: TurnOptions): Promise<StartedTurn> => {
+    return turns.start(session, 'prompt' in action ? action.prompt : '', [], options);
+  };
+
+  try {
+    return await new Promise((resolve, reject) => {
+      const ended = runUnattended(turns, session, async (options) => {
+        const started = await begin(options);
+        resolve({ id: session.id, ended });
+        return started;
+      });
+      ended.catch(reject);
+    });
+  } catch (error) {
+    await sessions.discard(session);
+    throw error;
+  }
+}

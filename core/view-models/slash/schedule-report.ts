@@ -1,0 +1,18 @@
+import type { ActionCommand, ReportRow } from '../../agent/slash-command';
+import { wallText } from '../../automation/schedules/wall-time';
+import type { Services } from '../services';
+import { action, listOf } from './action';
+
+/** `/schedules`. A window opens their page, and any other host prints them. */
+export function scheduleReport({ schedules }: Services): ActionCommand {
+  return action('schedules', async ({ language, say }) => {
+    const rows = (await (await schedules.open()).list()).map(
+      ({ id, name, words, when, isPaused, nextRuns: [next] }): ReportRow => {
+        const idle = say(isPaused ? 'status.paused' : 'schedule.done');
+        const state = next ? say('schedule.next', { times: wallText(next, when.timeZone) }) : idle;
+        return { name: id, value: name, notes: [words[language], state] };
+      },
+    );
+    return { show: 'schedules', report: listOf(say('automations.schedules'), rows, say('schedule.none')) };
+  });
+}
