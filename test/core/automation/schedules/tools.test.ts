@@ -62,7 +62,7 @@ test("the agent lists and removes its own folder's schedules only, and /schedule
   const own = await engine.call('schedule.create', { ...DAILY, folder: project });
   const other = await engine.call('schedule.create', { ...DAILY, prompt: 'Private' });
 
-  const { report } = await engine.call('slash.run', { text: '/schedules', folder: project, language: 'en' } as any);
+  const { report } = await engine.call('slash.run', { text: '/schedules', folder: project, language: 'en' });
   expect(report.sections[0].rows.map(({ value }) => value)).toEqual(['Check the build', 'Private']);
 
   expect(JSON.parse((await call('schedule_list', {})).output).id).toBe(own.id);
