@@ -25,6 +25,7 @@ import { Subagents } from './agent/subagents';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { worktreeSetup } from './agent/worktree-setup';
+import { workflows } from './automation/workflows/workflows';
 import { homeOf, prepareHome, type Environment } from './config/home';
 import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
@@ -172,6 +173,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     browser(env),
     mcp,
     new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
+    workflows(() => services),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,

@@ -10,7 +10,8 @@ const MAX_QUESTION = 2000;
 
 const DECIDE = 'Decide for yourself, go on, and say in your reply what you assumed.';
 
-export function askUser(questions: QuestionBroker): Tool {
+/** `present` makes the result. It gets no answer where nobody gave one. */
+export function askUser(questions: QuestionBroker, present = resultOf): Tool {
   return defineTool({
     name: 'ask_user',
     description:
@@ -31,14 +32,14 @@ export function askUser(questions: QuestionBroker): Tool {
     ) {
       const question: Question = {
         id: `${session.id}/${ids.step}/${ids.call}`,
-        sessionId: session.id,
-        sessionTitle: session.state.title,
+        sessionId: session.root.id,
+        sessionTitle: session.root.state.title,
         text: hideKeys(text),
         options: [...new Set(options.map(hideKeys))],
         allowsSeveral: multiple,
       };
 
-      return resultOf(question, await questions.ask(question, signal, isUnattended));
+      return present(question, await questions.ask(question, signal, isUnattended));
     },
   });
 }

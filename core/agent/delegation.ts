@@ -1,14 +1,16 @@
 import role from '../../resources/prompts/subagent.md?raw';
 import { translate } from '../../resources/translations';
 import type { Config, ModelChoice } from '../config/schema';
+import { parseJson } from '../model/json';
 import { textOf } from '../model/protocol';
 import type { TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
+import type { Listener } from '../session/session-log';
 import type { SessionStore } from '../session/session-store';
 import type { Shells } from '../tools/shell/shells';
 import type { Tool, ToolContext, ToolResult } from '../tools/tool';
 import { allowsTool, denyRulesOf, narrowerMode, type AgentType } from './agent-types';
-import type { Turn } from './feature';
+import type { Turn, TurnOptions } from './feature';
 import type { TurnRunner } from './turn-runner';
 
 export interface DelegationServices {
@@ -24,20 +26,24 @@ export interface Task {
   prompt: string;
   /** The parent's call that waits for it. */
   ids: ToolContext['ids'];
+  /** One with a script is no model, and has all of its parent's settings and tools. */
+  options?: Pick<TurnOptions, 'outputSchema' | 'script'>;
+  /** Hears the events of its session. */
+  listener?: Listener;
 }
 
 /** Runs one subagent to its end, in a session of its own, and gives its report. */
 export async function delegate(parent: Turn, task: Task, services: DelegationServices): Promise<ToolResult> {
   const { sessions, shells } = services;
   const { state, log } = parent.session;
-  const { type, title, prompt, ids } = task;
+  const { type, title, prompt, ids, options, listener } = task;
 
-  const child = await sessions.createChild(parent.session, {
+  const child = await sessions.createChild(parent.session.root, {
     title,
     // The session's folder may have changed since this turn began.
     workspace: state.workspace === null ? null : parent.workspace,
     mode: narrowerMode(state.mode, type.mode),
-    model: modelFor(parent, type),
+    model: options?.script ? state.model : modelFor(parent, type),
     effort: state.effort,
   });
   log.append({ type: 'agent.started', ...ids, session: child.id, kind: type.name });
@@ -46,16 +52,18 @@ export async function delegate(parent: Turn, task: Task, services: DelegationSer
     parent,
     ids,
     kind: type.name,
-    config: configFor(parent.config, type),
-    allows: ({ name, isRootOnly }: Tool) => !isRootOnly && allowsTool(type, name),
+    config: options?.script ? parent.config : configFor(parent.config, type),
+    allows: ({ name, isRootOnly }: Tool) =>
+      options?.script !== undefined || (!isRootOnly && allowsTool(type, name)),
   };
 
   return child.withLock(async () => {
     const lastWords = followWords(child);
     const unlinks = [followMode(parent.session, child, type), passOnCost(child, parent.session, ids)];
+    if (listener) unlinks.push(child.log.subscribe(listener));
 
     try {
-      const { ended } = await services.turns().start(child, prompt, [], { delegation });
+      const { ended } = await services.turns().start(child, prompt, [], { ...options, delegation });
       return resultOf(await ended, lastWords());
     } finally {
       for (const unlink of unlinks) unlink();
@@ -97,10 +105,12 @@ function followMode(parent: Session, child: Session, type: AgentType): () => voi
 
 function passOnCost(child: Session, parent: Session, ids: Task['ids']): () => void {
   return child.log.subscribe((event) => {
-    if (event.type !== 'step.replied' && event.type !== 'aside.replied') return;
+    if (event.type !== 'step.replied' && event.type !== 'aside.replied' && event.type !== 'agent.spent')
+      return;
+    if (event.type === 'step.replied' && event.isScripted) return;
 
     const { provider = '', model = '' } =
-      (event.type === 'aside.replied' ? event : child.state.lastStep) ?? {};
+      (event.type === 'step.replied' ? child.state.lastStep : event) ?? {};
     parent.log.append({ type: 'agent.spent', ...ids, provider, model, usage: event.usage, cost: event.cost });
   });
 }
@@ -120,8 +130,8 @@ function followWords(child: Session): () => string {
   return () => words.trim();
 }
 
-function resultOf({ outcome, problem }: TurnEnd, words: string): ToolResult {
-  if (outcome === 'answered') return { output: words };
+function resultOf({ outcome, problem, output }: TurnEnd, words: string): ToolResult {
+  if (outcome === 'answered') return { output: words || (output ?? ''), data: output && parseJson(output) };
 
   const said = words ? `Its last words: ${words}\n` : '';
   if (outcome === 'stopped') return { output: `${said}The user stopped the subagent.`, isStopped: true };
@@ -130,5 +140,6 @@ function resultOf({ outcome, problem }: TurnEnd, words: string): ToolResult {
   return {
     output: `${said}The subagent did not finish, and what it has changed stays changed. ${why}`,
     isError: true,
+    problem,
   };
 }

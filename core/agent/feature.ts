@@ -12,6 +12,10 @@ import type { ToolSet } from '../tools/tool-set';
 import type { ExtensionAction, ExtensionState } from './extension-state';
 import type { Place } from './place';
 import type { SlashCommand } from './slash-command';
+import type { Pipeline } from './tool-pipeline';
+
+/** Takes a turn in place of the model, with steps of its own making. Like the loop, it throws when it is stopped. */
+export type Script = (turn: Turn, pipeline: Pipeline) => Promise<TurnEnd>;
 
 /** What the caller of a turn may ask for, beyond its message. */
 export interface TurnOptions {
@@ -19,6 +23,7 @@ export interface TurnOptions {
   outputSchema?: OutputSchema;
   /** Set when nobody has just asked for the turn. Whatever it asks then expires, in every host. Subagents inherit it. */
   isUnattended?: boolean;
+  script?: Script;
   /** Set for a subagent: the turn that started it, its type, and what it gets in place of that turn's config and tools. */
   delegation?: {
     parent: Turn;
@@ -121,6 +126,8 @@ export interface Feature {
   /** Facts that can change, by topic. The prompt has them as they first were; changes are appended. */
   notes?(turn: Turn): Promise<Record<string, string>> | Record<string, string>;
 
+  /** What takes a turn that continues the last, if not the model. A `UserError` refuses the turn. */
+  continues?(turn: Turn): Maybe<Script>;
   /** Throws, before anything is logged, if the turn cannot go ahead. */
   beforeTurn?(turn: Turn): Promise<void> | void;
   /** A message of the user's is about to be logged, to start a turn or to steer one. A `UserError` refuses it. */
@@ -170,6 +177,11 @@ export async function firstAnswer<T>(
     if (answer !== undefined) return answer;
   }
   return undefined;
+}
+
+/** The turns that wait for this one, nearest first, each with its call that does. */
+export function ancestorsOf({ delegation }: Turn): NonNullable<Turn['delegation']>[] {
+  return delegation ? [delegation, ...ancestorsOf(delegation.parent)] : [];
 }
 
 /** Keeps a feature's own state for each turn. It goes when the turn does. */

@@ -11,7 +11,7 @@ import { compare, type Snapshot } from '../workspace/history/compare';
 import { ContentStore } from '../workspace/history/content-store';
 import { provenanceAfter } from '../workspace/history/provenance';
 import { inBatches, isSameVersion, type FileChange } from '../workspace/history/version';
-import { notify, perTurn, type Feature, type RunningCall, type Turn } from './feature';
+import { ancestorsOf, notify, perTurn, type Feature, type RunningCall, type Turn } from './feature';
 
 /** In a shorter command, it is unlikely that a person saves a file. */
 const CERTAIN_WITHIN_MS = 1000;
@@ -142,12 +142,9 @@ export class FileHistory implements Feature {
 }
 
 /** A subagent's changes are its parent's, to review and to rewind. */
-function logChanges(
-  { session, delegation }: Turn,
-  call: RunningCall,
-  changes: FileChange[],
-  leftOut: string[],
-): void {
+function logChanges(turn: Turn, call: RunningCall, changes: FileChange[], leftOut: string[]): void {
+  const { session } = turn;
+  const delegation = ancestorsOf(turn).at(-1);
   const { step, call: id } = call.ids;
   const by = delegation ? { ...delegation.ids, agent: { session: session.id, step, call: id } } : call.ids;
   const beyond = isOpenEndedCall(call) ? call.card.subject || call.card.tool : undefined;

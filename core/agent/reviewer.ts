@@ -52,8 +52,8 @@ export class Reviewer implements Feature {
     private readonly side: SideRequests,
   ) {}
 
-  afterTurn({ session }: Turn, { outcome }: TurnEnd): void {
-    if (this.side.outlivesTurns && (outcome === 'answered' || outcome === 'limit'))
+  afterTurn({ session, script }: Turn, { outcome }: TurnEnd): void {
+    if (this.side.outlivesTurns && !script && (outcome === 'answered' || outcome === 'limit'))
       this.schedule(session, 'turn');
   }
 

@@ -52,7 +52,7 @@ export class Router implements Feature {
   /** With no key or no model there is nobody to ask, and the message is better left with its writer. */
   async beforeTurn(turn: Turn): Promise<void> {
     const { tour, model } = turn.session.state;
-    if (!tour) await this.open(turn, model);
+    if (!tour && !turn.script) await this.open(turn, model);
   }
 
   async route(turn: Turn): Promise<RemoteModel> {

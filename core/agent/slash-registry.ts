@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../errors/user-error';
-import { NO_USAGE } from '../model/usage';
 import type { Feature, Turn } from './feature';
 import type { Place } from './place';
+import { scriptCalls } from './scripted-step';
 import { parseSlash, type SlashCommand } from './slash-command';
 import { runCalls, type Pipeline } from './tool-pipeline';
 
@@ -54,24 +54,9 @@ export async function runInline(
   lines: string[],
   pipeline: Pipeline,
 ): Promise<string[]> {
-  const { log, state } = turn.session;
-  const ids = { turn: turn.number, step: state.step + 1 };
-  const calls = lines.map((command, index) => ({
-    type: 'call' as const,
-    id: `inline_${ids.step}_${index}`,
-    wireId: `inline_${ids.step}_${index}`,
-    name: 'bash',
-    arguments: JSON.stringify({ command }),
-  }));
+  const wanted = lines.map((command) => ({ name: 'bash', args: { command } }));
+  const calls = scriptCalls(turn, { provider: 'Cairn', model: `/${name}` }, wanted);
 
-  log.append({
-    type: 'step.started',
-    ...ids,
-    provider: 'Cairn',
-    model: `/${name}`,
-  });
-  const reply = { blocks: calls, stop: { reason: 'done', raw: 'stop' }, usage: NO_USAGE, cost: 0 } as const;
-  log.append({ type: 'step.replied', ...ids, ...reply, isScripted: true });
   await runCalls(turn, calls, pipeline);
   turn.signal.throwIfAborted();
 

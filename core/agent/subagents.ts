@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import { nameIndex } from '../context/name-index';
+import type { Effects } from '../permissions/effects';
 import type { Session } from '../session/session';
 import { defineTool, ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
 import { clip } from '../workspace/bounded-text';
@@ -40,10 +41,7 @@ export class Subagents implements Feature {
       isRootOnly: true,
       label: phrase('tool.agent'),
       subject: ({ description }) => description,
-      // Each of its own calls passes the gate.
-      effects: ({ subagent_type: type }) => ({
-        names: !type || GENERAL.includes(type.toLowerCase()) ? GENERAL : [type],
-      }),
+      effects: ({ subagent_type: type }) => agentEffects(type),
       run: (args, context) => this.run(args, context),
     }),
   ];
@@ -131,7 +129,12 @@ export class Subagents implements Feature {
   }
 }
 
-function findType(types: Map<string, AgentType>, written: string): AgentType {
+/** Each of a subagent's own calls passes the gate. */
+export function agentEffects(type: string | undefined): Effects {
+  return { names: !type || GENERAL.includes(type.toLowerCase()) ? GENERAL : [type] };
+}
+
+export function findType(types: Map<string, AgentType>, written: string): AgentType {
   const name = written.toLowerCase();
   const type = types.get(name) ?? (GENERAL.includes(name) ? types.get('general') : undefined);
   if (type) return type;

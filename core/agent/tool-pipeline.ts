@@ -25,14 +25,23 @@ export interface Pipeline extends GateServices {
   tools: ToolRegistry;
   hosts: HostGate;
   fetch: typeof fetch;
+  reader?: Reader;
 }
 
 type CallIds = ToolContext['ids'];
 
-interface Finished extends ToolResult {
+export interface Finished extends ToolResult {
   outcome: CallOutcome;
   reason?: Phrase;
   durationMs?: number;
+}
+
+/** A program that takes the results in place of a model. The log still gets them as a model would. */
+export interface Reader {
+  /** Stands in for the `outputLimit` of each call. */
+  bytes: number;
+  /** Called as soon as a call has ended, whichever others are still running. Keys are not hidden yet. */
+  take(call: string, result: Finished): void;
 }
 
 /** A call after the gate: cleared to run, or finished without running. */
@@ -57,7 +66,11 @@ export async function runCalls(turn: Turn, calls: Call[], pipeline: Pipeline): P
 
     const running = admissions.map((admission) => ({
       admission,
-      result: pool(() => execute(turn, admission, pipeline.features)),
+      result: pool(async () => {
+        const finished = await execute(turn, admission, pipeline.features);
+        pipeline.reader?.take(admission.ids.call, finished);
+        return finished;
+      }),
     }));
     const settled = Promise.allSettled(running.map(({ result }) => result));
     try {
@@ -132,6 +145,7 @@ async function hear(
 
   const context: ToolContext = {
     ...place,
+    ...(pipeline.reader && { outputLimit: pipeline.reader.bytes, wantsWhole: true }),
     session,
     workspace,
     signal,
@@ -246,7 +260,8 @@ function outcomeOf({ isError, isStopped }: ToolResult): CallOutcome {
 function failure(error: unknown): Finished {
   if (error instanceof Denial) return { outcome: 'denied', output: error.message, reason: error.reason };
   if (error instanceof ToolError) return { outcome: 'error', output: error.message };
-  return { outcome: 'error', output: translate('en', problemOf(error).message) };
+  const problem = problemOf(error);
+  return { outcome: 'error', output: translate('en', problem.message), problem };
 }
 
 function cardOf(tool: Tool, args: unknown, workspace: string): Card {

@@ -10,7 +10,7 @@ import type { QueuedMessage, TurnEnd } from '../session/events';
 import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
-import type { Turn, TurnOptions } from './feature';
+import { firstAnswer, type Turn, type TurnOptions } from './feature';
 import { runLoop } from './loop';
 import { placeAt, type PlaceSources } from './place';
 import { commandIn, runInline, type Called } from './slash-registry';
@@ -74,7 +74,7 @@ export class TurnRunner extends EventEmitter<{
 
   /** How many agents are at work, subagents included, and not just waiting for theirs. */
   get workerCount(): number {
-    return [...this.running.keys()].filter((id) => this.childrenOf(id).length === 0).length;
+    return [...this.running.keys()].filter((id) => this.descendantsOf(id).length === 0).length;
   }
 
   get sessionIds(): string[] {
@@ -113,7 +113,7 @@ export class TurnRunner extends EventEmitter<{
     if (parent && !delegation) throw new UserError('error.subagentSession', { id: parent }, 'settings');
     delegation?.parent.signal.throwIfAborted();
 
-    const running: Running = { stop: new AbortController(), parent };
+    const running: Running = { stop: new AbortController(), parent: delegation?.parent.session.id ?? null };
     setMaxListeners(0, running.stop.signal);
     this.running.set(session.id, running);
     this.emit('changed', session.id);
@@ -147,7 +147,7 @@ export class TurnRunner extends EventEmitter<{
   async stop(session: Session, end: TurnEnd = STOPPED): Promise<void> {
     const running = this.running.get(session.id);
     if (running) {
-      await Promise.all([running, ...this.childrenOf(session.id)].map((each) => this.halt(each, end)));
+      await Promise.all([running, ...this.descendantsOf(session.id)].map((each) => this.halt(each, end)));
       return;
     }
 
@@ -162,8 +162,10 @@ export class TurnRunner extends EventEmitter<{
     await Promise.all([...this.running.values()].map((running) => this.halt(running, INTERRUPTED)));
   }
 
-  private childrenOf(sessionId: string): Running[] {
-    return [...this.running.values()].filter(({ parent }) => parent === sessionId);
+  private descendantsOf(sessionId: string): Running[] {
+    return [...this.running].flatMap(([id, running]) =>
+      running.parent === sessionId ? [running, ...this.descendantsOf(id)] : [],
+    );
   }
 
   private async halt(running: Running, end: TurnEnd): Promise<void> {
@@ -183,16 +185,20 @@ export class TurnRunner extends EventEmitter<{
     const unfollow = await session.log.follow((event) => foldConversation(turn.conversation, event));
 
     try {
+      if (text === undefined)
+        turn.script ??= await firstAnswer(features, (feature) => feature.continues?.(turn));
+
       // A command that was cut short before it was filled in starts over when the turn is continued.
       const typed = turn.text ?? turn.conversation.untouchedRequest;
-      // A subagent's message is a model's, and commands are the user's.
-      const called = turn.delegation ? undefined : await commandIn(typed, features, turn);
+      // Commands are the user's, who writes neither a subagent's message nor a script's.
+      const isUsers = !turn.delegation && !turn.script;
+      const called = isUsers ? await commandIn(typed, features, turn) : undefined;
       if (called?.command.kind === 'action')
         throw new UserError('slash.notMessage', { name: called.command.name });
 
       const isCommand = called?.command.kind === 'turn' || undefined;
       for (const feature of isCommand ? [] : features) await feature.beforeTurn?.(turn);
-      if (turn.text !== undefined && !isCommand && !turn.delegation)
+      if (turn.text !== undefined && !isCommand && isUsers)
         for (const feature of features) await feature.beforeMessage?.(turn, turn.text);
 
       const images = given.length > 0 ? await storeImages(session, given) : queued?.images;
@@ -222,7 +228,7 @@ export class TurnRunner extends EventEmitter<{
       turn.text = hideKeys(text, turn.keys);
       turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text: turn.text });
     }
-    return runLoop(turn, pipeline);
+    return (turn.script ?? runLoop)(turn, pipeline);
   }
 
   private async prepare(

@@ -23,8 +23,12 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const HARMLESS_HEADERS = new Set(['accept', 'accept-language', 'content-type', 'range', 'user-agent']);
 
 /** `host` is as a URL has it. */
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(host);
+}
+
 export function isListedHost(list: string[], host: string): boolean {
-  return LOOPBACK.test(host) || [...REGISTRIES, ...list].some((pattern) => matchesHost(pattern, host));
+  return isLoopback(host) || [...REGISTRIES, ...list].some((pattern) => matchesHost(pattern, host));
 }
 
 /** A fetch that puts every host to `requireHost` before it goes there, also one that it is redirected to. */

@@ -206,7 +206,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   /** Part of a reply in progress. It counts only if the step never gets as far as a reply. */
   event('step.streamed', { ...inStep, kind: z.enum(['text', 'reasoning']), text: z.string() }),
-  /** A scripted step holds a slash command's inline calls, and no model was asked for it. */
+  /** No model was asked for a scripted step, such as a slash command's inline calls or a workflow's. */
   event('step.replied', {
     ...inStep,
     blocks: z.array(blockSchema),
@@ -260,6 +260,32 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('agent.started', { ...inCall, session: z.string(), kind: z.string() }),
   /** One request of that subagent, which this session pays for. */
   event('agent.spent', { ...inCall, provider: z.string(), model: z.string(), ...billed }),
+
+  /** The turn runs a workflow. `wanted` and `owner` find its file again, and `inputs` are as they were given. */
+  event('workflow.started', {
+    ...inTurn,
+    name: z.string(),
+    wanted: z.string(),
+    owner: z.enum(['project', 'user', 'built-in']),
+    inputs: z.record(z.string(), z.unknown()),
+  }),
+  /** What is left out is as before. `rounds` is the index of the round in each loop around the node. */
+  event('node.changed', {
+    ...inTurn,
+    node: z.string(),
+    rounds: z.array(z.int()),
+    status: z.enum(['running', 'asking', 'done', 'failed', 'skipped', 'stopped']),
+    /** By port, cut short for a person. */
+    inputs: z.record(z.string(), z.string()).optional(),
+    outputs: z.record(z.string(), z.string()).optional(),
+    error: phraseSchema.optional(),
+    madeCall: z.object({ step: z.int(), call: z.string() }).optional(),
+    /** A loop's rounds. */
+    count: z.object({ done: z.int(), total: z.int() }).optional(),
+    /** A call's whole outputs, which a later turn reuses while the digest of what went in is the same. */
+    kept: z.object({ digest: z.string(), values: z.record(z.string(), z.unknown()) }).optional(),
+    isReused: z.boolean().optional(),
+  }),
 
   /** The session's grants, all of them, after the user has edited or revoked one. */
   event('grants.set', { grants: z.array(z.string()) }),

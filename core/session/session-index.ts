@@ -7,7 +7,7 @@ import type { Session } from './session';
 import { hasOpenTurn } from './session-state';
 
 /** Raise this whenever `SessionSummary` or the fold behind it changes: the index is then rebuilt. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** Few enough that a batch neither holds up the process nor uses up its file handles. */
 const BATCH = 16;
@@ -19,6 +19,8 @@ export interface SessionSummary {
   workspace: string | null;
   updatedAt: number;
   outcome: TurnEnd['outcome'] | null;
+  /** The name of the workflow that it runs, if it runs one. */
+  workflow?: string;
 }
 
 /** `stamp` is the size and time of the log that the summary was made from. */
@@ -26,7 +28,14 @@ type Entry = SessionSummary & { stamp: string };
 
 export function summaryOf({ id, state, lastEnd }: Session): SessionSummary {
   const { title, workspace, updatedAt } = state;
-  return { id, title, workspace, updatedAt, outcome: lastEnd?.outcome ?? null };
+  return {
+    id,
+    title,
+    workspace,
+    updatedAt,
+    outcome: lastEnd?.outcome ?? null,
+    workflow: state.workflow?.name,
+  };
 }
 
 /** Lists sessions without opening them. It is a cache: the folders say which there are, and the logs what they hold. */

@@ -23,6 +23,8 @@ export interface SessionState extends SessionSettings {
   tour: 'en' | 'zh' | null;
   /** For a subagent, the id of the session that started it. */
   parent: string | null;
+  /** The latest turn that ran a workflow, and how it ended. */
+  workflow: { name: string; turn: number; outcome: TurnEnd['outcome'] | null } | null;
   /** Until this is set, the title is only the start of the first message. */
   titledBy: 'user' | 'model' | null;
   /** The running summary, and the away summary, as of the latest review. */
@@ -94,6 +96,7 @@ export function initialState(): SessionState {
     effort: null,
     tour: null,
     parent: null,
+    workflow: null,
     titledBy: null,
     review: null,
     updatedAt: 0,
@@ -194,7 +197,11 @@ export const foldState: Fold<SessionState> = (state, event) => {
       state.ended = null;
       state.updatedAt = event.time;
       break;
+    case 'workflow.started':
+      state.workflow = { name: event.name, turn: event.turn, outcome: null };
+      break;
     case 'turn.ended':
+      if (state.workflow?.turn === event.turn) state.workflow.outcome ??= event.outcome;
       state.ended = (event.outcome === 'answered' && state.endedBeforeCommand) || {
         outcome: event.outcome,
         problem: event.problem,

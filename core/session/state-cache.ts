@@ -5,7 +5,7 @@ import { PRIVATE_FILE } from '../files/replace-file';
 import type { SessionState } from './session-state';
 
 /** Raise this whenever `Progress` or the fold behind it changes: older caches are then rebuilt. */
-const VERSION = 9;
+const VERSION = 10;
 
 /** How far a log has been read, and what it said up to there. */
 export interface Progress {

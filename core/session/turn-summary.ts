@@ -15,6 +15,7 @@ export interface TurnSummary {
   /** Subagents' calls count too, so whoever follows their logs keeps this. */
   denied: number;
   spend: Spend;
+  isWorkflow?: boolean;
 }
 
 export function emptySummary(sessionId: string): TurnSummary {
@@ -31,10 +32,11 @@ export function emptySummary(sessionId: string): TurnSummary {
 
 export const foldSummary: Fold<TurnSummary> = (summary, event) => {
   if (event.type === 'step.started') summary.model = { provider: event.provider, model: event.model };
+  if (event.type === 'workflow.started') summary.isWorkflow = true;
   if (event.type === 'context.nudge') summary.isToBeContinued = event.joins ?? false;
   if (event.type === 'aside.replied' || event.type === 'agent.spent')
     summary.spend = addSpend(summary.spend, event);
-  if (event.type === 'step.replied' && event.isRelayed)
+  if (event.type === 'step.replied' && event.isScripted)
     Object.assign(summary, { lastWords: textOf(event.blocks), isToBeContinued: false });
   if (event.type !== 'step.replied' || event.isScripted) return;
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { aboutFile, errorCode } from '../errors/user-error';
 import { realLocation, shortPath } from '../files/real-path';
+import { MAX_WHOLE_FILES } from './search';
 import { defineTool, resolvePath } from './tool';
 
 const MAX_ENTRIES = 500;
@@ -26,13 +27,14 @@ export const listDirectory = defineTool({
 
   async run({ path, depth = 1 }, context) {
     const root = await realLocation(resolvePath(context.workspace, path));
+    const most = context.wantsWhole ? MAX_WHOLE_FILES : MAX_ENTRIES;
     const lines: string[] = [];
 
     // Level by level, so that a cut listing still shows all of the top.
     const queue = [{ route: '', level: 1 }];
     for (const { route, level } of queue) {
       context.signal.throwIfAborted();
-      if (lines.length > MAX_ENTRIES) break;
+      if (lines.length > most) break;
 
       const entries = await readdir(join(root, route), { withFileTypes: true }).catch((error: unknown) => {
         if (route === '') throw aboutFile(error, root);
@@ -41,7 +43,7 @@ export const listDirectory = defineTool({
       });
 
       for (const entry of entries) {
-        if (lines.length > MAX_ENTRIES) break;
+        if (lines.length > most) break;
 
         const name = route + entry.name;
         if (!context.mayList(join(root, name))) continue;
@@ -54,9 +56,8 @@ export const listDirectory = defineTool({
       }
     }
 
-    const shown = lines.slice(0, MAX_ENTRIES).sort();
-    if (lines.length > MAX_ENTRIES)
-      shown.push(`[Only ${MAX_ENTRIES} entries are shown. List a subfolder, or use glob.]`);
-    return { output: shown.join('\n') || '[The folder is empty.]' };
+    const shown = lines.slice(0, most).sort();
+    if (lines.length > most) shown.push(`[Only ${most} entries are shown. List a subfolder, or use glob.]`);
+    return { output: shown.join('\n') || '[The folder is empty.]', isCut: lines.length > most };
   },
 });

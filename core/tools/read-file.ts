@@ -78,6 +78,8 @@ async function read(path: string, size: number, args: Args, context: ToolContext
     chunks = textChunks(path, encoding);
   }
 
+  if (context.wantsWhole) return wholeText(chunks, args, context);
+
   const request = {
     offset: args.offset || 1,
     limit: Math.min(args.limit ?? DEFAULT_LINES, DEFAULT_LINES),
@@ -86,6 +88,28 @@ async function read(path: string, size: number, args: Args, context: ToolContext
   };
   const page = await pageOf(chunks, request, signal);
   return { output: describe(page, format === 'pdf' ? args.page : undefined) };
+}
+
+async function wholeText(
+  chunks: AsyncIterable<string> | Iterable<string>,
+  { offset = 1, limit = Infinity }: Args,
+  { outputLimit, signal }: ToolContext,
+): Promise<ToolResult> {
+  let text = '';
+  for await (const chunk of chunks) {
+    signal.throwIfAborted();
+    text += chunk;
+    if (text.length > outputLimit) return { output: chunk, isCut: true };
+  }
+
+  if (offset <= 1 && limit === Infinity) return { output: text };
+  const first = Math.max(offset - 1, 0);
+  return {
+    output: text
+      .split('\n')
+      .slice(first, first + limit)
+      .join('\n'),
+  };
 }
 
 /** A PDF's lines are counted from the page that was asked for, so the hints must name it again. */

@@ -42,6 +42,12 @@ export class ToolRegistry {
     return new ToolRegistry(this.tools, sets, allows);
   }
 
+  /** The same tools and these, which win a clash of names. */
+  plus(more: Tool[]): ToolRegistry {
+    const tools = new Map([...this.tools, ...more.map((tool) => [tool.name, tool] as const)]);
+    return new ToolRegistry(tools, this.sets, this.allows);
+  }
+
   add(tool: Tool): void {
     if (this.tools.has(tool.name)) throw new Error(`Two tools are named ${tool.name}`);
     this.tools.set(tool.name, tool);

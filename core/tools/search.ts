@@ -10,6 +10,10 @@ import { searchText } from '../workspace/text-search';
 import { defineTool, resolvePath, ToolError, type ToolResult } from './tool';
 
 const MAX_FILES = 500;
+
+/** For a reader that wants them all. */
+export const MAX_WHOLE_FILES = 10_000;
+
 const MAX_CONTEXT_LINES = 10;
 
 const NO_FILES = 'No files match.';
@@ -39,7 +43,7 @@ export const glob = defineTool({
     const onRecord = (record: string): boolean => {
       const file = join(folder, record);
       if (isWanted(record) && context.mayList(file)) files.push(shortPath(context.workspace, file));
-      return files.length < MAX_FILES;
+      return context.wantsWhole ? files.length <= MAX_WHOLE_FILES : files.length < MAX_FILES;
     };
     const search = await ripgrep(['--files', '--null'], {
       ...context,
@@ -96,7 +100,7 @@ export const grep = defineTool({
 });
 
 /** A pattern such as `../docs/*.md` starts somewhere else, and that is what the gate must judge. */
-function splitGlob(
+export function splitGlob(
   args: { pattern: string; path?: string },
   workspace: string,
 ): { root: string; pattern: string } {
@@ -109,12 +113,12 @@ function splitGlob(
 }
 
 /** As in gitignore, a pattern with no slash matches a name at any depth. */
-function matcherOf(pattern: string): (route: string) => boolean {
+export function matcherOf(pattern: string): (route: string) => boolean {
   const isMatch = picomatch(pattern, { dot: true, flags: 'si', basename: !pattern.includes('/') });
   return (route) => isMatch(route.replaceAll(sep, '/').replace(/^\.\//, ''));
 }
 
-async function locate(given: string): Promise<{ folder: string; target: string }> {
+export async function locate(given: string): Promise<{ folder: string; target: string }> {
   const real = await realLocation(given);
   const info = await stat(real).catch((error: unknown) => Promise.reject(aboutFile(error, given)));
   if (!info.isDirectory() && !info.isFile()) throw new ToolError(`${given} is a device, pipe or socket.`);
@@ -130,5 +134,5 @@ function report(lines: string[], { isPartial, complaint }: RipgrepResult, whenEm
   const more = isPartial
     ? ['[The search stopped here. Narrow the pattern or the path to see the rest.]']
     : [];
-  return { output: [...lines, ...more].join('\n') || whenEmpty };
+  return { output: [...lines, ...more].join('\n') || whenEmpty, isCut: isPartial };
 }

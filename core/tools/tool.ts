@@ -4,6 +4,7 @@ import type { Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { Config } from '../config/schema';
+import type { Problem } from '../errors/user-error';
 import { expandHome } from '../files/real-path';
 import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
@@ -34,6 +35,8 @@ export interface ToolContext {
   env: Environment;
   /** How many bytes of output reach the model. The middle of more is left to a file, so a tool that can page should. */
   outputLimit: number;
+  /** Set where a program reads the result, so that nothing may be paged, numbered or left out for a model's sake. */
+  wantsWhole?: boolean;
   /** Masks API keys, for text that is saved anywhere but in a result. */
   hideKeys: (text: string) => string;
   /** Set when the gate has let a command through on the condition that it runs inside the sandbox. */
@@ -69,6 +72,10 @@ export interface ToolResult {
   seen?: Record<string, string>;
   /** Set for what the model must not lose to a compaction, such as a skill or the user's answer. */
   isKept?: boolean;
+  /** For a reader that `wantsWhole`, and never logged: the result as JSON data, whether part is missing, and why it failed. */
+  data?: unknown;
+  isCut?: boolean;
+  problem?: Problem;
 }
 
 export interface Preview {

@@ -29,6 +29,7 @@ import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
+import { runCommands, workflowRunsView, workflowRunView } from './workflow-runs';
 import { workflowCommands } from './workflows';
 import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
@@ -71,6 +72,8 @@ export function createSurface(services: Services, native?: NativeWindow) {
       prompt: view(promptView),
       worktrees: view(worktreesView),
       repository: view(repositoryView),
+      workflowRun: view(workflowRunView),
+      workflowRuns: view(workflowRunsView),
     },
     commands: {
       ...sessionCommands(services),
@@ -90,6 +93,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...slashCommands(services),
       ...extensionCommands(services),
       ...workflowCommands(services),
+      ...runCommands(services),
     },
   };
 }

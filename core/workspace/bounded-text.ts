@@ -1,5 +1,8 @@
 const MAX_LINES = 2000;
 
+/** No model gets more than this. A larger limit is a program's, to which lines cost nothing. */
+const MAX_MODEL_BYTES = 1_000_000;
+
 /** The start says what ran and the end says how it went, so the end gets more room. The rest is for notes. */
 const SHARES = { head: 0.28, errors: 0.1, tail: 0.58 };
 
@@ -15,6 +18,7 @@ const MAX_SEARCHED = 8_000_000;
 /** Collects any amount of text in bounded memory, keeping its head, its tail and the first error lines between them. */
 export class BoundedText {
   private readonly room: number;
+  private readonly lines: number;
   private head = '';
   private tail = '';
   private errors: string[] = [];
@@ -24,10 +28,11 @@ export class BoundedText {
   /** `limit` is in bytes. */
   constructor(limit: number) {
     this.room = Math.max(limit - NOTE_BYTES, limit / 2);
+    this.lines = limit > MAX_MODEL_BYTES ? Infinity : MAX_LINES;
   }
 
   get isCut(): boolean {
-    return this.head !== '' || !fits(this.tail, this.room, MAX_LINES - 10);
+    return this.head !== '' || !fits(this.tail, this.room, this.lines - 10);
   }
 
   add(text: string): void {
@@ -46,11 +51,11 @@ export class BoundedText {
 
   private shed(): void {
     if (this.head === '') {
-      this.head = endOf(this.tail, 'start', this.room * SHARES.head, MAX_LINES * SHARES.head);
+      this.head = endOf(this.tail, 'start', this.room * SHARES.head, this.lines * SHARES.head);
       this.tail = this.tail.slice(this.head.length);
     }
 
-    const tail = endOf(this.tail, 'end', this.room * SHARES.tail, MAX_LINES * SHARES.tail);
+    const tail = endOf(this.tail, 'end', this.room * SHARES.tail, this.lines * SHARES.tail);
     const middle = this.tail.slice(0, this.tail.length - tail.length);
     this.dropped += middle.length;
     this.tail = tail;
@@ -66,7 +71,9 @@ export class BoundedText {
   }
 
   private hasRoomForErrors(): boolean {
-    return this.errorBytes <= this.room * SHARES.errors + 1 && this.errors.length < MAX_LINES * SHARES.errors;
+    return (
+      this.errorBytes <= this.room * SHARES.errors + 1 && this.errors.length < this.lines * SHARES.errors
+    );
   }
 }
 

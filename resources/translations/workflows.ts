@@ -25,6 +25,117 @@ export const workflowStrings = {
     '工作流最大 {megabytes} MB。请把长文本移到文件中。',
   ],
 
+  'workflow.flawed': ['The workflow cannot run yet. {detail}', '工作流还不能运行。{detail}'],
+  'workflow.needsInput': [
+    'The workflow needs the input “{name}” ({type}). Give it a value.',
+    '工作流需要输入“{name}”（{type}）。请提供一个值。',
+  ],
+  'workflow.badInput': [
+    'The input “{name}” takes {type}, such as {example}, and is given {given}.',
+    '输入“{name}”需要 {type}（例如 {example}），得到的却是 {given}。',
+  ],
+  'workflow.noSuchInput': [
+    'The workflow has no input “{name}”. Its inputs are: {names}.',
+    '工作流没有输入“{name}”。它的输入有：{names}。',
+  ],
+  'workflow.notARun': [
+    'Session {id} has run no workflow, so there is none to resume.',
+    '会话 {id} 没有运行过工作流，无法继续。',
+  ],
+  'workflow.noKey': [
+    'The environment variable {variable} holds no key. Set it, and start Cairn again.',
+    '环境变量 {variable} 中没有密钥。请设置后重新启动 Cairn。',
+  ],
+  'workflow.foreignKey': [
+    '{variable} holds a key that Cairn has for another service, so no workflow may send it. Use a key of its own.',
+    '{variable} 中是 Cairn 用于其他服务的密钥，工作流不能发送它。请使用单独的密钥。',
+  ],
+  'workflow.plainKey': [
+    'A key would go to {host} unencrypted. Use an https address.',
+    '密钥将以明文发送到 {host}。请使用 https 地址。',
+  ],
+  'workflow.sendsKey': [
+    'This sends the key in the environment variable {variable} to {host}.',
+    '这会把环境变量 {variable} 中的密钥发送到 {host}。',
+  ],
+  'workflow.nodeFailed': ['The node “{node}” failed. {detail}', '节点“{node}”失败。{detail}'],
+
+  'node.tooLarge': [
+    'Its values are over {megabytes} MB. Keep the data in a file, and pass on its path.',
+    '它的值超过了 {megabytes} MB。请把数据存入文件，改为传递路径。',
+  ],
+  'node.cut': [
+    'The tool could give only part of its result. Ask it for less.',
+    '该工具只能给出部分结果。请缩小请求范围。',
+  ],
+  'node.stopped': ['It was stopped before it finished.', '它在完成前被停止。'],
+  'node.tooManyRounds': [
+    'It has {count} items, and a loop takes {limit} at most. Give it fewer.',
+    '共有 {count} 项，而循环最多处理 {limit} 项。请减少数量。',
+  ],
+  'node.tooManyRuns': [
+    'A run can take {limit} steps through nodes and rounds. Give its loops less to do.',
+    '一次运行最多经过 {limit} 个节点和轮次。请减少循环的工作量。',
+  ],
+  'node.badOutput': [
+    'Its output “{name}” must be {wanted}, and is {given}. Return an object with each output.',
+    '输出“{name}”应为 {wanted}，实际却是 {given}。请返回包含各输出的对象。',
+  ],
+  'node.noAnswer': [
+    'Nobody answered the question. Resume the run to be asked again.',
+    '没有人回答该问题。继续运行即可再次提问。',
+  ],
+  'node.noProgram': [
+    'There is no program “{program}”. Install it or give its path, and put its arguments in their own list.',
+    '找不到程序“{program}”。请安装它或给出路径，参数要单独放在列表中。',
+  ],
+  'node.notStarted': ['{program} could not be started. {detail}', '无法启动 {program}。{detail}'],
+  'node.exited': ['{program} ended with {code}. {detail}', '{program} 以 {code} 结束。{detail}'],
+  'node.timedOut': [
+    'It was ended after {seconds} s. Raise its time limit if it needs longer.',
+    '它在 {seconds} 秒后被终止。如需更长时间，请调高时间上限。',
+  ],
+  'node.tooManyFiles': [
+    'The search found over {limit} files, or took too long. Narrow its folder or its pattern.',
+    '搜索到的文件超过 {limit} 个，或耗时过长。请缩小文件夹或匹配模式。',
+  ],
+  'node.codeThrew': ['Its code failed: {detail}', '代码出错：{detail}'],
+  'node.badStatus': ['{host} answered {status}: {detail}', '{host} 返回 {status}：{detail}'],
+  'node.wantsReply': [
+    'The workflow at {host} waits for a reply, which this node cannot give. Take the question out of it.',
+    '{host} 上的工作流在等待回复，而此节点无法回复。请去掉其中的提问。',
+  ],
+
+  'tool.run_workflow': ['Workflow', '工作流'],
+  'tool.run_code': ['Code', '代码'],
+  'tool.hosted_agent': ['Hosted agent', '托管智能体'],
+
+  'cli.help.workflow': ['Run and list workflows', '运行和列出工作流'],
+  'cli.help.workflow.list': [
+    'List the workflows of this folder, your own, and the samples',
+    '列出此文件夹的、你自己的和示例工作流',
+  ],
+  'cli.help.workflow.run': ['Run a workflow in the current folder', '在当前文件夹中运行工作流'],
+  'cli.help.workflow.name': ['Its name, or the path of its file', '工作流的名称或文件路径'],
+  'cli.help.workflow.input': ['Give an input a value; can be repeated', '为某个输入赋值；可重复使用'],
+  'cli.help.workflow.resume': ['Go on with a run that failed or was stopped', '继续已失败或已停止的运行'],
+  'cli.workflow.noName': [
+    'Name a workflow, or pass --resume. `cairn workflow list` shows them.',
+    '请指定工作流，或使用 --resume。`cairn workflow list` 可列出全部工作流。',
+  ],
+  'cli.workflow.badInput': [
+    '--input takes NAME=VALUE, and was given “{given}”.',
+    '--input 的格式为 NAME=VALUE，得到的却是“{given}”。',
+  ],
+  'cli.workflow.otherRun': [
+    'Session {id} runs “{name}”. Leave the name out to resume it.',
+    '会话 {id} 运行的是“{name}”。要继续它，请省略名称。',
+  ],
+
+  'flaw.outOfRange': [
+    '“{name}” must be a whole number from {least} to {most}.',
+    '“{name}”必须是 {least} 到 {most} 之间的整数。',
+  ],
   'flaw.noTool': [
     'There is no tool named “{name}” here. Choose another, or set up its server.',
     '这里没有名为“{name}”的工具。请另选一个，或配置它的服务器。',

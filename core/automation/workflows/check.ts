@@ -45,7 +45,7 @@ export function waitsOf(nodes: Workflow['nodes']): Map<string, string[]> {
     Object.entries(nodes).map(([id, node]) => {
       const body = placedNodes(node.nodes ?? {}).flatMap((each) => linksOf(each.node));
       const own = linksOf(node).filter(
-        ({ port }) => node.type !== 'loop' || !['result', 'until'].includes(port),
+        ({ port, source }) => source !== id || node.type !== 'loop' || !['result', 'until'].includes(port),
       );
       const sources = [...own, ...body.filter(({ source }) => source !== id)].map(({ source }) => source);
       return [id, [...new Set(sources)].filter((source) => Object.hasOwn(nodes, source))];
@@ -72,7 +72,7 @@ function fieldFlaws({ id, node, fields }: PlacedNode & Shape): Flaw[] {
 }
 
 function valueFlaw(
-  { name, type, isInput, isRequired, choices, control }: Field,
+  { name, type, isInput, isRequired, choices, control, range }: Field,
   value: unknown,
 ): Phrase | undefined {
   if (value === undefined || value === null || (value === '' && !isInput))
@@ -82,6 +82,8 @@ function valueFlaw(
     return phrase('flaw.mismatch', { name, wanted: type, given: typeOf(value) });
   if (choices && !choices.includes(value as string))
     return phrase('flaw.noChoice', { name, choices: choices.join(', ') });
+  if (range && !(Number.isInteger(value) && Number(value) >= range[0] && Number(value) <= range[1]))
+    return phrase('flaw.outOfRange', { name, least: range[0], most: range[1] });
 
   const isMisdeclared =
     control === 'ports' && isObject(value) && declaredPorts(value).length < Object.keys(value).length;

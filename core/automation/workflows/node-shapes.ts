@@ -6,6 +6,11 @@ import { declaredPorts, placeholdersIn, typeDeclaredBy, type Field, type Port, t
 
 export const TESTS = ['true', 'empty', 'equals', 'contains', 'greater', 'less'] as const;
 
+export const MAX_ROUNDS = 1000;
+const MAX_PARALLEL = 8;
+const MAX_PROGRAM_SECONDS = 86_400;
+const MAX_CODE_SECONDS = 300;
+
 type Labelled = StringKey extends infer Key ? (Key extends `field.${infer Name}` ? Name : never) : never;
 
 function setting(name: Labelled, type: PortType, more?: Partial<Field>): Field {
@@ -76,9 +81,9 @@ const SHAPES: Record<NodeType, (given: Record<string, unknown>, tool?: ToolSpec)
 
   program: (given) => ({
     fields: [
-      setting('program', 'text', required),
+      input('program', 'text', required),
       template('args', 'list', 'words'),
-      setting('timeout', 'number', { fallback: 600 }),
+      setting('timeout', 'number', { fallback: 600, range: [1, MAX_PROGRAM_SECONDS] }),
       setting('mayFail', 'boolean', { fallback: false }),
       ...inputsIn(given.args),
     ],
@@ -90,6 +95,7 @@ const SHAPES: Record<NodeType, (given: Record<string, unknown>, tool?: ToolSpec)
       setting('code', 'text', { ...required, control: 'code', hint: phrase('fieldHint.code') }),
       setting('inputs', 'object', { control: 'ports' }),
       setting('outputs', 'object', { control: 'ports' }),
+      setting('timeout', 'number', { fallback: 10, range: [1, MAX_CODE_SECONDS] }),
       ...inputsOf(declaredPorts(given.inputs)),
     ],
     outputs: declaredPorts(given.outputs),
@@ -107,8 +113,8 @@ const SHAPES: Record<NodeType, (given: Record<string, unknown>, tool?: ToolSpec)
   loop: ({ times }) => ({
     fields: [
       input('items', 'list', { isRequired: times === undefined }),
-      setting('times', 'number', { hint: phrase('fieldHint.times') }),
-      setting('parallel', 'number', { fallback: 1 }),
+      setting('times', 'number', { hint: phrase('fieldHint.times'), range: [1, MAX_ROUNDS] }),
+      setting('parallel', 'number', { fallback: 1, range: [1, MAX_PARALLEL] }),
       input('result', 'any', { ...connected, isInner: true }),
       input('until', 'boolean', { ...connected, isInner: true }),
     ],

@@ -19,6 +19,8 @@ export interface Field extends Port {
   /** Where its type does not say how it is edited. `ports` is a map of names to types, and `none` is only connected. */
   control?: 'lines' | 'code' | 'words' | 'ports' | 'none';
   choices?: string[];
+  /** The least and the most, for a whole number. */
+  range?: [number, number];
   /** What it is when it is left out. */
   fallback?: unknown;
 }

@@ -1,6 +1,7 @@
 import { phrase, type Phrase, type StringKey } from '../../../resources/translations';
 import type { ExtensionState } from '../../agent/extension-state';
 import {
+  ancestorsOf,
   notify,
   perTurn,
   type CallReview,
@@ -214,7 +215,8 @@ export class Hooks implements Feature {
     signal: turn.signal,
     tellModel: (text) => this.keep(turn.session, text),
     halt: (reason) => {
-      for (const each of [turn, turn.delegation?.parent]) if (each) this.stateOf(each).halted ??= reason;
+      for (const each of [turn, ...ancestorsOf(turn).map(({ parent }) => parent)])
+        this.stateOf(each).halted ??= reason;
     },
     tellUser: (level, message) => {
       const { warned } = this.stateOf(turn);
@@ -226,7 +228,7 @@ export class Hooks implements Feature {
 
   /** A hook that stops one subagent stops its parent, and so the others. */
   private haltOf(turn: Turn): Phrase | undefined {
-    return this.stateOf(turn.delegation?.parent ?? turn).halted;
+    return this.stateOf(ancestorsOf(turn).at(-1)?.parent ?? turn).halted;
   }
 
   private keep(session: Session, text: string): void {

@@ -1,8 +1,8 @@
 import { isDisabled, type ExtensionAction, type ExtensionState } from '../../agent/extension-state';
 import { perTurn, type Feature, type RanCall, type Turn } from '../../agent/feature';
 import type { Place } from '../../agent/place';
+import { scriptAnswer } from '../../agent/scripted-step';
 import { unlessAborted } from '../../errors/unless-aborted';
-import { NO_USAGE } from '../../model/usage';
 import type { TurnEnd } from '../../session/events';
 import { ToolError, type Tool, type ToolContext, type ToolResult } from '../../tools/tool';
 import type { ToolSet } from '../../tools/tool-set';
@@ -57,7 +57,7 @@ export class Remotes implements Feature {
 
   beforeCall(turn: Turn, tool: Tool, _args: unknown, ids: RanCall['ids']): undefined {
     if (tool !== this.tool) return;
-    if (this.delegatedIn(turn).remote) throw new ToolError(ONCE);
+    if (this.delegatedIn(turn).remote && !turn.script) throw new ToolError(ONCE);
     this.turnOfCall.set(ids, turn);
   }
 
@@ -66,19 +66,7 @@ export class Remotes implements Feature {
     const { remote, result: text } = this.delegatedIn(turn);
     if (!remote || text === undefined || turn.outputSchema) return undefined;
 
-    const { log, state } = turn.session;
-    const ids = { turn: turn.number, step: state.step + 1 };
-    log.append({ type: 'step.started', ...ids, provider: remote.kind, model: remote.name });
-    log.stream({ type: 'step.streamed', ...ids, kind: 'text', text });
-    log.append({
-      type: 'step.replied',
-      ...ids,
-      blocks: [{ type: 'text', text }],
-      stop: { reason: 'done', raw: 'stop' },
-      usage: NO_USAGE,
-      isScripted: true,
-      isRelayed: true,
-    });
+    scriptAnswer(turn, { provider: remote.kind, model: remote.name }, text, { isRelayed: true });
     return { outcome: 'answered' };
   }
 

@@ -5,7 +5,7 @@ import type { Environment } from '../../config/home';
 import type { CommandEffect } from '../../permissions/effects';
 import type { Session } from '../../session/session';
 import { CommandOutput } from '../../workspace/command/command-output';
-import { runCommand } from '../../workspace/command/run-command';
+import { runCommand, type CommandOptions } from '../../workspace/command/run-command';
 import type { Variables } from '../../workspace/command/snapshot';
 import { loginPath, needsLoginPath } from '../../workspace/login-path';
 import { Reaper } from '../../workspace/reaper';
@@ -19,6 +19,9 @@ export const MAX_RUNNING_TASKS = 8;
 
 /** Older tasks that have ended are forgotten, with the output that they hold in memory. */
 const MAX_ENDED_TASKS = 20;
+
+/** A program that is started with no shell. Its job's `line` is only what is shown. */
+type Direct = NonNullable<CommandOptions['direct']> & Pick<CommandOptions, 'onOutput'>;
 
 interface Events {
   /** A command has started or ended. */
@@ -93,7 +96,7 @@ export class Shells extends EventEmitter<Events> {
   }
 
   /** Starts a command in the session's working folder. It does not heed the turn's signal: the caller stops it. */
-  start(wanted: Omit<JobIdentity, 'id' | 'origin'>, context: ToolContext): Job {
+  start(wanted: Omit<JobIdentity, 'id' | 'origin'>, context: ToolContext, direct?: Direct): Job {
     const { session, ids, workspace, confine, hideKeys } = context;
     this.closing.signal.throwIfAborted();
     if (wanted.isTask && this.jobsOf(session.id).filter(isRunningTask).length >= MAX_RUNNING_TASKS)
@@ -120,7 +123,11 @@ export class Shells extends EventEmitter<Events> {
           confine,
           signal,
           timeoutMs: wanted.timeoutMs,
-          onOutput,
+          direct,
+          onOutput(text, stream) {
+            direct?.onOutput(text, stream);
+            return onOutput(text);
+          },
         });
 
         // A daemon that a command has started on purpose stays, unless the command was cut short.

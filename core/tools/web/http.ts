@@ -85,7 +85,8 @@ export const http = defineTool({
       '',
       text ?? `[${answer.bytes.length} bytes that are not text.]`,
     ];
-    return { output: lines.join('\n').trimEnd(), isError: answer.status >= 400 };
+    const data = context.wantsWhole ? parseJson(text ?? '') : undefined;
+    return { output: lines.join('\n').trimEnd(), isError: answer.status >= 400, data, isCut: answer.isCut };
   },
 });
 

@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { errorText } from '../../errors/user-error';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/replace-file';
 import { runChild, type ChildExit, type ChildOptions } from '../child-process';
-import type { Confine } from '../sandbox/sandbox';
+import type { Confine, Launch } from '../sandbox/sandbox';
 import { withoutSandboxVariables } from '../sandbox/variables';
 import type { Shell } from '../shell';
 import { scriptFor, type ScriptParts } from './script';
@@ -12,6 +12,8 @@ export interface CommandOptions extends ScriptParts, Omit<ChildOptions, 'input'>
   shell: Shell;
   outputFolder: string;
   confine?: Confine;
+  /** Runs in place of the shell, and so with none of its variables. */
+  direct?: Pick<Launch, 'program' | 'args' | 'cwd'>;
 }
 
 export interface CommandEnd extends ChildExit {
@@ -30,7 +32,7 @@ export async function runCommand(options: CommandOptions): Promise<CommandEnd> {
     await mkdir(folder, { recursive: true, mode: PRIVATE_FOLDER });
 
   try {
-    const end = await runScript(options);
+    const end = await runLaunch(options);
     return { ...end, changes: await readChanges(exchangeFolder) };
   } finally {
     // What a command has made impossible to remove must not cost its result.
@@ -38,15 +40,21 @@ export async function runCommand(options: CommandOptions): Promise<CommandEnd> {
   }
 }
 
-async function runScript(options: CommandOptions): Promise<CommandEnd> {
-  const { shell, cwd, confine, exchangeFolder, outputFolder, signal, timeoutMs, onOutput } = options;
+async function shellLaunch(options: CommandOptions): Promise<Launch> {
+  const { shell, cwd, confine } = options;
 
   // A TMPDIR or a proxy that the session carries would lead nowhere in the sandbox.
   const variables = confine ? withoutSandboxVariables(options.variables) : options.variables;
   const script = scriptFor(shell, { ...options, variables });
   await writeFile(script.path, script.text, { flag: 'wx', mode: PRIVATE_FILE });
 
-  const plain = { program: shell.program, args: script.args, cwd, env: { ...options.env, ...script.env } };
+  return { program: shell.program, args: script.args, cwd, env: { ...options.env, ...script.env } };
+}
+
+async function runLaunch(options: CommandOptions): Promise<CommandEnd> {
+  const { direct, env, confine, exchangeFolder, outputFolder, signal, timeoutMs, onOutput } = options;
+
+  const plain = direct ? { ...direct, env } : await shellLaunch(options);
   const confined = await confine?.(plain, { writable: [exchangeFolder], readable: [outputFolder] }).catch(
     (cause: unknown) => {
       throw new SandboxFailure(errorText(cause), { cause });

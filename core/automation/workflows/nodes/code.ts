@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { phrase } from '../../../../resources/translations';
+import { UserError } from '../../../errors/user-error';
+import { isObject, parseJson } from '../../../model/json';
+import { defineTool, type Tool } from '../../../tools/tool';
+import type { Steps } from '../steps';
+import type { CodeSandbox } from './code-sandbox';
+import { outputShape } from './output-shape';
+
+export function codeTool(sandbox: CodeSandbox, steps: Steps): Tool {
+  return defineTool({
+    name: 'run_code',
+    description: 'Run JavaScript that can reach nothing but its inputs.',
+    schema: z.object({
+      description: z.string(),
+      code: z.string(),
+      seconds: z.number().positive(),
+      outputs: z.record(z.string(), z.unknown()).default({}),
+    }),
+    label: phrase('tool.run_code'),
+    subject: ({ description }) => description,
+    effects: () => ({}),
+
+    async run({ description, code, seconds, outputs }, { ids, signal }) {
+      const { when: _when, ...inputs } = steps.callOf(ids.call).values;
+      const output = await sandbox.run({ code, inputs, seconds }, signal);
+      const data = parseJson(output);
+
+      // Plain types are checked for every node. Only an output that is declared by a schema needs more.
+      const needsSchema = Object.values(outputs).some(isObject);
+      const faults = needsSchema ? (await outputShape(outputs, description)).faultsOf(data) : [];
+      if (faults.length > 0) throw new UserError('node.codeThrew', { detail: faults.join('; ') });
+      return { output, data };
+    },
+  });
+}
