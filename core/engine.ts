@@ -27,6 +27,7 @@ import { TurnRunner } from './agent/turn-runner';
 import { worktreeSetup } from './agent/worktree-setup';
 import { systemClock, type Clock } from './automation/clock';
 import { Schedules } from './automation/schedules/schedules';
+import { workflows } from './automation/workflows/workflows';
 import { homeOf, prepareHome, type Environment } from './config/home';
 import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
@@ -183,6 +184,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     mcp,
     new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
     schedules,
+    workflows(() => services),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,
