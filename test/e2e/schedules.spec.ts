@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './support/fixtures';
+import { clickMenu } from './support/menu';
 
 test('a schedule is made, run, paused and deleted, and keeps the app in the tray until its last run', async ({
   launchDesktop,
@@ -18,7 +19,7 @@ test('a schedule is made, run, paused and deleted, and keeps the app in the tray
   await page.getByLabel('Prompt', { exact: true }).fill('Check the shop');
   await page.getByLabel('When').selectOption('Every weekday');
   await expect(page.locator('.schedule-preview')).toContainText('At 09:00, Monday through Friday');
-  await page.getByRole('button', { name: /folder/i }).last().click();
+  await button('Choose a folder').click();
   await page.getByLabel('Folder path').fill(scratch.project);
   await page.keyboard.press('Enter');
   await expect(page.getByLabel('Folder path')).toBeHidden();
@@ -51,7 +52,7 @@ test('a schedule is made, run, paused and deleted, and keeps the app in the tray
   });
   const said = () => app.evaluate(() => (globalThis as any).said.at(-1));
   await expect.poll(said).toBe('Cairn stays open to run your automations');
-  await app.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('quit').click());
+  await clickMenu(app, 'quit');
   await expect.poll(said).toContain('No automation runs while Cairn is closed');
 
   // The computer wakes two hours later. With nothing left to run, the app then leaves.

@@ -2,6 +2,8 @@ import { UserError } from '../../errors/user-error';
 import { hideKeys, knownKeys } from '../../model/providers';
 import { realFolder } from '../../workspace/folder';
 import { findWorkflow } from '../workflows/library';
+import { inputValues } from '../workflows/run-inputs';
+import { keepable } from '../workflows/values';
 import type { Action, Draft, Plan } from './schedule';
 import type { ScheduleServices } from './schedule-services';
 import { whenOf } from './timing';
@@ -21,13 +23,19 @@ export async function planOf(services: ScheduleServices, draft: Draft, before?: 
   const { config } = await services.loadConfig(folder);
 
   const action = actionOf(draft, before?.action);
-  if ('workflow' in action) await findWorkflow({ home: services.home, folder }, action.workflow);
+  if ('workflow' in action) {
+    const { workflow } = await findWorkflow({ home: services.home, folder }, action.workflow);
+    inputValues(workflow, action.inputs);
+  }
 
   const keys = await knownKeys(config, services);
   return {
     title: hideKeys(title, keys),
     when,
-    action: 'prompt' in action ? { prompt: hideKeys(action.prompt, keys) } : action,
+    action:
+      'prompt' in action
+        ? { prompt: hideKeys(action.prompt, keys) }
+        : { ...action, inputs: keepable(action.inputs, keys) },
     folder,
     mode: draft.mode ?? before?.mode ?? config.permissions.mode,
     model,

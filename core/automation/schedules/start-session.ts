@@ -49,9 +49,12 @@ export async function startSession(
     title,
   });
 
-  const begin = (options: TurnOptions): Promise<StartedTurn> => {
-    return turns.start(session, 'prompt' in action ? action.prompt : '', [], options);
-  };
+  const begin = (options: TurnOptions): Promise<StartedTurn> =>
+    'prompt' in action
+      ? turns.start(session, action.prompt, [], options)
+      : import('../workflows/start-workflow').then(({ startWorkflow }) =>
+          startWorkflow(services, session, { name: action.workflow, inputs: action.inputs }, options),
+        );
 
   try {
     return await new Promise((resolve, reject) => {
