@@ -37,11 +37,11 @@ export const BUILT_IN_TYPES: AgentType[] = [
   },
 ];
 
-/** Without this, a type could not reach those of its tools that are unlisted. It finds no others. */
-const ALWAYS_ALLOWED = 'tool_search';
+/** Without these, a type could not reach those of its tools that are unlisted, or answer to a schema. */
+const ALWAYS_ALLOWED = ['tool_search', 'structured_output'];
 
 export function allowsTool({ tools, disallowedTools = [] }: AgentType, tool: string): boolean {
-  if (tool === ALWAYS_ALLOWED) return true;
+  if (ALWAYS_ALLOWED.includes(tool)) return true;
 
   const isGiven = tools?.some((entry) => names(entry.replace(/\(.*/s, ''), tool)) ?? true;
   return isGiven && !disallowedTools.some((entry) => names(entry, tool));

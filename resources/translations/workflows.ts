@@ -127,7 +127,11 @@ export const workflowStrings = {
     '--input takes NAME=VALUE, and was given “{given}”.',
     '--input 的格式为 NAME=VALUE，得到的却是“{given}”。',
   ],
-  'cli.workflow.otherRun': [
+  'cli.workflow.resume': [
+    'To go on: cairn workflow run --resume {id}',
+    '继续运行：cairn workflow run --resume {id}',
+  ],
+  'workflow.otherRun': [
     'Session {id} runs “{name}”. Leave the name out to resume it.',
     '会话 {id} 运行的是“{name}”。要继续它，请省略名称。',
   ],

@@ -22,6 +22,8 @@ const USAGE_PROBLEMS: string[] = [
   'slash.needsSession',
   'slash.badArgument',
   'slash.noSession',
+  'workflow.unknown',
+  'workflow.missing',
   'image.notAnImage',
   'image.tooLarge',
   'image.tooMany',

@@ -58,6 +58,16 @@ export function printEvent(sessionId: string, event: LoggedEvent): void {
     }
     case 'agent.started':
       return printLine('subagent', { id: event.call, sessionId: event.session, kind: event.kind });
+    case 'node.changed': {
+      const { node, rounds, status, isReused = false, error } = event;
+      return printLine('node', {
+        node,
+        rounds,
+        status,
+        reused: isReused,
+        error: error ? described(error) : null,
+      });
+    }
     case 'call.progressed':
       if (event.progress.isMilestone)
         printLine('progress', { id: event.call, message: event.progress.message });

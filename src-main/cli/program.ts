@@ -16,6 +16,7 @@ import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
 import type { ServeOptions } from './serve';
 import { say } from './terminal';
+import type { WorkflowOptions } from './workflow';
 
 const MAX_STEPS = 1_000_000;
 const MAX_PORT = 65_535;
@@ -58,6 +59,33 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .action(async (words: string[], options: RunOptions) => {
       exitCode = await (await import('./run')).run(words, options);
     });
+
+  const workflow = program.command('workflow').description(say('cli.help.workflow'));
+  workflow
+    .command('run')
+    .description(say('cli.help.workflow.run'))
+    .argument('[workflow]', say('cli.help.workflow.name'))
+    .option('--input <name=value>', say('cli.help.workflow.input'), (pair, all?: string[]) => [
+      ...(all ?? []),
+      pair,
+    ])
+    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .addOption(new Option('-y, --yes', say('cli.help.yes')).conflicts('mode'))
+    .option('--resume <id>', say('cli.help.workflow.resume'), someText('--resume'))
+    .option('--model <name>', say('cli.help.model'), someText('--model'))
+    .option('--max-cost <dollars>', say('cli.help.maxCost'), dollars('--max-cost'))
+    .option('--timeout <time>', say('cli.help.timeout'), duration('--timeout'))
+    .option('--trust', say('cli.help.trust'))
+    .option('--json', say('cli.help.jsonLines'))
+    .addHelpText('after', `\n${say('cli.help.exitCodes')}`)
+    .action(async (name: string | undefined, options: WorkflowOptions) => {
+      exitCode = await (await import('./workflow')).runWorkflow(name, options);
+    });
+  workflow
+    .command('list')
+    .description(say('cli.help.workflow.list'))
+    .option('--json', say('cli.help.json'))
+    .action(async (options: { json?: boolean }) => (await import('./workflow')).printWorkflows(options));
 
   program
     .command('acp')

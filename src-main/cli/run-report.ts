@@ -29,10 +29,14 @@ export function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): 
 
   if (!hasAnswer && lastWords) tell(lastWords);
   if (end.problem) tell(inWords(end.problem.message), end.outcome === 'failed' ? 'red' : 'yellow');
-  if (!isAnswered && summary) tell(say('cli.run.resume', { id: summary.sessionId }), 'dim');
+  if (!isAnswered && summary)
+    tell(
+      say(summary.isWorkflow ? 'cli.workflow.resume' : 'cli.run.resume', { id: summary.sessionId }),
+      'dim',
+    );
 
   if (asJson) printResult(end, exitCode, summary);
-  else if (end.output !== undefined) printJson(JSON.parse(end.output));
+  else if (end.output !== undefined && !summary?.isWorkflow) printJson(JSON.parse(end.output));
   else if (hasAnswer) print(lastWords);
   return exitCode;
 }

@@ -1,3 +1,4 @@
+import type { Script } from '../../core/agent/feature';
 import { parseSlash } from '../../core/agent/slash-command';
 import { resolve } from 'node:path';
 import type { LoadedConfig } from '../../core/config/layers';
@@ -36,7 +37,7 @@ export interface RunOptions extends SessionFlags, LimitFlags {
 
 /** `cairn run`: one turn. It throws what keeps the turn from starting, and reports how one that started ends. */
 export async function run(words: string[], options: RunOptions): Promise<ExitCode> {
-  const { provider, maxSteps, maxCost, trust, json } = options;
+  const { json } = options;
   const limits = new RunLimits(options);
   const folder = await currentFolder();
   const outputSchema = options.schema
@@ -51,6 +52,13 @@ export async function run(words: string[], options: RunOptions): Promise<ExitCod
   const prompt = said || options.image ? said : undefined;
   if (prompt === undefined && !options.continue && !options.session) throw usageError('cli.run.noPrompt');
 
+  return runTask({ folder, prompt, outputSchema, options, limits });
+}
+
+/** Takes one turn in an engine of its own, with the terminal's progress, approvals and exit codes. */
+export async function runTask(task: Task): Promise<ExitCode> {
+  const { options } = task;
+  const { provider, maxSteps, maxCost, trust } = options;
   const engine = await createEngine({
     env: process.env,
     fetch: proxiedFetch(process.env),
@@ -61,17 +69,19 @@ export async function run(words: string[], options: RunOptions): Promise<ExitCod
   });
 
   try {
-    return await runTurn(engine, { folder, prompt, outputSchema, options, limits });
+    return await runTurn(engine, task);
   } finally {
     await engine.close();
   }
 }
 
-interface Task {
+export interface Task {
   folder: string;
   /** With none, the session's last turn goes on. */
-  prompt: string | undefined;
-  outputSchema: OutputSchema | undefined;
+  prompt?: string;
+  outputSchema?: OutputSchema;
+  /** For a turn that is no model's: its message, and what takes it. */
+  prepare?: (engine: Engine, session: Session) => Promise<{ text: string | undefined; script: Script }>;
   options: RunOptions;
   limits: RunLimits;
 }
@@ -89,7 +99,7 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
   if (outcome && outcome.send === undefined) return EXIT.ok;
 
   const prompt = outcome?.send ?? task.prompt;
-  if (prompt === undefined && resumed?.state.ended?.outcome === 'answered')
+  if (prompt === undefined && !task.prepare && resumed?.state.ended?.outcome === 'answered')
     throw usageError('cli.run.nothingOpen');
 
   const named = resumed ? resumed.state.workspace : folder;
@@ -123,18 +133,23 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
     const { log, state } = await engine.sessions.get(id);
     log.subscribe(showProgress(state.title));
     log.subscribe(countDenial);
+    log.subscribe(followSubagents);
+  };
+  const followSubagents = (event: LoggedEvent): void => {
+    if (event.type === 'agent.started') void followSubagent(event.session);
   };
 
   const play = async (): Promise<TurnEnd> => {
+    const { text = prompt, script } = (await task.prepare?.(engine, session)) ?? {};
     if (resumed) await session.record({ type: 'session.changed', folders, mode, model, effort });
 
     session.log.subscribe((event) => foldSummary(summary, event));
     session.log.subscribe(showProgress());
     if (options.json) session.log.subscribe((event) => printEvent(session.id, event));
     session.log.subscribe(countDenial);
-    session.log.subscribe((event) => event.type === 'agent.started' && void followSubagent(event.session));
+    session.log.subscribe(followSubagents);
 
-    const starting = engine.turns.start(session, prompt, images, { outputSchema });
+    const starting = engine.turns.start(session, text, images, { outputSchema, script });
     limits.enforce(engine.turns, session);
     return (await starting).ended;
   };

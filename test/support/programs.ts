@@ -12,6 +12,7 @@ function onPath(...names: string[]) {
 const FINDERS = {
   bwrap: () => (process.platform === 'linux' ? onPath('bwrap') : undefined),
   electron: installedElectron,
+  ffmpeg: () => onPath('ffprobe') && onPath('ffmpeg'),
   chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   'llama-server': () => onPath('llama-server'),
   python3: () => onPath('python3'),

@@ -4,15 +4,6 @@ import { writeFiles } from './scratch';
 
 export const FLOW = '.cairn/workflows/flow.yaml';
 
-/** A node that runs this script with the real Node, and so needs no shell. */
-export function nodeProgram(script: string, args: unknown[] = [], more: any = {}) {
-  return {
-    type: 'program',
-    ...more,
-    with: { program: process.execPath, args: ['-e', script, '--', ...args], ...more.with },
-  };
-}
-
 /** A node that runs a line of `sh`, which gets the arguments as `$1` and on. */
 export function sh(line: string, args: unknown[] = [], more: any = {}) {
   return {

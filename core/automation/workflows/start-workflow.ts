@@ -53,19 +53,25 @@ export function turnOf(services: WorkflowServices, plan: Plan): WorkflowTurn & {
   };
 }
 
-/** The turn that goes on with a session's workflow, also where messages have come since. `changed` replaces inputs. */
+/**
+ * The turn that goes on with a session's workflow, also where messages have come since. `inputs` replace
+ * those that it had, and a `name` must be its own.
+ */
 export async function nextTurn(
   services: WorkflowServices,
   session: Session,
-  changed?: Values,
+  { name, inputs }: Partial<WantedRun> = {},
 ): Promise<WorkflowTurn> {
   const place = await placeAt(services, session.state.workspace, session.id);
-  await session.log.catchUp();
   const record = await recordOf(session);
   if (!record) throw new UserError('workflow.notARun', { id: session.id }, 'settings');
 
-  const { text, script } = await resumedTurn(services, place, record, changed);
-  return { text: record.isOpen && !changed ? undefined : text, script };
+  const { started } = record;
+  if (name !== undefined && name !== started.wanted && name !== started.name)
+    throw new UserError('workflow.otherRun', { id: session.id, name: started.wanted }, 'settings');
+
+  const { text, script } = await resumedTurn(services, place, record, inputs);
+  return { text: record.isOpen && !inputs ? undefined : text, script };
 }
 
 /** The file is read afresh, so that a node can be put right before the run goes on. */

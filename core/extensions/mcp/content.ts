@@ -47,7 +47,8 @@ export async function resultOf(
 
   const output =
     hide(parts.join('\n')) || (isError ? 'The tool failed, and gave no reason.' : 'The tool gave no output.');
-  return { output, isError, images: images.length > 0 ? images : undefined };
+  const structured = structuredContent && parseJson(hide(JSON.stringify(structuredContent)));
+  return { output, isError, images: images.length > 0 ? images : undefined, data: structured };
 }
 
 export function describeBlock(block: ContentBlock): string {

@@ -107,6 +107,7 @@ export class Transcript {
     const child = await this.thread.engine.sessions.get(id);
     const unsubscribe = child.log.subscribe((event) => {
       this.thread.calls.take(child, event);
+      if (event.type === 'agent.started') this.followSubagent(event.session).catch(() => {});
       if (event.type !== 'turn.ended') return;
 
       unsubscribe();

@@ -101,3 +101,19 @@ export const slashOutcome = z.object({
 });
 
 export const health = z.object({ status: z.literal('ok'), version: z.string(), running: z.int() });
+
+export const workflow = z.object({
+  name: z.string(),
+  owner: z.enum(['project', 'user', 'built-in']),
+  path: z.string().nullable(),
+  title: z.string().optional(),
+  description: z.string().optional(),
+  problem: problemSchema.optional().describe('Why its file cannot be read'),
+});
+
+export const workflowRun = z.object({
+  status: z.enum(['running', 'asking', 'done', 'failed', 'stopped']),
+  nodes: z.record(z.string(), z.object({ status: z.string(), done: z.int(), total: z.int().optional() })),
+  outputs: z.record(z.string(), z.string()).describe("Cut short. The session's answer has them whole"),
+  error: phraseSchema.optional(),
+});

@@ -134,6 +134,23 @@ export const ROUTES: Route[] = [
     fixed: { kind: 'mcp' },
   }),
 
+  route('GET /workflows', 'workflow.list', "List a folder's workflows, the user's and the samples", {
+    result: z.array(results.workflow),
+  }),
+  route('POST /workflows/{name}/runs', 'workflow.run', 'Run a workflow in a new session', {
+    result: results.created,
+    status: 201,
+    present: (id) => ({ id }),
+  }),
+  route('GET /workflow-runs/{id}', 'workflow.state', "A run's status, nodes and outputs", {
+    result: results.workflowRun,
+  }),
+  route(
+    'POST /workflow-runs/{id}/resume',
+    'workflow.resume',
+    'Go on from the nodes that failed or were stopped',
+  ),
+
   route('GET /memory', 'memory.list', 'List memories', { result: z.array(results.memory) }),
   route('GET /memory/{place}/{name}', 'memory.read', 'Read a memory', {
     result: results.memory.extend({ body: z.string() }),

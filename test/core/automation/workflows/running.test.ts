@@ -243,16 +243,17 @@ describe('a loop', () => {
   });
 
   it('overlaps programs up to its bound, and keeps their results in order', async () => {
-    // The first of each pair cannot end until the second has.
-    const line =
-      'echo + >> trace; until [ -e "ran$(($1 | 1))" ] || [ $(($1 % 2)) = 1 ]; do sleep 0.01; done; echo - >> trace; touch "ran$1"; printf "$1"';
-    const meet = 'touch "began$1"; until [ -e "began$(($1 ^ 1))" ]; do sleep 0.01; done; ';
+    // The two of a pair wait for each other to begin, and then the first waits for the second to end.
+    const line = `echo + >> trace; touch "began$1"
+      until [ -e "began$(($1 ^ 1))" ]; do sleep 0.01; done
+      until [ $(($1 % 2)) = 1 ] || [ -e "ran$(($1 + 1))" ]; do sleep 0.01; done
+      echo - >> trace; touch "ran$1"; printf "$1"`;
     const flow = await startFlow({
       each: {
         type: 'loop',
         with: { times: 4, parallel: 2 },
         from: { result: 'work.stdout' },
-        nodes: { work: sh(line.replace('until', `${meet}until`), ['{{n}}'], { from: { n: 'each.index' } }) },
+        nodes: { work: sh(line, ['{{n}}'], { from: { n: 'each.index' } }) },
       },
       order: output('each.results'),
     });
