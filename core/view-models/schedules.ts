@@ -38,7 +38,9 @@ export function scheduleCommands({ schedules }: Services) {
       async ({ id, ...changes }) => (await schedules.open()).edit(id, changes),
     ),
 
-    'schedule.delete': command(named, async ({ id }) => void (await (await schedules.open()).remove(id))),
+    'schedule.delete': command(named, async ({ id }) => {
+      await (await schedules.open()).remove(id);
+    }),
     'schedule.restore': command(named, async ({ id }) => (await schedules.open()).restore(id)),
 
     /** Gives the id of the run's session. */

@@ -159,7 +159,7 @@ export const scheduleStrings = {
   'schedule.pause': ['Pause', '暂停'],
   'schedule.resume': ['Resume', '恢复'],
   'schedule.runNow': ['Run now', '立即运行'],
-  'schedule.history': ['{count} earlier {count|run|runs}', '更早的 {count} 次运行'],
+  'schedule.history': ['{count} more {count|run|runs}', '其余 {count} 次运行'],
   'schedule.openSession': ['Open session', '打开会话'],
   'schedule.byHand': ['by hand', '手动'],
   'schedule.runsWorkflow': ['Workflow: {name}', '工作流：{name}'],

@@ -33,13 +33,18 @@ export function nextAfter(when: When, time: number): number | null {
 
   const { cron, timeZone } = when;
   try {
-    const next = new Cron(cron, { timezone: timeZone }).nextRun(new Date(time))?.getTime();
-    if (next === undefined) return null;
+    // What fires in every hour keeps its pace, whatever the wall clock does.
+    const fields = cron.split(' ');
+    if (cron === '@hourly' || fields[fields.length > 5 ? 2 : 1] === '*')
+      return new Cron(cron, { timezone: timeZone }).nextRun(new Date(time))?.getTime() ?? null;
 
-    // Croner leaves out a line such as `0,30 2 * * *` on the day that has no 2 o'clock.
-    const wall = new Cron(cron, { utcOffset: 0 }).nextRun(new Date(wallTimeOf(time, timeZone)))?.getTime();
-    const byWall = wall === undefined ? next : momentOf(wall, timeZone);
-    return byWall > time ? Math.min(byWall, next) : next;
+    // Given the zone, Croner drops `0,30 2 * * *` when that hour is skipped, and doubles it when it is repeated.
+    const onWall = new Cron(cron, { utcOffset: 0 });
+    for (let wall = onWall.nextRun(new Date(wallTimeOf(time, timeZone))); wall; wall = onWall.nextRun(wall)) {
+      const moment = momentOf(wall.getTime(), timeZone);
+      if (moment > time) return moment;
+    }
+    return null;
   } catch (error) {
     throw new UserError('schedule.badCron', { cron, detail: errorText(error).replace(/^\w+: |\.$/g, '') });
   }

@@ -36,7 +36,10 @@ function wordsIn(language: Language, when: When): string {
       use24HourTimeFormat: true,
       verbose,
     });
-    return say('schedule.repeats', { words: language === 'zh' ? words.replaceAll(', ', '，') : words, zone });
+    return say('schedule.repeats', {
+      words: language === 'zh' ? words.replaceAll(', ', '，').replace(/在(?=\d)/g, '在 ') : words,
+      zone,
+    });
   } catch {
     return say('schedule.repeats', { words: 'at' in when ? when.at : when.cron, zone });
   }

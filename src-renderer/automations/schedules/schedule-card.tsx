@@ -25,7 +25,12 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
 }): ReactElement {
   const { id, name, title, action, words, when, folder, mode, model, isPaused, waitsFor, nextRuns, history } =
     props.entry;
-  const [latest, ...earlier] = history;
+
+  // A run that is going matters more than those that were skipped for it.
+  const running = history.find(({ status }) => status === 'running');
+  const latest = running ?? history[0];
+  const earlier = history.filter((run) => run !== latest);
+
   const isDone = !isPaused && nextRuns.length === 0;
   const task = 'prompt' in action ? action.prompt : t('schedule.runsWorkflow', { name: action.workflow });
   const place = [folder ? folderName(folder) : t('folder.none'), t(`mode.${mode}`), model?.model];
@@ -47,7 +52,7 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
         )}
         <div className="schedule-buttons">
           <Button
-            disabled={history.some(({ status }) => status === 'running')}
+            disabled={running !== undefined}
             onClick={() => attempt(engine.call('schedule.run', { id }))}
           >
             {t('schedule.runNow')}

@@ -46,7 +46,10 @@ export const ScheduleForm = observer(function ScheduleForm({
   const saving = useAction();
 
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => form.current?.querySelector('input')?.focus(), []);
+  useEffect(
+    () => (form.current?.querySelector('textarea') ?? form.current?.querySelector('input'))?.focus(),
+    [],
+  );
 
   const submit = (event: SyntheticEvent): void => {
     // A picker's own form is in a portal, from which React still passes events up to this one.
