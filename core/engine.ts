@@ -25,6 +25,9 @@ import { Subagents } from './agent/subagents';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { worktreeSetup } from './agent/worktree-setup';
+import { systemClock, type Clock } from './automation/clock';
+import { Schedules } from './automation/schedules/schedules';
+import { workflows } from './automation/workflows/workflows';
 import { homeOf, prepareHome, type Environment } from './config/home';
 import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
@@ -81,6 +84,8 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   outlivesTurns?: boolean;
   /** Whether schedules fire and discovery runs in this process. Any host can list and change them. */
   runsAutomations?: boolean;
+  /** The time that automations go by. */
+  clock?: Clock;
   /** Opens a page in the user's browser, for signing in to a server. */
   openUrl?: (url: string) => Promise<void>;
   secrets?: SecretStore;
@@ -101,6 +106,10 @@ export interface Engine extends Services {
   ): Promise<ResultOf<CairnSurface, Name>>;
   /** For a host whose client brings MCP servers to a session. */
   mcp: Pick<Mcp, 'setSessionServers'>;
+  /** Has automations look at the clock again. Timers do not count the time that a computer sleeps. */
+  wake(): void;
+  /** Whether any automation is due to run, now or later. */
+  hasPlans(): Promise<boolean>;
   /** Interrupts every turn, and resolves when each log is closed and each child has gone. */
   close(): Promise<void>;
 }
@@ -150,6 +159,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     placeAt: (folder) => placeAt({ home, env, secrets, loadConfig: load }, folder),
   });
 
+  const schedules: Schedules = new Schedules(() => services);
+
   const tools = new ToolRegistry();
   const features: Feature[] = [
     worktreeSetup(policySources),
@@ -172,6 +183,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     browser(env),
     mcp,
     new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
+    schedules,
+    workflows(() => services),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,
@@ -213,6 +226,9 @@ export async function createEngine(host: Host): Promise<Engine> {
     marks: new MarkStore(home),
     features,
     extensionEvents,
+    planEvents: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
+    clock: host.clock ?? systemClock,
+    schedules,
     questions,
     memories,
     reviewer,
@@ -235,9 +251,17 @@ export async function createEngine(host: Host): Promise<Engine> {
   const surface = (): Promise<CairnSurface> =>
     (table ??= loadSurface().then(({ createSurface }) => createSurface(services)));
 
+  const wake = (): void => {
+    if (host.runsAutomations) for (const feature of features) feature.wake?.();
+  };
+  wake();
+
   return {
     ...services,
     mcp,
+    wake,
+    hasPlans: async () =>
+      (await Promise.all(features.map(async (feature) => feature.hasPlans?.()))).includes(true),
     surface,
     connect: async (send, native) => (await loadSurface()).openMirror(services, send, native),
 

@@ -12,6 +12,10 @@ import type { ToolSet } from '../tools/tool-set';
 import type { ExtensionAction, ExtensionState } from './extension-state';
 import type { Place } from './place';
 import type { SlashCommand } from './slash-command';
+import type { Pipeline } from './tool-pipeline';
+
+/** Takes a turn in place of the model, with steps of its own making. Like the loop, it throws when it is stopped. */
+export type Script = (turn: Turn, pipeline: Pipeline) => Promise<TurnEnd>;
 
 /** What the caller of a turn may ask for, beyond its message. */
 export interface TurnOptions {
@@ -19,6 +23,7 @@ export interface TurnOptions {
   outputSchema?: OutputSchema;
   /** Set when nobody has just asked for the turn. Whatever it asks then expires, in every host. Subagents inherit it. */
   isUnattended?: boolean;
+  script?: Script;
   /** Set for a subagent: the turn that started it, its type, and what it gets in place of that turn's config and tools. */
   delegation?: {
     parent: Turn;
@@ -111,6 +116,10 @@ export interface Feature {
   inspect?(place: Place, probes: boolean): Promise<ExtensionState[]> | ExtensionState[];
   /** Carries out an action that one of its own states offers, and answers `true`. */
   act?(place: Place, on: ExtensionState, action: ExtensionAction): Maybe<true>;
+  /** Runs as the engine starts and when the computer wakes, but only in a host that runs automations. It must not throw. */
+  wake?(): void;
+  /** Whether it will start work by itself, for which the app must stay. When that changes, it emits on `planEvents`. */
+  hasPlans?(): Promise<boolean> | boolean;
   /** Runs as the engine closes, after every turn has ended. No child may be left when it resolves. */
   close?(): Promise<void>;
   /** A session that has no turn running is about to be deleted. */
@@ -121,6 +130,8 @@ export interface Feature {
   /** Facts that can change, by topic. The prompt has them as they first were; changes are appended. */
   notes?(turn: Turn): Promise<Record<string, string>> | Record<string, string>;
 
+  /** What takes a turn that continues the last, if not the model. A `UserError` refuses the turn. */
+  continues?(turn: Turn): Maybe<Script>;
   /** Throws, before anything is logged, if the turn cannot go ahead. */
   beforeTurn?(turn: Turn): Promise<void> | void;
   /** A message of the user's is about to be logged, to start a turn or to steer one. A `UserError` refuses it. */
@@ -170,6 +181,11 @@ export async function firstAnswer<T>(
     if (answer !== undefined) return answer;
   }
   return undefined;
+}
+
+/** The turns that wait for this one, nearest first, each with its call that does. */
+export function ancestorsOf({ delegation }: Turn): NonNullable<Turn['delegation']>[] {
+  return delegation ? [delegation, ...ancestorsOf(delegation.parent)] : [];
 }
 
 /** Keeps a feature's own state for each turn. It goes when the turn does. */

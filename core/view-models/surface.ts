@@ -15,6 +15,7 @@ import { permissionCommands } from './permission-commands';
 import { remoteCommands, remoteView } from './remote';
 import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
+import { scheduleCommands, schedulesView } from './schedules';
 import { findView, searchView } from './search';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, questionsView, sessionView } from './session';
@@ -31,6 +32,7 @@ import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
 import { waitingView } from './waiting';
+import { runCommands, workflowRunsView, workflowRunView } from './workflow-runs';
 import { workflowCommands } from './workflows';
 import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
@@ -48,6 +50,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       folder: view(folderView),
       abilities: view(abilitiesView),
       sandbox: view(sandboxView),
+      schedules: view(schedulesView),
       memory: view(memoryView),
       away: view(awayView),
       sidebar: view(sidebarView),
@@ -75,6 +78,8 @@ export function createSurface(services: Services, native?: NativeWindow) {
       worktrees: view(worktreesView),
       repository: view(repositoryView),
       remote: view(() => remoteView(native)),
+      workflowRun: view(workflowRunView),
+      workflowRuns: view(workflowRunsView),
     },
     commands: {
       ...sessionCommands(services, native),
@@ -90,11 +95,13 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...changeCommands(services),
       ...rewindCommands(services),
       ...fileCommands(services, native),
+      ...scheduleCommands(services),
       ...memoryCommands(services),
       ...slashCommands(services),
       ...extensionCommands(services),
       ...remoteCommands(native),
       ...workflowCommands(services),
+      ...runCommands(services),
     },
   };
 }

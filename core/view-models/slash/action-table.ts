@@ -5,6 +5,7 @@ import type { Services } from '../services';
 import { action, listOf, oneOf } from './action';
 import { choiceActions } from './choice-actions';
 import { confined } from './confinement';
+import { scheduleReport } from './schedule-report';
 import { sessionActions } from './session-actions';
 import { sessionReports } from './session-reports';
 import { setUpReports } from './set-up-reports';
@@ -18,6 +19,7 @@ export function actionsOf(services: Services): ActionCommand[] {
     ...choiceActions(services),
     ...sessionReports(services),
     ...setUpReports(services),
+    scheduleReport(services),
 
     action('help', async ({ place, language, say, confinedTo }) => {
       const all = await commandsOf(services.features, place);
