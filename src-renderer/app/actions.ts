@@ -112,7 +112,7 @@ export function followHost(): void {
     if (event.key === 'Escape' && !event.defaultPrevented && ui.overlay) updateUi({ overlay: null });
   });
   autorun(() => {
-    const id = ui.settingsTab ? null : ui.openSession;
+    const id = ui.settingsTab ? null : (ui.openSession ?? ui.shownRun);
     if (engine.connection === 'open') attempt(engine.call('window.showing', { id }));
   });
 }

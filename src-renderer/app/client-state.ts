@@ -49,6 +49,8 @@ interface Passing {
   settingsTab: SettingsTab | null;
   /** Set while the Automations page is in the chat's place. No session is open then. */
   automationTab: AutomationTab | null;
+  /** The session of the run that the workflow editor shows. Its approvals are raised as an open session's are. */
+  shownRun: string | null;
   isChoosingFolder: boolean;
   /** The panel that covers the chat in a narrow window. */
   overlay: Panel | null;
@@ -80,6 +82,7 @@ export const ui = observable<Remembered & Passing>({
   revealed: null,
   settingsTab: null,
   automationTab: null,
+  shownRun: null,
   isChoosingFolder: false,
   overlay: null,
   toasts: [],
