@@ -4,11 +4,14 @@ import { checkWorkflow } from '../automation/workflows/check';
 import { placedNodes, workflowSchema } from '../automation/workflows/format';
 import { findWorkflow, listWorkflows, saveWorkflow, type Shelves } from '../automation/workflows/library';
 import { nodeTools } from '../automation/workflows/workflow-tools';
+import { restoreWorkflow, trashWorkflow } from '../automation/workflows/workflow-trash';
 import { command } from '../mirror/protocol';
 import { realFolder } from '../workspace/folder';
 import type { Services } from './services';
 
 const inFolder = z.object({ folder: z.string().nullable().default(null) });
+
+const ownFile = z.enum(['project', 'user']);
 
 const named = inFolder.extend({
   name: z.string(),
@@ -33,11 +36,21 @@ export function workflowCommands(services: Services) {
 
     'workflow.save': command(
       named.extend({
-        owner: z.enum(['project', 'user']),
+        owner: ownFile,
         workflow: workflowSchema,
         basis: z.string().optional(),
       }),
       async ({ folder, ...saved }) => saveWorkflow(await shelvesOf(folder), saved),
+    ),
+
+    /** Gives the id that `workflow.restore` takes. */
+    'workflow.delete': command(named.extend({ owner: ownFile }), async ({ folder, owner, name }) =>
+      trashWorkflow(await shelvesOf(folder), owner, name),
+    ),
+
+    'workflow.restore': command(
+      inFolder.extend({ owner: ownFile, id: z.uuid() }),
+      async ({ folder, owner, id }) => restoreWorkflow(await shelvesOf(folder), owner, id),
     ),
 
     'workflow.check': command(inFolder.extend({ workflow: workflowSchema }), async ({ folder, workflow }) => {

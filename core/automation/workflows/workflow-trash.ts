@@ -14,7 +14,8 @@ type Owner = 'project' | 'user';
 /** Moves a workflow's file, broken or not, to the trash. Gives the id that brings it back. */
 export async function trashWorkflow(shelves: Shelves, owner: Owner, name: string): Promise<string> {
   const file = (await workflowFiles(shelves)).find((each) => each.owner === owner && each.name === name);
-  if (!file?.path) throw new UserError('workflow.missing', { path: join(folderFor(owner, shelves), `${name}.yaml`) });
+  if (!file?.path)
+    throw new UserError('workflow.missing', { path: join(folderFor(owner, shelves), `${name}.yaml`) });
 
   const id = randomUUID();
   await mkdir(trashOf(shelves, id), { recursive: true, mode: PRIVATE_FOLDER });

@@ -16,7 +16,10 @@ import { useShortcuts } from './use-shortcuts';
 /** In a window under this width, the palette and the workflow's own form wait to be asked for. */
 const ROOMY = 1200;
 
-export const EditorPage = observer(function EditorPage(props: { editor: Editor; onClose: () => void }): ReactElement {
+export const EditorPage = observer(function EditorPage(props: {
+  editor: Editor;
+  onClose: () => void;
+}): ReactElement {
   const { editor, onClose } = props;
   const [hasPalette, setPalette] = useState(innerWidth >= ROOMY || editor.graph.length === 0);
   const [hasDetails, setDetails] = useState(false);
@@ -40,7 +43,13 @@ export const EditorPage = observer(function EditorPage(props: { editor: Editor; 
 
   return (
     <div className="flow-editor">
-      <Toolbar editor={editor} hasPalette={hasPalette} onPalette={() => setPalette(!hasPalette)} onDetails={showDetails} onClose={onClose} />
+      <Toolbar
+        editor={editor}
+        hasPalette={hasPalette}
+        onPalette={() => setPalette(!hasPalette)}
+        onDetails={showDetails}
+        onClose={onClose}
+      />
 
       <div className="flow-panes">
         {hasPalette && <NodePalette editor={editor} onAdded={() => setPalette(innerWidth >= ROOMY)} />}
@@ -52,7 +61,9 @@ export const EditorPage = observer(function EditorPage(props: { editor: Editor; 
             <RunDock editor={editor} />
           </div>
         </div>
-        {(hasDetails || editor.selectedNodes.length === 1) && <SideForm editor={editor} onClose={closeForm} />}
+        {(hasDetails || editor.selectedNodes.length === 1) && (
+          <SideForm editor={editor} onClose={closeForm} />
+        )}
       </div>
 
       {editor.asking === 'copy' && (

@@ -1,5 +1,12 @@
 import { makeAutoObservable, observable, runInAction } from 'mobx';
-import type { Checked, Flaw, OpenWorkflow, Problem, RunState, Workflow } from '../../../core/view-models/types';
+import type {
+  Checked,
+  Flaw,
+  OpenWorkflow,
+  Problem,
+  RunState,
+  Workflow,
+} from '../../../core/view-models/types';
 import { phrase, type Phrase } from '../../../resources/translations';
 import { showToast } from '../../app/actions';
 import { engine } from '../../app/connection';
@@ -7,7 +14,16 @@ import { t } from '../../app/language';
 import { problemOf } from '../../app/use-action';
 import { keepDraft, readDraft, type Address, type Draft } from './drafts';
 import { disconnect, removeNodes, renameNodes } from './graph/edits';
-import { entryOf, flatten, isWithinLimits, MAX_NESTING, MAX_NODES, nest, type Graph, type GraphNode } from './graph/graph';
+import {
+  entryOf,
+  flatten,
+  isWithinLimits,
+  MAX_NESTING,
+  MAX_NODES,
+  nest,
+  type Graph,
+  type GraphNode,
+} from './graph/graph';
 import { record, redo, startHistory, undo, type History } from './graph/history';
 import { tidy } from './graph/layout';
 
@@ -43,7 +59,17 @@ export class Editor {
     this.history = startHistory(content);
     this.findings = findings;
     this.savedText = isDraft ? undefined : textOf(content);
-    makeAutoObservable(this, { history: observable.ref, findings: observable.ref, selection: observable.ref, run: observable.ref, address: observable.ref }, { autoBind: true });
+    makeAutoObservable(
+      this,
+      {
+        history: observable.ref,
+        findings: observable.ref,
+        selection: observable.ref,
+        run: observable.ref,
+        address: observable.ref,
+      },
+      { autoBind: true },
+    );
   }
 
   /** A draft comes before the file, and opens even if the file is broken or gone. */
@@ -77,7 +103,9 @@ export class Editor {
     return this.findings.flaws.filter(({ node }) => node === id);
   }
 
-  set(changes: Partial<Pick<Editor, 'selection' | 'problem' | 'runId' | 'run' | 'asking' | 'dismissedRun'>>): void {
+  set(
+    changes: Partial<Pick<Editor, 'selection' | 'problem' | 'runId' | 'run' | 'asking' | 'dismissedRun'>>,
+  ): void {
     Object.assign(this, changes);
   }
 
@@ -85,7 +113,10 @@ export class Editor {
   change(changes: Partial<Content>, burst?: string): void {
     const content = { ...this.history.present, ...changes };
     if (!isWithinLimits(content.graph))
-      return showToast({ text: t('editor.tooLarge', { nodes: MAX_NODES, depth: MAX_NESTING }), isError: true });
+      return showToast({
+        text: t('editor.tooLarge', { nodes: MAX_NODES, depth: MAX_NESTING }),
+        isError: true,
+      });
 
     if (textOf(content) !== textOf(this.history.present))
       this.goTo(record(this.history, content, burst ? { kind: burst, time: Date.now() } : undefined));
@@ -138,7 +169,8 @@ export class Editor {
 
     const isRead = await this.attempt(async () => {
       const { basis, path } = await engine.call('workflow.read', this.address);
-      if (basis !== this.basis) this.set({ problem: { message: phrase('workflow.changed', { path: path ?? '' }) } });
+      if (basis !== this.basis)
+        this.set({ problem: { message: phrase('workflow.changed', { path: path ?? '' }) } });
     });
     return isRead && !this.problem;
   }
@@ -174,10 +206,12 @@ export class Editor {
     this.isChecking = true;
 
     const { present } = this.history;
-    const outcome = await engine.call('workflow.check', { folder: this.address.folder, workflow: this.workflow }).then(
-      (findings) => ({ findings, checkProblem: undefined }),
-      (error: unknown) => ({ checkProblem: problemOf(error) }),
-    );
+    const outcome = await engine
+      .call('workflow.check', { folder: this.address.folder, workflow: this.workflow })
+      .then(
+        (findings) => ({ findings, checkProblem: undefined }),
+        (error: unknown) => ({ checkProblem: problemOf(error) }),
+      );
 
     const isCurrent = present === this.history.present;
     runInAction(() => Object.assign(this, isCurrent ? outcome : {}, { isChecking: false }));
@@ -194,7 +228,11 @@ export class Editor {
 
   private async write(address: Address & { owner: 'project' | 'user' }, known?: string): Promise<void> {
     const { present } = this.history;
-    const { basis } = await engine.call('workflow.save', { ...address, workflow: workflowOf(present), basis: known });
+    const { basis } = await engine.call('workflow.save', {
+      ...address,
+      workflow: workflowOf(present),
+      basis: known,
+    });
 
     runInAction(() => {
       keepDraft(this.address, undefined);
@@ -216,7 +254,10 @@ export class Editor {
 }
 
 /** A file that was written by hand has no positions. */
-async function prepare({ folder }: Address, workflow: Workflow): Promise<{ content: Content; findings: Findings }> {
+async function prepare(
+  { folder }: Address,
+  workflow: Workflow,
+): Promise<{ content: Content; findings: Findings }> {
   const findings = await engine.call('workflow.check', { folder, workflow });
   const written = flatten(workflow.nodes);
   const graph = written.every(({ at }) => at) ? written : tidy(written, findings.shapes);

@@ -13,7 +13,9 @@ export const FlawList = observer(function FlawList({ editor }: { editor: Editor 
   const reveal = (id: string): void => {
     editor.set({ selection: [id] });
     // The form takes some of the canvas first.
-    requestAnimationFrame(() => void flow.fitView({ nodes: [{ id }], maxZoom: flow.getZoom(), duration: 200 }));
+    requestAnimationFrame(
+      () => void flow.fitView({ nodes: [{ id }], maxZoom: flow.getZoom(), duration: 200 }),
+    );
   };
 
   return (

@@ -24,14 +24,28 @@ export const Toolbar = observer(function Toolbar(props: Props): ReactElement {
     <div className="flow-toolbar">
       <div className="flow-toolbar-title">
         <IconButton icon={ArrowLeft} label={t('editor.back')} onClick={onClose} />
-        <h2 className="truncate" title={address.name}>{history.present.title ?? address.name}</h2>
+        <h2 className="truncate" title={address.name}>
+          {history.present.title ?? address.name}
+        </h2>
         {isBuiltIn && <span className="badge">{t('library.built-in')}</span>}
         {isUnsaved && <span className="badge flow-unsaved">{t('editor.unsaved')}</span>}
       </div>
 
-      <Button look="quiet" icon={Plus} aria-pressed={hasPalette} onClick={onPalette}>{t('editor.nodes')}</Button>
-      <IconButton icon={Undo2} label={t('action.undo')} disabled={history.past.length === 0} onClick={() => editor.undo()} />
-      <IconButton icon={Redo2} label={t('menu.redo')} disabled={history.future.length === 0} onClick={() => editor.redo()} />
+      <Button look="quiet" icon={Plus} aria-pressed={hasPalette} onClick={onPalette}>
+        {t('editor.nodes')}
+      </Button>
+      <IconButton
+        icon={Undo2}
+        label={t('action.undo')}
+        disabled={history.past.length === 0}
+        onClick={() => editor.undo()}
+      />
+      <IconButton
+        icon={Redo2}
+        label={t('menu.redo')}
+        disabled={history.future.length === 0}
+        onClick={() => editor.redo()}
+      />
       <Menu trigger={<IconButton icon={Ellipsis} label={t('editor.more')} />} leavesFocus>
         <MenuItem label={t('editor.details')} onSelect={onDetails} />
         <MenuItem label={t('editor.saveCopy')} onSelect={() => editor.set({ asking: 'copy' })} />

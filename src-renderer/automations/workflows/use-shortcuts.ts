@@ -59,7 +59,10 @@ export function useShortcuts(editor: Editor): void {
     const onCopy = (event: ClipboardEvent): void => {
       if (!isOnCanvas() || editor.selectedNodes.length === 0 || getSelection()?.toString()) return;
       event.preventDefault();
-      event.clipboardData?.setData('text/plain', JSON.stringify(copyNodes(editor.graph, editor.selection), null, 2));
+      event.clipboardData?.setData(
+        'text/plain',
+        JSON.stringify(copyNodes(editor.graph, editor.selection), null, 2),
+      );
       if (event.type === 'cut') editor.removeSelection();
     };
 
@@ -78,7 +81,9 @@ export function useShortcuts(editor: Editor): void {
     const onPaste = (event: ClipboardEvent): void => {
       if (!isOnCanvas()) return;
       event.preventDefault();
-      paste(event.clipboardData?.getData('text/plain') ?? '').catch(() => showToast({ text: t('editor.noNodesCopied'), isError: true }));
+      paste(event.clipboardData?.getData('text/plain') ?? '').catch(() =>
+        showToast({ text: t('editor.noNodesCopied'), isError: true }),
+      );
     };
 
     const listening = new AbortController();

@@ -10,7 +10,11 @@ import { EditorPage } from './editor-page';
 import { Library } from './library/library';
 
 /** It outlives the page, so that a look at a session loses neither the place nor the steps to undo. */
-const shown = observable<{ folder?: string | null; editor?: Editor }>({ folder: undefined, editor: undefined }, {}, { deep: false });
+const shown = observable<{ folder?: string | null; editor?: Editor }>(
+  { folder: undefined, editor: undefined },
+  {},
+  { deep: false },
+);
 
 function show(changes: typeof shown): void {
   runInAction(() => Object.assign(shown, changes));

@@ -42,7 +42,9 @@ export const Canvas = observer(function Canvas({ editor }: { editor: Editor }): 
 
   const move = (changes: NodeChange<FlowNode>[]): void => {
     const moves = changes.filter((change) => change.type === 'position');
-    const moved = new Map(moves.flatMap(({ id, position }) => (position ? [[id, [position.x, position.y] as Point]] : [])));
+    const moved = new Map(
+      moves.flatMap(({ id, position }) => (position ? [[id, [position.x, position.y] as Point]] : [])),
+    );
     const first = findNode(editor.graph, moves[0]?.id);
     if (!first) return;
 
@@ -128,9 +130,15 @@ export const Canvas = observer(function Canvas({ editor }: { editor: Editor }): 
           <IconButton icon={Minus} label={t('menu.zoomOut')} onClick={() => void flow.zoomOut()} />
           <IconButton icon={Plus} label={t('menu.zoomIn')} onClick={() => void flow.zoomIn()} />
           <IconButton icon={Maximize} label={t('editor.fit')} onClick={() => void flow.fitView(FIT)} />
-          <Button look="quiet" icon={Network} onClick={tidyUp}>{t('editor.tidy')}</Button>
+          <Button look="quiet" icon={Network} onClick={tidyUp}>
+            {t('editor.tidy')}
+          </Button>
           {[...nodes, ...edges].some(({ selected }) => selected) && (
-            <IconButton icon={Trash2} label={t('editor.deleteSelection')} onClick={() => editor.removeSelection()} />
+            <IconButton
+              icon={Trash2}
+              label={t('editor.deleteSelection')}
+              onClick={() => editor.removeSelection()}
+            />
           )}
         </Panel>
       </ReactFlow>

@@ -2,7 +2,18 @@ import type { Connection, Edge, Node } from '@xyflow/react';
 import { say, t } from '../../../app/language';
 import type { Editor } from '../editor';
 import { sizeOf } from '../graph/geometry';
-import { entryOf, findNode, loopsAround, MAX_NESTING, splitSource, wireId, wiresInto, type GraphNode, type Point, type Wire } from '../graph/graph';
+import {
+  entryOf,
+  findNode,
+  loopsAround,
+  MAX_NESTING,
+  splitSource,
+  wireId,
+  wiresInto,
+  type GraphNode,
+  type Point,
+  type Wire,
+} from '../graph/graph';
 
 export type FlowNode = Node<{ editor: Editor; node: GraphNode }>;
 
@@ -60,7 +71,8 @@ export function flowEdges(editor: Editor): Edge[] {
     if (!findNode(graph, source)) return [];
 
     const flaws = editor.flawsOf(wire.target);
-    const onCycle = (id: string): boolean => editor.flawsOf(id).some(({ message, port }) => message.key === 'flaw.cycle' && !port);
+    const onCycle = (id: string): boolean =>
+      editor.flawsOf(id).some(({ message, port }) => message.key === 'flaw.cycle' && !port);
     const flaw = flaws.find(({ port, source: from }) => port === wire.port && from === wire.source);
     const isFlawed = flaw !== undefined || (onCycle(source) && onCycle(wire.target));
 

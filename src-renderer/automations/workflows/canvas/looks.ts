@@ -1,4 +1,23 @@
-import { Asterisk, Bot, Braces, Brackets, Cloud, Code, FileSearch, Hash, LogIn, LogOut, MessageCircleQuestion, Repeat, Split, SquareTerminal, ToggleLeft, Type, Wrench, type LucideIcon } from 'lucide-react';
+import {
+  Asterisk,
+  Bot,
+  Braces,
+  Brackets,
+  Cloud,
+  Code,
+  FileSearch,
+  Hash,
+  LogIn,
+  LogOut,
+  MessageCircleQuestion,
+  Repeat,
+  Split,
+  SquareTerminal,
+  ToggleLeft,
+  Type,
+  Wrench,
+  type LucideIcon,
+} from 'lucide-react';
 import type { NodeType, PortType } from '../../../../core/view-models/types';
 
 /** In the palette's order. */

@@ -30,7 +30,9 @@ const Card = observer(function Card({ editor, node }: { editor: Editor; node: Gr
   const rows = (ports: Port[], isInput: boolean, isInner: boolean): ReactElement[] =>
     ports
       .filter((port) => Boolean(port.isInner) === isInner)
-      .map((port) => <PortRow key={`${isInput} ${port.name}`} editor={editor} node={node} port={port} isInput={isInput} />);
+      .map((port) => (
+        <PortRow key={`${isInput} ${port.name}`} editor={editor} node={node} port={port} isInput={isInput} />
+      ));
 
   const isLoop = node.type === 'loop';
   const [minWidth, minHeight] = leastSizeOf(graph, node, findings.shapes);
@@ -38,33 +40,63 @@ const Card = observer(function Card({ editor, node }: { editor: Editor; node: Gr
   const hasRounds = progress && (node.loop !== undefined || total !== undefined);
 
   return (
-    <div className={isLoop ? 'flow-node flow-loop' : 'flow-node'} data-status={progress?.status} data-flawed={flaws.length > 0}>
+    <div
+      className={isLoop ? 'flow-node flow-loop' : 'flow-node'}
+      data-status={progress?.status}
+      data-flawed={flaws.length > 0}
+    >
       <div className="flow-node-head">
-        <span className="flow-node-icon"><Icon /></span>
+        <span className="flow-node-icon">
+          <Icon />
+        </span>
         <span className="flow-node-names">
           <strong className="truncate">{node.label ?? node.id}</strong>
-          <small className="truncate">{[node.label && node.id, node.tool ?? t(`node.${node.type}`)].filter(Boolean).join(' · ')}</small>
+          <small className="truncate">
+            {[node.label && node.id, node.tool ?? t(`node.${node.type}`)].filter(Boolean).join(' · ')}
+          </small>
         </span>
         {flaws.length > 0 && (
           <TriangleAlert className="tone-warn" aria-label={flaws.join(' ')}>
             <title>{flaws.join('\n')}</title>
           </TriangleAlert>
         )}
-        {hasRounds && <span className="flow-node-count">{total === undefined ? `×${progress.done}` : `${progress.done}/${total}`}</span>}
+        {hasRounds && (
+          <span className="flow-node-count">
+            {total === undefined ? `×${progress.done}` : `${progress.done}/${total}`}
+          </span>
+        )}
         {progress && <RunStatus status={progress.status} />}
       </div>
 
       <div className="flow-node-ports">
-        <div>{rows(inputs, true, false)}{rows(outputs, false, true)}</div>
+        <div>
+          {rows(inputs, true, false)}
+          {rows(outputs, false, true)}
+        </div>
         {isLoop && <div className="flow-loop-body" />}
-        <div>{rows(outputs, false, false)}{rows(inputs, true, true)}</div>
+        <div>
+          {rows(outputs, false, false)}
+          {rows(inputs, true, true)}
+        </div>
       </div>
-      {isLoop && <NodeResizeControl className="flow-loop-resize" minWidth={minWidth} minHeight={minHeight} autoScale={false} />}
+      {isLoop && (
+        <NodeResizeControl
+          className="flow-loop-resize"
+          minWidth={minWidth}
+          minHeight={minHeight}
+          autoScale={false}
+        />
+      )}
     </div>
   );
 });
 
-const PortRow = observer(function PortRow(props: { editor: Editor; node: GraphNode; port: Port; isInput: boolean }): ReactElement {
+const PortRow = observer(function PortRow(props: {
+  editor: Editor;
+  node: GraphNode;
+  port: Port;
+  isInput: boolean;
+}): ReactElement {
   const { editor, node, port, isInput } = props;
   const { name, type, isInner } = port;
   const flaw = editor.flawsOf(node.id).find((each) => isInput && each.port === name);
@@ -78,7 +110,12 @@ const PortRow = observer(function PortRow(props: { editor: Editor; node: GraphNo
       title={[`${name}: ${t(`port.${type}`)}`, flaw && say(flaw.message)].filter(Boolean).join('\n')}
     >
       <span className={isSet ? 'truncate' : 'truncate muted'}>{name}</span>
-      <Handle id={name} type={isInput ? 'target' : 'source'} position={isInput ? Position.Left : Position.Right} aria-hidden>
+      <Handle
+        id={name}
+        type={isInput ? 'target' : 'source'}
+        position={isInput ? Position.Left : Position.Right}
+        aria-hidden
+      >
         <Sign />
       </Handle>
     </div>

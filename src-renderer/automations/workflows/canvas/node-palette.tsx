@@ -22,13 +22,18 @@ interface Entry {
   hint: string;
 }
 
-export const NodePalette = observer(function NodePalette(props: { editor: Editor; onAdded: () => void }): ReactElement {
+export const NodePalette = observer(function NodePalette(props: {
+  editor: Editor;
+  onAdded: () => void;
+}): ReactElement {
   const { editor, onAdded } = props;
   const { folder } = editor.address;
   const [query, setQuery] = useState('');
   const [load, setLoad] = useState<string[]>([]);
   const places = useViewPlaces(editor);
-  const answer = useAnswerTo(JSON.stringify([folder, load]), () => engine.call('workflow.tools', { folder, load }));
+  const answer = useAnswerTo(JSON.stringify([folder, load]), () =>
+    engine.call('workflow.tools', { folder, load }),
+  );
 
   const types = (Object.keys(NODE_ICONS) as NodeType[])
     .filter((type) => type !== 'tool')
@@ -71,22 +76,40 @@ export const NodePalette = observer(function NodePalette(props: { editor: Editor
 
   return (
     <section className="flow-palette" aria-label={t('editor.palette')}>
-      <input className="input" type="search" aria-label={t('editor.search')} placeholder={t('editor.search')} value={query} onChange={(event) => setQuery(event.target.value)} onKeyDown={addBest} />
+      <input
+        className="input"
+        type="search"
+        aria-label={t('editor.search')}
+        placeholder={t('editor.search')}
+        value={query}
+        onChange={(event) => setQuery(event.target.value)}
+        onKeyDown={addBest}
+      />
       <div>
         {foundTypes.map(item)}
         {foundTools.length > 0 && <h3>{t('editor.tools')}</h3>}
         {foundTools.map(item)}
-        {foundTypes.length + foundTools.length === 0 && <Placeholder view={answer} empty={t('editor.noMatch')} />}
+        {foundTypes.length + foundTools.length === 0 && (
+          <Placeholder view={answer} empty={t('editor.noMatch')} />
+        )}
         {answer.failure && foundTypes.length > 0 && <Placeholder view={answer} />}
 
         {answer.state?.unloaded.map((prefix) => (
-          <button key={prefix} type="button" className="option" disabled={load.includes(prefix)} onClick={() => setLoad([...load, prefix])}>
+          <button
+            key={prefix}
+            type="button"
+            className="option"
+            disabled={load.includes(prefix)}
+            onClick={() => setLoad([...load, prefix])}
+          >
             {load.includes(prefix) ? <StatusIcon status="running" /> : <Plug className="muted" />}
             <span>{t('editor.loadTools', { name: prefix.replace(/^mcp__|_+$/g, '') })}</span>
           </button>
         ))}
         {answer.state?.problems.map(say).map((text) => (
-          <p key={text} className="placeholder tone-bad" role="alert">{text}</p>
+          <p key={text} className="placeholder tone-bad" role="alert">
+            {text}
+          </p>
         ))}
       </div>
     </section>
@@ -98,5 +121,8 @@ function matching(entries: Entry[], query: string): Entry[] {
   const words = query.toLowerCase().split(/\s+/);
   const hasAll = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
   const named = entries.filter(({ name, kind }) => hasAll(`${name} ${kind.type}`));
-  return [...named, ...entries.filter((entry) => !named.includes(entry) && hasAll(`${entry.name} ${entry.hint}`))];
+  return [
+    ...named,
+    ...entries.filter((entry) => !named.includes(entry) && hasAll(`${entry.name} ${entry.hint}`)),
+  ];
 }

@@ -21,7 +21,10 @@ interface ViewPlaces {
 
 export function addNode(editor: Editor, kind: NodeKind, { loop, corner }: Spot): string {
   const { graph } = editor;
-  const id = freshName(kind.tool?.split('__').at(-1) ?? kind.type, graph.map((node) => node.id));
+  const id = freshName(
+    kind.tool?.split('__').at(-1) ?? kind.type,
+    graph.map((node) => node.id),
+  );
   editor.edit([...graph, { ...kind, id, ...placeIn(graph, loop, corner) }]);
   editor.set({ selection: [id] });
   return id;
@@ -33,10 +36,18 @@ export function useViewPlaces(editor: Editor): ViewPlaces {
 
   return useMemo(() => {
     const visible = (): [Point, Point] => {
-      const { left = 0, top = 0, right = 0, bottom = 0 } = document.querySelector('.flow-canvas')?.getBoundingClientRect() ?? {};
+      const {
+        left = 0,
+        top = 0,
+        right = 0,
+        bottom = 0,
+      } = document.querySelector('.flow-canvas')?.getBoundingClientRect() ?? {};
       const start = flow.screenToFlowPosition({ x: left, y: top });
       const end = flow.screenToFlowPosition({ x: right, y: bottom });
-      return [[start.x, start.y], [end.x, end.y]];
+      return [
+        [start.x, start.y],
+        [end.x, end.y],
+      ];
     };
 
     const isInSight = (node: GraphNode): boolean => {
@@ -59,7 +70,12 @@ export function useViewPlaces(editor: Editor): ViewPlaces {
         // The form that opens takes some of the canvas, and the canvas learns of that a frame later.
         const pan = (): void => {
           const nodes = editor.graph.filter(({ id }) => ids.includes(id));
-          if (!nodes.every(isInSight)) void flow.fitView({ nodes: nodes.map(({ id }) => ({ id })), maxZoom: flow.getZoom(), duration: 200 });
+          if (!nodes.every(isInSight))
+            void flow.fitView({
+              nodes: nodes.map(({ id }) => ({ id })),
+              maxZoom: flow.getZoom(),
+              duration: 200,
+            });
         };
         requestAnimationFrame(() => requestAnimationFrame(pan));
       },

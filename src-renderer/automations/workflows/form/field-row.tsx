@@ -26,18 +26,33 @@ export const FieldRow = observer(function FieldRow({ editor, node, field }: Prop
   const value = entryOf(node.with, name);
   const wires = wiresInto(node).filter(({ port }) => port === name);
   const flaws = editor.flawsOf(node.id).filter(({ port }) => port === name);
-  const change = (next: unknown): void => editor.edit(setValue(editor.graph, node.id, name, next), `${node.id}.${name}`);
+  const change = (next: unknown): void =>
+    editor.edit(setValue(editor.graph, node.id, name, next), `${node.id}.${name}`);
 
   const valueControl = (): ReactElement | false => {
     if (control === 'ports') return <PortList editor={editor} node={node} name={name} label={label} />;
-    if (control === 'none') return value !== undefined && <Button onClick={() => change(undefined)}>{t('action.remove')}</Button>;
-    return wires.length === 0 && <ValueControl id={id} label={label} field={field} value={value} isInvalid={flaws.length > 0} onChange={change} />;
+    if (control === 'none')
+      return value !== undefined && <Button onClick={() => change(undefined)}>{t('action.remove')}</Button>;
+    return (
+      wires.length === 0 && (
+        <ValueControl
+          id={id}
+          label={label}
+          field={field}
+          value={value}
+          isInvalid={flaws.length > 0}
+          onChange={change}
+        />
+      )
+    );
   };
 
   return (
     <div className="field">
       <div className="flow-field-head">
-        <label htmlFor={id} className="truncate">{label}</label>
+        <label htmlFor={id} className="truncate">
+          {label}
+        </label>
         {field.isInput && <small className="muted">{t(`port.${field.type}`)}</small>}
         {field.isInput && (
           <Menu trigger={<IconButton icon={Link2} label={t('editor.connect', { name })} />}>
@@ -50,12 +65,18 @@ export const FieldRow = observer(function FieldRow({ editor, node, field }: Prop
       {wires.map((wire) => (
         <div key={wire.source} className="flow-source">
           <code className="truncate">{wire.source}</code>
-          <IconButton icon={X} label={t('editor.disconnect', { name: wire.source })} onClick={() => editor.edit(disconnect(editor.graph, [wireId(wire)]))} />
+          <IconButton
+            icon={X}
+            label={t('editor.disconnect', { name: wire.source })}
+            onClick={() => editor.edit(disconnect(editor.graph, [wireId(wire)]))}
+          />
         </div>
       ))}
 
       {flaws.map(({ message }, index) => (
-        <small key={index} className="flow-field-flaw">{say(message)}</small>
+        <small key={index} className="flow-field-flaw">
+          {say(message)}
+        </small>
       ))}
       {wires.length > 1 && <small>{t('editor.severalSources')}</small>}
       {hint && <small>{say(hint)}</small>}
@@ -75,7 +96,12 @@ const Sources = observer(function Sources({ editor, node, field }: Props): React
   return (
     <>
       {sources.map(({ source, type }) => (
-        <MenuItem key={source} icon={PORT_ICONS[type]} label={source} onSelect={() => editor.edit(connect(editor.graph, { source, target: node.id, port: field.name }))} />
+        <MenuItem
+          key={source}
+          icon={PORT_ICONS[type]}
+          label={source}
+          onSelect={() => editor.edit(connect(editor.graph, { source, target: node.id, port: field.name }))}
+        />
       ))}
       {sources.length === 0 && <p className="placeholder">{t('editor.noSources')}</p>}
     </>

@@ -13,7 +13,13 @@ interface Props {
 }
 
 /** A name is taken on Enter or on leaving, since what is typed on the way to it may be none. */
-export const NameInput = observer(function NameInput({ id, label, name, taken, onRename }: Props): ReactElement {
+export const NameInput = observer(function NameInput({
+  id,
+  label,
+  name,
+  taken,
+  onRename,
+}: Props): ReactElement {
   const [typed, setTyped] = useState<string>();
   const wanted = typed?.trim() ?? name;
   const isTaken = wanted !== name && taken.includes(wanted);
@@ -40,7 +46,11 @@ export const NameInput = observer(function NameInput({ id, label, name, taken, o
           if (isKey(event, 'Escape')) setTyped(undefined);
         }}
       />
-      {!isValid && <small className="tone-bad" role="alert">{t(isTaken ? 'editor.nameTaken' : 'editor.badName')}</small>}
+      {!isValid && (
+        <small className="tone-bad" role="alert">
+          {t(isTaken ? 'editor.nameTaken' : 'editor.badName')}
+        </small>
+      )}
     </div>
   );
 });

@@ -17,7 +17,10 @@ import { NameInput } from './name-input';
 import { rowsFor } from './value-control';
 
 /** The one selected node's form, or else the workflow's own. */
-export const SideForm = observer(function SideForm(props: { editor: Editor; onClose: () => void }): ReactElement {
+export const SideForm = observer(function SideForm(props: {
+  editor: Editor;
+  onClose: () => void;
+}): ReactElement {
   const { editor, onClose } = props;
   const node = editor.selectedNodes.length === 1 ? editor.selectedNodes[0] : undefined;
   const progress = node && entryOf(editor.run?.nodes, node.id);
@@ -36,7 +39,13 @@ export const SideForm = observer(function SideForm(props: { editor: Editor; onCl
   );
 });
 
-const NodeForm = observer(function NodeForm({ editor, node }: { editor: Editor; node: GraphNode }): ReactElement {
+const NodeForm = observer(function NodeForm({
+  editor,
+  node,
+}: {
+  editor: Editor;
+  node: GraphNode;
+}): ReactElement {
   const nameId = useId();
   const { graph, findings } = editor;
   const shape = entryOf(findings.shapes, node.id);
@@ -55,12 +64,21 @@ const NodeForm = observer(function NodeForm({ editor, node }: { editor: Editor; 
 
   return (
     <>
-      {editor.flawsOf(node.id).filter(({ port }) => port === undefined).map(({ message }) => (
-        <Callout key={message.key} tone="warn" text={say(message)} />
-      ))}
+      {editor
+        .flawsOf(node.id)
+        .filter(({ port }) => port === undefined)
+        .map(({ message }) => (
+          <Callout key={message.key} tone="warn" text={say(message)} />
+        ))}
       <div className="field">
         <label htmlFor={nameId}>{t('editor.name')}</label>
-        <NameInput id={nameId} label={t('editor.name')} name={node.id} taken={graph.map(({ id }) => id)} onRename={(name) => editor.rename(node.id, name)} />
+        <NameInput
+          id={nameId}
+          label={t('editor.name')}
+          name={node.id}
+          taken={graph.map(({ id }) => id)}
+          onRename={(name) => editor.rename(node.id, name)}
+        />
       </div>
 
       {[...(shape?.fields ?? []), ...strays].map((field, index) => (
@@ -68,13 +86,27 @@ const NodeForm = observer(function NodeForm({ editor, node }: { editor: Editor; 
       ))}
 
       <Field label={t('editor.label')}>
-        <input className="input" maxLength={200} placeholder={node.id} value={node.label ?? ''} onChange={({ target }) => editor.edit(changeNode(graph, node.id, { label: target.value || undefined }), `label ${node.id}`)} />
+        <input
+          className="input"
+          maxLength={200}
+          placeholder={node.id}
+          value={node.label ?? ''}
+          onChange={({ target }) =>
+            editor.edit(changeNode(graph, node.id, { label: target.value || undefined }), `label ${node.id}`)
+          }
+        />
       </Field>
       {loops.length > 0 && (
         <Field label={t('editor.inLoop')}>
-          <select className="input" value={node.loop ?? ''} onChange={({ target }) => moveTo(target.value || undefined)}>
+          <select
+            className="input"
+            value={node.loop ?? ''}
+            onChange={({ target }) => moveTo(target.value || undefined)}
+          >
             <option value="">{t('editor.noLoop')}</option>
-            {loops.map(({ id }) => <option key={id}>{id}</option>)}
+            {loops.map(({ id }) => (
+              <option key={id}>{id}</option>
+            ))}
           </select>
         </Field>
       )}
@@ -88,10 +120,22 @@ const Details = observer(function Details({ editor }: { editor: Editor }): React
   return (
     <>
       <Field label={t('editor.title')}>
-        <input className="input" maxLength={200} placeholder={editor.address.name} value={title} onChange={({ target }) => editor.change({ title: target.value || undefined }, 'title')} />
+        <input
+          className="input"
+          maxLength={200}
+          placeholder={editor.address.name}
+          value={title}
+          onChange={({ target }) => editor.change({ title: target.value || undefined }, 'title')}
+        />
       </Field>
       <Field label={t('field.description')} hint={t('editor.descriptionHint')}>
-        <textarea className="input" maxLength={2000} rows={rowsFor(description, 4)} value={description} onChange={({ target }) => editor.change({ description: target.value || undefined }, 'description')} />
+        <textarea
+          className="input"
+          maxLength={2000}
+          rows={rowsFor(description, 4)}
+          value={description}
+          onChange={({ target }) => editor.change({ description: target.value || undefined }, 'description')}
+        />
       </Field>
     </>
   );

@@ -32,9 +32,17 @@ export const ValueControl = observer(function ValueControl(props: Props): ReactE
   };
 
   return (
-    <select id={id} className="input" aria-invalid={isInvalid} value={chosen} onChange={({ target }) => onChange(valueFrom(target.value, field.type))}>
+    <select
+      id={id}
+      className="input"
+      aria-invalid={isInvalid}
+      value={chosen}
+      onChange={({ target }) => onChange(valueFrom(target.value, field.type))}
+    >
       {[...choices].map((choice) => (
-        <option key={choice} value={choice}>{nameOf(choice)}</option>
+        <option key={choice} value={choice}>
+          {nameOf(choice)}
+        </option>
       ))}
     </select>
   );
@@ -44,7 +52,8 @@ function TypedText({ id, field, value, isInvalid, onChange }: Props): ReactEleme
   const { type, control, fallback } = field;
   // What was typed stands for as long as it means the value, so that `1.` or a space in JSON is not tidied away.
   const [typed, setTyped] = useState('');
-  const text = JSON.stringify(valueFrom(typed, type)) === JSON.stringify(value) ? typed : textFor(value, type);
+  const text =
+    JSON.stringify(valueFrom(typed, type)) === JSON.stringify(value) ? typed : textFor(value, type);
 
   const isCode = control === 'code' || type === 'list' || type === 'object';
   const example = { list: '["a", "b"]', object: '{"name": "value"}' }[type as string];
@@ -90,10 +99,16 @@ const Words = observer(function Words({ id, label, value, onChange }: Props): Re
             value={textFor(word, 'text')}
             onChange={({ target }) => onChange(words.with(index, target.value))}
           />
-          <IconButton icon={X} label={`${t('action.remove')}: ${label} ${index + 1}`} onClick={() => onChange(words.length > 1 ? words.toSpliced(index, 1) : undefined)} />
+          <IconButton
+            icon={X}
+            label={`${t('action.remove')}: ${label} ${index + 1}`}
+            onClick={() => onChange(words.length > 1 ? words.toSpliced(index, 1) : undefined)}
+          />
         </div>
       ))}
-      <Button look="quiet" icon={Plus} onClick={add}>{t('editor.add')}</Button>
+      <Button look="quiet" icon={Plus} onClick={add}>
+        {t('editor.add')}
+      </Button>
     </fieldset>
   );
 });

@@ -8,8 +8,13 @@ export function copyNodes(graph: Graph, ids: string[]): Workflow {
   const copied = withBodies(graph, ids);
   const has = (id: string | undefined): boolean => copied.some((node) => node.id === id);
 
-  const lifted = copied.map((node) => (has(node.loop) ? node : { ...node, loop: undefined, at: cornerOf(graph, node) }));
-  return { version: 1, nodes: nest(mapWires(lifted, (wire) => (has(splitSource(wire.source)[0]) ? wire : undefined))) };
+  const lifted = copied.map((node) =>
+    has(node.loop) ? node : { ...node, loop: undefined, at: cornerOf(graph, node) },
+  );
+  return {
+    version: 1,
+    nodes: nest(mapWires(lifted, (wire) => (has(splitSource(wire.source)[0]) ? wire : undefined))),
+  };
 }
 
 /** Adds the nodes under names that are free, with their top left at `corner`. `ids` are the outermost of them. */
@@ -21,7 +26,8 @@ export function pasteNodes(
 ): { graph: Graph; ids: string[] } {
   const copied = flatten(nodes);
   const names = new Map<string, string>();
-  for (const { id } of copied) names.set(id, freshName(id, [...graph.map((node) => node.id), ...names.values()]));
+  for (const { id } of copied)
+    names.set(id, freshName(id, [...graph.map((node) => node.id), ...names.values()]));
 
   const renamed = renameNodes(copied, names);
   const outermost = renamed.filter((node) => node.loop === undefined);

@@ -48,9 +48,16 @@ export function renameNodes(graph: Graph, names: Map<string, string>): Graph {
 }
 
 /** Moves the edges of a port that the user has declared to its new name, or with none removes them. */
-export function movePort(graph: Graph, id: string, side: 'input' | 'output', old: string, name?: string): Graph {
+export function movePort(
+  graph: Graph,
+  id: string,
+  side: 'input' | 'output',
+  old: string,
+  name?: string,
+): Graph {
   return mapWires(graph, (wire) => {
-    const isAffected = side === 'input' ? wire.target === id && wire.port === old : wire.source === `${id}.${old}`;
+    const isAffected =
+      side === 'input' ? wire.target === id && wire.port === old : wire.source === `${id}.${old}`;
     if (!isAffected) return wire;
     if (name === undefined) return undefined;
     return side === 'input' ? { ...wire, port: name } : { ...wire, source: `${id}.${name}` };

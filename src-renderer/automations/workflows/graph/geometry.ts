@@ -38,8 +38,14 @@ export function portsOf(graph: Graph, node: GraphNode, shapes: Shapes): { inputs
     .flatMap(({ from = {} }) => Object.values(from).flat())
     .filter((source) => source.startsWith(`${node.id}.`));
   return {
-    inputs: completed(fields.filter(({ isInput }) => isInput), wiresInto(node).map(({ port }) => port)),
-    outputs: completed(outputs, read.map((source) => splitSource(source)[1])),
+    inputs: completed(
+      fields.filter(({ isInput }) => isInput),
+      wiresInto(node).map(({ port }) => port),
+    ),
+    outputs: completed(
+      outputs,
+      read.map((source) => splitSource(source)[1]),
+    ),
   };
 }
 
@@ -63,7 +69,12 @@ export function cornerOf(graph: Graph, node: GraphNode): Point {
 }
 
 /** The innermost loop under a point of the canvas, leaving out the nodes that are being carried. */
-export function loopAt(graph: Graph, shapes: Shapes, [x, y]: Point, carried: string[] = []): string | undefined {
+export function loopAt(
+  graph: Graph,
+  shapes: Shapes,
+  [x, y]: Point,
+  carried: string[] = [],
+): string | undefined {
   const lifted = withBodies(graph, carried);
   const under = graph.filter((node) => {
     if (node.type !== 'loop' || lifted.includes(node)) return false;
@@ -84,7 +95,11 @@ export function cornerForGrip(grip: Point): Point {
 }
 
 /** What puts a node at a corner on the canvas, as a part of `loop` and clear of that loop's ports. */
-export function placeIn(graph: Graph, loop: string | undefined, corner: Point): Pick<GraphNode, 'loop' | 'at'> {
+export function placeIn(
+  graph: Graph,
+  loop: string | undefined,
+  corner: Point,
+): Pick<GraphNode, 'loop' | 'at'> {
   const around = findNode(graph, loop);
   const [x, y] = around ? larger(minus(corner, cornerOf(graph, around)), BODY) : corner;
   return { loop: around?.id, at: [Math.round(x), Math.round(y)] };
@@ -105,7 +120,9 @@ export function dropNodes(graph: Graph, shapes: Shapes, moved: Map<string, Point
 export function freeCorner(graph: Graph, shapes: Shapes, loop: string | undefined, wanted: Point): Point {
   const around = findNode(graph, loop);
   const [x, start] = around ? plus(cornerOf(graph, around), BODY) : wanted;
-  const boxes = childrenOf(graph, loop).map((node) => [cornerOf(graph, node), sizeOf(graph, node, shapes)] as const);
+  const boxes = childrenOf(graph, loop).map(
+    (node) => [cornerOf(graph, node), sizeOf(graph, node, shapes)] as const,
+  );
 
   let y = start;
   for (const [[left, top], [width, height]] of boxes.toSorted(([a], [b]) => a[1] - b[1])) {

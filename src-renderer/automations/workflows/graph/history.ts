@@ -30,7 +30,9 @@ export function record<State>(history: History<State>, present: State, burst?: B
 export function undo<State>(history: History<State>): History<State> {
   const { past, present, future } = history;
   const earlier = past.at(-1);
-  return earlier === undefined ? history : { past: past.slice(0, -1), present: earlier, future: [present, ...future] };
+  return earlier === undefined
+    ? history
+    : { past: past.slice(0, -1), present: earlier, future: [present, ...future] };
 }
 
 export function redo<State>(history: History<State>): History<State> {

@@ -40,7 +40,10 @@ function cornersIn(graph: Graph, shapes: Shapes, loop: string | undefined): Map<
 
   return new Map(
     nodes.map(({ id }, index) => {
-      const { x, y, width, height } = dagre.node(`n${index}`) as Record<'x' | 'y' | 'width' | 'height', number>;
+      const { x, y, width, height } = dagre.node(`n${index}`) as Record<
+        'x' | 'y' | 'width' | 'height',
+        number
+      >;
       return [id, [Math.round(x - width / 2), Math.round(y - height / 2)]];
     }),
   );

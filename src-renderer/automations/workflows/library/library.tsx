@@ -23,10 +23,18 @@ interface Props {
   onOpen: (editor: Editor) => void;
 }
 
-export const Library = observer(function Library({ folder, recentFolders, onChooseFolder, onOpen }: Props): ReactElement {
+export const Library = observer(function Library({
+  folder,
+  recentFolders,
+  onChooseFolder,
+  onOpen,
+}: Props): ReactElement {
   const [revision, setRevision] = useState(0);
   const [naming, setNaming] = useState<{ original?: Address }>();
-  const list = useAnswerTo(`${revision} ${folder}`, async () => ({ folder, files: await engine.call('workflow.list', { folder }) }));
+  const list = useAnswerTo(`${revision} ${folder}`, async () => ({
+    folder,
+    files: await engine.call('workflow.list', { folder }),
+  }));
   const files = list.state?.folder === folder ? list.state.files : undefined;
 
   // Files are also written in other editors.
@@ -62,7 +70,10 @@ export const Library = observer(function Library({ folder, recentFolders, onChoo
       keepDraft(address, draft);
       setRevision((count) => count + 1);
     };
-    showToast({ text: t('library.deleted', { name }), action: { label: t('action.undo'), run: () => attempt(undo()) } });
+    showToast({
+      text: t('library.deleted', { name }),
+      action: { label: t('action.undo'), run: () => attempt(undo()) },
+    });
   };
 
   const shelf = (owner: Address['owner']): ReactElement | false => {
@@ -100,12 +111,20 @@ export const Library = observer(function Library({ folder, recentFolders, onChoo
       <div className="automations-intro">
         <p>{t('library.intro')}</p>
         <FolderPicker path={folder} recent={recentFolders} isLocked={false} onChoose={onChooseFolder} />
-        <Button look="primary" icon={Plus} onClick={() => setNaming({})}>{t('library.new')}</Button>
+        <Button look="primary" icon={Plus} onClick={() => setNaming({})}>
+          {t('library.new')}
+        </Button>
       </div>
       {files ? OWNERS.map(shelf) : <Placeholder view={{ failure: list.failure }} />}
 
       {naming && (
-        <NameDialog title={t(naming.original ? 'library.duplicate' : 'library.new')} folder={folder} original={naming.original} onName={create} onClose={() => setNaming(undefined)} />
+        <NameDialog
+          title={t(naming.original ? 'library.duplicate' : 'library.new')}
+          folder={folder}
+          original={naming.original}
+          onName={create}
+          onClose={() => setNaming(undefined)}
+        />
       )}
     </div>
   );

@@ -20,9 +20,17 @@ interface Props {
 }
 
 /** Asks what a new file is called, and where it is kept. */
-export const NameDialog = observer(function NameDialog({ title, folder, original, onName, onClose }: Props): ReactElement {
+export const NameDialog = observer(function NameDialog({
+  title,
+  folder,
+  original,
+  onName,
+  onClose,
+}: Props): ReactElement {
   const [name, setName] = useState(original ? `${original.name}-copy` : '');
-  const [owner, setOwner] = useState<Owner>(folder === null || original?.owner === 'user' ? 'user' : 'project');
+  const [owner, setOwner] = useState<Owner>(
+    folder === null || original?.owner === 'user' ? 'user' : 'project',
+  );
   const { run, problem, isBusy } = useAction();
 
   const field = useRef<HTMLInputElement>(null);
@@ -40,11 +48,19 @@ export const NameDialog = observer(function NameDialog({ title, folder, original
     <Modal title={title} className="flow-name-dialog" onClose={onClose}>
       <form onSubmit={submit}>
         <Field label={t('editor.name')} hint={t('library.nameHint')}>
-          <input ref={field} className="input" spellCheck={false} value={name} onChange={({ target }) => setName(target.value)} />
+          <input
+            ref={field}
+            className="input"
+            spellCheck={false}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
         </Field>
         <Field label={t('library.keepIn')}>
           <select className="input" value={owner} onChange={({ target }) => setOwner(target.value as Owner)}>
-            <option value="project" disabled={folder === null}>{t('library.project')}</option>
+            <option value="project" disabled={folder === null}>
+              {t('library.project')}
+            </option>
             <option value="user">{t('library.user')}</option>
           </select>
         </Field>
@@ -52,7 +68,9 @@ export const NameDialog = observer(function NameDialog({ title, folder, original
         <div className="flow-actions">
           <span className="spacer" />
           <Button onClick={onClose}>{t('action.cancel')}</Button>
-          <Button type="submit" look="primary" disabled={isBusy || !name.trim()}>{t(original ? 'action.save' : 'library.create')}</Button>
+          <Button type="submit" look="primary" disabled={isBusy || !name.trim()}>
+            {t(original ? 'action.save' : 'library.create')}
+          </Button>
         </div>
       </form>
     </Modal>

@@ -31,7 +31,8 @@ export const WorkflowCard = observer(function WorkflowCard(props: Props): ReactE
 
   const problem = opening.problem ?? file.problem;
   const canOpen = hasDraft || !file.problem;
-  const open: (...changes: Parameters<Props['onOpen']>) => void = (changes) => opening.run(() => onOpen(changes));
+  const open: (...changes: Parameters<Props['onOpen']>) => void = (changes) =>
+    opening.run(() => onOpen(changes));
 
   return (
     <article className="automation-card" aria-label={title}>
@@ -43,8 +44,17 @@ export const WorkflowCard = observer(function WorkflowCard(props: Props): ReactE
         </div>
         {canOpen && (
           <>
-            <Button look="quiet" icon={Play} disabled={opening.isBusy} onClick={() => open({ asking: 'run' })}>{t('run.run')}</Button>
-            <Button disabled={opening.isBusy} onClick={() => open()}>{t('library.open')}</Button>
+            <Button
+              look="quiet"
+              icon={Play}
+              disabled={opening.isBusy}
+              onClick={() => open({ asking: 'run' })}
+            >
+              {t('run.run')}
+            </Button>
+            <Button disabled={opening.isBusy} onClick={() => open()}>
+              {t('library.open')}
+            </Button>
           </>
         )}
         <Menu trigger={<IconButton icon={Ellipsis} label={t('editor.more')} />} leavesFocus>
@@ -56,7 +66,13 @@ export const WorkflowCard = observer(function WorkflowCard(props: Props): ReactE
       {problem && <Callout tone="bad" text={say(problem.message)} />}
 
       {runs[0] && (
-        <Button look="quiet" className="flow-runs-toggle" icon={showsRuns ? ChevronDown : ChevronRight} aria-expanded={showsRuns} onClick={() => setShowsRuns(!showsRuns)}>
+        <Button
+          look="quiet"
+          className="flow-runs-toggle"
+          icon={showsRuns ? ChevronDown : ChevronRight}
+          aria-expanded={showsRuns}
+          onClick={() => setShowsRuns(!showsRuns)}
+        >
           {t('library.runs', { count: runs.length })}
           <RunStatus status={runs[0].status} />
         </Button>
@@ -69,8 +85,14 @@ export const WorkflowCard = observer(function WorkflowCard(props: Props): ReactE
               <span>{t(`runStatus.${status}`)}</span>
               <span className="muted">{formatMoment(updatedAt)}</span>
               <span className="spacer" />
-              {canOpen && <Button look="quiet" onClick={() => open({ runId: id })}>{t('library.showRun')}</Button>}
-              <Button look="quiet" onClick={() => openSession(id)}>{t('run.session')}</Button>
+              {canOpen && (
+                <Button look="quiet" onClick={() => open({ runId: id })}>
+                  {t('library.showRun')}
+                </Button>
+              )}
+              <Button look="quiet" onClick={() => openSession(id)}>
+                {t('run.session')}
+              </Button>
             </li>
           ))}
         </ul>

@@ -6,10 +6,17 @@ import { Callout } from '../../../controls/callout';
 import { RunStatus } from './run-status';
 
 /** What a node took and gave, one round at a time. A round that failed is shown first. */
-export const NodeRounds = observer(function NodeRounds({ progress }: { progress: NodeProgress }): ReactElement | null {
+export const NodeRounds = observer(function NodeRounds({
+  progress,
+}: {
+  progress: NodeProgress;
+}): ReactElement | null {
   const { rounds } = progress;
   const [chosen, setChosen] = useState<string>();
-  const round = rounds.find((each) => numberOf(each) === chosen) ?? rounds.find(({ status }) => status === 'failed') ?? rounds.at(-1);
+  const round =
+    rounds.find((each) => numberOf(each) === chosen) ??
+    rounds.find(({ status }) => status === 'failed') ??
+    rounds.at(-1);
   if (!round) return null;
 
   return (
@@ -19,7 +26,12 @@ export const NodeRounds = observer(function NodeRounds({ progress }: { progress:
         {round.rounds.length === 0 ? (
           <h3>{t(`runStatus.${round.status}`)}</h3>
         ) : (
-          <select className="input" aria-label={t('run.round')} value={numberOf(round)} onChange={({ target }) => setChosen(target.value)}>
+          <select
+            className="input"
+            aria-label={t('run.round')}
+            value={numberOf(round)}
+            onChange={({ target }) => setChosen(target.value)}
+          >
             {rounds.map((each) => (
               <option key={numberOf(each)} value={numberOf(each)}>
                 {t('run.roundNumber', { number: numberOf(each), status: t(`runStatus.${each.status}`) })}
@@ -35,7 +47,13 @@ export const NodeRounds = observer(function NodeRounds({ progress }: { progress:
   );
 });
 
-export function Values({ title, values }: { title: string; values: Record<string, string> }): ReactElement | null {
+export function Values({
+  title,
+  values,
+}: {
+  title: string;
+  values: Record<string, string>;
+}): ReactElement | null {
   const entries = Object.entries(values);
   if (entries.length === 0) return null;
 

@@ -18,14 +18,30 @@ import { entryOf } from '../graph/graph';
 export const RunButton = observer(function RunButton({ editor }: { editor: Editor }): ReactElement {
   const { runId: id, graph, findings } = editor;
   if (id && editor.isRunning)
-    return <Button icon={Square} onClick={() => attempt(engine.call('session.stop', { id }))}>{t('action.stop')}</Button>;
+    return (
+      <Button icon={Square} onClick={() => attempt(engine.call('session.stop', { id }))}>
+        {t('action.stop')}
+      </Button>
+    );
 
   const count = findings.flaws.length;
   const obstacle = graph.length === 0 ? t('run.empty') : count > 0 && t('editor.flaws', { count });
-  const trigger = <Button look="primary" icon={Play} disabled={Boolean(obstacle)} title={obstacle || undefined}>{t('run.run')}</Button>;
+  const trigger = (
+    <Button look="primary" icon={Play} disabled={Boolean(obstacle)} title={obstacle || undefined}>
+      {t('run.run')}
+    </Button>
+  );
 
   return (
-    <Picker trigger={trigger} label={t('run.title')} align="end" isOpen={editor.asking === 'run' && !obstacle} onOpenChange={(isOpen) => editor.asking === 'copy' || editor.set({ asking: isOpen ? 'run' : undefined })}>
+    <Picker
+      trigger={trigger}
+      label={t('run.title')}
+      align="end"
+      isOpen={editor.asking === 'run' && !obstacle}
+      onOpenChange={(isOpen) =>
+        editor.asking === 'copy' || editor.set({ asking: isOpen ? 'run' : undefined })
+      }
+    >
       <RunForm editor={editor} />
     </Picker>
   );
@@ -39,18 +55,27 @@ const RunForm = observer(function RunForm({ editor }: { editor: Editor }): React
   const [given, setGiven] = useState<Record<string, unknown>>({});
   const { run, problem, isBusy } = useAction();
 
-  const inputs = editor.graph.filter(({ type }) => type === 'input').map((node) => ({
-    node,
-    type: entryOf(editor.findings.shapes, node.id)?.outputs[0]?.type ?? 'text',
-    fallback: node.with?.default,
-  }));
-  const isComplete = inputs.every(({ node, fallback }) => (entryOf(given, node.id) ?? fallback) !== undefined);
+  const inputs = editor.graph
+    .filter(({ type }) => type === 'input')
+    .map((node) => ({
+      node,
+      type: entryOf(editor.findings.shapes, node.id)?.outputs[0]?.type ?? 'text',
+      fallback: node.with?.default,
+    }));
+  const isComplete = inputs.every(
+    ({ node, fallback }) => (entryOf(given, node.id) ?? fallback) !== undefined,
+  );
 
   const start = async (): Promise<void> => {
-    if (!(await editor.saveForRun())) return editor.asking === 'run' ? editor.set({ asking: undefined }) : undefined;
+    if (!(await editor.saveForRun()))
+      return editor.asking === 'run' ? editor.set({ asking: undefined }) : undefined;
 
     const filled = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-    const runId = await engine.call('workflow.run', { ...editor.address, inputs: filled, mode: mode ?? configured });
+    const runId = await engine.call('workflow.run', {
+      ...editor.address,
+      inputs: filled,
+      mode: mode ?? configured,
+    });
     editor.set({ runId, asking: undefined });
   };
   const submit = (event: SyntheticEvent): void => {
@@ -63,7 +88,13 @@ const RunForm = observer(function RunForm({ editor }: { editor: Editor }): React
       {inputs.map(({ node: { id, label = id, with: settings }, type, fallback }) => (
         <div key={id} className="field">
           <label htmlFor={prefix + id}>{label}</label>
-          <ValueControl id={prefix + id} label={label} field={{ name: id, type, fallback, isInput: true }} value={entryOf(given, id)} onChange={(value) => setGiven({ ...given, [id]: value })} />
+          <ValueControl
+            id={prefix + id}
+            label={label}
+            field={{ name: id, type, fallback, isInput: true }}
+            value={entryOf(given, id)}
+            onChange={(value) => setGiven({ ...given, [id]: value })}
+          />
           {typeof settings?.description === 'string' && <small>{settings.description}</small>}
         </div>
       ))}
@@ -73,7 +104,9 @@ const RunForm = observer(function RunForm({ editor }: { editor: Editor }): React
       <div className="flow-actions">
         <ModePicker mode={mode ?? configured ?? 'normal'} onChoose={setMode} />
         <span className="spacer" />
-        <Button type="submit" look="primary" disabled={isBusy || !isComplete}>{t(editor.isUnsaved ? 'run.saveAndStart' : 'run.start')}</Button>
+        <Button type="submit" look="primary" disabled={isBusy || !isComplete}>
+          {t(editor.isUnsaved ? 'run.saveAndStart' : 'run.start')}
+        </Button>
       </div>
     </form>
   );

@@ -17,7 +17,8 @@ import { RunStatus } from './run-status';
 /** The run under the canvas. One that is still going, whoever started it, is shown without being asked for. */
 export const RunDock = observer(function RunDock({ editor }: { editor: Editor }): ReactElement | null {
   const { address, runId, dismissedRun } = editor;
-  const latest = useView('workflowRuns', JSON.stringify({ folder: address.folder, name: address.name })).state?.runs[0];
+  const latest = useView('workflowRuns', JSON.stringify({ folder: address.folder, name: address.name })).state
+    ?.runs[0];
   const going = latest?.status === 'running' || latest?.status === 'asking' ? latest.id : undefined;
 
   useEffect(() => {
@@ -58,13 +59,37 @@ const ShownRun = observer(function ShownRun({ editor, id }: { editor: Editor; id
           ) : (
             <Placeholder view={view} />
           )}
-          {failed && <Button look="quiet" className="mono" title={t('run.showFailed')} onClick={() => editor.set({ selection: [failed.id] })}>{failed.id}</Button>}
+          {failed && (
+            <Button
+              look="quiet"
+              className="mono"
+              title={t('run.showFailed')}
+              onClick={() => editor.set({ selection: [failed.id] })}
+            >
+              {failed.id}
+            </Button>
+          )}
           <span className="spacer" />
           {(run?.status === 'failed' || run?.status === 'stopped') && (
-            <Button icon={StepForward} title={t('run.resumeHint')} disabled={editor.findings.flaws.length > 0} onClick={() => void resume()}>{t('run.resume')}</Button>
+            <Button
+              icon={StepForward}
+              title={t('run.resumeHint')}
+              disabled={editor.findings.flaws.length > 0}
+              onClick={() => void resume()}
+            >
+              {t('run.resume')}
+            </Button>
           )}
-          <Button look="quiet" icon={MessageSquare} onClick={() => openSession(id)}>{t('run.session')}</Button>
-          {!editor.isRunning && <IconButton icon={X} label={t('run.dismiss')} onClick={() => editor.set({ runId: undefined, dismissedRun: id })} />}
+          <Button look="quiet" icon={MessageSquare} onClick={() => openSession(id)}>
+            {t('run.session')}
+          </Button>
+          {!editor.isRunning && (
+            <IconButton
+              icon={X}
+              label={t('run.dismiss')}
+              onClick={() => editor.set({ runId: undefined, dismissedRun: id })}
+            />
+          )}
         </div>
         {run?.error && <p className="flow-run-error tone-bad">{say(run.error)}</p>}
         {run?.status === 'done' && <Values title={t('field.outputs')} values={run.outputs} />}
