@@ -10,19 +10,19 @@ const COUNT = `title: Count the lines of each note
 description: Finds the notes, counts the lines of each, and gives the counts as a list.
 nodes:
   find: {type: search, with: {pattern: 'notes/*.txt'}, at: [0, 0]}
-  pattern: {type: input, with: {default: '.', description: Only lines that match are counted.}, at: [250, 40]}
+  pattern: {type: input, with: {default: '.', description: Only lines that match are counted.}, at: [0, 230]}
   each:
     type: loop
     label: For each note
     from: {items: find.files, result: count.stdout}
-    at: [270, 200]
+    at: [250, 0]
     nodes:
       count:
         type: program
         with: {program: grep, args: [-c, '{{text}}', '{{file}}']}
         from: {text: pattern.value, file: each.item}
         at: [130, 70]
-  counts: {type: output, from: {value: each.results}, at: [790, 200]}
+  counts: {type: output, from: {value: each.results}, at: [770, 0]}
 `;
 
 for (const language of ['en', 'zh'] as const) {

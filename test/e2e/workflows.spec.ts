@@ -51,13 +51,13 @@ test('a workflow with a loop is built by dragging, runs, and writes its files', 
   await expect(button('Run')).toBeDisabled();
   await connect('search.files', 'loop.items');
   await connect('loop.item', 'code.value');
-  await connect('code.result', 'write_file.path');
+  await connect('code.result', 'write_file.file_path');
   await connect('write_file.text', 'loop.result');
   await expect(flaws).toBeHidden();
 
   await button('Run').click();
   await page.getByRole('button', { name: /^Mode/ }).click();
-  await page.getByRole('menuitemradio', { name: /edits/i }).first().click();
+  await page.getByRole('menuitemradio', { name: /^Edits/ }).click();
   await page.getByRole('button', { name: 'Save and start' }).click();
   await expect(run.getByRole('status')).toContainText('Done');
 
@@ -88,7 +88,7 @@ test('a workflow with a loop is built by dragging, runs, and writes its files', 
             type: 'tool',
             tool: 'write_file',
             with: { content: '<b>seen</b>' },
-            from: { path: 'code.result' },
+            from: { file_path: 'code.result' },
             at,
           },
         },
@@ -106,7 +106,7 @@ test('a workflow with a loop is built by dragging, runs, and writes its files', 
 const GREET = `# Written by hand, with no positions.
 nodes:
   who: {type: input}
-  mark: {type: tool, tool: write_file, with: {path: mark.txt}, from: {content: who.value}}
+  mark: {type: tool, tool: write_file, with: {file_path: mark.txt}, from: {content: who.value}}
   shout:
     type: code
     with: {code: 'throw new Error("not yet")', inputs: {name: text}, outputs: {loud: text, size: number}}
@@ -145,10 +145,10 @@ test('edits are marked, undone, copied and kept, and a failed run is fixed and r
   });
 
   await test.step('a mismatch and a cycle are marked, and undone', async () => {
-    await connect('shout.size', 'mark.path');
-    await expect(flaws).toContainText('“path” takes text, and is given number.');
+    await connect('shout.size', 'mark.file_path');
+    await expect(flaws).toContainText('“file_path” takes text, and is given number.');
     await expect(flaws).toContainText('This node waits for itself.');
-    await expect(edge('shout.size', 'mark.path')).toHaveClass(/is-flawed/);
+    await expect(edge('shout.size', 'mark.file_path')).toHaveClass(/is-flawed/);
     await expect(button('Run')).toBeDisabled();
     await press('Mod+z');
     await expect(flaws).toBeHidden();

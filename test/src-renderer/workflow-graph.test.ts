@@ -130,7 +130,7 @@ describe('an edit', () => {
   test('an edge into a port that has gone is still drawn', () => {
     const graph = setValue(GRAPH, 'count', 'args', undefined);
     const { inputs } = portsOf(graph, findNode(graph, 'count'), checked(graph).shapes);
-    expect(inputs.map(({ name }) => name)).toEqual(['when', 'file']);
+    expect(inputs.map(({ name }) => name)).toEqual(['program', 'when', 'file']);
   });
 
   test('a node is dragged into a loop and out of it, and a loop never into itself', () => {

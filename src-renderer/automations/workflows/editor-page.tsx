@@ -1,3 +1,4 @@
+import { reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
 import { say, t } from '../../app/language';
@@ -13,7 +14,7 @@ import { RunDock } from './run/run-dock';
 import { Toolbar } from './toolbar';
 import { useShortcuts } from './use-shortcuts';
 
-/** In a window under this width, the palette and the workflow's own form wait to be asked for. */
+/** In a window under this width, the palette and the form take turns, here and in workflows.css. */
 const ROOMY = 1200;
 
 export const EditorPage = observer(function EditorPage(props: {
@@ -32,7 +33,15 @@ export const EditorPage = observer(function EditorPage(props: {
     return () => removeEventListener('focus', refresh);
   }, [editor]);
 
+  useEffect(() => {
+    const makeRoom = (): void => {
+      if (innerWidth < ROOMY && editor.selectedNodes.length === 1) setPalette(false);
+    };
+    return reaction(() => editor.selection, makeRoom);
+  }, [editor]);
+
   const showDetails = (): void => {
+    if (innerWidth < ROOMY) setPalette(false);
     setDetails(!hasDetails || editor.selection.length > 0);
     editor.set({ selection: [] });
   };
@@ -52,7 +61,7 @@ export const EditorPage = observer(function EditorPage(props: {
       />
 
       <div className="flow-panes">
-        {hasPalette && <NodePalette editor={editor} onAdded={() => setPalette(innerWidth >= ROOMY)} />}
+        {hasPalette && <NodePalette editor={editor} />}
         <div className="flow-middle">
           <Canvas editor={editor} />
           <div className="flow-dock">

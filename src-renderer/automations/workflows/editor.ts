@@ -1,4 +1,4 @@
-import { makeAutoObservable, observable, runInAction } from 'mobx';
+import { makeAutoObservable, observableRef, runInAction } from 'mobx';
 import type {
   Checked,
   Flaw,
@@ -49,6 +49,7 @@ export class Editor {
   /** What the file holds, as JSON. It is not known for a draft from an earlier start. */
   savedText: string | undefined;
   private isChecking = false;
+  private lastSave = Promise.resolve(true);
 
   constructor(
     public address: Address,
@@ -62,11 +63,11 @@ export class Editor {
     makeAutoObservable(
       this,
       {
-        history: observable.ref,
-        findings: observable.ref,
-        selection: observable.ref,
-        run: observable.ref,
-        address: observable.ref,
+        history: observableRef,
+        findings: observableRef,
+        selection: observableRef,
+        run: observableRef,
+        address: observableRef,
       },
       { autoBind: true },
     );
@@ -155,7 +156,11 @@ export class Editor {
       this.asking = 'copy';
       return false;
     }
-    return this.attempt(() => this.write({ ...this.address, owner }, this.basis));
+    // In turn, or a second save would take the first for somebody else's change.
+    this.lastSave = this.lastSave.then(() =>
+      this.attempt(() => this.write({ ...this.address, owner }, this.basis)),
+    );
+    return this.lastSave;
   }
 
   async saveCopy(name: string, owner: 'project' | 'user'): Promise<void> {
@@ -170,7 +175,7 @@ export class Editor {
     const isRead = await this.attempt(async () => {
       const { basis, path } = await engine.call('workflow.read', this.address);
       if (basis !== this.basis)
-        this.set({ problem: { message: phrase('workflow.changed', { path: path ?? '' }) } });
+        this.set({ problem: { message: phrase('workflow.changed', { path: path ?? '' }), remedy: 'retry' } });
     });
     return isRead && !this.problem;
   }
@@ -183,9 +188,10 @@ export class Editor {
   /** Follows a file that was changed elsewhere, unless there are edits to lose. */
   async refresh(): Promise<void> {
     if (this.isUnsaved) return;
+    const { history } = this;
     await this.attempt(async () => {
       const file = await engine.call('workflow.read', this.address);
-      if (file.basis !== this.basis && !this.isUnsaved) await this.show(file);
+      if (file.basis !== this.basis && history === this.history) await this.show(file);
     });
   }
 
@@ -249,7 +255,8 @@ export class Editor {
 
   private keepDraft(): void {
     const draft = this.isUnsaved ? { workflow: this.workflow, basis: this.basis } : undefined;
-    if (!keepDraft(this.address, draft)) this.problem = { message: phrase('editor.draftNotKept') };
+    if (!keepDraft(this.address, draft))
+      this.problem = { message: phrase('editor.draftNotKept'), remedy: 'retry' };
   }
 }
 

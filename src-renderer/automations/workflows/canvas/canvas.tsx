@@ -2,7 +2,7 @@ import '@xyflow/react/dist/base.css';
 import './canvas.css';
 import { Background, Panel, ReactFlow, useReactFlow, type EdgeChange, type NodeChange } from '@xyflow/react';
 import { Maximize, Minus, Network, Plus, Trash2 } from 'lucide-react';
-import { computed } from 'mobx';
+import { computed, runInAction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import { useMemo, useRef, useState, type DragEvent, type ReactElement } from 'react';
 import { t } from '../../../app/language';
@@ -81,6 +81,9 @@ export const Canvas = observer(function Canvas({ editor }: { editor: Editor }): 
     const kind = draggedKind.get();
     if (!kind) return;
     event.preventDefault();
+
+    // In a narrow window the palette closes now, and so never hears that the drag has ended.
+    runInAction(() => draggedKind.set(undefined));
 
     const point = pointOf(event);
     addNode(editor, kind, { loop: loopAt(editor.graph, shapes, point), corner: cornerForGrip(point) });

@@ -22,11 +22,7 @@ interface Entry {
   hint: string;
 }
 
-export const NodePalette = observer(function NodePalette(props: {
-  editor: Editor;
-  onAdded: () => void;
-}): ReactElement {
-  const { editor, onAdded } = props;
+export const NodePalette = observer(function NodePalette({ editor }: { editor: Editor }): ReactElement {
   const { folder } = editor.address;
   const [query, setQuery] = useState('');
   const [load, setLoad] = useState<string[]>([]);
@@ -45,7 +41,6 @@ export const NodePalette = observer(function NodePalette(props: {
 
   const add = ({ kind }: Entry): void => {
     places.reveal([addNode(editor, kind, places.forNewNodes())]);
-    onAdded();
   };
   const addBest = (event: KeyboardEvent): void => {
     const [best] = matching([...types, ...tools], query);

@@ -93,5 +93,6 @@ export function freshName(wanted: string, taken: string[]): string {
 
 /** A name such as `constructor` is a fair one for a node or a port. */
 export function entryOf<Value>(record: Record<string, Value> | undefined, name: string): Value | undefined {
-  return record && Object.hasOwn(record, name) ? record[name] : undefined;
+  // MobX follows `in`, and not `hasOwn`, for an entry that is yet to come.
+  return record && name in record && Object.hasOwn(record, name) ? record[name] : undefined;
 }

@@ -13,11 +13,11 @@ test('a deleted workflow comes back as it was, and never over a newer file', asy
 
   const restore = () => engine.call('workflow.restore', { folder, owner: 'project', id });
   writeFiles(folder, { [PATH]: 'title: Newer' });
-  expect(await refusalOf(restore())).toContain('exists again');
+  expect((await refusalOf(restore())).key).toBe('library.inTheWay');
   expect(readFileSync(join(folder, PATH), 'utf8')).toBe('title: Newer');
 
   rmSync(join(folder, PATH));
   await restore();
   expect(readFileSync(join(folder, PATH), 'utf8')).toBe('# Mine\nnodes: [');
-  expect(await refusalOf(restore())).toContain('no longer in the trash');
+  expect((await refusalOf(restore())).key).toBe('library.notInTrash');
 });
