@@ -69,6 +69,7 @@ for (const language of ['en', 'zh'] as const) {
     await shoot('workflow-run');
 
     await page.setViewportSize({ width: 390, height: 780 });
+    await button(t('editor.fit')).click();
     await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `workflow-phone-${language}.png`) });
   });
 }

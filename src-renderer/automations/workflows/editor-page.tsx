@@ -22,7 +22,9 @@ export const EditorPage = observer(function EditorPage(props: {
   onClose: () => void;
 }): ReactElement {
   const { editor, onClose } = props;
-  const [hasPalette, setPalette] = useState(innerWidth >= ROOMY || editor.graph.length === 0);
+  const [hasPalette, setPalette] = useState(
+    (innerWidth >= ROOMY && editor.address.owner !== 'built-in') || editor.graph.length === 0,
+  );
   const [hasDetails, setDetails] = useState(false);
   useShortcuts(editor);
 
@@ -37,7 +39,12 @@ export const EditorPage = observer(function EditorPage(props: {
     const makeRoom = (): void => {
       if (innerWidth < ROOMY && editor.selectedNodes.length === 1) setPalette(false);
     };
-    return reaction(() => editor.selection, makeRoom);
+    const stopFollowing = reaction(() => editor.selection, makeRoom);
+    addEventListener('resize', makeRoom);
+    return () => {
+      stopFollowing();
+      removeEventListener('resize', makeRoom);
+    };
   }, [editor]);
 
   const showDetails = (): void => {

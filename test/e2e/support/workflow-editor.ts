@@ -34,12 +34,12 @@ export function editorOn(page: Page) {
     select: (id: string) => node(id).locator('.flow-node-names').click(),
 
     /** A point that is so far from the canvas's top left. */
-    async point(right: number, down: number): Promise<[number, number]> {
+    point: async (right: number, down: number): Promise<[number, number]> => {
       const { x, y } = await canvas.boundingBox();
       return [x + right, y + down];
     },
 
-    async connect(from: string, to: string) {
+    connect: async (from: string, to: string) => {
       await drag(port(from, 'source'), port(to, 'target'));
       await expect(edge(from, to)).toBeAttached();
     },

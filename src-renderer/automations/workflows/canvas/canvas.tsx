@@ -1,6 +1,14 @@
 import '@xyflow/react/dist/base.css';
 import './canvas.css';
-import { Background, Panel, ReactFlow, useReactFlow, type EdgeChange, type NodeChange } from '@xyflow/react';
+import {
+  Background,
+  getViewportForBounds,
+  Panel,
+  ReactFlow,
+  useReactFlow,
+  type EdgeChange,
+  type NodeChange,
+} from '@xyflow/react';
 import { Maximize, Minus, Network, Plus, Trash2 } from 'lucide-react';
 import { computed, runInAction } from 'mobx';
 import { observer } from 'mobx-react-lite';
@@ -18,15 +26,17 @@ import { draggedKind } from './node-palette';
 import { addNode, useViewPlaces } from './use-view-places';
 
 const NODE_TYPES = { card: NodeCard };
-const FIT = { maxZoom: 1, padding: 0.08 };
+const MARGIN = 28;
+const FIT = { maxZoom: 1, padding: `${MARGIN}px` } as const;
+
+/** A long workflow opens at its beginning, and no smaller than this, rather than whole and unreadable. */
+const READABLE_ZOOM = 0.65;
 
 export const Canvas = observer(function Canvas({ editor }: { editor: Editor }): ReactElement {
   const flow = useReactFlow();
   const places = useViewPlaces(editor);
   const frame = useRef<HTMLElement>(null);
   const [gesture, setGesture] = useState<Gesture>({});
-  // Otherwise the view would jump to the first node that is added.
-  const [fitsAtFirst] = useState(editor.graph.length > 0);
 
   const nodes = useMemo(() => computed(() => flowNodes(editor)), [editor]).get();
   const edges = useMemo(() => computed(() => flowEdges(editor)), [editor]).get();
@@ -91,6 +101,25 @@ export const Canvas = observer(function Canvas({ editor }: { editor: Editor }): 
     frame.current?.focus();
   };
 
+  const showBeginning = (): void => {
+    if (!frame.current || nodes.length === 0) return;
+    const { clientWidth, clientHeight } = frame.current;
+    const bounds = flow.getNodesBounds(nodes);
+    const { x, y, zoom } = getViewportForBounds(
+      bounds,
+      clientWidth,
+      clientHeight,
+      READABLE_ZOOM,
+      1,
+      FIT.padding,
+    );
+    void flow.setViewport({
+      x: Math.max(x, MARGIN - bounds.x * zoom),
+      y: Math.max(y, MARGIN - bounds.y * zoom),
+      zoom,
+    });
+  };
+
   const tidyUp = (): void => {
     editor.edit(tidy(editor.graph, shapes));
     requestAnimationFrame(() => void flow.fitView(FIT));
@@ -119,8 +148,7 @@ export const Canvas = observer(function Canvas({ editor }: { editor: Editor }): 
         maxZoom={1.75}
         panOnScroll
         zoomOnDoubleClick={false}
-        fitView={fitsAtFirst}
-        fitViewOptions={FIT}
+        onInit={showBeginning}
         ariaLabelConfig={{
           'node.a11yDescription.default': t('editor.nodeKeys'),
           'node.a11yDescription.keyboardDisabled': t('editor.nodeKeys'),

@@ -17,8 +17,8 @@ import {
 
 export type FlowNode = Node<{ editor: Editor; node: GraphNode }>;
 
-/** Loops lie lowest, by depth. Edges cross them, and pass under the other nodes. */
-const EDGE_LAYER = MAX_NESTING + 1;
+/** Edges lie lowest, so that none hides a port. Then come the loops, by depth, and then the other nodes. */
+const TOP_LAYER = MAX_NESTING + 1;
 
 /** A drag or a resize that is under way. It becomes an edit when it ends. */
 export interface Gesture {
@@ -44,7 +44,9 @@ export function flowNodes(editor: Editor): FlowNode[] {
       height,
       measured: { width, height },
       selected: selection.includes(node.id),
-      zIndex: node.type === 'loop' ? loopsAround(graph, node).length : EDGE_LAYER + 1,
+      zIndex: node.type === 'loop' ? loopsAround(graph, node).length + 1 : TOP_LAYER,
+      // The edges in a loop are reached through it.
+      style: node.type === 'loop' ? { pointerEvents: 'none' } : undefined,
       ariaLabel: `${t(`node.${node.type}`)}: ${node.id}`,
     };
   });
@@ -85,7 +87,6 @@ export function flowEdges(editor: Editor): Edge[] {
         target: wire.target,
         targetHandle: wire.port,
         selected: selection.includes(id),
-        zIndex: EDGE_LAYER,
         className: isFlawed ? 'is-flawed' : undefined,
         animated: entryOf(run?.nodes, wire.target)?.status === 'running',
         ariaLabel: flaw ? `${id}: ${say(flaw.message)}` : id,
