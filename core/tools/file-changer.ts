@@ -87,10 +87,12 @@ export function fileChanger<Args extends { file_path: string }>(
   });
 }
 
-async function load(path: string, { session }: ToolContext): Promise<TextFile> {
+async function load(path: string, { session, wantsWhole }: ToolContext): Promise<TextFile> {
   const bytes = await readBytes(path, MAX_CHANGE_MEGABYTES);
   const realPath = await realLocation(path);
-  const file = { path, realPath, bytes, seen: session.state.seenFiles[realPath] };
+  // A model must have read what it replaces. A workflow writes the same file at each run, as its author meant.
+  const seen = wantsWhole ? bytes && hashOf(bytes) : session.state.seenFiles[realPath];
+  const file = { path, realPath, bytes, seen };
   if (!bytes) return { ...file, encoding: UTF8, text: '' };
 
   const encoding = await detectEncoding(bytes);

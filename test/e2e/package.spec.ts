@@ -7,7 +7,7 @@ import { startSite } from '../support/web-site';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
-test('npm run package makes an app whose archive starts, searches, browses, runs a plugin and answers outside the checkout', async ({
+test('npm run package makes an app whose archive starts, searches, browses, runs a plugin and code, and answers outside the checkout', async ({
   launchDesktop,
   model,
   scratch,
@@ -31,6 +31,9 @@ test('npm run package makes an app whose archive starts, searches, browses, runs
 
   writeFiles(scratch.home, {
     'config.yaml': 'detectLocalServers: false\npermissions:\n  allow: [plugin__hello__*]\n',
+    'workflows/sum.yaml': `nodes:
+      sum: { type: code, with: { code: 'return { n: 6 * 7 }', outputs: { n: number } } }
+      answer: { type: output, from: { value: sum.n } }`,
     'plugins/hello.js': `export default { tools: { greet: { description: 'Greet.', run: () => 'Hello.' } } };`,
   });
   const site = await startSite({ '/': '<h1>Shop</h1>' });
@@ -38,6 +41,7 @@ test('npm run package makes an app whose archive starts, searches, browses, runs
     { name: 'grep', args: { pattern: 'Prices' } },
     { name: 'plugin__hello__greet' },
     { name: 'browser', args: { action: 'open', url: site.origin } },
+    { name: 'run_workflow', args: { name: 'sum' } },
   ];
   model.play({ calls }, { text: 'Packed and working.' });
   const { page } = await launchDesktop({ appPath: join(folder, 'resources/app.asar') });
@@ -51,6 +55,7 @@ test('npm run package makes an app whose archive starts, searches, browses, runs
     'AGENTS.md:1:Prices are in cents.',
     'Hello.',
     expect.stringContaining('heading "Shop"'),
+    '42',
   ]);
   site.close();
 });

@@ -307,13 +307,23 @@ describe('a code node', () => {
     const { nodes } = await flow.run();
 
     for (const [name, [, why]] of Object.entries(failing))
-      expect(JSON.stringify(nodes[name].rounds[0].error), name).toContain(why);
+      expect([name, JSON.stringify(nodes[name].rounds[0].error)]).toEqual([
+        name,
+        expect.stringContaining(why),
+      ]);
     expect(nodes.unfit.rounds[0].error.values.detail).toContain('$.n[0]');
     expect(nodes.looks.rounds[0].outputs.seen).toBe('undefined,undefined,undefined,undefined,undefined');
   });
 });
 
 describe('a tool node', () => {
+  it('replaces a file that it has not read, as it must when it runs again', async () => {
+    const write = { type: 'tool', tool: 'write_file', with: { file_path: 'report.txt', content: 'new' } };
+    const flow = await startFlow({ write }, { files: { 'report.txt': 'old' } });
+    await flow.run();
+    expect(readFileSync(join(flow.project, 'report.txt'), 'utf8')).toBe('new');
+  });
+
   it('gets its arguments with their types, and gives JSON as data', async () => {
     const echo = testTool('echo', {
       parameters: { type: 'object', properties: { count: { type: 'number' } } },
