@@ -12,7 +12,7 @@ const MAX_PER_FOLDER = 500;
 const EXTENSION = /\.ya?ml$/i;
 
 /** What the editor may name a file. One that was saved by hand can be called anything. */
-export const FILE_NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)$)[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/iu;
+const FILE_NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)$)[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/iu;
 
 const SAMPLES = import.meta.glob<string>('../../../resources/workflows/*.yaml', {
   query: '?raw',
