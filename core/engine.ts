@@ -25,6 +25,8 @@ import { Subagents } from './agent/subagents';
 import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { worktreeSetup } from './agent/worktree-setup';
+import { systemClock, type Clock } from './automation/clock';
+import { Discovery } from './automation/discovery/discovery';
 import { homeOf, prepareHome, type Environment } from './config/home';
 import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
@@ -81,6 +83,9 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   outlivesTurns?: boolean;
   /** Whether schedules fire and discovery runs in this process. Any host can list and change them. */
   runsAutomations?: boolean;
+  clock?: Clock;
+  /** How long the user has not touched the computer. Without it, discovery goes by changes to a project's files. */
+  userIdleMs?: () => number;
   /** Opens a page in the user's browser, for signing in to a server. */
   openUrl?: (url: string) => Promise<void>;
   secrets?: SecretStore;
@@ -136,6 +141,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     turns: (): TurnRunner => turns,
     outlivesTurns: host.outlivesTurns ?? false,
   });
+  const discovery: Discovery = new Discovery(() => services, host.userIdleMs);
   const reviewer = new Reviewer(memories, side);
   const policySources = { home, env, projects, sandbox };
   const extensionEvents = new EventEmitter<{ changed: [] }>().setMaxListeners(0);
@@ -183,6 +189,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     structuredOutput(),
     stepLimit,
     spendingLimit(),
+    discovery,
     router,
     recovery(router, {
       waitsForNetwork: host.waitsForNetwork ?? false,
@@ -209,6 +216,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   });
   const services: Services = {
     ...shared,
+    clock: host.clock ?? systemClock,
     preferences,
     shells,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
@@ -220,6 +228,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     planEvents: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
     questions,
     memories,
+    discovery,
     reviewer,
     turns,
     queue: new MessageQueue(turns, shared),

@@ -44,6 +44,7 @@ export function confineBy(
         sessionId: turn.session.root.id,
         workspace: policy.workspace,
         folders: policy.folders,
+        sparesRepository: policy.isApart,
         home: policy.home,
         readable: policy.readable,
         isHidden: (target) => isGuarded(policy, { kind: 'read', target }),

@@ -49,6 +49,7 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
 
   const readable = [
     ...new Set([
+      ...policy.readable,
       session.outputFolder,
       root.outputFolder,
       root.attachmentFolder,
@@ -58,10 +59,11 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
   return { ...policy, allow: [...policy.allow, ...root.state.grants, ...turn.grants], readable };
 }
 
-/** A stricter mode has no sandbox of its own, and must not be a subagent's way out of its parent's. */
-export async function inheritsSandbox({ session }: Turn, { sandbox }: GateServices): Promise<boolean> {
+/** A stricter mode has no sandbox of its own, and must not be a subagent's way out of its parent's, or a worktree's into its project. */
+export async function inheritsSandbox({ session }: Turn, { isApart }: Policy, { sandbox }: GateServices): Promise<boolean> {
   const { root } = session;
-  return root !== session && root.state.mode === 'auto' && (await sandbox.status()).isAvailable;
+  const isWanted = isApart === true || (root !== session && root.state.mode === 'auto');
+  return isWanted && (await sandbox.status()).isAvailable;
 }
 
 export function recordDecision(

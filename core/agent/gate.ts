@@ -61,7 +61,7 @@ export async function judgeCall(
   const verdict = verdictOn(call, touches, policy);
 
   const couldBeSandboxed =
-    effects?.command !== undefined && (policy.isSandboxed || (await inheritsSandbox(turn, services)));
+    effects?.command !== undefined && (policy.isSandboxed || (await inheritsSandbox(turn, policy, services)));
   const leavesSandbox = couldBeSandboxed && verdict.findings.some(({ isUnconfinable }) => isUnconfinable);
   const isSandboxed = (couldBeSandboxed && !leavesSandbox) || undefined;
   const judged = { tool: tool.name, call: context.ids.call, effects, touches, policy, verdict, isSandboxed };

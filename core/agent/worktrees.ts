@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, rmdir, stat } from 'node:fs/promises';
+import { mkdir, rm, rmdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { LoadedConfig } from '../config/layers';
 import type { Projects, Worktree } from '../config/projects';
@@ -16,7 +16,7 @@ import { mergeBack, standingOf, type MergeResult, type Standing } from '../works
 import { openGit, type Git } from '../workspace/worktrees/run-git';
 import type { TurnRunner } from './turn-runner';
 
-interface WorktreeServices extends KeySources {
+export interface WorktreeServices extends KeySources {
   home: string;
   projects: Projects;
   sessions: SessionStore;
@@ -39,24 +39,68 @@ export async function createWorktree(
   folder: string | null,
   task: string,
 ): Promise<string> {
+  const words = (task.toLowerCase().match(/[a-z\d]+/g) ?? []).slice(0, MAX_NAME_WORDS);
+  const name = [words.join('-').slice(0, MAX_NAME_LENGTH), randomBytes(3).toString('hex')]
+    .filter(Boolean)
+    .join('-');
+  return addWorktree(services, folder, name);
+}
+
+/** Git in a folder's project. It throws unless a worktree can be made of that. */
+export async function repositoryAt(services: WorktreeServices, folder: string | null): Promise<Git> {
   const project = folder && (await services.projects.originOf(folder));
   if (!project || !(await isRepository(project))) throw new UserError('worktree.notRepository', {}, 'folder');
 
   const git = await gitIn(services, project);
   await git.run('rev-parse', '--git-dir');
   if (!(await git.ask('rev-parse', '--verify', 'HEAD'))) throw new UserError('worktree.noCommit');
+  return git;
+}
 
-  const words = (task.toLowerCase().match(/[a-z\d]+/g) ?? []).slice(0, MAX_NAME_WORDS);
-  const name = [words.join('-').slice(0, MAX_NAME_LENGTH), randomBytes(3).toString('hex')]
-    .filter(Boolean)
-    .join('-');
-  const branch = `cairn/${name}`;
-  const path = join(services.home, 'worktrees', name, basename(project));
+export function worktreePath(home: string, project: string, name: string): string {
+  return join(home, 'worktrees', name, basename(project));
+}
+
+/** For a caller that must know the name beforehand. */
+export async function addWorktree(
+  services: WorktreeServices,
+  folder: string | null,
+  name: string,
+  marks: Pick<Worktree, 'isApart'> = {},
+): Promise<string> {
+  const git = await repositoryAt(services, folder);
+  const project = git.folder;
+  const branch = branchOf(name);
+  const path = worktreePath(services.home, project, name);
 
   await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
   await git.run('worktree', 'add', '--no-track', '-b', branch, path, 'HEAD');
-  await services.projects.setWorktree(path, { project, branch });
+  await services.projects.setWorktree(path, { project, branch, ...marks });
   return path;
+}
+
+/** Throws away a worktree with its work and its branch, however much of it was made. */
+export async function dropWorktree(services: WorktreeServices, project: string, name: string): Promise<void> {
+  const path = worktreePath(services.home, project, name);
+  const git = (await isRepository(project)) ? await gitIn(services, project) : undefined;
+
+  await whileIdle(services, path, async (sessions) => {
+    for (const { id } of sessions) await services.shells.end(id);
+    await rm(dirname(path), { recursive: true, force: true, maxRetries: 3 });
+
+    // Twice, since git locks a worktree while it makes it. Either of these may never have been made.
+    await git?.ask('worktree', 'remove', '--force', '--force', path);
+    await git?.ask('branch', '--delete', '--force', branchOf(name));
+
+    // Their mode was chosen for the worktree, and not for the project itself.
+    for (const session of sessions)
+      await session.record({ type: 'session.changed', workspace: project, mode: 'normal' });
+    await services.projects.setWorktree(path, undefined);
+  });
+}
+
+function branchOf(name: string): string {
+  return `cairn/${name}`;
 }
 
 export async function worktreeStanding(services: WorktreeServices, path: string): Promise<Standing> {
@@ -132,7 +176,7 @@ async function recordOf({ projects }: WorktreeServices, path: string): Promise<W
   return worktree;
 }
 
-async function gitIn(services: WorktreeServices, folder: string): Promise<Git> {
+export async function gitIn(services: WorktreeServices, folder: string): Promise<Git> {
   const { config, gitHelpers } = await services.loadConfig(await realFolder(folder));
   return openGit(folder, gitHelpers, childEnvironment(services.env, await knownKeys(config, services)));
 }

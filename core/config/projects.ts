@@ -7,6 +7,8 @@ const worktreeSchema = z.object({
   project: z.string(),
   branch: z.string(),
   isSetUp: z.boolean().optional(),
+  /** Nothing that runs in it may change the project unasked: see `permissions/apart.ts`. */
+  isApart: z.boolean().optional(),
 });
 export type Worktree = z.infer<typeof worktreeSchema>;
 

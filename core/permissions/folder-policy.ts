@@ -2,8 +2,9 @@ import { userHomeOf, type Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { Projects } from '../config/projects';
 import type { Mode } from '../config/schema';
-import { realLocation } from '../files/real-path';
+import { isInside, realLocation } from '../files/real-path';
 import type { Sandbox } from '../workspace/sandbox/sandbox';
+import { keptApart } from './apart';
 import { extraFolders } from './extra-folders';
 import type { Policy } from './policy';
 
@@ -27,7 +28,7 @@ export async function folderPolicy(
   const { allow, ask, deny, network } = config.permissions;
   const { grants } = await projects.get(workspace);
 
-  return {
+  const policy: Policy = {
     mode,
     isSandboxed: mode === 'auto' && (await sandbox.status()).isAvailable,
     keepsHistory: config.fileHistory,
@@ -42,4 +43,7 @@ export async function folderPolicy(
     readable: [],
     gitHelpers,
   };
+
+  const isApart = isInside(home, workspace) && (await projects.worktreeAt(workspace))?.isApart;
+  return isApart ? keptApart(policy, (await sandbox.status()).isAvailable) : policy;
 }

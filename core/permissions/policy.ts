@@ -13,6 +13,8 @@ export interface Policy extends WorkingFolders {
   mode: Mode;
   /** Whether commands run in the sandbox, as they do in `auto` mode where there is one. */
   isSandboxed: boolean;
+  /** Set in a worktree that must leave its project alone. Its commands run in the sandbox in every mode. */
+  isApart?: boolean;
   keepsHistory: boolean;
   allow: string[];
   ask: string[];

@@ -4,6 +4,8 @@ import type { MessageQueue } from '../agent/message-queue';
 import type { QuestionBroker } from '../agent/question-broker';
 import type { Reviewer } from '../agent/reviewer';
 import type { TurnRunner } from '../agent/turn-runner';
+import type { Clock } from '../automation/clock';
+import type { Discovery } from '../automation/discovery/discovery';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { PreferenceStore } from '../config/preferences';
@@ -24,6 +26,7 @@ import type { MenuItem } from './palette';
 export interface Services {
   home: string;
   env: Environment;
+  clock: Clock;
   secrets: SecretStore;
   preferences: PreferenceStore;
   projects: Projects;
@@ -36,6 +39,7 @@ export interface Services {
   /** Fires when a feature's `hasPlans` may have changed. */
   planEvents: EventEmitter<{ changed: [] }>;
   memories: MemoryStore;
+  discovery: Discovery;
   reviewer: Reviewer;
   turns: TurnRunner;
   queue: MessageQueue;
@@ -62,4 +66,4 @@ export interface NativeWindow {
 }
 
 /** What a host asks of its window, for a menu item or a notification. */
-export type Notice = { type: 'action'; id: string } | { type: 'open-session'; id: string };
+export type Notice = { type: 'action'; id: string } | { type: 'open-session'; id: string } | { type: 'open-automations'; id: 'discovery' };

@@ -5,6 +5,7 @@ import { abilitiesView } from './abilities';
 import { changeCommands } from './change-commands';
 import { changesView, changeView } from './changes';
 import { chatView } from './chat';
+import { discoveryCommands, discoveryView } from './discovery';
 import { extensionCommands, extensionsView, importableView, webSearchView } from './extensions';
 import { filingCommands } from './filing-commands';
 import { fileCommands } from './file-commands';
@@ -48,6 +49,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       sandbox: view(sandboxView),
       memory: view(memoryView),
       away: view(awayView),
+      discovery: view(discoveryView),
       sidebar: view(sidebarView),
       search: view(searchView),
       find: view(findView),
@@ -87,6 +89,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...rewindCommands(services),
       ...fileCommands(services, native),
       ...memoryCommands(services),
+      ...discoveryCommands(services),
       ...slashCommands(services),
       ...extensionCommands(services),
       ...workflowCommands(services),

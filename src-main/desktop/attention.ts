@@ -1,5 +1,6 @@
 import { app, Notification } from 'electron';
 import type { Engine } from '../../core/engine';
+import type { Notice } from '../../core/view-models/services';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say, StringKey } from '../../resources/translations';
 import type { MainWindow } from './main-window';
@@ -9,7 +10,7 @@ import type { MainWindow } from './main-window';
  * that wait for one, and those that have finished and not been looked at since.
  */
 export function callForAttention(
-  { approvals, questions, turns, sessions }: Engine,
+  { approvals, discovery, questions, turns, sessions }: Engine,
   main: MainWindow,
   say: Say,
 ): void {
@@ -28,13 +29,13 @@ export function callForAttention(
     updateBadge();
   };
 
-  const notify = (id: string, title: string, body: string): void => {
+  const notify = (id: string, title: string, body: string, notice: Notice = { type: 'open-session', id }): void => {
     // Windows has no badge with a number, and lights the taskbar button instead.
     if (process.platform === 'win32') main.window?.flashFrame(true);
     if (!Notification.isSupported()) return;
 
     const notification = new Notification({ title, body, icon });
-    notification.on('click', () => main.show({ type: 'open-session', id }));
+    notification.on('click', () => main.show(notice));
     notifications.get(id)?.close();
     notifications.set(id, notification);
     notification.show();
@@ -57,13 +58,20 @@ export function callForAttention(
 
   turns.on('ended', ({ id, state }, { outcome, problem }) => {
     const isUsersDoing = outcome === 'stopped' || outcome === 'interrupted';
-    const goesOn = turns.isRunning(id) || (outcome === 'answered' && state.queue.length > 0);
+    const goesOn = turns.isRunning(id) || discovery.owns(id) || (outcome === 'answered' && state.queue.length > 0);
     if (state.parent || state.turn === 0 || isUsersDoing || goesOn || isWatched(id)) return;
 
     const message = problem?.message;
     unseen.add(id);
     updateBadge();
     notify(id, state.title, message ? say(message.key as StringKey, message.values) : say('notify.finished'));
+  });
+
+  discovery.on('reported', ({ id, session = id, status, title, problem }) => {
+    const ready = status === 'ready' ? say('discovery.notice') : undefined;
+    const body = problem ? say(problem.key as StringKey, problem.values) : ready;
+    if (body)
+      notify(session, title || say('automations.discovery'), body, { type: 'open-automations', id: 'discovery' });
   });
 
   // A deleted session can never be looked at.

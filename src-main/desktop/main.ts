@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, dialog, nativeTheme, safeStorage } from 'electron';
+import { app, dialog, nativeTheme, powerMonitor, safeStorage } from 'electron';
 import { homeOf, prepareHome } from '../../core/config/home';
 import type { PreferenceStore } from '../../core/config/preferences';
 import { fileSecretStore } from '../../core/config/secret-store';
@@ -58,6 +58,7 @@ async function start(): Promise<void> {
       waitsForNetwork: true,
       outlivesTurns: true,
       runsAutomations: true,
+      userIdleMs: () => powerMonitor.getSystemIdleTime() * 1000,
       preferences,
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
       features: [desktopTools(main, () => starting)],

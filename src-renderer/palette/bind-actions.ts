@@ -1,5 +1,5 @@
 import { autorun } from 'mobx';
-import { attempt, openSession } from '../app/actions';
+import { attempt, openAutomations, openSession } from '../app/actions';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { settings } from '../app/use-view';
@@ -18,6 +18,7 @@ export function bindActions(): void {
 
   engine.onNotice = ({ type, id }) => {
     if (type === 'open-session') return openSession(id);
+    if (type === 'open-automations') return openAutomations(id);
 
     const action = ACTIONS.find((each) => each.id === id);
     if (action) runAction(action);

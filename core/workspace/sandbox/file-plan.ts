@@ -69,7 +69,7 @@ async function survey(
     [...found.repositories, ...(linked ? [linked.gitDir] : [])].map(controlsOf),
   );
   const controls = [...found.protected, ...layouts.flatMap((layout) => layout.controls)];
-  const shared = linked ? await foldersForCommit(linked) : [];
+  const shared = linked && !confinement.sparesRepository ? await foldersForCommit(linked) : [];
   const hooks = repository ? await chosenHooks(workspace, repository) : [];
   const secrets = repository ? await unknownToGit(found.hidden, repository) : found.hidden;
   const committed = found.hidden.filter((path) => !secrets.includes(path));

@@ -19,6 +19,8 @@ export interface Confinement {
   workspace: string;
   /** Other folders that are opened and guarded as the workspace is. */
   folders?: string[];
+  /** In a linked worktree, the repository is then only read: a command that can commit can also move the project's branch. */
+  sparesRepository?: boolean;
   /** Cairn's home. It is unreadable, except for the workspace and the folders named here or by a launch. */
   home: string;
   /** Folders that the policy lets the session read, such as a skill's. Secrets in them stay hidden. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { UserError } from '../../../core/errors/user-error';
 import type { ArgsOf, ResultOf } from '../../../core/mirror/protocol';
 import type { CairnSurface } from '../../../core/view-models/surface';
+import * as discovery from './discovery-results';
 import * as results from './results';
 
 type Name = keyof CairnSurface['commands'];
@@ -133,6 +134,16 @@ export const ROUTES: Route[] = [
   route('POST /mcp/{name}/{action}', 'extension.act', 'Turn an MCP server on or off, or check it', {
     fixed: { kind: 'mcp' },
   }),
+
+  route('GET /discovery', 'discovery.list', 'List the projects that have discovery, and their reports', { result: discovery.overview }),
+  route('PATCH /discovery/project', 'discovery.set', 'Turn discovery on or off for a project, or change its choices'),
+  route('POST /discovery/project/remove', 'discovery.remove', 'Take a project off the list'),
+  route('POST /discovery/project/run', 'discovery.run', "Start a run now, and give its report's id", { result: results.created, status: 202 }),
+  route('POST /discovery/project/stop', 'discovery.stop', "Ask a project's run to stop"),
+  route('GET /discovery/reports/{id}/diff', 'discovery.diff', "The diff of one of a report's files", { result: discovery.diff }),
+  route('POST /discovery/reports/{id}/apply', 'discovery.apply', 'Apply a change, unless there are conflicts', { result: discovery.outcome }),
+  route('POST /discovery/reports/{id}/undo', 'discovery.undo', 'Take an applied change back, unless there are conflicts', { result: discovery.outcome }),
+  route('POST /discovery/reports/{id}/discard', 'discovery.discard', 'Delete a change, its worktree and its branch'),
 
   route('GET /memory', 'memory.list', 'List memories', { result: z.array(results.memory) }),
   route('GET /memory/{place}/{name}', 'memory.read', 'Read a memory', {

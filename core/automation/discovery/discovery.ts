@@ -1,0 +1,52 @@
+import { EventEmitter } from 'node:events';
+import type { Feature, Turn } from '../../agent/feature';
+import type { TurnEnd } from '../../session/events';
+import { submitPlan } from '../../tools/submit-plan';
+import type { Tool } from '../../tools/tool';
+import type { DiscoveryDesk } from './desk';
+import type { DiscoveryServices, UserIdleMs } from './discovery-services';
+import type { Report } from './records';
+
+/** The feature. A process that never opens it loads none of the rest. */
+export class Discovery extends EventEmitter<{ changed: []; reported: [report: Report] }> implements Feature {
+  /** The run that this process is carrying out. */
+  current: { sessionId: string; limit(): Promise<TurnEnd | undefined> } | undefined;
+  private desk: Promise<DiscoveryDesk> | undefined;
+
+  constructor(
+    private readonly services: () => DiscoveryServices,
+    readonly userIdleMs: UserIdleMs | undefined,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  open(): Promise<DiscoveryDesk> {
+    return (this.desk ??= import('./desk').then((loaded) => loaded.DiscoveryDesk.open(this.services(), this)));
+  }
+
+  owns(sessionId: string): boolean {
+    return this.current?.sessionId === sessionId;
+  }
+
+  /** The plan is the answer of the run's first turn, and the mode that follows is already chosen. */
+  offers({ session }: Turn, tool: Tool): boolean {
+    return tool !== submitPlan || !this.owns(session.root.id);
+  }
+
+  beforeStep({ session }: Turn): Promise<TurnEnd | undefined> | undefined {
+    return this.owns(session.root.id) ? this.current?.limit() : undefined;
+  }
+
+  wake(): void {
+    void this.open().then(({ lookout }) => lookout.start());
+  }
+
+  async hasPlans(): Promise<boolean> {
+    return (await this.open()).hasPlans();
+  }
+
+  async close(): Promise<void> {
+    await (await this.desk)?.close();
+  }
+}
