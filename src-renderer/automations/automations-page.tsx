@@ -5,7 +5,7 @@ import type { ComponentType, ReactElement } from 'react';
 import { updateUi, type AutomationTab } from '../app/client-state';
 import { t } from '../app/language';
 import { Header } from '../chat/header';
-import { DiscoveryTab } from './discovery/discovery-tab';
+import { DiscoveryCount, DiscoveryTab } from './discovery/discovery-tab';
 import { SchedulesTab } from './schedules/schedules-tab';
 import { WorkflowsTab } from './workflows/workflows-tab';
 
@@ -35,6 +35,7 @@ export const AutomationsPage = observer(function AutomationsPage({
           {TABS.map(([name]) => (
             <Tabs.Trigger key={name} value={name}>
               {t(`automations.${name}`)}
+              {name === 'discovery' && <DiscoveryCount />}
             </Tabs.Trigger>
           ))}
         </Tabs.List>

@@ -18,6 +18,8 @@ export const MODES = Object.keys(ICONS) as Mode[];
 
 export const ModePicker = observer(function ModePicker(props: {
   mode: Mode;
+  /** Where only some will do. */
+  choices?: Mode[];
   onChoose: (mode: Mode) => void;
 }): ReactElement {
   const name = t(`mode.${props.mode}`);
@@ -35,7 +37,7 @@ export const ModePicker = observer(function ModePicker(props: {
 
   return (
     <Menu trigger={trigger}>
-      {MODES.map((mode) => (
+      {(props.choices ?? MODES).map((mode) => (
         <MenuItem
           key={mode}
           icon={ICONS[mode]}
