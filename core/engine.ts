@@ -27,6 +27,8 @@ import { TurnRunner } from './agent/turn-runner';
 import { worktreeSetup } from './agent/worktree-setup';
 import { systemClock, type Clock } from './automation/clock';
 import { Discovery } from './automation/discovery/discovery';
+import { Schedules } from './automation/schedules/schedules';
+import { workflows } from './automation/workflows/workflows';
 import { homeOf, prepareHome, type Environment } from './config/home';
 import { loadConfig, type ConfigSources } from './config/layers';
 import { filePreferenceStore, type PreferenceStore } from './config/preferences';
@@ -83,9 +85,10 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   outlivesTurns?: boolean;
   /** Whether schedules fire and discovery runs in this process. Any host can list and change them. */
   runsAutomations?: boolean;
-  clock?: Clock;
   /** How long the user has not touched the computer. Without it, discovery goes by changes to a project's files. */
   userIdleMs?: () => number;
+  /** The time that automations go by. */
+  clock?: Clock;
   /** Opens a page in the user's browser, for signing in to a server. */
   openUrl?: (url: string) => Promise<void>;
   secrets?: SecretStore;
@@ -160,6 +163,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     placeAt: (folder) => placeAt({ home, env, secrets, loadConfig: load }, folder),
   });
 
+  const schedules: Schedules = new Schedules(() => services);
+
   const tools = new ToolRegistry();
   const features: Feature[] = [
     worktreeSetup(policySources),
@@ -182,6 +187,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     browser(env),
     mcp,
     new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
+    schedules,
+    workflows(() => services),
     ...(host.features ?? []),
     plugins,
     toolDiscovery,
@@ -216,7 +223,6 @@ export async function createEngine(host: Host): Promise<Engine> {
   });
   const services: Services = {
     ...shared,
-    clock: host.clock ?? systemClock,
     preferences,
     shells,
     providers: new ProviderSetup(home, access, async () => (await load(null)).config),
@@ -226,6 +232,8 @@ export async function createEngine(host: Host): Promise<Engine> {
     features,
     extensionEvents,
     planEvents: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
+    clock: host.clock ?? systemClock,
+    schedules,
     questions,
     memories,
     discovery,

@@ -6,6 +6,7 @@ import type { Reviewer } from '../agent/reviewer';
 import type { TurnRunner } from '../agent/turn-runner';
 import type { Clock } from '../automation/clock';
 import type { Discovery } from '../automation/discovery/discovery';
+import type { Schedules } from '../automation/schedules/schedules';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { PreferenceStore } from '../config/preferences';
@@ -26,7 +27,6 @@ import type { MenuItem } from './palette';
 export interface Services {
   home: string;
   env: Environment;
-  clock: Clock;
   secrets: SecretStore;
   preferences: PreferenceStore;
   projects: Projects;
@@ -38,6 +38,8 @@ export interface Services {
   extensionEvents: EventEmitter<{ changed: [] }>;
   /** Fires when a feature's `hasPlans` may have changed. */
   planEvents: EventEmitter<{ changed: [] }>;
+  clock: Clock;
+  schedules: Schedules;
   memories: MemoryStore;
   discovery: Discovery;
   reviewer: Reviewer;

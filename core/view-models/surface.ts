@@ -15,6 +15,7 @@ import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
 import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
+import { scheduleCommands, schedulesView } from './schedules';
 import { findView, searchView } from './search';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, questionsView, sessionView } from './session';
@@ -30,6 +31,7 @@ import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
+import { runCommands, workflowRunsView, workflowRunView } from './workflow-runs';
 import { workflowCommands } from './workflows';
 import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
@@ -47,6 +49,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       folder: view(folderView),
       abilities: view(abilitiesView),
       sandbox: view(sandboxView),
+      schedules: view(schedulesView),
       memory: view(memoryView),
       away: view(awayView),
       discovery: view(discoveryView),
@@ -73,6 +76,8 @@ export function createSurface(services: Services, native?: NativeWindow) {
       prompt: view(promptView),
       worktrees: view(worktreesView),
       repository: view(repositoryView),
+      workflowRun: view(workflowRunView),
+      workflowRuns: view(workflowRunsView),
     },
     commands: {
       ...sessionCommands(services),
@@ -88,11 +93,13 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...changeCommands(services),
       ...rewindCommands(services),
       ...fileCommands(services, native),
+      ...scheduleCommands(services),
       ...memoryCommands(services),
       ...discoveryCommands(services),
       ...slashCommands(services),
       ...extensionCommands(services),
       ...workflowCommands(services),
+      ...runCommands(services),
     },
   };
 }
