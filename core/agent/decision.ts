@@ -60,7 +60,11 @@ export async function currentPolicy(turn: Turn, services: GateServices): Promise
 }
 
 /** A stricter mode has no sandbox of its own, and must not be a subagent's way out of its parent's, or a worktree's into its project. */
-export async function inheritsSandbox({ session }: Turn, { isApart }: Policy, { sandbox }: GateServices): Promise<boolean> {
+export async function inheritsSandbox(
+  { session }: Turn,
+  { isApart }: Policy,
+  { sandbox }: GateServices,
+): Promise<boolean> {
   const { root } = session;
   const isWanted = isApart === true || (root !== session && root.state.mode === 'auto');
   return isWanted && (await sandbox.status()).isAvailable;

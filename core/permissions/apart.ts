@@ -15,5 +15,11 @@ export function keptApart(policy: Policy, hasSandbox: boolean): Policy {
     const tool = RULE_SYNTAX.exec(rule)?.[1] ?? '';
     return HARMLESS.test(tool) || (hasSandbox && /^bash$/i.test(tool));
   };
-  return { ...policy, isApart: true, allow: policy.allow.filter(holds), folders: [], readable: policy.folders };
+  return {
+    ...policy,
+    isApart: true,
+    allow: policy.allow.filter(holds),
+    folders: [],
+    readable: policy.folders,
+  };
 }

@@ -68,4 +68,7 @@ export interface NativeWindow {
 }
 
 /** What a host asks of its window, for a menu item or a notification. */
-export type Notice = { type: 'action'; id: string } | { type: 'open-session'; id: string } | { type: 'open-automations'; id: 'discovery' };
+export type Notice =
+  | { type: 'action'; id: string }
+  | { type: 'open-session'; id: string }
+  | { type: 'open-automations'; id: 'discovery' };

@@ -41,11 +41,26 @@ export const discoveryStrings = {
   'discovery.wait.off': ['Off. It runs only when you ask.', '已关闭，仅在你手动运行时执行。'],
   'discovery.wait.running': ['Looking for something worth doing…', '正在寻找值得做的事…'],
   'discovery.wait.otherRun': ['Waiting for another project’s run to end.', '正在等待另一个项目的运行结束。'],
-  'discovery.wait.review': ['Waiting for you to apply or discard a report.', '正在等待你应用或丢弃一份报告。'],
-  'discovery.wait.cost': ['The day’s cost limit is reached. Waiting until {time}.', '已达到每日费用上限，等待至 {time}。'],
-  'discovery.wait.runs': ['The day’s runs are used up. Waiting until {time}.', '每日运行次数已用完，等待至 {time}。'],
-  'discovery.wait.hour': ['It runs at most once an hour. Waiting until {time}.', '每小时最多运行一次，等待至 {time}。'],
-  'discovery.wait.agent': ['Waiting until no session has run for 5 minutes.', '正在等待所有会话空闲 5 分钟。'],
+  'discovery.wait.review': [
+    'Waiting for you to apply or discard a report.',
+    '正在等待你应用或丢弃一份报告。',
+  ],
+  'discovery.wait.cost': [
+    'The day’s cost limit is reached. Waiting until {time}.',
+    '已达到每日费用上限，等待至 {time}。',
+  ],
+  'discovery.wait.runs': [
+    'The day’s runs are used up. Waiting until {time}.',
+    '每日运行次数已用完，等待至 {time}。',
+  ],
+  'discovery.wait.hour': [
+    'It runs at most once an hour. Waiting until {time}.',
+    '每小时最多运行一次，等待至 {time}。',
+  ],
+  'discovery.wait.agent': [
+    'Waiting until no session has run for 5 minutes.',
+    '正在等待所有会话空闲 5 分钟。',
+  ],
   'discovery.wait.user': ['Waiting until you have been away for 5 minutes.', '将在你离开 5 分钟后运行。'],
   'discovery.wait.change': [
     'It found nothing last time, and sleeps until the project changes.',
@@ -73,7 +88,10 @@ export const discoveryStrings = {
   'discovery.file.changed': ['changed', '修改'],
   'discovery.file.deleted': ['deleted', '删除'],
   'discovery.file.renamed': ['renamed', '重命名'],
-  'discovery.noDiff': ['This file is binary, or too large to show.', '这是二进制文件，或文件过大，无法显示。'],
+  'discovery.noDiff': [
+    'This file is binary, or too large to show.',
+    '这是二进制文件，或文件过大，无法显示。',
+  ],
   'discovery.notice': ['A change is ready for you to review.', '有一项改动等待你审阅。'],
 
   'discovery.apply': ['Apply', '应用'],
@@ -125,7 +143,10 @@ export const discoveryStrings = {
     'Discovery is not set up for {path}. Add the project first.',
     '尚未为 {path} 设置自动发现。请先添加该项目。',
   ],
-  'discovery.unknownReport': ['There is no report {id}. List the reports again.', '没有报告 {id}。请重新列出报告。'],
+  'discovery.unknownReport': [
+    'There is no report {id}. List the reports again.',
+    '没有报告 {id}。请重新列出报告。',
+  ],
   'discovery.unknownFile': [
     'This report has no change to {path}. Choose one of its files.',
     '该报告没有对 {path} 的改动。请选择其中的文件。',

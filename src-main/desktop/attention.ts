@@ -29,7 +29,12 @@ export function callForAttention(
     updateBadge();
   };
 
-  const notify = (id: string, title: string, body: string, notice: Notice = { type: 'open-session', id }): void => {
+  const notify = (
+    id: string,
+    title: string,
+    body: string,
+    notice: Notice = { type: 'open-session', id },
+  ): void => {
     // Windows has no badge with a number, and lights the taskbar button instead.
     if (process.platform === 'win32') main.window?.flashFrame(true);
     if (!Notification.isSupported()) return;
@@ -58,7 +63,8 @@ export function callForAttention(
 
   turns.on('ended', ({ id, state }, { outcome, problem }) => {
     const isUsersDoing = outcome === 'stopped' || outcome === 'interrupted';
-    const goesOn = turns.isRunning(id) || discovery.owns(id) || (outcome === 'answered' && state.queue.length > 0);
+    const goesOn =
+      turns.isRunning(id) || discovery.owns(id) || (outcome === 'answered' && state.queue.length > 0);
     if (state.parent || state.turn === 0 || isUsersDoing || goesOn || isWatched(id)) return;
 
     const message = problem?.message;
@@ -71,7 +77,10 @@ export function callForAttention(
     const ready = status === 'ready' ? say('discovery.notice') : undefined;
     const body = problem ? say(problem.key as StringKey, problem.values) : ready;
     if (body)
-      notify(session, title || say('automations.discovery'), body, { type: 'open-automations', id: 'discovery' });
+      notify(session, title || say('automations.discovery'), body, {
+        type: 'open-automations',
+        id: 'discovery',
+      });
   });
 
   // A deleted session can never be looked at.

@@ -18,7 +18,10 @@ test('a schedule is made, run, paused and deleted, and keeps the app in the tray
   await page.getByLabel('Prompt', { exact: true }).fill('Check the shop');
   await page.getByLabel('When').selectOption('Every weekday');
   await expect(page.locator('.schedule-preview')).toContainText('At 09:00, Monday through Friday');
-  await page.getByRole('button', { name: /folder/i }).last().click();
+  await page
+    .getByRole('button', { name: /folder/i })
+    .last()
+    .click();
   await page.getByLabel('Folder path').fill(scratch.project);
   await page.keyboard.press('Enter');
   await expect(page.getByLabel('Folder path')).toBeHidden();

@@ -18,20 +18,39 @@ for (const language of ['en', 'zh'] as const) {
 
     await button('automations.title').click();
     await button('schedule.new').click();
-    await page.getByLabel(t('schedule.field.prompt'), { exact: true }).fill('Update the dependencies, and run the tests');
+    await page
+      .getByLabel(t('schedule.field.prompt'), { exact: true })
+      .fill('Update the dependencies, and run the tests');
     await page.getByLabel(t('schedule.field.repeat')).selectOption('weekly');
     await expect(page.locator('.schedule-preview small')).toBeVisible();
     await shoot('schedule-form');
     await button('action.cancel').click();
 
-    const stored = JSON.parse(readFileSync(join(import.meta.dirname, '../fixtures/v1/schedules.json'), 'utf8'));
+    const stored = JSON.parse(
+      readFileSync(join(import.meta.dirname, '../fixtures/v1/schedules.json'), 'utf8'),
+    );
     const [waiting, paused] = stored.schedules;
     const past = { nextAt: new Date().toISOString(), plannedAt: new Date().toISOString() };
-    const history = ['skipped', 'interrupted'].map((status) => ({ id: status, status, startedAt: past.nextAt, dueAt: past.nextAt }));
-    const usual = { ...waiting, ...past, id: '00000000', title: '', model: null, folder: scratch.project, history };
+    const history = ['skipped', 'interrupted'].map((status) => ({
+      id: status,
+      status,
+      startedAt: past.nextAt,
+      dueAt: past.nextAt,
+    }));
+    const usual = {
+      ...waiting,
+      ...past,
+      id: '00000000',
+      title: '',
+      model: null,
+      folder: scratch.project,
+      history,
+    };
     model.play({ text: 'Done.' });
     writeFiles(scratch.home, {
-      'schedules/schedules.json': JSON.stringify({ schedules: [paused, { ...waiting, ...past, history: [] }, usual] }),
+      'schedules/schedules.json': JSON.stringify({
+        schedules: [paused, { ...waiting, ...past, history: [] }, usual],
+      }),
     });
     await expect(page.getByRole('article').first()).toContainText(t('schedule.status.finished'));
     await page.locator('summary').click();

@@ -52,7 +52,9 @@ export async function stateOfProject(services: DiscoveryServices, folder: string
   const stamps = found.map((stats) => [stats?.size, stats?.mtimeMs]);
 
   return {
-    fingerprint: createHash('sha256').update(JSON.stringify([commit, lines, stamps])).digest('hex'),
+    fingerprint: createHash('sha256')
+      .update(JSON.stringify([commit, lines, stamps]))
+      .digest('hex'),
     changedAt: Math.max(Number(seconds) * 1000, ...found.map((stats) => stats?.mtimeMs ?? 0)),
   };
 }

@@ -99,7 +99,8 @@ async function planSteps(
 async function takeSteps(root: string, steps: Step[]): Promise<void> {
   for (const { path, before } of steps) {
     const now = await readEntry(root, path);
-    if (now === 'blocked' || !isSame(now, before)) throw new UserError('discovery.changedMeanwhile', { path });
+    if (now === 'blocked' || !isSame(now, before))
+      throw new UserError('discovery.changedMeanwhile', { path });
   }
 
   // Deletions go first: where letter case does not count, a file's old and new names can be one file.

@@ -9,7 +9,19 @@ export const DAY_MS = 24 * HOUR_MS;
 /** More than this would go stale before anybody read them. */
 const MAX_UNREVIEWED = 3;
 
-export const WAIT_REASONS = ['off', 'running', 'otherRun', 'review', 'cost', 'runs', 'hour', 'agent', 'user', 'change', 'fault'] as const;
+export const WAIT_REASONS = [
+  'off',
+  'running',
+  'otherRun',
+  'review',
+  'cost',
+  'runs',
+  'hour',
+  'agent',
+  'user',
+  'change',
+  'fault',
+] as const;
 
 /** What keeps a project from its next run. `problem` says why for a `fault`. */
 export interface Wait {
@@ -31,7 +43,9 @@ export function firmWait(records: Records, { folder, costPerDay }: Project, now:
   const running = records.reports.find(isRunning);
   if (running) return { reason: running.folder === folder ? 'running' : 'otherRun' };
 
-  const unreviewed = records.reports.filter((report) => report.folder === folder && report.status === 'ready');
+  const unreviewed = records.reports.filter(
+    (report) => report.folder === folder && report.status === 'ready',
+  );
   if (unreviewed.length >= MAX_UNREVIEWED) return { reason: 'review' };
 
   const runs = runsOfDay(records, folder, now);

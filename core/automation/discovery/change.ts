@@ -36,7 +36,15 @@ export async function keepChange(
   folder: string,
 ): Promise<{ tree: string; files: ChangedFile[] }> {
   const tree = await snapshot(worktree);
-  const fields = await worktree.list('diff-tree', '-r', '-M', '--name-status', '--ignore-submodules', base, tree);
+  const fields = await worktree.list(
+    'diff-tree',
+    '-r',
+    '-M',
+    '--name-status',
+    '--ignore-submodules',
+    base,
+    tree,
+  );
 
   const files: ChangedFile[] = [];
   while (fields.length > 0 && files.length <= MAX_FILES) {
@@ -58,7 +66,12 @@ export async function keepChange(
     await mkdir(target, { recursive: true, mode: PRIVATE_FOLDER });
     await worktree.run('read-tree', source);
     for (let start = 0; start < paths.length; start += PATHS_AT_ONCE)
-      await worktree.run('checkout-index', `--prefix=${target}/`, '--', ...paths.slice(start, start + PATHS_AT_ONCE));
+      await worktree.run(
+        'checkout-index',
+        `--prefix=${target}/`,
+        '--',
+        ...paths.slice(start, start + PATHS_AT_ONCE),
+      );
 
     const sizes = await Promise.all(paths.map(async (path) => (await lstat(join(target, path))).size));
     if (sizes.reduce((sum, size) => sum + size, 0) > MAX_MEGABYTES * MEGABYTE) throw tooLarge;

@@ -74,7 +74,9 @@ export class DiscoveryDesk {
     const named = await this.folderOf(given);
     const isKnown = (await this.store.read()).projects.some(({ folder }) => folder === named);
     const folder = isKnown ? named : (await repositoryAt(this.services, await realFolder(named))).folder;
-    const chosen = Object.fromEntries(Object.entries<unknown>(changes).filter(([, value]) => value !== undefined));
+    const chosen = Object.fromEntries(
+      Object.entries<unknown>(changes).filter(([, value]) => value !== undefined),
+    );
 
     await this.store.update((records) => {
       const known = records.projects.find((project) => project.folder === folder);

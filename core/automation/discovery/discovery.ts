@@ -22,7 +22,9 @@ export class Discovery extends EventEmitter<{ changed: []; reported: [report: Re
   }
 
   open(): Promise<DiscoveryDesk> {
-    return (this.desk ??= import('./desk').then((loaded) => loaded.DiscoveryDesk.open(this.services(), this)));
+    return (this.desk ??= import('./desk').then((loaded) =>
+      loaded.DiscoveryDesk.open(this.services(), this),
+    ));
   }
 
   owns(sessionId: string): boolean {

@@ -62,9 +62,10 @@ export class Lookout {
 
     for (const project of records.projects) {
       const { folder } = project;
-      const wait = await this.consider(records, project).catch(
-        (error: unknown): Wait => ({ reason: 'fault', problem: problemOf(error).message }),
-      );
+      const wait = await this.consider(records, project).catch((error: unknown): Wait => ({
+        reason: 'fault',
+        problem: problemOf(error).message,
+      }));
       this.waits.set(folder, wait);
     }
     // No file changes when a process dies in the middle of a run.

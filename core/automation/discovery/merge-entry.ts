@@ -58,5 +58,7 @@ function endingOf(bytes: Buffer): string | undefined {
 }
 
 function withEnding(bytes: Buffer, ending: string): Buffer {
-  return bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, ending), 'latin1');
+  return bytes.includes(0)
+    ? bytes
+    : Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, ending), 'latin1');
 }

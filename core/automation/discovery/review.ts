@@ -28,7 +28,11 @@ export class Review {
 
   apply(id: string): Promise<Conflict[]> {
     return this.withReport(id, 'ready', async (report) => {
-      const conflicts = await applyChange(await this.quietProject(report), this.store.filesOf(id), report.files);
+      const conflicts = await applyChange(
+        await this.quietProject(report),
+        this.store.filesOf(id),
+        report.files,
+      );
       if (conflicts.length > 0) return conflicts;
 
       const hasWorktree = report.hasWorktree && !(await this.hasLaterWork(report));
@@ -41,7 +45,11 @@ export class Review {
 
   undo(id: string): Promise<Conflict[]> {
     return this.withReport(id, 'applied', async (report) => {
-      const conflicts = await undoChange(await this.quietProject(report), this.store.filesOf(id), report.files);
+      const conflicts = await undoChange(
+        await this.quietProject(report),
+        this.store.filesOf(id),
+        report.files,
+      );
       if (conflicts.length === 0) await this.store.amend(id, { status: 'ready' });
       return conflicts;
     });
@@ -60,7 +68,9 @@ export class Review {
     const path = worktreePath(this.services.home, folder, worktreeName(id));
     if (!(await this.services.projects.worktreeAt(path))) return false;
 
-    const now = await gitIn(this.services, path).then(snapshot).catch(() => undefined);
+    const now = await gitIn(this.services, path)
+      .then(snapshot)
+      .catch(() => undefined);
     return now !== tree;
   }
 

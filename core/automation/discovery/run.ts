@@ -50,9 +50,10 @@ export class Run {
 
   async toEnd(): Promise<Partial<Report>> {
     const { services } = this;
-    const { outcome, problem } = await this.play().catch(
-      (error: unknown): TurnEnd => ({ outcome: 'failed', problem: problemOf(error) }),
-    );
+    const { outcome, problem } = await this.play().catch((error: unknown): TurnEnd => ({
+      outcome: 'failed',
+      problem: problemOf(error),
+    }));
     this.feature.current = undefined;
 
     const { session } = this;
@@ -137,7 +138,8 @@ export class Run {
     return [
       lookPrompt.trim(),
       focus && `The user wants you to focus on this:\n\n${focus}`,
-      earlier.length > 0 && `Earlier runs took up these. Propose none of them again:\n\n${earlier.join('\n')}`,
+      earlier.length > 0 &&
+        `Earlier runs took up these. Propose none of them again:\n\n${earlier.join('\n')}`,
     ]
       .filter(Boolean)
       .join('\n\n');

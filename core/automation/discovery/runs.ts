@@ -127,7 +127,9 @@ export class Runs {
     const old = (await this.store.read()).reports
       .filter((report) => report.folder === folder)
       .slice(KEPT_REPORTS)
-      .filter(({ status, hasWorktree, startedAt }) => status !== 'ready' && !hasWorktree && startedAt < dayAgo)
+      .filter(
+        ({ status, hasWorktree, startedAt }) => status !== 'ready' && !hasWorktree && startedAt < dayAgo,
+      )
       .map(({ id }) => id);
     if (old.length === 0) return;
 

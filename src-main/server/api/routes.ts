@@ -136,15 +136,40 @@ export const ROUTES: Route[] = [
     fixed: { kind: 'mcp' },
   }),
 
-  route('GET /discovery', 'discovery.list', 'List the projects that have discovery, and their reports', { result: discovery.overview }),
-  route('PATCH /discovery/project', 'discovery.set', 'Turn discovery on or off for a project, or change its choices'),
+  route('GET /discovery', 'discovery.list', 'List the projects that have discovery, and their reports', {
+    result: discovery.overview,
+  }),
+  route(
+    'PATCH /discovery/project',
+    'discovery.set',
+    'Turn discovery on or off for a project, or change its choices',
+  ),
   route('POST /discovery/project/remove', 'discovery.remove', 'Take a project off the list'),
-  route('POST /discovery/project/run', 'discovery.run', "Start a run now, and give its report's id", { result: results.created, status: 202 }),
+  route('POST /discovery/project/run', 'discovery.run', "Start a run now, and give its report's id", {
+    result: results.created,
+    status: 202,
+  }),
   route('POST /discovery/project/stop', 'discovery.stop', "Ask a project's run to stop"),
-  route('GET /discovery/reports/{id}/diff', 'discovery.diff', "The diff of one of a report's files", { result: discovery.diff }),
-  route('POST /discovery/reports/{id}/apply', 'discovery.apply', 'Apply a change, unless there are conflicts', { result: discovery.outcome }),
-  route('POST /discovery/reports/{id}/undo', 'discovery.undo', 'Take an applied change back, unless there are conflicts', { result: discovery.outcome }),
-  route('POST /discovery/reports/{id}/discard', 'discovery.discard', 'Delete a change, its worktree and its branch'),
+  route('GET /discovery/reports/{id}/diff', 'discovery.diff', "The diff of one of a report's files", {
+    result: discovery.diff,
+  }),
+  route(
+    'POST /discovery/reports/{id}/apply',
+    'discovery.apply',
+    'Apply a change, unless there are conflicts',
+    { result: discovery.outcome },
+  ),
+  route(
+    'POST /discovery/reports/{id}/undo',
+    'discovery.undo',
+    'Take an applied change back, unless there are conflicts',
+    { result: discovery.outcome },
+  ),
+  route(
+    'POST /discovery/reports/{id}/discard',
+    'discovery.discard',
+    'Delete a change, its worktree and its branch',
+  ),
 
   route('GET /schedules', 'schedule.list', 'List schedules', { result: z.array(schedule) }),
   route('POST /schedules', 'schedule.create', 'Create a schedule', { result: schedule, status: 201 }),

@@ -51,22 +51,55 @@ export const ProjectForm = observer(function ProjectForm(props: {
       onSubmit={submit}
     >
       <Field label={t('discovery.focus')}>
-        <textarea className="input" rows={2} maxLength={2000} placeholder={t('discovery.focusHint')} value={focus} onChange={(event) => setFocus(event.target.value)} />
+        <textarea
+          className="input"
+          rows={2}
+          maxLength={2000}
+          placeholder={t('discovery.focusHint')}
+          value={focus}
+          onChange={(event) => setFocus(event.target.value)}
+        />
       </Field>
       <div className="automation-fields">
         <Field label={t('discovery.runsPerDay')} hint={t('discovery.runsHint')}>
-          <input className="input" type="number" required min={1} max={24} value={runs} onChange={(event) => setRuns(event.target.value)} />
+          <input
+            className="input"
+            type="number"
+            required
+            min={1}
+            max={24}
+            value={runs}
+            onChange={(event) => setRuns(event.target.value)}
+          />
         </Field>
         <Field label={t('discovery.costPerDay')} hint={t('discovery.costHint')}>
-          <input className="input" type="number" required min={0.01} max={10_000} step="any" value={cost} onChange={(event) => setCost(event.target.value)} />
+          <input
+            className="input"
+            type="number"
+            required
+            min={0.01}
+            max={10_000}
+            step="any"
+            value={cost}
+            onChange={(event) => setCost(event.target.value)}
+          />
         </Field>
       </div>
       <p className="discovery-facts">{t(`discovery.mode.${mode}`)}</p>
       {saving.problem && <Callout tone="bad" text={say(saving.problem.message)} />}
 
       <div className="automation-foot">
-        <FolderPicker path={folder} recent={props.recentFolders} isLocked={Boolean(project)} onChoose={setFolder} />
-        <ModePicker mode={mode} choices={MODES} onChoose={(chosen) => setMode(MODES.find((each) => each === chosen) ?? mode)} />
+        <FolderPicker
+          path={folder}
+          recent={props.recentFolders}
+          isLocked={Boolean(project)}
+          onChoose={setFolder}
+        />
+        <ModePicker
+          mode={mode}
+          choices={MODES}
+          onChoose={(chosen) => setMode(MODES.find((each) => each === chosen) ?? mode)}
+        />
         <div className="automation-buttons">
           <Button onClick={onDone}>{t('action.cancel')}</Button>
           <Button look="primary" type="submit" disabled={saving.isBusy}>

@@ -13,7 +13,11 @@ import { ReportFile } from './report-file';
 /** More diffs than this start folded. */
 const OPEN_FILES = 3;
 
-export const ReportCard = observer(function ReportCard({ report }: { report: DiscoveryReport }): ReactElement {
+export const ReportCard = observer(function ReportCard({
+  report,
+}: {
+  report: DiscoveryReport;
+}): ReactElement {
   const { id, status, title, problem, session, cost, isUnpriced, startedAt } = report;
   const [conflicts, setConflicts] = useState<DiscoveryConflict[]>([]);
   const [isConfirming, setConfirming] = useState(false);
@@ -55,7 +59,8 @@ export const ReportCard = observer(function ReportCard({ report }: { report: Dis
           <ul>
             {conflicts.map(({ path, clash }) => (
               <li key={path}>
-                <span className="mono">{path}</span> <span className="muted">{t(`discovery.clash.${clash}`)}</span>
+                <span className="mono">{path}</span>{' '}
+                <span className="muted">{t(`discovery.clash.${clash}`)}</span>
               </li>
             ))}
           </ul>
@@ -79,7 +84,9 @@ export const ReportCard = observer(function ReportCard({ report }: { report: Dis
           </Button>
         )}
         <div className="automation-buttons">
-          {status === 'ready' && <Button onClick={() => setConfirming(true)}>{t('discovery.discard')}</Button>}
+          {status === 'ready' && (
+            <Button onClick={() => setConfirming(true)}>{t('discovery.discard')}</Button>
+          )}
           {(status === 'ready' || status === 'applied') && (
             <Button
               look={status === 'ready' ? 'primary' : 'plain'}
@@ -95,7 +102,11 @@ export const ReportCard = observer(function ReportCard({ report }: { report: Dis
   );
 });
 
-const FoldedFindings = observer(function FoldedFindings({ report }: { report: DiscoveryReport }): ReactElement {
+const FoldedFindings = observer(function FoldedFindings({
+  report,
+}: {
+  report: DiscoveryReport;
+}): ReactElement {
   const [isOpen, setOpen] = useState(false);
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -126,7 +137,8 @@ const Findings = observer(function Findings({ report }: { report: DiscoveryRepor
             <dd>
               {denied.map(({ subject, reason }, index) => (
                 <p key={index}>
-                  <span className="mono">{subject}</span> <span className="muted">{reason && say(reason)}</span>
+                  <span className="mono">{subject}</span>{' '}
+                  <span className="muted">{reason && say(reason)}</span>
                 </p>
               ))}
             </dd>

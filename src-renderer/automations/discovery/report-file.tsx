@@ -17,7 +17,11 @@ export const ReportFile = observer(function ReportFile(props: {
   const [isOpen, setOpen] = useState(props.startsOpen);
 
   return (
-    <details className="discovery-file" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      className="discovery-file"
+      open={isOpen}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>
         <span className="mono">{from ? `${from} → ${path}` : path}</span> {t(`discovery.file.${kind}`)}
       </summary>
@@ -29,5 +33,9 @@ export const ReportFile = observer(function ReportFile(props: {
 const FileChange = observer(function FileChange({ id, path }: { id: string; path: string }): ReactElement {
   const answer = useAnswerTo(`${id}/${path}`, () => engine.call('discovery.diff', { id, path }));
   const diff = answer.state?.diff;
-  return diff ? <DiffView path={path} diff={diff} /> : <Placeholder view={answer} empty={t('discovery.noDiff')} />;
+  return diff ? (
+    <DiffView path={path} diff={diff} />
+  ) : (
+    <Placeholder view={answer} empty={t('discovery.noDiff')} />
+  );
 });

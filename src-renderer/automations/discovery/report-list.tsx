@@ -5,7 +5,11 @@ import { t } from '../../app/language';
 import { ReportCard } from './report-card';
 
 /** What waits for review stands open. So does the latest, which says how the last run went. */
-export const ReportList = observer(function ReportList({ reports }: { reports: DiscoveryReport[] }): ReactElement {
+export const ReportList = observer(function ReportList({
+  reports,
+}: {
+  reports: DiscoveryReport[];
+}): ReactElement {
   const ended = reports.filter(({ status }) => status !== 'looking' && status !== 'working');
   const shown = ended.filter(({ status }, index) => status === 'ready' || index === 0);
   const earlier = ended.filter((report) => !shown.includes(report));

@@ -34,7 +34,8 @@ test('a daemon that is killed in mid-run leaves neither a lock nor a repeat', as
   const { env, server, engine, another } = await startEngine();
   const { start } = await setUpCli();
   const { id } = await engine.call('schedule.create', { prompt: 'Take your time', in: '0.2s' });
-  const statuses = async () => (await engine.call('schedule.get', { id })).history.map(({ status }) => status);
+  const statuses = async () =>
+    (await engine.call('schedule.get', { id })).history.map(({ status }) => status);
   server.play({ text: 'Slowly.', hold: latch().opened }, { text: 'Done.' });
 
   const daemon = start(['serve', '--port', '0'], { env });

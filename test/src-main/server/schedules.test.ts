@@ -15,7 +15,9 @@ test('a program creates, changes, runs and deletes a schedule', async () => {
     expect(await api.ask('GET /schedules')).toMatchObject([{ history: [{ status: 'finished', session }] }]),
   );
 
-  expect((await api.request(`PATCH ${path}`, { cron: '* * * * * *' })).body.error.code).toBe('schedule.tooOften');
+  expect((await api.request(`PATCH ${path}`, { cron: '* * * * * *' })).body.error.code).toBe(
+    'schedule.tooOften',
+  );
   await api.ask(`DELETE ${path}`);
   expect((await api.request(`GET ${path}`)).status).toBe(404);
 });

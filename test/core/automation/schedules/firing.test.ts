@@ -2,7 +2,15 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Engine } from '../../../../core/engine';
-import { eventually, latch, openWindow, refusalOf, startEngine, until, type Options } from '../../../support/engine';
+import {
+  eventually,
+  latch,
+  openWindow,
+  refusalOf,
+  startEngine,
+  until,
+  type Options,
+} from '../../../support/engine';
 import { fakeClock } from '../../../support/fake-clock';
 import { writeFiles } from '../../../support/scratch';
 
@@ -45,7 +53,9 @@ test('a schedule fires on time, each run in a new session with its folder, mode 
   await passTo('2030-01-02T09:00Z');
   await expectRuns(id, 'finished', 'finished');
 
-  const sessions = await Promise.all((await get(id)).history.map(({ session }) => engine.sessions.get(session)));
+  const sessions = await Promise.all(
+    (await get(id)).history.map(({ session }) => engine.sessions.get(session)),
+  );
   expect(sessions.map(({ state }) => state)).toMatchObject([
     { title: 'Morning · 2030-01-02 09:00', workspace: project, mode: 'plan', turn: 1 },
     { title: 'Morning · 2030-01-01 09:00' },
@@ -135,7 +145,9 @@ test('a host with no key leaves the run and says why, and a host with one takes 
   const id = await add({ model: { provider: 'vendor', model: 'test-model' } });
 
   await passTo('2030-01-01T09:00Z');
-  await eventually(async () => expect(await get(id)).toMatchObject({ waitsFor: { key: 'model.noKey' }, history: [] }));
+  await eventually(async () =>
+    expect(await get(id)).toMatchObject({ waitsFor: { key: 'model.noKey' }, history: [] }),
+  );
 
   answers(1);
   const toStandIn: typeof fetch = (_, init) => fetch(`${server.origin}/v1/chat/completions`, init);
