@@ -4,7 +4,7 @@ export const discoveryStrings = {
     '你离开时，Cairn 会寻找一件值得做的事，并在 git 工作树中完成。在你应用结果之前，你的文件保持不变。',
   ],
   'discovery.add': ['Add project', '添加项目'],
-  'discovery.empty': ['Discovery is not on for any project.', '尚未为任何项目开启自动发现。'],
+  'discovery.empty': ['Discovery is not on for any project.', '尚未为任何项目开启主动发现。'],
   'discovery.focus': ['Focus (optional)', '关注点（可选）'],
   'discovery.focusHint': ['Missing tests, or docs that have gone stale', '缺少的测试，或已过时的文档'],
   'discovery.runsPerDay': ['Runs a day', '每日运行次数'],
@@ -28,7 +28,7 @@ export const discoveryStrings = {
   'discovery.edit': ['Edit', '编辑'],
   'discovery.runNow': ['Run now', '立即运行'],
   'discovery.openSession': ['Open session', '打开会话'],
-  'discovery.removed': ['Removed discovery for {name}.', '已移除 {name} 的自动发现。'],
+  'discovery.removed': ['Removed discovery for {name}.', '已移除 {name} 的主动发现。'],
   'discovery.used': [
     'Last 24 hours: {runs} of {runsPerDay} {runsPerDay|run|runs}, {cost} of {limit}',
     '过去 24 小时：运行 {runs}/{runsPerDay} 次，费用 {cost}/{limit}',
@@ -125,7 +125,7 @@ export const discoveryStrings = {
   ],
   'discovery.refused.running': [
     'A discovery run is in progress. Wait for it, or stop it.',
-    '已有自动发现正在运行。请等待其结束，或将其停止。',
+    '已有主动发现正在运行。请等待其结束，或将其停止。',
   ],
   'discovery.refused.review': [
     'Too many reports are waiting. Apply or discard one first.',
@@ -141,7 +141,7 @@ export const discoveryStrings = {
   ],
   'discovery.unknownProject': [
     'Discovery is not set up for {path}. Add the project first.',
-    '尚未为 {path} 设置自动发现。请先添加该项目。',
+    '尚未为 {path} 设置主动发现。请先添加该项目。',
   ],
   'discovery.unknownReport': [
     'There is no report {id}. List the reports again.',

@@ -35,10 +35,11 @@ export class Review {
       );
       if (conflicts.length > 0) return conflicts;
 
-      const hasWorktree = report.hasWorktree && !(await this.hasLaterWork(report));
-      await this.store.amend(id, { status: 'applied', hasWorktree });
+      if (await this.hasLaterWork(report)) await this.store.amend(id, { hasWorktree: false });
       // The change is in, and a worktree that will not go now is tried again later.
-      if (hasWorktree) await this.runs.removeWorktree(report).catch(() => {});
+      else if (report.hasWorktree) await this.runs.removeWorktree(report).catch(() => {});
+
+      await this.store.amend(id, { status: 'applied' });
       return [];
     });
   }

@@ -60,7 +60,9 @@ export class Runs {
       await this.store.update(({ reports }) => void reports.unshift(report));
 
       this.run = new Run(this.services, this.feature, this.store, project, id);
-      const going = this.carryOut(this.run, id, unlock).then(() => this.going.delete(going));
+      const going: Promise<unknown> = this.carryOut(this.run, id, unlock).then(() =>
+        this.going.delete(going),
+      );
       this.going.add(going);
       isHandedOver = true;
       return id;

@@ -42,7 +42,7 @@ export const SchedulesTab = observer(function SchedulesTab({ recentFolders }: Ta
       {problem && <Callout tone="bad" text={say(problem.message)} />}
       {editing === NEW && <ScheduleForm recentFolders={recentFolders} onDone={close} />}
       {schedules.length === 0 && editing !== NEW && !problem && (
-        <div className="schedules-empty">
+        <div className="automations-empty">
           <Placeholder view={view} empty={t('schedule.none')} />
         </div>
       )}

@@ -37,7 +37,7 @@ export const TimeFields = observer(function TimeFields({ choice, onChange }: Pro
 
   return (
     <>
-      <div className="schedule-fields">
+      <div className="automation-fields">
         <Field label={t('schedule.field.repeat')}>
           <select
             className="input"

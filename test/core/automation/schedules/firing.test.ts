@@ -156,6 +156,22 @@ test('a host with no key leaves the run and says why, and a host with one takes 
   expect(readFileSync(join(home, 'schedules/schedules.json'), 'utf8')).not.toContain('waitsFor');
 });
 
+test('a workflow runs with its inputs, which are checked beforehand, and needs no model unless it has an agent', async () => {
+  const note = `nodes:
+  text: { type: input }
+  write: { type: tool, tool: write_file, with: { file_path: note.txt }, from: { content: text.value } }
+`;
+  const files = { '.cairn/workflows/note.yaml': note };
+  const { project, add, expectRuns, passTo } = await setUp({ files, host: { env: { CAIRN_MODEL: '' } } });
+  const draft = { prompt: undefined, workflow: 'note', mode: 'edits' };
+
+  expect((await refusalOf(add(draft))).key).toBe('workflow.needsInput');
+  const id = await add({ ...draft, inputs: { text: 'On time' } });
+  await passTo('2030-01-01T09:00Z');
+  await expectRuns(id, 'finished');
+  expect(readFileSync(join(project, 'note.txt'), 'utf8')).toBe('On time');
+});
+
 test('a run whose folder has gone is a failed line, and the schedule can still be paused', async () => {
   const { engine, project, add, get, expectRuns, passTo } = await setUp({ files: { 'sub/a.txt': '' } });
   const id = await add({ folder: join(project, 'sub') });
