@@ -23,7 +23,7 @@ for (const language of ['en', 'zh'] as const) {
       .fill('Update the dependencies, and run the tests');
     await page.getByLabel(t('schedule.field.repeat')).selectOption('weekly');
     await expect(page.locator('.schedule-preview small')).toBeVisible();
-    await shoot('automation-form');
+    await shoot('schedule-form');
     await button('action.cancel').click();
 
     const stored = JSON.parse(

@@ -55,5 +55,10 @@ export const DiscoveryTab = observer(function DiscoveryTab({ recentFolders }: Ta
 /** How many reports wait for the user. */
 export const DiscoveryCount = observer(function DiscoveryCount(): ReactElement | null {
   const count = useView('discovery', '').state?.reports.filter(({ status }) => status === 'ready').length;
-  return count ? <span className="badge discovery-count">{count}</span> : null;
+  return count ? (
+    <>
+      {' '}
+      <span className="badge discovery-count">{count}</span>
+    </>
+  ) : null;
 });

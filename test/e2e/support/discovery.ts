@@ -3,7 +3,7 @@ import { proposal, summary } from '../../support/discovery-replies';
 export const PRICE =
   'export function total(items) {\n  let sum = 0;\n  for (const item of items) sum += item.price;\n  return sum;\n}\n';
 
-/** A run that fixes `price.js`, and is denied one write while it still only reads. */
+/** A run that fixes `price.js`, and is denied one command while it still only reads. */
 export const fixesThePrice = () => [
   {
     calls: [

@@ -139,6 +139,21 @@ test('each conflict is named, and then no file is changed', async () => {
   expect((await list()).reports[0].status).toBe('ready');
 });
 
+test('an Apply that was killed half way can be done again, and then undone whole', async () => {
+  const files = { 'a.txt': 'a\n', 'b.txt': 'b\n' };
+  const changed = { 'a.txt': 'A\n', 'b.txt': 'B\n' };
+  const { folder, home, act } = await reportOf(files, (path) => writeFiles(path, changed));
+  const records = readFileSync(join(home, 'discovery/discovery.json'));
+  await act('apply');
+  writeFiles(home, { 'discovery/discovery.json': records });
+  writeFiles(folder, { 'b.txt': 'b\n' });
+
+  expect(await act('apply')).toEqual([]);
+  expect(contentsOf(folder)).toEqual(changed);
+  expect(await act('undo')).toEqual([]);
+  expect(contentsOf(folder)).toEqual(files);
+});
+
 test('work that was added to the worktree after the report is neither applied nor lost', async () => {
   const { folder, act, worktree } = await reportOf({ 'a.txt': 'a\n' }, (path) =>
     writeFiles(path, { 'a.txt': 'b\n' }),
