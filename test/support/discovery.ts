@@ -36,13 +36,13 @@ export async function startDiscovery({ choices, ...options }: Options & { choice
     list,
     ended,
 
-    async runNow() {
+    runNow: async () => {
       const before = (await list()).reports.length;
       await engine.call('discovery.run', { folder });
       return ended(before + 1);
     },
 
-    async pass(minutes: number) {
+    pass: async (minutes: number) => {
       await until(() => clock.waits().length > 0);
       clock.passTo(new Date(clock.now() + minutes * 60_000).toISOString());
     },

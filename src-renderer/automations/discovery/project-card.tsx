@@ -70,7 +70,7 @@ const WaitLine = observer(function WaitLine({ wait }: Pick<DiscoveryProject, 'wa
   const clock = { weekday: 'short', hour: 'numeric', minute: '2-digit' } as const;
   const time = wait?.until ? new Date(wait.until).toLocaleString(language(), clock) : '';
   return (
-    <div className="discovery-line" role="status">
+    <div className="discovery-line" aria-live="polite">
       <StatusIcon status={wait?.reason === 'off' ? 'paused' : 'queued'} />
       <p>{t(`discovery.wait.${wait?.reason ?? 'user'}`, { time })}</p>
     </div>
@@ -84,7 +84,7 @@ const RunLine = observer(function RunLine({ run }: { run: DiscoveryReport }): Re
   return session ? (
     <SessionLine session={session} doing={doing} />
   ) : (
-    <div className="discovery-line" role="status">
+    <div className="discovery-line" aria-live="polite">
       <StatusIcon status="running" />
       <p>{doing}</p>
     </div>
@@ -95,7 +95,7 @@ const SessionLine = observer(function SessionLine(props: { session: string; doin
   const isAsking = useView('session', props.session).state?.status === 'waiting';
 
   return (
-    <div className="discovery-line" role="status">
+    <div className="discovery-line" aria-live="polite">
       <StatusIcon status={isAsking ? 'waiting' : 'running'} />
       <p>{isAsking ? t('discovery.asking') : props.doing}</p>
       <Button look="quiet" onClick={() => openSession(props.session)}>

@@ -64,7 +64,7 @@ test('a daemon goes by the files, and after finding nothing it sleeps until they
   await pass(61);
   await waitsFor('user');
   await pass(5);
-  await ended(3);
+  expect(await ended(3)).toMatchObject({ status: 'nothing' });
 });
 
 test('two hosts make one run an hour between them, up to the day’s runs and three unreviewed reports', async () => {
