@@ -26,6 +26,7 @@ import { tour } from './agent/tour';
 import { TurnRunner } from './agent/turn-runner';
 import { worktreeSetup } from './agent/worktree-setup';
 import { systemClock, type Clock } from './automation/clock';
+import { Discovery } from './automation/discovery/discovery';
 import { Schedules } from './automation/schedules/schedules';
 import { workflows } from './automation/workflows/workflows';
 import { homeOf, prepareHome, type Environment } from './config/home';
@@ -84,6 +85,8 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   outlivesTurns?: boolean;
   /** Whether schedules fire and discovery runs in this process. Any host can list and change them. */
   runsAutomations?: boolean;
+  /** How long the user has not touched the computer. Without it, discovery goes by changes to a project's files. */
+  userIdleMs?: () => number;
   /** The time that automations go by. */
   clock?: Clock;
   /** Opens a page in the user's browser, for signing in to a server. */
@@ -141,6 +144,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     turns: (): TurnRunner => turns,
     outlivesTurns: host.outlivesTurns ?? false,
   });
+  const discovery: Discovery = new Discovery(() => services, host.userIdleMs);
   const reviewer = new Reviewer(memories, side);
   const policySources = { home, env, projects, sandbox };
   const extensionEvents = new EventEmitter<{ changed: [] }>().setMaxListeners(0);
@@ -192,6 +196,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     structuredOutput(),
     stepLimit,
     spendingLimit(),
+    discovery,
     router,
     recovery(router, {
       waitsForNetwork: host.waitsForNetwork ?? false,
@@ -231,6 +236,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     schedules,
     questions,
     memories,
+    discovery,
     reviewer,
     turns,
     queue: new MessageQueue(turns, shared),

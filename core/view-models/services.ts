@@ -5,6 +5,7 @@ import type { QuestionBroker } from '../agent/question-broker';
 import type { Reviewer } from '../agent/reviewer';
 import type { TurnRunner } from '../agent/turn-runner';
 import type { Clock } from '../automation/clock';
+import type { Discovery } from '../automation/discovery/discovery';
 import type { Schedules } from '../automation/schedules/schedules';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
@@ -41,6 +42,7 @@ export interface Services {
   clock: Clock;
   schedules: Schedules;
   memories: MemoryStore;
+  discovery: Discovery;
   reviewer: Reviewer;
   turns: TurnRunner;
   queue: MessageQueue;
@@ -70,4 +72,7 @@ export interface NativeWindow {
 }
 
 /** What a host asks of its window, for a menu item or a notification. */
-export type Notice = { type: 'action'; id: string } | { type: 'open-session'; id: string };
+export type Notice =
+  | { type: 'action'; id: string }
+  | { type: 'open-session'; id: string }
+  | { type: 'open-automations'; id: 'discovery' };

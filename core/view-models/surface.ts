@@ -5,6 +5,7 @@ import { abilitiesView } from './abilities';
 import { changeCommands } from './change-commands';
 import { changesView, changeView } from './changes';
 import { chatView } from './chat';
+import { discoveryCommands, discoveryView } from './discovery';
 import { extensionCommands, extensionsView, importableView, webSearchView } from './extensions';
 import { filingCommands } from './filing-commands';
 import { fileCommands } from './file-commands';
@@ -53,6 +54,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       schedules: view(schedulesView),
       memory: view(memoryView),
       away: view(awayView),
+      discovery: view(discoveryView),
       sidebar: view(sidebarView),
       search: view(searchView),
       find: view(findView),
@@ -97,6 +99,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...fileCommands(services, native),
       ...scheduleCommands(services),
       ...memoryCommands(services),
+      ...discoveryCommands(services),
       ...slashCommands(services),
       ...extensionCommands(services),
       ...remoteCommands(native),

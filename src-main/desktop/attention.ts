@@ -1,5 +1,6 @@
 import { app, Notification } from 'electron';
 import type { Engine } from '../../core/engine';
+import type { Notice } from '../../core/view-models/services';
 import { waitingIn, type Waiting } from '../../core/view-models/waiting';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say, StringKey } from '../../resources/translations';
@@ -38,20 +39,28 @@ export class Attention {
 
   /** Follows this computer's sessions. */
   watch(engine: Engine): void {
-    const { approvals, questions, turns, sessions } = engine;
+    const { approvals, discovery, questions, turns, sessions } = engine;
     const { unseen } = this.callsOf(null);
     for (const source of [approvals, questions])
       source.on('changed', () => this.follow(null, waitingIn(engine)));
 
     turns.on('ended', ({ id, state }, { outcome, problem }) => {
       const isUsersDoing = outcome === 'stopped' || outcome === 'interrupted';
-      const goesOn = turns.isRunning(id) || (outcome === 'answered' && state.queue.length > 0);
+      const goesOn =
+        turns.isRunning(id) || discovery.owns(id) || (outcome === 'answered' && state.queue.length > 0);
       if (state.parent || state.turn === 0 || isUsersDoing || goesOn || this.isWatched(null, id)) return;
 
       const { key = 'notify.finished', values } = problem?.message ?? {};
       unseen.add(id);
       this.updateBadge();
       this.notify(null, id, state.title, this.say(key as StringKey, values));
+    });
+
+    discovery.on('reported', ({ id, session = id, status, title, problem }) => {
+      const ready = status === 'ready' ? this.say('discovery.notice') : undefined;
+      const body = problem ? this.say(problem.key as StringKey, problem.values) : ready;
+      const notice = { type: 'open-automations', id: 'discovery' } as const;
+      if (body) this.notify(null, session, title || this.say('automations.discovery'), body, notice);
     });
 
     // A deleted session can never be looked at.
@@ -109,7 +118,13 @@ export class Attention {
     this.updateBadge();
   }
 
-  private notify(machine: Machine, id: string, session: string, body: string): void {
+  private notify(
+    machine: Machine,
+    id: string,
+    session: string,
+    body: string,
+    notice: Notice = { type: 'open-session', id },
+  ): void {
     // Windows has no badge with a number, and lights the taskbar button instead.
     if (process.platform === 'win32') this.main.window?.flashFrame(true);
     if (!Notification.isSupported()) return;
@@ -117,7 +132,7 @@ export class Attention {
     const { notifications } = this.callsOf(machine);
     const title = machine ? `${hostOf(machine)}: ${session}` : session;
     const notification = new Notification({ title, body, icon });
-    notification.on('click', () => this.main.show({ type: 'open-session', id }, machine));
+    notification.on('click', () => this.main.show(notice, machine));
     notifications.get(id)?.close();
     notifications.set(id, notification);
     notification.show();

@@ -28,7 +28,7 @@ export const ActionFields = observer(function ActionFields(props: Props): ReactE
 
   return (
     <>
-      <div className="schedule-fields">
+      <div className="automation-fields">
         <Field label={t('schedule.field.title')}>
           <input
             className="input"
@@ -87,7 +87,7 @@ const InputFields = observer(function InputFields({ folder, choice, onChange }: 
   const nodes = Object.entries(state?.workflow.nodes ?? {}).filter(([, { type }]) => type === 'input');
 
   return (
-    <div className="schedule-fields">
+    <div className="automation-fields">
       {nodes.map(([id, node]) => (
         <Field key={id} label={id} hint={textOf(node.with?.description)}>
           <input

@@ -45,12 +45,12 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
 
   return (
     <article className="automation-card schedule-card" aria-label={name}>
-      <div className="schedule-head">
+      <div className="automation-head">
         <h2 className="truncate">{name}</h2>
         {nextRuns.length === 0 && (
           <span className="badge">{t(isDone ? 'schedule.done' : 'status.paused')}</span>
         )}
-        <div className="schedule-buttons">
+        <div className="automation-buttons">
           <Button
             disabled={running !== undefined}
             onClick={() => attempt(engine.call('schedule.run', { id }))}

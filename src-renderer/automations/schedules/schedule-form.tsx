@@ -79,7 +79,7 @@ export const ScheduleForm = observer(function ScheduleForm({
   return (
     <form
       ref={form}
-      className="automation-card schedule-form"
+      className="automation-card automation-form"
       aria-label={entry?.name ?? t('schedule.new')}
       onSubmit={submit}
     >
@@ -92,11 +92,11 @@ export const ScheduleForm = observer(function ScheduleForm({
       {mode === 'bypass' && <Callout tone="warn" text={t('schedule.bypass')} />}
       {saving.problem && <Callout tone="bad" text={say(saving.problem.message)} />}
 
-      <div className="schedule-foot">
+      <div className="automation-foot">
         <FolderPicker path={folder} recent={recentFolders} isLocked={false} onChoose={setFolder} />
         <ModePicker mode={mode} onChoose={setMode} />
         <ModelPicker choice={model} defaultModel={defaults?.model ?? null} onChoose={setModel} />
-        <div className="schedule-buttons">
+        <div className="automation-buttons">
           <Button onClick={onDone}>{t('action.cancel')}</Button>
           <Button look="primary" type="submit" disabled={saving.isBusy}>
             {t(entry ? 'action.save' : 'schedule.create')}
