@@ -1,3 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({ test: { include: ['test/bench/files.bench.ts'], hookTimeout: 120_000 } });
+export default defineConfig({
+  test: { include: ['test/bench/{files,peers}.bench.ts'], hookTimeout: 120_000 },
+});

@@ -28,8 +28,8 @@ export function checkRequest(protocol: string, json: string) {
 }
 
 /** The frames that the server would stream for a reply. */
-export function framesOf(protocol: string, reply: Reply, model = 'test-model') {
-  return DIALECTS.find(({ name }) => name === protocol).frames(reply, 1, model);
+export function framesOf(protocol: string, reply: Reply, model = 'test-model', requestNumber = 1) {
+  return DIALECTS.find(({ name }) => name === protocol).frames(reply, requestNumber, model);
 }
 
 export interface SeenRequest {
