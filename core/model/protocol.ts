@@ -140,7 +140,10 @@ export function textOf(blocks: Block[], type: 'text' | 'reasoning' = 'text'): st
 }
 
 export function imagesOf(messages: Message[]): Image[] {
-  return messages.flatMap((message) => (message.role !== 'assistant' && message.images) || []);
+  const images: Image[] = [];
+  for (const message of messages)
+    if (message.role !== 'assistant' && message.images) images.push(...message.images);
+  return images;
 }
 
 /** Puts a line of text in place of each image that `keeps` turns down, so that the model knows of the gap. */

@@ -2,6 +2,7 @@ import type { Config, ModelChoice, ModelOverrides } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import { findAdaptation, isWrongPlace, windowIn, type Adaptation, type Refusal } from './adaptations';
 import { pathReadings } from './base-url';
+import { BodyEncoder } from './body-encoder';
 import { costOf, listedWindow, overridesFor } from './catalog';
 import { estimateBlocks, estimateRequest } from './estimate';
 import { ModelError } from './model-error';
@@ -16,7 +17,7 @@ import {
 import { findKey, findProvider, toEndpoint, type Endpoint, type KeySources } from './providers';
 import type { QuirkMemory } from './quirk-memory';
 import { knownQuirks, NO_QUIRKS, type Quirks } from './quirks';
-import { digestOf, requestBody } from './request-body';
+import { requestBody } from './request-body';
 import { streamReply } from './stream-reply';
 import { NO_USAGE, promptTokens, type Usage } from './usage';
 
@@ -31,6 +32,7 @@ export class RemoteModel implements Model {
   /** The part of `learnt` that is known to be right. */
   private proven: Partial<Quirks>;
   private passing: Partial<Quirks> = {};
+  private readonly encoders: BodyEncoder[] = [];
   private tried = new Set<string>();
   /** What the likelier reading of the base URL answered, while the other is being tried. */
   private atFirstPath: ModelError | undefined;
@@ -98,7 +100,11 @@ export class RemoteModel implements Model {
     const identity = { ...this.identity, protocol: endpoint.protocol };
     const { adapter, body, params, tools } = await requestBody(identity, request, options.readImage);
     this.lastSent = { params, tools };
-    options.onRequest?.(digestOf(body));
+
+    // Its bytes are in use until the reply has come, so a request that is made meanwhile gets an encoder of its own.
+    const encoder = this.encoders.pop() ?? new BodyEncoder();
+    const { bytes, digest } = encoder.encode(body, adapter.listKey);
+    options.onRequest?.(digest);
 
     const [url, otherUrl = url] = pathReadings(endpoint.baseUrl);
     const line = { endpoint, url: quirks.usesOtherPath ? otherUrl : url, fetch: this.access.fetch };
@@ -106,12 +112,14 @@ export class RemoteModel implements Model {
       blocks,
       stop,
       usage: counted,
-    } = await streamReply(line, { adapter, body, timeouts: this.config.timeouts }, options).catch(
+    } = await streamReply(line, { adapter, body, bytes, timeouts: this.config.timeouts }, options).catch(
       (error: unknown) => {
         // That a guessed path is wrong too says less than what led to the guess.
         throw error instanceof ModelError && isWrongPlace(error) ? (this.atFirstPath ?? error) : error;
       },
     );
+    this.encoders.push(encoder);
+
     for (const call of callsOf(blocks))
       call.name = tools.find(({ wireName }) => wireName === call.name)?.name ?? call.name;
 

@@ -1,4 +1,5 @@
 import { isObject, parseJson, wellFormed } from './json';
+import { perMessage } from './per-message';
 import { callsOf, imagesOf, stubImages, type Block, type Call, type Image, type Message } from './protocol';
 import type { Quirks } from './quirks';
 import { PORTABLE_NAME, shortHash, wireNameOf } from './repair-tools';
@@ -21,6 +22,14 @@ export interface Target {
 type Assistant = Extract<Message, { role: 'assistant' }>;
 type Result = Extract<Message, { role: 'tool' }>;
 
+interface Repaired {
+  reply: Assistant | undefined;
+  calls: Call[];
+}
+
+const keptReply = perMessage<Repaired>();
+const keptResult = perMessage<Result>();
+
 /**
  * The one repair pass. It turns any history into one that the target accepts: each call is followed
  * by exactly one result, nothing is blank or malformed, and only a block's maker gets its reasoning
@@ -28,9 +37,10 @@ type Result = Extract<Message, { role: 'tool' }>;
  */
 export function repairMessages(history: Message[], target: Target): Message[] {
   const fitted = fitImages(history, target.quirks);
-  const results = new Map(
-    fitted.flatMap((message) => (message.role === 'tool' ? [[message.callId, message]] : [])),
-  );
+  const results = new Map<string, Result>();
+  for (const message of fitted) if (message.role === 'tool') results.set(message.callId, message);
+
+  const variant = JSON.stringify(target);
   const usedIds = new Set<string>();
   let repaired: Message[] = [];
 
@@ -40,13 +50,21 @@ export function repairMessages(history: Message[], target: Target): Message[] {
     }
     if (message.role !== 'assistant') continue;
 
-    const reply = repairReply(message, target, usedIds);
+    // A reply comes out the same in any history, unless one before it has taken the id of one of its calls.
+    const alone = keptReply(message, variant, () => repairReply(message, target, new Set()));
+    const clashes = alone.calls.some(({ wireId }) => usedIds.has(wireId));
+    const { reply, calls } = clashes ? repairReply(message, target, usedIds) : alone;
+
+    for (const { wireId } of calls) usedIds.add(wireId);
     if (!reply) continue;
     if (repaired.length === 0)
       repaired.push({ role: 'user', text: '(The start of this conversation was lost.)' });
     repaired.push(reply);
 
-    const answers = callsOf(reply.blocks).map((call) => repairResult(call, results.get(call.id)));
+    const answers = calls.map((call) => {
+      const result = results.get(call.id);
+      return keptResult(result ?? call, call.wireId, () => repairResult(call, result));
+    });
     repaired.push(...(target.takesImagesInResults ? answers : withImagesAfter(answers)));
   }
 
@@ -94,7 +112,7 @@ function withImagesAfter(results: Result[]): Message[] {
   ];
 }
 
-function repairReply(message: Assistant, target: Target, usedIds: Set<string>): Assistant | undefined {
+function repairReply(message: Assistant, target: Target, usedIds: Set<string>): Repaired {
   const isOwn = message.maker === target.maker;
 
   // Such a model numbers its calls afresh in each reply, but within one no id may repeat.
@@ -106,13 +124,12 @@ function repairReply(message: Assistant, target: Target, usedIds: Set<string>): 
     return block.type === 'reasoning' || block.text.trim() || block.replay?.raw ? [wellFormed(block)] : [];
   });
 
-  for (const { wireId } of callsOf(blocks)) usedIds.add(wireId);
-
   // Reasoning that led to nothing is refused on its own.
   const saysSomething = blocks.some(
     (block) => block.type === 'call' || (block.type === 'text' && block.text.trim()),
   );
-  return saysSomething ? { role: 'assistant', blocks, isPaused: isOwn && message.isPaused } : undefined;
+  const reply = { role: 'assistant', blocks, isPaused: isOwn && message.isPaused } as const;
+  return { reply: saysSomething ? reply : undefined, calls: callsOf(blocks) };
 }
 
 /** A reply as any other model may see it: no reasoning, and nothing that was meant for its maker. */

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Protocol } from '../config/schema';
 import type { Refusal } from './adaptations';
 import { dropRefused, type Adapter } from './adapters/adapter';
@@ -60,11 +59,6 @@ export async function requestBody(
     params: dropRefused(body, adapter.optional, quirks, request.effort),
     tools: tools.map(({ name, realName }) => ({ wireName: name, name: realName })),
   };
-}
-
-/** Enough to tell whether a rebuilt body is the one that was sent. */
-export function digestOf(body: object): string {
-  return createHash('sha256').update(JSON.stringify(body)).digest('hex').slice(0, 16);
 }
 
 async function withImageData(messages: Message[], readImage: AskOptions['readImage']): Promise<Message[]> {

@@ -6,10 +6,18 @@ import type { AskOptions, Stop } from './protocol';
 import { ReplyBuilder, type BuiltReply } from './reply-builder';
 import { Watchdog } from './watchdog';
 
+interface Sending {
+  adapter: Adapter;
+  body: object;
+  /** The body as JSON. */
+  bytes: Uint8Array;
+  timeouts: Config['timeouts'];
+}
+
 /** Sends one request and reads its reply to the end. One that broke off or went silent is an error. */
 export async function streamReply(
   given: Omit<Line, 'signal'>,
-  { adapter, body, timeouts }: { adapter: Adapter; body: object; timeouts: Config['timeouts'] },
+  { adapter, body, bytes, timeouts }: Sending,
   options: AskOptions,
 ): Promise<BuiltReply & { stop: Stop }> {
   const watchdog = new Watchdog(given.endpoint, timeouts);
@@ -18,7 +26,8 @@ export async function streamReply(
   let hasStopped = false;
 
   try {
-    const response = await exchange(line, (client) => adapter.send(client, body, line.signal));
+    const sending = { signal: line.signal, body: bytes, headers: { 'content-type': 'application/json' } };
+    const response = await exchange(line, (client) => adapter.send(client, body, sending));
 
     for await (const event of readEvents(line, adapter, response)) {
       if (event.type !== 'usage') watchdog.feed();

@@ -1,4 +1,5 @@
-import { open, readFile, rename } from 'node:fs/promises';
+import { appendFileSync, statSync } from 'node:fs';
+import { readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { modeSchema } from '../config/schema';
@@ -69,12 +70,9 @@ export async function audit(
     typeof value === 'string' ? clip(maskSecrets(value, keys), MAX_TEXT) : value,
   );
 
-  const file = await open(auditPath(home), 'a', PRIVATE_FILE);
-  const { size } = await file
-    .appendFile(`${line}\n`)
-    .then(() => file.stat())
-    .finally(() => file.close());
-  if (size > MAX_BYTES)
+  // As with a session's log: the line is small, and goes to the page cache sooner than to another thread.
+  appendFileSync(auditPath(home), `${line}\n`, { mode: PRIVATE_FILE });
+  if ((statSync(auditPath(home), { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES)
     await unlessMissing(rename(auditPath(home), join(home, `audit-${time.replaceAll(':', '')}.jsonl`)));
 }
 

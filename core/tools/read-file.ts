@@ -4,13 +4,13 @@ import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { aboutFile } from '../errors/user-error';
 import { realLocation, shortPath } from '../files/real-path';
-import { encodingOfHead, readHead, textChunks } from '../files/text-chunks';
+import { encodingOfHead, HEAD_BYTES, readHead, textChunks } from '../files/text-chunks';
 import { MEGABYTE } from '../files/text-file';
 import { storeImages } from '../session/images';
 import { DocumentError } from '../workspace/formats/document-error';
 import { documentText, formatOf } from '../workspace/formats/documents';
 import { pageOf, type TextPage } from '../workspace/text-page';
-import { hashFile } from './seen-files';
+import { hashFile, hashOf } from './seen-files';
 import { defineTool, resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
 
 const DEFAULT_LINES = 2000;
@@ -46,19 +46,26 @@ export const readFile = defineTool({
     if (info.isDirectory()) throw new ToolError(`${path} is a folder. Use list_directory.`);
     if (!info.isFile()) throw new ToolError(`${path} is a device, pipe or socket, not a file.`);
 
-    // Hashed first, so that a save in the middle of the read makes the file stale rather than seen.
-    const seen = { [await realLocation(path)]: await hashFile(path, info.size, context.signal) };
+    // A large file is hashed first, so that a save in the middle of the read makes it stale rather than seen.
+    const early = info.size < HEAD_BYTES ? undefined : await hashFile(path, info.size, context.signal);
+    const [head, realPath] = await Promise.all([readHead(path), realLocation(path)]);
     try {
-      return { ...(await read(path, info.size, args, context)), seen };
+      return {
+        ...(await read({ path, size: info.size, head }, args, context)),
+        seen: { [realPath]: early ?? hashOf(head) },
+      };
     } catch (error) {
       throw error instanceof DocumentError ? new ToolError(`${path} ${error.message}`) : error;
     }
   },
 });
 
-async function read(path: string, size: number, args: Args, context: ToolContext): Promise<ToolResult> {
+async function read(
+  { path, size, head }: { path: string; size: number; head: Buffer },
+  args: Args,
+  context: ToolContext,
+): Promise<ToolResult> {
   const { session, signal } = context;
-  const head = await readHead(path);
   const format = formatOf(path, head);
 
   if (format && size > MAX_WHOLE_MEGABYTES * MEGABYTE) {
@@ -75,7 +82,7 @@ async function read(path: string, size: number, args: Args, context: ToolContext
   if (!chunks) {
     const encoding = await encodingOfHead(head);
     if (!encoding) throw new ToolError(`${path} is a binary file (${size} bytes), not text.`);
-    chunks = textChunks(path, encoding);
+    chunks = textChunks(path, head, encoding);
   }
 
   const request = {

@@ -1,7 +1,8 @@
 import { protocolSchema } from '../config/schema';
 import { roomForReply, totalOf } from '../context/token-budget';
 import { UserError } from '../errors/user-error';
-import { digestOf, requestBody } from '../model/request-body';
+import { BodyEncoder } from '../model/body-encoder';
+import { requestBody } from '../model/request-body';
 import { emptyConversation, foldConversation } from '../session/conversation';
 import type { EventOf } from '../session/events';
 import { readImage } from '../session/images';
@@ -21,6 +22,7 @@ interface Rebuilt {
   body: object;
   /** The base64 of each image in it. */
   images: string[];
+  isSame: boolean;
   sentDigest?: string;
 }
 
@@ -52,7 +54,7 @@ export async function rebuildRequest(session: Session, step: number): Promise<Re
   const room = context?.window && roomForReply(context.window, totalOf(context));
   const images: string[] = [];
 
-  const { body } = await requestBody(
+  const { adapter, body } = await requestBody(
     { ...start, protocol },
     { system, tools, messages, effort, maxOutputTokens, room, forbidsCalls },
     async (image) => {
@@ -61,10 +63,11 @@ export async function rebuildRequest(session: Session, step: number): Promise<Re
       return data;
     },
   );
-  return { body, images, sentDigest: found.digest };
+  const isSame = new BodyEncoder().encode(body, adapter.listKey).digest === found.digest;
+  return { body, images, isSame, sentDigest: found.digest };
 }
 
-export function showRequest({ body, images, sentDigest }: Rebuilt): ShownRequest {
+export function showRequest({ body, images, isSame, sentDigest }: Rebuilt): ShownRequest {
   const shorten = (_: string, value: unknown): unknown => {
     if (typeof value !== 'string') return value;
 
@@ -73,7 +76,7 @@ export function showRequest({ body, images, sentDigest }: Rebuilt): ShownRequest
   };
   const whole = JSON.stringify(body, shorten, 2);
   const isCut = whole.length > MAX_SHOWN;
-  const checked = digestOf(body) === sentDigest ? 'same' : 'differs';
+  const checked = isSame ? 'same' : 'differs';
 
   return {
     text: isCut ? `${whole.slice(0, MAX_SHOWN / 2)}\n\n…\n\n${whole.slice(-MAX_SHOWN / 2)}` : whole,

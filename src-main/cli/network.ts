@@ -1,20 +1,27 @@
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 import { variable, type Environment } from '../../core/config/home';
 import { isLoopback } from '../../core/model/base-url';
+import { directPost, isPlainPost } from './direct-post';
 import { usageError } from './exit-code';
 
 /** Node's `fetch` ends a request after five silent minutes, which a slow local model needs. The engine has its own watchdog. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+
+const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'all_proxy'];
 
 /** A `fetch` that honours the proxy variables, except on loopback, and has no time limits of its own. */
 export function proxiedFetch(env: Environment): typeof fetch {
   const dispatchers: Partial<Record<'direct' | 'proxied', Dispatcher>> = {};
 
   return async (input, init) => {
-    const undici = await import('undici');
     const url = new URL(input instanceof Request ? input.url : input);
+    const isDirect =
+      isLoopback(url.hostname) ||
+      !PROXY_VARIABLES.some((name) => variable(env, name) ?? variable(env, name.toUpperCase()));
+    if (isDirect && isPlainPost(init)) return directPost(url, init);
 
-    const dispatcher = isLoopback(url.hostname)
+    const undici = await import('undici');
+    const dispatcher = isDirect
       ? (dispatchers.direct ??= new undici.Agent(PATIENT))
       : (dispatchers.proxied ??= new undici.EnvHttpProxyAgent({
           ...PATIENT,

@@ -14,11 +14,19 @@ export interface Agent {
   env: Record<string, string>;
 }
 
-/** Each runs headless, as its makers document, and with its defaults. */
+/** Each runs headless, with its defaults. `CAIRN_BENCH_FLAGS` is a JSON list of flags for Node, such as `--cpu-prof`. */
 export const AGENTS: Record<string, Agent> = {
   Cairn: {
     protocol: 'openai',
-    command: [process.execPath, join(ROOT, 'out/cli/cairn.js'), 'run', '--max-steps', '5000', PROMPT],
+    command: [
+      process.execPath,
+      ...JSON.parse(process.env.CAIRN_BENCH_FLAGS ?? '[]'),
+      join(ROOT, 'out/cli/cairn.js'),
+      'run',
+      '--max-steps',
+      '5000',
+      PROMPT,
+    ],
     read: (file_path) => ({ name: 'read_file', args: { file_path } }),
     files: (baseUrl, contextWindow) => ({
       '.cairn/config.yaml': JSON.stringify({

@@ -65,7 +65,7 @@ async function measure(name: string, reads: number, contextWindow = 1_000_000) {
   const env = {
     PATH: process.env.PATH,
     HOME: home,
-    NODE_OPTIONS: process.env.CAIRN_BENCH_NODE_OPTIONS,
+
     ...agent.env,
   };
 

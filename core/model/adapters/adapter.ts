@@ -16,8 +16,16 @@ export interface ClientOptions {
   fetch: typeof fetch;
 }
 
+export interface SendOptions {
+  signal: AbortSignal;
+  body: Uint8Array;
+  headers: Record<string, string>;
+}
+
 /** Translates between the canonical protocol and a vendor's. It keeps no state and makes no decision about failure. */
 export interface Adapter<Body extends object = object> {
+  /** The key of the body's list of messages. */
+  listKey: string;
   takesAnyId: boolean;
   /** For a protocol in which every request must have a cap. */
   defaultOutputTokens?: number;
@@ -27,7 +35,8 @@ export interface Adapter<Body extends object = object> {
   optional: { path: string; isEffort?: boolean }[];
 
   body(request: WireRequest): Body;
-  send(client: ClientOptions, body: Body, signal: AbortSignal): Promise<Response>;
+  /** The options hold the body as bytes, which the SDK sends in place of encoding it again. */
+  send(client: ClientOptions, body: Body, options: SendOptions): Promise<Response>;
   listModels(client: ClientOptions, signal: AbortSignal): Promise<Response>;
   /** Makes a reader for one stream's frames. A frame that reports an error throws a `StreamedError`. */
   reader(): (frame: JsonObject) => Iterable<ModelEvent>;

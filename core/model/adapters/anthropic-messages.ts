@@ -29,6 +29,7 @@ interface WireMessage {
 }
 
 export const adapter: Adapter<Body> = {
+  listKey: 'messages',
   takesAnyId: false,
   takesImagesInResults: true,
   defaultOutputTokens: DEFAULT_OUTPUT_TOKENS,
@@ -62,7 +63,7 @@ export const adapter: Adapter<Body> = {
     };
   },
 
-  send: (options, body, signal) => client(options).messages.create(body, { signal }).asResponse(),
+  send: (options, body, sending) => client(options).messages.create(body, sending).asResponse(),
   listModels: (options, signal) => client(options).models.list({ limit: 1000 }, { signal }).asResponse(),
 
   reader() {

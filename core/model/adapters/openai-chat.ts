@@ -1,6 +1,7 @@
 import type OpenAI from 'openai';
 import type { Effort } from '../../config/schema';
 import { isObject, type JsonObject } from '../json';
+import { perMessage } from '../per-message';
 import { callsOf, textOf, type Block, type Message, type ModelEvent, type Stop } from '../protocol';
 import type { Quirks } from '../quirks';
 import { dataUrl, StreamedError, type Adapter } from './adapter';
@@ -40,7 +41,10 @@ const NO_SIGNATURE = 'skip_thought_signature_validator';
 /** For servers that demand reasoning with every reply, also one that had none. */
 const NO_REASONING = '(none)';
 
+const keptWire = perMessage<OpenAI.ChatCompletionMessageParam>();
+
 export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
+  listKey: 'messages',
   takesAnyId: true,
   takesImagesInResults: false,
   optional: [
@@ -53,9 +57,12 @@ export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
 
   body({ model, system, messages, tools, effort, maxOutputTokens, forbidsCalls, quirks }) {
     const level = quirks.isEffortOff || effort === 'off' ? 'none' : effort;
+    const variant = JSON.stringify(quirks);
+    const history = messages.map((message) => keptWire(message, variant, () => toWire(message, quirks)));
+
     return {
       model,
-      messages: [{ role: 'system', content: system }, ...messages.map((message) => toWire(message, quirks))],
+      messages: [{ role: 'system', content: system }, ...history],
       tools: tools.length > 0 ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
       tool_choice: forbidsCalls && tools.length > 0 ? 'none' : undefined,
       stream: true,
@@ -65,7 +72,7 @@ export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
     };
   },
 
-  send: (client, body, signal) => openaiClient(client).chat.completions.create(body, { signal }).asResponse(),
+  send: (client, body, sending) => openaiClient(client).chat.completions.create(body, sending).asResponse(),
   listModels: listOpenaiModels,
   reader: () => eventsOf,
 };

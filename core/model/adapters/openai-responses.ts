@@ -13,6 +13,7 @@ const INCOMPLETE_REASONS: Record<string, Stop['reason'] | undefined> = {
 };
 
 export const adapter: Adapter<OpenAI.Responses.ResponseCreateParamsStreaming> = {
+  listKey: 'input',
   takesAnyId: false,
   // OpenAI takes them, but llama.cpp can refuse the whole request.
   takesImagesInResults: false,
@@ -41,7 +42,7 @@ export const adapter: Adapter<OpenAI.Responses.ResponseCreateParamsStreaming> = 
     stream: true,
   }),
 
-  send: (client, body, signal) => openaiClient(client).responses.create(body, { signal }).asResponse(),
+  send: (client, body, sending) => openaiClient(client).responses.create(body, sending).asResponse(),
   listModels: listOpenaiModels,
 
   reader() {
