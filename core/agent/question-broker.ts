@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { UserError } from '../errors/user-error';
+import { patienceOf } from '../permissions/approval-broker';
 
 const MAX_ANSWER = 10_000;
 
@@ -53,8 +54,13 @@ export class QuestionBroker extends EventEmitter<{
   }
 
   /** Gives nothing where nobody answers, and rejects with the signal's reason when the turn is stopped. */
-  async ask(question: Question, signal: AbortSignal): Promise<QuestionAnswer | undefined> {
-    const { ask, approvalTimeoutMs } = this.host;
+  async ask(
+    question: Question,
+    signal: AbortSignal,
+    isUnattended = false,
+  ): Promise<QuestionAnswer | undefined> {
+    const { ask } = this.host;
+    const approvalTimeoutMs = patienceOf(this.host, isUnattended);
     signal.throwIfAborted();
     if (!ask) return undefined;
 
@@ -68,11 +74,7 @@ export class QuestionBroker extends EventEmitter<{
         this.emit('asked', question);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-        const expire = (): void => {
-          settle(undefined);
-          this.emit('expired', question);
-        };
-        if (approvalTimeoutMs) timer = setTimeout(expire, approvalTimeoutMs);
+        if (approvalTimeoutMs) timer = setTimeout(() => this.expire(question), approvalTimeoutMs);
         ask(question, done.signal)
           .then((answer) => answer === 'defer' || this.answer(question.id, answer))
           .catch(() => settle(undefined));
@@ -83,6 +85,15 @@ export class QuestionBroker extends EventEmitter<{
       this.queue.delete(question.id);
       this.emit('changed', question.sessionId);
     }
+  }
+
+  /** Gives up a question that has waited too long. One that is already settled is left as it is. */
+  expire(question: Question): void {
+    const pending = this.queue.get(question.id);
+    if (pending?.question !== question) return;
+
+    pending.settle(undefined);
+    this.emit('expired', question);
   }
 
   /** Answers a pending question. One that is already settled is left as it is, and gives `false`. */

@@ -49,6 +49,14 @@ export type Approve = (
 
 export type Resolution = Answer | { decision: 'nobody' | 'timeout' };
 
+/** How long anything waits for an answer where nobody may be there to give one. */
+export const ABSENT_TIMEOUT_MS = 5 * 60_000;
+
+/** With none, somebody is at the screen, and the request waits for them. */
+export function patienceOf(host: { approvalTimeoutMs?: number }, isUnattended: boolean): number | undefined {
+  return host.approvalTimeoutMs ?? (isUnattended ? ABSENT_TIMEOUT_MS : undefined);
+}
+
 interface Pending {
   request: ApprovalRequest;
   isDeferred: boolean;
@@ -82,8 +90,10 @@ export class ApprovalBroker extends EventEmitter<{
     request: ApprovalRequest,
     isCoveredBy: Pending['isCoveredBy'],
     signal: AbortSignal,
+    isUnattended = false,
   ): Promise<Resolution> {
-    const { approve, approvalTimeoutMs } = this.host;
+    const { approve } = this.host;
+    const approvalTimeoutMs = patienceOf(this.host, isUnattended);
     signal.throwIfAborted();
     if (!approve) return { decision: 'nobody' };
 
@@ -98,11 +108,7 @@ export class ApprovalBroker extends EventEmitter<{
         this.emit('asked', request);
 
         signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-        const expire = (): void => {
-          settle({ decision: 'timeout' });
-          this.emit('expired', request);
-        };
-        if (approvalTimeoutMs) timer = setTimeout(expire, approvalTimeoutMs);
+        if (approvalTimeoutMs) timer = setTimeout(() => this.expire(request), approvalTimeoutMs);
         this.consult(approve, pending, done.signal).catch(() => settle({ decision: 'nobody' }));
       });
     } finally {
@@ -130,6 +136,15 @@ export class ApprovalBroker extends EventEmitter<{
         other.settle({ decision: 'allow' });
     }
     return true;
+  }
+
+  /** Denies a request that has waited too long. One that is already settled is left as it is. */
+  expire(request: ApprovalRequest): void {
+    const pending = this.queue.get(request.id);
+    if (pending?.request !== request) return;
+
+    pending.settle({ decision: 'timeout' });
+    this.emit('expired', request);
   }
 
   private async consult(approve: Approve, pending: Pending, signal: AbortSignal): Promise<void> {

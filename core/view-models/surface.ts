@@ -31,6 +31,7 @@ import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
 import { waitingView } from './waiting';
+import { workflowCommands } from './workflows';
 import { repositoryView, worktreeCommands, worktreesView } from './worktrees';
 
 /** Everything that a window can see and do. */
@@ -76,7 +77,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       remote: view(() => remoteView(native)),
     },
     commands: {
-      ...sessionCommands(services),
+      ...sessionCommands(services, native),
       ...sessionQueries(services),
       ...setUpQueries(services),
       ...filingCommands(services, native),
@@ -93,6 +94,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...slashCommands(services),
       ...extensionCommands(services),
       ...remoteCommands(native),
+      ...workflowCommands(services),
     },
   };
 }
