@@ -1,3 +1,4 @@
+// oxlint-disable vitest/expect-expect -- a benchmark asserts only that the work was done, which `measure` does
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -79,8 +80,8 @@ async function measure(name: string, reads: number, contextWindow = 1_000_000) {
   server.close().closeAllConnections();
 
   // An agent that failed, or skipped work, must not pass for a quick one.
-  expect({ code, step, unread: figures.unread }, errors.join('').slice(-2000)).toEqual({
-    code: 0,
+  if (code !== 0) throw new Error(`${name} ended with ${code}: ${errors.join('').slice(-2000)}`);
+  expect({ step, unread: figures.unread }).toEqual({
     step: reads + 1,
     unread: 0,
   });

@@ -10,13 +10,13 @@ function orNothing<T>(read: () => T, nothing: T) {
 }
 
 /** A process and all below it. */
-export function treeOf(pid: number): number[] {
+function treeOf(pid: number): number[] {
   const threads = orNothing(() => readdirSync(`/proc/${pid}/task`), []);
   const children = threads.flatMap((thread) => procFile(pid, `task/${thread}/children`).match(/\d+/g) ?? []);
   return [pid, ...children.flatMap((child) => treeOf(Number(child)))];
 }
 
-export function procFile(pid: number, name: string) {
+function procFile(pid: number, name: string) {
   return orNothing(() => readFileSync(`/proc/${pid}/${name}`, 'utf8'), '');
 }
 
