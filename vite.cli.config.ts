@@ -1,4 +1,14 @@
-import { defineConfig } from 'vite';
+import { resolve } from 'node:path';
+import { defineConfig, normalizePath, type Rolldown } from 'vite';
+
+/** What every command loads, and what `cairn run` loads then. Node takes most of a millisecond for each file. */
+const START_UP = { main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
+
+/** Puts a file and all that it imports into one chunk, where the bundler would make dozens to share among commands. */
+function wholeChunk([name, path]: [string, string], place: number): Rolldown.CodeSplittingGroup {
+  const file = normalizePath(resolve(import.meta.dirname, path));
+  return { name, test: (id) => id === file, includeDependenciesRecursively: true, priority: 2 - place };
+}
 
 /**
  * The command line as files that plain `node` runs. Each dynamic import becomes a chunk, so a command
@@ -27,7 +37,11 @@ export default defineConfig({
       input: { cairn: 'src-main/cli/cairn.ts' },
       // Ink loads this only to debug itself.
       external: ['react-devtools-core'],
-      output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+      output: {
+        format: 'es',
+        chunkFileNames: '[name]-[hash].js',
+        codeSplitting: { groups: Object.entries(START_UP).map(wholeChunk) },
+      },
     },
   },
 });

@@ -4,7 +4,7 @@ import { brokenAt, type Keys } from '../files/data-file';
 import { withFileLock } from '../files/json-store';
 import { PRIVATE_FILE, replaceFile } from '../files/replace-file';
 import { readText } from '../files/text-file';
-import { configSchema } from './schema';
+import { configSchema, UNCOMPILED } from './schema';
 
 const MAX_MEGABYTES = 1;
 const MAX_DEPTH = 32;
@@ -85,7 +85,7 @@ function check(yaml: Yaml, path: string, { document, lines }: Parsed): ConfigFil
   const layer = toLayer(path, document);
   const warnings: Phrase[] = [];
 
-  for (const issue of configSchema.safeParse(layer).error?.issues ?? []) {
+  for (const issue of configSchema.safeParse(layer, UNCOMPILED).error?.issues ?? []) {
     if (issue.code !== 'unrecognized_keys') {
       throw brokenAt(path, lineOf(issue.path), `${issue.path.join('.')}: ${issue.message}`);
     }

@@ -16,7 +16,7 @@ import { findExtensions } from './find-extensions';
 import { gitHelpersAt, helperName } from './git-helpers';
 import { userHomeOf, variable, type Environment } from './home';
 import type { Projects } from './projects';
-import { configSchema, modeSchema, type Config } from './schema';
+import { configSchema, modeSchema, UNCOMPILED, type Config } from './schema';
 
 export interface ConfigSources {
   home: string;
@@ -95,7 +95,7 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   const ofClaude = [claude.user, claude.tightening, isWaiting ? {} : claude.rest];
   const layers = [...ofClaude, user.layer, tightening, isWaiting ? {} : rest, variables, flags];
 
-  const config = configSchema.parse(layers.reduce(merge, {}));
+  const config = configSchema.parse(layers.reduce(merge, {}), UNCOMPILED);
   const { warnings, ...extensions } = found.settle(config.disabled, isWaiting);
 
   return {

@@ -266,4 +266,7 @@ export const configSchema = z.strictObject({
     .prefault({}),
 });
 
+/** Zod would first compile a checker for each part, which takes longer than checking a config. */
+export const UNCOMPILED = { jitless: true };
+
 export type Config = z.infer<typeof configSchema>;

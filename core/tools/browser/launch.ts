@@ -2,8 +2,7 @@ import type { Browser } from 'playwright-core';
 import type { Environment } from '../../config/home';
 import { errorText, UserError } from '../../errors/user-error';
 import { clip } from '../../workspace/bounded-text';
-import { resolveHost } from '../../workspace/sandbox/destination';
-import { HostProxy } from '../../workspace/sandbox/proxy';
+import type { HostProxy } from '../../workspace/sandbox/proxy';
 
 const LAUNCH_TIMEOUT_MS = 60_000;
 
@@ -31,7 +30,11 @@ export interface RunningBrowser {
  * closes, so it cannot outlive us, even after `kill -9`.
  */
 export async function launchBrowser(path: string, env: Environment): Promise<RunningBrowser> {
-  const { chromium } = await import('playwright-core');
+  const [{ chromium }, { HostProxy }, { resolveHost }] = await Promise.all([
+    import('playwright-core'),
+    import('../../workspace/sandbox/proxy'),
+    import('../../workspace/sandbox/destination'),
+  ]);
   const proxy = new HostProxy(env, resolveHost);
   await proxy.listen({ host: '127.0.0.1', port: 0 });
   const route = { server: `http://127.0.0.1:${proxy.port}`, bypass: '<-loopback>' };
