@@ -20,6 +20,7 @@ export default defineConfig({
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
     build: {
       target: 'node18',
+      minify: true,
       externalizeDeps: false,
       lib: { entry: { index: 'src-main/desktop/main.ts' }, formats: ['cjs'] },
       // It reads its own files at run time. In an old Electron, only `require` can load it from the packed archive.

@@ -46,6 +46,8 @@ export const MessageBox = observer(function MessageBox(props: Props): ReactEleme
   useEffect(() => {
     if (!isTouch.get()) box.current?.focus();
   }, [sessionId]);
+  // The launch benchmark reads this.
+  useEffect(() => void requestAnimationFrame(() => performance.mark('composer')), []);
   useLayoutEffect(() => {
     if (nextCaret.current !== null) box.current?.setSelectionRange(nextCaret.current, nextCaret.current);
     nextCaret.current = null;

@@ -45,7 +45,7 @@ async function measure(name: string, reads: number, contextWindow = 1_000_000) {
     else figures.gaps.push(now - answeredAt);
 
     if (!isSummary && step > 0 && !body.includes(`value${step - 1}_39`)) figures.unread++;
-    if (step % 10 === 0) figures.peak = Math.max(figures.peak, mebibytesOf(child.pid, 'status', 'VmHWM'));
+    if (step % 50 === 0) figures.peak = Math.max(figures.peak, mebibytesOf(child.pid, 'status', 'VmHWM'));
 
     const calls = isSummary || step >= reads ? [] : [agent.read(fileOf(step))];
     const reply = {

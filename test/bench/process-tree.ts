@@ -10,10 +10,11 @@ function orNothing<T>(read: () => T, nothing: T) {
 }
 
 /** A process and all below it. */
-function treeOf(pid: number): number[] {
-  const threads = orNothing(() => readdirSync(`/proc/${pid}/task`), []);
-  const children = threads.flatMap((thread) => procFile(pid, `task/${thread}/children`).match(/\d+/g) ?? []);
-  return [pid, ...children.flatMap((child) => treeOf(Number(child)))];
+function treeOf(root: number) {
+  const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
+  const parents = new Map(pids.map((pid) => [pid, Number(/\) \S (\d+) /.exec(procFile(pid, 'stat'))?.[1])]));
+  const isBelow = (pid: number) => pid === root || (parents.has(pid) && isBelow(parents.get(pid)));
+  return pids.filter(isBelow);
 }
 
 function procFile(pid: number, name: string) {
@@ -26,4 +27,14 @@ export function mebibytesOf(pid: number, file: string, line: string) {
     (each) => new RegExp(`^${line}:\\s+(\\d+)`, 'm').exec(procFile(each, file))?.[1],
   );
   return sizes.reduce((sum, kibibytes) => sum + Number(kibibytes ?? 0), 0) / 1024;
+}
+
+/** How long all the threads of a tree have run. */
+export function cpuMsOf(pid: number) {
+  const times = treeOf(pid).flatMap((each) =>
+    orNothing(() => readdirSync(`/proc/${each}/task`), []).map(
+      (thread) => procFile(each, `task/${thread}/schedstat`).split(' ')[0],
+    ),
+  );
+  return times.reduce((sum, nanoseconds) => sum + Number(nanoseconds), 0) / 1e6;
 }
