@@ -1,4 +1,5 @@
 import { problemOf } from '../../errors/user-error';
+import { MAX_WAIT_MS, Rounds } from '../rounds';
 import { IDLE_MS, isAgentActive, isRecent, stateOfProject, type ProjectState } from './activity';
 import { budgetWait, type Wait } from './budget';
 import type { Discovery } from './discovery';
@@ -6,57 +7,34 @@ import type { DiscoveryServices } from './discovery-services';
 import { isRunning, type Project, type Records, type RecordStore } from './records';
 import type { Runs } from './runs';
 
-/** Nothing tells us when the user has gone, so we look. */
-const LOOK_MS = 60_000;
-
 /** Starts a run when nothing speaks against one. It has one timer, and none while no project is on. */
 export class Lookout {
   /** By project, what the latest look found beyond the budget. */
   readonly waits = new Map<string, Wait | undefined>();
 
   private readonly seen = new Map<string, ProjectState>();
-  private phase: 'new' | 'started' | 'closed' = 'new';
-  private looking: Promise<void> = Promise.resolve();
-  private isQueued = false;
-  private cancelTimer: (() => void) | undefined;
+  private readonly rounds: Rounds;
 
   constructor(
     private readonly services: DiscoveryServices,
     private readonly feature: Discovery,
     private readonly store: RecordStore,
     private readonly runs: Runs,
-  ) {}
+  ) {
+    this.rounds = new Rounds(services.clock, () => this.survey().finally(() => feature.emit('changed')));
+  }
 
   start(): void {
-    if (this.phase === 'new') this.phase = 'started';
-    this.look();
+    this.rounds.start();
   }
 
-  /** Looks take turns, and any number of calls during one come to a single one after it. */
-  readonly look = (): void => {
-    if (this.phase !== 'started' || this.isQueued) return;
+  readonly look = (): void => this.rounds.look();
 
-    this.isQueued = true;
-    this.looking = this.looking.then(async () => {
-      this.isQueued = false;
-      this.cancelTimer?.();
-      if (this.phase === 'closed') return;
-
-      // A full disk or a damaged file passes, and whoever opens the tab is told of it.
-      const goesOn = await this.survey().catch(() => true);
-      if (goesOn) this.cancelTimer = this.services.clock.after(LOOK_MS, this.look);
-      this.feature.emit('changed');
-    });
-  };
-
-  async close(): Promise<void> {
-    this.phase = 'closed';
-    await this.looking;
-    this.cancelTimer?.();
+  close(): Promise<void> {
+    return this.rounds.close();
   }
 
-  /** Gives whether there is reason to look again. */
-  private async survey(): Promise<boolean> {
+  private async survey(): Promise<number | null> {
     await this.runs.recover();
     const records = await this.store.read();
 
@@ -68,8 +46,9 @@ export class Lookout {
       }));
       this.waits.set(folder, wait);
     }
-    // No file changes when a process dies in the middle of a run.
-    return records.projects.some(({ isOn }) => isOn) || records.reports.some(isRunning);
+    // Nothing tells us when the user has gone, or when a process has died in the middle of a run.
+    const goesOn = records.projects.some(({ isOn }) => isOn) || records.reports.some(isRunning);
+    return goesOn ? MAX_WAIT_MS : null;
   }
 
   /** The cheapest checks come first, and git runs only once they have passed. */
@@ -86,7 +65,7 @@ export class Lookout {
     if (fingerprint === project.asleepAt) return { reason: 'change' };
     if (!userIdleMs && isRecent(changedAt, services.clock.now())) return { reason: 'user' };
 
-    if (this.phase === 'started') await this.runs.claim(project.folder, budgetWait);
+    if (!this.rounds.isClosed) await this.runs.claim(project.folder, budgetWait);
     return undefined;
   }
 
