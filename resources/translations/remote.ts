@@ -10,6 +10,10 @@ export const remoteStrings = {
     'Whoever has the link can read your sessions, approve calls and run commands as you.',
     '任何拿到链接的人都可以查看你的会话、批准调用，并以你的身份运行命令。',
   ],
+  'remote.staying': [
+    'Cairn stays open for your browser or phone',
+    'Cairn 保持运行，以便你从浏览器或手机使用',
+  ],
   'remote.reach': ['Who can connect', '谁可以连接'],
   'remote.reach.loopback': [
     'Only this computer, or an SSH tunnel or proxy on it',

@@ -33,7 +33,8 @@ export function keepWorking(engine: Engine, main: MainWindow, remote: Remote, sa
     tray ??= new Tray(nativeImage.createFromPath(icon).resize({ width: TRAY_ICON_SIZE })).on('click', () =>
       main.show(),
     );
-    describe(tray, say(hasPlans && !isWorking ? 'automation.staying' : 'notify.working'), main, say);
+    const idleReason = hasPlans ? 'automation.staying' : 'remote.staying';
+    describe(tray, say(isWorking ? 'notify.working' : idleReason), main, say);
   };
   const update = (): void => void look();
 
@@ -41,6 +42,7 @@ export function keepWorking(engine: Engine, main: MainWindow, remote: Remote, sa
   engine.turns.on('changed', () => setImmediate(update));
   engine.shells.on('changed', update);
   engine.planEvents.on('changed', update);
+  remote.on('changed', update);
   powerMonitor.on('resume', () => engine.wake());
   main.on('opened', update).on('closed', update);
 }
