@@ -115,6 +115,10 @@ export const discoveryStrings = {
     'Cairn ended in the middle of this run, so its work was thrown away.',
     'Cairn 在本次运行中途退出，其成果已被丢弃。',
   ],
+  'discovery.outOfTime': [
+    'It was not done after {minutes} minutes, so its work was thrown away. A narrower focus makes for shorter runs.',
+    '运行 {minutes} 分钟后仍未完成，其成果已被丢弃。缩小关注范围可以缩短运行时间。',
+  ],
   'discovery.costReached': [
     'It reached the daily cost limit of ${limit}. Raise the limit to let runs finish.',
     '已达到每日费用上限 ${limit}。提高上限后，运行才能完成。',

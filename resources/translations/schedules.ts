@@ -7,6 +7,10 @@ export const scheduleStrings = {
     'Stopped after {minutes} minutes, which is the limit for a run that nobody watches. Continue to let it go on.',
     '已在 {minutes} 分钟后停止，这是无人值守运行的上限。点击“继续”可接着运行。',
   ],
+  'automation.unanswered': [
+    'Finished, but what it asked for got no answer in time and was denied',
+    '已结束，但它请求的操作未及时得到答复，已被拒绝',
+  ],
   'automation.staying': ['Cairn stays open to run your automations', 'Cairn 保持运行，以执行你的自动化任务'],
   'automation.quitTitle': ['Quit, and stop running automations?', '要退出并停止运行自动化任务吗？'],
   'automation.quitting': [
@@ -49,6 +53,7 @@ export const scheduleStrings = {
   ],
   'schedule.status.running': ['Running', '运行中'],
   'schedule.status.finished': ['Finished', '已完成'],
+  'schedule.denied': ['{count} {count|call was|calls were} denied', '{count} 次调用被拒绝'],
   'schedule.status.failed': ['Failed', '失败'],
   'schedule.status.stopped': ['Stopped', '已停止'],
   'schedule.status.interrupted': ['Interrupted when Cairn ended', '因 Cairn 退出而中断'],
@@ -161,6 +166,10 @@ export const scheduleStrings = {
   'schedule.runNow': ['Run now', '立即运行'],
   'schedule.history': ['{count} more {count|run|runs}', '其余 {count} 次运行'],
   'schedule.openSession': ['Open session', '打开会话'],
+  'schedule.strayInput': [
+    'The workflow no longer has this input. Clear it to save.',
+    '该工作流已没有此输入。请清空后再保存。',
+  ],
   'schedule.byHand': ['by hand', '手动'],
   'schedule.runsWorkflow': ['Workflow: {name}', '工作流：{name}'],
   'schedule.bypass': [

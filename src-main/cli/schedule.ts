@@ -109,6 +109,7 @@ function paragraphOf(entry: ScheduleEntry): string {
   if (last) {
     const parts = [
       say(`schedule.status.${last.status}`),
+      last.denied && say('schedule.denied', { count: last.denied }),
       last.session,
       last.problem && inWords(last.problem),
     ];

@@ -44,13 +44,17 @@ export class Attention {
     for (const source of [approvals, questions])
       source.on('changed', () => this.follow(null, waitingIn(engine)));
 
+    const unanswered = new Set<string>();
+    approvals.on('expired', ({ sessionId }) => unanswered.add(sessionId));
+
     turns.on('ended', ({ id, state }, { outcome, problem }) => {
+      const finished = unanswered.delete(id) ? 'automation.unanswered' : 'notify.finished';
       const isUsersDoing = outcome === 'stopped' || outcome === 'interrupted';
       const goesOn =
         turns.isRunning(id) || discovery.owns(id) || (outcome === 'answered' && state.queue.length > 0);
       if (state.parent || state.turn === 0 || isUsersDoing || goesOn || this.isWatched(null, id)) return;
 
-      const { key = 'notify.finished', values } = problem?.message ?? {};
+      const { key = finished, values } = problem?.message ?? {};
       unseen.add(id);
       this.updateBadge();
       this.notify(null, id, state.title, this.say(key as StringKey, values));

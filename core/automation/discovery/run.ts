@@ -10,6 +10,7 @@ import type { TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import { compileSchema } from '../../tools/output-schema';
 import { clip } from '../../workspace/bounded-text';
+import { denialsIn } from '../denials';
 import { runUnattended } from '../unattended';
 import { stateOfProject } from './activity';
 import { costOf, runsOfDay } from './budget';
@@ -21,7 +22,6 @@ import { projectIn, reportIn, type Project, type RecordStore, type Report } from
 const MAX_TITLE = 120;
 const MAX_TEXT = 4000;
 const MAX_DENIALS = 20;
-const MAX_SUBJECT = 300;
 
 const text = z.string().min(1);
 const proposalSchema = z.object({
@@ -87,9 +87,12 @@ export class Run {
     await store.amend(id, { session: session.id });
 
     // Both turns share one time limit.
-    const end = await runUnattended(services.turns, session, async (options) => ({
-      ended: this.lookAndWork(session, workspace, options),
-    }));
+    const end = await runUnattended(
+      services.turns,
+      session,
+      async (options) => ({ ended: this.lookAndWork(session, workspace, options) }),
+      'discovery.outOfTime',
+    );
 
     if (end.outcome === 'answered')
       await store.update(({ projects }) => {
@@ -159,24 +162,9 @@ export class Run {
   }
 }
 
-/** What a run cost and what it was refused, from the logs and not from the model's word. */
+/** What a run cost and what it was refused. */
 export async function accountOf(services: DiscoveryServices, session: Session): Promise<Partial<Report>> {
-  const denied: Report['denied'] = [];
-  const sessions = [session];
-
-  for (const { log } of sessions) {
-    const subjects = new Map<string, string>();
-    const children: string[] = [];
-    const unfollow = await log.follow((event) => {
-      if (event.type === 'agent.started') children.push(event.session);
-      if (event.type === 'call.opened') subjects.set(event.call, event.card.subject || event.card.tool);
-      if (event.type === 'call.finished' && event.outcome === 'denied')
-        denied.push({ subject: clip(subjects.get(event.call) ?? '', MAX_SUBJECT), reason: event.reason });
-    });
-    unfollow();
-    sessions.push(...(await Promise.all(children.map((id) => services.sessions.get(id)))));
-  }
-
+  const denied = await denialsIn(services.sessions, session);
   const { cost, unpriced } = session.state.spend;
   return { cost, isUnpriced: unpriced > 0 || undefined, denied: denied.slice(0, MAX_DENIALS) };
 }

@@ -8,7 +8,7 @@ import { dueTimeOf, planNext } from './next-run';
 import { isoOf, type Run, type Schedule } from './schedule';
 import { addRun, findIn, newId, type ScheduleFile } from './schedule-file';
 import type { ScheduleServices } from './schedule-services';
-import { missingModel, startSession } from './start-session';
+import { missingModel, startSession, type RunEnd } from './start-session';
 
 /** The session has the whole of it. */
 const MAX_PROBLEM = 300;
@@ -117,7 +117,7 @@ export class Runs {
     return session;
   }
 
-  private async finish(claim: Claim, { outcome, problem }: TurnEnd, session?: string): Promise<void> {
+  private async finish(claim: Claim, { outcome, problem, denied }: RunEnd, session?: string): Promise<void> {
     const status = STATUSES[outcome] ?? 'stopped';
     const isWorthTelling = outcome !== 'stopped' && outcome !== 'interrupted';
 
@@ -126,7 +126,7 @@ export class Runs {
     const unlock = (): Promise<void> => (unlocking ??= claim.unlock());
 
     const told = isWorthTelling && problem ? shortened(problem.message) : undefined;
-    await this.write(claim, { status, session, problem: told }, unlock).finally(unlock);
+    await this.write(claim, { status, session, problem: told, denied }, unlock).finally(unlock);
   }
 
   private async write({ schedule, run }: Claim, changes: Partial<Run>, also?: Unlock): Promise<void> {

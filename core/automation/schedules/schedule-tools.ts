@@ -118,7 +118,9 @@ async function previewOf(plan: Plan, nextRuns: string[]): Promise<Preview> {
 }
 
 function lineOf({ id, title, when, action, mode, isPaused, nextRuns, history }: ScheduleEntry): string {
-  const latestRuns = history.slice(0, RUNS_TOLD).map(({ startedAt, status }) => ({ startedAt, status }));
+  const latestRuns = history
+    .slice(0, RUNS_TOLD)
+    .map(({ startedAt, status, denied }) => ({ startedAt, status, denied }));
   return JSON.stringify({
     id,
     title: title || undefined,

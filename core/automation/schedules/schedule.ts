@@ -53,6 +53,8 @@ const runSchema = z.object({
   /** One that never began has none. */
   session: z.string().optional(),
   problem: phraseSchema.optional(),
+  /** How many of its calls were denied, if any. A run can finish without having done its work. */
+  denied: z.int().optional(),
 });
 export type Run = z.infer<typeof runSchema>;
 

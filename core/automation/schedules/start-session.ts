@@ -1,13 +1,19 @@
 import type { TurnOptions } from '../../agent/feature';
 import type { StartedTurn } from '../../agent/turn-runner';
 import { UserError } from '../../errors/user-error';
+import type { TurnEnd } from '../../session/events';
+import type { Session } from '../../session/session';
 import { realFolder } from '../../workspace/folder';
+import { denialsIn } from '../denials';
 import { runUnattended } from '../unattended';
 import { placedNodes } from '../workflows/format';
 import { findWorkflow } from '../workflows/library';
 import { nameOf, type Schedule } from './schedule';
 import type { ScheduleServices } from './schedule-services';
 import { wallText } from './wall-time';
+
+/** `denied` counts the calls that were refused, if any were. */
+export type RunEnd = TurnEnd & { denied?: number };
 
 /** Why this host cannot ask the schedule's model, where another might: keys differ between the app and a daemon. */
 export async function missingModel(
@@ -36,7 +42,7 @@ export async function missingModel(
 export async function startSession(
   services: ScheduleServices,
   schedule: Schedule,
-): Promise<StartedTurn & { id: string }> {
+): Promise<{ id: string; ended: Promise<RunEnd> }> {
   const { sessions, turns, clock } = services;
   const { folder, mode, model, action, when } = schedule;
 
@@ -60,7 +66,7 @@ export async function startSession(
     return await new Promise((resolve, reject) => {
       const ended = runUnattended(turns, session, async (options) => {
         const started = await begin(options);
-        resolve({ id: session.id, ended });
+        resolve({ id: session.id, ended: ended.then((end) => windUp(services, session, end)) });
         return started;
       });
       ended.catch(reject);
@@ -69,4 +75,17 @@ export async function startSession(
     await sessions.discard(session);
     throw error;
   }
+}
+
+/** Nobody is there to end a run's background tasks, and each run would add its own to those of the last. */
+async function windUp(
+  { sessions, shells }: ScheduleServices,
+  session: Session,
+  end: TurnEnd,
+): Promise<RunEnd> {
+  await Promise.allSettled(shells.tasks(session.id).map((task) => task.stop()));
+
+  // A session that has just been deleted must not cost the run its line in the history.
+  const denials = await denialsIn(sessions, session).catch(() => []);
+  return { ...end, denied: denials.length || undefined };
 }

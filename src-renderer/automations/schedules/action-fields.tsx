@@ -86,8 +86,20 @@ const InputFields = observer(function InputFields({ folder, choice, onChange }: 
   };
   const nodes = Object.entries(state?.workflow.nodes ?? {}).filter(([, { type }]) => type === 'input');
 
+  // A value whose input has left the workflow is refused, so there must be a field in which to clear it.
+  const strays = Object.keys(inputs).filter((id) => !nodes.some(([known]) => known === id));
+
   return (
     <div className="automation-fields">
+      {strays.map((id) => (
+        <Field key={id} label={id} hint={t('schedule.strayInput')}>
+          <input
+            className="input"
+            value={textOf(inputs[id])}
+            onChange={({ target }) => set(id, target.value)}
+          />
+        </Field>
+      ))}
       {nodes.map(([id, node]) => (
         <Field key={id} label={id} hint={textOf(node.with?.description)}>
           <input

@@ -101,15 +101,20 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
 });
 
 const RunLine = observer(function RunLine(props: { run: ScheduleRun; timeZone: string }): ReactElement {
-  const { status, startedAt, dueAt, session, problem } = props.run;
+  const { status, startedAt, dueAt, session, problem, denied } = props.run;
   const label = t(`schedule.status.${status}`);
+  const notes = [
+    denied && t('schedule.denied', { count: denied }),
+    !dueAt && t('schedule.byHand'),
+    problem && say(problem),
+  ];
 
   return (
     <div className="schedule-run">
-      <StatusIcon status={ICONS[status]} label={label} />
+      <StatusIcon status={denied && status === 'finished' ? 'denied' : ICONS[status]} label={label} />
       <p>
         <time dateTime={startedAt}>{formatRunTime(startedAt, props.timeZone)}</time>
-        {[label, !dueAt && t('schedule.byHand'), problem && say(problem)].filter(Boolean).join(' · ')}
+        {[label, ...notes].filter(Boolean).join(' · ')}
       </p>
       {session && (
         <Button look="quiet" onClick={() => openSession(session)}>

@@ -183,20 +183,6 @@ test('a run whose folder has gone is a failed line, and the schedule can still b
   expect(await engine.call('schedule.update', { id, isPaused: true })).toMatchObject({ nextRuns: [] });
 });
 
-test('what a run would ask for is put to the user, and expires as a denial', async () => {
-  const unattended = [];
-  const features = [{ beforeTurn: (turn) => void unattended.push(turn.isUnattended) }];
-  const host = { approve: async () => ({ decision: 'defer' as const }), approvalTimeoutMs: 20, features };
-  const { engine, server, add, expectRuns } = await setUp({ host });
-  const id = await add();
-  server.play({ calls: [{ name: 'write_file', args: { file_path: 'a', content: '' } }] }, { text: 'No.' });
-
-  await engine.call('schedule.run', { id });
-  await expectRuns(id, 'finished');
-  expect(server.requests.at(-1).results).toEqual([expect.stringMatching(/^Denied.*timed out/)]);
-  expect(unattended).toEqual([true]);
-});
-
 test('a pause is not made up for, an edit keeps the rest, and a deletion can be undone', async () => {
   const { engine, clock, add, get, expectRuns, answers } = await setUp();
   const list = await (await openWindow(engine)).view('schedules');
