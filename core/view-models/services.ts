@@ -75,4 +75,4 @@ export interface NativeWindow {
 export type Notice =
   | { type: 'action'; id: string }
   | { type: 'open-session'; id: string }
-  | { type: 'open-automations'; id: 'discovery' };
+  | { type: 'open-automations'; id: 'schedules' | 'discovery' };

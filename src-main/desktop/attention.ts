@@ -39,7 +39,7 @@ export class Attention {
 
   /** Follows this computer's sessions. */
   watch(engine: Engine): void {
-    const { approvals, discovery, questions, turns, sessions } = engine;
+    const { approvals, discovery, questions, schedules, turns, sessions } = engine;
     const { unseen } = this.callsOf(null);
     for (const source of [approvals, questions])
       source.on('changed', () => this.follow(null, waitingIn(engine)));
@@ -66,6 +66,13 @@ export class Attention {
       const notice = { type: 'open-automations', id: 'discovery' } as const;
       if (body) this.notify(null, session, title || this.say('automations.discovery'), body, notice);
     });
+
+    void schedules.open().then((book) =>
+      book.on('misfired', (id, name, { key, values }) => {
+        const notice = { type: 'open-automations', id: 'schedules' } as const;
+        this.notify(null, id, name, this.say(key as StringKey, values), notice);
+      }),
+    );
 
     // A deleted session can never be looked at.
     sessions.on('changed', (id) => {

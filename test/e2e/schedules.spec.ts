@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { callWrite } from '../support/cli';
 import { expect, test } from './support/fixtures';
 import { clickMenu } from './support/menu';
 
@@ -9,7 +10,7 @@ test('a schedule is made, run, paused and deleted, and keeps the app in the tray
   model,
   scratch,
 }) => {
-  model.play({ text: 'All is quiet.' }, { text: 'Still quiet.' });
+  model.play(callWrite('note.txt'), { text: 'All is quiet.' }, { text: 'Still quiet.' });
   const { app, page } = await launchDesktop();
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const card = page.getByRole('article', { name: 'Check the shop' });
@@ -25,8 +26,21 @@ test('a schedule is made, run, paused and deleted, and keeps the app in the tray
   await expect(page.getByLabel('Folder path')).toBeHidden();
   await button('Create').click();
 
+  // Five minutes pass at once, and nobody answers.
+  await app.evaluate(({ Notification }) => {
+    const { setTimeout: wait } = globalThis;
+    globalThis.setTimeout = ((run, ms, ...rest) => wait(run, ms === 300_000 ? 1 : ms, ...rest)) as any;
+    Notification.isSupported = () => true;
+    Notification.prototype.show = function show() {
+      (globalThis.shown ??= []).push(this.body);
+    };
+  });
   await button('Run now').click();
-  await expect(card).toContainText('Finished');
+  await expect(card).toContainText('Finished · 1 call was denied');
+  expect(await app.evaluate(() => globalThis.shown)).toEqual([
+    'Waiting for your approval',
+    'Finished, but what it asked for got no answer in time and was denied',
+  ]);
   await button('Open session').click();
   await expect(page.getByRole('main')).toContainText('All is quiet.');
 

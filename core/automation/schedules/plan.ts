@@ -1,5 +1,5 @@
 import { UserError } from '../../errors/user-error';
-import { hideKeys, knownKeys } from '../../model/providers';
+import { findProvider, hideKeys, knownKeys } from '../../model/providers';
 import { realFolder } from '../../workspace/folder';
 import { findWorkflow } from '../workflows/library';
 import { inputValues } from '../workflows/run-inputs';
@@ -21,6 +21,7 @@ export async function planOf(services: ScheduleServices, draft: Draft, before?: 
   const { folder: named = before?.folder ?? null, model = before?.model ?? null } = draft;
   const folder = named ? await realFolder(named) : null;
   const { config } = await services.loadConfig(folder);
+  if (draft.model?.provider) findProvider(config, services.env, draft.model.provider);
 
   const action = actionOf(draft, before?.action);
   if ('workflow' in action) {

@@ -36,6 +36,7 @@ export class Runs {
     private readonly services: ScheduleServices,
     private readonly file: ScheduleFile,
     private readonly onChange: () => void,
+    private readonly onMisfire: (schedule: Schedule, problem: Phrase) => void,
   ) {}
 
   /** From before a claim to the last line of its history, which is longer than its turn lasts. */
@@ -57,7 +58,11 @@ export class Runs {
       const schedule = schedules.find(({ id }) => id === seen.id);
       return schedule && dueTimeOf(schedule) <= now ? moveOn(schedule, now) : undefined;
     });
-    this.track(claiming.then((claim) => claim && this.carryOut(claim)));
+    const fire = (claim: Claim): Promise<unknown> =>
+      this.carryOut(claim).catch((error: unknown) =>
+        this.onMisfire(claim.schedule, problemOf(error).message),
+      );
+    this.track(claiming.then((claim) => claim && fire(claim)));
     await claiming;
   }
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import type { Phrase } from '../../../resources/translations';
 import { UserError } from '../../errors/user-error';
 import { isPlanned, planNext, takeUpAgain } from './next-run';
 import { planOf } from './plan';
@@ -24,8 +25,14 @@ import { wordsFor } from './wording';
 const MAX_SCHEDULES = 100;
 const MAX_REMOVED = 10;
 
+interface Events {
+  changed: [];
+  /** A run that was due in this process could not begin, and so has no session to tell of it. */
+  misfired: [id: string, name: string, problem: Phrase];
+}
+
 /** All that a window, a command line or a tool can do with schedules. `changed` fires once somebody has called `watch`. */
-export class ScheduleBook extends EventEmitter<{ changed: [] }> {
+export class ScheduleBook extends EventEmitter<Events> {
   private readonly file: ScheduleFile;
   private readonly runs: Runs;
   private readonly timekeeper: Timekeeper;
@@ -37,7 +44,12 @@ export class ScheduleBook extends EventEmitter<{ changed: [] }> {
     super();
     this.setMaxListeners(0);
     this.file = new ScheduleFile(services.home);
-    this.runs = new Runs(services, this.file, () => this.tell());
+    this.runs = new Runs(
+      services,
+      this.file,
+      () => this.tell(),
+      (schedule, problem) => this.emit('misfired', schedule.id, nameOf(schedule), problem),
+    );
     this.timekeeper = new Timekeeper(services, this.file, this.runs);
   }
 

@@ -15,8 +15,9 @@ function watchTimers() {
   onTestFinished(() => spy.mockRestore());
 
   return async (minutes: number) => {
-    const [fire] = await until(() => spy.mock.calls.findLast(([, ms]) => ms === minutes * 60_000));
-    fire();
+    const call = await until(() => spy.mock.calls.findLast(([, ms]) => ms === minutes * 60_000));
+    clearTimeout(spy.mock.results[spy.mock.calls.indexOf(call)].value);
+    call[0]();
   };
 }
 

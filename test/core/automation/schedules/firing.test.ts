@@ -172,14 +172,17 @@ test('a workflow runs with its inputs, which are checked beforehand, and needs n
   expect(readFileSync(join(project, 'note.txt'), 'utf8')).toBe('On time');
 });
 
-test('a run whose folder has gone is a failed line, and the schedule can still be paused', async () => {
+test('a run whose folder has gone is a failed line that is announced, and the schedule can still be paused', async () => {
   const { engine, project, add, get, expectRuns, passTo } = await setUp({ files: { 'sub/a.txt': '' } });
   const id = await add({ folder: join(project, 'sub') });
   rmSync(join(project, 'sub'), { recursive: true });
+  const told = [];
+  (await engine.schedules.open()).on('misfired', (_, name, { key }) => told.push([name, key]));
 
   await passTo('2030-01-01T09:00Z');
   await expectRuns(id, 'failed');
   expect((await get(id)).history[0].problem.key).toBe('error.folderMissing');
+  await eventually(() => expect(told).toEqual([['Look around', 'error.folderMissing']]));
   expect(await engine.call('schedule.update', { id, isPaused: true })).toMatchObject({ nextRuns: [] });
 });
 
@@ -242,6 +245,9 @@ test('schedules, prompts and history have limits, and a line broken by hand hold
   expect((await refusalOf(add())).key).toBe('schedule.tooMany');
   expect((await refusalOf(add({ prompt: 'x'.repeat(20_001) }))).key).toBe('schedule.tooLong');
   expect((await refusalOf(add({ prompt: ' ' }))).key).toBe('schedule.oneAction');
+  expect((await refusalOf(add({ model: { provider: 'typo', model: 'm' } }))).key).toBe(
+    'model.unknownProvider',
+  );
 
   answers(1);
   await passTo('2030-01-02T01:00Z');
