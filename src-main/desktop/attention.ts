@@ -39,18 +39,22 @@ export class Attention {
 
   /** Follows this computer's sessions. */
   watch(engine: Engine): void {
-    const { approvals, discovery, questions, turns, sessions } = engine;
+    const { approvals, discovery, questions, schedules, turns, sessions } = engine;
     const { unseen } = this.callsOf(null);
     for (const source of [approvals, questions])
       source.on('changed', () => this.follow(null, waitingIn(engine)));
 
+    const unanswered = new Set<string>();
+    approvals.on('expired', ({ sessionId }) => unanswered.add(sessionId));
+
     turns.on('ended', ({ id, state }, { outcome, problem }) => {
+      const finished = unanswered.delete(id) ? 'automation.unanswered' : 'notify.finished';
       const isUsersDoing = outcome === 'stopped' || outcome === 'interrupted';
       const goesOn =
         turns.isRunning(id) || discovery.owns(id) || (outcome === 'answered' && state.queue.length > 0);
       if (state.parent || state.turn === 0 || isUsersDoing || goesOn || this.isWatched(null, id)) return;
 
-      const { key = 'notify.finished', values } = problem?.message ?? {};
+      const { key = finished, values } = problem?.message ?? {};
       unseen.add(id);
       this.updateBadge();
       this.notify(null, id, state.title, this.say(key as StringKey, values));
@@ -62,6 +66,13 @@ export class Attention {
       const notice = { type: 'open-automations', id: 'discovery' } as const;
       if (body) this.notify(null, session, title || this.say('automations.discovery'), body, notice);
     });
+
+    void schedules.open().then((book) =>
+      book.on('misfired', (id, name, { key, values }) => {
+        const notice = { type: 'open-automations', id: 'schedules' } as const;
+        this.notify(null, id, name, this.say(key as StringKey, values), notice);
+      }),
+    );
 
     // A deleted session can never be looked at.
     sessions.on('changed', (id) => {

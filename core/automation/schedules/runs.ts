@@ -8,7 +8,7 @@ import { dueTimeOf, planNext } from './next-run';
 import { isoOf, type Run, type Schedule } from './schedule';
 import { addRun, findIn, newId, type ScheduleFile } from './schedule-file';
 import type { ScheduleServices } from './schedule-services';
-import { missingModel, startSession } from './start-session';
+import { missingModel, startSession, type RunEnd } from './start-session';
 
 /** The session has the whole of it. */
 const MAX_PROBLEM = 300;
@@ -36,6 +36,7 @@ export class Runs {
     private readonly services: ScheduleServices,
     private readonly file: ScheduleFile,
     private readonly onChange: () => void,
+    private readonly onMisfire: (schedule: Schedule, problem: Phrase) => void,
   ) {}
 
   /** From before a claim to the last line of its history, which is longer than its turn lasts. */
@@ -57,7 +58,11 @@ export class Runs {
       const schedule = schedules.find(({ id }) => id === seen.id);
       return schedule && dueTimeOf(schedule) <= now ? moveOn(schedule, now) : undefined;
     });
-    this.track(claiming.then((claim) => claim && this.carryOut(claim)));
+    const fire = (claim: Claim): Promise<unknown> =>
+      this.carryOut(claim).catch((error: unknown) =>
+        this.onMisfire(claim.schedule, problemOf(error).message),
+      );
+    this.track(claiming.then((claim) => claim && fire(claim)));
     await claiming;
   }
 
@@ -117,7 +122,7 @@ export class Runs {
     return session;
   }
 
-  private async finish(claim: Claim, { outcome, problem }: TurnEnd, session?: string): Promise<void> {
+  private async finish(claim: Claim, { outcome, problem, denied }: RunEnd, session?: string): Promise<void> {
     const status = STATUSES[outcome] ?? 'stopped';
     const isWorthTelling = outcome !== 'stopped' && outcome !== 'interrupted';
 
@@ -126,7 +131,7 @@ export class Runs {
     const unlock = (): Promise<void> => (unlocking ??= claim.unlock());
 
     const told = isWorthTelling && problem ? shortened(problem.message) : undefined;
-    await this.write(claim, { status, session, problem: told }, unlock).finally(unlock);
+    await this.write(claim, { status, session, problem: told, denied }, unlock).finally(unlock);
   }
 
   private async write({ schedule, run }: Claim, changes: Partial<Run>, also?: Unlock): Promise<void> {
