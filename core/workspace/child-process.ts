@@ -51,7 +51,10 @@ export function runChild(
   const { signal, timeoutMs, input, onOutput } = options;
   signal.throwIfAborted();
 
-  const child = launch(program, args, options, input === undefined ? 'ignore' : 'pipe', platform);
+  // Only cmd.exe runs a batch file, and cross-spawn quotes each argument so that it stays data there.
+  const spawnOnWindows = /\.(cmd|bat)$/i.test(program) ? crossSpawn : spawn;
+  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const child = launch(program, args, options, stdin, platform, spawnOnWindows);
   child.process.stdin?.end(input);
   readOutput(child.process, 'stdout', onOutput);
   readOutput(child.process, 'stderr', onOutput);
@@ -90,7 +93,7 @@ function launch(
   { cwd, env }: Pick<ChildOptions, 'cwd' | 'env'>,
   stdin: 'ignore' | 'pipe',
   platform: NodeJS.Platform,
-  spawnOnWindows: (program: string, args: string[], options: SpawnOptions) => ChildProcess = spawn,
+  spawnOnWindows: (program: string, args: string[], options: SpawnOptions) => ChildProcess,
 ): StartedChild {
   const child =
     platform === 'win32'

@@ -13,6 +13,12 @@ export function findProgram(name: string, env: Environment): Promise<string | un
   return firstProgram(pathFolders(env).map((folder) => join(folder, name)));
 }
 
+/** The files that a program's name can mean. On Windows `npm` is `npm.cmd`, and the `npm` beside it is for bash. */
+export function programFiles(name: string, platform = process.platform): string[] {
+  if (platform !== 'win32' || /\.(exe|com|cmd|bat)$/i.test(name)) return [name];
+  return ['exe', 'cmd', 'bat'].map((extension) => `${name}.${extension}`);
+}
+
 /** The first of these paths that is a file which may be run. */
 export async function firstProgram(paths: string[]): Promise<string | undefined> {
   for (const path of paths) {

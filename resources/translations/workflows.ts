@@ -90,7 +90,14 @@ export const workflowStrings = {
     '找不到程序“{program}”。请安装它或给出路径，参数要单独放在列表中。',
   ],
   'node.notStarted': ['{program} could not be started. {detail}', '无法启动 {program}。{detail}'],
-  'node.exited': ['{program} ended with {code}. {detail}', '{program} 以 {code} 结束。{detail}'],
+  'node.exited': [
+    '{program} ended with exit status {code}. It printed: “{detail}”',
+    '{program} 以退出状态 {code} 结束。它的输出：“{detail}”',
+  ],
+  'node.exitedSilently': [
+    '{program} ended with exit status {code}, and printed nothing.',
+    '{program} 以退出状态 {code} 结束，没有任何输出。',
+  ],
   'node.timedOut': [
     'It was ended after {seconds} s. Raise its time limit if it needs longer.',
     '它在 {seconds} 秒后被终止。如需更长时间，请调高时间上限。',

@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter } from 'node:events';
+import crossSpawn from 'cross-spawn';
 import { expect, test, vi } from 'vitest';
 import { runChild } from '../../../core/workspace/child-process';
 import { scriptFor } from '../../../core/workspace/command/script';
+import { programFiles } from '../../../core/workspace/find-program';
 import { findShell } from '../../../core/workspace/shell';
 
 vi.mock('node:child_process');
+vi.mock('cross-spawn');
 
 const ENV = {
   ProgramFiles: 'C:\\Program Files',
@@ -66,5 +69,22 @@ test('on Windows no console shows, and Stop kills the whole tree', async () => {
   expect(vi.mocked(spawn).mock.calls).toMatchObject([
     [PWSH, [], { windowsHide: true }],
     ['taskkill', ['/pid', '4242', '/T', '/F'], { windowsHide: true }],
+  ]);
+});
+
+test('on Windows npm is a batch file, which is started with its arguments quoted', async () => {
+  expect(programFiles('npm', 'win32')).toEqual(['npm.exe', 'npm.cmd', 'npm.bat']);
+  expect(programFiles('python3.12', 'win32')[0]).toBe('python3.12.exe');
+  expect([programFiles('npm.CMD', 'win32'), programFiles('npm', 'linux')]).toEqual([['npm.CMD'], ['npm']]);
+
+  const child = Object.assign(new EventEmitter(), { stdio: [] });
+  vi.mocked(crossSpawn).mockReturnValue(child as any);
+  const options = { cwd: 'C:\\', env: {}, signal: new AbortController().signal, onOutput() {} };
+  const exit = runChild('C:\\node\\npm.cmd', ['a & b'], options, 'win32');
+  child.emit('exit', 0, null);
+  await exit;
+
+  expect(vi.mocked(crossSpawn).mock.calls).toMatchObject([
+    ['C:\\node\\npm.cmd', ['a & b'], { windowsHide: true }],
   ]);
 });

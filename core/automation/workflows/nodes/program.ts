@@ -1,4 +1,4 @@
-import { extname, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../../../resources/translations';
 import type { Environment } from '../../../config/home';
@@ -7,7 +7,7 @@ import { quoted } from '../../../permissions/rules';
 import type { Job } from '../../../tools/shell/job';
 import type { Shells } from '../../../tools/shell/shells';
 import { defineTool, type Tool, type ToolContext, type ToolResult } from '../../../tools/tool';
-import { findProgram, firstProgram } from '../../../workspace/find-program';
+import { firstProgram, pathFolders, programFiles } from '../../../workspace/find-program';
 import { MAX_VALUE_BYTES, tooLarge } from '../values';
 
 /** The gate parses all of it. */
@@ -93,8 +93,10 @@ async function run(wanted: Args, context: ToolContext, shells: Shells): Promise<
 
 /** Never in the workspace unless its path says so, which is where Windows would look first. */
 async function locate(program: string, cwd: string, env: Environment): Promise<string> {
-  const name = process.platform === 'win32' && !extname(program) ? `${program}.exe` : program;
-  const path = /[/\\]/.test(name) ? await firstProgram([resolve(cwd, name)]) : await findProgram(name, env);
+  const stems = /[/\\]/.test(program)
+    ? [resolve(cwd, program)]
+    : pathFolders(env).map((folder) => join(folder, program));
+  const path = await firstProgram(stems.flatMap((stem) => programFiles(stem)));
   if (!path) throw new UserError('node.noProgram', { program });
   return path;
 }
@@ -109,6 +111,9 @@ function failureOf(
   if (end.timedOut) return new UserError('node.timedOut', { seconds });
   if (end.code === 0 || (may_fail && end.code !== null)) return undefined;
 
-  const detail = said.slice(-MAX_COMPLAINT).toWellFormed();
-  return new UserError('node.exited', { program, code: end.code ?? end.signal ?? '', detail });
+  const ending = { program, code: end.code ?? end.signal ?? '' };
+  if (!said) return new UserError('node.exitedSilently', ending);
+
+  const detail = said.length > MAX_COMPLAINT ? `…${said.slice(-MAX_COMPLAINT).toWellFormed()}` : said;
+  return new UserError('node.exited', { ...ending, detail });
 }

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { translate } from '../../../../resources/translations';
 import { until } from '../../../support/engine';
 import { decides } from '../../../support/hooks';
 import { isAlive } from '../../../support/processes';
@@ -94,6 +95,7 @@ describe('a program node', () => {
     const flow = await startFlow({
       missing: { type: 'program', with: { program: 'git status', mayFail: true } },
       exits: sh('echo broken >&2; exit 2'),
+      silent: sh('exit 1'),
       slow: sh('echo $$ > slow; exec sleep 60', [], { with: { timeout: 1, mayFail: true } }),
     });
     const pidIn = (name: string) =>
@@ -102,6 +104,10 @@ describe('a program node', () => {
     const { nodes } = await flow.run();
     expect(nodes.missing.rounds[0].error.key).toBe('node.noProgram');
     expect(nodes.exits.rounds[0].error.values).toMatchObject({ code: 2, detail: 'broken' });
+    expect([nodes.exits, nodes.silent].map(({ rounds }) => translate('en', rounds[0].error))).toEqual([
+      'sh ended with exit status 2. It printed: “broken”',
+      'sh ended with exit status 1, and printed nothing.',
+    ]);
     expect(nodes.slow.rounds[0].error.key).toBe('node.timedOut');
     expect(isAlive(pidIn('slow') || '')).toBe(false);
 
