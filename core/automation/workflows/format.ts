@@ -27,8 +27,15 @@ export const MAX_NESTING = 4;
 export const NAME = /^(?!__proto__$)[\p{L}_][\p{L}\p{N}_]{0,39}$/u;
 
 const nameSchema = z.string().regex(NAME, 'a name is a letter and then up to 39 letters, digits or _');
-const sourceSchema = z.string().regex(/^[^.]+\..+$/, 'a source looks like node.port');
-const pairSchema = z.tuple([z.number(), z.number()]);
+const NOT_A_SOURCE = 'a source looks like node.port';
+const sourceSchema = z.string().regex(/^[^.]+\..+$/, NOT_A_SOURCE);
+const pairSchema = z.tuple([z.number(), z.number()], 'write two numbers, as in [0, 0]');
+
+/** It answers a key that it does not know with those that it does. */
+function objectOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const message = `the keys here are ${Object.keys(shape).join(', ')}`;
+  return z.strictObject(shape, { error: ({ code }) => (code === 'unrecognized_keys' ? message : undefined) });
+}
 
 export interface WorkflowNode {
   type: NodeType;
@@ -53,43 +60,39 @@ function nodesSchema(depth: number): z.ZodType<Record<string, WorkflowNode>, Rec
 
   return z.record(
     nameSchema,
-    z
-      .strictObject({
-        type: z.enum(NODE_TYPES),
-        label: z.string().max(200).optional(),
-        tool: z.string().max(200).optional(),
-        with: z.record(z.string(), z.unknown()).optional(),
-        from: z.record(z.string(), z.union([sourceSchema, z.array(sourceSchema)])).optional(),
-        at: pairSchema.optional(),
-        size: pairSchema.optional(),
-        nodes: body.optional(),
-      })
-      .refine(({ type, nodes }) => type === 'loop' || !nodes, {
-        message: 'only a loop has nodes',
-        path: ['nodes'],
-      }),
+    objectOf({
+      type: z.enum(NODE_TYPES),
+      label: z.string().max(200).optional(),
+      tool: z.string().max(200).optional(),
+      with: z.record(z.string(), z.unknown()).optional(),
+      from: z.record(z.string(), z.union([sourceSchema, z.array(sourceSchema)], NOT_A_SOURCE)).optional(),
+      at: pairSchema.optional(),
+      size: pairSchema.optional(),
+      nodes: body.optional(),
+    }).refine(({ type, nodes }) => type === 'loop' || !nodes, {
+      message: 'only a loop has nodes',
+      path: ['nodes'],
+    }),
   );
 }
 
-export const workflowSchema = z
-  .strictObject({
-    version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
-    /** For people. Its file's name is what commands, schedules and the agent call it by. */
-    title: z.string().max(200).optional(),
-    description: z.string().max(2000).optional(),
-    nodes: nodesSchema(0).default({}),
-  })
-  .superRefine(({ nodes }, context) => {
-    const all = placedNodes(nodes);
-    const twin = all
-      .slice(0, MAX_NODES)
-      .find(({ id }, index) => all.findIndex((other) => other.id === id) < index);
-    const path = twin ? [...twin.loops, twin.id].flatMap((id) => ['nodes', id]) : ['nodes'];
+export const workflowSchema = objectOf({
+  version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
+  /** For people. Its file's name is what commands, schedules and the agent call it by. */
+  title: z.string().max(200).optional(),
+  description: z.string().max(2000).optional(),
+  nodes: nodesSchema(0).default({}),
+}).superRefine(({ nodes }, context) => {
+  const all = placedNodes(nodes);
+  const twin = all
+    .slice(0, MAX_NODES)
+    .find(({ id }, index) => all.findIndex((other) => other.id === id) < index);
+  const path = twin ? [...twin.loops, twin.id].flatMap((id) => ['nodes', id]) : ['nodes'];
 
-    if (all.length > MAX_NODES)
-      context.addIssue({ code: 'custom', path: ['nodes'], message: `more than ${MAX_NODES} nodes` });
-    else if (twin) context.addIssue({ code: 'custom', path, message: 'another node has this name' });
-  });
+  if (all.length > MAX_NODES)
+    context.addIssue({ code: 'custom', path: ['nodes'], message: `more than ${MAX_NODES} nodes` });
+  else if (twin) context.addIssue({ code: 'custom', path, message: 'another node has this name' });
+});
 export type Workflow = z.infer<typeof workflowSchema>;
 
 export interface PlacedNode {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Document, isCollection, isMap, isNode, LineCounter, parseDocument, visit } from 'yaml';
+import type { z } from 'zod';
 import { editDocument } from '../../config/yaml-edit';
 import { errorText } from '../../errors/user-error';
 import { brokenAt } from '../../files/data-file';
@@ -12,6 +13,18 @@ export function parseWorkflow(text: string, path: string): Workflow {
   const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter: lines, prettyErrors: false });
   const [error] = document.errors;
   if (error) throw brokenAt(path, lines.linePos(error.pos[0]).line, error.message);
+
+  // Bare, a placeholder is a map whose key is a map, and would reach its node as JSON.
+  visit(document, {
+    Pair(_key, { key }) {
+      if (isMap(key))
+        throw brokenAt(
+          path,
+          lines.linePos(key.range?.[0] ?? 0).line,
+          "put a placeholder in quotes, as in '{{name}}'",
+        );
+    },
+  });
 
   const lineOf = (keys: PropertyKey[]): number => {
     const parent = document.getIn(keys.slice(0, -1), true);
@@ -28,7 +41,7 @@ export function parseWorkflow(text: string, path: string): Workflow {
     throw brokenAt(path, 1, errorText(fault).replace(/\n[^]*/, ''));
   }
 
-  const parsed = workflowSchema.safeParse(data);
+  const parsed = workflowSchema.safeParse(data, { error: inPlainWords });
   if (parsed.success) return parsed.data;
 
   const [issue] = parsed.error.issues;
@@ -38,6 +51,21 @@ export function parseWorkflow(text: string, path: string): Workflow {
   ];
   const message = issue?.code === 'invalid_key' ? issue.issues[0]?.message : issue?.message;
   throw brokenAt(path, lineOf(keys), [keys.join('.'), message].filter(Boolean).join(': '));
+}
+
+const KINDS: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  object: 'lines of “key: value”',
+  record: 'lines of “key: value”',
+};
+
+/** For what the schema has no words of its own. */
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_value') return `write one of ${issue.values.join(', ')}`;
+  if (issue.code === 'invalid_type') return `write ${KINDS[issue.expected] ?? issue.expected} here`;
+  if (issue.code === 'too_big') return `write ${issue.maximum} characters at most`;
+  return undefined;
 }
 
 /** The text of a workflow. Given the text that it had, only what differs is rewritten, so comments stay. */
