@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { isInside, realLocation } from '../files/real-path';
@@ -85,7 +86,8 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
   const fingerprint = createHash('sha256')
     .update(JSON.stringify([rest, declared, helpers]))
     .digest('hex');
-  const needsTrust = folder !== null && names.length > 0 && !sources.trust;
+  const needsTrust =
+    folder !== null && !sources.trust && (names.length > 0 || (await hasWorkflows(home, folder)));
   const isWaiting = needsTrust && (await projects.get(folder)).trusted !== fingerprint;
 
   const variables = {
@@ -103,10 +105,24 @@ export async function loadConfig(sources: ConfigSources, place: string | null): 
     warnings: [...user.warnings, ...project.warnings, ...claude.warnings, ...warnings],
     gitHelpers: isWaiting ? [] : helpers,
     extensions: { ...extensions, isTrusted: sources.trust === true || (needsTrust && !isWaiting) },
-    untrusted: isWaiting
-      ? { message: phrase('config.untrusted', { names: names.join(', ') }), fingerprint }
-      : null,
+    untrusted: isWaiting ? { message: whatWaits(names), fingerprint } : null,
   };
+}
+
+function whatWaits(names: string[]): Phrase {
+  if (names.length === 0) return phrase('config.untrustedWorkflows');
+  return phrase('config.untrusted', { names: names.join(', ') });
+}
+
+/**
+ * The agent is told of them only in a trusted folder, so they are a reason to offer trust.
+ * They are no part of the fingerprint, since each of their calls passes the gate.
+ */
+async function hasWorkflows(home: string, folder: string): Promise<boolean> {
+  const names = await readdir(join(folder, '.cairn', 'workflows')).catch(() => []);
+  return (
+    names.some((name) => /\.ya?ml$/i.test(name)) && join(folder, '.cairn') !== (await realLocation(home))
+  );
 }
 
 /** Claude Code's permissions: the user's, and the project's split as our own are. */

@@ -99,6 +99,10 @@ export const engineStrings = {
     '{path}: "{name}" is ignored, because only your own config may set it.',
     '{path}：已忽略“{name}”，因为只有你自己的配置才能设置它。',
   ],
+  'config.untrustedWorkflows': [
+    'This folder has workflows. You can run them, and the agent is told of them once you trust the folder.',
+    '此文件夹带有工作流。你可以运行它们；信任该文件夹后，智能体才会得知它们。',
+  ],
   'config.untrusted': [
     'This folder has settings of its own ({names}). They are ignored until you trust the folder.',
     '此文件夹带有自己的设置（{names}）。在你信任该文件夹之前，它们不会生效。',

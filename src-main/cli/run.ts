@@ -105,7 +105,10 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
   const named = resumed ? resumed.state.workspace : folder;
   const workspace = named && (await realFolder(named));
   const loaded = await engine.loadConfig(workspace);
-  for (const warning of warningsOf(loaded, folder, resumed)) reportWarning(warning, options.json);
+  // A workflow that is asked for by name runs whether or not the agent is told of it.
+  const isMoot = task.prepare && loaded.untrusted?.message.key === 'config.untrustedWorkflows';
+  for (const warning of warningsOf(isMoot ? { ...loaded, untrusted: null } : loaded, folder, resumed))
+    reportWarning(warning, options.json);
 
   // The mode is always set anew, so that a run never inherits the bypass of the one before.
   const mode = outcome?.choose?.mode ?? loaded.config.permissions.mode;

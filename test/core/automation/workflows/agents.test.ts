@@ -134,6 +134,17 @@ describe('run_workflow', () => {
     ).ended;
     expect(told()).toContain('- flow');
   });
+
+  it('is told of the workflows of a project that has nothing else, once the offer of trust is taken', async () => {
+    const flow = await startFlow({}, { replies: () => ({ text: 'Yes.' }) });
+    const { untrusted } = await flow.engine.loadConfig(flow.project);
+    expect(untrusted.message.key).toBe('config.untrustedWorkflows');
+
+    await flow.engine.call('folder.trust', { path: flow.project, fingerprint: untrusted.fingerprint });
+    flow.rewrite({ added: { type: 'input' } });
+    await flow.ask('Hi');
+    expect(JSON.stringify(flow.server.requests.at(-1).body)).toContain('- flow');
+  });
 });
 
 it('the version 1 workflow, which has every type of node, still runs', async () => {
