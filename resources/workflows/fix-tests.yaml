@@ -7,14 +7,14 @@ nodes:
     with:
       default: npm
       description: The program that runs the tests
-    at: [0, 0]
+    at: [0, 240]
   arguments:
     type: input
     with:
       kind: list
       default: [test]
       description: Its arguments
-    at: [0, 440]
+    at: [0, 40]
   rounds:
     type: loop
     label: Up to three rounds
@@ -23,8 +23,8 @@ nodes:
     from:
       result: test.ok
       until: test.ok
-    at: [300, 120]
-    size: [1380, 300]
+    at: [300, 0]
+    size: [1380, 480]
     nodes:
       test:
         type: program
@@ -35,13 +35,13 @@ nodes:
         from:
           program: program.value
           arguments: arguments.value
-        at: [130, 60]
+        at: [130, 120]
       passed:
         type: condition
         label: Passed?
         from:
           value: test.ok
-        at: [430, 60]
+        at: [430, 340]
       failures:
         type: code
         label: The end of the output
@@ -54,7 +54,7 @@ nodes:
           stdout: test.stdout
           stderr: test.stderr
           when: passed.no
-        at: [730, 60]
+        at: [730, 240]
       fix:
         type: agent
         label: Fix the failures
@@ -66,13 +66,13 @@ nodes:
             {{failures}}
         from:
           failures: failures.text
-        at: [1030, 60]
+        at: [1030, 240]
   green:
     type: condition
     label: Passed at last?
     from:
       value: rounds.last
-    at: [1760, 200]
+    at: [1760, 120]
   recheck:
     type: program
     label: Test the third fix
@@ -82,9 +82,9 @@ nodes:
       program: program.value
       arguments: arguments.value
       when: green.no
-    at: [2060, 360]
+    at: [2060, 20]
   passing:
     type: output
     from:
       value: [green.yes, recheck.ok]
-    at: [2360, 200]
+    at: [2360, 120]

@@ -7,7 +7,7 @@ nodes:
     with:
       default: HEAD
       description: The commit or branch to compare with
-    at: [0, 60]
+    at: [0, 400]
   changed:
     type: program
     label: Changed files
@@ -16,14 +16,14 @@ nodes:
       args: [diff, --name-only, --relative, --diff-filter=d, -z, '{{base}}', '--']
     from:
       base: base.value
-    at: [300, 60]
+    at: [300, 220]
   added:
     type: program
     label: New files
     with:
       program: git
       args: [ls-files, --others, --exclude-standard, -z]
-    at: [300, 280]
+    at: [300, 40]
   list:
     type: code
     label: One list
@@ -35,7 +35,7 @@ nodes:
     from:
       changed: changed.stdout
       added: added.stdout
-    at: [600, 160]
+    at: [600, 40]
   each:
     type: loop
     label: Each file
@@ -44,8 +44,8 @@ nodes:
     from:
       items: list.files
       result: review.findings
-    at: [900, 100]
-    size: [480, 260]
+    at: [900, 120]
+    size: [480, 320]
     nodes:
       review:
         type: agent
@@ -61,7 +61,7 @@ nodes:
         from:
           base: base.value
           file: each.item
-        at: [130, 60]
+        at: [130, 160]
   gather:
     type: code
     label: Gather the findings
@@ -75,7 +75,7 @@ nodes:
     from:
       files: list.files
       results: each.results
-    at: [1460, 160]
+    at: [1460, 40]
   none:
     type: condition
     label: No findings?
@@ -83,7 +83,7 @@ nodes:
       test: empty
     from:
       value: gather.findings
-    at: [1760, 40]
+    at: [1760, 0]
   merge:
     type: agent
     label: Merge the findings
@@ -96,9 +96,9 @@ nodes:
         {{findings}}
     from:
       findings: none.no
-    at: [2060, 40]
+    at: [2060, 20]
   report:
     type: output
     from:
       value: [merge.text, gather.allClear]
-    at: [2360, 200]
+    at: [2360, 80]

@@ -7,14 +7,14 @@ nodes:
     with:
       default: .
       description: The folder with the videos
-    at: [0, 120]
+    at: [0, 40]
   start:
     type: input
     with:
       kind: number
       default: 1
       description: Seconds to cut from the start
-    at: [600, 340]
+    at: [600, 380]
   end:
     type: input
     with:
@@ -29,7 +29,7 @@ nodes:
       pattern: ./*.{mp4,m4v,mov,mkv,webm,avi}
     from:
       folder: folder.value
-    at: [300, 120]
+    at: [300, 0]
   choose:
     type: code
     label: Leave out trimmed ones
@@ -48,7 +48,7 @@ nodes:
       outputs: { videos: list, notes: list }
     from:
       files: find.files
-    at: [600, 120]
+    at: [600, 0]
   each:
     type: loop
     label: Each video
@@ -57,8 +57,8 @@ nodes:
     from:
       items: choose.videos
       result: cut.note
-    at: [900, 60]
-    size: [1380, 340]
+    at: [900, 120]
+    size: [1380, 660]
     nodes:
       measure:
         type: program
@@ -69,7 +69,7 @@ nodes:
           args: [-v, error, -show_entries, format=duration, -of, csv=p=0, 'file:{{video}}']
         from:
           video: each.item
-        at: [130, 60]
+        at: [130, 480]
       cut:
         type: code
         label: Work out the cut
@@ -87,7 +87,7 @@ nodes:
           duration: measure.stdout
           start: start.value
           end: end.value
-        at: [430, 60]
+        at: [430, 340]
       enough:
         type: condition
         label: Anything left?
@@ -96,7 +96,7 @@ nodes:
           other: 0
         from:
           value: cut.length
-        at: [730, 60]
+        at: [730, 460]
       trim:
         type: program
         label: Trim it
@@ -110,7 +110,7 @@ nodes:
           video: each.item
           length: enough.yes
           target: cut.target
-        at: [1030, 60]
+        at: [1030, 240]
   sum:
     type: code
     label: Sum up
@@ -122,9 +122,9 @@ nodes:
     from:
       results: each.results
       notes: choose.notes
-    at: [2360, 120]
+    at: [2360, 0]
   report:
     type: output
     from:
       value: sum.text
-    at: [2660, 120]
+    at: [2660, 0]
