@@ -16,6 +16,7 @@ import {
   BODY,
   cornerOf,
   dropNodes,
+  extentOf,
   freeCorner,
   portsOf,
   sizeOf,
@@ -145,6 +146,13 @@ describe('an edit', () => {
     expect(freeCorner(GRAPH, shapes, undefined, [10, 10])[1]).toBeGreaterThan(
       sizeOf(GRAPH, GRAPH[0], shapes)[1],
     );
+  });
+
+  test('what is pasted keeps clear of a node that only its far end would cover', () => {
+    const wide = flatten({ a: { type: 'input', at: [50, 50] }, b: { type: 'input', at: [650, 450] } });
+    const there = flatten({ c: { type: 'input', at: [600, 400] } });
+    expect(extentOf(wide, {})).toEqual([800, 478]);
+    expect(freeCorner(there, {}, undefined, [0, 0], extentOf(wide, {}))).toEqual([0, 502]);
   });
 
   test('a copy has fresh names and its inner edges, and none to what was not copied', () => {

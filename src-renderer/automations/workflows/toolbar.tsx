@@ -27,6 +27,7 @@ export const Toolbar = observer(function Toolbar(props: Props): ReactElement {
         <h2 className="truncate" title={address.name}>
           {history.present.title ?? address.name}
         </h2>
+        {history.present.title && !isBuiltIn && <code className="muted truncate">{address.name}</code>}
         {isBuiltIn && <span className="badge">{t('library.built-in')}</span>}
         {isUnsaved && <span className="badge flow-unsaved">{t('editor.unsaved')}</span>}
       </div>

@@ -6,6 +6,8 @@ import { spellingsOf } from '../../palette/keys';
 import { useViewPlaces } from './canvas/use-view-places';
 import type { Editor } from './editor';
 import { copyNodes, pasteNodes } from './graph/clipboard';
+import { extentOf } from './graph/geometry';
+import { flatten } from './graph/graph';
 import type { Workflow } from '../../../core/view-models/types';
 
 const TEXT_FIELD = 'input, textarea, select';
@@ -69,9 +71,9 @@ export function useShortcuts(editor: Editor): void {
     const paste = async (text: string): Promise<void> => {
       const workflow = JSON.parse(text) as Workflow;
       // The clipboard can hold anything, and the engine knows what a workflow is.
-      await engine.call('workflow.check', { folder: null, workflow });
+      const { shapes } = await engine.call('workflow.check', { folder: editor.address.folder, workflow });
 
-      const { loop, corner } = places.forNewNodes();
+      const { loop, corner } = places.forNewNodes(extentOf(flatten(workflow.nodes), shapes));
       const { graph, ids } = pasteNodes(editor.graph, workflow, loop, corner);
       editor.edit(graph);
       editor.set({ selection: ids });

@@ -14,7 +14,7 @@ export interface Spot {
 
 interface ViewPlaces {
   /** In the selected loop, or else free room in the middle of what is shown. */
-  forNewNodes(): Spot;
+  forNewNodes(room?: Point): Spot;
   /** Pans to these nodes, if any of them is out of sight. */
   reveal(ids: string[]): void;
 }
@@ -58,12 +58,12 @@ export function useViewPlaces(editor: Editor): ViewPlaces {
     };
 
     return {
-      forNewNodes() {
+      forNewNodes(room) {
         const [only, ...others] = editor.selectedNodes;
         const loop = only?.type === 'loop' && others.length === 0 ? only.id : undefined;
         const [[left, top], [right, bottom]] = visible();
         const middle = cornerForGrip([(left + right) / 2, top + (bottom - top) / 3]);
-        return { loop, corner: freeCorner(editor.graph, editor.findings.shapes, loop, middle) };
+        return { loop, corner: freeCorner(editor.graph, editor.findings.shapes, loop, middle, room) };
       },
 
       reveal(ids) {

@@ -116,8 +116,23 @@ export function dropNodes(graph: Graph, shapes: Shapes, moved: Map<string, Point
   });
 }
 
-/** The first place from `wanted` downwards where a new node covers none of those in `loop`. */
-export function freeCorner(graph: Graph, shapes: Shapes, loop: string | undefined, wanted: Point): Point {
+/** The size of the box around all the nodes. */
+export function extentOf(graph: Graph, shapes: Shapes): Point {
+  const outermost = childrenOf(graph, undefined);
+  const span = (axis: 0 | 1): number =>
+    Math.max(...outermost.map((node) => cornerOf(graph, node)[axis] + sizeOf(graph, node, shapes)[axis])) -
+    Math.min(...outermost.map((node) => cornerOf(graph, node)[axis]));
+  return [span(0), span(1)];
+}
+
+/** The first place from `wanted` downwards where what is new, and needs `room`, covers no node in `loop`. */
+export function freeCorner(
+  graph: Graph,
+  shapes: Shapes,
+  loop: string | undefined,
+  wanted: Point,
+  room: Point = [NODE_WIDTH, SMALLEST_LOOP[1]],
+): Point {
   const around = findNode(graph, loop);
   const [x, start] = around ? plus(cornerOf(graph, around), BODY) : wanted;
   const boxes = childrenOf(graph, loop).map(
@@ -126,7 +141,7 @@ export function freeCorner(graph: Graph, shapes: Shapes, loop: string | undefine
 
   let y = start;
   for (const [[left, top], [width, height]] of boxes.toSorted(([a], [b]) => a[1] - b[1])) {
-    const isInTheWay = left < x + NODE_WIDTH && x < left + width && top < y + SMALLEST_LOOP[1];
+    const isInTheWay = left < x + room[0] && x < left + width && top < y + room[1];
     if (isInTheWay) y = Math.max(y, top + height + GAP);
   }
   return [x, y];
