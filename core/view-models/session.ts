@@ -44,6 +44,8 @@ export interface SessionFrame extends Pick<
   /** Another process runs the turn, and only that one can stop it. */
   isElsewhere: boolean;
   isTour: boolean;
+  /** The latest turn that ran a workflow, or 0. To send its message again would only ask the model. */
+  workflowTurn: number;
   isReadOnly: boolean;
   isDeleted: boolean;
   pageCount: number;
@@ -109,6 +111,7 @@ export async function sessionView(services: Services, id: string): Promise<View<
       ended: session.lastEnd,
       isElsewhere: session.isOpenElsewhere && !session.lastEnd,
       isTour: tour !== null,
+      workflowTurn: session.state.workflow?.turn ?? 0,
       pageCount: pages.length,
     };
   };

@@ -48,7 +48,11 @@ export const Reply = observer(function Reply(props: Props): ReactElement {
 const AnswerActions = observer(function AnswerActions({ sessionId, reply, session }: Props): ReactElement {
   const current = session.ratings[reply.step];
   const canRegenerate =
-    reply.turn === session.turn && !session.isReadOnly && !session.isElsewhere && !session.isTour;
+    reply.turn === session.turn &&
+    reply.turn > session.workflowTurn &&
+    !session.isReadOnly &&
+    !session.isElsewhere &&
+    !session.isTour;
 
   return (
     <div className="reply-actions">

@@ -61,7 +61,7 @@ export const UserMessage = observer(function UserMessage({
               onClick={() => attempt(goBack('rewind'))}
             />
           )}
-          {turn !== undefined && isFree && !session.isTour && (
+          {turn !== undefined && isFree && !session.isTour && turn > session.workflowTurn && (
             <Menu leavesFocus trigger={<IconButton icon={Ellipsis} label={t('rewind.actions')} />}>
               <MenuItem
                 icon={Pencil}

@@ -220,4 +220,29 @@ test('edits are marked, undone, copied and kept, and a failed run is fixed and r
     await button('Load the file').click();
     await expect(page.getByRole('heading', { name: 'Theirs' })).toBeVisible();
   });
+
+  await test.step("the run's answer is in its session, which does not offer to regenerate it", async () => {
+    await run.getByRole('button', { name: /session/i }).click();
+    await expect(button('Good answer')).toBeVisible();
+    await expect(page.getByRole('button', { name: /^Regenerate/ })).toHaveCount(0);
+  });
+
+  await test.step('a draft of version 1 opens whole, and is saved as a copy', async () => {
+    const stored = readFileSync(join(import.meta.dirname, '../fixtures/v1/workflow-drafts.json'), 'utf8');
+    const [[key, draft]] = Object.entries<any>(JSON.parse(stored));
+    await page.evaluate(([name, json]) => localStorage.setItem(name, json), [key, JSON.stringify(draft)]);
+    await page.getByRole('button', { name: 'Automations' }).click();
+    await page.getByRole('tab', { name: 'Workflows' }).click();
+    await page.locator('.flow-toolbar-title').getByRole('button').click();
+
+    await card('old').getByRole('button', { name: 'Open' }).click();
+    await expect(edge('who.value', 'said.value')).toBeAttached();
+    await button('More').click();
+    await page.getByRole('menuitem', { name: 'Save a copy' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+    await expect(page.locator('.flow-toolbar-title')).toContainText('old-copy');
+    expect(parse(readFileSync(join(scratch.home, 'workflows/old-copy.yaml'), 'utf8'))).toEqual(
+      draft.workflow,
+    );
+  });
 });
