@@ -67,6 +67,7 @@ nodes:
           program: ffprobe
           # With `file:`, no name can pass for an option or an address.
           args: [-v, error, -show_entries, format=duration, -of, csv=p=0, 'file:{{video}}']
+          mayFail: true
         from:
           video: each.item
         at: [130, 480]
@@ -77,8 +78,8 @@ nodes:
           code: |
             if (start < 0 || end < 0) throw new Error('start and end cannot be negative');
             const length = Math.round((parseFloat(duration) - start - end) * 1000) / 1000;
-            if (Number.isNaN(length)) throw new Error(`${video} does not say how long it is`);
             const target = video.replace(/\.\w+$/, '.trimmed$&');
+            if (Number.isNaN(length)) return { length: 0, target, note: `${video} cannot be read as a video` };
             return { length, target, note: length > 0 ? `${target}: ${length} s` : `${video} is too short` };
           inputs: { video: text, duration: text, start: number, end: number }
           outputs: { length: number, target: text, note: text }

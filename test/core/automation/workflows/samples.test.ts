@@ -79,7 +79,12 @@ describe('the samples', () => {
       };
       const video = film(4);
       const names = [`-it's "a" $(touch made).mp4`, 'take:2 假期.MOV'];
-      const files = { 'short.mp4': film(1), 'notes.txt': '', 'deeper/other.mp4': video };
+      const files = {
+        'short.mp4': film(1),
+        'broken.mp4': 'no video',
+        'notes.txt': '',
+        'deeper/other.mp4': video,
+      };
       writeFiles(flow.project, { ...Object.fromEntries(names.map((name) => [name, video])), ...files });
       const before = readdirSync(flow.project);
 
@@ -89,6 +94,7 @@ describe('the samples', () => {
       expect(made).toEqual([`-it's "a" $(touch made).trimmed.mp4`, 'take:2 假期.trimmed.MOV']);
       expect(readdirSync(join(flow.project, 'deeper'))).toEqual(['other.mp4']);
       expect(values.report).toContain('short.mp4 is too short');
+      expect(values.report).toContain('broken.mp4 cannot be read as a video');
       for (const name of names) expect(readFileSync(join(flow.project, name)).equals(video)).toBe(true);
       for (const name of made) {
         const probe = [
