@@ -3,11 +3,13 @@ import { expect, test, vi } from 'vitest';
 import type { Approve } from '../../../core/permissions/approval-broker';
 import { phrase } from '../../../resources/translations';
 import { inputOf, type Args } from '../../../src-main/desktop/tools/computer-input';
+import { desktopTools } from '../../../src-main/desktop/tools/desktop-tools';
 import { screenshotSize } from '../../../src-main/desktop/tools/geometry';
 import { appleScriptCommand, inputCommand } from '../../../src-main/desktop/tools/input-commands';
 import { stepAside } from '../../../src-main/desktop/tools/step-aside';
 import { desktopReadiness } from '../../../src-main/desktop/tools/tool-states';
 import { startEngine, testTool } from '../../support/engine';
+import { columnOf } from '../../support/manual';
 
 vi.mock('electron', () => ({ app: { hide() {}, show() {} } }));
 
@@ -135,3 +137,12 @@ test.each([
     );
   },
 );
+
+test("the manual's tables name exactly the desktop's tools", () => {
+  const names = desktopTools(undefined, undefined)
+    .tools.map(({ name }) => name)
+    .sort();
+
+  expect(columnOf('docs/tools.md', 'Only in the desktop app', 'Tool')).toEqual(names);
+  expect([...new Set(columnOf('docs/desktop-tools.md', 'Desktop tools', 'Tool'))]).toEqual(names);
+});

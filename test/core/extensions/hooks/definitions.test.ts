@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HookFailures } from '../../../../core/extensions/hooks/hook-failures';
 import { runHook } from '../../../../core/extensions/hooks/hook-process';
@@ -70,7 +70,8 @@ test("a hook's last failure is known to another process, until it works", async 
 });
 
 test('the first format of the failures is read', async () => {
-  expect(await new HookFailures(join(import.meta.dirname, '../../../fixtures/v1')).all()).toMatchObject({
+  const sample = join(import.meta.dirname, '../../../fixtures/v1/hook-failures.json');
+  expect(await new HookFailures(dirname(sample)).all()).toMatchObject({
     'Stop-0123abcd': { key: 'hook.timedOut' },
   });
 });
