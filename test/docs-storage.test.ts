@@ -35,7 +35,7 @@ test('each sample has the version that the page states, and a test that opens it
   for (const { name, version } of SAMPLES) {
     const files = fixtures.filter(({ path }) => path.startsWith(`test/fixtures/v${version}/${name}`));
     const stated = files.flatMap(({ text }) => /\bversion"?: ?(\d+)/.exec(text)?.[1] ?? []);
-    expect(new Set(stated), name).toEqual(new Set([version]));
+    expect([name, ...new Set(stated)]).toEqual([name, version]);
 
     const isOpened = openers.some(({ text }) => text.includes(`/${name}'`) || text.includes(`'${name}'`));
     expect(isOpened, `no test opens ${name}`).toBe(true);

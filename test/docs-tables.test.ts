@@ -70,7 +70,7 @@ async function commandLines() {
   const flags: Record<string, string[]> = {};
   const visit = (command: Command, words: string) => {
     if (command === program || command.commands.length === 0)
-      flags[words] = command.options.flatMap(({ short, long }) => (short ? [short, long] : [long])).sort();
+      flags[words] = command.options.flatMap((option): string[] => option.flags.match(/--?[\w-]+/g)).sort();
     for (const child of command.commands) visit(child, `${words} ${child.name()}`);
   };
   visit(program, 'cairn');

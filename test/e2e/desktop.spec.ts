@@ -347,9 +347,13 @@ test('a version 1 desktop store opens whole, and a damaged one is set aside', as
   const first = await launchDesktop();
   await expect(first.page.getByRole('textbox', { name: '消息' })).toBeVisible();
   await expect(first.page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await first.page.getByRole('button', { name: '设置', exact: true }).click();
+  await first.page.getByRole('tab', { name: '远程' }).click();
+  await expect(first.page.getByRole('tabpanel')).toContainText('127.0.0.1:7434');
   await first.app.close();
   expect(JSON.parse(readFileSync(join(scratch.home, 'desktop.json'), 'utf8'))).toMatchObject({
     window: { width: 1100, height: 720 },
+    sharing: { port: 7500, names: ['cairn.example'] },
     keys: { 'openai@https://api.openai.com': 'djEwc2VhbGVk' },
   });
 
