@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkRipgrep, fetchRipgrep } from './scripts/target-ripgrep.js';
 
 /** With an Electron that is already on this machine, packing needs no network. */
 function localElectron(electronDist) {
@@ -10,22 +11,76 @@ function localElectron(electronDist) {
   return { electronDist, electronVersion: readFileSync(versionFile, 'utf8').trim().replace(/^v/, '') };
 }
 
+/** Every other library is in the bundles. electron-builder adds `dependencies`, of which one ripgrep is wanted. */
+function filesFor(platform) {
+  const otherRipgreps = `!node_modules/@vscode/ripgrep-!(${platform}-\${arch}){,/**}`;
+  return ['out/main/**', 'out/preload/**', 'out/renderer/**', otherRipgreps];
+}
+
+const hasCertificate = Boolean(process.env.CSC_LINK || process.env.CSC_NAME);
+
 export default {
   appId: 'app.cairn.desktop',
   productName: 'Cairn',
-  icon: 'resources/icons/icon.png',
-  directories: { output: 'release' },
+  artifactName: 'Cairn-${version}-${os}-${arch}.${ext}',
+  directories: { output: 'release', buildResources: 'packaging' },
+  extraMetadata: { desktopName: 'cairn-desktop.desktop' },
+  publish: null,
 
-  // Every other library is in the bundles. electron-builder adds `dependencies` by itself.
-  files: ['out/main/**', 'out/preload/**', 'out/renderer/**'],
-
-  // A program cannot be started from inside the archive.
+  // A program cannot be started from inside the archive. The wasm files and resources are inside the bundles.
   asarUnpack: ['node_modules/@vscode/ripgrep*/**'],
   npmRebuild: false,
+  beforePack: fetchRipgrep,
+  afterPack: checkRipgrep,
 
-  linux: { target: 'dir', executableName: 'cairn', category: 'Development' },
-  mac: { target: 'dir', category: 'public.app-category.developer-tools' },
-  win: { target: 'dir' },
+  // docs/development.md gives the reason for each, and for those that stay as Electron has them.
+  electronFuses: {
+    runAsNode: true,
+    enableNodeOptionsEnvironmentVariable: true,
+    enableNodeCliInspectArguments: false,
+    enableEmbeddedAsarIntegrityValidation: true,
+    onlyLoadAppFromAsar: true,
+    resetAdHocDarwinSignature: true,
+  },
+
+  mac: {
+    target: { target: 'dmg', arch: ['x64', 'arm64'] },
+    files: filesFor('darwin'),
+    icon: 'packaging/icon.icns',
+    category: 'public.app-category.developer-tools',
+    // Apple silicon runs nothing unsigned, so with no certificate the signature is ad hoc.
+    ...(!hasCertificate && { identity: '-', notarize: false }),
+    // It is for notarising, and would refuse to load libraries that have no team's signature.
+    hardenedRuntime: hasCertificate,
+    entitlements: 'packaging/entitlements.plist',
+    entitlementsInherit: 'packaging/entitlements.plist',
+    extendInfo: {
+      NSAppleEventsUsageDescription: 'Cairn controls another app when you approve a script for it.',
+      NSLocalNetworkUsageDescription: 'Cairn reaches the model servers and devices that you set up on this network.',
+    },
+  },
+
+  win: { target: 'nsis', files: filesFor('win32'), icon: 'packaging/icon.ico' },
+  nsis: { oneClick: true, perMachine: false },
+
+  linux: {
+    target: ['AppImage', 'deb'],
+    files: filesFor('linux'),
+    icon: 'packaging/icons',
+    // The deb links this name into /usr/bin, where `cairn` is the command line.
+    executableName: 'cairn-desktop',
+    syncDesktopName: true,
+    category: 'Development',
+    maintainer: 'The Cairn authors',
+  },
+  // Otherwise its menu entry always turns Chromium's sandbox off.
+  appImage: { executableArgs: [] },
+  deb: {
+    packageName: 'cairn-desktop',
+    recommends: ['git', 'bubblewrap', 'socat', 'xdotool'],
+    // Electron links to these, and electron-builder's own list leaves them out.
+    fpm: ['--depends=libgbm1', '--depends=libasound2t64 | libasound2'],
+  },
 
   ...localElectron(process.env.ELECTRON_OVERRIDE_DIST_PATH),
 };

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
+import { onLog } from './scripts/build-warnings.js';
 
 /** Hot reload injects scripts and styles, which the page's content policy forbids. Builds keep it strict. */
 const allowHotReload: Plugin = {
@@ -23,7 +24,7 @@ export default defineConfig({
       externalizeDeps: false,
       lib: { entry: { index: 'src-main/desktop/main.ts' }, formats: ['cjs'] },
       // It reads its own files at run time. In an old Electron, only `require` can load it from the packed archive.
-      rolldownOptions: { external: ['playwright-core'], output: { dynamicImportInCjs: false } },
+      rolldownOptions: { onLog, external: ['playwright-core'], output: { dynamicImportInCjs: false } },
     },
   },
   preload: {
@@ -42,7 +43,7 @@ export default defineConfig({
       minify: true,
       chunkSizeWarningLimit: 1000,
       outDir: 'out/renderer',
-      rolldownOptions: { input: resolve('src-renderer/index.html') },
+      rolldownOptions: { onLog, input: resolve('src-renderer/index.html') },
     },
   },
 });

@@ -1,4 +1,5 @@
 import { defineConfig } from 'vite';
+import { onLog } from './scripts/build-warnings.js';
 
 /**
  * The command line as files that plain `node` runs. Each dynamic import becomes a chunk, so a command
@@ -24,6 +25,7 @@ export default defineConfig({
     minify: true,
     reportCompressedSize: false,
     rolldownOptions: {
+      onLog,
       input: { cairn: 'src-main/cli/cairn.ts' },
       // Ink loads this only to debug itself.
       external: ['react-devtools-core'],

@@ -17,8 +17,12 @@ const SOURCES = [
   'tsconfig.json',
   'electron.vite.config.ts',
   'vite.cli.config.ts',
+  'scripts/build-warnings.js',
 ];
 const OUTPUTS = ['main', 'preload', 'renderer', 'cli'];
+
+/** Under `npm install -g` or `npm pack --dry-run`, the npm that we start would inherit those flags. */
+export const HERE = '--global=false --location=project --dry-run=false';
 
 /** Stdout stays free for what the script itself prints, such as the server's URL. */
 const TO_STDERR = { stdio: ['ignore', 2, 2] };
@@ -27,7 +31,7 @@ export async function installIfNeeded() {
   if (changedAt(INSTALLED) >= changedAt(join(ROOT, 'package-lock.json'))) return;
 
   console.error('Installing dependencies…');
-  const command = 'npm install --include=dev --no-save --no-audit --no-fund --loglevel=error';
+  const command = `npm install ${HERE} --include=dev --no-save --no-audit --no-fund --loglevel=error`;
   if ((await run(command, [], { ...TO_STDERR, shell: true })) !== 0)
     fail('The install failed. Fix what npm reports above, then try again.');
 

@@ -110,6 +110,8 @@ async function refuseToStart(error: unknown): Promise<void> {
 try {
   mkdirSync(join(home, 'window'), { recursive: true, mode: PRIVATE_FOLDER });
   app.setPath('userData', join(home, 'window'));
+  // Windows shows a notification only under the id of the installer's shortcut, which is `appId`.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.cairn.desktop');
   liftConnectionLimit();
   if (app.requestSingleInstanceLock()) start().catch(refuseToStart);
   else app.quit();

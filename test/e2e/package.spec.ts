@@ -1,68 +1,88 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { freePort } from '../support/free-port';
+import { createPackage } from '@electron/asar';
+import { ROOT } from '../../scripts/commands.js';
 import { missingPrograms } from '../support/programs';
-import { writeFiles } from '../support/scratch';
-import { startSite } from '../support/web-site';
 import { expect, test } from './support/fixtures';
+import { cartIn, expectFinishedJourney, expectOutcomeOnDisk } from './support/journey';
+import { expectFuses, expectWorkingApp } from './support/packed-app';
+import { fixTheCart, SHOP, TASK } from './support/shop';
 import { partsOf } from './support/window';
 
-test('npm run package makes an app whose archive starts, searches, browses, runs a plugin and code, serves its page and answers outside the checkout', async ({
-  launchDesktop,
-  model,
-  scratch,
-}) => {
-  const missing = missingPrograms('chromium');
+let output: string;
+let folder: string;
+
+test.beforeAll(() => {
+  const missing = missingPrograms('electron', 'Xvfb', 'xdotool');
   test.skip(Boolean(missing), missing);
   test.setTimeout(300_000);
 
-  const output = join(scratch.root, 'release');
-  const cwd = join(import.meta.dirname, '../..');
-  execFileSync('npm', ['run', 'package', '--', `--config.directories.output=${output}`], {
-    cwd,
-    stdio: 'pipe',
-  });
+  output = mkdtempSync(join(tmpdir(), 'cairn packed '));
+  execFileSync('npm', ['run', 'package', '--', `--config.directories.output=${output}`], { cwd: ROOT, stdio: 'pipe' });
+  folder = join(output, readdirSync(output).find((name) => name.endsWith('-unpacked')));
+});
 
-  const folder = join(
-    output,
-    readdirSync(output).find((name) => name.endsWith('-unpacked')),
-  );
-  expect(existsSync(join(folder, 'cairn'))).toBe(true);
+test.afterAll(() => output && rmSync(output, { recursive: true, force: true }));
 
-  const sharing = { isOn: true, isOnNetwork: false, port: await freePort(), names: [] };
-  writeFiles(scratch.home, {
-    'desktop.json': JSON.stringify({ version: 1, sharing }),
-    'config.yaml': 'detectLocalServers: false\npermissions:\n  allow: [plugin__hello__*]\n',
-    'workflows/sum.yaml': `nodes:
-      sum: { type: code, with: { code: 'return { n: 6 * 7 }', outputs: { n: number } } }
-      answer: { type: output, from: { value: sum.n } }`,
-    'plugins/hello.js': `export default { tools: { greet: { description: 'Greet.', run: () => 'Hello.' } } };`,
-  });
-  const site = await startSite({ '/': '<h1>Shop</h1>' });
-  const calls = [
-    { name: 'grep', args: { pattern: 'Prices' } },
-    { name: 'plugin__hello__greet' },
-    { name: 'browser', args: { action: 'open', url: site.origin } },
-    { name: 'run_workflow', args: { name: 'sum' } },
-  ];
-  model.play({ calls }, { text: 'Packed and working.' });
-  const { page } = await launchDesktop({ appPath: join(folder, 'resources/app.asar') });
-  const { chooseFolder, send, chat } = partsOf(page);
+test('from its archive outside the checkout, the desktop app fixes a failing test through native approvals, and has it all after a restart', async ({
+  launchDesktop,
+  display,
+  scratch,
+  model,
+}) => {
+  const appPath = join(folder, 'resources/app.asar');
+  model.play(...fixTheCart());
+  const { app, page } = await launchDesktop({ appPath });
+  expect(page.url()).toContain(`${appPath}/`);
+  const { chooseFolder, send, todos, sessions, button } = partsOf(page);
 
   await chooseFolder(scratch.project);
-  await send('Search');
-  await expect(chat).toContainText('Packed and working.');
-  expect(page.url()).toContain(`${folder}/resources/app.asar/`);
-  expect(model.requests.at(-1).results).toEqual([
-    'AGENTS.md:1:Prices are in cents.',
-    'Hello.',
-    expect.stringContaining('heading "Shop"'),
-    '42',
-  ]);
-  site.close();
+  await send(TASK);
 
-  const served = `http://127.0.0.1:${sharing.port}/`;
-  const [script] = /assets\/[^"]+\.js/.exec(await (await fetch(served)).text());
-  expect(await (await fetch(served + script)).text()).toContain('Back to this computer');
+  await display.waitForDialog();
+  await expect(todos).toContainText('1/3');
+  await expect(sessions).toContainText(['Needs approval']);
+  expect(cartIn(scratch.project)).toBe(SHOP['src/cart.js']);
+  await display.clickDialogButton(1, 4);
+
+  await expect(page.getByRole('status').filter({ hasText: 'node test/cart.test.js' })).toBeVisible();
+  await display.clickDialogButton(1, 4);
+
+  await expect(page.getByRole('status').filter({ hasText: 'rm debug' })).toBeVisible();
+  await display.pressInDialog('Escape');
+
+  await button('Good answer').click();
+  await expectFinishedJourney(page);
+  expectOutcomeOnDisk(scratch, model);
+
+  await app.close();
+  await expectFinishedJourney((await launchDesktop({ appPath })).page);
 });
+
+test('the fused program runs a command, a search, a plugin, code and a browser, and serves its page', async ({ display, scratch, model }) => {
+  const missing = missingPrograms('chromium');
+  test.skip(Boolean(missing), missing);
+
+  const program = join(folder, 'cairn');
+  await expectFuses(program);
+
+  const args = await behindOldLauncher(join(folder, 'resources'));
+  const env = { DISPLAY: display.name, WAYLAND_DISPLAY: '' };
+  await expectWorkingApp({ program, args, env, scratch, model });
+});
+
+/**
+ * Electron 25 needs its launcher's polyfills, and once fused it starts only `app.asar`. So the launcher takes that
+ * place, and is given the app as its argument. Current Electron has no launcher, and is left as it was packed.
+ */
+async function behindOldLauncher(resources: string) {
+  if (!existsSync(join(resources, 'app/launch.cjs'))) return [];
+
+  const moved = join(resources, 'cairn');
+  mkdirSync(moved);
+  for (const name of ['app.asar', 'app.asar.unpacked']) renameSync(join(resources, name), join(moved, name));
+  await createPackage(join(resources, 'app'), join(resources, 'app.asar'));
+  return [join(moved, 'app.asar')];
+}

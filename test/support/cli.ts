@@ -15,6 +15,8 @@ interface Setup extends ModelServerOptions {
   config?: string;
   /** Leaves out the variables that point Cairn at the scripted server. */
   isBare?: boolean;
+  /** An installed `cairn`, to run in place of the checkout's. */
+  program?: string;
 }
 
 interface Launch {
@@ -58,7 +60,7 @@ export function startProcess(program: string, args: string[], options: object) {
 }
 
 /** The built command line on a scratch home and project, talking to the scripted server. */
-export async function setUpCli({ files, config, isBare, ...script }: Setup = {}) {
+export async function setUpCli({ files, config, isBare, program, ...script }: Setup = {}) {
   if (!existsSync(CLI)) throw new Error('The command line is not built. Run "npm run build".');
 
   const scratch = makeScratch(files);
@@ -75,7 +77,7 @@ export async function setUpCli({ files, config, isBare, ...script }: Setup = {})
     const { inTerminal, shell, cwd = scratch.project, stdin = inTerminal ? null : '' } = launch;
     const env = { ...scratch.env, LC_MESSAGES: '', ...(isBare ? {} : server.env()), ...launch.env };
 
-    let command = [process.execPath, CLI, ...args];
+    let command = program ? [program, ...args] : [process.execPath, CLI, ...args];
     if (shell) command = ['sh', '-c', shell, 'sh', ...command];
     if (inTerminal) command = ['script', '-qefc', `exec ${command.map(quoted).join(' ')}`, '/dev/null'];
 
