@@ -56,7 +56,8 @@ export default {
     entitlementsInherit: 'packaging/entitlements.plist',
     extendInfo: {
       NSAppleEventsUsageDescription: 'Cairn controls another app when you approve a script for it.',
-      NSLocalNetworkUsageDescription: 'Cairn reaches the model servers and devices that you set up on this network.',
+      NSLocalNetworkUsageDescription:
+        'Cairn reaches the model servers and devices that you set up on this network.',
     },
   },
 

@@ -11,6 +11,8 @@ const HARMLESS = [
 /** The bundler's `onLog` option. */
 export function onLog(level, log, show) {
   const file = log.id?.replaceAll('\\', '/') ?? '';
-  const isHarmless = HARMLESS.some(({ code, library }) => log.code === code && file.includes(`node_modules/${library}/`));
+  const isHarmless = HARMLESS.some(
+    ({ code, library }) => log.code === code && file.includes(`node_modules/${library}/`),
+  );
   if (!isHarmless) show(level, log);
 }

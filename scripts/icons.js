@@ -47,7 +47,8 @@ function icnsBlock(type, content) {
 
 const [images, blocks] = [[], []];
 for (const size of SIZES) images.push({ size, png: await draw(size) });
-for (const [type, size] of Object.entries(MAC_SIZES)) blocks.push(icnsBlock(type, await draw(size, MAC_SCALE)));
+for (const [type, size] of Object.entries(MAC_SIZES))
+  blocks.push(icnsBlock(type, await draw(size, MAC_SCALE)));
 await browser.close();
 
 const save = (name, bytes) => writeFileSync(join(ROOT, 'packaging', name), bytes);

@@ -14,15 +14,20 @@ export function fetchRipgrep(context) {
   const target = join(ROOT, 'node_modules', name);
   if (existsSync(target)) return;
 
-  const locked = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8')).packages[`node_modules/${name}`];
+  const locked = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8')).packages[
+    `node_modules/${name}`
+  ];
   if (!locked) throw new Error(`There is no ${name}. Pack for x64 or arm64, each by itself.`);
 
   const cwd = mkdtempSync(join(ROOT, 'node_modules', '.ripgrep-'));
   try {
     execSync(`npm pack ${name}@${locked.version} --loglevel=error`, { cwd });
     const [tarball] = readdirSync(cwd);
-    const hash = createHash('sha512').update(readFileSync(join(cwd, tarball))).digest('base64');
-    if (`sha512-${hash}` !== locked.integrity) throw new Error(`${name} is not what package-lock.json says it is.`);
+    const hash = createHash('sha512')
+      .update(readFileSync(join(cwd, tarball)))
+      .digest('base64');
+    if (`sha512-${hash}` !== locked.integrity)
+      throw new Error(`${name} is not what package-lock.json says it is.`);
 
     execFileSync('tar', ['-xzf', tarball], { cwd });
     renameSync(join(cwd, 'package'), target);
@@ -35,8 +40,12 @@ export function fetchRipgrep(context) {
 export function checkRipgrep(context) {
   const resources = context.packager.getResourcesDir(context.appOutDir);
   const folder = join(resources, 'app.asar.unpacked', 'node_modules', '@vscode');
-  const found = (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.startsWith('ripgrep-')).join(', ');
+  const found = (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.startsWith('ripgrep-'))
+    .join(', ');
 
   if (found !== nameFor(context))
-    throw new Error(`The app needs ${nameFor(context)} and has ${found || 'none'}. Run "npm ci", then pack again.`);
+    throw new Error(
+      `The app needs ${nameFor(context)} and has ${found || 'none'}. Run "npm ci", then pack again.`,
+    );
 }

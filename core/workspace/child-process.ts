@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import crossSpawn from 'cross-spawn';
 import type { Environment } from '../config/home';
+import { windowsProgram } from './find-program';
 
 export interface ChildOptions {
   cwd: string;
@@ -51,7 +52,8 @@ export function runChild(
   const { signal, timeoutMs, input, onOutput } = options;
   signal.throwIfAborted();
 
-  const child = launch(program, args, options, input === undefined ? 'ignore' : 'pipe', platform);
+  const path = platform === 'win32' ? windowsProgram(program, options.env) : program;
+  const child = launch(path, args, options, input === undefined ? 'ignore' : 'pipe', platform);
   child.process.stdin?.end(input);
   readOutput(child.process, 'stdout', onOutput);
   readOutput(child.process, 'stderr', onOutput);
@@ -81,7 +83,9 @@ export function startChild(
   platform = process.platform,
 ): StartedChild {
   // On Windows `npx` and its like are scripts, which Node will not start by itself.
-  return launch(program, args, options, 'pipe', platform, crossSpawn);
+  const path =
+    platform === 'win32' ? windowsProgram(program, options.env, ['.exe', '.cmd', '.bat']) : program;
+  return launch(path, args, options, 'pipe', platform, crossSpawn);
 }
 
 function launch(
@@ -178,7 +182,8 @@ function killTree(child: ChildProcess, signal: NodeJS.Signals, platform: NodeJS.
   if (pid === undefined) return;
 
   if (platform === 'win32') {
-    spawn('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' }).on(
+    const taskkill = windowsProgram('taskkill', { SystemRoot: process.env.SystemRoot });
+    spawn(taskkill, ['/pid', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' }).on(
       'error',
       () => child.kill(),
     );

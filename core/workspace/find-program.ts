@@ -1,12 +1,48 @@
-import { constants } from 'node:fs';
+import { constants, existsSync } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join, posix, win32 } from 'node:path';
 import type { Environment } from '../config/home';
 
-/** Windows spells the variable in any case. A relative entry would find whatever a project has put there. */
-export function pathFolders(env: Environment): string[] {
-  const path = Object.entries(env).findLast(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? '';
-  return path.split(delimiter).filter((folder) => isAbsolute(folder));
+/** Windows spells a variable in any case, and a copy of the environment does not know that. */
+function inAnyCase(env: Environment, wanted: string): string | undefined {
+  return Object.entries(env).findLast(([name]) => name.toUpperCase() === wanted)?.[1];
+}
+
+/** A relative entry would find whatever a project has put there. On Windows an entry may be in quotes. */
+export function pathFolders(env: Environment, platform = process.platform): string[] {
+  const path = inAnyCase(env, 'PATH') ?? '';
+  return platform === 'win32'
+    ? path
+        .replaceAll('"', '')
+        .split(';')
+        .filter((folder) => win32.isAbsolute(folder))
+    : path.split(':').filter((folder) => posix.isAbsolute(folder));
+}
+
+/** What a program's file is called. The dot in `python3.12` starts no extension. */
+export function programFile(name: string, platform = process.platform): string {
+  return platform === 'win32' && !/\.(exe|com|cmd|bat)$/i.test(name) ? `${name}.exe` : name;
+}
+
+/**
+ * Given a bare name, Windows looks in the working folder first, and would run a project's own `git.exe`. So the name
+ * becomes a full path: on the PATH or else, whether it is there or not, in the system's folder.
+ */
+export function windowsProgram(
+  name: string,
+  env: Environment,
+  endings = ['.exe'],
+  exists: (path: string) => boolean = existsSync,
+): string {
+  if (/[/\\]/.test(name)) return name;
+
+  const file = programFile(name, 'win32');
+  const files = file === name ? [name] : endings.map((ending) => name + ending);
+  const places = pathFolders(env, 'win32').flatMap((folder) => files.map((each) => win32.join(folder, each)));
+  return (
+    places.find((path) => exists(path)) ??
+    win32.join(inAnyCase(env, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', file)
+  );
 }
 
 export function findProgram(name: string, env: Environment): Promise<string | undefined> {

@@ -11,6 +11,9 @@ export const WITHOUT_HELPERS = [
   'core.fsmonitor=false',
   '-c',
   'core.hooksPath=/dev/null',
+  // Not a helper: without it Git for Windows fails on a path of over 260 characters, as a worktree's soon is.
+  '-c',
+  'core.longpaths=true',
   '--no-optional-locks',
 ];
 

@@ -1,6 +1,7 @@
 import { EXIT } from './exit-code';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** Windows has no TERM: Ctrl+Break and service managers send BREAK, which other systems never do. */
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
 /** `npm start` passes on a Ctrl-C that the terminal has already delivered, so one press can arrive twice. */
 const ECHO_MS = 500;

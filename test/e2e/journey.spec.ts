@@ -4,7 +4,11 @@ import { fixTheCart, SHOP, TASK } from './support/shop';
 import { partsOf } from './support/window';
 
 // The desktop app makes this journey in package.spec.ts, from its packed archive.
-test('the browser fixes a failing test through cairn serve, and has it all after a restart', async ({ launchBrowser, scratch, model }) => {
+test('the browser fixes a failing test through cairn serve, and has it all after a restart', async ({
+  launchBrowser,
+  scratch,
+  model,
+}) => {
   model.play(...fixTheCart());
   const { page, stop } = await launchBrowser();
   const { chooseFolder, send, todos, card, button } = partsOf(page);

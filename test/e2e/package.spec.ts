@@ -20,8 +20,14 @@ test.beforeAll(() => {
   test.setTimeout(300_000);
 
   output = mkdtempSync(join(tmpdir(), 'cairn packed '));
-  execFileSync('npm', ['run', 'package', '--', `--config.directories.output=${output}`], { cwd: ROOT, stdio: 'pipe' });
-  folder = join(output, readdirSync(output).find((name) => name.endsWith('-unpacked')));
+  execFileSync('npm', ['run', 'package', '--', `--config.directories.output=${output}`], {
+    cwd: ROOT,
+    stdio: 'pipe',
+  });
+  folder = join(
+    output,
+    readdirSync(output).find((name) => name.endsWith('-unpacked')),
+  );
 });
 
 test.afterAll(() => output && rmSync(output, { recursive: true, force: true }));
@@ -35,7 +41,7 @@ test('from its archive outside the checkout, the desktop app fixes a failing tes
   const appPath = join(folder, 'resources/app.asar');
   model.play(...fixTheCart());
   const { app, page } = await launchDesktop({ appPath });
-  expect(page.url()).toContain(`${appPath}/`);
+  expect(decodeURI(page.url())).toContain(`${appPath}/`);
   const { chooseFolder, send, todos, sessions, button } = partsOf(page);
 
   await chooseFolder(scratch.project);
@@ -61,7 +67,11 @@ test('from its archive outside the checkout, the desktop app fixes a failing tes
   await expectFinishedJourney((await launchDesktop({ appPath })).page);
 });
 
-test('the fused program runs a command, a search, a plugin, code and a browser, and serves its page', async ({ display, scratch, model }) => {
+test('the fused program runs a command, a search, a plugin, code and a browser, and serves its page', async ({
+  display,
+  scratch,
+  model,
+}) => {
   const missing = missingPrograms('chromium');
   test.skip(Boolean(missing), missing);
 

@@ -11,13 +11,20 @@ import { KEY, openTerminal } from '../support/tui';
 
 /** An install from git builds the last commit, which takes minutes: `npm run test:git-install`. */
 const WAYS =
-  import.meta.env.MODE === 'git'
-    ? [['git', 'project'], ['git', 'global']]
+  process.env.npm_lifecycle_event === 'test:git-install'
+    ? [
+        ['git', 'project'],
+        ['git', 'global'],
+      ]
     : [['the tarball', 'global']];
 
 async function npm(cwd: string, ...args: string[]) {
   // These tests are themselves run by npm, whose account of the checkout a user's shell would not have.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(config_(local_|global_)?prefix|package_|command)/.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^npm_(config_(local_|global_)?prefix|package_|command)/.test(name),
+    ),
+  );
   const { code, stdout, stderr } = await startProcess('npm', args, { cwd, env }).ended;
   expect(code, stderr).toBe(0);
   return stdout;
@@ -25,7 +32,10 @@ async function npm(cwd: string, ...args: string[]) {
 
 async function packInto(folder: string) {
   await npm(ROOT, 'pack', '--ignore-scripts', `--pack-destination=${folder}`);
-  return join(folder, readdirSync(folder).find((name) => name.endsWith('.tgz')));
+  return join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith('.tgz')),
+  );
 }
 
 async function install(source: string, place: string) {
@@ -46,9 +56,15 @@ test.skipIf(missingPrograms('script')).each(WAYS)(
   async (source, place) => {
     const { modules, program } = await install(source, place);
     const own = join(modules, 'cairn-agent');
-    expect(readdirSync(own).filter((name) => name !== 'node_modules').sort()).toEqual(['LICENSE', 'README.md', 'out', 'package.json']);
+    expect(
+      readdirSync(own)
+        .filter((name) => name !== 'node_modules')
+        .sort(),
+    ).toEqual(['LICENSE', 'README.md', 'out', 'package.json']);
     expect(readdirSync(join(own, 'out')).sort()).toEqual(['cli', 'renderer']);
-    expect([modules, join(own, 'node_modules')].filter((each) => existsSync(join(each, 'electron')))).toEqual([]);
+    expect([modules, join(own, 'node_modules')].filter((each) => existsSync(join(each, 'electron')))).toEqual(
+      [],
+    );
 
     const cli = await setUpCli({ program, files: SHIPPED_PARTS.project });
     writeFiles(cli.home, SHIPPED_PARTS.home);
@@ -62,7 +78,7 @@ test.skipIf(missingPrograms('script')).each(WAYS)(
     await terminal.ready();
     terminal.press('Hello\r');
     await terminal.sees('In a terminal too.');
-    await terminal.ready();
+    await terminal.sees('Give Cairn a task');
     terminal.press(KEY.ctrlD);
     expect(await terminal.ended()).toBe(0);
 

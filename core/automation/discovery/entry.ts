@@ -1,5 +1,5 @@
 import { chmod, lstat, mkdir, readFile, readlink, rm, rmdir, symlink } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { unlessMissing } from '../../errors/user-error';
 import { isInside } from '../../files/real-path';
 import { replaceFile } from '../../files/replace-file';
@@ -17,9 +17,9 @@ export function isSame(a: Entry | null, b: Entry | null): boolean {
 /** It follows no link. `blocked` is a folder in the file's place, or anything but folders on the way to it. */
 export async function readEntry(root: string, path: string): Promise<Entry | null | 'blocked'> {
   const full = join(root, path);
-  if (full === root || !isInside(root, full)) return 'blocked';
+  if (relative(root, full) === '' || !isInside(root, full)) return 'blocked';
 
-  for (let folder = dirname(full); folder !== root; folder = dirname(folder))
+  for (const folder of foldersBetween(root, full))
     if ((await unlessMissing(lstat(folder)))?.isDirectory() === false) return 'blocked';
 
   const stats = await unlessMissing(lstat(full));
@@ -36,8 +36,7 @@ export async function writeEntry(root: string, path: string, entry: Entry | null
   if (stats && (!entry || entry.kind === 'link' || stats.isSymbolicLink())) await rm(full);
 
   if (!entry) {
-    for (let folder = dirname(full); folder !== root; folder = dirname(folder))
-      await rmdir(folder).catch(() => {});
+    for (const folder of foldersBetween(root, full)) await rmdir(folder).catch(() => {});
     return;
   }
 
@@ -48,4 +47,12 @@ export async function writeEntry(root: string, path: string, entry: Entry | null
   const { mode } = await lstat(full);
   if (Boolean(mode & 0o100) !== (entry.kind === 'program'))
     await chmod(full, entry.kind === 'program' ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
+}
+
+/** Innermost first. The root may be spelt otherwise than `join` spells it: `C:/work`, or with a slash at its end. */
+function foldersBetween(root: string, file: string): string[] {
+  const folders: string[] = [];
+  for (let route = dirname(relative(root, file)); route !== dirname(route); route = dirname(route))
+    folders.push(join(root, route));
+  return folders;
 }

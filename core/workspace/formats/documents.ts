@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { DocumentError, encrypted } from './document-error';
+import { notebookText } from './notebook';
 
 type OfficeFormat = 'word' | 'excel' | 'powerpoint';
 export type DocumentFormat = 'pdf' | 'notebook' | 'office-container' | OfficeFormat;
@@ -42,7 +43,7 @@ export async function documentText(
     case 'pdf':
       return (await import('./pdf')).pdfText(bytes, firstPage, signal);
     case 'notebook':
-      return (await import('./notebook')).notebookText(bytes.toString('utf8'));
+      return notebookText(bytes.toString('utf8'));
     case 'word':
       return (await import('./word')).wordText(bytes);
     case 'excel':

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { expect, test, vi } from 'vitest';
 import { runChild } from '../../../core/workspace/child-process';
 import { scriptFor } from '../../../core/workspace/command/script';
+import { programFile, windowsProgram } from '../../../core/workspace/find-program';
 import { findShell } from '../../../core/workspace/shell';
 
 vi.mock('node:child_process');
@@ -65,6 +66,43 @@ test('on Windows no console shows, and Stop kills the whole tree', async () => {
 
   expect(vi.mocked(spawn).mock.calls).toMatchObject([
     [PWSH, [], { windowsHide: true }],
-    ['taskkill', ['/pid', '4242', '/T', '/F'], { windowsHide: true }],
+    ['C:\\Windows\\System32\\taskkill.exe', ['/pid', '4242', '/T', '/F'], { windowsHide: true }],
   ]);
+});
+
+test('on Windows a bare name is found on the PATH, and never in the project', () => {
+  const env = { Path: '.;tools;"C:\\Program Files\\nodejs";D:\\Git\\cmd', SYSTEMROOT: 'E:\\Win' };
+  const files = ['git.exe', 'tools\\uv.exe', 'D:\\Git\\cmd\\git.exe', 'C:\\Program Files\\nodejs\\npx.cmd'];
+  const find = (name: string, endings?: string[]) =>
+    windowsProgram(name, env, endings, (path) => files.includes(path));
+
+  expect(find('git')).toBe('D:\\Git\\cmd\\git.exe');
+  expect(find('git.exe')).toBe('D:\\Git\\cmd\\git.exe');
+  expect(find('npx', ['.exe', '.cmd'])).toBe('C:\\Program Files\\nodejs\\npx.cmd');
+  expect(find('uv')).toBe('E:\\Win\\System32\\uv.exe');
+  expect(find('.\\tools\\uv.exe')).toBe('.\\tools\\uv.exe');
+});
+
+test('on Windows a child is started by its full path', async () => {
+  const child = Object.assign(new EventEmitter(), { stdio: [] });
+  vi.mocked(spawn).mockReturnValue(child as any);
+
+  const exit = runChild(
+    'git',
+    [],
+    { cwd: 'D:\\shop', env: {}, signal: new AbortController().signal, onOutput() {} },
+    'win32',
+  );
+  child.emit('exit', 0, null);
+  await exit;
+
+  expect(vi.mocked(spawn).mock.lastCall[0]).toBe('C:\\Windows\\System32\\git.exe');
+});
+
+test("a version in a program's name is not taken for its extension", () => {
+  expect(['python3.12', 'Node.EXE'].map((name) => programFile(name, 'win32'))).toEqual([
+    'python3.12.exe',
+    'Node.EXE',
+  ]);
+  expect(programFile('python3.12', 'darwin')).toBe('python3.12');
 });

@@ -59,4 +59,3 @@ export function expectOutcomeOnDisk({ project }, model) {
   expect(model.requests.at(-1).results).toContain('1 test passed');
   expect(model.requests.at(-1).results.at(-1)).toMatch(/^Denied\. The user denied it\./);
 }
-

@@ -34,7 +34,10 @@ interface PackedApp {
 export async function expectWorkingApp({ program, args = [], env, scratch, model }: PackedApp) {
   const sharing = { isOn: true, isOnNetwork: false, port: await freePort(), names: [] };
   writeFiles(scratch.project, SHIPPED_PARTS.project);
-  writeFiles(scratch.home, { ...SHIPPED_PARTS.home, 'desktop.json': JSON.stringify({ version: 1, sharing }) });
+  writeFiles(scratch.home, {
+    ...SHIPPED_PARTS.home,
+    'desktop.json': JSON.stringify({ version: 1, sharing }),
+  });
 
   const site = await startSite({ '/': '<h1>Shop</h1>' });
   const browse = { name: 'browser', args: { action: 'open', url: site.origin } };
@@ -63,7 +66,10 @@ export async function expectWorkingApp({ program, args = [], env, scratch, model
     await expect(chat).toContainText('Packed and working.', { timeout: 60_000 });
 
     expect(page.url()).toContain('/app.asar/');
-    expect(model.requests.at(-1).results).toEqual([...SHIPPED_PARTS.results, expect.stringContaining('heading "Shop"')]);
+    expect(model.requests.at(-1).results).toEqual([
+      ...SHIPPED_PARTS.results,
+      expect.stringContaining('heading "Shop"'),
+    ]);
     expect(await scriptOfPage(`http://127.0.0.1:${sharing.port}/`)).toContain('Back to this computer');
     expect(said).not.toContain('Debugger listening');
   } finally {

@@ -1,4 +1,4 @@
-import { extname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../../../resources/translations';
 import type { Environment } from '../../../config/home';
@@ -7,7 +7,7 @@ import { quoted } from '../../../permissions/rules';
 import type { Job } from '../../../tools/shell/job';
 import type { Shells } from '../../../tools/shell/shells';
 import { defineTool, type Tool, type ToolContext, type ToolResult } from '../../../tools/tool';
-import { findProgram, firstProgram } from '../../../workspace/find-program';
+import { findProgram, firstProgram, programFile } from '../../../workspace/find-program';
 import { MAX_VALUE_BYTES, tooLarge } from '../values';
 
 /** The gate parses all of it. */
@@ -93,7 +93,7 @@ async function run(wanted: Args, context: ToolContext, shells: Shells): Promise<
 
 /** Never in the workspace unless its path says so, which is where Windows would look first. */
 async function locate(program: string, cwd: string, env: Environment): Promise<string> {
-  const name = process.platform === 'win32' && !extname(program) ? `${program}.exe` : program;
+  const name = programFile(program);
   const path = /[/\\]/.test(name) ? await firstProgram([resolve(cwd, name)]) : await findProgram(name, env);
   if (!path) throw new UserError('node.noProgram', { program });
   return path;
