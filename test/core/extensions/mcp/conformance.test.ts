@@ -12,7 +12,7 @@ const ROOT = join(import.meta.dirname, '../../../..');
 const SUITE = 'node_modules/@modelcontextprotocol/conformance/dist/index.js';
 
 /** `npm run test:mcp-conformance` runs every scenario. Those left out of CI are slow together, and one measures time. */
-const IS_WHOLE = import.meta.env.MODE === 'conformance';
+const IS_WHOLE = process.env.npm_lifecycle_event === 'test:mcp-conformance';
 const QUICK = ['auth/scope-step-up'];
 
 /** What Cairn does not do: answer a server's questions, and sign in with no user. */
