@@ -2,6 +2,7 @@
 // It also runs it after installing the checkout's own dependencies, which needs none.
 import { realpathSync } from 'node:fs';
 import { ROOT } from './commands.js';
+import { mendGlobalGitInstall } from './global-git-install.js';
 import { buildIfNeeded, installIfNeeded } from './prepare.js';
 
 const { npm_command: command, npm_config_local_prefix: project, npm_config_global: isGlobal } = process.env;
@@ -12,4 +13,5 @@ const isShipping = ['pack', 'publish', 'link'].includes(command) || isGlobal ===
 if (isShipping) {
   await installIfNeeded();
   await buildIfNeeded();
+  mendGlobalGitInstall();
 }

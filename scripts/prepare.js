@@ -22,7 +22,7 @@ const SOURCES = [
 const OUTPUTS = ['main', 'preload', 'renderer', 'cli'];
 
 /** Under `npm install -g` or `npm pack --dry-run`, the npm that we start would inherit those flags. */
-export const HERE = '--global=false --location=project --dry-run=false';
+const HERE = '--global=false --location=project --dry-run=false';
 
 /** Stdout stays free for what the script itself prints, such as the server's URL. */
 const TO_STDERR = { stdio: ['ignore', 2, 2] };
