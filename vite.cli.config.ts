@@ -1,5 +1,5 @@
 import { defineConfig } from 'vite';
-import { onLog } from './scripts/build-warnings.js';
+import { onLog } from './scripts/build-warnings';
 
 /**
  * The command line as files that plain `node` runs. Each dynamic import becomes a chunk, so a command

@@ -45,7 +45,8 @@ function icnsBlock(type, content) {
   return Buffer.concat([head, content]);
 }
 
-const [images, blocks] = [[], []];
+const images = [];
+const blocks = [];
 for (const size of SIZES) images.push({ size, png: await draw(size) });
 for (const [type, size] of Object.entries(MAC_SIZES))
   blocks.push(icnsBlock(type, await draw(size, MAC_SCALE)));

@@ -17,7 +17,7 @@ const SOURCES = [
   'tsconfig.json',
   'electron.vite.config.ts',
   'vite.cli.config.ts',
-  'scripts/build-warnings.js',
+  'scripts/build-warnings.ts',
 ];
 const OUTPUTS = ['main', 'preload', 'renderer', 'cli'];
 

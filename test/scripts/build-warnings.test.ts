@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { onLog } from '../../scripts/build-warnings.js';
+import { onLog } from '../../scripts/build-warnings';
 
 test('a warning is hidden only if both its kind and its library are known', () => {
   const logs = [
@@ -7,7 +7,7 @@ test('a warning is hidden only if both its kind and its library are known', () =
     { code: 'EVAL', id: '/cairn/core/engine.ts' },
     { code: 'EVAL', id: '/cairn/node_modules/unpdf/dist/index.mjs' },
     { code: 'UNRESOLVED_IMPORT' },
-  ];
+  ].map((log) => ({ ...log, message: '' }));
   const shown = [];
   for (const log of logs) onLog('warn', log, (_, each) => shown.push(each));
 

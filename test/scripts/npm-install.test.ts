@@ -25,9 +25,8 @@ async function npm(cwd: string, ...args: string[]) {
       ([name]) => !/^npm_(config_(local_|global_)?prefix|package_|command)/.test(name),
     ),
   );
-  const { code, stdout, stderr } = await startProcess('npm', args, { cwd, env }).ended;
-  expect(code, stderr).toBe(0);
-  return stdout;
+  const { code, stderr } = await startProcess('npm', args, { cwd, env }).ended;
+  if (code !== 0) throw new Error(`npm ${args[0]} failed:\n${stderr}`);
 }
 
 async function packInto(folder: string) {

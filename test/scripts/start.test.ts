@@ -19,7 +19,11 @@ const builder = (name: string) => ({
 function makeProject() {
   const devDependencies = { vite: 'file:tools/vite', 'electron-vite': 'file:tools/electron-vite' };
   const { project, env, remove } = makeScratch({
-    'package.json': JSON.stringify({ type: 'module', devDependencies }),
+    'package.json': JSON.stringify({
+      type: 'module',
+      scripts: { prepare: 'node scripts/npm-prepare.js' },
+      devDependencies,
+    }),
     'package-lock.json': '{}',
     'core/a.ts': '',
     ...builder('vite'),
