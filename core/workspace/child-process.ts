@@ -53,7 +53,10 @@ export function runChild(
   signal.throwIfAborted();
 
   const path = platform === 'win32' ? windowsProgram(program, options.env) : program;
-  const child = launch(path, args, options, input === undefined ? 'ignore' : 'pipe', platform);
+  // Only cmd.exe runs a batch file, and cross-spawn quotes each argument so that it stays data there.
+  const spawnOnWindows = /\.(cmd|bat)$/i.test(path) ? crossSpawn : spawn;
+  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const child = launch(path, args, options, stdin, platform, spawnOnWindows);
   child.process.stdin?.end(input);
   readOutput(child.process, 'stdout', onOutput);
   readOutput(child.process, 'stderr', onOutput);
@@ -83,8 +86,7 @@ export function startChild(
   platform = process.platform,
 ): StartedChild {
   // On Windows `npx` and its like are scripts, which Node will not start by itself.
-  const path =
-    platform === 'win32' ? windowsProgram(program, options.env, ['.exe', '.cmd', '.bat']) : program;
+  const path = platform === 'win32' ? windowsProgram(program, options.env) : program;
   return launch(path, args, options, 'pipe', platform, crossSpawn);
 }
 
@@ -94,7 +96,7 @@ function launch(
   { cwd, env }: Pick<ChildOptions, 'cwd' | 'env'>,
   stdin: 'ignore' | 'pipe',
   platform: NodeJS.Platform,
-  spawnOnWindows: (program: string, args: string[], options: SpawnOptions) => ChildProcess = spawn,
+  spawnOnWindows: (program: string, args: string[], options: SpawnOptions) => ChildProcess,
 ): StartedChild {
   const child =
     platform === 'win32'

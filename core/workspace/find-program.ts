@@ -19,11 +19,6 @@ export function pathFolders(env: Environment, platform = process.platform): stri
     : path.split(':').filter((folder) => posix.isAbsolute(folder));
 }
 
-/** What a program's file is called. The dot in `python3.12` starts no extension. */
-export function programFile(name: string, platform = process.platform): string {
-  return platform === 'win32' && !/\.(exe|com|cmd|bat)$/i.test(name) ? `${name}.exe` : name;
-}
-
 /**
  * Given a bare name, Windows looks in the working folder first, and would run a project's own `git.exe`. So the name
  * becomes a full path: on the PATH or else, whether it is there or not, in the system's folder.
@@ -31,22 +26,26 @@ export function programFile(name: string, platform = process.platform): string {
 export function windowsProgram(
   name: string,
   env: Environment,
-  endings = ['.exe'],
   exists: (path: string) => boolean = existsSync,
 ): string {
   if (/[/\\]/.test(name)) return name;
 
-  const file = programFile(name, 'win32');
-  const files = file === name ? [name] : endings.map((ending) => name + ending);
+  const files = programFiles(name, 'win32');
   const places = pathFolders(env, 'win32').flatMap((folder) => files.map((each) => win32.join(folder, each)));
   return (
     places.find((path) => exists(path)) ??
-    win32.join(inAnyCase(env, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', file)
+    win32.join(inAnyCase(env, 'SYSTEMROOT') ?? 'C:\\Windows', 'System32', files[0] ?? name)
   );
 }
 
 export function findProgram(name: string, env: Environment): Promise<string | undefined> {
   return firstProgram(pathFolders(env).map((folder) => join(folder, name)));
+}
+
+/** The files that a program's name can mean. On Windows `npm` is `npm.cmd`, and the `npm` beside it is for bash. */
+export function programFiles(name: string, platform = process.platform): string[] {
+  if (platform !== 'win32' || /\.(exe|com|cmd|bat)$/i.test(name)) return [name];
+  return ['exe', 'cmd', 'bat'].map((extension) => `${name}.${extension}`);
 }
 
 /** The first of these paths that is a file which may be run. */

@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter } from 'node:events';
+import crossSpawn from 'cross-spawn';
 import { expect, test, vi } from 'vitest';
 import { runChild } from '../../../core/workspace/child-process';
 import { scriptFor } from '../../../core/workspace/command/script';
-import { programFile, windowsProgram } from '../../../core/workspace/find-program';
+import { programFiles, windowsProgram } from '../../../core/workspace/find-program';
 import { findShell } from '../../../core/workspace/shell';
 
 vi.mock('node:child_process');
+vi.mock('cross-spawn');
 
 const ENV = {
   ProgramFiles: 'C:\\Program Files',
@@ -73,12 +75,11 @@ test('on Windows no console shows, and Stop kills the whole tree', async () => {
 test('on Windows a bare name is found on the PATH, and never in the project', () => {
   const env = { Path: '.;tools;"C:\\Program Files\\nodejs";D:\\Git\\cmd', SYSTEMROOT: 'E:\\Win' };
   const files = ['git.exe', 'tools\\uv.exe', 'D:\\Git\\cmd\\git.exe', 'C:\\Program Files\\nodejs\\npx.cmd'];
-  const find = (name: string, endings?: string[]) =>
-    windowsProgram(name, env, endings, (path) => files.includes(path));
+  const find = (name: string) => windowsProgram(name, env, (path) => files.includes(path));
 
   expect(find('git')).toBe('D:\\Git\\cmd\\git.exe');
   expect(find('git.exe')).toBe('D:\\Git\\cmd\\git.exe');
-  expect(find('npx', ['.exe', '.cmd'])).toBe('C:\\Program Files\\nodejs\\npx.cmd');
+  expect(find('npx')).toBe('C:\\Program Files\\nodejs\\npx.cmd');
   expect(find('uv')).toBe('E:\\Win\\System32\\uv.exe');
   expect(find('.\\tools\\uv.exe')).toBe('.\\tools\\uv.exe');
 });
@@ -99,10 +100,19 @@ test('on Windows a child is started by its full path', async () => {
   expect(vi.mocked(spawn).mock.lastCall[0]).toBe('C:\\Windows\\System32\\git.exe');
 });
 
-test("a version in a program's name is not taken for its extension", () => {
-  expect(['python3.12', 'Node.EXE'].map((name) => programFile(name, 'win32'))).toEqual([
-    'python3.12.exe',
-    'Node.EXE',
+test('on Windows npm is a batch file, which is started with its arguments quoted', async () => {
+  expect(programFiles('npm', 'win32')).toEqual(['npm.exe', 'npm.cmd', 'npm.bat']);
+  expect(programFiles('python3.12', 'win32')[0]).toBe('python3.12.exe');
+  expect([programFiles('npm.CMD', 'win32'), programFiles('npm', 'linux')]).toEqual([['npm.CMD'], ['npm']]);
+
+  const child = Object.assign(new EventEmitter(), { stdio: [] });
+  vi.mocked(crossSpawn).mockReturnValue(child as any);
+  const options = { cwd: 'C:\\', env: {}, signal: new AbortController().signal, onOutput() {} };
+  const exit = runChild('C:\\node\\npm.cmd', ['a & b'], options, 'win32');
+  child.emit('exit', 0, null);
+  await exit;
+
+  expect(vi.mocked(crossSpawn).mock.calls).toMatchObject([
+    ['C:\\node\\npm.cmd', ['a & b'], { windowsHide: true }],
   ]);
-  expect(programFile('python3.12', 'darwin')).toBe('python3.12');
 });
