@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { defineConfig, normalizePath, type Rolldown } from 'vite';
+import { onLog } from './scripts/build-warnings';
 
 /** What every command loads, and what `cairn run` loads then. Node takes most of a millisecond for each file. */
 const START_UP = { main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
@@ -34,6 +35,7 @@ export default defineConfig({
     minify: true,
     reportCompressedSize: false,
     rolldownOptions: {
+      onLog,
       input: { cairn: 'src-main/cli/cairn.ts' },
       // Ink loads this only to debug itself.
       external: ['react-devtools-core'],

@@ -4,7 +4,7 @@ import crossSpawn from 'cross-spawn';
 import { expect, test, vi } from 'vitest';
 import { runChild } from '../../../core/workspace/child-process';
 import { scriptFor } from '../../../core/workspace/command/script';
-import { programFiles } from '../../../core/workspace/find-program';
+import { programFiles, windowsProgram } from '../../../core/workspace/find-program';
 import { findShell } from '../../../core/workspace/shell';
 
 vi.mock('node:child_process');
@@ -68,8 +68,36 @@ test('on Windows no console shows, and Stop kills the whole tree', async () => {
 
   expect(vi.mocked(spawn).mock.calls).toMatchObject([
     [PWSH, [], { windowsHide: true }],
-    ['taskkill', ['/pid', '4242', '/T', '/F'], { windowsHide: true }],
+    ['C:\\Windows\\System32\\taskkill.exe', ['/pid', '4242', '/T', '/F'], { windowsHide: true }],
   ]);
+});
+
+test('on Windows a bare name is found on the PATH, and never in the project', () => {
+  const env = { Path: '.;tools;"C:\\Program Files\\nodejs";D:\\Git\\cmd', SYSTEMROOT: 'E:\\Win' };
+  const files = ['git.exe', 'tools\\uv.exe', 'D:\\Git\\cmd\\git.exe', 'C:\\Program Files\\nodejs\\npx.cmd'];
+  const find = (name: string) => windowsProgram(name, env, (path) => files.includes(path));
+
+  expect(find('git')).toBe('D:\\Git\\cmd\\git.exe');
+  expect(find('git.exe')).toBe('D:\\Git\\cmd\\git.exe');
+  expect(find('npx')).toBe('C:\\Program Files\\nodejs\\npx.cmd');
+  expect(find('uv')).toBe('E:\\Win\\System32\\uv.exe');
+  expect(find('.\\tools\\uv.exe')).toBe('.\\tools\\uv.exe');
+});
+
+test('on Windows a child is started by its full path', async () => {
+  const child = Object.assign(new EventEmitter(), { stdio: [] });
+  vi.mocked(spawn).mockReturnValue(child as any);
+
+  const exit = runChild(
+    'git',
+    [],
+    { cwd: 'D:\\shop', env: {}, signal: new AbortController().signal, onOutput() {} },
+    'win32',
+  );
+  child.emit('exit', 0, null);
+  await exit;
+
+  expect(vi.mocked(spawn).mock.lastCall[0]).toBe('C:\\Windows\\System32\\git.exe');
 });
 
 test('on Windows npm is a batch file, which is started with its arguments quoted', async () => {
