@@ -100,7 +100,7 @@ type Maybe<T> = T | undefined | Promise<T | undefined>;
 
 /**
  * Everything beyond "ask, run, record" is a feature: a plain object with some tools and some of the
- * loop's points. At each point features run in the order that `engine.ts` lists them, and the first
+ * loop's points. At each point features run in the order that `engine/features.ts` lists them, and the first
  * to give an answer settles it.
  */
 export interface Feature {
