@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { phrase } from '../../resources/translations';
+import { phrase, type Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import { modelChoiceSchema, type ModelChoice } from '../config/schema';
 import { errorText } from '../errors/user-error';
@@ -14,6 +14,7 @@ import { notify, type Turn } from './feature';
 
 const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT = 2000;
+const MAX_DETAIL = 200;
 
 /** Lets the user's own command choose a turn's model. One that prints nothing, or fails, leaves it to the router. */
 export async function askRouterHook(
@@ -31,14 +32,15 @@ export async function askRouterHook(
     if (!choice) throw new Error(`it printed ${JSON.stringify(answer)}`);
     return choice;
   } catch (error) {
-    turn.signal.throwIfAborted();
-    notify(
-      turn,
-      'warning',
-      phrase('route.hookFailed', { detail: clip(hideKeys(errorText(error), turn.keys), 200) }),
-    );
+    warnOfRouter(turn, error, (detail) => phrase('route.hookFailed', { detail }));
     return undefined;
   }
+}
+
+/** Tells the user that a router of theirs has failed. Stop is no failure, and is thrown on. */
+export function warnOfRouter(turn: Turn, error: unknown, word: (detail: string) => Phrase): void {
+  turn.signal.throwIfAborted();
+  notify(turn, 'warning', word(clip(hideKeys(errorText(error), turn.keys), MAX_DETAIL)));
 }
 
 async function run(

@@ -1,16 +1,14 @@
 import type { TurnFacts } from '../../../resources/plugins/cairn-plugin';
 import { phrase } from '../../../resources/translations';
-import { notify, type Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/feature';
+import { warnOfRouter } from '../../agent/router-hook';
 import type { Environment } from '../../config/home';
 import { modelChoiceSchema, type ModelChoice } from '../../config/schema';
-import { errorText } from '../../errors/user-error';
 import { imagesOf } from '../../model/protocol';
-import { hideKeys, listProviders } from '../../model/providers';
-import { clip } from '../../workspace/bounded-text';
+import { listProviders } from '../../model/providers';
 import type { Launch, PluginCode } from './plugin-code';
 
 const TIMEOUT_SECONDS = 10;
-const MAX_DETAIL = 200;
 
 /** Lets a plugin choose a turn's model. One that gives nothing, or fails, leaves it to the router. */
 export async function askPluginRouter(
@@ -32,9 +30,7 @@ export async function askPluginRouter(
     const request = { method: 'route', input: facts, workspace } as const;
     return choiceOf(await code.ask({ ...launch, signal }, request, TIMEOUT_SECONDS), facts.providers);
   } catch (error) {
-    signal.throwIfAborted();
-    const detail = clip(hideKeys(errorText(error), turn.keys), MAX_DETAIL);
-    notify(turn, 'warning', phrase('route.pluginFailed', { name: launch.plugin.name, detail }));
+    warnOfRouter(turn, error, (detail) => phrase('route.pluginFailed', { name: launch.plugin.name, detail }));
     return undefined;
   }
 }
