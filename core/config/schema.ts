@@ -1,39 +1,22 @@
 import { z } from 'zod';
+import { channelsSchema } from './channel-schema';
+import { remotesSchema } from './remote-schema';
+import {
+  choice,
+  count,
+  dollars,
+  folderSchema,
+  MODES,
+  modeSchema,
+  name,
+  seconds,
+  type Mode,
+} from './value-schemas';
 
-/** Accepts `Plan` for `plan`: people type these by hand. */
-function choice<const Options extends readonly [string, ...string[]]>(
-  options: Options,
-): z.ZodType<Options[number]> {
-  return z.preprocess(
-    (value) => (typeof value === 'string' ? value.trim().toLowerCase() : value),
-    z.enum(options),
-  );
-}
-
-/** Accepts `"50"` for 50. */
-const count = z.preprocess(
-  (value) => (typeof value === 'string' ? Number(value) : value),
-  z.int().positive(),
-);
-
-/** Accepts `"$2.50"` for 2.5. */
-const dollars = z.preprocess(
-  (value) => (typeof value === 'string' ? Number(value.replace(/^\$/, '')) : value),
-  z.number().min(0),
-);
-
-/** A timer cannot wait for months, and a day is already for ever. */
-const seconds = z.number().positive().max(86_400);
-
-/** Accepts a name that YAML reads as a number. */
-const name = z.preprocess(
-  (value) => (typeof value === 'number' ? String(value) : value),
-  z.string().trim().min(1),
-);
-
-export const MODES = ['plan', 'normal', 'edits', 'auto', 'bypass'] as const;
-export const modeSchema = choice(MODES);
-export type Mode = (typeof MODES)[number];
+// Other folders take every part of the config's shape from this file.
+export { FEISHU_SECRET_VARIABLE, type ChannelConfig, type FeishuConfig } from './channel-schema';
+export type { RemoteConfig } from './remote-schema';
+export { folderSchema, MODES, modeSchema, type Mode };
 
 /** Whether a mode lets more run without asking than another does. */
 export function isAbove(mode: Mode, other: Mode): boolean {
@@ -59,7 +42,6 @@ const rules = z.array(ruleSchema, 'expected a list, with each rule on a line tha
 
 /** Each is searched for secrets before a sandboxed command, and for changes after any command. */
 export const MAX_FOLDERS = 50;
-export const folderSchema = z.string().trim().min(1).max(4096);
 
 /** A host, or `*.domain`. A pasted address is cut down to its host. */
 export const hostPatternSchema = z
@@ -142,65 +124,6 @@ export type ModelOverrides = z.infer<typeof overridesSchema>;
 export const SEARCH_PROVIDERS = ['searxng', 'brave', 'tavily'] as const;
 export type SearchProvider = (typeof SEARCH_PROVIDERS)[number];
 
-/** A key in an address would be shown and logged wherever the address is. */
-const serverUrl = z
-  .string()
-  .trim()
-  .refine(
-    (url) => /^https?:\/\/[^\s@?#]+$/i.test(url) && z.url().safeParse(url).success,
-    'expected an address such as https://host:8080, with no ?token= or password: put that in the variable that apiKeyEnv names',
-  )
-  .transform((url) => url.replace(/\/+$/, '').replace(/(?<!\/)\/api(\/v1)?$/, ''));
-
-const remoteSchema = z.strictObject({
-  kind: choice(['shannon', 'cairn']),
-  url: serverUrl,
-  /** The environment variable that holds its key or token. */
-  apiKeyEnv: z
-    .string()
-    .trim()
-    .regex(/^[a-z_]\w*$/i, 'expected the name of an environment variable, and not the key itself')
-    .optional(),
-  /** Tells the model what it is good for. */
-  description: name.optional(),
-  timeoutSeconds: seconds.default(3600),
-  /** Both kinds send a ping every 10 s, so a stream that is silent for this long is dead. */
-  silenceSeconds: seconds.default(45),
-  /** For Cairn: where the task runs on that machine, and in which mode. */
-  folder: folderSchema.optional(),
-  mode: modeSchema.optional(),
-  /** For Shannon: the gateway tools that are offered, and whether research waits for its plan to be approved. */
-  tools: z.array(name).default([]),
-  review: z.boolean().default(false),
-});
-export type RemoteConfig = z.infer<typeof remoteSchema>;
-
-/** A remote's name is part of rules and of its tools' names. */
-const remotesSchema = z.record(z.string().regex(/^[a-z\d][a-z\d-]{0,31}$/i), remoteSchema, {
-  error: ({ code }) =>
-    code === 'invalid_key' ? 'a name has up to 32 letters, digits and hyphens' : undefined,
-});
-/** Who may talk to Cairn through a chat service, and what their sessions may do. */
-const channelSchema = z.strictObject({
-  allowedUsers: z
-    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(name))
-    .default([]),
-  folder: folderSchema.optional(),
-  mode: modeSchema.optional(),
-  language: choice(['en', 'zh']).optional(),
-});
-export type ChannelConfig = z.infer<typeof channelSchema>;
-
-export const FEISHU_SECRET_VARIABLE = 'FEISHU_APP_SECRET';
-
-/** The id and the domain are checked on connecting, so that a slip in them stops nothing else. */
-const feishuSchema = channelSchema.extend({
-  appId: name.optional(),
-  appSecretEnv: name.default(FEISHU_SECRET_VARIABLE),
-  domain: name.default('feishu'),
-});
-export type FeishuConfig = z.infer<typeof feishuSchema>;
-
 export const configSchema = z.strictObject({
   version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
   provider: name.optional(),
@@ -241,7 +164,7 @@ export const configSchema = z.strictObject({
     .prefault({}),
   browser: z.strictObject({ path: name.optional() }).prefault({}),
   remotes: remotesSchema.default({}),
-  channels: z.strictObject({ feishu: feishuSchema.optional() }).prefault({}),
+  channels: channelsSchema.prefault({}),
   worktree: z.strictObject({ setup: name.optional() }).prefault({}),
   /** These three are checked entry by entry where they are used, so that a broken one stops no other. */
   mcpServers: z.unknown().optional(),
