@@ -7,6 +7,7 @@ import {
   type StringKey,
   type Values,
 } from '../../resources/translations';
+import { dollarText } from '../../resources/translations/cost-text';
 import { preferences } from './use-view';
 
 /** These read an observable, so an `observer` that calls them follows the language. */
@@ -27,13 +28,9 @@ export function formatNumber(value: number): string {
   return value.toLocaleString(language());
 }
 
-/** Fractions of a cent matter for one step, and not for a long session. No price is never shown as zero. */
+/** No price is never shown as zero. */
 export function formatCost(dollars: number | undefined): string {
-  if (dollars === undefined) return t('cost.unknown');
-
-  const amount = Math.abs(dollars);
-  if (amount > 0 && amount < 0.0001) return '<$0.0001';
-  return `${dollars < 0 ? '−' : ''}$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+  return dollars === undefined ? t('cost.unknown') : dollarText(dollars);
 }
 
 export function formatDuration(ms: number): string {

@@ -1,6 +1,7 @@
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { SessionFrame, Spend } from '../../core/view-models/types';
+import { spendText } from '../../resources/translations/cost-text';
 import { formatCost, formatNumber, t } from '../app/language';
 import { Button } from '../controls/button';
 import { Picker } from '../controls/menu';
@@ -67,8 +68,6 @@ function row(name: string, spend: Spend): ReactElement {
   );
 }
 
-/** With some prices missing, the sum is only a floor. */
-function costOf({ cost, requests, unpriced }: Spend): string {
-  if (unpriced === requests) return formatCost(undefined);
-  return unpriced > 0 ? `≥ ${formatCost(cost)}` : formatCost(cost);
+function costOf(spend: Spend): string {
+  return spendText(spend) ?? t('cost.unknown');
 }

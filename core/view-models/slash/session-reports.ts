@@ -1,3 +1,4 @@
+import { exactDollarText, spendText } from '../../../resources/translations/cost-text';
 import type { ActionCommand, ReportRow } from '../../agent/slash-command';
 import { totalOf } from '../../context/token-budget';
 import type { Spend } from '../../model/usage';
@@ -99,8 +100,6 @@ export function sessionReports({ shells }: Services): ActionCommand[] {
   ];
 }
 
-/** With some prices missing, the sum is only a floor. */
-export function costOf({ cost, requests, unpriced }: Spend, { say }: Pick<Call, 'say'>): string {
-  if (requests > 0 && unpriced === requests) return say('cost.unknown');
-  return `${unpriced > 0 ? '≥ ' : ''}$${cost.toFixed(4)}`;
+function costOf(spend: Spend, { say }: Call): string {
+  return spendText(spend, exactDollarText) ?? say('cost.unknown');
 }

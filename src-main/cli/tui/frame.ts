@@ -1,6 +1,6 @@
 import { totalOf } from '../../../core/context/token-budget';
 import type { SessionState } from '../../../core/session/session-state';
-import { costOf } from '../../../core/view-models/slash/session-reports';
+import { exactDollarText, spendText } from '../../../resources/translations/cost-text';
 import { markdownLines } from '../markdown';
 import { callInWords } from '../progress';
 import { fit, hang, inert, paint, screenSize, widthOf, wrap } from '../styled-text';
@@ -122,7 +122,7 @@ function statusLine({ session, choices, folder }: Conversation, composer: Compos
   const mode = say(`mode.${choices.mode}`);
   const parts = [
     choices.model?.model ?? folder?.model ?? say('tui.noModel'),
-    spend?.requests && (spend.unpriced === spend.requests ? say('cost.none') : costOf(spend, { say })),
+    spend?.requests && (spendText(spend, exactDollarText) ?? say('cost.none')),
     context?.window && say('tui.context', { percent: Math.round((100 * totalOf(context)) / context.window) }),
   ];
 
