@@ -63,6 +63,10 @@ export const scheduleStrings = {
     'Say when it runs with exactly one of “in” (a delay), “at” (a time) and “cron”.',
     '请用“in”（延时）、“at”（时间）或“cron”中的一项指定运行时间，且只能用一项。',
   ],
+  'schedule.isAction': [
+    '/{name} works only when you type it. Schedule a task in words, or a prompt such as /review.',
+    '/{name} 只能由你亲自输入。请用文字描述要定时执行的任务，或使用 /review 这类提示词命令。',
+  ],
   'schedule.oneAction': [
     'Give either a prompt or a workflow. Only a workflow takes inputs.',
     '请提供提示词或工作流，二者选一。只有工作流接受输入。',

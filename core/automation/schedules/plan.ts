@@ -1,3 +1,5 @@
+import { placeAt } from '../../agent/place';
+import { commandIn } from '../../agent/slash-registry';
 import { UserError } from '../../errors/user-error';
 import { findProvider, hideKeys, knownKeys } from '../../model/providers';
 import { realFolder } from '../../workspace/folder';
@@ -27,7 +29,7 @@ export async function planOf(services: ScheduleServices, draft: Draft, before?: 
   if ('workflow' in action) {
     const { workflow } = await findWorkflow({ home: services.home, folder }, action.workflow);
     inputValues(workflow, action.inputs);
-  }
+  } else if (action.prompt.startsWith('/')) await refuseAction(services, action.prompt, folder);
 
   const keys = await knownKeys(config, services);
   return {
@@ -41,6 +43,17 @@ export async function planOf(services: ScheduleServices, draft: Draft, before?: 
     mode: draft.mode ?? before?.mode ?? config.permissions.mode,
     model,
   };
+}
+
+/** An action such as `/clear` is carried out by a window or a terminal, and a run has neither. */
+async function refuseAction(
+  services: ScheduleServices,
+  prompt: string,
+  folder: string | null,
+): Promise<void> {
+  const called = await commandIn(prompt, services.features, await placeAt(services, folder));
+  if (called?.command.kind === 'action')
+    throw new UserError('schedule.isAction', { name: called.command.name });
 }
 
 function whenFor(draft: Draft, before: Plan | undefined, now: number): Plan['when'] {

@@ -172,6 +172,15 @@ test('a workflow runs with its inputs, which are checked beforehand, and needs n
   expect(readFileSync(join(project, 'note.txt'), 'utf8')).toBe('On time');
 });
 
+test('a command that could never run is refused as a prompt, and one that can is taken', async () => {
+  const { add, get } = await setUp();
+
+  expect((await refusalOf(add({ prompt: '/clear' }))).key).toBe('schedule.isAction');
+  expect((await refusalOf(add({ prompt: '/reveiw' }))).key).toBe('slash.unknown');
+  for (const prompt of ['/review', '/clear out the old logs'])
+    expect((await get(await add({ prompt }))).action).toEqual({ prompt });
+});
+
 test('a run whose folder has gone is a failed line that is announced, and the schedule can still be paused', async () => {
   const { engine, project, add, get, expectRuns, passTo } = await setUp({ files: { 'sub/a.txt': '' } });
   const id = await add({ folder: join(project, 'sub') });
