@@ -1,10 +1,10 @@
 export const acpStrings = {
   'acp.help': [
-    "Be an editor's agent, over the Agent Client Protocol on stdin and stdout",
+    "be an editor's agent, over the Agent Client Protocol on stdin and stdout",
     '通过标准输入输出上的 Agent Client Protocol 充当编辑器的代理',
   ],
   'acp.help.trust': [
-    'Trust every folder that the editor opens, while this runs',
+    'trust every folder that the editor opens, while this runs',
     '在运行期间信任编辑器打开的每个文件夹',
   ],
   'acp.notForTerminal': [

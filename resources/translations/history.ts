@@ -39,16 +39,16 @@ export const historyStrings = {
     '以下命令对文件夹之外、被忽略的文件或 git 所做的更改无法撤销：',
   ],
 
-  'cli.help.rewind': ['Put files and the conversation back to before a turn', '将文件和对话回退到某一轮之前'],
-  'cli.help.rewindId': ['The session', '会话'],
-  'cli.help.toTurn': ['The turn to go back to before; the first is 1', '回退到该轮之前，从 1 开始计数'],
-  'cli.help.only': ['Only the files, or only the conversation', '仅回退文件（files）或对话（conversation）'],
+  'cli.help.rewind': ['put files and the conversation back to before a turn', '将文件和对话回退到某一轮之前'],
+  'cli.help.rewindId': ['the session', '会话'],
+  'cli.help.toTurn': ['the turn to go back to before; the first is 1', '回退到该轮之前，从 1 开始计数'],
+  'cli.help.only': ['only the files, or only the conversation', '仅回退文件（files）或对话（conversation）'],
   'cli.help.overwrite': [
-    'Also restore files that were edited since, or whose change is of uncertain origin',
+    'also restore files that were edited since, or whose change is of uncertain origin',
     '同时恢复此后被编辑过或更改来源不明的文件',
   ],
-  'cli.help.undo': ['Take the last rewind back', '撤销上一次回退'],
-  'cli.help.rewindYes': ['Do not ask', '不再询问'],
+  'cli.help.undo': ['take the last rewind back', '撤销上一次回退'],
+  'cli.help.rewindYes': ['do not ask', '不再询问'],
   'cli.rewind.noTurn': ['Say where to: --to-turn N, or --undo.', '请指定目标：--to-turn N 或 --undo。'],
   'cli.rewind.needsYes': [
     'Nothing was changed. Add --yes to do this.',

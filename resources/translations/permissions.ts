@@ -92,11 +92,11 @@ export const permissionStrings = {
     '命令的长度须为 1 到 {limit} 个字符，且不能包含零字节。更长的命令请写入脚本。',
   ],
 
-  'cli.help.permissions': ['Ask what Cairn would allow', '查询 Cairn 会允许哪些操作'],
+  'cli.help.permissions': ['ask what Cairn would allow', '查询 Cairn 会允许哪些操作'],
   'cli.help.check': [
-    'Say whether a shell command would run, ask or be denied in this folder. Nothing is run.',
+    'say whether a shell command would run, ask or be denied in this folder; nothing is run',
     '判断某条 shell 命令在此文件夹中会直接运行、询问还是被拒绝。不会运行任何内容。',
   ],
-  'cli.help.checkedCommand': ['The command, in quotes', '命令，请用引号括起'],
+  'cli.help.checkedCommand': ['the command, in quotes', '命令，请用引号括起'],
   'cli.check.rules': ['Rules that would allow it: {rules}', '可以允许它的规则：{rules}'],
 } as const;

@@ -3,6 +3,7 @@ export const terminalStrings = {
     'An AI agent that asks before anything risky and shows every step.',
     '一个在执行有风险的操作前先询问、并展示每一步的 AI 智能体。',
   ],
+  'cli.help.doctor': ['check the set-up and every extension', '检查配置和所有扩展'],
   'cli.help.usage': ['Usage:', '用法：'],
   'cli.help.arguments': ['Arguments:', '参数：'],
   'cli.help.options': ['Options:', '选项：'],
@@ -62,6 +63,10 @@ export const terminalStrings = {
     '没有“{name}”这个命令。可用“cairn --help”查看所有命令。',
   ],
   'cli.usage.missingValue': ['The option {name} needs a value.', '选项 {name} 需要一个值。'],
+  'cli.usage.missingArgument': [
+    'The argument <{name}> is missing. Add --help to see the usage.',
+    '缺少参数 <{name}>。加上 --help 可查看用法。',
+  ],
   'cli.usage.excess': [
     '"{name}" takes no arguments. Add --help to see its options.',
     '“{name}”不接受参数。加上 --help 可查看它的选项。',
@@ -154,6 +159,10 @@ export const terminalStrings = {
   ],
   'cli.login.testing': ['Testing {url} …', '正在测试 {url} …'],
   'cli.login.model': ['Model (number or name): ', '模型（编号或名称）：'],
+  'cli.login.needsBaseUrl': [
+    'Cairn does not know where that provider is. Add --base-url, or give --provider one of {presets}.',
+    'Cairn 不知道该服务商的地址。请加上 --base-url，或用 --provider 指定 {presets} 之一。',
+  ],
   'cli.login.needsProvider': [
     'Say where to log in: --provider with one of {presets}, or --base-url.',
     '请指明登录位置：用 --provider 指定 {presets} 之一，或使用 --base-url。',

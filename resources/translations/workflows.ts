@@ -117,15 +117,15 @@ export const workflowStrings = {
   'tool.run_code': ['Code', '代码'],
   'tool.hosted_agent': ['Hosted agent', '托管智能体'],
 
-  'cli.help.workflow': ['Run and list workflows', '运行和列出工作流'],
+  'cli.help.workflow': ['run and list workflows', '运行和列出工作流'],
   'cli.help.workflow.list': [
-    'List the workflows of this folder, your own, and the samples',
+    'list the workflows of this folder, your own, and the samples',
     '列出此文件夹的、你自己的和示例工作流',
   ],
-  'cli.help.workflow.run': ['Run a workflow in the current folder', '在当前文件夹中运行工作流'],
-  'cli.help.workflow.name': ['Its name, or the path of its file', '工作流的名称或文件路径'],
-  'cli.help.workflow.input': ['Give an input a value; can be repeated', '为某个输入赋值；可重复使用'],
-  'cli.help.workflow.resume': ['Go on with a run that failed or was stopped', '继续已失败或已停止的运行'],
+  'cli.help.workflow.run': ['run a workflow in the current folder', '在当前文件夹中运行工作流'],
+  'cli.help.workflow.name': ['its name, or the path of its file', '工作流的名称或文件路径'],
+  'cli.help.workflow.input': ['give an input a value; can be repeated', '为某个输入赋值；可重复使用'],
+  'cli.help.workflow.resume': ['go on with a run that failed or was stopped', '继续已失败或已停止的运行'],
   'cli.workflow.noName': [
     'Name a workflow, or pass --resume. `cairn workflow list` shows them.',
     '请指定工作流，或使用 --resume。`cairn workflow list` 可列出全部工作流。',

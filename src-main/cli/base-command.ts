@@ -14,6 +14,7 @@ const MISTAKES: Record<string, StringKey | undefined> = {
   'commander.unknownOption': 'cli.usage.unknownOption',
   'commander.unknownCommand': 'cli.usage.unknownCommand',
   'commander.optionMissingArgument': 'cli.usage.missingValue',
+  'commander.missingArgument': 'cli.usage.missingArgument',
   'commander.excessArguments': 'cli.usage.excess',
   'commander.conflictingOption': 'cli.usage.conflict',
 };

@@ -64,8 +64,12 @@ async function chooseEndpoint(config: Config, options: LoginOptions): Promise<Pr
     options.baseUrl ??
     (preset?.mainland && !configured && isInteractive ? await askSite(preset) : known?.baseUrl);
   const given = listed || (isInteractive ? await askBaseUrl() : undefined);
-  if (!given)
-    throw usageError('cli.login.needsProvider', { presets: PRESETS.map(({ id }) => id).join(', ') });
+  if (!given) {
+    const presets = PRESETS.filter(({ baseUrl }) => baseUrl)
+      .map(({ id }) => id)
+      .join(', ');
+    throw usageError(name ? 'cli.login.needsBaseUrl' : 'cli.login.needsProvider', { presets });
+  }
 
   const baseUrl = normalizeBaseUrl(given);
   const protocol = options.protocol ?? known?.protocol ?? (isInteractive ? await askProtocol() : 'openai');

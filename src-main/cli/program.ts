@@ -202,7 +202,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
 
   program
     .command('doctor')
-    .description(say('slash.doctor'))
+    .description(say('cli.help.doctor'))
     .option('--trust', say('cli.help.trust'))
     .option('--json', say('cli.help.json'))
     .action(async (options: DoctorOptions) => {

@@ -30,6 +30,8 @@ describe('usage', () => {
     [['run', '--provider', 'nope', 'go'], /no provider named "nope"/],
     [['serve', '--port', '70000'], /0 to 65535/],
     [['serve', 'extra'], /takes no arguments/],
+    [['rewind'], /The argument <id> is missing/],
+    [['login', '--provider', 'nope'], /does not know where that provider is/],
     [['fly'], /no command "fly"/],
   ])('%j is refused with code 2', async (args, message) => {
     const { cairn } = await setUpCli();
