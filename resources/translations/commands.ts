@@ -42,7 +42,7 @@ export const commandStrings = {
   'slash.search': ['Search all sessions', '搜索所有会话'],
   'slash.find': ['Find in this session', '在此会话中查找'],
   'slash.fork': ['Go on in a copy of this session', '在此会话的副本中继续'],
-  'slash.rewind': ['Take back the latest turn', '撤回最近一轮'],
+  'slash.rewind': ['Go back to before a turn, or see how to', '回退到某一轮之前，或查看回退方法'],
   'slash.history': ['List what you have asked in this session', '列出你在此会话中的提问'],
   'slash.model.argument': ['[provider] [model]', '[服务商] [模型]'],
   'slash.effort': ['Choose how hard the model thinks', '选择模型的思考强度'],
@@ -127,8 +127,8 @@ export const commandStrings = {
   'report.tips': ['Tips', '小贴士'],
   'report.tip.mention': ['Type @ to mention a file.', '输入 @ 可引用文件。'],
   'report.tip.rewind': [
-    '/rewind takes back a turn, with what its commands did to your files.',
-    '/rewind 可撤回一轮，包括其中的命令对文件所做的更改。',
+    'A turn can be taken back, with what its commands did to your files. Start with /rewind.',
+    '可以撤回一轮，包括其中的命令对文件所做的更改。从 /rewind 开始。',
   ],
   'report.tip.steer': [
     'A message that you type during a turn is queued, and can steer the work.',

@@ -31,8 +31,8 @@ export const workflowStrings = {
     '工作流需要输入“{name}”（{type}）。请提供一个值。',
   ],
   'workflow.badInput': [
-    'The input “{name}” takes {type}, such as {example}, and is given {given}.',
-    '输入“{name}”需要 {type}（例如 {example}），得到的却是 {given}。',
+    '“{given}” does not fit the input “{name}” ({type}). Give it a value such as {example}.',
+    '“{given}”不适用于输入“{name}”（{type}）。请提供类似 {example} 的值。',
   ],
   'workflow.noSuchInput': [
     'The workflow has no input “{name}”. Its inputs are: {names}.',

@@ -59,7 +59,7 @@ test('reports tell what the session and the set-up really hold, and ask no model
     agents: 'critic | Ready | Finds fault',
     skills: 'tidy-folder | Ready',
     tools: 'bash, ',
-    tips: '/rewind takes back',
+    tips: 'Start with /rewind',
     worktree: 'None',
   };
   for (const [name, text] of Object.entries(expected)) expect(await read(`/${name}`)).toContain(text);
