@@ -84,6 +84,10 @@ export const extensionStrings = {
   'extensions.action.enable': ['Turn on', '启用'],
   'extensions.action.disable': ['Turn off', '停用'],
   'extensions.action.check': ['Check', '检查'],
+  'extensions.signingIn': [
+    'Finish signing in on the page that opens in your browser.',
+    '请在浏览器打开的页面中完成登录。',
+  ],
   'extensions.action.signIn': ['Sign in', '登录'],
   'extensions.action.signOut': ['Sign out', '退出登录'],
   'extensions.action.remove': ['Remove', '移除'],

@@ -71,12 +71,15 @@ const Row = observer(function Row({
   const { kind, name, status, origin, description, runs, detail, provides = [], actions = [] } = state;
   const { run, problem, isBusy } = useAction();
   const [isRemoving, setRemoving] = useState(false);
+  const [lastAction, setLastAction] = useState<ExtensionAction>();
   const [Icon, tone] = LOOKS[status];
 
   const act = (action: ExtensionAction): void => {
     setRemoving(false);
+    setLastAction(action);
     run(() => engine.call('extension.act', { folder, kind, name, action }));
   };
+  const isSigningIn = isBusy && lastAction === 'signIn';
   const button = (action: ExtensionAction): ReactElement => (
     <Button
       key={action}
@@ -118,7 +121,8 @@ const Row = observer(function Row({
           )}
         </div>
         {description && <small className="extension-about">{visibleText(description)}</small>}
-        {detail && (
+        {isSigningIn && <small className="extension-about">{t('extensions.signingIn')}</small>}
+        {detail && !isSigningIn && (
           <small className={status === 'failed' ? 'tone-bad' : 'extension-about'}>
             {visibleText(say(detail))}
           </small>

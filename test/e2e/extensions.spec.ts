@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js';
+import { startProtected } from '../support/mcp/http-servers';
 import { isAlive } from '../support/processes';
 import { writeFiles } from '../support/scratch';
 import { EXAMPLE_PLUGIN, makeMarketplace, setUpForClaude } from './support/extensions';
@@ -49,6 +50,28 @@ test('a folder set up for Claude works once trusted, and more is added in the se
     await button('Remove: diary').click();
     await button('Remove for good').click();
     await expect(row('diary')).toHaveCount(0);
+  });
+
+  await test.step('a server is signed in to through the browser', async () => {
+    const vault = await startProtected();
+    const opened = await app.evaluateHandle(({ shell }) => {
+      const urls: string[] = [];
+      shell.openExternal = async (url) => void urls.push(url);
+      return urls;
+    });
+
+    await page.getByLabel('Add a server').fill(`"vault": {"url": "${vault.url}"}`);
+    await button('Add').click();
+    await button('Check: vault').click();
+    await button('Sign in: vault').click();
+    await expect(row('vault')).toContainText('Finish signing in');
+
+    await expect.poll(() => opened.jsonValue()).toHaveLength(1);
+    await fetch((await opened.jsonValue())[0]);
+    await expect(row('vault')).toContainText(/Ready.*Provides \d+/);
+    await button('Sign out: vault').click();
+    await expect(button('Sign out: vault')).toHaveCount(0);
+    vault.close();
   });
 
   await test.step('a plugin is installed, and its skill is listed until it is turned off', async () => {

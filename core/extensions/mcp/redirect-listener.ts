@@ -56,7 +56,9 @@ export async function listenForRedirect(
     answer,
     close() {
       clearTimeout(timer);
-      server.close().closeAllConnections();
+      // Not chained: on Node 18, `close` gives nothing back.
+      server.close();
+      server.closeAllConnections();
     },
   };
 }

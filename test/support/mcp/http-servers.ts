@@ -3,15 +3,14 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { scriptedSession } from './scripted-session.mjs';
 
 export async function listen(listener: RequestListener) {
   const server = createServer(listener);
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  const close = () => server.close().closeAllConnections();
+  return { server, close, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
 type Guard = (
@@ -40,7 +39,7 @@ export async function startRemote(script: any = {}, guard?: Guard) {
   };
 
   const headers = [];
-  const { server, origin } = await listen(async (request, response) => {
+  const { server, close, origin } = await listen(async (request, response) => {
     if (await guard?.(request, response, origin)) return;
     if (request.method !== 'POST') return void response.writeHead(405).end();
     headers.push(request.headers);
@@ -68,7 +67,15 @@ export async function startRemote(script: any = {}, guard?: Guard) {
     socket.on('error', () => {}).on('message', (data: Buffer) => receive(JSON.parse(data.toString())));
   });
 
-  return { origin, url: `${origin}/mcp`, socketUrl: origin.replace('http', 'ws'), heard, headers, sessions };
+  return {
+    origin,
+    url: `${origin}/mcp`,
+    socketUrl: origin.replace('http', 'ws'),
+    heard,
+    headers,
+    sessions,
+    close,
+  };
 }
 
 /** The same behind OAuth, with an authorization server that checks PKCE and takes each refresh token once. */

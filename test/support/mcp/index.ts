@@ -8,8 +8,22 @@ import { Mcp } from '../../../core/extensions/mcp/mcp';
 import { translate } from '../../../resources/translations';
 import { startEngine, type Options } from '../engine';
 import { writeFiles } from '../scratch';
+import * as http from './http-servers';
 
-export { listen, startProtected, startRemote } from './http-servers';
+/** The servers know no test runner, so that the window's tests can start them too. */
+function forOneTest<Args extends unknown[], Server extends { close(): void }>(
+  start: (...args: Args) => Promise<Server>,
+) {
+  return async (...args: Args) => {
+    const server = await start(...args);
+    onTestFinished(() => server.close());
+    return server;
+  };
+}
+
+export const listen = forOneTest(http.listen);
+export const startRemote = forOneTest(http.startRemote);
+export const startProtected = forOneTest(http.startProtected);
 
 const PROGRAM = join(import.meta.dirname, 'stdio-server.mjs');
 
