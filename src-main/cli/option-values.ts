@@ -48,3 +48,10 @@ export function someText(name: string): Parser<string> {
     return value.trim();
   };
 }
+
+/** For a flag that may be given more than once. */
+export function repeated(
+  parse: Parser<string> = (value) => value,
+): (value: string, earlier?: string[]) => string[] {
+  return (value, earlier = []) => [...earlier, parse(value)];
+}

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { EFFORTS, MODES, PROTOCOLS } from '../../core/config/schema';
+import { EFFORTS, PROTOCOLS } from '../../core/config/schema';
 import type { PluginSource } from '../../core/extensions/plugins/install-plugin';
 import { PRESETS } from '../../core/model/presets';
 import { version } from '../../package.json';
@@ -11,11 +11,12 @@ import type { DoctorOptions } from './doctor';
 import { EXIT, usageError, type ExitCode } from './exit-code';
 import type { LoginOptions } from './login';
 import type { McpLoginOptions } from './mcp-login';
-import { dollars, duration, oneOf, someText, wholeNumber } from './option-values';
+import { dollars, duration, oneOf, repeated, someText, wholeNumber } from './option-values';
 import type { RewindOptions } from './rewind';
 import type { RunOptions } from './run';
 import { addScheduleCommands } from './schedule-program';
 import type { ServeOptions } from './serve';
+import { modelOption, modeOption, providerOption } from './shared-options';
 import { say } from './terminal';
 import type { ChatOptions } from './tui/chat';
 import type { WorkflowOptions } from './workflow';
@@ -35,9 +36,9 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .description(say('cli.help.chat'))
     .addOption(new Option('--continue', say('cli.help.continue')).conflicts('session'))
     .option('--session <id>', say('cli.help.session'), someText('--session'))
-    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
-    .option('--model <name>', say('cli.help.model'), someText('--model'))
-    .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .addOption(modeOption())
+    .addOption(modelOption())
+    .addOption(providerOption())
     .option('--trust', say('cli.help.trust'))
     .action(async (options: ChatOptions) => {
       if (!hasScreen()) throw usageError('tui.needsTerminal');
@@ -48,20 +49,17 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .command('run')
     .description(say('cli.help.run'))
     .argument('[prompt...]', say('cli.help.prompt'))
-    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .addOption(modeOption())
     .addOption(new Option('-y, --yes', say('cli.help.yes')).conflicts('mode'))
-    .option('--model <name>', say('cli.help.model'), someText('--model'))
-    .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .addOption(modelOption())
+    .addOption(providerOption())
     .option(
       '--effort <level>',
       say('cli.help.effort', { levels: EFFORTS.join(', ') }),
       oneOf('--effort', EFFORTS),
     )
-    .option('--image <file>', say('cli.help.image'), (file, files?: string[]) => [...(files ?? []), file])
-    .option('--add-dir <folder>', say('cli.help.addDir'), (folder, all?: string[]) => [
-      ...(all ?? []),
-      someText('--add-dir')(folder),
-    ])
+    .option('--image <file>', say('cli.help.image'), repeated())
+    .option('--add-dir <folder>', say('cli.help.addDir'), repeated(someText('--add-dir')))
     .addOption(new Option('--continue', say('cli.help.continue')).conflicts('session'))
     .option('--session <id>', say('cli.help.session'), someText('--session'))
     .option('--max-steps <n>', say('cli.help.maxSteps'), wholeNumber('--max-steps', 1, MAX_STEPS))
@@ -81,14 +79,11 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .command('run')
     .description(say('cli.help.workflow.run'))
     .argument('[workflow]', say('cli.help.workflow.name'))
-    .option('--input <name=value>', say('cli.help.workflow.input'), (pair, all?: string[]) => [
-      ...(all ?? []),
-      pair,
-    ])
-    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .option('--input <name=value>', say('cli.help.workflow.input'), repeated())
+    .addOption(modeOption())
     .addOption(new Option('-y, --yes', say('cli.help.yes')).conflicts('mode'))
     .option('--resume <id>', say('cli.help.workflow.resume'), someText('--resume'))
-    .option('--model <name>', say('cli.help.model'), someText('--model'))
+    .addOption(modelOption())
     .option('--max-cost <dollars>', say('cli.help.maxCost'), dollars('--max-cost'))
     .option('--timeout <time>', say('cli.help.timeout'), duration('--timeout'))
     .option('--trust', say('cli.help.trust'))
@@ -106,9 +101,9 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   program
     .command('acp')
     .description(say('acp.help'))
-    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
-    .option('--model <name>', say('cli.help.model'), someText('--model'))
-    .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .addOption(modeOption())
+    .addOption(modelOption())
+    .addOption(providerOption())
     .option('--trust', say('acp.help.trust'))
     .action(async (options: AcpOptions) => (await import('./acp/acp')).acp(options));
 
@@ -121,7 +116,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--provider <name>', say('cli.help.loginProvider', { presets }), someText('--provider'))
     .option('--base-url <url>', say('cli.help.baseUrl'), someText('--base-url'))
     .option('--protocol <name>', say('cli.help.protocol', { protocols }), oneOf('--protocol', PROTOCOLS))
-    .option('--model <name>', say('cli.help.model'), someText('--model'))
+    .addOption(modelOption())
     .addHelpText('after', `\n${say('cli.help.loginKey')}`)
     .action(async (argument: string | undefined, options: LoginOptions) => {
       await (await import('./login')).login(argument, options);
@@ -167,7 +162,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .command('check')
     .description(say('cli.help.check'))
     .argument('<command>', say('cli.help.checkedCommand'))
-    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
+    .addOption(modeOption())
     .option('--trust', say('cli.help.trust'))
     .option('--json', say('cli.help.json'))
     .action(async (line: string, options: CheckOptions) => {
@@ -214,10 +209,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .description(say('cli.help.serve'))
     .option('--port <n>', say('cli.help.port', { port: DEFAULT_PORT }), wholeNumber('--port', 0, MAX_PORT))
     .option('--host <address>', say('api.help.host'), someText('--host'))
-    .option('--allow-host <name>', say('api.help.allowHost'), (name, all?: string[]) => [
-      ...(all ?? []),
-      name,
-    ])
+    .option('--allow-host <name>', say('api.help.allowHost'), repeated())
     .action(async (options: ServeOptions) => {
       await (await import('./serve')).serve(options);
     });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { MODES } from '../../core/config/schema';
-import { oneOf, someText } from './option-values';
+import { repeated, someText } from './option-values';
 import type { AddOptions } from './schedule';
+import { modelOption, modeOption, providerOption } from './shared-options';
 import { say } from './terminal';
 
 /** `cairn schedule` and its flags. */
@@ -16,15 +16,12 @@ export function addScheduleCommands(program: Command): void {
     .option('--at <time>', say('schedule.help.at'), someText('--at'))
     .option('--cron <line>', say('schedule.help.cron'), someText('--cron'))
     .option('--tz <zone>', say('schedule.help.tz'), someText('--tz'))
-    .option('--mode <mode>', say('cli.help.mode', { modes: MODES.join(', ') }), oneOf('--mode', MODES))
-    .option('--model <name>', say('cli.help.model'), someText('--model'))
-    .option('--provider <name>', say('cli.help.provider'), someText('--provider'))
+    .addOption(modeOption())
+    .addOption(modelOption())
+    .addOption(providerOption())
     .option('--title <text>', say('schedule.help.title'), someText('--title'))
     .option('--workflow <name>', say('schedule.help.workflow'), someText('--workflow'))
-    .option('--input <name=value>', say('schedule.help.input'), (pair, all?: string[]) => [
-      ...(all ?? []),
-      pair,
-    ])
+    .option('--input <name=value>', say('schedule.help.input'), repeated())
     .action(async (words: string[], options: AddOptions) => (await import('./schedule')).add(words, options));
 
   schedule
