@@ -63,7 +63,7 @@ export const commandStrings = {
   'slash.memory': ['Show what Cairn remembers', '查看 Cairn 记住的内容'],
   'slash.tools': ['List the tools', '列出工具'],
   'slash.skills': ['List the skills', '列出技能'],
-  'slash.agents': ['List the types of subagent', '列出子智能体类型'],
+  'slash.agents': ['List the types of subagent', '列出子代理类型'],
   'slash.hooks': ['List the hooks', '列出钩子'],
   'slash.mcp': ['List the MCP servers', '列出 MCP 服务器'],
   'slash.plugins': ['List the plugins', '列出插件'],

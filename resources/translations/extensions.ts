@@ -38,7 +38,7 @@ export const extensionStrings = {
   'extensions.kind.mcp': ['MCP servers', 'MCP 服务器'],
   'extensions.kind.skill': ['Skills', '技能'],
   'extensions.kind.command': ['Commands', '命令'],
-  'extensions.kind.agent': ['Subagents', '子智能体'],
+  'extensions.kind.agent': ['Subagents', '子代理'],
   'extensions.kind.hook': ['Hooks', '钩子'],
   'extensions.kind.plugin': ['Plugins', '插件'],
   'extensions.kind.lsp': ['Language servers', '语言服务器'],
@@ -58,7 +58,7 @@ export const extensionStrings = {
   ],
   'extensions.empty.agent': [
     'No subagents. Add one as .cairn/agents/NAME.md.',
-    '没有子智能体。可添加 .cairn/agents/NAME.md。',
+    '没有子代理。可添加 .cairn/agents/NAME.md。',
   ],
   'extensions.empty.hook': [
     'No hooks yet. Add them under hooks in config.yaml or .claude/settings.json, or ask Cairn with /extend-cairn.',

@@ -46,7 +46,11 @@ export function setUpReports(services: Services): ActionCommand[] {
 
     action('mcp', extensions('mcp', 'mcp')),
     action('skills', extensions('skills', 'skill')),
-    action('agents', extensions('skills', 'agent')),
+    action('agents', async (call) => {
+      // They share the skills' page, but not its title.
+      const { show, report } = await extensions('skills', 'agent')(call);
+      return { show, report: { ...report, title: call.say('extensions.kind.agent') } };
+    }),
     action('hooks', extensions('hooks', 'hook')),
     action('plugins', extensions('plugins', 'plugin')),
 

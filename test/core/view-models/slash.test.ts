@@ -30,6 +30,11 @@ test('help lists every built-in command, in either language', async () => {
   expect((await read('/help', 'zh')).split('\n').filter((line) => !/\p{Script=Han}/u.test(line))).toEqual([]);
 });
 
+test('the report of subagents bears their name, though a window shows them with the skills', async () => {
+  const { run } = await start();
+  expect(await run('/agents')).toMatchObject({ show: 'settings:skills', report: { title: 'Subagents' } });
+});
+
 test('reports tell what the session and the set-up really hold, and ask no model', async () => {
   const { read, calls, server, session, project, home } = await start({
     files: { 'old.txt': 'old', '.claude/agents/critic.md': '---\ndescription: Finds fault\n---\nBe hard.' },
