@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
-import { onLog } from './scripts/build-warnings';
+import { onLog } from './scripts/build-warnings.ts';
 
 /** Hot reload injects scripts and styles, which the page's content policy forbids. Builds keep it strict. */
 const allowHotReload: Plugin = {

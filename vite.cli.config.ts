@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { defineConfig, normalizePath, type Rolldown } from 'vite';
-import { onLog } from './scripts/build-warnings';
+import { onLog } from './scripts/build-warnings.ts';
 
 /** What every command loads, and what `cairn run` loads then. Node takes most of a millisecond for each file. */
 const START_UP = { main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
