@@ -206,7 +206,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     progressReport(),
     replyChecks(),
     steering(() => features),
-    new Hooks({ ...forExtensions, shells, approvals, questions, loadConfig: load }),
+    new Hooks({ ...forExtensions, shells, sessions, approvals, questions, loadConfig: load }),
     new Compactor(router, () => features),
     safeOutput,
   ];

@@ -3,7 +3,7 @@ import { phrase, translate, type Phrase } from '../../resources/translations';
 import { resultLimit } from '../context/token-budget';
 import { problemOf } from '../errors/user-error';
 import type { Call } from '../model/protocol';
-import { hideKeys } from '../model/providers';
+import { keyHider } from '../model/providers';
 import type { CallOutcome, Card } from '../session/events';
 import { validate, type ToolRegistry } from '../tools/registry';
 import { ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
@@ -150,7 +150,7 @@ async function hear(
     workspace,
     signal,
     env: childEnvironment(pipeline.env, keys),
-    hideKeys: (text) => hideKeys(text, keys),
+    hideKeys: keyHider(keys),
     place: turn,
     isUnattended: turn.isUnattended,
     tools: turn.tools,

@@ -251,3 +251,8 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
 export function hideKeys(text: string, keys: string[]): string {
   return keys.reduce((masked, key) => masked.replaceAll(key, '[key hidden]'), text);
 }
+
+/** A task's output keeps this after its turn. A closure made in the turn would keep the whole conversation too. */
+export function keyHider(keys: string[]): (text: string) => string {
+  return (text) => hideKeys(text, keys);
+}

@@ -1,12 +1,12 @@
 import type { EventEmitter } from 'node:events';
-import type { Session } from './session';
+import type { OpenSessions } from './open-sessions';
 
 const CHECK_MS = 2000;
 
 /** A process that dies changes no file, so a turn that runs elsewhere is looked in on until it has ended. */
 export function checkOwners(
   store: EventEmitter<{ changed: [id: string] }>,
-  opened: Map<string, Promise<Session | undefined>>,
+  opened: OpenSessions,
 ): () => void {
   const timers = new Map<string, NodeJS.Timeout>();
   let isStopped = false;
@@ -25,7 +25,7 @@ export function checkOwners(
   const onChanged = (id: string): void => void check(id).catch(() => {});
 
   store.on('changed', onChanged);
-  for (const id of opened.keys()) onChanged(id);
+  for (const id of opened.ids) onChanged(id);
 
   return () => {
     isStopped = true;

@@ -9,6 +9,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../files/replace-file
 import { watchFolder } from '../files/watch-folder';
 import type { NewEvent, SessionSettings } from './events';
 import { encodeEvent, HEADER } from './log-format';
+import { OpenSessions } from './open-sessions';
 import { checkOwners } from './owner-check';
 import { Session } from './session';
 import { SessionIndex } from './session-index';
@@ -30,7 +31,7 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   /** For lists that need not open every session. */
   readonly index: SessionIndex;
 
-  private readonly opened = new Map<string, Promise<Session | undefined>>();
+  private readonly opened = new OpenSessions();
 
   constructor(private readonly home: string) {
     super();
@@ -39,7 +40,7 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
   }
 
   get openIds(): string[] {
-    return [...this.opened.keys()];
+    return this.opened.ids;
   }
 
   create(settings: NewSession): Promise<Session> {
@@ -139,11 +140,13 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
       if (!SESSION_ID.test(id)) return;
 
       const session = await this.find(id).catch(() => undefined);
-      const opening = this.opened.get(id);
+      // A list may still show one that was not in memory when it was deleted.
+      if (!session) return void this.emit('changed', id);
+
       try {
-        await session?.log.catchUp();
+        await session.log.catchUp();
       } catch (error) {
-        if (errorCode(error) === 'ENOENT' && this.opened.get(id) === opening) this.forget(id);
+        if (errorCode(error) === 'ENOENT' && this.opened.peek(id) === session) this.forget(id);
       }
     });
 
@@ -166,13 +169,11 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     if (known) return known;
 
     const opening = unlessMissing(this.open(id, parent));
-    this.opened.set(id, opening);
-
-    const settle = (session?: Session): void => {
-      if (session) this.emit('changed', id);
-      else this.opened.delete(id);
-    };
-    opening.then(settle, () => settle());
+    this.opened.add(id, opening);
+    opening.then(
+      (session) => session && this.emit('changed', id),
+      () => {},
+    );
     return opening;
   }
 
@@ -190,7 +191,12 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     await session.recover();
     await pLimit(OPEN_AT_ONCE).map(children, (child) => this.load(child, session).catch(() => undefined));
 
-    session.log.subscribe((event) => event.type === 'step.streamed' || this.emit('changed', id));
+    // This also makes the log hold its session, so that whoever follows the log keeps both in memory.
+    session.log.subscribe((event) => {
+      if (event.type === 'step.streamed') return;
+      this.opened.touch(session);
+      this.emit('changed', id);
+    });
     return session;
   }
 

@@ -152,6 +152,7 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
       for (const feature of services.features) await feature.beforeDelete?.(id);
       await shells.end(id);
       await sessions.trash(id);
+      services.senders.delete(id);
     }),
 
     'session.restore': command(inSession, ({ id }) => sessions.restore(id)),

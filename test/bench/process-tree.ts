@@ -10,7 +10,7 @@ function orNothing<T>(read: () => T, nothing: T) {
 }
 
 /** A process and all below it. */
-function treeOf(pid: number): number[] {
+export function treeOf(pid: number): number[] {
   const threads = orNothing(() => readdirSync(`/proc/${pid}/task`), []);
   const children = threads.flatMap((thread) => procFile(pid, `task/${thread}/children`).match(/\d+/g) ?? []);
   return [pid, ...children.flatMap((child) => treeOf(Number(child)))];

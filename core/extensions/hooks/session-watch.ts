@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
 import { phrase, translate } from '../../../resources/translations';
 import type { Turn } from '../../agent/feature';
 import { placeAt, type Place, type PlaceSources } from '../../agent/place';
@@ -6,6 +7,7 @@ import type { QuestionBroker } from '../../agent/question-broker';
 import type { ApprovalBroker } from '../../permissions/approval-broker';
 import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
+import type { SessionStore } from '../../session/session-store';
 import type { Hook } from './hook-definitions';
 import type { HookRunner, Scene } from './hook-runner';
 import { activeHooks } from './hook-states';
@@ -13,15 +15,20 @@ import { activeHooks } from './hook-states';
 /** Quitting and deleting must feel immediate, whatever a hook's own timeout is. */
 const END_PATIENCE_SECONDS = 2;
 
+/** A daemon that has run for weeks must not start a process for each of its sessions at once. */
+const ENDS_AT_ONCE = 32;
+
 export interface WatchServices extends PlaceSources {
   approvals: ApprovalBroker;
   questions: QuestionBroker;
+  sessions: SessionStore;
 }
 
 /** The hooks that no turn waits for: Notification and SessionEnd. */
 export class SessionWatch {
-  /** The sessions that have had a turn in this process, in a place with hooks. */
-  private readonly seen = new Map<string, { session: Session; place: Place }>();
+  /** The sessions that have had a turn in this process, in a place with hooks. It holds none in memory. */
+  private readonly seen = new Map<string, Pick<Place, 'folder' | 'workspace'>>();
+  private readonly places = new WeakMap<Session, Place>();
   private readonly pending = new Set<Promise<unknown>>();
 
   constructor(
@@ -30,10 +37,10 @@ export class SessionWatch {
   ) {
     services.approvals.on('asked', ({ sessionId, card }) => {
       const message = `Cairn needs your approval: ${translate('en', card.label)} ${card.subject}`.trim();
-      this.notify(sessionId, 'permission_prompt', message);
+      this.track(this.notify(sessionId, 'permission_prompt', message));
     });
     services.questions.on('asked', ({ sessionId, text }) =>
-      this.notify(sessionId, 'elicitation_dialog', text),
+      this.track(this.notify(sessionId, 'elicitation_dialog', text)),
     );
   }
 
@@ -42,9 +49,10 @@ export class SessionWatch {
     const { session, folder, workspace, config, gitHelpers, extensions, keys } = turn;
     if (turn.delegation) return;
 
-    const place = { folder, workspace, config, gitHelpers, extensions, keys };
-    if (activeHooks(turn).length > 0) this.seen.set(session.id, { session, place });
-    else this.seen.delete(session.id);
+    if (activeHooks(turn).length === 0) return void this.seen.delete(session.id);
+
+    this.seen.set(session.id, { folder, workspace });
+    this.places.set(session, { folder, workspace, config, gitHelpers, extensions, keys });
   }
 
   /** A scene outside any turn. What cannot be logged there, as in a session that has been deleted, is dropped. */
@@ -66,31 +74,38 @@ export class SessionWatch {
     if (this.seen.size === 0) return this.runner.close(AbortSignal.abort());
 
     const signal = deadline();
-    await Promise.all([...this.seen.keys()].map((id) => this.end(id, 'other', signal)));
+    const newestFirst = [...this.seen.keys()].reverse();
+    await pLimit(ENDS_AT_ONCE).map(newestFirst, (id) => signal.aborted || this.end(id, 'other', signal));
     await this.runner.close(signal);
     await Promise.all(this.pending);
     this.seen.clear();
   }
 
-  private notify(sessionId: string, type: string, message: string): void {
-    const { session, place } = this.seen.get(sessionId) ?? {};
-    if (!session || !place) return;
+  private async notify(sessionId: string, type: string, message: string): Promise<void> {
+    if (!this.seen.has(sessionId)) return;
+
+    const session = await this.services.sessions.get(sessionId);
+    const place = this.places.get(session);
+    if (!place) return;
 
     const hooks = activeHooks(place, 'Notification').map((hook): Hook =>
       hook.kind === 'command' ? { ...hook, async: true } : hook,
     );
     const fields = (): object => ({ notification_type: type, title: session.state.title, message });
     const scene = this.sceneOf(place, session, new AbortController().signal);
-    this.track(this.runner.fire(scene, hooks, { names: [type], fields }));
+    await this.runner.fire(scene, hooks, { names: [type], fields });
   }
 
   private async end(sessionId: string, reason: string, signal: AbortSignal): Promise<void> {
-    const { session, place: last } = this.seen.get(sessionId) ?? {};
-    if (!session || !last || session.state.turn === 0) return;
+    const last = this.seen.get(sessionId);
+    if (!last) return;
 
     // Since its last turn, a hook may have been turned off, or the folder may have gone.
     const fresh = await placeAt(this.services, last.folder).catch(() => undefined);
-    if (!fresh) return;
+    if (!fresh || activeHooks(fresh, 'SessionEnd').length === 0) return;
+
+    const session = await this.services.sessions.get(sessionId).catch(() => undefined);
+    if (!session || session.state.turn === 0) return;
 
     const scene = this.sceneOf({ ...fresh, workspace: last.workspace }, session, signal);
     await this.runner

@@ -19,6 +19,7 @@ export const MAX_RUNNING_TASKS = 8;
 
 /** Older tasks that have ended are forgotten, with the output that they hold in memory. */
 const MAX_ENDED_TASKS = 20;
+export const MAX_ENDED_IN_ALL = 50;
 
 /** A program that is started with no shell. Its job's `line` is only what is shown. */
 type Direct = NonNullable<CommandOptions['direct']> & Pick<CommandOptions, 'onOutput'>;
@@ -35,6 +36,8 @@ export class Shells extends EventEmitter<Events> {
 
   private readonly states = new WeakMap<Session, ShellState>();
   private readonly jobs = new Map<string, Job[]>();
+  /** The tasks that have ended, oldest first, each with its session's id. */
+  private readonly ended = new Map<Job, string>();
   private readonly reaper = new Reaper();
   private readonly closing = new AbortController();
   private path: Promise<string> | undefined;
@@ -144,6 +147,7 @@ export class Shells extends EventEmitter<Events> {
   async end(sessionId: string): Promise<void> {
     await Promise.all(this.jobsOf(sessionId).map((job) => job.stop()));
     await this.reaper.reap(sessionId);
+    for (const job of this.jobsOf(sessionId)) this.ended.delete(job);
     this.setJobs(sessionId, []);
   }
 
@@ -158,15 +162,23 @@ export class Shells extends EventEmitter<Events> {
     job.on('changed', () => this.emit('printed', sessionId));
 
     void job.ended.then(() => {
-      const endedTasks = this.tasks(sessionId).filter((task) => task.status !== 'running');
-      const forgotten = job.identity.isTask
-        ? endedTasks.filter((task) => task !== job).slice(0, 1 - MAX_ENDED_TASKS)
-        : [job];
-      this.setJobs(
-        sessionId,
-        this.jobsOf(sessionId).filter((other) => !forgotten.includes(other)),
-      );
+      if (!job.identity.isTask) return this.forget(sessionId, job);
+
+      this.ended.set(job, sessionId);
+      const all = [...this.ended];
+      const own = all.filter(([, id]) => id === sessionId);
+      const [oldest] = [...own.slice(0, -MAX_ENDED_TASKS), ...all.slice(0, -MAX_ENDED_IN_ALL)];
+      if (oldest) this.forget(oldest[1], oldest[0]);
+      this.emit('changed', sessionId);
     });
+  }
+
+  private forget(sessionId: string, job: Job): void {
+    this.ended.delete(job);
+    this.setJobs(
+      sessionId,
+      this.jobsOf(sessionId).filter((other) => other !== job),
+    );
   }
 
   private jobsOf(sessionId: string): Job[] {
