@@ -29,6 +29,9 @@ interface SideServices extends KeySources {
   outlivesTurns: boolean;
 }
 
+/** A model that is always busy must not make every session wait in memory. A later review reads what one skipped. */
+export const MAX_WAITING_ASIDES = 16;
+
 export interface SideRequest {
   /** Called each time that the request is about to go, which can be much later. Nothing means that it need not. */
   write(turn: Turn, model: RemoteModel): Promise<Aside | undefined> | Aside | undefined;
@@ -81,6 +84,7 @@ export class SideRequests implements Feature {
     for (const model of models) {
       const mustWait = isLocal(model.endpoint.baseUrl);
       if (mustWait && (request.isForThisTurn || !this.outlivesTurns)) break;
+      if ((mustWait ? this.local : this.remote).pendingCount >= MAX_WAITING_ASIDES) break;
 
       try {
         return await (mustWait

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { listField, readFrontMatter } from '../files/front-matter';
+import { isCostlyGlob } from '../files/glob-cost';
 import { isInside } from '../files/real-path';
 import { readText } from '../files/text-file';
 import { clip } from '../workspace/bounded-text';
@@ -52,7 +53,7 @@ export function isInScope({ scope }: InstructionFile, path: string): boolean {
     return [bare, `${bare}/**`];
   });
   const route = relative(scope.base, path).replaceAll(sep, '/');
-  return picomatch.isMatch(route, globs.filter(Boolean), { dot: true, nocase: true, nonegate: true });
+  return picomatch.isMatch(route, globs.filter((glob) => glob && !isCostlyGlob(glob)), { dot: true, nocase: true, nonegate: true });
 }
 
 function mainFiles(folder: string, names: string[], owner: Owner): InstructionFile[] {

@@ -38,7 +38,9 @@ export async function readFrontMatter(saved: string): Promise<FrontMatter> {
 
     const { parse } = await import('yaml');
     try {
-      const parsed = (parse(`value: ${value}`, { logLevel: 'error' }) as { value: unknown }).value;
+      // A pretty error quotes its line, which for a line full of errors takes quadratic time.
+      const options = { logLevel: 'error', prettyErrors: false } as const;
+      const parsed = (parse(`value: ${value}`, options) as { value: unknown }).value;
       return name === 'description' && isMisread(value, parsed) ? linesOf(value).join(' ') : parsed;
     } catch {
       return asWritten(value);

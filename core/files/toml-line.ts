@@ -11,7 +11,11 @@ export function tomlLineOf(lines: string[], keys: readonly (string | number)[]):
 
   for (const [index, line] of lines.entries()) {
     const [, isArray, header] = HEADER.exec(line) ?? [];
-    if (header) table = pathOf(keysIn(header), Boolean(isArray), latest);
+    if (header) {
+      // What lies deeper than the keys decides nothing.
+      const names = keysIn(header).slice(0, keys.length + 1);
+      table = pathOf(names, Boolean(isArray), latest);
+    }
 
     const path = header ? table : [...table, ...keysIn(ASSIGNMENT.exec(line)?.[1] ?? '')];
     const differs = keys.findIndex((key, place) => key !== path[place]);

@@ -4,6 +4,8 @@ import { userConfigPath } from '../config/layers';
 import { protocolSchema, type Config } from '../config/schema';
 import { normalizeBaseUrl, originOf } from './base-url';
 import { PRESETS } from './presets';
+import { readBody } from './exchange';
+import { parseJson } from './json';
 import { listModels } from './list-models';
 import {
   cleanKey,
@@ -94,10 +96,9 @@ export class ProviderSetup {
     if (!(await this.userConfig()).detectLocalServers) return [];
 
     const probe = async ({ id, baseUrl }: { id: string; baseUrl: string }): Promise<string[]> => {
-      const response = await this.access.fetch(`${baseUrl}/models`, {
-        signal: AbortSignal.timeout(PROBE_MS),
-      });
-      return z.object({ data: z.array(z.unknown()) }).safeParse(await response.json()).success ? [id] : [];
+      const signal = AbortSignal.timeout(PROBE_MS);
+      const body = await readBody(await this.access.fetch(`${baseUrl}/models`, { signal }), signal);
+      return z.object({ data: z.array(z.unknown()) }).safeParse(parseJson(body)).success ? [id] : [];
     };
     const results = await Promise.allSettled(PRESETS.filter((preset) => !preset.keyPage).map(probe));
     return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));

@@ -1,4 +1,5 @@
 import { isObject, parseJson } from './json';
+import { ObjectEnd } from './object-end';
 import {
   callsOf,
   type Block,
@@ -27,6 +28,8 @@ export class ReplyBuilder {
   private readonly blocks: Block[] = [];
   private readonly textsByIndex = new Map<string, TextBlock>();
   private readonly callsByIndex = new Map<number, Call>();
+  private readonly callsById = new Map<string, Call>();
+  private readonly ends = new Map<Call, ObjectEnd>();
   private readonly thinkTags = new ThinkTags();
   private lastCall: Call | undefined;
   private usage: Partial<Usage> = {};
@@ -91,28 +94,28 @@ export class ReplyBuilder {
 
   private addCallPiece(piece: CallPiece): void {
     const index = piece.index ?? undefined;
-    const byId =
-      piece.id && index === undefined
-        ? callsOf(this.blocks).findLast((call) => call.wireId === piece.id)
-        : undefined;
+    const byId = piece.id ? this.callsById.get(piece.id) : undefined;
     const open = index === undefined ? (byId ?? this.lastCall) : this.callsByIndex.get(index);
-    const call = open && !startsAnother(open, piece) ? open : this.openCall();
+    const call = open && !startsAnother(open, piece, this.ends.get(open)?.isWhole) ? open : this.openCall();
     const isNamelessTwin = open && call !== open && !piece.name;
 
     if (index !== undefined) this.callsByIndex.set(index, call);
     this.lastCall = call;
 
     // An empty id or name never overwrites a real one.
+    if (piece.id && !call.wireId) this.callsById.set(piece.id, call);
     call.wireId ||= piece.id ?? '';
     call.name ||= isNamelessTwin ? open.name : (piece.name ?? '');
     call.arguments += piece.arguments ?? '';
+    this.ends.get(call)?.add(piece.arguments ?? '');
     mergeReplay(call, piece.replay);
   }
 
   private openCall(): Call {
-    const id = `call_${this.step}_${callsOf(this.blocks).length + 1}`;
+    const id = `call_${this.step}_${this.ends.size + 1}`;
     const call: Call = { type: 'call', id, wireId: '', name: '', arguments: '' };
     this.blocks.push(call);
+    this.ends.set(call, new ObjectEnd());
     return call;
   }
 
@@ -135,7 +138,7 @@ export class ReplyBuilder {
 }
 
 /** Some servers give no index, and some give every call the same one. */
-function startsAnother(open: Call, piece: CallPiece): boolean {
+function startsAnother(open: Call, piece: CallPiece, isWhole = false): boolean {
   if (piece.name && open.name && piece.name !== open.name) return true;
 
   // A few mint a new id for each piece of one call. Such a piece has no name, and more is still to come.
@@ -145,7 +148,7 @@ function startsAnother(open: Call, piece: CallPiece): boolean {
   // With no ids to go by, a call whose arguments are already whole can take no more.
   const bringsMore =
     piece.arguments?.trimStart().startsWith('{') || hasOtherId || (piece.name && !open.wireId);
-  return Boolean(bringsMore) && open.arguments.trimEnd().endsWith('}') && isObject(parseJson(open.arguments));
+  return Boolean(bringsMore) && isWhole;
 }
 
 /** Lists grow piece by piece. Anything else is whole when it comes. */

@@ -12,6 +12,8 @@ const LONE_CLOSER = /(^|\n)<\/think>|<\/think>\n/;
 export class ThinkTags {
   private state: 'start' | 'thinking' | 'after' | 'answer' = 'start';
   private held = '';
+  /** The white space before anything else, kept apart so that it is not read again with each piece. */
+  private blank = '';
 
   add(piece: string): Delta[] {
     const text = this.held + piece;
@@ -31,21 +33,24 @@ export class ThinkTags {
   }
 
   flush(): Delta[] {
-    return [{ type: this.state === 'thinking' ? 'reasoning' : 'text', text: this.held }];
+    return [{ type: this.state === 'thinking' ? 'reasoning' : 'text', text: this.blank + this.held }];
   }
 
   private start(text: string): Delta[] {
     const opening = text.trimStart();
+    const blank = this.blank + text.slice(0, text.length - opening.length);
+    this.blank = '';
+
     if (opening.startsWith(OPEN)) {
       this.state = 'thinking';
       return this.think(opening.slice(OPEN.length));
     }
     if (OPEN.startsWith(opening)) {
-      this.held = text;
+      [this.blank, this.held] = [blank, opening];
       return [];
     }
     this.state = 'answer';
-    return [{ type: 'text', text }];
+    return [{ type: 'text', text: blank + opening }];
   }
 
   private think(text: string): Delta[] {

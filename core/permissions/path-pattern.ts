@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { relative, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { isCostlyGlob } from '../files/glob-cost';
 import { isInside } from '../files/real-path';
 
 const ESCAPED = /\\([^])/g;
@@ -14,11 +15,15 @@ export function patternFor(path: string, workspace: string): string {
 
 /**
  * As in gitignore: `//` is the root, `~/` the home, `/` the workspace, and a bare name matches at any
- * depth. A broad match also ignores case, and finds a bare name outside the workspace.
+ * depth. A broad match also ignores case and how accents are composed, and finds a bare name outside the
+ * workspace. A pattern that is too costly to try matches everything broadly, and nothing otherwise.
  */
 export function matchesPath(pattern: string, path: string, workspace: string, isBroad: boolean): boolean {
+  if (isCostlyGlob(pattern)) return isBroad;
+
+  const spelled = (text: string): string => (isBroad ? text.normalize() : text);
   const matches = (glob: string, route: string | undefined, isAnchored = true): boolean =>
-    route !== undefined && matchesRoute(glob.replace(/\/$/, ''), route, { isAnchored, ignoresCase: isBroad });
+    route !== undefined && matchesRoute(spelled(glob.replace(/\/$/, '')), spelled(route), { isAnchored, ignoresCase: isBroad });
 
   if (pattern.startsWith('//')) return matches(pattern.slice(2), routeFromRoot(path));
   if (pattern.startsWith('~/')) return matches(pattern.slice(2), routeFrom(homedir(), path));

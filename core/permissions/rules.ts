@@ -5,15 +5,15 @@ import { matchesPath, patternFor } from './path-pattern';
 import { standsFor } from './tool-names';
 
 /** A rule that names one of these covers that kind of effect, whichever tool has it. */
-const KINDS: Record<string, Touch['kind'] | undefined> = {
-  read: 'read',
-  edit: 'write',
-  write: 'write',
-  bash: 'command',
-  multiedit: 'write',
-  notebookedit: 'write',
-  webfetch: 'host',
-};
+const KINDS = new Map<string, Touch['kind']>([
+  ['read', 'read'],
+  ['edit', 'write'],
+  ['write', 'write'],
+  ['bash', 'command'],
+  ['multiedit', 'write'],
+  ['notebookedit', 'write'],
+  ['webfetch', 'host'],
+]);
 
 export interface RuleSubject {
   tool: string;
@@ -30,7 +30,7 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
   const { tool, touch, workspace } = subject;
 
   // A rule that names a kind is about that kind alone: `Bash(cat *)` says nothing of the files that a command touches.
-  const kind = KINDS[name.toLowerCase()];
+  const kind = KINDS.get(name.toLowerCase());
   if (kind ? kind !== touch.kind : !namesTool(name, tool)) return false;
   if (pattern === undefined) return true;
 
@@ -43,7 +43,10 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
     case 'command': {
       if (purpose === 'permit') return matchesCommand(pattern, touch.target);
       const texts = [touch.target, ...(touch.spellings ?? [])];
-      return texts.some((text) => matchesCommand(pattern, text)) || matchesReordered(pattern, touch.words);
+      // A rule that was copied from a web page may have no-break spaces.
+      return [...new Set([pattern, pattern.replaceAll('\u00A0', ' ')])].some(
+        (each) => texts.some((text) => matchesCommand(each, text)) || matchesReordered(each, touch.words),
+      );
     }
     case 'action':
       return matchesWildcard(pattern.toLowerCase(), touch.target.toLowerCase());

@@ -4,6 +4,7 @@ import picomatch from 'picomatch';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { aboutFile } from '../errors/user-error';
+import { isCostlyGlob, MAX_STARS, MAX_STARS_IN_NAME } from '../files/glob-cost';
 import { isInside, realLocation, shortPath } from '../files/real-path';
 import { ripgrep, type RipgrepResult } from '../workspace/ripgrep';
 import { searchText } from '../workspace/text-search';
@@ -114,6 +115,9 @@ export function splitGlob(
 
 /** As in gitignore, a pattern with no slash matches a name at any depth. */
 export function matcherOf(pattern: string): (route: string) => boolean {
+  if (isCostlyGlob(pattern))
+    throw new ToolError(`A pattern can have ${MAX_STARS} stars, and ${MAX_STARS_IN_NAME} in one name. Use a simpler one.`);
+
   const isMatch = picomatch(pattern, { dot: true, flags: 'si', basename: !pattern.includes('/') });
   return (route) => isMatch(route.replaceAll(sep, '/').replace(/^\.\//, ''));
 }

@@ -117,6 +117,7 @@ test('memory, handles and children level off', { timeout: (SECONDS + 120) * 1000
   const samples: Awaited<ReturnType<typeof sample>>[] = [];
 
   for (const end = Date.now() + SECONDS * 1000; Date.now() < end; ) {
+    daemon.model.playInBackground({ text: '{"title": "Soak"}' }, { status: 500 });
     const first = samples.length * AT_ONCE;
     await Promise.all(Array.from({ length: AT_ONCE }, (_, index) => liveSession(daemon, first + index)));
     await breakConfig(daemon);

@@ -24,7 +24,7 @@ export function fillIn(file: PromptFile, argument: string): Filled {
       return folder === undefined ? undefined : [folder];
     }
     const place = index ? Number(index) : Number(number) - file.firstArgument;
-    const values = whole === '$ARGUMENTS' ? words : words.filter((_, each) => each === place);
+    const values = whole === '$ARGUMENTS' ? words : words.slice(Math.max(0, place), place + 1);
     isUsed ||= values.length > 0;
     return number && values.length === 0 ? undefined : values;
   };
@@ -46,7 +46,7 @@ export function fillIn(file: PromptFile, argument: string): Filled {
     .map((source, index) =>
       index % 2 === 0
         ? { text: fill(source, (values, [whole]) => (whole === '$ARGUMENTS' ? argument : values.join(' '))) }
-        : { command: fill(source, (values, match) => asShellText(values, source.slice(0, match.index))) },
+        : { command: fill(source, shellWriter(source)) },
     );
   return { parts: argument && !isUsed ? [...parts, { text: `\n\nArguments: ${argument}` }] : parts };
 }
@@ -57,9 +57,15 @@ function wordsOf(argument: string): string[] {
   return [...words].map(([word, double, single]) => double ?? single ?? word);
 }
 
-/** The words as a shell takes them literally, after a piece of command line that may have opened a quote. */
-function asShellText(words: string[], before: string): string {
-  const open = /["']/.exec(before.replace(/\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|(["'])[^]*/g, '$1'))?.[0];
-  if (!open) return words.map(quoted).join(' ');
-  return `${open}${quoted(words.join(' '))}${open}`;
+/** Writes the words for each placeholder of a command, in order, as a shell takes them literally also inside quotes. */
+function shellWriter(command: string): (words: string[], match: RegExpExecArray) => string {
+  let open = '';
+  let from = 0;
+
+  return (words, { index }) => {
+    const before = open + command.slice(from, index);
+    open = /["']/.exec(before.replace(/\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|(["'])[^]*/g, '$1'))?.[0] ?? '';
+    from = index;
+    return open ? `${open}${quoted(words.join(' '))}${open}` : words.map(quoted).join(' ');
+  };
 }
