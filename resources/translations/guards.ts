@@ -71,12 +71,12 @@ export const guardStrings = {
     '未加载 {path}：它属于机密文件、受权限规则限制，或位于项目之外。',
   ],
   'instructions.tooMany': [
-    'Only the first {limit} instruction files were loaded.',
-    '只加载了前 {limit} 个指示文件。',
+    'Only the first {limit} instruction files were loaded. Merge or remove some.',
+    '只加载了前 {limit} 个指示文件。请合并或删除一些。',
   ],
   'skills.tooMany': [
-    'Only the first {limit} files in {path} were loaded.',
-    '只加载了 {path} 中的前 {limit} 个文件。',
+    'Only the first {limit} files in {path} were loaded. Remove some.',
+    '只加载了 {path} 中的前 {limit} 个文件。请删除一些。',
   ],
   'tool.use_skill': ['Use skill', '使用技能'],
 } as const;
