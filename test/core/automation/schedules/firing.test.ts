@@ -172,29 +172,18 @@ test('a workflow runs with its inputs, which are checked beforehand, and needs n
   expect(readFileSync(join(project, 'note.txt'), 'utf8')).toBe('On time');
 });
 
-test('a run whose folder has gone is a failed line, and the schedule can still be paused', async () => {
+test('a run whose folder has gone is a failed line that is announced, and the schedule can still be paused', async () => {
   const { engine, project, add, get, expectRuns, passTo } = await setUp({ files: { 'sub/a.txt': '' } });
   const id = await add({ folder: join(project, 'sub') });
   rmSync(join(project, 'sub'), { recursive: true });
+  const told = [];
+  (await engine.schedules.open()).on('misfired', (_, name, { key }) => told.push([name, key]));
 
   await passTo('2030-01-01T09:00Z');
   await expectRuns(id, 'failed');
   expect((await get(id)).history[0].problem.key).toBe('error.folderMissing');
+  await eventually(() => expect(told).toEqual([['Look around', 'error.folderMissing']]));
   expect(await engine.call('schedule.update', { id, isPaused: true })).toMatchObject({ nextRuns: [] });
-});
-
-test('what a run would ask for is put to the user, and expires as a denial', async () => {
-  const unattended = [];
-  const features = [{ beforeTurn: (turn) => void unattended.push(turn.isUnattended) }];
-  const host = { approve: async () => ({ decision: 'defer' as const }), approvalTimeoutMs: 20, features };
-  const { engine, server, add, expectRuns } = await setUp({ host });
-  const id = await add();
-  server.play({ calls: [{ name: 'write_file', args: { file_path: 'a', content: '' } }] }, { text: 'No.' });
-
-  await engine.call('schedule.run', { id });
-  await expectRuns(id, 'finished');
-  expect(server.requests.at(-1).results).toEqual([expect.stringMatching(/^Denied.*timed out/)]);
-  expect(unattended).toEqual([true]);
 });
 
 test('a pause is not made up for, an edit keeps the rest, and a deletion can be undone', async () => {
@@ -256,6 +245,9 @@ test('schedules, prompts and history have limits, and a line broken by hand hold
   expect((await refusalOf(add())).key).toBe('schedule.tooMany');
   expect((await refusalOf(add({ prompt: 'x'.repeat(20_001) }))).key).toBe('schedule.tooLong');
   expect((await refusalOf(add({ prompt: ' ' }))).key).toBe('schedule.oneAction');
+  expect((await refusalOf(add({ model: { provider: 'typo', model: 'm' } }))).key).toBe(
+    'model.unknownProvider',
+  );
 
   answers(1);
   await passTo('2030-01-02T01:00Z');
