@@ -22,7 +22,10 @@ const UNITS = {
 function valueOf(path: string, reference: string): number {
   const [name] = /^\w+/.exec(reference);
   const [, code] = new RegExp(`const ${name} = ([^;]*?)(?: as const)?;`).exec(readFileSync(path, 'utf8'));
-  const value = runInNewContext(`const ${name} = ${code}; ${reference}`, { MEGABYTE: 2 ** 20, MAX_VALUE_BYTES: NaN });
+  const value = runInNewContext(`const ${name} = ${code}; ${reference}`, {
+    MEGABYTE: 2 ** 20,
+    MAX_VALUE_BYTES: NaN,
+  });
 
   if (/MEGABYTES|_MB$/.test(name)) return value * 2 ** 20;
   return name.endsWith('SECONDS') ? value * 1000 : value;

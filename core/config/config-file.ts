@@ -4,6 +4,7 @@ import { brokenAt, type Keys } from '../files/data-file';
 import { withFileLock } from '../files/json-store';
 import { PRIVATE_FILE, replaceFile } from '../files/replace-file';
 import { readText } from '../files/text-file';
+import { yamlFault } from '../files/yaml-fault';
 import { configSchema, UNCOMPILED } from './schema';
 
 const MAX_MEGABYTES = 1;
@@ -59,15 +60,13 @@ interface Parsed {
   lines: LineCounter;
 }
 
-function parse(yaml: Yaml, path: string, text: string): Parsed {
+function parse(yaml: Yaml, path: string, saved: string): Parsed {
+  const text = saved.replace(/\r\n?/g, '\n');
   const lines = new yaml.LineCounter();
-  const document = yaml.parseDocument(text.replace(/\r\n?/g, '\n'), {
-    lineCounter: lines,
-    prettyErrors: false,
-  });
+  const document = yaml.parseDocument(text, { lineCounter: lines, prettyErrors: false });
 
   const [error] = document.errors;
-  if (error) throw brokenAt(path, lines.linePos(error.pos[0]).line, error.message);
+  if (error) throw yamlFault(path, text, lines, error);
   return { document, lines };
 }
 

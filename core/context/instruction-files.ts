@@ -53,7 +53,11 @@ export function isInScope({ scope }: InstructionFile, path: string): boolean {
     return [bare, `${bare}/**`];
   });
   const route = relative(scope.base, path).replaceAll(sep, '/');
-  return picomatch.isMatch(route, globs.filter((glob) => glob && !isCostlyGlob(glob)), { dot: true, nocase: true, nonegate: true });
+  return picomatch.isMatch(
+    route,
+    globs.filter((glob) => glob && !isCostlyGlob(glob)),
+    { dot: true, nocase: true, nonegate: true },
+  );
 }
 
 function mainFiles(folder: string, names: string[], owner: Owner): InstructionFile[] {

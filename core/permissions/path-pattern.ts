@@ -23,7 +23,8 @@ export function matchesPath(pattern: string, path: string, workspace: string, is
 
   const spelled = (text: string): string => (isBroad ? text.normalize() : text);
   const matches = (glob: string, route: string | undefined, isAnchored = true): boolean =>
-    route !== undefined && matchesRoute(spelled(glob.replace(/\/$/, '')), spelled(route), { isAnchored, ignoresCase: isBroad });
+    route !== undefined &&
+    matchesRoute(spelled(glob.replace(/\/$/, '')), spelled(route), { isAnchored, ignoresCase: isBroad });
 
   if (pattern.startsWith('//')) return matches(pattern.slice(2), routeFromRoot(path));
   if (pattern.startsWith('~/')) return matches(pattern.slice(2), routeFrom(homedir(), path));

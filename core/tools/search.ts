@@ -116,7 +116,9 @@ export function splitGlob(
 /** As in gitignore, a pattern with no slash matches a name at any depth. */
 export function matcherOf(pattern: string): (route: string) => boolean {
   if (isCostlyGlob(pattern))
-    throw new ToolError(`A pattern can have ${MAX_STARS} stars, and ${MAX_STARS_IN_NAME} in one name. Use a simpler one.`);
+    throw new ToolError(
+      `A pattern can have ${MAX_STARS} stars, and ${MAX_STARS_IN_NAME} in one name. Use a simpler one.`,
+    );
 
   const isMatch = picomatch(pattern, { dot: true, flags: 'si', basename: !pattern.includes('/') });
   return (route) => isMatch(route.replaceAll(sep, '/').replace(/^\.\//, ''));

@@ -20,6 +20,10 @@ export const workflowStrings = {
     '{path} has changed since it was opened. Save yours under another name, or open it again.',
     '{path} 在打开后已被修改。请另存为其他名称，或重新打开。',
   ],
+  'workflow.noNodes': [
+    'The workflow {name} has no nodes, so there is nothing to run. Add some.',
+    '工作流 {name} 没有节点，无法运行。请先添加节点。',
+  ],
   'workflow.tooLarge': [
     'A workflow can be {megabytes} MB at most. Move long text into files.',
     '工作流最大 {megabytes} MB。请把长文本移到文件中。',

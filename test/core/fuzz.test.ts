@@ -23,7 +23,27 @@ import { makeScratch } from '../support/scratch';
 const check = (property: fc.IAsyncProperty<any> | fc.IProperty<any>) => fc.assert(property, FUZZ);
 const covers = (rule: string, purpose: 'permit' | 'restrict', kind: string, target: string) =>
   ruleCovers(rule, purpose, { tool: 'tool', workspace: '/project', touch: { kind, target } as never });
-const YAML = ['---\n', ': ', '- ', '"', "'", '[', ']', '{', '}', ',', '#', '|', '>', '&a ', '*a', '!', '\r\n', '\t', '  '];
+const YAML = [
+  '---\n',
+  ': ',
+  '- ',
+  '"',
+  "'",
+  '[',
+  ']',
+  '{',
+  '}',
+  ',',
+  '#',
+  '|',
+  '>',
+  '&a ',
+  '*a',
+  '!',
+  '\r\n',
+  '\t',
+  '  ',
+];
 
 function build(events: object[]) {
   const builder = new ReplyBuilder(1);
@@ -43,7 +63,9 @@ describe('the log', () => {
 
     await check(
       fc.asyncProperty(fc.array(fc.tuple(text, text)), fc.nat(), async (lines, stop) => {
-        const bytes = Buffer.from(HEADER + lines.map(([note, junk], seq) => `${junk}\n${lineOf(note, seq)}`).join(''));
+        const bytes = Buffer.from(
+          HEADER + lines.map(([note, junk], seq) => `${junk}\n${lineOf(note, seq)}`).join(''),
+        );
         writeFileSync(path, bytes);
 
         const found = [];
@@ -69,7 +91,9 @@ describe('the log', () => {
     ));
 
   test('is folded with any of its lines lost, repeated or out of order', () => {
-    const records = readFileSync('test/fixtures/v1/log.jsonl', 'utf8').split('\n').flatMap((line) => decodeLine(line, 0));
+    const records = readFileSync('test/fixtures/v1/log.jsonl', 'utf8')
+      .split('\n')
+      .flatMap((line) => decodeLine(line, 0));
     const events = records.flatMap((record) => (record.kind === 'event' ? [record.event] : []));
 
     return check(
@@ -114,10 +138,37 @@ describe('the stream accumulator', () => {
 });
 
 describe('a rule', () => {
-  const pattern = soupOf('*', '**', '/', '\\', '?', '[', ']', '{', '}', ',', '(', ')', '!', '+', '|', '"', "'", ':*', '~/', '.', '-');
+  const pattern = soupOf(
+    '*',
+    '**',
+    '/',
+    '\\',
+    '?',
+    '[',
+    ']',
+    '{',
+    '}',
+    ',',
+    '(',
+    ')',
+    '!',
+    '+',
+    '|',
+    '"',
+    "'",
+    ':*',
+    '~/',
+    '.',
+    '-',
+  );
 
   test('restricts at least what it would permit, and never throws', () => {
-    const kinds = fc.constantFrom(['Read', 'read'], ['Bash', 'command'], ['WebFetch', 'host'], ['tool', 'action']);
+    const kinds = fc.constantFrom(
+      ['Read', 'read'],
+      ['Bash', 'command'],
+      ['WebFetch', 'host'],
+      ['tool', 'action'],
+    );
 
     return check(
       fc.property(kinds, pattern, pattern, ([name, kind], written, other) => {
@@ -151,9 +202,18 @@ describe('a rule', () => {
 
 describe('front matter', () => {
   test('gives back the fields that a YAML library wrote, with any line ends', () => {
-    const text = soupOf(...YAML.filter((token) => token !== '\r\n')).filter((each) => !/[\r\u2028\u2029]/.test(each));
-    const value = fc.oneof(text.map((each) => each.trim()), fc.boolean(), fc.integer(), fc.array(fc.string()));
-    const fields = fc.dictionary(fc.constantFrom('name', 'description', 'allowed-tools'), value, { minKeys: 1 });
+    const text = soupOf(...YAML.filter((token) => token !== '\r\n')).filter(
+      (each) => !/[\r\u2028\u2029]/.test(each),
+    );
+    const value = fc.oneof(
+      text.map((each) => each.trim()),
+      fc.boolean(),
+      fc.integer(),
+      fc.array(fc.string()),
+    );
+    const fields = fc.dictionary(fc.constantFrom('name', 'description', 'allowed-tools'), value, {
+      minKeys: 1,
+    });
 
     return check(
       fc.asyncProperty(fields, fc.constantFrom('\n', '\r\n'), async (written, end) => {
@@ -192,14 +252,28 @@ test("a command's output is the same wherever it is cut", () =>
   ));
 
 test.each<[string, string[], (text: string) => unknown]>([
-  ['JSON', ['{', '}', '[', ']', '"a"', ':', ',', '//', '/*', '*/', '1', '"'], (text) => parseLooseJson(text, 'a')],
-  ['a workflow', [...YAML, 'nodes:', '\n  a:', '\n    type: ', 'loop', 'input', '\n    from: ', '\n    with: '], (text) => parseWorkflow(text, 'a')],
-  ['a cron line', ['* ', '*/', '5', '0 ', '-', ',', 'L', '#', '31 ', '@daily'], (cron) => whenOf({ cron }, 0)],
+  [
+    'JSON',
+    ['{', '}', '[', ']', '"a"', ':', ',', '//', '/*', '*/', '1', '"'],
+    (text) => parseLooseJson(text, 'a'),
+  ],
+  [
+    'a workflow',
+    [...YAML, 'nodes:', '\n  a:', '\n    type: ', 'loop', 'input', '\n    from: ', '\n    with: '],
+    (text) => parseWorkflow(text, 'a'),
+  ],
+  [
+    'a cron line',
+    ['* ', '*/', '5', '0 ', '-', ',', 'L', '#', '31 ', '@daily'],
+    (cron) => whenOf({ cron }, 0),
+  ],
   ['a time', ['1971-', '02-', '30', '01', 'T', '24:', '00', ':', 'Z', '+99'], (at) => whenOf({ at }, 0)],
 ])('%s is read, or refused with a message for the user', (_, tokens, read) =>
   check(
     fc.asyncProperty(soupOf(...tokens), async (text) => {
-      const outcome = await (async () => read(text))().catch((error) => (error instanceof UserError ? 'refused' : error));
+      const outcome = await (async () => read(text))().catch((error) =>
+        error instanceof UserError ? 'refused' : error,
+      );
       expect(outcome).not.toBeInstanceOf(Error);
     }),
   ),
@@ -207,12 +281,17 @@ test.each<[string, string[], (text: string) => unknown]>([
 
 // At these sizes, work that grows faster than its input takes many minutes, and the test runs out of time.
 describe('hostile input is read in one pass', () => {
-  const repeated = (length: number, make: (index: number) => object) => Array.from({ length }, (_, index) => make(index));
+  const repeated = (length: number, make: (index: number) => object) =>
+    Array.from({ length }, (_, index) => make(index));
 
   test('by the stream accumulator', () => {
     expect(build(repeated(100_000, () => ({ type: 'text', text: ' '.repeat(50) })))).toHaveLength(1);
-    expect(build(repeated(100_000, () => ({ type: 'call', name: 'a', arguments: '{"a":{}' })))).toHaveLength(1);
-    expect(build(repeated(100_000, (id) => ({ type: 'call', name: 'a', id: `${id}` })))).toHaveLength(100_000);
+    expect(build(repeated(100_000, () => ({ type: 'call', name: 'a', arguments: '{"a":{}' })))).toHaveLength(
+      1,
+    );
+    expect(build(repeated(100_000, (id) => ({ type: 'call', name: 'a', id: `${id}` })))).toHaveLength(
+      100_000,
+    );
   });
 
   test('by a rule for paths, which fails closed', () => {

@@ -12,21 +12,32 @@ import { sh, startFlow } from '../support/workflows';
 
 type Started = Awaited<ReturnType<typeof startEngine>>;
 
-const many = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
+const many = <T>(length: number, make: (index: number) => T) =>
+  Array.from({ length }, (_, index) => make(index));
 const long = (length: number) => 'x'.repeat(length);
 const schedule = (plan: object) => (started: Started) =>
-  started.engine.call('schedule.create', { prompt: 'Go', in: '1h', workspace: started.project, ...plan } as never);
+  started.engine.call('schedule.create', {
+    prompt: 'Go',
+    in: '1h',
+    workspace: started.project,
+    ...plan,
+  } as never);
 const runFlow = (text: string) => (started: Started) => {
   writeFiles(started.home, { 'workflows/flow.yaml': text });
   return started.engine.call('workflow.run', { folder: started.project, name: 'flow', inputs: {} });
 };
-const loops = (depth: number) => (depth === 0 ? {} : { [`l${depth}`]: { type: 'loop', nodes: loops(depth - 1) } });
+const loops = (depth: number) =>
+  depth === 0 ? {} : { [`l${depth}`]: { type: 'loop', nodes: loops(depth - 1) } };
 
 test.each<[string, (started: Started) => Promise<unknown>, RegExp]>([
   [
     'images in a message',
     ({ engine, session }) =>
-      engine.call('session.send', { id: session.id, text: 'Look', images: many(11, () => ({ name: 'a.png', data: '' })) }),
+      engine.call('session.send', {
+        id: session.id,
+        text: 'Look',
+        images: many(11, () => ({ name: 'a.png', data: '' })),
+      }),
     /at most 10 images\. Send the rest/,
   ],
   [
@@ -65,14 +76,17 @@ test.each<[string, (started: Started) => Promise<unknown>, RegExp]>([
     /more than 200 nodes\. Fix/,
   ],
   ["a workflow's loops", runFlow(JSON.stringify({ nodes: loops(5) })), /4 deep at most\. Fix/],
-])('the limit on %s refuses with its cause and remedy, and nothing is started or stored', async (_, exceed, words) => {
-  const started = await startEngine();
+])(
+  'the limit on %s refuses with its cause and remedy, and nothing is started or stored',
+  async (_, exceed, words) => {
+    const started = await startEngine();
 
-  await expect(exceed(started)).rejects.toThrow(words);
-  expect(started.events()).toHaveLength(1);
-  expect(readdirSync(join(started.home, 'sessions'))).toHaveLength(1);
-  expect(await started.engine.call('schedule.list', {})).toEqual([]);
-});
+    await expect(exceed(started)).rejects.toThrow(words);
+    expect(started.events()).toHaveLength(1);
+    expect(readdirSync(join(started.home, 'sessions'))).toHaveLength(1);
+    expect(await started.engine.call('schedule.list', {})).toEqual([]);
+  },
+);
 
 test.each<[string, object, RegExp]>([
   ['trash_files', { paths: many(201, () => 'a.txt') }, /paths.*200/],
@@ -91,7 +105,9 @@ test.each<[string, object, RegExp]>([
 
 test('a glob that would take minutes to match is refused', async () => {
   const { call } = await startEngine({ files: { ['a'.repeat(200)]: '' } });
-  expect((await call('glob', { pattern: `${'*a'.repeat(9)}*b` })).output).toMatch(/4 in one name\. Use a simpler/);
+  expect((await call('glob', { pattern: `${'*a'.repeat(9)}*b` })).output).toMatch(
+    /4 in one name\. Use a simpler/,
+  );
 });
 
 test('a loop over too many items fails before its first round', async () => {
@@ -116,7 +132,17 @@ test('extensions past their number are reported, with what to do', async () => {
   writeFiles(home, Object.fromEntries(files));
 
   const { states, problems } = await inspectAll(engine, await placeAt(engine, project));
-  const said = [...problems, ...states.flatMap(({ detail }) => detail ?? [])].map((each) => translate('en', each));
-  for (const words of [/first 500 files.*Remove some/, /first 100 agent files.*Remove some/, /200 plugins.*Remove some/, /100 hooks\. Fix/])
-    expect(said).toContainEqual(expect.stringMatching(words));
+  const said = [...problems, ...states.flatMap(({ detail }) => detail ?? [])].map((each) =>
+    translate('en', each),
+  );
+  for (const words of [
+    /first 500 files.*Remove some/,
+    /first 100 agent files.*Remove some/,
+    /200 plugins.*Remove some/,
+    /100 hooks\. Fix/,
+  ])
+    expect(
+      said.filter((each) => words.test(each)),
+      words.source,
+    ).not.toEqual([]);
 });

@@ -24,9 +24,14 @@ test('an idle session leaves memory in spite of its hooks and ended tasks, and c
   const id = await engine.call('session.create', { workspace: project, mode: 'bypass' });
   const followed = await engine.call('session.create', {});
   const heard = [];
-  const unsubscribe = await engine.sessions.get(followed).then(({ log }) => log.subscribe((event) => heard.push(event)));
+  const unsubscribe = await engine.sessions
+    .get(followed)
+    .then(({ log }) => log.subscribe((event) => heard.push(event)));
 
-  server.play({ calls: [{ name: 'bash', args: { command: 'true', run_in_background: true } }] }, { text: 'Done.' });
+  server.play(
+    { calls: [{ name: 'bash', args: { command: 'true', run_in_background: true } }] },
+    { text: 'Done.' },
+  );
   await engine.sessions.get(id).then((session) => runTurn(engine, session, 'Go'));
   await writeToOthers(engine);
   await afterCollecting(() => !engine.sessions.openIds.includes(id));

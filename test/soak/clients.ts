@@ -28,7 +28,10 @@ export function clientsOf(address: string) {
 
   const asWindow = async (id: string) => {
     const socket = await socketAt('/mirror');
-    const views = [['sidebar', '50'], ...['session', 'approvals', 'tasks', 'todos'].map((kind) => [kind, id])];
+    const views = [
+      ['sidebar', '50'],
+      ...['session', 'approvals', 'tasks', 'todos'].map((kind) => [kind, id]),
+    ];
     socket.send(JSON.stringify({ type: 'hello', version: MIRROR_VERSION }));
     for (const [index, [kind, key]] of views.entries())
       socket.send(JSON.stringify({ type: 'subscribe', id: index + 1, kind, key }));

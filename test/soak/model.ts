@@ -8,7 +8,12 @@ const TURNS: Record<string, (name: string) => Reply[]> = {
   files: (name) => [
     call('write_file', { file_path: `${name}.txt`, content: `first\n${PROSE}` }),
     call('edit_file', { file_path: `${name}.txt`, old_string: 'first', new_string: 'second' }),
-    { calls: [...call('read_file', { file_path: 'big.txt' }).calls, ...call('grep', { pattern: 'second' }).calls] },
+    {
+      calls: [
+        ...call('read_file', { file_path: 'big.txt' }).calls,
+        ...call('grep', { pattern: 'second' }).calls,
+      ],
+    },
   ],
   command: (name) => [call('bash', { command: `seq 2000; rm -f ${name}.txt` })],
   task: () => [call('bash', { command: 'seq 5000; sleep 600', run_in_background: true })],

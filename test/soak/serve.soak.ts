@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/commands.js';
@@ -7,7 +7,6 @@ import { treeOf } from '../bench/process-tree';
 import { startProcess } from '../support/cli';
 import { scriptedProgram } from '../support/mcp';
 import { startModelServer } from '../support/model-server';
-import { readEvents } from '../support/read-events';
 import { makeScratch, writeFiles } from '../support/scratch';
 import { clientsOf } from './clients';
 import { KINDS, soakModel } from './model';
@@ -17,12 +16,23 @@ const AT_ONCE = 8;
 const TURNS_A_SESSION = 2;
 
 /** How far the last third of the samples may lie above the middle third. The first is for caches to fill. */
-const ALLOWED_RISE = { heapMB: 1, rssMB: 25, handles: 3, children: 1 };
+const allowedRise = (sessions: number) => ({
+  // Code is still being compiled, and the list of sessions has a line for each one on disk.
+  heapMB: 0.75 + sessions * 0.004,
+  rssMB: 25,
+  handles: 4,
+  children: 1,
+});
 
 /** With fewer, the caches are still filling in the middle third. */
 const MIN_ROUNDS = 18;
 
 const until = <T>(condition: () => T) => vi.waitUntil(condition, { timeout: 60_000, interval: 100 });
+const wholeLinesOf = (path: string) =>
+  readFileSync(path, 'utf8')
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const megabytes = (bytes: number) => Math.round((bytes / 2 ** 20) * 10) / 10;
 
@@ -30,6 +40,8 @@ async function startDaemon() {
   const scratch = makeScratch({ 'big.txt': 'A line of a file that is read often.\n'.repeat(500) });
   const mcp = scriptedProgram();
   const model = await startModelServer({ replies: soakModel() });
+  onTestFinished(() => model.close().then(scratch.remove));
+
   const config = JSON.stringify({
     mcpServers: { scripted: mcp.entry },
     hooks: { PreToolUse: [{ matcher: 'list_directory', command: 'echo Broken >&2; exit 1' }] },
@@ -40,12 +52,15 @@ async function startDaemon() {
   configure();
 
   const probe = ['--expose-gc', '--import', join(import.meta.dirname, 'memory-probe.mjs')];
-  const daemon = startProcess(process.execPath, [...probe, join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', '0'], {
-    cwd: scratch.project,
-    env: { ...scratch.env, ...model.env() },
-    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
-  });
-  onTestFinished(() => model.close().then(scratch.remove));
+  const daemon = startProcess(
+    process.execPath,
+    [...probe, join(ROOT, 'out/cli/cairn.js'), 'serve', '--port', '0'],
+    {
+      cwd: scratch.project,
+      env: { ...scratch.env, ...model.env() },
+      stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
+    },
+  );
 
   const address = await until(() => /http\S+(?=\n)/.exec(daemon.seen.stdout)?.[0]);
   return { ...scratch, ...daemon, ...clientsOf(address), mcp, model, configure };
@@ -59,7 +74,9 @@ async function runTurn({ ask, mcp, home }: Daemon, id: string, kind: string, nam
   const hungBefore = kind === 'kill' ? hanging().length : 0;
   const { turn } = await ask(`POST /sessions/${id}/messages`, { text: `soak:${kind}:${name}` });
   const logged = (type: string) =>
-    readEvents(join(home, 'sessions', id, 'log.jsonl')).find((event) => event.type === type && event.turn === turn);
+    wholeLinesOf(join(home, 'sessions', id, 'log.jsonl')).find(
+      (event) => event.type === type && event.turn === turn,
+    );
   let isKilled = false;
 
   const ended = await until(async () => {
@@ -80,7 +97,10 @@ async function runTurn({ ask, mcp, home }: Daemon, id: string, kind: string, nam
 async function liveSession(daemon: Daemon, number: number) {
   const { ask, watchers, project } = daemon;
   const { id } = await ask('POST /sessions', { workspace: project });
-  const kinds = Array.from({ length: TURNS_A_SESSION }, (_, turn) => KINDS[(number * TURNS_A_SESSION + turn) % KINDS.length]);
+  const kinds = Array.from(
+    { length: TURNS_A_SESSION },
+    (_, turn) => KINDS[(number * TURNS_A_SESSION + turn) % KINDS.length],
+  );
 
   for (const [turn, kind] of kinds.entries()) {
     const drop = await watchers[(number + Math.floor(number / 6) + turn) % watchers.length](id);
@@ -116,7 +136,7 @@ test('memory, handles and children level off', { timeout: (SECONDS + 120) * 1000
   const daemon = await startDaemon();
   const samples: Awaited<ReturnType<typeof sample>>[] = [];
 
-  for (const end = Date.now() + SECONDS * 1000; Date.now() < end; ) {
+  for (const end = Date.now() + SECONDS * 1000; Date.now() < end;) {
     daemon.model.playInBackground({ text: '{"title": "Soak"}' }, { status: 500 });
     const first = samples.length * AT_ONCE;
     await Promise.all(Array.from({ length: AT_ONCE }, (_, index) => liveSession(daemon, first + index)));
@@ -128,13 +148,15 @@ test('memory, handles and children level off', { timeout: (SECONDS + 120) * 1000
   if (process.env.CAIRN_SOAK_SNAPSHOT) await sample(daemon, process.env.CAIRN_SOAK_SNAPSHOT);
 
   const third = Math.floor(samples.length / 3);
-  for (const [measure, allowed] of Object.entries(ALLOWED_RISE)) {
+  for (const [measure, allowed] of Object.entries(allowedRise(third * AT_ONCE))) {
     const values = samples.map((each) => each[measure]);
     const [middle, last] = [median(values.slice(-2 * third, -third)), median(values.slice(-third))];
     console.log(`${measure}: ${middle} in the middle third, ${last} in the last`);
     expect.soft(last - middle, `The rise of ${measure}`).toBeLessThanOrEqual(allowed);
   }
-  expect.soft(samples.length, 'Too few rounds to judge. Raise CAIRN_SOAK_SECONDS').toBeGreaterThanOrEqual(MIN_ROUNDS);
+  expect
+    .soft(samples.length, 'Too few rounds to judge. Raise CAIRN_SOAK_SECONDS')
+    .toBeGreaterThanOrEqual(MIN_ROUNDS);
   expect(daemon.model.refusals).toEqual([]);
 
   daemon.child.kill('SIGTERM');

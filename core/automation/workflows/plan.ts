@@ -39,6 +39,8 @@ export async function planRun(
 ): Promise<Plan> {
   const { workflow } = file;
   const nodes = placedNodes(workflow.nodes).map(({ node }) => node);
+  if (nodes.length === 0) throw new UserError('workflow.noNodes', { name: file.name }, 'settings');
+
   const { tools, problems } = await nodeTools(
     features,
     place,

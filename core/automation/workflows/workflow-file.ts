@@ -4,15 +4,17 @@ import type { z } from 'zod';
 import { editDocument } from '../../config/yaml-edit';
 import { errorText } from '../../errors/user-error';
 import { brokenAt } from '../../files/data-file';
+import { yamlFault } from '../../files/yaml-fault';
 import { isObject } from '../../model/json';
-import { workflowSchema, type Workflow } from './format';
+import { MAX_NESTING, workflowSchema, type Workflow } from './format';
 
 /** A broken file is refused with its line. `path` names it in the error. */
-export function parseWorkflow(text: string, path: string): Workflow {
+export function parseWorkflow(saved: string, path: string): Workflow {
+  const text = saved.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter: lines, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
   const [error] = document.errors;
-  if (error) throw brokenAt(path, lines.linePos(error.pos[0]).line, error.message);
+  if (error) throw yamlFault(path, text, lines, error);
 
   // Bare, a placeholder is a map whose key is a map, and would reach its node as JSON.
   visit(document, {
@@ -36,7 +38,7 @@ export function parseWorkflow(text: string, path: string): Workflow {
   let data: unknown;
   try {
     // Through JSON, so that an alias is a copy, and one that holds itself is refused.
-    data = JSON.parse(JSON.stringify(document.toJS() ?? {}));
+    data = asMeant(JSON.parse(JSON.stringify(document.toJS() ?? {})));
   } catch (fault) {
     throw brokenAt(path, 1, errorText(fault).replace(/\n[^]*/, ''));
   }
@@ -66,6 +68,20 @@ function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type') return `write ${KINDS[issue.expected] ?? issue.expected} here`;
   if (issue.code === 'too_big') return `write ${issue.maximum} characters at most`;
   return undefined;
+}
+
+/** A workflow or a node as it was meant: a field left blank is unset, a type has any letter case, and "1" is a version. */
+function asMeant(written: unknown, depth = 0): unknown {
+  if (!isObject(written) || depth > MAX_NESTING + 1) return written;
+
+  const meant = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null));
+  if (meant.version === '1') meant.version = 1;
+  if (typeof meant.type === 'string') meant.type = meant.type.trim().toLowerCase();
+  if (isObject(meant.nodes))
+    meant.nodes = Object.fromEntries(
+      Object.entries(meant.nodes).map(([id, node]) => [id, asMeant(node, depth + 1)]),
+    );
+  return meant;
 }
 
 /** The text of a workflow. Given the text that it had, only what differs is rewritten, so comments stay. */

@@ -18,13 +18,13 @@ const seconds = number.pipe(z.number().positive()).transform((value) => Math.min
 
 const transport = z
   .string()
-  .transform((name) => name.toLowerCase().replace(/[-_]/g, ''))
+  .transform((name) => name.toLowerCase().replace(/[-_\s]/g, ''))
   .transform((name) => SPELLINGS[name] ?? name)
   .pipe(z.enum(TRANSPORTS));
 
 /** The fields of Claude Code and of Codex, which do not clash, so any file may use either. */
 const entrySchema = z.object({
-  type: transport.optional(),
+  type: z.preprocess((name) => (name === '' ? undefined : name), transport.optional()).optional(),
   description: z.string().optional(),
   enabled: z.boolean().default(true),
   disabled: z.boolean().default(false),
