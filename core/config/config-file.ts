@@ -63,7 +63,7 @@ interface Parsed {
 function parse(yaml: Yaml, path: string, saved: string): Parsed {
   const text = saved.replace(/\r\n?/g, '\n');
   const lines = new yaml.LineCounter();
-  const document = yaml.parseDocument(text, { lineCounter: lines, prettyErrors: false });
+  const document = yaml.parseDocument(text, { lineCounter: lines, prettyErrors: false, logLevel: 'error' });
 
   const [error] = document.errors;
   if (error) throw yamlFault(path, text, lines, error);

@@ -174,8 +174,12 @@ describe('a rule', () => {
       fc.property(kinds, pattern, pattern, ([name, kind], written, other) => {
         for (const text of [other, written, written.replaceAll('*', 'a')]) {
           const judged = [kind, kind === 'read' ? join('/project', text) : text] as const;
-          const restricts = covers(`${name}(${written})`, 'restrict', ...judged);
-          if (covers(`${name}(${written})`, 'permit', ...judged)) expect(restricts).toBe(true);
+          const rule = `${name}(${written})`;
+          const [permits, restricts] = [
+            covers(rule, 'permit', ...judged),
+            covers(rule, 'restrict', ...judged),
+          ];
+          expect({ permits, restricts }).not.toEqual({ permits: true, restricts: false });
         }
       }),
     );

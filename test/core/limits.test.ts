@@ -141,8 +141,5 @@ test('extensions past their number are reported, with what to do', async () => {
     /200 plugins.*Remove some/,
     /100 hooks\. Fix/,
   ])
-    expect(
-      said.filter((each) => words.test(each)),
-      words.source,
-    ).not.toEqual([]);
+    expect(said.join('\n')).toMatch(words);
 });

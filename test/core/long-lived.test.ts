@@ -79,7 +79,11 @@ test('background requests do not pile up behind a model that never answers', asy
   const write = () => new Promise<undefined>((resolve) => releases.push(() => resolve(undefined)));
   const releases: (() => void)[] = [];
   for (let asked = 0; asked < 1 + MAX_WAITING_ASIDES + 3; asked++)
-    side.start(session, () => side.ask(session, { write }).then(() => void skipped++));
+    side.start(session, () =>
+      side.ask(session, { write }).then(() => {
+        skipped++;
+      }),
+    );
 
   await until(() => skipped === 3 && releases.length === 1);
   expect(server.requests).toEqual([]);

@@ -62,22 +62,28 @@ async function startDaemon() {
     },
   );
 
+  const killed = new Set<number>();
+  const killHungServers = () => {
+    for (const { pid, params } of mcp.heard('tools/call')) {
+      if (params.name !== 'hang' || killed.has(pid)) continue;
+      killed.add(pid);
+      process.kill(pid, 'SIGKILL');
+    }
+  };
+
   const address = await until(() => /http\S+(?=\n)/.exec(daemon.seen.stdout)?.[0]);
-  return { ...scratch, ...daemon, ...clientsOf(address), mcp, model, configure };
+  return { ...scratch, ...daemon, ...clientsOf(address), model, configure, killHungServers };
 }
 
 type Daemon = Awaited<ReturnType<typeof startDaemon>>;
 
 /** Runs one turn, answers its approvals, and does to it what its kind asks for. */
-async function runTurn({ ask, mcp, home }: Daemon, id: string, kind: string, name: string) {
-  const hanging = () => mcp.heard('tools/call').filter(({ params }) => params.name === 'hang');
-  const hungBefore = kind === 'kill' ? hanging().length : 0;
+async function runTurn({ ask, killHungServers, home }: Daemon, id: string, kind: string, name: string) {
   const { turn } = await ask(`POST /sessions/${id}/messages`, { text: `soak:${kind}:${name}` });
   const logged = (type: string) =>
     wholeLinesOf(join(home, 'sessions', id, 'log.jsonl')).find(
       (event) => event.type === type && event.turn === turn,
     );
-  let isKilled = false;
 
   const ended = await until(async () => {
     if (logged('turn.ended')) return logged('turn.ended');
@@ -85,11 +91,10 @@ async function runTurn({ ask, mcp, home }: Daemon, id: string, kind: string, nam
     for (const request of await ask('GET /approvals'))
       if (request.sessionId === id) await ask(`POST /approvals/${request.id}`, { decision: 'allow' });
     if (kind === 'stop' && logged('call.started')) await ask(`POST /sessions/${id}/stop`);
-    if (kind === 'kill' && !isKilled && hanging().length > hungBefore)
-      isKilled = process.kill(hanging().at(-1).pid, 'SIGKILL');
+    if (kind === 'kill') killHungServers();
     return undefined;
   });
-  expect(ended.outcome, JSON.stringify({ kind, ended })).toBe(kind === 'stop' ? 'stopped' : 'answered');
+  expect({ kind, ...ended }).toMatchObject({ kind, outcome: kind === 'stop' ? 'stopped' : 'answered' });
   await ask(`POST /sessions/${id}/stop`);
 }
 

@@ -12,7 +12,7 @@ import { MAX_NESTING, workflowSchema, type Workflow } from './format';
 export function parseWorkflow(saved: string, path: string): Workflow {
   const text = saved.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
   if (error) throw yamlFault(path, text, lines, error);
 

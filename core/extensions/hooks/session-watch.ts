@@ -75,7 +75,9 @@ export class SessionWatch {
 
     const signal = deadline();
     const newestFirst = [...this.seen.keys()].reverse();
-    await pLimit(ENDS_AT_ONCE).map(newestFirst, (id) => signal.aborted || this.end(id, 'other', signal));
+    await pLimit(ENDS_AT_ONCE).map(newestFirst, async (id) => {
+      if (!signal.aborted) await this.end(id, 'other', signal);
+    });
     await this.runner.close(signal);
     await Promise.all(this.pending);
     this.seen.clear();
