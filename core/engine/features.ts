@@ -83,7 +83,7 @@ export function featuresOf(host: Host, parts: Parts): Feature[] {
     progressReport(),
     replyChecks(),
     steering(() => features),
-    new Hooks({ ...forExtensions, shells, approvals, questions, loadConfig }),
+    new Hooks({ ...forExtensions, shells, sessions, approvals, questions, loadConfig }),
     new Compactor(router, () => features),
     safeOutput,
   ];

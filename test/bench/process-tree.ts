@@ -10,7 +10,7 @@ function orNothing<T>(read: () => T, nothing: T) {
 }
 
 /** A process and all below it. */
-function treeOf(root: number) {
+export function treeOf(root: number) {
   const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
   const parents = new Map(pids.map((pid) => [pid, Number(/\) \S (\d+) /.exec(procFile(pid, 'stat'))?.[1])]));
   const isBelow = (pid: number) => pid === root || (parents.has(pid) && isBelow(parents.get(pid)));
