@@ -3,6 +3,7 @@ import type { Environment } from '../../config/home';
 import { errorText, UserError } from '../../errors/user-error';
 import { clip } from '../../workspace/bounded-text';
 import type { HostProxy } from '../../workspace/sandbox/proxy';
+import { resolveHost } from '../../workspace/sandbox/destination';
 
 const LAUNCH_TIMEOUT_MS = 60_000;
 
@@ -30,10 +31,9 @@ export interface RunningBrowser {
  * closes, so it cannot outlive us, even after `kill -9`.
  */
 export async function launchBrowser(path: string, env: Environment): Promise<RunningBrowser> {
-  const [{ chromium }, { HostProxy }, { resolveHost }] = await Promise.all([
+  const [{ chromium }, { HostProxy }] = await Promise.all([
     import('playwright-core'),
     import('../../workspace/sandbox/proxy'),
-    import('../../workspace/sandbox/destination'),
   ]);
   const proxy = new HostProxy(env, resolveHost);
   await proxy.listen({ host: '127.0.0.1', port: 0 });
