@@ -59,7 +59,7 @@ test.skipIf(missingPrograms('script')).each(WAYS)(
       readdirSync(own)
         .filter((name) => name !== 'node_modules')
         .sort(),
-    ).toEqual(['LICENSE', 'README.md', 'out', 'package.json']);
+    ).toEqual(['LICENSE', 'README.md', 'README.zh-CN.md', 'out', 'package.json']);
     expect(readdirSync(join(own, 'out')).sort()).toEqual(['cli', 'renderer']);
     expect([modules, join(own, 'node_modules')].filter((each) => existsSync(join(each, 'electron')))).toEqual(
       [],
