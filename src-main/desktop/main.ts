@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, dialog, nativeTheme, powerMonitor, safeStorage } from 'electron';
+import { setTimeout as delay } from 'node:timers/promises';
+import { app, dialog, nativeTheme, powerMonitor, safeStorage, type BrowserWindow } from 'electron';
 import { homeOf, prepareHome } from '../../core/config/home';
 import type { PreferenceStore } from '../../core/config/preferences';
 import { fileSecretStore } from '../../core/config/secret-store';
@@ -21,6 +23,9 @@ import { liftConnectionLimit, systemFetch } from './network';
 import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
 import { Remote } from './remote/remote';
+
+const MAX_NAVIGATION_MS = 1000;
+const FILE_REQUESTS_MS = 30;
 
 const home = homeOf(process.env);
 
@@ -57,11 +62,10 @@ async function start(): Promise<void> {
     },
   };
 
-  // The engine loads while the window does.
-  const starting: Promise<Engine> = Promise.all([
-    import('../../core/engine'),
-    import('./tools/desktop-tools'),
-  ]).then(([{ createEngine }, { desktopTools }]) =>
+  const loading = pageIsUnderWay(main).then(() =>
+    Promise.all([import('../../core/engine'), import('./tools/desktop-tools')]),
+  );
+  const starting: Promise<Engine> = loading.then(([{ createEngine }, { desktopTools }]) =>
     createEngine({
       env: process.env,
       fetch: systemFetch,
@@ -94,6 +98,16 @@ async function start(): Promise<void> {
   keepWorking(engine, main, remote, say);
   keepAwake(engine);
   closeOnQuit(engine, main, say);
+}
+
+/**
+ * Loading the engine holds up this process, which the window needs until it has its files. From then on the two
+ * load side by side.
+ */
+async function pageIsUnderWay(main: MainWindow): Promise<void> {
+  const [{ webContents }] = (await once(main, 'opened')) as [BrowserWindow];
+  await Promise.race([once(webContents, 'did-navigate'), delay(MAX_NAVIGATION_MS)]);
+  await delay(FILE_REQUESTS_MS);
 }
 
 async function refuseToStart(error: unknown): Promise<void> {
