@@ -17,8 +17,13 @@ const allowHotReload: Plugin = {
  */
 export default defineConfig({
   main: {
-    // These turn off the native addons that `ws` would look for and a bundle cannot hold.
-    define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+    define: {
+      // These turn off the native addons that `ws` would look for and a bundle cannot hold.
+      'process.env.WS_NO_BUFFER_UTIL': 'true',
+      'process.env.WS_NO_UTF_8_VALIDATE': 'true',
+      // Otherwise MobX would run its development checks in the packed app.
+      'process.env.NODE_ENV': '"production"',
+    },
     build: {
       target: 'node18',
       minify: true,

@@ -10,6 +10,7 @@ import type { Session } from '../session/session';
 import { hasOpenTurn, type SessionState } from '../session/session-state';
 import { liveView, onChange } from './live-view';
 import type { Services } from './services';
+import { waitingIn, type Waiting } from './waiting';
 
 export type SessionStatus = 'idle' | 'running' | 'waiting' | 'paused' | 'failed';
 
@@ -143,6 +144,13 @@ export function questionsView(services: Services, id: string): Promise<View<{ pe
   return liveView(
     () => ({ pending: services.questions.pending(id) }),
     (refresh) => onSessionChange(services, id, refresh),
+  );
+}
+
+export function waitingView(services: Services): Promise<View<Waiting>> {
+  return liveView(
+    () => waitingIn(services),
+    (refresh) => onChange([services.approvals, services.questions], refresh),
   );
 }
 
