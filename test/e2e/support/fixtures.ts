@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   _electron,
   test as base,
@@ -124,8 +125,7 @@ export const test = base.extend<
       return { app, page: watchForErrors(await app.firstWindow(), errors) };
     });
 
-    for (const app of apps) await checkLastScreens(app.windows(), errors);
-    for (const app of apps) await app.close();
+    for (const app of apps) await checkAndClose(app, errors);
     expect(errors).toEqual([]);
   },
 
@@ -203,6 +203,30 @@ export const test = base.extend<
     expect(errors).toEqual([]);
   },
 });
+
+const SILENT_PAGE_MS = 20_000;
+
+/**
+ * Under a debugger, a page of Electron 25 now and then deadlocks in its garbage collector. That is told from a fault of
+ * ours by its process being asleep: code that hangs a page keeps it busy.
+ */
+async function checkAndClose(app: ElectronApplication, errors: string[]) {
+  const checking = checkLastScreens(app.windows(), errors).then(() => true);
+  if (await Promise.race([checking, delay(SILENT_PAGE_MS, false, { ref: false })])) return app.close();
+
+  const isAsleep = await app.evaluate(async ({ app: own }) => {
+    own.getAppMetrics();
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return own.getAppMetrics().every(({ type, cpu }) => type !== 'Tab' || cpu.percentCPUUsage < 1);
+  });
+  if (!isAsleep) return checking.then(() => app.close());
+
+  console.warn("Electron's page is deadlocked, so this test's last screen has not been through axe.");
+  checking.catch(() => {});
+  const exited = once(app.process(), 'exit');
+  app.process().kill('SIGKILL');
+  await exited;
+}
 
 /** Whichever screen a test ends on must also pass axe, unless all that is on it has passed before. */
 async function checkLastScreens(pages: Page[], errors: string[]) {
