@@ -114,6 +114,7 @@ export const responses: Dialect = {
     const usage = {
       input_tokens: input + cacheRead + cacheWrite,
       output_tokens: output,
+      total_tokens: input + cacheRead + cacheWrite + output,
       input_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite },
     };
     const status = reply.finish ? 'incomplete' : 'completed';
