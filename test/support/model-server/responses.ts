@@ -130,7 +130,12 @@ export const responses: Dialect = {
         }),
       ]),
       frame(status, {
-        response: { status, usage, incomplete_details: reply.finish ? { reason: reply.finish } : null },
+        response: {
+          id: `resp_${requestNumber}`,
+          status,
+          usage,
+          incomplete_details: reply.finish ? { reason: reply.finish } : null,
+        },
       }),
     ];
   },
