@@ -8,8 +8,16 @@ export const HEAD_BYTES = 256 * 1024;
 export async function readHead(path: string): Promise<Buffer> {
   const file = await open(path, 'r');
   try {
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.allocUnsafe(HEAD_BYTES), position: 0 });
-    return buffer.subarray(0, bytesRead);
+    const head = Buffer.allocUnsafe(HEAD_BYTES);
+    let length = 0;
+
+    // A short read is not the end: /proc and some network folders give a file in pieces.
+    while (length < HEAD_BYTES) {
+      const { bytesRead } = await file.read(head, length, HEAD_BYTES - length, length);
+      if (bytesRead === 0) break;
+      length += bytesRead;
+    }
+    return head.subarray(0, length);
   } finally {
     await file.close();
   }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { truncateSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine';
@@ -76,3 +76,14 @@ test.skipIf(process.platform === 'win32')('what is not a text file is refused wi
   expect(await read({ file_path: 'absent' })).toContain('does not exist');
   expect(await read({ file_path: 'pipe' })).toContain('not a file');
 });
+
+test.runIf(process.platform === 'linux')(
+  'a file that the system gives in small pieces is read past the first',
+  async () => {
+    const { call } = await startEngine({ mode: 'bypass' });
+    const path = '/proc/self/smaps';
+    expect(readFileSync(path, 'utf8').split('\n').length).toBeGreaterThan(500);
+
+    expect((await call('read_file', { file_path: path, offset: 500, limit: 1 })).output).toMatch(/^500\|/);
+  },
+);
