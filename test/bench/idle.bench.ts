@@ -10,7 +10,7 @@ import { writeFiles } from '../support/scratch';
 import { median, report } from './figures';
 import { cpuMsOf, mebibytesOf } from './process-tree';
 
-const ROUNDS = Number(process.env.CAIRN_BENCH_ROUNDS ?? 7);
+const ROUNDS = Number(process.env.CAIRN_BENCH_ROUNDS ?? 11);
 const SETTLE_MS = 3000;
 const IDLE_MS = 20_000;
 
