@@ -15,14 +15,8 @@ export function keepWorking(engine: Engine, main: MainWindow, remote: Remote, sa
   let tray: Tray | null = null;
   let latest = 0;
 
-  // Quitting closes the window too, and a closed engine must not be asked for its plans.
-  let isQuitting = false;
-  app.on('before-quit', (event) => (isQuitting = !event.defaultPrevented));
-
   const look = async (): Promise<void> => {
     const mine = ++latest;
-    if (isQuitting) return;
-
     // On macOS an app stays in the Dock without a window, and that is the way back.
     if (main.window || process.platform === 'darwin') {
       tray?.destroy();

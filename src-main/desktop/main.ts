@@ -95,10 +95,9 @@ async function start(): Promise<void> {
 
   const [engine, remote] = await Promise.all([starting, resuming]);
   attention.watch(engine);
-  // First, so that the tray can see whether a quit has been held back.
-  closeOnQuit(engine, main, say);
   keepWorking(engine, main, remote, say);
   keepAwake(engine);
+  closeOnQuit(engine, main, say);
 }
 
 /**

@@ -1,11 +1,7 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog, powerMonitor, type MessageBoxOptions } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { Say } from '../../resources/translations';
 import type { MainWindow } from './main-window';
-
-/** Past this the app leaves anyway. A log survives that as it does a crash, and children end with their tether. */
-const MAX_CLOSING_MS = 12_000;
 
 /**
  * Warns a user who quits with work running or planned. Then it holds the quit until every turn has ended in its log and
@@ -62,8 +58,7 @@ export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
     if (!mayQuit) return void askToQuit();
 
     state = 'closing';
-    const patience = delay(MAX_CLOSING_MS).then(() => console.error('The engine did not close in time.'));
-    void Promise.race([engine.close(), patience]).finally(() => {
+    void engine.close().finally(() => {
       state = 'closed';
       setImmediate(() => app.quit());
     });

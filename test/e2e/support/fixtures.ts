@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -212,36 +212,20 @@ const SILENT_PAGE_MS = 20_000;
  */
 async function checkAndClose(app: ElectronApplication, errors: string[]) {
   const checking = checkLastScreens(app.windows(), errors).then(() => true);
-  if (await Promise.race([checking, delay(SILENT_PAGE_MS, false, { ref: false })])) return close(app);
+  if (await Promise.race([checking, delay(SILENT_PAGE_MS, false, { ref: false })])) return app.close();
 
   const isAsleep = await app.evaluate(async ({ app: own }) => {
     own.getAppMetrics();
     await new Promise((resolve) => setTimeout(resolve, 1000));
     return own.getAppMetrics().every(({ type, cpu }) => type !== 'Tab' || cpu.percentCPUUsage < 1);
   });
-  if (!isAsleep) return checking.then(() => close(app));
+  if (!isAsleep) return checking.then(() => app.close());
 
   console.warn("Electron's page is deadlocked, so this test's last screen has not been through axe.");
   checking.catch(() => {});
   const exited = once(app.process(), 'exit');
   app.process().kill('SIGKILL');
   await exited;
-}
-
-/** An app that does not quit fails its test at once, with how far it had got. */
-async function close(app: ElectronApplication) {
-  const child = app.process();
-  let said = '';
-  child.stderr.on('data', (text) => (said += text));
-  if (await Promise.race([app.close().then(() => true), delay(SILENT_PAGE_MS, false, { ref: false })]))
-    return;
-
-  const processes = execFileSync('ps', ['-L', '-o', 'pid,stat,pcpu,wchan:24,comm', '-g', String(child.pid)]);
-  const { exitCode } = child;
-  child.kill('SIGKILL');
-  throw new Error(
-    `The app did not quit (exit code ${exitCode}). It said:\n${said}\n${processes.toString().slice(0, 4000)}`,
-  );
 }
 
 /** Whichever screen a test ends on must also pass axe, unless all that is on it has passed before. */
