@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
-import { errorText } from '../errors/user-error';
+import { errorText, problemOf } from '../errors/user-error';
 import { readFrontMatter } from '../files/front-matter';
 import { isInside, shortPath } from '../files/real-path';
 import { readText } from '../files/text-file';
@@ -53,13 +53,18 @@ export async function loadInstructions(
   const visited = new Set<string>();
   const shown = (path: string): string => shortPath(places.policy.workspace, path);
 
+  const unreadable = (error: unknown): string => {
+    warnings.push(problemOf(error).message);
+    return `(They could not be read: ${errorText(error)})`;
+  };
+
   const add = async (file: InstructionFile, depth: number): Promise<void> => {
     const path = await loadablePath(file.path, file.owner, places);
     if (!path) return void warnings.push(phrase('instructions.withheld', { path: shown(file.path) }));
     if (visited.has(path) || isKnown(path) || parts.length > MAX_FILES) return;
     visited.add(path);
 
-    const body = await bodyOf(path, depth > 0);
+    const body = await bodyOf(path, depth > 0).catch(unreadable);
     const isCopy = parts.some((other) => other.body === body && covers(other, { ...file, path }));
     if (body === '' || isCopy) return;
 
@@ -71,7 +76,7 @@ export async function loadInstructions(
 
   for (const file of files) {
     await add(file, 0).catch((error: unknown) => {
-      if (!isKnown(file.path)) parts.push({ ...file, body: `(They could not be read: ${errorText(error)})` });
+      if (!isKnown(file.path)) parts.push({ ...file, body: unreadable(error) });
     });
   }
   if (parts.splice(MAX_FILES).length > 0) warnings.push(phrase('instructions.tooMany', { limit: MAX_FILES }));
@@ -97,10 +102,7 @@ function covers(earlier: InstructionFile, later: InstructionFile): boolean {
 
 /** An import may be any text, such as YAML that starts with `---`, so it keeps its head. */
 async function bodyOf(path: string, isImport: boolean): Promise<string> {
-  const text = await readText(path, MAX_MEGABYTES).catch((error: unknown) => {
-    if (isImport) return `(They could not be read: ${errorText(error)})`;
-    throw error;
-  });
+  const text = await readText(path, MAX_MEGABYTES);
   if (!text) return '';
   if (!isImport) return (await readFrontMatter(text.replaceAll('\0', ''))).body;
 

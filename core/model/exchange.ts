@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import type { Protocol } from '../config/schema';
 import { UserError } from '../errors/user-error';
+import { MEGABYTE } from '../files/text-file';
 import { StreamedError, type Adapter, type ClientOptions } from './adapters/adapter';
 import { withoutSecrets } from './base-url';
 import { isObject, parseJson } from './json';
@@ -19,7 +20,7 @@ const ADAPTERS: Record<Protocol, () => Promise<{ adapter: Adapter }>> = {
 const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
 
 /** A stream spends some 200 bytes on a token, so this is far more than any model writes. */
-const MAX_STREAM_BYTES = 256 * 1024 * 1024;
+const MAX_STREAM_MEGABYTES = 256;
 const MAX_BODY_CHARACTERS = 16 * 1024 * 1024;
 
 /** An error can quote the whole request, and must be whole JSON for the quote to be told from the rest. */
@@ -111,6 +112,7 @@ export async function* readEvents(
 
   // Kept until the first frame, for a server that answers with one JSON body or a web page.
   let body: string | undefined = '';
+  let bytes = 0;
 
   function* drain(): Iterable<ModelEvent> {
     for (const { event, data } of frames.splice(0)) {
@@ -127,6 +129,10 @@ export async function* readEvents(
 
   try {
     for await (const text of readChunks(response, signal)) {
+      bytes += Buffer.byteLength(text);
+      if (bytes > MAX_STREAM_MEGABYTES * MEGABYTE)
+        throw new ModelError('endless', endpoint, { megabytes: MAX_STREAM_MEGABYTES });
+
       if (body !== undefined && body.length < MAX_BODY_CHARACTERS) body += text;
       parser.feed(text);
       yield* drain();
@@ -182,14 +188,12 @@ async function* readChunks(response: Response, signal: AbortSignal): AsyncIterab
   const reader = response.body?.getReader();
   const decoder = new TextDecoder();
   const cancel = (): void => void reader?.cancel().catch(() => {});
-  let bytes = 0;
 
   signal.addEventListener('abort', cancel);
   try {
     while (reader && !signal.aborted) {
       const { done, value } = await reader.read();
       if (done) break;
-      if ((bytes += value.length) > MAX_STREAM_BYTES) throw new Error('the reply passed 256 MB');
       yield decoder.decode(value, { stream: true });
     }
     signal.throwIfAborted();

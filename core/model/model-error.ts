@@ -14,6 +14,8 @@ const KINDS = {
   certificate: ['model.certificate', 'settings'],
   unreachable: ['model.unreachable', 'settings'],
   cut: ['model.cut', 'retry'],
+  /** A reply that passed the limit of size. Each further attempt would download as much again. */
+  endless: ['model.endless', 'retry'],
   stalled: ['model.stalled', 'retry'],
   rateLimit: ['model.rateLimit', 'retry'],
   server: ['model.server', 'retry'],
@@ -35,6 +37,7 @@ const NOT_ABOUT_THE_REQUEST: FailureKind[] = [
   'malformed',
   'unreachable',
   'cut',
+  'endless',
   'stalled',
 ];
 

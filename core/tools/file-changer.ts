@@ -3,7 +3,7 @@ import { detectEncoding, UTF8, type Encoding } from '../files/encoding';
 import { withPathLock } from '../files/path-lock';
 import { realLocation, shortPath } from '../files/real-path';
 import { replaceFile } from '../files/replace-file';
-import { readBytes } from '../files/text-file';
+import { MEGABYTE, readBytes } from '../files/text-file';
 import type { Effects } from '../permissions/effects';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { keepReplaced } from '../workspace/replaced-files';
@@ -47,6 +47,9 @@ export function fileChanger<Args extends { file_path: string }>(
     refuseStale(file);
 
     const change = changer.change(args, file);
+    if (change.bytes.length > MAX_CHANGE_MEGABYTES * MEGABYTE)
+      throw new ToolError(`${file.path} would hold more than ${MAX_CHANGE_MEGABYTES} MB. Use a command.`);
+
     return { ...change, file, diff: await diffTexts(file.text, textOf(change.bytes, file.encoding)) };
   };
 

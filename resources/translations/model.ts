@@ -48,6 +48,10 @@ export const modelStrings = {
     '{url} refused the request ({detail}). Check the model and its settings.',
     '{url} 拒绝了请求（{detail}）。请检查模型及其设置。',
   ],
+  'model.endless': [
+    'The reply from {url} passed {megabytes} MB with no end, and was given up. Try again, or choose another model.',
+    '来自 {url} 的回复超过 {megabytes} MB 仍未结束，已放弃。请重试，或换用其他模型。',
+  ],
   'model.cut': [
     'The reply from {url} broke off before its end ({detail}). Try again.',
     '来自 {url} 的回复中途断开（{detail}）。请重试。',

@@ -43,6 +43,10 @@ export const pluginStrings = {
     'The plugin {name} has changed since the folder was trusted. It runs once the folder is trusted again.',
     '插件 {name} 在文件夹被信任后发生了更改。再次信任该文件夹后才会运行。',
   ],
+  'plugin.tooManyTools': [
+    'The plugin {name} has more than {limit} tools. Split it, or remove some.',
+    '插件 {name} 的工具超过 {limit} 个。请拆分插件，或移除一些工具。',
+  ],
   'plugin.exportsNothing': [
     'The plugin {name} has no tools and no router. Its code should export a default object with "tools" or "route".',
     '插件 {name} 没有工具，也没有路由器。其代码应默认导出一个包含“tools”或“route”的对象。',

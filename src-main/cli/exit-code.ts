@@ -18,6 +18,7 @@ const USAGE_PROBLEMS: string[] = [
   'error.messageEmpty',
   'error.messageTooLong',
   'error.badInput',
+  'error.fileTooLarge',
   'slash.unknown',
   'slash.needsSession',
   'slash.badArgument',

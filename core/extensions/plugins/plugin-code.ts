@@ -23,7 +23,7 @@ const toolSchema = z.object({
 export type ToolDescription = z.infer<typeof toolSchema>;
 
 const exportsSchema = z.object({
-  tools: z.array(z.looseObject({ name: z.string() })).max(MAX_TOOLS),
+  tools: z.array(z.looseObject({ name: z.string() })),
   routes: z.boolean(),
 });
 
@@ -129,6 +129,8 @@ export class PluginCode {
 
 function exportsOf({ name }: Plugin, answer: unknown): Exports {
   const { tools: given, routes } = exportsSchema.parse(answer);
+  if (given.length > MAX_TOOLS)
+    throw new UserError('plugin.tooManyTools', { name, limit: MAX_TOOLS }, 'settings');
   if (given.length === 0 && !routes) throw new UserError('plugin.exportsNothing', { name }, 'settings');
   const exports: Exports = { tools: [], routes, problems: [] };
 

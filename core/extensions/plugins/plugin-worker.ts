@@ -102,13 +102,16 @@ export class PluginWorker implements Pooled {
   private read(text: string): void {
     const [first = '', ...others] = text.split('\n');
     this.line += first;
+    if (this.line.length > MAX_ANSWER_MEGABYTES * MEGABYTE) this.dropLine();
 
     for (const next of others) {
       if (this.line.startsWith(this.mark)) this.receive(this.line.slice(this.mark.length));
       this.line = next;
     }
-    if (this.line.length <= MAX_ANSWER_MEGABYTES * MEGABYTE) return;
+  }
 
+  /** What is too long fails the call if it is an answer, and is otherwise only something that the code printed. */
+  private dropLine(): void {
     if (this.line.startsWith(this.mark)) {
       this.fail(
         new UserError('plugin.answerTooLarge', { name: this.plugin.name, limit: MAX_ANSWER_MEGABYTES }),
