@@ -13,6 +13,7 @@ const UNITS = {
   MB: [1e6, 2 ** 20],
   GB: [2 ** 30],
   s: [1000],
+  minute: [60_000],
   minutes: [60_000],
   hour: [3_600_000],
   day: [86_400_000],
@@ -28,6 +29,7 @@ function valueOf(path: string, reference: string): number {
   });
 
   if (/MEGABYTES|_MB$/.test(name)) return value * 2 ** 20;
+  if (name.endsWith('MINUTES')) return value * 60_000;
   return name.endsWith('SECONDS') ? value * 1000 : value;
 }
 

@@ -1,10 +1,11 @@
-import { mkdirSync, readdirSync, truncateSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { placeAt } from '../../core/agent/place';
 import { inspectAll } from '../../core/view-models/extensions';
 import { translate } from '../../resources/translations';
 import { startEngine } from '../support/engine';
+import { many, MB, sparseFile } from '../support/limits';
 import { writeFiles } from '../support/scratch';
 import { sh, startFlow } from '../support/workflows';
 
@@ -12,8 +13,6 @@ import { sh, startFlow } from '../support/workflows';
 
 type Started = Awaited<ReturnType<typeof startEngine>>;
 
-const many = <T>(length: number, make: (index: number) => T) =>
-  Array.from({ length }, (_, index) => make(index));
 const long = (length: number) => 'x'.repeat(length);
 const schedule = (plan: object) => (started: Started) =>
   started.engine.call('schedule.create', {
@@ -41,6 +40,17 @@ test.each<[string, (started: Started) => Promise<unknown>, RegExp]>([
     /at most 10 images\. Send the rest/,
   ],
   [
+    "a session's title",
+    ({ engine, session }) => engine.call('session.update', { id: session.id, title: long(201) }),
+    /title.*200/s,
+  ],
+  [
+    'an answer to a question',
+    ({ engine, session }) =>
+      engine.call('question.answer', { id: session.id, answer: { text: long(10_001) } } as never),
+    /text.*10000/s,
+  ],
+  [
     'extra folders',
     ({ engine, session, root }) => {
       const folders = many(51, (index) => join(root, `extra-${index}`));
@@ -52,8 +62,7 @@ test.each<[string, (started: Started) => Promise<unknown>, RegExp]>([
   [
     'a download',
     ({ engine, session, project }) => {
-      writeFiles(project, { 'big.bin': '' });
-      truncateSync(join(project, 'big.bin'), 17 * 2 ** 20);
+      sparseFile(project, 'big.bin', 17 * MB);
       return engine.call('file.download', { id: session.id, path: 'big.bin' });
     },
     /over 16 MB\. Copy it/,
@@ -76,6 +85,23 @@ test.each<[string, (started: Started) => Promise<unknown>, RegExp]>([
     /more than 200 nodes\. Fix/,
   ],
   ["a workflow's loops", runFlow(JSON.stringify({ nodes: loops(5) })), /4 deep at most\. Fix/],
+  [
+    "a loop's settings",
+    runFlow(
+      JSON.stringify({ nodes: { l: { type: 'loop', with: { times: 1001, parallel: 9 }, nodes: {} } } }),
+    ),
+    /times.*1 to 1000.*parallel.*1 to 8/s,
+  ],
+  [
+    "a program's timeout",
+    runFlow(JSON.stringify({ nodes: { p: sh('true', [], { with: { timeout: 86_401 } }) } })),
+    /timeout.*1 to 86400/,
+  ],
+  [
+    "code's timeout",
+    runFlow(JSON.stringify({ nodes: { c: { type: 'code', with: { code: 'return {}', timeout: 301 } } } })),
+    /timeout.*1 to 300/,
+  ],
 ])(
   'the limit on %s refuses with its cause and remedy, and nothing is started or stored',
   async (_, exceed, words) => {
@@ -93,6 +119,10 @@ test.each<[string, object, RegExp]>([
   ['move_files', { moves: many(201, (index) => ({ from: 'a.txt', to: `${index}.txt` })) }, /moves.*200/],
   ['list_directory', { depth: 11 }, /depth.*10/],
   ['web_fetch', { url: `http://127.0.0.1/${long(16_384)}` }, /url.*16384/],
+  ['web_fetch', { url: 'http://127.0.0.1/', timeout: 300_001 }, /timeout.*300000/],
+  ['web_search', { query: long(401), count: 21 }, /query.*400.*count.*20/],
+  ['grep', { pattern: 'a', context: 11 }, /context.*10/],
+  ['task_output', { id: 'a', wait: 120_001 }, /wait.*120000/],
   ['submit_plan', { plan: long(50_001) }, /plan.*50000/],
   ['ask_user', { question: long(2001), options: many(10, String) }, /question.*2000.*options.*9/],
   ['calculator', { expression: '1'.repeat(1001) }, /expression.*1000/],
@@ -108,6 +138,13 @@ test('a glob that would take minutes to match is refused', async () => {
   expect((await call('glob', { pattern: `${'*a'.repeat(9)}*b` })).output).toMatch(
     /4 in one name\. Use a simpler/,
   );
+  expect((await call('glob', { pattern: `${'*a/'.repeat(10)}*b` })).output).toContain('can have 10 stars');
+});
+
+test('/rename shortens a title of over 200 characters', async () => {
+  const { engine, session } = await startEngine();
+  await engine.call('slash.run', { id: session.id, text: `/rename ${long(201)}`, language: 'en' });
+  expect(session.state.title).toHaveLength(200);
 });
 
 test('a loop over too many items fails before its first round', async () => {

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { eventually, loopbackOnly, openWindow, runTurn, startEngine, until } from '../../support/engine';
 import { DONE, makePng, refuse } from '../../support/faults';
 import { startModelServer } from '../../support/model-server';
+import { watchDeadlines } from '../../support/limits';
 import { writeFiles } from '../../support/scratch';
 
 const SUM = { calls: [{ name: 'calculator', args: { expression: '1 + 1' } }] };
@@ -269,6 +270,15 @@ describe('the router command', () => {
     writeFiles(started.home, { 'config.yaml': JSON.stringify({ routing }) });
     return started;
   }
+
+  test('is given up after 10 s, with a warning, and the usual model answers', async () => {
+    const { ask, models, events } = await withHook('sleep 600');
+    const expire = watchDeadlines();
+    await Promise.all([ask('Hi'), expire(10_000)]);
+
+    expect(events('turn.notice')).toMatchObject([{ message: { values: { detail: 'no answer in 10 s' } } }]);
+    expect(models()).toEqual(['test-model']);
+  });
 
   test('gets the message as data and no key, and chooses once for the turn', async () => {
     const { ask, models, notices, root, project } = await withHook(

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ProcessPool } from '../../../core/extensions/process-pool';
 import { translate } from '../../../resources/translations';
 import { runTurn, startEngine, until, type Options } from '../../support/engine';
+import { MB, sparseFile, watchDeadlines } from '../../support/limits';
 import { actOn, statesOf, trustFolder } from '../../support/plugin-states';
 import { isAlive } from '../../support/processes';
 import { writeFiles } from '../../support/scratch';
@@ -54,6 +55,24 @@ function newsIn(output: string) {
 }
 
 describe('the lsp tool', () => {
+  test('starts no server for a file of over 4 MB, and gives up on one that is silent for 30 s', async () => {
+    const { lsp, project, starts } = await setUp({
+      config: { lspServers: { noted: NOTED } },
+      files: { 'a.ts': '' },
+    });
+    sparseFile(project, 'big.ts', 4 * MB + 1);
+    expect(await lsp('symbols', 'big.ts')).toMatch(/big\.ts.*4 MB/);
+    expect(starts()).toEqual([]);
+
+    await lsp('symbols', 'a.ts');
+    const pid = Number(starts()[0]);
+    const expire = watchDeadlines();
+    process.kill(-pid, 'SIGSTOP');
+    const [output] = await Promise.all([lsp('symbols', 'a.ts'), expire(30_000)]);
+    process.kill(-pid, 'SIGCONT');
+    expect(output).toContain('30 s');
+  });
+
   test('answers each question, in files with CRLF, Chinese, another encoding and spaces in their paths', async () => {
     const shop = 'my 店/shop file.ts';
     const { lsp } = await setUp({

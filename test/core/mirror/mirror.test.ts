@@ -215,3 +215,14 @@ test('invalid commands and views fail, and garbage is dropped', async () => {
   ]);
   expect(run).not.toHaveBeenCalled();
 });
+
+test('a window has 1,000 subscriptions at most, and the next one fails alone', async () => {
+  const { server, wire, change, state, copy } = await connect({ count: 0 });
+  for (let id = 1001; id <= 2000; id++) server.receive({ type: 'subscribe', id, kind: 'thing', key: '' });
+  await change(() => state.count++);
+
+  expect(wire.sent.filter(({ type }) => type === 'failed')).toEqual([
+    { type: 'failed', id: 2000, failure: 'Error: more than 1000 subscriptions' },
+  ]);
+  expect(copy()).toEqual({ count: 1 });
+});

@@ -9,6 +9,7 @@ import { PageHosts } from '../../../core/tools/browser/page-hosts';
 import { Tabs } from '../../../core/tools/browser/tabs';
 import { setUpCli } from '../../support/cli';
 import { startEngine, until } from '../../support/engine';
+import { takeIntervals } from '../../support/limits';
 import { isAlive } from '../../support/processes';
 import { findProgram, missingPrograms } from '../../support/programs';
 import { redirect, send, startSite, type Route } from '../../support/web-site';
@@ -44,7 +45,7 @@ async function stateOf(engine, probes: boolean) {
 }
 
 test.skipIf(isSkipped)(
-  'the browser fills in a form, and its pages reach only what the gate allows',
+  'the browser fills in a form, reaches only what the gate allows, and gives up on a silent page',
   async () => {
     const other = await siteOn('127.0.0.2', {
       '/': '<h1>Elsewhere</h1>',
@@ -117,6 +118,13 @@ test.skipIf(isSkipped)(
     await session.record({ type: 'session.changed', mode: 'plan' });
     expect((await call('browser', { action: 'press', key: 'Enter' })).outcome).toBe('denied');
     expect(await browse({ action: 'snapshot' })).toContain('Elsewhere');
+
+    await session.record({ type: 'session.changed', mode: 'normal' });
+    const pass = takeIntervals();
+    site.routes['/silent'] = () => pass(30_000);
+    expect(await browse({ action: 'open', url: `${site.origin}/silent` })).toContain(
+      'did not respond within 30 s, and was closed',
+    );
 
     await engine.close();
     expect(isAlive(watched.pid())).toBe(false);

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { sidebarView } from '../../../core/view-models/sidebar';
 import { openWindow, readEvents, refusalOf, startEngine, until, type Options } from '../../support/engine';
 import { git, makeRepository } from '../../support/git';
+import { watchDeadlines } from '../../support/limits';
 import { writeFiles } from '../../support/scratch';
 
 const textOf = (folder: string, name: string) => readFileSync(join(folder, name), 'utf8');
@@ -146,6 +147,15 @@ test("a project's set-up command runs only once trusted, and its failure reaches
     message: { values: { code: 3, output: 'no network' } },
   });
   expect(server.requests.at(-1).text).toContain('its set-up command failed');
+});
+
+test('a set-up command is stopped after 15 minutes, and the session goes on with a warning', async () => {
+  const { start } = await startRepository({ config: 'worktree: { setup: sleep 600 }' });
+  const expire = watchDeadlines();
+  const [{ events }] = await Promise.all([start(), expire(15 * 60_000)]);
+
+  expect(events('turn.notice').at(-1).message).toMatchObject({ key: 'worktree.setupTimedOut' });
+  expect(events('turn.ended')).toMatchObject([{ outcome: 'answered' }]);
 });
 
 test('a folder that is not the top of a repository, and a refused message, leave nothing behind', async () => {

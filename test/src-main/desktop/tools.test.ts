@@ -1,17 +1,25 @@
 import { EventEmitter } from 'node:events';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Approve } from '../../../core/permissions/approval-broker';
 import { phrase } from '../../../resources/translations';
 import { inputOf, type Args } from '../../../src-main/desktop/tools/computer-input';
 import { desktopTools } from '../../../src-main/desktop/tools/desktop-tools';
 import { screenshotSize } from '../../../src-main/desktop/tools/geometry';
 import { appleScriptCommand, inputCommand } from '../../../src-main/desktop/tools/input-commands';
+import { notify } from '../../../src-main/desktop/tools/small-tools';
 import { stepAside } from '../../../src-main/desktop/tools/step-aside';
 import { desktopReadiness } from '../../../src-main/desktop/tools/tool-states';
 import { startEngine, testTool } from '../../support/engine';
+import { many } from '../../support/limits';
 import { columnOf } from '../../support/manual';
 
-vi.mock('electron', () => ({ app: { hide() {}, show() {} } }));
+vi.mock('electron', () => ({
+  app: { hide() {}, show() {} },
+  Notification: class {
+    on() {}
+    show() {}
+  },
+}));
 
 const RETINA = { bounds: { x: 0, y: 0, width: 1920, height: 1080 }, scaleFactor: 2 };
 const AWKWARD = `--help "; $(echo x) \`y\` '@ %PATH%\n`;
@@ -145,4 +153,21 @@ test("the manual's tables name exactly the desktop's tools", () => {
 
   expect(columnOf('docs/tools.md', 'Only in the desktop app', 'Tool')).toEqual(names);
   expect([...new Set(columnOf('docs/desktop-tools.md', 'Desktop tools', 'Tool'))]).toEqual(names);
+});
+
+test('the seventh notification in a minute is refused, and a minute later there is room again', async () => {
+  const { calls, call } = await startEngine({ host: { features: [{ tools: [notify(undefined)] }] } });
+  const results = await calls(...many(7, (index) => ({ name: 'notify', args: { title: `News ${index}` } })));
+
+  expect(results.map(({ outcome }) => outcome)).toEqual([...many(6, () => 'ok'), 'error']);
+  expect(results[6].output).toContain('6 notifications a minute. Say it in your answer');
+
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect((await call('notify', { title: 'Later' })).outcome).toBe('ok');
+});
+
+test('more text than can be typed at once is refused', () => {
+  const { schema } = desktopTools(undefined, undefined).tools.find(({ name }) => name === 'computer');
+  expect(() => schema.parse({ action: 'type', text: 'x'.repeat(2001) })).toThrow('2000 characters');
 });
