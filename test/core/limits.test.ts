@@ -179,4 +179,7 @@ test('extensions past their number are reported, with what to do', async () => {
     /100 hooks\. Fix/,
   ])
     expect(said.join('\n')).toMatch(words);
+
+  const loaded = (start: string) => states.filter(({ name }) => new RegExp(`^${start}\\d+$`).test(name));
+  expect(['c', 'a', 'p'].map((start) => loaded(start).length)).toEqual([500, 100, 0]);
 });

@@ -28,17 +28,18 @@ test('a reader that takes no old event for 30 s is dropped', async () => {
   const { engine, session } = await startEngine();
   const closed = new AbortController();
   onTestFinished(() => closed.abort());
+  const drop = vi.fn<() => void>();
   const outlet: Outlet = {
     send() {},
     ping() {},
     end() {},
     unsentBytes: () => 0,
-    drop: vi.fn<() => void>(),
+    drop,
     closed: closed.signal,
   };
   const expire = watchDeadlines();
   streamEvents(engine, { session, after: 0 }, outlet);
   await expire(30_000);
 
-  expect(outlet.drop).toHaveBeenCalledOnce();
+  expect(drop).toHaveBeenCalledOnce();
 });
