@@ -8,7 +8,7 @@ import { isCostlyGlob, MAX_STARS, MAX_STARS_IN_NAME } from '../files/glob-cost';
 import { isInside, realLocation, shortPath } from '../files/real-path';
 import { ripgrep, type RipgrepResult } from '../workspace/ripgrep';
 import { searchText } from '../workspace/text-search';
-import { defineTool, resolvePath, ToolError, type ToolResult } from './tool';
+import { defineTool, resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
 
 const MAX_FILES = 500;
 
@@ -36,24 +36,8 @@ export const glob = defineTool({
   activity: (_, output) => ({ kind: 'search', found: output === NO_FILES ? [] : output.split('\n') }),
 
   async run(args, context) {
-    const { root, pattern } = splitGlob(args, context.workspace);
-    const isWanted = matcherOf(pattern);
-    const { folder, target } = await locate(root);
-    const files: string[] = [];
-
-    const onRecord = (record: string): boolean => {
-      const file = join(folder, record);
-      if (isWanted(record) && context.mayList(file)) files.push(shortPath(context.workspace, file));
-      return context.wantsWhole ? files.length <= MAX_WHOLE_FILES : files.length < MAX_FILES;
-    };
-    const search = await ripgrep(['--files', '--null'], {
-      ...context,
-      cwd: folder,
-      path: target,
-      separator: '\0',
-      onRecord,
-    });
-    return report(files.sort(), search, NO_FILES);
+    const found = await findFiles(args, context, context.wantsWhole ? MAX_WHOLE_FILES + 1 : MAX_FILES);
+    return report(found.files.sort(), found, NO_FILES);
   },
 });
 
@@ -100,6 +84,32 @@ export const grep = defineTool({
   },
 });
 
+/** The files that match a pattern and may be named, in no order. It stops when it has `limit` of them. */
+export async function findFiles(
+  args: { pattern: string; path?: string; containing?: string },
+  context: ToolContext,
+  limit: number,
+): Promise<RipgrepResult & { files: string[] }> {
+  const { containing } = args;
+  const { root, pattern } = splitGlob(args, context.workspace);
+  const isWanted = matcherOf(pattern);
+  const { folder, target } = await locate(root);
+  const files: string[] = [];
+
+  const onRecord = (record: string): boolean => {
+    const file = join(folder, record);
+    // To say that a file matched tells what is in it.
+    if (isWanted(record) && (containing ? context.mayRead(file) : context.mayList(file)))
+      files.push(shortPath(context.workspace, file));
+    return files.length < limit;
+  };
+  const flags = containing
+    ? ['--files-with-matches', '--fixed-strings', `--regexp=${containing}`]
+    : ['--files'];
+  const options = { ...context, cwd: folder, path: target, separator: '\0', onRecord } as const;
+  return { ...(await ripgrep([...flags, '--null'], options)), files };
+}
+
 /** A pattern such as `../docs/*.md` starts somewhere else, and that is what the gate must judge. */
 export function splitGlob(
   args: { pattern: string; path?: string },
@@ -114,7 +124,7 @@ export function splitGlob(
 }
 
 /** As in gitignore, a pattern with no slash matches a name at any depth. */
-export function matcherOf(pattern: string): (route: string) => boolean {
+function matcherOf(pattern: string): (route: string) => boolean {
   if (isCostlyGlob(pattern))
     throw new ToolError(
       `A pattern can have ${MAX_STARS} stars, and ${MAX_STARS_IN_NAME} in one name. Use a simpler one.`,
@@ -124,7 +134,7 @@ export function matcherOf(pattern: string): (route: string) => boolean {
   return (route) => isMatch(route.replaceAll(sep, '/').replace(/^\.\//, ''));
 }
 
-export async function locate(given: string): Promise<{ folder: string; target: string }> {
+async function locate(given: string): Promise<{ folder: string; target: string }> {
   const real = await realLocation(given);
   const info = await stat(real).catch((error: unknown) => Promise.reject(aboutFile(error, given)));
   if (!info.isDirectory() && !info.isFile()) throw new ToolError(`${given} is a device, pipe or socket.`);

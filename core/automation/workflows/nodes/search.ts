@@ -1,11 +1,9 @@
-import { join, sep } from 'node:path';
+import { sep } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../../../resources/translations';
 import { UserError } from '../../../errors/user-error';
-import { shortPath } from '../../../files/real-path';
-import { locate, matcherOf, MAX_WHOLE_FILES, splitGlob } from '../../../tools/search';
+import { findFiles, MAX_WHOLE_FILES, splitGlob } from '../../../tools/search';
 import { defineTool, ToolError } from '../../../tools/tool';
-import { ripgrep } from '../../../workspace/ripgrep';
 
 export const searchTool = defineTool({
   name: 'search_files',
@@ -23,28 +21,12 @@ export const searchTool = defineTool({
   effects: (args, workspace) => ({ reads: [splitGlob(args, workspace).root] }),
 
   async run(args, context) {
-    const { containing } = args;
-    const { root, pattern } = splitGlob(args, context.workspace);
-    const isWanted = matcherOf(pattern);
-    const { folder, target } = await locate(root);
-    const files: string[] = [];
-
-    const onRecord = (record: string): boolean => {
-      const file = join(folder, record);
-      // To say that a file matched tells what is in it.
-      if (isWanted(record) && (containing ? context.mayRead(file) : context.mayList(file)))
-        files.push(asArgument(shortPath(context.workspace, file)));
-      return files.length <= MAX_WHOLE_FILES;
-    };
-    const flags = containing
-      ? ['--files-with-matches', '--fixed-strings', `--regexp=${containing}`]
-      : ['--files'];
-    const options = { ...context, cwd: folder, path: target, separator: '\0', onRecord } as const;
-    const { isPartial, complaint } = await ripgrep([...flags, '--null'], options);
+    const { files: found, isPartial, complaint } = await findFiles(args, context, MAX_WHOLE_FILES + 1);
 
     if (isPartial) throw new UserError('node.tooManyFiles', { limit: MAX_WHOLE_FILES });
-    if (files.length === 0 && complaint) throw new ToolError(complaint);
-    files.sort();
+    if (found.length === 0 && complaint) throw new ToolError(complaint);
+
+    const files = found.map(asArgument).sort();
     return { output: files.join('\n') || 'No files match.', data: { files } };
   },
 });
