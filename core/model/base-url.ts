@@ -44,6 +44,7 @@ export function originOf(url: string): string | undefined {
   return parseUrl(url)?.origin;
 }
 
+/** Any name by which a client reaches this machine. Wider than the policy's, as a server on 0.0.0.0 is open to all. */
 export function isLoopback(hostname: string): boolean {
   return /^((.+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(hostname);
 }

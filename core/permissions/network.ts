@@ -12,7 +12,7 @@ const REGISTRIES = `
   .trim()
   .split(/\s+/);
 
-const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/i;
+const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\]|::1)$/i;
 
 /** As many as browsers follow. */
 const MAX_REDIRECTS = 20;
@@ -22,7 +22,7 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Any other header may be a credential, whatever its name, and stays with the origin that it was meant for. */
 const HARMLESS_HEADERS = new Set(['accept', 'accept-language', 'content-type', 'range', 'user-agent']);
 
-/** `host` is as a URL has it. */
+/** `host` is as a URL has it, or as a server is told to listen, which is without brackets. */
 export function isLoopback(host: string): boolean {
   return LOOPBACK.test(host);
 }

@@ -6,7 +6,7 @@ import { variable } from '../../core/config/home';
 import { hostPatternSchema } from '../../core/config/schema';
 import { createEngine } from '../../core/engine';
 import { ABSENT_TIMEOUT_MS } from '../../core/permissions/approval-broker';
-import { isLoopback } from '../server/access';
+import { isLoopback } from '../../core/permissions/network';
 import { startChannels } from '../server/channels/channels';
 import { startServer } from '../server/server';
 import { usageError } from './exit-code';

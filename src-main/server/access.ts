@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
+import { isLoopback } from '../../core/permissions/network';
 
 const LOOPBACK_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
@@ -10,10 +11,6 @@ export interface Access {
   allowedHosts: string[];
   /** The address or the name that the server listens on. */
   host: string;
-}
-
-export function isLoopback(address: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i.test(address);
 }
 
 /**

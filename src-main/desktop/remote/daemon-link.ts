@@ -1,5 +1,5 @@
 import { UserError } from '../../../core/errors/user-error';
-import { isLoopback } from '../../server/access';
+import { isLoopback } from '../../../core/permissions/network';
 
 /** The link that `cairn serve` prints, taken apart. */
 export interface DaemonLink {

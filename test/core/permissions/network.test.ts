@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import type { Approve } from '../../../core/permissions/approval-broker';
-import { isListedHost } from '../../../core/permissions/network';
+import { isListedHost, isLoopback } from '../../../core/permissions/network';
 import { startEngine, testTool } from '../../support/engine';
 
 test.each([
@@ -80,4 +80,11 @@ test('redirects that never end or that leave the web are refused', async () => {
 
   expect((await get('https://a.listed.test/loop')).output).toContain('redirects more than 20 times');
   expect((await get('https://a.listed.test/?to=data:,x')).output).toContain('not an http or https address');
+});
+
+test('loopback is known as a URL writes it and as a server is given it, and nothing wider counts', () => {
+  const own = ['localhost', 'LocalHost', '127.0.0.1', '127.8.9.10', '[::1]', '::1'];
+  const others = ['0.0.0.0', '::', '[::1', '::10', 'a.localhost', '127.0.0.1.example.com', '127.0.0.1000'];
+
+  expect([...own, ...others].filter(isLoopback)).toEqual(own);
 });
