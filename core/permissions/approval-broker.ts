@@ -1,10 +1,10 @@
-import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
 import { ruleSchema } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import type { Card } from '../session/events';
 import type { FileDiff } from '../workspace/file-diff';
+import { Broker } from './broker';
 import { MAX_RULES, type JudgedPart } from './verdict';
 
 export interface ApprovalRequest {
@@ -49,74 +49,40 @@ export type Approve = (
 
 export type Resolution = Answer | { decision: 'nobody' | 'timeout' };
 
-/** How long anything waits for an answer where nobody may be there to give one. */
-export const ABSENT_TIMEOUT_MS = 5 * 60_000;
-
-/** With none, somebody is at the screen, and the request waits for them. */
-export function patienceOf(host: { approvalTimeoutMs?: number }, isUnattended: boolean): number | undefined {
-  return host.approvalTimeoutMs ?? (isUnattended ? ABSENT_TIMEOUT_MS : undefined);
-}
-
-interface Pending {
-  request: ApprovalRequest;
+interface Notes {
   isDeferred: boolean;
   isCoveredBy(rules: string[]): boolean;
-  settle(resolution: Resolution): void;
 }
 
-/** Queues approval requests by id. The first answer wins, and whatever goes wrong is a no. */
-export class ApprovalBroker extends EventEmitter<{
-  changed: [sessionId: string];
-  asked: [request: ApprovalRequest];
-  expired: [request: ApprovalRequest];
-}> {
-  private readonly queue = new Map<string, Pending>();
-
+/** Queues approval requests. Whatever goes wrong is a no. */
+export class ApprovalBroker extends Broker<ApprovalRequest, Resolution, Notes> {
   constructor(private readonly host: { approve?: Approve; approvalTimeoutMs?: number }) {
-    super();
-    this.setMaxListeners(0);
+    super(host, { expired: { decision: 'timeout' }, failed: { decision: 'nobody' } });
   }
 
-  get count(): number {
-    return this.queue.size;
-  }
-
-  pending(sessionId: string): Pick<Pending, 'request' | 'isDeferred'>[] {
-    return [...this.queue.values()].filter(({ request }) => request.sessionId === sessionId);
+  pending(sessionId: string): { request: ApprovalRequest; isDeferred: boolean }[] {
+    return this.waitingIn(sessionId);
   }
 
   /** Rejects with the signal's reason when the turn is stopped. */
   async ask(
     request: ApprovalRequest,
-    isCoveredBy: Pending['isCoveredBy'],
+    isCoveredBy: Notes['isCoveredBy'],
     signal: AbortSignal,
     isUnattended = false,
   ): Promise<Resolution> {
     const { approve } = this.host;
-    const approvalTimeoutMs = patienceOf(this.host, isUnattended);
     signal.throwIfAborted();
     if (!approve) return { decision: 'nobody' };
 
-    const done = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
+    const entry = { request, isDeferred: false, isCoveredBy };
+    return this.wait(entry, { signal, isUnattended }, async (pending, done) => {
+      const answer = await approve(request, done);
+      if (answer.decision !== 'defer') return void this.answer(request.id, answerSchema.parse(answer));
 
-    try {
-      return await new Promise<Resolution>((settle, reject) => {
-        const pending: Pending = { request, isDeferred: false, isCoveredBy, settle };
-        this.queue.set(request.id, pending);
-        this.emit('changed', request.sessionId);
-        this.emit('asked', request);
-
-        signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-        if (approvalTimeoutMs) timer = setTimeout(() => this.expire(request), approvalTimeoutMs);
-        this.consult(approve, pending, done.signal).catch(() => settle({ decision: 'nobody' }));
-      });
-    } finally {
-      clearTimeout(timer);
-      done.abort();
-      this.queue.delete(request.id);
+      pending.isDeferred = true;
       this.emit('changed', request.sessionId);
-    }
+    });
   }
 
   /** Answers a pending request. One that is already settled is left as it is, and gives `false`. */
@@ -136,22 +102,5 @@ export class ApprovalBroker extends EventEmitter<{
         other.settle({ decision: 'allow' });
     }
     return true;
-  }
-
-  /** Denies a request that has waited too long. One that is already settled is left as it is. */
-  expire(request: ApprovalRequest): void {
-    const pending = this.queue.get(request.id);
-    if (pending?.request !== request) return;
-
-    pending.settle({ decision: 'timeout' });
-    this.emit('expired', request);
-  }
-
-  private async consult(approve: Approve, pending: Pending, signal: AbortSignal): Promise<void> {
-    const answer = await approve(pending.request, signal);
-    if (answer.decision !== 'defer') return void this.answer(pending.request.id, answerSchema.parse(answer));
-
-    pending.isDeferred = true;
-    this.emit('changed', pending.request.sessionId);
   }
 }

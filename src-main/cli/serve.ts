@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { variable } from '../../core/config/home';
 import { hostPatternSchema } from '../../core/config/schema';
 import { createEngine } from '../../core/engine';
-import { ABSENT_TIMEOUT_MS } from '../../core/permissions/approval-broker';
+import { ABSENT_TIMEOUT_MS } from '../../core/permissions/broker';
 import { isLoopback } from '../../core/permissions/network';
 import { startChannels } from '../server/channels/channels';
 import { startServer } from '../server/server';

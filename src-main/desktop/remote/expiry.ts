@@ -1,5 +1,5 @@
 import type { Engine } from '../../../core/engine';
-import { ABSENT_TIMEOUT_MS } from '../../../core/permissions/approval-broker';
+import { ABSENT_TIMEOUT_MS } from '../../../core/permissions/broker';
 
 /** What is asked in work that came through the app's server expires, as on a daemon. The window's own waits. */
 export function expireForClients({ approvals, questions, senders }: Engine): void {
