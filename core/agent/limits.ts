@@ -1,4 +1,5 @@
 import { phrase, type Phrase } from '../../resources/translations';
+import { amountText } from '../../resources/translations/cost-text';
 import type { TurnEnd } from '../session/events';
 import { notify, perTurn, type Feature } from './feature';
 
@@ -20,7 +21,7 @@ export function spendingLimit(): Feature {
       const { state } = session.root;
       const { cost } = state.spend;
       if (maxCost === undefined || cost - state.costAtPause < maxCost) return undefined;
-      return pause(phrase('turn.costLimit', { cost: cost.toFixed(cost < 0.1 ? 4 : 2), limit: maxCost }));
+      return pause(phrase('turn.costLimit', { cost: amountText(cost), limit: maxCost }));
     },
 
     afterReply(turn, { cost }) {

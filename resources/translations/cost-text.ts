@@ -2,7 +2,12 @@
 export function dollarText(dollars: number): string {
   const amount = Math.abs(dollars);
   if (amount > 0 && amount < 0.0001) return '<$0.0001';
-  return `${dollars < 0 ? '−' : ''}$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+  return `${dollars < 0 ? '−' : ''}$${amountText(amount)}`;
+}
+
+/** Without a sign or a currency. A small sum gets more places. */
+export function amountText(amount: number): string {
+  return amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2);
 }
 
 /** For reports and the terminal, which keep every sum to the same places. */

@@ -1,3 +1,4 @@
+import '../controls/modal.css';
 import './settings.css';
 import {
   BookMarked,
@@ -61,7 +62,7 @@ export const SettingsDialog = observer(function SettingsDialog(props: {
   return (
     <dialog
       ref={dialog}
-      className="settings"
+      className="modal settings"
       aria-label={t('settings.title')}
       onClose={() => updateUi({ settingsTab: null })}
     >

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { latch } from '../support/latch';
 import { freePort } from '../support/free-port';
 import { PROTOCOLS } from '../support/model-server';
 import { findProgram } from '../support/programs';
@@ -11,12 +12,6 @@ import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
 
 const run = (command: string) => ({ calls: [{ name: 'bash', args: { command } }] });
-
-function held() {
-  let release;
-  const hold = new Promise((resolve) => (release = resolve));
-  return { hold, release };
-}
 
 test('first run tests a key, lists the models, and keeps the key from the page and the logs', async ({
   launchDesktop,
@@ -119,7 +114,7 @@ test('a session in the background gets a badge, and raises its dialog when it is
   display,
   model,
 }) => {
-  const { hold, release } = held();
+  const { opened: hold, open: release } = latch();
   model.play({ ...run('touch later'), text: 'One moment.', hold }, { text: 'Ran it.' });
   const { app, page } = await launchDesktop();
   const { send, sessions, open, chat } = partsOf(page);
@@ -183,7 +178,7 @@ test('work goes on when the window is closed, and a second start brings the same
   model,
   scratch,
 }) => {
-  const { hold, release } = held();
+  const { opened: hold, open: release } = latch();
   model.play({ text: 'Still here.', hold });
   const { app, page } = await launchDesktop();
   await partsOf(page).send('Take your time');
@@ -206,7 +201,7 @@ test('work goes on when the window is closed, and a second start brings the same
 });
 
 test('with its window closed, the app leaves once the work is done', async ({ launchDesktop, model }) => {
-  const { hold, release } = held();
+  const { opened: hold, open: release } = latch();
   model.play({ text: 'Nearly.', hold });
   const { app, page } = await launchDesktop();
   await partsOf(page).send('Take your time');
@@ -377,7 +372,7 @@ test('a running turn keeps the computer awake, and eight sessions stream at once
   launchDesktop,
   model,
 }) => {
-  const { hold, release } = held();
+  const { opened: hold, open: release } = latch();
   model.play(...Array.from({ length: 8 }, () => ({ text: 'Streaming.', hold })));
   const { app, page } = await launchDesktop();
   const { send, chat, button } = partsOf(page);
@@ -402,7 +397,7 @@ test("requests go through Chromium's proxy settings, and a turn waits out a lost
   launchDesktop,
   model,
 }) => {
-  const { hold, release } = held();
+  const { opened: hold, open: release } = latch();
   model.play({ text: 'Looking.', calls: [{ name: 'list_directory' }], hold }, { text: 'Back again.' });
   const { app, page } = await launchDesktop({ env: { CAIRN_BASE_URL: 'http://models.invalid/v1' } });
   const { send, chat } = partsOf(page);

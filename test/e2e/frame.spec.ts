@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { latch } from '../support/latch';
 import { git, makeRepository } from '../support/git';
 import { writeFiles } from '../support/scratch';
 import { expect, test } from './support/fixtures';
@@ -8,12 +9,6 @@ import { clickMenu } from './support/menu';
 import { partsOf } from './support/window';
 
 const write = (file_path: string) => ({ name: 'write_file', args: { file_path, content: 'new\n' } });
-
-function held() {
-  let release;
-  const hold = new Promise((resolve) => (release = resolve));
-  return { hold, release };
-}
 
 test('a step is traced to its request and its approval, and the palette, shortcuts and tips work in a browser', async ({
   launchBrowser,
@@ -96,7 +91,7 @@ test('a worktree is offered beside a busy session, shows its conflict, and is me
   scratch,
 }) => {
   const { project, home } = scratch;
-  const { hold, release } = held();
+  const { opened: hold, open: release } = latch();
   makeRepository(project);
   writeFiles(home, {
     'config.yaml': 'permissions:\n  mode: edits\nworktree:\n  setup: echo offline; exit 1\n',
@@ -138,7 +133,7 @@ test('the desktop app has context menus, calls for attention, and warns before i
   model,
   display,
 }) => {
-  const { hold, release } = held();
+  const { opened: hold, open: release } = latch();
   const question = { name: 'ask_user', args: { question: 'Which?', options: ['One', 'Two'] } };
   model.play({ text: 'See [the docs](https://example.com/docs).', calls: [question], hold });
   const { app, page } = await launchDesktop();
@@ -177,14 +172,14 @@ test('the desktop app has context menus, calls for attention, and warns before i
   release();
   await expect.poll(attention).toEqual([1, expect.stringMatching(/answer/)]);
 
-  const last = held();
-  model.play({ text: 'Found.', hold: last.hold }, { text: 'Never ends.', fault: 'stall' });
+  const last = latch();
+  model.play({ text: 'Found.', hold: last.opened }, { text: 'Never ends.', fault: 'stall' });
   await system.evaluate((seen) => seen.notifications[0].emit('click'));
   await button('You decide').click();
   await expect(chat).toContainText('Found.');
   await clickMenu(app, 'new-session');
   await expect(chat).toBeHidden();
-  last.release();
+  last.open();
   await expect.poll(attention).toEqual([1, expect.any(String), 'Finished']);
   await open('Look it up');
   await expect.poll(attention).toEqual([0, expect.any(String), 'Finished']);

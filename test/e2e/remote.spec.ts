@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { latch } from '../support/latch';
 import { callWrite } from '../support/cli';
 import { walkThrough } from '../support/door-journey';
 import { freePort } from '../support/free-port';
@@ -9,12 +10,6 @@ import { expect, INSECURE_NAME, test } from './support/fixtures';
 import { clickMenu } from './support/menu';
 import { remotePartsOf } from './support/remote';
 import { partsOf } from './support/window';
-
-function latch() {
-  let open: (value?: unknown) => void;
-  const opened = new Promise((resolve) => (open = resolve));
-  return { opened, open };
-}
 
 test('a phone walks the journey on the desktop app’s server over plain http, beside the native dialog', async ({
   launchDesktop,

@@ -9,6 +9,8 @@ import { startModelServer, type ModelServerOptions, type Reply } from './model-s
 import { readEvents } from './read-events';
 import { makeScratch, writeFiles } from './scratch';
 
+export { latch } from './latch';
+
 export { readEvents };
 
 export interface Options extends ModelServerOptions {
@@ -133,13 +135,6 @@ export function until<T>(condition: () => T) {
 /** Waits until the assertions hold. */
 export function eventually(assertions: () => unknown) {
   return vi.waitFor(assertions, PATIENCE);
-}
-
-/** A promise that the test settles, to hold a stream or a tool at one point. */
-export function latch<T = void>() {
-  let open: (value: T) => void;
-  const opened = new Promise<T>((resolve) => (open = resolve));
-  return { opened, open };
 }
 
 /** The message that the user would be shown for work that is refused. */

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { latch } from '../../../support/latch';
 import { callBash, callWrite, setUpCli, until } from '../../../support/cli';
 import { walkThrough } from '../../../support/door-journey';
 import { isAlive } from '../../../support/processes';
@@ -9,12 +10,6 @@ import { byFirstMessage, callAgent } from '../../../support/subagents';
 import { KEY, openTerminal } from '../../../support/tui';
 
 const call = (name: string, args: object) => ({ calls: [{ name, args }] });
-
-function held() {
-  let release: (value?: unknown) => void;
-  const hold = new Promise((resolve) => (release = resolve));
-  return { hold, release };
-}
 
 describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
   test('the journey passes, and the next start has the earlier turns and their history', async () => {
@@ -94,7 +89,7 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
   });
 
   test('a long reply streams into the scrollback once, through a resize, while messages queue', async () => {
-    const { hold, release } = held();
+    const { opened: hold, open: release } = latch();
     const paragraphs = Array.from({ length: 30 }, (_, index) => `Paragraph ${index}.`);
     const code = Array.from({ length: 40 }, (_, index) => `line ${index} ${'x'.repeat(50)};`);
     const cli = await setUpCli({
