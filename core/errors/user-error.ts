@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { phrase, translate, type Phrase, type StringKey, type Values } from '../../resources/translations';
 
-export const phraseSchema: z.ZodType<Phrase> = z.object({
+const worded = {
   key: z.string(),
   values: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+};
+
+export const phraseSchema: z.ZodType<Phrase> = z.object({
+  ...worded,
+  details: z.array(z.object({ ...worded, about: z.string().optional() })).optional(),
 });
 
 /** `settings` means that trying again is no use until the config, a key or a model changes. */
@@ -23,6 +28,13 @@ export class UserError extends Error {
     const message = phrase(key, values);
     super(translate('en', message));
     this.problem = { message, remedy };
+  }
+
+  /** For a problem that is already worded. */
+  static of({ message, remedy }: Problem): UserError {
+    const error = new UserError(message.key as StringKey, message.values, remedy);
+    error.problem.message = message;
+    return error;
   }
 }
 

@@ -97,6 +97,15 @@ export type Values = Record<string, string | number>;
 export interface Phrase {
   key: string;
   values?: Values;
+  /** Where `values.detail` is in our own words: its lines, so that they are translated too. */
+  details?: Detail[];
+}
+
+/** `about` names what the line is about, and goes before it. */
+export interface Detail {
+  key: string;
+  values?: Values;
+  about?: string;
 }
 
 /** Translates into a language that is already chosen. */
@@ -113,7 +122,21 @@ export function plain(text: string): Phrase {
   return phrase('text.plain', { text });
 }
 
-export function translate(language: Language, { key, values = {} }: Phrase): string {
+/** A phrase whose `{detail}` is other phrases. It holds their English too, for a reader that knows only values. */
+export function detailed(key: StringKey, details: Detail[], values?: Values): Phrase {
+  return { key, values: { ...values, detail: detailText('en', details) }, details };
+}
+
+function detailText(language: Language, details: Detail[]): string {
+  const lineOf = ({ key, values, about }: Detail): string =>
+    (about === undefined ? '' : `${about}: `) + translate(language, { key, values });
+  return details.map(lineOf).join('\n');
+}
+
+export function translate(language: Language, { key, values: given = {}, details }: Phrase): string {
+  // A newer version may have written a key that this one lacks, and then its English says more.
+  const isKnown = details?.every((each) => Object.hasOwn(table, each.key));
+  const values = details && isKnown ? { ...given, detail: detailText(language, details) } : given;
   const template = table[key]?.[language === 'zh' ? 1 : 0];
   if (template === undefined) return [key, ...Object.values(values)].join(' ');
 

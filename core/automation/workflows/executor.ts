@@ -205,5 +205,6 @@ export class Executor {
 
 function masked({ message, remedy }: Problem, keys: string[]): Problem {
   const values = message.values && (keepable(message.values, keys) as typeof message.values);
-  return { message: { ...message, values }, remedy };
+  // Any details would repeat the values, keys and all.
+  return { message: { key: message.key, values }, remedy };
 }

@@ -1,4 +1,4 @@
-import { phrase, plain, type StringKey } from '../../../resources/translations';
+import { phrase, plain } from '../../../resources/translations';
 import type { Turn } from '../../agent/feature';
 import type { Finished } from '../../agent/tool-pipeline';
 import { UserError, type Problem } from '../../errors/user-error';
@@ -77,7 +77,7 @@ export function callFor(
 /** What a node gives, from the result of its call. It throws if the node has failed. */
 export function outputsOf(node: WorkflowNode, ports: Port[], result: Finished, keys: string[]): Values {
   const { output, data } = result;
-  if (result.outcome !== 'ok') throw errorOf(failureOf(result, keys));
+  if (result.outcome !== 'ok') throw UserError.of(failureOf(result, keys));
   if (result.isCut) throw new UserError('node.cut');
   if (output.length > MAX_VALUE_BYTES) throw tooLarge();
 
@@ -102,8 +102,4 @@ function failureOf({ reason, problem, output }: Finished, keys: string[]): Probl
   // The end of a long output is where it says what went wrong.
   const detail = hideKeys(output, keys).trim().slice(-MAX_ERROR).toWellFormed();
   return { message: detail ? plain(detail) : phrase('node.stopped'), remedy: 'retry' };
-}
-
-function errorOf({ message: { key, values }, remedy }: Problem): UserError {
-  return new UserError(key as StringKey, values, remedy);
 }

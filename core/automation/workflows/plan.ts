@@ -1,4 +1,4 @@
-import { translate } from '../../../resources/translations';
+import { detailed } from '../../../resources/translations';
 import type { Feature } from '../../agent/feature';
 import type { Place } from '../../agent/place';
 import type { Environment } from '../../config/home';
@@ -49,11 +49,8 @@ export async function planRun(
 
   const { shapes, flaws } = checkWorkflow(workflow, tools);
   if (flaws.length > 0) {
-    const lines = [
-      ...problems.map((problem) => translate('en', problem)),
-      ...flaws.slice(0, MAX_FLAWS_NAMED).map(({ node, message }) => `${node}: ${translate('en', message)}`),
-    ];
-    throw new UserError('workflow.flawed', { detail: lines.join('\n') }, 'settings');
+    const named = flaws.slice(0, MAX_FLAWS_NAMED).map(({ node, message }) => ({ ...message, about: node }));
+    throw UserError.of({ message: detailed('workflow.flawed', [...problems, ...named]), remedy: 'settings' });
   }
 
   const keys = keysToSend(nodes, env, place.keys);

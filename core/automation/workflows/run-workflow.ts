@@ -1,4 +1,4 @@
-import { phrase, translate } from '../../../resources/translations';
+import { detailed } from '../../../resources/translations';
 import { firstAnswer, type Turn } from '../../agent/feature';
 import { scriptAnswer } from '../../agent/scripted-step';
 import type { Pipeline } from '../../agent/tool-pipeline';
@@ -69,7 +69,7 @@ function endOf({ node, problem }: NodeFailure): TurnEnd {
   // Going on allows as much again only after a turn that ended for this very reason.
   if (problem.message.key === SPENDING_PAUSE) return { outcome: 'limit', problem };
 
-  const message = phrase('workflow.nodeFailed', { node, detail: translate('en', problem.message) });
+  const message = detailed('workflow.nodeFailed', [problem.message], { node });
   return { outcome: 'failed', problem: { message, remedy: problem.remedy } };
 }
 

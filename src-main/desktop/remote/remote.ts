@@ -91,7 +91,7 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     const daemon = await this.open(link);
     try {
       const problem = await daemon.firstTry();
-      if (problem) throw new UserError(problem.message.key as StringKey, problem.message.values);
+      if (problem) throw UserError.of({ message: problem.message, remedy: 'retry' });
 
       // In this order, a failure halfway cannot leave one daemon's token beside another's address.
       store.set('daemon', null);
