@@ -19,7 +19,15 @@ export const EXTENSION_KINDS = [
 export type ExtensionKind = (typeof EXTENSION_KINDS)[number];
 
 /** Turning on and off is a setting. The others are carried out by the extension's feature. */
-export const EXTENSION_ACTIONS = ['enable', 'disable', 'check', 'signIn', 'signOut', 'remove'] as const;
+export const EXTENSION_ACTIONS = [
+  'enable',
+  'disable',
+  'check',
+  'signIn',
+  'cancelSignIn',
+  'signOut',
+  'remove',
+] as const;
 export type ExtensionAction = (typeof EXTENSION_ACTIONS)[number];
 
 /** One extension, as the settings, `cairn doctor` and the slash commands all show it. It holds no secret. */

@@ -89,6 +89,7 @@ export const extensionStrings = {
     '请在浏览器打开的页面中完成登录。',
   ],
   'extensions.action.signIn': ['Sign in', '登录'],
+  'extensions.action.cancelSignIn': ['Cancel sign-in', '取消登录'],
   'extensions.action.signOut': ['Sign out', '退出登录'],
   'extensions.action.remove': ['Remove', '移除'],
   'pluginForm.source': ['Install a plugin', '安装插件'],

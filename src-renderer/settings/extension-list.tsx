@@ -71,20 +71,19 @@ const Row = observer(function Row({
   const { kind, name, status, origin, description, runs, detail, provides = [], actions = [] } = state;
   const { run, problem, isBusy } = useAction();
   const [isRemoving, setRemoving] = useState(false);
-  const [lastAction, setLastAction] = useState<ExtensionAction>();
   const [Icon, tone] = LOOKS[status];
 
   const act = (action: ExtensionAction): void => {
     setRemoving(false);
-    setLastAction(action);
     run(() => engine.call('extension.act', { folder, kind, name, action }));
   };
-  const isSigningIn = isBusy && lastAction === 'signIn';
+  const isSigningIn = actions.includes('cancelSignIn');
+  const offered: ExtensionAction[] = isSigningIn ? ['cancelSignIn'] : ORDER;
   const button = (action: ExtensionAction): ReactElement => (
     <Button
       key={action}
-      look={action === 'signIn' ? 'plain' : 'quiet'}
-      disabled={isBusy}
+      look={action === 'signIn' || isSigningIn ? 'plain' : 'quiet'}
+      disabled={isBusy && !isSigningIn}
       aria-label={`${t(`extensions.action.${action}`)}: ${visibleLine(name)}`}
       onClick={() => (action === 'remove' ? setRemoving(true) : act(action))}
     >
@@ -117,7 +116,7 @@ const Row = observer(function Row({
               <Button onClick={() => act('remove')}>{t('extensions.confirmRemove')}</Button>
             </>
           ) : (
-            ORDER.filter((action) => actions.includes(action)).map(button)
+            offered.filter((action) => actions.includes(action)).map(button)
           )}
         </div>
         {description && <small className="extension-about">{visibleText(description)}</small>}

@@ -67,7 +67,12 @@ test('a folder set up for Claude works once trusted, and more is added in the se
     await expect(row('vault')).toContainText('Finish signing in');
 
     await expect.poll(() => opened.jsonValue()).toHaveLength(1);
-    await fetch((await opened.jsonValue())[0]);
+    await button('Cancel sign-in: vault').click();
+    await expect(row('vault')).not.toContainText('Finish signing in');
+    await button('Sign in: vault').click();
+
+    await expect.poll(() => opened.jsonValue()).toHaveLength(2);
+    await fetch((await opened.jsonValue())[1]);
     await expect(row('vault')).toContainText(/Ready.*Provides \d+/);
     await button('Sign out: vault').click();
     await expect(button('Sign out: vault')).toHaveCount(0);

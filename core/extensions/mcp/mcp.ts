@@ -5,6 +5,7 @@ import type { Place } from '../../agent/place';
 import type { SlashCommand } from '../../agent/slash-command';
 import { editConfigFile } from '../../config/config-file';
 import { userConfigPath } from '../../config/layers';
+import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, UserError } from '../../errors/user-error';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { ToolError, type Tool } from '../../tools/tool';
@@ -19,6 +20,9 @@ import { namedTools, toolsOf } from './tools';
 
 const MAX_DETAIL = 500;
 
+/** Why a sign-in ends when the user calls it off, which is no failure. */
+const CANCELLED = new Error('The sign-in was cancelled');
+
 /** A server, and the pool that runs it. */
 interface Pooled<Declared = DeclaredServer> {
   pool: ServerPool;
@@ -30,7 +34,7 @@ export class Mcp implements Feature {
   private readonly pool: ServerPool;
   private readonly sessionPools = new Map<string, ServerPool>();
   private readonly built = new WeakMap<Catalog, Promise<Tool[]>>();
-  private signingIn: AbortController | undefined;
+  private signingIn: { server: Server; stop: AbortController } | undefined;
 
   constructor(private readonly services: PoolServices) {
     this.pool = new ServerPool(services);
@@ -91,7 +95,12 @@ export class Mcp implements Feature {
     const server = this.pool.get(place.folder, name);
     if (!server) throw new UserError('mcp.stopped', { name });
 
-    if (action === 'signIn') await this.signIn(server);
+    if (action === 'cancelSignIn') {
+      if (this.signingIn?.server === server) this.signingIn.stop.abort(CANCELLED);
+      return true;
+    }
+
+    if (action === 'signIn' && !(await this.signIn(server))) return true;
     if (action === 'signOut') await server.credentials?.update(() => undefined);
     await server.stop();
     if (action !== 'signOut') await start(server);
@@ -99,7 +108,7 @@ export class Mcp implements Feature {
   }
 
   async close(): Promise<void> {
-    this.signingIn?.abort(new UserError('error.closing'));
+    this.signingIn?.stop.abort(new UserError('error.closing'));
     await Promise.all([this.pool, ...this.sessionPools.values()].map((pool) => pool.close()));
   }
 
@@ -179,6 +188,7 @@ export class Mcp implements Feature {
       provides: outline && namedTools(server.declared.prefix, outline).map((tool) => tool.name),
       actions: [
         ...(status === 'signIn' ? (['signIn'] as const) : []),
+        ...(this.signingIn?.server === server ? (['cancelSignIn'] as const) : []),
         'check',
         ...(saved?.tokens ? (['signOut'] as const) : []),
         'disable',
@@ -187,7 +197,8 @@ export class Mcp implements Feature {
     };
   }
 
-  private async signIn(server: Server): Promise<void> {
+  /** Gives `false` if the user has cancelled it. */
+  private async signIn(server: Server): Promise<boolean> {
     const { name, definition } = server.declared;
     const { target: endpoint } = definition;
     const { credentials } = server;
@@ -197,18 +208,27 @@ export class Mcp implements Feature {
     if (!openUrl) throw new UserError('mcp.noBrowser', { name });
 
     // Whoever asks again has closed the page, and the earlier attempt may hold the port.
-    this.signingIn?.abort(new UserError('mcp.signInReplaced'));
-    const { signal } = (this.signingIn = new AbortController());
+    this.signingIn?.stop.abort(new UserError('mcp.signInReplaced'));
+    const attempt = (this.signingIn = { server, stop: new AbortController() });
+    const { signal } = attempt.stop;
+    this.services.onChange();
 
-    // Its refusal says where to sign in, and for what.
-    await start(server);
+    try {
+      // Its refusal says where to sign in, and for what.
+      await unlessAborted(start(server), signal);
 
-    const { signIn } = await import('./oauth');
-    await signIn({ name, endpoint, credentials, fetch }, openUrl, signal).catch((error: unknown) => {
+      const { signIn } = await import('./oauth');
+      await unlessAborted(signIn({ name, endpoint, credentials, fetch }, openUrl, signal), signal);
+      return true;
+    } catch (error) {
+      if (error === CANCELLED) return false;
       if (error instanceof UserError) throw error;
       const detail = maskSecrets(clip(server.hide(errorText(error)), MAX_DETAIL), []);
       throw new UserError('mcp.signInFailed', { name, detail });
-    });
+    } finally {
+      if (this.signingIn === attempt) this.signingIn = undefined;
+      this.services.onChange();
+    }
   }
 }
 

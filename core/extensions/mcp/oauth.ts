@@ -99,7 +99,10 @@ export async function signIn(
       ...providerOver(draft, listener.url),
       clientMetadataUrl,
       state: () => listener.state,
-      redirectToAuthorization: (url) => openUrl(checkedUrl(account, url).href),
+      redirectToAuthorization(url) {
+        signal.throwIfAborted();
+        return openUrl(checkedUrl(account, url).href);
+      },
     };
     await auth(provider, options);
 

@@ -113,6 +113,31 @@ test('a sign-in page that is no web address is not opened', async () => {
   expect(opened).toEqual([]);
 });
 
+test('a sign-in that waits can be cancelled, which frees its port, and can then be started again', async () => {
+  let isAbandoned = true;
+  const { act, states, opened } = await setUp(async (url) => (isAbandoned ? undefined : browse(url)));
+  await states(true);
+  // With none under way, it must not spoil the next.
+  await act('s', 'cancelSignIn');
+
+  const waiting = act('s', 'signIn');
+  const page = await until(() => opened[0]);
+  expect((await states())[0].actions).toContain('cancelSignIn');
+
+  await act('s', 'cancelSignIn');
+  await waiting;
+  expect(await states()).toMatchObject([
+    { status: 'signIn', actions: ['signIn', 'check', 'disable', 'remove'] },
+  ]);
+  await expect(fetch(page.searchParams.get('redirect_uri'))).rejects.toMatchObject({
+    cause: { code: 'ECONNREFUSED' },
+  });
+
+  isAbandoned = false;
+  await act('s', 'signIn');
+  expect(await states()).toMatchObject([{ status: 'ready' }]);
+});
+
 test('closing the engine ends a sign-in that waits', async () => {
   const shown = latch();
   const { act, engine } = await setUp(async () => shown.open());
