@@ -32,10 +32,12 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      # Electron's installer needs Node 22. The tests stay on the container's Node 20.
       - name: Fetch Electron
         run: |
           npm ci --no-audit --no-fund
-          node node_modules/electron/install.js
+          micromamba create -y -q -p /opt/node22 -c conda-forge nodejs=22
+          /opt/node22/bin/node node_modules/electron/install.js
           mv node_modules/electron/dist /opt/electron
       - run: bash .ci/run
         env:
