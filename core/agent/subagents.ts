@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import { nameIndex } from '../context/name-index';
+import { UserError } from '../errors/user-error';
 import type { Effects } from '../permissions/effects';
 import type { Session } from '../session/session';
 import { defineTool, ToolError, type Tool, type ToolContext, type ToolResult } from '../tools/tool';
@@ -140,7 +141,7 @@ export function findType(types: Map<string, AgentType>, written: string): AgentT
   if (type) return type;
 
   const known = [...types.keys()].join(', ');
-  throw new ToolError(`There is no subagent type "${clip(written, MAX_TITLE)}". The types are: ${known}.`);
+  throw new UserError('subagent.unknownType', { name: clip(written, MAX_TITLE), known });
 }
 
 function listOf(types: AgentType[]): string {

@@ -3,7 +3,7 @@ import { basename, dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
-import { aboutFile } from '../errors/user-error';
+import { aboutFile, UserError } from '../errors/user-error';
 import { isCostlyGlob, MAX_STARS, MAX_STARS_IN_NAME } from '../files/glob-cost';
 import { isInside, realLocation, shortPath } from '../files/real-path';
 import { ripgrep, type RipgrepResult } from '../workspace/ripgrep';
@@ -126,9 +126,7 @@ export function splitGlob(
 /** As in gitignore, a pattern with no slash matches a name at any depth. */
 function matcherOf(pattern: string): (route: string) => boolean {
   if (isCostlyGlob(pattern))
-    throw new ToolError(
-      `A pattern can have ${MAX_STARS} stars, and ${MAX_STARS_IN_NAME} in one name. Use a simpler one.`,
-    );
+    throw new UserError('files.costlyPattern', { stars: MAX_STARS, inName: MAX_STARS_IN_NAME });
 
   const isMatch = picomatch(pattern, { dot: true, flags: 'si', basename: !pattern.includes('/') });
   return (route) => isMatch(route.replaceAll(sep, '/').replace(/^\.\//, ''));
@@ -137,7 +135,7 @@ function matcherOf(pattern: string): (route: string) => boolean {
 async function locate(given: string): Promise<{ folder: string; target: string }> {
   const real = await realLocation(given);
   const info = await stat(real).catch((error: unknown) => Promise.reject(aboutFile(error, given)));
-  if (!info.isDirectory() && !info.isFile()) throw new ToolError(`${given} is a device, pipe or socket.`);
+  if (!info.isDirectory() && !info.isFile()) throw new UserError('files.notSearchable', { path: given });
 
   return info.isDirectory()
     ? { folder: real, target: '.' }

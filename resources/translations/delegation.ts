@@ -101,4 +101,5 @@ export const delegationStrings = {
     '{name} 尚未响应，任务可能已经开始。请在远程服务器上检查。',
   ],
   'remote.missingTools': ['It does not offer these tools: {tools}.', '它不提供这些工具：{tools}。'],
+  'remote.whichOne': ['Give remote as one of: {known}.', '请把 remote 设为以下之一：{known}。'],
 } as const;

@@ -7,6 +7,11 @@ export const fileStrings = {
     'Another session is changing {path}. Try again in a moment.',
     '另一个会话正在修改 {path}。请稍后重试。',
   ],
+  'files.costlyPattern': [
+    'A pattern can have {stars} stars, and {inName} in one name. Use a simpler one.',
+    '匹配模式最多可有 {stars} 个星号，单个名称中最多 {inName} 个。请改用更简单的模式。',
+  ],
+  'files.notSearchable': ['{path} is a device, pipe or socket.', '{path} 是设备、管道或套接字。'],
   'files.shrinks': ['This removes {percent}% of the file.', '这会删除该文件 {percent}% 的内容。'],
   'files.placeholder': [
     'The line "{line}" looks like a placeholder. The content that it stands for is not kept.',

@@ -78,4 +78,8 @@ export const subagentStrings = {
     'None of the model’s {count} answers fitted the schema ({detail}). Check the schema, or use another model.',
     '模型的 {count} 次回答都不符合 schema（{detail}）。请检查 schema 或换一个模型。',
   ],
+  'subagent.unknownType': [
+    'There is no subagent type "{name}". The types are: {known}.',
+    '没有名为“{name}”的子代理类型。现有类型：{known}。',
+  ],
 } as const;

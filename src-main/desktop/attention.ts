@@ -3,7 +3,7 @@ import type { Engine } from '../../core/engine';
 import type { Notice } from '../../core/view-models/services';
 import { waitingIn, type Waiting } from '../../core/view-models/waiting';
 import icon from '../../resources/icons/icon.png?asset';
-import type { Say, StringKey } from '../../resources/translations';
+import { phrase, type Phrase } from '../../resources/translations';
 import type { Machine, MainWindow } from './main-window';
 import { hostOf } from './remote/daemon-link';
 
@@ -24,7 +24,7 @@ export class Attention {
 
   constructor(
     private readonly main: MainWindow,
-    private readonly say: Say,
+    private readonly say: (message: Phrase) => string,
   ) {
     const onLooked = (): void => {
       const { machine } = main;
@@ -54,23 +54,22 @@ export class Attention {
         turns.isRunning(id) || discovery.owns(id) || (outcome === 'answered' && state.queue.length > 0);
       if (state.parent || state.turn === 0 || isUsersDoing || goesOn || this.isWatched(null, id)) return;
 
-      const { key = finished, values } = problem?.message ?? {};
       unseen.add(id);
       this.updateBadge();
-      this.notify(null, id, state.title, this.say(key as StringKey, values));
+      this.notify(null, id, state.title, this.say(problem?.message ?? phrase(finished)));
     });
 
     discovery.on('reported', ({ id, session = id, status, title, problem }) => {
-      const ready = status === 'ready' ? this.say('discovery.notice') : undefined;
-      const body = problem ? this.say(problem.key as StringKey, problem.values) : ready;
+      const ready = status === 'ready' ? this.say(phrase('discovery.notice')) : undefined;
+      const body = problem ? this.say(problem) : ready;
       const notice = { type: 'open-automations', id: 'discovery' } as const;
-      if (body) this.notify(null, session, title || this.say('automations.discovery'), body, notice);
+      if (body) this.notify(null, session, title || this.say(phrase('automations.discovery')), body, notice);
     });
 
     void schedules.open().then((book) =>
-      book.on('misfired', (id, name, { key, values }) => {
+      book.on('misfired', (id, name, why) => {
         const notice = { type: 'open-automations', id: 'schedules' } as const;
-        this.notify(null, id, name, this.say(key as StringKey, values), notice);
+        this.notify(null, id, name, this.say(why), notice);
       }),
     );
 
@@ -95,7 +94,7 @@ export class Attention {
       waiting.add(id);
       this.withdraw(machine, id);
 
-      const body = this.say(place < approvals.length ? 'notify.waiting' : 'question.waiting');
+      const body = this.say(phrase(place < approvals.length ? 'notify.waiting' : 'question.waiting'));
       if (!this.isWatched(machine, id)) this.notify(machine, id, sessionTitle, body);
     }
   }

@@ -45,7 +45,7 @@ async function start(): Promise<void> {
     () => resuming,
     say,
   );
-  const attention = new Attention(main, say);
+  const attention = new Attention(main, (message) => translate(language(), message));
   const approve = nativeApproval(main, {
     language,
     prefersCard: () => store.get('preferences').approvals === 'card',

@@ -2,7 +2,7 @@ import type { GateServices } from '../../agent/decision';
 import { isDisabled } from '../../agent/extension-state';
 import type { QuestionBroker } from '../../agent/question-broker';
 import type { Config, RemoteConfig } from '../../config/schema';
-import { ToolError } from '../../tools/tool';
+import { UserError } from '../../errors/user-error';
 import type { ExtensionServices } from '../extension-services';
 
 export type RemoteServices = ExtensionServices & GateServices & { questions: QuestionBroker };
@@ -27,5 +27,5 @@ export function remoteNamed(config: Config, wanted: string | undefined): Remote 
   const remote = matches.length === 1 ? matches[0] : matches.find(({ name }) => name === wanted);
   if (remote) return remote;
 
-  throw new ToolError(`Give remote as one of: ${remotes.map(({ name }) => name).join(', ')}.`);
+  throw new UserError('remote.whichOne', { known: remotes.map(({ name }) => name).join(', ') });
 }

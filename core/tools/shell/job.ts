@@ -30,7 +30,8 @@ export class Job extends EventEmitter<{ changed: [] }> {
   readonly ended: Promise<void>;
 
   private readonly stopper = new AbortController();
-  private startFailure: string | undefined;
+  /** Why it never began. */
+  startFailure: string | undefined;
 
   constructor(
     readonly identity: JobIdentity,

@@ -4,7 +4,7 @@ import type { Engine } from '../../../core/engine';
 import { problemOf, UserError, type Problem } from '../../../core/errors/user-error';
 import type { RemoteControl, RemoteState } from '../../../core/view-models/remote';
 import { waitingIn } from '../../../core/view-models/waiting';
-import { phrase, type StringKey } from '../../../resources/translations';
+import { phrase } from '../../../resources/translations';
 import type { AskWithDialog } from '../approval-dialog';
 import type { Attention } from '../attention';
 import type { DesktopStore } from '../desktop-store';

@@ -104,10 +104,10 @@ async function locate(program: string, cwd: string, env: Environment): Promise<s
 /** `may_fail` covers only a program that ran to its own end. */
 function failureOf(
   { program, seconds, may_fail }: Args,
-  { end, failureNotes }: Job,
+  { end, startFailure = '' }: Job,
   said: string,
 ): UserError | undefined {
-  if (!end) return new UserError('node.notStarted', { program, detail: failureNotes.join(' ') });
+  if (!end) return new UserError('node.notStarted', { program, detail: startFailure });
   if (end.timedOut) return new UserError('node.timedOut', { seconds });
   if (end.code === 0 || (may_fail && end.code !== null)) return undefined;
 
