@@ -1,11 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fail, ROOT, run } from './commands.js';
+import { hasPeers, PEERS } from './peers.js';
 import { buildIfNeeded, installIfNeeded } from './prepare.js';
-
-const PEERS = ['@mariozechner/pi-coding-agent@0.73.1', '@openai/codex@0.177.3'];
 
 if (process.platform !== 'linux')
   fail('This benchmark reads /proc and uses a network namespace, so it needs Linux.');
@@ -14,10 +13,11 @@ await installIfNeeded();
 await buildIfNeeded();
 
 const peers = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'cairn', 'peers');
-if (!['pi', 'codex'].every((name) => existsSync(join(peers, 'node_modules', '.bin', name)))) {
+if (!hasPeers(peers)) {
   console.error(`Installing the peers in ${peers}…`);
   mkdirSync(peers, { recursive: true });
-  if ((await run('npm', ['install', '--prefix', peers, '--no-audit', '--no-fund', ...PEERS])) !== 0)
+  const pinned = PEERS.map(({ name, version }) => `${name}@${version}`);
+  if ((await run('npm', ['install', '--prefix', peers, '--no-audit', '--no-fund', ...pinned])) !== 0)
     fail('The peers could not be installed. Fix what npm reports above, then try again.');
 }
 
