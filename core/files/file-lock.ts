@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
-import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { aboutFile, errorCode, unlessMissing } from '../errors/user-error';
 import { PRIVATE_FILE } from './replace-file';
+import { isReusedPid } from './reused-pid';
 
 /** A lock is written, and a dead one cleared, well within this time. */
 const SETTLE_MS = 2000;
@@ -25,7 +26,15 @@ export async function takeLock(path: string, patienceMs: number): Promise<Unlock
     if (Date.now() >= deadline) return null;
     await delay(RETRY_MS);
   }
+  if (process.platform === 'win32') await stamp(path);
   return () => rm(path, { force: true });
+}
+
+/** A lock must not look older than its owner, as it would after the clock was put back, or by a file server's clock. */
+async function stamp(path: string): Promise<void> {
+  const time = new Date(Math.max(Date.now(), performance.timeOrigin));
+  // Where times cannot be set, the one that the file was written with will do.
+  await utimes(path, time, time).catch(() => {});
 }
 
 async function create(path: string, content: string): Promise<boolean> {
@@ -61,7 +70,19 @@ async function clearIfDead(path: string): Promise<boolean> {
 export async function isHeld(path: string): Promise<boolean> {
   const owner = /^(\d+) (.*)\n$/.exec((await unlessMissing(readFile(path, 'utf8'))) ?? '');
   if (!owner) return isRecent(path);
-  return (await startTimeOf(Number(owner[1]))) === owner[2];
+
+  const pid = Number(owner[1]);
+  if ((await startTimeOf(pid)) !== owner[2]) return false;
+  if (process.platform !== 'win32') return true;
+
+  // Windows is slow to tell a start time, so it is asked only about a lock that has stood for a while.
+  const writtenAt = (await unlessMissing(stat(path)))?.mtimeMs;
+  if (writtenAt === undefined) return false;
+  if (Date.now() - writtenAt < SETTLE_MS || !(await isReusedPid(pid, writtenAt))) return true;
+
+  // In that time a new owner may have come.
+  const latest = await unlessMissing(stat(path));
+  return latest !== undefined && latest.mtimeMs !== writtenAt;
 }
 
 async function isRecent(path: string): Promise<boolean> {
@@ -69,7 +90,7 @@ async function isRecent(path: string): Promise<boolean> {
   return info !== undefined && Math.abs(Date.now() - info.mtimeMs) < SETTLE_MS;
 }
 
-/** Tells a process from a later one with the same pid. `null` if it is not running. */
+/** Tells a process from a later one with the same pid, except on Windows. `null` if it is not running. */
 async function startTimeOf(pid: number): Promise<string | null> {
   try {
     if (process.platform === 'linux') {
