@@ -3,7 +3,8 @@ import type { LoggedEvent, NewEvent } from './events';
 import { LogWriter, readLog } from './log-file';
 import { encodeEvent, type LogRecord } from './log-format';
 import { isRewound } from './rewinds';
-import { foldState, initialState } from './session-state';
+import { foldState } from './fold-state';
+import { initialState } from './session-state';
 import { readCache, writeCache, type Progress } from './state-cache';
 
 /** A crash loses at most this much of a reply in progress. */

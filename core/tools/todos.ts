@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
-import { todoSchema, type Todo } from '../session/events';
+import { todoSchema, type Todo } from '../session/event-parts';
 import { findRuns } from './todo-evidence';
 import { defineTool, ToolError, type Tool, type ToolContext, type ToolResult } from './tool';
 

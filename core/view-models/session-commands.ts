@@ -6,7 +6,7 @@ import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';
 import { attachFiles } from '../session/attached-files';
-import { ratingSchema } from '../session/events';
+import { ratingSchema } from '../session/event-parts';
 import { readImage } from '../session/images';
 import type { Session } from '../session/session';
 import { MAX_TITLE } from '../session/session-state';

@@ -1,3 +1,4 @@
+import './welcome.css';
 import { Bug, FolderTree, ScanSearch, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';

@@ -1,3 +1,4 @@
+import './first-run.css';
 import './settings.css';
 import { Compass } from 'lucide-react';
 import { observer } from 'mobx-react-lite';

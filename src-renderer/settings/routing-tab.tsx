@@ -1,3 +1,4 @@
+import './routing.css';
 import { Check } from 'lucide-react';
 import { toJS } from 'mobx';
 import { observer } from 'mobx-react-lite';

@@ -3,7 +3,7 @@ import { MODES, modelChoiceSchema, PROTOCOLS } from '../../../core/config/schema
 import { phraseSchema, problemSchema } from '../../../core/errors/user-error';
 import { toolSpecSchema } from '../../../core/model/protocol';
 import { usageSchema } from '../../../core/model/usage';
-import { cardSchema, queuedSchema, todoSchema, turnEndSchema } from '../../../core/session/events';
+import { cardSchema, queuedSchema, todoSchema, turnEndSchema } from '../../../core/session/event-parts';
 import { fileDiffSchema } from '../../../core/workspace/file-diff';
 
 /** What the API promises of each result. The compiler holds the commands to these, and they may give more. */

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
+import { phraseSchema, problemSchema } from '../errors/user-error';
+import { imageSchema } from '../model/protocol';
+
+/** The values that events carry. They are stored, so add optional fields, and never change these. */
+
+export const callOutcomeSchema = z.enum(['ok', 'error', 'denied', 'stopped', 'not-started', 'unknown']);
+export type CallOutcome = z.infer<typeof callOutcomeSchema>;
+
+/** The real run of the command that verified a todo. `seq` is that of its result. */
+const evidenceSchema = z.object({
+  command: z.string(),
+  seq: z.int(),
+  step: z.int(),
+  call: z.string(),
+  outcome: callOutcomeSchema,
+  exitCode: z.int().optional(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const todoSchema = z.object({
+  content: z.string().trim().min(1).max(1000),
+  status: z.enum(['pending', 'in_progress', 'completed']),
+  evidence: evidenceSchema.optional(),
+});
+export type Todo = z.infer<typeof todoSchema>;
+
+export const settingsSchema = z.object({
+  title: z.string(),
+  /** With no folder, a session works in a scratch workspace of its own. */
+  workspace: z.string().nullable(),
+  /** The real paths of other folders that count as the workspace does. */
+  folders: z.array(z.string()),
+  mode: modeSchema,
+  /** With no model or no effort, a session follows the config. */
+  model: modelChoiceSchema.nullable(),
+  effort: effortSchema.nullable(),
+});
+export type SessionSettings = z.infer<typeof settingsSchema>;
+
+export const cardSchema = z.object({
+  /** The real tool, also when the model went through `use_tool`. */
+  tool: z.string(),
+  label: phraseSchema,
+  subject: z.string(),
+  view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']),
+  /** What it does, where the view does not say. */
+  deed: z.enum(['move', 'delete', 'fetch', 'think']).optional(),
+});
+
+/** How a call is shown. Tools describe their own, so that no view knows a tool by name. */
+export type Card = z.infer<typeof cardSchema>;
+
+export const turnEndSchema = z.object({
+  outcome: z.enum(['answered', 'stopped', 'limit', 'failed', 'interrupted']),
+  /** Why it ended, for every outcome but `answered`. */
+  problem: problemSchema.optional(),
+  /** The answer as JSON text, where the caller gave a schema for it. */
+  output: z.string().optional(),
+});
+export type TurnEnd = z.infer<typeof turnEndSchema>;
+
+export const ratingSchema = z.enum(['up', 'down']).nullable();
+export type Rating = z.infer<typeof ratingSchema>;
+
+/** How many tokens each part of a request takes, and how many the model has room for if that is known. */
+export const contextUseSchema = z.object({
+  window: z.number().optional(),
+  system: z.number(),
+  tools: z.number(),
+  messages: z.number(),
+  results: z.number(),
+});
+export type ContextUse = z.infer<typeof contextUseSchema>;
+
+export const said = { text: z.string(), images: z.array(imageSchema).optional() };
+
+/** With `steers`, it goes to the model at the next step, and does not wait for the turn to end. */
+export const queuedSchema = z.object({ id: z.string(), ...said, steers: z.boolean() });
+export type QueuedMessage = z.infer<typeof queuedSchema>;
+
+/** Who let a call run. For the user, `reason` is why they were asked. */
+export const permitSchema = z.object({
+  by: z.enum(['user', 'rule', 'mode', 'hook']),
+  mode: modeSchema,
+  reason: phraseSchema,
+});
+export type Permit = z.infer<typeof permitSchema>;
+
+/** How far a running call has got. Without a `total`, `done` only shows that it moves. */
+export const progressSchema = z.object({
+  done: z.number(),
+  total: z.number().optional(),
+  message: z.string().optional(),
+  /** The message in a form that can be translated, where the words are our own. */
+  phrase: phraseSchema.optional(),
+  /** Set for a thing that happened, which stays in the call's history. Other reports only replace the last. */
+  isMilestone: z.boolean().optional(),
+});
+export type Progress = z.infer<typeof progressSchema>;
