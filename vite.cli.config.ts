@@ -1,30 +1,42 @@
 import { resolve } from 'node:path';
-import { defineConfig, normalizePath, type Rolldown } from 'vite';
+import { defineConfig, normalizePath, type Plugin, type Rolldown } from 'vite';
 import { onLog } from './scripts/build-warnings.ts';
 
-/** What every command loads, and what `cairn run` loads then. Node takes most of a millisecond for each file. */
-const START_UP = { main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
+/** What loads before the code cache is in use, what every command loads, and what `cairn run` loads then. */
+const START_UP = { home: 'core/config/home.ts', main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
 
 /** Puts a file and all that it imports into one chunk, where the bundler would make dozens to share among commands. */
 function wholeChunk([name, path]: [string, string], place: number): Rolldown.CodeSplittingGroup {
   const file = normalizePath(resolve(import.meta.dirname, path));
-  return { name, test: (id) => id === file, includeDependenciesRecursively: true, priority: 2 - place };
+  return { name, test: (id) => id === file, includeDependenciesRecursively: true, priority: 3 - place };
 }
+
+const commonJs: Plugin = {
+  name: 'common-js',
+  // With DEV=true in the user's environment Ink would debug itself, and await as it loads.
+  transform: {
+    filter: { id: /ink\/build\/reconciler\.js$/ },
+    handler: (code) => code.replaceAll('isDev()', 'false'),
+  },
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
 
 /**
  * The command line as files that plain `node` runs. Each dynamic import becomes a chunk, so a command
- * loads only what it uses. Chunks sit beside the entry, and so find `out/renderer` as it would.
+ * loads only what it uses. They are CommonJS, since only that can use src-main/code-cache.ts.
  */
 export default defineConfig({
   publicDir: false,
-  ssr: { noExternal: true, external: ['@vscode/ripgrep', 'playwright-core'] },
+  plugins: [commonJs],
+  resolve: { alias: [{ find: /^yoga-layout$/, replacement: resolve(import.meta.dirname, 'src-main/cli/tui/yoga.ts') }] },
+  ssr: { noExternal: true, external: ['playwright-core'] },
   oxc: { jsx: { development: false } },
   define: {
     // These turn off the native addons that `ws` would look for and a bundle cannot hold.
     'process.env.WS_NO_BUFFER_UTIL': 'true',
     'process.env.WS_NO_UTF_8_VALIDATE': 'true',
-    // Feishu's SDK reads this as it loads, and an ES module has none.
-    __dirname: 'import.meta.dirname',
     // Otherwise the user's own variable would choose between React's builds.
     'process.env.NODE_ENV': '"production"',
   },
@@ -37,11 +49,13 @@ export default defineConfig({
     rolldownOptions: {
       onLog,
       input: { cairn: 'src-main/cli/cairn.ts' },
-      // Ink loads this only to debug itself.
-      external: ['react-devtools-core'],
       output: {
-        format: 'es',
-        chunkFileNames: '[name]-[hash].js',
+        format: 'cjs',
+        strict: true,
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].js',
+        // Chunks sit beside the entry, and so find `out/renderer` as it would.
+        chunkFileNames: '[name]-[hash].cjs',
         codeSplitting: { groups: Object.entries(START_UP).map(wholeChunk) },
       },
     },

@@ -1,4 +1,5 @@
-import { homeOf, prepareHome } from './config/home';
+import { homeOf } from './config/home';
+import { prepareHome } from './config/prepare-home';
 import { featuresOf } from './engine/features';
 import type { Host } from './engine/host';
 import { partsOf } from './engine/parts';

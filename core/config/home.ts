@@ -1,9 +1,6 @@
-import { chmod, mkdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { aboutFile } from '../errors/user-error';
-import { expandHome } from '../files/real-path';
-import { PRIVATE_FOLDER } from '../files/replace-file';
+import { expandHome } from '../files/expand-home';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -17,20 +14,7 @@ export function userHomeOf(env: Environment): string {
   return variable(env, 'HOME') ?? homedir();
 }
 
+/** This runs before the code cache is in use, so this file imports next to nothing. */
 export function homeOf(env: Environment): string {
   return resolve(expandHome(variable(env, 'CAIRN_HOME') ?? join(homedir(), '.cairn')));
-}
-
-/** Creates the home folder if need be, and keeps it private to its owner. */
-export async function prepareHome(home: string): Promise<void> {
-  try {
-    await mkdir(home, { recursive: true, mode: PRIVATE_FOLDER });
-    const { mode, uid } = await stat(home);
-
-    // A sticky folder, such as /tmp, is shared on purpose and is not ours to close.
-    const isShared = (mode & 0o1000) !== 0;
-    if (uid === process.getuid?.() && (mode & 0o077) !== 0 && !isShared) await chmod(home, PRIVATE_FOLDER);
-  } catch (error) {
-    throw aboutFile(error, home);
-  }
 }

@@ -1,14 +1,9 @@
 import { lstat, readlink, realpath } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { unlessMissing, UserError } from '../errors/user-error';
 
 /** As many as Linux follows in one path. */
 const MAX_LINKS = 40;
-
-export function expandHome(path: string): string {
-  return /^~($|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : path;
-}
 
 /** Where a path really leads, through every link, also where its last parts do not exist yet. */
 export function realLocation(given: string): Promise<string> {

@@ -5,7 +5,7 @@ import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { Config } from '../config/schema';
 import type { Problem } from '../errors/user-error';
-import { expandHome } from '../files/real-path';
+import { expandHome } from '../files/expand-home';
 import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
 import type { Card, Progress } from '../session/events';

@@ -2,7 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { MAX_FOLDERS } from '../config/schema';
 import { unlessMissing, UserError } from '../errors/user-error';
-import { expandHome } from '../files/real-path';
+import { expandHome } from '../files/expand-home';
 
 /** The real path of a folder that a person named. Quotes, as "Copy as path" adds them, are dropped. */
 export async function realFolder(given: string): Promise<string> {

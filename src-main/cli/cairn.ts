@@ -1,8 +1,6 @@
 #!/usr/bin/env node
-import module from 'node:module';
+import { homeOf } from '../../core/config/home';
+import { reuseCompiledCode } from '../code-cache';
 
-// Node 22 and later can keep compiled code between runs, but only for what loads after this call.
-(module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
-
-const { main } = await import('./main');
-await main(process.argv.slice(2));
+reuseCompiledCode(__dirname, homeOf(process.env), 'cli');
+void import('./main').then(({ main }) => main(process.argv.slice(2)));

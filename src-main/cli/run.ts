@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { LoadedConfig } from '../../core/config/layers';
 import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
-import { expandHome } from '../../core/files/real-path';
+import { expandHome } from '../../core/files/expand-home';
 import type { LoggedEvent, TurnEnd } from '../../core/session/events';
 import type { Session } from '../../core/session/session';
 import type { OutputSchema } from '../../core/tools/output-schema';

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { variable } from '../../core/config/home';
 import { hostPatternSchema } from '../../core/config/schema';
 import { createEngine } from '../../core/engine';
@@ -30,7 +29,7 @@ export async function serve({ port, host, allowHost }: ServeOptions): Promise<vo
   const allowedHosts = allowHost?.map(hostNameOf);
 
   const interrupted = once(interruptSignal(), 'abort');
-  const uiFolder = join(dirname(fileURLToPath(import.meta.url)), '..', 'renderer');
+  const uiFolder = join(import.meta.dirname, '..', 'renderer');
   const engine = await createEngine({
     env: process.env,
     fetch: proxiedFetch(process.env),

@@ -7,7 +7,7 @@ import { extname, isAbsolute, join } from 'node:path';
 import type { Shell } from 'electron';
 import type { Environment } from '../../core/config/home';
 import { errorText, UserError } from '../../core/errors/user-error';
-import { expandHome } from '../../core/files/real-path';
+import { expandHome } from '../../core/files/expand-home';
 import { knownKeys } from '../../core/model/providers';
 import type { Services } from '../../core/view-models/services';
 import { childEnvironment } from '../../core/workspace/child-environment';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { problemOf, unlessMissing, UserError, type Problem } from '../../errors/user-error';
-import { expandHome } from '../../files/real-path';
+import { expandHome } from '../../files/expand-home';
 import { replaceFile } from '../../files/replace-file';
 import { MEGABYTE, readText } from '../../files/text-file';
 import type { Workflow } from './format';

@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Environment } from '../../config/home';
 import { readDataFile } from '../../files/data-file';
-import { expandHome } from '../../files/real-path';
+import { expandHome } from '../../files/expand-home';
 import { firstProgram, pathFolders } from '../../workspace/find-program';
 import type { Definition, ServerEntry } from './definitions';
 

@@ -8,7 +8,7 @@ import { filesOfPlugin } from '../../config/plugins/plugin-files';
 import { readPlugin, type FoundPlugin } from '../../config/plugins/read-plugin';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { withFileLock } from '../../files/json-store';
-import { expandHome } from '../../files/real-path';
+import { expandHome } from '../../files/expand-home';
 import { PRIVATE_FOLDER } from '../../files/replace-file';
 import { childEnvironment } from '../../workspace/child-environment';
 import { fetchCommit, isGitUrl, withoutCredentials } from './git-source';

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { userHomeOf, variable, type Environment } from '../../config/home';
-import { expandHome } from '../../files/real-path';
+import { expandHome } from '../../files/expand-home';
 import { pathFolders } from '../../workspace/find-program';
 
 const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];

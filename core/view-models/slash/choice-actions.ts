@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import type { ActionCommand } from '../../agent/slash-command';
 import { EFFORTS, effortSchema, MODES, modeSchema, type ModelChoice } from '../../config/schema';
-import { expandHome } from '../../files/real-path';
+import { expandHome } from '../../files/expand-home';
 import { listProviders } from '../../model/providers';
 import { realFolder, realFolders } from '../../workspace/folder';
 import type { Services } from '../services';
