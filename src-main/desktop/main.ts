@@ -3,8 +3,9 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog, nativeTheme, powerMonitor, safeStorage, type BrowserWindow } from 'electron';
-import { homeOf, prepareHome } from '../../core/config/home';
+import { homeOf } from '../../core/config/home';
 import type { PreferenceStore } from '../../core/config/preferences';
+import { prepareHome } from '../../core/config/prepare-home';
 import { fileSecretStore } from '../../core/config/secret-store';
 import type { Engine } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
@@ -45,7 +46,7 @@ async function start(): Promise<void> {
     () => resuming,
     say,
   );
-  const attention = new Attention(main, say);
+  const attention = new Attention(main, (message) => translate(language(), message));
   const approve = nativeApproval(main, {
     language,
     prefersCard: () => store.get('preferences').approvals === 'card',

@@ -4,7 +4,7 @@ import type { Engine } from '../../../core/engine';
 import { problemOf, UserError, type Problem } from '../../../core/errors/user-error';
 import type { RemoteControl, RemoteState } from '../../../core/view-models/remote';
 import { waitingIn } from '../../../core/view-models/waiting';
-import { phrase, type StringKey } from '../../../resources/translations';
+import { phrase } from '../../../resources/translations';
 import type { AskWithDialog } from '../approval-dialog';
 import type { Attention } from '../attention';
 import type { DesktopStore } from '../desktop-store';
@@ -91,7 +91,7 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     const daemon = await this.open(link);
     try {
       const problem = await daemon.firstTry();
-      if (problem) throw new UserError(problem.message.key as StringKey, problem.message.values);
+      if (problem) throw UserError.of({ message: problem.message, remedy: 'retry' });
 
       // In this order, a failure halfway cannot leave one daemon's token beside another's address.
       store.set('daemon', null);
