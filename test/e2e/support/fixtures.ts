@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import {
   _electron,
   test as base,
@@ -122,10 +121,18 @@ export const test = base.extend<
         },
       });
       apps.push(app);
-      return { app, page: watchForErrors(await app.firstWindow(), errors) };
+
+      const page = watchForErrors(await app.firstWindow(), errors);
+      await stopWatchingNetwork(page);
+      // A later window may close again at once.
+      app.on('window', (later) => void stopWatchingNetwork(later).catch(() => {}));
+      return { app, page };
     });
 
-    for (const app of apps) await checkAndClose(app, errors);
+    for (const app of apps) {
+      await checkLastScreens(app.windows(), errors);
+      await app.close();
+    }
     expect(errors).toEqual([]);
   },
 
@@ -204,28 +211,12 @@ export const test = base.extend<
   },
 });
 
-const SILENT_PAGE_MS = 20_000;
-
 /**
- * Under a debugger, a page of Electron 25 now and then deadlocks in its garbage collector. That is told from a fault of
- * ours by its process being asleep: code that hangs a page keeps it busy.
+ * Chromium 114's debugger keeps the text of a `file:` stylesheet by asking another process its type, from inside the
+ * garbage collector. A command that arrives meanwhile deadlocks the page. Playwright has no option for this.
  */
-async function checkAndClose(app: ElectronApplication, errors: string[]) {
-  const checking = checkLastScreens(app.windows(), errors).then(() => true);
-  if (await Promise.race([checking, delay(SILENT_PAGE_MS, false, { ref: false })])) return app.close();
-
-  const isAsleep = await app.evaluate(async ({ app: own }) => {
-    own.getAppMetrics();
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-    return own.getAppMetrics().every(({ type, cpu }) => type !== 'Tab' || cpu.percentCPUUsage < 1);
-  });
-  if (!isAsleep) return checking.then(() => app.close());
-
-  console.warn("Electron's page is deadlocked, so this test's last screen has not been through axe.");
-  checking.catch(() => {});
-  const exited = once(app.process(), 'exit');
-  app.process().kill('SIGKILL');
-  await exited;
+async function stopWatchingNetwork(page) {
+  await page._connection.toImpl(page).delegate._mainFrameSession._client.send('Network.disable');
 }
 
 /** Whichever screen a test ends on must also pass axe, unless all that is on it has passed before. */

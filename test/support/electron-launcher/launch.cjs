@@ -22,6 +22,23 @@ function polyfillPages() {
   app.on('session-created', (session) => session.setPreloads([preload]));
 }
 
+// Node 18 spins for ever if a FinalizationRegistry has work left as it shuts down, which Node 20.19 does not.
+// So the garbage is collected before the app goes, and each registry gets a turn of the loop.
+function finalizeBeforeQuit() {
+  app.once('will-quit', async (event) => {
+    event.preventDefault();
+    require('node:v8').setFlagsFromString('--expose-gc');
+    const collect = require('node:vm').runInNewContext('gc');
+
+    // What one round's finalizers let go of is the next one's garbage.
+    for (let round = 0; round < 2; round++) {
+      collect();
+      for (let turn = 0; turn < 25; turn++) await new Promise(setImmediate);
+    }
+    app.quit();
+  });
+}
+
 function findEntry() {
   const target = path.resolve(process.argv.slice(1).find((arg) => !arg.startsWith('-')) ?? '.');
   if (!fs.statSync(target).isDirectory()) return target;
@@ -35,6 +52,7 @@ function findEntry() {
 try {
   polyfillMain();
   polyfillPages();
+  finalizeBeforeQuit();
   Object.defineProperty(process, 'defaultApp', { value: true });
   require(findEntry());
 } catch (error) {
