@@ -30,7 +30,9 @@ const commonJs: Plugin = {
 export default defineConfig({
   publicDir: false,
   plugins: [commonJs],
-  resolve: { alias: [{ find: /^yoga-layout$/, replacement: resolve(import.meta.dirname, 'src-main/cli/tui/yoga.ts') }] },
+  resolve: {
+    alias: [{ find: /^yoga-layout$/, replacement: resolve(import.meta.dirname, 'src-main/cli/tui/yoga.ts') }],
+  },
   ssr: { noExternal: true, external: ['playwright-core'] },
   oxc: { jsx: { development: false } },
   define: {

@@ -10,7 +10,13 @@ const DIGEST_BYTES = 20;
 /** What has run by then is a start. Later, V8 throws the code of a start away. */
 const START_MS = 3000;
 
-type Chunk = (exports: unknown, require: NodeJS.Require, module: unknown, file: string, folder: string) => void;
+type Chunk = (
+  exports: unknown,
+  require: NodeJS.Require,
+  module: unknown,
+  file: string,
+  folder: string,
+) => void;
 
 /**
  * From here on, the bundle's chunks in `folder` reuse the code that V8 compiled for an earlier start. Node's own cache
@@ -34,7 +40,14 @@ export function reuseCompiledCode(folder: string, home: string, program: 'cli' |
     const script = new Script(source, { filename: file, cachedData: readCode(join(cache, name)) });
     isStale ||= script.cachedDataRejected !== false;
     loaded.set(name, script);
-    (script.runInThisContext() as Chunk).call(module.exports, module.exports, createRequire(file), module, file, folder);
+    (script.runInThisContext() as Chunk).call(
+      module.exports,
+      module.exports,
+      createRequire(file),
+      module,
+      file,
+      folder,
+    );
   };
 
   // A new chunk means a new way through the others, so they are all saved again.
