@@ -23,18 +23,13 @@ function polyfillPages() {
 }
 
 // Node 18 spins for ever if a FinalizationRegistry has work left as it shuts down, which Node 20.19 does not.
-// So the garbage is collected before the app goes, and each registry gets a turn of the loop.
+// So the garbage is collected before the app goes, each registry gets a turn, and V8 starts no collection unasked.
 function finalizeBeforeQuit() {
   app.once('will-quit', async (event) => {
     event.preventDefault();
-    require('node:v8').setFlagsFromString('--expose-gc');
-    const collect = require('node:vm').runInNewContext('gc');
-
-    // What one round's finalizers let go of is the next one's garbage.
-    for (let round = 0; round < 2; round++) {
-      collect();
-      for (let turn = 0; turn < 25; turn++) await new Promise(setImmediate);
-    }
+    require('node:v8').setFlagsFromString('--expose-gc --no-incremental-marking');
+    require('node:vm').runInNewContext('gc()');
+    for (let turn = 0; turn < 50; turn++) await new Promise(setImmediate);
     app.quit();
   });
 }
