@@ -3,12 +3,21 @@ import { defineConfig, normalizePath, type Plugin, type Rolldown } from 'vite';
 import { onLog } from './scripts/build-warnings.ts';
 
 /** What loads before the code cache is in use, what every command loads, and what `cairn run` loads then. */
-const START_UP = { home: 'core/config/home.ts', main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
+const START_UP = {
+  first: ['src-main/code-cache.ts', 'core/config/home.ts'],
+  main: ['src-main/cli/main.ts'],
+  run: ['src-main/cli/run.ts'],
+};
 
-/** Puts a file and all that it imports into one chunk, where the bundler would make dozens to share among commands. */
-function wholeChunk([name, path]: [string, string], place: number): Rolldown.CodeSplittingGroup {
-  const file = normalizePath(resolve(import.meta.dirname, path));
-  return { name, test: (id) => id === file, includeDependenciesRecursively: true, priority: 3 - place };
+/** Puts files and all that they import into one chunk, where the bundler would make dozens to share among commands. */
+function wholeChunk([name, paths]: [string, string[]], place: number): Rolldown.CodeSplittingGroup {
+  const files = paths.map((path) => normalizePath(resolve(import.meta.dirname, path)));
+  return {
+    name,
+    test: (id) => files.includes(id),
+    includeDependenciesRecursively: true,
+    priority: 3 - place,
+  };
 }
 
 const commonJs: Plugin = {

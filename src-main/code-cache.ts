@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../core/files/private-modes';
 
 const VERSION = 1;
 const DIGEST_BYTES = 20;
@@ -56,11 +57,11 @@ export function reuseCompiledCode(folder: string, home: string, program: 'cli' |
     try {
       if (!isStale || !existsSync(home)) return;
 
-      mkdirSync(cache, { recursive: true, mode: 0o700 });
+      mkdirSync(cache, { recursive: true, mode: PRIVATE_FOLDER });
       for (const name of readdirSync(cache)) if (!existsSync(join(folder, name))) rmSync(join(cache, name));
       for (const [name, script] of loaded) {
         const code = script.createCachedData();
-        writeFileSync(join(cache, name), Buffer.concat([digestOf(code), code]), { mode: 0o600 });
+        writeFileSync(join(cache, name), Buffer.concat([digestOf(code), code]), { mode: PRIVATE_FILE });
       }
     } catch {
       // The disk is full or the home is read-only, and the next start compiles again.

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PRIVATE_FOLDER } from '../files/replace-file';
+import { PRIVATE_FOLDER } from '../files/private-modes';
 import { hideKeys } from '../model/providers';
 import { BoundedText, fits } from '../workspace/bounded-text';
 import { OutputFile } from '../workspace/command/output-file';

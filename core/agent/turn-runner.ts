@@ -2,7 +2,7 @@ import { EventEmitter, setMaxListeners } from 'node:events';
 import { mkdir, realpath } from 'node:fs/promises';
 import { phrase } from '../../resources/translations';
 import { problemOf, UserError } from '../errors/user-error';
-import { PRIVATE_FOLDER } from '../files/replace-file';
+import { PRIVATE_FOLDER } from '../files/private-modes';
 import { hideKeys } from '../model/providers';
 import { closingEvents, INTERRUPTED } from '../session/close-turn';
 import { emptyConversation, foldConversation } from '../session/conversation';

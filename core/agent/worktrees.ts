@@ -5,7 +5,7 @@ import type { LoadedConfig } from '../config/layers';
 import type { Projects, Worktree } from '../config/projects';
 import { unlessMissing, UserError } from '../errors/user-error';
 import { isInside } from '../files/real-path';
-import { PRIVATE_FOLDER } from '../files/replace-file';
+import { PRIVATE_FOLDER } from '../files/private-modes';
 import { knownKeys, type KeySources } from '../model/providers';
 import type { Session } from '../session/session';
 import type { SessionStore } from '../session/session-store';

@@ -1,6 +1,6 @@
 import { chmod, mkdir, stat } from 'node:fs/promises';
 import { aboutFile } from '../errors/user-error';
-import { PRIVATE_FOLDER } from '../files/replace-file';
+import { PRIVATE_FOLDER } from '../files/private-modes';
 
 /** Creates the home folder if need be, and keeps it private to its owner. */
 export async function prepareHome(home: string): Promise<void> {

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { aboutFile, errorCode, unlessMissing } from '../errors/user-error';
-import { PRIVATE_FILE } from './replace-file';
+import { PRIVATE_FILE } from './private-modes';
 import { isReusedPid } from './reused-pid';
 
 /** A lock is written, and a dead one cleared, well within this time. */

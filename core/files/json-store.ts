@@ -3,7 +3,8 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { describeIssues, errorText, UserError } from '../errors/user-error';
 import { takeLock } from './file-lock';
-import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from './replace-file';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './private-modes';
+import { replaceFile } from './replace-file';
 import { readText } from './text-file';
 
 const VERSION = 1;

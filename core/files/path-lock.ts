@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../errors/user-error';
 import { takeLock } from './file-lock';
-import { PRIVATE_FOLDER } from './replace-file';
+import { PRIVATE_FOLDER } from './private-modes';
 
 /** A change holds the lock for well under a second, so this outlasts a queue of them. */
 const PATIENCE_MS = 10_000;

@@ -3,10 +3,8 @@ import { constants, type Stats } from 'node:fs';
 import { access, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { aboutFile, errorCode, unlessMissing } from '../errors/user-error';
+import { PRIVATE_FOLDER } from './private-modes';
 import { realLocation } from './real-path';
-
-export const PRIVATE_FILE = 0o600;
-export const PRIVATE_FOLDER = 0o700;
 
 /**
  * Gives a file new content, so that a crash or a full disk leaves the old or the new and never

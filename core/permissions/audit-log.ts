@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { modeSchema } from '../config/schema';
 import { unlessMissing } from '../errors/user-error';
-import { PRIVATE_FILE } from '../files/replace-file';
+import { PRIVATE_FILE } from '../files/private-modes';
 import { MEGABYTE } from '../files/text-file';
 import { parseJson } from '../model/json';
 import { clip } from '../workspace/bounded-text';

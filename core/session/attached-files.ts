@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { extname, join } from 'node:path';
 import { UserError } from '../errors/user-error';
-import { PRIVATE_FILE, replaceFile } from '../files/replace-file';
+import { PRIVATE_FILE } from '../files/private-modes';
+import { replaceFile } from '../files/replace-file';
 import { MEGABYTE } from '../files/text-file';
 import { mentionOf } from '../workspace/mention';
 import type { Session } from './session';

@@ -1,7 +1,8 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../errors/user-error';
-import { PRIVATE_FILE, replaceFile } from '../files/replace-file';
+import { PRIVATE_FILE } from '../files/private-modes';
+import { replaceFile } from '../files/replace-file';
 import type { TurnEnd } from './events';
 import type { Session } from './session';
 import { hasOpenTurn } from './session-state';

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { PRIVATE_FILE } from '../files/replace-file';
+import { PRIVATE_FILE } from '../files/private-modes';
 import type { SessionState } from './session-state';
 
 /** Raise this whenever `Progress` or the fold behind it changes: older caches are then rebuilt. */

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { PRIVATE_FILE, replaceFile } from '../files/replace-file';
+import { PRIVATE_FILE } from '../files/private-modes';
+import { replaceFile } from '../files/replace-file';
 import { MEGABYTE } from '../files/text-file';
 
 /** Enough to undo a session's recent mistakes, without its folder growing for ever. */

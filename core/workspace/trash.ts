@@ -4,7 +4,7 @@ import { basename, isAbsolute, join } from 'node:path';
 import type { Environment } from '../config/home';
 import { unlessMissing } from '../errors/user-error';
 import { moveEntry, SourceRemains } from '../files/move-entry';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../files/replace-file';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../files/private-modes';
 
 /** Leaves room for a prefix and `.trashinfo` within the 255 bytes that a name may have. */
 const MAX_NAME_CHARACTERS = 55;

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { preferencesSchema } from '../../core/config/preferences';
 import { sharingSchema } from '../../core/config/remote-control';
 import { aboutFile, UserError } from '../../core/errors/user-error';
-import { PRIVATE_FILE } from '../../core/files/replace-file';
+import { PRIVATE_FILE } from '../../core/files/private-modes';
 
 const VERSION = 1;
 

@@ -1,15 +1,11 @@
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog, nativeTheme, powerMonitor, safeStorage, type BrowserWindow } from 'electron';
-import { homeOf } from '../../core/config/home';
 import type { PreferenceStore } from '../../core/config/preferences';
 import { prepareHome } from '../../core/config/prepare-home';
 import { fileSecretStore } from '../../core/config/secret-store';
 import type { Engine } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
-import { PRIVATE_FOLDER } from '../../core/files/replace-file';
 import { languageOf, phrase, translate, type Language, type Say } from '../../resources/translations';
 import { nativeApproval } from './approval-dialog';
 import { Attention } from './attention';
@@ -20,7 +16,7 @@ import { keepAwake } from './keep-awake';
 import { keyStore } from './key-store';
 import { MainWindow, UI_FOLDER } from './main-window';
 import { installMenu } from './menu';
-import { liftConnectionLimit, systemFetch } from './network';
+import { systemFetch } from './network';
 import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
 import { Remote } from './remote/remote';
@@ -28,9 +24,7 @@ import { Remote } from './remote/remote';
 const MAX_NAVIGATION_MS = 1000;
 const FILE_REQUESTS_MS = 30;
 
-const home = homeOf(process.env);
-
-async function start(): Promise<void> {
+export async function start(home: string): Promise<void> {
   await Promise.all([prepareHome(home), app.whenReady()]);
 
   const store = new DesktopStore(home);
@@ -111,7 +105,7 @@ async function pageIsUnderWay(main: MainWindow): Promise<void> {
   await delay(FILE_REQUESTS_MS);
 }
 
-async function refuseToStart(error: unknown): Promise<void> {
+export async function refuseToStart(error: unknown): Promise<void> {
   await app.whenReady();
   const language = languageOf(app.getLocale());
   dialog.showErrorBox(
@@ -119,17 +113,4 @@ async function refuseToStart(error: unknown): Promise<void> {
     translate(language, problemOf(error).message),
   );
   app.exit(1);
-}
-
-// Chromium's own files live in the home too, and so the one-instance lock is one for each home.
-try {
-  mkdirSync(join(home, 'window'), { recursive: true, mode: PRIVATE_FOLDER });
-  app.setPath('userData', join(home, 'window'));
-  // Windows shows a notification only under the id of the installer's shortcut, which is `appId`.
-  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.cairn.desktop');
-  liftConnectionLimit();
-  if (app.requestSingleInstanceLock()) start().catch(refuseToStart);
-  else app.quit();
-} catch (error) {
-  void refuseToStart(error);
 }

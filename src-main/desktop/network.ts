@@ -1,4 +1,4 @@
-import { app, net } from 'electron';
+import { net } from 'electron';
 import { unlessAborted } from '../../core/errors/unless-aborted';
 import { fetchOneHop } from './one-hop';
 
@@ -21,9 +21,4 @@ function abortable(answer: Promise<Response>, signal?: AbortSignal | null): Prom
     answer.then((late) => late.body?.cancel()).catch(() => {});
     throw error;
   });
-}
-
-/** Chromium opens six HTTP/1.1 connections to a host, so a seventh session on a local server would wait its turn. */
-export function liftConnectionLimit(): void {
-  app.commandLine.appendSwitch('ignore-connections-limit', 'localhost,127.0.0.1');
 }

@@ -2,7 +2,7 @@ import { lstat, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { detectEncoding } from '../../files/encoding';
-import { PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { MEGABYTE } from '../../files/text-file';
 import { diffTexts, type FileDiff } from '../../workspace/file-diff';
 import type { Git } from '../../workspace/worktrees/run-git';

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { repositoryAt } from '../../agent/worktrees';
 import { UserError } from '../../errors/user-error';
-import { PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { watchFolder } from '../../files/watch-folder';
 import { realFolder } from '../../workspace/folder';
 import { budgetWait, costOf, firmWait, runsOfDay, type Wait } from './budget';

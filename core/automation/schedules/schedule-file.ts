@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { isHeld, takeLock, type Unlock } from '../../files/file-lock';
 import { JsonStore } from '../../files/json-store';
-import { PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { watchFolder } from '../../files/watch-folder';
 import { scheduleSchema, type Run, type Schedule } from './schedule';
 

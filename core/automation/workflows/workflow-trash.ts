@@ -3,7 +3,7 @@ import { lstat, mkdir, readdir, rmdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { moveEntry } from '../../files/move-entry';
-import { PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { folderFor, workflowFiles, type Shelves } from './library';
 
 /** One small file is moved, and only a disk that hangs could take this long. */

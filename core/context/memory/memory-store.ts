@@ -7,7 +7,8 @@ import { z } from 'zod';
 import type { Projects } from '../../config/projects';
 import { aboutFile, problemOf, unlessMissing, UserError, type Problem } from '../../errors/user-error';
 import { JsonStore, withFileLock } from '../../files/json-store';
-import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../../files/replace-file';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/private-modes';
+import { replaceFile } from '../../files/replace-file';
 import { oneLine } from '../../workspace/bounded-text';
 import { readBytes, readText } from '../../files/text-file';
 import {

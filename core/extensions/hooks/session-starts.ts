@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import type { Turn } from '../../agent/feature';
 import type { Environment } from '../../config/home';
-import { PRIVATE_FILE } from '../../files/replace-file';
+import { PRIVATE_FILE } from '../../files/private-modes';
 import { hideKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
 import type { Shells } from '../../tools/shell/shells';

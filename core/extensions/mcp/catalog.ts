@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { PRIVATE_FILE, replaceFile } from '../../files/replace-file';
+import { PRIVATE_FILE } from '../../files/private-modes';
+import { replaceFile } from '../../files/replace-file';
 import { readText } from '../../files/text-file';
 import { parseJson } from '../../model/json';
 import { clip } from '../../workspace/bounded-text';

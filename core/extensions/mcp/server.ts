@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import type { Environment } from '../../config/home';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
-import { PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { childEnvironment } from '../../workspace/child-environment';
 import type { ExtensionServices } from '../extension-services';
 import { RememberedCatalog, type Catalog, type Outline } from './catalog';

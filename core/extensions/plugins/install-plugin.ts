@@ -9,7 +9,7 @@ import { readPlugin, type FoundPlugin } from '../../config/plugins/read-plugin';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { withFileLock } from '../../files/json-store';
 import { expandHome } from '../../files/expand-home';
-import { PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { childEnvironment } from '../../workspace/child-environment';
 import { fetchCommit, isGitUrl, withoutCredentials } from './git-source';
 import { placeOf, readMarketplace, type Entry } from './marketplace';

@@ -1,7 +1,7 @@
 import { createWriteStream, type WriteStream } from 'node:fs';
 import { finished } from 'node:stream/promises';
 import { errorText } from '../../errors/user-error';
-import { PRIVATE_FILE } from '../../files/replace-file';
+import { PRIVATE_FILE } from '../../files/private-modes';
 import { MEGABYTE } from '../../files/text-file';
 import { BoundedText } from '../bounded-text';
 

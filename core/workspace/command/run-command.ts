@@ -1,6 +1,6 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { errorText } from '../../errors/user-error';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/private-modes';
 import { runChild, type ChildExit, type ChildOptions } from '../child-process';
 import type { Confine, Launch } from '../sandbox/sandbox';
 import { withoutSandboxVariables } from '../sandbox/variables';

@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PRIVATE_FILE, PRIVATE_FOLDER, replaceFile } from '../../files/replace-file';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/private-modes';
+import { replaceFile } from '../../files/replace-file';
 import { MEGABYTE } from '../../files/text-file';
 import { skippedAs, type Snapshot } from './compare';
 import { attempt, listTree, timeSlicer, type Matchers } from './list-tree';

@@ -2,7 +2,7 @@ import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../../errors/user-error';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/private-modes';
 import { MEGABYTE } from '../../files/text-file';
 import { timeSlicer } from './list-tree';
 import { hashOfBytes } from './version';

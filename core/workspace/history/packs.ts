@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FILE } from '../../files/replace-file';
+import { PRIVATE_FILE } from '../../files/private-modes';
 import { attempt } from './list-tree';
 import { hashOfBytes } from './version';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { userHomeOf, variable, type Environment } from '../../config/home';
 import { UserError } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
-import { PRIVATE_FOLDER } from '../../files/replace-file';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import type { Backend, Enclosure } from './backend';
 import { prepareCaches } from './caches';
 import { resolveHost } from './destination';
