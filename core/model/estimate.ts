@@ -45,7 +45,10 @@ export function estimateRequest({ system, tools, messages }: ModelRequest): numb
 }
 
 export function estimateMessage(message: Message): number {
-  const size = sizes.get(message) ?? MESSAGE_TOKENS + estimateContent(message);
+  const known = sizes.get(message);
+  if (known !== undefined) return known;
+
+  const size = MESSAGE_TOKENS + estimateContent(message);
   sizes.set(message, size);
   return size;
 }

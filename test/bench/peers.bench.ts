@@ -66,7 +66,6 @@ async function measure(name: string, reads: number, contextWindow = 1_000_000) {
   const env = {
     PATH: process.env.PATH,
     HOME: home,
-
     ...agent.env,
   };
 
@@ -119,15 +118,15 @@ test('200 file reads', async () => {
 }, 900_000);
 
 test('2,000 file reads in a window of 200,000 tokens', async () => {
-  const { gaps, summaries, peak } = await measure('Cairn', 2000, 200_000);
-  const [early, late] = [median(gaps.slice(180, 200)), median(gaps.slice(-20))];
+  const runs: Figures[] = [];
+  for (let round = 0; round < 3; round++) runs.push(await measure('Cairn', 2000, 200_000));
+
+  const stretch = (from: number) => median(runs.flatMap(({ gaps }) => gaps.slice(from, from + 20)));
+  const [early, late] = [stretch(180), stretch(1980)];
 
   // Where the last steps fall between two compactions is chance, so the slowest stretch of the last 400 is shown too.
-  const stretches = Array.from({ length: 20 }, (_, index) =>
-    median(gaps.slice(1600 + index * 20, 1620 + index * 20)),
-  );
-  const slowest = Math.max(...stretches);
+  const slowest = Math.max(...Array.from({ length: 20 }, (_, index) => stretch(1600 + index * 20)));
   report('Between steps, ms', { '181 to 200': early, '1,981 to 2,000': late, ratio: late / early });
   report('The slowest 20 of the last 400, ms', { slowest, ratio: slowest / early });
-  report('Meanwhile', { summaries, 'peak MiB': peak });
+  report('Meanwhile', { summaries: runs[0].summaries, 'peak MiB': median(runs.map(({ peak }) => peak)) });
 }, 900_000);
