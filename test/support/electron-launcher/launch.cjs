@@ -6,6 +6,7 @@ const path = require('node:path');
 
 function polyfillMain() {
   require('./core-js.cjs');
+  require('./no-finalizers.cjs');
   require('./polyfills.cjs');
   globalThis.crypto ??= require('node:crypto').webcrypto;
   globalThis.File ??= require('node:buffer').File;
@@ -22,18 +23,6 @@ function polyfillPages() {
   app.on('session-created', (session) => session.setPreloads([preload]));
 }
 
-// Node 18 spins for ever if a FinalizationRegistry has work left as it shuts down, which Node 20.19 does not.
-// So the garbage is collected before the app goes, each registry gets a turn, and V8 starts no collection unasked.
-function finalizeBeforeQuit() {
-  app.once('will-quit', async (event) => {
-    event.preventDefault();
-    require('node:v8').setFlagsFromString('--expose-gc --no-incremental-marking');
-    require('node:vm').runInNewContext('gc()');
-    for (let turn = 0; turn < 50; turn++) await new Promise(setImmediate);
-    app.quit();
-  });
-}
-
 function findEntry() {
   const target = path.resolve(process.argv.slice(1).find((arg) => !arg.startsWith('-')) ?? '.');
   if (!fs.statSync(target).isDirectory()) return target;
@@ -47,7 +36,6 @@ function findEntry() {
 try {
   polyfillMain();
   polyfillPages();
-  finalizeBeforeQuit();
   Object.defineProperty(process, 'defaultApp', { value: true });
   require(findEntry());
 } catch (error) {
