@@ -48,11 +48,11 @@ export function openSession(id: string | null): void {
   focusComposer();
 }
 
-/** For a control that is about to go, and would take the focus with it. */
+/** For a control that is about to go, and would take the focus with it. A field that the user is in by then keeps it. */
 export function focusComposer(): void {
   if (isTouch.get()) return;
   requestAnimationFrame(() => {
-    if (!document.activeElement?.matches('input')) document.getElementById('message')?.focus();
+    if (!document.activeElement?.matches('input, textarea')) document.getElementById('message')?.focus();
   });
 }
 

@@ -71,11 +71,16 @@ test('a message typed during a turn is queued, can be edited, and can steer', as
 
   await button('Edit the queued message').first().click();
   await page.getByRole('textbox', { name: 'Edit the queued message' }).fill('Thanks');
-  await page.keyboard.press('Enter');
-  await expect(queue.first()).toContainText('Thanks');
+
+  // The second edit opens before the first is saved, and keeps the keyboard.
+  await button('Edit the queued message').evaluate((second: HTMLElement) => {
+    document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+    second.click();
+  });
+  await expect(queue.first()).toHaveText(/Thanks.*Queued/);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
 
   // An edit that is still open when its message is taken is not lost.
-  await button('Edit the queued message').last().click();
   await page.keyboard.type(', please');
   release();
 
