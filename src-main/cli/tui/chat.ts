@@ -6,7 +6,6 @@ import type { ExitCode } from '../exit-code';
 import { proxiedFetch } from '../network';
 import { askQuestion } from '../question-prompt';
 import { TerminalUi } from './terminal-ui';
-import { loadLayout } from './yoga';
 
 export interface ChatOptions extends SessionFlags {
   mode?: Mode;
@@ -15,7 +14,7 @@ export interface ChatOptions extends SessionFlags {
 
 /** `cairn chat`, and `cairn` alone. It throws what is wrong with the flags before it takes the terminal. */
 export async function chat(options: ChatOptions): Promise<ExitCode> {
-  const [folder] = await Promise.all([currentFolder(), loadLayout()]);
+  const folder = await currentFolder();
   let ui: TerminalUi | undefined;
 
   const engine = await createEngine({

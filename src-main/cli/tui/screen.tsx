@@ -1,6 +1,7 @@
 import type * as Ink from 'ink';
 import { useLayoutEffect, type ReactElement } from 'react';
 import { screenSize, widthOf } from '../styled-text';
+import { loadLayout } from './yoga';
 
 /** The part of the screen that still changes. It must be lower than the terminal, and its lines styled and inert. */
 export interface Frame {
@@ -10,8 +11,8 @@ export interface Frame {
 
 const FRAME_MS = 25;
 
-/** With `CI` Ink draws nothing until it ends, and with `DEV` it looks for a debugger. It reads both as it loads. */
-const MISLEADING = ['CI', 'CONTINUOUS_INTEGRATION', 'DEV'];
+/** With these Ink draws nothing until it ends. It reads them as it loads. */
+const MISLEADING = ['CI', 'CONTINUOUS_INTEGRATION'];
 
 /** Finished lines go to the terminal's own scrollback, and Ink redraws a frame below them. */
 export class Screen {
@@ -20,6 +21,7 @@ export class Screen {
   private timer: NodeJS.Timeout | undefined;
   private restMs = FRAME_MS;
   private isClosed = false;
+  private isErased = false;
   private writeAbove: (text: string) => void = () => {};
   private readonly app: Ink.Instance;
 
@@ -37,6 +39,8 @@ export class Screen {
   }
 
   static async open(compose: () => Frame): Promise<Screen> {
+    await loadLayout();
+
     const hidden = Object.entries(process.env).filter(([name]) => MISLEADING.includes(name));
     for (const [name] of hidden) delete process.env[name];
 
@@ -61,7 +65,7 @@ export class Screen {
     this.app.rerender(this.view({ lines: [] }));
     this.app.unmount();
     // Even an empty frame takes a line.
-    process.stdout.write(`\u001B[A${this.finished.map((line) => `${line}\n`).join('')}`);
+    process.stdout.write(`\u001B[A${textOf(this.finished)}`);
   }
 
   private draw(): void {
@@ -70,7 +74,9 @@ export class Screen {
     this.timer = undefined;
 
     this.app.rerender(this.view(this.frame));
-    if (this.finished.length > 0) this.writeAbove(`${this.finished.splice(0).join('\n')}\n`);
+    // Ink skips a frame that has not changed, but always draws it again after writing above it.
+    if (this.finished.length > 0 || this.isErased) this.writeAbove(textOf(this.finished.splice(0)));
+    this.isErased = false;
 
     // However long a frame takes, the keys and the stream get most of the time.
     this.restMs = Math.max(FRAME_MS, 2 * (performance.now() - startedAt));
@@ -84,12 +90,17 @@ export class Screen {
 
     const up = (rows: number): string => (rows > 0 ? `\u001B[${rows}A` : '');
     process.stdout.write(`${up(above)}\r\u001B[J${'\n'.repeat(lines.length)}${up(lines.length - y)}`);
+    this.isErased = true;
     this.refresh();
   };
 
   private view(frame: Frame): ReactElement {
     return <Live ink={this.ink} frame={frame} onWriter={(write) => (this.writeAbove = write)} />;
   }
+}
+
+function textOf(lines: string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
 }
 
 interface LiveProps {

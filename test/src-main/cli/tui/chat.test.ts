@@ -128,6 +128,12 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
     await sees('w'.repeat(65));
     screen.resize(40, 5);
     await sees(/Got both lines\.\n\n› w{37}\n {2}w{28}\n {2}Normal.*$/);
+
+    // The frame stays the same, and must still be drawn again.
+    const drawn = screen.bytes().length;
+    screen.resize(40, 6);
+    await until(() => expect(screen.bytes().slice(drawn)).toContain('Normal'));
+    await sees(/Got both lines\.\n\n› w{37}\n {2}w{28}\n {2}Normal.*$/);
     expect(screen.bytes()).not.toContain('\u001B[3J');
   });
 
@@ -211,7 +217,8 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
 
   test('a first run says how to set up a model, in Chinese too, and Ctrl+C leaves no session behind', async () => {
     const cli = await setUpCli({ isBare: true });
-    const screen = openTerminal(cli, [], { env: { LANG: 'zh_CN.UTF-8', NO_COLOR: '1' } });
+    // Ink takes DEV as its own, though it is the user's.
+    const screen = openTerminal(cli, [], { env: { LANG: 'zh_CN.UTF-8', NO_COLOR: '1', DEV: 'true' } });
     await screen.sees(/尚未设置模型[^]*cairn login[^]*标准 · 未设置模型$/);
 
     screen.press(KEY.ctrlC);
