@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
@@ -82,6 +82,12 @@ function readCode(path: string): Buffer | undefined {
   }
 }
 
+/**
+ * V8 can also crash on code from another build of the same version, such as the next Electron with the same Node.
+ * The program is known by its size and time, since an AppImage has a new path at each start.
+ */
 function digestOf(code: Buffer): Buffer {
-  return createHash('sha1').update(`${VERSION} ${process.version} ${process.arch}`).update(code).digest();
+  const { size, mtimeMs } = statSync(process.execPath);
+  const runtime = JSON.stringify([VERSION, process.versions, process.arch, size, mtimeMs]);
+  return createHash('sha1').update(runtime).update(code).digest();
 }

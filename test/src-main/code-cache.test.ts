@@ -33,6 +33,33 @@ test('a start reuses the code of an earlier one, which holds nothing of the user
   expect(paths().some((path, index) => readFileSync(path).equals(damaged[index]))).toBe(false);
 });
 
+test('code is not reused by another build of the same Node, or by another Electron', async () => {
+  const { cairn, home, root } = await setUpCli();
+  const folder = join(home, 'code-cache/cli');
+  writeFiles(folder, { 'older.cjs': '' });
+  writeFiles(root, {
+    one: 'a build',
+    other: 'another build',
+    'pose.cjs': 'process.execPath = process.env.BUILD; process.versions.electron = process.env.RELEASE;',
+  });
+
+  const savedBy = async (build: string, RELEASE: string) => {
+    const env = {
+      NODE_OPTIONS: `--require ${JSON.stringify(join(root, 'pose.cjs'))}`,
+      BUILD: join(root, build),
+      RELEASE,
+    };
+    expect(await cairn(['--version'], { env })).toMatchObject({ code: 0, stderr: '' });
+    return statSync(join(folder, readdirSync(folder)[0])).mtimeMs;
+  };
+  const first = await savedBy('one', '43.4.1');
+  expect(await savedBy('one', '43.4.1')).toBe(first);
+
+  const second = await savedBy('other', '43.4.1');
+  expect(second).not.toBe(first);
+  expect(await savedBy('other', '43.5.1')).not.toBe(second);
+});
+
 test('a cache that cannot be written is no error, and the cache makes no home', async () => {
   const { cairn, home, root } = await setUpCli({ replies: [DONE] });
   writeFiles(home, { 'code-cache': 'a file where the folder would be' });
