@@ -11,6 +11,10 @@ export const workflowStrings = {
     'There is no workflow at {path}. Check the path.',
     '{path} 处没有工作流。请检查路径。',
   ],
+  'workflow.tooMany': [
+    'A folder can hold {limit} workflows, so this one and any after it cannot be used. Move some elsewhere.',
+    '一个文件夹最多容纳 {limit} 个工作流，因此这一个及其后的都无法使用。请把一部分移到别处。',
+  ],
   'workflow.badName': [
     'Name it with up to 64 letters, digits, dashes and underscores.',
     '名称最多 64 个字符，只能包含文字、数字、连字符和下划线。',

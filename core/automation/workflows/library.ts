@@ -47,13 +47,17 @@ export function folderFor(owner: 'project' | 'user', { home, folder }: Shelves):
 }
 
 /** The project's, then the user's, then the samples. Of two with one name, the first is meant. */
-export async function workflowFiles(shelves: Shelves): Promise<WorkflowFile[]> {
+export function workflowFiles(shelves: Shelves): Promise<WorkflowFile[]> {
+  return firstFiles(shelves, MAX_PER_FOLDER);
+}
+
+async function firstFiles(shelves: Shelves, perFolder: number): Promise<WorkflowFile[]> {
   const filesOf = async (owner: 'project' | 'user'): Promise<WorkflowFile[]> => {
     const folder = folderFor(owner, shelves);
     const names = ((await unlessMissing(readdir(folder))) ?? []).filter((name) => EXTENSION.test(name));
     return names
       .sort()
-      .slice(0, MAX_PER_FOLDER)
+      .slice(0, perFolder)
       .map((name) => ({ name: nameOf(name), owner, path: join(folder, name) }));
   };
 
@@ -69,12 +73,20 @@ export async function workflowFiles(shelves: Shelves): Promise<WorkflowFile[]> {
   ];
 }
 
-/** One that is broken is listed too, with what is wrong. */
+/** One that is broken is listed too, with what is wrong, and so is the first that a full folder has no room for. */
 export async function listWorkflows(
   shelves: Shelves,
 ): Promise<(WorkflowFile & Pick<Workflow, 'title' | 'description'> & { problem?: Problem })[]> {
   const entries = [];
-  for (const file of await workflowFiles(shelves)) {
+  const counts = { project: 0, user: 0, 'built-in': 0 };
+
+  for (const file of await firstFiles(shelves, MAX_PER_FOLDER + 1)) {
+    if (++counts[file.owner] > MAX_PER_FOLDER) {
+      const { problem } = new UserError('workflow.tooMany', { limit: MAX_PER_FOLDER });
+      entries.push({ ...file, problem });
+      continue;
+    }
+
     const about = await openWorkflow(file).then(
       ({ workflow: { title, description } }) => ({ title, description }),
       (error: unknown) => ({ problem: problemOf(error) }),

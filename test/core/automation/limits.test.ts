@@ -2,8 +2,9 @@ import { linkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { keepChange, snapshot } from '../../../core/automation/discovery/change';
-import { workflowFiles } from '../../../core/automation/workflows/library';
+import { listWorkflows, workflowFiles } from '../../../core/automation/workflows/library';
 import { openGit } from '../../../core/workspace/worktrees/run-git';
+import { translate } from '../../../resources/translations';
 import { latch } from '../../support/engine';
 import { makeRepository } from '../../support/git';
 import { many, MB, sparseFile, takeIntervals, wordsOf } from '../../support/limits';
@@ -74,13 +75,20 @@ test('a hosted agent that has not answered in 10 minutes fails its node', async 
   expect((await ending(id)).why).toContain('did not finish answering within 600 s');
 });
 
-test('only the first 500 workflows of a folder are found', async () => {
+test('only the first 500 workflows of a folder are found, and the list says where it ends', async () => {
   const { home, remove } = makeScratch();
   onTestFinished(remove);
-  writeFiles(join(home, 'workflows'), emptyFiles(501, '.yaml'));
+  writeFiles(join(home, 'workflows'), emptyFiles(502, '.yaml'));
 
   const found = await workflowFiles({ home, folder: null });
   expect(found.filter(({ owner }) => owner === 'user')).toHaveLength(500);
+
+  const listed = (await listWorkflows({ home, folder: null })).filter(({ owner }) => owner === 'user');
+  const warned = listed.filter(({ problem }) => problem?.message.key === 'workflow.tooMany');
+  expect(warned).toEqual(listed.slice(500));
+  expect(warned.map(({ problem }) => translate('en', problem.message))).toEqual([
+    expect.stringContaining('can hold 500 workflows'),
+  ]);
 });
 
 test.each<[string, (project: string) => unknown]>([
