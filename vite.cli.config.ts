@@ -32,13 +32,23 @@ const commonJs: Plugin = {
   },
 };
 
+/** It looks for its program from where it lies, and an install that hoists nothing has that only beside the package. */
+const ripgrepInPlace: Plugin = {
+  name: 'ripgrep-in-place',
+  transform: {
+    filter: { id: /@vscode\/ripgrep\/lib\/index\.js$/ },
+    handler: (code) =>
+      code.replace('import.meta.url', "createRequire(import.meta.url).resolve('@vscode/ripgrep')"),
+  },
+};
+
 /**
  * The command line as files that plain `node` runs. Each dynamic import becomes a chunk, so a command
  * loads only what it uses. They are CommonJS, since only that can use src-main/code-cache.ts.
  */
 export default defineConfig({
   publicDir: false,
-  plugins: [commonJs],
+  plugins: [commonJs, ripgrepInPlace],
   resolve: {
     alias: [{ find: /^yoga-layout$/, replacement: resolve(import.meta.dirname, 'src-main/cli/tui/yoga.ts') }],
   },

@@ -6,6 +6,9 @@ import { inWords, say, tell, watchOutput } from './terminal';
 
 /** Runs one command line, and ends the process as soon as its output has left. */
 export async function main(args: string[]): Promise<never> {
+  // Node ends by itself if the work waits for what can never come, and a script must not take that for success.
+  process.exitCode = EXIT.failed;
+
   const flush = watchOutput();
   process.on('uncaughtException', (error) => {
     tell(inWords(problemOf(error).message), 'red');
