@@ -1,4 +1,4 @@
-import { phrase, type Phrase, type StringKey } from '../../../resources/translations';
+import { phrase, type Phrase } from '../../../resources/translations';
 import type { ExtensionState } from '../../agent/extension-state';
 import {
   ancestorsOf,
@@ -90,7 +90,7 @@ export class Hooks implements Feature {
     // Whoever has just sent a message gets the error. For one from the queue, the chat must say it.
     const level = session.state.queue.some(({ text }) => text === prompt) ? 'warning' : 'info';
     if (session.state.turn > 0) notify({ ...turn, number: session.state.turn }, level, refusal);
-    throw new UserError(refusal.key as StringKey, refusal.values);
+    throw UserError.of({ message: refusal, remedy: 'retry' });
   }
 
   async beforeStep(turn: Turn): Promise<TurnEnd | undefined> {
