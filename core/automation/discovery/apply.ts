@@ -2,7 +2,7 @@ import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import type { Git } from '../../workspace/worktrees/run-git';
-import { isSame, readEntry, writeEntry, type Entry } from './entry';
+import { isSame, readEntry, writeEntry, type Entry } from '../../workspace/worktrees/entry';
 import { mergeEntry, type Clash } from './merge-entry';
 import type { ChangedFile } from './records';
 

@@ -6,7 +6,7 @@ import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { MEGABYTE } from '../../files/text-file';
 import { diffTexts, type FileDiff } from '../../workspace/file-diff';
 import type { Git } from '../../workspace/worktrees/run-git';
-import { readEntry } from './entry';
+import { readEntry } from '../../workspace/worktrees/entry';
 import type { ChangedFile } from './records';
 
 /** Nobody reviews more, and applying holds it all in memory. */

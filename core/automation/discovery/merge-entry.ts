@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../../workspace/worktrees/run-git';
-import { isSame, type Entry } from './entry';
+import { isSame, type Entry } from '../../workspace/worktrees/entry';
 
 /** Why a file cannot take a change: both sides edited it, it is gone, it exists already, or a folder or link is in the way. */
 export const CLASHES = ['edited', 'missing', 'exists', 'blocked'] as const;

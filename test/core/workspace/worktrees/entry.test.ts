@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { sep } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { readEntry, writeEntry } from '../../../../core/automation/discovery/entry';
+import { readEntry, writeEntry } from '../../../../core/workspace/worktrees/entry';
 import { makeScratch } from '../../../support/scratch';
 
 test('a root that is spelt in another way is still where reading and deleting stop', async () => {
