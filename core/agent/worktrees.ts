@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, rm, rmdir, stat } from 'node:fs/promises';
+import { mkdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { LoadedConfig } from '../config/layers';
 import type { Projects, Worktree } from '../config/projects';
 import { unlessMissing, UserError } from '../errors/user-error';
+import { withPathLock } from '../files/path-lock';
 import { isInside } from '../files/real-path';
 import { PRIVATE_FOLDER } from '../files/private-modes';
 import { knownKeys, type KeySources } from '../model/providers';
@@ -12,7 +13,12 @@ import type { SessionStore } from '../session/session-store';
 import type { Shells } from '../tools/shell/shells';
 import { childEnvironment } from '../workspace/child-environment';
 import { realFolder } from '../workspace/folder';
-import { mergeBack, standingOf, type MergeResult, type Standing } from '../workspace/worktrees/merge-back';
+import { findTrash } from '../workspace/trash';
+import { clearAway, type Kept } from '../workspace/worktrees/clear-away';
+import { isAsIntended, mergeBack, standingOf } from '../workspace/worktrees/merge-back';
+import type { MergeResult, Standing } from '../workspace/worktrees/merge-back';
+import { MergeIntents, type Intent } from '../workspace/worktrees/merge-intents';
+import { settleMove, type Settled } from '../workspace/worktrees/move-branch';
 import { openGit, type Git } from '../workspace/worktrees/run-git';
 import type { TurnRunner } from './turn-runner';
 
@@ -79,33 +85,31 @@ export async function addWorktree(
   return path;
 }
 
-/** Throws away a worktree with its work and its branch, however much of it was made. */
-export async function dropWorktree(services: WorktreeServices, project: string, name: string): Promise<void> {
+/** Removes a worktree that may hold unmerged work, however much of it was made. */
+export function dropWorktree(services: WorktreeServices, project: string, name: string): Promise<Kept> {
   const path = worktreePath(services.home, project, name);
-  const git = (await isRepository(project)) ? await gitIn(services, project) : undefined;
 
-  await whileIdle(services, path, async (sessions) => {
-    for (const { id } of sessions) await services.shells.end(id);
-    await rm(dirname(path), { recursive: true, force: true, maxRetries: 3 });
-
-    // Twice, since git locks a worktree while it makes it. Either of these may never have been made.
-    await git?.ask('worktree', 'remove', '--force', '--force', path);
-    await git?.ask('branch', '--delete', '--force', branchOf(name));
-
-    // Their mode was chosen for the worktree, and not for the project itself.
-    for (const session of sessions)
-      await session.record({ type: 'session.changed', workspace: project, mode: 'normal' });
-    await services.projects.setWorktree(path, undefined);
-  });
+  // Its sessions' mode was chosen for the worktree, and not for the project itself.
+  return takeDown(
+    services,
+    path,
+    { project, branch: branchOf(name) },
+    { evenIfUnmerged: true, mode: 'normal' },
+  );
 }
 
 function branchOf(name: string): string {
   return `cairn/${name}`;
 }
 
+/** It first finishes a merge of the worktree that a crash interrupted, if that is safe. */
 export async function worktreeStanding(services: WorktreeServices, path: string): Promise<Standing> {
   const { project } = await recordOf(services, path);
-  return standingOf(await gitIn(services, project), await gitIn(services, path));
+  const resumed = await ifInterrupted(services, project, path, (intent) =>
+    resumeMerge(services, project, intent),
+  );
+  const standing = await standingOf(await gitIn(services, project), await gitIn(services, path));
+  return resumed ? { ...standing, resumed } : standing;
 }
 
 /** `into` is the branch that the user was shown. */
@@ -115,41 +119,143 @@ export async function mergeWorktree(
   into: string,
 ): Promise<MergeResult> {
   const { project, branch } = await recordOf(services, path);
-  if (await isBusy(services, project)) throw new UserError('worktree.projectBusy');
 
-  return whileIdle(services, path, async ([newest]) => {
-    const git = await gitIn(services, project);
-    if ((await git.ask('symbolic-ref', '--short', 'HEAD')) !== into)
-      throw new UserError('worktree.otherBranch', { name: into });
+  return withMergeLock(services, project, () =>
+    whileIdle(services, path, async ([newest]) => {
+      const { trashed } = await settleMerge(services, project);
+      const result = await merge(services, project, {
+        worktree: path,
+        into,
+        message: newest?.state.title || branch,
+      });
+      return trashed.length > 0 ? { ...result, trashed } : result;
+    }),
+  );
+}
 
-    return mergeBack(git, await gitIn(services, path), newest?.state.title || branch);
+async function merge(
+  services: WorktreeServices,
+  folder: string,
+  { worktree: path, into, message }: Pick<Intent, 'worktree' | 'into' | 'message'>,
+): Promise<MergeResult> {
+  if (await isBusy(services, folder)) throw new UserError('worktree.projectBusy');
+
+  const [project, worktree] = [await gitIn(services, folder), await gitIn(services, path)];
+  if ((await project.ask('symbolic-ref', '--short', 'HEAD')) !== into)
+    throw new UserError('worktree.otherBranch', { name: into });
+
+  const trash = await findTrash(services.home, services.env);
+  return mergeBack({ project, worktree, intents: new MergeIntents(services.home), trash }, into, message);
+}
+
+/** Work that was added since the crash is not merged unasked. */
+async function resumeMerge(
+  services: WorktreeServices,
+  project: string,
+  intent: Intent,
+): Promise<MergeResult> {
+  let settled: Settled = { edited: [], trashed: [] };
+
+  const result = await whileIdle(services, intent.worktree, async () => {
+    settled = await settleMerge(services, project);
+    if (await isAsIntended(await gitIn(services, intent.worktree), intent))
+      return merge(services, project, intent);
+    return undefined;
+  }).catch((error: unknown) => {
+    // The user is asked to merge again, and is then told the cause if it remains.
+    if (error instanceof UserError) return undefined;
+    throw error;
+  });
+
+  const folder = intent.move?.folder ?? project;
+  return {
+    ...(result ?? { outcome: 'interrupted', folder, files: settled.edited }),
+    trashed: settled.trashed,
+  };
+}
+
+/** Leaves no folder locked or half merged by the project's interrupted merge. The caller must hold the merge lock. */
+async function settleMerge(services: WorktreeServices, project: string): Promise<Settled> {
+  const intents = new MergeIntents(services.home);
+  const intent = await intents.get(project);
+  const move = intent?.move;
+  if (!move || move.isSettled || !(await isRepository(move.folder))) return { edited: [], trashed: [] };
+
+  if (await isBusy(services, move.folder))
+    throw new UserError(move.folder === project ? 'worktree.projectBusy' : 'error.sessionBusy');
+
+  const trash = await findTrash(services.home, services.env);
+  const settled = await settleMove(await gitIn(services, move.folder), move, trash);
+
+  // The user's later changes to these files must not be taken for the crash's.
+  await intents.set(project, { ...intent, move: { ...move, isSettled: true } });
+  return settled;
+}
+
+/** A merge that is still running has the lock, so one that is on record under the lock was interrupted. */
+async function ifInterrupted<T>(
+  services: WorktreeServices,
+  project: string,
+  path: string,
+  work: (intent: Intent) => Promise<T>,
+): Promise<T | undefined> {
+  const intents = new MergeIntents(services.home);
+  if ((await intents.get(project))?.worktree !== path) return undefined;
+
+  return withMergeLock(services, project, async () => {
+    const intent = await intents.get(project);
+    return intent?.worktree === path ? work(intent) : undefined;
   });
 }
 
-/** Only once the project has all of its work. Its sessions go on in the project. */
-export async function removeWorktree(services: WorktreeServices, path: string): Promise<void> {
-  const { project, branch } = await recordOf(services, path);
+function withMergeLock<T>({ home }: WorktreeServices, project: string, work: () => Promise<T>): Promise<T> {
+  return withPathLock(home, join(project, '.git'), work);
+}
 
-  await whileIdle(services, path, async (sessions) => {
-    const isThere = async (folder: string): Promise<boolean> => Boolean(await unlessMissing(stat(folder)));
+/** What the project lacks goes to the trash or stays on its branch. Its sessions go on in the project. */
+export async function removeWorktree(
+  services: WorktreeServices,
+  path: string,
+  evenIfUnmerged = false,
+): Promise<Kept> {
+  return takeDown(services, path, await recordOf(services, path), { evenIfUnmerged });
+}
 
-    if (await isThere(path)) {
-      const { commits, files } = await worktreeStanding(services, path);
+async function takeDown(
+  services: WorktreeServices,
+  path: string,
+  { project, branch }: Worktree,
+  { evenIfUnmerged, ...changes }: { evenIfUnmerged: boolean; mode?: 'normal' },
+): Promise<Kept> {
+  await ifInterrupted(services, project, path, async () => {
+    await settleMerge(services, project);
+    await new MergeIntents(services.home).set(project, undefined);
+  });
+
+  return whileIdle(services, path, async (sessions) => {
+    if (!evenIfUnmerged && (await unlessMissing(stat(path)))) {
+      const { commits, files } = await standingOf(
+        await gitIn(services, project),
+        await gitIn(services, path),
+      );
       if (commits + files > 0) throw new UserError('worktree.unmerged');
-
-      for (const { id } of sessions) await services.shells.end(id);
-      await (await gitIn(services, project)).run('worktree', 'remove', path);
-    }
-    if (await isThere(project)) {
-      // Git forgets a worktree whose folder was deleted by hand, and keeps a branch that has commits of its own.
-      const git = await gitIn(services, project);
-      await git.ask('worktree', 'remove', path);
-      await git.ask('branch', '--delete', branch);
     }
 
-    await rmdir(dirname(path)).catch(() => {});
-    for (const session of sessions) await session.record({ type: 'session.changed', workspace: project });
+    for (const { id } of sessions) await services.shells.end(id);
+    const git = {
+      project: (await isRepository(project)) ? await gitIn(services, project) : undefined,
+      worktree: await gitIn(services, path).catch(() => undefined),
+    };
+    const trash = await findTrash(services.home, services.env);
+    const kept = await withPathLock(services.home, path, () =>
+      clearAway({ path, branch, project, git }, trash),
+    );
+
+    // File history relies on the folder having gone by now.
+    for (const session of sessions)
+      await session.record({ type: 'session.changed', workspace: project, ...changes });
     await services.projects.setWorktree(path, undefined);
+    return kept;
   });
 }
 

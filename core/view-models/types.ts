@@ -24,6 +24,7 @@ export type { Answer, ApprovalRequest } from '../permissions/approval-broker';
 export type { Card, QueuedMessage, Todo, TurnEnd } from '../session/events';
 export type { WebSearchSetup } from '../tools/web/search-setup';
 export type { FileDiff } from '../workspace/file-diff';
+export type { Kept } from '../workspace/worktrees/clear-away';
 export type { MergeResult, Standing } from '../workspace/worktrees/merge-back';
 export type { CallRow, CallStatus } from './call-row';
 export type { ExportFormat } from './export-session';

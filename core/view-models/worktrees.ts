@@ -41,9 +41,13 @@ export function worktreeCommands(services: Services) {
       mergeWorktree(services, path, into),
     ),
 
-    'worktree.remove': command(atPath, async ({ path }) => {
-      await removeWorktree(services, path);
-      services.settings.emit('changed');
-    }),
+    'worktree.remove': command(
+      atPath.extend({ evenIfUnmerged: z.boolean().optional() }),
+      async ({ path, evenIfUnmerged }) => {
+        const kept = await removeWorktree(services, path, evenIfUnmerged);
+        services.settings.emit('changed');
+        return kept;
+      },
+    ),
   };
 }

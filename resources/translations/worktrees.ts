@@ -31,7 +31,32 @@ export const worktreeStrings = {
   ],
   'worktree.merge': ['Merge into {name}', '合并到 {name}'],
   'worktree.remove': ['Remove worktree', '移除工作树'],
-  'worktree.remove.hint': ['Files that git ignores go with it.', '被 git 忽略的文件会一并删除。'],
+  'worktree.remove.hint': ['Ignored files go to the trash.', '被忽略的文件会移到回收站。'],
+  'worktree.remove.ask': ['Remove…', '移除…'],
+  'worktree.remove.confirm': [
+    'Remove it without merging? Uncommitted and ignored files go to the trash. Commits that no other branch has stay on their branch.',
+    '不合并就移除吗？未提交和被忽略的文件会移到回收站，其他分支没有的提交会保留在原分支上。',
+  ],
+  'worktree.remove.anyway': ['Remove anyway', '仍然移除'],
+  'worktree.kept.files': [
+    'Files that the project lacks are in the trash: {path}',
+    '项目中没有的文件已移到回收站：{path}',
+  ],
+  'worktree.kept.branches': ['Unmerged commits stay on {list}.', '未合并的提交保留在 {list} 上。'],
+  'worktree.kept.copy': ['Copy path', '复制路径'],
+  'worktree.resumed': ['An interrupted merge has now been finished.', '之前中断的合并现已完成。'],
+  'worktree.interrupted': [
+    'A merge was interrupted. Merge again to finish it.',
+    '上次合并被中断。请再次合并以完成。',
+  ],
+  'worktree.editedSince': [
+    'These files in {path} were edited since, and were left as they are.',
+    '{path} 中的以下文件此后被编辑过，已保持原样。',
+  ],
+  'worktree.halfWritten': [
+    'A half-written file is in the trash: {path}',
+    '一个未写完的文件已移到回收站：{path}',
+  ],
   'worktree.conflict': [
     'Nothing was merged: both sides changed these files.',
     '未进行合并：双方都修改了以下文件。',
@@ -82,9 +107,21 @@ export const worktreeStrings = {
     'The project is no longer on {name}. Check its branch, and merge again.',
     '项目已不在 {name} 分支上。请确认其分支后再合并。',
   ],
+  'worktree.locked': [
+    'Another git is at work in this repository. Try again when it has finished. If none is running, delete {path} first.',
+    '另一个 git 正在此仓库中运行。请等它结束后重试。如果没有 git 在运行，请先删除 {path}。',
+  ],
+  'worktree.movedMeanwhile': [
+    'The branch in {path} changed during the merge. Merge again.',
+    '{path} 的分支在合并期间发生了变化。请再次合并。',
+  ],
+  'worktree.oldGit': [
+    'Both sides have new commits, and merging them needs git 2.38 or later. Update git, or merge {name} into the worktree first.',
+    '双方都有新的提交，合并它们需要 git 2.38 或更高版本。请更新 git，或先把 {name} 合并到工作树中。',
+  ],
   'worktree.unmerged': [
-    'This worktree has work that the project lacks. Merge it first.',
-    '此工作树中还有项目里没有的内容。请先合并。',
+    'This worktree has work that the project lacks. Merge it first, or confirm that you want to remove it anyway.',
+    '此工作树中还有项目里没有的内容。请先合并，或确认仍要移除。',
   ],
   'worktree.unknown': [
     '{path} is not one of Cairn’s worktrees. It may have been removed.',

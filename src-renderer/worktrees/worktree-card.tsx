@@ -2,15 +2,18 @@ import './worktrees.css';
 import { GitBranch, GitMerge } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
-import type { MergeResult, Standing, WorktreeRow } from '../../core/view-models/types';
+import type { Kept, MergeResult, Standing, WorktreeRow } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
+import { attempt, showToast } from '../app/actions';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { useAnswerTo } from '../app/use-answer-to';
 import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
+import { copyText } from '../controls/copy-text';
 import { Placeholder } from '../controls/placeholder';
+import { describeKept } from './describe-kept';
 
 const MAX_FILES = 12;
 
@@ -24,18 +27,27 @@ interface Props {
 export const WorktreeCard = observer(function WorktreeCard({ worktree, onResolve }: Props): ReactElement {
   const { path, branch, project } = worktree;
   const [attempts, setAttempts] = useState(0);
-  const [result, setResult] = useState<MergeResult>();
+  const [merged, setMerged] = useState<MergeResult>();
+  const [isConfirming, setConfirming] = useState(false);
   const { run, isBusy, problem } = useAction();
   const answer = useAnswerTo(`${attempts} ${path}`, () => engine.call('worktree.standing', { path }));
 
   const standing = answer.state;
   const into = standing?.into;
-  const hasWork = standing !== undefined && standing.commits + standing.files > 0;
+  const resumed = isBusy || answer.isStale ? undefined : standing?.resumed;
+  // The question takes the place of what a merge had to say, so that it fits in view.
+  const result = isConfirming ? undefined : (merged ?? resumed);
+  const hasWork =
+    standing !== undefined && (standing.commits + standing.files > 0 || resumed?.outcome === 'interrupted');
 
   const act = (work: () => Promise<unknown>): void => {
-    setResult(undefined);
+    setMerged(undefined);
+    setConfirming(false);
     run(() => work().finally(() => setAttempts(attempts + 1)));
   };
+
+  const remove = (evenIfUnmerged: boolean): void =>
+    act(() => engine.call('worktree.remove', { path, evenIfUnmerged }).then(announce));
 
   return (
     <section className="worktree" aria-label={branch} aria-busy={isBusy}>
@@ -52,6 +64,7 @@ export const WorktreeCard = observer(function WorktreeCard({ worktree, onResolve
 
       {standing ? <output>{describe(standing)}</output> : <Placeholder view={answer} />}
       {problem && <ProblemCard problem={{ ...problem, remedy: 'retry' }} />}
+      {resumed?.outcome === 'merged' && <Callout tone="info" text={t('worktree.resumed')} />}
       {result && result.outcome !== 'merged' && (
         <>
           <Callout tone="warn" text={t(`worktree.${result.outcome}`, { path: result.folder })}>
@@ -61,6 +74,9 @@ export const WorktreeCard = observer(function WorktreeCard({ worktree, onResolve
               </Button>
             )}
           </Callout>
+          {result.outcome === 'interrupted' && result.files.length > 0 && (
+            <p>{t('worktree.editedSince', { path: result.folder })}</p>
+          )}
           <ul className="mono">
             {result.files.slice(0, MAX_FILES).map((file) => (
               <li key={file}>{visibleText(file)}</li>
@@ -71,6 +87,9 @@ export const WorktreeCard = observer(function WorktreeCard({ worktree, onResolve
           </ul>
         </>
       )}
+      {result?.trashed?.map((place) => (
+        <Callout key={place} tone="info" text={t('worktree.halfWritten', { path: place })} />
+      ))}
 
       <footer>
         {hasWork && into && (
@@ -78,23 +97,44 @@ export const WorktreeCard = observer(function WorktreeCard({ worktree, onResolve
             look="primary"
             icon={GitMerge}
             disabled={isBusy}
-            onClick={() => act(() => engine.call('worktree.merge', { path, into }).then(setResult))}
+            onClick={() => act(() => engine.call('worktree.merge', { path, into }).then(setMerged))}
           >
             <span className="truncate">{t('worktree.merge', { name: into })}</span>
           </Button>
         )}
-        {!hasWork && (standing ?? answer.failure) && (
+        {standing && !hasWork && (
           <>
-            <Button disabled={isBusy} onClick={() => act(() => engine.call('worktree.remove', { path }))}>
+            <Button disabled={isBusy} onClick={() => remove(false)}>
               {t('worktree.remove')}
             </Button>
             <small className="muted">{t('worktree.remove.hint')}</small>
           </>
         )}
+        {(hasWork || answer.failure) && (
+          <Button disabled={isBusy} aria-expanded={isConfirming} onClick={() => setConfirming(!isConfirming)}>
+            {t('worktree.remove.ask')}
+          </Button>
+        )}
       </footer>
+      {isConfirming && (
+        <Callout tone="warn" text={t('worktree.remove.confirm')}>
+          <Button onClick={() => setConfirming(false)}>{t('action.cancel')}</Button>
+          <Button onClick={() => remove(true)}>{t('worktree.remove.anyway')}</Button>
+        </Callout>
+      )}
     </section>
   );
 });
+
+/** The card goes with its worktree, so this is a toast. */
+function announce(kept: Kept): void {
+  const { trashed } = kept;
+  const text = describeKept(kept);
+  const action = trashed
+    ? { label: t('worktree.kept.copy'), run: () => attempt(copyText(trashed)) }
+    : undefined;
+  if (text) showToast({ text, action });
+}
 
 function describe({ into, commits, files }: Standing): string {
   if (into === null) return t('worktree.detached');

@@ -123,8 +123,17 @@ test('a worktree is offered beside a busy session, shows its conflict, and is me
   git(project, 'revert', '--no-edit', 'HEAD');
   await button('Worktree').click();
   await button('Merge into main').click();
-  await button('Remove worktree').click();
+  await expect(button('Remove worktree')).toBeEnabled();
+  await page.keyboard.press('Escape');
+
+  const worktree = git(project, 'worktree', 'list', '--porcelain').match(/(?<=^worktree ).*/gm)[1];
+  writeFiles(worktree, { 'draft.txt': 'draft\n' });
+  await button('Worktree').click();
+  await button('Remove…').click();
+  await button('Remove anyway').click();
   await expect(button('Worktree')).toBeHidden();
+  const trashed = /in the trash: (.*\.removed)/.exec(await page.locator('.toast').innerText())[1];
+  expect(readFileSync(join(trashed, 'project/draft.txt'), 'utf8')).toBe('draft\n');
   expect(readFileSync(join(project, 'note.txt'), 'utf8')).toBe('new\n');
 });
 
