@@ -97,10 +97,14 @@ export const discoveryStrings = {
   'discovery.apply': ['Apply', '应用'],
   'discovery.applied': ['Applied as uncommitted changes.', '已应用为未提交的更改。'],
   'discovery.discard': ['Discard', '丢弃'],
-  'discovery.discardForGood': ['Discard for good', '永久丢弃'],
+  'discovery.moveToTrash': ['Move to trash', '移到回收站'],
   'discovery.confirmDiscard': [
-    'This deletes the change, its worktree and its branch, and cannot be undone.',
-    '这将删除该改动及其工作树和分支，且无法撤销。',
+    'This removes the change and its worktree. Files that the project lacks go to the trash.',
+    '这将移除该改动及其工作树。项目中没有的文件会移到回收站。',
+  ],
+  'discovery.halfApplied': [
+    'An interrupted Apply left part of this change in the project, and these files have been edited since: {list}. Put those edits aside and try again.',
+    '一次中断的应用在项目中留下了部分改动，而以下文件此后又被编辑过：{list}。请先移开这些编辑，然后重试。',
   ],
   'discovery.conflict': [
     'Nothing was changed, because of a conflict in {count} {count|file|files}. Put your own changes there aside and try again.',

@@ -11,7 +11,8 @@ export async function startDiscovery({ choices, ...options }: Options & { choice
   const world = await startEngine({
     files: { 'a.txt': 'a\n' },
     ...options,
-    host: { clock, ...options.host },
+    // What a run's worktree leaves must not reach the developer's own trash.
+    host: { clock, ...options.host, env: { XDG_DATA_HOME: '', ...options.host?.env } },
   });
   const { engine, project: folder, home } = world;
   makeRepository(folder);

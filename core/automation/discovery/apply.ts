@@ -21,22 +21,30 @@ interface Step {
 /** Under a report's folder: the project's files as they were before Apply, and just after. */
 const JOURNAL = 'applied';
 
+/** The journal's name after Undo. A rename cannot be cut short, and it tells a second Undo that the first was done. */
+const UNDONE = 'undone';
+
+/** For a change that is not yet applied, this means that an Apply was killed half way. */
+export async function isBegun(folder: string): Promise<boolean> {
+  return Boolean(await unlessMissing(stat(join(folder, JOURNAL))));
+}
+
 /** Puts the change that is kept in `folder` into the working tree, whole or not at all. Git's index is not touched. */
 export async function applyChange(project: Git, folder: string, files: ChangedFile[]): Promise<Conflict[]> {
-  // A journal that is there already is of an Apply that was killed half way.
-  const journal = join(folder, JOURNAL);
-  const stuck = (await unlessMissing(stat(journal))) ? await undoChange(project, folder, files) : [];
+  const stuck = (await isBegun(folder)) ? await undoChange(project, folder, files) : [];
   if (stuck.length > 0) return stuck;
 
   const { steps, conflicts } = await planSteps(project, folder, files);
   if (conflicts.length > 0) return conflicts;
 
+  const journal = join(folder, JOURNAL);
   const draft = `${journal}.draft`;
   await rm(draft, { recursive: true, force: true });
   for (const side of ['before', 'after'] as const) {
     await mkdir(join(draft, side), { recursive: true });
     for (const step of steps) if (step[side]) await writeEntry(join(draft, side), step.path, step[side]);
   }
+  await rm(join(folder, UNDONE), { recursive: true, force: true });
   await rename(draft, journal);
 
   await takeSteps(project.folder, steps);
@@ -45,6 +53,8 @@ export async function applyChange(project: Git, folder: string, files: ChangedFi
 
 /** The same merge backwards, so that what the user has edited since is kept too. */
 export async function undoChange(project: Git, folder: string, files: ChangedFile[]): Promise<Conflict[]> {
+  if (await unlessMissing(stat(join(folder, UNDONE)))) return [];
+
   const journal = join(folder, JOURNAL);
   const paths = files.flatMap(({ path, from }) => (from ? [{ path }, { path: from }] : [{ path }]));
 
@@ -52,7 +62,7 @@ export async function undoChange(project: Git, folder: string, files: ChangedFil
   if (conflicts.length > 0) return conflicts;
 
   await takeSteps(project.folder, steps);
-  await rm(journal, { recursive: true, force: true });
+  await rename(journal, join(folder, UNDONE));
   return [];
 }
 

@@ -52,6 +52,8 @@ export const reportSchema = z.object({
   files: z.array(changedFileSchema).default([]),
   /** Set from before the worktree is made until after it has gone, so that a crash strands none. */
   hasWorktree: z.boolean().default(false),
+  /** What the project lacked when the worktree went: its place in the trash, and the branches that stay. */
+  kept: z.object({ trashed: z.string().optional(), branches: z.array(z.string()) }).optional(),
   /** Git's id for the worktree's content as the run left it. */
   tree: z.string().optional(),
   /** Asks whichever process has the run to stop it. */

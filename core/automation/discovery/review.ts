@@ -1,10 +1,12 @@
-import { rm } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { gitIn, isBusy, worktreePath } from '../../agent/worktrees';
-import { UserError } from '../../errors/user-error';
+import { unlessMissing, UserError } from '../../errors/user-error';
 import { withPathLock } from '../../files/path-lock';
 import type { FileDiff } from '../../workspace/file-diff';
+import { findTrash, putInTrash } from '../../workspace/trash';
 import type { Git } from '../../workspace/worktrees/run-git';
-import { applyChange, undoChange, type Conflict } from './apply';
+import { applyChange, isBegun, undoChange, type Conflict } from './apply';
 import { diffOf, snapshot } from './change';
 import type { DiscoveryServices } from './discovery-services';
 import { reportIn, type RecordStore, type Report } from './records';
@@ -58,16 +60,32 @@ export class Review {
 
   discard(id: string): Promise<void> {
     return this.withReport(id, 'ready', async (report) => {
+      const { home, env } = this.services;
+      const folder = this.store.filesOf(id);
+      const stuck = (await isBegun(folder))
+        ? await undoChange(await this.quietProject(report), folder, report.files)
+        : [];
+      if (stuck.length > 0)
+        throw new UserError('discovery.halfApplied', { list: stuck.map(({ path }) => path).join(', ') });
+
       if (report.hasWorktree) await this.runs.removeWorktree(report);
+      else {
+        // After Apply and Undo, this is the last copy of the change.
+        const { signal } = new AbortController();
+        const trashed = await unlessMissing(
+          putInTrash(await findTrash(home, env), join(folder, 'after'), signal),
+        );
+        await this.store.amend(id, { kept: { trashed, branches: report.kept?.branches ?? [] } });
+      }
       await this.store.amend(id, { status: 'discarded' });
-      await rm(this.store.filesOf(id), { recursive: true, force: true });
+      await rm(folder, { recursive: true, force: true });
     });
   }
 
   /** The user may have gone on in the run's session. That work is in no report, so its worktree stays as theirs. */
   private async hasLaterWork({ id, folder, tree }: Report): Promise<boolean> {
     const path = worktreePath(this.services.home, folder, worktreeName(id));
-    if (!(await this.services.projects.worktreeAt(path))) return false;
+    if (!(await unlessMissing(stat(path)))) return false;
 
     const now = await gitIn(this.services, path)
       .then(snapshot)

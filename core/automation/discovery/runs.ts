@@ -83,8 +83,8 @@ export class Runs {
   }
 
   async removeWorktree({ id, folder }: Report): Promise<void> {
-    await dropWorktree(this.services, folder, worktreeName(id));
-    await this.store.amend(id, { hasWorktree: false });
+    const kept = await dropWorktree(this.services, folder, worktreeName(id));
+    await this.store.amend(id, { hasWorktree: false, kept });
   }
 
   /** Never rejects. What cannot be written or removed now is left to the next `recover`. */

@@ -168,7 +168,7 @@ export const ROUTES: Route[] = [
   route(
     'POST /discovery/reports/{id}/discard',
     'discovery.discard',
-    'Delete a change, its worktree and its branch',
+    'Move a change to the trash, and remove its worktree',
   ),
 
   route('GET /schedules', 'schedule.list', 'List schedules', { result: z.array(schedule) }),

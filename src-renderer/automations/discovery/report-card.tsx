@@ -8,6 +8,7 @@ import { useAction } from '../../app/use-action';
 import { Markdown } from '../../chat/markdown';
 import { Button } from '../../controls/button';
 import { Callout } from '../../controls/callout';
+import { describeKept } from '../../worktrees/describe-kept';
 import { ReportFile } from './report-file';
 
 /** More diffs than this start folded. */
@@ -24,6 +25,7 @@ export const ReportCard = observer(function ReportCard({
   const action = useAction();
 
   const name = title || t(`discovery.status.${status}`);
+  const keptText = report.kept && describeKept(report.kept);
   const price = formatCost(isUnpriced && cost === 0 ? undefined : cost);
 
   const carry = (command: 'discovery.apply' | 'discovery.undo'): void =>
@@ -53,6 +55,7 @@ export const ReportCard = observer(function ReportCard({
         (title || report.denied.length > 0) && <FoldedFindings report={report} />
       )}
 
+      {keptText && <Callout tone="info" text={keptText} />}
       {conflicts.length > 0 && (
         <div className="discovery-conflicts" role="alert">
           <Callout tone="warn" text={t('discovery.conflict', { count: conflicts.length })} />
@@ -71,7 +74,7 @@ export const ReportCard = observer(function ReportCard({
         <Callout tone="warn" text={t('discovery.confirmDiscard')}>
           <Button onClick={() => setConfirming(false)}>{t('action.cancel')}</Button>
           <Button disabled={action.isBusy} onClick={discard}>
-            {t('discovery.discardForGood')}
+            {t('discovery.moveToTrash')}
           </Button>
         </Callout>
       )}

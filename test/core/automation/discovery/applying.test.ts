@@ -154,6 +154,48 @@ test('an Apply that was killed half way can be done again, and then undone whole
   expect(contentsOf(folder)).toEqual(files);
 });
 
+test('an Undo that was killed before it was recorded can be done again, and Discard then trashes the change', async () => {
+  const { folder, home, act, engine, report, list } = await reportOf({ 'a.txt': 'a\n' }, (path) =>
+    writeFiles(path, { 'a.txt': 'A\n' }),
+  );
+  await act('apply');
+  expect(existsSync(join(home, 'trash'))).toBe(false);
+  const records = readFileSync(join(home, 'discovery/discovery.json'));
+  await act('undo');
+  writeFiles(home, { 'discovery/discovery.json': records });
+
+  expect(await act('undo')).toEqual([]);
+  expect(contentsOf(folder)).toEqual({ 'a.txt': 'a\n' });
+  await engine.call('discovery.discard', { id: report.id });
+  expect(contentsOf((await list()).reports[0].kept.trashed)).toEqual({ 'a.txt': 'A\n' });
+});
+
+test('Discard takes back an Apply that was killed half way', async () => {
+  const files = { 'a.txt': 'a\n', 'b.txt': 'b\n' };
+  const { folder, home, act, engine, report } = await reportOf(files, (path) =>
+    writeFiles(path, { 'a.txt': 'A\n', 'b.txt': 'B\n' }),
+  );
+  const records = readFileSync(join(home, 'discovery/discovery.json'));
+  await act('apply');
+  writeFiles(home, { 'discovery/discovery.json': records });
+  writeFiles(folder, { 'b.txt': 'b\n' });
+
+  await engine.call('discovery.discard', { id: report.id });
+  expect(contentsOf(folder)).toEqual(files);
+});
+
+test('Discard keeps the worktree’s ignored files and commits, and the report says where', async () => {
+  const { folder, engine, report, list, worktree } = await reportOf({ '.gitignore': '*.csv\n' }, (path) =>
+    writeFiles(path, { 'a.txt': 'a\n', 'results.csv': '1,2\n' }),
+  );
+  git(worktree(), 'commit', '--message', 'Mine');
+
+  await engine.call('discovery.discard', { id: report.id });
+  const { trashed, branches } = (await list()).reports[0].kept;
+  expect(contentsOf(trashed)).toEqual({ 'project/results.csv': '1,2\n' });
+  expect(git(folder, 'show', `${branches[0]}:a.txt`)).toBe('a');
+});
+
 test('work that was added to the worktree after the report is neither applied nor lost', async () => {
   const { folder, act, worktree } = await reportOf({ 'a.txt': 'a\n' }, (path) =>
     writeFiles(path, { 'a.txt': 'b\n' }),
