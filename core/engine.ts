@@ -43,6 +43,8 @@ export async function createEngine(host: Host): Promise<Engine> {
   const features = featuresOf(host, parts);
   const services: Services = servicesOf(host, parts, features);
 
+  await services.history.upgrade();
+
   let watchers: Promise<(() => void)[]> | undefined;
   const watchHome = async (): Promise<(() => void)[]> => [
     await services.sessions.watch(),

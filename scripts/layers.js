@@ -17,10 +17,11 @@ const CORE_ORDER = [
   'agent',
   'extensions',
   'automation',
+  'features',
   'view-models',
   'engine',
 ];
-const MIRROR_USERS = ['view-models', 'engine'];
+const MIRROR_USERS = ['session', 'features', 'view-models', 'engine'];
 
 /** Packages that belong to a window or a terminal. */
 const HOST_PACKAGES =

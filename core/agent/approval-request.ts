@@ -23,6 +23,8 @@ export async function requestFor(
   const hide = (text: string): string => hideKeys(text, keys);
   const targets = new Set(findings.map(({ touch }) => touch.target).filter(Boolean));
   const summary = [...(preview?.summary ?? []), ...(await filesAtRisk(findings, call.context))];
+  for (const finding of findings)
+    if (finding.touch.kind === 'loss' && finding.reason !== reason) summary.push(finding.reason);
   if (call.leavesSandbox) summary.push(phrase('approval.outsideSandbox'));
 
   return {

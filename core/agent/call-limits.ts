@@ -1,4 +1,5 @@
 import { phrase } from '../../resources/translations';
+import { opensRepository } from '../permissions/cover';
 import { guardedFetch } from '../permissions/network';
 import { isGuarded, judge, type Policy } from '../permissions/policy';
 import type { Verdict } from '../permissions/verdict';
@@ -6,7 +7,7 @@ import type { HostAccess, ToolContext } from '../tools/tool';
 import type { Confine } from '../workspace/sandbox/sandbox';
 import { Denial, type GateServices } from './decision';
 import type { Turn } from './feature';
-import type { Candidate } from './gate';
+import type { Candidate, Clearance } from './gate';
 import type { HostGate } from './host-gate';
 
 /** How the policy goes on to hold while a call runs: in a search, in a fetch and in the sandbox. */
@@ -35,6 +36,7 @@ export function confineBy(
   turn: Turn,
   call: Candidate,
   policy: Policy,
+  { touches, readOnly }: Clearance,
   { sandbox, hosts }: GateServices & { hosts: HostGate },
 ): Confine {
   return async (launch, folders) => {
@@ -49,6 +51,8 @@ export function confineBy(
         readable: policy.readable,
         isHidden: (target) => isGuarded(policy, { kind: 'read', target }),
         isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
+        readOnly,
+        opensRepository: (dotGit) => opensRepository(touches, dotGit),
         allowsHost: hosts.open(turn, call, over.signal).allows,
       },
       launch,

@@ -1,6 +1,7 @@
 import type { Phrase } from '../../resources/translations';
 import type { Config } from '../config/schema';
 import type { Message, Model, Reply } from '../model/protocol';
+import type { Gap } from '../permissions/cover';
 import type { Effects, Touch } from '../permissions/effects';
 import type { Conversation } from '../session/conversation';
 import type { CallOutcome, Card, EventOf, TurnEnd } from '../session/events';
@@ -52,14 +53,24 @@ export interface Turn extends TurnOptions, Place {
   signal: AbortSignal;
 }
 
-/** A call that has passed the gate, and can change something. */
-export interface RunningCall {
+/** A call that can change something, as the gate has judged it. */
+export interface ChangingCall {
   ids: ToolContext['ids'];
-  card: Card;
   effects: Effects | undefined;
   touches: Touch[];
   /** The extra folders that it may work in, beside the workspace. */
   folders: string[];
+  isSandboxed: boolean;
+  progress: ToolContext['progress'];
+}
+
+/** The same call once it has passed the gate. */
+export interface RunningCall extends ChangingCall {
+  card: Card;
+  /** Whether the user has approved this very call, or the mode asks about nothing. */
+  isApproved: boolean;
+  /** A feature adds the paths that the sandbox must keep this call from changing. */
+  readOnly: string[];
 }
 
 /** A hook's word on one call. To allow is to cover it as an allow rule would, and no more. */
@@ -161,6 +172,8 @@ export interface Feature {
   beforeCall?(turn: Turn, tool: Tool, args: unknown, ids: ToolContext['ids']): Maybe<CallReview>;
   /** The same, for a call that has been judged and would ask. It is then judged again. */
   beforeAsking?(turn: Turn, tool: Tool, args: unknown, ids: ToolContext['ids']): Maybe<CallReview>;
+  /** What a call could change for good, which makes it ask. With `isAsking` it asks anyway, and an estimate will do. */
+  gapsOf?(turn: Turn, call: ChangingCall, isAsking: boolean): Promise<Gap[]>;
   /** Runs just before a call with side effects, which does not run if this throws. What it gives runs just after. */
   aroundEffects?(turn: Turn, call: RunningCall): Maybe<() => Promise<void>>;
   /** Follows a call that really ran, inside `aroundEffects`, so that what it does to files is part of the call. */

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { phrase } from '../../resources/translations';
+import { lossesOf } from '../permissions/cover';
 import { changesNothing, isFileTouch, type Effects, type Touch } from '../permissions/effects';
 import { judge, type Policy } from '../permissions/policy';
 import type { Verdict } from '../permissions/verdict';
 import { touchesOf } from '../permissions/touches';
 import type { Card, Permit } from '../session/events';
 import { ToolError, type Preview, type ToolContext } from '../tools/tool';
+import { realFolder } from '../workspace/folder';
 import { requestFor } from './approval-request';
 import type { ReviewedCall } from './call-review';
 import {
@@ -18,7 +20,7 @@ import {
   type Case,
   type GateServices,
 } from './decision';
-import type { Turn } from './feature';
+import { firstAnswer, type Feature, type Turn } from './feature';
 
 const CHANGED = 'The file changed while the user was deciding, so nothing was done. Read it again.';
 
@@ -42,6 +44,8 @@ export interface Clearance extends Pick<Case, 'effects' | 'touches'> {
   folders: string[];
   /** Set for a command that may run only in the sandbox. */
   isSandboxed: boolean;
+  /** What the sandbox will keep it from changing. Features add to this until the command starts. */
+  readOnly: string[];
   /**
    * Call this just before the call runs. The user may have thought for minutes, about this call or a
    * neighbour, and it throws if what was judged is no longer what would happen.
@@ -53,17 +57,35 @@ export async function judgeCall(
   turn: Turn,
   call: Candidate,
   policy: Policy,
-  services: GateServices,
+  services: GateServices & { features: Feature[] },
 ): Promise<Hearing> {
   const { tool, args, context } = call;
   const effects = tool.effects?.(args, turn.workspace, turn.session, turn.config);
   const touches = await touchesWithDoubts(call, effects, policy);
-  const verdict = verdictOn(call, touches, policy);
+  const { decision, findings } = verdictOn(call, touches, policy);
 
   const couldBeSandboxed =
     effects?.command !== undefined && (policy.isSandboxed || (await inheritsSandbox(turn, policy, services)));
-  const leavesSandbox = couldBeSandboxed && verdict.findings.some(({ isUnconfinable }) => isUnconfinable);
+  const leavesSandbox = couldBeSandboxed && findings.some(({ isUnconfinable }) => isUnconfinable);
   const isSandboxed = (couldBeSandboxed && !leavesSandbox) || undefined;
+
+  if (decision !== 'deny' && policy.mode !== 'bypass' && !touches.every(changesNothing)) {
+    const { ids, progress } = context;
+    const changing = {
+      ids,
+      effects,
+      touches,
+      folders: policy.folders,
+      isSandboxed: Boolean(isSandboxed),
+      progress,
+    };
+    const gaps = await firstAnswer(services.features, (each) =>
+      each.gapsOf?.(turn, changing, decision === 'ask'),
+    );
+    touches.push(...lossesOf(gaps ?? [], policy.workspace));
+  }
+
+  const verdict = verdictOn(call, touches, policy);
   const judged = { tool: tool.name, call: context.ids.call, effects, touches, policy, verdict, isSandboxed };
   return { call, judged, leavesSandbox };
 }
@@ -111,16 +133,21 @@ export async function passGate(
     if (verdict.decision === 'deny') throw new Denial(verdict.reason);
   }
 
-  return {
+  const clearance: Clearance = {
     permit: isByHook ? { by: 'hook', mode: policy.mode, reason: verdict.reason } : permitOf(verdict, policy),
     folders: policy.folders,
     hasSideEffects: !touches.every(changesNothing),
     isSandboxed,
+    readOnly: [],
     effects,
     touches,
 
     async confirm() {
-      const current = await touchesWithDoubts(call, effects, policy);
+      // A write would otherwise make a renamed folder again under its old name.
+      if (!touches.every(changesNothing)) await realFolder(policy.workspace);
+
+      const losses = touches.filter(({ kind }) => kind === 'loss');
+      const current = [...(await touchesWithDoubts(call, effects, policy)), ...losses];
       if (!isDeepStrictEqual(questionsOf(verdict), questionsOf(verdictOn(call, current, policy))))
         throw new ToolError(CHANGED);
 
@@ -130,8 +157,10 @@ export async function passGate(
       const hasModeChanged = turn.session.state.mode !== policy.mode;
       const latest = hasModeChanged ? verdictOn(call, current, await currentPolicy(turn, services)) : verdict;
       if (latest.decision === 'deny') throw new Denial(latest.reason);
+      clearance.touches = current;
     },
   };
+  return clearance;
 }
 
 async function touchesWithDoubts(

@@ -143,6 +143,7 @@ async function hear(
   const { session, workspace, signal, keys } = turn;
   const policy = await currentPolicy(turn, pipeline);
 
+  const { report, stop } = progressLog(turn, place.ids);
   const context: ToolContext = {
     ...place,
     ...(pipeline.reader && { outputLimit: pipeline.reader.bytes, wantsWhole: true }),
@@ -154,11 +155,11 @@ async function hear(
     place: turn,
     isUnattended: turn.isUnattended,
     tools: turn.tools,
-    progress: () => {},
+    progress: report,
     ...networkOf(pipeline.fetch, NO_HOSTS),
     ...searchChecks(policy, wanted.tool.name),
   };
-  return judgeCall(turn, { ...wanted, context }, policy, pipeline);
+  return judgeCall(turn, { ...wanted, context }, policy, pipeline).finally(stop);
 }
 
 /** Takes a call through the gate. Only then can it fetch or start a command. */
@@ -168,7 +169,7 @@ async function clear(turn: Turn, hearing: Hearing, pipeline: Pipeline): Promise<
 
   const hosts = pipeline.hosts.open(turn, call, turn.signal, clearance.effects?.host);
   Object.assign(call.context, networkOf(pipeline.fetch, hosts));
-  if (clearance.isSandboxed) call.context.confine = confineBy(turn, call, judged.policy, pipeline);
+  if (clearance.isSandboxed) call.context.confine = confineBy(turn, call, judged.policy, clearance, pipeline);
   return clearance;
 }
 
@@ -186,22 +187,27 @@ async function execute(turn: Turn, admission: Admission, features: Feature[]): P
 
   const { call, clearance, ids } = admission;
   const afterwards: (() => Promise<void>)[] = [];
+  const { report, stop } = progressLog(turn, ids);
+  call.context.progress = report;
   let start = performance.now();
 
   const run = async (): Promise<ToolResult> => {
+    const isApproved = clearance.permit.by === 'user' || clearance.permit.mode === 'bypass';
+    const running = { ...clearance, ids, card: call.card, isApproved, progress: report };
+
     for (const feature of clearance.hasSideEffects ? features : []) {
-      const finish = await feature.aroundEffects?.(turn, { ...clearance, ids, card: call.card });
+      const finish = await feature.aroundEffects?.(turn, running);
       if (finish) afterwards.unshift(finish);
     }
     start = performance.now();
-    const { report, stop } = progressLog(turn, ids);
-    call.context.progress = report;
-    return attempt(turn, call).finally(stop);
+    return attempt(turn, call);
   };
-  const finished = await run().then(
-    (result): Finished => ({ ...result, outcome: outcomeOf(result) }),
-    (error: unknown): Finished => (signal.aborted ? { outcome: 'error', output: '' } : failure(error)),
-  );
+  const finished = await run()
+    .finally(stop)
+    .then(
+      (result): Finished => ({ ...result, outcome: outcomeOf(result) }),
+      (error: unknown): Finished => (signal.aborted ? { outcome: 'error', output: '' } : failure(error)),
+    );
 
   const durationMs = Math.round(performance.now() - start);
   try {

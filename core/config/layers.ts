@@ -48,6 +48,7 @@ const USER_ONLY_KEYS = [
   'providers',
   'routing',
   'fileHistory',
+  'fileHistoryMegabytes',
   'editor',
   'channels',
   'disabled',

@@ -155,6 +155,7 @@ export const configSchema = z.strictObject({
     .prefault({}),
   systemPrompt: z.string().optional(),
   fileHistory: z.boolean().default(true),
+  fileHistoryMegabytes: z.number().positive().default(10_240),
   /** A program and its arguments, in which `{file}` and `{line}` are filled in. */
   editor: z
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string().min(1)).min(1))

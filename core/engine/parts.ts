@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { FileHistory } from '../agent/file-history';
 import { placeAt } from '../agent/place';
 import { QuestionBroker } from '../agent/question-broker';
 import { Reviewer } from '../agent/reviewer';
@@ -16,6 +15,7 @@ import type { ExtensionServices } from '../extensions/extension-services';
 import { Skills } from '../extensions/prompt-files/skills';
 import { Plugins } from '../extensions/plugins/plugins';
 import { Mcp } from '../extensions/mcp/mcp';
+import { FileHistory } from '../features/history/file-history';
 import { QuirkMemory } from '../model/quirk-memory';
 import { ApprovalBroker } from '../permissions/approval-broker';
 import type { ModelAccess } from '../model/remote-model';
@@ -104,7 +104,7 @@ export function partsOf(host: Host, home: string, services: () => Services): Par
     plugins,
     approvals: new ApprovalBroker(host),
     questions: new QuestionBroker(host),
-    history: new FileHistory(home),
+    history: new FileHistory({ home, env, secrets, sessions, shells, loadConfig: load }),
     reviewer: new Reviewer(memories, side),
     skills: new Skills(forExtensions),
     mcp: new Mcp({

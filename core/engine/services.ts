@@ -38,6 +38,7 @@ export function servicesOf(host: Host, parts: Parts, features: Feature[]): Servi
     providers: new ProviderSetup(home, access, async () => (await loadConfig(null)).config),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     sessions,
+    history: parts.history,
     marks: new MarkStore(home),
     features,
     extensionEvents,

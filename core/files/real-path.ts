@@ -36,3 +36,20 @@ export function isInside(folder: string, path: string): boolean {
 export function shortPath(folder: string, path: string): string {
   return isInside(folder, path) ? relative(folder, path) || '.' : path;
 }
+
+/** The folders above a path, nearest first. */
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...foldersAbove(parent)];
+}
+
+/** Names that differ only in case or in how accents are stored are one name on macOS and Windows. */
+export function foldedPath(path: string): string {
+  return path.normalize('NFC').toLowerCase();
+}
+
+/** Tests whether a path is one of these or lies under one, at a cost that does not grow with their number. */
+export function insideAny(paths: Iterable<string>): (path: string) => boolean {
+  const all = new Set(paths);
+  return (path) => all.size > 0 && (all.has(path) || foldersAbove(path).some((folder) => all.has(folder)));
+}

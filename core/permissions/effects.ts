@@ -8,7 +8,7 @@ export interface CommandEffect {
   dialect: 'bash' | 'other';
   /** The model asks to run it outside the sandbox. */
   leavesSandbox?: boolean;
-  /** It outlasts its call, so file history does not see what it does. */
+  /** It outlasts its call. */
   isBackground?: boolean;
 }
 
@@ -18,6 +18,8 @@ export interface Effects {
   writes?: string[];
   /** Files and folders that leave their place, with all that is in them. */
   removes?: string[];
+  /** Where those go, for a call that does nothing else and overwrites nothing. */
+  moves?: { from: string; to: string }[];
   command?: CommandEffect;
   host?: string;
   /** What a rule can single out by name, as `Skill(deploy)` and `Agent(explore)` do. */
@@ -47,10 +49,10 @@ export interface FileTouch extends Touched {
   alias?: string;
   /** A read of names and sizes, and of no content. */
   isListing?: boolean;
-  /** A write that deletes or replaces what is there now, and that file history could not undo. */
+  /** A write that deletes or replaces what is there now. */
   destroys?: boolean;
-  /** It would destroy, and passes unasked only because file history is expected to keep a copy. */
-  reliesOnHistory?: boolean;
+  /** It leaves its place, with all that is in it. */
+  isRemoved?: boolean;
   /** A command names it as a temporary file, and in the sandbox those are the session's own. */
   isTemporary?: boolean;
 }
@@ -67,6 +69,12 @@ export interface Concern {
   discards?: { folder: string; files: 'changed' | 'untracked' | 'ignored'; paths: string[] };
 }
 
+/** `to` is each place where it may end up, of which the first that exists afterwards is the one. */
+export interface PlannedMove {
+  from: string;
+  to: string[];
+}
+
 /** One simple command. `target` is its words in plain quoting, which allow rules are matched against. */
 export interface CommandTouch extends Touched {
   kind: 'command';
@@ -76,6 +84,10 @@ export interface CommandTouch extends Touched {
   words?: string[];
   isReadOnly?: boolean;
   concern?: Concern;
+  /** Set if it only makes folders or moves these, and overwrites nothing. */
+  moves?: PlannedMove[];
+  /** Set for git: the real paths of the folders that it may run in. */
+  gitFolders?: string[];
   /** The pattern of a rule for this command and its like. */
   suggestion?: string;
 }
@@ -86,6 +98,8 @@ export type Touch =
   | CommandTouch
   | (Touched & { kind: 'host' | 'undeclared' | 'nothing' })
   | (Touched & { kind: 'action'; reason: Phrase })
+  /** Something that the call could change and file history could not bring back. */
+  | (Touched & { kind: 'loss'; reason: Phrase })
   /** Something that only the user can settle, in any mode: a plan, or a guard that has failed. */
   | (Touched & { kind: 'question'; reason: Phrase });
 

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { userHomeOf, type Environment } from '../config/home';
 import type { Projects } from '../config/projects';
 import type { Config } from '../config/schema';
-import { isInside, shortPath } from '../files/real-path';
+import { isInside } from '../files/real-path';
 
 /** Where a session works. Every path is a real path. */
 export interface WorkingFolders {
@@ -15,11 +15,6 @@ export interface WorkingFolders {
 /** The workspace or the extra folder that a path is in, if any. */
 export function rootOf({ workspace, folders }: WorkingFolders, path: string): string | undefined {
   return isInside(workspace, path) ? workspace : folders.find((folder) => isInside(folder, path));
-}
-
-/** A path from the top of its working folder, or whole if it is in none. */
-export function routeOf(working: WorkingFolders, path: string): string {
-  return shortPath(rootOf(working, path) ?? working.workspace, path);
 }
 
 /** The folders of the config and those `added` to a session, as far as they exist now and add anything. */

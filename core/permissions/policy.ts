@@ -2,10 +2,10 @@ import { phrase, type Phrase } from '../../resources/translations';
 import type { Mode } from '../config/schema';
 import { isInside, shortPath } from '../files/real-path';
 import { changesNothing, concernOf, isFileTouch, type Concern, type FileTouch, type Touch } from './effects';
-import { rootOf, routeOf, type WorkingFolders } from './extra-folders';
+import { rootOf, type WorkingFolders } from './extra-folders';
 import { isListedHost } from './network';
 import { ruleCovers, ruleFor } from './rules';
-import { controlsGitOrAgent, holdsSecrets, isBlockDevice, isBuildOutput } from './sensitive-paths';
+import { controlsGitOrAgent, holdsSecrets, isBlockDevice } from './sensitive-paths';
 import { verdictOf, type Finding, type Verdict } from './verdict';
 
 /** Every path here is a real path. */
@@ -15,7 +15,6 @@ export interface Policy extends WorkingFolders {
   isSandboxed: boolean;
   /** Set in a worktree that must leave its project alone. Its commands run in the sandbox in every mode. */
   isApart?: boolean;
-  keepsHistory: boolean;
   allow: string[];
   ask: string[];
   deny: string[];
@@ -58,6 +57,7 @@ function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, '
   if (mode === 'plan' && touch.kind !== 'host' && !changesNothing(touch))
     return { decision: 'deny', reason: phrase('reason.plan') };
 
+  if (touch.kind === 'loss') return { decision: 'ask', reason: touch.reason };
   if (concern && !(concern.level === 'vague' && policy.isSandboxed))
     return { decision: 'ask', reason: concern.reason, isUnconfinable: concern.level === 'unconfinable' };
 
@@ -105,9 +105,7 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
   // Outside the workspace the whole path counts, since an extra folder may itself be `.git` or `~/.claude`.
   if ([target, alias].some((path) => controlsGitOrAgent(shortPath(workspace, path))))
     return about('unconfinable', 'reason.protected');
-
-  const routes = [routeOf(policy, target), routeOf(policy, alias)];
-  return touch.destroys && !routes.every(isBuildOutput) ? about('risky', 'reason.destroys') : undefined;
+  return undefined;
 }
 
 /** What the mode says of a touch that no rule covers. */
@@ -136,6 +134,7 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
       if (isListedHost(policy.network, target)) return allow(phrase('reason.listedHost', { host: target }));
       return ask(phrase('reason.host', { host: target }));
     case 'action':
+    case 'loss':
       return ask(touch.reason);
     case 'question':
     case 'undeclared':

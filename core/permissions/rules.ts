@@ -57,6 +57,7 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
     case 'undeclared':
       return pattern === '*';
     case 'question':
+    case 'loss':
       return false;
   }
 }
@@ -75,6 +76,7 @@ export function ruleFor({ tool, touch, workspace }: RuleSubject): string | undef
     case 'command':
       return touch.suggestion && `Bash(${touch.suggestion})`;
     case 'question':
+    case 'loss':
       return undefined;
     case 'host':
       return `WebFetch(domain:${touch.target})`;

@@ -13,6 +13,9 @@ const SECRETS = [
   /^(\/private)?\/etc\/(g?shadow|master\.passwd)-?$/,
 ];
 
+/** The start of a key itself, also inside a JSON string, and not a mere mention of the header. */
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----(\s|\\[rn]){1,6}([\w+/]{20}|Proc-Type)/;
+
 /** Whoever writes one of these decides what runs later, with no further approval. */
 const CONTROLS = [/\/\.(git|cairn|claude|codex|agents)(\/|$)/i, /\/\.mcp\.json$/i];
 
@@ -22,20 +25,11 @@ export const TYPICAL_SECRETS = ['.env', '.env.local', '.ssh', '.aws', '.netrc', 
 /** Other people's code, and git's own store: large, and full of test keys that are nobody's secret. */
 const DEPENDENCIES = /^(node_modules|site-packages|\.?venv|\.git)$/;
 
-/** What a build or an install makes again. */
-const BUILD_OUTPUT =
-  /(^|\/)(node_modules|dist|build|out|target|coverage|__pycache__|\.(next|nuxt|turbo|cache|parcel-cache|pytest_cache|mypy_cache|ruff_cache|tox|venv|gradle))(\/|$)|\.(o|pyc|class|tsbuildinfo)$/;
-
 const BLOCK_DEVICE =
   /^\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk\d|r?disk\d|loop\d|md\d|dm-\d|nbd\d|(mapper|disk|block)\/|root$)/;
 
 export function isDependencyFolder(name: string): boolean {
   return DEPENDENCIES.test(name);
-}
-
-/** Takes a path relative to the workspace. */
-export function isBuildOutput(route: string): boolean {
-  return BUILD_OUTPUT.test(route.replaceAll(sep, '/'));
 }
 
 export function isBlockDevice(path: string): boolean {
@@ -44,6 +38,10 @@ export function isBlockDevice(path: string): boolean {
 
 export function holdsSecrets(path: string): boolean {
   return SECRETS.some((pattern) => pattern.test(path.replaceAll(sep, '/')));
+}
+
+export function holdsPrivateKey(text: string): boolean {
+  return PRIVATE_KEY.test(text);
 }
 
 /** Takes a path relative to the workspace, which may itself lie under such a folder. */

@@ -20,7 +20,8 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
   } = effects;
   const touches: Touch[] = await Promise.all([
     ...reads.map((path) => fileTouch('read', path)),
-    ...[...removes, ...writes].map((path) => fileTouch('write', path)),
+    ...removes.map(async (path) => ({ ...(await fileTouch('write', path)), isRemoved: true })),
+    ...writes.map((path) => fileTouch('write', path)),
   ]);
 
   for (const path of removes) touches.push(...(await guardedContents('write', path, policy)));

@@ -148,6 +148,12 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
         });
       }
       break;
+    case 'files.moved':
+      if (event.isNews) {
+        const moves = clip(event.moves.map(({ from, to }) => `${from} to ${to}`).join(', '), MAX_PATHS);
+        messages.push({ role: 'user', text: `<note>The user has moved ${moves}</note>`, seq });
+      }
+      break;
     case 'context.overflowed':
       conversation.windows[event.maker] = event.window;
       break;

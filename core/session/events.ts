@@ -4,7 +4,6 @@ import { phraseSchema, problemSchema } from '../errors/user-error';
 import { blockSchema, imageSchema, modelIdentitySchema, stopSchema, toolSpecSchema } from '../model/protocol';
 import { usageSchema } from '../model/usage';
 import { fileDiffSchema } from '../workspace/file-diff';
-import { fileChangeSchema } from '../workspace/history/version';
 import { compactionSchema } from './compaction';
 import {
   callOutcomeSchema,
@@ -19,6 +18,7 @@ import {
   todoSchema,
   turnEndSchema,
 } from './event-parts';
+import { authorSchema, fileChangeSchema, moveSchema } from './file-change';
 
 export type {
   CallOutcome,
@@ -222,15 +222,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   /** The session's grants, all of them, after the user has edited or revoked one. */
   event('grants.set', { grants: z.array(z.string()) }),
 
-  /** The contents are files beside the log. These events outlast a rewind of the conversation, as the files do. */
+  /** The contents are in the home's store. These events outlast a rewind of the conversation, as the files do. */
   event('files.changed', {
-    /** The call that made the changes, and the subagent's own if it was one's. With none, the user made them. */
-    by: z
-      .object({
-        ...inCall,
-        agent: z.object({ session: z.string(), step: z.int(), call: z.string() }).optional(),
-      })
-      .optional(),
+    /** With none, the user made them. */
+    by: authorSchema.optional(),
     changes: z.array(fileChangeSchema),
     /** Paths that may have changed, and of which no copy is kept. */
     leftOut: z.array(z.string()).optional(),
@@ -238,7 +233,16 @@ export const eventSchema = z.discriminatedUnion('type', [
     beyond: z.string().optional(),
     /** Set where the model would otherwise go on believing in its own changes. */
     isNews: z.boolean().optional(),
+    /** The id of the pending record that this event completes, so that a crash cannot log it twice. */
+    settles: z.string().optional(),
   }),
+  event('files.moved', {
+    by: authorSchema.optional(),
+    moves: z.array(moveSchema),
+    isNews: z.boolean().optional(),
+  }),
+  /** What was recorded under one folder is now under another: the folder was renamed, or was a worktree of the other. */
+  event('files.relocated', { from: z.string(), to: z.string() }),
   /** With `conversation`, the events of turns from `from` up to here no longer count, and the rest is as before them. */
   event('session.rewound', {
     toTurn: z.int(),

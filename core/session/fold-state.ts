@@ -49,7 +49,10 @@ export const foldState: Fold<SessionState> = (state, event) => {
       if (event.changes.length > 0 || event.leftOut) state.filesChangedAt = event.seq;
       // Files that have gone back with the conversation are as the model knew them then.
       for (const { path, after } of event.by || event.isNews ? [] : event.changes)
-        if (after && path in state.seenFiles) state.seenFiles[path] = after.hash;
+        if (after?.hash && path in state.seenFiles) state.seenFiles[path] = after.hash;
+      break;
+    case 'files.moved':
+      state.filesChangedAt = event.seq;
       break;
     case 'context.compacted':
       state.context = event.after;

@@ -5,6 +5,7 @@ import { realLocation, shortPath } from '../files/real-path';
 import { replaceFile } from '../files/replace-file';
 import { MEGABYTE, readBytes } from '../files/text-file';
 import type { Effects } from '../permissions/effects';
+import { holdsPrivateKey, holdsSecrets } from '../permissions/sensitive-paths';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { keepReplaced } from '../workspace/replaced-files';
 import { hashOf, MAX_CHANGE_MEGABYTES, refuseStale, seenAfterChange, type Sighting } from './seen-files';
@@ -57,7 +58,8 @@ export function fileChanger<Args extends { file_path: string }>(
     const { file, bytes, diff, warnings = [], note } = await plan(args, context);
     context.signal.throwIfAborted();
 
-    const isKept = changer.keepsReplaced && file.bytes?.length && !file.bytes.equals(bytes);
+    const isKept =
+      changer.keepsReplaced && !isSecret(file, context) && file.bytes?.length && !file.bytes.equals(bytes);
     const copy = isKept && file.bytes && (await keepReplaced(context.session.folder, file.path, file.bytes));
     await replaceFile(file.path, bytes);
 
@@ -101,6 +103,10 @@ async function load(path: string, { session, wantsWhole }: ToolContext): Promise
   const encoding = await detectEncoding(bytes);
   if (!encoding) throw new ToolError(`${path} is a binary file, so it cannot be changed as text.`);
   return { ...file, encoding, text: textOf(bytes, encoding) };
+}
+
+function isSecret({ realPath, text }: TextFile, { hideKeys }: ToolContext): boolean {
+  return holdsSecrets(realPath) || holdsPrivateKey(text) || hideKeys(text) !== text;
 }
 
 function textOf(bytes: Buffer, encoding: Encoding): string {

@@ -5,7 +5,7 @@ import { phrase, type Phrase } from '../../resources/translations';
 import { unlessMissing } from '../errors/user-error';
 import { moveEntry } from '../files/move-entry';
 import { withPathLock } from '../files/path-lock';
-import { isInside, shortPath } from '../files/real-path';
+import { foldedPath, isInside, shortPath } from '../files/real-path';
 import {
   basisOf,
   entryLocation,
@@ -42,9 +42,13 @@ export function moveFiles(home: string): Tool {
     subject: ({ moves }) => moves.map(({ from, to }) => `${from} → ${to}`).join(', '),
 
     effects({ moves }, workspace) {
-      const sources = moves.map(({ from }) => resolvePath(workspace, from));
-      const targets = moves.map(({ to }) => resolvePath(workspace, to));
-      return { reads: sources, removes: sources, writes: [...foldersOfLinks(sources), ...targets] };
+      const resolved = moves.map(({ from, to }) => ({
+        from: resolvePath(workspace, from),
+        to: resolvePath(workspace, to),
+      }));
+      const sources = resolved.map(({ from }) => from);
+      const writes = [...foldersOfLinks(sources), ...resolved.map(({ to }) => to)];
+      return { reads: sources, removes: sources, writes, moves: resolved };
     },
 
     async preview(args, context) {
@@ -80,16 +84,11 @@ async function plan(args: z.infer<typeof schema>, context: ToolContext, home: st
   return moves;
 }
 
-/** Names that differ only in case or in how accents are stored are one name on macOS and Windows. */
-function folded(path: string): string {
-  return path.normalize('NFC').toLowerCase();
-}
-
 async function refuseTakenTarget({ path, target, shownTarget }: Move): Promise<void> {
   let folder = dirname(target);
   const names = (await unlessMissing(readdir(folder))) ?? [];
   const isInTheWay = (name: string): boolean =>
-    folded(name) === folded(basename(target)) && (join(folder, name) !== path || path === target);
+    foldedPath(name) === foldedPath(basename(target)) && (join(folder, name) !== path || path === target);
 
   const taken = names.find(isInTheWay);
   if (taken) {
@@ -108,7 +107,7 @@ function refuseClashes(move: Move, moves: Move[]): void {
     if (isInside(other.path, move.target)) {
       throw refusal(`${move.shownTarget} lies in ${other.shown}, which is itself being moved.`);
     }
-    if (other !== move && isInside(folded(other.target), folded(move.target))) {
+    if (other !== move && isInside(foldedPath(other.target), foldedPath(move.target))) {
       throw refusal(`The targets ${other.shownTarget} and ${move.shownTarget} overlap.`);
     }
   }
@@ -116,7 +115,7 @@ function refuseClashes(move: Move, moves: Move[]): void {
 
 async function carryOut({ path, target }: Move, signal: AbortSignal): Promise<void> {
   // Where case is ignored, a change of case finds its target taken, but only by the source itself.
-  const isRespelled = dirname(path) === dirname(target) && folded(path) === folded(target);
+  const isRespelled = dirname(path) === dirname(target) && foldedPath(path) === foldedPath(target);
   if (isRespelled && (await unlessMissing(lstat(target)))) {
     if (!(await readdir(dirname(target))).includes(basename(target))) return rename(path, target);
   }

@@ -3,7 +3,7 @@ import { chooseChain } from '../agent/scenarios';
 import { modelChoiceSchema } from '../config/schema';
 import type { View } from '../mirror/protocol';
 import { realFolder } from '../workspace/folder';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 
 /** What the model that would get the next message can do, as far as is known before it is sent. */

@@ -4,7 +4,7 @@ import type { View } from '../mirror/protocol';
 import { callsOf, textOf, type Block, type Image } from '../model/protocol';
 import type { EventOf, Fold, TurnEnd } from '../session/events';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
-import { pageView, splitKey } from './live-view';
+import { pageView, splitKey } from '../session/live-view';
 import type { Services } from './services';
 
 export interface ReplyItem {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Overview } from '../automation/discovery/desk';
 import { choicesSchema } from '../automation/discovery/records';
 import { command, type View } from '../mirror/protocol';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 
 const inProject = z.object({ folder: z.string().min(1) });

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { userHomeOf } from '../config/home';
 import { watchFolder } from '../files/watch-folder';
-import { onChange, type Source } from './live-view';
+import { onChange, type Source } from '../session/live-view';
 import type { Services } from './services';
 
 /** An editor saves in several steps. */

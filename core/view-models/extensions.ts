@@ -15,7 +15,7 @@ import { addServers, importableServers, importServers } from '../extensions/mcp/
 import { command, type View } from '../mirror/protocol';
 import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../tools/web/search-setup';
 import { onExtensionChange } from './extension-watch';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 import { announcer } from './settings-commands';
 

@@ -2,10 +2,10 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../errors/user-error';
+import { folderOf, LiveRecord } from '../features/history';
 import { isInside, realLocation } from '../files/real-path';
 import { MEGABYTE } from '../files/text-file';
 import { command } from '../mirror/protocol';
-import { folderOf, LiveRecord } from './live-record';
 import type { NativeWindow, Services } from './services';
 
 /** A download crosses the mirror as one message. */
@@ -27,7 +27,7 @@ export function fileCommands({ sessions }: Services, native: NativeWindow | unde
     const path = await realLocation(resolve(folder, given));
 
     const isRecorded = async (live: LiveRecord): Promise<boolean> =>
-      (await live.record()).changes.some((change) => change.path === path);
+      (await live.record()).changes.some((change) => ('to' in change ? change.to : change.path) === path);
     if (!isInside(folder, path) && !(await LiveRecord.borrow(session, isRecorded)))
       throw new UserError('open.outside', { path: given });
     if (!(await stat(path)).isFile()) throw new UserError('open.notAFile', { path: given });

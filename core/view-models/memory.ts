@@ -9,7 +9,7 @@ import { problemOf, UserError, type Problem } from '../errors/user-error';
 import { watchFolder } from '../files/watch-folder';
 import { command, type View } from '../mirror/protocol';
 import { hideKeys, knownKeys } from '../model/providers';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 
 /** The older ones are still in the trash folder. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { sharingSchema, type SharingChoice } from '../config/remote-control';
 import { UserError, type Problem } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
-import { liveView, onChange, type Source } from './live-view';
+import { liveView, onChange, type Source } from '../session/live-view';
 
 export interface SharingState extends SharingChoice {
   /** Each carries the token. The likeliest to reach a phone is first, and there are none while nothing listens. */

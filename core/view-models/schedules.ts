@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { draftSchema, timingSchema, type ScheduleEntry } from '../automation/schedules/schedule';
 import { problemOf, type Problem } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 
 const named = z.object({ id: z.string() });

@@ -14,6 +14,7 @@ import type { Projects } from '../config/projects';
 import type { Config, ModelChoice } from '../config/schema';
 import type { SecretStore } from '../config/secret-store';
 import type { MemoryStore } from '../context/memory/memory-store';
+import type { FileHistory } from '../features/history/file-history';
 import type { ProviderSetup } from '../model/provider-setup';
 import type { RemoteModel } from '../model/remote-model';
 import type { ApprovalBroker } from '../permissions/approval-broker';
@@ -33,6 +34,7 @@ export interface Services {
   projects: Projects;
   providers: ProviderSetup;
   sessions: SessionStore;
+  history: FileHistory;
   marks: MarkStore;
   features: Feature[];
   /** Fires when an extension's state has changed, and no file has. */

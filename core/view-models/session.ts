@@ -8,7 +8,7 @@ import type { ApprovalRequest } from '../permissions/approval-broker';
 import type { ContextUse, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import { hasOpenTurn, type SessionState } from '../session/session-state';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 import { waitingIn, type Waiting } from './waiting';
 

@@ -12,7 +12,7 @@ import { findKey, listProviders, type Provider } from '../model/providers';
 import { realFolder } from '../workspace/folder';
 import { auditPath } from '../permissions/audit-log';
 import { onExtensionChange } from './extension-watch';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { NativeWindow, Services } from './services';
 
 /** A provider as a window may know it: where its key is, and never the key. */

@@ -5,7 +5,7 @@ import { problemOf, type Problem } from '../errors/user-error';
 import type { View } from '../mirror/protocol';
 import { NO_MARKS } from '../session/marks';
 import { summaryOf, type SessionSummary } from '../session/session-index';
-import { onChange } from './live-view';
+import { onChange } from '../session/live-view';
 import type { Services } from './services';
 import { STATUS_AFTER, statusOf, type SessionStatus } from './session';
 

@@ -5,7 +5,7 @@ import { callsOf, textOf } from '../model/protocol';
 import type { LoggedEvent, Permit } from '../session/events';
 import type { FileDiff } from '../workspace/file-diff';
 import { milestoneOf, type Milestone } from './call-row';
-import { pageView, splitKey } from './live-view';
+import { pageView, splitKey } from '../session/live-view';
 import { pageOfStep } from './log-pages';
 import type { Services } from './services';
 

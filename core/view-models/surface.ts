@@ -1,9 +1,8 @@
 import { problemOf } from '../errors/user-error';
+import { changeCommands, changesView, changeView, rewindCommands, undoableView } from '../features/history';
 import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
-import { changeCommands } from './change-commands';
-import { changesView, changeView } from './changes';
 import { chatView } from './chat';
 import { discoveryCommands, discoveryView } from './discovery';
 import { extensionCommands, extensionsView, importableView, webSearchView } from './extensions';
@@ -14,7 +13,6 @@ import { mentionCommands } from './mention-commands';
 import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
 import { remoteCommands, remoteView } from './remote';
-import { rewindCommands, undoableView } from './rewind';
 import { sandboxView } from './sandbox';
 import { scheduleCommands, schedulesView } from './schedules';
 import { findView, searchView } from './search';

@@ -1,7 +1,7 @@
 import type { View } from '../mirror/protocol';
 import type { JobStatus } from '../tools/shell/job';
 import { clip } from '../workspace/bounded-text';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 
 /** Often enough to look live, however fast a command prints. */

@@ -1,12 +1,12 @@
 import type { View } from '../mirror/protocol';
 import type { Todo } from '../session/events';
-import { liveView } from './live-view';
+import { liveView } from '../session/live-view';
 import type { Services } from './services';
 
 /** `isStale` is set once files have changed after its evidence. */
 export type TodoRow = Todo & { isStale?: boolean };
 
-const CHANGES_TODOS = ['todos.set', 'files.changed', 'session.rewound', 'rewind.undone'];
+const CHANGES_TODOS = ['todos.set', 'files.changed', 'files.moved', 'session.rewound', 'rewind.undone'];
 
 /** The key is the session's id. */
 export async function todosView({ sessions }: Services, id: string): Promise<View<{ todos: TodoRow[] }>> {

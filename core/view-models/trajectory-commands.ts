@@ -3,7 +3,7 @@ import { UserError } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
 import { callsOf } from '../model/protocol';
 import { clip } from '../workspace/bounded-text';
-import { splitKey } from './live-view';
+import { splitKey } from '../session/live-view';
 import { pageOfStep, readPages } from './log-pages';
 import type { Services } from './services';
 import { rebuildRequest, showRequest } from './step-request';

@@ -14,7 +14,7 @@ import {
   type CallStatus,
   type Milestone,
 } from './call-row';
-import { pageView, splitKey } from './live-view';
+import { pageView, splitKey } from '../session/live-view';
 import type { Services } from './services';
 
 export interface TimedCall extends CallRow {

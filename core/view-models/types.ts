@@ -36,10 +36,10 @@ export type { Conflict as DiscoveryConflict } from '../automation/discovery/appl
 export type { ProjectCard as DiscoveryProject } from '../automation/discovery/desk';
 export type { Report as DiscoveryReport } from '../automation/discovery/records';
 export type { Hit, SessionMatch } from './search';
-export type { ChangedFile, ChangesPage, OpenChange } from './changes';
+export type { ChangedFile, ChangesPage, OpenChange } from '../features/history';
 export type { ChatItem, MadeFiles, ReplyItem } from './chat';
 export type { DaemonState, SharingState } from './remote';
-export type { RewindChoiceGroup, RewindGroup, RewindPlan, RewindResult } from './rewind';
+export type { RewindChoiceGroup, RewindGroup, RewindPlan, RewindResult } from '../features/history';
 export type { Notice } from './services';
 export type { ContextMeterState, SessionFrame, SessionStatus } from './session';
 export type { FolderSettings, ProviderEntry, Settings } from './settings';

@@ -6,7 +6,7 @@ import { UserError } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
 import type { Session } from '../session/session';
 import { realFolder } from '../workspace/folder';
-import { liveView, onChange, pageView } from './live-view';
+import { liveView, onChange, pageView } from '../session/live-view';
 import type { Services } from './services';
 
 const MAX_RUNS_LISTED = 50;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isBusy, isRepository, mergeWorktree, removeWorktree, worktreeStanding } from '../agent/worktrees';
 import type { Worktree } from '../config/projects';
 import { command, type View } from '../mirror/protocol';
-import { liveView, onChange } from './live-view';
+import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
 
 export interface WorktreeRow extends Worktree {

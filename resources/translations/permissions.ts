@@ -31,8 +31,20 @@ export const permissionStrings = {
   'reason.sudo': ["{program} runs with another user's rights.", '{program} 会以其他用户的权限运行。'],
   'reason.secretVariable': ['The variable {name} may hold a secret.', '变量 {name} 可能包含机密信息。'],
   'reason.destroys': [
-    'This deletes or replaces {path}, and Cairn could not bring it back.',
-    '此操作会删除或替换 {path}，且 Cairn 无法恢复。',
+    'This changes or deletes {path}, of which Cairn keeps no copy. It cannot be undone.',
+    '此操作会更改或删除 {path}，而 Cairn 没有它的副本，因此无法撤销。',
+  ],
+  'reason.noRoom': [
+    'There is no room for a copy of {path}, so this cannot be undone. Settings › Storage can make room.',
+    '没有空间保存 {path} 的副本，因此此操作无法撤销。可在“设置 › 存储”中腾出空间。',
+  ],
+  'reason.folderNotKept': [
+    'Cairn cannot keep a copy of everything in {path}, so what this changes there cannot be undone. Settings › Storage can make room.',
+    'Cairn 无法为 {path} 中的所有内容保存副本，因此此操作在其中所做的更改无法撤销。可在“设置 › 存储”中腾出空间。',
+  ],
+  'reason.folderTooLarge': [
+    '{path} holds too many files for Cairn to keep, so what this changes there cannot be undone. A smaller folder would be covered.',
+    '{path} 中的文件太多，Cairn 无法保存副本，因此此操作在其中所做的更改无法撤销。选择较小的文件夹即可受到保护。',
   ],
   'reason.gitDiscards': ['This discards work that is not committed.', '此操作会丢弃尚未提交的工作。'],
   'reason.gitHistory': ['This can drop commits, branches or stashes.', '此操作可能丢弃提交、分支或储藏。'],

@@ -1,5 +1,7 @@
 import type { Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
+import { lossesOf } from '../../core/permissions/cover';
+import { changesNothing } from '../../core/permissions/effects';
 import { folderPolicy } from '../../core/permissions/folder-policy';
 import { judge } from '../../core/permissions/policy';
 import { touchesOf } from '../../core/permissions/touches';
@@ -45,5 +47,11 @@ async function verdictOn(line: string, mode: Mode | undefined, engine: Engine): 
 
   const policy = await folderPolicy(engine, loaded, folder, mode ?? loaded.config.permissions.mode);
   const command = { line, cwd: folder, dialect: engine.shells.dialect };
-  return judge(policy, 'bash', await touchesOf({ command }, policy));
+  const touches = await touchesOf({ command }, policy);
+  const call = { effects: { command }, touches, folders: policy.folders, isSandboxed: policy.isSandboxed };
+
+  const isCovered = policy.mode === 'bypass' || policy.mode === 'plan' || touches.every(changesNothing);
+  const { calls } = await engine.history.keeper();
+  const gaps = isCovered ? [] : await calls.estimate({ workspace: folder, config: loaded.config }, call);
+  return judge(policy, 'bash', [...touches, ...lossesOf(gaps, folder)]);
 }

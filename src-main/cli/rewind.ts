@@ -1,19 +1,26 @@
-import type { Restoration } from '../../core/agent/restore-files';
+import { createEngine, type Engine } from '../../core/engine';
+import { problemOf } from '../../core/errors/user-error';
 import {
+  folderOf,
+  groupOf,
+  isChoice,
+  listed,
+  nameIn,
+  nameOf,
   previewRewind,
   rewind,
   undoRewind,
   type RewindOutcome,
   type RewindPreview,
-} from '../../core/agent/rewind';
-import { createEngine, type Engine } from '../../core/engine';
-import { problemOf } from '../../core/errors/user-error';
-import { shortPath } from '../../core/files/real-path';
+} from '../../core/features/history';
 import type { Session } from '../../core/session/session';
 import { visibleText } from '../../resources/translations/visible-text';
 import { EXIT, usageError, type ExitCode } from './exit-code';
 import { askLine } from './question';
 import { inWords, isInteractive, print, say, tell } from './terminal';
+
+/** Of each kind of file that stays. The preview has listed them all. */
+const MAX_NAMED = 10;
 
 export interface RewindOptions {
   toTurn?: number;
@@ -31,7 +38,7 @@ export async function rewindSession(id: string, options: RewindOptions): Promise
     const outcome = options.undo
       ? await undoRewind(engine, session)
       : await rewindOnYes(engine, session, options);
-    return outcome ? report(session, outcome, options) : EXIT.failed;
+    return outcome ? await report(session, outcome, options) : EXIT.failed;
   } finally {
     await engine.close();
   }
@@ -44,58 +51,72 @@ async function rewindOnYes(
 ): Promise<RewindOutcome | undefined> {
   if (toTurn === undefined) throw usageError('cli.rewind.noTurn');
 
-  const preview = await previewRewind(session, toTurn);
-  for (const line of describe(session, preview, only)) tell(line);
+  // A rewind that was cut short is finished first, and counts towards this one.
+  const resumed = await (await engine.history.keeper()).settle(session);
+  if (resumed) tell(say('cli.rewind.resumed', { count: resumed.restored.length }));
+
+  const preview = await previewRewind(engine, session, toTurn);
+  if (preview.obstacle && only !== 'conversation') throw preview.obstacle;
+  for (const line of describe(await folderOf(session), preview, only)) tell(line);
 
   if (!yes && !isInteractive) throw usageError('cli.rewind.needsYes');
   if (!yes && !/^y/i.test((await askLine(say('cli.rewind.confirm'))) ?? '')) return undefined;
-  return rewind(engine, session, toTurn, { what: only ?? 'both', overwrite: overwrite ? preview.files : [] });
+
+  const outcome = await rewind(engine, session, toTurn, {
+    what: only ?? 'both',
+    overwrite: overwrite ? preview.files : [],
+  });
+  return { ...outcome, restored: [...new Set([...(resumed?.restored ?? []), ...outcome.restored])] };
 }
 
 function describe(
-  session: Session,
+  folder: string,
   { turns, files, leftOut, commands }: RewindPreview,
   only: RewindOptions['only'],
 ): string[] {
-  const conversation = only === 'files' ? [] : [say('rewind.turns', { count: turns })];
+  const conversation = only === 'files' || turns === 0 ? [] : [say('rewind.turns', { count: turns })];
   if (only === 'conversation') return conversation;
 
   return [
     ...conversation,
-    ...files.filter(isShown).map((file) => lineFor(session, file)),
-    ...leftOut.map((path) => `${nameOf(session, path)}: ${say('rewind.leftOut')}`),
+    ...listed(files).map((file) => `${visibleText(nameOf(folder, file))}: ${say(`rewind.${groupOf(file)}`)}`),
+    ...leftOut.map((path) => `${visibleText(nameIn(folder, path))}: ${say('rewind.leftOut')}`),
     ...(commands.length > 0
       ? [say('rewind.commands'), ...commands.map((command) => `  ${visibleText(command)}`)]
       : []),
   ];
 }
 
-/** Folders come and go with their files. */
-function isShown({ target, current }: Restoration): boolean {
-  return [target, current].some((version) => version && version.kind !== 'folder');
-}
-
-function lineFor(session: Session, { path, target, state }: Restoration): string {
-  const action = say(target ? 'rewind.restore' : 'rewind.remove');
-  return `${nameOf(session, path)}: ${state === 'clean' ? action : say(`rewind.${state}`)}`;
-}
-
-function nameOf({ state, scratchFolder }: Session, path: string): string {
-  return visibleText(shortPath(state.workspace ?? scratchFolder, path));
-}
-
-function report(
+/** Only a rewind that has put every file back succeeds. */
+async function report(
   session: Session,
-  { restored, kept, failed }: RewindOutcome,
+  { restored, kept, failed, leftOut }: RewindOutcome,
   { undo }: RewindOptions,
-): ExitCode {
-  for (const { path, error } of failed)
-    tell(error ? inWords(problemOf(error).message) : say('history.changedMeanwhile', { path }), 'red');
+): Promise<ExitCode> {
+  const folder = await folderOf(session);
+  const names = (paths: string[]): string => {
+    const shown = paths.slice(0, MAX_NAMED).map((path) => visibleText(nameIn(folder, path)));
+    return [
+      ...shown,
+      ...(paths.length > MAX_NAMED ? [say('changes.more', { count: paths.length - MAX_NAMED })] : []),
+    ].join(', ');
+  };
 
-  const waiting = kept.filter((file) => file.state !== 'lost' && isShown(file));
-  const names = waiting.map(({ path }) => nameOf(session, path)).join(', ');
-  if (names) tell(say(undo ? 'cli.rewind.keptOnUndo' : 'cli.rewind.kept', { names }), 'yellow');
+  for (const { error } of failed.slice(0, MAX_NAMED))
+    tell(visibleText(inWords(problemOf(error).message)), 'red');
 
-  print(say(undo ? 'cli.rewind.undone' : 'cli.rewind.done', { count: restored.length, id: session.id }));
-  return failed.length > 0 ? EXIT.failed : EXIT.ok;
+  const staying = listed(kept);
+  for (const group of new Set(staying.map(groupOf))) {
+    const paths = staying.filter((file) => groupOf(file) === group).map(({ path }) => path);
+    tell(say('cli.rewind.stays', { why: say(`rewind.${group}`), names: names(paths) }), 'yellow');
+  }
+  if (leftOut.length > 0)
+    tell(say('cli.rewind.stays', { why: say('rewind.leftOut'), names: names(leftOut) }), 'yellow');
+  if (!undo && staying.some(isChoice)) tell(say('cli.rewind.overwrite'), 'yellow');
+
+  const [count, left] = [restored.length, failed.length + staying.length + leftOut.length];
+  const { id } = session;
+  if (left === 0) print(say(undo ? 'cli.rewind.undone' : 'cli.rewind.done', { count, id }));
+  else print(say(undo ? 'cli.rewind.partlyUndone' : 'cli.rewind.partlyDone', { count, left, id }));
+  return left === 0 ? EXIT.ok : EXIT.failed;
 }

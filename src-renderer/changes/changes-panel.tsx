@@ -31,6 +31,7 @@ export const ChangesPanel = observer(function ChangesPanel({ id }: { id: string 
 
       <div className="changes-list" key={changes?.page}>
         {changes?.isOff && <Callout tone="warn" text={t('changes.off')} />}
+        {changes?.isExpired && <Callout tone="info" text={t('changes.expired')} />}
         {changes?.total ? (
           <ul>
             {changes.files.map((file) => (

@@ -2,6 +2,7 @@ import { Undo2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { ChangedFile, OpenChange } from '../../core/view-models/types';
+import { visibleText } from '../../resources/translations/visible-text';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
@@ -47,6 +48,9 @@ export const FileReview = observer(function FileReview(
   const { diff, basis, canRevert, isEditedSince, isUncertain } = review;
   const doubt = isEditedSince ? 'edited' : isUncertain && 'uncertain';
 
+  const isMoved = file.kind === 'moved';
+  const hint = file.from ? t('changes.movedFrom', { name: visibleText(file.from) }) : t('changes.hint');
+
   const revert = (wanted: Revert): void =>
     action.run(async () => {
       setUnconfirmed(null);
@@ -60,9 +64,7 @@ export const FileReview = observer(function FileReview(
   return (
     <div className="file-review">
       <div className="file-review-bar">
-        <span className={doubt ? 'tone-warn' : 'muted'}>
-          {t(doubt ? `changes.${doubt}` : 'changes.hint')}
-        </span>
+        <span className={doubt ? 'tone-warn' : 'muted'}>{doubt ? t(`changes.${doubt}`) : hint}</span>
         {basis !== '' && (
           <FileActions sessionId={id} path={path} line={firstChangedLine(diff)} run={action.run} />
         )}
@@ -74,7 +76,7 @@ export const FileReview = observer(function FileReview(
             title={isWorking ? t('changes.busy') : undefined}
             onClick={() => ask()}
           >
-            {t('changes.revertFile')}
+            {t(isMoved ? 'changes.moveBack' : 'changes.revertFile')}
           </Button>
         )}
       </div>
@@ -92,7 +94,7 @@ export const FileReview = observer(function FileReview(
       {diff?.hunks.length ? (
         <ReviewDiff {...{ id, turn, file, diff, isSplit }} onRevert={isWorking ? undefined : ask} />
       ) : (
-        <p className="placeholder">{withoutLines(review)}</p>
+        !isMoved && <p className="placeholder">{withoutLines(review)}</p>
       )}
     </div>
   );

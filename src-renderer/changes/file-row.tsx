@@ -1,4 +1,4 @@
-import { FileDiff, FileMinus, FilePlus, Maximize2 } from 'lucide-react';
+import { FileDiff, FileInput, FileMinus, FilePlus, Maximize2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { ChangedFile } from '../../core/view-models/types';
@@ -13,6 +13,7 @@ const LOOKS = {
   added: [FilePlus, 'tone-good'],
   modified: [FileDiff, 'muted'],
   removed: [FileMinus, 'tone-bad'],
+  moved: [FileInput, 'muted'],
 } as const;
 
 export const FileRow = observer(function FileRow({
@@ -51,7 +52,7 @@ const Size = observer(function Size({ size }: Pick<ChangedFile, 'size'>): ReactE
   if (!size) return null;
   if ('added' in size) return <ChangeSize {...size} />;
 
-  const power = Math.min(2, Math.floor(Math.log2(size.bytes || 1) / 10));
+  const power = Math.min(3, Math.floor(Math.log2(size.bytes || 1) / 10));
   const amount = (size.bytes / 1024 ** power).toLocaleString(language(), { maximumFractionDigits: 1 });
-  return <span className="change-size muted">{`${amount} ${['B', 'KB', 'MB'][power]}`}</span>;
+  return <span className="change-size muted">{`${amount} ${['B', 'KB', 'MB', 'GB'][power]}`}</span>;
 });

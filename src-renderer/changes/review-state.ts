@@ -24,7 +24,7 @@ export interface Review {
   expanded: string[];
   isSplit: boolean;
   /** The latest revert, while it can be undone. */
-  reverted: { name: string; path: string; from: number; to: number } | null;
+  reverted: { name: string; from: number; to: number } | null;
 }
 
 const START: Review = { turn: 0, page: 0, expanded: [], isSplit: true, reverted: null };

@@ -14,9 +14,9 @@ export interface Message {
   images: Attachment[];
 }
 
-/** A wish to go back to before a turn. `edit` and `regenerate` then send the message, and the others hand it back. */
+/** A wish to go back to before a turn. `edit` and `regenerate` then send the message, and the others hand it back. `rest` restores the files that a rewind has left. */
 export interface GoingBack {
-  purpose: 'rewind' | 'edit' | 'regenerate' | 'fork';
+  purpose: 'rewind' | 'edit' | 'regenerate' | 'fork' | 'rest';
   id: string;
   title: string;
   turn: number;
@@ -40,6 +40,9 @@ export const resent = observable.box(0);
 /** How many rewinds have been made or undone, for a search to look again. */
 export const rewinds = observable.box(0);
 
+/** The sessions whose latest rewind has left files as they were. */
+export const partlyRewound = observable.set<string>();
+
 /** By session, what each rewind put into the composer, for its undo to take out. `null` is one that put nothing. */
 const handedBack = new Map<string, (Message | null)[]>();
 
@@ -49,10 +52,10 @@ export function ask(wish: ReturnType<typeof asking.get>): void {
 
 /** A rewind is always previewed. The rest are only if files are at stake. */
 export async function begin(wish: GoingBack): Promise<void> {
-  if (wish.purpose === 'rewind') return ask(wish);
+  if (wish.purpose === 'rewind' || wish.purpose === 'rest') return ask(wish);
 
   const plan = await engine.call('rewind.preview', { id: wish.id, turn: wish.turn });
-  if (plan.groups.some(({ kind }) => kind !== 'commands')) ask({ ...wish, plan });
+  if (plan.obstacle || plan.groups.some(({ kind }) => kind !== 'commands')) ask({ ...wish, plan });
   else await carryOut(wish, plan, { what: 'conversation', names: [], groups: [] });
 }
 
@@ -63,8 +66,10 @@ export async function beginAtLatest(id: string, purpose: GoingBack['purpose']): 
 
 export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: Choice): Promise<void> {
   const { purpose, id, turn, message } = wish;
-  const rewind = async (what: Choice['what']): Promise<void> =>
-    report(await engine.call('rewind.apply', { id, turn, token, ...choice, what }));
+  const rewind = async (what: Choice['what']): Promise<void> => {
+    const result = await engine.call('rewind.apply', { id, turn, token, ...choice, what });
+    report(id, result, result.kept.count + result.failed.count > 0);
+  };
 
   if (purpose === 'fork') {
     if (choice.what === 'both') await rewind('files');
@@ -82,6 +87,7 @@ export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: C
   await rewind(choice.what);
   ask(null);
   wish.onDone?.();
+  if (purpose === 'rest') return focusComposer();
 
   const handBack = (given: Message | null): void => {
     handedBack.set(id, [...(handedBack.get(id) ?? []), given]);
@@ -101,7 +107,7 @@ export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: C
 }
 
 export async function undo(id: string): Promise<void> {
-  report(await engine.call('rewind.undo', { id }));
+  report(id, await engine.call('rewind.undo', { id }), false);
   focusComposer();
 
   const message = handedBack.get(id)?.pop();
@@ -138,14 +144,20 @@ function putInComposer(id: string, { text, images }: Message): void {
   setAttachments(id, [...images, ...(ui.attachments[id] ?? [])]);
 }
 
-function report(result: RewindResult): void {
-  runInAction(() => rewinds.set(rewinds.get() + 1));
+function report(id: string, result: RewindResult, isPartial: boolean): void {
+  runInAction(() => {
+    rewinds.set(rewinds.get() + 1);
+    if (isPartial) partlyRewound.add(id);
+    else partlyRewound.delete(id);
+  });
 
   for (const kind of ['kept', 'failed'] as const) {
     const { count, names } = result[kind];
     const listed = names.slice(0, MAX_NAMES_IN_TOAST).map((name) => visibleText(name));
     if (count > listed.length) listed.push(t('changes.more', { count: count - listed.length }));
-    if (count > 0)
-      showToast({ text: t(`rewind.${kind}`, { names: listed.join(', ') }), isError: kind === 'failed' });
+
+    const text = t(`rewind.${kind}`, { names: listed.join(', ') });
+    const cause = kind === 'failed' && result.problem ? ` ${say(result.problem.message)}` : '';
+    if (count > 0) showToast({ text: text + cause, isError: kind === 'failed' });
   }
 }

@@ -1,8 +1,10 @@
 import {
   Ban,
   EyeOff,
+  FileInput,
   FileMinus,
   History,
+  ShieldCheck,
   SquareTerminal,
   TriangleAlert,
   type LucideIcon,
@@ -19,7 +21,11 @@ const ICONS: Record<RewindGroup['kind'], LucideIcon> = {
   uncertain: TriangleAlert,
   restore: History,
   remove: FileMinus,
+  move: FileInput,
   lost: Ban,
+  damaged: Ban,
+  blocked: Ban,
+  needed: ShieldCheck,
   leftOut: EyeOff,
   commands: SquareTerminal,
 };

@@ -2,7 +2,7 @@ import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
 import type { Problem, RewindPlan } from '../../core/view-models/types';
 import { engine } from '../app/connection';
-import { t } from '../app/language';
+import { say, t } from '../app/language';
 import { problemOf, useAction } from '../app/use-action';
 import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
@@ -17,6 +17,7 @@ const OPTIONS: Record<GoingBack['purpose'], [Choice['what'], ...Choice['what'][]
   edit: ['both', 'conversation'],
   regenerate: ['both', 'conversation'],
   fork: ['conversation', 'both'],
+  rest: ['files'],
 };
 
 export const RewindDialog = observer(function RewindDialog(props: {
@@ -26,7 +27,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
   const { wish, known } = props;
   const { purpose, id, turn, message } = wish;
   const [view, setView] = useState<{ state?: RewindPlan; failure?: Problem }>({ state: known });
-  const [choice, setChoice] = useState<Choice>({ what: OPTIONS[purpose][0], names: [], groups: [] });
+  const [wanted, setChoice] = useState<Choice>({ what: OPTIONS[purpose][0], names: [], groups: [] });
   const action = useAction();
 
   useEffect(() => {
@@ -38,6 +39,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
   }, [id, turn, known]);
 
   const plan = view.state;
+  const choice: Choice = plan?.obstacle && purpose !== 'rest' ? { ...wanted, what: 'conversation' } : wanted;
   const hasFiles = choice.what !== 'conversation';
   const changesFiles = plan?.groups.some(({ kind }) => kind !== 'commands');
   const groups = plan?.groups.filter(({ kind }) => hasFiles || kind === 'commands') ?? [];
@@ -52,19 +54,22 @@ export const RewindDialog = observer(function RewindDialog(props: {
       <div className="rewind-body">
         {message.text.trim() && <blockquote className="truncate">{message.text.slice(0, 300)}</blockquote>}
 
-        <fieldset className="rewind-what" aria-label={t('rewind.what')}>
-          {OPTIONS[purpose].map((what) => (
-            <label key={what}>
-              <input
-                type="radio"
-                name="what"
-                checked={choice.what === what}
-                onChange={() => setChoice({ ...choice, what })}
-              />
-              {t(`rewind.what.${what}`)}
-            </label>
-          ))}
-        </fieldset>
+        {purpose !== 'rest' && (
+          <fieldset className="rewind-what" aria-label={t('rewind.what')}>
+            {OPTIONS[purpose].map((what) => (
+              <label key={what}>
+                <input
+                  type="radio"
+                  name="what"
+                  checked={choice.what === what}
+                  disabled={Boolean(plan?.obstacle) && what !== 'conversation'}
+                  onChange={() => setChoice({ ...choice, what })}
+                />
+                {t(`rewind.what.${what}`)}
+              </label>
+            ))}
+          </fieldset>
+        )}
 
         {plan ? (
           <p>
@@ -74,6 +79,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
         ) : (
           <Placeholder view={view} />
         )}
+        {plan?.obstacle && <Callout tone="warn" text={say(plan.obstacle.message)} />}
         {plan?.isHistoryOff && <Callout tone="warn" text={t('changes.off')} />}
         {groups.map((group) => (
           <PreviewGroup key={group.kind} group={group} choice={choice} onChoose={setChoice} />
@@ -82,7 +88,10 @@ export const RewindDialog = observer(function RewindDialog(props: {
 
       {action.problem && <ProblemCard problem={action.problem} />}
       <div className="rewind-foot">
-        <span>{purpose !== 'fork' && t(purpose === 'rewind' ? 'rewind.canUndo' : 'rewind.cannotUndo')}</span>
+        <span>
+          {purpose !== 'fork' &&
+            t(purpose === 'rewind' || purpose === 'rest' ? 'rewind.canUndo' : 'rewind.cannotUndo')}
+        </span>
         <Button onClick={() => ask(null)}>{t('action.cancel')}</Button>
         <Button
           look="primary"

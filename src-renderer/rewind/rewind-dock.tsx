@@ -7,7 +7,7 @@ import { useAction } from '../app/use-action';
 import { useView } from '../app/use-view';
 import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
-import { ask, asking, resent, undo } from './going-back';
+import { ask, asking, partlyRewound, resent, undo } from './going-back';
 import { RewindDialog } from './rewind-dialog';
 
 /** A session's open preview, and the way back from a rewind for as long as there is one. */
@@ -21,6 +21,9 @@ export const RewindDock = observer(function RewindDock({
   const latest = useView('undoable', id).state?.latest;
   const action = useAction();
   const wish = asking.get();
+  const isPartial = partlyRewound.has(id);
+  const done =
+    latest && t(latest.hasConversation ? 'rewind.done' : 'rewind.doneFiles', { turn: latest.toTurn });
 
   useEffect(() => reaction(() => resent.get(), onSent), [onSent]);
   useEffect(() => () => ask(null), []);
@@ -29,9 +32,24 @@ export const RewindDock = observer(function RewindDock({
     <>
       {latest && (
         <Callout
-          tone="info"
-          text={t(latest.hasConversation ? 'rewind.done' : 'rewind.doneFiles', { turn: latest.toTurn })}
+          tone={isPartial ? 'warn' : 'info'}
+          text={isPartial ? `${done} ${t('rewind.partly')}` : (done ?? '')}
         >
+          {isPartial && (
+            <Button
+              onClick={() =>
+                ask({
+                  purpose: 'rest',
+                  id,
+                  title: '',
+                  turn: latest.toTurn,
+                  message: { text: '', images: [] },
+                })
+              }
+            >
+              {t('rewind.retry')}
+            </Button>
+          )}
           <Button disabled={action.isBusy} onClick={() => action.run(() => undo(id))}>
             {t('rewind.undo')}
           </Button>

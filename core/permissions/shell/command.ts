@@ -1,11 +1,12 @@
 import { phrase } from '../../../resources/translations';
-import type { Concern } from '../effects';
+import type { CommandTouch, Concern } from '../effects';
 import { quoted } from '../rules';
 import { followBuiltin } from './builtins';
 import { reportChanges } from './changes';
 import { analyseFind } from './find';
 import { analyseGit } from './git';
 import { hardBlock } from './hard-blocks';
+import { plannedMoves } from './moves';
 import { reportReads } from './read-only';
 import { known, programOf, raise, report, subshell, type Scope, type Stream, type Word } from './scope';
 import { analyseRootShell, analyseScripts } from './scripts';
@@ -20,7 +21,7 @@ export interface Command {
 }
 
 /** What a program is found to do with its arguments. */
-export interface Outcome {
+export interface Outcome extends Pick<CommandTouch, 'moves' | 'gitFolders'> {
   isReadOnly: boolean;
   output?: Stream;
   /** The same command without what could hide it from a deny rule. */
@@ -39,7 +40,7 @@ const MAX_SPELLED = 64;
 /** Reports one simple command, with all that it wraps. */
 export async function analyseCommand(command: Command, scope: Scope): Promise<Stream> {
   const { part, isWrapped } = scope;
-  const { output = {}, isReadOnly, spellings, words } = await examine(command, scope);
+  const { output = {}, isReadOnly, ...found } = await examine(command, scope);
   const target = spell([...command.assignments, ...command.words]);
 
   const isNamed = command.words[0]?.isKnown !== false;
@@ -49,7 +50,7 @@ export async function analyseCommand(command: Command, scope: Scope): Promise<St
   const suggestion = isReadOnly ? undefined : suggestPattern(command, target);
   report(
     { ...scope, part },
-    { kind: 'command', target, spellings, words, isReadOnly, isIncidental: isWrapped, concern, suggestion },
+    { kind: 'command', target, ...found, isReadOnly, isIncidental: isWrapped, concern, suggestion },
   );
   return output;
 }
@@ -65,7 +66,7 @@ function spell(words: Word[]): string {
 async function examine(
   { assignments, words }: Command,
   scope: Scope,
-): Promise<Outcome & { spellings: string[]; words?: string[] }> {
+): Promise<Omit<Outcome, 'spelling'> & { spellings: string[]; words?: string[] }> {
   const [first, ...args] = words;
   scope.analysis.budget -= words.length;
   if (!first || scope.analysis.budget <= 0) return { isReadOnly: false, spellings: [] };
@@ -91,7 +92,15 @@ async function examine(
     each.map(({ text }) => text).join(' '),
   );
   const output = isReadOnly || (isGenuine && program === 'mktemp') ? outcome.output : {};
-  return { isReadOnly, output, spellings, words: (outcome.spelling ?? plain).map(({ text }) => text) };
+  const { moves, gitFolders } = isGenuine ? outcome : {};
+  return {
+    isReadOnly,
+    output,
+    moves,
+    gitFolders,
+    spellings,
+    words: (outcome.spelling ?? plain).map(({ text }) => text),
+  };
 }
 
 async function examineProgram(program: string, args: Word[], scope: Scope): Promise<Outcome> {
@@ -116,7 +125,7 @@ async function examineProgram(program: string, args: Word[], scope: Scope): Prom
 
   const hidden = hiddenCommand(program, args);
   if (hidden) await examineWrapped({ assignments: [], words: hidden }, subshell(scope));
-  return { isReadOnly: false };
+  return { isReadOnly: false, moves: await plannedMoves(program, args, scope).catch(() => undefined) };
 }
 
 /** Says whether it only reads. Unwrapping can make a verdict stricter, and never widens an allow rule. */

@@ -1,6 +1,5 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isBuildOutput } from '../sensitive-paths';
 import type { Command, Outcome } from './command';
 import { nameMatcher } from './globs';
 import { placesOf, touchPath } from './paths';
@@ -12,6 +11,10 @@ const WITH_VALUE =
   /^-(i?l?name|i?(path|wholename|regex)|regextype|x?type|size|m(ax|in)depth|[acm](time|min)|newer(mt)?|perm|user|group|links|printf)$/;
 
 /** Tests that pick some files, and not all. */
+/** What clean-up commands usually look for. The name proves nothing, so file history must still cover the deletion. */
+const CLEANED_UP =
+  /^(node_modules|dist|build|out|target|coverage|__pycache__|\.\w+_cache)$|\.(o|pyc|class|tsbuildinfo)$/;
+
 const NARROWING = /^-(i?l?name|i?(path|wholename|regex)|xtype|empty|size|[acm](time|min)|newer|user|perm)$/;
 const RUNS = /^-(exec|ok)(dir)?$/;
 
@@ -33,7 +36,7 @@ export async function analyseFind(given: Word[], scope: Scope, examine: Examine)
     roots,
     includes: (name !== undefined && nameMatcher(name)) || (() => true),
     isEverything: !tests.some(([test, value]) => NARROWING.test(test) && value !== '*'),
-    isBuildOutput: nameTest === '-name' && isBuildOutput(name ?? ''),
+    isCleanUp: nameTest === '-name' && CLEANED_UP.test(name ?? ''),
   };
   let isReadOnly =
     isUnderstood && !/^-[HL]$/.test(given[0]?.text ?? '') && roots.every(({ isKnown }) => isKnown);

@@ -81,7 +81,10 @@ export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
   if (!onlyReads) await reportChanges(words, scope);
   for (const setting of globals ? valuesOf(globals, '-c') : [])
     await reportAlias(setting, words.slice(1), scope);
-  return { isReadOnly: onlyReads && isPlain, spelling: [known('git'), ...words] };
+
+  const places = scope.folders.length > 0 ? scope.folders : [scope.analysis.policy.workspace];
+  const gitFolders = await Promise.all(places.map((place) => realLocation(place).catch(() => place)));
+  return { isReadOnly: onlyReads && isPlain, gitFolders, spelling: [known('git'), ...words] };
 }
 
 function isHarmlessGlobal({ name, value }: Arguments['flags'][number]): boolean {

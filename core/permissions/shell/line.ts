@@ -1,12 +1,9 @@
 import { phrase } from '../../../resources/translations';
-import { isCovered } from '../../workspace/history/coverage';
-import { listTree, type Tree } from '../../workspace/history/list-tree';
 import type { CommandEffect, Touch } from '../effects';
-import { routeOf } from '../extra-folders';
 import type { Policy } from '../policy';
-import { isBuildOutput } from '../sensitive-paths';
 import { looksLikeForkBomb } from './hard-blocks';
 import { parseAroundHeredocs } from './heredocs';
+import { areIndependent } from './moves';
 import { parseBash } from './parser';
 import { raise, report, type Analysis, type Scope } from './scope';
 import { isSound } from './soundness';
@@ -23,25 +20,15 @@ const MAX_RULE_WORDS = 64;
 
 /** Everything that a command line would touch, part by part. It reads folders, and runs nothing. */
 export async function analyseLine(
-  { line, cwd, dialect, leavesSandbox, isBackground }: CommandEffect,
+  { line, cwd, dialect, leavesSandbox }: CommandEffect,
   policy: Policy,
 ): Promise<Touch[]> {
-  const roots = [policy.workspace, ...policy.folders];
-  let tree: Promise<Tree> | undefined;
-  const isRestorable = async (path: string): Promise<boolean> =>
-    policy.keepsHistory &&
-    !isBackground &&
-    !roots.includes(path) &&
-    isCovered(await (tree ??= listTree(roots, policy.home)), path, (lost) =>
-      isBuildOutput(routeOf(policy, lost)),
-    );
-
   const analysis: Analysis = {
     policy,
     touches: [],
     downloads: 0,
     budget: BUDGET,
-    isRestorable,
+    landings: [],
     walk,
     walkText,
   };
@@ -60,6 +47,9 @@ export async function analyseLine(
 
   await walkText(line, { ...scope });
   if (analysis.budget <= 0) refuseToGuess(line, scope, 'reason.unparsed');
+
+  if (analysis.hasStaleGlob || !(await areIndependent(analysis.touches)))
+    for (const touch of analysis.touches) if (touch.kind === 'command') touch.moves = undefined;
   return [...new Map(analysis.touches.map((touch) => [JSON.stringify(touch), touch])).values()];
 }
 

@@ -3,9 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import type { FileTouch } from '../effects';
-import { routeOf } from '../extra-folders';
 import { fileTouch, guardedContents, type Reach } from '../file-touches';
-import { isBuildOutput } from '../sensitive-paths';
 import { secretAimedAt } from './globs';
 import { raise, report, type Scope, type Word } from './scope';
 
@@ -77,18 +75,14 @@ async function touchPlace(
     : await fileTouch(kind, place);
 
   const holdsData = existing !== undefined && (existing.isDirectory() ? use === 'delete' : existing.size > 0);
-  const isLoss = holdsData && (use === 'replace' || use === 'delete');
-  const isRestorable = isLoss && (await scope.analysis.isRestorable(touch.target));
-  const { policy } = scope.analysis;
 
   const common = { isIncidental: isIncidental || use === 'mention' || !word.isKnown };
   report(scope, {
     ...touch,
     ...common,
     isListing: use === 'list',
-    destroys: isLoss && !isRestorable,
-    reliesOnHistory:
-      isRestorable && policy.mode !== 'bypass' && !isBuildOutput(routeOf(policy, touch.target)),
+    destroys: holdsData && (use === 'replace' || use === 'delete'),
+    isRemoved: use === 'delete' || use === 'move',
     isTemporary: isNamedTemporary(place, word, scope) && /^(\/private)?\/tmp\//.test(touch.target),
   });
 
@@ -107,7 +101,7 @@ function isNamedTemporary(place: string, { text }: Word, { analysis }: Scope): b
 /** The paths that `find` gives, as a program would use them: it opens each, and so follows links. */
 async function touchFound({ found }: Word, scope: Scope, how: PathUse): Promise<void> {
   if (!found) return;
-  if (how.use === 'delete' && found.isBuildOutput) {
+  if (how.use === 'delete' && found.isCleanUp && scope.analysis.policy.isSandboxed) {
     for (const root of found.roots) await touchPath(root, scope, { ...how, use: 'write', reach: undefined });
     return;
   }

@@ -22,8 +22,8 @@ export interface Found {
   includes: (name: string) => boolean;
   /** Whether no test narrows them down. */
   isEverything: boolean;
-  /** Whether their name marks them all as what a build makes again. */
-  isBuildOutput: boolean;
+  /** Whether they are looked for by a name that builds usually leave behind. */
+  isCleanUp: boolean;
   /** Whether none has a space or a quote in it. */
   hasPlainNames?: boolean;
 }
@@ -45,8 +45,10 @@ export interface Analysis {
   downloads: number;
   /** Goes down with each piece of work. At zero the rest of the line is unknown. */
   budget: number;
-  /** Whether file history would keep all that is at a real path. */
-  isRestorable(path: string): Promise<boolean>;
+  /** The real paths that the line's moves so far may have filled. */
+  landings: string[];
+  /** Set once a glob may match one of them. */
+  hasStaleGlob?: boolean;
   /** Analyses statements, and says what they print where that is plain to see. */
   walk(node: Syntax, scope: Scope): Promise<Stream>;
   /** Analyses a script that a command is given as text. */

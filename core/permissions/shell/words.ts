@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os';
 import { phrase } from '../../../resources/translations';
 import { asPattern, asText, expandBraces, expandGlob, hasWildcard } from './globs';
+import { meetsEarlierMoves } from './moves';
 import { gapsOf, type Syntax } from './parser';
 import { known, raise, subshell, type Scope, type Word } from './scope';
 import { expansionsIn } from './soundness';
@@ -50,10 +51,12 @@ export async function valueOf(node: Syntax, scope: Scope): Promise<Word> {
   return { ...word, text: asText(word.text) };
 }
 
-async function withGlobs(word: Word, { folders }: Scope): Promise<Word[]> {
+async function withGlobs(word: Word, scope: Scope): Promise<Word[]> {
+  const { folders, analysis } = scope;
   const plain = { ...word, text: asText(word.text) };
   if (!hasWildcard(word.text)) return [plain];
 
+  analysis.hasStaleGlob ||= await meetsEarlierMoves(word.text, scope).catch(() => true);
   const matches = await Promise.all(folders.map((folder) => expandGlob(word.text, folder)));
   const isKnown = word.isKnown && folders.length > 0 && !matches.includes(undefined);
   const paths = [...new Set(matches.flatMap((each) => each ?? []))];

@@ -1,12 +1,11 @@
 import { phrase } from '../../../resources/translations';
 import type { ActionCommand, Outcome, ReportRow } from '../../agent/slash-command';
 import { UserError } from '../../errors/user-error';
-import { readChangeRecord } from '../../session/change-record';
+import { forkBefore, readChangeRecord } from '../../features/history';
 import type { Session } from '../../session/session';
 import { MAX_TITLE } from '../../session/session-state';
 import { clip } from '../../workspace/bounded-text';
 import { formatSchema } from '../export-session';
-import { forkBefore } from '../rewind';
 import type { Services } from '../services';
 import { action, listOf, oneOf, sessionAction, type Call } from './action';
 

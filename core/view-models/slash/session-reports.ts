@@ -2,9 +2,7 @@ import { exactDollarText, spendText } from '../../../resources/translations/cost
 import type { ActionCommand, ReportRow } from '../../agent/slash-command';
 import { totalOf } from '../../context/token-budget';
 import type { Spend } from '../../model/usage';
-import { netChanges, readChangeRecord } from '../../session/change-record';
-import { isSameVersion } from '../../workspace/history/version';
-import { folderOf, nameIn } from '../live-record';
+import { changesIn, folderOf, nameIn, readChangeRecord } from '../../features/history';
 import type { Services } from '../services';
 import { action, listOf, sessionAction, type Call } from './action';
 
@@ -86,10 +84,13 @@ export function sessionReports({ shells }: Services): ActionCommand[] {
 
     sessionAction('diff', async ({ session, say }) => {
       const folder = await folderOf(session);
-      const changed = netChanges(await readChangeRecord(session)).filter(
-        ({ first, last }) => !isSameVersion(first, last) && (last ?? first)?.kind !== 'folder',
-      );
-      const rows = changed.slice(0, MAX_FILES).map(({ path, first, last }): ReportRow => {
+      const changed = changesIn(await readChangeRecord(session));
+      const rows = changed.slice(0, MAX_FILES).map(({ path, first, last, movedFrom }): ReportRow => {
+        if (movedFrom)
+          return {
+            name: say('changes.moved'),
+            value: `${nameIn(folder, movedFrom)} → ${nameIn(folder, path)}`,
+          };
         const kind = last ? 'changed' : 'removed';
         return { name: say(`report.${first ? kind : 'added'}`), value: nameIn(folder, path) };
       });

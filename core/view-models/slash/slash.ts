@@ -7,7 +7,7 @@ import { isAbove, modeSchema } from '../../config/schema';
 import { UserError } from '../../errors/user-error';
 import { command, type View } from '../../mirror/protocol';
 import { onExtensionChange } from '../extension-watch';
-import { liveView } from '../live-view';
+import { liveView } from '../../session/live-view';
 import type { Services } from '../services';
 import { refusalOf } from './confinement';
 

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
-import { isInside } from '../../files/real-path';
+import { join, relative } from 'node:path';
+import { foldersAbove, isInside } from '../../files/real-path';
 import type { Order } from './backend';
 import {
   chosenHooks,
@@ -14,9 +14,7 @@ import {
 import { rulesFor, type Rule } from './rules';
 import type { Confinement } from './sandbox';
 import { scanHome, scanWorkspace } from './scan';
-import { watchVacancies, type StandIns } from './vacancies';
-
-const AGENT_FOLDERS = ['.cairn', '.claude', '.codex', '.agents'];
+import { AGENT_FOLDERS, watchVacancies, type StandIns } from './vacancies';
 
 /** Each is a mount, and bubblewrap takes 9,000 arguments. */
 const MAX_PINNED_FOLDERS = 400;
@@ -69,7 +67,13 @@ async function survey(
     [...found.repositories, ...(linked ? [linked.gitDir] : [])].map(controlsOf),
   );
   const controls = [...found.protected, ...layouts.flatMap((layout) => layout.controls)];
-  const shared = linked && !confinement.sparesRepository ? await foldersForCommit(linked) : [];
+  const isOpen = (dotGit: string): boolean => confinement.opensRepository?.(dotGit) ?? false;
+  const mayCommit = !confinement.sparesRepository && isOpen(join(workspace, '.git'));
+  const shared = linked && mayCommit ? await foldersForCommit(linked) : [];
+  const readOnly = [
+    ...found.repositories.filter((dotGit) => !isOpen(dotGit)),
+    ...(confinement.readOnly ?? []).filter((path) => isInside(workspace, path)),
+  ];
   const hooks = repository ? await chosenHooks(workspace, repository) : [];
   const secrets = repository ? await unknownToGit(found.hidden, repository) : found.hidden;
   const committed = found.hidden.filter((path) => !secrets.includes(path));
@@ -77,10 +81,14 @@ async function survey(
   const rules = await Promise.all([
     rulesFor('write', [workspace, ...shared]),
     rulesFor('read', linked ? [linked.commonDir] : []),
-    rulesFor('pin', [...layouts.flatMap((layout) => layout.pinned), ...foldersAbove(secrets, workspace)]),
+    rulesFor('pin', [
+      ...layouts.flatMap((layout) => layout.pinned),
+      ...foldersToPin([...secrets, ...readOnly], workspace),
+    ]),
     rulesFor('protect', [
       ...controls,
       ...hooks,
+      ...readOnly,
       ...committed.filter((path) => confinement.isProtected(path)),
     ]),
     rulesFor('hide', [...secrets, ...logins]),
@@ -117,14 +125,10 @@ async function openingsInHome(confinement: Confinement): Promise<Rule[]> {
   ];
 }
 
-/** Renaming one of these would take a secret to where the next launch does not look for it. */
-function foldersAbove(secrets: string[], workspace: string): string[] {
-  const folders = new Set<string>();
-  for (const secret of secrets) {
-    for (let folder = dirname(secret); folder.length > workspace.length; folder = dirname(folder))
-      folders.add(folder);
-  }
-  return [...folders].slice(0, MAX_PINNED_FOLDERS);
+/** Renaming a folder above a guarded path would take that to where the next launch does not look for it. */
+function foldersToPin(guarded: string[], workspace: string): string[] {
+  const folders = guarded.flatMap(foldersAbove).filter((folder) => folder.length > workspace.length);
+  return [...new Set(folders)].slice(0, MAX_PINNED_FOLDERS);
 }
 
 /** Git fails when it adds a file that it cannot read or cleans a folder that it cannot remove, so it ignores these. */

@@ -1,5 +1,5 @@
-import { dirname } from 'node:path';
 import type { Environment } from '../../config/home';
+import { foldersAbove } from '../../files/real-path';
 import type { Backend, Order } from './backend';
 import { requireProgram } from './programs';
 import type { HostProxy } from './proxy';
@@ -54,23 +54,18 @@ export function seatbeltProfile(rules: Rule[], temp: string): Profile {
 
   // Finding a real path looks at each folder on the way, also at a hidden one.
   const grants = settled.filter(({ access }) => access === 'read' || access === 'write');
-  for (const folder of new Set(grants.flatMap(({ path }) => ancestors(path)))) {
+  for (const folder of new Set(grants.flatMap(({ path }) => foldersAbove(path)))) {
     lines.push(`(allow file-read-metadata (literal ${name(folder)}))`);
   }
 
   // Rules go by path, so renaming a folder above a secret would uncover it.
   const secrets = settled.filter(({ access }) => access === 'hide');
-  for (const folder of new Set(secrets.flatMap(({ path }) => ancestors(path)))) {
+  for (const folder of new Set(secrets.flatMap(({ path }) => foldersAbove(path)))) {
     lines.push(`(deny file-write-unlink (literal ${name(folder)}))`);
   }
 
   lines.push(`(allow network-bind network-inbound network-outbound (subpath ${name(temp)}))`);
   return { text: [BASE_PROFILE, ...lines].join('\n'), parameters };
-}
-
-function ancestors(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...ancestors(parent)];
 }
 
 function clauseFor({ access }: Rule, path: string): string {

@@ -29,6 +29,10 @@ export interface Confinement {
   isHidden(path: string): boolean;
   /** Whether it keeps one from being written unasked, although it is in the workspace: agent configuration, or one that a rule names. */
   isProtected(path: string): boolean;
+  /** What must stay as and where it is, because it could not be brought back. */
+  readOnly?: string[];
+  /** Whether a `.git` may be written, apart from its controls. Without this, none may. */
+  opensRepository?(dotGit: string): boolean;
   /** Says whether a host may be contacted. It may ask the user, and so take minutes. */
   allowsHost(host: string): Promise<boolean>;
 }

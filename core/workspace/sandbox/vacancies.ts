@@ -6,6 +6,8 @@ import { readPlainFile } from './git-layout';
 import { ifReachable } from './reachable';
 import type { Confinement } from './sandbox';
 
+export const AGENT_FOLDERS = ['.cairn', '.claude', '.codex', '.agents'];
+
 /** The lines that `git init`, `git clone` and naming an author write. None of them makes git run a program. */
 const HARMLESS_CONFIG = [
   /^\s*$/,

@@ -1,6 +1,8 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { Keeper } from '../../../core/features/history/keeper';
+import { lossesOf } from '../../../core/permissions/cover';
 import { judge, type Policy } from '../../../core/permissions/policy';
 import { touchesOf } from '../../../core/permissions/touches';
 import { makeScratch, writeFiles } from '../../support/scratch';
@@ -12,7 +14,7 @@ const FILES = `README.md package.json tsconfig.json Makefile .gitignore .env .en
 export const AUTO: Partial<Policy> = { mode: 'auto', isSandboxed: true };
 
 /** A project and a user's home on disk, and a way to judge commands there. It never runs one. */
-export function setUpChecker() {
+export function setUpChecker({ fileHistory = false } = {}) {
   const scratch = makeScratch(
     Object.fromEntries([...FILES.split(/\s+/), 'my notes.txt'].map((name) => [name, 'text\n'])),
   );
@@ -25,17 +27,19 @@ export function setUpChecker() {
     '.bashrc': 'text',
     'notes.txt': 'text',
   });
+  writeFiles(project, { '.gitignore': 'dist\n' });
+  mkdirSync(home);
   mkdirSync(join(root, 'elsewhere'));
   symlinkSync('.env', join(project, 'notes-link'));
   symlinkSync(join(root, 'elsewhere'), join(project, 'outside'));
   afterAll(scratch.remove);
 
+  const { calls } = new Keeper({ home } as any);
   const lists = { allow: [], ask: [], deny: [], network: [], readable: [], gitHelpers: [] };
   const base: Policy = {
     ...lists,
     mode: 'normal',
     isSandboxed: false,
-    keepsHistory: false,
     folders: [],
     workspace: project,
     home,
@@ -45,7 +49,15 @@ export function setUpChecker() {
   const verdict = async (line: string, changes: Partial<Policy> = {}, effect = {}) => {
     const policy = { ...base, ...changes };
     const command = { line, cwd: policy.workspace, dialect: 'bash' as const, ...effect };
-    return judge(policy, 'bash', await touchesOf({ command }, policy));
+    const touches = await touchesOf({ command }, policy);
+
+    const { workspace, folders, isSandboxed } = policy;
+    const config = { fileHistory, fileHistoryMegabytes: 16 } as any;
+    const gaps = await calls.estimate(
+      { workspace, config },
+      { effects: { command }, touches, folders, isSandboxed },
+    );
+    return judge(policy, 'bash', [...touches, ...lossesOf(gaps, workspace)]);
   };
   const decide = async (...args: Parameters<typeof verdict>) => (await verdict(...args)).decision;
 

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { rewind } from '../../../core/agent/rewind';
+import { rewind } from '../../../core/features/history';
 import { openWindow, refusalOf } from '../../support/engine';
 import { withHooks } from '../../support/hooks';
 import { missingPrograms } from '../../support/programs';

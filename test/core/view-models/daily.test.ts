@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { rewind } from '../../../core/agent/rewind';
+import { rewind } from '../../../core/features/history';
 import { encodeEvent, HEADER } from '../../../core/session/log-format';
 import { eventually, openWindow, refusalOf, startEngine, until, type Options } from '../../support/engine';
 import { writeFiles } from '../../support/scratch';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { rewind } from '../../../../core/agent/rewind';
+import { rewind } from '../../../../core/features/history';
 import { testTool, until } from '../../../support/engine';
 import { decides, LISTEN, prints, withHooks } from '../../../support/hooks';
 import { missingPrograms } from '../../../support/programs';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { rewind } from '../../../../core/agent/rewind';
+import { rewind } from '../../../../core/features/history';
 import { latch, openWindow, refusalOf, runTurn, until } from '../../../support/engine';
 import { LISTEN, prints, withHooks } from '../../../support/hooks';
 import { byFirstMessage, callAgent, childLogsOf } from '../../../support/subagents';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { rewind } from '../../../../core/agent/rewind';
+import { rewind } from '../../../../core/features/history';
 import { callWrite } from '../../../support/cli';
 import { choose, startEditor } from '../../../support/editor';
 import { latch, readEvents, until } from '../../../support/engine';

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ChangingCall, Feature, FinishedCall, RunningCall, Turn } from '../../agent/feature';
+import type { PlaceSources } from '../../agent/place';
+import type { Gap } from '../../permissions/cover';
+import type { Session } from '../../session/session';
+import type { SessionStore } from '../../session/session-store';
+import type { Shells } from '../../tools/shell/shells';
+import type { ToolResult } from '../../tools/tool';
+import type { Keeper } from './keeper';
+
+/** How a program says that it has met a read-only mount. */
+const MET_READ_ONLY = /read-only file system|resource busy|\b(EROFS|EBUSY)\b/i;
+
+export interface HistoryServices extends PlaceSources {
+  sessions: SessionStore;
+  shells: Shells;
+}
+
+/** Keeps what each call can change, so that whatever runs unasked can be taken back. */
+export class FileHistory implements Feature {
+  private loading: Promise<Keeper> | undefined;
+
+  constructor(private readonly services: HistoryServices) {}
+
+  /** Loaded on first use, so that a turn which changes nothing does not pay for it. */
+  keeper(): Promise<Keeper> {
+    return (this.loading ??= import('./keeper').then(({ Keeper }) => new Keeper(this.services)));
+  }
+
+  /** Once for a home that has sessions from before the store. If it cannot be written now, the next start tries again. */
+  async upgrade(): Promise<void> {
+    const { home } = this.services;
+    const isOld = existsSync(join(home, 'sessions')) && !existsSync(join(home, 'history', 'format.json'));
+    if (isOld || existsSync(join(home, 'baselines'))) await (await this.keeper()).upgrade().catch(() => {});
+  }
+
+  /** For a view, which shows the log as it stands if it cannot be brought up to date now. */
+  async settle(session: Session): Promise<void> {
+    if (hasHistory(session) && !session.isOpenElsewhere)
+      await (await this.keeper()).settle(session, 'view').catch(() => {});
+  }
+
+  async beforeTurn(turn: Turn): Promise<void> {
+    const { session } = turn;
+    if (session !== session.root || !(hasHistory(session) || this.loading)) return;
+
+    const keeper = await this.keeper();
+    if (hasHistory(session)) await keeper.settle(session, 'turn');
+    keeper.calls.rescanBefore(turn);
+  }
+
+  async gapsOf(turn: Turn, call: ChangingCall, isAsking: boolean): Promise<Gap[]> {
+    return (await this.keeper()).calls.gapsOf(turn, call, isAsking);
+  }
+
+  async aroundEffects(turn: Turn, call: RunningCall): Promise<(() => Promise<void>) | undefined> {
+    return turn.config.fileHistory ? (await this.keeper()).calls.begin(turn, call) : undefined;
+  }
+
+  async afterCall(turn: Turn, { tool }: FinishedCall, result: ToolResult): Promise<ToolResult> {
+    const isCommand = tool.view === 'terminal';
+    const note =
+      isCommand && MET_READ_ONLY.test(result.output) && (await this.loading)?.calls.readOnlyNote(turn);
+    return note ? { ...result, output: `${result.output}\n${note}` } : result;
+  }
+
+  async afterTurn(turn: Turn): Promise<void> {
+    (await this.loading)?.calls.rescanAfter(turn);
+  }
+
+  async beforeDelete(sessionId: string): Promise<void> {
+    const { calls } = (await this.loading) ?? {};
+    if (!calls) return;
+
+    const session = await this.services.sessions.get(sessionId);
+    await calls.stopTasks(session, 0);
+    await calls.catchUp(session, true);
+  }
+
+  async close(): Promise<void> {
+    await (await this.loading)?.close();
+  }
+}
+
+function hasHistory({ state, folder }: Session): boolean {
+  return state.filesChangedAt > 0 || existsSync(join(folder, 'pending'));
+}

@@ -1,0 +1,67 @@
+import { basename } from 'node:path';
+import { insideAny } from '../../../files/real-path';
+import { isSameVersion, type FileChange } from '../../../session/file-change';
+import { AGENT_FOLDERS } from '../../../workspace/sandbox/vacancies';
+import { identityOf, versionOf, type Changes, type Entry } from '../snapshot/entry';
+import type { Pending } from './pending';
+
+/** This soon after a command starts, it is unlikely that a person saves a file. */
+const CERTAIN_WITHIN_MS = 1000;
+
+/** A task can run all day, and a file that it names may be edited by hand in that time. */
+const NAMED_BY_TASK_WITHIN_MS = 60_000;
+
+/** A file's times lag behind the clock by up to a tick. */
+const TICK_MS = 50;
+
+export interface Circumstances {
+  /** Whether another session's call ran beside it. */
+  isOverlapped: boolean;
+  /** Set after a crash: what changed later was not the call's doing. */
+  aliveUntil?: number;
+}
+
+/** Turns replaced entries into changes for the log, and marks those that a rewind must not undo unasked. */
+export function describeChanges(
+  changes: Changes,
+  pending: Pending,
+  { isOverlapped, aliveUntil = Infinity }: Circumstances,
+): FileChange[] {
+  const { startedAt, since, isOpenEnded, isTask, reachesOutside } = pending;
+  const isNamed = insideAny(pending.named);
+  const kept = new Set<string>();
+  for (const { before } of changes.values()) if (before?.hash) kept.add(identityOf(before));
+
+  const mayBeAnothers = (path: string, { changedAt }: Entry): boolean => {
+    if (changedAt > aliveUntil) return true;
+    if (!isOpenEnded || (isNamed(path) && (!isTask || changedAt < startedAt + NAMED_BY_TASK_WITHIN_MS)))
+      return false;
+    return isOverlapped || changedAt > startedAt + CERTAIN_WITHIN_MS;
+  };
+
+  // A move from another disk makes a new file, and only its modification time is old.
+  const isMovedIn = (before: Entry | undefined, after: Entry): boolean =>
+    Math.min(after.bornAt || Infinity, reachesOutside ? after.modifiedAt : Infinity) < since - TICK_MS &&
+    !(before && identityOf(before) === identityOf(after)) &&
+    !kept.has(identityOf(after));
+
+  return [...changes].flatMap(([path, { before, after }]): FileChange[] => {
+    const change = { path, before: versionOf(before), after: versionOf(after) };
+    if (isSameVersion(change.before, change.after) || isNoWork(path, before, after)) return [];
+
+    // Bringing back what has gone takes nothing from anybody, so a removal is never in doubt.
+    if (!after || after.kind === 'folder') return [change];
+    const isUncertain =
+      mayBeAnothers(path, after) || (after.kind === 'file' && isOpenEnded && isMovedIn(before, after));
+    const isNewLink = after.links > 1 && before?.inode !== after.inode;
+    return [{ ...change, isUncertain: isUncertain || undefined, isNewLink: isNewLink || undefined }];
+  });
+}
+
+/** A folder that is left out, or one of the sandbox's empty stand-ins, has come or gone. */
+function isNoWork(path: string, before: Entry | undefined, after: Entry | undefined): boolean {
+  const only = before && after ? undefined : (before ?? after);
+  return (
+    only?.leftOut !== undefined || (only?.children?.size === 0 && AGENT_FOLDERS.includes(basename(path)))
+  );
+}

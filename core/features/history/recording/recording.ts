@@ -1,0 +1,163 @@
+import { randomUUID } from 'node:crypto';
+import { rm, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PRIVATE_FILE } from '../../../files/private-modes';
+import { insideAny } from '../../../files/real-path';
+import { replaceFile } from '../../../files/replace-file';
+import type { FileChange, Move } from '../../../session/file-change';
+import type { Session } from '../../../session/session';
+import { isMove, logChanges } from '../log-changes';
+import { statsAt, type Changes } from '../snapshot/entry';
+import type { Refresh, Snapshot } from '../snapshot/snapshot';
+import { describeChanges, type Circumstances } from './describe';
+import { checkMoves, findMoves } from './find-moves';
+import { HEARTBEAT_MS, pendingFolder, type Pending } from './pending';
+import { damageTo } from './repository-damage';
+
+const MAX_LEFT_OUT = 50;
+
+/** Copies and saves some snapshots, and runs `then` while nothing of them can leave the store. */
+export type Keep = <T>(snapshots: Snapshot[], named: string[], then: () => Promise<T>) => Promise<T>;
+
+export interface Flush extends Pick<Refresh, 'extent'> {
+  /** Looked at in place of the paths that the call names. */
+  named?: string[];
+  /** What another call has just logged as its own. */
+  isClaimed?: (path: string) => boolean;
+  isLast?: boolean;
+}
+
+/** One call or task from its start until all that it did is in the log. A record on disk stands in for it meanwhile. */
+export class Recording {
+  readonly circumstances: Circumstances = { isOverlapped: false };
+  private readonly changes = new Map<Snapshot, Changes>();
+  private heartbeat: NodeJS.Timeout | undefined;
+
+  /** `snapshots` are those of `pending.roots`, in the same order. */
+  constructor(
+    readonly session: Session,
+    readonly pending: Pending,
+    readonly snapshots: Snapshot[],
+    private readonly keep: Keep,
+    readonly path = join(pendingFolder(session.folder), `${randomUUID()}.json`),
+  ) {
+    for (const snapshot of snapshots) {
+      const changes: Changes = new Map();
+      snapshot.tree.listeners.add(changes);
+      this.changes.set(snapshot, changes);
+    }
+  }
+
+  /** Call this from `keep`, before the call runs. */
+  async save(): Promise<void> {
+    const roots = this.pending.roots.map((root, index) => ({
+      ...root,
+      snapshot: this.snapshots[index]?.saved?.id ?? '',
+    }));
+    Object.assign(this.pending, { id: randomUUID(), roots });
+    await replaceFile(this.path, JSON.stringify({ version: 1, pending: this.pending }), PRIVATE_FILE);
+
+    const beat = (): void => void utimes(this.path, new Date(), new Date()).catch(() => {});
+    this.heartbeat ??= setInterval(beat, HEARTBEAT_MS).unref();
+  }
+
+  /**
+   * Logs what has changed so far, and gives that. While the session's folder is missing it logs nothing: the
+   * folder has probably been renamed, and the record waits for it to be found.
+   */
+  async flush({ named = this.pending.named, extent, isClaimed, isLast }: Flush = {}): Promise<
+    (FileChange | Move)[]
+  > {
+    const { pending, session } = this;
+    if (!statsAt(pending.workspace)) return [];
+
+    const since = Date.now();
+    const present = this.snapshots.filter(
+      ({ place }, index) => !place.isFolder || pending.roots[index]?.isRepository || statsAt(place.root),
+    );
+    for (const snapshot of present) await snapshot.refresh({ named, extent });
+    for (const changes of isClaimed ? this.changes.values() : [])
+      for (const path of changes.keys()) if (isClaimed?.(path)) changes.delete(path);
+
+    return this.keep(this.snapshots, pending.named, async () => {
+      const { items, leftOut } = this.describe();
+      const { by, beyond, id } = pending;
+      const hasNews = items.length > 0 || beyond !== undefined || leftOut.length > 0;
+
+      if (hasNews) {
+        const last = {
+          beyond,
+          leftOut: leftOut.length > 0 ? leftOut.slice(0, MAX_LEFT_OUT) : undefined,
+          settles: id,
+        };
+        await session.withLock(async () => {
+          logChanges(session, items, { by }, last);
+          await session.log.sync();
+        });
+      }
+
+      for (const changes of this.changes.values()) changes.clear();
+      Object.assign(pending, {
+        beyond: undefined,
+        leftOut: undefined,
+        since: extent === 'named' ? pending.since : since,
+      });
+      const isBehind = pending.roots.some(
+        ({ snapshot }, index) => snapshot !== this.snapshots[index]?.saved?.id,
+      );
+
+      if (isLast) await rm(this.path, { force: true });
+      else if (this.heartbeat && (hasNews || isBehind)) await this.save();
+      return items;
+    });
+  }
+
+  /** Stops listening. A record that has not had its last flush stays on disk, as after a crash. */
+  close(): void {
+    clearInterval(this.heartbeat);
+    for (const [snapshot, changes] of this.changes) snapshot.tree.listeners.delete(changes);
+  }
+
+  private describe(): { items: (FileChange | Move)[]; leftOut: string[] } {
+    const { pending, circumstances } = this;
+    const [files, damage]: [Changes, Changes] = [new Map(), new Map()];
+
+    for (const [index, [{ root }, changes]] of [...this.changes].entries()) {
+      const isRepository = pending.roots[index]?.isRepository;
+      const found = isRepository ? damageTo(root, changes, pending.runsOtherPrograms ?? false) : changes;
+      for (const [path, change] of found) (isRepository ? damage : files).set(path, change);
+    }
+
+    const plain = { made: new Map(), moves: [], rest: files, missing: [] };
+    const sorted = pending.isOpenEnded ? findMoves(files) : plain;
+    const { made, moves, rest, missing } = pending.moves ? checkMoves(pending) : sorted;
+    const lostRepositories = [...rest].filter(([, { before, after }]) => before?.leftOut === 'git' && !after);
+
+    return {
+      items: [
+        ...describeChanges(made, pending, circumstances),
+        ...moves,
+        ...describeChanges(rest, pending, circumstances),
+        ...describeChanges(damage, { ...pending, isOpenEnded: false }, circumstances),
+      ],
+      leftOut: [
+        ...(pending.leftOut ?? []),
+        ...missing,
+        ...lostRepositories.map(([path]) => path).filter((path) => !damage.has(path)),
+      ],
+    };
+  }
+}
+
+/** The paths that these are about. With `onlyCertain`, those that somebody else may have changed are left out. */
+export function claimOf(
+  items: (FileChange | Move)[],
+  onlyCertain: boolean,
+): { paths: string[]; isClaimed: (path: string) => boolean } {
+  const moved = items.filter(isMove).flatMap(({ from, to }) => [from, to]);
+  const changed = new Set(
+    items.flatMap((item) => (isMove(item) || (onlyCertain && item.isUncertain) ? [] : [item.path])),
+  );
+  const isMoved = insideAny(moved);
+  return { paths: [...moved, ...changed], isClaimed: (path) => changed.has(path) || isMoved(path) };
+}

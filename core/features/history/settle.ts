@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isInside } from '../../files/real-path';
+import type { Session } from '../../session/session';
+import { relocated, type ChangeRecord } from './change-record';
+import type { PendingFile } from './recording/pending';
+import type { Recorder, Setting } from './recording/recorder';
+import { notesOf } from './session-notes';
+import { entryAt, identityOf } from './snapshot/entry';
+
+/** What a session's history must catch up with before it is read: folders that have moved, and calls that never ended. */
+
+/** Notes which folders a session works in, so that they are known again if they are renamed. */
+export async function noteFolders(session: Session, folders: string[]): Promise<void> {
+  const notes = notesOf(session.folder);
+  const known = (await notes.read()).folders;
+  const found = folders
+    .map((folder) => [folder, identityAt(folder)] as const)
+    .filter(([folder, id]) => known[folder] !== id);
+  if (found.length > 0) await notes.update((data) => Object.assign(data.folders, Object.fromEntries(found)));
+}
+
+/** The folders of the record that the session now has under another path. */
+export async function findRelocations(
+  home: string,
+  session: Session,
+  { folders }: ChangeRecord,
+): Promise<ChangeRecord['relocations']> {
+  const known = (await notesOf(session.folder).read()).folders;
+  const { workspace, folders: extra } = session.state;
+  const present = [...(workspace === null ? [] : [workspace]), ...extra];
+
+  return [...new Set(folders)].flatMap((from) => {
+    if (present.includes(from)) return [];
+
+    // When a worktree is removed, its sessions go on in the project that it was merged into.
+    const isRemovedWorktree = isInside(join(home, 'worktrees'), from) && !existsSync(from);
+    const renamed = present.find((folder) => known[from] && identityAt(folder) === known[from]);
+    const to = isRemovedWorktree ? folders[folders.lastIndexOf(from) + 1] : renamed;
+    return to === undefined ? [] : [{ from, to }];
+  });
+}
+
+/** Logs what calls and tasks did whose process has died, or is another. The caller holds the session's lock. */
+export async function reconcile(
+  recorder: Recorder,
+  session: Session,
+  { settled, relocations }: ChangeRecord,
+  files: PendingFile[],
+  setting: Omit<Setting, 'workspace' | 'folders'>,
+): Promise<void> {
+  const moved = (path: string): string => (existsSync(path) ? path : relocations.reduce(relocated, path));
+
+  for (const file of files) {
+    const { pending } = file;
+    if (settled.has(pending.id)) {
+      if (!pending.isTask || file.aliveUntil < Date.now()) await rm(file.path, { force: true });
+      continue;
+    }
+
+    const workspace = moved(pending.workspace);
+    const follow = (path: string): string => relocated(path, { from: pending.workspace, to: workspace });
+    const roots = pending.roots.map((root) => ({
+      ...root,
+      path: follow(root.path),
+      workingFolder: follow(root.workingFolder),
+    }));
+    const now = {
+      ...pending,
+      workspace,
+      roots,
+      named: pending.named.map(follow),
+      moves: pending.moves?.map((move) => ({ ...move, from: follow(move.from), to: move.to.map(follow) })),
+      newFolders: pending.newFolders?.map(follow),
+    };
+    await recorder.reconcile(
+      session,
+      { ...file, pending: now },
+      { ...setting, workspace, folders: roots.map(({ path }) => path) },
+    );
+  }
+}
+
+function identityAt(folder: string): string {
+  const entry = entryAt(folder);
+  return entry ? identityOf(entry) : '';
+}

@@ -1,0 +1,121 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import ignore from 'ignore';
+import { foldersAbove, isInside } from '../../../files/real-path';
+import { MEGABYTE } from '../../../files/text-file';
+import { statsAt } from './entry';
+
+/** Only what can be made again is left out of history, and a folder's name alone is never the evidence. */
+
+/** A project's manifest, and the folders beside it that its builds write. */
+const OUTPUTS: [manifest: RegExp, folder: RegExp][] = [
+  [
+    /^package\.json$/,
+    /^(dist|build|out|coverage|\.(next|nuxt|output|svelte-kit|turbo|cache|parcel-cache|angular))$/,
+  ],
+  [/^(Cargo\.toml|pom\.xml|build\.sbt)$/, /^target$/],
+  [/^(build|settings)\.gradle(\.kts)?$/, /^(build|\.gradle)$/],
+  [/^(pyproject\.toml|setup\.py)$/, /^(build|dist|htmlcov|\.tox|.+\.egg-info)$/],
+  [/^(CMakeLists\.txt|meson\.build)$/, /^(build|cmake-build-\w+)$/],
+  [/\.(cs|fs|vb)proj$/, /^(bin|obj)$/],
+  [/^Package\.swift$/, /^\.build$/],
+  [/^pubspec\.yaml$/, /^(build|\.dart_tool)$/],
+  [/^mix\.exs$/, /^(_build|deps)$/],
+];
+
+/** What npm, pnpm and Yarn leave in a `node_modules` that they have filled. */
+const INSTALL_RECORD = /^\.(package-lock\.json|modules\.yaml|yarn-integrity|yarn-state\.yml)$/;
+
+/** All that a virtualenv has at its top. One that was made among a person's files is kept with them. */
+const VIRTUALENV_PART =
+  /^(pyvenv\.cfg|bin|scripts|lib|lib64|include|share|etc|man|cachedir\.tag|\.gitignore|\.lock)$/i;
+
+/** From the Cache Directory Tagging Specification. */
+const CACHE_TAG = 'Signature: 8a477f597d28d172789f06886806bc55';
+
+/** Whether a folder with these names in it can be made again. `root` is the working folder that holds it. */
+export function isDisposable(folder: string, names: string[], root: string): boolean {
+  const name = basename(folder);
+
+  if (names.includes('CACHEDIR.TAG') && textOf(join(folder, 'CACHEDIR.TAG')).startsWith(CACHE_TAG))
+    return true;
+  if (names.includes('pyvenv.cfg')) return names.every((each) => VIRTUALENV_PART.test(each));
+  if (name === '__pycache__') return names.every((each) => each.endsWith('.pyc'));
+  if (name === 'node_modules')
+    return (
+      names.some((each) => INSTALL_RECORD.test(each)) ||
+      statsAt(join(folder, '../package.json')) !== undefined
+    );
+  return isBesideManifest(folder) && isIgnored(folder, root);
+}
+
+/** Whether a path lies in such a folder, or is one. */
+export function liesInDisposable(path: string, root: string): boolean {
+  return foldersUpTo(root, path).some(
+    (folder) => statsAt(folder)?.isDirectory() && isDisposable(folder, namesIn(folder), root),
+  );
+}
+
+/** Whether what is moved to a path could pass for disposable, now or once an ignore file names its folder. */
+export function mayPassForDisposable(path: string, root: string): boolean {
+  const isSuspect = (folder: string): boolean =>
+    /^(node_modules|__pycache__)$/.test(basename(folder)) || isBesideManifest(folder);
+  return foldersUpTo(root, path).some(isSuspect) || liesInDisposable(path, root);
+}
+
+function foldersUpTo(root: string, path: string): string[] {
+  return [path, ...foldersAbove(path)].filter((folder) => folder !== root && isInside(root, folder));
+}
+
+function isBesideManifest(folder: string): boolean {
+  const manifests = OUTPUTS.filter(([, output]) => output.test(basename(folder))).map(
+    ([manifest]) => manifest,
+  );
+  return (
+    manifests.length > 0 && namesIn(dirname(folder)).some((name) => manifests.some((each) => each.test(name)))
+  );
+}
+
+/** The nearest ignore file with an opinion on this very folder decides. A rule such as `*` says nothing of it. */
+function isIgnored(folder: string, root: string): boolean {
+  const above = foldersAbove(folder);
+  const top = above.find((each) => statsAt(join(each, '.git'))) ?? root;
+
+  for (const parent of above.filter((each) => isInside(top, each))) {
+    const stem = basename(folder)
+      .replace(/.+(?=\.egg-info$)|(?<=^cmake-build-).+/, '')
+      .toLowerCase();
+    const rules = textOf(join(parent, '.gitignore'))
+      .replace(/^\uFEFF/, '')
+      .split(/\r?\n/)
+      .filter((line) =>
+        line
+          .toLowerCase()
+          .replace(/\[(\w)\w\]/g, '$1')
+          .includes(stem),
+      );
+
+    const route = `${relative(parent, folder).replaceAll(sep, '/')}/`;
+    const { ignored, unignored } = ignore({ ignorecase: false }).add(rules).test(route);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // What cannot be read is no evidence.
+    return [];
+  }
+}
+
+function textOf(path: string): string {
+  const stats = statsAt(path);
+  try {
+    return stats?.isFile() && stats.size < MEGABYTE ? readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
