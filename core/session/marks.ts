@@ -54,6 +54,16 @@ export class MarkStore extends EventEmitter<{ changed: [] }> {
     return this.update(({ seen }) => void (seen[id] = updatedAt));
   }
 
+  /** For sessions that have been deleted for good. */
+  forget(ids: string[]): Promise<void> {
+    const gone = new Set(ids);
+    return this.update((marks) => {
+      marks.pinned = marks.pinned.filter((id) => !gone.has(id));
+      marks.archived = marks.archived.filter((id) => !gone.has(id));
+      for (const id of gone) delete marks.seen[id];
+    });
+  }
+
   /** Follows this process and others, from the first `read` on, until the returned function is called. */
   watch(listener: () => void): () => void {
     this.on('changed', listener);

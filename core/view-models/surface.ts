@@ -1,5 +1,6 @@
 import { problemOf } from '../errors/user-error';
 import { changeCommands, changesView, changeView, rewindCommands, undoableView } from '../features/history';
+import { storageCommands, storageView } from '../features/storage';
 import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
@@ -75,6 +76,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       request: view(requestView),
       prompt: view(promptView),
       worktrees: view(worktreesView),
+      storage: view(storageView),
       repository: view(repositoryView),
       remote: view(() => remoteView(native)),
       workflowRun: view(workflowRunView),
@@ -90,6 +92,7 @@ export function createSurface(services: Services, native?: NativeWindow) {
       ...paletteCommands(services, native),
       ...trajectoryCommands(services),
       ...worktreeCommands(services),
+      ...storageCommands(services, native),
       ...permissionCommands(services),
       ...changeCommands(services),
       ...rewindCommands(services),

@@ -37,6 +37,7 @@ export type { ProjectCard as DiscoveryProject } from '../automation/discovery/de
 export type { Report as DiscoveryReport } from '../automation/discovery/records';
 export type { Hit, SessionMatch } from './search';
 export type { ChangedFile, ChangesPage, OpenChange } from '../features/history';
+export type { StoragePage, TrashKind, UsageKind } from '../features/storage';
 export type { ChatItem, MadeFiles, ReplyItem } from './chat';
 export type { DaemonState, SharingState } from './remote';
 export type { RewindChoiceGroup, RewindGroup, RewindPlan, RewindResult } from '../features/history';

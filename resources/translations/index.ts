@@ -5,6 +5,7 @@ import { dailyStrings } from './daily';
 import { guardStrings } from './guards';
 import { historyStrings } from './history';
 import { memoryStrings } from './memory';
+import { storageStrings } from './storage';
 import { subagentStrings } from './subagents';
 import { desktopStrings } from './desktop';
 import { engineStrings } from './engine';
@@ -67,6 +68,7 @@ export const strings = {
   ...paletteStrings,
   ...trajectoryStrings,
   ...worktreeStrings,
+  ...storageStrings,
   ...mcpStrings,
   ...hookStrings,
   ...pluginStrings,
