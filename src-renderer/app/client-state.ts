@@ -7,7 +7,7 @@ const STORAGE_KEY = machine ? `cairn ${machine}` : 'cairn';
 const VERSION = 1;
 
 export type Panel = 'sidebar' | 'inspector';
-export type SettingsTab = SettingsPage | 'routing' | 'remote' | 'appearance';
+export type SettingsTab = SettingsPage | 'routing' | 'storage' | 'remote' | 'appearance';
 
 export type AutomationTab = 'schedules' | 'discovery' | 'workflows';
 

@@ -28,6 +28,12 @@ export function formatNumber(value: number): string {
   return value.toLocaleString(language());
 }
 
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  const amount = (bytes / 1024 ** power).toLocaleString(language(), { maximumFractionDigits: 1 });
+  return `${amount} ${['B', 'KB', 'MB', 'GB'][power]}`;
+}
+
 /** No price is never shown as zero. */
 export function formatCost(dollars: number | undefined): string {
   return dollars === undefined ? t('cost.unknown') : dollarText(dollars);

@@ -3,7 +3,7 @@ import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { ChangedFile } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
-import { folderName, language, t } from '../app/language';
+import { folderName, formatBytes, t } from '../app/language';
 import { ChangeSize } from '../code/file-view';
 import { IconButton } from '../controls/button';
 import { FileReview, type FileScope } from './file-review';
@@ -52,7 +52,5 @@ const Size = observer(function Size({ size }: Pick<ChangedFile, 'size'>): ReactE
   if (!size) return null;
   if ('added' in size) return <ChangeSize {...size} />;
 
-  const power = Math.min(3, Math.floor(Math.log2(size.bytes || 1) / 10));
-  const amount = (size.bytes / 1024 ** power).toLocaleString(language(), { maximumFractionDigits: 1 });
-  return <span className="change-size muted">{`${amount} ${['B', 'KB', 'MB', 'GB'][power]}`}</span>;
+  return <span className="change-size muted">{formatBytes(size.bytes)}</span>;
 });

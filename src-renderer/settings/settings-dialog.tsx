@@ -5,6 +5,7 @@ import {
   Box,
   GitBranch,
   GraduationCap,
+  HardDrive,
   MonitorSmartphone,
   Palette,
   Plug,
@@ -31,6 +32,7 @@ import { MemoryTab } from './memory-tab';
 import { ModelsTab } from './models-tab';
 import { PermissionsTab } from './permissions-tab';
 import { RoutingTab } from './routing-tab';
+import { StorageTab } from './storage-tab';
 import { WorktreesTab } from './worktrees-tab';
 
 const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] = [
@@ -44,6 +46,7 @@ const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] =
   ['plugins', Puzzle, PluginsTab],
   ['tools', Wrench, ToolsTab],
   ['worktrees', GitBranch, WorktreesTab],
+  ['storage', HardDrive, StorageTab],
   ['remote', MonitorSmartphone, RemoteTab],
   ['appearance', Palette, AppearanceTab],
 ];
