@@ -145,7 +145,18 @@ async function merge(
     throw new UserError('worktree.otherBranch', { name: into });
 
   const trash = await findTrash(services.home, services.env);
-  return mergeBack({ project, worktree, intents: new MergeIntents(services.home), trash }, into, message);
+  const result = await mergeBack(
+    { project, worktree, intents: new MergeIntents(services.home), trash },
+    into,
+    message,
+  );
+
+  // While the worktree is there, a rewind changes only that, and its preview must say that the merge stays.
+  const beyond = `git merge ${(await recordOf(services, path)).branch}`;
+  for (const session of result.outcome === 'merged' ? await services.sessions.list() : [])
+    if (session.state.workspace === path)
+      await session.record({ type: 'files.changed', changes: [], beyond });
+  return result;
 }
 
 /** Work that was added since the crash is not merged unasked. */

@@ -1,10 +1,9 @@
-import { constants, type Stats } from 'node:fs';
-import * as fs from 'node:fs/promises';
+import { constants } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, errorText } from '../errors/user-error';
+import { fs as plainFs } from './plain-fs';
 
-/** What a file system without hard links, or a file that is not ours, answers to `link`. */
-const NO_LINKS = ['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EMLINK', 'EISDIR'];
+const fs = plainFs.promises;
 
 /** The target is whole, but some or all of the source is still there. */
 export class SourceRemains extends Error {
@@ -25,7 +24,7 @@ export async function moveEntry(from: string, to: string, signal: AbortSignal): 
 
   try {
     if (info.isDirectory()) await renameFolder(from, to);
-    else await renameFile(from, to, info);
+    else await renameFile(from, to);
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
 
@@ -36,18 +35,9 @@ export async function moveEntry(from: string, to: string, signal: AbortSignal): 
   }
 }
 
-async function renameFile(from: string, to: string, info: Stats): Promise<void> {
-  try {
-    // On macOS, a hard link to a symbolic link would be one to its target.
-    if (info.isSymbolicLink()) await fs.symlink(await fs.readlink(from), to);
-    else await fs.link(from, to);
-  } catch (error) {
-    if (!NO_LINKS.includes(errorCode(error) ?? '')) throw error;
-
-    await fs.writeFile(to, '', { flag: 'wx' });
-    return undoing(fs.rename(from, to), () => fs.unlink(to));
-  }
-  await undoing(fs.unlink(from), () => fs.unlink(to));
+async function renameFile(from: string, to: string): Promise<void> {
+  await fs.writeFile(to, '', { flag: 'wx' });
+  await undoing(fs.rename(from, to), () => fs.unlink(to));
 }
 
 async function renameFolder(from: string, to: string): Promise<void> {

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ChangingCall, Feature, FinishedCall, RunningCall, Turn } from '../../agent/feature';
 import type { PlaceSources } from '../../agent/place';
+import { PRIVATE_FOLDER } from '../../files/private-modes';
 import type { Gap } from '../../permissions/cover';
 import type { Session } from '../../session/session';
 import type { SessionStore } from '../../session/session-store';
@@ -31,8 +33,12 @@ export class FileHistory implements Feature {
   /** Once for a home that has sessions from before the store. If it cannot be written now, the next start tries again. */
   async upgrade(): Promise<void> {
     const { home } = this.services;
-    const isOld = existsSync(join(home, 'sessions')) && !existsSync(join(home, 'history', 'format.json'));
-    if (isOld || existsSync(join(home, 'baselines'))) await (await this.keeper()).upgrade().catch(() => {});
+    const store = join(home, 'history');
+    if (existsSync(store) && !existsSync(join(home, 'baselines'))) return;
+
+    const isNew = !['sessions', 'trash', 'baselines'].some((name) => existsSync(join(home, name)));
+    const upgrading = isNew ? mkdir(store, PRIVATE_FOLDER) : (await this.keeper()).upgrade();
+    await upgrading.catch(() => {});
   }
 
   /** For a view, which shows the log as it stands if it cannot be brought up to date now. */

@@ -16,6 +16,7 @@ import { findRelocations, reconcile } from './settle';
 import { ContentStore } from './store/content-store';
 import { makeRoom, removeUnused } from './store/retention';
 import { upgradeHome, upgradeSession } from './store/upgrade';
+import { sessionFolders } from './store/uses';
 
 export type RestoreRequest = Pick<Planning, 'chooses'> & Pick<JournalPlan, 'opening' | 'undoes' | 'isNews'>;
 
@@ -24,7 +25,7 @@ export class Keeper {
   readonly store: ContentStore;
   readonly calls: CallRecorder;
   private readonly recorder: Recorder;
-  private readonly settling = new WeakMap<Session, Promise<unknown>>();
+  private readonly settling = new Map<Session, Promise<unknown>>();
   /** By session, its working folders when it was last looked for a folder that has moved. */
   private readonly checked = new WeakMap<Session, string>();
 
@@ -109,6 +110,8 @@ export class Keeper {
   /** Expires the oldest turns until the store is within its budget. */
   async trim(): Promise<void> {
     const { budget } = await this.settings();
+    for (const folder of new Set((await sessionFolders(this.services.home)).flat()))
+      await upgradeSession(folder, this.store);
     await this.store.index.refresh();
     if (this.store.index.bytes > budget)
       await makeRoom(this.services.home, this.store, { budget, sizes: [], keep: [] });
@@ -125,6 +128,7 @@ export class Keeper {
   }
 
   async close(): Promise<void> {
+    await Promise.all(this.settling.values());
     await this.calls.close();
     await this.recorder.close();
   }
@@ -162,10 +166,10 @@ export class Keeper {
   /** A view may settle a session just as a rewind of it begins. */
   private inTurn<T>(session: Session, work: () => Promise<T>): Promise<T> {
     const done = (this.settling.get(session) ?? Promise.resolve()).then(work, work);
-    this.settling.set(
-      session,
-      done.catch(() => {}),
+    const over: Promise<unknown> = Promise.allSettled([done]).then(
+      () => this.settling.get(session) === over && this.settling.delete(session),
     );
+    this.settling.set(session, over);
     return done;
   }
 }

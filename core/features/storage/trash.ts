@@ -2,7 +2,8 @@ import { createHash, randomUUID } from 'node:crypto';
 import { rename, rmdir } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { errorCode, errorText, unlessMissing, UserError } from '../../errors/user-error';
-import { entriesOf, makeWritable, measure, remove, statsOf, type Entry, type TreeSize } from './tree';
+import { fs } from '../../files/plain-fs';
+import { entriesOf, makeWritable, measure, remove, type Entry, type TreeSize } from './tree';
 
 export type TrashKind = 'sessions' | 'memories' | 'workflows' | 'files' | 'other';
 
@@ -85,7 +86,7 @@ export async function emptyTrash(trash: Entry | undefined, stamps: Set<string>):
 }
 
 async function stampOf({ path }: Entry, { bytes, files }: TreeSize): Promise<string> {
-  const stats = await statsOf(path).catch(() => undefined);
+  const stats = await fs.promises.lstat(path).catch(() => undefined);
   const facts = JSON.stringify([stats?.ino, stats?.ctimeMs, bytes, files]);
   return createHash('sha256').update(path).update(facts).digest('base64url').slice(0, 16);
 }

@@ -1,7 +1,7 @@
-import type { Dirent, Stats } from 'node:fs';
-import { chmod, lstat, readdir, rmdir, unlink } from 'node:fs/promises';
+import type { Dirent } from 'node:fs';
 import { sep } from 'node:path';
 import { errorCode, unlessMissing } from '../../errors/user-error';
+import { fs } from '../../files/plain-fs';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 
 /** Measures and deletes folder trees without following a link. Paths are bytes, since a name need not be valid text. */
@@ -24,7 +24,7 @@ export interface Entry {
 
 /** A folder that is not there has none. */
 export async function entriesOf(folder: Buffer): Promise<Entry[]> {
-  const found = await unlessMissing(readdir(folder, { withFileTypes: true, encoding: 'buffer' }));
+  const found = await unlessMissing(fs.promises.readdir(folder, { withFileTypes: true, encoding: 'buffer' }));
 
   return (found ?? []).map((entry: Dirent<Buffer>) => ({
     path: Buffer.concat([folder, Buffer.from(sep), entry.name]),
@@ -33,24 +33,13 @@ export async function entriesOf(folder: Buffer): Promise<Entry[]> {
   }));
 }
 
-/** Electron's `lstat` takes an `.asar` file for a folder, unless `noAsar` is set as the call begins. */
-export function statsOf(path: Buffer): Promise<Stats> {
-  const electron = process as { noAsar?: boolean };
-  const { noAsar } = electron;
-
-  electron.noAsar = true;
-  const stats = lstat(path);
-  electron.noAsar = noAsar;
-  return stats;
-}
-
 export async function measure(entries: Entry[]): Promise<TreeSize> {
   const size: TreeSize = { bytes: 0, files: 0, isPartial: false };
   const skip = (): undefined => void (size.isPartial = true);
 
   const add = async (listed: Entry[]): Promise<void> => {
     await eachFile(listed, async (path) => {
-      const stats = await unlessMissing(statsOf(path)).catch(skip);
+      const stats = await unlessMissing(fs.promises.lstat(path)).catch(skip);
       size.bytes += stats?.size ?? 0;
       size.files++;
     });
@@ -64,18 +53,18 @@ export async function measure(entries: Entry[]): Promise<TreeSize> {
 
 /** Deletes these for good, read-only folders included. */
 export async function remove(entries: Entry[]): Promise<void> {
-  await eachFile(entries, (path) => unlessMissing(unlink(path)));
+  await eachFile(entries, (path) => unlessMissing(fs.promises.unlink(path)));
 
   for (const { path } of entries.filter(({ isFolder }) => isFolder)) {
     await makeWritable(path);
     await remove(await entriesOf(path));
-    await unlessMissing(rmdir(path));
+    await unlessMissing(fs.promises.rmdir(path));
   }
 }
 
 /** Another user's folder keeps its mode, which may still allow what comes next. */
 export async function makeWritable(folder: Buffer): Promise<void> {
-  await unlessMissing(chmod(folder, PRIVATE_FOLDER)).catch((error: unknown) => {
+  await unlessMissing(fs.promises.chmod(folder, PRIVATE_FOLDER)).catch((error: unknown) => {
     if (errorCode(error) !== 'EPERM') throw error;
   });
 }

@@ -1,4 +1,4 @@
-import { lstat, readFile, rm } from 'node:fs/promises';
+import { link, lstat, readFile, rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorCode, unlessMissing, UserError } from '../../errors/user-error';
 import type { Unlock } from '../../files/file-lock';
@@ -29,9 +29,12 @@ export async function lockIndex(git: Git, move: Move, draft: string): Promise<Un
   if (!isOwn) {
     // It appears with its mark or not at all.
     await replaceFile(draft, mark);
-    await moveEntry(draft, lock, new AbortController().signal).catch((error: unknown) => {
-      throw errorCode(error) === 'EEXIST' ? new UserError('worktree.locked', { path: lock }) : error;
-    });
+    const withoutLinks = (): Promise<void> => moveEntry(draft, lock, new AbortController().signal);
+    await link(draft, lock)
+      .then(() => rm(draft), withoutLinks)
+      .catch((error: unknown) => {
+        throw errorCode(error) === 'EEXIST' ? new UserError('worktree.locked', { path: lock }) : error;
+      });
   }
   return () => rm(lock, { force: true });
 }

@@ -84,7 +84,10 @@ test('trashing a folder is judged by what is in it', async () => {
   expect((await call('trash_files', { paths: ['a'] })).reason.key).toBe('reason.denyRule');
   await call('trash_files', { paths: ['b'] });
   expect(asked()).toMatchObject([
-    { reason: { key: 'reason.protected' }, summary: [{ key: 'files.trashFolder' }, {}] },
+    {
+      reason: { key: 'reason.protected' },
+      summary: [{ key: 'files.trashFolder' }, {}, { key: 'reason.destroys' }],
+    },
   ]);
   expect([has('a'), has('b')]).toEqual([true, true]);
 });
@@ -368,7 +371,8 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('in auto mode', () => {
   test('an approved deletion still runs inside', async () => {
     const { bash, asked, has } = await withUser(ALLOW, {
       mode: 'auto',
-      files: { ...files, '.gitignore': 'old.txt', 'old.txt': 'a' },
+      config: 'fileHistory: false',
+      files: { ...files, 'old.txt': 'a' },
     });
 
     expect((await bash('rm old.txt; sh x.sh')).output).toContain('.env: Permission denied');

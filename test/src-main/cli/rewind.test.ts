@@ -25,7 +25,8 @@ test('cairn rewind previews, needs a yes, spares what was edited since, and can 
   expect(read('a')).toBe('two');
 
   expect(await cairn(['rewind', id, '--to-turn', '2', '--yes'])).toMatchObject({
-    code: 0,
+    code: 1,
+    stdout: expect.stringContaining('Only partly rewound: 2 paths restored, and 1 not.'),
     stderr: expect.stringContaining('Left as they are: b'),
   });
   expect([read('a'), read('b'), has('c')]).toEqual(['one', 'mine', false]);

@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { fs } from '../../../files/plain-fs';
 import { foldedPath, foldersAbove } from '../../../files/real-path';
 import type { Move } from '../../../session/file-change';
 import { entryAt, identityOf, type Changes } from '../snapshot/entry';
@@ -71,7 +71,7 @@ export function checkMoves({ moves = [], newFolders = [] }: Pending): Sorted {
     // On some disks a file has no lasting inode.
     const landed = found.find(({ entry }) => identityOf(entry) === identity) ?? found[0];
     const isRespelled = landed && foldedPath(landed.to) === foldedPath(from);
-    const hasLeft = isRespelled ? !readdirSync(dirname(from)).includes(basename(from)) : !entryAt(from);
+    const hasLeft = isRespelled ? !fs.readdirSync(dirname(from)).includes(basename(from)) : !entryAt(from);
 
     if (landed && (hasLeft || isReplaced(from, landed.to, identity)))
       sorted.moves.push({ from, to: landed.to, kind: landed.entry.kind });

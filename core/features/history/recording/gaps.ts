@@ -17,6 +17,8 @@ export interface Survey {
   files: Snapshot[];
   /** Of each `.git` that the sandbox will let it write. */
   repositories: Snapshot[];
+  /** Of working folders that the call is not measured against, but which must be seen before it writes evidence there. */
+  witnesses: Snapshot[];
   /** Working folders that have none. */
   tooLarge: string[];
 }

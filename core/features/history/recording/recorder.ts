@@ -75,7 +75,7 @@ export class Recorder {
       const { kind, named } = survey.scope;
       await this.flushAround(folders, () => ({ named, extent: kind === 'open' ? 'changed' : 'named' }));
 
-      return this.keeper(setting)(snapshotsOf(survey), named, async () => {
+      return this.keeper(setting)([...snapshotsOf(survey), ...survey.witnesses], named, async () => {
         accept(coverOf(survey, call, setting, ({ gap }) => gap));
 
         const pending = { ...pendingOf(survey, call, setting), ...about, since };

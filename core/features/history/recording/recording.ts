@@ -79,7 +79,7 @@ export class Recording {
     for (const changes of isClaimed ? this.changes.values() : [])
       for (const path of changes.keys()) if (isClaimed?.(path)) changes.delete(path);
 
-    return this.keep(this.snapshots, pending.named, async () => {
+    return this.keep(this.snapshots, [], async () => {
       const { items, leftOut } = this.describe();
       const { by, beyond, id } = pending;
       const hasNews = items.length > 0 || beyond !== undefined || leftOut.length > 0;

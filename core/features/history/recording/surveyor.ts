@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { insideAny } from '../../../files/real-path';
+import { insideAny, isInside } from '../../../files/real-path';
 import { opensRepository } from '../../../permissions/cover';
 import type { WorkingFolders } from '../../../permissions/extra-folders';
 import { repositoryOf } from '../../../workspace/sandbox/git-layout';
+import { becomesEvidence } from '../snapshot/disposable';
 import { Snapshot } from '../snapshot/snapshot';
 import type { SnapshotPool } from '../snapshot/snapshot-pool';
 import type { Survey } from './gaps';
@@ -27,7 +28,7 @@ export class Surveyor {
 
   async survey(call: ScopedCall, working: WorkingFolders, signal?: AbortSignal): Promise<Survey> {
     const scope = await scopeOf(call, working);
-    const survey: Survey = { scope, files: [], repositories: [], tooLarge: [] };
+    const survey: Survey = { scope, files: [], repositories: [], witnesses: [], tooLarge: [] };
     const earlier = call.effects && this.earlier.get(call.effects);
 
     const refresh = async (snapshot: Snapshot): Promise<Snapshot> => {
@@ -38,16 +39,14 @@ export class Surveyor {
       return snapshot;
     };
 
-    for (const root of scope.kind === 'open' ? [working.workspace, ...working.folders] : []) {
-      const isKnown = Date.now() - (this.tooLargeAt.get(root) ?? 0) < TOO_LARGE_FOR_MS;
-      const snapshot = isKnown ? undefined : await refresh(await this.pool.take(root));
-      if (snapshot && snapshot.tree.top?.gap !== 'tooLarge') survey.files.push(snapshot);
-      else survey.tooLarge.push(root);
+    const evidence = [...scope.named, ...scope.moves.flatMap(({ to }) => to)].filter(becomesEvidence);
 
-      if (snapshot?.tree.top?.gap === 'tooLarge' && snapshot.tree.listeners.size === 0) {
-        this.tooLargeAt.set(root, Date.now());
-        await this.pool.close([snapshot]);
-      }
+    for (const root of [working.workspace, ...working.folders]) {
+      if (scope.kind !== 'open' && !evidence.some((path) => isInside(root, path))) continue;
+      const snapshot = await this.folderAt(root, refresh);
+
+      if (snapshot) (scope.kind === 'open' ? survey.files : survey.witnesses).push(snapshot);
+      else if (scope.kind === 'open') survey.tooLarge.push(root);
     }
 
     // In a folder that is too large, what a command names can still be kept.
@@ -63,6 +62,21 @@ export class Surveyor {
     const snapshots = new Map([...survey.files, ...survey.repositories].map((each) => [each.root, each]));
     if (call.effects) this.earlier.set(call.effects, { snapshots, at: Date.now() });
     return survey;
+  }
+
+  /** Gives nothing for a folder that is too large. */
+  private async folderAt(
+    root: string,
+    refresh: (snapshot: Snapshot) => Promise<Snapshot>,
+  ): Promise<Snapshot | undefined> {
+    if (Date.now() - (this.tooLargeAt.get(root) ?? 0) < TOO_LARGE_FOR_MS) return undefined;
+
+    const snapshot = await refresh(await this.pool.take(root));
+    if (snapshot.tree.top?.gap !== 'tooLarge') return snapshot;
+
+    this.tooLargeAt.set(root, Date.now());
+    if (snapshot.tree.listeners.size === 0) await this.pool.close([snapshot]);
+    return undefined;
   }
 }
 

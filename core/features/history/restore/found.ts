@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { readlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { fs } from '../../../files/plain-fs';
 import { realLocation } from '../../../files/real-path';
 import { MEGABYTE } from '../../../files/text-file';
 import { holdsSecrets } from '../../../permissions/sensitive-paths';
@@ -13,7 +12,8 @@ import { hashOfBytes } from '../store/content-writer';
 export async function versionAt(path: string, reads = true): Promise<Version> {
   const version = (await isDiverted(path)) ? null : versionOf(entryAt(path));
   if (!version || version.kind === 'folder') return version;
-  if (version.kind === 'link') return { ...version, hash: hashOfBytes(await readlink(path, 'buffer')) };
+  if (version.kind === 'link')
+    return { ...version, hash: hashOfBytes(await fs.promises.readlink(path, 'buffer')) };
 
   const hash = reads && !holdsSecrets(path) ? await hashOfFile(path).catch(() => '') : '';
   return { ...version, hash };
@@ -26,7 +26,7 @@ export async function isDiverted(path: string): Promise<boolean> {
 
 async function hashOfFile(path: string): Promise<string> {
   const hash = createHash('sha256');
-  for await (const bytes of createReadStream(path, { highWaterMark: MEGABYTE / 4 }))
+  for await (const bytes of fs.createReadStream(path, { highWaterMark: MEGABYTE / 4 }))
     hash.update(bytes as Buffer);
   return hash.digest('hex');
 }

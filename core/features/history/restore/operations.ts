@@ -1,8 +1,7 @@
-import { constants } from 'node:fs';
-import * as fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { errorCode, UserError } from '../../../errors/user-error';
 import { moveEntry } from '../../../files/move-entry';
+import { fs } from '../../../files/plain-fs';
 import { foldedPath } from '../../../files/real-path';
 import { isSameVersion, type FileChange, type Move, type Version } from '../../../session/file-change';
 import { statsAt } from '../snapshot/entry';
@@ -31,7 +30,7 @@ export async function applyMove({ from, to }: Move, site: Worksite): Promise<voi
 
   await makeFolder(dirname(to), site);
   await withAccess([dirname(from), dirname(to)], () =>
-    fs.rename(from, to).catch((error: unknown) => {
+    fs.promises.rename(from, to).catch((error: unknown) => {
       if (errorCode(error) !== 'EXDEV') throw error;
       return moveEntry(from, to, new AbortController().signal);
     }),
@@ -46,7 +45,7 @@ export async function applyChange(
 ): Promise<boolean> {
   const { path, before, after } = change;
   const draft = join(dirname(path), `.cairn-${site.id}.tmp`);
-  if (statsAt(draft)) await fs.rm(draft);
+  if (statsAt(draft)) await fs.promises.rm(draft);
 
   // Restoring one name of a file with several has restored the others.
   const current = await versionAt(path, Boolean(before?.hash || after?.hash));
@@ -59,16 +58,16 @@ export async function applyChange(
     if (!after) return remove(path, current);
 
     if (after.kind === 'folder') {
-      if (!current) await fs.mkdir(path, after.mode);
-      await fs.chmod(path, after.mode);
-    } else await write(change, after, draft, site).finally(() => fs.rm(draft, { force: true }));
+      if (!current) await fs.promises.mkdir(path, after.mode);
+      await fs.promises.chmod(path, after.mode);
+    } else await write(change, after, draft, site).finally(() => fs.promises.rm(draft, { force: true }));
     return true;
   });
 }
 
 async function remove(path: string, current: Version): Promise<boolean> {
   try {
-    await (current?.kind === 'folder' ? fs.rmdir(path) : fs.unlink(path));
+    await (current?.kind === 'folder' ? fs.promises.rmdir(path) : fs.promises.unlink(path));
     return true;
   } catch (error) {
     if (errorCode(error) === 'ENOTEMPTY' || errorCode(error) === 'EEXIST') return false;
@@ -88,11 +87,11 @@ async function write(
   if (kind === 'link') {
     const target = await site.store.get(hash);
     if (!target) throw damaged;
-    await fs.symlink(target, draft);
-    return fs.rename(draft, path);
+    await fs.promises.symlink(target, draft);
+    return fs.promises.rename(draft, path);
   }
 
-  const file = await fs.open(draft, 'wx', 0o600);
+  const file = await fs.promises.open(draft, 'wx', 0o600);
   try {
     for await (const piece of site.store.read(hash)) await file.writeFile(piece);
     // Only root may give a file away, and anybody else's restored file is rightly their own.
@@ -107,21 +106,21 @@ async function write(
   } finally {
     await file.close();
   }
-  if (!present?.isFile() || present.nlink === 1 || isNewLink) return fs.rename(draft, path);
+  if (!present?.isFile() || present.nlink === 1 || isNewLink) return fs.promises.rename(draft, path);
 
   // A rename would split a hard link.
   site.beginInPlace();
-  await fs.chmod(path, present.mode | 0o200);
-  await fs.chmod(draft, mode | 0o600);
-  await fs.copyFile(draft, path);
-  await fs.chmod(path, mode);
+  await fs.promises.chmod(path, present.mode | 0o200);
+  await fs.promises.chmod(draft, mode | 0o600);
+  await fs.promises.copyFile(draft, path);
+  await fs.promises.chmod(path, mode);
 }
 
 async function makeFolder(folder: string, site: Worksite): Promise<void> {
   if (statsAt(folder)) return;
 
   site.checkFolders();
-  await fs.mkdir(folder, { recursive: true });
+  await fs.promises.mkdir(folder, { recursive: true });
 }
 
 /** Runs work in folders that may have been made read-only, and leaves their modes as they were. */
@@ -130,10 +129,10 @@ async function withAccess<T>(folders: string[], work: () => Promise<T>): Promise
 
   for (const folder of new Set(folders)) {
     const mode = statsAt(folder)?.mode;
-    const isClosed = mode !== undefined && (mode & constants.S_IWUSR) === 0;
+    const isClosed = mode !== undefined && (mode & fs.constants.S_IWUSR) === 0;
     if (
       isClosed &&
-      (await fs.chmod(folder, mode | constants.S_IWUSR).then(
+      (await fs.promises.chmod(folder, mode | fs.constants.S_IWUSR).then(
         () => true,
         () => false,
       ))
@@ -144,6 +143,6 @@ async function withAccess<T>(folders: string[], work: () => Promise<T>): Promise
   try {
     return await work();
   } finally {
-    for (const [folder, mode] of opened) await fs.chmod(folder, mode);
+    for (const [folder, mode] of opened) await fs.promises.chmod(folder, mode);
   }
 }

@@ -40,7 +40,7 @@ export interface Planning {
 
 /** What it takes to undo these stages, given the files as they are now, in groups that must be done in this order. */
 export async function planRestorations(stages: Stage[], planning: Planning): Promise<Planned[][]> {
-  const planner = new Planner(planning);
+  const planner = new Planner(planning, stages);
   const groups: Planned[][] = [];
 
   for (const stage of stages.toReversed())
@@ -60,8 +60,15 @@ class Planner {
   /** The latest `seq` at which a file went that cannot be brought back. */
   private lossAt = 0;
 
-  constructor(private readonly planning: Planning) {
-    this.isInMissingFolder = insideAny(planning.folders.filter((folder) => !statsAt(folder)));
+  constructor(
+    private readonly planning: Planning,
+    stages: Stage[],
+  ) {
+    // A folder that the session once worked in may since have been moved or removed by the session itself.
+    const isOwnDoing = insideAny(stages.flat().map((each) => ('to' in each ? each.from : each.path)));
+    this.isInMissingFolder = insideAny(
+      planning.folders.filter((folder) => !statsAt(folder) && !isOwnDoing(folder)),
+    );
     this.isInFolder = insideAny(planning.folders);
   }
 

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, writeSync } from 'node:fs';
-import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { aboutFile, UserError } from '../../../errors/user-error';
+import { fs } from '../../../files/plain-fs';
 import { PRIVATE_FOLDER } from '../../../files/private-modes';
 import { insideAny } from '../../../files/real-path';
 import type { FileChange } from '../../../session/file-change';
@@ -135,7 +134,7 @@ export async function finishRestore(restoring: Restoring, journal: Journal): Pro
   if (undoes && undoes === session.state.undoable.at(-1)?.seq && failed.length === 0)
     log.append({ type: 'rewind.undone' });
   await log.sync();
-  await rm(journal.path);
+  await fs.promises.rm(journal.path);
   return { restored: [...new Set(logged.map(pathOf))], failed, logged };
 }
 
@@ -148,12 +147,12 @@ async function runOperations({ home, store }: Restoring, journal: Journal): Prom
   };
   checkFolders();
 
-  const file = openSync(journal.path, 'r+');
+  const file = fs.openSync(journal.path, 'r+');
   let hasLoss = false;
   try {
     for (const [index, operation] of plan.operations.entries()) {
       const mark = (state: keyof typeof MARKS): void =>
-        void writeSync(file, (marks[index] = MARKS[state]), offset + index);
+        void fs.writeSync(file, (marks[index] = MARKS[state]), offset + index);
       const site: Worksite = { store, id: plan.id, checkFolders, beginInPlace: () => mark('begun') };
       const path = isMove(operation) ? operation.from : operation.path;
       const isRemoval = !isMove(operation) && !operation.after && operation.before?.kind === 'file';
@@ -174,7 +173,7 @@ async function runOperations({ home, store }: Restoring, journal: Journal): Prom
         operation.after?.kind === 'file';
     }
   } finally {
-    closeSync(file);
+    fs.closeSync(file);
   }
   return errors;
 }
@@ -190,8 +189,8 @@ async function run(
   // Somebody may have saved the file since the crash, and that cannot be told from half of ours.
   if (isHalfWritten && statsAt(operation.path)?.isFile()) {
     const place = trashPlace(home, operation.path);
-    await mkdir(dirname(place), { recursive: true, mode: PRIVATE_FOLDER });
-    await copyFile(operation.path, place);
+    await fs.promises.mkdir(dirname(place), { recursive: true, mode: PRIVATE_FOLDER });
+    await fs.promises.copyFile(operation.path, place);
   }
   return applyChange(operation, site, isHalfWritten);
 }

@@ -18,6 +18,7 @@ export class LiveRecord {
 
   private constructor(readonly session: Session) {
     this.following = this.follow();
+    this.following.catch(() => {});
     this.unsubscribe = session.log.subscribe(({ type }) => {
       if (type !== 'session.rewound' && type !== 'rewind.undone') return;
 

@@ -1,5 +1,5 @@
-import { readFile, readlink } from 'node:fs/promises';
 import { UserError } from '../../../errors/user-error';
+import { fs } from '../../../files/plain-fs';
 import { MEGABYTE } from '../../../files/text-file';
 import { isSameVersion, type Version } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
@@ -42,7 +42,7 @@ async function diskAt(path: string): Promise<{ current: Version; now: Buffer | u
   if (!current.hash) return { current, now: undefined, basis: `${current.size} ${current.time}` };
   return {
     current,
-    now: await (current.kind === 'link' ? readlink(path, 'buffer') : readFile(path)),
+    now: await (current.kind === 'link' ? fs.promises.readlink(path, 'buffer') : fs.promises.readFile(path)),
     basis: current.hash,
   };
 }

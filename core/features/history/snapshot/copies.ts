@@ -1,5 +1,5 @@
-import { readlinkSync } from 'node:fs';
 import { errorCode } from '../../../errors/user-error';
+import { fs } from '../../../files/plain-fs';
 import { insideAny } from '../../../files/real-path';
 import type { ContentStore } from '../store/content-store';
 import type { ContentWriter, CopyOptions, Refusal } from '../store/content-writer';
@@ -148,7 +148,7 @@ export async function copyEntry(
 ): Promise<{ hash: string } | Refusal> {
   try {
     if (kind === 'file') return await writer.addFile(path, options);
-    return { hash: writer.addBytes(readlinkSync(path, 'buffer')) };
+    return { hash: writer.addBytes(fs.readlinkSync(path, 'buffer')) };
   } catch (error) {
     if (['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '')) return 'noRoom';
     if (kind === 'link') return 'unreadable';

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import ignore from 'ignore';
+import { fs } from '../../../files/plain-fs';
 import { foldersAbove, isInside } from '../../../files/real-path';
 import { MEGABYTE } from '../../../files/text-file';
 import { statsAt } from './entry';
@@ -47,6 +47,15 @@ export function isDisposable(folder: string, names: string[], root: string): boo
       statsAt(join(folder, '../package.json')) !== undefined
     );
   return isBesideManifest(folder) && isIgnored(folder, root);
+}
+
+/** Whether writing this file could make a folder that holds a person's files pass for disposable. */
+export function becomesEvidence(path: string): boolean {
+  const name = basename(path);
+  const isMarker = /^(CACHEDIR\.TAG|pyvenv\.cfg)$/.test(name) || INSTALL_RECORD.test(name);
+  return (
+    name === '.gitignore' || isMarker || (OUTPUTS.some(([manifest]) => manifest.test(name)) && !statsAt(path))
+  );
 }
 
 /** Whether a path lies in such a folder, or is one. */
@@ -104,7 +113,7 @@ function isIgnored(folder: string, root: string): boolean {
 
 function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    return fs.readdirSync(folder);
   } catch {
     // What cannot be read is no evidence.
     return [];
@@ -114,7 +123,7 @@ function namesIn(folder: string): string[] {
 function textOf(path: string): string {
   const stats = statsAt(path);
   try {
-    return stats?.isFile() && stats.size < MEGABYTE ? readFileSync(path, 'utf8') : '';
+    return stats?.isFile() && stats.size < MEGABYTE ? fs.readFileSync(path, 'utf8') : '';
   } catch {
     return '';
   }

@@ -1,4 +1,5 @@
-import { lstatSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
+import { fs } from '../../../files/plain-fs';
 import type { Version } from '../../../session/file-change';
 import type { Refusal } from '../store/content-writer';
 
@@ -53,7 +54,7 @@ export function entryOf(stats: Stats): Entry | undefined {
 /** Gives nothing for a path that is not there or may not be looked at. */
 export function statsAt(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return fs.lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { errorCode } from '../../../errors/user-error';
+import { fs } from '../../../files/plain-fs';
 import { holdsSecrets } from '../../../permissions/sensitive-paths';
 import { timeSlicer } from '../time-slicer';
 import { isDisposable } from './disposable';
@@ -77,7 +78,7 @@ export class Scan {
     const old = parent ? parent.children?.get(name) : this.tree.top;
     let stats: Stats | undefined;
     try {
-      stats = lstatSync(path, { throwIfNoEntry: false });
+      stats = fs.lstatSync(path, { throwIfNoEntry: false });
     } catch (error) {
       if (errorCode(error) !== 'ENOTDIR') return 'unreadable';
     }
@@ -188,7 +189,7 @@ export class Scan {
 /** Gives nothing for a folder that may not be listed. */
 function namesIn(folder: string): string[] | undefined {
   try {
-    return readdirSync(folder);
+    return fs.readdirSync(folder);
   } catch (error) {
     return ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '') ? [] : undefined;
   }

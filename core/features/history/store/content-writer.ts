@@ -1,7 +1,7 @@
+import type { Stats } from 'node:fs';
 import { createHash, randomUUID } from 'node:crypto';
-import * as fs from 'node:fs';
-import { chmod, copyFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fs } from '../../../files/plain-fs';
 import { PRIVATE_FILE } from '../../../files/private-modes';
 import { MEGABYTE } from '../../../files/text-file';
 import { holdsPrivateKey } from '../../../permissions/sensitive-paths';
@@ -18,7 +18,7 @@ export const MAX_KEY_FILE = 32 * 1024;
 /** A smaller file takes less room in a pack than a file of its own does. */
 const MIN_CLONE = MEGABYTE;
 
-const { O_RDONLY, O_NOFOLLOW = 0, O_NONBLOCK = 0, COPYFILE_FICLONE_FORCE } = fs.constants;
+const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK, COPYFILE_FICLONE_FORCE } = fs.constants;
 
 /** Why a file was not stored. */
 export type Refusal = 'secret' | 'noRoom' | 'unreadable';
@@ -133,20 +133,20 @@ export class ContentWriter {
   /** Gives nothing where the file system cannot clone, or a clone would not fit. */
   private async clone(
     path: string,
-    { dev, size }: fs.Stats,
+    { dev, size }: Stats,
     options: CopyOptions,
   ): Promise<{ hash: string } | Refusal | undefined> {
     if (this.withoutClones.has(dev) || this.bytes + size > options.limit) return undefined;
     const draft = join(this.clones, randomUUID());
 
     try {
-      const isCloned = await copyFile(path, draft, COPYFILE_FICLONE_FORCE).then(
+      const isCloned = await fs.promises.copyFile(path, draft, COPYFILE_FICLONE_FORCE).then(
         () => true,
         () => false,
       );
       if (!isCloned) return void this.withoutClones.add(dev);
 
-      await chmod(draft, PRIVATE_FILE);
+      await fs.promises.chmod(draft, PRIVATE_FILE);
       const file = fs.openSync(draft, 'r');
       const cloned = fs.fstatSync(file).size;
       const result = await this.chunk(file, cloned, options, false).finally(() => fs.closeSync(file));
@@ -154,11 +154,11 @@ export class ContentWriter {
       if (!result.hash) return undefined;
 
       await syncFile(draft);
-      await rename(draft, join(this.clones, result.hash));
+      await fs.promises.rename(draft, join(this.clones, result.hash));
       this.packs.add(result.hash, 'clone', Buffer.alloc(0), cloned);
       return result;
     } finally {
-      await rm(draft, { force: true });
+      await fs.promises.rm(draft, { force: true });
     }
   }
 

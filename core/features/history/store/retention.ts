@@ -93,7 +93,7 @@ async function keepHeads(
   store: ContentStore,
   live: LiveSet,
   target: number,
-  isWanted = (_: Head): boolean => true,
+  isWanted: (head: Head) => boolean = () => true,
 ): Promise<void> {
   for (const head of headsIn(store)) {
     const isKept =

@@ -6,7 +6,6 @@ import {
   lstatSync,
   readdirSync,
   readFileSync,
-  readlinkSync,
   rmSync,
   truncateSync,
   writeFileSync,
@@ -24,57 +23,17 @@ import {
 import { authorOf, reviewFile, revert } from '../../../../core/features/history/review/review-changes';
 import { attachFiles } from '../../../../core/session/attached-files';
 import { forkSession } from '../../../../core/session/fork';
+import { eventually, openWindow, refusalOf, runTurn, until } from '../../../support/engine';
 import {
-  eventually,
-  openWindow,
-  refusalOf,
-  runTurn,
-  startEngine,
-  until,
-  type Options,
-} from '../../../support/engine';
+  bash,
+  BOTH,
+  edit,
+  startHistory as start,
+  storedBytes,
+  treeOf,
+  write,
+} from '../../../support/history';
 import { writeFiles } from '../../../support/scratch';
-
-const bash = (command: string) => ({ name: 'bash', args: { command } });
-const write = (file_path: string, content: string) => ({ name: 'write_file', args: { file_path, content } });
-const edit = (file_path: string, old_string: string, new_string: string) => ({
-  name: 'edit_file',
-  args: { file_path, old_string, new_string },
-});
-const BOTH = { what: 'both' } as const;
-
-/** Every entry under a folder, with its mode and its bytes or its target. */
-function treeOf(folder: string, found = {}, prefix = '') {
-  for (const name of readdirSync(folder)) {
-    const [path, stats] = [join(folder, name), lstatSync(join(folder, name))];
-    if (stats.isSymbolicLink()) found[prefix + name] = `-> ${readlinkSync(path)}`;
-    else
-      found[prefix + name] =
-        `${stats.mode.toString(8)} ${stats.isFile() ? readFileSync(path, 'latin1') : ''}`;
-    if (stats.isDirectory()) treeOf(path, found, `${prefix}${name}/`);
-  }
-  return found;
-}
-
-async function start(files: Options['files'] = {}, options: Options = {}) {
-  const context = await startEngine({ mode: 'bypass', files, ...options });
-  const { engine, session, project } = context;
-  return {
-    ...context,
-    tree: () => treeOf(project),
-    read: (name: string) => readFileSync(join(project, name), 'utf8'),
-    back: (turn: number, choice: any = BOTH) => rewind(engine, session, turn, choice),
-    states: async (turn: number) =>
-      Object.fromEntries(
-        (await previewRewind(engine, session, turn)).files.map(({ path, state }) => [
-          path.slice(project.length + 1),
-          state,
-        ]),
-      ),
-    changeOf: async (name: string) =>
-      changesIn(await readChangeRecord(session)).find(({ path }) => path === join(project, name)),
-  };
-}
 
 const path = fc.constantFrom('a', 'b', 'd', 'd/a', 'd/e', 'd/e/f', '名 字');
 const operation = fc.oneof(
@@ -243,7 +202,7 @@ test('a read-only call costs no snapshot, and the copy of a folder is a cache th
     b: 'x'.repeat(100_000),
   });
   await calls(bash('cat a'), { name: 'read_file', args: { file_path: 'a' } });
-  expect(existsSync(join(home, 'history'))).toBe(false);
+  expect(readdirSync(join(home, 'history'))).toEqual([]);
 
   await calls(bash('echo two > a'));
   await engine.close();
@@ -251,8 +210,7 @@ test('a read-only call costs no snapshot, and the copy of a folder is a cache th
   server.play({ calls: [bash('rm b')] }, { text: 'Done.' });
   await runTurn(next, await next.sessions.get(session.id), 'Remove it');
 
-  const stored = Object.values<string>(treeOf(join(home, 'history'))).join('');
-  expect(stored.length).toBeLessThan(150_000);
+  expect(storedBytes(home)).toBeLessThan(150_000);
 
   rmSync(join(home, 'history', 'folders'), { recursive: true });
   await rewind(next, await next.sessions.get(session.id), 2, BOTH);

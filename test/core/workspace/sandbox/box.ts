@@ -40,6 +40,7 @@ export function makeBox(files: Record<string, string> = {}, variables = {}, addr
     isHidden: holdsSecrets,
     isProtected: (path) =>
       /(^|\/)\.(cairn|claude|codex|agents|mcp\.json)(\/|$)/.test(relative(workspace, path)),
+    opensRepository: () => true,
     allowsHost: async (host) => allowed.includes(host),
   });
 
