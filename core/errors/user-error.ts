@@ -1,3 +1,5 @@
+import { accessSync, constants } from 'node:fs';
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import { phrase, translate, type Phrase, type StringKey, type Values } from '../../resources/translations';
 
@@ -44,7 +46,7 @@ const FILE_ERRORS: Record<string, StringKey | undefined> = {
   EFBIG: 'error.diskFull',
   EACCES: 'error.noAccess',
   EPERM: 'error.noAccess',
-  EROFS: 'error.noAccess',
+  EROFS: 'error.readOnly',
   ENOENT: 'error.notFound',
   EISDIR: 'error.isFolder',
   ENOTDIR: 'error.notFolder',
@@ -63,9 +65,22 @@ export function errorText(error: unknown): string {
 
 /** Turns a file system error into a `UserError` about `path`. Other errors pass through. */
 export function aboutFile(error: unknown, path: string): unknown {
-  const code = errorCode(error) ?? '';
+  const isMkdir = error instanceof Error && 'syscall' in error && error.syscall === 'mkdir';
+  const code = (isMkdir && errorCode(error) === 'ENOENT' && whyUnwritable(path)) || (errorCode(error) ?? '');
   const key = FILE_ERRORS[code];
   return key ? new UserError(key, { path, code }) : error;
+}
+
+/** Node's recursive `mkdir` reports a read-only disk as a missing folder. The nearest folder that is there tells the cause. */
+function whyUnwritable(path: string): string | undefined {
+  try {
+    accessSync(path, constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return errorCode(error) === 'ENOENT' && dirname(path) !== path
+      ? whyUnwritable(dirname(path))
+      : errorCode(error);
+  }
 }
 
 /** Describes anything thrown, without a stack trace. */

@@ -233,7 +233,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     beyond: z.string().optional(),
     /** Set where the model would otherwise go on believing in its own changes. */
     isNews: z.boolean().optional(),
-    /** The id of the pending record that this event completes, so that a crash cannot log it twice. */
+    /** The id of the restore that this event completes, so that a crash cannot log it twice. */
     settles: z.string().optional(),
   }),
   event('files.moved', {

@@ -7,6 +7,10 @@ export const engineStrings = {
     'The disk is full, so Cairn could not write {path}. Free some space and try again.',
     '磁盘已满，Cairn 无法写入 {path}。请释放一些空间后重试。',
   ],
+  'error.readOnly': [
+    '{path} is on a read-only disk, so Cairn cannot write there. Make it writable, and try again.',
+    '{path} 位于只读磁盘上，Cairn 无法写入。请将其设为可写后重试。',
+  ],
   'error.noAccess': [
     'Cairn may not use {path} ({code}). Check its owner and permissions.',
     'Cairn 无权使用 {path}（{code}）。请检查它的所有者和权限。',

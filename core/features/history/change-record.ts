@@ -35,7 +35,7 @@ export interface ChangeRecord {
   /** Every folder that the session has worked in, the latest last. */
   folders: string[];
   relocations: { from: string; to: string }[];
-  /** The ids of the pending records that are in the log. */
+  /** The ids of the restores' journals that are in the log. */
   settled: Set<string>;
 }
 

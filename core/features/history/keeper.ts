@@ -50,11 +50,16 @@ export class Keeper {
     return this.inTurn(session, async () => {
       await upgradeSession(session.folder, this.store);
       await this.store.index.refresh();
-      // A view would be read again for each change of a task that this logs, without end.
+      // A view leaves running tasks alone, or it would be read again for each change that this logs, without end.
       if (before !== 'view') await this.calls.catchUp(session, before === 'restore');
 
       const folders = JSON.stringify([session.state.workspace, session.state.folders]);
-      const isBehind = existsSync(journalPath(session.folder)) || (await this.hasPending(session));
+      const isLiveTask = ({ pending, aliveUntil }: PendingFile): boolean =>
+        Boolean(pending.isTask) && aliveUntil > Date.now();
+      const waiting = (await this.abandoned(session)).filter(
+        (file) => before !== 'view' || !isLiveTask(file),
+      );
+      const isBehind = existsSync(journalPath(session.folder)) || waiting.length > 0;
       if (!isBehind && this.checked.get(session) === folders) return undefined;
 
       const relocations = await findRelocations(this.services.home, session, await readChangeRecord(session));

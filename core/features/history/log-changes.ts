@@ -35,5 +35,6 @@ export function logChanges(
   }
 
   if (!last || moves.length > 0) append();
-  if (last) log.append({ type: 'files.changed', ...each, changes, ...last });
+  const isWorthLogging = changes.length > 0 || Object.values(last ?? {}).some(Boolean);
+  if (isWorthLogging) log.append({ type: 'files.changed', ...each, changes, ...last });
 }

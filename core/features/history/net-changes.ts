@@ -30,7 +30,7 @@ export function addChange(net: Map<string, NetChange>, change: Change): void {
     changes: [],
   };
 
-  // Two processes can each log the same change of a background task.
+  // A restore that was killed as it wrote to the log writes all of it again.
   const latest = known.changes.at(-1);
   if (latest && isSameVersion(latest.before, before) && isSameVersion(latest.after, after)) return;
 

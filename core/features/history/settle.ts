@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isInside } from '../../files/real-path';
 import type { Session } from '../../session/session';
@@ -46,7 +45,7 @@ export async function findRelocations(
 export async function reconcile(
   recorder: Recorder,
   session: Session,
-  { settled, relocations }: ChangeRecord,
+  { relocations }: ChangeRecord,
   files: PendingFile[],
   setting: Omit<Setting, 'workspace' | 'folders'>,
 ): Promise<void> {
@@ -54,11 +53,6 @@ export async function reconcile(
 
   for (const file of files) {
     const { pending } = file;
-    if (settled.has(pending.id)) {
-      if (!pending.isTask || file.aliveUntil < Date.now()) await rm(file.path, { force: true });
-      continue;
-    }
-
     const workspace = moved(pending.workspace);
     const follow = (path: string): string => relocated(path, { from: pending.workspace, to: workspace });
     const roots = pending.roots.map((root) => ({

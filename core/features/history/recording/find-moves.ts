@@ -1,7 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { fs } from '../../../files/plain-fs';
 import { foldedPath, foldersAbove } from '../../../files/real-path';
-import type { Move } from '../../../session/file-change';
+import type { FileChange, Move } from '../../../session/file-change';
+import { isMove } from '../log-changes';
 import { entryAt, identityOf, type Changes } from '../snapshot/entry';
 import type { Pending } from './pending';
 
@@ -59,11 +60,12 @@ export function findMoves(changes: Changes): Sorted {
   return sorted;
 }
 
-/** Sees which of the moves that a call planned have happened. No file is read. */
-export function checkMoves({ moves = [], newFolders = [] }: Pending): Sorted {
+/** Sees which of the moves that a call planned have happened, and are not yet `logged`. No file is read. */
+export function checkMoves({ moves = [], newFolders = [] }: Pending, logged: (FileChange | Move)[]): Sorted {
   const sorted: Sorted = { made: new Map(), moves: [], rest: new Map(), missing: [] };
+  const known = new Set(logged.filter(isMove).map(({ from }) => from));
 
-  for (const { from, to: landings, identity } of moves) {
+  for (const { from, to: landings, identity } of moves.filter((move) => !known.has(move.from))) {
     const found = landings.flatMap((to) => {
       const entry = entryAt(to);
       return entry ? [{ to, entry }] : [];
@@ -78,7 +80,7 @@ export function checkMoves({ moves = [], newFolders = [] }: Pending): Sorted {
     else if (hasLeft) sorted.missing.push(from);
   }
 
-  const targets = new Set(sorted.moves.map(({ to }) => to));
+  const targets = new Set([...sorted.moves, ...logged.filter(isMove)].map(({ to }) => to));
   for (const path of newFolders) {
     const after = entryAt(path);
     const isMoved = [path, ...foldersAbove(path)].some((each) => targets.has(each));

@@ -19,8 +19,8 @@ const rootSchema = z.object({
 });
 
 const pendingSchema = z.object({
-  /** Changes whenever what has happened so far is logged. */
-  id: z.string(),
+  /** The session's log had got this far when the snapshots were taken. */
+  seq: z.int(),
   by: authorSchema,
   workspace: z.string(),
   startedAt: z.number(),

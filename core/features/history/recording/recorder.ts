@@ -2,6 +2,7 @@ import { rootOf, type WorkingFolders } from '../../../permissions/extra-folders'
 import { runsOtherPrograms } from '../../../permissions/cover';
 import type { FileChange, Move } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
+import { isMove } from '../log-changes';
 import { chooseCopies, keepCopies, type CopyRequest } from '../snapshot/copies';
 import { entryAt, identityOf, statsAt } from '../snapshot/entry';
 import { Snapshot } from '../snapshot/snapshot';
@@ -10,7 +11,7 @@ import type { ContentStore } from '../store/content-store';
 import { makeRoom } from '../store/retention';
 import { coverOf, type Cover, type Survey } from './gaps';
 import type { Pending, PendingFile } from './pending';
-import { claimOf, Recording, type Flush, type Keep } from './recording';
+import { Recording, type Flush, type Keep } from './recording';
 import { missingFoldersAbove, overlap, type ScopedCall } from './scope';
 import { Surveyor } from './surveyor';
 
@@ -78,7 +79,12 @@ export class Recorder {
       return this.keeper(setting)([...snapshotsOf(survey), ...survey.witnesses], named, async () => {
         accept(coverOf(survey, call, setting, ({ gap }) => gap));
 
-        const pending = { ...pendingOf(survey, call, setting), ...about, since };
+        const pending = {
+          ...pendingOf(survey, call, setting),
+          ...about,
+          since,
+          seq: session.log.progress.seq,
+        };
         if (kind !== 'open') pending.beyond = undefined;
         const later = this.keeper({ ...setting, retries: false, signal: undefined, onProgress: undefined });
         const recording = new Recording(session, pending, snapshotsOf(survey), later);
@@ -208,8 +214,10 @@ export class Recorder {
     own?: Recording,
   ): Promise<void> {
     return this.flushAround(items.length > 0 ? folders : [], (other) => {
-      const { paths, isClaimed } = claimOf(items, other.session !== session);
-      return other === own ? undefined : { named: paths, extent: 'named', isClaimed };
+      // What may be anybody's change is logged by every session that could have made it.
+      const others = items.filter((item) => other.session === session || isMove(item) || !item.isUncertain);
+      const named = others.flatMap((item) => (isMove(item) ? [item.from, item.to] : [item.path]));
+      return other === own ? undefined : { named, extent: 'named', others };
     });
   }
 
@@ -251,7 +259,7 @@ function pendingOf(
   survey: Survey,
   { touches }: ScopedCall,
   working: WorkingFolders,
-): Omit<Pending, 'by' | 'since'> {
+): Omit<Pending, 'by' | 'since' | 'seq'> {
   const { kind, named, moves } = survey.scope;
   const planned = moves.flatMap(({ from, to }) => {
     const entry = entryAt(from);
@@ -263,7 +271,6 @@ function pendingOf(
     );
 
   return {
-    id: '',
     workspace: working.workspace,
     startedAt: Date.now(),
     named,

@@ -2,16 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PRIVATE_FILE } from '../../../files/private-modes';
-import { insideAny } from '../../../files/real-path';
 import { replaceFile } from '../../../files/replace-file';
 import type { FileChange, Move } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
-import { isMove, logChanges } from '../log-changes';
+import { readChangeRecord } from '../change-record';
+import { logChanges } from '../log-changes';
 import { statsAt, type Changes } from '../snapshot/entry';
 import type { Refresh, Snapshot } from '../snapshot/snapshot';
 import { describeChanges, type Circumstances } from './describe';
 import { checkMoves, findMoves } from './find-moves';
 import { HEARTBEAT_MS, pendingFolder, type Pending } from './pending';
+import { rebase } from './rebase';
 import { damageTo } from './repository-damage';
 
 const MAX_LEFT_OUT = 50;
@@ -22,8 +23,8 @@ export type Keep = <T>(snapshots: Snapshot[], named: string[], then: () => Promi
 export interface Flush extends Pick<Refresh, 'extent'> {
   /** Looked at in place of the paths that the call names. */
   named?: string[];
-  /** What another call has just logged as its own. */
-  isClaimed?: (path: string) => boolean;
+  /** What another call has just logged as its own. Without this, the session's log is asked. */
+  others?: (FileChange | Move)[];
   isLast?: boolean;
 }
 
@@ -31,6 +32,8 @@ export interface Flush extends Pick<Refresh, 'extent'> {
 export class Recording {
   readonly circumstances: Circumstances = { isOverlapped: false };
   private readonly changes = new Map<Snapshot, Changes>();
+  /** What others have logged since the snapshots that it is measured against. */
+  private others: (FileChange | Move)[] = [];
   private heartbeat: NodeJS.Timeout | undefined;
 
   /** `snapshots` are those of `pending.roots`, in the same order. */
@@ -54,7 +57,7 @@ export class Recording {
       ...root,
       snapshot: this.snapshots[index]?.saved?.id ?? '',
     }));
-    Object.assign(this.pending, { id: randomUUID(), roots });
+    this.pending.roots = roots;
     await replaceFile(this.path, JSON.stringify({ version: 1, pending: this.pending }), PRIVATE_FILE);
 
     const beat = (): void => void utimes(this.path, new Date(), new Date()).catch(() => {});
@@ -65,7 +68,7 @@ export class Recording {
    * Logs what has changed so far, and gives that. While the session's folder is missing it logs nothing: the
    * folder has probably been renamed, and the record waits for it to be found.
    */
-  async flush({ named = this.pending.named, extent, isClaimed, isLast }: Flush = {}): Promise<
+  async flush({ named = this.pending.named, extent, others, isLast }: Flush = {}): Promise<
     (FileChange | Move)[]
   > {
     const { pending, session } = this;
@@ -76,19 +79,18 @@ export class Recording {
       ({ place }, index) => !place.isFolder || pending.roots[index]?.isRepository || statsAt(place.root),
     );
     for (const snapshot of present) await snapshot.refresh({ named, extent });
-    for (const changes of isClaimed ? this.changes.values() : [])
-      for (const path of changes.keys()) if (isClaimed?.(path)) changes.delete(path);
+    this.others = this.others.concat(others ?? (await this.loggedMeanwhile()));
+    pending.seq = session.log.progress.seq;
 
     return this.keep(this.snapshots, [], async () => {
       const { items, leftOut } = this.describe();
-      const { by, beyond, id } = pending;
+      const { by, beyond } = pending;
       const hasNews = items.length > 0 || beyond !== undefined || leftOut.length > 0;
 
       if (hasNews) {
         const last = {
           beyond,
           leftOut: leftOut.length > 0 ? leftOut.slice(0, MAX_LEFT_OUT) : undefined,
-          settles: id,
         };
         await session.withLock(async () => {
           logChanges(session, items, { by }, last);
@@ -97,7 +99,9 @@ export class Recording {
       }
 
       for (const changes of this.changes.values()) changes.clear();
+      this.others = [];
       Object.assign(pending, {
+        seq: session.log.progress.seq,
         beyond: undefined,
         leftOut: undefined,
         since: extent === 'named' ? pending.since : since,
@@ -118,8 +122,16 @@ export class Recording {
     for (const [snapshot, changes] of this.changes) snapshot.tree.listeners.delete(changes);
   }
 
+  /** Another process may have worked in the session, or this record's owner may have logged part of it before it died. */
+  private async loggedMeanwhile(): Promise<(FileChange | Move)[]> {
+    const { session, pending } = this;
+    await session.log.catchUp();
+    if (session.state.filesChangedAt <= pending.seq) return [];
+    return (await readChangeRecord(session)).changes.filter(({ seq }) => seq > pending.seq);
+  }
+
   private describe(): { items: (FileChange | Move)[]; leftOut: string[] } {
-    const { pending, circumstances } = this;
+    const { pending, circumstances, others } = this;
     const [files, damage]: [Changes, Changes] = [new Map(), new Map()];
 
     for (const [index, [{ root }, changes]] of [...this.changes].entries()) {
@@ -128,17 +140,19 @@ export class Recording {
       for (const [path, change] of found) (isRepository ? damage : files).set(path, change);
     }
 
-    const plain = { made: new Map(), moves: [], rest: files, missing: [] };
-    const sorted = pending.isOpenEnded ? findMoves(files) : plain;
-    const { made, moves, rest, missing } = pending.moves ? checkMoves(pending) : sorted;
+    const own = rebase(files, others);
+    const sorted = pending.isOpenEnded
+      ? findMoves(own)
+      : { made: new Map(), moves: [], rest: own, missing: [] };
+    const { made, moves, rest, missing } = pending.moves ? checkMoves(pending, others) : sorted;
     const lostRepositories = [...rest].filter(([, { before, after }]) => before?.leftOut === 'git' && !after);
 
     return {
       items: [
-        ...describeChanges(made, pending, circumstances),
+        ...describeChanges(rebase(made, pending.moves ? others : []), pending, circumstances),
         ...moves,
         ...describeChanges(rest, pending, circumstances),
-        ...describeChanges(damage, { ...pending, isOpenEnded: false }, circumstances),
+        ...describeChanges(rebase(damage, others), { ...pending, isOpenEnded: false }, circumstances),
       ],
       leftOut: [
         ...(pending.leftOut ?? []),
@@ -147,17 +161,4 @@ export class Recording {
       ],
     };
   }
-}
-
-/** The paths that these are about. With `onlyCertain`, those that somebody else may have changed are left out. */
-export function claimOf(
-  items: (FileChange | Move)[],
-  onlyCertain: boolean,
-): { paths: string[]; isClaimed: (path: string) => boolean } {
-  const moved = items.filter(isMove).flatMap(({ from, to }) => [from, to]);
-  const changed = new Set(
-    items.flatMap((item) => (isMove(item) || (onlyCertain && item.isUncertain) ? [] : [item.path])),
-  );
-  const isMoved = insideAny(moved);
-  return { paths: [...moved, ...changed], isClaimed: (path) => changed.has(path) || isMoved(path) };
 }

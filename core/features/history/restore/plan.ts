@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { foldedPath, foldersAbove, insideAny } from '../../../files/real-path';
+import { holdsSecrets } from '../../../permissions/sensitive-paths';
 import { isSameVersion, type Version } from '../../../session/file-change';
 import type { LoggedMove } from '../change-record';
 import type { NetChange, Stage } from '../net-changes';
@@ -113,7 +114,7 @@ class Planner {
 
       if (target.kind !== 'folder' && !target.hash) planned.state = 'lost';
       else if (target.hash && !onDisk.has(target.hash) && !(await this.isIntact(target.hash)))
-        planned.state = 'damaged';
+        planned.state = holdsSecrets(path) ? 'lost' : 'damaged';
       else if (!current && !made.has(dirname(path)) && !(await this.hasPlaceFor(path)))
         planned.state = 'blocked';
       else if (this.isInMissingFolder(path)) planned.state = 'blocked';

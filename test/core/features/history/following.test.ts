@@ -3,7 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { previewRewind, rewind } from '../../../../core/features/history';
-import { openWindow, refusalOf, until } from '../../../support/engine';
+import { openWindow, refusalOf, runTurn, until } from '../../../support/engine';
 import { makeRepository } from '../../../support/git';
 import { bash, BOTH, edit, move, startHistory, task, treeOf, write } from '../../../support/history';
 import { many } from '../../../support/limits';
@@ -196,3 +196,30 @@ finally: os.kill(${process.pid}, signal.SIGCONT)`;
     });
   },
 );
+
+test("a task of one process does not take another's turns and rewinds for its own, and its own deletions still count", async () => {
+  const { calls, another, session, server, root, has, tree, backAll } = await startHistory({
+    'd/a': 'a',
+    'd/b': 'b',
+  });
+  const before = tree();
+  await calls(task(`${waitFor('go')}; rm e/a; sleep 60`));
+
+  const other = await another();
+  const theirs = await other.sessions.get(session.id);
+  server.play(
+    { calls: [move(['d', 'x'])] },
+    { text: 'Done.' },
+    { calls: [move(['d', 'e'])] },
+    { text: 'Done.' },
+  );
+  await runTurn(other, theirs, 'Move');
+  await rewind(other, theirs, 2, BOTH);
+  await runTurn(other, theirs, 'Move elsewhere');
+  writeFiles(root, { go: '' });
+  await until(() => !has('e/a'));
+
+  await session.log.catchUp();
+  expect(await backAll(1)).toMatchObject({ failed: [], kept: [] });
+  expect(tree()).toEqual(before);
+});
