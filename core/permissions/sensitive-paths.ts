@@ -37,7 +37,8 @@ export function isBlockDevice(path: string): boolean {
 }
 
 export function holdsSecrets(path: string): boolean {
-  return SECRETS.some((pattern) => pattern.test(path.replaceAll(sep, '/')));
+  const slashed = sep === '/' ? path : path.replaceAll(sep, '/');
+  return SECRETS.some((pattern) => pattern.test(slashed));
 }
 
 export function holdsPrivateKey(text: string): boolean {

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { test } from 'vitest';
 import { listPaths, searchPaths } from '../../core/workspace/file-search';
-import { Baseline } from '../../core/workspace/history/baseline';
 import { openWindow, startEngine } from '../support/engine';
 import { median, report, timed } from './figures';
 
@@ -26,8 +25,8 @@ async function withStall(work: () => Promise<number>) {
 }
 
 // oxlint-disable-next-line vitest/expect-expect -- a benchmark reports, and asserts nothing
-test('snapshots, @ search and the Changes panel on 50,000 files', async () => {
-  const { project, home, env, engine, session, call } = await startEngine({
+test('@ search, recording and the Changes panel on 50,000 files', async () => {
+  const { project, env, engine, session, call } = await startEngine({
     mode: 'bypass',
     files: { '.gitignore': '*.log\ndist/\n' },
   });
@@ -48,22 +47,6 @@ test('snapshots, @ search and the Changes panel on 50,000 files', async () => {
   const add = await timed(async () => git('add', '-A'));
   const status = await medianOf(async () => git('status', '--porcelain'));
   report('git, ms', { add, status });
-
-  const baseline = await Baseline.open(home, project);
-  const first = await withStall(() => timed(() => baseline.snapshot([project], [])));
-  const later = await withStall(() =>
-    medianOf((round) => {
-      writeFileSync(join(project, 'edited.txt'), String(round));
-      return baseline.snapshot([project], []);
-    }),
-  );
-  await baseline.close();
-  report('First snapshot', { ...first, 'times git add': first.ms / add });
-  report('Later snapshot', {
-    ...later,
-    'times git status': later.ms / status,
-    'share of the first': later.ms / first.ms,
-  });
 
   let list;
   const listing = await withStall(() =>

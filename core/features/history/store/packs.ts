@@ -137,7 +137,9 @@ interface OpenPack {
   name: string;
   file: number;
   size: number;
-  records: Buffer[];
+  /** Its new records, in a buffer that has room to spare. */
+  records: Buffer;
+  recorded: number;
 }
 
 /** Appends to the packs whose names start with `owner`, which only one writer may have at a time. */
@@ -158,13 +160,14 @@ export class PackWriter {
     for (let done = 0; done < bytes.length;)
       done += fs.writeSync(pack.file, bytes, done, bytes.length - done, pack.size + done);
 
-    const record = Buffer.allocUnsafe(RECORD_BYTES);
+    if (pack.recorded === pack.records.length)
+      pack.records = Buffer.concat([pack.records], 2 * pack.recorded);
+    const record = pack.records.subarray(pack.recorded, (pack.recorded += RECORD_BYTES));
     record.write(hash, 'hex');
     record.writeUInt32BE(pack.size, 32);
     record.writeUIntBE(size, 36, 6);
     record.writeUInt8(KINDS.indexOf(kind) + 1, 42);
 
-    pack.records.push(record);
     this.added.add(hash);
     this.addedBytes += size + RECORD_BYTES;
     pack.size += bytes.length;
@@ -188,13 +191,13 @@ export class PackWriter {
     }
   }
 
-  private async finish({ name, records }: OpenPack): Promise<void> {
+  private async finish({ name, records, recorded }: OpenPack): Promise<void> {
     const path = join(this.index.folder, name);
     await syncFile(`${path}.pack`);
 
     const size = fs.statSync(`${path}.index`, { throwIfNoEntry: false })?.size ?? 0;
     if (size % RECORD_BYTES > 0) await truncate(`${path}.index`, size - (size % RECORD_BYTES));
-    await appendFile(`${path}.index`, Buffer.concat(records), { mode: PRIVATE_FILE });
+    await appendFile(`${path}.index`, records.subarray(0, recorded), { mode: PRIVATE_FILE });
     await syncFile(`${path}.index`);
   }
 
@@ -209,7 +212,13 @@ export class PackWriter {
 
     const flags = fs.constants.O_WRONLY | fs.constants.O_CREAT;
     const file = fs.openSync(join(this.index.folder, `${name}.pack`), flags, PRIVATE_FILE);
-    const pack = { name, file, size: fs.fstatSync(file).size, records: [] };
+    const pack = {
+      name,
+      file,
+      size: fs.fstatSync(file).size,
+      records: Buffer.alloc(RECORD_BYTES),
+      recorded: 0,
+    };
     this.open.push(pack);
     return pack;
   }
