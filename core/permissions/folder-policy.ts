@@ -31,6 +31,7 @@ export async function folderPolicy(
   const policy: Policy = {
     mode,
     isSandboxed: mode === 'auto' && (await sandbox.status()).isAvailable,
+    keepsHistory: config.fileHistory,
     allow: [...allow, ...grants],
     ask,
     deny,

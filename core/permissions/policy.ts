@@ -15,6 +15,7 @@ export interface Policy extends WorkingFolders {
   isSandboxed: boolean;
   /** Set in a worktree that must leave its project alone. Its commands run in the sandbox in every mode. */
   isApart?: boolean;
+  keepsHistory: boolean;
   allow: string[];
   ask: string[];
   deny: string[];

@@ -132,7 +132,7 @@ export const changeStrings = {
   'rewind.done': ['Rewound to before turn {turn}.', '已回退到第 {turn} 轮之前。'],
   'rewind.doneFiles': ['Files rewound to before turn {turn}.', '文件已回退到第 {turn} 轮之前。'],
   'rewind.retry': ['Restore the rest', '恢复其余文件'],
-  'rewind.partly': ['Some files were not put back.', '部分文件未恢复。'],
+  'rewind.partly': ['Partly rewound to before turn {turn}.', '已部分回退到第 {turn} 轮之前。'],
   'rewind.undo': ['Undo rewind', '撤销回退'],
   'rewind.kept': ['Left as they are: {names}', '以下文件保持不变：{names}'],
   'rewind.failed': ['Could not be put back: {names}.', '无法恢复：{names}。'],

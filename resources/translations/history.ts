@@ -78,8 +78,8 @@ export const historyStrings = {
   ],
   'rewind.leftOut': ['Changes here were not recorded', '此处的更改未被记录'],
   'rewind.commands': [
-    'What these did outside the folder, to build output or to git is not undone:',
-    '以下命令对文件夹之外、构建产物或 git 所做的更改不会被撤销：',
+    'What these did outside the folder, to build output or to git cannot be undone:',
+    '以下命令对文件夹之外、构建产物或 git 所做的更改无法撤销：',
   ],
 
   'cli.help.rewind': ['put files and the conversation back to before a turn', '将文件和对话回退到某一轮之前'],

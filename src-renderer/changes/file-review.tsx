@@ -49,7 +49,6 @@ export const FileReview = observer(function FileReview(
   const doubt = isEditedSince ? 'edited' : isUncertain && 'uncertain';
 
   const isMoved = file.kind === 'moved';
-  const hint = file.from ? t('changes.movedFrom', { name: visibleText(file.from) }) : t('changes.hint');
 
   const revert = (wanted: Revert): void =>
     action.run(async () => {
@@ -64,7 +63,9 @@ export const FileReview = observer(function FileReview(
   return (
     <div className="file-review">
       <div className="file-review-bar">
-        <span className={doubt ? 'tone-warn' : 'muted'}>{doubt ? t(`changes.${doubt}`) : hint}</span>
+        <span className={doubt ? 'tone-warn' : 'muted'}>
+          {doubt ? t(`changes.${doubt}`) : !isMoved && t('changes.hint')}
+        </span>
         {basis !== '' && (
           <FileActions sessionId={id} path={path} line={firstChangedLine(diff)} run={action.run} />
         )}
@@ -91,6 +92,7 @@ export const FileReview = observer(function FileReview(
         </Callout>
       )}
 
+      {file.from && <p className="placeholder">{t('changes.movedFrom', { name: visibleText(file.from) })}</p>}
       {diff?.hunks.length ? (
         <ReviewDiff {...{ id, turn, file, diff, isSplit }} onRevert={isWorking ? undefined : ask} />
       ) : (

@@ -39,7 +39,13 @@ export const FileRow = observer(function FileRow({
           <Icon className={tone} aria-label={t(`changes.${file.kind}`)} />
           <span className="truncate">{base}</span>
           <span className="truncate muted">{name.slice(0, -base.length - 1)}</span>
-          <Size size={file.size} />
+          {file.kind === 'moved' ? (
+            <span className="change-size muted" aria-hidden>
+              {t('changes.moved')}
+            </span>
+          ) : (
+            <Size size={file.size} />
+          )}
         </button>
         <IconButton icon={Maximize2} label={t('changes.widen', { name })} onClick={onWiden} />
       </div>

@@ -42,7 +42,8 @@ export const RewindDialog = observer(function RewindDialog(props: {
   const choice: Choice = plan?.obstacle && purpose !== 'rest' ? { ...wanted, what: 'conversation' } : wanted;
   const hasFiles = choice.what !== 'conversation';
   const changesFiles = plan?.groups.some(({ kind }) => kind !== 'commands');
-  const groups = plan?.groups.filter(({ kind }) => hasFiles || kind === 'commands') ?? [];
+  const groups =
+    plan?.groups.filter(({ kind }) => (kind === 'commands' ? purpose !== 'rest' : hasFiles)) ?? [];
 
   const summary = ({ turns }: RewindPlan): string => {
     if (purpose === 'fork') return t('rewind.forkShares');

@@ -22,8 +22,7 @@ export const RewindDock = observer(function RewindDock({
   const action = useAction();
   const wish = asking.get();
   const isPartial = partlyRewound.has(id);
-  const done =
-    latest && t(latest.hasConversation ? 'rewind.done' : 'rewind.doneFiles', { turn: latest.toTurn });
+  const done = latest?.hasConversation ? 'rewind.done' : 'rewind.doneFiles';
 
   useEffect(() => reaction(() => resent.get(), onSent), [onSent]);
   useEffect(() => () => ask(null), []);
@@ -33,7 +32,7 @@ export const RewindDock = observer(function RewindDock({
       {latest && (
         <Callout
           tone={isPartial ? 'warn' : 'info'}
-          text={isPartial ? `${done} ${t('rewind.partly')}` : (done ?? '')}
+          text={t(isPartial ? 'rewind.partly' : done, { turn: latest.toTurn })}
         >
           {isPartial && (
             <Button

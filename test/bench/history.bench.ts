@@ -57,6 +57,7 @@ async function setUp(count: number) {
 const commands = (word: string) =>
   many(COMMANDS, (index) => `sh -c 'echo ${word} ${index} | tee -a edited.txt'`);
 
+// oxlint-disable-next-line vitest/expect-expect -- a benchmark reports, and asserts nothing
 test('what file history adds to a command in a folder of 90,000 files', async () => {
   const { project, run } = await setUp(90_000);
   git(project, 'init', '-q');
@@ -102,6 +103,7 @@ test('what file history adds to a command in a folder of 90,000 files', async ()
   report('Peak memory, MiB', { 'first run': cold.peak, 'later run': warm.peak, 'history off': off.peak });
 }, 900_000);
 
+// oxlint-disable-next-line vitest/expect-expect -- a benchmark reports, and asserts nothing
 test('40 one-line appends to a file of 10 MB', async () => {
   const { project, home, run } = await setUp(0);
   writeFiles(project, { 'big.txt': noise(1, 5 * MB).toString('hex') });

@@ -130,7 +130,7 @@ test('a session is rewound, put back, resent, regenerated and forked', async ({
   writeFiles(scratch.home, { 'config.yaml': CONFIG });
   model.play(
     { text: 'First answer.' },
-    { calls: [write('report.md', 'report'), run('echo agent >debug.log; echo agent >AGENTS.md')] },
+    { calls: [write('report.md', 'report'), run('echo agent | tee debug.log >AGENTS.md')] },
     { text: 'Second answer.' },
   );
 
@@ -234,4 +234,58 @@ test('a comment that is not sent yet outlasts a reload', async ({ launchBrowser,
   await page.reload();
   await tab.click();
   await expect(page.getByRole('list', { name: 'Comments' })).toContainText('Too large');
+});
+
+test('a move goes back, a partial rewind is finished, and an expired turn says so', async ({
+  launchDesktop,
+  model,
+  scratch,
+}) => {
+  const read = (name: string) => readFileSync(join(scratch.project, name), 'utf8');
+  // Electron's own `fs` would take the last for a folder.
+  writeFiles(scratch.project, { 'a.jpg': 'a', 'b.jpg': 'b', notes: 'one', 'app.asar': 'archive' });
+  writeFiles(scratch.home, { 'config.yaml': CONFIG });
+  model.play(
+    { calls: [run('mkdir 2024 && mv *.jpg 2024/'), run('echo two >notes; rm app.asar')] },
+    { text: 'Sorted.' },
+    { calls: [run('rm notes')] },
+    { text: 'Removed.' },
+  );
+
+  const { page } = await launchDesktop();
+  const { send, chat, button, chooseFolder } = partsOf(page);
+  const changes = page.getByRole('region', { name: 'Changes' });
+
+  await chooseFolder(scratch.project);
+  await send('Sort');
+  await expect(chat).toContainText('Sorted.');
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await changes.getByRole('button', { name: /^Moved a.jpg/ }).click();
+  await expect(changes).toContainText('Moved from a.jpg');
+  await button('Move back').click();
+  await expect(changes).toContainText('Reverted in');
+  expect(read('a.jpg')).toBe('a');
+
+  writeFiles(scratch.project, { notes: 'mine' });
+  await button('Rewind to here').click();
+  await expect(page.getByRole('region', { name: 'Will be moved back' })).toContainText('2024/b.jpg → b.jpg');
+  await button('Rewind').click();
+  await button('Restore the rest').click();
+  await page.getByRole('checkbox', { name: 'notes' }).check();
+  await button('Restore').click();
+  await expect(button('Restore the rest')).toBeHidden();
+  expect(['b.jpg', 'notes', 'app.asar'].map(read)).toEqual(['b', 'one', 'archive']);
+
+  await send('Remove the notes');
+  await expect(chat).toContainText('Removed.');
+  await button('Settings').click();
+  await page.getByRole('tab', { name: 'Storage' }).click();
+  await button('Clear…').click();
+  await page.getByRole('button', { name: /^Clear (file )?history/ }).click();
+  await expect(page.locator('.changes')).toContainText('have expired');
+  await page.keyboard.press('Escape');
+
+  await button('Rewind to here').click();
+  await expect(page.getByRole('dialog')).toContainText('Only the conversation can go back');
+  await expect(page.getByRole('radio', { name: 'Conversation only' })).toBeChecked();
 });

@@ -67,7 +67,9 @@ export class FileHistory implements Feature {
   async afterCall(turn: Turn, { tool }: FinishedCall, result: ToolResult): Promise<ToolResult> {
     const isCommand = tool.view === 'terminal';
     const note =
-      isCommand && MET_READ_ONLY.test(result.output) && (await this.loading)?.calls.readOnlyNote(turn);
+      isCommand &&
+      MET_READ_ONLY.test(result.output) &&
+      (await this.loading)?.calls.readOnlyNote(turn, result.output);
     return note ? { ...result, output: `${result.output}\n${note}` } : result;
   }
 

@@ -49,7 +49,7 @@ export class Keeper {
   ): Promise<RestoreOutcome | undefined> {
     return this.inTurn(session, async () => {
       await upgradeSession(session.folder, this.store);
-      await this.store.index.refresh();
+      if (before !== 'turn') await this.store.index.refresh();
       // A view leaves running tasks alone, or it would be read again for each change that this logs, without end.
       if (before !== 'view') await this.calls.catchUp(session, before === 'restore');
 
@@ -152,7 +152,14 @@ export class Keeper {
     const outcome = finish && (await this.recorder.restore(session, journal.plan.folders, finish));
 
     const setting = { ...(await this.settings()), retries: false };
-    await reconcile(this.recorder, session, record, await this.abandoned(session), setting);
+    await reconcile(
+      this.services.home,
+      this.recorder,
+      session,
+      record,
+      await this.abandoned(session),
+      setting,
+    );
     return outcome;
   }
 

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isInside } from '../../files/real-path';
 import type { Session } from '../../session/session';
 import { relocated, type ChangeRecord } from './change-record';
+import { logChanges } from './log-changes';
 import type { PendingFile } from './recording/pending';
 import type { Recorder, Setting } from './recording/recorder';
 import { notesOf } from './session-notes';
@@ -43,6 +45,7 @@ export async function findRelocations(
 
 /** Logs what calls and tasks did whose process has died, or is another. The caller holds the session's lock. */
 export async function reconcile(
+  home: string,
   recorder: Recorder,
   session: Session,
   { relocations }: ChangeRecord,
@@ -54,6 +57,14 @@ export async function reconcile(
   for (const file of files) {
     const { pending } = file;
     const workspace = moved(pending.workspace);
+
+    // A removed worktree's snapshot says nothing about its project.
+    if (workspace !== pending.workspace && isInside(join(home, 'worktrees'), pending.workspace)) {
+      logChanges(session, [], { by: pending.by }, { leftOut: [workspace] });
+      await rm(file.path, { force: true });
+      continue;
+    }
+
     const follow = (path: string): string => relocated(path, { from: pending.workspace, to: workspace });
     const roots = pending.roots.map((root) => ({
       ...root,

@@ -43,7 +43,9 @@ export async function touchPath(word: Word, scope: Scope, how: PathUse): Promise
   const places = placesOf(word, scope);
   if (use !== 'mention' && (!word.isKnown || places.length === 0)) {
     const isOwnTemp = word.text.startsWith('/tmp/') && !word.text.includes('..');
-    const isMild = isRead || isOwnTemp || (use === 'write' && how.isIncidental);
+    // In the sandbox, whatever it turns out to replace or move has a copy or is read-only.
+    const isCovered = scope.analysis.policy.keepsHistory && use !== 'delete';
+    const isMild = isRead || isOwnTemp || isCovered || (use === 'write' && how.isIncidental);
     raise(scope, isMild ? 'vague' : 'risky', phrase('reason.unknownPath'));
   }
 

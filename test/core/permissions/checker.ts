@@ -40,6 +40,7 @@ export function setUpChecker({ fileHistory = false } = {}) {
     ...lists,
     mode: 'normal',
     isSandboxed: false,
+    keepsHistory: fileHistory,
     folders: [],
     workspace: project,
     home,

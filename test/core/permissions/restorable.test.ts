@@ -29,6 +29,7 @@ test.each([
   ['npm test', 'allow'],
   ['mv media/big media/large', 'allow'],
   ['mkdir -p old && mv media old/', 'allow'],
+  ['for f in docs/*; do y=$(date -r "$f" +%Y); mkdir -p "$y"; mv "$f" "$y/"; done', 'allow'],
   ['rm -r media', 'ask'],
   ['rm media/out/big', 'ask'],
   ['echo x >> media/out/big', 'ask'],

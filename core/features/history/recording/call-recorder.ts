@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { phrase, translate } from '../../../../resources/translations';
 import {
   ancestorsOf,
@@ -101,15 +103,16 @@ export class CallRecorder {
     };
   }
 
-  /** What the model should know when the sandbox has refused a write. */
-  readOnlyNote(turn: Turn): string {
-    const { readOnly } = this.stateIn(turn);
-    const names = readOnly.slice(0, MAX_NAMED_TO_MODEL).map((path) => shortPath(turn.workspace, path));
-    if (readOnly.length > names.length) names.push(`${readOnly.length - names.length} more`);
+  /** What the model should know when a command has printed that a write was refused. */
+  readOnlyNote(turn: Turn, output: string): string | undefined {
+    const met = this.stateIn(turn).readOnly.filter((path) => output.includes(basename(path)));
+    const names = met.slice(0, MAX_NAMED_TO_MODEL).map((path) => shortPath(turn.workspace, path));
+    if (names.length === 0) return undefined;
 
-    return names.length === 0
-      ? ''
-      : `[Read-only in the sandbox, since a change could not be undone: ${names.join(', ')}. Git itself can write .git, and move_files or a plain mv can move any file.]`;
+    const advice = met.every((path) => basename(path) === '.git')
+      ? 'Run git itself in the command line.'
+      : 'A plain mv can still move such a file, and a command that names it asks the user.';
+    return `[Read-only in the sandbox, since a change could not be undone: ${names.join(', ')}. ${advice}]`;
   }
 
   /** A watcher hears nothing of a write through a memory map, or through a hard link that lies elsewhere. */
@@ -131,8 +134,16 @@ export class CallRecorder {
     const run = async (): Promise<void> => {
       clearTimeout(timer);
       this.rescans.delete(root);
+      if (!existsSync(turn.workspace) || !existsSync(root.folder)) return;
+
       const setting = { ...latest.setting, retries: false, signal: undefined, onProgress: undefined };
-      const recording = await this.recorder.begin(root, ANY_CHANGE, setting, { by: latest.by }, () => {});
+      const recording = await this.recorder.begin(
+        root,
+        ANY_CHANGE,
+        setting,
+        { by: latest.by, isTask: true },
+        () => {},
+      );
 
       recording.circumstances.isOverlapped = true;
       await this.recorder.flush(recording, { extent: 'all', isLast: true });

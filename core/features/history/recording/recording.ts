@@ -72,7 +72,7 @@ export class Recording {
     (FileChange | Move)[]
   > {
     const { pending, session } = this;
-    if (!statsAt(pending.workspace)) return [];
+    if (!statsAt(pending.workspace) || !statsAt(session.folder)) return [];
 
     const since = Date.now();
     const present = this.snapshots.filter(

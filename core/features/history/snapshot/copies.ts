@@ -10,6 +10,10 @@ import type { Snapshot } from './snapshot';
 /** Files that no call names may fill this much of the budget, so that the rest is left for earlier turns. */
 const UNNAMED_SHARE = 0.5;
 
+/** Large files stop short of that, so that a folder full of them still has room for new small ones. */
+const LARGE_SHARE = 0.45;
+const SMALL_FILE_SHARE = 0.001;
+
 /** A file's times are only as fine as the clock's tick, which on some disks is two seconds. */
 const TICK_MS = 20;
 const COARSE_TICK_MS = 2500;
@@ -58,8 +62,10 @@ export function chooseCopies(
 
   // The smallest first, which covers the most files.
   for (const wanted of groups.flatMap((group) => group.sort((a, b) => a.entry.size - b.entry.size))) {
-    const { size } = wanted.entry;
-    const fits = wanted.isNamed ? ofNamed + size <= limit : size === 0 || all + size <= limit * UNNAMED_SHARE;
+    const { kind, size } = wanted.entry;
+    const share = size > limit * SMALL_FILE_SHARE ? LARGE_SHARE : UNNAMED_SHARE;
+    const isFree = kind === 'link' || size === 0;
+    const fits = isFree || (wanted.isNamed ? ofNamed + size <= limit : all + size <= limit * share);
     (fits ? chosen : refused).push(wanted);
     if (fits) all += size;
     if (fits && wanted.isNamed) ofNamed += size;

@@ -13,13 +13,7 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import {
-  changesIn,
-  previewRewind,
-  readChangeRecord,
-  rewind,
-  undoRewind,
-} from '../../../../core/features/history';
+import { previewRewind, readChangeRecord, rewind, undoRewind } from '../../../../core/features/history';
 import { authorOf, reviewFile, revert } from '../../../../core/features/history/review/review-changes';
 import { attachFiles } from '../../../../core/session/attached-files';
 import { forkSession } from '../../../../core/session/fork';
