@@ -8,8 +8,8 @@ import { isFileTouch, type CommandTouch, type Effects, type FileTouch, type Touc
 /** Something that a call could change for good, because no copy of it can be kept. */
 export interface Gap {
   path: string;
-  /** The last two are about a whole working folder, and the first two about a path that the call names. */
-  why: 'noCopy' | 'noRoom' | 'folderNotKept' | 'folderTooLarge';
+  /** The first two are about a path that the call names, and the rest about a whole working folder. */
+  why: 'noCopy' | 'noRoom' | 'folderNotKept' | 'folderTooLarge' | 'badName';
 }
 
 const REASONS: Record<Gap['why'], StringKey> = {
@@ -17,6 +17,7 @@ const REASONS: Record<Gap['why'], StringKey> = {
   noRoom: 'reason.noRoom',
   folderNotKept: 'reason.folderNotKept',
   folderTooLarge: 'reason.folderTooLarge',
+  badName: 'reason.badName',
 };
 
 /** This concern is about secrets that a folder may hold, and leaves no doubt about what the line does. */

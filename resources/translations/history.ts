@@ -21,8 +21,8 @@ export const historyStrings = {
     '此次回退所替换的内容已从文件历史中过期，因此无法撤销。',
   ],
   'history.folderMissing': [
-    'The folder {path} is no longer there, so no file was changed. If it was renamed or moved, choose it for this session again, or put it back. If it was deleted, make an empty folder of that name.',
-    '文件夹 {path} 已不存在，因此未更改任何文件。如果它被重命名或移动，请为此会话重新选择它，或将其放回原处。如果它已被删除，请新建一个同名的空文件夹。',
+    'The folder {path} is no longer there, so no file was changed. If it was renamed or moved, choose it for this session again, or run cairn rewind inside it. If it was deleted, make an empty folder of that name.',
+    '文件夹 {path} 已不存在，因此未更改任何文件。如果它被重命名或移动，请为此会话重新选择它，或在其中运行 cairn rewind。如果它已被删除，请新建一个同名的空文件夹。',
   ],
   'history.damaged': [
     "Cairn's copy of {path} is damaged or gone, so it was left as it is. Restore it from a backup of your own.",
@@ -101,6 +101,10 @@ export const historyStrings = {
   'cli.rewind.resumed': [
     'Finished a restore that had been cut short, with {count} {count|path|paths}.',
     '已完成一次被中断的恢复，共 {count} 个路径。',
+  ],
+  'cli.rewind.followed': [
+    "The session's folder has been renamed, and is now {path}.",
+    '此会话的文件夹已被重命名，现为 {path}。',
   ],
   'cli.rewind.stays': ['{why}. Left as they are: {names}', '{why}。保持不变：{names}'],
   'cli.rewind.overwrite': [

@@ -42,6 +42,10 @@ export const permissionStrings = {
     'Cairn cannot keep a copy of everything in {path}, so what this changes there cannot be undone. Settings › Storage can make room.',
     'Cairn 无法为 {path} 中的所有内容保存副本，因此此操作在其中所做的更改无法撤销。可在“设置 › 存储”中腾出空间。',
   ],
+  'reason.badName': [
+    'The name of {path} is in an old encoding, so Cairn cannot keep a copy of it, and a change to it cannot be undone. Rename it.',
+    '{path} 的名称使用了旧式编码，Cairn 无法保存其副本，对它的更改无法撤销。请将其重命名。',
+  ],
   'reason.folderTooLarge': [
     '{path} holds too many files for Cairn to keep, so what this changes there cannot be undone. A smaller folder would be covered.',
     '{path} 中的文件太多，Cairn 无法保存副本，因此此操作在其中所做的更改无法撤销。选择较小的文件夹即可受到保护。',

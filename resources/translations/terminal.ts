@@ -123,8 +123,8 @@ export const terminalStrings = {
   'cli.run.trustHint': ['Pass --trust to use them for this run.', '传入 --trust 可在本次运行中使用它们。'],
   'cli.run.denied': ['Denied: {reason}', '已拒绝：{reason}'],
   'cli.run.deniedHint': [
-    'To let such calls run, add an allow rule to your config, or pass --mode edits or -y.',
-    '若要允许此类调用，请在配置中添加允许规则，或传入 --mode edits 或 -y。',
+    'To let such calls run, run Cairn in a terminal where it can ask, or pass -y. For everyday calls, an allow rule in your config, --mode edits or --mode auto will do.',
+    '若要允许此类调用，请在可以询问你的终端中运行 Cairn，或传入 -y。对于日常调用，在配置中添加允许规则，或传入 --mode edits、--mode auto 即可。',
   ],
   'cli.run.callFailed': ['Failed: {detail}', '失败：{detail}'],
   'cli.run.timeout': [

@@ -2,6 +2,7 @@ import { createEngine, type Engine } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
 import {
   folderOf,
+  followRenamed,
   groupOf,
   isChoice,
   listed,
@@ -13,6 +14,7 @@ import {
   type RewindOutcome,
   type RewindPreview,
 } from '../../core/features/history';
+import { realLocation } from '../../core/files/real-path';
 import type { Session } from '../../core/session/session';
 import { visibleText } from '../../resources/translations/visible-text';
 import { EXIT, usageError, type ExitCode } from './exit-code';
@@ -35,6 +37,9 @@ export async function rewindSession(id: string, options: RewindOptions): Promise
   const engine = await createEngine({ env: process.env });
   try {
     const session = await engine.sessions.get(id);
+    const here = await realLocation(process.cwd());
+    if (await followRenamed(session, here)) tell(say('cli.rewind.followed', { path: visibleText(here) }));
+
     const outcome = options.undo
       ? await undoRewind(engine, session)
       : await rewindOnYes(engine, session, options);

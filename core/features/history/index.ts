@@ -16,3 +16,4 @@ export {
   type OpenChange,
 } from './review/changes-view';
 export { folderOf, LiveRecord, nameIn } from './review/live-record';
+export { followRenamed } from './settle';

@@ -22,6 +22,16 @@ export async function noteFolders(session: Session, folders: string[]): Promise<
   if (found.length > 0) await notes.update((data) => Object.assign(data.folders, Object.fromEntries(found)));
 }
 
+/** Has a session whose folder has gone go on in `folder`, if that is the same one under another name. */
+export async function followRenamed(session: Session, folder: string): Promise<boolean> {
+  const { workspace } = session.state;
+  if (workspace === null || existsSync(workspace)) return false;
+
+  const isSame = (await notesOf(session.folder).read()).folders[workspace] === identityAt(folder);
+  if (isSame) await session.record({ type: 'session.changed', workspace: folder });
+  return isSame;
+}
+
 /** The folders of the record that the session now has under another path. */
 export async function findRelocations(
   home: string,

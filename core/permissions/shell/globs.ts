@@ -96,6 +96,9 @@ export async function expandGlob(pattern: string, folder: string): Promise<strin
   }
 
   const exists = await Promise.all(found.map((path) => lstat(place(path)).then(Boolean, () => false)));
+
+  // A name that is not valid UTF-8 is listed with this character, and bash would match it all the same.
+  if (found.some((path, index) => !exists[index] && path.includes('\uFFFD'))) return undefined;
   return found.filter((_, index) => exists[index]);
 }
 

@@ -27,7 +27,7 @@ export function setUpChecker({ fileHistory = false } = {}) {
     '.bashrc': 'text',
     'notes.txt': 'text',
   });
-  writeFiles(project, { '.gitignore': 'dist\n' });
+  writeFiles(project, { '.gitignore': 'dist\n', 'dist/bundle.js': 'text\n' });
   mkdirSync(home);
   mkdirSync(join(root, 'elsewhere'));
   symlinkSync('.env', join(project, 'notes-link'));

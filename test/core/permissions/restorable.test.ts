@@ -13,6 +13,7 @@ writeFiles(project, {
   'src/__pycache__/a.pyc': 'a',
   'media/big': 'a',
   'media/out/big': 'a',
+  'dist/bundle.js': 'a',
   'dist/big': 'a',
   'node_modules/big': 'a',
 });

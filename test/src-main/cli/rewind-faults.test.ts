@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, renameSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -73,6 +73,24 @@ test('what a command did before a crash is taken back, and what the user saved a
     stderr: expect.stringContaining('Left as they are: other'),
   });
   expect(['thesis.md', 'other'].map(read)).toEqual(['thesis', 'mine']);
+});
+
+test('a renamed folder is not made again, and is rewound from inside it', async () => {
+  const { cairn, sessions, project, root } = await setUpCli({
+    files: { a: 'one' },
+    replies: [{ calls: [bash('rm a')] }, DONE],
+  });
+  await cairn(['run', '-y', 'Go']);
+  const [{ id }] = await sessions();
+  const [renamed, rewind] = [join(root, 'renamed'), ['rewind', id, '--to-turn', '1', '--yes']];
+  renameSync(project, renamed);
+
+  expect(await cairn(rewind, { cwd: root })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is no longer there'),
+  });
+  expect((await cairn(rewind, { cwd: renamed })).code).toBe(0);
+  expect([readFileSync(join(renamed, 'a'), 'utf8'), existsSync(project)]).toEqual(['one', false]);
 });
 
 describe('a rewind that cannot write', () => {

@@ -1,4 +1,5 @@
-import { dirname } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { insideAny, isInside } from '../../../files/real-path';
 import { opensRepository, runsOtherPrograms, writesOf, type Gap } from '../../../permissions/cover';
 import { rootOf, type WorkingFolders } from '../../../permissions/extra-folders';
@@ -83,7 +84,11 @@ export function coverOf(survey: Survey, call: ScopedCall, working: WorkingFolder
       .filter((each) => runsOtherPrograms(touches) && uncopied(each).some(isUnkept))
       .map(({ root }) => root),
   ];
-  gaps.push(...unkept.map((path): Gap => ({ path, why: 'folderNotKept' })));
+  const folderGap = (path: string): Gap => {
+    const name = lacking.get(path) === 'badName' && readdirSync(path).find((each) => each.includes('\uFFFD'));
+    return name ? { path: join(path, name), why: 'badName' } : { path, why: 'folderNotKept' };
+  };
+  gaps.push(...unkept.map(folderGap));
   return { gaps, readOnly: readOnly ?? [] };
 }
 

@@ -18,6 +18,8 @@ export interface Worksite {
   checkFolders(): void;
   /** Notes that a file is about to be overwritten in place, and may be found half written. */
   beginInPlace(): void;
+  /** The hashes of the contents that it has written so far. */
+  written: Set<string>;
 }
 
 export async function applyMove({ from, to }: Move, site: Worksite): Promise<void> {
@@ -50,14 +52,19 @@ export async function applyChange(
   // Restoring one name of a file with several has restored the others.
   const current = await versionAt(path, Boolean(before?.hash || after?.hash));
   if (isSameVersion(current, after)) return true;
-  if (!(isSameVersion(current, before) || isHalfWritten) || (after && (await isDiverted(path))))
+  const isOwnWrite =
+    isHalfWritten || (current && site.written.has(current.hash) && (statsAt(path)?.nlink ?? 0) > 1);
+  if (!(isSameVersion(current, before) || isOwnWrite) || (after && (await isDiverted(path))))
     throw new UserError('history.changedMeanwhile', { path });
 
   if (after) await makeFolder(dirname(path), site);
   return withAccess([dirname(path)], async () => {
     if (!after) return remove(path, current);
 
-    if (after.kind === 'folder') {
+    if (
+      after.kind === 'folder' ||
+      (after.kind === current?.kind && after.hash === current.hash && !change.isNewLink)
+    ) {
       if (!current) await fs.promises.mkdir(path, after.mode);
       await fs.promises.chmod(path, after.mode);
     } else await write(change, after, draft, site).finally(() => fs.promises.rm(draft, { force: true }));

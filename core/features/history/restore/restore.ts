@@ -148,12 +148,13 @@ async function runOperations({ home, store }: Restoring, journal: Journal): Prom
   checkFolders();
 
   const file = fs.openSync(journal.path, 'r+');
+  const written = new Set<string>();
   let hasLoss = false;
   try {
     for (const [index, operation] of plan.operations.entries()) {
       const mark = (state: keyof typeof MARKS): void =>
         void fs.writeSync(file, (marks[index] = MARKS[state]), offset + index);
-      const site: Worksite = { store, id: plan.id, checkFolders, beginInPlace: () => mark('begun') };
+      const site: Worksite = { store, id: plan.id, checkFolders, written, beginInPlace: () => mark('begun') };
       const path = isMove(operation) ? operation.from : operation.path;
       const isRemoval = !isMove(operation) && !operation.after && operation.before?.kind === 'file';
 
@@ -166,6 +167,8 @@ async function runOperations({ home, store }: Restoring, journal: Journal): Prom
           mark('failed');
         }
       }
+      if (marks[index] === MARKS.done && !isMove(operation) && operation.after?.hash)
+        written.add(operation.after.hash);
       hasLoss ||=
         marks[index] === MARKS.failed &&
         !isMove(operation) &&

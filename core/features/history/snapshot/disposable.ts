@@ -2,8 +2,7 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import ignore from 'ignore';
 import { fs } from '../../../files/plain-fs';
 import { foldersAbove, isInside } from '../../../files/real-path';
-import { MEGABYTE } from '../../../files/text-file';
-import { statsAt } from './entry';
+import { statsAt, textOf } from './entry';
 
 /** Only what can be made again is left out of history, and a folder's name alone is never the evidence. */
 
@@ -33,6 +32,12 @@ const VIRTUALENV_PART =
 /** From the Cache Directory Tagging Specification. */
 const CACHE_TAG = 'Signature: 8a477f597d28d172789f06886806bc55';
 
+/** A project generator writes its ignore file and its first output together. */
+const SAME_MOMENT_MS = 100;
+
+/** The dates of this many entries, the shallowest first, tell whose a folder is. */
+const MAX_DATED = 500;
+
 /** Whether a folder with these names in it can be made again. `root` is the working folder that holds it. */
 export function isDisposable(folder: string, names: string[], root: string): boolean {
   const name = basename(folder);
@@ -46,7 +51,9 @@ export function isDisposable(folder: string, names: string[], root: string): boo
       names.some((each) => INSTALL_RECORD.test(each)) ||
       statsAt(join(folder, '../package.json')) !== undefined
     );
-  return isBesideManifest(folder) && isIgnored(folder, root);
+
+  const ignoredAt = isBesideManifest(folder) ? ignoredSince(folder, root) : undefined;
+  return ignoredAt !== undefined && !holdsOlderFile(folder, ignoredAt);
 }
 
 /** Whether writing this file could make a folder that holds a person's files pass for disposable. */
@@ -85,8 +92,8 @@ function isBesideManifest(folder: string): boolean {
   );
 }
 
-/** The nearest ignore file with an opinion on this very folder decides. A rule such as `*` says nothing of it. */
-function isIgnored(folder: string, root: string): boolean {
+/** The date of the nearest ignore file with an opinion on this very folder, if it ignores it. `*` is no opinion. */
+function ignoredSince(folder: string, root: string): number | undefined {
   const above = foldersAbove(folder);
   const top = above.find((each) => statsAt(join(each, '.git'))) ?? root;
 
@@ -106,7 +113,24 @@ function isIgnored(folder: string, root: string): boolean {
 
     const route = `${relative(parent, folder).replaceAll(sep, '/')}/`;
     const { ignored, unignored } = ignore({ ignorecase: false }).add(rules).test(route);
-    if (ignored || unignored) return ignored;
+    if (ignored || unignored) return ignored ? statsAt(join(parent, '.gitignore'))?.mtimeMs : undefined;
+  }
+  return undefined;
+}
+
+/** What was in a folder before it was ignored may be a person's own. A file keeps its date wherever it is moved. */
+function holdsOlderFile(folder: string, time: number): boolean {
+  const paths = [folder];
+
+  for (const path of paths) {
+    const stats = statsAt(path);
+    if (stats?.isFile() && stats.mtimeMs < time - SAME_MOMENT_MS) return true;
+    if (stats?.isDirectory())
+      paths.push(
+        ...namesIn(path)
+          .slice(0, MAX_DATED - paths.length)
+          .map((name) => join(path, name)),
+      );
   }
   return false;
 }
@@ -117,14 +141,5 @@ function namesIn(folder: string): string[] {
   } catch {
     // What cannot be read is no evidence.
     return [];
-  }
-}
-
-function textOf(path: string): string {
-  const stats = statsAt(path);
-  try {
-    return stats?.isFile() && stats.size < MEGABYTE ? fs.readFileSync(path, 'utf8') : '';
-  } catch {
-    return '';
   }
 }

@@ -1,7 +1,10 @@
 import type { Stats } from 'node:fs';
 import { fs } from '../../../files/plain-fs';
+import { MEGABYTE } from '../../../files/text-file';
 import type { Version } from '../../../session/file-change';
 import type { Refusal } from '../store/content-writer';
+
+const MAX_TEXT_BYTES = 16 * MEGABYTE;
 
 /** A file, link or folder as a snapshot last saw it. When it changes, another entry takes its place. */
 export interface Entry {
@@ -17,7 +20,7 @@ export interface Entry {
   /** Of its copy in the store. Empty while it has none. */
   hash: string;
   /** Why it has no copy. For a folder, why not all that is in it is known. */
-  gap: Refusal | 'tooLarge' | undefined;
+  gap: Refusal | 'tooLarge' | 'badName' | undefined;
   /** Why a folder is not looked into. */
   leftOut: 'disposable' | 'git' | 'home' | undefined;
   /** It was read within a tick of the clock of its last change, so it could have changed again unseen. */
@@ -57,6 +60,16 @@ export function statsAt(path: string): Stats | undefined {
     return fs.lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
+  }
+}
+
+/** Gives nothing for what is not a small file that can be read. */
+export function textOf(path: string): string {
+  const stats = statsAt(path);
+  try {
+    return stats?.isFile() && stats.size < MAX_TEXT_BYTES ? fs.readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
   }
 }
 

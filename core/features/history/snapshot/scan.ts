@@ -84,7 +84,7 @@ export class Scan {
     }
 
     // A name that is not valid UTF-8 is listed with this character, and cannot be opened by it.
-    if (!stats && name.includes('\uFFFD') && !old) return 'unreadable';
+    if (!stats && name.includes('\uFFFD') && !old) return 'badName';
     const entry = stats && entryOf(stats);
     if (entry && !old && this.tree.count >= MAX_ENTRIES) return 'tooLarge';
     if (stats && entry?.kind === 'folder')
@@ -113,9 +113,9 @@ export class Scan {
     const old = parent ? parent.children?.get(name) : tree.top;
     const isKnown = old !== undefined && identityOf(old) === identityOf(found);
 
-    // A folder that has been kept stays so: a tag or an ignore rule that the agent writes must not uncover it.
-    const isKept = isKnown && Boolean(old.children?.size);
-    found.leftOut = isKept ? undefined : this.whyLeftOut(path, parent);
+    // A folder that has been kept stays so wherever it goes: no tag, ignore rule or move may uncover it.
+    const isKept = isKnown ? Boolean(old.children?.size) : tree.keptFolders.has(identityOf(found));
+    found.leftOut = this.whyLeftOut(path, parent, isKept);
     if (!found.leftOut) found.children = old?.children ?? new Map();
     if (!found.leftOut && (watchesAll || !isKnown || old.leftOut || old.gap))
       await watcher?.watch(path, device);
@@ -145,13 +145,13 @@ export class Scan {
     return true;
   }
 
-  private whyLeftOut(path: string, parent: Entry | undefined): Entry['leftOut'] {
+  private whyLeftOut(path: string, parent: Entry | undefined, isKept: boolean): Entry['leftOut'] {
     const { home, workingFolder } = this.options;
     if (path === workingFolder) return undefined;
     if (path === home) return 'home';
     if (parent && basename(path) === '.git') return 'git';
 
-    const names = namesIn(path);
+    const names = isKept ? undefined : namesIn(path);
     return names && isDisposable(path, names, workingFolder) ? 'disposable' : undefined;
   }
 

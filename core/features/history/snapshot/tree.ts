@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import type { Changes, Entry } from './entry';
+import { identityOf, type Changes, type Entry } from './entry';
 
 /** A database's size is a number of pages. It may be written through a memory map, of which no watcher hears. */
 const PAGE_BYTES = 4096;
@@ -17,6 +17,8 @@ export class Tree {
   readonly repositories = new Set<string>();
   /** Files that can change with no event in their folder. */
   readonly silent = new Set<string>();
+  /** The identity of every folder that has been looked into, also of those that have since gone or moved. */
+  readonly keptFolders = new Set<string>();
   /** Each is told of every entry that is replaced. */
   readonly listeners = new Set<Changes>();
   /** The paths that differ from what was last saved. Unset when all of it must be saved. */
@@ -87,6 +89,7 @@ export class Tree {
     if (sign < 0) for (const each of [this.uncopied, this.repositories, this.silent]) each.delete(path);
     else {
       if (kind === 'folder' ? gap : !hash) this.uncopied.set(path, entry);
+      if (entry.children) this.keptFolders.add(identityOf(entry));
       if (leftOut === 'git') this.repositories.add(path);
       if (kind === 'file' && (links > 1 || (size > 0 && size % PAGE_BYTES === 0))) this.silent.add(path);
     }

@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { chmodSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { previewRewind, undoRewind } from '../../../../core/features/history';
@@ -98,6 +98,66 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('in auto mode', () => {
     expect(tree()).toEqual(before);
   });
 
+  test.each([
+    ['its parent is renamed', ['echo build > app/.gitignore', 'mv app web', 'rm -r web/build']],
+    [
+      'it is moved beside a manifest',
+      [
+        'mkdir -p web/src && mv app/build web/src/out',
+        'mv app/package.json web/src/',
+        'mv web/src web/app',
+        'rm -r web/app/out',
+      ],
+    ],
+  ])("a person's folder is still kept after %s", async (_, lines) => {
+    const { calls, backAll, tree, reasons } = await startHistory(
+      { '.gitignore': 'out', 'app/package.json': '{}', 'app/build/plans': 'plans' },
+      AUTO,
+    );
+    const before = tree();
+
+    for (const { outcome } of await calls(...lines.map((line) => bash(line)))) expect(outcome).toBe('ok');
+    expect(await backAll(1)).toMatchObject(WHOLE);
+    expect([tree(), reasons()]).toEqual([before, []]);
+  });
+
+  test('a folder whose files are older than the rule that ignores it is kept, also after a rewind has made it anew', async () => {
+    const { calls, backAll, project, read } = await startHistory(
+      { 'package.json': '{}', '.gitignore': 'build', 'build/d/plans': 'plans' },
+      AUTO,
+    );
+    utimesSync(join(project, 'build/d/plans'), 1000, 1000);
+
+    for (const round of [1, 2]) {
+      expect(await calls(bash('rm -r build'))).toMatchObject([{ outcome: 'ok' }]);
+      await backAll(1);
+      expect([round, read('build/d/plans')]).toEqual([round, 'plans']);
+    }
+  });
+
+  test.each([
+    'git branch -D feature',
+    'git pack-refs --all; git update-ref -d refs/heads/feature',
+    'git stash clear',
+    'git stash drop',
+    'git branch -D feature; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now',
+  ])('what a script drops with %j beside a git command comes back', async (script) => {
+    const { calls, project, backAll } = await startHistory({ 'tidy.sh': script, a: 'one' }, AUTO);
+    makeRepository(project);
+    for (const text of ['two', 'three']) {
+      writeFiles(project, { a: text });
+      git(project, 'stash');
+    }
+    git(project, 'branch', 'feature', git(project, 'commit-tree', '-m', 'Unmerged', 'HEAD^{tree}'));
+    const state = () => [git(project, 'log', '--all', '--format=%H %D'), git(project, 'stash', 'list')];
+    const before = state();
+
+    await calls(bash('git add a && sh tidy.sh'));
+    expect(state()).not.toEqual(before);
+    await backAll(1);
+    expect(state()).toEqual(before);
+  });
+
   test('everyday work runs unasked beside a secret and a file for which there is no room, and build output is not copied', async () => {
     const build = 'mkdir -p dist node_modules; head -c 300000 /dev/urandom | tee dist/a > node_modules/a';
     const files = {
@@ -158,7 +218,7 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('in auto mode', () => {
     );
     makeRepository(project);
 
-    await calls(bash('sh change.sh && git commit -qam Next && git gc -q'));
+    await calls(bash('sh change.sh && git commit -qam Next'), bash('git gc -q'));
     const after = treeOf(join(project, '.git'));
     await backAll(1);
     expect([read('a'), treeOf(join(project, '.git'))]).toEqual(['one', after]);
@@ -230,13 +290,24 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('in auto mode', () => {
     expect(read('a')).toBe('one');
   });
 
-  test('a file whose name is not valid text makes its folder read-only', async () => {
-    const { calls, project } = await startHistory({ 'old/a': 'a', 'wipe.sh': 'rm -r old' }, AUTO);
-    const path = Buffer.concat([Buffer.from(`${project}/old/`), Buffer.from([0xb1, 0xa8, 0xb8, 0xe6])]);
-    writeFileSync(path, 'report');
+  test('a file whose name is not valid text makes its folder read-only, also to mv, and at the top it is named', async () => {
+    const { calls, project, events } = await startHistory(
+      { 'old/a': 'a', 'new/b': 'b', 'wipe.sh': 'rm -r old' },
+      AUTO,
+    );
+    const pathIn = (folder: string) =>
+      Buffer.concat([Buffer.from(`${project}/${folder}`), Buffer.from([0xb1, 0xe6])]);
+    for (const folder of ['old/', 'new/']) writeFileSync(pathIn(folder), folder);
 
+    await calls(bash('sh wipe.sh'), bash('mv new/* old/'));
+    expect(['old/', 'new/'].map((folder) => readFileSync(pathIn(folder), 'utf8'))).toEqual(['old/', 'new/']);
+
+    writeFileSync(pathIn('caf'), '');
     await calls(bash('sh wipe.sh'));
-    expect(readFileSync(path, 'utf8')).toBe('report');
+    expect(events('call.asked').at(-1).reason).toEqual({
+      key: 'reason.badName',
+      values: { path: 'caf\uFFFD\uFFFD' },
+    });
   });
 });
 

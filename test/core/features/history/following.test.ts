@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { previewRewind, rewind } from '../../../../core/features/history';
+import { Scan } from '../../../../core/features/history/snapshot/scan';
 import { openWindow, refusalOf, runTurn, until } from '../../../support/engine';
 import { makeRepository } from '../../../support/git';
 import { bash, BOTH, edit, move, startHistory, task, treeOf, write } from '../../../support/history';
@@ -135,7 +136,9 @@ describe.skipIf(process.platform !== 'linux' || missingPrograms('python3'))(
       );
       await world.calls(bash('sh -c :'));
 
-      const snapshot = (await world.engine.history.keeper())['recorder'].pool.peek(world.project);
+      const keeper = await world.engine.history.keeper();
+      await keeper.settle(world.session);
+      const snapshot = keeper['recorder'].pool.peek(world.project);
       expect(snapshot.isWatched).toBe(true);
       return { ...world, snapshot };
     }
@@ -146,13 +149,19 @@ describe.skipIf(process.platform !== 'linux' || missingPrograms('python3'))(
       renameSync(join(project, 'd2'), join(project, 'moved'));
       rmSync(join(project, 'd3'), { recursive: true });
       mkdirSync(join(project, 'd3'));
-      const [before, { scannedAt }] = [tree(), snapshot];
+      const before = tree();
+      const [refreshes, scans] = [vi.spyOn(snapshot, 'refresh'), vi.spyOn(Scan.prototype, 'run')];
+      onTestFinished(() => scans.mockRestore());
 
       await calls(
         bash("sh -c 'rm d1/f1 new/deep/er; echo x > moved/f2; touch d3/x; mv d4 d5/'"),
         bash("sh -c 'echo x > d5/d4/f4'"),
       );
-      expect(snapshot.scannedAt).toBe(scannedAt);
+      // On a slow machine, the scans around a turn fall due as well.
+      const due = refreshes.mock.calls.filter(([how]) => how?.extent === 'all');
+      const whole = scans.mock.calls.filter(([paths]) => [...paths].includes(project));
+      expect(scans.mock.calls.length).toBeGreaterThan(3);
+      expect(whole.length).toBeLessThanOrEqual(due.length);
       await backAll(2);
       expect(tree()).toEqual(before);
     });

@@ -91,6 +91,27 @@ test('a deleted file comes back with its date, and an overwritten one looks new 
   expect(lstatSync(join(project, 'changed')).mtimeMs).toBeGreaterThan(start);
 });
 
+test('a file whose mode alone has changed keeps its date', async () => {
+  const { calls, back, project } = await startHistory({ photo: 'a' });
+  utimesSync(join(project, 'photo'), 1000, 1000);
+
+  await calls(bash('chmod 600 photo'));
+  await back(1);
+  expect(lstatSync(join(project, 'photo'))).toMatchObject({ mtimeMs: 1_000_000, mode: 0o100644 });
+});
+
+test('a file that was made a hard link to one that was then edited goes back, and comes back on undo', async () => {
+  const { calls, backAll, tree, engine, session } = await startHistory({ a: 'one', b: 'mine' });
+  const before = tree();
+  await calls(bash('ln -f a b'), edit('a', 'one', 'two'));
+  const after = tree();
+
+  expect(await backAll(1)).toMatchObject(WHOLE);
+  expect(tree()).toEqual(before);
+  await undoRewind(engine, session);
+  expect(tree()).toEqual(after);
+});
+
 test("a move does not go back onto a file of the user's, and goes back once there is room", async () => {
   const { calls, back, project, read, states } = await startHistory({ a: 'moved' });
   await calls(move(['a', 'b']));
