@@ -62,7 +62,7 @@ export class Keeper {
       const isBehind = existsSync(journalPath(session.folder)) || waiting.length > 0;
       if (!isBehind && this.checked.get(session) === folders) return undefined;
 
-      const relocations = await findRelocations(this.services.home, session, await readChangeRecord(session));
+      const relocations = await findRelocations(this.services.home, session);
       const outcome =
         isBehind || relocations.length > 0
           ? await session.withLock(() => this.recover(session, relocations))

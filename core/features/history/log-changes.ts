@@ -1,6 +1,7 @@
 import type { EventOf } from '../../session/events';
 import type { FileChange, Move } from '../../session/file-change';
 import type { Session } from '../../session/session';
+import { timeSlicer } from './time-slicer';
 
 /** Keeps a line of the log small enough to parse at once. */
 const ITEMS_PER_EVENT = 500;
@@ -12,12 +13,13 @@ export function isMove<One extends FileChange | Move>(item: One): item is Extrac
 }
 
 /** Appends changes and moves in their order. `last` goes with the last event. The caller holds the session's lock. */
-export function logChanges(
+export async function logChanges(
   { log }: Session,
   items: (FileChange | Move)[],
   each: Pick<Changed, 'by' | 'isNews'>,
   last?: Pick<Changed, 'beyond' | 'leftOut' | 'settles'>,
-): void {
+): Promise<void> {
+  const pauseIfDue = timeSlicer();
   let changes: FileChange[] = [];
   let moves: Move[] = [];
   const append = (): void => {
@@ -32,6 +34,9 @@ export function logChanges(
 
     if (isMove(item)) moves.push(item);
     else changes.push(item);
+
+    const due = pauseIfDue();
+    if (due) await due;
   }
 
   if (!last || moves.length > 0) append();

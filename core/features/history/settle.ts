@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isInside } from '../../files/real-path';
 import type { Session } from '../../session/session';
-import { relocated, type ChangeRecord } from './change-record';
+import { readChangeRecord, relocated, type ChangeRecord } from './change-record';
 import { logChanges } from './log-changes';
 import type { PendingFile } from './recording/pending';
 import type { Recorder, Setting } from './recording/recorder';
@@ -32,15 +32,16 @@ export async function followRenamed(session: Session, folder: string): Promise<b
   return isSame;
 }
 
-/** The folders of the record that the session now has under another path. */
-export async function findRelocations(
-  home: string,
-  session: Session,
-  { folders }: ChangeRecord,
-): Promise<ChangeRecord['relocations']> {
+/** The folders of the log that the session now has under another path. */
+export async function findRelocations(home: string, session: Session): Promise<ChangeRecord['relocations']> {
   const known = (await notesOf(session.folder).read()).folders;
   const { workspace, folders: extra } = session.state;
   const present = [...(workspace === null ? [] : [workspace]), ...extra];
+
+  // This spares most sessions a read of their whole log. One from before the store has no folders noted.
+  const noted = Object.keys(known);
+  if (noted.length > 0 && noted.every((folder) => present.includes(folder))) return [];
+  const { folders } = await readChangeRecord(session);
 
   return [...new Set(folders)].flatMap((from) => {
     if (present.includes(from)) return [];
@@ -70,7 +71,7 @@ export async function reconcile(
 
     // A removed worktree's snapshot says nothing about its project.
     if (workspace !== pending.workspace && isInside(join(home, 'worktrees'), pending.workspace)) {
-      logChanges(session, [], { by: pending.by }, { leftOut: [workspace] });
+      await logChanges(session, [], { by: pending.by }, { leftOut: [workspace] });
       await rm(file.path, { force: true });
       continue;
     }

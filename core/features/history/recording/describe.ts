@@ -3,6 +3,7 @@ import { insideAny } from '../../../files/real-path';
 import { isSameVersion, type FileChange } from '../../../session/file-change';
 import { AGENT_FOLDERS } from '../../../workspace/sandbox/vacancies';
 import { identityOf, versionOf, type Changes, type Entry } from '../snapshot/entry';
+import { timeSlicer } from '../time-slicer';
 import type { Pending } from './pending';
 
 /** This soon after a command starts, it is unlikely that a person saves a file. */
@@ -22,11 +23,11 @@ export interface Circumstances {
 }
 
 /** Turns replaced entries into changes for the log, and marks those that a rewind must not undo unasked. */
-export function describeChanges(
+export async function describeChanges(
   changes: Changes,
   pending: Pending,
   { isOverlapped, aliveUntil = Infinity }: Circumstances,
-): FileChange[] {
+): Promise<FileChange[]> {
   const { startedAt, since, isOpenEnded, isTask, reachesOutside } = pending;
   const isNamed = insideAny(pending.named);
   const kept = new Set<string>();
@@ -45,7 +46,7 @@ export function describeChanges(
     !(before && identityOf(before) === identityOf(after)) &&
     !kept.has(identityOf(after));
 
-  return [...changes].flatMap(([path, { before, after }]): FileChange[] => {
+  const describe = (path: string, before: Entry | undefined, after: Entry | undefined): FileChange[] => {
     const change = { path, before: versionOf(before), after: versionOf(after) };
     if (isSameVersion(change.before, change.after) || isNoWork(path, before, after)) return [];
 
@@ -55,7 +56,16 @@ export function describeChanges(
       mayBeAnothers(path, after) || (after.kind === 'file' && isOpenEnded && isMovedIn(before, after));
     const isNewLink = after.links > 1 && before?.inode !== after.inode;
     return [{ ...change, isUncertain: isUncertain || undefined, isNewLink: isNewLink || undefined }];
-  });
+  };
+
+  const described: FileChange[] = [];
+  const pauseIfDue = timeSlicer();
+  for (const [path, { before, after }] of changes) {
+    described.push(...describe(path, before, after));
+    const due = pauseIfDue();
+    if (due) await due;
+  }
+  return described;
 }
 
 /** A folder that is left out, or one of the sandbox's empty stand-ins, has come or gone. */

@@ -83,7 +83,7 @@ export class Recording {
     pending.seq = session.log.progress.seq;
 
     return this.keep(this.snapshots, [], async () => {
-      const { items, leftOut } = this.describe();
+      const { items, leftOut } = await this.describe();
       const { by, beyond } = pending;
       const hasNews = items.length > 0 || beyond !== undefined || leftOut.length > 0;
 
@@ -93,7 +93,7 @@ export class Recording {
           leftOut: leftOut.length > 0 ? leftOut.slice(0, MAX_LEFT_OUT) : undefined,
         };
         await session.withLock(async () => {
-          logChanges(session, items, { by }, last);
+          await logChanges(session, items, { by }, last);
           await session.log.sync();
         });
       }
@@ -130,7 +130,7 @@ export class Recording {
     return (await readChangeRecord(session)).changes.filter(({ seq }) => seq > pending.seq);
   }
 
-  private describe(): { items: (FileChange | Move)[]; leftOut: string[] } {
+  private async describe(): Promise<{ items: (FileChange | Move)[]; leftOut: string[] }> {
     const { pending, circumstances, others } = this;
     const [files, damage]: [Changes, Changes] = [new Map(), new Map()];
 
@@ -149,10 +149,10 @@ export class Recording {
 
     return {
       items: [
-        ...describeChanges(rebase(made, pending.moves ? others : []), pending, circumstances),
+        ...(await describeChanges(rebase(made, pending.moves ? others : []), pending, circumstances)),
         ...moves,
-        ...describeChanges(rest, pending, circumstances),
-        ...describeChanges(rebase(damage, others), { ...pending, isOpenEnded: false }, circumstances),
+        ...(await describeChanges(rest, pending, circumstances)),
+        ...(await describeChanges(rebase(damage, others), { ...pending, isOpenEnded: false }, circumstances)),
       ],
       leftOut: [
         ...(pending.leftOut ?? []),

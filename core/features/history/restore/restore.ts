@@ -130,7 +130,7 @@ export async function finishRestore(restoring: Restoring, journal: Journal): Pro
   }));
 
   const logged = marked(MARKS.done).map((operation) => ({ ...operation, isNewLink: undefined }));
-  if (!isLogged && logged.length > 0) logChanges(session, logged, { isNews }, { settles: id });
+  if (!isLogged && logged.length > 0) await logChanges(session, logged, { isNews }, { settles: id });
   if (undoes && undoes === session.state.undoable.at(-1)?.seq && failed.length === 0)
     log.append({ type: 'rewind.undone' });
   await log.sync();
