@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 
 /** These replace modules. The rest share a process, and import the engine once. */
 const ISOLATED = [
-  'test/core/agent/tour.test.ts',
-  'test/core/extensions/mcp/lifetime.test.ts',
+  'test/core/features/tour/tour.test.ts',
+  'test/core/features/mcp/lifetime.test.ts',
   'test/core/workspace/windows-shell.test.ts',
   'test/src-main/desktop/tools.test.ts',
 ];

@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { placeAt } from '../core/agent/place';
+import { placeAt } from '../core/agent/workspace-settings';
 import { commandsOf } from '../core/agent/slash-registry';
 import { configSchema, modelChoiceSchema } from '../core/config/schema';
 import { specOf, ToolRegistry } from '../core/tools/registry';
@@ -31,7 +31,7 @@ test('the tables of tools name exactly the listed and the unlisted tools', async
 
 test("the table of a workflow's tools names exactly those that only nodes have", async () => {
   const { listed, unlisted } = await registeredTools();
-  const folder = 'core/automation/workflows/nodes';
+  const folder = 'core/features/workflows/nodes';
 
   // These are made inside a run, so their names are read from the source.
   const defined = readdirSync(folder).flatMap(

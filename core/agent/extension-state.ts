@@ -3,7 +3,7 @@ import { editConfigFile } from '../config/config-file';
 import type { Origin } from '../config/declarations';
 import { userConfigPath } from '../config/layers';
 import type { Config } from '../config/schema';
-import type { Place } from './place';
+import type { Place } from './workspace-settings';
 
 export const EXTENSION_KINDS = [
   'mcp',

@@ -11,9 +11,9 @@ import type { ToolRegistry } from '../tools/registry';
 import type { Tool, ToolContext, ToolResult } from '../tools/tool';
 import type { ToolSet } from '../tools/tool-set';
 import type { ExtensionAction, ExtensionState } from './extension-state';
-import type { Place } from './place';
+import type { Place } from './workspace-settings';
 import type { SlashCommand } from './slash-command';
-import type { Pipeline } from './tool-pipeline';
+import type { Pipeline } from './gate/tool-pipeline';
 
 /** Takes a turn in place of the model, with steps of its own making. Like the loop, it throws when it is stopped. */
 export type Script = (turn: Turn, pipeline: Pipeline) => Promise<TurnEnd>;

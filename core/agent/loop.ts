@@ -1,4 +1,4 @@
-import { measureContext } from '../context/token-budget';
+import { measureContext } from './token-budget';
 import { problemOf } from '../errors/user-error';
 import { callsOf, type Reply } from '../model/protocol';
 import { resultsOfOpenCalls } from '../session/close-turn';
@@ -6,7 +6,7 @@ import type { TurnEnd } from '../session/events';
 import { readImage } from '../session/images';
 import { firstAnswer, type Turn } from './feature';
 import { preparePrompt, requestOf, windowOf } from './prompt';
-import { runCalls, type Pipeline } from './tool-pipeline';
+import { runCalls, type Pipeline } from './gate/tool-pipeline';
 
 /**
  * The agent: ask the model, run its calls, record, repeat. It throws when it is stopped or cannot go

@@ -1,6 +1,6 @@
 import { phrase } from '../../resources/translations';
-import { sizeOf } from '../context/compaction-plan';
-import { roomForReply, totalOf } from '../context/token-budget';
+import { sizeOf } from './compaction-plan';
+import { roomForReply, totalOf } from './token-budget';
 import { estimateText } from '../model/estimate';
 import { makerOf, type Model, type ModelRequest } from '../model/protocol';
 import { hideKeys } from '../model/providers';

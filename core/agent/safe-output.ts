@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { PRIVATE_FOLDER } from '../files/private-modes';
 import { hideKeys } from '../model/providers';
 import { BoundedText, fits } from '../workspace/bounded-text';
-import { OutputFile } from '../workspace/command/output-file';
+import { OutputFile } from '../tools/shell/output-file';
 import { mapDiffLines } from '../workspace/file-diff';
 import type { Feature } from './feature';
 

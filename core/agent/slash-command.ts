@@ -3,7 +3,7 @@ import type { Mode } from '../config/schema';
 import type { SessionSettings, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import type { Turn } from './feature';
-import type { Place } from './place';
+import type { Place } from './workspace-settings';
 
 interface Described {
   /** In lower case, without the slash. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../errors/user-error';
 import type { Feature, Turn } from './feature';
-import type { Place } from './place';
+import type { Place } from './workspace-settings';
 import { scriptCalls } from './scripted-step';
 import { parseSlash, type SlashCommand } from './slash-command';
-import { runCalls, type Pipeline } from './tool-pipeline';
+import { runCalls, type Pipeline } from './gate/tool-pipeline';
 
 export interface Called {
   command: SlashCommand;

@@ -12,9 +12,9 @@ import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
 import { firstAnswer, type Turn, type TurnOptions } from './feature';
 import { runLoop } from './loop';
-import { placeAt, type PlaceSources } from './place';
+import { placeAt, type PlaceSources } from './workspace-settings';
 import { commandIn, runInline, type Called } from './slash-registry';
-import type { Pipeline } from './tool-pipeline';
+import type { Pipeline } from './gate/tool-pipeline';
 
 /** About the largest context window there is. More than this belongs in a file. */
 export const MAX_MESSAGE_LENGTH = 2_000_000;

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { Feature } from '../agent/feature';
-import { HostGate } from '../agent/host-gate';
+import { HostGate } from '../agent/gate/host-gate';
 import { MessageQueue } from '../agent/message-queue';
 import { TurnRunner } from '../agent/turn-runner';
-import { systemClock } from '../automation/clock';
+import { systemClock } from '../features/automation/clock';
 import { filePreferenceStore } from '../config/preferences';
 import { ProviderSetup } from '../model/provider-setup';
 import { RemoteModel } from '../model/remote-model';

@@ -3,7 +3,7 @@ import type { LoadedConfig } from '../config/layers';
 import type { Projects } from '../config/projects';
 import type { Mode } from '../config/schema';
 import { isInside, realLocation } from '../files/real-path';
-import type { Sandbox } from '../workspace/sandbox/sandbox';
+import type { Sandbox } from '../sandbox/sandbox';
 import { keptApart } from './apart';
 import { extraFolders } from './extra-folders';
 import type { Policy } from './policy';

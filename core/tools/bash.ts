@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { errorText, UserError } from '../errors/user-error';
-import type { ShellChanges } from '../workspace/command/snapshot';
+import type { ShellChanges } from './shell/snapshot';
 import type { Job } from './shell/job';
 import { existingFolder, type ShellState } from './shell/shell-state';
 import type { Shells } from './shell/shells';

@@ -11,7 +11,7 @@ import type { Effects } from '../permissions/effects';
 import type { Card, Progress } from '../session/events';
 import type { Session } from '../session/session';
 import type { FileDiff } from '../workspace/file-diff';
-import type { Confine } from '../workspace/sandbox/sandbox';
+import type { Confine } from '../sandbox/sandbox';
 import type { ToolRegistry } from './registry';
 
 /** The gate for hosts, for a tool that reaches them by other means than `fetch`. */

@@ -1,5 +1,5 @@
 import type { Phrase } from '../../resources/translations';
-import { totalOf } from '../context/token-budget';
+import { totalOf } from '../agent/token-budget';
 import type { View } from '../mirror/protocol';
 import { callsOf, textOf, type Block, type Image } from '../model/protocol';
 import type { EventOf, Fold, TurnEnd } from '../session/events';

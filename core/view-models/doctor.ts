@@ -1,7 +1,7 @@
 import { sayIn, translate, type Language, type Say } from '../../resources/translations';
 import { version } from '../../resources/version';
 import { EXTENSION_KINDS, type ExtensionKind, type ExtensionState } from '../agent/extension-state';
-import { placeAt, type Place } from '../agent/place';
+import { placeAt, type Place } from '../agent/workspace-settings';
 import type { Report, ReportRow } from '../agent/slash-command';
 import { userConfigPath } from '../config/layers';
 import { problemOf } from '../errors/user-error';

@@ -7,13 +7,13 @@ import {
   type ExtensionState,
 } from '../agent/extension-state';
 import { firstAnswer } from '../agent/feature';
-import { placeAt, type Place } from '../agent/place';
+import { placeAt, type Place } from '../agent/workspace-settings';
 import { isLayer } from '../config/config-file';
 import { SEARCH_PROVIDERS } from '../config/schema';
 import { problemOf, UserError } from '../errors/user-error';
-import { addServers, importableServers, importServers } from '../extensions/mcp/add-servers';
+import { addServers, importableServers, importServers } from '../features/mcp/add-servers';
 import { command, type View } from '../mirror/protocol';
-import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../tools/web/search-setup';
+import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../features/web/search-setup';
 import { onExtensionChange } from './extension-watch';
 import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
@@ -109,7 +109,7 @@ export function extensionCommands(services: Services) {
     'plugin.install': command(
       z.object({ from: z.string().trim().min(1), plugin: z.string().optional() }),
       async (source) => {
-        const { installPlugin } = await import('../extensions/plugins/install-plugin');
+        const { installPlugin } = await import('../features/plugins/install-plugin');
         return announce(installPlugin(services, source));
       },
     ),

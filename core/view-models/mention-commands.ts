@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { searchChecks } from '../agent/call-limits';
+import { searchChecks } from '../agent/gate/call-limits';
 import { unlessMissing } from '../errors/user-error';
 import { command } from '../mirror/protocol';
 import { folderPolicy } from '../permissions/folder-policy';

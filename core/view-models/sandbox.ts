@@ -1,6 +1,6 @@
 import { observable } from 'mobx';
 import type { View } from '../mirror/protocol';
-import type { SandboxStatus } from '../workspace/sandbox/sandbox';
+import type { SandboxStatus } from '../sandbox/sandbox';
 import type { Services } from './services';
 
 /** Finding out starts a few processes, so this is a view of its own, opened only where it is shown. */

@@ -1,5 +1,5 @@
 import { observable, runInAction } from 'mobx';
-import { folded } from '../context/memory/keywords';
+import { folded } from '../workspace/keywords';
 import { problemOf, type Problem } from '../errors/user-error';
 import type { View } from '../mirror/protocol';
 import type { Session } from '../session/session';

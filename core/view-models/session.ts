@@ -1,5 +1,5 @@
 import { phrase, type Phrase } from '../../resources/translations';
-import { totalOf, WARN_AT } from '../context/token-budget';
+import { totalOf, WARN_AT } from '../agent/token-budget';
 import type { Question } from '../agent/question-broker';
 import type { Problem } from '../errors/user-error';
 import { watchFolder } from '../files/watch-folder';

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { version } from '../../resources/version';
 import type { ExtensionKind, ExtensionState } from '../agent/extension-state';
-import { placeAt } from '../agent/place';
+import { placeAt } from '../agent/workspace-settings';
 import { problemOf, type Problem } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
 import { snapshotOf } from '../mirror/snapshot';
 import { specOf } from '../tools/registry';
 import { inspectAll } from './extensions';
-import { memoryView } from './memory';
+import { memoryView } from '../features/memory/views';
 import type { Services } from './services';
 import { settingsView, type ProviderEntry } from './settings';
 

@@ -1,5 +1,5 @@
 import { protocolSchema } from '../config/schema';
-import { roomForReply, totalOf } from '../context/token-budget';
+import { roomForReply, totalOf } from '../agent/token-budget';
 import { UserError } from '../errors/user-error';
 import { BodyEncoder } from '../model/body-encoder';
 import { requestBody } from '../model/request-body';

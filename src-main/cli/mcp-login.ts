@@ -1,6 +1,6 @@
 import type { ExtensionState } from '../../core/agent/extension-state';
 import { firstAnswer } from '../../core/agent/feature';
-import { placeAt, type Place } from '../../core/agent/place';
+import { placeAt, type Place } from '../../core/agent/workspace-settings';
 import { userConfigPath } from '../../core/config/layers';
 import { createEngine, type Engine } from '../../core/engine';
 import { EXIT, usageError, type ExitCode } from './exit-code';

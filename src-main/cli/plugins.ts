@@ -1,8 +1,8 @@
 import { setEnabled, type ExtensionState } from '../../core/agent/extension-state';
-import { placeAt, type Place } from '../../core/agent/place';
+import { placeAt, type Place } from '../../core/agent/workspace-settings';
 import { createEngine, type Engine } from '../../core/engine';
-import { installPlugin, type PluginSource } from '../../core/extensions/plugins/install-plugin';
-import { Plugins } from '../../core/extensions/plugins/plugins';
+import { installPlugin, type PluginSource } from '../../core/features/plugins/install-plugin';
+import { Plugins } from '../../core/features/plugins/plugins';
 import { translate } from '../../resources/translations';
 import { visibleText } from '../../resources/translations/visible-text';
 import { EXIT, usageError, type ExitCode } from './exit-code';

@@ -1,6 +1,6 @@
-import type { ScheduleEntry } from '../../core/automation/schedules/schedule';
-import type { ScheduleBook } from '../../core/automation/schedules/schedule-book';
-import { wallText } from '../../core/automation/schedules/wall-time';
+import type { ScheduleEntry } from '../../core/features/schedules/schedule';
+import type { ScheduleBook } from '../../core/features/schedules/schedule-book';
+import { wallText } from '../../core/features/schedules/wall-time';
 import type { Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
 import { UserError } from '../../core/errors/user-error';

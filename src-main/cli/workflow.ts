@@ -1,5 +1,5 @@
-import { listWorkflows } from '../../core/automation/workflows/library';
-import { firstTurn, nextTurn } from '../../core/automation/workflows/start-workflow';
+import { listWorkflows } from '../../core/features/workflows/library';
+import { firstTurn, nextTurn } from '../../core/features/workflows/start-workflow';
 import { homeOf } from '../../core/config/home';
 import { realLocation } from '../../core/files/real-path';
 import { visibleLine } from '../../resources/translations/visible-text';

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { placeAt } from '../../core/agent/place';
+import { placeAt } from '../../core/agent/workspace-settings';
 import { inspectAll } from '../../core/view-models/extensions';
 import { translate } from '../../resources/translations';
 import { startEngine } from '../support/engine';

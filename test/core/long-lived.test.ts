@@ -2,7 +2,7 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { MAX_WAITING_ASIDES, SideRequests } from '../../core/agent/side-requests';
+import { MAX_WAITING_ASIDES, SideRequests } from '../../core/features/memory/side-requests';
 import type { Engine } from '../../core/engine';
 import { MAX_IDLE_SESSIONS } from '../../core/session/open-sessions';
 import { MAX_ENDED_IN_ALL } from '../../core/tools/shell/shells';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { checkWorkflow } from '../../core/automation/workflows/check';
-import * as format from '../../core/automation/workflows/format';
+import { checkWorkflow } from '../../core/features/workflows/check';
+import * as format from '../../core/features/workflows/format';
 import { textFor, valueFrom } from '../../src-renderer/automations/workflows/form/value-text';
 import { copyNodes, pasteNodes } from '../../src-renderer/automations/workflows/graph/clipboard';
 import {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { placeAt } from '../../core/agent/place';
+import { placeAt } from '../../core/agent/workspace-settings';
 import type { Approve } from '../../core/permissions/approval-broker';
 import { translate } from '../../resources/translations';
 import { startEngine, type Options } from './engine';

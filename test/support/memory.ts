@@ -1,4 +1,4 @@
-import { placeOf } from '../../core/context/memory/memory-store';
+import { placeOf } from '../../core/features/memory/memory-store';
 import { loopbackOnly, startEngine, type Options } from './engine';
 import { writeFiles } from './scratch';
 

@@ -1,4 +1,4 @@
-import { placeAt } from '../../core/agent/place';
+import { placeAt } from '../../core/agent/workspace-settings';
 import type { Engine } from '../../core/engine';
 
 /** What the settings would show of one kind of extension, by name. */

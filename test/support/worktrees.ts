@@ -5,7 +5,7 @@ import { join, relative } from 'node:path';
 import { expect } from 'vitest';
 import { WebSocket } from 'ws';
 import { ROOT } from '../../scripts/commands.js';
-import { createWorktree } from '../../core/agent/worktrees';
+import { createWorktree } from '../../core/features/worktrees/worktrees';
 import { MirrorClient } from '../../core/mirror/client';
 import { startProcess } from './cli';
 import { openWindow, startEngine, until } from './engine';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ChangingCall, Feature, FinishedCall, RunningCall, Turn } from '../../agent/feature';
-import type { PlaceSources } from '../../agent/place';
+import type { PlaceSources } from '../../agent/workspace-settings';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import type { Gap } from '../../permissions/cover';
 import type { Session } from '../../session/session';

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { errorText } from '../../errors/user-error';
-import type { CommandOutput } from '../../workspace/command/command-output';
-import { SandboxFailure, type CommandEnd } from '../../workspace/command/run-command';
+import type { CommandOutput } from './command-output';
+import { SandboxFailure, type CommandEnd } from './run-command';
 
 export type JobStatus = 'running' | 'ok' | 'error' | 'stopped';
 

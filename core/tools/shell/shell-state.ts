@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { JsonStore } from '../../files/json-store';
 import { isPrivateVariable } from '../../workspace/child-environment';
-import type { Variables } from '../../workspace/command/snapshot';
+import type { Variables } from './snapshot';
 
 const variablesSchema = z.record(z.string(), z.string().nullable()).default({});
 

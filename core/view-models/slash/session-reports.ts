@@ -1,6 +1,6 @@
 import { exactDollarText, spendText } from '../../../resources/translations/cost-text';
 import type { ActionCommand, ReportRow } from '../../agent/slash-command';
-import { totalOf } from '../../context/token-budget';
+import { totalOf } from '../../agent/token-budget';
 import type { Spend } from '../../model/usage';
 import { changesIn, folderOf, nameIn, readChangeRecord } from '../../features/history';
 import type { Services } from '../services';

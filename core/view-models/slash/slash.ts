@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { translate, type Phrase } from '../../../resources/translations';
-import { placeAt } from '../../agent/place';
+import { placeAt } from '../../agent/workspace-settings';
 import type { ActionCommand, Outcome, SlashCommand } from '../../agent/slash-command';
 import { commandIn, commandsOf } from '../../agent/slash-registry';
 import { isAbove, modeSchema } from '../../config/schema';

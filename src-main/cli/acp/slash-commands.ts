@@ -1,5 +1,5 @@
 import type { AvailableCommand } from '@agentclientprotocol/sdk';
-import { placeAt } from '../../../core/agent/place';
+import { placeAt } from '../../../core/agent/workspace-settings';
 import type { Outcome } from '../../../core/agent/slash-command';
 import { commandsOf } from '../../../core/agent/slash-registry';
 import { exportOf } from '../../../core/view-models/export-session';

@@ -1,4 +1,4 @@
-import { totalOf } from '../../../core/context/token-budget';
+import { totalOf } from '../../../core/agent/token-budget';
 import type { SessionState } from '../../../core/session/session-state';
 import { exactDollarText, spendText } from '../../../resources/translations/cost-text';
 import { markdownLines } from '../markdown';

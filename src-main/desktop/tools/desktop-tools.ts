@@ -1,7 +1,7 @@
 import { Notification, systemPreferences } from 'electron';
 import { perTurn, type Feature } from '../../../core/agent/feature';
 import type { Engine } from '../../../core/engine';
-import { isToolOff, type Readiness } from '../../../core/extensions/tool-state';
+import { isToolOff, type Readiness } from '../../../core/agent/tool-state';
 import { phrase } from '../../../resources/translations';
 import type { MainWindow } from '../main-window';
 import { appleScript, computer } from './computer';

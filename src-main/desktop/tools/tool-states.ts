@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { ExtensionState } from '../../../core/agent/extension-state';
 import { variable, type Environment } from '../../../core/config/home';
 import type { Config } from '../../../core/config/schema';
-import { toolState, type Readiness } from '../../../core/extensions/tool-state';
+import { toolState, type Readiness } from '../../../core/agent/tool-state';
 import { pathFolders } from '../../../core/workspace/find-program';
 import { phrase } from '../../../resources/translations';
 

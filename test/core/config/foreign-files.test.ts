@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { placeAt } from '../../../core/agent/place';
+import { placeAt } from '../../../core/agent/workspace-settings';
 import { inspectAll } from '../../../core/view-models/extensions';
 import { startEngine } from '../../support/engine';
 

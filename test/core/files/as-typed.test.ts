@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseWorkflow } from '../../../core/automation/workflows/workflow-file';
-import { parseEntry } from '../../../core/extensions/mcp/entry';
+import { parseWorkflow } from '../../../core/features/workflows/workflow-file';
+import { parseEntry } from '../../../core/features/mcp/entry';
 import { startEngine } from '../../support/engine';
 import { FLOW, startFlow } from '../../support/workflows';
 

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash } from '../../../core/tools/bash';
-import type { Confine } from '../../../core/workspace/sandbox/sandbox';
+import type { Confine } from '../../../core/sandbox/sandbox';
 import { runTurn, startEngine, until } from '../../support/engine';
 import { writeFiles } from '../../support/scratch';
 

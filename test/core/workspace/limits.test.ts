@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { pdfText } from '../../../core/workspace/formats/pdf';
+import { pdfText } from '../../../core/documents/pdf';
 import { keepReplaced } from '../../../core/workspace/replaced-files';
 import { pdf, pdfLines } from '../../support/documents';
 import { MB, sparseFile } from '../../support/limits';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PlainLines } from '../../../core/workspace/command/plain-lines';
+import { PlainLines } from '../../../core/tools/shell/plain-lines';
 
 function clean(pieces: Iterable<string>) {
   const lines = new PlainLines((text) => text.replaceAll('secret-key', '[hidden]'));

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import crossSpawn from 'cross-spawn';
 import { expect, test, vi } from 'vitest';
 import { runChild } from '../../../core/workspace/child-process';
-import { scriptFor } from '../../../core/workspace/command/script';
+import { scriptFor } from '../../../core/tools/shell/script';
 import { programFiles, windowsProgram } from '../../../core/workspace/find-program';
 import { findShell } from '../../../core/workspace/shell';
 

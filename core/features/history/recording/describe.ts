@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { insideAny } from '../../../files/real-path';
 import { isSameVersion, type FileChange } from '../../../session/file-change';
-import { AGENT_FOLDERS } from '../../../workspace/sandbox/vacancies';
+import { AGENT_FOLDERS } from '../../../sandbox/mount-placeholders';
 import { identityOf, versionOf, type Changes, type Entry } from '../snapshot/entry';
 import { timeSlicer } from '../time-slicer';
 import type { Pending } from './pending';

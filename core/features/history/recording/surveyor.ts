@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { insideAny, isInside } from '../../../files/real-path';
 import { opensRepository } from '../../../permissions/cover';
 import type { WorkingFolders } from '../../../permissions/extra-folders';
-import { repositoryOf } from '../../../workspace/sandbox/git-layout';
+import { repositoryOf } from '../../../sandbox/git-layout';
 import { becomesEvidence } from '../snapshot/disposable';
 import { Snapshot } from '../snapshot/snapshot';
 import type { SnapshotPool } from '../snapshot/snapshot-pool';

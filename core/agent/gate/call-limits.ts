@@ -1,0 +1,68 @@
+import { phrase } from '../../../resources/translations';
+import { opensRepository } from '../../permissions/cover';
+import { guardedFetch } from '../../permissions/network';
+import { isGuarded, judge, type Policy } from '../../permissions/policy';
+import type { Verdict } from '../../permissions/verdict';
+import type { HostAccess, ToolContext } from '../../tools/tool';
+import type { Confine } from '../../sandbox/sandbox';
+import { Denial, type GateServices } from './decision';
+import type { Turn } from '../feature';
+import type { Candidate, Clearance } from './gate';
+import type { HostGate } from './host-gate';
+
+/** How the policy goes on to hold while a call runs: in a search, in a fetch and in the sandbox. */
+
+/** The folder that a search starts in has passed the gate, so only rules and secrets still hold a file back. */
+export function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'mayRead' | 'mayList'> {
+  const judgeRead = (target: string): Verdict => judge(policy, tool, [{ kind: 'read', target }]);
+
+  return {
+    mayList: (target) => judgeRead(target).decision !== 'deny',
+    mayRead(target) {
+      const { decision, rules } = judgeRead(target);
+      return decision === 'allow' || (decision === 'ask' && rules.length > 0);
+    },
+  };
+}
+
+export function networkOf(send: typeof fetch, hosts: HostAccess): Pick<ToolContext, 'fetch' | 'hosts'> {
+  const fetch = guardedFetch(send, async (host) => {
+    if (!(await hosts.allows(host))) throw new Denial(phrase('reason.hostRefused', { host }));
+  });
+  return { fetch, hosts };
+}
+
+export function confineBy(
+  turn: Turn,
+  call: Candidate,
+  policy: Policy,
+  { touches, readOnly }: Clearance,
+  { sandbox, hosts }: GateServices & { hosts: HostGate },
+): Confine {
+  return async (launch, folders) => {
+    const over = new AbortController();
+    const confined = await sandbox.confine(
+      {
+        sessionId: turn.session.root.id,
+        workspace: policy.workspace,
+        folders: policy.folders,
+        sparesRepository: policy.isApart,
+        home: policy.home,
+        readable: policy.readable,
+        isHidden: (target) => isGuarded(policy, { kind: 'read', target }),
+        isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
+        readOnly,
+        opensRepository: (dotGit) => opensRepository(touches, dotGit),
+        allowsHost: hosts.open(turn, call, over.signal).allows,
+      },
+      launch,
+      folders,
+    );
+
+    const release = (): Promise<string[]> => {
+      over.abort();
+      return confined.release();
+    };
+    return { ...confined, release };
+  };
+}

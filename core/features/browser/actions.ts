@@ -1,0 +1,91 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Locator } from 'playwright-core';
+import { z } from 'zod';
+import { ToolError } from '../../tools/tool';
+import { urlSchema, webAddress } from '../web/address';
+import { offsetSchema } from '../web/paging';
+import type { Tab } from './tab';
+
+/** How long an element gets to become ready for a click. */
+const ELEMENT_TIMEOUT_MS = 5000;
+
+/** A script gets a moment to react, and a page a few seconds for its pictures. */
+const REACTION_MS = 200;
+const LOAD_TIMEOUT_MS = 3000;
+
+export const schema = z.object({
+  action: z.enum(['open', 'snapshot', 'click', 'type', 'press', 'back', 'screenshot', 'close']),
+  url: urlSchema.optional().describe('For open'),
+  hosts: z.array(urlSchema).max(10).optional().describe('For open: blocked hosts that the page needs'),
+  ref: z
+    .string()
+    .regex(/^(f\d+)?e\d+$/, 'expected a ref from the snapshot, such as e12')
+    .optional(),
+  text: z
+    .string()
+    .max(100_000)
+    .optional()
+    .describe('For type: replaces what is in a field, or picks from a list'),
+  submit: z.boolean().optional().describe('For type: press Enter afterwards'),
+  key: z.string().min(1).max(50).optional().describe('For press, such as Enter, PageDown or Control+a'),
+  offset: offsetSchema,
+});
+export type Args = z.infer<typeof schema>;
+
+export function needed<Name extends keyof Args>(args: Args, name: Name): NonNullable<Args[Name]> {
+  const value = args[name];
+  if (value === undefined) throw new ToolError(`The ${args.action} action needs ${name}.`);
+  return value;
+}
+
+/** Carries out an action that moves or changes the page. */
+export async function perform(tab: Tab, args: Args, signal: AbortSignal): Promise<void> {
+  if (args.action === 'open') await open(tab, args);
+  else if (args.action === 'back') await back(tab);
+  else if (args.action === 'press') await tab.page.keyboard.press(needed(args, 'key'));
+  else if (args.action === 'type') await type(await elementOf(tab, args), args);
+  else await (await elementOf(tab, args)).click({ timeout: ELEMENT_TIMEOUT_MS, noWaitAfter: true });
+
+  for (let wasLoading = true; wasLoading || tab.isLoading;) {
+    if (await tab.hosts.refusedVisit()) return;
+    wasLoading = tab.isLoading;
+    await delay(REACTION_MS, undefined, { signal });
+  }
+
+  // A page that never finishes loading can still be read.
+  await tab.page.waitForLoadState('load', { timeout: LOAD_TIMEOUT_MS }).catch(() => {});
+}
+
+async function open(tab: Tab, args: Args): Promise<void> {
+  const url = webAddress(needed(args, 'url'));
+  for (const host of [url.href, ...(args.hosts ?? [])]) await tab.hosts.request(webAddress(host).hostname);
+  await (await tab.mainPage()).goto(url.href, { waitUntil: 'commit' });
+}
+
+async function back(tab: Tab): Promise<void> {
+  const { page } = tab;
+  const from = page.url();
+  await page.goBack({ waitUntil: 'commit' });
+  if (page.url() === from && page.context().pages().length > 1) await page.close();
+}
+
+async function type(element: Locator, args: Args): Promise<void> {
+  const text = needed(args, 'text');
+  const options = { timeout: ELEMENT_TIMEOUT_MS };
+  const isList = await element.evaluate(
+    (node: { tagName: string }) => node.tagName === 'SELECT',
+    undefined,
+    options,
+  );
+
+  if (isList) await element.selectOption(text, options);
+  else await element.fill(text, options);
+  if (args.submit) await element.page().keyboard.press('Enter');
+}
+
+async function elementOf(tab: Tab, args: Args): Promise<Locator> {
+  const ref = needed(args, 'ref');
+  const element = tab.page.locator(`aria-ref=${ref}`);
+  if ((await element.count().catch(() => 0)) > 0) return element;
+  throw new ToolError(`The page has no ${ref} now. Take a snapshot, and use a ref from that.`);
+}

@@ -1,0 +1,48 @@
+import { phrase } from '../../../resources/translations';
+import { perTurn, type Feature } from '../../agent/feature';
+import type { Place } from '../../agent/workspace-settings';
+import type { Environment } from '../../config/home';
+import { problemOf } from '../../errors/user-error';
+import { browserTool } from './browser-tool';
+import { findBrowser } from './find-browser';
+import { launchBrowser } from './launch';
+import { Tabs } from './tabs';
+import { childEnvironment } from '../../workspace/child-environment';
+import { isToolOff, toolState, type Readiness } from '../../agent/tool-state';
+
+/** The `browser` tool, where there is a browser. */
+export function browser(env: Environment): Feature {
+  const tabs = new Tabs();
+  const tool = browserTool(tabs);
+  const isUsable = perTurn(
+    ({ config }) => !isToolOff(config, tool.name) && findBrowser(config.browser.path, env) !== undefined,
+  );
+
+  return {
+    tools: [tool],
+    offers: (turn, each) => each !== tool || isUsable(turn),
+    inspect: async (place, probes) => [
+      await toolState(place.config, tool.name, () => readiness(place, env, probes)),
+    ],
+    // A subagent has only the one turn.
+    afterTurn: ({ session }) => (session.state.parent ? tabs.release(session.id) : undefined),
+    close: () => tabs.close(),
+  };
+}
+
+async function readiness({ config, keys }: Place, env: Environment, probes: boolean): Promise<Readiness> {
+  const chosen = config.browser.path;
+  const path = findBrowser(chosen, env);
+  if (!path && chosen) return { status: 'failed', detail: phrase('browser.badPath', { path: chosen }) };
+  if (!path) return { status: 'unset', detail: phrase('browser.missing') };
+  if (!probes) return { status: 'ready', runs: path };
+
+  try {
+    const running = await launchBrowser(path, childEnvironment(env, keys));
+    const version = running.browser.version();
+    await running.close();
+    return { status: 'ready', runs: path, detail: phrase('browser.version', { version }) };
+  } catch (error) {
+    return { status: 'failed', runs: path, detail: problemOf(error).message };
+  }
+}

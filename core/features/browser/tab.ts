@@ -1,0 +1,158 @@
+import type { BrowserContext, Page, Request } from 'playwright-core';
+import { clip } from '../../workspace/bounded-text';
+import { parseUrl } from '../../sandbox/destination';
+import type { Pass } from '../../sandbox/proxy';
+import { ToolError, type HostAccess } from '../../tools/tool';
+import type { RunningBrowser } from './launch';
+import { PageHosts } from './page-hosts';
+
+const VIEWPORT = { width: 1280, height: 800 };
+
+/** A page can open windows and dialogs without end. */
+const MAX_PAGES = 5;
+const MAX_NOTES = 10;
+
+/** What one session has in the browser: its own cookies, its pages, and its own way through the proxy. */
+export class Tab {
+  /** The last snapshot, for reading on, and for telling the user what a ref is. */
+  snapshot = '';
+  private readonly notes = new Set<string>();
+  /** Pages and popups that are on their way. */
+  private readonly visits = new Set<Request>();
+
+  private constructor(
+    private readonly context: BrowserContext,
+    readonly hosts: PageHosts,
+    private readonly pass: Pass,
+  ) {
+    context.on('request', (request) => this.onRequest(request));
+    context.on('response', (response) => this.visits.delete(response.request()));
+    context.on('requestfailed', (request) => this.visits.delete(request));
+    context.on('page', (page) => this.onPage(page));
+    context.on('close', () => pass.revoke());
+
+    context.on('dialog', (dialog) => {
+      // The user has approved the click that it confirms.
+      this.note(`A dialog (${dialog.type()}) was accepted: ${clip(dialog.message(), 300)}`);
+      dialog.accept().catch(() => {});
+    });
+  }
+
+  static async open({ browser, proxy, route }: RunningBrowser, access: HostAccess): Promise<Tab> {
+    const hosts = new PageHosts(access);
+    const pass = proxy.admit((host) => hosts.admits(host));
+    const [username, password] = pass.credentials.split(':');
+
+    const context = await browser.newContext({
+      proxy: { ...route, username, password },
+      viewport: VIEWPORT,
+      acceptDownloads: false,
+      serviceWorkers: 'block',
+    });
+    // Each call has a limit of its own, which does not run while the user is asked.
+    context.setDefaultTimeout(0);
+    return new Tab(context, hosts, pass);
+  }
+
+  /** The newest page: a popup covers its opener until it closes. */
+  get page(): Page {
+    const page = this.context.pages().at(-1);
+    if (!page) throw noPage();
+    return page;
+  }
+
+  /** Where a click would land. */
+  get host(): string {
+    return parseUrl(this.page.url())?.hostname || 'blank';
+  }
+
+  get isLoading(): boolean {
+    return this.visits.size > 0;
+  }
+
+  /** The first page, with the popups over it closed. */
+  async mainPage(): Promise<Page> {
+    const [first, ...popups] = this.context.pages();
+    await Promise.all(popups.map((popup) => popup.close()));
+    this.visits.clear();
+    return first ?? this.context.newPage();
+  }
+
+  async during<T>(access: HostAccess, work: () => Promise<T>): Promise<T> {
+    this.hosts.begin(access);
+    this.visits.clear();
+    this.pass.forget();
+    try {
+      return await work();
+    } finally {
+      this.hosts.end();
+    }
+  }
+
+  /** What has happened since the last call that a snapshot does not show. */
+  takeNotes(): string[] {
+    const blocked = this.hosts.takeBlocked().join(', ');
+    if (blocked)
+      this.notes.add(`Blocked: ${blocked}. If the page needs some, open it again with them in hosts.`);
+
+    const notes = [...this.notes];
+    this.notes.clear();
+    return notes;
+  }
+
+  close(): Promise<void> {
+    return this.context.close();
+  }
+
+  private note(text: string): void {
+    if (this.notes.size < MAX_NOTES) this.notes.add(text);
+  }
+
+  private onRequest(request: Request): void {
+    if (!isVisit(request)) return;
+    this.visits.add(request);
+    this.expectVisit(request.url());
+  }
+
+  private expectVisit(url: string): void {
+    const { protocol = '', hostname = '' } = parseUrl(url) ?? {};
+    if (!/^https?:$/.test(protocol)) return;
+
+    this.hosts.expectVisit(hostname.replace(/\.$/, ''));
+    // The proxy may remember a no from when the host was only wanted for a picture.
+    this.pass.forget();
+  }
+
+  /** A popup's first request can come well after the click, and this event comes with it. */
+  private async watchPopups(page: Page): Promise<void> {
+    const protocol = await this.context.newCDPSession(page);
+    protocol.on('Page.windowOpen', ({ url }) => this.expectVisit(url));
+    await protocol.send('Page.enable');
+  }
+
+  private onPage(page: Page): void {
+    const count = this.context.pages().length;
+    if (count > MAX_PAGES) return void page.close().catch(() => {});
+    if (count > 1) this.note('A new window opened, and is shown. Use back to leave it.');
+
+    // It fails only for a page that has closed.
+    this.watchPopups(page).catch(() => {});
+    page.on('download', () => this.note('A download was refused. Use web_fetch or a command for files.'));
+    page.on('crash', () => void page.close().catch(() => {}));
+  }
+}
+
+export function noPage(): ToolError {
+  return new ToolError('No page is open, or it was closed after a long pause. Use the open action.');
+}
+
+/** Whether it loads a whole page, and not a frame or a picture within one. */
+function isVisit(request: Request): boolean {
+  if (!request.isNavigationRequest()) return false;
+  try {
+    return request.frame().parentFrame() === null;
+  } catch {
+    // A popup has no frame yet when it makes its first request.
+    return true;
+  }
+}

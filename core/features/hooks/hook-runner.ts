@@ -1,0 +1,249 @@
+import { setMaxListeners } from 'node:events';
+import { phrase, type Phrase, type StringKey, type Values } from '../../../resources/translations';
+import type { Place } from '../../agent/workspace-settings';
+import type { Environment } from '../../config/home';
+import type { Mode } from '../../config/schema';
+import { errorText } from '../../errors/user-error';
+import { hideKeys } from '../../model/providers';
+import type { Session } from '../../session/session';
+import type { Shells } from '../../tools/shell/shells';
+import { clip } from '../../workspace/bounded-text';
+import { childEnvironment } from '../../workspace/child-environment';
+import type { Hook, RunnableHook } from './hook-definitions';
+import { traitsOf } from './hook-events';
+import type { HookFailures } from './hook-failures';
+import { failed, runHook, type HookRun } from './hook-process';
+import { shownCommand } from './hook-states';
+
+/** Of what one hook says, in characters: for the model, and for the user. */
+const MAX_SAID = 10_000;
+const MAX_SHOWN = 2000;
+const MAX_COMMAND_SHOWN = 80;
+
+/** A slow hook that nobody waits for would otherwise pile up, one for each call. */
+const MAX_IN_BACKGROUND = 16;
+
+const CLAUDE_MODES: Record<Mode, string> = {
+  plan: 'plan',
+  normal: 'default',
+  edits: 'acceptEdits',
+  auto: 'auto',
+  bypass: 'bypassPermissions',
+};
+
+/** Where hooks run, and where what they say goes. */
+export interface Scene {
+  place: Place;
+  session: Session;
+  signal: AbortSignal;
+  tellUser(level: 'info' | 'warning', message: Phrase): void;
+  tellModel(text: string): void;
+  /** A hook has said `continue: false`. */
+  halt(reason: Phrase): void;
+}
+
+/** One firing of an event. */
+export interface Occasion {
+  /** What matchers are tried against. */
+  names?: string[];
+  /** The event's own part of stdin. */
+  fields(hook: RunnableHook): object;
+  variables?: Environment;
+  /** Judges a hook's `if`. */
+  fits?(rule: string): Promise<boolean>;
+  /** Takes a hook's `updatedInput`, says whether that changes anything, and throws if it will not do. */
+  rewrite?(hook: RunnableHook, input: Record<string, unknown>): boolean;
+}
+
+/** What the hooks of one occasion come to. */
+export interface Outcome {
+  /** `message` names the hook, for the user. `reason` is its own words, for the model. */
+  block?: { message: Phrase; reason: string };
+  allow?: Phrase;
+  asks: Phrase[];
+  failures: Phrase[];
+}
+
+/** Runs the hooks of an occasion one after another, and keeps hold of those that nobody waits for. */
+export class HookRunner {
+  private readonly background = new Set<Promise<unknown>>();
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly services: { env: Environment; shells: Shells },
+    private readonly failures: HookFailures,
+    /** The same scene for work that may outlast its turn. */
+    private readonly detach: (scene: Scene, signal: AbortSignal) => Scene,
+  ) {
+    setMaxListeners(0, this.closing.signal);
+  }
+
+  async fire(scene: Scene, hooks: Hook[], occasion: Occasion): Promise<Outcome> {
+    const outcome: Outcome = { asks: [], failures: [] };
+    const done = new Set<string>();
+
+    for (const hook of hooks) {
+      const isWanted = await wants(hook, occasion).catch((error: unknown) => errorText(error));
+      if (isWanted === false) continue;
+
+      if (hook.kind === 'broken') {
+        scene.tellUser('warning', hook.problem);
+        outcome.failures.push(hook.problem);
+        continue;
+      }
+
+      const identity = JSON.stringify([hook.command, hook.args, hook.async, hook.origin.plugin?.root]);
+      if (done.has(identity)) continue;
+      done.add(identity);
+
+      if (isWanted !== true)
+        await this.settle(scene, hook, failed('hook.notStarted', { detail: isWanted }), occasion, outcome);
+      else if (hook.async) this.inBackground(scene, hook, occasion);
+      else await this.settle(scene, hook, await this.run(scene, hook, occasion), occasion, outcome);
+      if (outcome.block) break;
+    }
+    return outcome;
+  }
+
+  /** Starts a hook that nobody waits for, and that therefore decides nothing. */
+  private inBackground(given: Scene, hook: RunnableHook, occasion: Occasion): void {
+    const scene = this.detach(given, this.closing.signal);
+    const running =
+      this.background.size < MAX_IN_BACKGROUND
+        ? this.run(scene, hook, occasion)
+        : Promise.resolve(failed('hook.tooManyRunning', { limit: MAX_IN_BACKGROUND }));
+
+    const work = running
+      .then(({ failure, message, context }) =>
+        this.settle(scene, hook, { failure, message, context }, occasion, { asks: [], failures: [] }),
+      )
+      // It rejects only when the engine closes.
+      .catch(() => {})
+      .finally(() => this.background.delete(work));
+    this.background.add(work);
+  }
+
+  /** Lets what is in the background finish, until `deadline`. */
+  async close(deadline: AbortSignal): Promise<void> {
+    if (deadline.aborted) this.closing.abort();
+    deadline.addEventListener('abort', () => this.closing.abort());
+    await Promise.all(this.background);
+    this.closing.abort();
+  }
+
+  private async run(
+    { place, session, signal }: Scene,
+    hook: RunnableHook,
+    occasion: Occasion,
+  ): Promise<HookRun> {
+    const { env, shells } = this.services;
+    const { workspace, keys } = place;
+    const root = hook.origin.plugin?.root;
+
+    const input = {
+      session_id: session.root.id,
+      transcript_path: session.root.log.path,
+      cwd: shells.folderOf(session, workspace),
+      permission_mode: CLAUDE_MODES[session.state.mode],
+      hook_event_name: hook.event,
+      agent_id: session === session.root ? undefined : session.id,
+      ...occasion.fields(hook),
+    };
+    const variables = {
+      CLAUDE_PROJECT_DIR: workspace,
+      CAIRN_PROJECT_DIR: workspace,
+      // Cairn may itself have been started by a hook, whose variables are not this one's.
+      CLAUDE_PLUGIN_ROOT: root,
+      CAIRN_PLUGIN_ROOT: root,
+      CLAUDE_ENV_FILE: undefined,
+      CAIRN_ENV_FILE: undefined,
+      ...occasion.variables,
+    };
+
+    return runHook(hook, {
+      shell: shells.shell,
+      cwd: workspace,
+      env: { ...(await shells.withLoginPath(childEnvironment(env, keys))), ...variables },
+      input: `${hideKeys(JSON.stringify(input), keys)}\n`,
+      signal,
+    });
+  }
+
+  /** Passes on what a hook has said, and adds its decision to the outcome. */
+  private async settle(
+    scene: Scene,
+    hook: RunnableHook,
+    given: HookRun,
+    occasion: Occasion,
+    outcome: Outcome,
+  ): Promise<void> {
+    const { keys } = scene.place;
+    const { canBlock, isGuard } = traitsOf(hook.event);
+    const about = (key: StringKey, values?: Values): Phrase => phraseAbout(hook, keys, key, values);
+    const forModel = (text: string): string => clip(hideKeys(text, keys), MAX_SAID);
+
+    const { isRewritten, ...run } = rewritten(hook, given, occasion);
+    const { decision, message, context, stopReason, reason = '' } = run;
+    const failure = run.failure && about(run.failure.key, run.failure.values);
+    await this.failures.record(hook.name, failure);
+
+    if (failure) scene.tellUser('warning', failure);
+    if (failure) outcome.failures.push(failure);
+    if (message) scene.tellUser('warning', about('hook.says', { detail: message }));
+    if (context) {
+      scene.tellModel(`From a ${hook.event} hook:\n${forModel(context)}`);
+      scene.tellUser('info', about('hook.addedContext'));
+    }
+    if (isRewritten) {
+      scene.tellUser('info', about('hook.rewrote'));
+      // Leave that was given for some arguments says nothing of others.
+      outcome.allow = undefined;
+    }
+
+    if (stopReason !== undefined) {
+      const stopped = about('hook.stopped', { detail: stopReason });
+      outcome.block = { message: stopped, reason: forModel(stopReason) };
+      scene.halt(stopped);
+    } else if (decision === 'block' && canBlock) {
+      outcome.block = { message: about('hook.blocked', { detail: reason }), reason: forModel(reason) };
+    } else if (decision === 'block') {
+      scene.tellUser('warning', about('hook.says', { detail: reason }));
+    } else if (decision === 'ask' && isGuard) {
+      outcome.asks.push(about('hook.asks', { detail: reason }));
+    } else if (decision === 'allow' && isGuard) {
+      outcome.allow = about('hook.allowed', { detail: reason });
+      scene.tellUser('info', outcome.allow);
+    }
+  }
+}
+
+async function wants(hook: Hook, occasion: Occasion): Promise<boolean> {
+  if (!hook.matches(occasion.names ?? [])) return false;
+  if (hook.kind === 'broken' || hook.if === undefined) return true;
+  return (await occasion.fits?.(hook.if)) ?? false;
+}
+
+/** Arguments that the tool would refuse are the hook's fault, and not the model's. */
+function rewritten(
+  hook: RunnableHook,
+  run: HookRun,
+  occasion: Occasion,
+): HookRun & { isRewritten?: boolean } {
+  if (!run.input || run.decision === 'block' || run.stopReason !== undefined) return run;
+
+  try {
+    return { ...run, isRewritten: occasion.rewrite?.(hook, run.input) };
+  } catch (error) {
+    return failed('hook.badOutput', { detail: errorText(error) });
+  }
+}
+
+function phraseAbout(hook: RunnableHook, keys: string[], key: StringKey, values: Values = {}): Phrase {
+  const command = clip(shownCommand(hook, keys).replace(/\s+/g, ' '), MAX_COMMAND_SHOWN);
+  const detail = hideKeys(String(values.detail ?? ''), keys).trim();
+
+  // A traceback has its cause at the end.
+  const isTail = key === 'hook.exited' && detail.length > MAX_SHOWN;
+  const shown = isTail ? `…${detail.slice(-MAX_SHOWN).toWellFormed()}` : clip(detail, MAX_SHOWN);
+  return phrase(key, { ...values, event: hook.event, command, detail: shown });
+}

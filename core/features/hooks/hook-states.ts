@@ -1,0 +1,42 @@
+import { phrase, type Phrase } from '../../../resources/translations';
+import { isDisabled, type ExtensionState } from '../../agent/extension-state';
+import type { Place } from '../../agent/workspace-settings';
+import { maskSecrets } from '../../permissions/mask-secrets';
+import { hookEntries, type Hook, type RunnableHook } from './hook-definitions';
+import type { HookEvent } from './hook-events';
+
+/** The hooks that may run here, for one event or for all, in the order in which they do. */
+export function activeHooks(place: Place, event?: HookEvent): Hook[] {
+  const priorityOf = (hook: Hook): number => (hook.kind === 'command' ? hook.priority : 0);
+
+  return hookEntries(place.extensions)
+    .filter((entry) => entry.kind !== 'unsupported')
+    .filter(
+      (hook) =>
+        hook.event === (event ?? hook.event) &&
+        !hook.origin.isWaiting &&
+        !isDisabled(place.config, 'hook', hook.name),
+    )
+    .sort((one, other) => priorityOf(other) - priorityOf(one));
+}
+
+/** A hook's command as it may be shown and logged. */
+export function shownCommand({ command, args = [] }: RunnableHook, keys: string[]): string {
+  return maskSecrets([command, ...args].join(' '), keys);
+}
+
+export function hookStates(place: Place, failures: Record<string, Phrase | undefined>): ExtensionState[] {
+  return hookEntries(place.extensions).map((entry): ExtensionState => {
+    const { name, origin, pattern } = entry;
+    const runs = entry.kind === 'command' ? shownCommand(entry, place.keys) : undefined;
+    const state = { kind: 'hook', name, origin, runs, description: pattern || undefined } as const;
+    if (entry.kind === 'unsupported') return { ...state, status: 'off', detail: entry.problem };
+
+    const detail = entry.kind === 'broken' ? entry.problem : failures[name];
+    if (isDisabled(place.config, 'hook', entry.name))
+      return { ...state, status: 'off', detail, actions: ['enable'] };
+    if (origin.isWaiting)
+      return { ...state, status: 'waiting', detail: detail ?? phrase('hook.waiting'), actions: ['disable'] };
+    return { ...state, status: detail ? 'failed' : 'ready', detail, actions: ['disable'] };
+  });
+}

@@ -1,0 +1,150 @@
+import { relative, sep } from 'node:path';
+import { phrase } from '../../../resources/translations';
+import { isInScope, projectFilesIn, userFiles, type InstructionFile } from './instruction-files';
+import { hasSection, loadInstructions, type Section } from './instruction-text';
+import { foldersDown, placesOf, type Places } from '../../agent/instruction-folders';
+import { describeStack } from './tech-stack';
+import { bytesWithin } from '../../agent/token-budget';
+import { isInside, realLocation, shortPath } from '../../files/real-path';
+import { hideKeys } from '../../model/providers';
+import { folderPolicy, type PolicySources } from '../../permissions/folder-policy';
+import { isDependencyFolder } from '../../permissions/sensitive-paths';
+import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import type { Place } from '../../agent/workspace-settings';
+import { finishedEffects } from '../../agent/gate/finished-effects';
+
+/** The share of the window, and the most bytes, for the prompt's instructions and for those that one step brings. */
+const AT_START = [0.15, 65_536] as const;
+const ON_TOUCH = [0.08, 32_768] as const;
+
+const ORDER = 'Follow the instructions below. Where they differ, the later and the nearer to a file win.';
+
+/** The topic of the note that stands in for the prompt's instructions after a change of folder. */
+const MOVED = 'project';
+
+export async function placesIn(place: Place, sources: PolicySources): Promise<Places> {
+  return placesOf(await folderPolicy(sources, place, place.workspace, 'normal'));
+}
+
+/** The user's and the project's instructions: in the prompt, and as notes where they come to apply later. */
+export function instructions(sources: PolicySources): Feature {
+  const searchOf = perTurn((turn) => placesIn(turn, sources).then((places) => new Search(places)));
+  const touchedIn = perTurn(() => new Set<string>());
+
+  const standing = async (turn: Turn, { places }: Search, files: InstructionFile[]): Promise<string[]> => {
+    const always = files.filter(({ scope }) => !scope);
+    const texts = (await load(turn, places, always, AT_START)).map(({ text }) => text);
+    return [...(texts.length > 1 ? [ORDER] : []), ...texts, ...(await describeStack(places))];
+  };
+
+  return {
+    async promptSections(turn) {
+      const search = await searchOf(turn);
+      return standing(turn, search, [...(await search.ofUser()), ...(await search.ofProject())]);
+    },
+
+    async beforeRequest(turn) {
+      const { prompt, notes } = turn.conversation;
+      const opening = `The session has moved to ${turn.workspace}. Project instructions from before no longer apply, unless repeated here.`;
+      if (notes[MOVED]?.startsWith(opening) ?? prompt?.notes.folder === notes.folder) return;
+
+      const search = await searchOf(turn);
+      const texts = await standing(turn, search, await search.ofProject());
+      note(turn, MOVED, [opening, ...texts].join('\n\n'));
+    },
+
+    afterCall(turn, { tool, args }, result) {
+      const effects = args === undefined ? undefined : finishedEffects(turn, tool, args);
+      const { reads = [], writes = [], removes = [], command } = effects ?? {};
+      for (const path of [...reads, ...writes, ...removes, ...(command ? [command.cwd] : [])])
+        touchedIn(turn).add(path);
+      return result;
+    },
+
+    // A note may not come between a reply's calls and their results.
+    async beforeStep(turn) {
+      const paths = [...touchedIn(turn)];
+      touchedIn(turn).clear();
+      if (paths.length === 0) return undefined;
+
+      const search = await searchOf(turn);
+      const files = await search.broughtBy(paths);
+      for (const { path, text } of await load(turn, search.places, files, ON_TOUCH, (file) =>
+        isKnown(turn, file),
+      )) {
+        note(turn, topicOf(path), text);
+        notify(turn, 'info', phrase('instructions.loaded', { path: shortPath(turn.workspace, path) }));
+      }
+      return undefined;
+    },
+  };
+}
+
+/** Finds instruction files, and looks into each folder once in a turn. */
+class Search {
+  private readonly byFolder = new Map<string, InstructionFile[]>();
+  private readonly brought = new Set<InstructionFile>();
+  private user: Promise<InstructionFile[]> | undefined;
+
+  constructor(readonly places: Places) {}
+
+  ofUser(): Promise<InstructionFile[]> {
+    return (this.user ??= userFiles(this.places));
+  }
+
+  async ofProject(folders = this.places.project): Promise<InstructionFile[]> {
+    for (const folder of folders) {
+      if (!this.byFolder.has(folder)) this.byFolder.set(folder, await projectFilesIn(folder, this.places));
+    }
+    return folders.flatMap((folder) => this.byFolder.get(folder) ?? []);
+  }
+
+  /** The files in the folders on the way to these paths, and the rules that cover them. Each is given once. */
+  async broughtBy(paths: string[]): Promise<InstructionFile[]> {
+    const { root, project } = this.places;
+    const standing = [...(await this.ofUser()), ...(await this.ofProject())];
+    const before = this.brought.size;
+
+    for (const given of paths) {
+      const path = await realLocation(given).catch(() => given);
+      if (!isInside(root, path) || relative(root, path).split(sep).some(isDependencyFolder)) continue;
+
+      const nested = await this.ofProject(
+        foldersDown(root, path).filter((folder) => !project.includes(folder)),
+      );
+      for (const file of standing) if (isInScope(file, path)) this.brought.add(file);
+      for (const file of nested) if (!file.scope || isInScope(file, path)) this.brought.add(file);
+    }
+    return [...this.brought].slice(before);
+  }
+}
+
+async function load(
+  turn: Turn,
+  places: Places,
+  files: InstructionFile[],
+  [share, most]: readonly [number, number],
+  isLoaded?: (path: string) => boolean,
+): Promise<Section[]> {
+  const { sections, warnings } = await loadInstructions(
+    files,
+    places,
+    bytesWithin(turn.window, share, most),
+    isLoaded,
+  );
+  for (const warning of warnings) notify(turn, 'warning', warning);
+  return sections;
+}
+
+/** The log knows, so nothing is loaded twice after a restart. */
+function isKnown({ conversation: { prompt, notes } }: Turn, path: string): boolean {
+  return topicOf(path) in notes || hasSection(notes[MOVED] ?? prompt?.system ?? '', path);
+}
+
+function topicOf(path: string): string {
+  return `instructions ${path}`;
+}
+
+function note({ session, number, keys }: Turn, topic: string, text: string): void {
+  session.log.append({ type: 'context.note', turn: number, topic, text: hideKeys(text, keys) });
+}

@@ -1,0 +1,214 @@
+import { translate } from '../../../resources/translations';
+import { searchChecks } from '../../agent/gate/call-limits';
+import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
+import { perTurn, type Feature, type RunningCall, type Turn } from '../../agent/feature';
+import type { Place } from '../../agent/workspace-settings';
+import { isInside } from '../../files/real-path';
+import { folderPolicy } from '../../permissions/folder-policy';
+import { judge, type Policy } from '../../permissions/policy';
+import { ruleCovers } from '../../permissions/rules';
+import type { Session } from '../../session/session';
+import type { Tool, ToolResult } from '../../tools/tool';
+import { childEnvironment } from '../../workspace/child-environment';
+import type { ExtensionServices } from '../../agent/extension-services';
+import { languageOf, serverEntries, type ServerEntry } from './definitions';
+import type { Finding } from './diagnostics';
+import { describeNewErrors, watchEdit } from './edit-check';
+import { launchOf, type Launch } from './launch';
+import { lspTool } from './lsp-tool';
+import { RunningServers } from './running-servers';
+import { stateOf } from './server-state';
+
+/** Of one call. More than this is a sweep, which a compiler checks better. */
+const MAX_EDITED = 10;
+
+interface Declared {
+  entry: ServerEntry;
+  /** Missing where it is off, waiting, broken or not installed. */
+  launch?: Launch;
+}
+
+/**
+ * The `lsp` tool, and news of the errors that an edit brings. A server runs the project's code, so it starts only
+ * in a folder that the user has trusted, under a rule that allows `lsp`, or once the gate has passed it in that session.
+ */
+export class LanguageServers implements Feature {
+  readonly tools: Tool[];
+
+  private readonly servers: RunningServers;
+  private readonly prepared = new WeakMap<Session, { declared: Declared[]; isTrusted: boolean }>();
+  private readonly approved = new WeakMap<Session, Set<string>>();
+  private readonly news = perTurn((): Finding[] => []);
+
+  constructor(private readonly services: ExtensionServices) {
+    this.servers = new RunningServers(() => services.onChange());
+    const declaredFor = (session: Session): Declared[] => this.prepared.get(session)?.declared ?? [];
+
+    this.tools = [
+      lspTool(this.servers, {
+        launchFor: (session, path) => launchFor(declaredFor(session), path),
+        whyNone: (session, path) => this.whyNone(declaredFor(session), path),
+        needsApproval: (session, launch) =>
+          !this.prepared.get(session)?.isTrusted && !this.isApproved(session, launch),
+        noteApproved: (session, { version }) => {
+          // Trust can be lost, and is no approval that outlasts it.
+          if (this.prepared.get(session)?.isTrusted) return;
+          this.approved.set(
+            session.root,
+            (this.approved.get(session.root) ?? new Set<string>()).add(version),
+          );
+        },
+      }),
+    ];
+  }
+
+  beforeTurn(turn: Turn): void {
+    this.retireUnwanted(turn);
+  }
+
+  async beforeCall(turn: Turn, tool: Tool): Promise<undefined> {
+    if (!this.tools.includes(tool)) return;
+    this.prepared.set(turn.session, { declared: await this.find(turn), isTrusted: isTrusted(turn) });
+  }
+
+  async aroundEffects(turn: Turn, { touches }: RunningCall): Promise<(() => Promise<void>) | undefined> {
+    const { session, workspace, signal } = turn;
+    const written = touches.flatMap(({ kind, target }) =>
+      kind === 'write' && isInside(workspace, target) ? [target] : [],
+    );
+    const entries =
+      written.length > 0
+        ? serverEntries(turn).filter((entry) => written.some((path) => takes(entry, path)))
+        : [];
+    if (entries.length === 0) return undefined;
+
+    const policy = await this.policyIn(turn, session.root.state.grants);
+    const leave = leaveIn(turn, policy);
+    if (leave === 'never' || (leave === 'ask' && !this.approved.has(session.root))) return undefined;
+
+    const declared = await this.find(turn, entries);
+    const checks = declared.flatMap(({ launch }) => {
+      if (!launch || (leave === 'ask' && !this.isApproved(session, launch))) return [];
+
+      const paths = [...new Set(written)]
+        .filter((path) => launchFor(declared, path) === launch)
+        .slice(0, MAX_EDITED);
+      return paths.length > 0 ? [watchEdit(this.servers, { launch, paths, signal })] : [];
+    });
+    const finishes = await Promise.all(checks);
+
+    return async () => {
+      const errors = (await Promise.all(finishes.map((finish) => finish()))).flat();
+      const { mayRead } = searchChecks(policy, 'lsp');
+      for (const error of errors) if (mayRead(error.path)) this.news(turn).push(error);
+    };
+  }
+
+  afterCall(turn: Turn, _call: unknown, result: ToolResult): ToolResult {
+    const errors = this.news(turn).splice(0);
+    if (errors.length === 0) return result;
+    return { ...result, output: `${result.output}\n\n${describeNewErrors(errors, turn.workspace)}` };
+  }
+
+  async inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
+    this.retireUnwanted(place);
+    const mayStart = await this.mayStartIn(place);
+
+    return Promise.all(
+      (await this.find(place)).map(async ({ entry, launch }) => {
+        // To start a server for each language that Cairn knows would take long, and say little about this folder.
+        if (launch && probes && mayStart && entry.origin.owner !== 'built-in') await this.probe(launch);
+        return stateOf(entry, launch, this.servers, mayStart);
+      }),
+    );
+  }
+
+  async act(place: Place, on: ExtensionState, action: ExtensionAction): Promise<true | undefined> {
+    if (on.kind !== 'lsp' || action !== 'check') return undefined;
+
+    const launch = (await this.find(place)).find((each) => each.launch?.name === on.name)?.launch;
+    if (launch && (await this.mayStartIn(place))) {
+      await this.servers.reset(launch);
+      await this.probe(launch);
+    }
+    return true;
+  }
+
+  close(): Promise<void> {
+    return this.servers.close();
+  }
+
+  private retireUnwanted(place: Place): void {
+    const wanted = serverEntries(place).filter(({ isOff, origin }) => !isOff && !origin.isWaiting);
+    this.servers.keepOnly(
+      place.workspace,
+      wanted.map(({ name }) => name),
+    );
+  }
+
+  private async find(place: Place, entries = serverEntries(place)): Promise<Declared[]> {
+    const env = await this.services.withLoginPath(childEnvironment(this.services.env, place.keys));
+
+    return Promise.all(
+      entries.map(async (entry) =>
+        entry.isOff || entry.origin.isWaiting
+          ? { entry }
+          : { entry, launch: await launchOf(entry, place.workspace, env) },
+      ),
+    );
+  }
+
+  /** A failure is kept, and shows in the server's state. */
+  private probe(launch: Launch): Promise<void> {
+    return this.servers.use(launch, new AbortController().signal, async () => {}).catch(() => {});
+  }
+
+  private isApproved(session: Session, { version }: Launch): boolean {
+    return this.approved.get(session.root)?.has(version) ?? false;
+  }
+
+  private async mayStartIn(place: Place): Promise<boolean> {
+    return place.folder !== null && leaveIn(place, await this.policyIn(place, [])) === 'always';
+  }
+
+  /** In the default mode whatever the session's is, since no mode says anything about trusting a folder. */
+  private async policyIn(place: Place, grants: string[]): Promise<Policy> {
+    const policy = await folderPolicy(this.services, place, place.workspace, 'normal');
+    return { ...policy, allow: [...policy.allow, ...grants] };
+  }
+
+  private whyNone(declared: Declared[], path: string): string {
+    const reasons = declared
+      .filter(({ entry }) => takes(entry, path))
+      .map(({ entry }) => stateOf(entry, undefined, this.servers, false))
+      .map(({ name, status, detail }) => `${name}: ${detail ? translate('en', detail) : `It is ${status}.`}`);
+
+    if (reasons.length === 0)
+      return 'No language server is set up for this kind of file; lspServers in the config adds one.';
+    return `No language server can be used. ${reasons.join(' ')}`;
+  }
+}
+
+function takes({ definition }: ServerEntry, path: string): boolean {
+  return definition !== undefined && languageOf(definition, path) !== undefined;
+}
+
+function launchFor(declared: Declared[], path: string): Launch | undefined {
+  return declared.find(({ entry, launch }) => launch && takes(entry, path))?.launch;
+}
+
+function isTrusted({ folder, extensions }: Place): boolean {
+  return folder !== null && extensions.isTrusted;
+}
+
+/** Whether a server may start here with no call to ask about. */
+function leaveIn(place: Place, policy: Policy): 'always' | 'ask' | 'never' {
+  const touch = { kind: 'undeclared', target: '' } as const;
+  const { decision } = judge(policy, 'lsp', [touch]);
+  if (decision !== 'ask') return decision === 'allow' ? 'always' : 'never';
+
+  const subject = { ...policy, tool: 'lsp', touch };
+  return isTrusted(place) && !policy.ask.some((rule) => ruleCovers(rule, 'restrict', subject))
+    ? 'always'
+    : 'ask';
+}

@@ -1,0 +1,196 @@
+import system from '../../../resources/prompts/review.md?raw';
+import { phrase } from '../../../resources/translations';
+import { clipTokens } from '../../agent/compaction-plan';
+import { rankByKeywords } from '../../workspace/keywords';
+import { findMemory, placeOf, type Memory, type MemoryStore } from './memory-store';
+import { parseReview, type Learnt } from './review-answer';
+import { readUnreviewed, type Unreviewed } from './unreviewed';
+import { UserError } from '../../errors/user-error';
+import { estimateText } from '../../model/estimate';
+import { hideKeys } from '../../model/providers';
+import type { RemoteModel } from '../../model/remote-model';
+import { ruleCovers } from '../../permissions/rules';
+import type { TurnEnd } from '../../session/events';
+import { recordLate } from '../../session/late-events';
+import type { Session } from '../../session/session';
+import { hasOpenTurn } from '../../session/session-state';
+import type { Aside } from '../routing/aside';
+import type { Feature, Turn } from '../../agent/feature';
+import type { SideRequests } from './side-requests';
+
+/** So many tokens must have been said: for a title or an away summary, and for any other review. */
+const ENOUGH_FOR_FIRST = 60;
+const ENOUGH = 600;
+
+/** A message like this is worth a look, however short it is. */
+const TELLS_OF_USER =
+  /\b(remember|always|never|prefer|from now on|next time|in future|call me|my name|I am an?|I['’]m an?|I work|we use)\b|记住|以后|今后|总是|永远|不要再|下次|喜欢|偏好|习惯|我是|我叫|我们用/i;
+
+/** Of the small model's window. */
+const INPUT_SHARE = 0.4;
+const MAX_INPUT_TOKENS = 12_000;
+const UNKNOWN_WINDOW = 16_000;
+const KNOWN_SHARE = 0.2;
+
+/** A local model can be slow, and nobody is waiting. */
+const TIMEOUT_MS = 5 * 60_000;
+
+type Occasion = 'turn' | 'compaction' | 'return';
+
+/**
+ * Reads what a session has said since the last time. One request gives all that is wanted of it: the title, the
+ * running summary, the away summary and what to remember.
+ */
+export class Reviewer implements Feature {
+  /** The sessions under review, each with the occasion for another if one has come meanwhile. */
+  private readonly busy = new Map<Session, Occasion | undefined>();
+  /** The turn at which the user last came back, so that a review which fails is not paid for at every visit. */
+  private readonly returnedAt = new WeakMap<Session, number>();
+
+  constructor(
+    private readonly store: MemoryStore,
+    private readonly side: SideRequests,
+  ) {}
+
+  afterTurn({ session, script }: Turn, { outcome }: TurnEnd): void {
+    if (this.side.outlivesTurns && !script && (outcome === 'answered' || outcome === 'limit'))
+      this.schedule(session, 'turn');
+  }
+
+  /** The log keeps what leaves the context, so the compaction need not wait for its learnings to be saved. */
+  beforeCompaction(turn: Turn): void {
+    if (mayExtract(turn)) this.schedule(turn.session, 'compaction');
+  }
+
+  /** The user has come back to a session, whose away summary may be missing or out of date. */
+  onReturn(session: Session): void {
+    if (hasOpenTurn(session.state) || this.returnedAt.get(session) === session.state.turn) return;
+
+    this.returnedAt.set(session, session.state.turn);
+    this.schedule(session, 'return');
+  }
+
+  /** Resolves when no background work is left. */
+  settled(): Promise<void> {
+    return this.side.settled();
+  }
+
+  private schedule(session: Session, occasion: Occasion): void {
+    if (session.state.tour || session.state.parent) return;
+    if (this.busy.has(session)) return void this.busy.set(session, occasion);
+
+    this.busy.set(session, undefined);
+    this.side.start(session, () =>
+      this.review(session, occasion).finally(() => {
+        const next = this.busy.get(session);
+        this.busy.delete(session);
+        if (next) this.schedule(session, next);
+      }),
+    );
+  }
+
+  private async review(session: Session, occasion: Occasion): Promise<void> {
+    let read: Unreviewed | undefined;
+
+    const text = await this.side.ask(session, {
+      write: async (turn, model) => {
+        if (fieldsFor(turn).length === 0) return undefined;
+
+        // Whether it is due is settled first, since a model's window may have to be looked up.
+        read = await readUnreviewed(session, MAX_INPUT_TOKENS);
+        if (!isDue(turn, read, occasion)) return undefined;
+
+        const tokens = await roomIn(model);
+        if (estimateText(read.transcript) > tokens) read = await readUnreviewed(session, tokens);
+        return this.requestFor(turn, read, tokens);
+      },
+    });
+
+    const turn = text === undefined ? undefined : await this.side.turnOf(session);
+    if (text === undefined || !turn || !read) return;
+
+    const { memories, ...summaries } = parseReview(text);
+    if (mayExtract(turn)) await this.keep(turn, memories, read.time);
+
+    const written = turn.config.memory.summaries ? summaries : {};
+    await recordLate(session, { type: 'session.reviewed', through: read.through, ...written });
+  }
+
+  private async requestFor(turn: Turn, { transcript, requests }: Unreviewed, tokens: number): Promise<Aside> {
+    const { review, workspace } = turn.session.state;
+    const visible = mayExtract(turn) ? await this.store.visibleIn(workspace) : [];
+    const known = [...new Set([...(await rankByKeywords(visible, requests.join('\n'))), ...visible])]
+      .map(({ name, description }) => `- ${name}: ${description}`)
+      .join('\n');
+
+    const parts = [
+      known && `<known-memories>\n${clipTokens(known, tokens * KNOWN_SHARE)}\n</known-memories>`,
+      review?.summary && `<summary-so-far>\n${review.summary}\n</summary-so-far>`,
+      `<transcript>\n${transcript}\n</transcript>`,
+      `Give these fields: ${fieldsFor(turn).join(', ')}.`,
+    ];
+    const text = parts.filter(Boolean).join('\n\n');
+    return { label: phrase('aside.review'), system: system.trim(), text, timeoutMs: TIMEOUT_MS };
+  }
+
+  private async keep(turn: Turn, learnt: Learnt[], saidAt: number): Promise<void> {
+    const { session, keys, signal } = turn;
+    const workspace = await this.store.ownerOf(session.state.workspace);
+
+    for (const { name, content: body, description, type, scope = type } of learnt) {
+      // With no folder there is no project, and what holds for one task must not be told to all.
+      if (scope !== 'user' && workspace === null) continue;
+      signal.throwIfAborted();
+
+      const folder = scope === 'user' ? null : workspace;
+      const wasForgotten = findMemory(await this.store.forgotten(placeOf(folder)), name) !== undefined;
+      const check = (present: Memory | undefined): void => {
+        if (present ? present.changedAt > saidAt : wasForgotten)
+          throw new UserError('memory.overtaken', { name });
+      };
+
+      const options = { folder, check, hideKeys: (text: string): string => hideKeys(text, keys) };
+      const outcome = await this.store
+        .save(placeOf(folder), name, { type, description, body, session: session.id }, options)
+        .then(
+          () => phrase('memory.learnt', { name }),
+          (error: unknown) => (error instanceof UserError ? error.problem.message : Promise.reject(error)),
+        );
+      await this.side.note(session, outcome);
+    }
+  }
+}
+
+/** A rule that holds back the tool holds back extraction too, as there is nobody to ask. */
+function mayExtract({ config: { memory, permissions }, workspace }: Turn): boolean {
+  const subject = { tool: 'memory_save', touch: { kind: 'nothing', target: '' }, workspace } as const;
+  const isHeldBack = [...permissions.deny, ...permissions.ask].some((rule) =>
+    ruleCovers(rule, 'restrict', subject),
+  );
+  return memory.extract && !isHeldBack;
+}
+
+function fieldsFor(turn: Turn): string[] {
+  const title = turn.session.state.titledBy ? [] : ['title'];
+  return [
+    ...(turn.config.memory.summaries ? [...title, 'summary', 'away'] : []),
+    ...(mayExtract(turn) ? ['memories'] : []),
+  ];
+}
+
+/** What is too little now is not lost: it is read with what comes after it. */
+function isDue(turn: Turn, { transcript, requests }: Unreviewed, occasion: Occasion): boolean {
+  const { summaries } = turn.config.memory;
+  const { review } = turn.session.state;
+  const size = estimateText(transcript);
+
+  if (transcript === '') return false;
+  if (occasion === 'compaction') return true;
+  if (occasion === 'return') return summaries && (review !== null || size >= ENOUGH_FOR_FIRST);
+  if (mayExtract(turn) && requests.some((text) => TELLS_OF_USER.test(text))) return true;
+  return size >= (!review && fieldsFor(turn).includes('title') ? ENOUGH_FOR_FIRST : ENOUGH);
+}
+
+async function roomIn(model: RemoteModel): Promise<number> {
+  return Math.min(((await model.contextWindow()) ?? UNKNOWN_WINDOW) * INPUT_SHARE, MAX_INPUT_TOKENS);
+}

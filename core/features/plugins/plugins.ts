@@ -1,0 +1,98 @@
+import { rm } from 'node:fs/promises';
+import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
+import type { Feature, Turn } from '../../agent/feature';
+import type { Place } from '../../agent/workspace-settings';
+import type { Plugin } from '../../config/declarations';
+import { userHomeOf } from '../../config/home';
+import { isActive } from '../../config/plugins/find-plugins';
+import type { ModelChoice } from '../../config/schema';
+import { problemOf, UserError } from '../../errors/user-error';
+import type { ToolSet } from '../../tools/tool-set';
+import { childEnvironment } from '../../workspace/child-environment';
+import { findTrash, putInTrash } from '../../workspace/trash';
+import type { ExtensionServices } from '../../agent/extension-services';
+import { PluginCode, type Exports, type Launch } from './plugin-code';
+import { askPluginRouter } from './plugin-router';
+import { isRemovable, mayRoute, stateOf } from './plugin-state';
+import { toolSetOf } from './plugin-tools';
+
+/** What plugins add through code. Their files reach the other features through the config. */
+export class Plugins implements Feature {
+  private readonly code: PluginCode;
+
+  constructor(private readonly services: ExtensionServices) {
+    this.code = new PluginCode(() => services.onChange());
+  }
+
+  toolSets(place: Place): ToolSet[] {
+    this.code.retireUnwanted(place);
+    return place.extensions.plugins.flatMap((plugin) => {
+      const launch = this.launchOf(plugin, place, place.workspace);
+      return launch ? [toolSetOf(this.code, launch)] : [];
+    });
+  }
+
+  /** The highest plugin that makes a choice settles it. */
+  async chooseModel(turn: Turn): Promise<ModelChoice | undefined> {
+    for (const plugin of turn.extensions.plugins.filter(mayRoute).reverse()) {
+      const launch = this.launchOf(plugin, turn);
+      const choice = launch && (await askPluginRouter(turn, this.code, launch, this.services.env));
+      if (choice) return choice;
+    }
+    return undefined;
+  }
+
+  inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
+    const { extensions } = place;
+    this.code.retireUnwanted(place);
+    return Promise.all(
+      extensions.plugins.map(async (plugin) =>
+        stateOf(plugin, extensions, await this.look(plugin, place, probes)),
+      ),
+    );
+  }
+
+  async act(place: Place, on: ExtensionState, action: ExtensionAction): Promise<true | undefined> {
+    const plugin = place.extensions.plugins.find(
+      ({ path }) => on.kind === 'plugin' && path === on.origin?.path,
+    );
+    if (!plugin || (action !== 'check' && action !== 'remove')) return undefined;
+
+    await this.code.stop(plugin);
+    await (action === 'check' ? this.look(plugin, place, true) : this.remove(plugin));
+    this.services.onChange();
+    return true;
+  }
+
+  close(): Promise<void> {
+    return this.code.close();
+  }
+
+  /** What runs unasked does so outside the project, which could otherwise supply the programs that it calls. */
+  private launchOf(plugin: Plugin, { keys }: Place, cwd = userHomeOf(this.services.env)): Launch | undefined {
+    const { main } = plugin;
+    if (!main || !isActive(plugin)) return undefined;
+
+    const { env, withLoginPath } = this.services;
+    return { plugin, main, cwd, environment: () => withLoginPath(childEnvironment(env, keys)) };
+  }
+
+  private async look(plugin: Plugin, place: Place, probes: boolean): Promise<Exports | undefined> {
+    const launch = this.launchOf(plugin, place);
+    if (!launch || !probes) return launch && this.code.known(plugin, launch.main);
+
+    return this.code
+      .load(launch)
+      .catch((error: unknown) => ({ tools: [], routes: false, problems: [problemOf(error).message] }));
+  }
+
+  /** An installed plugin can be installed again. The user's own may be the only copy. */
+  private async remove(plugin: Plugin): Promise<void> {
+    const { home, env } = this.services;
+    const { name, path, source } = plugin;
+    if (!isRemovable(plugin)) throw new UserError('plugin.notRemovable', { name }, 'settings');
+
+    if (source === 'installed') await rm(path, { recursive: true, force: true });
+    else await putInTrash(await findTrash(home, env), path, new AbortController().signal);
+  }
+}

@@ -1,0 +1,215 @@
+import { phrase, type Phrase } from '../../../resources/translations';
+import type { ModelChoice, Tier } from '../../config/schema';
+import { UserError } from '../../errors/user-error';
+import { isLocal } from '../../model/base-url';
+import { CircuitBreaker } from '../../model/circuit-breaker';
+import { estimateRequest } from '../../model/estimate';
+import { imagesOf, makerOf, type Reply } from '../../model/protocol';
+import { RemoteModel, type ModelAccess } from '../../model/remote-model';
+import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { requestOf } from '../../agent/prompt';
+import { askRouterHook } from './router-hook';
+import { chainFor, chooseChain, type Chain, type Scenario } from './scenarios';
+import { sortMessage } from './token-saver';
+
+/** Past this share of its window, a model has too little room left to work in. */
+const LONG_SHARE = 0.85;
+
+/** How one turn is being routed. */
+interface Route {
+  /** Decided once, at the first step. */
+  opening?: Promise<{ byHook?: ModelChoice; byPlugin?: ModelChoice; tier?: Tier }>;
+  hasOverflowed: boolean;
+  /** Each model is opened once, so that it keeps what it learns. */
+  models: Map<string, RemoteModel>;
+  /** Those that have failed this turn. Going back to one would only lose the next one's cache. */
+  givenUp: Set<RemoteModel>;
+  /** The usable models of the latest step, and the one that it went to. */
+  chain: RemoteModel[];
+  current?: RemoteModel;
+  isSaving: boolean;
+  said: Set<string>;
+}
+
+/** Chooses the model for each step: by scenario, then down its fallbacks, past providers that are resting. */
+export class Router implements Feature {
+  readonly breaker = new CircuitBreaker();
+
+  private readonly routeOf = perTurn((): Route => ({
+    hasOverflowed: false,
+    models: new Map(),
+    givenUp: new Set(),
+    chain: [],
+    isSaving: false,
+    said: new Set(),
+  }));
+
+  constructor(
+    private readonly access: ModelAccess,
+    private readonly askPlugins: (turn: Turn) => Promise<ModelChoice | undefined>,
+  ) {}
+
+  /** With no key or no model there is nobody to ask, and the message is better left with its writer. */
+  async beforeTurn(turn: Turn): Promise<void> {
+    const { tour, model } = turn.session.state;
+    if (!tour && !turn.script) await this.open(turn, model);
+  }
+
+  async route(turn: Turn): Promise<RemoteModel> {
+    const route = this.routeOf(turn);
+    const chain = await this.chooseChain(turn, route);
+    route.chain = await this.usable(turn, chain);
+
+    const [first, ...others] = route.chain.filter((model) => !route.givenUp.has(model));
+    const preferred = first ?? (await this.open(turn, turn.session.state.model));
+    const model =
+      [preferred, ...others].find(({ endpoint }) => !this.breaker.isResting(endpoint.name)) ?? preferred;
+
+    if (chain.why && model === route.chain[0])
+      this.sayOnce(turn, 'info', phrase(chain.why, { model: model.name }));
+    if (model !== preferred) {
+      route.givenUp.add(preferred);
+      this.sayOnce(
+        turn,
+        'warning',
+        phrase('notice.resting', { provider: preferred.endpoint.name, to: model.name }),
+      );
+    }
+    if (!model.quirks.images && imagesOf(turn.conversation.messages).length > 0) {
+      this.sayOnce(turn, 'warning', phrase('notice.noImages', { model: model.name }));
+    }
+    return (route.current = model);
+  }
+
+  async savingOf(turn: Turn, { usage, cost }: Reply): Promise<number | undefined> {
+    if (!this.routeOf(turn).isSaving || cost === undefined) return undefined;
+
+    const usual = await (await this.open(turn, null)).costOf(usage);
+    return usual === undefined ? undefined : usual - cost;
+  }
+
+  /** The model of the latest step, unless another feature chose it. */
+  current(turn: Turn): RemoteModel | undefined {
+    return this.routeOf(turn).current;
+  }
+
+  /** The models that the latest step could have gone to, in order. */
+  chain(turn: Turn): RemoteModel[] {
+    return this.routeOf(turn).chain;
+  }
+
+  /** The model that would take over from the current one. */
+  next(turn: Turn): RemoteModel | undefined {
+    const { chain, givenUp, current } = this.routeOf(turn);
+    const others = chain.filter((model) => model !== current && !givenUp.has(model));
+    return others.find(({ endpoint }) => !this.breaker.isResting(endpoint.name)) ?? others[0];
+  }
+
+  giveUp(turn: Turn, model: RemoteModel): void {
+    this.routeOf(turn).givenUp.add(model);
+  }
+
+  startOver(turn: Turn): void {
+    this.routeOf(turn).givenUp.clear();
+  }
+
+  /** Says whether the long-context model will take the next step. */
+  async switchToLongContext(turn: Turn): Promise<boolean> {
+    const route = this.routeOf(turn);
+    if (route.hasOverflowed) return false;
+
+    route.hasOverflowed = true;
+    const chain = await this.chooseChain(turn, route);
+    return chain.why === 'route.longContext' && (await this.usable(turn, chain))[0] !== route.current;
+  }
+
+  /** The models for work outside the conversation, in order. */
+  modelsFor(turn: Turn, scenario: Exclude<Scenario, 'default'>): Promise<RemoteModel[]> {
+    const { config, session } = turn;
+    const { choices } = chainFor(config, scenario);
+
+    // With none set for this work, the session's own model beats a default that its user may be avoiding.
+    const own = config.routing[scenario].model ? null : session.state.model;
+    return this.usable(turn, { choices: own ? [own, ...choices.slice(1)] : choices });
+  }
+
+  /** A notice that would hold for every step is given at the first. */
+  sayOnce(turn: Turn, level: 'info' | 'warning', message: Phrase): void {
+    const { said } = this.routeOf(turn);
+    const id = `${message.key} ${message.values?.model ?? ''}`;
+
+    // Background work chooses its model between turns, when the log is closed.
+    if (!said.has(id) && turn.session.log.isWriting) notify(turn, level, message);
+    said.add(id);
+  }
+
+  private async chooseChain(turn: Turn, route: Route): Promise<Chain> {
+    const { config, session, conversation } = turn;
+    const byHand = session.state.model;
+    const isSubagent = turn.delegation !== undefined;
+    const { byHook, byPlugin, tier } =
+      byHand || isSubagent ? {} : await (route.opening ??= this.decideOpening(turn));
+
+    const hasImages = imagesOf(conversation.messages).length > 0;
+    const isLong =
+      route.hasOverflowed ||
+      (Boolean(config.routing.longContext.model) && !byHand && (await this.isLong(turn, tier)));
+    const chain = chooseChain(config, { byHand, byHook, byPlugin, hasImages, isLong, tier, isSubagent });
+
+    route.isSaving = tier !== undefined && chain.why === `route.${tier}`;
+    return chain;
+  }
+
+  private async decideOpening(turn: Turn): Promise<Awaited<NonNullable<Route['opening']>>> {
+    const { hook, tokenSaver, small } = turn.config.routing;
+    const byHook = hook ? await askRouterHook(turn, hook, this.access.env) : undefined;
+    const byPlugin = byHook ? undefined : await this.askPlugins(turn);
+    if (byHook || byPlugin || !tokenSaver.enabled) return { byHook, byPlugin };
+
+    // With no small model, the one for simple tasks is the cheapest that we know of.
+    const { simple } = tokenSaver;
+    const sorters = (): Promise<RemoteModel[]> =>
+      simple && !small.model ? this.usable(turn, { choices: [simple] }) : this.modelsFor(turn, 'small');
+    return { tier: await sortMessage(turn, sorters) };
+  }
+
+  private async isLong(turn: Turn, tier: Tier | undefined): Promise<boolean> {
+    const { tokenSaver, subagent } = turn.config.routing;
+    const usual = turn.delegation ? subagent.model : tier && tokenSaver[tier];
+    const [model] = await this.usable(turn, { choices: [usual ?? null] });
+    const window = await model?.contextWindow();
+    return window !== undefined && estimateRequest(requestOf(turn)) > window * LONG_SHARE;
+  }
+
+  private async usable(turn: Turn, { choices }: Chain): Promise<RemoteModel[]> {
+    const models = new Set<RemoteModel>();
+
+    for (const choice of choices) {
+      try {
+        models.add(await this.open(turn, choice));
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        this.sayOnce(turn, 'warning', phrase('notice.unusable', { model: choice?.model ?? '' }));
+      }
+    }
+
+    // Whoever picks a model on their own machine by hand does not expect the conversation to leave it.
+    const [first] = models;
+    const staysLocal = turn.session.state.model && first && isLocal(first.endpoint.baseUrl);
+    return [...models].filter(({ endpoint }) => !staysLocal || isLocal(endpoint.baseUrl));
+  }
+
+  /** Two choices can name one model, with its provider and without. */
+  private async open(turn: Turn, choice: ModelChoice | null): Promise<RemoteModel> {
+    const { models } = this.routeOf(turn);
+    const key = JSON.stringify(choice);
+    const known = models.get(key);
+    if (known) return known;
+
+    const opened = await RemoteModel.open(turn.config, choice, this.access);
+    const model =
+      [...models.values()].find((other) => makerOf(other.identity) === makerOf(opened.identity)) ?? opened;
+    models.set(key, model);
+    return model;
+  }
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { phrase } from '../../../resources/translations';
+import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { nameIndex } from '../../agent/name-index';
+import { isInside } from '../../files/real-path';
+import { hideKeys } from '../../model/providers';
+import type { PolicySources } from '../../permissions/folder-policy';
+import type { Session } from '../../session/session';
+import { defineTool, ToolError, type ToolResult } from '../../tools/tool';
+import { clip } from '../../workspace/bounded-text';
+import { Catalog } from './catalog';
+import type { PromptFile } from './prompt-file';
+import { fillIn } from './template';
+
+const HOW_TO_USE =
+  'Skills. When one fits the task, first load it: use_tool with name "use_skill" and arguments {"name": SKILL}.';
+
+/** Names the skills to the model, and hands one over when it asks. Each is a slash command too. */
+export class Skills implements Feature {
+  readonly tools = [
+    defineTool({
+      name: 'use_skill',
+      description: "Load a skill's instructions.",
+      schema: z.object({ name: z.string().trim().min(1), args: z.string().default('') }),
+      isParallel: true,
+      label: phrase('tool.use_skill'),
+      subject: ({ name }) => name,
+      // Discovery has held each file against the rules.
+      effects: ({ name }) => ({ names: [name] }),
+      run: async ({ name, args }, { session }) =>
+        handOver(name, args, (await this.offered.get(session)) ?? []),
+    }),
+  ];
+
+  readonly commands: Catalog['commands'];
+  readonly inspect: Catalog['inspect'];
+  private readonly catalog: Catalog;
+
+  /** What each session's latest turn found, for the tool, which sees no turn. */
+  private readonly offered = new WeakMap<Session, Promise<PromptFile[]>>();
+
+  private readonly offeredIn = perTurn((turn) => {
+    const found = this.find(turn);
+    this.offered.set(turn.session, found);
+    return found;
+  });
+
+  constructor(private readonly sources: PolicySources) {
+    this.catalog = new Catalog('skill', sources);
+    this.commands = this.catalog.commands;
+    this.inspect = this.catalog.inspect;
+  }
+
+  /** The folders whose files are read without asking. One that holds Cairn's own home is not among them. */
+  readonly folders = async (turn: Turn): Promise<string[]> =>
+    (await this.catalog.enabled(turn))
+      .flatMap(({ folder }) => folder ?? [])
+      .filter((folder) => !isInside(folder, this.sources.home));
+
+  async notes(turn: Turn): Promise<Record<string, string>> {
+    // A subagent may have been given no way to load one.
+    if (!turn.tools.unlisted().some((tool) => this.tools.includes(tool))) return {};
+
+    const skills = await this.offeredIn(turn);
+    if (skills.length > 0)
+      return { skills: hideKeys(`${HOW_TO_USE}\n${nameIndex(skills, turn.window)}`, turn.keys) };
+    return 'skills' in turn.conversation.notes ? { skills: 'There are no skills now.' } : {};
+  }
+
+  private async find(turn: Turn): Promise<PromptFile[]> {
+    // Once in the chat is enough. Later turns say it in the trajectory.
+    for (const { message } of (await this.catalog.all(turn)).problems)
+      notify(turn, turn.conversation.prompt ? 'info' : 'warning', message);
+    return (await this.catalog.enabled(turn)).filter(({ isManual }) => !isManual);
+  }
+}
+
+function handOver(written: string, argument: string, skills: PromptFile[]): ToolResult {
+  const skill = skills.find(({ name }) => name.toLowerCase() === written.toLowerCase());
+  if (!skill) {
+    const names = skills.map((each) => each.name).join(', ') || 'none';
+    throw new ToolError(`There is no skill named "${clip(written, 80)}". The skills are: ${names}.`);
+  }
+
+  // The model can run an inline command itself, and the gate then judges it like any other.
+  const { parts } = fillIn(skill, argument);
+  const text = parts
+    .map((part) => ('text' in part ? part.text : `(run \`${part.command}\` for this)`))
+    .join('');
+  const files = skill.folder ? ` Its files are in ${skill.folder}.` : '';
+  return { output: `Skill ${skill.name}. Follow it.${files}\n\n${text}`, isKept: true };
+}

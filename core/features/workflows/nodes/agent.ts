@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { phrase } from '../../../../resources/translations';
+import { loadAgentTypes } from '../../subagents/agent-files';
+import { delegate, type Task } from '../../subagents/delegation';
+import type { Turn } from '../../../agent/feature';
+import { agentEffects, findType } from '../../subagents/subagents';
+import { defineTool, type Tool } from '../../../tools/tool';
+import type { Steps } from '../steps';
+import type { WorkflowServices } from '../workflows';
+import { outputShape } from './output-shape';
+
+/** It has the name and the arguments of the model's own tool, so that rules and hooks for that hold here too. */
+export function agentTool(turn: Turn, steps: Steps, services: WorkflowServices): Tool {
+  let catalog: ReturnType<typeof loadAgentTypes> | undefined;
+
+  return defineTool({
+    name: 'agent',
+    description: 'Hand a task to a subagent.',
+    schema: z.object({
+      description: z.string(),
+      prompt: z.string().trim().min(1),
+      subagent_type: z.string().trim(),
+      outputs: z.record(z.string(), z.unknown()).default({}),
+    }),
+    isParallel: true,
+    label: phrase('tool.agent'),
+    subject: ({ description }) => description,
+    effects: ({ subagent_type: type }) => agentEffects(type),
+
+    async run({ description: title, prompt, subagent_type: wanted, outputs }, { session, ids }) {
+      const call = steps.callOf(ids.call);
+      const type = findType((await (catalog ??= loadAgentTypes(services, turn))).types, wanted);
+      const outputSchema = Object.keys(outputs).length > 0 ? await outputShape(outputs, title) : undefined;
+
+      const listener: Task['listener'] = (event) => {
+        if (event.type === 'call.asked' || event.type === 'call.answered')
+          call.onAsking(event.type === 'call.asked');
+      };
+      const task = { type, title, prompt, ids, options: { outputSchema }, listener };
+      const run = (): ReturnType<typeof delegate> =>
+        delegate(turn, task, { ...services, turns: () => services.turns });
+
+      // A subagent that is slow to stop can outlast this turn, and still writes its cost and its changes to these logs.
+      return session.root.withLock(() => session.withLock(run));
+    },
+  });
+}

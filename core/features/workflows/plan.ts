@@ -1,0 +1,59 @@
+import { detailed } from '../../../resources/translations';
+import type { Feature } from '../../agent/feature';
+import type { Place } from '../../agent/workspace-settings';
+import type { Environment } from '../../config/home';
+import { UserError } from '../../errors/user-error';
+import { checkWorkflow } from './check';
+import { placedNodes } from './format';
+import type { OpenWorkflow } from './library';
+import { keysToSend } from './nodes/hosted-agent';
+import type { Shape } from './ports';
+import { inputValues } from './run-inputs';
+import type { Kept } from './run-record';
+import { keepable, type Values } from './values';
+import { nodeTools } from './workflow-tools';
+
+/** More than a few bury the first. */
+const MAX_FLAWS_NAMED = 5;
+
+/** A workflow that has been found fit to run, with all that the run needs to know. */
+export interface Plan extends OpenWorkflow {
+  /** What finds its file again. */
+  wanted: string;
+  shapes: Record<string, Shape>;
+  /** The inputs as they were given, and the value of every input node. */
+  given: Values;
+  inputs: Values;
+  /** The keys that its nodes send, by the names of their variables. */
+  keys: Map<string, string>;
+  /** What earlier turns have finished. */
+  kept: Map<string, Kept>;
+}
+
+/** Refuses a workflow with flaws, or with inputs or keys that are missing or wrong. It runs nothing. */
+export async function planRun(
+  { features, env }: { features: Feature[]; env: Environment },
+  place: Place,
+  file: OpenWorkflow & Pick<Plan, 'wanted' | 'given'>,
+  kept: Plan['kept'] = new Map(),
+): Promise<Plan> {
+  const { workflow } = file;
+  const nodes = placedNodes(workflow.nodes).map(({ node }) => node);
+  if (nodes.length === 0) throw new UserError('workflow.noNodes', { name: file.name }, 'settings');
+
+  const { tools, problems } = await nodeTools(
+    features,
+    place,
+    nodes.flatMap(({ tool }) => tool ?? []),
+  );
+
+  const { shapes, flaws } = checkWorkflow(workflow, tools);
+  if (flaws.length > 0) {
+    const named = flaws.slice(0, MAX_FLAWS_NAMED).map(({ node, message }) => ({ ...message, about: node }));
+    throw UserError.of({ message: detailed('workflow.flawed', [...problems, ...named]), remedy: 'settings' });
+  }
+
+  const keys = keysToSend(nodes, env, place.keys);
+  const given = keepable(file.given, [...place.keys, ...keys.values()]);
+  return { ...file, shapes, given, inputs: inputValues(workflow, given), keys, kept };
+}

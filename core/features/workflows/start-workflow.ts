@@ -1,0 +1,91 @@
+import type { Script, TurnOptions } from '../../agent/feature';
+import { placeAt, type Place } from '../../agent/workspace-settings';
+import type { StartedTurn } from '../../agent/turn-runner';
+import { UserError } from '../../errors/user-error';
+import type { Session } from '../../session/session';
+import { findWorkflow, type WorkflowFile } from './library';
+import { planRun, type Plan } from './plan';
+import { inputNames } from './run-inputs';
+import { recordOf, type RunRecord } from './run-record';
+import { runWorkflow } from './run-workflow';
+import { shown, type Values } from './values';
+import type { WorkflowServices } from './workflows';
+
+export interface WantedRun {
+  /** A workflow's name, or the path of its file. */
+  name: string;
+  owner?: WorkflowFile['owner'];
+  inputs?: Values;
+}
+
+/** What to start a turn with. */
+export interface WorkflowTurn {
+  text: string | undefined;
+  script: Script;
+}
+
+/** Runs a workflow as the session's next turn. If it rejects, nothing has run and nothing is logged. */
+export async function startWorkflow(
+  services: WorkflowServices,
+  session: Session,
+  wanted: WantedRun,
+  options?: TurnOptions,
+): Promise<StartedTurn> {
+  const { text, script } = await firstTurn(services, session, wanted);
+  return services.turns.start(session, text, [], { ...options, script });
+}
+
+export async function firstTurn(
+  services: WorkflowServices,
+  session: Session,
+  { name, owner, inputs = {} }: WantedRun,
+): Promise<WorkflowTurn> {
+  const place = await placeAt(services, session.state.workspace, session.id);
+  const file = await findWorkflow({ home: services.home, folder: place.folder }, name, owner);
+  return turnOf(services, await planRun(services, place, { ...file, wanted: name, given: inputs }));
+}
+
+export function turnOf(services: WorkflowServices, plan: Plan): WorkflowTurn & { text: string } {
+  const inputs = Object.entries(shown(plan.given)).map(([name, value]) => `${name}: ${value}`);
+  return {
+    text: [`Run the workflow ${plan.name}`, ...inputs].join('\n'),
+    script: (turn, pipeline) => runWorkflow(plan, turn, pipeline, services),
+  };
+}
+
+/**
+ * The turn that goes on with a session's workflow, also where messages have come since. `inputs` replace
+ * those that it had, and a `name` must be its own.
+ */
+export async function nextTurn(
+  services: WorkflowServices,
+  session: Session,
+  { name, inputs }: Partial<WantedRun> = {},
+): Promise<WorkflowTurn> {
+  const place = await placeAt(services, session.state.workspace, session.id);
+  const record = await recordOf(session);
+  if (!record) throw new UserError('workflow.notARun', { id: session.id }, 'settings');
+
+  const { started } = record;
+  if (name !== undefined && name !== started.wanted && name !== started.name)
+    throw new UserError('workflow.otherRun', { id: session.id, name: started.wanted }, 'settings');
+
+  const { text, script } = await resumedTurn(services, place, record, inputs);
+  return { text: record.isOpen && !inputs ? undefined : text, script };
+}
+
+/** The file is read afresh, so that a node can be put right before the run goes on. */
+export async function resumedTurn(
+  services: WorkflowServices,
+  place: Place,
+  { started: { wanted, owner, inputs }, kept }: RunRecord,
+  changed?: Values,
+): Promise<WorkflowTurn> {
+  const file = await findWorkflow({ home: services.home, folder: place.folder }, wanted, owner);
+  const names = inputNames(file.workflow);
+  const given = {
+    ...Object.fromEntries(Object.entries(inputs).filter(([name]) => names.includes(name))),
+    ...changed,
+  };
+  return turnOf(services, await planRun(services, place, { ...file, wanted, given }, kept));
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { placeAt } from '../../agent/workspace-settings';
+import { checkWorkflow } from './check';
+import { placedNodes, workflowSchema } from './format';
+import { findWorkflow, listWorkflows, saveWorkflow, type Shelves } from './library';
+import { nodeTools } from './workflow-tools';
+import { restoreWorkflow, trashWorkflow } from './workflow-trash';
+import { command } from '../../mirror/protocol';
+import { realFolder } from '../../workspace/folder';
+import type { Services } from '../../view-models/services';
+
+const inFolder = z.object({ folder: z.string().nullable().default(null) });
+
+const ownFile = z.enum(['project', 'user']);
+
+const named = inFolder.extend({
+  name: z.string(),
+  owner: z.enum(['project', 'user', 'built-in']).optional(),
+});
+
+/** The library of workflows, and what the editor must know to draw one. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function workflowCommands(services: Services) {
+  const { home, features } = services;
+  const shelvesOf = async (folder: string | null): Promise<Shelves> => ({
+    home,
+    folder: folder && (await realFolder(folder)),
+  });
+
+  return {
+    'workflow.list': command(inFolder, async ({ folder }) => listWorkflows(await shelvesOf(folder))),
+
+    'workflow.read': command(named, async ({ folder, name, owner }) =>
+      findWorkflow(await shelvesOf(folder), name, owner),
+    ),
+
+    'workflow.save': command(
+      named.extend({
+        owner: ownFile,
+        workflow: workflowSchema,
+        basis: z.string().optional(),
+      }),
+      async ({ folder, ...saved }) => saveWorkflow(await shelvesOf(folder), saved),
+    ),
+
+    /** Gives the id that `workflow.restore` takes. */
+    'workflow.delete': command(named.extend({ owner: ownFile }), async ({ folder, owner, name }) =>
+      trashWorkflow(await shelvesOf(folder), owner, name),
+    ),
+
+    'workflow.restore': command(
+      inFolder.extend({ owner: ownFile, id: z.uuid() }),
+      async ({ folder, owner, id }) => restoreWorkflow(await shelvesOf(folder), owner, id),
+    ),
+
+    'workflow.check': command(inFolder.extend({ workflow: workflowSchema }), async ({ folder, workflow }) => {
+      const wanted = placedNodes(workflow.nodes).flatMap(({ node }) => node.tool ?? []);
+      const { tools, problems } = await nodeTools(features, await placeAt(services, folder), wanted);
+      return { ...checkWorkflow(workflow, tools), problems };
+    }),
+
+    /** For the palette. A server's tools are there once its prefix is among `load`. */
+    'workflow.tools': command(
+      inFolder.extend({ load: z.array(z.string()).default([]) }),
+      async ({ folder, load }) => {
+        const { tools, ...rest } = await nodeTools(features, await placeAt(services, folder), load);
+        return {
+          ...rest,
+          tools: [...tools.values()].map(({ name, description }) => ({ name, description })),
+        };
+      },
+    ),
+  };
+}

@@ -1,0 +1,82 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { phrase } from '../../../resources/translations';
+import { perTurn, type Feature, type RanCall, type Turn } from '../../agent/feature';
+import type { PlaceSources } from '../../agent/workspace-settings';
+import type { QuestionBroker } from '../../agent/question-broker';
+import type { TurnRunner } from '../../agent/turn-runner';
+import type { SessionStore } from '../../session/session-store';
+import type { Shells } from '../../tools/shell/shells';
+import { defineTool } from '../../tools/tool';
+
+export interface WorkflowServices extends PlaceSources {
+  features: Feature[];
+  sessions: SessionStore;
+  shells: Shells;
+  questions: QuestionBroker;
+  turns: TurnRunner;
+}
+
+const TOPIC = 'workflows';
+
+/** The agent's way to run a workflow, and Continue's way to resume one. All the rest loads on first use. */
+export function workflows(services: () => WorkflowServices): Feature {
+  const turnOfCall = new WeakMap<RanCall['ids'], Turn>();
+  const indexFor = perTurn((turn) => indexOf(turn, services().home));
+
+  const tool = defineTool({
+    name: 'run_workflow',
+    description: "Run one of the user's saved workflows, and get its outputs. A wrong name lists them.",
+    schema: z.object({
+      name: z.string().trim().min(1).max(200),
+      inputs: z.record(z.string(), z.unknown()).default({}),
+    }),
+    // So neither a tool node nor an agent node can call it.
+    isRootOnly: true,
+    label: phrase('tool.run_workflow'),
+    subject: ({ name }) => name,
+    // Each of its nodes' calls passes the gate.
+    effects: ({ name }) => ({ names: [name] }),
+
+    async run(args, { ids }) {
+      const turn = turnOfCall.get(ids);
+      if (!turn) throw new Error('A workflow was asked for outside the tool pipeline');
+      return (await import('./for-agent')).runForAgent(services(), turn, ids, args);
+    },
+  });
+
+  return {
+    tools: [tool],
+
+    beforeCall(turn, called, _args, ids) {
+      if (called === tool) turnOfCall.set(ids, turn);
+      return undefined;
+    },
+
+    async notes(turn): Promise<Record<string, string>> {
+      const index = turn.delegation ? '' : await indexFor(turn);
+      if (!index && !(TOPIC in turn.conversation.notes)) return {};
+      return { [TOPIC]: `Workflows for ${tool.name}:\n${index || 'none'}` };
+    },
+
+    async continues(turn) {
+      if (!turn.session.state.workflow) return undefined;
+
+      const record = await (await import('./run-record')).recordOf(turn.session);
+      if (!record?.isOpen) return undefined;
+      return (await (await import('./start-workflow')).resumedTurn(services(), turn, record)).script;
+    },
+  };
+}
+
+/** Most people have no workflows, and their turns load nothing. */
+async function indexOf(turn: Turn, home: string): Promise<string> {
+  const folder = turn.extensions.isTrusted ? turn.folder : null;
+  const paths = [join(home, 'workflows'), ...(folder ? [join(folder, '.cairn', 'workflows')] : [])];
+  const found = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
+  if (!found.some(Boolean)) return '';
+
+  // A folder that cannot be read is reported to whoever lists it, and must not fail every turn.
+  return (await import('./for-agent')).workflowIndex({ home, folder }, turn.window).catch(() => '');
+}

@@ -1,0 +1,176 @@
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { userHomeOf, variable, type Environment } from '../config/home';
+import { UserError } from '../errors/user-error';
+import { realLocation } from '../files/real-path';
+import { PRIVATE_FOLDER } from '../files/private-modes';
+import type { Backend, Enclosure } from './backend';
+import { prepareCaches } from './caches';
+import { resolveHost } from './destination';
+import { Enclosures } from './enclosures';
+import { planFiles } from './file-plan';
+import { linuxBackend } from './linux';
+import { macosBackend } from './macos';
+import { HostProxy } from './proxy';
+import { ifReachable } from './reachable';
+import { rulesFor, type Rule } from './rules';
+import type { Confine, Confined, Confinement, SandboxOptions } from './sandbox';
+import { StandIns } from './mount-placeholders';
+import { proxyVariables, withoutSandboxVariables } from './variables';
+
+const BACKENDS: Partial<Record<NodeJS.Platform, typeof linuxBackend>> = {
+  linux: linuxBackend,
+  darwin: macosBackend,
+};
+
+/** Fixed for the life of an engine. */
+interface Setting {
+  env: Environment;
+  platform: NodeJS.Platform;
+  userHome: string;
+  /** Holds the proxy's socket and each session's temporary folder. It is hidden from commands. */
+  root: string;
+  proxy: HostProxy;
+  backend: Backend;
+}
+
+/** A unix socket's path takes about 100 bytes, and ours lie up to 35 below the temporary folder. */
+const MAX_TEMP_BYTES = 64;
+
+/** Puts a launch's files, network and proxy pass together, and takes them apart again. */
+export class Launcher {
+  private readonly enclosures = new Enclosures((sessionId) => this.enclose(sessionId));
+  private readonly temps = new Map<string, string>();
+  private readonly releases = new Set<Confined['release']>();
+  private readonly standIns = new StandIns();
+  private caches?: Promise<string[]>;
+  private isClosed = false;
+
+  private constructor(private readonly setting: Setting) {}
+
+  static async start(env: Environment, options: SandboxOptions): Promise<Launcher> {
+    const { platform = process.platform, resolve = resolveHost } = options;
+    const makeBackend = BACKENDS[platform];
+    if (!makeBackend) {
+      throw new UserError(
+        'sandbox.unsupported',
+        { platform: platform === 'win32' ? 'Windows' : platform },
+        'settings',
+      );
+    }
+
+    const userHome = await realLocation(userHomeOf(env));
+    const root = await makeRoot(env);
+    const proxy = new HostProxy(env, resolve);
+    try {
+      return new Launcher({
+        env,
+        platform,
+        userHome,
+        root,
+        proxy,
+        backend: await makeBackend(env, proxy, root),
+      });
+    } catch (error) {
+      await removeFolder(root);
+      throw error;
+    }
+  }
+
+  /** A new folder that no command can reach unless it is granted. */
+  makeFolder(): Promise<string> {
+    return mkdtemp(join(this.setting.root, 'f'));
+  }
+
+  async confine(confinement: Confinement, ...[launch, folders]: Parameters<Confine>): Promise<Confined> {
+    const { userHome, proxy } = this.setting;
+    const pass = proxy.admit((host) => confinement.allowsHost(host));
+    const undoings: (() => Promise<void>)[] = [];
+
+    const finish = async (): Promise<string[]> => {
+      const refused = pass.revoke();
+      const outcomes = await Promise.allSettled(undoings.map((undo) => undo()));
+      this.releases.delete(release);
+
+      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+      return refused;
+    };
+    let finishing: Promise<string[]> | undefined;
+    const release = (): Promise<string[]> => (finishing ??= finish());
+
+    try {
+      const { enclosure, leave } = await this.enclosures.enter(confinement.sessionId);
+      undoings.push(leave);
+      const folder = await this.makeFolder();
+      undoings.push(() => removeFolder(folder));
+      const plan = await planFiles(confinement, userHome, this.standIns);
+      undoings.push(plan.tidy);
+      for (const workspace of confinement.folders ?? []) {
+        const extra = await planFiles({ ...confinement, workspace, readable: [] }, userHome, this.standIns);
+        undoings.push(extra.tidy);
+        plan.rules.push(...extra.rules);
+      }
+
+      const proxyUrl = `http://${pass.credentials}@127.0.0.1:${enclosure.proxyPort}`;
+      const env = { ...withoutSandboxVariables(launch.env), ...proxyVariables(proxyUrl) };
+      const rules = [...(await this.fixedRules(confinement, folders)), ...plan.rules];
+      const order = { launch: { ...launch, env }, rules, userHome, folder, excludes: plan.excludes };
+      const wrapped = await enclosure.wrap(order);
+
+      if (this.isClosed) throw new UserError('sandbox.closed');
+      this.releases.add(release);
+      return { ...wrapped, release };
+    } catch (error) {
+      await release();
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    try {
+      await Promise.all([...this.releases].map((release) => release()));
+    } finally {
+      await this.setting.proxy.close();
+      await removeFolder(this.setting.root);
+    }
+  }
+
+  private async fixedRules(
+    { home, workspace }: Confinement,
+    folders: Parameters<Confine>[1],
+  ): Promise<Rule[]> {
+    const { env, userHome, platform, root } = this.setting;
+    const { writable = [], readable = [] } = folders;
+    this.caches ??= prepareCaches(env, userHome, platform);
+    const caches = await this.caches;
+
+    const rules = await Promise.all([
+      rulesFor('write', [...caches, ...writable]),
+      rulesFor('read', readable),
+      rulesFor('hide', home === workspace ? [root] : [root, home]),
+    ]);
+    return rules.flat();
+  }
+
+  private async enclose(sessionId: string): Promise<Enclosure> {
+    const temp = this.temps.get(sessionId) ?? (await this.makeFolder());
+    this.temps.set(sessionId, temp);
+    // The system may have cleared it out during a long pause.
+    await mkdir(temp, { recursive: true, mode: PRIVATE_FOLDER });
+
+    return this.setting.backend.enclose(temp);
+  }
+}
+
+async function makeRoot(env: Environment): Promise<string> {
+  const chosen = await ifReachable(realpath(variable(env, 'TMPDIR') ?? tmpdir()));
+  const fits = chosen !== undefined && Buffer.byteLength(chosen) <= MAX_TEMP_BYTES;
+  return realpath(await mkdtemp(join(fits ? chosen : '/tmp', 'cairn-box-')));
+}
+
+/** A command may have left a folder that we may not empty. The system clears such leftovers out of temp. */
+async function removeFolder(path: string): Promise<void> {
+  await ifReachable(rm(path, { recursive: true, force: true, maxRetries: 3 }));
+}

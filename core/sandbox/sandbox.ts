@@ -1,0 +1,99 @@
+import type { Phrase } from '../../resources/translations';
+import type { Environment } from '../config/home';
+import { UserError } from '../errors/user-error';
+import type { Resolver } from './destination';
+import type { Launcher } from './launcher';
+
+/** A program to start. */
+export interface Launch {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Environment;
+}
+
+/** What one session's commands may do in the sandbox. Every path is a real path. */
+export interface Confinement {
+  /** Commands of one session share a loopback network, so that one can reach a server that another started. */
+  sessionId: string;
+  workspace: string;
+  /** Other folders that are opened and guarded as the workspace is. */
+  folders?: string[];
+  /** In a linked worktree, the repository is then only read: a command that can commit can also move the project's branch. */
+  sparesRepository?: boolean;
+  /** Cairn's home. It is unreadable, except for the workspace and the folders named here or by a launch. */
+  home: string;
+  /** Folders that the policy lets the session read, such as a skill's. Secrets in them stay hidden. */
+  readable?: string[];
+  /** Whether the policy keeps a file or folder from being read unasked: a secret, or one that a rule names. */
+  isHidden(path: string): boolean;
+  /** Whether it keeps one from being written unasked, although it is in the workspace: agent configuration, or one that a rule names. */
+  isProtected(path: string): boolean;
+  /** What must stay as and where it is, because it could not be brought back. */
+  readOnly?: string[];
+  /** Whether a `.git` may be written, apart from its controls. Without this, none may. */
+  opensRepository?(dotGit: string): boolean;
+  /** Says whether a host may be contacted. It may ask the user, and so take minutes. */
+  allowsHost(host: string): Promise<boolean>;
+}
+
+/** The same launch, made to run inside the sandbox. */
+export interface Confined extends Launch {
+  /** Call this when the process has ended. It gives the hosts that were refused. */
+  release(): Promise<string[]>;
+}
+
+/** `folders` are Cairn's own that this launch must reach: where it saves its state, and where output is kept. */
+export type Confine = (
+  launch: Launch,
+  folders: { writable?: string[]; readable?: string[] },
+) => Promise<Confined>;
+
+export type SandboxStatus = { isAvailable: true } | { isAvailable: false; reason: Phrase };
+
+export interface SandboxOptions {
+  /** Finds a host name's addresses. The system's resolver is the default. */
+  resolve?: Resolver;
+  platform?: NodeJS.Platform;
+}
+
+/** The operating system's sandbox for commands. One serves a whole engine. */
+export class Sandbox {
+  private launcher?: Promise<Launcher>;
+  private outcome?: Promise<SandboxStatus>;
+  private isClosed = false;
+
+  /** `env` is the engine's own. It decides where programs and caches are, which a command must not. */
+  constructor(
+    readonly env: Environment,
+    private readonly options: SandboxOptions = {},
+  ) {}
+
+  /** Found out once, by really trying it. */
+  status(): Promise<SandboxStatus> {
+    this.outcome ??= import('./trial').then(({ trySandbox }) => trySandbox(() => this.start()));
+    return this.outcome;
+  }
+
+  async confine(confinement: Confinement, ...launch: Parameters<Confine>): Promise<Confined> {
+    const launcher = await this.start();
+    return launcher.confine(confinement, ...launch);
+  }
+
+  /** Call this after ending the confined processes. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.outcome;
+
+    // A failure to start has gone to whoever asked for the start, and has left nothing to close.
+    const launcher = await this.launcher?.catch(() => undefined);
+    await launcher?.close();
+  }
+
+  private async start(): Promise<Launcher> {
+    if (this.isClosed) throw new UserError('sandbox.closed');
+
+    this.launcher ??= import('./launcher').then(({ Launcher }) => Launcher.start(this.env, this.options));
+    return this.launcher;
+  }
+}

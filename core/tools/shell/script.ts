@@ -1,0 +1,108 @@
+import { posix, win32 } from 'node:path';
+import type { Environment } from '../../config/home';
+import type { Shell } from '../../workspace/shell';
+import { SNAPSHOT_FILES, type Variables } from './snapshot';
+
+/** How to run a command line: write `text` to `path`, and start the shell with `args` and `env` added. */
+export interface Script {
+  path: string;
+  text: string;
+  args: string[];
+  env: Environment;
+}
+
+export interface ScriptParts {
+  line: string;
+  /**
+   * The script sets these itself. In the launch's environment they would also reach the programs that
+   * set up a sandbox, which run outside it. Their names must be plain identifiers.
+   */
+  variables: Variables;
+  /** Where the script and its snapshots go. */
+  exchangeFolder: string;
+}
+
+/** Python would otherwise write in the system's code page. */
+const WINDOWS_UTF8 = { PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8' };
+
+/** Builtins only, so that it works whatever the command has done to PATH. */
+const LIST_IN_BASH = `local IFS=$'\\n' __cairn_name
+  for __cairn_name in $(compgen -e); do printf '%s=%s\\0' "$__cairn_name" "\${!__cairn_name-}"; done`;
+
+/** The trap sees `exit` and failures. The last call is for a command that has set a trap of its own. */
+const RUN_IN_BOURNE = '. "$1"; set --; eval "$__cairn_line"; { __cairn_leave; } 2>/dev/null';
+
+/** Wraps a command line so that it starts with a session's variables, and says how it left its shell. */
+export function scriptFor({ kind }: Shell, parts: ScriptParts): Script {
+  return kind === 'powershell' ? powerShellScript(parts) : bourneScript(kind, parts);
+}
+
+function bourneScript(kind: Shell['kind'], { line, variables, exchangeFolder }: ScriptParts): Script {
+  const isWindows = kind === 'git-bash';
+  const folder = isWindows ? exchangeFolder.replaceAll('\\', '/') : exchangeFolder;
+  const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+  const settings = Object.entries(variables).map(([name, value]) =>
+    value === null ? `unset ${name}` : `export ${name}=${quote(value)}`,
+  );
+  const text = `exec 2>&1
+${isWindows ? 'chcp.com 65001 >/dev/null 2>&1' : ''}
+${settings.join('\n')}
+__cairn_line=${quote(line)}
+__cairn_snapshot() {
+  command pwd ${isWindows ? '-W' : '-P'} || :
+  printf '\\0'
+  ${kind === 'sh' ? '/usr/bin/env -0' : LIST_IN_BASH}
+  printf '\\0'
+}
+__cairn_leave() {
+  set -- "$?"
+  __cairn_snapshot >|${quote(posix.join(folder, SNAPSHOT_FILES.after))} || :
+  return "$1"
+}
+__cairn_snapshot >|${quote(posix.join(folder, SNAPSHOT_FILES.before))}
+trap '{ __cairn_leave; } 2>/dev/null' EXIT
+`;
+
+  const path = posix.join(folder, 'start.sh');
+  return {
+    path,
+    text,
+    args: ['-c', RUN_IN_BOURNE, kind === 'sh' ? 'sh' : 'bash', path],
+    env: isWindows ? { ...WINDOWS_UTF8, LANG: 'C.UTF-8' } : {},
+  };
+}
+
+function powerShellScript({ line, variables, exchangeFolder }: ScriptParts): Script {
+  // PowerShell takes curly quotes for quotes too.
+  const quote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+
+  const settings = Object.entries(variables).map(
+    ([name, value]) => `$env:${name} = ${value === null ? '$null' : quote(value)}`,
+  );
+  // Without a byte order mark, version 5.1 reads a script in the system's code page.
+  const text = `\uFEFF$OutputEncoding = [Console]::OutputEncoding = New-Object Text.UTF8Encoding $false
+$ProgressPreference = 'SilentlyContinue'
+${settings.join('\n')}
+function __cairn_snapshot($path) {
+  $entries = [Environment]::GetEnvironmentVariables().GetEnumerator() | ForEach-Object { "$($_.Key)=$($_.Value)" }
+  $parts = @((Get-Location -PSProvider FileSystem).ProviderPath) + $entries + @('', '')
+  [IO.File]::WriteAllText($path, ($parts -join [char]0))
+}
+__cairn_snapshot ${quote(win32.join(exchangeFolder, SNAPSHOT_FILES.before))}
+$__cairn_ok = $true
+try {
+  . ([ScriptBlock]::Create(${quote(`${line}\n$__cairn_ok = $?`)})) | Out-Default
+} catch {
+  $__cairn_ok = $false
+  [Console]::Error.WriteLine($_)
+} finally {
+  __cairn_snapshot ${quote(win32.join(exchangeFolder, SNAPSHOT_FILES.after))}
+}
+if ($__cairn_ok) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }
+`;
+
+  const path = win32.join(exchangeFolder, 'start.ps1');
+  const args = ['-NoProfile', '-NonInteractive', '-ExecutionPolicy', 'Bypass', '-File', path];
+  return { path, text, args, env: WINDOWS_UTF8 };
+}
