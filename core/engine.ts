@@ -4,7 +4,7 @@ import { featuresOf } from './engine/features';
 import type { Host } from './engine/host';
 import { partsOf } from './engine/parts';
 import { servicesOf } from './engine/services';
-import type { Mcp } from './features/mcp/mcp';
+import type { Mcp } from './features/mcp';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ArgsOf, Command, ResultOf, ServerMessage } from './mirror/protocol';

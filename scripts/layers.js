@@ -9,14 +9,13 @@ const CORE_ORDER = [
   'files',
   'config',
   'workspace',
+  'documents',
   'model',
   'session',
   'permissions',
-  'context',
+  'sandbox',
   'tools',
   'agent',
-  'extensions',
-  'automation',
   'features',
   'view-models',
   'engine',
@@ -42,7 +41,12 @@ const RULES = {
 
     const [top, target] = file.split('/');
     if (top !== 'core') return 'core imports only itself and resources';
-    if (target === layer) return undefined;
+    if (from === RENDERER_TYPES) return undefined;
+    if (target === layer && layer !== 'features') return undefined;
+    if (target === 'features' && CORE_ORDER.indexOf(layer) >= CORE_ORDER.indexOf(target)) {
+      const isInside = featureOf(from) === featureOf(file);
+      return !isInside && file.split('/').length > 3 && 'a feature is imported through its index';
+    }
     if (layer === 'mirror') return 'the mirror imports no other part of core';
     if (target === 'mirror')
       return !MIRROR_USERS.includes(layer) && 'only view-models and the engine use the mirror';
@@ -73,9 +77,43 @@ const RULES = {
 
 /** One line for each import that breaks the layer rule, in the project at `root`. */
 export function layerViolations(root) {
-  return Object.keys(RULES)
+  const sources = Object.keys(RULES)
     .flatMap((top) => sourceFiles(root, top))
-    .flatMap((path) => violationsIn(path, readFileSync(join(root, path), 'utf8')));
+    .map((path) => ({ path, imports: resolvedImports(path, readFileSync(join(root, path), 'utf8')) }));
+  return [...sources.flatMap(violationsIn), ...featureCycles(sources)];
+}
+
+function resolvedImports(path, text) {
+  return importsOf(path, text).map((each) =>
+    each.specifier.startsWith('.')
+      ? { ...each, file: withoutExtension(posix.join(posix.dirname(path), each.specifier)) }
+      : { ...each, library: each.specifier },
+  );
+}
+
+function featureOf(path) {
+  return /^core\/features\/([^/]+)/.exec(path ?? '')?.[1];
+}
+
+/** One line for each cycle among the features. An import of types counts too. */
+function featureCycles(sources) {
+  const uses = new Map();
+  for (const { path, imports } of sources) {
+    const feature = featureOf(path);
+    const used = imports.map(({ file }) => featureOf(file)).filter((each) => each && each !== feature);
+    if (feature) uses.set(feature, new Set([...(uses.get(feature) ?? []), ...used]));
+  }
+
+  const visited = new Set();
+  const visit = (feature, trail) => {
+    if (trail.includes(feature))
+      return [`features form a cycle: ${[...trail.slice(trail.indexOf(feature)), feature].join(' > ')}`];
+    if (visited.has(feature)) return [];
+
+    visited.add(feature);
+    return [...(uses.get(feature) ?? [])].flatMap((next) => visit(next, [...trail, feature]));
+  };
+  return [...uses.keys()].flatMap((feature) => visit(feature, []));
 }
 
 function sourceFiles(root, top) {
@@ -85,18 +123,16 @@ function sourceFiles(root, top) {
     .map((name) => `${top}/${name.replaceAll(sep, '/')}`);
 }
 
-function violationsIn(path, text) {
+function violationsIn({ path, imports }) {
   const from = withoutExtension(path);
   const [top, layer] = from.split('/');
   if (top === 'core' && layer !== 'mirror' && !CORE_ORDER.includes(layer))
     return [`${path}: ${layer} has no place in the order of layers in scripts/layers.js`];
 
-  return importsOf(path, text).flatMap(({ specifier, isTypeOnly, line }) => {
-    const isOurs = specifier.startsWith('.');
-    const file = isOurs ? withoutExtension(posix.join(posix.dirname(path), specifier)) : undefined;
+  return imports.flatMap(({ specifier, file, library, isTypeOnly, line }) => {
     if (file?.startsWith('resources/')) return [];
 
-    const reason = RULES[top](from, { file, library: isOurs ? undefined : specifier, isTypeOnly });
+    const reason = RULES[top](from, { file, library, isTypeOnly });
     return reason ? [`${path}:${line}: may not import ${specifier}: ${reason}`] : [];
   });
 }

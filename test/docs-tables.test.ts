@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { placeAt } from '../core/agent/workspace-settings';
+import { settingsAt } from '../core/agent/workspace-settings';
 import { commandsOf } from '../core/agent/slash-registry';
 import { configSchema, modelChoiceSchema } from '../core/config/schema';
 import { specOf, ToolRegistry } from '../core/tools/registry';
@@ -100,7 +100,7 @@ test('every example of the command line uses flags that its command has', async 
 
 test('the table of slash commands has exactly the built-in ones', async () => {
   const { engine } = await startEngine();
-  const commands = await commandsOf(engine.features, await placeAt(engine, null));
+  const commands = await commandsOf(engine.features, await settingsAt(engine, null));
   const documented = columnOf('docs/commands.md', 'Built in', 'Command').map((usage) => usage.split(' ')[0]);
 
   expect(documented.sort()).toEqual(namesOf(commands).map((name) => `/${name}`));

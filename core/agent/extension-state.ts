@@ -3,7 +3,7 @@ import { editConfigFile } from '../config/config-file';
 import type { Origin } from '../config/declarations';
 import { userConfigPath } from '../config/layers';
 import type { Config } from '../config/schema';
-import type { Place } from './workspace-settings';
+import type { WorkspaceSettings } from './workspace-settings';
 
 export const EXTENSION_KINDS = [
   'mcp',
@@ -59,7 +59,7 @@ export function isDisabled(config: Config, kind: ExtensionKind, name: string): b
 
 export function setEnabled(
   home: string,
-  { config }: Place,
+  { config }: WorkspaceSettings,
   { kind, name }: ExtensionState,
   isEnabled: boolean,
 ): Promise<void> {

@@ -11,7 +11,7 @@ import type { ToolRegistry } from '../tools/registry';
 import type { Tool, ToolContext, ToolResult } from '../tools/tool';
 import type { ToolSet } from '../tools/tool-set';
 import type { ExtensionAction, ExtensionState } from './extension-state';
-import type { Place } from './workspace-settings';
+import type { WorkspaceSettings } from './workspace-settings';
 import type { SlashCommand } from './slash-command';
 import type { Pipeline } from './gate/tool-pipeline';
 
@@ -36,7 +36,7 @@ export interface TurnOptions {
 }
 
 /** One turn, as the loop and its features see it. Its settings are read as it starts, so no changed file disturbs it. */
-export interface Turn extends TurnOptions, Place {
+export interface Turn extends TurnOptions, WorkspaceSettings {
   session: Session;
   number: number;
   /** What the user wrote, or their command once it is filled in. A turn that continues the last has nothing. */
@@ -119,14 +119,14 @@ export interface Feature {
   /** `false` keeps a tool, of whichever feature, from a turn. */
   offers?(turn: Turn, tool: Tool): boolean;
   /** Tools that are loaded when they are wanted. On a clash of names, `tools` win, and then the earlier set. */
-  toolSets?(place: Place): Promise<ToolSet[]> | ToolSet[];
+  toolSets?(place: WorkspaceSettings): Promise<ToolSet[]> | ToolSet[];
   /** What a message such as `/compact the tests` can call. Nothing may be started, unless to find `wanted`. */
-  commands?(place: Place, wanted?: string): Promise<SlashCommand[]> | SlashCommand[];
+  commands?(place: WorkspaceSettings, wanted?: string): Promise<SlashCommand[]> | SlashCommand[];
 
   /** The state of its extensions. With `probes`, it starts what may be started, to see whether that works. */
-  inspect?(place: Place, probes: boolean): Promise<ExtensionState[]> | ExtensionState[];
+  inspect?(place: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> | ExtensionState[];
   /** Carries out an action that one of its own states offers, and answers `true`. */
-  act?(place: Place, on: ExtensionState, action: ExtensionAction): Maybe<true>;
+  act?(place: WorkspaceSettings, on: ExtensionState, action: ExtensionAction): Maybe<true>;
   /** Runs as the engine starts and when the computer wakes, but only in a host that runs automations. It must not throw. */
   wake?(): void;
   /** Whether it will start work by itself, for which the app must stay. When that changes, it emits on `planEvents`. */

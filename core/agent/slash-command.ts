@@ -3,7 +3,7 @@ import type { Mode } from '../config/schema';
 import type { SessionSettings, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import type { Turn } from './feature';
-import type { Place } from './workspace-settings';
+import type { WorkspaceSettings } from './workspace-settings';
 
 interface Described {
   /** In lower case, without the slash. */
@@ -46,7 +46,7 @@ export interface ActionCommand extends Described {
 export type SlashCommand = PromptCommand | TurnCommand | ActionCommand;
 
 export interface ActionCall {
-  place: Place;
+  place: WorkspaceSettings;
   /** Before its first message, a session does not exist yet. */
   session: Session | undefined;
   argument: string;

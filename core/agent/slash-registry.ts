@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../errors/user-error';
 import type { Feature, Turn } from './feature';
-import type { Place } from './workspace-settings';
+import type { WorkspaceSettings } from './workspace-settings';
 import { scriptCalls } from './scripted-step';
 import { parseSlash, type SlashCommand } from './slash-command';
 import { runCalls, type Pipeline } from './gate/tool-pipeline';
@@ -14,7 +14,7 @@ export interface Called {
 /** Every command of every host, by name. Cairn's own come first, and then the first feature to have a name keeps it. */
 export async function commandsOf(
   features: Feature[],
-  place: Place,
+  place: WorkspaceSettings,
   wanted?: string,
 ): Promise<SlashCommand[]> {
   const all = (
@@ -31,7 +31,7 @@ export async function commandsOf(
 export async function commandIn(
   text: string,
   features: Feature[],
-  place: Place,
+  place: WorkspaceSettings,
 ): Promise<Called | undefined> {
   const typed = parseSlash(text);
   if (!typed) return undefined;

@@ -12,7 +12,7 @@ import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
 import { firstAnswer, type Turn, type TurnOptions } from './feature';
 import { runLoop } from './loop';
-import { placeAt, type PlaceSources } from './workspace-settings';
+import { settingsAt, type SettingsSources } from './workspace-settings';
 import { commandIn, runInline, type Called } from './slash-registry';
 import type { Pipeline } from './gate/tool-pipeline';
 
@@ -24,7 +24,7 @@ const STOPPED: TurnEnd = {
   problem: { message: phrase('turn.stopped'), remedy: 'retry' },
 };
 
-export type RunnerServices = Pipeline & PlaceSources;
+export type RunnerServices = Pipeline & SettingsSources;
 
 export interface StartedTurn {
   /** Never rejects: a failure is one of the ways to end. */
@@ -241,7 +241,7 @@ export class TurnRunner extends EventEmitter<{
     const { features, tools } = this.services;
     const { parent, config } = options.delegation ?? {};
     const { folder, gitHelpers, extensions, keys, ...rest } =
-      parent ?? (await placeAt(this.services, session.state.workspace));
+      parent ?? (await settingsAt(this.services, session.state.workspace));
     if (session.state.workspace === null)
       await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
 

@@ -4,7 +4,7 @@ import { knownKeys, type KeySources } from '../model/providers';
 import { realFolder } from '../workspace/folder';
 
 /** A folder with its settings, as they were read at one moment. Every turn is in one. */
-export interface Place extends Pick<LoadedConfig, 'config' | 'gitHelpers' | 'extensions'> {
+export interface WorkspaceSettings extends Pick<LoadedConfig, 'config' | 'gitHelpers' | 'extensions'> {
   /** The real path of the folder that the user chose, if they chose one. */
   folder: string | null;
   /** The real path of that folder, or of a scratch workspace. */
@@ -15,17 +15,17 @@ export interface Place extends Pick<LoadedConfig, 'config' | 'gitHelpers' | 'ext
   sessionId?: string;
 }
 
-export interface PlaceSources extends KeySources {
+export interface SettingsSources extends KeySources {
   home: string;
   loadConfig(folder: string | null): Promise<LoadedConfig>;
 }
 
 /** Outside a session there is no scratch workspace, and an empty place stands in for it. */
-export async function placeAt(
-  sources: PlaceSources,
+export async function settingsAt(
+  sources: SettingsSources,
   given: string | null,
   sessionId?: string,
-): Promise<Place> {
+): Promise<WorkspaceSettings> {
   const folder = given === null ? null : await realFolder(given);
   const { config, gitHelpers, extensions } = await sources.loadConfig(folder);
   const workspace = folder ?? join(sources.home, 'no-folder');

@@ -1,21 +1,19 @@
 import { EventEmitter } from 'node:events';
-import { placeAt } from '../agent/workspace-settings';
+import { settingsAt } from '../agent/workspace-settings';
 import { QuestionBroker } from '../agent/question-broker';
-import { Reviewer } from '../features/memory/reviewer';
-import { Router } from '../features/routing/router';
-import { SideRequests } from '../features/memory/side-requests';
+import { Reviewer, SideRequests, MemoryStore } from '../features/memory';
+import { Router } from '../features/routing';
 import type { TurnRunner } from '../agent/turn-runner';
-import { Discovery } from '../features/discovery/discovery';
-import { Schedules } from '../features/schedules/schedules';
+import { Discovery } from '../features/discovery';
+import { Schedules } from '../features/schedules';
 import { loadConfig } from '../config/layers';
 import { Projects } from '../config/projects';
 import { fileSecretStore, type SecretStore } from '../config/secret-store';
-import { MemoryStore } from '../features/memory/memory-store';
 import type { ExtensionServices } from '../agent/extension-services';
-import { Skills } from '../features/skills/skills';
-import { Plugins } from '../features/plugins/plugins';
-import { Mcp } from '../features/mcp/mcp';
-import { FileHistory } from '../features/history/file-history';
+import { Skills } from '../features/skills';
+import { Plugins } from '../features/plugins';
+import { Mcp } from '../features/mcp';
+import { FileHistory } from '../features/history';
 import { QuirkMemory } from '../model/quirk-memory';
 import { ApprovalBroker } from '../permissions/approval-broker';
 import type { ModelAccess } from '../model/remote-model';
@@ -109,7 +107,7 @@ export function partsOf(host: Host, home: string, services: () => Services): Par
     skills: new Skills(forExtensions),
     mcp: new Mcp({
       ...forExtensions,
-      placeAt: (folder) => placeAt({ home, env, secrets, loadConfig: load }, folder),
+      settingsAt: (folder) => settingsAt({ home, env, secrets, loadConfig: load }, folder),
     }),
     schedules: new Schedules(services),
     discovery: new Discovery(services, host.userIdleMs),

@@ -3,7 +3,7 @@ import type { Feature } from '../agent/feature';
 import { HostGate } from '../agent/gate/host-gate';
 import { MessageQueue } from '../agent/message-queue';
 import { TurnRunner } from '../agent/turn-runner';
-import { systemClock } from '../features/automation/clock';
+import { systemClock } from '../features/automation';
 import { filePreferenceStore } from '../config/preferences';
 import { ProviderSetup } from '../model/provider-setup';
 import { RemoteModel } from '../model/remote-model';

@@ -1,5 +1,5 @@
 import { phrase, type Phrase } from '../../resources/translations';
-import type { Mode } from '../config/schema';
+import { MODES, type Mode } from '../config/schema';
 import { isInside, shortPath } from '../files/real-path';
 import { changesNothing, concernOf, isFileTouch, type Concern, type FileTouch, type Touch } from './effects';
 import { rootOf, type WorkingFolders } from './extra-folders';
@@ -28,6 +28,10 @@ export interface Policy extends WorkingFolders {
   readable: string[];
   /** The programs in git's settings that the user has trusted with the folder. */
   gitHelpers: string[];
+}
+
+export function narrowerMode(mode: Mode, other: Mode = mode): Mode {
+  return MODES.indexOf(other) < MODES.indexOf(mode) ? other : mode;
 }
 
 /** Judges a call by everything that it touches. The strictest finding stands. */

@@ -14,7 +14,7 @@ import {
 import { rulesFor, type Rule } from './rules';
 import type { Confinement } from './sandbox';
 import { scanHome, scanWorkspace } from './scan';
-import { AGENT_FOLDERS, watchVacancies, type StandIns } from './mount-placeholders';
+import { AGENT_FOLDERS, watchMissingControls, type MountPlaceholders } from './mount-placeholders';
 
 /** Each is a mount, and bubblewrap takes 9,000 arguments. */
 const MAX_PINNED_FOLDERS = 400;
@@ -30,18 +30,18 @@ export interface FilePlan {
 export async function planFiles(
   confinement: Confinement,
   userHome: string,
-  standIns: StandIns,
+  placeholders: MountPlaceholders,
 ): Promise<FilePlan> {
-  const held = await standIns.hold(await wantedStandIns(confinement));
+  const held = await placeholders.hold(await wantedPlaceholders(confinement));
   try {
-    return await survey(confinement, userHome, held, () => standIns.drop(held));
+    return await survey(confinement, userHome, held, () => placeholders.drop(held));
   } catch (error) {
-    await standIns.drop(held);
+    await placeholders.drop(held);
     throw error;
   }
 }
 
-async function wantedStandIns(confinement: Confinement): Promise<string[]> {
+async function wantedPlaceholders(confinement: Confinement): Promise<string[]> {
   const { workspace } = confinement;
 
   // `git clone` and project generators refuse a folder that is not empty.
@@ -98,7 +98,7 @@ async function survey(
   // A link with a secret's name must not be able to hide the workspace, or the whole system.
   const hidesWorkspace = ({ access, path }: Rule): boolean => access === 'hide' && isInside(path, workspace);
   const excludes = repository && (await excludesFor(workspace, repository, [...secrets, ...held]));
-  const setAsideIntruders = await watchVacancies(confinement, controls);
+  const setAsideIntruders = await watchMissingControls(confinement, controls);
 
   return {
     rules: rules.flat().filter((rule) => !hidesWorkspace(rule)),

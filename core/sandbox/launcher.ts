@@ -16,7 +16,7 @@ import { HostProxy } from './proxy';
 import { ifReachable } from './reachable';
 import { rulesFor, type Rule } from './rules';
 import type { Confine, Confined, Confinement, SandboxOptions } from './sandbox';
-import { StandIns } from './mount-placeholders';
+import { MountPlaceholders } from './mount-placeholders';
 import { proxyVariables, withoutSandboxVariables } from './variables';
 
 const BACKENDS: Partial<Record<NodeJS.Platform, typeof linuxBackend>> = {
@@ -43,7 +43,7 @@ export class Launcher {
   private readonly enclosures = new Enclosures((sessionId) => this.enclose(sessionId));
   private readonly temps = new Map<string, string>();
   private readonly releases = new Set<Confined['release']>();
-  private readonly standIns = new StandIns();
+  private readonly placeholders = new MountPlaceholders();
   private caches?: Promise<string[]>;
   private isClosed = false;
 
@@ -104,10 +104,14 @@ export class Launcher {
       undoings.push(leave);
       const folder = await this.makeFolder();
       undoings.push(() => removeFolder(folder));
-      const plan = await planFiles(confinement, userHome, this.standIns);
+      const plan = await planFiles(confinement, userHome, this.placeholders);
       undoings.push(plan.tidy);
       for (const workspace of confinement.folders ?? []) {
-        const extra = await planFiles({ ...confinement, workspace, readable: [] }, userHome, this.standIns);
+        const extra = await planFiles(
+          { ...confinement, workspace, readable: [] },
+          userHome,
+          this.placeholders,
+        );
         undoings.push(extra.tidy);
         plan.rules.push(...extra.rules);
       }

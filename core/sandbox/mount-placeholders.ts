@@ -20,7 +20,7 @@ const HARMLESS_CONFIG = [
  * Only what exists can be mounted read-only, so an empty folder, which git does not see, stands in for
  * a protected one while commands run. Removing it would undo the mount for all of them, hence the count.
  */
-export class StandIns {
+export class MountPlaceholders {
   private readonly users = new Map<string, number>();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -86,7 +86,7 @@ async function setAside(path: string): Promise<void> {
  * Notes what no mount can guard: controls that are missing or are links, and protected names that the
  * workspace's top lacks. The function that it gives sets aside whatever has taken their place.
  */
-export async function watchVacancies(
+export async function watchMissingControls(
   confinement: Confinement,
   controls: string[],
 ): Promise<() => Promise<void>> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chooseChain } from '../features/routing/scenarios';
+import { chooseChain } from '../features/routing';
 import { modelChoiceSchema } from '../config/schema';
 import type { View } from '../mirror/protocol';
 import { realFolder } from '../workspace/folder';

@@ -1,7 +1,7 @@
 import { sayIn, translate, type Language, type Say } from '../../resources/translations';
 import { version } from '../../resources/version';
 import { EXTENSION_KINDS, type ExtensionKind, type ExtensionState } from '../agent/extension-state';
-import { placeAt, type Place } from '../agent/workspace-settings';
+import { settingsAt, type WorkspaceSettings } from '../agent/workspace-settings';
 import type { Report, ReportRow } from '../agent/slash-command';
 import { userConfigPath } from '../config/layers';
 import { problemOf } from '../errors/user-error';
@@ -42,7 +42,7 @@ export async function examine(
       notes: [translate(language, problemOf(error).message)],
     });
 
-  const place = await placeAt(services, folder).catch(failed(say('settings.title')));
+  const place = await settingsAt(services, folder).catch(failed(say('settings.title')));
   if (!('config' in place)) return { title, sections: [{ rows: [place] }] };
 
   const { warnings, untrusted } = await services.loadConfig(place.folder);
@@ -80,7 +80,7 @@ export async function examine(
   ) as Report;
 }
 
-async function modelRow(services: Services, { config }: Place, say: Say): Promise<ReportRow> {
+async function modelRow(services: Services, { config }: WorkspaceSettings, say: Say): Promise<ReportRow> {
   const { name, endpoint } = await services.openModel(config, null);
   const notes = [
     withoutSecrets(endpoint.baseUrl),
@@ -89,7 +89,7 @@ async function modelRow(services: Services, { config }: Place, say: Say): Promis
   return { name: say('cost.model'), value: name, notes, tone: 'good' };
 }
 
-async function gitRow({ home, env }: Services, { keys }: Place, say: Say): Promise<ReportRow> {
+async function gitRow({ home, env }: Services, { keys }: WorkspaceSettings, say: Say): Promise<ReportRow> {
   let printed = '';
   const exit = await runChild('git', ['--version'], {
     cwd: home,

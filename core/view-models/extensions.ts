@@ -7,13 +7,13 @@ import {
   type ExtensionState,
 } from '../agent/extension-state';
 import { firstAnswer } from '../agent/feature';
-import { placeAt, type Place } from '../agent/workspace-settings';
+import { settingsAt, type WorkspaceSettings } from '../agent/workspace-settings';
 import { isLayer } from '../config/config-file';
 import { SEARCH_PROVIDERS } from '../config/schema';
 import { problemOf, UserError } from '../errors/user-error';
-import { addServers, importableServers, importServers } from '../features/mcp/add-servers';
+import { addServers, importableServers, importServers } from '../features/mcp';
 import { command, type View } from '../mirror/protocol';
-import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../features/web/search-setup';
+import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../features/web';
 import { onExtensionChange } from './extension-watch';
 import { liveView, onChange } from '../session/live-view';
 import type { Services } from './services';
@@ -28,7 +28,7 @@ export interface ExtensionsPage {
 /** One feature that fails hides no other's. */
 export async function inspectAll(
   { features }: Services,
-  place: Place,
+  place: WorkspaceSettings,
   probes = false,
 ): Promise<ExtensionsPage> {
   const problems = place.extensions.broken.map(({ message }) => message);
@@ -47,7 +47,7 @@ export async function inspectAll(
 /** The key is the folder's path, or empty for no folder. */
 export function extensionsView(services: Services, key: string): Promise<View<ExtensionsPage>> {
   const read = (): Promise<ExtensionsPage> =>
-    placeAt(services, key || null).then(
+    settingsAt(services, key || null).then(
       (place) => inspectAll(services, place),
       (error: unknown) => ({ states: [], problems: [problemOf(error).message] }),
     );
@@ -81,7 +81,7 @@ async function actOn(
   services: Services,
   { folder, kind, name, action }: z.infer<typeof actionSchema>,
 ): Promise<void> {
-  const place = await placeAt(services, folder);
+  const place = await settingsAt(services, folder);
   const { states } = await inspectAll(services, place);
   const state = states.find(
     (each) => each.kind === kind && each.name === name && each.actions?.includes(action),

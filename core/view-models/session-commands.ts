@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { questionAnswerSchema } from '../agent/question-broker';
-import { startTour } from '../features/tour/tour';
-import { createWorktree, removeWorktree } from '../features/worktrees/worktrees';
+import { startTour } from '../features/tour';
+import { createWorktree, removeWorktree } from '../features/worktrees';
 import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { version } from '../../resources/version';
 import type { ExtensionKind, ExtensionState } from '../agent/extension-state';
-import { placeAt } from '../agent/workspace-settings';
+import { settingsAt } from '../agent/workspace-settings';
 import { problemOf, type Problem } from '../errors/user-error';
 import { command, type View } from '../mirror/protocol';
 import { snapshotOf } from '../mirror/snapshot';
 import { specOf } from '../tools/registry';
 import { inspectAll } from './extensions';
-import { memoryView } from '../features/memory/views';
+import { memoryView } from '../features/memory';
 import type { Services } from './services';
 import { settingsView, type ProviderEntry } from './settings';
 
@@ -21,7 +21,7 @@ export function setUpQueries(services: Services) {
   const { features, providers } = services;
 
   const statesOf = async (kind: ExtensionKind, folder?: string): Promise<ExtensionState[]> => {
-    const { states } = await inspectAll(services, await placeAt(services, folder ?? null));
+    const { states } = await inspectAll(services, await settingsAt(services, folder ?? null));
     return states.filter((state) => state.kind === kind);
   };
 
@@ -63,7 +63,7 @@ export function setUpQueries(services: Services) {
 
     /** A set's tools are known only once its server has started, so a set is listed by its prefix. */
     'tool.list': command(inFolder, async ({ folder }) => {
-      const place = await placeAt(services, folder ?? null);
+      const place = await settingsAt(services, folder ?? null);
       const sets = await Promise.all(features.map(async (feature) => feature.toolSets?.(place) ?? []));
       return {
         tools: features.flatMap((feature) => feature.tools ?? []).map(specOf),

@@ -5,17 +5,17 @@ import type { ServerMessage } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
 import { abilitiesView } from './abilities';
 import { chatView } from './chat';
-import { discoveryCommands, discoveryView } from '../features/discovery/views';
+import { discoveryCommands, discoveryView } from '../features/discovery';
 import { extensionCommands, extensionsView, importableView, webSearchView } from './extensions';
 import { filingCommands } from './filing-commands';
 import { fileCommands } from './file-commands';
-import { awayView, memoryCommands, memoryView } from '../features/memory/views';
+import { awayView, memoryCommands, memoryView } from '../features/memory';
 import { mentionCommands } from './mention-commands';
 import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
 import { remoteCommands, remoteView } from './remote';
 import { sandboxView } from './sandbox';
-import { scheduleCommands, schedulesView } from '../features/schedules/views';
+import { scheduleCommands, schedulesView } from '../features/schedules';
 import { findView, searchView } from './search';
 import type { NativeWindow, Services } from './services';
 import { approvalsView, questionsView, sessionView, waitingView } from './session';
@@ -31,9 +31,8 @@ import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
-import { runCommands, workflowRunsView, workflowRunView } from '../features/workflows/run-views';
-import { workflowCommands } from '../features/workflows/views';
-import { repositoryView, worktreeCommands, worktreesView } from '../features/worktrees/views';
+import { runCommands, workflowRunsView, workflowRunView, workflowCommands } from '../features/workflows';
+import { repositoryView, worktreeCommands, worktreesView } from '../features/worktrees';
 
 /** Everything that a window can see and do. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table

@@ -7,12 +7,24 @@ export type {
   Run as ScheduleRun,
   ScheduleEntry,
   Timing,
-} from '../features/schedules/schedule';
-export type { Checked, Flaw } from '../features/workflows/check';
-export type { NodeType, PortType, Workflow, WorkflowNode } from '../features/workflows/format';
-export type { OpenWorkflow, WorkflowFile } from '../features/workflows/library';
-export type { Field, Port, Shape } from '../features/workflows/ports';
-export type { NodeProgress, NodeRound, NodeStatus, RunState } from '../features/workflows/run-state';
+} from '../features/schedules';
+export type {
+  Checked,
+  Flaw,
+  NodeType,
+  PortType,
+  Workflow,
+  WorkflowNode,
+  OpenWorkflow,
+  WorkflowFile,
+  Field,
+  Port,
+  Shape,
+  NodeProgress,
+  NodeRound,
+  NodeStatus,
+  RunState,
+} from '../features/workflows';
 export type { Preferences } from '../config/preferences';
 export type { SharingChoice } from '../config/remote-control';
 export type { Effort, Mode, ModelChoice, Protocol, Routing } from '../config/schema';
@@ -22,25 +34,33 @@ export type { Image } from '../model/protocol';
 export type { Spend } from '../model/usage';
 export type { Answer, ApprovalRequest } from '../permissions/approval-broker';
 export type { Card, QueuedMessage, Todo, TurnEnd } from '../session/events';
-export type { WebSearchSetup } from '../features/web/search-setup';
+export type { WebSearchSetup } from '../features/web';
 export type { FileDiff } from '../workspace/file-diff';
-export type { Kept } from '../features/worktrees/clear-away';
-export type { MergeResult, Standing } from '../features/worktrees/merge-back';
+export type { Kept, MergeResult, Standing, WorktreeRow } from '../features/worktrees';
 export type { CallRow, CallStatus } from './call-row';
 export type { ExportFormat } from './export-session';
 export type { SlashEntry } from './slash/slash';
-export type { MemoryGroup, MemoryPage, MemoryRow } from '../features/memory/views';
+export type { MemoryGroup, MemoryPage, MemoryRow } from '../features/memory';
 export type { MenuItem } from './palette';
 export type { Grant } from './permission-commands';
-export type { Conflict as DiscoveryConflict } from '../features/discovery/apply';
-export type { ProjectCard as DiscoveryProject } from '../features/discovery/desk';
-export type { Report as DiscoveryReport } from '../features/discovery/records';
+export type {
+  Conflict as DiscoveryConflict,
+  ProjectCard as DiscoveryProject,
+  Report as DiscoveryReport,
+} from '../features/discovery';
 export type { Hit, SessionMatch } from './search';
-export type { ChangedFile, ChangesPage, OpenChange } from '../features/history';
+export type {
+  ChangedFile,
+  ChangesPage,
+  OpenChange,
+  RewindChoiceGroup,
+  RewindGroup,
+  RewindPlan,
+  RewindResult,
+} from '../features/history';
 export type { StoragePage, TrashKind, UsageKind } from '../features/storage';
 export type { ChatItem, MadeFiles, ReplyItem } from './chat';
 export type { DaemonState, SharingState } from './remote';
-export type { RewindChoiceGroup, RewindGroup, RewindPlan, RewindResult } from '../features/history';
 export type { Notice } from './services';
 export type { ContextMeterState, SessionFrame, SessionStatus } from './session';
 export type { FolderSettings, ProviderEntry, Settings } from './settings';
@@ -51,4 +71,3 @@ export type { TaskRow } from './tasks';
 export type { TodoRow } from './todos';
 export type { NoteRow, StepRow, TimedCall, TurnRow } from './trajectory';
 export type { TrajectoryFilter, TrajectoryMatch } from './trajectory-search';
-export type { WorktreeRow } from '../features/worktrees/views';

@@ -9,7 +9,7 @@ const MAX_LINE = 200;
 const NOISE = /^\s*(at |\d+: |Node\.js v|\^*\s*$)/;
 
 /** Keeps the end of what a child writes to stderr, which is where it says why it died. */
-export class Complaint {
+export class StderrTail {
   text = '';
 
   constructor(stderr: Readable | null) {

@@ -1,6 +1,6 @@
 import type { ExtensionState } from '../../core/agent/extension-state';
 import { firstAnswer } from '../../core/agent/feature';
-import { placeAt, type Place } from '../../core/agent/workspace-settings';
+import { settingsAt, type WorkspaceSettings } from '../../core/agent/workspace-settings';
 import { userConfigPath } from '../../core/config/layers';
 import { createEngine, type Engine } from '../../core/engine';
 import { EXIT, usageError, type ExitCode } from './exit-code';
@@ -23,7 +23,7 @@ export async function mcpLogin(name: string, { trust }: McpLoginOptions): Promis
   const engine = await createEngine({ env: process.env, fetch: proxiedFetch(process.env), trust, openUrl });
 
   try {
-    const place = await placeAt(engine, process.cwd());
+    const place = await settingsAt(engine, process.cwd());
     const before = await stateOf(engine, place, name);
     if (before.status === 'waiting') throw usageError('cli.mcp.waiting', { name });
     if (before.status === 'off') throw usageError('cli.mcp.off', { name });
@@ -39,7 +39,11 @@ export async function mcpLogin(name: string, { trust }: McpLoginOptions): Promis
   }
 }
 
-async function stateOf({ features, home }: Engine, place: Place, name: string): Promise<ExtensionState> {
+async function stateOf(
+  { features, home }: Engine,
+  place: WorkspaceSettings,
+  name: string,
+): Promise<ExtensionState> {
   const states = await Promise.all(features.map(async (feature) => feature.inspect?.(place, false) ?? []));
   const servers = states.flat().filter(({ kind }) => kind === 'mcp');
   const named = servers.find((server) => server.name === name);

@@ -1,8 +1,7 @@
 import { setEnabled, type ExtensionState } from '../../core/agent/extension-state';
-import { placeAt, type Place } from '../../core/agent/workspace-settings';
+import { settingsAt, type WorkspaceSettings } from '../../core/agent/workspace-settings';
 import { createEngine, type Engine } from '../../core/engine';
-import { installPlugin, type PluginSource } from '../../core/features/plugins/install-plugin';
-import { Plugins } from '../../core/features/plugins/plugins';
+import { installPlugin, type PluginSource, Plugins } from '../../core/features/plugins';
 import { translate } from '../../resources/translations';
 import { visibleText } from '../../resources/translations/visible-text';
 import { EXIT, usageError, type ExitCode } from './exit-code';
@@ -11,7 +10,7 @@ import { inWords, print, printJson, say, tell } from './terminal';
 interface Found {
   engine: Engine;
   feature: Plugins;
-  place: Place;
+  place: WorkspaceSettings;
   states: ExtensionState[];
 }
 
@@ -69,7 +68,7 @@ async function withPlugins<T>(work: (found: Found) => Promise<T>): Promise<T> {
     const feature = engine.features.find((each) => each instanceof Plugins);
     if (!feature) throw new Error('The engine has no plugins feature');
 
-    const place = await placeAt(engine, process.cwd());
+    const place = await settingsAt(engine, process.cwd());
     return await work({ engine, feature, place, states: await feature.inspect(place, false) });
   } finally {
     await engine.close();

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { EFFORTS, PROTOCOLS } from '../../core/config/schema';
-import type { PluginSource } from '../../core/features/plugins/install-plugin';
+import type { PluginSource } from '../../core/features/plugins';
 import { PRESETS } from '../../core/model/presets';
 import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';

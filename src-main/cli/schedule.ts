@@ -1,6 +1,4 @@
-import type { ScheduleEntry } from '../../core/features/schedules/schedule';
-import type { ScheduleBook } from '../../core/features/schedules/schedule-book';
-import { wallText } from '../../core/features/schedules/wall-time';
+import { type ScheduleEntry, type ScheduleBook, wallText } from '../../core/features/schedules';
 import type { Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
 import { UserError } from '../../core/errors/user-error';

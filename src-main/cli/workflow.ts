@@ -1,5 +1,4 @@
-import { listWorkflows } from '../../core/features/workflows/library';
-import { firstTurn, nextTurn } from '../../core/features/workflows/start-workflow';
+import { listWorkflows, firstTurn, nextTurn } from '../../core/features/workflows';
 import { homeOf } from '../../core/config/home';
 import { realLocation } from '../../core/files/real-path';
 import { visibleLine } from '../../resources/translations/visible-text';

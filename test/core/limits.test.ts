@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { placeAt } from '../../core/agent/workspace-settings';
+import { settingsAt } from '../../core/agent/workspace-settings';
 import { inspectAll } from '../../core/view-models/extensions';
 import { translate } from '../../resources/translations';
 import { startEngine } from '../support/engine';
@@ -168,7 +168,7 @@ test('extensions past their number are reported, with what to do', async () => {
   ];
   writeFiles(home, Object.fromEntries(files));
 
-  const { states, problems } = await inspectAll(engine, await placeAt(engine, project));
+  const { states, problems } = await inspectAll(engine, await settingsAt(engine, project));
   const said = [...problems, ...states.flatMap(({ detail }) => detail ?? [])].map((each) =>
     translate('en', each),
   );

@@ -16,6 +16,10 @@ test.each([
   ['core/files/a.ts', 'await import(`../tools/a`);', 'higher layer'],
   ['core/files/a.ts', "type A = import('../tools/a').A;", 'higher layer'],
   ['core/view-models/a.ts', "import '../engine';", 'engine is a higher layer'],
+  ['core/agent/a.ts', "import type { A } from '../features/memory';", 'features is a higher layer'],
+  ['core/features/a/b.ts', "import '../../view-models/a';", 'view-models is a higher layer'],
+  ['core/features/a/b.ts', "import '../memory/store';", 'through its index'],
+  ['core/engine/a.ts', "import '../features/memory/store';", 'through its index'],
   ['core/stray/a.ts', '', 'no place in the order'],
   ['core/mirror/a.ts', "import '../errors/a';", 'no other part of core'],
   ['core/mirror/a.ts', "import 'node:fs';", 'runs in a browser'],
@@ -47,6 +51,7 @@ test.each([
     "import '../errors/a'; import './b'; import 'node:fs'; import '../../resources/a.md?raw';",
   ],
   ['core/engine.ts', "import './view-models/a'; import './mirror/server';"],
+  ['core/features/a/deep/b.ts', "import '../c'; import '../../memory'; import '../../../agent/a';"],
   ['core/mirror/a.ts', "import 'mobx'; import './patches';"],
   ['core/files/a.ts', "// import '../agent/a';\nconst text = \"import 'electron'\";"],
   [
@@ -57,6 +62,17 @@ test.each([
   ['resources/translations/a.ts', "import './b';"],
 ])('%s may say %s', (path, source) => {
   expect(check(path, source)).toEqual([]);
+});
+
+test('features may not form a cycle, even of types', () => {
+  const { project, remove } = makeScratch({
+    'core/features/a/index.ts': "import '../b';",
+    'core/features/b/deep/x.ts': "import type { C } from '../../c';",
+    'core/features/c/index.ts': "import '../a'; import '../d';",
+    'core/features/d/index.ts': '',
+  });
+  onTestFinished(remove);
+  expect(layerViolations(project)).toEqual(['features form a cycle: a > b > c > a']);
 });
 
 test('a violation names its file, its line and its import', () => {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { placeAt } from '../../core/agent/workspace-settings';
+import { settingsAt } from '../../core/agent/workspace-settings';
 import type { Approve } from '../../core/permissions/approval-broker';
 import { translate } from '../../resources/translations';
 import { startEngine, type Options } from './engine';
@@ -51,7 +51,7 @@ export async function withHooks(
         .map(({ message }) => translate('en', message)),
     lastSent: () => JSON.stringify(server.requests.at(-1).body.messages),
     states: async (from = engine) => {
-      const place = await placeAt(from, project);
+      const place = await settingsAt(from, project);
       const all = await Promise.all(
         from.features.map(async (feature) => feature.inspect?.(place, false) ?? []),
       );

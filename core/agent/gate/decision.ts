@@ -3,9 +3,8 @@ import type { ApprovalBroker, ApprovalRequest, Resolution } from '../../permissi
 import { audit, type AuditEntry } from '../../permissions/audit-log';
 import type { Effects, Touch } from '../../permissions/effects';
 import { folderPolicy, type PolicySources } from '../../permissions/folder-policy';
-import { judge, type Policy } from '../../permissions/policy';
+import { judge, narrowerMode, type Policy } from '../../permissions/policy';
 import type { Verdict } from '../../permissions/verdict';
-import { narrowerMode } from '../../features/subagents/agent-types';
 import type { Turn } from '../feature';
 
 export interface GateServices extends PolicySources {

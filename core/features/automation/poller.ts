@@ -7,7 +7,7 @@ import type { Clock } from './clock';
 export const MAX_WAIT_MS = 60_000;
 
 /** Looks for work whenever it is asked to, and in between on one timer. It has none while there is nothing to wait for. */
-export class Rounds {
+export class Poller {
   private phase: 'new' | 'started' | 'closed' = 'new';
   private looking: Promise<void> = Promise.resolve();
   private isQueued = false;

@@ -2,8 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Locator } from 'playwright-core';
 import { z } from 'zod';
 import { ToolError } from '../../tools/tool';
-import { urlSchema, webAddress } from '../web/address';
-import { offsetSchema } from '../web/paging';
+import { urlSchema, webAddress, offsetSchema } from '../web';
 import type { Tab } from './tab';
 
 /** How long an element gets to become ready for a click. */

@@ -1,6 +1,6 @@
 import { phrase } from '../../../resources/translations';
 import { perTurn, type Feature } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import { problemOf } from '../../errors/user-error';
 import { browserTool } from './browser-tool';
@@ -30,7 +30,11 @@ export function browser(env: Environment): Feature {
   };
 }
 
-async function readiness({ config, keys }: Place, env: Environment, probes: boolean): Promise<Readiness> {
+async function readiness(
+  { config, keys }: WorkspaceSettings,
+  env: Environment,
+  probes: boolean,
+): Promise<Readiness> {
   const chosen = config.browser.path;
   const path = findBrowser(chosen, env);
   if (!path && chosen) return { status: 'failed', detail: phrase('browser.badPath', { path: chosen }) };

@@ -28,7 +28,7 @@ import type { Session } from '../../session/session';
 import { clip } from '../../workspace/bounded-text';
 import { notify, perTurn, type CompactionCause, type Feature, type Turn } from '../../agent/feature';
 import { refitPrompt, requestOf } from '../../agent/prompt';
-import type { Router } from '../routing/router';
+import type { Router } from '../routing';
 import type { SlashCommand } from '../../agent/slash-command';
 import { summarise } from './summariser';
 

@@ -6,7 +6,7 @@ import { estimateText } from '../../model/estimate';
 import { ModelError } from '../../model/model-error';
 import type { RemoteModel } from '../../model/remote-model';
 import type { Entry } from '../../session/compaction';
-import { askAside } from '../routing/aside';
+import { askAside } from '../routing';
 import type { Turn } from '../../agent/feature';
 
 /** A local model can take minutes over a full window. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { gitIn } from '../worktrees/worktrees';
+import { gitIn } from '../worktrees';
 import { hasOpenTurn } from '../../session/session-state';
 import type { DiscoveryServices } from './discovery-services';
 

@@ -1,8 +1,7 @@
 import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing, UserError } from '../../errors/user-error';
-import type { Git } from '../worktrees/run-git';
-import { isSame, readEntry, writeEntry, type Entry } from '../worktrees/entry';
+import { type Git, isSame, readEntry, writeEntry, type Entry } from '../worktrees';
 import { mergeEntry, type Clash } from './merge-entry';
 import type { ChangedFile } from './records';
 

@@ -5,8 +5,7 @@ import { detectEncoding } from '../../files/encoding';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { MEGABYTE } from '../../files/text-file';
 import { diffTexts, type FileDiff } from '../../workspace/file-diff';
-import type { Git } from '../worktrees/run-git';
-import { readEntry } from '../worktrees/entry';
+import { type Git, readEntry } from '../worktrees';
 import type { ChangedFile } from './records';
 
 /** Nobody reviews more, and applying holds it all in memory. */

@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { repositoryAt } from '../worktrees/worktrees';
+import { repositoryAt } from '../worktrees';
 import { UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { watchFolder } from '../../files/watch-folder';
@@ -7,7 +7,7 @@ import { realFolder } from '../../workspace/folder';
 import { budgetWait, costOf, firmWait, runsOfDay, type Wait } from './budget';
 import type { Discovery } from './discovery';
 import type { DiscoveryServices } from './discovery-services';
-import { Lookout } from './discovery-scheduler';
+import { DiscoveryScheduler } from './discovery-scheduler';
 import { choicesSchema, isRunning, projectIn, RECORDS_FILE, RecordStore } from './records';
 import type { Choices, Project, Records, Report } from './records';
 import { Review } from './review';
@@ -27,7 +27,7 @@ export interface Overview {
 
 /** Everything that a window or the API can ask of discovery. */
 export class DiscoveryDesk {
-  readonly lookout: Lookout;
+  readonly scheduler: DiscoveryScheduler;
   readonly review: Review;
   private readonly store: RecordStore;
   private readonly runs: Runs;
@@ -40,7 +40,7 @@ export class DiscoveryDesk {
     this.store = new RecordStore(services.home, this.onChange);
     this.runs = new Runs(services, feature, this.store);
     this.review = new Review(services, this.store, this.runs);
-    this.lookout = new Lookout(services, feature, this.store, this.runs);
+    this.scheduler = new DiscoveryScheduler(services, feature, this.store, this.runs);
   }
 
   static async open(services: DiscoveryServices, feature: Discovery): Promise<DiscoveryDesk> {
@@ -51,7 +51,7 @@ export class DiscoveryDesk {
     await mkdir(folder, { recursive: true, mode: PRIVATE_FOLDER }).catch(() => {});
     desk.stopWatching = watchFolder(folder, async (name) => name === RECORDS_FILE && desk.onChange());
     // A key or the trust that a project waits for may have come.
-    services.settings.on('changed', desk.lookout.look);
+    services.settings.on('changed', desk.scheduler.look);
     return desk;
   }
 
@@ -62,7 +62,7 @@ export class DiscoveryDesk {
     const projects = records.projects.map((project): ProjectCard => {
       const { asleepAt: _asleepAt, ...shown } = project;
       const runs = runsOfDay(records, project.folder, now);
-      const wait = budgetWait(records, project, now) ?? this.lookout.waits.get(project.folder) ?? null;
+      const wait = budgetWait(records, project, now) ?? this.scheduler.waits.get(project.folder) ?? null;
       return { ...shown, wait, runs: runs.length, cost: costOf(runs) };
     });
     const isShown = ({ folder }: Report): boolean => projects.some((project) => project.folder === folder);
@@ -128,8 +128,8 @@ export class DiscoveryDesk {
 
   async close(): Promise<void> {
     this.stopWatching?.();
-    this.services.settings.off('changed', this.lookout.look);
-    await this.lookout.close();
+    this.services.settings.off('changed', this.scheduler.look);
+    await this.scheduler.close();
     await this.runs.settled();
   }
 
@@ -141,7 +141,7 @@ export class DiscoveryDesk {
   private readonly onChange = (): void => {
     // If this fails, the run's next step reads the same request.
     this.runs.heedStop().catch(() => {});
-    this.lookout.look();
+    this.scheduler.look();
     this.feature.emit('changed');
     this.services.planEvents.emit('changed');
   };

@@ -1,5 +1,5 @@
 import { problemOf } from '../../errors/user-error';
-import { MAX_WAIT_MS, Rounds } from '../automation/poller';
+import { MAX_WAIT_MS, Poller } from '../automation';
 import { IDLE_MS, isAgentActive, isRecent, stateOfProject, type ProjectState } from './activity';
 import { budgetWait, type Wait } from './budget';
 import type { Discovery } from './discovery';
@@ -8,12 +8,12 @@ import { isRunning, type Project, type Records, type RecordStore } from './recor
 import type { Runs } from './runs';
 
 /** Starts a run when nothing speaks against one. It has one timer, and none while no project is on. */
-export class Lookout {
+export class DiscoveryScheduler {
   /** By project, what the latest look found beyond the budget. */
   readonly waits = new Map<string, Wait | undefined>();
 
   private readonly seen = new Map<string, ProjectState>();
-  private readonly rounds: Rounds;
+  private readonly poller: Poller;
 
   constructor(
     private readonly services: DiscoveryServices,
@@ -21,17 +21,17 @@ export class Lookout {
     private readonly store: RecordStore,
     private readonly runs: Runs,
   ) {
-    this.rounds = new Rounds(services.clock, () => this.survey().finally(() => feature.emit('changed')));
+    this.poller = new Poller(services.clock, () => this.survey().finally(() => feature.emit('changed')));
   }
 
   start(): void {
-    this.rounds.start();
+    this.poller.start();
   }
 
-  readonly look = (): void => this.rounds.look();
+  readonly look = (): void => this.poller.look();
 
   close(): Promise<void> {
-    return this.rounds.close();
+    return this.poller.close();
   }
 
   private async survey(): Promise<number | null> {
@@ -65,7 +65,7 @@ export class Lookout {
     if (fingerprint === project.asleepAt) return { reason: 'change' };
     if (!userIdleMs && isRecent(changedAt, services.clock.now())) return { reason: 'user' };
 
-    if (!this.rounds.isClosed) await this.runs.claim(project.folder, budgetWait);
+    if (!this.poller.isClosed) await this.runs.claim(project.folder, budgetWait);
     return undefined;
   }
 

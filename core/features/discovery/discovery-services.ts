@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
-import type { WorktreeServices } from '../worktrees/worktrees';
+import type { WorktreeServices } from '../worktrees';
 import type { Config, ModelChoice } from '../../config/schema';
-import type { Clock } from '../automation/clock';
+import type { Clock } from '../automation';
 
 /** What discovery needs of the engine. */
 export interface DiscoveryServices extends WorktreeServices {

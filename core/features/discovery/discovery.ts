@@ -41,7 +41,7 @@ export class Discovery extends EventEmitter<{ changed: []; reported: [report: Re
   }
 
   wake(): void {
-    void this.open().then(({ lookout }) => lookout.start());
+    void this.open().then(({ scheduler }) => scheduler.start());
   }
 
   async hasPlans(): Promise<boolean> {

@@ -1,7 +1,6 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Git } from '../worktrees/run-git';
-import { isSame, type Entry } from '../worktrees/entry';
+import { type Git, isSame, type Entry } from '../worktrees';
 
 /** Why a file cannot take a change: both sides edited it, it is gone, it exists already, or a folder or link is in the way. */
 export const CLASHES = ['edited', 'missing', 'exists', 'blocked'] as const;

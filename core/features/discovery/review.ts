@@ -1,11 +1,10 @@
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gitIn, isBusy, worktreePath } from '../worktrees/worktrees';
+import { gitIn, isBusy, worktreePath, type Git } from '../worktrees';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { withPathLock } from '../../files/path-lock';
 import type { FileDiff } from '../../workspace/file-diff';
 import { findTrash, putInTrash } from '../../workspace/trash';
-import type { Git } from '../worktrees/run-git';
 import { applyChange, isBegun, undoChange, type Conflict } from './apply';
 import { diffOf, snapshot } from './change';
 import type { DiscoveryServices } from './discovery-services';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { phrase } from '../../../resources/translations';
-import { dropWorktree } from '../worktrees/worktrees';
+import { dropWorktree } from '../worktrees';
 import { takeLock, type Unlock } from '../../files/file-lock';
 import { realFolder } from '../../workspace/folder';
 import { DAY_MS, type budgetWait, type Wait } from './budget';

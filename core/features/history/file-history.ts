@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ChangingCall, Feature, FinishedCall, RunningCall, Turn } from '../../agent/feature';
-import type { PlaceSources } from '../../agent/workspace-settings';
+import type { SettingsSources } from '../../agent/workspace-settings';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import type { Gap } from '../../permissions/cover';
 import type { Session } from '../../session/session';
@@ -14,7 +14,7 @@ import type { Keeper } from './keeper';
 /** How a program says that it has met a read-only mount. */
 const MET_READ_ONLY = /read-only file system|resource busy|\b(EROFS|EBUSY)\b/i;
 
-export interface HistoryServices extends PlaceSources {
+export interface HistoryServices extends SettingsSources {
   sessions: SessionStore;
   shells: Shells;
 }

@@ -17,3 +17,4 @@ export {
 } from './review/changes-view';
 export { folderOf, LiveRecord, nameIn } from './review/live-record';
 export { followRenamed } from './settle';
+export { FileHistory } from './file-history';

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { phrase, type Phrase, type StringKey, type Values } from '../../../resources/translations';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import type { Mode } from '../../config/schema';
 import { errorText } from '../../errors/user-error';
@@ -33,7 +33,7 @@ const CLAUDE_MODES: Record<Mode, string> = {
 
 /** Where hooks run, and where what they say goes. */
 export interface Scene {
-  place: Place;
+  place: WorkspaceSettings;
   session: Session;
   signal: AbortSignal;
   tellUser(level: 'info' | 'warning', message: Phrase): void;

@@ -1,12 +1,12 @@
 import { phrase, type Phrase } from '../../../resources/translations';
 import { isDisabled, type ExtensionState } from '../../agent/extension-state';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { hookEntries, type Hook, type RunnableHook } from './hook-definitions';
 import type { HookEvent } from './hook-events';
 
 /** The hooks that may run here, for one event or for all, in the order in which they do. */
-export function activeHooks(place: Place, event?: HookEvent): Hook[] {
+export function activeHooks(place: WorkspaceSettings, event?: HookEvent): Hook[] {
   const priorityOf = (hook: Hook): number => (hook.kind === 'command' ? hook.priority : 0);
 
   return hookEntries(place.extensions)
@@ -25,7 +25,10 @@ export function shownCommand({ command, args = [] }: RunnableHook, keys: string[
   return maskSecrets([command, ...args].join(' '), keys);
 }
 
-export function hookStates(place: Place, failures: Record<string, Phrase | undefined>): ExtensionState[] {
+export function hookStates(
+  place: WorkspaceSettings,
+  failures: Record<string, Phrase | undefined>,
+): ExtensionState[] {
   return hookEntries(place.extensions).map((entry): ExtensionState => {
     const { name, origin, pattern } = entry;
     const runs = entry.kind === 'command' ? shownCommand(entry, place.keys) : undefined;

@@ -10,7 +10,7 @@ import {
   type RanCall,
   type Turn,
 } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { UserError } from '../../errors/user-error';
 import { callsOf, textOf, type Reply } from '../../model/protocol';
 import type { CallOutcome, TurnEnd } from '../../session/events';
@@ -59,7 +59,7 @@ export class Hooks implements Feature {
     this.watch = new SessionWatch(this.runner, services);
   }
 
-  async inspect(place: Place): Promise<ExtensionState[]> {
+  async inspect(place: WorkspaceSettings): Promise<ExtensionState[]> {
     return hookStates(place, await this.failures.all());
   }
 

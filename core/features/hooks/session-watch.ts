@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { phrase, translate } from '../../../resources/translations';
 import type { Turn } from '../../agent/feature';
-import { placeAt, type Place, type PlaceSources } from '../../agent/workspace-settings';
+import { settingsAt, type WorkspaceSettings, type SettingsSources } from '../../agent/workspace-settings';
 import type { QuestionBroker } from '../../agent/question-broker';
 import type { ApprovalBroker } from '../../permissions/approval-broker';
 import { recordLate } from '../../session/late-events';
@@ -18,7 +18,7 @@ const END_PATIENCE_SECONDS = 2;
 /** A daemon that has run for weeks must not start a process for each of its sessions at once. */
 const ENDS_AT_ONCE = 32;
 
-export interface WatchServices extends PlaceSources {
+export interface WatchServices extends SettingsSources {
   approvals: ApprovalBroker;
   questions: QuestionBroker;
   sessions: SessionStore;
@@ -27,8 +27,8 @@ export interface WatchServices extends PlaceSources {
 /** The hooks that no turn waits for: Notification and SessionEnd. */
 export class SessionWatch {
   /** The sessions that have had a turn in this process, in a place with hooks. It holds none in memory. */
-  private readonly seen = new Map<string, Pick<Place, 'folder' | 'workspace'>>();
-  private readonly places = new WeakMap<Session, Place>();
+  private readonly seen = new Map<string, Pick<WorkspaceSettings, 'folder' | 'workspace'>>();
+  private readonly places = new WeakMap<Session, WorkspaceSettings>();
   private readonly pending = new Set<Promise<unknown>>();
 
   constructor(
@@ -56,7 +56,7 @@ export class SessionWatch {
   }
 
   /** A scene outside any turn. What cannot be logged there, as in a session that has been deleted, is dropped. */
-  sceneOf(place: Place, session: Session, signal: AbortSignal): Scene {
+  sceneOf(place: WorkspaceSettings, session: Session, signal: AbortSignal): Scene {
     const tellUser: Scene['tellUser'] = (level, message) => {
       if (!this.seen.has(session.root.id) || session.state.turn === 0) return;
       this.track(recordLate(session, { type: 'turn.notice', turn: session.state.turn, level, message }));
@@ -103,7 +103,7 @@ export class SessionWatch {
     if (!last) return;
 
     // Since its last turn, a hook may have been turned off, or the folder may have gone.
-    const fresh = await placeAt(this.services, last.folder).catch(() => undefined);
+    const fresh = await settingsAt(this.services, last.folder).catch(() => undefined);
     if (!fresh || activeHooks(fresh, 'SessionEnd').length === 0) return;
 
     const session = await this.services.sessions.get(sessionId).catch(() => undefined);

@@ -10,7 +10,7 @@ import { hideKeys } from '../../model/providers';
 import { folderPolicy, type PolicySources } from '../../permissions/folder-policy';
 import { isDependencyFolder } from '../../permissions/sensitive-paths';
 import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { finishedEffects } from '../../agent/gate/finished-effects';
 
 /** The share of the window, and the most bytes, for the prompt's instructions and for those that one step brings. */
@@ -22,7 +22,7 @@ const ORDER = 'Follow the instructions below. Where they differ, the later and t
 /** The topic of the note that stands in for the prompt's instructions after a change of folder. */
 const MOVED = 'project';
 
-export async function placesIn(place: Place, sources: PolicySources): Promise<Places> {
+export async function placesIn(place: WorkspaceSettings, sources: PolicySources): Promise<Places> {
   return placesOf(await folderPolicy(sources, place, place.workspace, 'normal'));
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Phrase } from '../../../resources/translations';
 import { isDisabled } from '../../agent/extension-state';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Origin } from '../../config/declarations';
 import { brokenAt } from '../../files/data-file';
@@ -34,7 +34,10 @@ export interface ServerEntry {
 }
 
 /** In order of preference: the highest file first, and within a file as written. One that waits hides no other. */
-export function serverEntries({ extensions, config }: Pick<Place, 'extensions' | 'config'>): ServerEntry[] {
+export function serverEntries({
+  extensions,
+  config,
+}: Pick<WorkspaceSettings, 'extensions' | 'config'>): ServerEntry[] {
   const byName = new Map<string, ServerEntry>();
 
   for (const entry of [...extensions.declarations].reverse().flatMap(entriesIn)) {

@@ -5,7 +5,7 @@ import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, UserError } from '../../errors/user-error';
 import { clip } from '../../workspace/bounded-text';
 import { startChild, type StartedChild } from '../../workspace/child-process';
-import { Complaint } from '../../workspace/stderr-tail';
+import { StderrTail } from '../../workspace/stderr-tail';
 import { withDeadline } from '../../workspace/deadline';
 import type { Pooled } from '../../workspace/process-pool';
 import { Documents } from './documents';
@@ -42,7 +42,7 @@ export class LanguageServer implements Pooled {
   private readonly child: StartedChild;
   private readonly connection: Protocol.MessageConnection;
   private readonly ended = new AbortController();
-  private readonly complaint: Complaint;
+  private readonly stderrTail: StderrTail;
 
   constructor(
     readonly launch: Launch,
@@ -53,7 +53,7 @@ export class LanguageServer implements Pooled {
     const { program, args, workspace, env } = launch;
     this.child = startChild(program, args, { cwd: workspace, env });
     const { stdin, stdout, stderr } = this.child.process;
-    this.complaint = new Complaint(stderr);
+    this.stderrTail = new StderrTail(stderr);
     if (!stdin || !stdout) throw this.failure('it could not be started');
 
     this.child.exited.then(
@@ -172,7 +172,7 @@ export class LanguageServer implements Pooled {
   }
 
   private failure(how: string): UserError {
-    const detail = this.complaint.summary(how);
+    const detail = this.stderrTail.summary(how);
     return new UserError('lsp.failed', { name: this.launch.name, detail });
   }
 

@@ -2,7 +2,7 @@ import { translate } from '../../../resources/translations';
 import { searchChecks } from '../../agent/gate/call-limits';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
 import { perTurn, type Feature, type RunningCall, type Turn } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { isInside } from '../../files/real-path';
 import { folderPolicy } from '../../permissions/folder-policy';
 import { judge, type Policy } from '../../permissions/policy';
@@ -110,7 +110,7 @@ export class LanguageServers implements Feature {
     return { ...result, output: `${result.output}\n\n${describeNewErrors(errors, turn.workspace)}` };
   }
 
-  async inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
+  async inspect(place: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
     this.retireUnwanted(place);
     const mayStart = await this.mayStartIn(place);
 
@@ -123,7 +123,11 @@ export class LanguageServers implements Feature {
     );
   }
 
-  async act(place: Place, on: ExtensionState, action: ExtensionAction): Promise<true | undefined> {
+  async act(
+    place: WorkspaceSettings,
+    on: ExtensionState,
+    action: ExtensionAction,
+  ): Promise<true | undefined> {
     if (on.kind !== 'lsp' || action !== 'check') return undefined;
 
     const launch = (await this.find(place)).find((each) => each.launch?.name === on.name)?.launch;
@@ -138,7 +142,7 @@ export class LanguageServers implements Feature {
     return this.servers.close();
   }
 
-  private retireUnwanted(place: Place): void {
+  private retireUnwanted(place: WorkspaceSettings): void {
     const wanted = serverEntries(place).filter(({ isOff, origin }) => !isOff && !origin.isWaiting);
     this.servers.keepOnly(
       place.workspace,
@@ -146,7 +150,7 @@ export class LanguageServers implements Feature {
     );
   }
 
-  private async find(place: Place, entries = serverEntries(place)): Promise<Declared[]> {
+  private async find(place: WorkspaceSettings, entries = serverEntries(place)): Promise<Declared[]> {
     const env = await this.services.withLoginPath(childEnvironment(this.services.env, place.keys));
 
     return Promise.all(
@@ -167,12 +171,12 @@ export class LanguageServers implements Feature {
     return this.approved.get(session.root)?.has(version) ?? false;
   }
 
-  private async mayStartIn(place: Place): Promise<boolean> {
+  private async mayStartIn(place: WorkspaceSettings): Promise<boolean> {
     return place.folder !== null && leaveIn(place, await this.policyIn(place, [])) === 'always';
   }
 
   /** In the default mode whatever the session's is, since no mode says anything about trusting a folder. */
-  private async policyIn(place: Place, grants: string[]): Promise<Policy> {
+  private async policyIn(place: WorkspaceSettings, grants: string[]): Promise<Policy> {
     const policy = await folderPolicy(this.services, place, place.workspace, 'normal');
     return { ...policy, allow: [...policy.allow, ...grants] };
   }
@@ -197,12 +201,12 @@ function launchFor(declared: Declared[], path: string): Launch | undefined {
   return declared.find(({ entry, launch }) => launch && takes(entry, path))?.launch;
 }
 
-function isTrusted({ folder, extensions }: Place): boolean {
+function isTrusted({ folder, extensions }: WorkspaceSettings): boolean {
   return folder !== null && extensions.isTrusted;
 }
 
 /** Whether a server may start here with no call to ask about. */
-function leaveIn(place: Place, policy: Policy): 'always' | 'ask' | 'never' {
+function leaveIn(place: WorkspaceSettings, policy: Policy): 'always' | 'ask' | 'never' {
   const touch = { kind: 'undeclared', target: '' } as const;
   const { decision } = judge(policy, 'lsp', [touch]);
   if (decision !== 'ask') return decision === 'allow' ? 'always' : 'never';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { phrase, type Phrase } from '../../../resources/translations';
 import { isDisabled } from '../../agent/extension-state';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Origin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
@@ -41,7 +41,7 @@ interface Sources {
 
 /** Every server that the files of a place name. One that waits for trust is listed beside any that it would replace. */
 export function declaredServers(
-  place: Place,
+  place: WorkspaceSettings,
   sources: Sources,
   declarations = place.extensions.declarations,
 ): DeclaredServer[] {
@@ -75,7 +75,7 @@ function readServer(
   name: string,
   prefix: string,
   declaration: Declaration,
-  { folder, keys, config }: Place,
+  { folder, keys, config }: WorkspaceSettings,
   { home, env }: Sources,
 ): DeclaredServer {
   const entry = parseEntry(isLayer(declaration.mcpServers) ? declaration.mcpServers[name] : undefined);

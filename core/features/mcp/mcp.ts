@@ -1,7 +1,7 @@
 import { phrase, translate } from '../../../resources/translations';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
 import type { Feature } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { SlashCommand } from '../../agent/slash-command';
 import { editConfigFile } from '../../config/config-file';
 import { userConfigPath } from '../../config/layers';
@@ -61,25 +61,25 @@ export class Mcp implements Feature {
     await before?.close();
   }
 
-  toolSets(place: Place): ToolSet[] {
+  toolSets(place: WorkspaceSettings): ToolSet[] {
     return this.usable(place).map((each) => this.setOf(place.folder, each));
   }
 
-  async commands(place: Place, wanted?: string): Promise<SlashCommand[]> {
+  async commands(place: WorkspaceSettings, wanted?: string): Promise<SlashCommand[]> {
     const servers = this.usable(place).flatMap(
       ({ pool, declared }) => pool.get(place.folder, declared.name) ?? [],
     );
     return (await Promise.all(servers.map((server) => promptCommands(server, wanted)))).flat();
   }
 
-  async inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
+  async inspect(place: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
     const declared = this.read(place);
     await this.pool.reread();
     return Promise.all(declared.map((each) => this.stateOf(place, each, probes)));
   }
 
   async act(
-    place: Place,
+    place: WorkspaceSettings,
     { kind, name }: ExtensionState,
     action: ExtensionAction,
   ): Promise<true | undefined> {
@@ -113,7 +113,7 @@ export class Mcp implements Feature {
   }
 
   /** A session's own server takes the place of one whose tools would have the same names. */
-  private read(place: Place): Pooled[] {
+  private read(place: WorkspaceSettings): Pooled[] {
     const inPool = (pool?: ServerPool): Pooled[] =>
       pool?.read(place).map((declared) => ({ pool, declared })) ?? [];
     const prefixOf = ({ declared }: Pooled): string | undefined =>
@@ -124,7 +124,7 @@ export class Mcp implements Feature {
     return [...inPool(this.pool).filter((each) => !taken.has(prefixOf(each) ?? '')), ...own];
   }
 
-  private usable(place: Place): Pooled<UsableServer>[] {
+  private usable(place: WorkspaceSettings): Pooled<UsableServer>[] {
     return this.read(place).flatMap(({ pool, declared }) =>
       declared.status === 'usable' ? [{ pool, declared }] : [],
     );
@@ -158,7 +158,11 @@ export class Mcp implements Feature {
     };
   }
 
-  private async stateOf(place: Place, { pool, declared }: Pooled, probes: boolean): Promise<ExtensionState> {
+  private async stateOf(
+    place: WorkspaceSettings,
+    { pool, declared }: Pooled,
+    probes: boolean,
+  ): Promise<ExtensionState> {
     const { name, origin, description, runs } = declared;
     const state = { kind: 'mcp', name, origin, description, runs } as const;
     const remove = origin.path === userConfigPath(this.services.home) ? (['remove'] as const) : [];

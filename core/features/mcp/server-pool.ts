@@ -1,4 +1,4 @@
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Declaration } from '../../config/declarations';
 import { declaredServers, type DeclaredServer } from './declared-servers';
 import { digestOf } from './names';
@@ -8,14 +8,14 @@ const TEND_MS = 30_000;
 
 export interface PoolServices extends ServerServices {
   /** Reads a folder's settings afresh. */
-  placeAt(folder: string | null): Promise<Place>;
+  settingsAt(folder: string | null): Promise<WorkspaceSettings>;
 }
 
 /** The servers of each folder, which all its sessions share, kept in step with the files that define them. */
 export class ServerPool {
   private readonly folders = new Map<string | null, Map<string, Server>>();
   /** A subagent has its parent's reading of the files, which by then may be old and must not undo a newer. */
-  private readonly readings = new WeakMap<Place['extensions'], DeclaredServer[]>();
+  private readonly readings = new WeakMap<WorkspaceSettings['extensions'], DeclaredServer[]>();
   private readonly retiring = new Set<Promise<void>>();
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
@@ -27,7 +27,7 @@ export class ServerPool {
   ) {}
 
   /** What a place declares. A server that it no longer has, or has otherwise, is stopped. Nothing is started. */
-  read(place: Place): DeclaredServer[] {
+  read(place: WorkspaceSettings): DeclaredServer[] {
     const known = this.readings.get(place.extensions);
     if (known) return known;
 
@@ -49,7 +49,7 @@ export class ServerPool {
 
     // Settings that are broken for a moment stop nothing. The next turn reports them.
     const places = await Promise.all(
-      busy.map(([folder]) => this.services.placeAt(folder).catch(() => undefined)),
+      busy.map(([folder]) => this.services.settingsAt(folder).catch(() => undefined)),
     );
     for (const place of places) if (place) this.read(place);
   }
@@ -61,7 +61,7 @@ export class ServerPool {
     await Promise.all(this.retiring);
   }
 
-  private reconcile({ folder, keys }: Place, declared: DeclaredServer[]): void {
+  private reconcile({ folder, keys }: WorkspaceSettings, declared: DeclaredServer[]): void {
     const before = this.folders.get(folder) ?? new Map<string, Server>();
     const after = new Map<string, Server>();
 

@@ -5,7 +5,7 @@ import { memoryTools } from './tools';
 import type { Feature, Turn } from '../../agent/feature';
 import { windowOf } from '../../agent/prompt';
 import { Recall } from './recall';
-import type { Router } from '../routing/router';
+import type { Router } from '../routing';
 import type { SideRequests } from './side-requests';
 
 /** Of the window. */

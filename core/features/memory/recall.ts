@@ -10,7 +10,7 @@ import type { Session } from '../../session/session';
 import { describeMemory } from './tools';
 import { clip, clipBytes } from '../../workspace/bounded-text';
 import { notify, perTurn, type Turn } from '../../agent/feature';
-import type { Router } from '../routing/router';
+import type { Router } from '../routing';
 import type { SideRequests } from './side-requests';
 
 /** In one turn. */

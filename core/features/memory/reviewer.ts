@@ -14,7 +14,7 @@ import type { TurnEnd } from '../../session/events';
 import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
 import { hasOpenTurn } from '../../session/session-state';
-import type { Aside } from '../routing/aside';
+import type { Aside } from '../routing';
 import type { Feature, Turn } from '../../agent/feature';
 import type { SideRequests } from './side-requests';
 

@@ -13,9 +13,8 @@ import { SPENDING_PAUSE } from '../../session/session-state';
 import type { SessionStore } from '../../session/session-store';
 import { ToolRegistry } from '../../tools/registry';
 import { clip } from '../../workspace/bounded-text';
-import { askModel, type Aside } from '../routing/aside';
+import { askModel, type Aside, type Router } from '../routing';
 import type { Feature, Turn } from '../../agent/feature';
-import type { Router } from '../routing/router';
 import type { TurnRunner } from '../../agent/turn-runner';
 
 /** More at once could use up a rate limit that the turns need. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../../resources/translations';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Plugin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
 import { isActive } from '../../config/plugins/find-plugins';
@@ -72,7 +72,7 @@ export class PluginCode {
   }
 
   /** Ends the code that was running for a place, and has since been disabled, removed or lost its trust. */
-  retireUnwanted({ workspace, extensions }: Place): void {
+  retireUnwanted({ workspace, extensions }: WorkspaceSettings): void {
     this.workers.retireWhere(({ plugin, options }) => {
       const now = extensions.plugins.find(({ path }) => path === plugin.path);
       return now ? !isActive(now) : options.cwd === workspace;

@@ -1,7 +1,7 @@
 import type { TurnFacts } from '../../../resources/plugins/cairn-plugin';
 import { phrase } from '../../../resources/translations';
 import type { Turn } from '../../agent/feature';
-import { warnOfRouter } from '../routing/router-hook';
+import { warnOfRouter } from '../routing';
 import type { Environment } from '../../config/home';
 import { modelChoiceSchema, type ModelChoice } from '../../config/schema';
 import { imagesOf } from '../../model/protocol';

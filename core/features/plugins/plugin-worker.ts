@@ -7,7 +7,7 @@ import { errorText, UserError } from '../../errors/user-error';
 import { MEGABYTE } from '../../files/text-file';
 import { parseJson } from '../../model/json';
 import { startChild, type StartedChild } from '../../workspace/child-process';
-import { Complaint } from '../../workspace/stderr-tail';
+import { StderrTail } from '../../workspace/stderr-tail';
 import { withDeadline } from '../../workspace/deadline';
 import type { Pooled } from '../../workspace/process-pool';
 // oxlint-disable-next-line import/default -- `?raw` gives the file's text
@@ -41,7 +41,7 @@ export class PluginWorker implements Pooled {
   settled: Promise<void> = Promise.resolve();
 
   private readonly child: StartedChild;
-  private readonly complaint: Complaint;
+  private readonly stderrTail: StderrTail;
   private readonly mark = randomUUID();
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
@@ -60,7 +60,7 @@ export class PluginWorker implements Pooled {
 
     const { stdout, stderr } = this.child.process;
     stdout?.setEncoding('utf8').on('data', (text: string) => this.read(text));
-    this.complaint = new Complaint(stderr);
+    this.stderrTail = new StderrTail(stderr);
     this.child.exited.then(
       ({ code, signal }) => this.fail(this.crash(signal ?? `exit code ${code}`)),
       (error: unknown) => this.fail(this.crash(errorText(error))),
@@ -139,10 +139,10 @@ export class PluginWorker implements Pooled {
 
   private crash(how: string): UserError {
     const { name } = this.plugin;
-    if (/(heap|Buffers) out of memory|OOM error/.test(this.complaint.text))
+    if (/(heap|Buffers) out of memory|OOM error/.test(this.stderrTail.text))
       return new UserError('plugin.outOfMemory', { name, limit: MEMORY_MEGABYTES });
 
-    return new UserError('plugin.crashed', { name, detail: this.complaint.summary(how) });
+    return new UserError('plugin.crashed', { name, detail: this.stderrTail.summary(how) });
   }
 }
 

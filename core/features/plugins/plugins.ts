@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
 import type { Feature, Turn } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Plugin } from '../../config/declarations';
 import { userHomeOf } from '../../config/home';
 import { isActive } from '../../config/plugins/find-plugins';
@@ -24,7 +24,7 @@ export class Plugins implements Feature {
     this.code = new PluginCode(() => services.onChange());
   }
 
-  toolSets(place: Place): ToolSet[] {
+  toolSets(place: WorkspaceSettings): ToolSet[] {
     this.code.retireUnwanted(place);
     return place.extensions.plugins.flatMap((plugin) => {
       const launch = this.launchOf(plugin, place, place.workspace);
@@ -42,7 +42,7 @@ export class Plugins implements Feature {
     return undefined;
   }
 
-  inspect(place: Place, probes: boolean): Promise<ExtensionState[]> {
+  inspect(place: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
     const { extensions } = place;
     this.code.retireUnwanted(place);
     return Promise.all(
@@ -52,7 +52,11 @@ export class Plugins implements Feature {
     );
   }
 
-  async act(place: Place, on: ExtensionState, action: ExtensionAction): Promise<true | undefined> {
+  async act(
+    place: WorkspaceSettings,
+    on: ExtensionState,
+    action: ExtensionAction,
+  ): Promise<true | undefined> {
     const plugin = place.extensions.plugins.find(
       ({ path }) => on.kind === 'plugin' && path === on.origin?.path,
     );
@@ -69,7 +73,11 @@ export class Plugins implements Feature {
   }
 
   /** What runs unasked does so outside the project, which could otherwise supply the programs that it calls. */
-  private launchOf(plugin: Plugin, { keys }: Place, cwd = userHomeOf(this.services.env)): Launch | undefined {
+  private launchOf(
+    plugin: Plugin,
+    { keys }: WorkspaceSettings,
+    cwd = userHomeOf(this.services.env),
+  ): Launch | undefined {
     const { main } = plugin;
     if (!main || !isActive(plugin)) return undefined;
 
@@ -77,7 +85,11 @@ export class Plugins implements Feature {
     return { plugin, main, cwd, environment: () => withLoginPath(childEnvironment(env, keys)) };
   }
 
-  private async look(plugin: Plugin, place: Place, probes: boolean): Promise<Exports | undefined> {
+  private async look(
+    plugin: Plugin,
+    place: WorkspaceSettings,
+    probes: boolean,
+  ): Promise<Exports | undefined> {
     const launch = this.launchOf(plugin, place);
     if (!launch || !probes) return launch && this.code.known(plugin, launch.main);
 

@@ -1,6 +1,6 @@
 import type { LoadedSet, ToolSet } from '../../tools/tool-set';
 import type { ExtensionServices } from '../../agent/extension-services';
-import { fullNamesOf } from '../mcp/names';
+import { fullNamesOf } from '../mcp';
 import type { Remote } from './remote';
 
 function prefixOf({ name }: Remote): string {

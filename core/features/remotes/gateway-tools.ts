@@ -3,7 +3,7 @@ import { phrase } from '../../../resources/translations';
 import { errorText } from '../../errors/user-error';
 import { argumentsSchema } from '../../tools/output-schema';
 import { defineTool, ToolError, type Tool } from '../../tools/tool';
-import { subjectOf } from '../mcp/tools';
+import { subjectOf } from '../mcp';
 import { RemoteError, type Connection } from './connection';
 
 /** The gateway itself gives up on a tool after two minutes. */

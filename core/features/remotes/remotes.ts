@@ -1,6 +1,6 @@
 import { isDisabled, type ExtensionAction, type ExtensionState } from '../../agent/extension-state';
 import { perTurn, type Feature, type RanCall, type Turn } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { scriptAnswer } from '../../agent/scripted-step';
 import { unlessAborted } from '../../errors/unless-aborted';
 import type { TurnEnd } from '../../session/events';
@@ -41,7 +41,7 @@ export class Remotes implements Feature {
     return tool !== this.tool || usableRemotes(config).length > 0;
   }
 
-  toolSets({ config }: Place): ToolSet[] {
+  toolSets({ config }: WorkspaceSettings): ToolSet[] {
     const withTools = usableRemotes(config).filter((remote) => gatewayNames(remote).size > 0);
     return withTools.map((remote) => gatewaySet(remote, this.services));
   }
@@ -70,7 +70,7 @@ export class Remotes implements Feature {
     return { outcome: 'answered' };
   }
 
-  inspect({ config }: Place, probes: boolean): Promise<ExtensionState[]> {
+  inspect({ config }: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
     const states = allRemotes(config).map(async (remote): Promise<ExtensionState> => {
       const { name, description, kind, url } = remote;
       const state = { kind: 'remote', name, description, runs: `${kind} ${url}` } as const;
@@ -83,7 +83,7 @@ export class Remotes implements Feature {
   }
 
   async act(
-    { config }: Place,
+    { config }: WorkspaceSettings,
     { kind, name }: ExtensionState,
     action: ExtensionAction,
   ): Promise<true | undefined> {

@@ -1,11 +1,9 @@
-import { placeAt } from '../../agent/workspace-settings';
+import { settingsAt } from '../../agent/workspace-settings';
 import { commandIn } from '../../agent/slash-registry';
 import { UserError } from '../../errors/user-error';
 import { findProvider, hideKeys, knownKeys } from '../../model/providers';
 import { realFolder } from '../../workspace/folder';
-import { findWorkflow } from '../workflows/library';
-import { inputValues } from '../workflows/run-inputs';
-import { keepable } from '../workflows/values';
+import { findWorkflow, inputValues, keepable } from '../workflows';
 import type { Action, Draft, Plan } from './schedule';
 import type { ScheduleServices } from './schedule-services';
 import { whenOf } from './timing';
@@ -51,7 +49,7 @@ async function refuseAction(
   prompt: string,
   folder: string | null,
 ): Promise<void> {
-  const called = await commandIn(prompt, services.features, await placeAt(services, folder));
+  const called = await commandIn(prompt, services.features, await settingsAt(services, folder));
   if (called?.command.kind === 'action')
     throw new UserError('schedule.isAction', { name: called.command.name });
 }

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { Config, ModelChoice } from '../../config/schema';
-import type { Clock } from '../automation/clock';
-import type { WorkflowServices } from '../workflows/workflows';
+import type { Clock } from '../automation';
+import type { WorkflowServices } from '../workflows';
 
 /** What schedules need of the engine. */
 export interface ScheduleServices extends WorkflowServices {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../../resources/translations';
-import { narrowerMode } from '../subagents/agent-types';
+import { narrowerMode } from '../../permissions/policy';
 import { UserError } from '../../errors/user-error';
 import type { Effects } from '../../permissions/effects';
 import { defineTool, ToolError, type Preview, type Tool, type ToolContext } from '../../tools/tool';

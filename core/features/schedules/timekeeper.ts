@@ -1,5 +1,5 @@
 import type { Unlock } from '../../files/file-lock';
-import { Rounds } from '../automation/poller';
+import { Poller } from '../automation';
 import { dueTimeOf, isPlanned, planNext, wasPlannedByWrongClock } from './next-run';
 import type { Runs } from './runs';
 import type { Schedule } from './schedule';
@@ -8,7 +8,7 @@ import type { ScheduleServices } from './schedule-services';
 
 /** Fires what is due. */
 export class Timekeeper {
-  private readonly rounds: Rounds;
+  private readonly poller: Poller;
   private announced: Promise<Unlock | null> | undefined;
 
   constructor(
@@ -16,11 +16,11 @@ export class Timekeeper {
     private readonly file: ScheduleFile,
     private readonly runs: Runs,
   ) {
-    this.rounds = new Rounds(services.clock, () => this.fireDue());
+    this.poller = new Poller(services.clock, () => this.fireDue());
   }
 
   start(): void {
-    if (this.rounds.isClosed) return;
+    if (this.poller.isClosed) return;
 
     if (!this.announced) {
       // Without the announcement a command line warns for nothing, and that is all.
@@ -28,14 +28,14 @@ export class Timekeeper {
       // A key that a schedule waits for may have come.
       this.services.settings.on('changed', this.look);
     }
-    this.rounds.start();
+    this.poller.start();
   }
 
-  readonly look = (): void => this.rounds.look();
+  readonly look = (): void => this.poller.look();
 
   async close(): Promise<void> {
     this.services.settings.off('changed', this.look);
-    await this.rounds.close();
+    await this.poller.close();
 
     const withdraw = await this.announced;
     this.announced = undefined;

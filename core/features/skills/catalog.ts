@@ -1,7 +1,7 @@
 import { plain, phrase, strings, type Phrase } from '../../../resources/translations';
 import { isDisabled, type ExtensionState } from '../../agent/extension-state';
-import { placesIn } from '../instructions/instructions';
-import type { Place } from '../../agent/workspace-settings';
+import { placesIn } from '../instructions';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { SlashCommand } from '../../agent/slash-command';
 import { UserError } from '../../errors/user-error';
 import type { PolicySources } from '../../permissions/folder-policy';
@@ -13,14 +13,14 @@ const MAX_INLINE_COMMANDS = 20;
 
 /** The skills, or the Markdown commands, of each place. They are looked for once in a turn. */
 export class Catalog {
-  private readonly found = new WeakMap<Place, Promise<Found>>();
+  private readonly found = new WeakMap<WorkspaceSettings, Promise<Found>>();
 
   constructor(
     private readonly kind: PromptKind,
     private readonly sources: PolicySources,
   ) {}
 
-  all(place: Place): Promise<Found> {
+  all(place: WorkspaceSettings): Promise<Found> {
     const found =
       this.found.get(place) ??
       placesIn(place, this.sources).then((places) => discover(this.kind, places, place.extensions.plugins));
@@ -28,14 +28,14 @@ export class Catalog {
     return found;
   }
 
-  async enabled(place: Place): Promise<PromptFile[]> {
+  async enabled(place: WorkspaceSettings): Promise<PromptFile[]> {
     return (await this.all(place)).files.filter((file) => !this.isOff(place, file));
   }
 
-  readonly commands = async (place: Place): Promise<SlashCommand[]> =>
+  readonly commands = async (place: WorkspaceSettings): Promise<SlashCommand[]> =>
     (await this.enabled(place)).filter(({ isHidden }) => !isHidden).map(commandFor);
 
-  readonly inspect = async (place: Place): Promise<ExtensionState[]> => {
+  readonly inspect = async (place: WorkspaceSettings): Promise<ExtensionState[]> => {
     const { kind } = this;
     const { files, problems } = await this.all(place);
 
@@ -62,7 +62,7 @@ export class Catalog {
     ];
   };
 
-  private isOff({ config }: Place, { name }: PromptFile): boolean {
+  private isOff({ config }: WorkspaceSettings, { name }: PromptFile): boolean {
     return isDisabled(config, this.kind, name);
   }
 }

@@ -11,7 +11,7 @@ import { listField, readFrontMatter, textField } from '../../files/front-matter'
 import { readText } from '../../files/text-file';
 import { clip } from '../../workspace/bounded-text';
 import { BUILT_IN_TYPES, type AgentType } from './agent-types';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 
 /** Each type is named in the prompt, and each file is read at every turn. */
 const MAX_FILES = 100;
@@ -35,7 +35,7 @@ export interface AgentCatalog {
 /** The built-in types and those in files. On a clash, the project beats the user, and `.cairn` beats `.claude`. */
 export async function loadAgentTypes(
   { home, env }: { home: string; env: Environment },
-  { workspace, extensions }: Place,
+  { workspace, extensions }: WorkspaceSettings,
 ): Promise<AgentCatalog> {
   const ofUser = [join(userHomeOf(env), '.claude', 'agents'), join(home, 'agents')];
   const ofProject = ['.claude', '.cairn'].map((name) => join(workspace, name, 'agents'));

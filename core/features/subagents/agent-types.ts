@@ -63,7 +63,3 @@ function names(entry: string, tool: string): boolean {
   if (written.endsWith('*')) return name.startsWith(written.slice(0, -1));
   return standsFor(written, name);
 }
-
-export function narrowerMode(mode: Mode, other: Mode = mode): Mode {
-  return MODES.indexOf(other) < MODES.indexOf(mode) ? other : mode;
-}

@@ -9,7 +9,8 @@ import type { Listener } from '../../session/session-log';
 import type { SessionStore } from '../../session/session-store';
 import type { Shells } from '../../tools/shell/shells';
 import type { Tool, ToolContext, ToolResult } from '../../tools/tool';
-import { allowsTool, denyRulesOf, narrowerMode, type AgentType } from './agent-types';
+import { allowsTool, denyRulesOf, type AgentType } from './agent-types';
+import { narrowerMode } from '../../permissions/policy';
 import type { Turn, TurnOptions } from '../../agent/feature';
 import type { TurnRunner } from '../../agent/turn-runner';
 

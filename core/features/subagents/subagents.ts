@@ -13,7 +13,7 @@ import { BUILT_IN_TYPES, type AgentType } from './agent-types';
 import { delegate, type DelegationServices } from './delegation';
 import type { ExtensionState } from '../../agent/extension-state';
 import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 
 /** Each has a whole step limit of its own, so their number is what bounds a turn. */
 const MAX_PER_TURN = 50;
@@ -86,7 +86,7 @@ export class Subagents implements Feature {
     }
   }
 
-  async inspect(place: Place): Promise<ExtensionState[]> {
+  async inspect(place: WorkspaceSettings): Promise<ExtensionState[]> {
     const { types, problems } = await loadAgentTypes(this.services, place);
     const kind = 'agent';
 

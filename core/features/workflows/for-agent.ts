@@ -1,4 +1,4 @@
-import { delegate } from '../subagents/delegation';
+import { delegate } from '../subagents';
 import type { RanCall, Turn } from '../../agent/feature';
 import { nameIndex } from '../../agent/name-index';
 import { ToolError, type ToolResult } from '../../tools/tool';

@@ -1,6 +1,6 @@
 import { detailed } from '../../../resources/translations';
 import type { Feature } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import { UserError } from '../../errors/user-error';
 import { checkWorkflow } from './check';
@@ -33,7 +33,7 @@ export interface Plan extends OpenWorkflow {
 /** Refuses a workflow with flaws, or with inputs or keys that are missing or wrong. It runs nothing. */
 export async function planRun(
   { features, env }: { features: Feature[]; env: Environment },
-  place: Place,
+  place: WorkspaceSettings,
   file: OpenWorkflow & Pick<Plan, 'wanted' | 'given'>,
   kept: Plan['kept'] = new Map(),
 ): Promise<Plan> {

@@ -1,5 +1,5 @@
 import type { Script, TurnOptions } from '../../agent/feature';
-import { placeAt, type Place } from '../../agent/workspace-settings';
+import { settingsAt, type WorkspaceSettings } from '../../agent/workspace-settings';
 import type { StartedTurn } from '../../agent/turn-runner';
 import { UserError } from '../../errors/user-error';
 import type { Session } from '../../session/session';
@@ -40,7 +40,7 @@ export async function firstTurn(
   session: Session,
   { name, owner, inputs = {} }: WantedRun,
 ): Promise<WorkflowTurn> {
-  const place = await placeAt(services, session.state.workspace, session.id);
+  const place = await settingsAt(services, session.state.workspace, session.id);
   const file = await findWorkflow({ home: services.home, folder: place.folder }, name, owner);
   return turnOf(services, await planRun(services, place, { ...file, wanted: name, given: inputs }));
 }
@@ -62,7 +62,7 @@ export async function nextTurn(
   session: Session,
   { name, inputs }: Partial<WantedRun> = {},
 ): Promise<WorkflowTurn> {
-  const place = await placeAt(services, session.state.workspace, session.id);
+  const place = await settingsAt(services, session.state.workspace, session.id);
   const record = await recordOf(session);
   if (!record) throw new UserError('workflow.notARun', { id: session.id }, 'settings');
 
@@ -77,7 +77,7 @@ export async function nextTurn(
 /** The file is read afresh, so that a node can be put right before the run goes on. */
 export async function resumedTurn(
   services: WorkflowServices,
-  place: Place,
+  place: WorkspaceSettings,
   { started: { wanted, owner, inputs }, kept }: RunRecord,
   changed?: Values,
 ): Promise<WorkflowTurn> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { placeAt } from '../../agent/workspace-settings';
+import { settingsAt } from '../../agent/workspace-settings';
 import { checkWorkflow } from './check';
 import { placedNodes, workflowSchema } from './format';
 import { findWorkflow, listWorkflows, saveWorkflow, type Shelves } from './library';
@@ -55,7 +55,7 @@ export function workflowCommands(services: Services) {
 
     'workflow.check': command(inFolder.extend({ workflow: workflowSchema }), async ({ folder, workflow }) => {
       const wanted = placedNodes(workflow.nodes).flatMap(({ node }) => node.tool ?? []);
-      const { tools, problems } = await nodeTools(features, await placeAt(services, folder), wanted);
+      const { tools, problems } = await nodeTools(features, await settingsAt(services, folder), wanted);
       return { ...checkWorkflow(workflow, tools), problems };
     }),
 
@@ -63,7 +63,7 @@ export function workflowCommands(services: Services) {
     'workflow.tools': command(
       inFolder.extend({ load: z.array(z.string()).default([]) }),
       async ({ folder, load }) => {
-        const { tools, ...rest } = await nodeTools(features, await placeAt(services, folder), load);
+        const { tools, ...rest } = await nodeTools(features, await settingsAt(services, folder), load);
         return {
           ...rest,
           tools: [...tools.values()].map(({ name, description }) => ({ name, description })),

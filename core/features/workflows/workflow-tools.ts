@@ -1,6 +1,6 @@
 import { plain, type Phrase } from '../../../resources/translations';
 import type { Feature } from '../../agent/feature';
-import type { Place } from '../../agent/workspace-settings';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { ToolSpec } from '../../model/protocol';
 import { specOf, ToolRegistry } from '../../tools/registry';
 import { ToolError } from '../../tools/tool';
@@ -15,7 +15,11 @@ export interface NodeTools {
 }
 
 /** The tools that a node can call. Only the servers that `wanted` names, by a tool or by a prefix, are started. */
-export async function nodeTools(features: Feature[], place: Place, wanted: string[]): Promise<NodeTools> {
+export async function nodeTools(
+  features: Feature[],
+  place: WorkspaceSettings,
+  wanted: string[],
+): Promise<NodeTools> {
   const sets = (await Promise.all(features.map(async (feature) => feature.toolSets?.(place) ?? []))).flat();
   const needed = sets.filter(({ prefix }) => wanted.some((name) => name.startsWith(prefix)));
 

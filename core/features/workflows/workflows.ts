@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../../resources/translations';
 import { perTurn, type Feature, type RanCall, type Turn } from '../../agent/feature';
-import type { PlaceSources } from '../../agent/workspace-settings';
+import type { SettingsSources } from '../../agent/workspace-settings';
 import type { QuestionBroker } from '../../agent/question-broker';
 import type { TurnRunner } from '../../agent/turn-runner';
 import type { SessionStore } from '../../session/session-store';
 import type { Shells } from '../../tools/shell/shells';
 import { defineTool } from '../../tools/tool';
 
-export interface WorkflowServices extends PlaceSources {
+export interface WorkflowServices extends SettingsSources {
   features: Feature[];
   sessions: SessionStore;
   shells: Shells;

@@ -1,5 +1,5 @@
 import type { ActionCommand, ReportRow } from '../../agent/slash-command';
-import { wallText } from '../../features/schedules/wall-time';
+import { wallText } from '../../features/schedules';
 import type { Services } from '../services';
 import { action, listOf } from './action';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { translate, type Phrase } from '../../../resources/translations';
-import { placeAt } from '../../agent/workspace-settings';
+import { settingsAt } from '../../agent/workspace-settings';
 import type { ActionCommand, Outcome, SlashCommand } from '../../agent/slash-command';
 import { commandIn, commandsOf } from '../../agent/slash-registry';
 import { isAbove, modeSchema } from '../../config/schema';
@@ -22,8 +22,8 @@ export interface SlashEntry extends Pick<
 export function slashView(services: Services, key: string): Promise<View<{ commands: SlashEntry[] }>> {
   const read = async (): Promise<{ commands: SlashEntry[] }> => {
     // A folder or a config that is broken has a card of its own, and the user's commands still apply.
-    const place = await placeAt(services, key || null)
-      .catch(() => placeAt(services, null))
+    const place = await settingsAt(services, key || null)
+      .catch(() => settingsAt(services, null))
       .catch(() => undefined);
     return { commands: place ? (await commandsOf(services.features, place)).map(entryOf) : [] };
   };
@@ -54,7 +54,7 @@ export async function runSlash(
   { id, folder, text, language, confinedTo }: z.infer<typeof typedSchema>,
 ): Promise<Outcome> {
   const session = id === null ? undefined : await services.sessions.get(id);
-  const place = await placeAt(services, session ? session.state.workspace : folder, session?.root.id);
+  const place = await settingsAt(services, session ? session.state.workspace : folder, session?.root.id);
   const { command: called, argument = '' } = (await commandIn(text, services.features, place)) ?? {};
 
   const refusal = confinedTo && called && refusalOf(called);

@@ -1,5 +1,5 @@
 import type { AvailableCommand } from '@agentclientprotocol/sdk';
-import { placeAt } from '../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../core/agent/workspace-settings';
 import type { Outcome } from '../../../core/agent/slash-command';
 import { commandsOf } from '../../../core/agent/slash-registry';
 import { exportOf } from '../../../core/view-models/export-session';
@@ -9,7 +9,7 @@ import type { Thread } from './thread';
 
 export async function availableCommands(thread: Thread): Promise<AvailableCommand[]> {
   const { engine, session } = thread;
-  const place = await placeAt(engine, session.state.workspace, session.id);
+  const place = await settingsAt(engine, session.state.workspace, session.id);
 
   return (await commandsOf(engine.features, place)).map(({ name, description, argument }) => ({
     name,

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { WAIT_REASONS } from '../../../core/features/discovery/budget';
-import { CLASHES } from '../../../core/features/discovery/merge-entry';
-import { choicesSchema, reportSchema } from '../../../core/features/discovery/records';
+import { WAIT_REASONS, CLASHES, choicesSchema, reportSchema } from '../../../core/features/discovery';
 import { phraseSchema } from '../../../core/errors/user-error';
 import { fileDiffSchema } from '../../../core/workspace/file-diff';
 

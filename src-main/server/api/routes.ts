@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { entrySchema as schedule } from '../../../core/features/schedules/schedule';
+import { entrySchema as schedule } from '../../../core/features/schedules';
 import { UserError } from '../../../core/errors/user-error';
 import type { ArgsOf, ResultOf } from '../../../core/mirror/protocol';
 import type { CairnSurface } from '../../../core/view-models/surface';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { placeAt } from '../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../core/agent/workspace-settings';
 import { inspectAll } from '../../../core/view-models/extensions';
 import { startEngine } from '../../support/engine';
 
 async function inspect(files: Record<string, string>) {
   const { engine, project } = await startEngine({ files });
-  return { project, ...(await inspectAll(engine, await placeAt(engine, project), false)) };
+  return { project, ...(await inspectAll(engine, await settingsAt(engine, project), false)) };
 }
 
 test("a fault in Codex's config names the line of the value, also in an array of tables", async () => {

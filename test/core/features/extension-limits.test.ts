@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { placeAt } from '../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../core/agent/workspace-settings';
 import { inspectAll } from '../../../core/view-models/extensions';
 import { translate } from '../../../resources/translations';
 import { startWithShannon } from '../../support/delegation';
@@ -14,7 +14,7 @@ test('a skill of over 1 MB is left out and reported, and a command four levels d
   const { engine, home, project } = await startEngine();
   writeFiles(home, { 'commands/a/b/near.md': 'Go', 'commands/a/b/c/far.md': 'Go' });
   sparseFile(home, 'skills/big/SKILL.md', MB + 1);
-  const { states } = await inspectAll(engine, await placeAt(engine, project));
+  const { states } = await inspectAll(engine, await settingsAt(engine, project));
   const own = states.filter(({ origin }) => origin?.owner === 'user');
 
   expect(own.map(({ name, status, detail }) => [name, status, translate('en', detail)])).toEqual([

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { placeAt } from '../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../core/agent/workspace-settings';
 import type { Engine } from '../../../core/engine';
 import { Mcp } from '../../../core/features/mcp/mcp';
 import { translate } from '../../../resources/translations';
@@ -84,7 +84,7 @@ export async function startWithServers(
 /** What the settings page does. A state's `detail` is in English. */
 export function controlsOf(engine: Engine, folder: string | null) {
   const mcp = engine.features.find((feature) => feature instanceof Mcp);
-  const place = () => placeAt(engine, folder);
+  const place = () => settingsAt(engine, folder);
   const states = async (probes = false) =>
     (await mcp.inspect(await place(), probes)).map((state) => ({
       ...state,

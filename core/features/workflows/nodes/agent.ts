@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { phrase } from '../../../../resources/translations';
-import { loadAgentTypes } from '../../subagents/agent-files';
-import { delegate, type Task } from '../../subagents/delegation';
+import { loadAgentTypes, delegate, type Task, agentEffects, findType } from '../../subagents';
 import type { Turn } from '../../../agent/feature';
-import { agentEffects, findType } from '../../subagents/subagents';
 import { defineTool, type Tool } from '../../../tools/tool';
 import type { Steps } from '../steps';
 import type { WorkflowServices } from '../workflows';

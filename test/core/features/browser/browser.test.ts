@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { placeAt } from '../../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../../core/agent/workspace-settings';
 import type { Approve } from '../../../../core/permissions/approval-broker';
 import { browserPlaces } from '../../../../core/features/browser/find-browser';
 import { PageHosts } from '../../../../core/features/browser/page-hosts';
@@ -39,7 +39,7 @@ function watchedBrowser(folder: string) {
 }
 
 async function stateOf(engine, probes: boolean) {
-  const place = await placeAt(engine, null);
+  const place = await settingsAt(engine, null);
   const feature = engine.features.find(({ tools }) => tools?.some(({ name }) => name === 'browser'));
   return (await feature.inspect(place, probes))[0];
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadAgentTypes } from '../../../../core/features/subagents/agent-files';
-import { placeAt } from '../../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../../core/agent/workspace-settings';
 import { installPlugin } from '../../../../core/features/plugins/install-plugin';
 import { translate } from '../../../../resources/translations';
 import { startEngine, until, type Options } from '../../../support/engine';
@@ -251,7 +251,7 @@ test("two plugins in Claude's layout, in paths with spaces, each keep their serv
 
   const servers = await statesOf(engine, project, 'mcp');
   expect(translate('en', servers['plugin:a:bad'].detail)).toContain('line 3');
-  const { types } = await loadAgentTypes(engine, await placeAt(engine, project));
+  const { types } = await loadAgentTypes(engine, await settingsAt(engine, project));
   expect(types.get('b:review').prompt).toBe(`Read ${join(home, 'plugins/my b')}/name`);
 });
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { placeAt } from '../../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../../core/agent/workspace-settings';
 import { configSchema } from '../../../../core/config/schema';
 import { inspectAll } from '../../../../core/view-models/extensions';
 import { callDelegate, startWithShannon } from '../../../support/delegation';
@@ -88,7 +88,7 @@ test('a probe tells a good remote from a wrong key, a missing one and a server t
     (
       await inspectAll(
         { ...each, features: each.features.filter(({ tools }) => tools?.[0]?.name === 'cloud_delegate') },
-        await placeAt(each, null),
+        await settingsAt(each, null),
         probes,
       )
     ).states[0];

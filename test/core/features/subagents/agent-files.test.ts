@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadAgentTypes } from '../../../../core/features/subagents/agent-files';
 import { allowsTool, denyRulesOf } from '../../../../core/features/subagents/agent-types';
-import type { Place } from '../../../../core/agent/workspace-settings';
+import type { WorkspaceSettings } from '../../../../core/agent/workspace-settings';
 import { makeScratch, writeFiles } from '../../../support/scratch';
 
 const file = (head: string, body = '') => `---\ndescription: Mine\n${head}\n---\n${body}`;
@@ -11,7 +11,7 @@ async function load(files: Record<string, string | Uint8Array>) {
   const { root, home, project, remove } = makeScratch();
   onTestFinished(remove);
   writeFiles(root, files);
-  const place = { workspace: project, extensions: { plugins: [] } } as Place;
+  const place = { workspace: project, extensions: { plugins: [] } } as WorkspaceSettings;
   const { types, problems } = await loadAgentTypes({ home, env: { HOME: join(root, 'user') } }, place);
   return { types, problems: problems.map(({ message }) => message) };
 }

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { Jimp } from 'jimp';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { placeAt } from '../../../../core/agent/workspace-settings';
+import { settingsAt } from '../../../../core/agent/workspace-settings';
 import type { Approve } from '../../../../core/permissions/approval-broker';
 import { webAddress } from '../../../../core/features/web/address';
 import { decodeBody } from '../../../../core/features/web/charset';
@@ -35,7 +35,7 @@ async function withSite(routes: Record<string, Route>, options: Options = {}) {
 
   const get = (path: string, args = {}) => context.call('web_fetch', { url: site.origin + path, ...args });
   const state = async () => {
-    const place = await placeAt(context.engine, context.project);
+    const place = await settingsAt(context.engine, context.project);
     const lists = await Promise.all(
       context.engine.features.map(async (each) => each.inspect?.(place, false) ?? []),
     );

@@ -1,0 +1,4 @@
+export { type Clock, systemClock } from './clock';
+export { denialsIn } from './denials';
+export { MAX_WAIT_MS, Poller } from './poller';
+export { runUnattended } from './unattended';

@@ -1,0 +1,2 @@
+export { briefing, toolDiscovery } from './briefing';
+export { placesIn } from './instructions';

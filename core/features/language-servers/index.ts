@@ -1,0 +1,1 @@
+export { LanguageServers } from './language-servers';

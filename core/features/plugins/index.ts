@@ -1,0 +1,2 @@
+export { type PluginSource, installPlugin } from './install-plugin';
+export { Plugins } from './plugins';

@@ -1,0 +1,1 @@
+export { Remotes } from './remotes';

@@ -1,0 +1,5 @@
+export { type Aside, askAside, askModel } from './aside';
+export { recovery } from './recovery';
+export { warnOfRouter } from './router-hook';
+export { Router } from './router';
+export { chooseChain } from './scenarios';

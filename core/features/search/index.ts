@@ -1,0 +1,1 @@
+export { sessionSearch } from './session-search';

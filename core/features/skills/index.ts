@@ -1,0 +1,2 @@
+export { Catalog } from './catalog';
+export { Skills } from './skills';

@@ -1,0 +1,1 @@
+export { structuredOutput } from './structured-output';

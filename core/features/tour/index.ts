@@ -1,0 +1,1 @@
+export { startTour, tour } from './tour';

@@ -1,0 +1,11 @@
+export type { Checked, Flaw } from './check';
+export { type NodeType, type PortType, type Workflow, type WorkflowNode, placedNodes } from './format';
+export { type OpenWorkflow, type WorkflowFile, findWorkflow, listWorkflows } from './library';
+export type { Field, Port, Shape } from './ports';
+export { inputValues } from './run-inputs';
+export type { NodeProgress, NodeRound, NodeStatus, RunState } from './run-state';
+export { runCommands, workflowRunView, workflowRunsView } from './run-views';
+export { firstTurn, nextTurn } from './start-workflow';
+export { keepable } from './values';
+export { workflowCommands } from './views';
+export { type WorkflowServices, workflows } from './workflows';

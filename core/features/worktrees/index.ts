@@ -1,0 +1,17 @@
+export type { Kept } from './clear-away';
+export { type Entry, isSame, readEntry, writeEntry } from './entry';
+export type { MergeResult, Standing } from './merge-back';
+export type { Git } from './run-git';
+export { type WorktreeRow, repositoryView, worktreeCommands, worktreesView } from './views';
+export { worktreeSetup } from './worktree-setup';
+export {
+  type WorktreeServices,
+  addWorktree,
+  createWorktree,
+  dropWorktree,
+  gitIn,
+  isBusy,
+  removeWorktree,
+  repositoryAt,
+  worktreePath,
+} from './worktrees';
