@@ -1,20 +1,22 @@
 import { homeOf } from './config/home';
 import { prepareHome } from './config/prepare-home';
-import { featuresOf } from './engine/features';
+import { sortByStage } from './agent/feature';
+import { createFeatures, type Features } from './engine/features';
 import type { Host } from './engine/host';
-import { partsOf } from './engine/parts';
-import { servicesOf } from './engine/services';
-import type { Mcp } from './features/mcp';
+import { createServices } from './engine/services';
 import { realLocation } from './files/real-path';
 import { watchFolder } from './files/watch-folder';
 import type { ArgsOf, Command, ResultOf, ServerMessage } from './mirror/protocol';
 import type { MirrorServer } from './mirror/server';
-import type { NativeWindow, Services } from './view-models/services';
-import type { CairnSurface } from './view-models/surface';
+import type { NativeWindow } from './view-models/native-window';
+import type { Services } from './agent/services';
+import type { CairnSurface } from './engine/surface';
 
 export type { Host };
 
-export interface Engine extends Services {
+type NamedFeatures = Features['named'];
+
+export interface Engine extends Services, NamedFeatures {
   /** Serves the view models and commands to one window. */
   connect(send: (message: ServerMessage) => void, native?: NativeWindow): Promise<MirrorServer>;
   /** The same views and commands, for a host that is no window. */
@@ -24,8 +26,6 @@ export interface Engine extends Services {
     name: Name,
     args: ArgsOf<CairnSurface, Name>,
   ): Promise<ResultOf<CairnSurface, Name>>;
-  /** For a host whose client brings MCP servers to a session. */
-  mcp: Pick<Mcp, 'setSessionServers'>;
   /** Has automations look at the clock again. Timers do not count the time that a computer sleeps. */
   wake(): void;
   /** Whether any automation is due to run, now or later. */
@@ -34,14 +34,18 @@ export interface Engine extends Services {
   close(): Promise<void>;
 }
 
-/** Makes the parts, then the features from those, then the loop over them. It holds no globals, so several can run side by side. */
+/** Makes the kernel and plugs the features into it. It holds no globals, so several can run side by side. */
 export async function createEngine(host: Host): Promise<Engine> {
   await prepareHome(homeOf(host.env));
   const home = await realLocation(homeOf(host.env));
 
-  const parts = partsOf(host, home, () => services);
-  const features = featuresOf(host, parts);
-  const services: Services = servicesOf(host, parts, features);
+  const kernel = createServices(host, home);
+  const { list, named, memory } = createFeatures(kernel, host);
+  const services = { ...kernel, ...named };
+
+  const { features, tools } = kernel;
+  features.push(...sortByStage(list));
+  for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
 
   await services.history.upgrade();
 
@@ -52,8 +56,8 @@ export async function createEngine(host: Host): Promise<Engine> {
   ];
 
   // `cairn run` has no window, so it loads no view models and watches nothing.
-  const loadSurface = async (): Promise<typeof import('./view-models/surface')> =>
-    (await Promise.all([import('./view-models/surface'), (watchers ??= watchHome())]))[0];
+  const loadSurface = async (): Promise<typeof import('./engine/surface')> =>
+    (await Promise.all([import('./engine/surface'), (watchers ??= watchHome())]))[0];
   let table: Promise<CairnSurface> | undefined;
   const surface = (): Promise<CairnSurface> =>
     (table ??= loadSurface().then(({ createSurface }) => createSurface(services)));
@@ -65,7 +69,6 @@ export async function createEngine(host: Host): Promise<Engine> {
 
   return {
     ...services,
-    mcp: parts.mcp,
     wake,
     hasPlans: async () =>
       (await Promise.all(features.map(async (feature) => feature.hasPlans?.()))).includes(true),
@@ -78,7 +81,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     },
 
     async close() {
-      await Promise.all([parts.side.close(), services.turns.close()]);
+      await Promise.all([memory.side.close(), services.turns.close()]);
       await services.shells.close();
       await Promise.all([services.sandbox.close(), ...features.map(async (feature) => feature.close?.())]);
       for (const stop of (await watchers) ?? []) stop();

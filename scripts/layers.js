@@ -10,17 +10,17 @@ const CORE_ORDER = [
   'config',
   'workspace',
   'documents',
+  'sandbox',
   'model',
   'session',
   'permissions',
-  'sandbox',
   'tools',
   'agent',
   'features',
   'view-models',
   'engine',
 ];
-const MIRROR_USERS = ['session', 'features', 'view-models', 'engine'];
+const MIRROR_USERS = ['session', 'agent', 'features', 'view-models', 'engine'];
 
 /** Packages that belong to a window or a terminal. */
 const HOST_PACKAGES =
@@ -49,7 +49,7 @@ const RULES = {
     }
     if (layer === 'mirror') return 'the mirror imports no other part of core';
     if (target === 'mirror')
-      return !MIRROR_USERS.includes(layer) && 'only view-models and the engine use the mirror';
+      return !MIRROR_USERS.includes(layer) && 'layers that serve no window do not use the mirror';
     return (
       CORE_ORDER.indexOf(target) > CORE_ORDER.indexOf(layer) && `${target} is a higher layer than ${layer}`
     );

@@ -4,9 +4,10 @@ import { callsOf, type Reply } from '../model/protocol';
 import { resultsOfOpenCalls } from '../session/close-turn';
 import type { TurnEnd } from '../session/events';
 import { readImage } from '../session/images';
-import { firstAnswer, type Turn } from './feature';
+import { firstAnswer } from './feature';
+import type { Turn } from './turn';
 import { preparePrompt, requestOf, windowOf } from './prompt';
-import { runCalls, type Pipeline } from './gate/tool-pipeline';
+import { runCalls, type Pipeline } from './gate/run-calls';
 
 /**
  * The agent: ask the model, run its calls, record, repeat. It throws when it is stopped or cannot go
@@ -75,8 +76,7 @@ async function takeStep(turn: Turn, { features, tools }: Pipeline): Promise<Repl
     throw error;
   }
 
-  const saved = await firstAnswer(features, (feature) => feature.savingOf?.(turn, reply));
-  log.append({ type: 'step.replied', ...ids, ...reply, ...trace, saved });
+  log.append({ type: 'step.replied', ...ids, ...reply, ...trace });
   turn.window = await windowOf(turn, model, 'catalog too');
   return reply;
 }

@@ -6,7 +6,8 @@ import { makerOf, type Model, type ModelRequest } from '../model/protocol';
 import { hideKeys } from '../model/providers';
 import type { ContextUse } from '../session/events';
 import type { ToolRegistry } from '../tools/registry';
-import { notify, type Feature, type Turn } from './feature';
+import { notify, type Turn } from './turn';
+import type { Feature } from './feature';
 
 const SMALL_REQUEST_TOKENS = 4000;
 

@@ -10,6 +10,8 @@ import type { Feature } from './feature';
 
 /** List this last: what it gives is what the log, the model and the windows get. */
 export const safeOutput: Feature = {
+  stage: 'output',
+
   async afterCall({ keys, session }, { outputLimit }, { output, diff, ...rest }) {
     const hide = (text: string): string => hideKeys(text, keys);
     const masked = { ...rest, output: hide(output), diff: diff && mapDiffLines(diff, hide) };

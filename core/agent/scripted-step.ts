@@ -1,6 +1,6 @@
 import type { Block, Call } from '../model/protocol';
 import { NO_USAGE } from '../model/usage';
-import type { Turn } from './feature';
+import type { Turn } from './turn';
 
 /** Who is shown where a step's model would be. */
 interface Author {

@@ -2,7 +2,7 @@ import type { Language, Phrase } from '../../resources/translations';
 import type { Mode } from '../config/schema';
 import type { SessionSettings, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
-import type { Turn } from './feature';
+import type { Turn } from './turn';
 import type { WorkspaceSettings } from './workspace-settings';
 
 interface Described {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../errors/user-error';
-import type { Feature, Turn } from './feature';
+import type { Feature } from './feature';
+import type { Turn } from './turn';
 import type { WorkspaceSettings } from './workspace-settings';
 import { scriptCalls } from './scripted-step';
 import { parseSlash, type SlashCommand } from './slash-command';
-import { runCalls, type Pipeline } from './gate/tool-pipeline';
+import { runCalls, type Pipeline } from './gate/run-calls';
 
 export interface Called {
   command: SlashCommand;

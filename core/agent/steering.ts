@@ -1,10 +1,11 @@
 import { UserError } from '../errors/user-error';
 import { callsOf } from '../model/protocol';
 import type { QueuedMessage } from '../session/events';
-import type { Feature, Turn } from './feature';
+import type { Feature } from './feature';
+import type { Turn } from './turn';
 
 /** Hands the model, between two steps, the messages that the user has sent to steer it. */
-export function steering(features: () => Feature[]): Feature {
+export function steering({ features }: { features: Feature[] }): Feature {
   /** An edit makes a new object, which is looked at again. */
   const passed = new WeakSet<QueuedMessage>();
 
@@ -15,7 +16,7 @@ export function steering(features: () => Feature[]): Feature {
     if (!next) return state.queue.filter(({ steers }) => steers);
 
     try {
-      for (const feature of features()) await feature.beforeMessage?.(turn, next.text);
+      for (const feature of features) await feature.beforeMessage?.(turn, next.text);
       passed.add(next);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -25,6 +26,8 @@ export function steering(features: () => Feature[]): Feature {
   };
 
   return {
+    stage: 'steering',
+
     async beforeStep(turn) {
       for (const { id, text, images } of await screen(turn))
         turn.session.log.append({ type: 'turn.steered', turn: turn.number, queued: id, text, images });

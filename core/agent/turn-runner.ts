@@ -10,11 +10,12 @@ import type { QueuedMessage, TurnEnd } from '../session/events';
 import { storeImages, type GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { hasOpenTurn } from '../session/session-state';
-import { firstAnswer, type Turn, type TurnOptions } from './feature';
+import { firstAnswer } from './feature';
+import type { Turn, TurnOptions } from './turn';
 import { runLoop } from './loop';
 import { settingsAt, type SettingsSources } from './workspace-settings';
 import { commandIn, runInline, type Called } from './slash-registry';
-import type { Pipeline } from './gate/tool-pipeline';
+import type { Pipeline } from './gate/run-calls';
 
 /** About the largest context window there is. More than this belongs in a file. */
 export const MAX_MESSAGE_LENGTH = 2_000_000;
@@ -229,7 +230,7 @@ export class TurnRunner extends EventEmitter<{
       turn.text = hideKeys(text, turn.keys);
       turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text: turn.text });
     }
-    return (turn.script ?? runLoop)(turn, pipeline);
+    return turn.script ? turn.script(turn) : runLoop(turn, pipeline);
   }
 
   private async prepare(
@@ -246,7 +247,7 @@ export class TurnRunner extends EventEmitter<{
       await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
 
     const workspace = parent?.workspace ?? folder ?? (await realpath(session.scratchFolder));
-    const place = {
+    const settings = {
       folder,
       workspace,
       config: config ?? rest.config,
@@ -255,11 +256,11 @@ export class TurnRunner extends EventEmitter<{
       keys,
       sessionId: session.root.id,
     };
-    const sets = await Promise.all(features.map(async (feature) => feature.toolSets?.(place) ?? []));
+    const sets = await Promise.all(features.map(async (feature) => feature.toolSets?.(settings) ?? []));
 
     const turn: Turn = {
       ...options,
-      ...place,
+      ...settings,
       session,
       text: text && hideKeys(text, keys),
       number: session.state.turn + 1,

@@ -17,10 +17,10 @@ export interface WorkspaceSettings extends Pick<LoadedConfig, 'config' | 'gitHel
 
 export interface SettingsSources extends KeySources {
   home: string;
-  loadConfig(folder: string | null): Promise<LoadedConfig>;
+  loadConfig: (folder: string | null) => Promise<LoadedConfig>;
 }
 
-/** Outside a session there is no scratch workspace, and an empty place stands in for it. */
+/** Outside a session there is no scratch workspace, and a path that does not exist is used instead. */
 export async function settingsAt(
   sources: SettingsSources,
   given: string | null,

@@ -1,88 +1,103 @@
 import { askUser } from '../agent/ask-user';
-import { briefing, toolDiscovery } from '../features/instructions';
-import { Compactor } from '../features/compaction';
-import { firstAnswer, type Feature } from '../agent/feature';
-import { guards, progressReport, spendingLimit, stepLimit, replyChecks } from '../features/guards';
-import { memory } from '../features/memory';
-import { recovery } from '../features/routing';
 import { safeOutput } from '../agent/safe-output';
+import type { Services } from '../agent/services';
 import { steering } from '../agent/steering';
-import { shellTools } from '../agent/shell-tools';
+import { browser } from '../features/browser';
+import { Compactor } from '../features/compaction';
+import { Discovery } from '../features/discovery';
+import { guardsAndLimits } from '../features/guards';
+import { FileHistory } from '../features/history';
+import { Hooks } from '../features/hooks';
+import { briefing, toolDiscovery } from '../features/instructions';
+import { LanguageServers } from '../features/language-servers';
+import { Mcp } from '../features/mcp';
+import { Memories } from '../features/memory';
+import { Plugins } from '../features/plugins';
+import { Remotes } from '../features/remotes';
+import { recovery, Router } from '../features/routing';
+import { Schedules } from '../features/schedules';
+import { sessionSearch } from '../features/search';
+import { Catalog, Skills } from '../features/skills';
+import { storage } from '../features/storage';
 import { structuredOutput } from '../features/structured-output';
 import { Subagents } from '../features/subagents';
 import { tour } from '../features/tour';
-import { worktreeSetup } from '../features/worktrees';
-import { workflows } from '../features/workflows';
-import { Catalog } from '../features/skills';
-import { Hooks } from '../features/hooks';
-import { LanguageServers } from '../features/language-servers';
-import { Remotes } from '../features/remotes';
-import { browser } from '../features/browser';
 import { web } from '../features/web';
+import { workflows } from '../features/workflows';
+import { worktrees } from '../features/worktrees';
+import { bash } from '../tools/bash';
 import { calculator } from '../tools/calculator';
 import { currentTime } from '../tools/current-time';
 import { fileTools } from '../tools/file-tools';
-import { sessionSearch } from '../features/search';
 import { submitPlan } from '../tools/submit-plan';
+import { taskTools } from '../tools/tasks';
 import { think } from '../tools/think';
 import { todoTools } from '../tools/todos';
+import type { Feature } from '../agent/feature';
 import type { Host } from './host';
-import type { Parts } from './parts';
 
-/** Every feature. At each of the loop's points they run in this order, so a place in the list is part of a feature's meaning. */
-export function featuresOf(host: Host, parts: Parts): Feature[] {
-  const { home, env, loadConfig, policySources, forExtensions } = parts;
-  const { sessions, shells, approvals, questions, router, side, reviewer, history, memories } = parts;
-  const { skills, plugins, mcp, schedules, discovery } = parts;
+/** Every feature. Each one's `stage` decides when its hooks run, and this list arranges tools and prompt sections. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- windows take their types from this list
+export function createFeatures(services: Services, host: Host) {
+  const { home, env, sessions, shells, questions } = services;
 
-  const features: Feature[] = [
-    // What the model is told, and what the user can type.
-    worktreeSetup(policySources),
-    briefing(policySources),
-    skills,
-    new Catalog('command', forExtensions),
-    { commands: async () => (await import('../view-models/slash/action-table')).actionsOf(parts.services()) },
+  // Features that another feature or a host uses.
+  const plugins = new Plugins(services);
+  const router = new Router(services, (turn) => plugins.chooseModel(turn));
+  const history = new FileHistory(services);
+  const memory = new Memories(services, router, host.outlivesTurns ?? false);
+  const mcp = new Mcp(services);
+  const schedules = new Schedules(services);
+  const discovery = new Discovery(services, host.userIdleMs);
+  const hooks = new Hooks(services);
+  const compactor = new Compactor(services, router, [memory.reviewer, hooks]);
+  const named = { history, mcp, schedules, discovery, memories: memory.store, reviewer: memory.reviewer };
 
-    // What the model can do.
-    { tools: fileTools(home) },
-    shellTools(shells),
-    // Before history, so that no wait for a server comes between a snapshot and its edit.
-    new LanguageServers(forExtensions),
-    history,
+  const builtIn: Feature = {
+    commands: async () =>
+      (await import('../view-models/slash/action-table')).actionsOf({ ...services, ...named }),
+    tools: [...fileTools(home), bash(shells), ...taskTools(shells)],
+    // The gate asks for a shell's folder synchronously, so its state is loaded first.
+    beforeTurn: ({ session, workspace }) => shells.load(session, workspace),
+  };
+
+  const list = [
+    worktrees(services),
+    briefing(services),
+    new Skills(services),
+    new Catalog('command', services),
+    builtIn,
+    new LanguageServers(services),
     { tools: [...todoTools, submitPlan, calculator, currentTime, think, askUser(questions)] },
-    new Subagents({ home, env, sessions, shells, turns: parts.turns }),
+    new Subagents(services),
     { tools: [sessionSearch(sessions, home)] },
-    memory(memories, side, router),
-    side,
-    reviewer,
-    web(forExtensions),
+    memory,
+    web(services),
     browser(env),
     mcp,
-    new Remotes({ ...forExtensions, approvals, questions, readableFolders: skills.folders }),
+    new Remotes(services),
     schedules,
-    workflows(parts.services),
+    workflows(services),
+    storage({ ...services, history }),
     ...(host.features ?? []),
-    plugins,
     toolDiscovery,
-
-    // How a turn is limited, routed and kept on course.
+    plugins,
+    history,
     tour,
     structuredOutput(),
-    stepLimit,
-    spendingLimit(),
+    ...guardsAndLimits(shells),
     discovery,
     router,
     recovery(router, {
       waitsForNetwork: host.waitsForNetwork ?? false,
-      compact: (turn, window) => firstAnswer(features, (feature) => feature.onOverflow?.(turn, window)),
+      compact: (turn, window) => compactor.onOverflow(turn, window),
     }),
-    guards(({ session }) => shells.tasks(session.id).some(({ status }) => status === 'running')),
-    progressReport(),
-    replyChecks(),
-    steering(() => features),
-    new Hooks({ ...forExtensions, shells, sessions, approvals, questions, loadConfig }),
-    new Compactor(router, () => features),
+    steering(services),
+    hooks,
+    compactor,
     safeOutput,
-  ];
-  return features;
+  ] as const;
+  return { list, named, memory };
 }
+
+export type Features = ReturnType<typeof createFeatures>;

@@ -1,6 +1,6 @@
 import type { Feature } from '../agent/feature';
 import type { Ask } from '../agent/question-broker';
-import type { Clock } from '../features/automation';
+import type { Clock } from '../agent/clock';
 import type { Environment } from '../config/home';
 import type { ConfigSources } from '../config/layers';
 import type { PreferenceStore } from '../config/preferences';

@@ -1,57 +1,71 @@
 import { EventEmitter } from 'node:events';
-import type { Feature } from '../agent/feature';
+import { systemClock } from '../agent/clock';
 import { HostGate } from '../agent/gate/host-gate';
 import { MessageQueue } from '../agent/message-queue';
-import { TurnRunner } from '../agent/turn-runner';
-import { systemClock } from '../features/automation';
+import { QuestionBroker } from '../agent/question-broker';
+import type { Services } from '../agent/services';
+import { TurnRunner, type RunnerServices } from '../agent/turn-runner';
+import { loadConfig } from '../config/layers';
 import { filePreferenceStore } from '../config/preferences';
+import { Projects } from '../config/projects';
+import { fileSecretStore } from '../config/secret-store';
 import { ProviderSetup } from '../model/provider-setup';
+import { QuirkMemory } from '../model/quirk-memory';
 import { RemoteModel } from '../model/remote-model';
+import { ApprovalBroker } from '../permissions/approval-broker';
+import { Sandbox } from '../sandbox/sandbox';
 import { MarkStore } from '../session/marks';
+import { SessionStore } from '../session/session-store';
 import { ToolRegistry } from '../tools/registry';
-import type { Services } from '../view-models/services';
+import { Shells } from '../tools/shell/shells';
 import type { Host } from './host';
-import type { Parts } from './parts';
 
-/** Puts the loop over the features, and gathers what view models and hosts may use. */
-export function servicesOf(host: Host, parts: Parts, features: Feature[]): Services {
-  const { home, env, secrets, projects, approvals, sandbox, loadConfig, access } = parts;
-  const { sessions, shells, questions, memories, reviewer, schedules, discovery, extensionEvents } = parts;
+/** Makes the kernel, with no features yet. */
+export function createServices(host: Host, home: string): Services {
+  const { env, flags, trust, secrets = fileSecretStore(home) } = host;
+  const projects = new Projects(home);
+  const shells = new Shells(env);
 
-  const tools = new ToolRegistry();
-  for (const tool of features.flatMap((feature) => feature.tools ?? [])) tools.add(tool);
-
-  const shared = { home, env, secrets, projects, approvals, sandbox, loadConfig };
-  const gate = { ...shared, readableFolders: parts.skills.folders };
-  const turns = new TurnRunner({
+  const access = { env, secrets, fetch: host.fetch ?? fetch, quirks: new QuirkMemory(home) };
+  const gate = {
+    home,
+    env,
+    projects,
+    sandbox: new Sandbox(env),
+    approvals: new ApprovalBroker(host),
+    features: [],
+  };
+  const runner: RunnerServices = {
+    ...access,
     ...gate,
-    features,
-    tools,
+    tools: new ToolRegistry(),
     hosts: new HostGate(gate),
-    fetch: access.fetch,
-  });
+    loadConfig: (folder) => loadConfig({ home, env, projects, flags, trust }, folder),
+  };
+  const turns = new TurnRunner(runner);
 
   return {
-    ...shared,
-    preferences: host.preferences ?? filePreferenceStore(home),
-    shells,
-    providers: new ProviderSetup(home, access, async () => (await loadConfig(null)).config),
-    openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
-    sessions,
-    history: parts.history,
-    marks: new MarkStore(home),
-    features,
-    extensionEvents,
-    planEvents: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
-    clock: host.clock ?? systemClock,
-    schedules,
-    questions,
-    memories,
-    discovery,
-    reviewer,
+    ...access,
+    ...runner,
     turns,
-    queue: new MessageQueue(turns, shared),
+    shells,
+    preferences: host.preferences ?? filePreferenceStore(home),
+    providers: new ProviderSetup(home, access, async () => (await runner.loadConfig(null)).config),
+    sessions: new SessionStore(home),
+    marks: new MarkStore(home),
+    queue: new MessageQueue(turns, runner),
+    questions: new QuestionBroker(host),
+    clock: host.clock ?? systemClock,
     senders: new Map(),
-    settings: new EventEmitter<{ changed: [] }>().setMaxListeners(0),
+    settings: changes(),
+    extensionEvents: changes(),
+    planEvents: changes(),
+    openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
+    openUrl: host.openUrl,
+    withLoginPath: (variables) => shells.withLoginPath(variables),
   };
+}
+
+function changes(): Services['settings'] {
+  return new EventEmitter<{ changed: [] }>().setMaxListeners(0);
 }

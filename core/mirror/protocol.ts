@@ -54,6 +54,15 @@ export type ResultOf<S extends Surface, Name extends keyof S['commands']> = Awai
   ReturnType<S['commands'][Name]['run']>
 >;
 
+/** Gives each view its services, so that only its key is left to pass. */
+export function withServices<
+  Services,
+  Views extends Record<string, (services: Services, key: string) => unknown>,
+>(services: Services, views: Views): { [Kind in keyof Views]: (key: string) => ReturnType<Views[Kind]> } {
+  const bound = Object.entries(views).map(([kind, open]) => [kind, (key: string) => open(services, key)]);
+  return Object.fromEntries(bound);
+}
+
 export function command<Schema extends z.ZodType, Result>(
   schema: Schema,
   run: (args: z.output<Schema>) => Promise<Result> | Result,

@@ -90,6 +90,8 @@ export interface Reply {
   usage: Usage;
   /** In US dollars. A reply with no known price has none. */
   cost?: number;
+  /** What the default model would have cost, less `cost`, where a cheaper model was chosen. */
+  saved?: number;
 }
 
 export interface AskOptions {

@@ -4,7 +4,7 @@ import { modelChoiceSchema } from '../config/schema';
 import type { View } from '../mirror/protocol';
 import { realFolder } from '../workspace/folder';
 import { liveView, onChange } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 /** What the model that would get the next message can do, as far as is known before it is sent. */
 export interface Abilities {

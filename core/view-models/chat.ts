@@ -5,7 +5,7 @@ import { callsOf, textOf, type Block, type Image } from '../model/protocol';
 import type { EventOf, Fold, TurnEnd } from '../session/events';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
 import { pageView, splitKey } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 export interface ReplyItem {
   kind: 'reply';

@@ -11,7 +11,7 @@ import { childEnvironment } from '../workspace/child-environment';
 import { runChild } from '../workspace/child-process';
 import { findShell } from '../workspace/shell';
 import { inspectAll, type ExtensionsPage } from './extensions';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 const GIT_TIMEOUT_MS = 5000;
 

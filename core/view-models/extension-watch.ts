@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { userHomeOf } from '../config/home';
 import { watchFolder } from '../files/watch-folder';
 import { onChange, type Source } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 /** An editor saves in several steps. */
 const SETTLE_MS = 150;

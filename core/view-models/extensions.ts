@@ -16,7 +16,7 @@ import { command, type View } from '../mirror/protocol';
 import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../features/web';
 import { onExtensionChange } from './extension-watch';
 import { liveView, onChange } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 import { announcer } from './settings-commands';
 
 export interface ExtensionsPage {
@@ -109,7 +109,7 @@ export function extensionCommands(services: Services) {
     'plugin.install': command(
       z.object({ from: z.string().trim().min(1), plugin: z.string().optional() }),
       async (source) => {
-        const { installPlugin } = await import('../features/plugins/install-plugin');
+        const { installPlugin } = await import('../features/plugins');
         return announce(installPlugin(services, source));
       },
     ),

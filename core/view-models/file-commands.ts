@@ -6,7 +6,8 @@ import { folderOf, LiveRecord } from '../features/history';
 import { isInside, realLocation } from '../files/real-path';
 import { MEGABYTE } from '../files/text-file';
 import { command } from '../mirror/protocol';
-import type { NativeWindow, Services } from './services';
+import type { NativeWindow } from './native-window';
+import type { Services } from '../agent/services';
 
 /** A download crosses the mirror as one message. */
 const MAX_DOWNLOAD_MB = 16;

@@ -5,7 +5,8 @@ import { MEGABYTE } from '../files/text-file';
 import { command } from '../mirror/protocol';
 import { safeName } from '../session/attached-files';
 import { exportOf, formatSchema, type ExportFormat } from './export-session';
-import type { NativeWindow, Services } from './services';
+import type { NativeWindow } from './native-window';
+import type { Services } from '../agent/services';
 
 const EXTENSIONS: Record<ExportFormat, string> = { markdown: 'md', html: 'html', jsonl: 'jsonl' };
 

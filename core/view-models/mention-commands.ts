@@ -9,7 +9,7 @@ import { childEnvironment } from '../workspace/child-environment';
 import { listPaths, searchPaths, type PathList } from '../workspace/file-search';
 import { realFolder } from '../workspace/folder';
 import { mentionOf } from '../workspace/mention';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 const MAX_MATCHES = 30;
 const MAX_QUERY = 300;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { command } from '../mirror/protocol';
-import type { NativeWindow, Services } from './services';
+import type { NativeWindow } from './native-window';
+import type { Services } from '../agent/services';
 
 const MAX_SESSIONS = 20;
 

@@ -7,7 +7,7 @@ import { command } from '../mirror/protocol';
 import { pastCallsAllowedBy } from '../permissions/past-calls';
 import { clip } from '../workspace/bounded-text';
 import { realFolder } from '../workspace/folder';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 /** How much of a mistyped rule or host its error repeats. */
 const MAX_QUOTE = 80;

@@ -5,7 +5,7 @@ import type { View } from '../mirror/protocol';
 import type { Session } from '../session/session';
 import type { SessionSummary } from '../session/session-index';
 import { readChatPage } from './chat-pages';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 const TIME_LIMIT_MS = 20_000;
 const MAX_QUERY = 200;

@@ -11,7 +11,8 @@ import { readImage } from '../session/images';
 import type { Session } from '../session/session';
 import { MAX_TITLE } from '../session/session-state';
 import { realFolder, realFolders } from '../workspace/folder';
-import type { NativeWindow, Services } from './services';
+import type { NativeWindow } from './native-window';
+import type { Services } from '../agent/services';
 
 const inSession = z.object({ id: z.string() });
 

@@ -3,7 +3,7 @@ import { command } from '../mirror/protocol';
 import type { Session } from '../session/session';
 import type { SessionSummary } from '../session/session-index';
 import { emptySummary, foldSummary } from '../session/turn-summary';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 import { STATUS_AFTER, statusOf, type SessionStatus } from './session';
 
 interface Entry extends Pick<SessionSummary, 'id' | 'title' | 'workspace'> {

@@ -9,7 +9,7 @@ import type { ContextUse, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import { hasOpenTurn, type SessionState } from '../session/session-state';
 import { liveView, onChange } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 import { waitingIn, type Waiting } from './waiting';
 
 export type SessionStatus = 'idle' | 'running' | 'waiting' | 'paused' | 'failed';

@@ -8,7 +8,7 @@ import { snapshotOf } from '../mirror/snapshot';
 import { specOf } from '../tools/registry';
 import { inspectAll } from './extensions';
 import { memoryView } from '../features/memory';
-import type { Services } from './services';
+import type { ViewServices } from './view-services';
 import { settingsView, type ProviderEntry } from './settings';
 
 const nothing = z.object({});
@@ -17,7 +17,7 @@ const inFolder = z.object({ folder: z.string().optional().describe("With this pr
 
 /** What a client that subscribes to no view may ask about the set-up. None of it holds a key. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function setUpQueries(services: Services) {
+export function setUpQueries(services: ViewServices) {
   const { features, providers } = services;
 
   const statesOf = async (kind: ExtensionKind, folder?: string): Promise<ExtensionState[]> => {

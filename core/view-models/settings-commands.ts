@@ -7,7 +7,8 @@ import { modeSchema, routingSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { providerFormSchema } from '../model/provider-setup';
 import { realFolder } from '../workspace/folder';
-import type { NativeWindow, Services } from './services';
+import type { NativeWindow } from './native-window';
+import type { Services } from '../agent/services';
 
 const nothing = z.object({});
 

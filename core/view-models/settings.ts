@@ -13,7 +13,8 @@ import { realFolder } from '../workspace/folder';
 import { auditPath } from '../permissions/audit-log';
 import { onExtensionChange } from './extension-watch';
 import { liveView, onChange } from '../session/live-view';
-import type { NativeWindow, Services } from './services';
+import type { NativeWindow } from './native-window';
+import type { Services } from '../agent/services';
 
 /** A provider as a window may know it: where its key is, and never the key. */
 export interface ProviderEntry extends Omit<Provider, 'apiKeyEnv' | 'headers'> {

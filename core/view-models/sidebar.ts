@@ -6,7 +6,7 @@ import type { View } from '../mirror/protocol';
 import { NO_MARKS } from '../session/marks';
 import { summaryOf, type SessionSummary } from '../session/session-index';
 import { onChange } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 import { STATUS_AFTER, statusOf, type SessionStatus } from './session';
 
 interface Listed extends SessionSummary {

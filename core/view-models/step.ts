@@ -7,7 +7,7 @@ import type { FileDiff } from '../workspace/file-diff';
 import { milestoneOf, type Milestone } from './call-row';
 import { pageView, splitKey } from '../session/live-view';
 import { pageOfStep } from './log-pages';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 export interface CallDetail {
   input: string;

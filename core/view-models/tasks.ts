@@ -2,7 +2,7 @@ import type { View } from '../mirror/protocol';
 import type { JobStatus } from '../tools/shell/job';
 import { clip } from '../workspace/bounded-text';
 import { liveView, onChange } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 /** Often enough to look live, however fast a command prints. */
 const OUTPUT_INTERVAL_MS = 100;

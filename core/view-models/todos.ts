@@ -1,7 +1,7 @@
 import type { View } from '../mirror/protocol';
 import type { Todo } from '../session/events';
 import { liveView } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 /** `isStale` is set once files have changed after its evidence. */
 export type TodoRow = Todo & { isStale?: boolean };

@@ -5,7 +5,7 @@ import { callsOf } from '../model/protocol';
 import { clip } from '../workspace/bounded-text';
 import { splitKey } from '../session/live-view';
 import { pageOfStep, readPages } from './log-pages';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 import { rebuildRequest, showRequest } from './step-request';
 import { FILTERS, searchTrajectory } from './trajectory-search';
 

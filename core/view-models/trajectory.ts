@@ -15,7 +15,7 @@ import {
   type Milestone,
 } from './call-row';
 import { pageView, splitKey } from '../session/live-view';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 export interface TimedCall extends CallRow {
   /** When the user was asked, and how long they took. */

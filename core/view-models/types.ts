@@ -61,12 +61,12 @@ export type {
 export type { StoragePage, TrashKind, UsageKind } from '../features/storage';
 export type { ChatItem, MadeFiles, ReplyItem } from './chat';
 export type { DaemonState, SharingState } from './remote';
-export type { Notice } from './services';
+export type { Notice } from './native-window';
 export type { ContextMeterState, SessionFrame, SessionStatus } from './session';
 export type { FolderSettings, ProviderEntry, Settings } from './settings';
 export type { SessionEntry, Sidebar as SessionList } from './sidebar';
 export type { CallDetail } from './step';
-export type { CairnSurface } from './surface';
+export type { CairnSurface } from '../engine/surface';
 export type { TaskRow } from './tasks';
 export type { TodoRow } from './todos';
 export type { NoteRow, StepRow, TimedCall, TurnRow } from './trajectory';

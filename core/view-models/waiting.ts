@@ -1,5 +1,5 @@
 import type { ApprovalRequest } from '../permissions/approval-broker';
-import type { Services } from './services';
+import type { Services } from '../agent/services';
 
 /** All that waits for the user, in every session, oldest first. */
 export interface Waiting {

@@ -1,4 +1,4 @@
-import type { Script } from '../../core/agent/feature';
+import type { Script } from '../../core/agent/turn';
 import { parseSlash } from '../../core/agent/slash-command';
 import { resolve } from 'node:path';
 import type { LoadedConfig } from '../../core/config/layers';

@@ -1,6 +1,6 @@
 import { app, Notification } from 'electron';
 import type { Engine } from '../../core/engine';
-import type { Notice } from '../../core/view-models/services';
+import type { Notice } from '../../core/view-models/native-window';
 import { waitingIn, type Waiting } from '../../core/view-models/waiting';
 import icon from '../../resources/icons/icon.png?asset';
 import { phrase, type Phrase } from '../../resources/translations';

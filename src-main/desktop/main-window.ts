@@ -5,7 +5,7 @@ import { app, BrowserWindow, dialog, nativeTheme, screen, shell } from 'electron
 import type { Engine } from '../../core/engine';
 import type { ServerMessage } from '../../core/mirror/protocol';
 import type { MenuItem } from '../../core/view-models/palette';
-import type { NativeWindow, Notice } from '../../core/view-models/services';
+import type { NativeWindow, Notice } from '../../core/view-models/native-window';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say } from '../../resources/translations';
 import type { DesktopStore, WindowState } from './desktop-store';

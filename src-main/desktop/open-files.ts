@@ -9,7 +9,7 @@ import type { Environment } from '../../core/config/home';
 import { errorText, UserError } from '../../core/errors/user-error';
 import { expandHome } from '../../core/files/expand-home';
 import { knownKeys } from '../../core/model/providers';
-import type { Services } from '../../core/view-models/services';
+import type { Services } from '../../core/agent/services';
 import { childEnvironment } from '../../core/workspace/child-environment';
 import { findProgram } from '../../core/workspace/find-program';
 

@@ -24,7 +24,7 @@ test.each([
   ['core/mirror/a.ts', "import '../errors/a';", 'no other part of core'],
   ['core/mirror/a.ts', "import 'node:fs';", 'runs in a browser'],
   ['core/mirror/a.ts', "import 'path';", 'runs in a browser'],
-  ['core/agent/a.ts', "import '../mirror/protocol';", 'only view-models and the engine'],
+  ['core/tools/a.ts', "import '../mirror/protocol';", 'do not use the mirror'],
   ['core/engine.ts', "import 'electron';", 'no window or terminal'],
   ['core/engine.ts', "require('electron-store');", 'no window or terminal'],
   ['core/engine.ts', "import 'react/jsx-runtime';", 'no window or terminal'],

@@ -1,4 +1,4 @@
-import type { Clock } from '../../core/features/automation/clock';
+import type { Clock } from '../../core/agent/clock';
 
 /** A clock whose timers, like real ones, count only the time that passes while the computer is awake. */
 export function fakeClock(start: string) {

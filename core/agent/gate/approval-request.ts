@@ -5,8 +5,8 @@ import { partsOf, type Finding, type Verdict } from '../../permissions/verdict';
 import type { Preview } from '../../tools/tool';
 import { mapDiffLines } from '../../workspace/file-diff';
 import { uncommittedFiles } from '../../workspace/git';
-import type { Turn } from '../feature';
-import type { Candidate } from './gate';
+import type { Turn } from '../turn';
+import type { ToolCall } from './tool-call';
 
 /** Enough to recognise the work. The count says the rest. */
 const MAX_FILES_NAMED = 10;
@@ -16,7 +16,7 @@ const GIT_HELPERS = phrase('reason.gitHelpers').key;
 /** What the user is shown of a call that asks. */
 export async function requestFor(
   { session, keys }: Turn,
-  call: Pick<Candidate, 'card' | 'args' | 'context'> & { line?: string; leavesSandbox?: boolean },
+  call: Pick<ToolCall, 'card' | 'args' | 'context'> & { line?: string; leavesSandbox?: boolean },
   { reason, rules, findings }: Verdict,
   preview?: Preview,
 ): Promise<ApprovalRequest> {
@@ -52,7 +52,7 @@ function mapValues({ key, values }: Phrase, change: (text: string) => string): P
 }
 
 /** Names the uncommitted work that a git command would discard. */
-async function filesAtRisk(findings: Finding[], { env, signal }: Candidate['context']): Promise<Phrase[]> {
+async function filesAtRisk(findings: Finding[], { env, signal }: ToolCall['context']): Promise<Phrase[]> {
   const discards = findings.flatMap(({ touch }) =>
     touch.kind === 'command' ? (touch.concern?.discards ?? []) : [],
   );

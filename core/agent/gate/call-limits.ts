@@ -5,12 +5,12 @@ import { isGuarded, judge, type Policy } from '../../permissions/policy';
 import type { Verdict } from '../../permissions/verdict';
 import type { HostAccess, ToolContext } from '../../tools/tool';
 import type { Confine } from '../../sandbox/sandbox';
-import { Denial, type GateServices } from './decision';
-import type { Turn } from '../feature';
-import type { Candidate, Clearance } from './gate';
+import { Denial, type GateServices, type ToolCall } from './tool-call';
+import type { Turn } from '../turn';
+import type { RunningCall } from '../call-hooks';
 import type { HostGate } from './host-gate';
 
-/** How the policy goes on to hold while a call runs: in a search, in a fetch and in the sandbox. */
+/** Enforces the policy while a call runs: in a search, in a fetch and in the sandbox. */
 
 /** The folder that a search starts in has passed the gate, so only rules and secrets still hold a file back. */
 export function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'mayRead' | 'mayList'> {
@@ -34,9 +34,9 @@ export function networkOf(send: typeof fetch, hosts: HostAccess): Pick<ToolConte
 
 export function confineBy(
   turn: Turn,
-  call: Candidate,
+  call: ToolCall,
   policy: Policy,
-  { touches, readOnly }: Clearance,
+  { touches, readOnly }: Pick<RunningCall, 'touches' | 'readOnly'>,
   { sandbox, hosts }: GateServices & { hosts: HostGate },
 ): Confine {
   return async (launch, folders) => {

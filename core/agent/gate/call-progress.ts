@@ -2,7 +2,7 @@ import { hideKeys } from '../../model/providers';
 import type { Progress } from '../../session/events';
 import type { ToolContext } from '../../tools/tool';
 import { clip } from '../../workspace/bounded-text';
-import type { Turn } from '../feature';
+import type { Turn } from '../turn';
 
 /** A tool may report thousands of times a second, and each report that is kept is a line of the log. */
 const INTERVAL_MS = 1000;

@@ -1,6 +1,6 @@
 import type { Effects } from '../../permissions/effects';
 import type { Tool } from '../../tools/tool';
-import type { Turn } from '../feature';
+import type { Turn } from '../turn';
 
 /** What a call that is over touched. `undefined` is undeclared. */
 export function finishedEffects(

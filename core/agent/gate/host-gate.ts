@@ -4,9 +4,10 @@ import type { Card } from '../../session/events';
 import type { Session } from '../../session/session';
 import type { HostAccess } from '../../tools/tool';
 import { requestFor } from './approval-request';
-import { askUser, currentPolicy, recordDecision, type Case, type GateServices } from './decision';
-import type { Turn } from '../feature';
-import type { Candidate } from './gate';
+import { askUser, recordDecision } from './approve';
+import { currentPolicy } from './judge';
+import type { GateServices, Judgement, ToolCall } from './tool-call';
+import type { Turn } from '../turn';
 
 /** A command that wants more is scanning, and must not bury the user in questions. */
 const MAX_QUESTIONS = 10;
@@ -26,7 +27,7 @@ export class HostGate {
   constructor(private readonly services: GateServices) {}
 
   /** `signal` says when the call is over, which for a background task is long after its turn. */
-  open(turn: Turn, call: Candidate, signal: AbortSignal, declared?: string): HostAccess {
+  open(turn: Turn, call: ToolCall, signal: AbortSignal, declared?: string): HostAccess {
     const answers = new Map<string, Promise<boolean>>(
       declared === undefined ? [] : [[declared, Promise.resolve(true)]],
     );
@@ -55,17 +56,17 @@ export class HostGate {
     return allowed;
   }
 
-  private async weigh(turn: Turn, call: Candidate, host: string): Promise<Case> {
+  private async weigh(turn: Turn, call: ToolCall, host: string): Promise<Judgement> {
     const current = await currentPolicy(turn, this.services);
     const policy = { ...current, network: [...current.network, ...this.allowedIn(turn.session.root)] };
-    const touches: Case['touches'] = [{ kind: 'host', target: host }];
+    const touches: Judgement['touches'] = [{ kind: 'host', target: host }];
     const verdict = judge(policy, call.tool.name, touches);
-    return { tool: call.tool.name, call: call.context.ids.call, effects: { host }, touches, policy, verdict };
+    return { effects: { host }, touches, policy, verdict };
   }
 
   private async decide(
     turn: Turn,
-    call: Candidate,
+    call: ToolCall,
     host: string,
     questions: { left: number; open: number },
     signal: AbortSignal,
@@ -73,10 +74,11 @@ export class HostGate {
     const session = turn.session.root;
     const judged = await this.weigh(turn, call, host);
     const { verdict } = judged;
+    const named = { tool: call.tool, ids: call.context.ids };
 
     if (verdict.decision !== 'ask' || questions.left-- <= 0) {
       const decision = verdict.decision === 'allow' ? 'allow' : 'deny';
-      await recordDecision(turn, judged, { decision, by: 'policy' }, this.services);
+      await recordDecision(turn, named, judged, { decision, by: 'policy' }, this.services);
       return decision === 'allow';
     }
 
@@ -86,7 +88,7 @@ export class HostGate {
     const asked = { ...request, id: `${request.id}/${host}`, summary };
 
     questions.open++;
-    const { answer, grants } = await askUser(turn, judged, asked, signal, this.services).finally(
+    const { answer, grants } = await askUser(turn, named, judged, asked, signal, this.services).finally(
       () => questions.open--,
     );
     if (answer.decision !== 'allow') return false;

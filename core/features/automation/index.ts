@@ -1,4 +1,3 @@
-export { type Clock, systemClock } from './clock';
 export { denialsIn } from './denials';
 export { MAX_WAIT_MS, Poller } from './poller';
 export { runUnattended } from './unattended';

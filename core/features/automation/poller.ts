@@ -1,4 +1,4 @@
-import type { Clock } from './clock';
+import type { Clock } from '../../agent/clock';
 
 /**
  * A timer counts neither sleep nor a change of the clock, and past 24 days it fires at once. So none is longer than

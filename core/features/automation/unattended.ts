@@ -1,5 +1,5 @@
 import { phrase, type StringKey } from '../../../resources/translations';
-import type { TurnOptions } from '../../agent/feature';
+import type { TurnOptions } from '../../agent/turn';
 import type { StartedTurn, TurnRunner } from '../../agent/turn-runner';
 import type { TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';

@@ -1,5 +1,6 @@
 import { phrase } from '../../../resources/translations';
-import { perTurn, type Feature } from '../../agent/feature';
+import { perTurn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import { problemOf } from '../../errors/user-error';

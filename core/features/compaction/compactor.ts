@@ -26,7 +26,9 @@ import { withMessages } from '../../session/conversation';
 import type { ContextUse, EventOf, TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import { clip } from '../../workspace/bounded-text';
-import { notify, perTurn, type CompactionCause, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Services } from '../../agent/services';
+import type { Feature } from '../../agent/feature';
 import { refitPrompt, requestOf } from '../../agent/prompt';
 import type { Router } from '../routing';
 import type { SlashCommand } from '../../agent/slash-command';
@@ -49,6 +51,21 @@ const MAX_PROMPT_SHARE = 0.6;
 
 type Outcome = Pick<EventOf<'context.compacted'>, 'method' | 'summary'> & { plan: Compaction };
 
+/** Why a compaction happens, and what the user asked it to keep. */
+export interface CompactionCause {
+  cause: EventOf<'context.compacted'>['cause'];
+  focus?: string;
+}
+
+export interface CompactionObserver {
+  /** Messages are about to leave the context. If this throws, the compaction still goes ahead. */
+  beforeCompaction(turn: Turn, why: CompactionCause): Promise<void> | void;
+  /** Messages have been replaced by `summary`. */
+  afterCompaction?(turn: Turn, summary: string, why: CompactionCause): Promise<void>;
+  /** The user has been told that the context is nearly full, which happens once in a session. */
+  onContextWarning?(turn: Turn, percent: number): Promise<void>;
+}
+
 interface Occasion extends CompactionCause {
   /** Set where a summary is wanted whatever the room: how many of the newest messages may stay. */
   maxTail?: number;
@@ -56,6 +73,7 @@ interface Occasion extends CompactionCause {
 
 /** Keeps the context inside the window, in steps that lose more and more: trim, summarise, cut. */
 export class Compactor implements Feature {
+  readonly stage = 'compaction';
   readonly commands = (): SlashCommand[] => [
     {
       kind: 'turn',
@@ -72,8 +90,9 @@ export class Compactor implements Feature {
   private readonly refittedFor = new WeakMap<Session, number>();
 
   constructor(
+    private readonly services: Pick<Services, 'features'>,
     private readonly router: Router,
-    private readonly features: () => Feature[],
+    private readonly observers: CompactionObserver[],
   ) {}
 
   async beforeRequest(turn: Turn): Promise<void> {
@@ -95,7 +114,7 @@ export class Compactor implements Feature {
     } else if (window && tokens > window * WARN_AT && !session.state.isContextWarned) {
       const percent = Math.round((100 * tokens) / window);
       notify(turn, 'warning', phrase('notice.contextFull', { percent }));
-      for (const feature of this.features()) await feature.onContextWarning?.(turn, percent);
+      for (const observer of this.observers) await observer.onContextWarning?.(turn, percent);
     }
   }
 
@@ -138,7 +157,7 @@ export class Compactor implements Feature {
     if (system + tools <= window * MAX_PROMPT_SHARE) return false;
 
     this.refittedFor.set(session, window);
-    return refitPrompt(turn, this.features());
+    return refitPrompt(turn, this.services.features);
   }
 
   /** Says whether it has made room. */
@@ -168,7 +187,8 @@ export class Compactor implements Feature {
       after,
     });
     if (outcome.summary !== undefined)
-      for (const feature of this.features()) await feature.afterCompaction?.(turn, outcome.summary, occasion);
+      for (const observer of this.observers)
+        await observer.afterCompaction?.(turn, outcome.summary, occasion);
     return true;
   }
 
@@ -188,7 +208,7 @@ export class Compactor implements Feature {
 
     notify(turn, 'info', phrase('compacted.running'));
     await Promise.allSettled(
-      this.features().map(async (feature) => feature.beforeCompaction?.(turn, drop.older, occasion)),
+      this.observers.map(async (observer) => observer.beforeCompaction(turn, occasion)),
     );
 
     const outcomeOf = (method: Outcome['method'], summary: string): Outcome => ({

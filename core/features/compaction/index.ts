@@ -1,1 +1,1 @@
-export { Compactor } from './compactor';
+export { Compactor, type CompactionCause, type CompactionObserver } from './compactor';

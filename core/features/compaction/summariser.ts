@@ -7,7 +7,7 @@ import { ModelError } from '../../model/model-error';
 import type { RemoteModel } from '../../model/remote-model';
 import type { Entry } from '../../session/compaction';
 import { askAside } from '../routing';
-import type { Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 
 /** A local model can take minutes over a full window. */
 const TIMEOUT_MS = 10 * 60_000;

@@ -1,20 +1,23 @@
 import { EventEmitter } from 'node:events';
-import type { Feature, Turn } from '../../agent/feature';
+import type { Feature } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import type { TurnEnd } from '../../session/events';
 import { submitPlan } from '../../tools/submit-plan';
 import type { Tool } from '../../tools/tool';
 import type { DiscoveryDesk } from './desk';
 import type { DiscoveryServices, UserIdleMs } from './discovery-services';
 import type { Report } from './records';
+import type { discoverySurface } from './views';
 
-/** The feature. A process that never opens it loads none of the rest. */
+/** Limits a discovery run's turns. The rest is loaded lazily, to keep start-up fast. */
 export class Discovery extends EventEmitter<{ changed: []; reported: [report: Report] }> implements Feature {
+  readonly stage = 'limits';
   /** The run that this process is carrying out. */
   current: { sessionId: string; limit(): Promise<TurnEnd | undefined> } | undefined;
   private desk: Promise<DiscoveryDesk> | undefined;
 
   constructor(
-    private readonly services: () => DiscoveryServices,
+    private readonly services: DiscoveryServices,
     readonly userIdleMs: UserIdleMs | undefined,
   ) {
     super();
@@ -22,9 +25,11 @@ export class Discovery extends EventEmitter<{ changed: []; reported: [report: Re
   }
 
   open(): Promise<DiscoveryDesk> {
-    return (this.desk ??= import('./desk').then((loaded) =>
-      loaded.DiscoveryDesk.open(this.services(), this),
-    ));
+    return (this.desk ??= import('./desk').then((loaded) => loaded.DiscoveryDesk.open(this.services, this)));
+  }
+
+  surface(): Promise<ReturnType<typeof discoverySurface>> {
+    return import('./views').then((loaded) => loaded.discoverySurface(this));
   }
 
   owns(sessionId: string): boolean {

@@ -4,4 +4,3 @@ export type { ProjectCard } from './desk';
 export { Discovery } from './discovery';
 export { CLASHES } from './merge-entry';
 export { type Report, choicesSchema, reportSchema } from './records';
-export { discoveryCommands, discoveryView } from './views';

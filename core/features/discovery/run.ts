@@ -3,7 +3,7 @@ import { z } from 'zod';
 import lookPrompt from '../../../resources/prompts/discovery-look.md?raw';
 import workPrompt from '../../../resources/prompts/discovery-work.md?raw';
 import { phrase } from '../../../resources/translations';
-import type { TurnOptions } from '../../agent/feature';
+import type { TurnOptions } from '../../agent/turn';
 import { addWorktree, gitIn } from '../worktrees';
 import { problemOf } from '../../errors/user-error';
 import type { TurnEnd } from '../../session/events';

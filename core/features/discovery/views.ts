@@ -3,7 +3,7 @@ import type { Overview } from './desk';
 import { choicesSchema } from './records';
 import { command, type View } from '../../mirror/protocol';
 import { liveView, onChange } from '../../session/live-view';
-import type { Services } from '../../view-models/services';
+import type { Discovery } from './discovery';
 
 const inProject = z.object({ folder: z.string().min(1) });
 const ofReport = z.object({ id: z.string() });
@@ -22,7 +22,7 @@ const changes = z
   .partial();
 
 /** Each project that has discovery, what it is waiting for, and the reports. */
-export async function discoveryView({ discovery }: Services): Promise<View<Overview>> {
+async function discoveryView(discovery: Discovery): Promise<View<Overview>> {
   const desk = await discovery.open();
   return liveView(
     () => desk.overview(),
@@ -31,8 +31,8 @@ export async function discoveryView({ discovery }: Services): Promise<View<Overv
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function discoveryCommands({ discovery }: Services) {
-  return {
+export function discoverySurface(discovery: Discovery) {
+  const commands = {
     'discovery.list': command(z.object({}), async () => (await discovery.open()).overview()),
 
     'discovery.set': command(inProject.extend(changes.shape), async ({ folder, ...chosen }) =>
@@ -61,4 +61,5 @@ export function discoveryCommands({ discovery }: Services) {
 
     'discovery.discard': command(ofReport, async ({ id }) => (await discovery.open()).review.discard(id)),
   };
+  return { views: { discovery: () => discoveryView(discovery) }, commands };
 }

@@ -1,7 +1,8 @@
 import { phrase } from '../../../resources/translations';
 import { callsOf, textOf, type Call, type Reply } from '../../model/protocol';
 import type { LoggedEvent, TurnEnd } from '../../session/events';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 import { LoopWatch } from './loop-watch';
 import { CORRECTIONS, findMadeUpWork, type Facts } from './made-up-work';
 import { pastCallOf, type PastCall } from './past-call';
@@ -27,10 +28,7 @@ interface Watch {
   unsubscribe?: () => void;
 }
 
-/**
- * Watches a turn for loops and for made-up work. List it before the other checks on a reply, so that
- * the last answer of a stopped turn is not asked for again.
- */
+/** Watches a turn for loops and for made-up work. */
 export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
   const watchOf = perTurn((): Watch => ({
     loops: new LoopWatch(),

@@ -1,7 +1,8 @@
 import { phrase, type Phrase } from '../../../resources/translations';
 import { amountText } from '../../../resources/translations/cost-text';
 import type { TurnEnd } from '../../session/events';
-import { notify, perTurn, type Feature } from '../../agent/feature';
+import { notify, perTurn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 
 function pause(message: Phrase): TurnEnd {
   return { outcome: 'limit', problem: { message, remedy: 'retry' } };

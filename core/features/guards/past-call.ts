@@ -4,7 +4,7 @@ import type { Call } from '../../model/protocol';
 import type { EventOf } from '../../session/events';
 import { validate, type ToolRegistry } from '../../tools/registry';
 import { ToolError, type Activity, type Tool } from '../../tools/tool';
-import type { Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import { finishedEffects, unlessRefused } from '../../agent/gate/finished-effects';
 
 /** What the guards remember of a call. `call`, `result` and `failure` are hashes. */

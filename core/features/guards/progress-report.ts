@@ -1,6 +1,7 @@
 import { phrase } from '../../../resources/translations';
 import { callsOf, textOf } from '../../model/protocol';
-import { notify, perTurn, type Feature } from '../../agent/feature';
+import { notify, perTurn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 
 const REPORT_AT = 0.6;
 

@@ -1,7 +1,8 @@
 import { phrase, type Phrase, type StringKey } from '../../../resources/translations';
 import { callsOf, textOf, type Reply } from '../../model/protocol';
 import type { TurnEnd } from '../../session/events';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 
 type Flaw = 'cutText' | 'cutCall' | 'paused' | 'empty';
 

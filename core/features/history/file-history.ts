@@ -1,26 +1,26 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ChangingCall, Feature, FinishedCall, RunningCall, Turn } from '../../agent/feature';
+import type { ChangingCall, FinishedCall, RunningCall } from '../../agent/call-hooks';
+import type { Feature } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import type { SettingsSources } from '../../agent/workspace-settings';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import type { Gap } from '../../permissions/cover';
 import type { Session } from '../../session/session';
-import type { SessionStore } from '../../session/session-store';
-import type { Shells } from '../../tools/shell/shells';
+import type { Services } from '../../agent/services';
 import type { ToolResult } from '../../tools/tool';
 import type { Keeper } from './keeper';
+import type { historySurface } from './surface';
 
 /** How a program says that it has met a read-only mount. */
 const MET_READ_ONLY = /read-only file system|resource busy|\b(EROFS|EBUSY)\b/i;
 
-export interface HistoryServices extends SettingsSources {
-  sessions: SessionStore;
-  shells: Shells;
-}
+export type HistoryServices = SettingsSources & Pick<Services, 'sessions' | 'shells' | 'turns' | 'settings'>;
 
 /** Keeps what each call can change, so that whatever runs unasked can be taken back. */
 export class FileHistory implements Feature {
+  readonly stage = 'recording';
   private loading: Promise<Keeper> | undefined;
 
   constructor(private readonly services: HistoryServices) {}
@@ -28,6 +28,10 @@ export class FileHistory implements Feature {
   /** Loaded on first use, so that a turn which changes nothing does not pay for it. */
   keeper(): Promise<Keeper> {
     return (this.loading ??= import('./keeper').then(({ Keeper }) => new Keeper(this.services)));
+  }
+
+  surface(): Promise<ReturnType<typeof historySurface>> {
+    return import('./surface').then((loaded) => loaded.historySurface({ ...this.services, history: this }));
   }
 
   /** Once for a home that has sessions from before the store. If it cannot be written now, the next start tries again. */

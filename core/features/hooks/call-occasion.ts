@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { RanCall, Turn } from '../../agent/feature';
+import type { RanCall } from '../../agent/call-hooks';
+import type { Turn } from '../../agent/turn';
 import { finishedEffects } from '../../agent/gate/finished-effects';
 import { isObject } from '../../model/json';
 import { folderPolicy, type PolicySources } from '../../permissions/folder-policy';

@@ -1,15 +1,9 @@
 import { phrase, type Phrase } from '../../../resources/translations';
 import type { ExtensionState } from '../../agent/extension-state';
-import {
-  ancestorsOf,
-  notify,
-  perTurn,
-  type CallReview,
-  type CompactionCause,
-  type Feature,
-  type RanCall,
-  type Turn,
-} from '../../agent/feature';
+import { ancestorsOf, notify, perTurn, type Turn } from '../../agent/turn';
+import type { CallReview, RanCall } from '../../agent/call-hooks';
+import type { CompactionCause, CompactionObserver } from '../compaction';
+import type { Feature } from '../../agent/feature';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { UserError } from '../../errors/user-error';
 import { callsOf, textOf, type Reply } from '../../model/protocol';
@@ -17,7 +11,7 @@ import type { CallOutcome, TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import type { Shells } from '../../tools/shell/shells';
 import type { Tool, ToolResult } from '../../tools/tool';
-import type { ExtensionServices } from '../../agent/extension-services';
+import type { ExtensionServices } from '../../agent/services';
 import { callOccasion } from './call-occasion';
 import type { HookEvent } from './hook-events';
 import { HookFailures } from './hook-failures';
@@ -38,7 +32,8 @@ interface TurnState {
 }
 
 /** Attaches the user's hooks to the loop. List it after every check on a reply, so that Stop sees only real answers. */
-export class Hooks implements Feature {
+export class Hooks implements Feature, CompactionObserver {
+  readonly stage = 'hooks';
   private readonly failures: HookFailures;
   private readonly runner: HookRunner;
   private readonly starts: SessionStarts;
@@ -151,7 +146,7 @@ export class Hooks implements Feature {
     this.beforeRequest(turn);
   }
 
-  async beforeCompaction(turn: Turn, _older: unknown, why: CompactionCause): Promise<void> {
+  async beforeCompaction(turn: Turn, why: CompactionCause): Promise<void> {
     const trigger = triggerOf(why);
     await this.fire(turn, 'PreCompact', { trigger, custom_instructions: why.focus ?? '' }, trigger);
   }

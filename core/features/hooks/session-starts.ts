@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { phrase } from '../../../resources/translations';
-import type { Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import type { Environment } from '../../config/home';
 import { PRIVATE_FILE } from '../../files/private-modes';
 import { hideKeys } from '../../model/providers';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { phrase, translate } from '../../../resources/translations';
-import type { Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import { settingsAt, type WorkspaceSettings, type SettingsSources } from '../../agent/workspace-settings';
 import type { QuestionBroker } from '../../agent/question-broker';
 import type { ApprovalBroker } from '../../permissions/approval-broker';

@@ -9,7 +9,8 @@ import { isInside, realLocation, shortPath } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
 import { folderPolicy, type PolicySources } from '../../permissions/folder-policy';
 import { isDependencyFolder } from '../../permissions/sensitive-paths';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { finishedEffects } from '../../agent/gate/finished-effects';
 

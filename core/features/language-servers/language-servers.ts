@@ -1,7 +1,9 @@
 import { translate } from '../../../resources/translations';
 import { searchChecks } from '../../agent/gate/call-limits';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
-import { perTurn, type Feature, type RunningCall, type Turn } from '../../agent/feature';
+import { perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
+import type { RunningCall } from '../../agent/call-hooks';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { isInside } from '../../files/real-path';
 import { folderPolicy } from '../../permissions/folder-policy';
@@ -10,7 +12,7 @@ import { ruleCovers } from '../../permissions/rules';
 import type { Session } from '../../session/session';
 import type { Tool, ToolResult } from '../../tools/tool';
 import { childEnvironment } from '../../workspace/child-environment';
-import type { ExtensionServices } from '../../agent/extension-services';
+import type { ExtensionServices } from '../../agent/services';
 import { languageOf, serverEntries, type ServerEntry } from './definitions';
 import type { Finding } from './diagnostics';
 import { describeNewErrors, watchEdit } from './edit-check';
@@ -41,7 +43,7 @@ export class LanguageServers implements Feature {
   private readonly news = perTurn((): Finding[] => []);
 
   constructor(private readonly services: ExtensionServices) {
-    this.servers = new RunningServers(() => services.onChange());
+    this.servers = new RunningServers(() => services.extensionEvents.emit('changed'));
     const declaredFor = (session: Session): Declared[] => this.prepared.get(session)?.declared ?? [];
 
     this.tools = [

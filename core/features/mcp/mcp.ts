@@ -215,7 +215,7 @@ export class Mcp implements Feature {
     this.signingIn?.stop.abort(new UserError('mcp.signInReplaced'));
     const attempt = (this.signingIn = { server, stop: new AbortController() });
     const { signal } = attempt.stop;
-    this.services.onChange();
+    this.services.extensionEvents.emit('changed');
 
     try {
       // Its refusal says where to sign in, and for what.
@@ -231,7 +231,7 @@ export class Mcp implements Feature {
       throw new UserError('mcp.signInFailed', { name, detail });
     } finally {
       if (this.signingIn === attempt) this.signingIn = undefined;
-      this.services.onChange();
+      this.services.extensionEvents.emit('changed');
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { WorkspaceSettings } from '../../agent/workspace-settings';
+import { settingsAt, type SettingsSources, type WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Declaration } from '../../config/declarations';
 import { declaredServers, type DeclaredServer } from './declared-servers';
 import { digestOf } from './names';
@@ -6,10 +6,7 @@ import { Server, type ServerServices } from './server';
 
 const TEND_MS = 30_000;
 
-export interface PoolServices extends ServerServices {
-  /** Reads a folder's settings afresh. */
-  settingsAt(folder: string | null): Promise<WorkspaceSettings>;
-}
+export type PoolServices = ServerServices & SettingsSources;
 
 /** The servers of each folder, which all its sessions share, kept in step with the files that define them. */
 export class ServerPool {
@@ -49,7 +46,7 @@ export class ServerPool {
 
     // Settings that are broken for a moment stop nothing. The next turn reports them.
     const places = await Promise.all(
-      busy.map(([folder]) => this.services.settingsAt(folder).catch(() => undefined)),
+      busy.map(([folder]) => settingsAt(this.services, folder).catch(() => undefined)),
     );
     for (const place of places) if (place) this.read(place);
   }

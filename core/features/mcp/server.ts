@@ -4,7 +4,7 @@ import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { childEnvironment } from '../../workspace/child-environment';
-import type { ExtensionServices } from '../../agent/extension-services';
+import type { ExtensionServices } from '../../agent/services';
 import { RememberedCatalog, type Catalog, type Outline } from './catalog';
 import type { Connection, Request } from './connection';
 import { Credentials } from './credentials';
@@ -117,7 +117,7 @@ export class Server {
     this.disconnect();
     this.failure = undefined;
     this.failures = this.retryAt = 0;
-    this.services.onChange();
+    this.services.extensionEvents.emit('changed');
     await this.leaving;
   }
 
@@ -155,7 +155,7 @@ export class Server {
       async (catalog) => {
         this.latest = catalog;
         await this.remembered.write(catalog, this.hide);
-        this.services.onChange();
+        this.services.extensionEvents.emit('changed');
         return catalog;
       },
       (error: unknown) => {
@@ -179,7 +179,7 @@ export class Server {
     const opening: Promise<Connection> = this.open(() => this.opening === opening);
     this.opening = opening;
     this.failure = undefined;
-    this.services.onChange();
+    this.services.extensionEvents.emit('changed');
     return opening;
   }
 
@@ -216,7 +216,7 @@ export class Server {
     await connection.open();
 
     if (isWanted()) this.openedAt = this.usedAt = Date.now();
-    this.services.onChange();
+    this.services.extensionEvents.emit('changed');
     return connection;
   }
 
@@ -248,7 +248,7 @@ export class Server {
 
   private report(failure: UserError | undefined): void {
     this.failure = failure;
-    this.services.onChange();
+    this.services.extensionEvents.emit('changed');
   }
 
   private disconnect(): void {

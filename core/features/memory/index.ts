@@ -1,12 +1,3 @@
-export { MemoryStore } from './memory-store';
-export { memory } from './memory';
-export { Reviewer } from './reviewer';
-export { SideRequests } from './side-requests';
-export {
-  type MemoryGroup,
-  type MemoryPage,
-  type MemoryRow,
-  awayView,
-  memoryCommands,
-  memoryView,
-} from './views';
+export { Memories } from './memory';
+export type { MemoryStore } from './memory-store';
+export { memoryView, type MemoryGroup, type MemoryPage, type MemoryRow } from './views';

@@ -1,12 +1,19 @@
 import { fitLines, MAX_INDEX_BYTES } from './memory-index';
-import { placeOf, USER_PLACE, type MemoryStore } from './memory-store';
+import { placeOf, USER_PLACE, MemoryStore } from './memory-store';
 import { bytesWithin } from '../../agent/token-budget';
 import { memoryTools } from './tools';
-import type { Feature, Turn } from '../../agent/feature';
+import type { Feature } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import { windowOf } from '../../agent/prompt';
 import { Recall } from './recall';
 import type { Router } from '../routing';
-import type { SideRequests } from './side-requests';
+import type { Services } from '../../agent/services';
+import type { TurnEnd } from '../../session/events';
+import { takeInLateEvents } from '../../session/late-events';
+import type { Tool } from '../../tools/tool';
+import { Reviewer } from './reviewer';
+import { SideRequests, type SideServices } from './side-requests';
+import type { memorySurface } from './views';
 
 /** Of the window. */
 const INDEX_SHARE = 0.04;
@@ -17,15 +24,49 @@ const SMALL_INDEX_BYTES = 2000;
 const INTRODUCTION =
   'Memories from earlier sessions, which may be out of date. Read one with memory_search, and keep them right with memory_save and memory_forget.';
 
-/** What the agent knows from earlier sessions: the tools, the index in its prompt, and recall. */
-export function memory(store: MemoryStore, side: SideRequests, router: Router): Feature {
-  const recall = new Recall(store, side, router);
+/** What the agent knows from earlier sessions: its tools, the index in its prompt, recall, and the review after a turn. */
+export class Memories implements Feature {
+  readonly store: MemoryStore;
+  readonly side: SideRequests;
+  readonly reviewer: Reviewer;
+  readonly tools: Tool[];
+  private readonly recall: Recall;
 
-  return {
-    tools: memoryTools(store),
-    promptSections: (turn) => indexOf(turn, store, router),
-    beforeRequest: (turn) => recall.deliver(turn),
-  };
+  constructor(
+    private readonly services: SideServices & Pick<Services, 'home' | 'projects' | 'settings'>,
+    private readonly router: Router,
+    outlivesTurns: boolean,
+  ) {
+    this.store = new MemoryStore(services.home, services.projects);
+    this.side = new SideRequests(services, router, outlivesTurns);
+    this.reviewer = new Reviewer(this.store, this.side);
+    this.recall = new Recall(this.store, this.side, router);
+    this.tools = memoryTools(this.store);
+  }
+
+  surface(): Promise<ReturnType<typeof memorySurface>> {
+    return import('./views').then((loaded) =>
+      loaded.memorySurface({ ...this.services, memories: this.store, reviewer: this.reviewer }),
+    );
+  }
+
+  promptSections(turn: Turn): Promise<string[]> {
+    return indexOf(turn, this.store, this.router);
+  }
+
+  /** Events that cannot be logged now stay in their file for the next try, and must not fail the turn. */
+  beforeTurn({ session }: Turn): Promise<void> {
+    return takeInLateEvents(session).catch(() => {});
+  }
+
+  beforeRequest(turn: Turn): Promise<void> {
+    return this.recall.deliver(turn);
+  }
+
+  async afterTurn(turn: Turn, end: TurnEnd): Promise<void> {
+    await this.beforeTurn(turn);
+    this.reviewer.afterTurn(turn, end);
+  }
 }
 
 async function indexOf(turn: Turn, store: MemoryStore, router: Router): Promise<string[]> {

@@ -9,7 +9,7 @@ import { hideKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
 import { describeMemory } from './tools';
 import { clip, clipBytes } from '../../workspace/bounded-text';
-import { notify, perTurn, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
 import type { Router } from '../routing';
 import type { SideRequests } from './side-requests';
 

@@ -15,8 +15,9 @@ import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
 import { hasOpenTurn } from '../../session/session-state';
 import type { Aside } from '../routing';
-import type { Feature, Turn } from '../../agent/feature';
-import type { SideRequests } from './side-requests';
+import type { CompactionObserver } from '../compaction';
+import type { Turn } from '../../agent/turn';
+import type { SideContext, SideRequests } from './side-requests';
 
 /** So many tokens must have been said: for a title or an away summary, and for any other review. */
 const ENOUGH_FOR_FIRST = 60;
@@ -41,7 +42,7 @@ type Occasion = 'turn' | 'compaction' | 'return';
  * Reads what a session has said since the last time. One request gives all that is wanted of it: the title, the
  * running summary, the away summary and what to remember.
  */
-export class Reviewer implements Feature {
+export class Reviewer implements CompactionObserver {
   /** The sessions under review, each with the occasion for another if one has come meanwhile. */
   private readonly busy = new Map<Session, Occasion | undefined>();
   /** The turn at which the user last came back, so that a review which fails is not paid for at every visit. */
@@ -106,7 +107,7 @@ export class Reviewer implements Feature {
       },
     });
 
-    const turn = text === undefined ? undefined : await this.side.turnOf(session);
+    const turn = text === undefined ? undefined : await this.side.contextOf(session);
     if (text === undefined || !turn || !read) return;
 
     const { memories, ...summaries } = parseReview(text);
@@ -116,7 +117,11 @@ export class Reviewer implements Feature {
     await recordLate(session, { type: 'session.reviewed', through: read.through, ...written });
   }
 
-  private async requestFor(turn: Turn, { transcript, requests }: Unreviewed, tokens: number): Promise<Aside> {
+  private async requestFor(
+    turn: SideContext,
+    { transcript, requests }: Unreviewed,
+    tokens: number,
+  ): Promise<Aside> {
     const { review, workspace } = turn.session.state;
     const visible = mayExtract(turn) ? await this.store.visibleIn(workspace) : [];
     const known = [...new Set([...(await rankByKeywords(visible, requests.join('\n'))), ...visible])]
@@ -133,7 +138,7 @@ export class Reviewer implements Feature {
     return { label: phrase('aside.review'), system: system.trim(), text, timeoutMs: TIMEOUT_MS };
   }
 
-  private async keep(turn: Turn, learnt: Learnt[], saidAt: number): Promise<void> {
+  private async keep(turn: SideContext, learnt: Learnt[], saidAt: number): Promise<void> {
     const { session, keys, signal } = turn;
     const workspace = await this.store.ownerOf(session.state.workspace);
 
@@ -162,7 +167,7 @@ export class Reviewer implements Feature {
 }
 
 /** A rule that holds back the tool holds back extraction too, as there is nobody to ask. */
-function mayExtract({ config: { memory, permissions }, workspace }: Turn): boolean {
+function mayExtract({ config: { memory, permissions }, workspace }: SideContext): boolean {
   const subject = { tool: 'memory_save', touch: { kind: 'nothing', target: '' }, workspace } as const;
   const isHeldBack = [...permissions.deny, ...permissions.ask].some((rule) =>
     ruleCovers(rule, 'restrict', subject),
@@ -170,7 +175,7 @@ function mayExtract({ config: { memory, permissions }, workspace }: Turn): boole
   return memory.extract && !isHeldBack;
 }
 
-function fieldsFor(turn: Turn): string[] {
+function fieldsFor(turn: SideContext): string[] {
   const title = turn.session.state.titledBy ? [] : ['title'];
   return [
     ...(turn.config.memory.summaries ? [...title, 'summary', 'away'] : []),
@@ -179,7 +184,7 @@ function fieldsFor(turn: Turn): string[] {
 }
 
 /** What is too little now is not lost: it is read with what comes after it. */
-function isDue(turn: Turn, { transcript, requests }: Unreviewed, occasion: Occasion): boolean {
+function isDue(turn: SideContext, { transcript, requests }: Unreviewed, occasion: Occasion): boolean {
   const { summaries } = turn.config.memory;
   const { review } = turn.session.state;
   const size = estimateText(transcript);

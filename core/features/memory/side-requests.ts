@@ -1,65 +1,49 @@
 import { once, setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { phrase, type Phrase } from '../../../resources/translations';
-import type { LoadedConfig } from '../../config/layers';
 import { errorText } from '../../errors/user-error';
 import { isLocal } from '../../model/base-url';
-import { hideKeys, knownKeys, type KeySources } from '../../model/providers';
+import { hideKeys, knownKeys } from '../../model/providers';
 import type { RemoteModel } from '../../model/remote-model';
-import { emptyConversation } from '../../session/conversation';
-import { recordLate, takeInLateEvents } from '../../session/late-events';
+import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
 import { SPENDING_PAUSE } from '../../session/session-state';
-import type { SessionStore } from '../../session/session-store';
-import { ToolRegistry } from '../../tools/registry';
 import { clip } from '../../workspace/bounded-text';
 import { askModel, type Aside, type Router } from '../routing';
-import type { Feature, Turn } from '../../agent/feature';
-import type { TurnRunner } from '../../agent/turn-runner';
+import type { Services } from '../../agent/services';
+import type { SessionContext } from '../../agent/turn';
 
 /** More at once could use up a rate limit that the turns need. */
 const REMOTE_AT_ONCE = 3;
 
-interface SideServices extends KeySources {
-  router: Router;
-  sessions: SessionStore;
-  turns: () => TurnRunner;
-  loadConfig: (folder: string | null) => Promise<LoadedConfig>;
-  outlivesTurns: boolean;
-}
+export type SideServices = Pick<Services, 'env' | 'secrets' | 'sessions' | 'turns' | 'loadConfig'>;
+
+export type SideContext = SessionContext & { workspace: string };
 
 /** A model that is always busy must not make every session wait in memory. A later review reads what one skipped. */
 export const MAX_WAITING_ASIDES = 16;
 
 export interface SideRequest {
   /** Called each time that the request is about to go, which can be much later. Nothing means that it need not. */
-  write(turn: Turn, model: RemoteModel): Promise<Aside | undefined> | Aside | undefined;
+  write(context: SideContext, model: RemoteModel): Promise<Aside | undefined> | Aside | undefined;
   /** Set for an answer that is no use after the turn, and so is not worth waiting for a local server. */
   isForThisTurn?: boolean;
 }
 
 /** Schedules the requests that nobody waits for, so that they hold up neither a reply nor an exit. */
-export class SideRequests implements Feature {
+export class SideRequests {
   private readonly closing = new AbortController();
   private readonly jobs = new Set<Promise<unknown>>();
   private readonly local = pLimit(1);
   private readonly remote = pLimit(REMOTE_AT_ONCE);
 
-  constructor(private readonly services: SideServices) {
+  constructor(
+    private readonly services: SideServices,
+    private readonly router: Router,
+    /** Whether the process stays after a turn, so that there is time for a slow answer. */
+    readonly outlivesTurns: boolean,
+  ) {
     setMaxListeners(0, this.closing.signal);
-  }
-
-  get outlivesTurns(): boolean {
-    return this.services.outlivesTurns;
-  }
-
-  /** What cannot be taken in now stays in its file for the next try, and is no reason to fail a turn. */
-  beforeTurn({ session }: Turn): Promise<void> {
-    return takeInLateEvents(session).catch(() => {});
-  }
-
-  afterTurn(turn: Turn): Promise<void> {
-    return this.beforeTurn(turn);
   }
 
   /** Runs work in the background. A failure is noted in the session's trajectory, and nowhere else. */
@@ -76,8 +60,8 @@ export class SideRequests implements Feature {
 
   /** The small model's answer, or nothing if it was not asked. Call this inside `start`. */
   async ask(session: Session, request: SideRequest): Promise<string | undefined> {
-    const turn = await this.turnOf(session);
-    const models = turn ? await this.services.router.modelsFor(turn, 'small') : [];
+    const context = await this.contextOf(session);
+    const models = context ? await this.router.modelsFor(context, 'small') : [];
     let failure: unknown;
 
     for (const model of models) {
@@ -98,27 +82,21 @@ export class SideRequests implements Feature {
     return undefined;
   }
 
-  /** The session as a turn would see it now, with the config read afresh. Nothing if it is gone or read-only. */
-  async turnOf(session: Session): Promise<Turn | undefined> {
+  /** The session with its config read afresh. Nothing if it is gone or read-only. */
+  async contextOf(session: Session): Promise<SideContext | undefined> {
     const { sessions } = this.services;
     const { workspace, turn: number } = session.state;
     const isThere = (await sessions.get(session.id).catch(() => null)) === session;
     if (!isThere || session.log.progress.isReadOnly) return undefined;
 
-    const { config, gitHelpers, extensions } = await this.services.loadConfig(workspace);
+    const { config } = await this.services.loadConfig(workspace);
+    const keys = await knownKeys(config, this.services);
     return {
       session,
       number,
       config,
-      gitHelpers,
-      extensions,
-      folder: workspace,
-      text: undefined,
+      keys,
       workspace: workspace ?? session.scratchFolder,
-      conversation: emptyConversation(),
-      tools: new ToolRegistry(),
-      grants: [],
-      keys: await knownKeys(config, this.services),
       signal: this.closing.signal,
     };
   }
@@ -144,7 +122,7 @@ export class SideRequests implements Feature {
     model: RemoteModel,
     request: SideRequest,
   ): Promise<string | undefined> {
-    const turns = this.services.turns();
+    const { turns } = this.services;
 
     for (;;) {
       while (turns.count > 0) await once(turns, 'changed', { signal: this.closing.signal });
@@ -174,34 +152,34 @@ export class SideRequests implements Feature {
     signal: AbortSignal,
   ): Promise<string | undefined> {
     signal.throwIfAborted();
-    const turn = await this.turnOf(session);
-    const aside = turn && !isOverLimit(turn) ? await request.write(turn, model) : undefined;
-    if (!turn || !aside) return undefined;
+    const context = await this.contextOf(session);
+    const aside = context && !isOverLimit(context) ? await request.write(context, model) : undefined;
+    if (!context || !aside) return undefined;
 
     signal.throwIfAborted();
     const limited = AbortSignal.any([signal, AbortSignal.timeout(aside.timeoutMs)]);
     const { text, bill } = await askModel(
-      turn,
+      context,
       model,
-      { ...aside, text: hideKeys(aside.text, turn.keys) },
+      { ...aside, text: hideKeys(aside.text, context.keys) },
       limited,
     );
     await recordLate(session, bill);
-    return hideKeys(text, turn.keys);
+    return hideKeys(text, context.keys);
   }
 
   private async report(session: Session, error: unknown): Promise<void> {
-    const turn = await this.turnOf(session);
-    if (turn)
+    const context = await this.contextOf(session);
+    if (context)
       await this.note(
         session,
-        phrase('aside.failed', { detail: clip(hideKeys(errorText(error), turn.keys), 200) }),
+        phrase('aside.failed', { detail: clip(hideKeys(errorText(error), context.keys), 200) }),
       );
   }
 }
 
 /** A pause at the limit allows as much again, but only once the user has gone on. */
-function isOverLimit({ config: { maxCost }, session: { state } }: Turn): boolean {
+function isOverLimit({ config: { maxCost }, session: { state } }: SideContext): boolean {
   if (maxCost === undefined) return false;
   return (
     state.spend.cost - state.costAtPause >= maxCost || state.ended?.problem?.message.key === SPENDING_PAUSE

@@ -4,16 +4,25 @@ import { editConfigFile } from '../../config/config-file';
 import { userConfigPath } from '../../config/layers';
 import type { Config } from '../../config/schema';
 import { memoryTypeSchema } from './memory-file';
-import { findMemory, placeSchema, type Forgotten, type Memory } from './memory-store';
+import { findMemory, placeSchema, type Forgotten, type Memory, type MemoryStore } from './memory-store';
 import { problemOf, UserError, type Problem } from '../../errors/user-error';
 import { watchFolder } from '../../files/watch-folder';
-import { command, type View } from '../../mirror/protocol';
+import { command, withServices, type View } from '../../mirror/protocol';
 import { hideKeys, knownKeys } from '../../model/providers';
 import { liveView, onChange } from '../../session/live-view';
-import type { Services } from '../../view-models/services';
+import type { Services } from '../../agent/services';
+import type { Reviewer } from './reviewer';
 
 /** The older ones are still in the trash folder. */
 const LISTED_FORGOTTEN = 20;
+
+interface ViewServices extends Pick<
+  Services,
+  'home' | 'env' | 'secrets' | 'sessions' | 'settings' | 'loadConfig'
+> {
+  memories: MemoryStore;
+  reviewer: Reviewer;
+}
 
 export type MemoryRow = Pick<Memory, 'place' | 'name' | 'type' | 'description' | 'changedAt'>;
 
@@ -32,7 +41,11 @@ export interface MemoryPage {
   problems: Problem[];
 }
 
-export function memoryView({ memories: store, settings, loadConfig }: Services): Promise<View<MemoryPage>> {
+export function memoryView({
+  memories: store,
+  settings,
+  loadConfig,
+}: Omit<ViewServices, 'reviewer'>): Promise<View<MemoryPage>> {
   let stopWatching: (() => void)[] = [];
   let refreshView: (() => void) | undefined;
 
@@ -92,7 +105,7 @@ interface Away {
 }
 
 /** The key is the session's id. */
-export async function awayView({ sessions }: Services, id: string): Promise<View<Away>> {
+async function awayView({ sessions }: ViewServices, id: string): Promise<View<Away>> {
   const { state } = await sessions.get(id);
   const read = (): Away => ({
     text: (state.review?.through.step === state.step && state.review.away) || null,
@@ -105,12 +118,12 @@ export async function awayView({ sessions }: Services, id: string): Promise<View
 const named = z.object({ place: placeSchema, name: z.string() });
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function memoryCommands(services: Services) {
+export function memorySurface(services: ViewServices) {
   const { memories: store, sessions, reviewer, settings, home } = services;
   const knownKeysNow = async (): Promise<string[]> =>
     knownKeys((await services.loadConfig(null)).config, services);
 
-  return {
+  const commands = {
     'memory.read': command(named, async ({ place, name }) => {
       const memory = findMemory((await store.read(place)).memories, name);
       if (!memory) throw new UserError('memory.missing', { name });
@@ -154,6 +167,7 @@ export function memoryCommands(services: Services) {
       reviewer.onReturn(await sessions.get(id)),
     ),
   };
+  return { views: withServices(services, { memory: memoryView, away: awayView }), commands };
 }
 
 function rowOf({ place, name, type, description, changedAt }: Memory): MemoryRow {

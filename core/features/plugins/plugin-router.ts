@@ -1,6 +1,6 @@
 import type { TurnFacts } from '../../../resources/plugins/cairn-plugin';
 import { phrase } from '../../../resources/translations';
-import type { Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import { warnOfRouter } from '../routing';
 import type { Environment } from '../../config/home';
 import { modelChoiceSchema, type ModelChoice } from '../../config/schema';

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
-import type { Feature, Turn } from '../../agent/feature';
+import type { Feature } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Plugin } from '../../config/declarations';
 import { userHomeOf } from '../../config/home';
@@ -10,7 +11,7 @@ import { problemOf, UserError } from '../../errors/user-error';
 import type { ToolSet } from '../../tools/tool-set';
 import { childEnvironment } from '../../workspace/child-environment';
 import { findTrash, putInTrash } from '../../workspace/trash';
-import type { ExtensionServices } from '../../agent/extension-services';
+import type { ExtensionServices } from '../../agent/services';
 import { PluginCode, type Exports, type Launch } from './plugin-code';
 import { askPluginRouter } from './plugin-router';
 import { isRemovable, mayRoute, stateOf } from './plugin-state';
@@ -18,10 +19,11 @@ import { toolSetOf } from './plugin-tools';
 
 /** What plugins add through code. Their files reach the other features through the config. */
 export class Plugins implements Feature {
+  readonly stage = 'plugins';
   private readonly code: PluginCode;
 
   constructor(private readonly services: ExtensionServices) {
-    this.code = new PluginCode(() => services.onChange());
+    this.code = new PluginCode(() => services.extensionEvents.emit('changed'));
   }
 
   toolSets(place: WorkspaceSettings): ToolSet[] {
@@ -64,7 +66,7 @@ export class Plugins implements Feature {
 
     await this.code.stop(plugin);
     await (action === 'check' ? this.look(plugin, place, true) : this.remove(plugin));
-    this.services.onChange();
+    this.services.extensionEvents.emit('changed');
     return true;
   }
 

@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { phrase } from '../../../resources/translations';
-import { askUser, currentPolicy, type GateServices } from '../../agent/gate/decision';
-import type { RanCall, Turn } from '../../agent/feature';
+import { askUser } from '../../agent/gate/approve';
+import { currentPolicy } from '../../agent/gate/judge';
+import type { GateServices } from '../../agent/gate/tool-call';
+import type { RanCall } from '../../agent/call-hooks';
+import type { Turn } from '../../agent/turn';
 import type { QuestionAnswer, QuestionBroker } from '../../agent/question-broker';
 import { hideKeys } from '../../model/providers';
 import type { ApprovalRequest, Resolution } from '../../permissions/approval-broker';
@@ -49,14 +52,12 @@ export async function approveLocally(
 
   const touch: Touch = { kind: 'question', target: masked.detail, reason: masked.reason };
   const judged = {
-    tool,
-    call: call.ids.call,
     effects: { action: { target: `${name}: ${masked.detail}`, reason: masked.reason } },
     touches: [touch],
     policy: await currentPolicy(turn, services),
     verdict: verdictOf([{ touch, decision: 'ask', reason: masked.reason }]),
   };
-  return (await askUser(turn, judged, masked, signal, services)).answer;
+  return (await askUser(turn, call, judged, masked, signal, services)).answer;
 }
 
 export async function askLocally(

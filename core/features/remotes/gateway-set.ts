@@ -1,5 +1,5 @@
 import type { LoadedSet, ToolSet } from '../../tools/tool-set';
-import type { ExtensionServices } from '../../agent/extension-services';
+import type { ExtensionServices } from '../../agent/services';
 import { fullNamesOf } from '../mcp';
 import type { Remote } from './remote';
 

@@ -1,5 +1,6 @@
 import { phrase, translate, type Phrase } from '../../../resources/translations';
-import { notify, type RanCall, type Turn } from '../../agent/feature';
+import { notify, type Turn } from '../../agent/turn';
+import type { RanCall } from '../../agent/call-hooks';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { problemOf, UserError } from '../../errors/user-error';
 import type { ToolContext, ToolResult } from '../../tools/tool';

@@ -1,6 +1,6 @@
 import { phrase } from '../../../resources/translations';
 import { problemOf } from '../../errors/user-error';
-import type { ExtensionServices } from '../../agent/extension-services';
+import type { ExtensionServices } from '../../agent/services';
 import type { Readiness } from '../../agent/tool-state';
 import { Connection } from './connection';
 import { allowedEntries } from './gateway-tools';

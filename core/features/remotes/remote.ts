@@ -1,9 +1,9 @@
-import type { GateServices } from '../../agent/gate/decision';
+import type { GateServices } from '../../agent/gate/tool-call';
 import { isDisabled } from '../../agent/extension-state';
 import type { QuestionBroker } from '../../agent/question-broker';
 import type { Config, RemoteConfig } from '../../config/schema';
 import { UserError } from '../../errors/user-error';
-import type { ExtensionServices } from '../../agent/extension-services';
+import type { ExtensionServices } from '../../agent/services';
 
 export type RemoteServices = ExtensionServices & GateServices & { questions: QuestionBroker };
 

@@ -1,5 +1,7 @@
 import { isDisabled, type ExtensionAction, type ExtensionState } from '../../agent/extension-state';
-import { perTurn, type Feature, type RanCall, type Turn } from '../../agent/feature';
+import { perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
+import type { RanCall } from '../../agent/call-hooks';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { scriptAnswer } from '../../agent/scripted-step';
 import { unlessAborted } from '../../errors/unless-aborted';
@@ -90,7 +92,7 @@ export class Remotes implements Feature {
     if (kind !== 'remote' || action !== 'check') return undefined;
 
     await this.readiness(remoteNamed(config, name), true);
-    this.services.onChange();
+    this.services.extensionEvents.emit('changed');
     return true;
   }
 

@@ -3,7 +3,7 @@ import { ModelError } from '../../model/model-error';
 import { textOf, type Reply } from '../../model/protocol';
 import type { RemoteModel } from '../../model/remote-model';
 import type { NewEvent } from '../../session/events';
-import type { Turn } from '../../agent/feature';
+import type { SessionContext, Turn } from '../../agent/turn';
 
 /** Of the window. A side request keeps its input to about half. */
 const REPLY_SHARE = 0.25;
@@ -37,7 +37,7 @@ export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside):
 
 /** One model's answer, and the event that the caller must log for it. */
 export async function askModel(
-  turn: Turn,
+  turn: SessionContext,
   model: RemoteModel,
   aside: Aside,
   signal: AbortSignal,

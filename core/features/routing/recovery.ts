@@ -6,7 +6,8 @@ import { ModelError, type FailureKind } from '../../model/model-error';
 import { imagesOf, type Reply } from '../../model/protocol';
 import type { RemoteModel } from '../../model/remote-model';
 import { promptTokens } from '../../model/usage';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 import { requestOf } from '../../agent/prompt';
 import type { Router } from './router';
 
@@ -73,6 +74,8 @@ export function recovery(router: Router, options: RecoveryOptions): Feature {
   const talliesIn = perTurn(() => new Map<RemoteModel, Tally>());
 
   return {
+    stage: 'routing',
+
     async onModelError(turn, error) {
       const model = router.current(turn);
       if (!(error instanceof ModelError) || !model) return undefined;

@@ -10,7 +10,7 @@ import { clip } from '../../workspace/bounded-text';
 import { childEnvironment } from '../../workspace/child-environment';
 import { runChild } from '../../workspace/child-process';
 import { findShell } from '../../workspace/shell';
-import { notify, type Turn } from '../../agent/feature';
+import { notify, type Turn } from '../../agent/turn';
 
 const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT = 2000;

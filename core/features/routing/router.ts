@@ -4,9 +4,10 @@ import { UserError } from '../../errors/user-error';
 import { isLocal } from '../../model/base-url';
 import { CircuitBreaker } from '../../model/circuit-breaker';
 import { estimateRequest } from '../../model/estimate';
-import { imagesOf, makerOf, type Reply } from '../../model/protocol';
+import { imagesOf, makerOf, type Model } from '../../model/protocol';
 import { RemoteModel, type ModelAccess } from '../../model/remote-model';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type SessionContext, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 import { requestOf } from '../../agent/prompt';
 import { askRouterHook } from './router-hook';
 import { chainFor, chooseChain, type Chain, type Scenario } from './scenarios';
@@ -33,9 +34,10 @@ interface Route {
 
 /** Chooses the model for each step: by scenario, then down its fallbacks, past providers that are resting. */
 export class Router implements Feature {
+  readonly stage = 'routing';
   readonly breaker = new CircuitBreaker();
 
-  private readonly routeOf = perTurn((): Route => ({
+  private readonly routeOf = perTurn<Route, SessionContext>((): Route => ({
     hasOverflowed: false,
     models: new Map(),
     givenUp: new Set(),
@@ -55,7 +57,7 @@ export class Router implements Feature {
     if (!tour && !turn.script) await this.open(turn, model);
   }
 
-  async route(turn: Turn): Promise<RemoteModel> {
+  async route(turn: Turn): Promise<Model> {
     const route = this.routeOf(turn);
     const chain = await this.chooseChain(turn, route);
     route.chain = await this.usable(turn, chain);
@@ -78,14 +80,23 @@ export class Router implements Feature {
     if (!model.quirks.images && imagesOf(turn.conversation.messages).length > 0) {
       this.sayOnce(turn, 'warning', phrase('notice.noImages', { model: model.name }));
     }
-    return (route.current = model);
+    route.current = model;
+    return route.isSaving ? this.withSavings(turn, model) : model;
   }
 
-  async savingOf(turn: Turn, { usage, cost }: Reply): Promise<number | undefined> {
-    if (!this.routeOf(turn).isSaving || cost === undefined) return undefined;
+  /** The same model, whose replies also say what they saved against the default one. */
+  private withSavings(turn: Turn, model: RemoteModel): Model {
+    return {
+      identity: model.identity,
+      contextWindow: (isQuick) => model.contextWindow(isQuick),
+      ask: async (request, options) => {
+        const reply = await model.ask(request, options);
+        if (reply.cost === undefined) return reply;
 
-    const usual = await (await this.open(turn, null)).costOf(usage);
-    return usual === undefined ? undefined : usual - cost;
+        const usual = await (await this.open(turn, null)).costOf(reply.usage);
+        return usual === undefined ? reply : { ...reply, saved: usual - reply.cost };
+      },
+    };
   }
 
   /** The model of the latest step, unless another feature chose it. */
@@ -124,7 +135,7 @@ export class Router implements Feature {
   }
 
   /** The models for work outside the conversation, in order. */
-  modelsFor(turn: Turn, scenario: Exclude<Scenario, 'default'>): Promise<RemoteModel[]> {
+  modelsFor(turn: SessionContext, scenario: Exclude<Scenario, 'default'>): Promise<RemoteModel[]> {
     const { config, session } = turn;
     const { choices } = chainFor(config, scenario);
 
@@ -134,7 +145,7 @@ export class Router implements Feature {
   }
 
   /** A notice that would hold for every step is given at the first. */
-  sayOnce(turn: Turn, level: 'info' | 'warning', message: Phrase): void {
+  sayOnce(turn: SessionContext, level: 'info' | 'warning', message: Phrase): void {
     const { said } = this.routeOf(turn);
     const id = `${message.key} ${message.values?.model ?? ''}`;
 
@@ -181,7 +192,7 @@ export class Router implements Feature {
     return window !== undefined && estimateRequest(requestOf(turn)) > window * LONG_SHARE;
   }
 
-  private async usable(turn: Turn, { choices }: Chain): Promise<RemoteModel[]> {
+  private async usable(turn: SessionContext, { choices }: Chain): Promise<RemoteModel[]> {
     const models = new Set<RemoteModel>();
 
     for (const choice of choices) {
@@ -200,7 +211,7 @@ export class Router implements Feature {
   }
 
   /** Two choices can name one model, with its provider and without. */
-  private async open(turn: Turn, choice: ModelChoice | null): Promise<RemoteModel> {
+  private async open(turn: SessionContext, choice: ModelChoice | null): Promise<RemoteModel> {
     const { models } = this.routeOf(turn);
     const key = JSON.stringify(choice);
     const known = models.get(key);

@@ -5,7 +5,7 @@ import { errorText } from '../../errors/user-error';
 import type { RemoteModel } from '../../model/remote-model';
 import { clip } from '../../workspace/bounded-text';
 import { askAside } from './aside';
-import { notify, type Turn } from '../../agent/feature';
+import { notify, type Turn } from '../../agent/turn';
 
 const TIMEOUT_MS = 15_000;
 

@@ -1,5 +1,4 @@
 export type { ScheduleBook } from './schedule-book';
 export { type Draft, type Run, type ScheduleEntry, type Timing, entrySchema } from './schedule';
 export { Schedules } from './schedules';
-export { scheduleCommands, schedulesView } from './views';
 export { wallText } from './wall-time';

@@ -1,12 +1,5 @@
-import type { EventEmitter } from 'node:events';
-import type { Config, ModelChoice } from '../../config/schema';
-import type { Clock } from '../automation';
+import type { Services } from '../../agent/services';
 import type { WorkflowServices } from '../workflows';
 
-/** What schedules need of the engine. */
-export interface ScheduleServices extends WorkflowServices {
-  clock: Clock;
-  settings: EventEmitter<{ changed: [] }>;
-  planEvents: EventEmitter<{ changed: [] }>;
-  openModel(config: Config, choice: ModelChoice | null): Promise<unknown>;
-}
+export type ScheduleServices = WorkflowServices &
+  Pick<Services, 'clock' | 'settings' | 'planEvents' | 'openModel'>;

@@ -2,18 +2,21 @@ import type { Feature } from '../../agent/feature';
 import type { ScheduleBook } from './schedule-book';
 import type { ScheduleServices } from './schedule-services';
 import { scheduleTools } from './schedule-tools';
+import type { schedulesSurface } from './views';
 
-/** The feature. It is only a door, so that a process that never opens it loads none of the rest. */
+/** Loads the scheduler lazily, to keep start-up fast. */
 export class Schedules implements Feature {
   readonly tools = scheduleTools(() => this.open());
   private book: Promise<ScheduleBook> | undefined;
 
-  constructor(private readonly services: () => ScheduleServices) {}
+  constructor(private readonly services: ScheduleServices) {}
 
   open(): Promise<ScheduleBook> {
-    return (this.book ??= import('./schedule-book').then(
-      (loaded) => new loaded.ScheduleBook(this.services()),
-    ));
+    return (this.book ??= import('./schedule-book').then((loaded) => new loaded.ScheduleBook(this.services)));
+  }
+
+  surface(): Promise<ReturnType<typeof schedulesSurface>> {
+    return import('./views').then((loaded) => loaded.schedulesSurface(this));
   }
 
   wake(): void {

@@ -1,4 +1,4 @@
-import type { TurnOptions } from '../../agent/feature';
+import type { TurnOptions } from '../../agent/turn';
 import type { StartedTurn } from '../../agent/turn-runner';
 import { UserError } from '../../errors/user-error';
 import type { TurnEnd } from '../../session/events';
@@ -56,7 +56,7 @@ export async function startSession(
   const begin = (options: TurnOptions): Promise<StartedTurn> =>
     'prompt' in action
       ? turns.start(session, action.prompt, [], options)
-      : import('../workflows/start-workflow').then(({ startWorkflow }) =>
+      : import('../workflows').then(({ startWorkflow }) =>
           startWorkflow(services, session, { name: action.workflow, inputs: action.inputs }, options),
         );
 

@@ -3,7 +3,7 @@ import { draftSchema, timingSchema, type ScheduleEntry } from './schedule';
 import { problemOf, type Problem } from '../../errors/user-error';
 import { command, type View } from '../../mirror/protocol';
 import { liveView, onChange } from '../../session/live-view';
-import type { Services } from '../../view-models/services';
+import type { Schedules } from './schedules';
 
 const named = z.object({ id: z.string() });
 
@@ -13,7 +13,7 @@ export interface ScheduleList {
   problem: Problem | null;
 }
 
-export async function schedulesView({ schedules }: Services): Promise<View<ScheduleList>> {
+async function schedulesView(schedules: Schedules): Promise<View<ScheduleList>> {
   const book = await schedules.open();
   await book.watch();
 
@@ -26,8 +26,8 @@ export async function schedulesView({ schedules }: Services): Promise<View<Sched
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function scheduleCommands({ schedules }: Services) {
-  return {
+export function schedulesSurface(schedules: Schedules) {
+  const commands = {
     'schedule.list': command(z.object({}), async () => (await schedules.open()).list()),
     'schedule.get': command(named, async ({ id }) => (await schedules.open()).get(id)),
     'schedule.preview': command(timingSchema, async (timing) => (await schedules.open()).preview(timing)),
@@ -46,4 +46,5 @@ export function scheduleCommands({ schedules }: Services) {
     /** Gives the id of the run's session. */
     'schedule.run': command(named, async ({ id }) => (await schedules.open()).runNow(id)),
   };
+  return { views: { schedules: () => schedulesView(schedules) }, commands };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { phrase } from '../../../resources/translations';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 import { nameIndex } from '../../agent/name-index';
 import { isInside } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
@@ -52,7 +53,7 @@ export class Skills implements Feature {
   }
 
   /** The folders whose files are read without asking. One that holds Cairn's own home is not among them. */
-  readonly folders = async (turn: Turn): Promise<string[]> =>
+  readonly readableFolders = async (turn: Turn): Promise<string[]> =>
     (await this.catalog.enabled(turn))
       .flatMap(({ folder }) => folder ?? [])
       .filter((folder) => !isInside(folder, this.sources.home));

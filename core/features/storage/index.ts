@@ -1,5 +1,13 @@
-/** What the rest of Cairn may use of Settings › Storage. */
+import type { FileOpener } from '../../agent/feature';
+import type { StorageServices, storageSurface } from './storage-page';
 
-export { storageCommands, storageView, type StoragePage } from './storage-page';
+export type { StoragePage } from './storage-page';
 export type { TrashKind } from './trash';
 export type { UsageKind } from './usage';
+
+/** Settings › Storage. */
+export function storage(services: StorageServices): {
+  surface(opener?: FileOpener): Promise<ReturnType<typeof storageSurface>>;
+} {
+  return { surface: async (opener) => (await import('./storage-page')).storageSurface(services, opener) };
+}

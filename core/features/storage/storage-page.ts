@@ -1,14 +1,13 @@
-import type { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { editConfigFile } from '../../config/config-file';
-import { userConfigPath, type LoadedConfig } from '../../config/layers';
+import { userConfigPath } from '../../config/layers';
 import { UserError } from '../../errors/user-error';
 import { MEGABYTE } from '../../files/text-file';
 import { command, type View } from '../../mirror/protocol';
 import { liveView, onChange } from '../../session/live-view';
-import type { MarkStore } from '../../session/marks';
-import type { SessionStore } from '../../session/session-store';
+import type { FileOpener } from '../../agent/feature';
+import type { Services } from '../../agent/services';
 import { emptyTrash, listTrash, type TrashKind } from './trash';
 import { measure } from './tree';
 import { measureHistory, sortHome, type UsageKind } from './usage';
@@ -16,13 +15,11 @@ import { measureHistory, sortHome, type UsageKind } from './usage';
 /** In gigabytes. A number outside these is far likelier a slip than a wish. */
 const BUDGET_RANGE = { min: 0.01, max: 100_000 };
 
-interface StorageServices {
-  home: string;
-  sessions: SessionStore;
-  marks: MarkStore;
+export interface StorageServices extends Pick<
+  Services,
+  'home' | 'sessions' | 'marks' | 'settings' | 'loadConfig'
+> {
   history: { keeper(): Promise<Record<'trim' | 'clear' | 'removeUnused', () => Promise<void>>> };
-  settings: EventEmitter<{ changed: [] }>;
-  loadConfig: (folder: string | null) => Promise<LoadedConfig>;
 }
 
 export interface StoragePage {
@@ -36,7 +33,7 @@ export interface StoragePage {
   trash: { kind: TrashKind; stamp: string }[];
 }
 
-export function storageView({ home, settings, loadConfig }: StorageServices): Promise<View<StoragePage>> {
+function storageView({ home, settings, loadConfig }: StorageServices): Promise<View<StoragePage>> {
   const read = async (): Promise<StoragePage> => {
     const loaded = await loadConfig(null).catch(() => null);
     const sorted = await sortHome(home);
@@ -62,10 +59,9 @@ export function storageView({ home, settings, loadConfig }: StorageServices): Pr
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function storageCommands(
-  { home, sessions, marks, history, settings }: StorageServices,
-  native: { openFile(path: string): Promise<void> } | undefined,
-) {
+export function storageSurface(services: StorageServices, native?: FileOpener) {
+  const { home, sessions, marks, history, settings } = services;
+
   /** Has the views read again after a change, also one that failed halfway. */
   const announce = <T>(change: Promise<T>): Promise<T> => change.finally(() => settings.emit('changed'));
 
@@ -89,7 +85,7 @@ export function storageCommands(
     return { kept };
   };
 
-  return {
+  const commands = {
     /** A budget below what file history uses is saved only with `mayExpire`, so that the user is told first. */
     'storage.setBudget': command(
       z.object({ gigabytes: z.number(), mayExpire: z.boolean().default(false) }),
@@ -117,4 +113,5 @@ export function storageCommands(
       return native.openFile(join(home, 'trash'));
     }),
   };
+  return { views: { storage: () => storageView(services) }, commands };
 }

@@ -6,7 +6,8 @@ import { hideKeys } from '../../model/providers';
 import type { TurnEnd } from '../../session/events';
 import type { OutputSchema } from '../../tools/output-schema';
 import { defineTool } from '../../tools/tool';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 
 const MAX_REMINDERS = 3;
 const MAX_REJECTIONS = 5;
@@ -36,6 +37,7 @@ export function structuredOutput(): Feature {
   const progressOf = perTurn((): Progress => ({ reminders: 0, rejections: [] }));
 
   return {
+    stage: 'answer',
     tools: [tool],
     offers: ({ outputSchema }, offered) => offered !== tool || outputSchema !== undefined,
 

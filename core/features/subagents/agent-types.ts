@@ -1,4 +1,4 @@
-import { MODES, type Mode, type ModelChoice } from '../../config/schema';
+import type { Mode, ModelChoice } from '../../config/schema';
 import { standsFor } from '../../permissions/tool-names';
 
 /** A kind of subagent. Whatever it says can only narrow what its parent has. */

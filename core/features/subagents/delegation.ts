@@ -6,20 +6,13 @@ import { textOf } from '../../model/protocol';
 import type { TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import type { Listener } from '../../session/session-log';
-import type { SessionStore } from '../../session/session-store';
-import type { Shells } from '../../tools/shell/shells';
 import type { Tool, ToolContext, ToolResult } from '../../tools/tool';
 import { allowsTool, denyRulesOf, type AgentType } from './agent-types';
 import { narrowerMode } from '../../permissions/policy';
-import type { Turn, TurnOptions } from '../../agent/feature';
-import type { TurnRunner } from '../../agent/turn-runner';
+import type { Turn, TurnOptions } from '../../agent/turn';
+import type { Services } from '../../agent/services';
 
-export interface DelegationServices {
-  sessions: SessionStore;
-  shells: Shells;
-  /** The runner is made from the features, and so after them. */
-  turns(): TurnRunner;
-}
+export type DelegationServices = Pick<Services, 'sessions' | 'shells' | 'turns'>;
 
 export interface Task {
   type: AgentType;
@@ -64,7 +57,7 @@ export async function delegate(parent: Turn, task: Task, services: DelegationSer
     if (listener) unlinks.push(child.log.subscribe(listener));
 
     try {
-      const { ended } = await services.turns().start(child, prompt, [], { ...options, delegation });
+      const { ended } = await services.turns.start(child, prompt, [], { ...options, delegation });
       return resultOf(await ended, lastWords());
     } finally {
       for (const unlink of unlinks) unlink();

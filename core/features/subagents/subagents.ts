@@ -12,7 +12,8 @@ import { loadAgentTypes } from './agent-files';
 import { BUILT_IN_TYPES, type AgentType } from './agent-types';
 import { delegate, type DelegationServices } from './delegation';
 import type { ExtensionState } from '../../agent/extension-state';
-import { notify, perTurn, type Feature, type Turn } from '../../agent/feature';
+import { notify, perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 
 /** Each has a whole step limit of its own, so their number is what bounds a turn. */

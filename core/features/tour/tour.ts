@@ -21,6 +21,8 @@ const BUDGETS: Record<Language, string> = { en: budgetEn, zh: budgetZh };
 
 /** The only scripted model in the product. Everything around it is real: the loop, the tools and the gate. */
 export const tour: Feature = {
+  stage: 'answer',
+
   route({ session }) {
     const language = session.state.tour;
     if (!language) return undefined;

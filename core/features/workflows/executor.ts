@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { phrase } from '../../../resources/translations';
-import type { Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import { problemOf, UserError, type Problem } from '../../errors/user-error';
 import type { NewEvent } from '../../session/events';
 import { waitsOf } from './check';

@@ -1,5 +1,6 @@
 import { delegate } from '../subagents';
-import type { RanCall, Turn } from '../../agent/feature';
+import type { RanCall } from '../../agent/call-hooks';
+import type { Turn } from '../../agent/turn';
 import { nameIndex } from '../../agent/name-index';
 import { ToolError, type ToolResult } from '../../tools/tool';
 import { oneLine } from '../../workspace/bounded-text';
@@ -42,5 +43,5 @@ export async function runForAgent(
   const task = { type, title: file.workflow.title ?? name, prompt, ids, options: { script } };
 
   // One that is slow to stop can outlast this turn, and still writes its cost to this log.
-  return turn.session.withLock(() => delegate(turn, task, { ...services, turns: () => services.turns }));
+  return turn.session.withLock(() => delegate(turn, task, services));
 }

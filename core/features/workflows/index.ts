@@ -4,8 +4,7 @@ export { type OpenWorkflow, type WorkflowFile, findWorkflow, listWorkflows } fro
 export type { Field, Port, Shape } from './ports';
 export { inputValues } from './run-inputs';
 export type { NodeProgress, NodeRound, NodeStatus, RunState } from './run-state';
-export { runCommands, workflowRunView, workflowRunsView } from './run-views';
 export { firstTurn, nextTurn } from './start-workflow';
 export { keepable } from './values';
-export { workflowCommands } from './views';
 export { type WorkflowServices, workflows } from './workflows';
+export { startWorkflow } from './start-workflow';

@@ -1,6 +1,6 @@
 import { phrase, plain } from '../../../resources/translations';
-import type { Turn } from '../../agent/feature';
-import type { Finished } from '../../agent/gate/tool-pipeline';
+import type { Turn } from '../../agent/turn';
+import type { CallResult } from '../../agent/gate/tool-call';
 import { UserError, type Problem } from '../../errors/user-error';
 import { isObject, parseJson } from '../../model/json';
 import { hideKeys } from '../../model/providers';
@@ -75,7 +75,7 @@ export function callFor(
 }
 
 /** What a node gives, from the result of its call. It throws if the node has failed. */
-export function outputsOf(node: WorkflowNode, ports: Port[], result: Finished, keys: string[]): Values {
+export function outputsOf(node: WorkflowNode, ports: Port[], result: CallResult, keys: string[]): Values {
   const { output, data } = result;
   if (result.outcome !== 'ok') throw UserError.of(failureOf(result, keys));
   if (result.isCut) throw new UserError('node.cut');
@@ -95,7 +95,7 @@ export function outputsOf(node: WorkflowNode, ports: Port[], result: Finished, k
   return Object.fromEntries(entries);
 }
 
-function failureOf({ reason, problem, output }: Finished, keys: string[]): Problem {
+function failureOf({ reason, problem, output }: CallResult, keys: string[]): Problem {
   if (problem) return problem;
   if (reason) return { message: reason, remedy: 'retry' };
 

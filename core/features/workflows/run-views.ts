@@ -7,7 +7,7 @@ import { command, type View } from '../../mirror/protocol';
 import type { Session } from '../../session/session';
 import { realFolder } from '../../workspace/folder';
 import { liveView, onChange, pageView } from '../../session/live-view';
-import type { Services } from '../../view-models/services';
+import type { WorkflowServices } from './workflows';
 
 const MAX_RUNS_LISTED = 50;
 
@@ -22,7 +22,7 @@ export interface RunEntry {
 
 /** A run is a session, so `session.stop` stops one. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function runCommands(services: Services) {
+export function runCommands(services: WorkflowServices) {
   const { sessions, turns, loadConfig } = services;
 
   return {
@@ -75,12 +75,15 @@ export function runCommands(services: Services) {
 }
 
 /** The key is the id of the run's session. */
-export async function workflowRunView({ sessions }: Services, id: string): Promise<View<RunState>> {
+export async function workflowRunView({ sessions }: WorkflowServices, id: string): Promise<View<RunState>> {
   return pageView(await sessions.get(id), [0, Infinity], emptyRun(), foldRun);
 }
 
 /** The latest runs of one workflow in one folder. The key is the JSON of `{folder, name}`. */
-export async function workflowRunsView(services: Services, key: string): Promise<View<{ runs: RunEntry[] }>> {
+export async function workflowRunsView(
+  services: WorkflowServices,
+  key: string,
+): Promise<View<{ runs: RunEntry[] }>> {
   const { sessions, approvals, questions } = services;
   const { folder, name } = named.parse(JSON.parse(key));
   const workspace = folder ? await realFolder(folder) : null;

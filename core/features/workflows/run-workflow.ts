@@ -1,7 +1,7 @@
 import { detailed } from '../../../resources/translations';
-import { firstAnswer, type Turn } from '../../agent/feature';
+import { firstAnswer } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import { scriptAnswer } from '../../agent/scripted-step';
-import type { Pipeline } from '../../agent/gate/tool-pipeline';
 import type { TurnEnd } from '../../session/events';
 import { SPENDING_PAUSE } from '../../session/session-state';
 import { Executor, NodeFailure } from './executor';
@@ -18,12 +18,7 @@ import { asText, type Values } from './values';
 import type { WorkflowServices } from './workflows';
 
 /** One turn of a workflow's session, in which the nodes make the calls that a model would. */
-export async function runWorkflow(
-  plan: Plan,
-  turn: Turn,
-  pipeline: Pipeline,
-  services: WorkflowServices,
-): Promise<TurnEnd> {
+export async function runWorkflow(plan: Plan, turn: Turn, services: WorkflowServices): Promise<TurnEnd> {
   const { name, wanted, owner, given: inputs, workflow } = plan;
   const { log, state } = turn.session;
   if (turn.number === 1 && !state.titledBy)
@@ -34,7 +29,7 @@ export async function runWorkflow(
   turn.keys = [...turn.keys, ...plan.keys.values()].sort((a, b) => b.length - a.length);
 
   // Once, for what comes before any work: a worktree's set-up, the hooks of a session's start, the spending limit.
-  const early = await firstAnswer(pipeline.features, (feature) => feature.beforeStep?.(turn, 0));
+  const early = await firstAnswer(services.features, (feature) => feature.beforeStep?.(turn, 0));
   if (early) return early;
 
   const author = { provider: 'Cairn', model: name };
@@ -51,7 +46,7 @@ export async function runWorkflow(
 
   try {
     const outputs = await steps.drive(new Executor(plan, turn, steps).run(), {
-      ...pipeline,
+      ...services,
       tools: turn.tools,
     });
     scriptAnswer(turn, author, answerOf(outputs));

@@ -1,4 +1,4 @@
-import type { Script, TurnOptions } from '../../agent/feature';
+import type { Script, TurnOptions } from '../../agent/turn';
 import { settingsAt, type WorkspaceSettings } from '../../agent/workspace-settings';
 import type { StartedTurn } from '../../agent/turn-runner';
 import { UserError } from '../../errors/user-error';
@@ -49,7 +49,7 @@ export function turnOf(services: WorkflowServices, plan: Plan): WorkflowTurn & {
   const inputs = Object.entries(shown(plan.given)).map(([name, value]) => `${name}: ${value}`);
   return {
     text: [`Run the workflow ${plan.name}`, ...inputs].join('\n'),
-    script: (turn, pipeline) => runWorkflow(plan, turn, pipeline, services),
+    script: (turn) => runWorkflow(plan, turn, services),
   };
 }
 

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Turn } from '../../agent/feature';
+import type { Turn } from '../../agent/turn';
 import { scriptCalls } from '../../agent/scripted-step';
-import { runCalls, type Finished, type Pipeline } from '../../agent/gate/tool-pipeline';
+import { runCalls, type Pipeline } from '../../agent/gate/run-calls';
+import type { CallResult } from '../../agent/gate/tool-call';
 import { MAX_VALUE_BYTES, type Values } from './values';
 
 /** More would make one line of the log, and one page of the chat, too long. The rest go in the next step. */
@@ -19,7 +20,7 @@ export interface NodeCall {
   onStart(call: { step: number; call: string }): void;
   /** Says whether it waits for the user. */
   onAsking(isAsking: boolean): void;
-  onEnd(result: Finished): void;
+  onEnd(result: CallResult): void;
 }
 
 /**
@@ -91,7 +92,7 @@ export class Steps {
     this.running = new Map(ordered.map((each, index) => [calls[index]?.id ?? '', each]));
     for (const [call, each] of this.running) each.onStart({ step: turn.session.state.step, call });
 
-    const take = (id: string, result: Finished): void => this.callOf(id).onEnd(result);
+    const take = (id: string, result: CallResult): void => this.callOf(id).onEnd(result);
     await runCalls(turn, calls, { ...pipeline, reader: { bytes: OUTPUT_BYTES, take } });
     turn.signal.throwIfAborted();
     for (const each of ready) each.resume();

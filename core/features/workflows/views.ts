@@ -3,11 +3,12 @@ import { settingsAt } from '../../agent/workspace-settings';
 import { checkWorkflow } from './check';
 import { placedNodes, workflowSchema } from './format';
 import { findWorkflow, listWorkflows, saveWorkflow, type Shelves } from './library';
+import { runCommands, workflowRunsView, workflowRunView } from './run-views';
 import { nodeTools } from './workflow-tools';
 import { restoreWorkflow, trashWorkflow } from './workflow-trash';
-import { command } from '../../mirror/protocol';
+import { command, withServices } from '../../mirror/protocol';
 import { realFolder } from '../../workspace/folder';
-import type { Services } from '../../view-models/services';
+import type { WorkflowServices } from './workflows';
 
 const inFolder = z.object({ folder: z.string().nullable().default(null) });
 
@@ -20,14 +21,16 @@ const named = inFolder.extend({
 
 /** The library of workflows, and what the editor must know to draw one. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function workflowCommands(services: Services) {
+export function workflowsSurface(services: WorkflowServices) {
   const { home, features } = services;
   const shelvesOf = async (folder: string | null): Promise<Shelves> => ({
     home,
     folder: folder && (await realFolder(folder)),
   });
 
-  return {
+  const commands = {
+    ...runCommands(services),
+
     'workflow.list': command(inFolder, async ({ folder }) => listWorkflows(await shelvesOf(folder))),
 
     'workflow.read': command(named, async ({ folder, name, owner }) =>
@@ -70,5 +73,9 @@ export function workflowCommands(services: Services) {
         };
       },
     ),
+  };
+  return {
+    views: withServices(services, { workflowRun: workflowRunView, workflowRuns: workflowRunsView }),
+    commands,
   };
 }

@@ -2,28 +2,24 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../../resources/translations';
-import { perTurn, type Feature, type RanCall, type Turn } from '../../agent/feature';
-import type { SettingsSources } from '../../agent/workspace-settings';
-import type { QuestionBroker } from '../../agent/question-broker';
-import type { TurnRunner } from '../../agent/turn-runner';
-import type { SessionStore } from '../../session/session-store';
-import type { Shells } from '../../tools/shell/shells';
+import { perTurn, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
+import type { RanCall } from '../../agent/call-hooks';
+import type { Services } from '../../agent/services';
+import type { RunnerServices } from '../../agent/turn-runner';
 import { defineTool } from '../../tools/tool';
+import type { workflowsSurface } from './views';
 
-export interface WorkflowServices extends SettingsSources {
-  features: Feature[];
-  sessions: SessionStore;
-  shells: Shells;
-  questions: QuestionBroker;
-  turns: TurnRunner;
-}
+export type WorkflowServices = RunnerServices & Pick<Services, 'sessions' | 'shells' | 'questions' | 'turns'>;
 
 const TOPIC = 'workflows';
 
 /** The agent's way to run a workflow, and Continue's way to resume one. All the rest loads on first use. */
-export function workflows(services: () => WorkflowServices): Feature {
+export function workflows(
+  services: WorkflowServices,
+): Feature & { surface(): Promise<ReturnType<typeof workflowsSurface>> } {
   const turnOfCall = new WeakMap<RanCall['ids'], Turn>();
-  const indexFor = perTurn((turn) => indexOf(turn, services().home));
+  const indexFor = perTurn((turn) => indexOf(turn, services.home));
 
   const tool = defineTool({
     name: 'run_workflow',
@@ -42,12 +38,13 @@ export function workflows(services: () => WorkflowServices): Feature {
     async run(args, { ids }) {
       const turn = turnOfCall.get(ids);
       if (!turn) throw new Error('A workflow was asked for outside the tool pipeline');
-      return (await import('./for-agent')).runForAgent(services(), turn, ids, args);
+      return (await import('./for-agent')).runForAgent(services, turn, ids, args);
     },
   });
 
   return {
     tools: [tool],
+    surface: async () => (await import('./views')).workflowsSurface(services),
 
     beforeCall(turn, called, _args, ids) {
       if (called === tool) turnOfCall.set(ids, turn);
@@ -65,7 +62,7 @@ export function workflows(services: () => WorkflowServices): Feature {
 
       const record = await (await import('./run-record')).recordOf(turn.session);
       if (!record?.isOpen) return undefined;
-      return (await (await import('./start-workflow')).resumedTurn(services(), turn, record)).script;
+      return (await (await import('./start-workflow')).resumedTurn(services, turn, record)).script;
     },
   };
 }

@@ -2,8 +2,8 @@ export type { Kept } from './clear-away';
 export { type Entry, isSame, readEntry, writeEntry } from './entry';
 export type { MergeResult, Standing } from './merge-back';
 export type { Git } from './run-git';
-export { type WorktreeRow, repositoryView, worktreeCommands, worktreesView } from './views';
-export { worktreeSetup } from './worktree-setup';
+export { type WorktreeRow } from './views';
+export { worktrees } from './worktree-setup';
 export {
   type WorktreeServices,
   addWorktree,

@@ -1,9 +1,15 @@
 import { z } from 'zod';
-import { isBusy, isRepository, mergeWorktree, removeWorktree, worktreeStanding } from './worktrees';
+import {
+  isBusy,
+  isRepository,
+  mergeWorktree,
+  removeWorktree,
+  worktreeStanding,
+  type WorktreeServices,
+} from './worktrees';
 import type { Worktree } from '../../config/projects';
-import { command, type View } from '../../mirror/protocol';
+import { command, withServices, type View } from '../../mirror/protocol';
 import { liveView, onChange } from '../../session/live-view';
-import type { Services } from '../../view-models/services';
 
 export interface WorktreeRow extends Worktree {
   path: string;
@@ -12,7 +18,10 @@ export interface WorktreeRow extends Worktree {
 const atPath = z.object({ path: z.string() });
 
 /** Every worktree that Cairn has made, also those whose sessions have been deleted. This runs no git. */
-export function worktreesView({ projects, settings }: Services): Promise<View<{ worktrees: WorktreeRow[] }>> {
+function worktreesView({
+  projects,
+  settings,
+}: WorktreeServices): Promise<View<{ worktrees: WorktreeRow[] }>> {
   const read = async (): Promise<{ worktrees: WorktreeRow[] }> => ({
     worktrees: Object.entries(await projects.all()).flatMap(([path, { worktree }]) =>
       worktree ? [{ ...worktree, path }] : [],
@@ -22,8 +31,8 @@ export function worktreesView({ projects, settings }: Services): Promise<View<{ 
 }
 
 /** Whether a new session in a folder could have a worktree, and has reason to. The key is the folder's path. */
-export function repositoryView(
-  services: Services,
+function repositoryView(
+  services: WorktreeServices,
   folder: string,
 ): Promise<View<{ isRepository: boolean; isBusy: boolean }>> {
   return liveView(
@@ -33,8 +42,8 @@ export function repositoryView(
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function worktreeCommands(services: Services) {
-  return {
+export function worktreesSurface(services: WorktreeServices) {
+  const commands = {
     'worktree.standing': command(atPath, ({ path }) => worktreeStanding(services, path)),
 
     'worktree.merge': command(atPath.extend({ into: z.string() }), ({ path, into }) =>
@@ -49,5 +58,9 @@ export function worktreeCommands(services: Services) {
         return kept;
       },
     ),
+  };
+  return {
+    views: withServices(services, { worktrees: worktreesView, repository: repositoryView }),
+    commands,
   };
 }

@@ -1,12 +1,14 @@
 import { phrase } from '../../../resources/translations';
 import type { Environment } from '../../config/home';
-import type { Projects } from '../../config/projects';
 import { isInside } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
 import { childEnvironment } from '../../workspace/child-environment';
 import { runChild } from '../../workspace/child-process';
 import { findShell } from '../../workspace/shell';
-import { notify, type Feature, type Turn } from '../../agent/feature';
+import { notify, type Turn } from '../../agent/turn';
+import type { Feature } from '../../agent/feature';
+import type { worktreesSurface } from './views';
+import type { WorktreeServices } from './worktrees';
 
 const TIMEOUT_MINUTES = 15;
 
@@ -18,16 +20,15 @@ const SHOWN_OUTPUT = 600;
  * Runs `worktree.setup` in a new worktree. It is not sandboxed, so it runs before the first step or never:
  * later, the scripts that it calls could be the model's.
  */
-export function worktreeSetup({
-  home,
-  projects,
-  env,
-}: {
-  home: string;
-  projects: Projects;
-  env: Environment;
-}): Feature {
+export function worktrees(
+  services: WorktreeServices,
+): Feature & { surface(): Promise<ReturnType<typeof worktreesSurface>> } {
+  const { home, projects, env } = services;
+
   return {
+    stage: 'setUp',
+    surface: async () => (await import('./views')).worktreesSurface(services),
+
     async beforeStep(turn, taken) {
       const worktree =
         taken === 0 && isInside(home, turn.workspace) ? await projects.worktreeAt(turn.workspace) : undefined;

@@ -1,16 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { LoadedConfig } from '../../config/layers';
-import type { Projects, Worktree } from '../../config/projects';
+import type { Worktree } from '../../config/projects';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { withPathLock } from '../../files/path-lock';
 import { isInside } from '../../files/real-path';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
-import { knownKeys, type KeySources } from '../../model/providers';
+import { knownKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
-import type { SessionStore } from '../../session/session-store';
-import type { Shells } from '../../tools/shell/shells';
 import { childEnvironment } from '../../workspace/child-environment';
 import { realFolder } from '../../workspace/folder';
 import { findTrash } from '../../workspace/trash';
@@ -20,16 +17,12 @@ import type { MergeResult, Standing } from './merge-back';
 import { MergeIntents, type Intent } from './merge-intents';
 import { settleMove, type Settled } from './move-branch';
 import { openGit, type Git } from './run-git';
-import type { TurnRunner } from '../../agent/turn-runner';
+import type { Services } from '../../agent/services';
 
-export interface WorktreeServices extends KeySources {
-  home: string;
-  projects: Projects;
-  sessions: SessionStore;
-  turns: TurnRunner;
-  shells: Shells;
-  loadConfig(folder: string): Promise<LoadedConfig>;
-}
+export type WorktreeServices = Pick<
+  Services,
+  'home' | 'env' | 'secrets' | 'projects' | 'sessions' | 'turns' | 'shells' | 'settings' | 'loadConfig'
+>;
 
 const MAX_NAME_WORDS = 4;
 const MAX_NAME_LENGTH = 32;

@@ -1,7 +1,7 @@
 import { phrase, translate } from '../../../resources/translations';
 import type { ActionCommand, ReportRow, SlashCommand } from '../../agent/slash-command';
 import { commandsOf } from '../../agent/slash-registry';
-import type { Services } from '../services';
+import type { ViewServices } from '../view-services';
 import { action, listOf, oneOf } from './action';
 import { choiceActions } from './choice-actions';
 import { confined } from './confinement';
@@ -13,7 +13,7 @@ import { setUpReports } from './set-up-reports';
 const TIPS = ['mention', 'rewind', 'steer', 'plan', 'command', 'doctor'] as const;
 
 /** Cairn's own commands that need no turn. */
-export function actionsOf(services: Services): ActionCommand[] {
+export function actionsOf(services: ViewServices): ActionCommand[] {
   return [
     ...sessionActions(services),
     ...choiceActions(services),

@@ -5,7 +5,7 @@ import { EFFORTS, effortSchema, MODES, modeSchema, type ModelChoice } from '../.
 import { expandHome } from '../../files/expand-home';
 import { listProviders } from '../../model/providers';
 import { realFolder, realFolders } from '../../workspace/folder';
-import type { Services } from '../services';
+import type { Services } from '../../agent/services';
 import { action, listOf, oneOf, sessionAction, type Call } from './action';
 
 /** What the pickers of the composer choose. */

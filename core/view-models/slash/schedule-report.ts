@@ -1,10 +1,10 @@
 import type { ActionCommand, ReportRow } from '../../agent/slash-command';
 import { wallText } from '../../features/schedules';
-import type { Services } from '../services';
+import type { ViewServices } from '../view-services';
 import { action, listOf } from './action';
 
 /** `/schedules`. A window opens their page, and any other host prints them. */
-export function scheduleReport({ schedules }: Services): ActionCommand {
+export function scheduleReport({ schedules }: ViewServices): ActionCommand {
   return action('schedules', async ({ language, say }) => {
     const rows = (await (await schedules.open()).list()).map(
       ({ id, name, words, when, isPaused, nextRuns: [next] }): ReportRow => {

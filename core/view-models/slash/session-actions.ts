@@ -6,7 +6,7 @@ import type { Session } from '../../session/session';
 import { MAX_TITLE } from '../../session/session-state';
 import { clip } from '../../workspace/bounded-text';
 import { formatSchema } from '../export-session';
-import type { Services } from '../services';
+import type { Services } from '../../agent/services';
 import { action, listOf, oneOf, sessionAction, type Call } from './action';
 
 const MAX_LISTED = 20;

@@ -3,7 +3,7 @@ import type { ActionCommand, ReportRow } from '../../agent/slash-command';
 import { totalOf } from '../../agent/token-budget';
 import type { Spend } from '../../model/usage';
 import { changesIn, folderOf, nameIn, readChangeRecord } from '../../features/history';
-import type { Services } from '../services';
+import type { Services } from '../../agent/services';
 import { action, listOf, sessionAction, type Call } from './action';
 
 const MAX_FILES = 200;

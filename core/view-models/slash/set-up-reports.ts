@@ -5,13 +5,13 @@ import { withoutSecrets } from '../../model/base-url';
 import { listProviders } from '../../model/providers';
 import { examine, extensionSections } from '../doctor';
 import { inspectAll } from '../extensions';
-import type { Services } from '../services';
+import type { ViewServices } from '../view-services';
 import { action, listOf, type Call } from './action';
 
 const RULE_LISTS = ['deny', 'ask', 'allow'] as const;
 
 /** How Cairn is set up. A window opens the page of the settings. */
-export function setUpReports(services: Services): ActionCommand[] {
+export function setUpReports(services: ViewServices): ActionCommand[] {
   const { home, env, projects, memories, features } = services;
 
   const extensions =

@@ -8,7 +8,7 @@ import { UserError } from '../../errors/user-error';
 import { command, type View } from '../../mirror/protocol';
 import { onExtensionChange } from '../extension-watch';
 import { liveView } from '../../session/live-view';
-import type { Services } from '../services';
+import type { Services } from '../../agent/services';
 import { refusalOf } from './confinement';
 
 export interface SlashEntry extends Pick<

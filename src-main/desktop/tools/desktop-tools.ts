@@ -1,5 +1,6 @@
 import { Notification, systemPreferences } from 'electron';
-import { perTurn, type Feature } from '../../../core/agent/feature';
+import { perTurn } from '../../../core/agent/turn';
+import type { Feature } from '../../../core/agent/feature';
 import type { Engine } from '../../../core/engine';
 import { isToolOff, type Readiness } from '../../../core/agent/tool-state';
 import { phrase } from '../../../resources/translations';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { eventSchema } from '../../../core/session/events';
-import type { CairnSurface } from '../../../core/view-models/surface';
+import type { CairnSurface } from '../../../core/engine/surface';
 import { version } from '../../../resources/version';
 import { EVENTS_PATH } from './event-stream';
 import * as results from './results';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CairnSurface } from '../../../core/view-models/surface';
+import type { CairnSurface } from '../../../core/engine/surface';
 import type { Route } from './routes';
 
 /** A route's share of its command's schema, by where in a request each argument goes. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { entrySchema as schedule } from '../../../core/features/schedules';
 import { UserError } from '../../../core/errors/user-error';
 import type { ArgsOf, ResultOf } from '../../../core/mirror/protocol';
-import type { CairnSurface } from '../../../core/view-models/surface';
+import type { CairnSurface } from '../../../core/engine/surface';
 import * as discovery from './discovery-results';
 import * as results from './results';
 

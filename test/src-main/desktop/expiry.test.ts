@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createSurface } from '../../../core/view-models/surface';
+import { createSurface } from '../../../core/engine/surface';
 import { expireForClients } from '../../../src-main/desktop/remote/expiry';
 import { startApi } from '../../support/api-client';
 import { callWrite } from '../../support/cli';
@@ -34,7 +34,7 @@ test('what a client’s turn asks on the desktop app’s server expires, and wha
 
   const expired = vi.fn<() => void>();
   const askedAgain = once(approvals.on('expired', expired), 'asked');
-  await createSurface(engine, {} as any).commands['session.send'].run({ id, text: 'Again' });
+  await (await createSurface(engine, {} as any)).commands['session.send'].run({ id, text: 'Again' });
   await askedAgain.then(passFiveMinutes);
   expect(expired).not.toHaveBeenCalled();
   expect(await api.ask('GET /approvals')).toHaveLength(1);

@@ -1,14 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { phrase, translate } from '../../../../resources/translations';
-import {
-  ancestorsOf,
-  notify,
-  perTurn,
-  type ChangingCall,
-  type RunningCall,
-  type Turn,
-} from '../../../agent/feature';
+import { ancestorsOf, notify, perTurn, type Turn } from '../../../agent/turn';
+import type { ChangingCall, RunningCall } from '../../../agent/call-hooks';
 import { errorText } from '../../../errors/user-error';
 import { shortPath } from '../../../files/real-path';
 import { MEGABYTE } from '../../../files/text-file';

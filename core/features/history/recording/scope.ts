@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import type { ChangingCall } from '../../../agent/feature';
+import type { ChangingCall } from '../../../agent/call-hooks';
 import { foldersAbove, isInside, realLocation } from '../../../files/real-path';
 import { isOpenEnded, writesOf } from '../../../permissions/cover';
 import type { PlannedMove } from '../../../permissions/effects';

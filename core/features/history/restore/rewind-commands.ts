@@ -9,7 +9,7 @@ import { MAX_TITLE } from '../../../session/session-state';
 import { clip } from '../../../workspace/bounded-text';
 import { readChangeRecord } from '../change-record';
 import { folderOf, nameIn } from '../review/live-record';
-import type { ViewServices } from '../view-services';
+import type { ViewServices } from '../surface';
 import { groupOf, isFolder, listed, nameOf, parentsOf } from './listing';
 import type { Restoration } from './plan';
 import { markOf, previewRewind, rewind, undoRewind, type RewindOutcome } from './rewind';

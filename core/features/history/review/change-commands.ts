@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { command } from '../../../mirror/protocol';
-import type { ViewServices } from '../view-services';
+import type { ViewServices } from '../surface';
 import { LiveRecord } from './live-record';
 import { authorOf, revert, undoRevert } from './review-changes';
 

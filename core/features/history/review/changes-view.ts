@@ -8,7 +8,7 @@ import { clip } from '../../../workspace/bounded-text';
 import type { ChangeRecord } from '../change-record';
 import { notesOf } from '../session-notes';
 import type { ContentStore } from '../store/content-store';
-import type { ViewServices } from '../view-services';
+import type { ViewServices } from '../surface';
 import type { ChangedPath } from './changed-files';
 import { diffBytes } from './line-history';
 import { folderOf, LiveRecord, nameIn } from './live-record';

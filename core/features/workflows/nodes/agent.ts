@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { phrase } from '../../../../resources/translations';
 import { loadAgentTypes, delegate, type Task, agentEffects, findType } from '../../subagents';
-import type { Turn } from '../../../agent/feature';
+import type { Turn } from '../../../agent/turn';
 import { defineTool, type Tool } from '../../../tools/tool';
 import type { Steps } from '../steps';
 import type { WorkflowServices } from '../workflows';
@@ -35,8 +35,7 @@ export function agentTool(turn: Turn, steps: Steps, services: WorkflowServices):
           call.onAsking(event.type === 'call.asked');
       };
       const task = { type, title, prompt, ids, options: { outputSchema }, listener };
-      const run = (): ReturnType<typeof delegate> =>
-        delegate(turn, task, { ...services, turns: () => services.turns });
+      const run = (): ReturnType<typeof delegate> => delegate(turn, task, services);
 
       // A subagent that is slow to stop can outlast this turn, and still writes its cost and its changes to these logs.
       return session.root.withLock(() => session.withLock(run));

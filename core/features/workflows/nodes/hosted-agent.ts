@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { phrase, plain, type Phrase } from '../../../../resources/translations';
-import { notify, type Turn } from '../../../agent/feature';
+import { notify, type Turn } from '../../../agent/turn';
 import { variable as variableOf, type Environment } from '../../../config/home';
 import { UserError } from '../../../errors/user-error';
 import { isObject, parseJson } from '../../../model/json';

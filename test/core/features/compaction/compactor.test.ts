@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, onTestFinished, vi } from 'vitest';
+import { Hooks } from '../../../../core/features/hooks';
 import { planDrop, planTrim, planWith } from '../../../../core/agent/compaction-plan';
 import { applyCompaction } from '../../../../core/session/compaction';
 import { emptyConversation } from '../../../../core/session/conversation';
@@ -227,13 +228,15 @@ describe('a summary', () => {
       { name: 'skill' },
       { name: 'todo_set', args: { todos: [{ content: 'Add it all up', status: 'in_progress' }] } },
     ];
-    const beforeCompaction = vi.fn<() => Promise<void>>(() => Promise.reject(new Error('No disk')));
+    const beforeCompaction = vi
+      .spyOn(Hooks.prototype, 'beforeCompaction')
+      .mockRejectedValue(new Error('No disk'));
+    onTestFinished(() => beforeCompaction.mockRestore());
     const { ask, stepRequests, session } = await task({
       window: 10_000,
       steps: 40,
       first,
       tools: [skill],
-      features: [{ beforeCompaction }],
     });
 
     await ask('An older request');

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Compactor } from '../../../../core/features/compaction';
 import { eventually, loopbackOnly, openWindow, runTurn, startEngine, until } from '../../../support/engine';
 import { DONE, makePng, refuse } from '../../../support/faults';
 import { startModelServer } from '../../../support/model-server';
@@ -105,13 +106,11 @@ describe('scenarios', () => {
   });
 });
 
-test('an overflow asks a feature to compact, once, and then tries again', async () => {
-  const onOverflow = vi.fn<() => true>(() => true);
+test('an overflow compacts, once, and then tries again', async () => {
+  const onOverflow = vi.spyOn(Compactor.prototype, 'onOverflow').mockResolvedValue(true);
+  onTestFinished(() => onOverflow.mockRestore());
   const overflow = refuse('prompt is too long: 9000 tokens > 8000 maximum');
-  const { ask, notices } = await withRouting(
-    {},
-    { host: { features: [{ onOverflow }] }, replies: [overflow, DONE, overflow, overflow] },
-  );
+  const { ask, notices } = await withRouting({}, { replies: [overflow, DONE, overflow, overflow] });
 
   expect(await ask('One')).toEqual({ outcome: 'answered' });
   expect(onOverflow.mock.calls).toEqual([[expect.anything(), 8000]]);

@@ -1,0 +1,103 @@
+import { lossesOf } from '../../permissions/cover';
+import { changesNothing, type Effects, type Touch } from '../../permissions/effects';
+import { folderPolicy } from '../../permissions/folder-policy';
+import { judge, narrowerMode, type Policy } from '../../permissions/policy';
+import { touchesOf } from '../../permissions/touches';
+import type { Verdict } from '../../permissions/verdict';
+import { firstAnswer } from '../feature';
+import type { Turn } from '../turn';
+import type { GateServices, Judgement, ToolCall } from './tool-call';
+
+/** Works out what a call would touch and what the policy says to that. It asks nobody and records nothing. */
+export async function judgeCall(
+  turn: Turn,
+  call: ToolCall,
+  policy: Policy,
+  services: GateServices,
+): Promise<Judgement> {
+  const { tool, args, context } = call;
+  const effects = tool.effects?.(args, turn.workspace, turn.session, turn.config);
+  const touches = await touchesWithDoubts(call, effects, policy);
+  const { decision, findings } = verdictOn(call, touches, policy);
+
+  const couldBeSandboxed =
+    effects?.command !== undefined && (policy.isSandboxed || (await inheritsSandbox(turn, policy, services)));
+  const leavesSandbox = couldBeSandboxed && findings.some(({ isUnconfinable }) => isUnconfinable);
+  const isSandboxed = (couldBeSandboxed && !leavesSandbox) || undefined;
+
+  if (decision !== 'deny' && policy.mode !== 'bypass' && !touches.every(changesNothing)) {
+    const { ids, progress } = context;
+    const changing = {
+      ids,
+      effects,
+      touches,
+      folders: policy.folders,
+      isSandboxed: Boolean(isSandboxed),
+      progress,
+    };
+    const gaps = await firstAnswer(services.features, (each) =>
+      each.gapsOf?.(turn, changing, decision === 'ask'),
+    );
+    touches.push(...lossesOf(gaps ?? [], policy.workspace));
+  }
+
+  return { effects, touches, policy, verdict: verdictOn(call, touches, policy), isSandboxed, leavesSandbox };
+}
+
+/** The policy as it stands now: the mode and the grants can change in the middle of a turn. */
+export async function currentPolicy(turn: Turn, services: GateServices): Promise<Policy> {
+  const { session, workspace } = turn;
+  const { root } = session;
+  const policy = await folderPolicy(
+    services,
+    turn,
+    workspace,
+    narrowerMode(root.state.mode, session.state.mode),
+    root.state.folders,
+  );
+
+  const extra = await Promise.all(services.features.map(async (each) => each.readableFolders?.(turn) ?? []));
+  const readable = [
+    ...new Set([
+      ...policy.readable,
+      session.outputFolder,
+      root.outputFolder,
+      root.attachmentFolder,
+      ...extra.flat(),
+    ]),
+  ];
+  return { ...policy, allow: [...policy.allow, ...root.state.grants, ...turn.grants], readable };
+}
+
+/** Only auto mode has a sandbox. A subagent of such a session, or an isolated worktree, keeps it in any mode. */
+async function inheritsSandbox(
+  { session }: Turn,
+  { isApart }: Policy,
+  { sandbox }: GateServices,
+): Promise<boolean> {
+  const { root } = session;
+  const isWanted = isApart === true || (root !== session && root.state.mode === 'auto');
+  return isWanted && (await sandbox.status()).isAvailable;
+}
+
+export async function touchesWithDoubts(
+  { doubts }: ToolCall,
+  effects: Effects | undefined,
+  policy: Policy,
+): Promise<Touch[]> {
+  const questions = doubts.map((reason): Touch => ({ kind: 'question', target: '', reason }));
+  return [...questions, ...(await touchesOf(effects, policy))];
+}
+
+/** A hook can deny anything, and can spare the user only the questions that an allow rule could. */
+export function verdictOn({ tool, ruling }: ToolCall, touches: Touch[], policy: Policy): Verdict {
+  const verdict = judge(policy, tool.name, touches);
+  if (!ruling || verdict.decision === 'deny') return verdict;
+
+  const stands = ruling.decision === 'deny' || (verdict.decision === 'ask' && isAllowable(verdict));
+  return stands ? { ...verdict, ...ruling } : verdict;
+}
+
+function isAllowable({ findings }: Verdict): boolean {
+  return findings.every(({ decision, isRoutine }) => decision === 'allow' || isRoutine);
+}

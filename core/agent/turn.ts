@@ -1,0 +1,78 @@
+import type { Phrase } from '../../resources/translations';
+import type { Config } from '../config/schema';
+import type { Conversation } from '../session/conversation';
+import type { TurnEnd } from '../session/events';
+import type { Session } from '../session/session';
+import type { OutputSchema } from '../tools/output-schema';
+import type { ToolRegistry } from '../tools/registry';
+import type { Tool, ToolContext } from '../tools/tool';
+import type { WorkspaceSettings } from './workspace-settings';
+
+/** Runs a turn without the model, by issuing its own tool calls. Like the loop, it throws when it is stopped. */
+export type Script = (turn: Turn) => Promise<TurnEnd>;
+
+/** What the caller of a turn may ask for, beyond its message. */
+export interface TurnOptions {
+  /** The answer must be JSON that fits this, and comes back as the `output` of the turn's end. */
+  outputSchema?: OutputSchema;
+  /** Set for a scheduled or background turn, whose approvals and questions expire. Subagents inherit it. */
+  isUnattended?: boolean;
+  script?: Script;
+  /** Set for a subagent: the turn that started it, its type, and its own config and tools. */
+  delegation?: {
+    parent: Turn;
+    ids: ToolContext['ids'];
+    kind: string;
+    config: Config;
+    allows(tool: Tool): boolean;
+  };
+}
+
+/** One turn, as the loop and its features see it. Its settings are read as it starts, so no changed file disturbs it. */
+export interface Turn extends TurnOptions, WorkspaceSettings {
+  session: Session;
+  number: number;
+  /** What the user wrote, or their command once it is filled in. A turn that continues the last has nothing. */
+  text: string | undefined;
+  /** Follows the log as the turn goes on. */
+  conversation: Conversation;
+  /** The context window of the latest step's model, where it is known. */
+  window?: number;
+  /** The tools that this turn can list, find and call. */
+  tools: ToolRegistry;
+  /** Allow rules that hold for this turn only. Its subagents share the list. */
+  grants: string[];
+  /** Stop. It reaches the stream, approvals, tools and their children. */
+  signal: AbortSignal;
+}
+
+/** What a model request needs when it is not a step, such as the one for a title. Every turn is one. */
+export type SessionContext = Pick<Turn, 'session' | 'number' | 'config' | 'keys' | 'signal'>;
+
+/** A subagent's parent turns, nearest first, each with the call that delegated. */
+export function ancestorsOf({ delegation }: Turn): NonNullable<Turn['delegation']>[] {
+  return delegation ? [delegation, ...ancestorsOf(delegation.parent)] : [];
+}
+
+/** Keeps a feature's own state for each turn. It is freed with the turn. */
+export function perTurn<State, Key extends SessionContext = Turn>(
+  create: (turn: Key) => State,
+): (turn: Key) => State {
+  const states = new WeakMap<Key, State>();
+
+  return (turn) => {
+    const state = states.get(turn) ?? create(turn);
+    states.set(turn, state);
+    return state;
+  };
+}
+
+/** Tells the user what routing or recovery did: in the trajectory and, for a warning, in the chat. */
+export function notify(
+  { session, number }: SessionContext,
+  level: 'info' | 'warning',
+  message: Phrase,
+  waitMs?: number,
+): void {
+  session.log.append({ type: 'turn.notice', turn: number, level, message, waitMs });
+}

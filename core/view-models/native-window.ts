@@ -1,0 +1,20 @@
+import type { FileOpener } from '../agent/feature';
+import type { MenuItem } from './palette';
+import type { RemoteControl } from './remote';
+
+/** What a desktop window can do and a browser cannot. */
+export interface NativeWindow extends FileOpener {
+  browseFolder(): Promise<string | null>;
+  chooseSavePath(name: string): Promise<string | null>;
+  openInEditor(realPath: string, line: number): Promise<void>;
+  /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
+  showing(sessionId: string | null): void;
+  setMenu(items: MenuItem[]): void;
+  remote: RemoteControl;
+}
+
+/** What a host asks of its window, for a menu item or a notification. */
+export type Notice =
+  | { type: 'action'; id: string }
+  | { type: 'open-session'; id: string }
+  | { type: 'open-automations'; id: 'schedules' | 'discovery' };
