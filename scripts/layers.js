@@ -20,6 +20,8 @@ const CORE_ORDER = [
   'view-models',
   'engine',
 ];
+/** It imports the files that declare features directly, since an index would load more at start-up. */
+const FEATURE_LIST = 'core/engine/features';
 const MIRROR_USERS = ['session', 'agent', 'features', 'view-models', 'engine'];
 
 /** Packages that belong to a window or a terminal. */
@@ -44,8 +46,8 @@ const RULES = {
     if (from === RENDERER_TYPES) return undefined;
     if (target === layer && layer !== 'features') return undefined;
     if (target === 'features' && CORE_ORDER.indexOf(layer) >= CORE_ORDER.indexOf(target)) {
-      const isInside = featureOf(from) === featureOf(file);
-      return !isInside && file.split('/').length > 3 && 'a feature is imported through its index';
+      const isExempt = from === FEATURE_LIST || featureOf(from) === featureOf(file);
+      return !isExempt && file.split('/').length > 3 && 'a feature is imported through its index';
     }
     if (layer === 'mirror') return 'the mirror imports no other part of core';
     if (target === 'mirror')

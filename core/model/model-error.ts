@@ -1,7 +1,6 @@
 import type { StringKey, Values } from '../../resources/translations';
 import { errorCode, errorText, UserError, type Remedy } from '../errors/user-error';
 import { clip } from '../workspace/bounded-text';
-import { withoutEchoes } from './echoes';
 import { isObject, parseJson } from './json';
 import { hasCredentials, hideKeys, secretsOf, type Endpoint } from './providers';
 
@@ -193,4 +192,25 @@ function retryAfter(said: string, headers?: Headers): number | undefined {
 
   const ms = readings.find((reading) => Number.isFinite(reading));
   return ms === undefined ? undefined : Math.max(0, Math.round(ms));
+}
+
+/** Where validators quote the request, and where Groq and OpenRouter quote the text that they turned down. */
+const ECHO_FIELDS = ['input', 'failed_generation', 'flagged_input'];
+
+/** vLLM prints its validator's findings as Python, inside the message. A quote runs up to the next finding. */
+const PRINTED_ECHO = /'input': [^]*?(?=\{'type': '\w+', 'loc'|$)/g;
+
+/**
+ * An error's body without its quotes of the conversation. A conversation can speak of anything, rate
+ * limits and missing tools included, and must not pass for the provider's own words.
+ */
+function withoutEchoes(body: string): string {
+  const parsed = parseJson(body);
+  if (typeof parsed !== 'object') return body.replace(PRINTED_ECHO, '');
+
+  return JSON.stringify(parsed, (_, value: unknown) => {
+    if (typeof value === 'string') return value.replace(PRINTED_ECHO, '');
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).filter(([key]) => !ECHO_FIELDS.includes(key)));
+  });
 }

@@ -1,5 +1,4 @@
 import { isObject, parseJson } from './json';
-import { ObjectEnd } from './object-end';
 import {
   callsOf,
   type Block,
@@ -166,4 +165,34 @@ function mergeReplay(block: Block, replay: Replay): void {
 function decodeOnce(json: string): string {
   const inner = json.trimStart().startsWith('"') ? parseJson(json) : undefined;
   return typeof inner === 'string' && isObject(parseJson(inner)) ? inner : json;
+}
+
+/** Tells whether JSON that comes in pieces is one whole object yet, and reads each piece only once. */
+class ObjectEnd {
+  isWhole = false;
+
+  private text = '';
+  private depth = 0;
+  private state: 'bare' | 'string' | 'escape' | 'closed' = 'bare';
+
+  add(piece: string): void {
+    if (this.state === 'closed') {
+      this.isWhole &&= piece.trim() === '';
+      return;
+    }
+    this.text += piece;
+
+    for (const character of piece) {
+      if (this.state === 'escape') this.state = 'string';
+      else if (character === '"') this.state = this.state === 'bare' ? 'string' : 'bare';
+      else if (this.state === 'string' && character === '\\') this.state = 'escape';
+      else if (this.state === 'bare' && character === '{') this.depth++;
+      else if (this.state === 'bare' && character === '}' && --this.depth === 0) return this.close();
+    }
+  }
+
+  private close(): void {
+    this.state = 'closed';
+    this.isWhole = isObject(parseJson(this.text));
+  }
 }

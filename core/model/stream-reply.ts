@@ -4,7 +4,8 @@ import { exchange, readEvents, type Line } from './exchange';
 import { ModelError } from './model-error';
 import type { AskOptions, Stop } from './protocol';
 import { ReplyBuilder, type BuiltReply } from './reply-builder';
-import { Watchdog } from './watchdog';
+import { isLocal } from './base-url';
+import type { Endpoint } from './providers';
 
 interface Sending {
   adapter: Adapter;
@@ -50,4 +51,45 @@ export async function streamReply(
   if (!stop) throw new ModelError('cut', given.endpoint, { detail: 'no finish reason' });
   if (stop.reason === 'overflow') throw new ModelError('overflow', given.endpoint, { detail: stop.raw });
   return { ...reply, stop };
+}
+
+/** A local server can spend this long reading a large prompt before it writes anything. */
+const LOCAL_FIRST_TOKEN_SECONDS = 15 * 60;
+
+/** Gives up on a stream that has gone silent, by aborting its signal with the reason. */
+class Watchdog {
+  private readonly controller = new AbortController();
+  private timer: NodeJS.Timeout;
+  private hasBegun = false;
+
+  readonly signal = this.controller.signal;
+
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly timeouts: Config['timeouts'],
+  ) {
+    const usual = isLocal(endpoint.baseUrl) ? LOCAL_FIRST_TOKEN_SECONDS : timeouts.silenceSeconds;
+    this.timer = this.allow(timeouts.firstTokenSeconds ?? usual);
+  }
+
+  /** Call this for each piece of the reply itself, and not for pings or for the frame that opens it. */
+  feed(): void {
+    if (this.hasBegun) this.timer.refresh();
+    else {
+      this.stop();
+      this.timer = this.allow(this.timeouts.silenceSeconds);
+      this.hasBegun = true;
+    }
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+  }
+
+  private allow(seconds: number): NodeJS.Timeout {
+    return setTimeout(
+      () => this.controller.abort(new ModelError('stalled', this.endpoint, { seconds })),
+      seconds * 1000,
+    );
+  }
 }

@@ -12,6 +12,7 @@ import { isLayer } from '../config/config-file';
 import { SEARCH_PROVIDERS } from '../config/schema';
 import { problemOf, UserError } from '../errors/user-error';
 import { addServers, importableServers, importServers } from '../features/mcp';
+import { installPlugin } from '../features/plugins';
 import { command, type View } from '../mirror/protocol';
 import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../features/web';
 import { onExtensionChange } from './extension-watch';
@@ -108,10 +109,7 @@ export function extensionCommands(services: Services) {
 
     'plugin.install': command(
       z.object({ from: z.string().trim().min(1), plugin: z.string().optional() }),
-      async (source) => {
-        const { installPlugin } = await import('../features/plugins');
-        return announce(installPlugin(services, source));
-      },
+      (source) => announce(installPlugin(services, source)),
     ),
 
     'webSearch.save': command(

@@ -1,6 +1,6 @@
+import { resolve, basename } from 'node:path';
 import type { Script } from '../../core/agent/turn';
 import { parseSlash } from '../../core/agent/slash-command';
-import { resolve } from 'node:path';
 import type { LoadedConfig } from '../../core/config/layers';
 import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
@@ -10,17 +10,18 @@ import type { Session } from '../../core/session/session';
 import type { OutputSchema } from '../../core/tools/output-schema';
 import { realFolder, realFolders } from '../../core/workspace/folder';
 import { phrase, type Phrase } from '../../resources/translations';
+import { emptySummary, foldSummary } from '../../core/session/turn-summary';
+import { readBytes } from '../../core/files/text-file';
+import type { GivenImage } from '../../core/session/images';
 import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
 import { EXIT, usageError, type ExitCode } from './exit-code';
 import { printEvent } from './json-lines';
 import { proxiedFetch } from './network';
 import { showProgress } from './progress';
-import { readImages } from './read-images';
 import { RunLimits, type LimitFlags } from './run-limits';
 import { reportEnd, reportWarning } from './run-report';
 import { readStdin } from './stdin';
 import { inWords, isInteractive } from './terminal';
-import { emptySummary, foldSummary } from '../../core/session/turn-summary';
 
 export interface RunOptions extends SessionFlags, LimitFlags {
   mode?: Mode;
@@ -178,4 +179,16 @@ function warningsOf({ warnings, untrusted }: LoadedConfig, folder: string, resum
   if (damagedLines > 0) all.push(phrase('session.damaged', { count: damagedLines }));
   if (path !== folder) all.push(phrase('cli.run.otherFolder', { path }));
   return all;
+}
+
+/** More than any camera's JPEG. */
+const MAX_MEGABYTES = 50;
+
+function readImages(files: string[]): Promise<GivenImage[]> {
+  const read = async (file: string): Promise<GivenImage> => {
+    const bytes = await readBytes(resolve(file), MAX_MEGABYTES);
+    if (!bytes) throw usageError('error.notFound', { path: resolve(file) });
+    return { name: basename(file), bytes };
+  };
+  return Promise.all(files.map(read));
 }

@@ -4,7 +4,8 @@ import type { Phrase } from '../../../resources/translations';
 import { problemOf, unlessMissing, UserError } from '../../errors/user-error';
 import { isInside, realLocation } from '../../files/real-path';
 import type { Extensions, Origin, Plugin } from '../declarations';
-import { builtInPlugins } from './built-in-plugins';
+import manifest from '../../../resources/plugins/language-servers/.cairn-plugin/plugin.json';
+import lspServers from '../../../resources/plugins/language-servers/.lsp.json';
 import { claudePlugins, claudeRecordPath } from './claude-plugins';
 import { digestOf } from './plugin-files';
 import { emptyPlugin, readPlugin, SCRIPT, type FoundPlugin, type PluginPlace } from './read-plugin';
@@ -108,4 +109,25 @@ async function readOfProject(place: PluginPlace, folder: string): Promise<FoundP
   } catch (error) {
     return { ...emptyPlugin(place), problems: [problemOf(error).message] };
   }
+}
+
+const lineOf = (): number => 1;
+
+/** They are part of the bundle, since the packed app has no folder of resources. So their paths only name them. */
+function builtInPlugins(): FoundPlugin[] {
+  const plugin = {
+    ...emptyPlugin({ source: 'built-in', path: `resources/plugins/${manifest.name}` }),
+    ...manifest,
+  };
+  const { owner, name, root } = plugin;
+
+  plugin.declarations.push({
+    owner,
+    path: `${root}/.lsp.json`,
+    plugin: { name, root },
+    dialect: 'cairn',
+    lspServers,
+    lineOf,
+  });
+  return [plugin];
 }

@@ -8,4 +8,3 @@ export { changesIn } from './review/changed-files';
 export { type ChangedFile, type ChangesPage, type OpenChange } from './review/changes-view';
 export { folderOf, LiveRecord, nameIn } from './review/live-record';
 export { followRenamed } from './settle';
-export { FileHistory } from './file-history';

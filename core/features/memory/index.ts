@@ -1,3 +1,2 @@
-export { Memories } from './memory';
 export type { MemoryStore } from './memory-store';
 export { memoryView, type MemoryGroup, type MemoryPage, type MemoryRow } from './views';

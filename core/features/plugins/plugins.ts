@@ -4,16 +4,20 @@ import type { Feature } from '../../agent/feature';
 import type { Turn } from '../../agent/turn';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Plugin } from '../../config/declarations';
-import { userHomeOf } from '../../config/home';
+import { userHomeOf, type Environment } from '../../config/home';
 import { isActive } from '../../config/plugins/find-plugins';
-import type { ModelChoice } from '../../config/schema';
+import { modelChoiceSchema, type ModelChoice } from '../../config/schema';
 import { problemOf, UserError } from '../../errors/user-error';
 import type { ToolSet } from '../../tools/tool-set';
 import { childEnvironment } from '../../workspace/child-environment';
 import { findTrash, putInTrash } from '../../workspace/trash';
 import type { ExtensionServices } from '../../agent/services';
+import type { TurnFacts } from '../../../resources/plugins/cairn-plugin';
+import { phrase } from '../../../resources/translations';
+import { warnOfRouter } from '../routing';
+import { imagesOf } from '../../model/protocol';
+import { listProviders } from '../../model/providers';
 import { PluginCode, type Exports, type Launch } from './plugin-code';
-import { askPluginRouter } from './plugin-router';
 import { isRemovable, mayRoute, stateOf } from './plugin-state';
 import { toolSetOf } from './plugin-tools';
 
@@ -109,4 +113,41 @@ export class Plugins implements Feature {
     if (source === 'installed') await rm(path, { recursive: true, force: true });
     else await putInTrash(await findTrash(home, env), path, new AbortController().signal);
   }
+}
+
+const TIMEOUT_SECONDS = 10;
+
+/** Lets a plugin choose a turn's model. One that gives nothing, or fails, leaves it to the router. */
+async function askPluginRouter(
+  turn: Turn,
+  code: PluginCode,
+  launch: Launch,
+  env: Environment,
+): Promise<ModelChoice | undefined> {
+  const { session, text = '', conversation, workspace, signal } = turn;
+
+  try {
+    const facts: TurnFacts = {
+      sessionId: session.id,
+      mode: session.state.mode,
+      text,
+      images: imagesOf(conversation.messages).length,
+      providers: listProviders(turn.config, env).map(({ name }) => name),
+    };
+    const request = { method: 'route', input: facts, workspace } as const;
+    return choiceOf(await code.ask({ ...launch, signal }, request, TIMEOUT_SECONDS), facts.providers);
+  } catch (error) {
+    warnOfRouter(turn, error, (detail) => phrase('route.pluginFailed', { name: launch.plugin.name, detail }));
+    return undefined;
+  }
+}
+
+function choiceOf(answer: unknown, providers: string[]): ModelChoice | undefined {
+  if (!answer) return undefined;
+
+  const choice = modelChoiceSchema.safeParse(typeof answer === 'string' ? { model: answer } : answer).data;
+  if (!choice) throw new Error(`it gave ${JSON.stringify(answer)}`);
+  if (choice.provider !== undefined && !providers.includes(choice.provider))
+    throw new Error(`no provider is named "${choice.provider}"`);
+  return choice;
 }

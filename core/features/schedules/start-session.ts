@@ -5,6 +5,7 @@ import type { TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import { realFolder } from '../../workspace/folder';
 import { denialsIn, runUnattended } from '../automation';
+import { startWorkflow } from '../workflows';
 import { placedNodes, findWorkflow } from '../workflows';
 import { nameOf, type Schedule } from './schedule';
 import type { ScheduleServices } from './schedule-services';
@@ -56,9 +57,7 @@ export async function startSession(
   const begin = (options: TurnOptions): Promise<StartedTurn> =>
     'prompt' in action
       ? turns.start(session, action.prompt, [], options)
-      : import('../workflows').then(({ startWorkflow }) =>
-          startWorkflow(services, session, { name: action.workflow, inputs: action.inputs }, options),
-        );
+      : startWorkflow(services, session, { name: action.workflow, inputs: action.inputs }, options);
 
   try {
     return await new Promise((resolve, reject) => {

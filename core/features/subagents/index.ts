@@ -1,3 +1,3 @@
 export { loadAgentTypes } from './agent-files';
 export { type Task, delegate } from './delegation';
-export { Subagents, agentEffects, findType } from './subagents';
+export { agentEffects, findType } from './subagents';

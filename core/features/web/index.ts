@@ -4,4 +4,3 @@ export { download } from './download';
 export { offsetSchema, pageAt } from './paging';
 export { type WebSearchSetup, saveWebSearch, webSearchSetup } from './search-setup';
 export { withinTime } from './time-limit';
-export { web } from './web';

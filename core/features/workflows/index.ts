@@ -6,5 +6,5 @@ export { inputValues } from './run-inputs';
 export type { NodeProgress, NodeRound, NodeStatus, RunState } from './run-state';
 export { firstTurn, nextTurn } from './start-workflow';
 export { keepable } from './values';
-export { type WorkflowServices, workflows } from './workflows';
+export { type WorkflowServices } from './workflows';
 export { startWorkflow } from './start-workflow';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { emptyRun, foldRun, statusAfter } from './fold-run';
 import type { RunState } from './run-state';
+import { nextTurn, startWorkflow } from './start-workflow';
 import { modeSchema } from '../../config/schema';
 import { UserError } from '../../errors/user-error';
 import { command, type View } from '../../mirror/protocol';
@@ -34,7 +35,6 @@ export function runCommands(services: WorkflowServices) {
         mode: modeSchema.optional(),
       }),
       async ({ folder, mode, ...wanted }) => {
-        const { startWorkflow } = await import('./start-workflow');
         const workspace = folder ? await realFolder(folder) : null;
         const { config } = await loadConfig(workspace);
         const session = await sessions.create({ workspace, mode: mode ?? config.permissions.mode });
@@ -50,7 +50,6 @@ export function runCommands(services: WorkflowServices) {
     ),
 
     'workflow.resume': command(ofRun, async ({ id }) => {
-      const { nextTurn } = await import('./start-workflow');
       const session = await sessions.get(id);
 
       // One hold of the lock, so that no other process finishes a node between the reading of the log and the turn.

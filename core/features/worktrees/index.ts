@@ -3,7 +3,6 @@ export { type Entry, isSame, readEntry, writeEntry } from './entry';
 export type { MergeResult, Standing } from './merge-back';
 export type { Git } from './run-git';
 export { type WorktreeRow } from './views';
-export { worktrees } from './worktree-setup';
 export {
   type WorktreeServices,
   addWorktree,

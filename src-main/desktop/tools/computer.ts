@@ -1,12 +1,13 @@
 import { screen, systemPreferences } from 'electron';
 import { z } from 'zod';
 import { UserError } from '../../../core/errors/user-error';
-import { defineTool, type Tool } from '../../../core/tools/tool';
+import { defineTool, ToolError, type Tool, type ToolContext } from '../../../core/tools/tool';
 import { phrase, type Phrase } from '../../../resources/translations';
+import { BoundedText } from '../../../core/workspace/bounded-text';
+import { runChild } from '../../../core/workspace/child-process';
 import { inputOf, schema, type Args } from './computer-input';
 import { screenshotSize } from './geometry';
-import { appleScriptCommand, inputCommand } from './input-commands';
-import { runProgram } from './run-program';
+import { appleScriptCommand, inputCommand, type Command } from './input-commands';
 import type { StepAside } from './step-aside';
 
 export function computer(aside: StepAside): Tool {
@@ -76,4 +77,28 @@ function summaryOf(args: Args, size: { width: number; height: number }): Phrase 
   if (action === 'scroll') return phrase(`computer.scroll.${args.direction ?? 'down'}`, place);
   if (action === 'move') return phrase('computer.move', place);
   return phrase(`computer.click.${args.button ?? 'left'}`, { ...place, count: args.count ?? 1 });
+}
+
+const TIMEOUT_MS = 60_000;
+
+/** Gives what it printed, and throws that if it fails. */
+async function runProgram(
+  { program, args, input, env }: Command,
+  context: ToolContext,
+  signal: AbortSignal,
+): Promise<string> {
+  const printed = new BoundedText(context.outputLimit);
+  const { code, timedOut } = await runChild(program, args, {
+    cwd: context.workspace,
+    env: { ...context.env, ...env },
+    signal,
+    input,
+    timeoutMs: TIMEOUT_MS,
+    onOutput: (text) => printed.add(text),
+  });
+
+  signal.throwIfAborted();
+  if (timedOut) throw new ToolError(`${program} was stopped after ${TIMEOUT_MS / 1000} s.`);
+  if (code !== 0) throw new ToolError(`${program} failed (${code}). ${printed.toString()}`.trim());
+  return printed.toString().trim();
 }

@@ -1,19 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { rm, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { PRIVATE_FILE } from '../../../files/private-modes';
 import { replaceFile } from '../../../files/replace-file';
 import type { FileChange, Move } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
 import { readChangeRecord } from '../change-record';
 import { logChanges } from '../log-changes';
-import { statsAt, type Changes } from '../snapshot/entry';
+import { statsAt, textOf, type Changes } from '../snapshot/entry';
 import type { Refresh, Snapshot } from '../snapshot/snapshot';
 import { describeChanges, type Circumstances } from './describe';
 import { checkMoves, findMoves } from './find-moves';
 import { HEARTBEAT_MS, pendingFolder, type Pending } from './pending';
 import { rebase } from './rebase';
-import { damageTo } from './repository-damage';
 
 const MAX_LEFT_OUT = 50;
 
@@ -161,4 +160,36 @@ export class Recording {
       ],
     };
   }
+}
+
+/**
+ * A rewind does not undo what git does, such as a commit. But a line that may write `.git` can also run a script
+ * or a hook. If the repository has lost something that way, this gives every file that it had before and has no
+ * longer as it was. New files are left out, since later commits may build on them.
+ */
+function damageTo(repository: string, changes: Changes, ranOtherPrograms: boolean): Changes {
+  const routes = [...changes].map(([path, change]) => ({
+    route: path.slice(repository.length + 1).replaceAll(sep, '/'),
+    ...change,
+  }));
+  const hasPacked = routes.some(({ route, before, after }) => !before && after && route.endsWith('.pack'));
+  let packedRefs: string | undefined;
+
+  const isDamaged = routes.some(({ route, before, after }) => {
+    if (before?.kind !== 'file' || before.size === 0) return false;
+    const size = after?.size ?? 0;
+
+    if (/(^|\/)(lfs\/objects\/|objects\/([\da-f]{2}\/|pack\/.*\.pack$))/.test(route)) {
+      if (after) return Boolean(before.hash && after.hash) && before.hash !== after.hash;
+      return ranOtherPrograms || !hasPacked;
+    }
+    if (/^(HEAD|index)$/.test(route)) return size === 0;
+
+    // On its own, git drops a branch or a stash only as the gate has judged.
+    if (!ranOtherPrograms) return false;
+    if (/^(packed-refs|logs\/(HEAD|refs\/(heads\/.*|stash)))$/.test(route)) return size < before.size;
+    if (size > 0 || !/^refs\/(heads\/|tags\/|stash$)/.test(route)) return false;
+    return !(packedRefs ??= textOf(join(repository, 'packed-refs'))).includes(` ${route}\n`);
+  });
+  return new Map(isDamaged ? [...changes].filter(([, { before }]) => before) : []);
 }
