@@ -1,6 +1,6 @@
 import { callsOf, textOf } from '../model/protocol';
 import { addSpend, NO_SPEND, type Spend } from '../model/usage';
-import type { Fold } from './events';
+import type { Fold, LoggedEvent } from './events';
 
 /** What one turn did, as opposed to its whole session. */
 export interface TurnSummary {
@@ -30,19 +30,26 @@ export function emptySummary(sessionId: string): TurnSummary {
   };
 }
 
+/** Whether the next reply is the rest of the last, which was cut off or paused. `was` is the answer before `event`. */
+export function continuesReply(event: LoggedEvent, was = false): boolean {
+  if (event.type === 'context.nudge') return event.joins ?? false;
+  if (event.type === 'step.replied')
+    return event.stop.reason === 'pause' && callsOf(event.blocks).length === 0;
+  return was && event.type !== 'turn.started';
+}
+
 export const foldSummary: Fold<TurnSummary> = (summary, event) => {
+  const before = summary.isToBeContinued ? summary.lastWords : '';
+  summary.isToBeContinued = continuesReply(event, summary.isToBeContinued);
+
   if (event.type === 'step.started') summary.model = { provider: event.provider, model: event.model };
   if (event.type === 'workflow.started') summary.isWorkflow = true;
-  if (event.type === 'context.nudge') summary.isToBeContinued = event.joins ?? false;
   if (event.type === 'aside.replied' || event.type === 'agent.spent')
     summary.spend = addSpend(summary.spend, event);
-  if (event.type === 'step.replied' && event.isScripted)
-    Object.assign(summary, { lastWords: textOf(event.blocks), isToBeContinued: false });
+  if (event.type === 'step.replied' && event.isScripted) summary.lastWords = textOf(event.blocks);
   if (event.type !== 'step.replied' || event.isScripted) return;
 
-  const before = summary.isToBeContinued ? summary.lastWords : '';
   summary.lastWords = callsOf(event.blocks).length === 0 ? before + textOf(event.blocks) : '';
-  summary.isToBeContinued = event.stop.reason === 'pause';
   summary.spend = addSpend(summary.spend, event);
   summary.steps++;
 };

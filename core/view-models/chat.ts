@@ -5,6 +5,7 @@ import { callsOf, textOf, type Block, type Image } from '../model/protocol';
 import type { EventOf, Fold, TurnEnd } from '../session/events';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
 import { pageView, splitKey } from '../session/live-view';
+import { continuesReply } from '../session/turn-summary';
 import type { Services } from './services';
 
 export interface ReplyItem {
@@ -92,8 +93,7 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
       return;
 
     case 'context.nudge':
-      if (event.joins && reply)
-        reply.settled = { text: reply.text.length, reasoning: reply.reasoning.length };
+      if (reply) settle(reply, event);
       return;
 
     case 'step.started': {
@@ -112,7 +112,7 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
       const own = reply?.step === step ? reply : newReply(turn, step);
 
       rewrite(own, blocks);
-      own.settled = undefined;
+      settle(own, event);
       if (own !== reply) items.push(own);
       items.push(...callsOf(blocks).map((call) => ({ kind: 'call' as const, ...newCallRow(call, step) })));
       return;
@@ -165,6 +165,11 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
 function newReply(turn: number, step: number): ReplyItem {
   const blank = { provider: '', model: '', text: '', reasoning: '' };
   return { kind: 'reply', id: `step-${step}`, turn, step, ...blank, isStreaming: true, isAnswer: false };
+}
+
+function settle(reply: ReplyItem, event: EventOf<'context.nudge' | 'step.replied'>): void {
+  const lengths = { text: reply.text.length, reasoning: reply.reasoning.length };
+  reply.settled = continuesReply(event) ? lengths : undefined;
 }
 
 /** Puts a step's final blocks in place of what it streamed. */

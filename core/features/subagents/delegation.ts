@@ -5,6 +5,7 @@ import { parseJson } from '../../model/json';
 import { textOf } from '../../model/protocol';
 import type { TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
+import { continuesReply } from '../../session/turn-summary';
 import type { Listener } from '../../session/session-log';
 import type { SessionStore } from '../../session/session-store';
 import type { Shells } from '../../tools/shell/shells';
@@ -122,11 +123,8 @@ function followWords(child: Session): () => string {
   let isToBeContinued = false;
 
   child.log.subscribe((event) => {
-    if (event.type === 'context.nudge') isToBeContinued = event.joins ?? false;
-    if (event.type !== 'step.replied') return;
-
-    words = (isToBeContinued ? words : '') + textOf(event.blocks) || words;
-    isToBeContinued = event.stop.reason === 'pause';
+    if (event.type === 'step.replied') words = (isToBeContinued ? words : '') + textOf(event.blocks) || words;
+    isToBeContinued = continuesReply(event, isToBeContinued);
   });
   return () => words.trim();
 }

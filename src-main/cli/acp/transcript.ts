@@ -3,6 +3,7 @@ import { textOf, type Image } from '../../../core/model/protocol';
 import type { EventOf, LoggedEvent } from '../../../core/session/events';
 import { readImage } from '../../../core/session/images';
 import { standingEvents } from '../../../core/session/standing-events';
+import { continuesReply } from '../../../core/session/turn-summary';
 import { phrase } from '../../../resources/translations';
 import type { Thread } from './thread';
 
@@ -60,15 +61,13 @@ export class Transcript {
 
   private take(event: LoggedEvent): void {
     const { session, outbox, calls } = this.thread;
+    this.joinsNextStep = continuesReply(event, this.joinsNextStep);
 
     switch (event.type) {
       case 'turn.started':
       case 'turn.steered':
         // The editor shows its own prompts. Any other was sent earlier, or by another process.
         if (!this.isLive || !session.log.isWriting) this.showUser(event);
-        break;
-      case 'context.nudge':
-        this.joinsNextStep = event.joins ?? false;
         break;
       case 'step.started':
         if (!this.joinsNextStep) this.messageId = String(event.seq);

@@ -1,5 +1,6 @@
 import { textOf } from '../../../core/model/protocol';
 import type { CallOutcome, Card, EventOf, LoggedEvent, Progress, Todo } from '../../../core/session/events';
+import { continuesReply } from '../../../core/session/turn-summary';
 import { callInWords, milestoneLine, showNotices, troubleOf } from '../progress';
 import { showDiff } from '../show-diff';
 import { fit, paint, screenSize, widthOf } from '../styled-text';
@@ -71,6 +72,7 @@ export class Transcript {
 
   private takeTalk(event: LoggedEvent): void {
     const { out, reply } = this;
+    this.isJoining = continuesReply(event, this.isJoining);
 
     switch (event.type) {
       case 'turn.started':
@@ -78,9 +80,6 @@ export class Transcript {
         reply.finish();
         if (event.text) out.message(event.text);
         for (const { name } of event.images ?? []) out.tell(`  [${name ?? say('tui.image')}]`, 'dim');
-        break;
-      case 'context.nudge':
-        this.isJoining = event.joins ?? false;
         break;
       case 'step.started':
         if (!this.isJoining) reply.finish();
@@ -91,7 +90,6 @@ export class Transcript {
         break;
       case 'step.replied':
         reply.endStep(textOf(event.blocks));
-        this.isJoining = event.stop.reason === 'pause';
         break;
       case 'step.failed':
         reply.endStep('');

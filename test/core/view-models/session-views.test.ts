@@ -119,6 +119,20 @@ test('a streaming reply travels as appends, and a window that joins midway misse
   expect(new Set(patches.map(({ op }) => op))).toEqual(new Set(['append']));
 });
 
+test.each(['max_tokens', 'pause_turn'])('the answer that Copy gives is whole after %s', async (finish) => {
+  const { view, ask, id } = await withWindow({
+    protocol: 'anthropic',
+    replies: [{ text: 'First half [paused]', finish }, { text: ', second half.' }],
+  });
+  await ask('Talk');
+
+  const chat = await view('chat', `${id}/0`);
+  expect(chat().items).toMatchObject([
+    { kind: 'user' },
+    { kind: 'reply', text: 'First half [paused], second half.', isAnswer: true },
+  ]);
+});
+
 test('a long session is split into pages that hold each item once, live or loaded later', async () => {
   const { view, ask, id, server } = await withWindow();
   const live = [await view('chat', `${id}/0`), await view('chat', `${id}/1`), await view('chat', `${id}/2`)];
