@@ -6,7 +6,7 @@ export type Environment = Record<string, string | undefined>;
 
 /** An empty variable counts as unset. */
 export function variable(env: Environment, name: string): string | undefined {
-  return env[name]?.trim() || undefined;
+  return (Object.hasOwn(env, name) && env[name]?.trim()) || undefined;
 }
 
 /** The user's own home folder, where other agents keep their files. */

@@ -10,6 +10,7 @@ import {
 import { REMOTE_KEYS } from '../config/remote-control';
 import { SEARCH_KEYS } from '../config/search-keys';
 import type { SecretStore } from '../config/secret-store';
+import { expandVariables } from '../config/variables';
 import { UserError } from '../errors/user-error';
 import { normalizeBaseUrl, originOf } from './base-url';
 import { PRESETS, siteOf, type Preset } from './presets';
@@ -182,7 +183,9 @@ export function cleanKey(pasted: string): string {
 export function toEndpoint(provider: Provider, givenKey: string | undefined, env: Environment): Endpoint {
   const baseUrl = normalizeBaseUrl(provider.baseUrl);
   const apiKey = cleanKey(givenKey ?? '') || undefined;
-  const headers = headersOf(provider, env);
+  const headers = headersOf(provider, env, (name, unset) => {
+    throw new UserError('model.unsetInHeader', { name, url: baseUrl, variable: unset }, 'settings');
+  });
   const endpoint = { name: provider.name, protocol: provider.protocol, baseUrl, apiKey, headers };
   const needsKey = PRESETS.some((preset) => siteOf(preset, originOf(baseUrl)));
 
@@ -194,10 +197,18 @@ export function toEndpoint(provider: Provider, givenKey: string | undefined, env
   return endpoint;
 }
 
-function headersOf({ headers = {} }: Provider, env: Environment): Record<string, string> {
-  const expand = (value: string): string =>
-    value.replace(/\$\{(\w+)\}/g, (_, name: string) => variable(env, name) ?? '\0');
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, expand(value)]));
+function headersOf(
+  { headers = {} }: Provider,
+  env: Environment,
+  whenUnset: (header: string, variable: string) => string,
+): Record<string, string> {
+  const expand = (header: string, value: string): string =>
+    expandVariables(
+      value,
+      (name) => variable(env, name),
+      (name) => whenUnset(header, name),
+    );
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, expand(name, value)]));
 }
 
 function credentialsOf({ apiKey, headers }: Pick<Endpoint, 'apiKey' | 'headers'>): string[] {
@@ -239,8 +250,9 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
     ...Object.values(config.remotes).flatMap((remote) => remote.apiKeyEnv ?? []),
   ];
   const given = [...stored, ...variables.map((name) => variable(env, name))];
+  // A provider that is not in use may lack its variables.
   const inHeaders = providers.flatMap((provider) =>
-    credentialsOf({ apiKey: undefined, headers: headersOf(provider, env) }),
+    credentialsOf({ apiKey: undefined, headers: headersOf(provider, env, () => '') }),
   );
   const keys = new Set([...given.map((key) => cleanKey(key ?? '')), ...inHeaders]);
 

@@ -49,6 +49,10 @@ export const engineStrings = {
     '{name} is "{value}", but it must be {expected}. Correct or unset it.',
     '{name} 的值是“{value}”，但必须是 {expected}。请更正或取消该变量。',
   ],
+  'error.unsetVariable': [
+    'The variable {variable} is not set. Set it before you start Cairn, or write the value in the file.',
+    '变量 {variable} 未设置。请在启动 Cairn 前设置，或把值直接写入文件。',
+  ],
   'error.storeDamaged': [
     '{path} is damaged ({detail}). Repair it, or move it away to start afresh.',
     '{path} 已损坏（{detail}）。请修复它，或移走它以重新开始。',

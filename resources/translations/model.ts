@@ -69,8 +69,12 @@ export const modelStrings = {
     '模型返回了空回复。请重试，或选择其他模型。',
   ],
   'model.badHeader': [
-    'The header {name} for {url} names a variable that is not set, or has characters that no header may. Correct it in the config.',
-    '{url} 的请求头 {name} 引用了未设置的变量，或含有请求头不允许的字符。请在配置中更正。',
+    'The header {name} for {url} has characters that no header may. Correct it in the config.',
+    '{url} 的请求头 {name} 含有请求头不允许的字符。请在配置中更正。',
+  ],
+  'model.unsetInHeader': [
+    'The header {name} for {url} needs the variable {variable}, which is not set. Set it before you start Cairn, or write the value in the config.',
+    '{url} 的请求头 {name} 需要变量 {variable}，但它未设置。请在启动 Cairn 前设置，或把值直接写入配置。',
   ],
   'model.balance': [
     'The account at {url} has run out of credit ({detail}). Top it up with the provider, then try again.',

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { StringKey, Values } from '../../../resources/translations';
+import { fillPlaceholders } from '../../config/variables';
 import { errorText } from '../../errors/user-error';
 import { runChild, type ChildExit, type ChildOptions } from '../../workspace/child-process';
 import type { Shell } from '../../workspace/shell';
@@ -61,11 +62,7 @@ export async function runHook(hook: RunnableHook, { shell, signal, ...launch }: 
 }
 
 function commandOf({ command, args }: RunnableHook, shell: Shell, env: Launch['env']): [string, string[]] {
-  if (args) {
-    const filled = (word: string): string =>
-      word.replace(/\$\{((?:CLAUDE|CAIRN)_\w+)\}/g, (whole, name: string) => env[name] ?? whole);
-    return [filled(command), args.map(filled)];
-  }
+  if (args) return [fillPlaceholders(command, env), args.map((word) => fillPlaceholders(word, env))];
 
   // PowerShell would report every failure as 1, and so never a block.
   const passOnCode = '\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }';

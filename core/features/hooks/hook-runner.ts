@@ -3,6 +3,7 @@ import { phrase, type Phrase, type StringKey, type Values } from '../../../resou
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import type { Mode } from '../../config/schema';
+import { folderVariables } from '../../config/variables';
 import { errorText } from '../../errors/user-error';
 import { hideKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
@@ -150,8 +151,7 @@ export class HookRunner {
       ...occasion.fields(hook),
     };
     const variables = {
-      CLAUDE_PROJECT_DIR: workspace,
-      CAIRN_PROJECT_DIR: workspace,
+      ...folderVariables(workspace),
       // Cairn may itself have been started by a hook, whose variables are not this one's.
       CLAUDE_PLUGIN_ROOT: root,
       CAIRN_PLUGIN_ROOT: root,

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import type { Turn } from '../../agent/feature';
 import type { Environment } from '../../config/home';
+import { folderVariables } from '../../config/variables';
 import { PRIVATE_FILE } from '../../files/private-modes';
 import { hideKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
@@ -83,7 +84,7 @@ export class SessionStarts {
     const { session, signal, place } = scene;
     const { workspace, keys } = place;
     const hide = (text: string): string => hideKeys(text, keys);
-    const folders = { CLAUDE_PROJECT_DIR: workspace, CAIRN_PROJECT_DIR: workspace };
+    const folders = folderVariables(workspace);
     let printed = '';
 
     const { code, changes } = await runCommand({

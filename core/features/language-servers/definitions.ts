@@ -24,7 +24,7 @@ const definitionSchema = z.object({
 });
 export type Definition = z.infer<typeof definitionSchema>;
 
-/** One declared server. It has a `definition` or a `problem`. */
+/** One declared server. One with no `definition` has a `problem`. */
 export interface ServerEntry {
   name: string;
   origin: Origin;

@@ -3,6 +3,7 @@ import { searchChecks } from '../../agent/gate/call-limits';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
 import { perTurn, type Feature, type RunningCall, type Turn } from '../../agent/feature';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
+import { problemOf } from '../../errors/user-error';
 import { isInside } from '../../files/real-path';
 import { folderPolicy } from '../../permissions/folder-policy';
 import { judge, type Policy } from '../../permissions/policy';
@@ -154,11 +155,14 @@ export class LanguageServers implements Feature {
     const env = await this.services.withLoginPath(childEnvironment(this.services.env, place.keys));
 
     return Promise.all(
-      entries.map(async (entry) =>
-        entry.isOff || entry.origin.isWaiting
-          ? { entry }
-          : { entry, launch: await launchOf(entry, place.workspace, env) },
-      ),
+      entries.map(async (entry) => {
+        if (entry.isOff || entry.origin.isWaiting) return { entry };
+
+        return launchOf(entry, place.workspace, env).then(
+          (launch) => ({ entry, launch }),
+          (error: unknown) => ({ entry: { ...entry, problem: problemOf(error).message } }),
+        );
+      }),
     );
   }
 

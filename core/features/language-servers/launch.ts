@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { Environment } from '../../config/home';
+import { variable, type Environment } from '../../config/home';
+import { expandVariables, folderVariables } from '../../config/variables';
 import { readDataFile } from '../../files/data-file';
 import { expandHome } from '../../files/expand-home';
 import { firstProgram, pathFolders } from '../../workspace/find-program';
@@ -30,18 +31,8 @@ export async function launchOf(
 ): Promise<Launch | undefined> {
   if (!definition) return undefined;
 
-  const root = origin.plugin?.root;
-  const known: Environment = {
-    ...inherited,
-    CLAUDE_PROJECT_DIR: workspace,
-    CAIRN_PROJECT_DIR: workspace,
-    ...(root && { CLAUDE_PLUGIN_ROOT: root, CAIRN_PLUGIN_ROOT: root }),
-  };
-  const expand = (text: string): string =>
-    text.replace(
-      /\$\{(\w+)(?::-([^}]*))?\}/g,
-      (_, key: string, otherwise = '') => known[key] || String(otherwise),
-    );
+  const known = { ...inherited, ...folderVariables(workspace, origin.plugin?.root) };
+  const expand = (text: string): string => expandVariables(text, (key) => variable(known, key));
 
   const own = Object.fromEntries(Object.entries(definition.env).map(([key, value]) => [key, expand(value)]));
   const env = { ...known, ...own };

@@ -31,7 +31,7 @@ function conditionOf(
   mayStart: boolean,
 ): Pick<ExtensionState, 'status' | 'detail'> {
   if (isOff) return { status: 'off' };
-  if (!definition) return { status: 'failed', detail: problem };
+  if (problem || !definition) return { status: 'failed', detail: problem };
   if (origin.isWaiting) return { status: 'waiting' };
 
   if (!launch) {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { userHomeOf, type Environment } from '../../config/home';
+import { folderVariables } from '../../config/variables';
 import { isProgram, type Entry, type Fault } from './entry';
 import { namedArguments, secretsAmong } from './secrets';
 import type { Variables, VariableSources } from './variables';
@@ -84,9 +85,7 @@ function programOf(entry: Entry, variables: Variables, around: Surroundings): Pr
     args: entry.args.map((argument) => variables.expand(argument)),
     cwd: resolve(workspace, path(entry.cwd ?? '.')),
     env: {
-      CLAUDE_PROJECT_DIR: workspace,
-      CAIRN_PROJECT_DIR: workspace,
-      ...(pluginRoot && { CLAUDE_PLUGIN_ROOT: pluginRoot, CAIRN_PLUGIN_ROOT: pluginRoot }),
+      ...folderVariables(workspace, pluginRoot),
       ...Object.fromEntries(passedOn.filter(([, value]) => value !== undefined)),
       ...expandValues(entry.env, variables),
     },

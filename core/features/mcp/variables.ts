@@ -1,10 +1,8 @@
 import type { Declaration } from '../../config/declarations';
 import { userHomeOf, variable, type Environment } from '../../config/home';
+import { expandVariables, folderVariables } from '../../config/variables';
 import { UserError } from '../../errors/user-error';
 import { childEnvironment } from '../../workspace/child-environment';
-
-/** `${NAME}` and `${NAME:-default}`, and VS Code's `${env:NAME}` and `${input:name}`. */
-const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*|input:[\w.-]+)(?::-([^{}]*))?\}/g;
 
 export interface VariableSources {
   env: Environment;
@@ -29,13 +27,12 @@ export class Variables {
   expand(text: string): string {
     if (this.declaration.isLiteral) return text;
 
-    return text.replace(REFERENCE, (reference, name: string, fallback?: string) => {
-      const value = this.folderNamed(name) ?? this.optional(name) ?? fallback;
-      if (value !== undefined) return value;
-
+    return expandVariables(
+      text,
+      (name) => this.folderNamed(name) ?? this.optional(name),
       // Codex fills in nothing, so in its file this is meant for a shell.
-      return this.declaration.dialect === 'codex' ? reference : this.required(name);
-    });
+      (name, written) => (this.declaration.dialect === 'codex' ? written : this.required(name)),
+    );
   }
 
   required(name: string): string {
@@ -48,7 +45,7 @@ export class Variables {
 
   optional(name: string): string | undefined {
     const { env, keys } = this.sources;
-    const value = Object.hasOwn(env, name) ? variable(env, name) : undefined;
+    const value = variable(env, name);
     if (value === undefined) return undefined;
 
     // Trusting a folder lets its servers run. It does not hand them the keys that no other child gets.
@@ -60,8 +57,8 @@ export class Variables {
   }
 
   private folderNamed(name: string): string | undefined {
-    if (/^(CLAUDE|CAIRN)_PLUGIN_ROOT$/.test(name)) return this.declaration.plugin?.root;
-    if (/^((CLAUDE|CAIRN)_PROJECT_DIR|workspaceFolder)$/.test(name)) return this.sources.workspace;
-    return name === 'userHome' ? userHomeOf(this.sources.env) : undefined;
+    const { env, workspace } = this.sources;
+    const folders = folderVariables(workspace, this.declaration.plugin?.root);
+    return variable({ ...folders, workspaceFolder: workspace, userHome: userHomeOf(env) }, name);
   }
 }

@@ -6,6 +6,7 @@ import type { Origin } from '../../config/declarations';
 import { userHomeOf, type Environment } from '../../config/home';
 import { pluginFolders } from '../../config/plugins/find-plugins';
 import { RULE_SYNTAX } from '../../config/schema';
+import { fillPlaceholders, folderVariables } from '../../config/variables';
 import { problemOf, unlessMissing, UserError } from '../../errors/user-error';
 import { listField, readFrontMatter, textField } from '../../files/front-matter';
 import { readText } from '../../files/text-file';
@@ -19,8 +20,6 @@ const MAX_MEGABYTES = 0.25;
 const MAX_DESCRIPTION = 200;
 
 const NAME = /^[\p{L}\p{N}_ .:-]{1,64}$/u;
-
-const PLUGIN_ROOT = /\$\{(?:CLAUDE|CAIRN)_PLUGIN_ROOT\}/g;
 
 /** Claude Code's short names are no model's name at any provider. */
 const MODEL_NICKNAMES = /^(sonnet|opus|haiku)$/i;
@@ -68,7 +67,7 @@ export async function loadAgentTypes(
       const name = [source.plugin?.name, type?.name].filter(Boolean).join(':');
       if (!type) continue;
 
-      const prompt = type.prompt.replace(PLUGIN_ROOT, (written) => source.plugin?.root ?? written);
+      const prompt = fillPlaceholders(type.prompt, folderVariables(undefined, source.plugin?.root));
       types.set(name.toLowerCase(), { ...type, name, prompt, origin });
     }
   }

@@ -336,3 +336,16 @@ test('a server that is turned off ends', async () => {
   await states();
   await until(() => expect(isAlive(pid)).toBe(false));
 });
+
+test('a server that needs an unset variable says which, and holds up no other', async () => {
+  const lspServers = {
+    unset: { ...NOTED, env: { SDK: '${NOT_SET}/lib' }, extensionToLanguage: { '.x': 'x' } },
+    noted: { ...NOTED, command: '${NOT_SET:-sh}' },
+  };
+  const { lsp, starts } = await setUp({ files: { 'a.x': '', 'a.ts': '' }, config: { lspServers } });
+
+  expect(await lsp('symbols', 'a.x')).toContain('unset: The variable NOT_SET is not set. Set it');
+  expect(starts()).toEqual([]);
+  await lsp('symbols', 'a.ts');
+  expect(starts()).toHaveLength(1);
+});

@@ -97,6 +97,19 @@ test.each(PROTOCOLS)(
   },
 );
 
+test("a header's unset variable is named, unless it has a default", async () => {
+  const { run, server, home } = await setUpProvider({ replies: [DONE] });
+  const runWith = (team: string) => {
+    const mine = { baseUrl: server.url, headers: { 'X-Team': team } };
+    writeFiles(home, { 'config.yaml': JSON.stringify({ providers: { mine } }) });
+    return run(['Go'], { CAIRN_BASE_URL: '', CAIRN_API_KEY: '', CAIRN_PROTOCOL: '' });
+  };
+
+  expect((await runWith('${TEAM}')).stderr).toContain('the variable TEAM, which is not set. Set it');
+  await runWith('${TEAM:-research}');
+  expect(server.requests[0].headers['x-team']).toBe('research');
+});
+
 test('a server that speaks the Anthropic protocol gets the key under both of its headers', async () => {
   const { run, server } = await setUpProvider({
     protocol: 'anthropic',
