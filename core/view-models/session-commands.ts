@@ -83,25 +83,12 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
       },
     ),
 
-    'session.send': command(inSession.extend(said), async ({ id, text, images, files }) => {
-      const session = await forWork(id);
-      await turns.start(session, await attachFiles(session, text, files), images);
-    }),
-
-    /** For a client that does not know whether a turn is running. */
+    /** Starts a turn, steers or queues. The engine decides, since what a client knows of the turn may be stale. */
     'session.message': command(
       inSession.extend({ ...said, steers: z.boolean().optional() }),
       async ({ id, text, images, files, steers }) => {
         const session = await forWork(id);
         return queue.deliver(session, await attachFiles(session, text, files), images, steers);
-      },
-    ),
-
-    'queue.add': command(
-      inSession.extend({ ...said, steers: z.boolean().optional() }),
-      async ({ id, text, images, files, steers }) => {
-        const session = await forWork(id);
-        await queue.add(session, await attachFiles(session, text, files), images, steers);
       },
     ),
 

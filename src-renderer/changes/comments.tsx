@@ -77,7 +77,7 @@ export const CommentTray = observer(function CommentTray(props: {
 
   const send = async (): Promise<void> => {
     const text = [t('comments.opening'), ...comments.map(describe)].join('\n\n');
-    await engine.call(isWorking ? 'queue.add' : 'session.send', { id, text });
+    await engine.call('session.message', { id, text });
     for (const sent of commentsOf(id).filter((comment) => comments.includes(comment)))
       setComment(id, sent, '');
     onSent?.();

@@ -50,8 +50,7 @@ export const OpenSession = observer(function OpenSession(props: {
 
   const isWorking = session.status === 'running' || session.status === 'waiting';
   const send = async (message: Outgoing, steers = false): Promise<void> => {
-    if (isWorking) await engine.call('queue.add', { id, ...message, steers });
-    else await engine.call('session.send', { id, ...message });
+    await engine.call('session.message', { id, ...message, steers });
     toEnd();
   };
 

@@ -97,7 +97,7 @@ export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: C
   if (purpose === 'rewind') return handBack(choice.what === 'files' ? null : message);
 
   try {
-    await engine.call('session.send', { id, ...message });
+    await engine.call('session.message', { id, ...message });
     runInAction(() => resent.set(resent.get() + 1));
     focusComposer();
   } catch (error) {

@@ -32,7 +32,7 @@ test.each<[string, (started: Started) => Promise<unknown>, RegExp]>([
   [
     'images in a message',
     ({ engine, session }) =>
-      engine.call('session.send', {
+      engine.call('session.message', {
         id: session.id,
         text: 'Look',
         images: many(11, () => ({ name: 'a.png', data: '' })),
@@ -71,7 +71,7 @@ test.each<[string, (started: Started) => Promise<unknown>, RegExp]>([
     'nesting in a config file',
     ({ engine, session, home }) => {
       writeFiles(home, { 'config.yaml': `${'{a: '.repeat(40)}1${'}'.repeat(40)}` });
-      return engine.call('session.send', { id: session.id, text: 'Go' });
+      return engine.call('session.message', { id: session.id, text: 'Go' });
     },
     /more than 32 levels deep\. Fix/,
   ],

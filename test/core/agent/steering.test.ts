@@ -30,7 +30,7 @@ test('queued messages can be edited and removed, and each gets a turn of its own
     { text: 'Two.' },
     { text: 'Three.' },
   );
-  for (const text of ['Second', 'Unwanted', 'Third']) await send('queue.add', { text });
+  for (const text of ['Second', 'Unwanted', 'Third']) await send('session.message', { text });
 
   const [second, unwanted] = session.state.queue.map(({ id }) => id);
   await send('queue.edit', { message: second, text: 'Second, edited' });
@@ -57,7 +57,7 @@ test('a message sent to steer arrives after the results, in the same turn, and s
     { calls: [SUM] },
     { text: 'In euros.' },
   );
-  await send('queue.add', { text: 'Use euros' });
+  await send('session.message', { text: 'Use euros' });
   await send('queue.send', { message: session.state.queue[0].id });
   release();
 
@@ -82,7 +82,7 @@ test('steering during the last reply gets one more step', async () => {
     { text: 'In dollars.' },
     { text: 'In euros.' },
   );
-  await send('queue.add', { text: 'Use euros', steers: true });
+  await send('session.message', { text: 'Use euros', steers: true });
   release();
 
   await ended;
@@ -91,7 +91,7 @@ test('steering during the last reply gets one more step', async () => {
 
 test('after Stop nothing is sent or lost, also over a restart, and keys are masked', async () => {
   const { send, another, session, server, env, idle } = await duringTurn({ text: 'One.' }, { text: 'Two.' });
-  await send('queue.add', { text: `Use ${env.CAIRN_API_KEY}`, steers: true });
+  await send('session.message', { text: `Use ${env.CAIRN_API_KEY}`, steers: true });
   await send('session.stop');
 
   const { queue } = (await (await another()).sessions.get(session.id)).state;
@@ -104,27 +104,40 @@ test('after Stop nothing is sent or lost, also over a restart, and keys are mask
 });
 
 test('a message that arrives just after its turn has ended is sent at once', async () => {
-  const { send, release, ended, idle, lastOf } = await duringTurn({ text: 'One.' }, { text: 'Two.' });
+  const { engine, session, release, ended, idle, lastOf } = await duringTurn(
+    { text: 'One.' },
+    { text: 'Two.' },
+  );
   release();
   await ended;
 
-  await send('queue.add', { text: 'Late', steers: true });
+  await engine.queue.add(session, 'Late', [], true);
   await idle(2);
   expect(lastOf(1)).toBe('Late');
 });
 
+test('a message from a window that has not yet seen the turn stop starts a turn', async () => {
+  const { send, idle, lastOf, session } = await duringTurn({ text: 'One.' }, { text: 'Two.' });
+  await send('session.stop');
+
+  expect(await send('session.message', { text: 'Instead', steers: true })).toEqual({ turn: 2 });
+  await idle(2);
+  expect(lastOf(1)).toContain('Instead');
+  expect(session.state.queue).toEqual([]);
+});
+
 test('a command cannot steer, and the queue has a limit', async () => {
   const { send, session } = await duringTurn({ text: 'One.' });
-  await send('queue.add', { text: '/compact', steers: true });
-  for (let count = 1; count < 20; count++) await send('queue.add', { text: 'More' });
+  await send('session.message', { text: '/compact', steers: true });
+  for (let count = 1; count < 20; count++) await send('session.message', { text: 'More' });
 
   expect(session.state.queue[0].steers).toBe(false);
-  expect((await refusalOf(send('queue.add', { text: 'More' }))).key).toBe('error.queueFull');
+  expect((await refusalOf(send('session.message', { text: 'More' }))).key).toBe('error.queueFull');
 });
 
 test('a queue that was stopped still waits after a later turn', async () => {
   const { send, session, engine, ask } = await duringTurn({ text: 'One.' });
-  await send('queue.add', { text: 'Second' });
+  await send('session.message', { text: 'Second' });
   await engine.turns.stop(session);
 
   const ended = once(engine.turns, 'ended');
@@ -136,7 +149,7 @@ test('a queue that was stopped still waits after a later turn', async () => {
 
 test('a steering message that is edited into a command gets a turn of its own', async () => {
   const { send, session, release, idle, events, server } = await duringTurn({ text: 'One.' });
-  await send('queue.add', { text: 'Second' });
+  await send('session.message', { text: 'Second' });
   const message = session.state.queue[0].id;
   await send('queue.send', { message });
   await send('queue.edit', { message, text: ' /compact' });

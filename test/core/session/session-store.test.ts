@@ -52,7 +52,7 @@ test('while one engine runs a turn, another follows it but may not write, stop o
   );
   await eventually(() => expect(sidebar().sessions).toMatchObject([{ title: 'Hello', status: 'running' }]));
 
-  for (const name of ['session.send', 'session.stop', 'session.delete']) {
+  for (const name of ['session.message', 'session.stop', 'session.delete']) {
     expect(await refusalOf(window.send(name, { id, text: 'Me too' }))).toEqual({
       key: 'error.sessionElsewhere',
     });

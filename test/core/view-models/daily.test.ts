@@ -61,7 +61,7 @@ test('an attached file is stored under a plain name and read unasked, and too mu
   const { send, id, session, engine, events, call, home } = await withWindow({
     replies: [{ text: 'Seen.' }],
   });
-  await send('session.send', { id, text: 'Look', files: [upload('../价 格.csv', 'tea,3')] });
+  await send('session.message', { id, text: 'Look', files: [upload('../价 格.csv', 'tea,3')] });
   await until(() => !engine.turns.isRunning(id));
 
   const [, path] = /^Look\n\n@"(.*)"$/.exec(events('turn.started')[0].text);

@@ -45,7 +45,7 @@ test('every panel follows a turn with approvals, and shows the same after a rest
   for (const [kind, key] of Object.entries(keys)) panels[kind] = await view(kind, key);
   const approvals = await view('approvals', id);
 
-  await send('session.send', { id, text: 'Fix it' });
+  await send('session.message', { id, text: 'Fix it' });
   for (const [tool, decision] of [
     ['edit_file', 'allow'],
     ['bash', 'deny'],
@@ -103,7 +103,7 @@ test('a streaming reply travels as appends, and a window that joins midway misse
     replies: [{ text, frameDelayMs: 3, hold: hold.opened }],
   });
   const chats = [await view('chat', `${id}/0`)];
-  await send('session.send', { id, text: 'Talk' });
+  await send('session.message', { id, text: 'Talk' });
   await until(() => chats[0]().items[1]?.text);
 
   const late = await openWindow(engine);
@@ -177,7 +177,7 @@ test('the sidebar and the chat show a session running, stopped, failed and pause
   ];
   const shows = (status: string) => eventually(() => expect(sidebar().sessions[0].status).toBe(status));
 
-  await send('session.send', { id, text: 'Go' });
+  await send('session.message', { id, text: 'Go' });
   await shows('running');
   await until(() => server.requests.length);
   await send('session.stop', { id });
@@ -229,7 +229,7 @@ test('a bad command is refused with a message and leaves nothing behind', async 
   );
   expect(await refused('session.start', { text: 'Hi', workspace: 'relative' })).toBe('error.folderRelative');
   expect(await refused('session.update', { id, mode: 'yolo' })).toBe('error.badInput');
-  expect(await refused('session.send', { id: '../x', text: 'Hi' })).toBe('error.sessionMissing');
+  expect(await refused('session.message', { id: '../x', text: 'Hi' })).toBe('error.sessionMissing');
   expect((await view('chat', 'absent/0'))().failure.message.key).toBe('error.sessionMissing');
   expect(readdirSync(join(home, 'sessions'))).toEqual([id]);
 });

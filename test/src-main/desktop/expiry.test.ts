@@ -34,7 +34,7 @@ test('what a client’s turn asks on the desktop app’s server expires, and wha
 
   const expired = vi.fn<() => void>();
   const askedAgain = once(approvals.on('expired', expired), 'asked');
-  await createSurface(engine, {} as any).commands['session.send'].run({ id, text: 'Again' });
+  await createSurface(engine, {} as any).commands['session.message'].run({ id, text: 'Again' });
   await askedAgain.then(passFiveMinutes);
   expect(expired).not.toHaveBeenCalled();
   expect(await api.ask('GET /approvals')).toHaveLength(1);

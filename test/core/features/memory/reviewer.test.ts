@@ -224,6 +224,6 @@ test('coming back to a session writes its away summary once, and a new turn reti
   expect(server.backgroundRequests).toHaveLength(1);
 
   server.play({ text: 'Done.' });
-  await send('session.send', { id: session.id, text: 'Thanks' });
+  await send('session.message', { id: session.id, text: 'Thanks' });
   await until(() => away().text === null);
 });

@@ -70,7 +70,7 @@ test('a subagent is in no list, takes no message, and goes and comes back with i
 
   await eventually(() => expect(sidebar().sessions).toMatchObject([{ id: session.id, status: 'idle' }]));
   expect(await engine.sessions.list()).toEqual([session]);
-  for (const command of ['session.send', 'session.delete'])
+  for (const command of ['session.message', 'session.delete'])
     expect(await refusalOf(send(command, { id, text: 'Hi' }))).toMatchObject({
       key: 'error.subagentSession',
     });
