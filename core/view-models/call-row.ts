@@ -1,6 +1,6 @@
 import { phrase, type Phrase } from '../../resources/translations';
 import type { Call, Image } from '../model/protocol';
-import type { CallOutcome, Card, EventOf, Progress } from '../session/events';
+import type { CallOutcome, Card, EventOf, LoggedEvent, Progress } from '../session/events';
 import { clip } from '../workspace/bounded-text';
 import type { FileDiff } from '../workspace/file-diff';
 
@@ -30,16 +30,6 @@ export interface Milestone extends Pick<Progress, 'message' | 'phrase'> {
   time: number;
 }
 
-export type CallEvent = EventOf<
-  | 'call.opened'
-  | 'call.asked'
-  | 'call.answered'
-  | 'call.started'
-  | 'call.progressed'
-  | 'call.finished'
-  | 'agent.started'
->;
-
 const INLINE_DIFF_LINES = 24;
 const INLINE_DIFF_CHARACTERS = 4000;
 
@@ -49,7 +39,7 @@ export function newCallRow({ id, name }: Call, step: number): CallRow {
   return { id, step, card: { tool: name, label, subject: '', view: 'text' }, status: 'queued' };
 }
 
-export function updateCallRow(row: CallRow, event: CallEvent): void {
+export function updateCallRow(row: CallRow, event: LoggedEvent): void {
   switch (event.type) {
     case 'call.opened':
       row.card = event.card;
@@ -76,7 +66,9 @@ export function updateCallRow(row: CallRow, event: CallEvent): void {
       if (images?.length) row.images = images;
       if (diff)
         row.change = { added: diff.added, removed: diff.removed, diff: isShort(diff) ? diff : undefined };
+      return;
     }
+    default:
   }
 }
 

@@ -2,17 +2,19 @@ import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import { UserError } from '../../../core/errors/user-error';
-import type { GivenFile } from '../../../core/session/attached-files';
-import type { GivenImage } from '../../../core/session/images';
+import { MAX_TITLE } from '../../../core/session/session-state';
 import { mentionOf } from '../../../core/workspace/mention';
 import { fenced } from './markdown';
 
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/i;
 
+/** `data` is base64. */
+type Upload = Record<'name' | 'data', string>;
+
 export interface Message {
   text: string;
-  images: GivenImage[];
-  files: GivenFile[];
+  images: Upload[];
+  files: Upload[];
 }
 
 /** A resource is named where it stands in the sentence. The text that came with it follows the whole. */
@@ -62,8 +64,8 @@ function referenceTo(uri: string): string {
   return hash ? `${mentionOf(path)} (${hash.slice(1)})` : mentionOf(path);
 }
 
-function upload(uri: string, base64: string): GivenFile {
-  return { name: basename(pathOf(uri) ?? uri), bytes: Buffer.from(base64, 'base64') };
+function upload(uri: string, data: string): Upload {
+  return { name: basename(pathOf(uri) ?? uri).slice(-MAX_TITLE), data };
 }
 
 function pathOf(uri: string): string | undefined {

@@ -1,8 +1,8 @@
+import { on } from 'node:events';
 import type { ContentBlock, StopReason } from '@agentclientprotocol/sdk';
 import { parseSlash } from '../../../core/agent/slash-command';
 import type { Engine } from '../../../core/engine';
-import { problemOf } from '../../../core/errors/user-error';
-import { attachFiles } from '../../../core/session/attached-files';
+import { problemOf, UserError } from '../../../core/errors/user-error';
 import type { TurnEnd } from '../../../core/session/events';
 import type { Session } from '../../../core/session/session';
 import { phrase, translate, type Phrase, type StringKey } from '../../../resources/translations';
@@ -31,6 +31,7 @@ export class Thread {
   private readonly transcript: Transcript;
   /** Aborts the prompts that have come so far. */
   private cancellation = new AbortController();
+  private turn: Promise<TurnEnd> | undefined;
   private stopping: Promise<unknown> = Promise.resolve();
   private offered = '';
 
@@ -79,7 +80,9 @@ export class Thread {
     this.cancellation.abort();
     this.cancellation = new AbortController();
 
-    if (engine.turns.isRunning(session.id)) this.stopping = engine.turns.stop(session);
+    const stopped = engine.turns.isRunning(session.id) ? engine.turns.stop(session) : undefined;
+    // The turn's own failure goes to its prompt.
+    this.stopping = Promise.all([stopped, this.turn?.catch(() => {})]);
     await this.stopping;
   }
 
@@ -98,11 +101,31 @@ export class Thread {
     const toSend = parseSlash(text) ? await runSlashCommand(this, text) : text;
     if (toSend === undefined) return { outcome: 'answered' };
 
-    const whole = await attachFiles(session, toSend, files);
     // An editor may send its next prompt right behind a cancellation.
     await this.stopping;
     signal.throwIfAborted();
-    return (await engine.turns.start(session, whole, images)).ended;
+
+    // The protocol has no queue: each prompt is answered by the end of its own turn.
+    if (this.turn || engine.turns.isRunning(session.id)) throw new UserError('error.sessionBusy');
+    this.turn = this.send({ text: toSend, images, files }, signal).finally(() => (this.turn = undefined));
+    return this.turn;
+  }
+
+  private async send(message: Message, signal: AbortSignal): Promise<TurnEnd> {
+    const { engine, session } = this;
+    const { id } = session;
+    const endings = on(engine.turns, 'ended');
+
+    try {
+      await engine.call('session.message', { id, ...message });
+      // A cancellation that came while the message was on its way found no turn to stop.
+      if (signal.aborted) await engine.call('session.stop', { id });
+
+      for await (const [ended, end] of endings) if (ended === session) return end as TurnEnd;
+      throw new UserError('error.closing');
+    } finally {
+      await endings.return?.();
+    }
   }
 
   /** A failure that the protocol has no word for is an error. */

@@ -54,8 +54,10 @@ function workLines({ session, transcript, status }: Conversation, width: number)
   const { state } = session;
   const spinner = paint(SPINNER.charAt(Math.floor(Date.now() / SPIN_MS) % SPINNER.length), 'cyan');
   const running = [...transcript.calls.values()]
-    .filter(({ isRunning }) => isRunning)
-    .map(({ card, progress }) => [callInWords(card), progress].filter(Boolean).join('  '));
+    .filter((call) => call.status === 'running')
+    .map(({ card, progress }) =>
+      [callInWords(card), !progress?.isMilestone && progress?.message].filter(Boolean).join('  '),
+    );
   if (running.length === 0 && (status === 'running' || status === 'waiting')) running.push(activityOf(state));
 
   const queue = state.queue.map(({ text, steers }) =>

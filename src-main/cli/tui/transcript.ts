@@ -1,6 +1,7 @@
 import { textOf } from '../../../core/model/protocol';
-import type { CallOutcome, Card, EventOf, LoggedEvent, Progress, Todo } from '../../../core/session/events';
+import type { CallOutcome, EventOf, LoggedEvent, Todo } from '../../../core/session/events';
 import { continuesReply } from '../../../core/session/turn-summary';
+import { updateCallRow, type CallRow } from '../../../core/view-models/call-row';
 import { callInWords, milestoneLine, showNotices, troubleOf } from '../progress';
 import { showDiff } from '../show-diff';
 import { fit, paint, screenSize, widthOf } from '../styled-text';
@@ -26,12 +27,9 @@ const TODOS: Record<Todo['status'], [mark: string, style?: Style]> = {
   completed: ['[✓]', 'dim'],
 };
 
-export interface OpenCall {
-  card: Card;
-  isRunning?: boolean;
+interface OpenCall extends CallRow {
   /** Whether its diff is on the screen already, as part of a question. */
   wasShown?: boolean;
-  progress?: string;
 }
 
 export function todoLine({ status, content }: Todo, width: number): string {
@@ -62,11 +60,15 @@ export class Transcript {
     if (this.isLive) this.notices(event);
     if (!('call' in event)) return;
 
+    if (event.type === 'call.opened')
+      this.calls.set(event.call, { id: event.call, step: event.step, card: event.card, status: 'queued' });
+
     const call = this.calls.get(event.call);
-    if (event.type === 'call.opened') this.calls.set(event.call, { card: event.card });
+    if (call) updateCallRow(call, event);
     if (event.type === 'call.asked' && call) call.wasShown = this.isLive;
-    if (event.type === 'call.started' && call) call.isRunning = true;
-    if (event.type === 'call.progressed' && call) this.advanceCall(call, event.progress);
+    // Milestones come in bursts, so each gets a line that stays. The frame shows any other report.
+    if (event.type === 'call.progressed' && event.progress.isMilestone && this.isLive)
+      this.out.tell(milestoneLine(event.progress), 'dim');
     if (event.type === 'call.finished') this.finishCall(event, call);
   }
 
@@ -114,12 +116,6 @@ export class Transcript {
         break;
       default:
     }
-  }
-
-  /** Milestones come in bursts, so each gets a line that stays. Any other report replaces the one before. */
-  private advanceCall(call: OpenCall, progress: Progress): void {
-    call.progress = progress.isMilestone ? undefined : progress.message;
-    if (progress.isMilestone && this.isLive) this.out.tell(milestoneLine(progress), 'dim');
   }
 
   private finishCall(event: EventOf<'call.finished'>, call: OpenCall | undefined): void {

@@ -30,6 +30,17 @@ test('thoughts and words arrive while the model is still at them, and only once'
   expect(thread.updates('usage_update').at(-1)).toMatchObject({ size: 100_000 });
 });
 
+test('a paused reply and its rest are one message', async () => {
+  const { thread } = await startEditor({
+    protocol: 'anthropic',
+    replies: [{ text: 'Searching [paused]', finish: 'pause_turn' }, { text: 'Found.' }],
+  });
+
+  await thread.prompt('Go');
+  expect(thread.text()).toBe('Searching [paused]Found.');
+  expect(new Set(thread.updates('agent_message_chunk').map(({ messageId }) => messageId)).size).toBe(1);
+});
+
 test('links, embedded resources and images reach the model, and an image is replayed', async () => {
   const { thread, server, project, connect } = await startEditor({ replies: [{ text: 'Seen.' }] });
   const uriOf = (name: string) => pathToFileURL(join(project, name)).href;
@@ -137,6 +148,23 @@ test('a cancellation ends a stream, an open approval or a prompt that has not be
   await until(() => server.requests.at(-1).text.includes('Once more'));
   request.abort();
   expect(await last).toBe('cancelled');
+});
+
+test('of two prompts that come at once, the second is refused and not queued', async () => {
+  const { thread, server } = await startEditor({ replies: [{ text: 'One.' }] });
+
+  const results = await Promise.allSettled([thread.prompt('First'), thread.prompt('Second')]);
+  expect(results).toMatchObject([{ value: 'end_turn' }, { status: 'rejected' }]);
+  expect(server.requests).toHaveLength(1);
+});
+
+test('a cancellation right behind a prompt ends it, and the next prompt runs', async () => {
+  const { thread } = await startEditor({
+    replies: (request) => (request.text.includes('Next') ? { text: 'Done.' } : { fault: 'stall' }),
+  });
+
+  const [first, , next] = await Promise.all([thread.prompt('Go'), thread.cancel(), thread.prompt('Next')]);
+  expect([first, next]).toEqual(['cancelled', 'end_turn']);
 });
 
 test('commands are offered, kept up to date, and answered in the thread', async () => {
