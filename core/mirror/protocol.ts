@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 /** Raise this when a message, a view or a command changes so that an older page would misread it. */
-export const MIRROR_VERSION = 1;
+export const MIRROR_VERSION = 2;
 
 export type Path = (string | number)[];
 
