@@ -11,7 +11,7 @@ export const AGENT_FOLDERS = [...OTHER_AGENTS, '.cairn'];
 export type Owner = 'user' | 'project';
 
 /** Where a session's instructions and skills come from. */
-export interface Places {
+export interface InstructionFolders {
   policy: Policy;
   /** The agents' folders of the user. */
   user: string[];
@@ -20,7 +20,7 @@ export interface Places {
   project: string[];
 }
 
-export async function placesOf(policy: Policy): Promise<Places> {
+export async function instructionFoldersOf(policy: Policy): Promise<InstructionFolders> {
   const { workspace, userHome, home } = policy;
   const root = await rootOf(policy);
   const user = [...OTHER_AGENTS.map((name) => join(userHome, name)), home];
@@ -58,7 +58,7 @@ export function spellingOf(name: string, names: string[]): string | undefined {
 export async function loadablePath(
   path: string,
   owner: Owner | 'plugin',
-  { policy, root }: Places,
+  { policy, root }: InstructionFolders,
 ): Promise<string | undefined> {
   const target = await realLocation(path);
   const touch = { kind: 'read', target, alias: path } as const;

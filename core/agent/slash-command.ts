@@ -46,7 +46,7 @@ export interface ActionCommand extends Described {
 export type SlashCommand = PromptCommand | TurnCommand | ActionCommand;
 
 export interface ActionCall {
-  place: WorkspaceSettings;
+  settings: WorkspaceSettings;
   /** Before its first message, a session does not exist yet. */
   session: Session | undefined;
   argument: string;

@@ -15,11 +15,11 @@ export interface Called {
 /** Every command of every host, by name. Cairn's own come first, and then the first feature to have a name keeps it. */
 export async function commandsOf(
   features: Feature[],
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   wanted?: string,
 ): Promise<SlashCommand[]> {
   const all = (
-    await Promise.all(features.map(async (feature) => feature.commands?.(place, wanted) ?? []))
+    await Promise.all(features.map(async (feature) => feature.commands?.(settings, wanted) ?? []))
   ).flat();
   const named = new Map<string, SlashCommand>();
 
@@ -32,13 +32,13 @@ export async function commandsOf(
 export async function commandIn(
   text: string,
   features: Feature[],
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
 ): Promise<Called | undefined> {
   const typed = parseSlash(text);
   if (!typed) return undefined;
 
   const { name, argument } = typed;
-  const commands = await commandsOf(features, place, name);
+  const commands = await commandsOf(features, settings, name);
   const short = commands.filter((command) => command.name.endsWith(`:${name}`));
   const command = commands.find((each) => each.name === name) ?? (short.length === 1 ? short[0] : undefined);
 

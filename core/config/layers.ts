@@ -61,10 +61,10 @@ export function userConfigPath(home: string): string {
   return join(home, 'config.yaml');
 }
 
-/** Reads every layer afresh and merges them. `place` must be a real path. A worktree has its project's config. */
-export async function loadConfig(sources: ConfigSources, place: string | null): Promise<LoadedConfig> {
+/** Reads every layer afresh and merges them. `where` must be a real path. A worktree has its project's config. */
+export async function loadConfig(sources: ConfigSources, where: string | null): Promise<LoadedConfig> {
   const { home, env, projects, flags = {} } = sources;
-  const folder = place && isInside(home, place) ? await projects.originOf(place) : place;
+  const folder = where && isInside(home, where) ? await projects.originOf(where) : where;
   const user = await readConfigFile(userConfigPath(home));
   const project = await readProjectFiles(home, folder);
 

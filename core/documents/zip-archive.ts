@@ -67,7 +67,7 @@ function readDirectory(bytes: Buffer): Map<string, Entry> {
   const end = bytes.lastIndexOf(END_SIGNATURE);
   if (end === -1) throw new RangeError('No directory');
 
-  const short = (place: number): number => bytes.readUInt16LE(place);
+  const short = (position: number): number => bytes.readUInt16LE(position);
   const entries = new Map<string, Entry>();
   let at = bytes.readUInt32LE(end + END.directory);
 

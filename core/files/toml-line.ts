@@ -18,7 +18,7 @@ export function tomlLineOf(lines: string[], keys: readonly (string | number)[]):
     }
 
     const path = header ? table : [...table, ...keysIn(ASSIGNMENT.exec(line)?.[1] ?? '')];
-    const differs = keys.findIndex((key, place) => key !== path[place]);
+    const differs = keys.findIndex((key, position) => key !== path[position]);
     const depth = differs === -1 ? keys.length : differs;
     if (depth > best.depth) best = { line: index + 1, depth };
   }
@@ -28,10 +28,10 @@ export function tomlLineOf(lines: string[], keys: readonly (string | number)[]):
 function pathOf(names: string[], isArray: boolean, latest: Map<string, number>): (string | number)[] {
   const path: (string | number)[] = [];
 
-  for (const [place, name] of names.entries()) {
+  for (const [position, name] of names.entries()) {
     path.push(name);
     const id = JSON.stringify(path);
-    if (isArray && place === names.length - 1) latest.set(id, (latest.get(id) ?? -1) + 1);
+    if (isArray && position === names.length - 1) latest.set(id, (latest.get(id) ?? -1) + 1);
 
     const index = latest.get(id);
     if (index !== undefined) path.push(index);

@@ -32,8 +32,9 @@ export const foldState: Fold<SessionState> = (state, event) => {
 
   switch (event.type) {
     case 'queue.put': {
-      const place = state.queue.findIndex(({ id }) => id === event.message.id);
-      state.queue = place === -1 ? [...state.queue, event.message] : state.queue.with(place, event.message);
+      const position = state.queue.findIndex(({ id }) => id === event.message.id);
+      state.queue =
+        position === -1 ? [...state.queue, event.message] : state.queue.with(position, event.message);
       break;
     }
     case 'queue.removed':

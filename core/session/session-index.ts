@@ -65,10 +65,10 @@ export class SessionIndex {
     for (let start = 0; start === 0 || start < ids.length; start += BATCH) {
       const batch = ids.slice(start, start + BATCH);
       const checked = await Promise.all(batch.map((id) => this.check(id, entries.get(id))));
-      const changed = batch.filter((id, place) => checked[place] !== entries.get(id));
+      const changed = batch.filter((id, position) => checked[position] !== entries.get(id));
 
-      for (const [place, id] of batch.entries()) {
-        const entry = checked[place];
+      for (const [position, id] of batch.entries()) {
+        const entry = checked[position];
         if (entry) entries.set(id, entry);
         else entries.delete(id);
       }

@@ -61,7 +61,7 @@ function editCells(
   const indent = /^\s*\{[\r\n]+([ \t]*)/.exec(text)?.[1] ?? '';
   const lineAt = (depth: number): string => (indent ? `\n${indent.repeat(depth)}` : '');
   const print = (cell: Cell): string => JSON.stringify(cell, null, indent).replaceAll('\n', lineAt(2));
-  const at = (place: number): Span => ({ start: place, end: place });
+  const at = (position: number): Span => ({ start: position, end: position });
 
   if (args.action === 'insert' && args.cell <= cells.length + 1) {
     const cell = print(withSource(blankCell(notebook), args));

@@ -30,7 +30,7 @@ export interface ToolContext {
   ids: { turn: number; step: number; call: string };
   workspace: string;
   /** The settings that the turn began with. */
-  place: Pick<LoadedConfig, 'config' | 'extensions'> & { folder: string | null };
+  settings: Pick<LoadedConfig, 'config' | 'extensions'> & { folder: string | null };
   /** The environment for child processes, with keys removed. */
   env: Environment;
   /** How many bytes of output reach the model. The middle of more is left to a file, so a tool that can page should. */

@@ -42,8 +42,10 @@ export function trashFiles(home: string): Tool {
       const { sources, trash } = await plan(paths, context, home);
 
       return runBatch(sources, context.signal, async ({ path, shown }) => {
-        const place = await withPathLock(home, path, () => putInTrash(trash, path, context.signal));
-        return trash.isSystem ? `Moved ${shown} to the trash.` : `Moved ${shown} to Cairn's trash: ${place}`;
+        const settings = await withPathLock(home, path, () => putInTrash(trash, path, context.signal));
+        return trash.isSystem
+          ? `Moved ${shown} to the trash.`
+          : `Moved ${shown} to Cairn's trash: ${settings}`;
       });
     },
   });

@@ -42,20 +42,20 @@ export async function examine(
       notes: [translate(language, problemOf(error).message)],
     });
 
-  const place = await settingsAt(services, folder).catch(failed(say('settings.title')));
-  if (!('config' in place)) return { title, sections: [{ rows: [place] }] };
+  const settings = await settingsAt(services, folder).catch(failed(say('settings.title')));
+  if (!('config' in settings)) return { title, sections: [{ rows: [settings] }] };
 
-  const { warnings, untrusted } = await services.loadConfig(place.folder);
-  const unread = new Set(place.extensions.broken.map(({ message }) => translate(language, message)));
+  const { warnings, untrusted } = await services.loadConfig(settings.folder);
+  const unread = new Set(settings.extensions.broken.map(({ message }) => translate(language, message)));
   const notes = [...warnings, ...(untrusted ? [untrusted.message] : [])]
     .map((each) => translate(language, each))
     .filter((note) => !unread.has(note));
 
   const [model, git, sandbox, page] = await Promise.all([
-    modelRow(services, place, say).catch(failed(say('cost.model'))),
-    gitRow(services, place, say),
+    modelRow(services, settings, say).catch(failed(say('cost.model'))),
+    gitRow(services, settings, say),
     services.sandbox.status(),
-    inspectAll(services, place, true),
+    inspectAll(services, settings, true),
   ]);
   const rows: ReportRow[] = [
     {
@@ -75,7 +75,7 @@ export async function examine(
   const sections = [{ rows }, ...extensionSections(page, EXTENSION_KINDS, language, 'briefly')];
   return JSON.parse(
     JSON.stringify({ title, sections }, (_, value: unknown) =>
-      typeof value === 'string' ? hideKeys(value, place.keys) : value,
+      typeof value === 'string' ? hideKeys(value, settings.keys) : value,
     ),
   ) as Report;
 }

@@ -23,9 +23,9 @@ renderer.linkify.set({ fuzzyLink: false });
 renderer.validateLink = (url) => OPENABLE.test(url);
 
 // As in the chat, an image is a link, so nothing is fetched without a click.
-renderer.renderer.rules.image = (tokens, place) => {
-  const source = String(tokens[place]?.attrGet('src') ?? '');
-  return `<a href="${escapeHtml(source)}">${escapeHtml(tokens[place]?.content || source)}</a>`;
+renderer.renderer.rules.image = (tokens, position) => {
+  const source = String(tokens[position]?.attrGet('src') ?? '');
+  return `<a href="${escapeHtml(source)}">${escapeHtml(tokens[position]?.content || source)}</a>`;
 };
 
 const POLICY =

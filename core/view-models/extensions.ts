@@ -29,14 +29,14 @@ export interface ExtensionsPage {
 /** One feature that fails hides no other's. */
 export async function inspectAll(
   { features }: Services,
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   probes = false,
 ): Promise<ExtensionsPage> {
-  const problems = place.extensions.broken.map(({ message }) => message);
+  const problems = settings.extensions.broken.map(({ message }) => message);
 
   const lists = features.map(async (feature) => {
     try {
-      return (await feature.inspect?.(place, probes)) ?? [];
+      return (await feature.inspect?.(settings, probes)) ?? [];
     } catch (error) {
       problems.push(problemOf(error).message);
       return [];
@@ -49,7 +49,7 @@ export async function inspectAll(
 export function extensionsView(services: Services, key: string): Promise<View<ExtensionsPage>> {
   const read = (): Promise<ExtensionsPage> =>
     settingsAt(services, key || null).then(
-      (place) => inspectAll(services, place),
+      (settings) => inspectAll(services, settings),
       (error: unknown) => ({ states: [], problems: [problemOf(error).message] }),
     );
   return liveView(read, (refresh) => onExtensionChange(services, key || null, refresh));
@@ -82,16 +82,16 @@ async function actOn(
   services: Services,
   { folder, kind, name, action }: z.infer<typeof actionSchema>,
 ): Promise<void> {
-  const place = await settingsAt(services, folder);
-  const { states } = await inspectAll(services, place);
+  const settings = await settingsAt(services, folder);
+  const { states } = await inspectAll(services, settings);
   const state = states.find(
     (each) => each.kind === kind && each.name === name && each.actions?.includes(action),
   );
   if (!state) throw new UserError('extensions.changed', { name });
 
   if (action === 'enable' || action === 'disable')
-    await setEnabled(services.home, place, state, action === 'enable');
-  else await firstAnswer(services.features, (feature) => feature.act?.(place, state, action));
+    await setEnabled(services.home, settings, state, action === 'enable');
+  else await firstAnswer(services.features, (feature) => feature.act?.(settings, state, action));
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table

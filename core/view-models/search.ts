@@ -52,8 +52,8 @@ export function searchView({ sessions }: Services, key: string): View<Results<Se
 
   const hitsIn = async (id: string, signal: AbortSignal): Promise<SessionMatch['hits']> => {
     const hits: SessionMatch['hits'] = [];
-    for await (const { text, ...place } of messagesOf(await sessions.get(id), signal)) {
-      if (isMatch(text)) hits.push({ ...place, nth: 0, snippet: snippetOf(text, words[0] ?? '') });
+    for await (const { text, ...position } of messagesOf(await sessions.get(id), signal)) {
+      if (isMatch(text)) hits.push({ ...position, nth: 0, snippet: snippetOf(text, words[0] ?? '') });
       if (hits.length === MAX_SNIPPETS) break;
     }
     return hits;
@@ -84,8 +84,8 @@ export function findView({ sessions }: Services, key: string): View<Results<Hit>
   return resultsView(MAX_FOUND, async function* (signal) {
     if (phrase.trim() === '') return;
 
-    for await (const { text, ...place } of messagesOf(await sessions.get(id), signal))
-      for (let nth = folded(text).split(phrase).length - 2; nth >= 0; nth--) yield { ...place, nth };
+    for await (const { text, ...position } of messagesOf(await sessions.get(id), signal))
+      for (let nth = folded(text).split(phrase).length - 2; nth >= 0; nth--) yield { ...position, nth };
   });
 }
 
@@ -130,8 +130,8 @@ async function* messagesOf(
 }
 
 function snippetOf(text: string, word: string): [string, string, string] {
-  const place = folded(text).indexOf(word);
-  const [start, end] = [unfolded(text, place), unfolded(text, place + word.length)];
+  const position = folded(text).indexOf(word);
+  const [start, end] = [unfolded(text, position), unfolded(text, position + word.length)];
   const tidy = (part: string): string => part.replace(MARKUP_OR_HALF, '').replace(/\s+/g, ' ');
 
   const before = tidy(text.slice(Math.max(0, start - LEAD), start));
@@ -139,11 +139,11 @@ function snippetOf(text: string, word: string): [string, string, string] {
 }
 
 /** Where a place in the folded text is in the text itself. Folding can change the length, as of `…` or `ﬁ`. */
-function unfolded(text: string, place: number): number {
+function unfolded(text: string, position: number): number {
   let [low, high] = [0, text.length];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    if (folded(text.slice(0, middle)).length <= place) low = middle;
+    if (folded(text.slice(0, middle)).length <= position) low = middle;
     else high = middle - 1;
   }
   return low;

@@ -63,8 +63,8 @@ export function setUpQueries(services: ViewServices) {
 
     /** A set's tools are known only once its server has started, so a set is listed by its prefix. */
     'tool.list': command(inFolder, async ({ folder }) => {
-      const place = await settingsAt(services, folder ?? null);
-      const sets = await Promise.all(features.map(async (feature) => feature.toolSets?.(place) ?? []));
+      const settings = await settingsAt(services, folder ?? null);
+      const sets = await Promise.all(features.map(async (feature) => feature.toolSets?.(settings) ?? []));
       return {
         tools: features.flatMap((feature) => feature.tools ?? []).map(specOf),
         prefixes: sets.flat().map(({ prefix }) => prefix),

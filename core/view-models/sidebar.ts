@@ -158,7 +158,7 @@ export async function sidebarView(services: Services, key: string): Promise<View
     get sessions() {
       return current
         .get()
-        .filter(({ isPinned, status }, place) => place < limit || isPinned || status === 'waiting');
+        .filter(({ isPinned, status }, position) => position < limit || isPinned || status === 'waiting');
     },
     get hasMore() {
       return current.get().length > this.sessions.length;

@@ -81,8 +81,8 @@ export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
   // A side request can come back after later turns have begun, and on a page that lacks its turn.
   const rowOfTurn = (): TurnRow | undefined => turns.findLast((row) => row.turn === event.turn);
   if (!rowOfTurn()) {
-    const place = turns.findLastIndex((row) => row.turn < event.turn) + 1;
-    turns.splice(place, 0, { turn: event.turn, text: '', steps: [], notes: [] });
+    const position = turns.findLastIndex((row) => row.turn < event.turn) + 1;
+    turns.splice(position, 0, { turn: event.turn, text: '', steps: [], notes: [] });
   }
 
   const turn = rowOfTurn();

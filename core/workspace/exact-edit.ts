@@ -23,12 +23,12 @@ export function findSpans(text: string, wanted: string, limit: number): Span[] {
   // Each CRLF before a place makes the original one unit longer. Places are asked for in order.
   let skipped = 0;
   let nextPair = text.indexOf('\r\n');
-  const original = (place: number): number => {
-    while (nextPair !== -1 && nextPair - skipped < place) {
+  const original = (position: number): number => {
+    while (nextPair !== -1 && nextPair - skipped < position) {
       skipped++;
       nextPair = text.indexOf('\r\n', nextPair + 2);
     }
-    return place + skipped;
+    return position + skipped;
   };
 
   const spans: Span[] = [];
@@ -43,15 +43,15 @@ export function findSpans(text: string, wanted: string, limit: number): Span[] {
  * Gives the line ending in use at a place: that of its own line, or else of the line before. Places
  * must be asked for in order, so that a long line is searched once however many lie on it.
  */
-export function lineEndingsOf(text: string): (place: number) => string {
+export function lineEndingsOf(text: string): (position: number) => string {
   const ahead = new RegExp(LINE_ENDING);
   let ending = '';
   let holdsUpTo = -1;
 
-  return (place) => {
-    if (place <= holdsUpTo) return ending;
+  return (position) => {
+    if (position <= holdsUpTo) return ending;
 
-    ahead.lastIndex = place;
+    ahead.lastIndex = position;
     const next = ahead.exec(text);
     ending = next?.[0] ?? text.match(LINE_ENDING)?.at(-1) ?? '\n';
     holdsUpTo = next?.index ?? Infinity;
@@ -68,9 +68,9 @@ export function spliceBytes(bytes: Buffer, encoding: Encoding, spans: Span[], re
   let unit = 0;
   let byte = 0;
 
-  const advanceTo = (place: number): number => {
-    byte += byteLength(body.subarray(byte), encoding, text.slice(unit, place));
-    unit = place;
+  const advanceTo = (position: number): number => {
+    byte += byteLength(body.subarray(byte), encoding, text.slice(unit, position));
+    unit = position;
     return byte;
   };
 

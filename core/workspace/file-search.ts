@@ -112,10 +112,10 @@ function spreadScore(path: string, from: number, word: string): number {
   let next = from;
 
   for (const letter of word) {
-    const place = path.indexOf(letter, next);
-    if (place === -1) return -Infinity;
-    if (place !== next && !WORD_BREAKS.includes(path.charAt(place - 1))) score -= GAP_COST;
-    next = place + letter.length;
+    const position = path.indexOf(letter, next);
+    if (position === -1) return -Infinity;
+    if (position !== next && !WORD_BREAKS.includes(path.charAt(position - 1))) score -= GAP_COST;
+    next = position + letter.length;
   }
   return score;
 }

@@ -88,9 +88,9 @@ export function narrowEdit(
 
   // A cut must fall between the folded units, and never inside a surrogate pair.
   const cuts = fold(plainFrom).places;
-  const isCut = (place: number): boolean => !/[\uDC00-\uDFFF]/.test(plainFrom[place] ?? '');
-  const first = cuts.findLastIndex((place) => place <= head && isCut(place));
-  const last = cuts.findIndex((place) => place >= plainFrom.length - tail && isCut(place));
+  const isCut = (position: number): boolean => !/[\uDC00-\uDFFF]/.test(plainFrom[position] ?? '');
+  const first = cuts.findLastIndex((position) => position <= head && isCut(position));
+  const last = cuts.findIndex((position) => position >= plainFrom.length - tail && isCut(position));
 
   const { places } = fold(text.slice(match.start, match.end));
   const keptTail = plainFrom.length - (cuts[last] ?? 0);

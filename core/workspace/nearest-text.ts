@@ -85,13 +85,13 @@ function firstDifference(found: string[], sought: string[], start: number): stri
   const [line, wanted] = [found[index], sought[index]];
   if (line === undefined || wanted === undefined) return `It differs around or after these lines. ${ADVICE}`;
 
-  const place = `Line ${start + index + 1}`;
-  if (!squeezed(line).includes(squeezed(wanted))) return `${place} differs.`;
+  const location = `Line ${start + index + 1}`;
+  if (!squeezed(line).includes(squeezed(wanted))) return `${location} differs.`;
 
   const [has, given] = [indentationOf(line), indentationOf(wanted)];
   return has === given
-    ? `${place} differs in whitespace.`
-    : `${place} differs in whitespace: the file indents it with ${has}, and old_string with ${given}.`;
+    ? `${location} differs in whitespace.`
+    : `${location} differs in whitespace: the file indents it with ${has}, and old_string with ${given}.`;
 }
 
 function indentationOf(line: string): string {

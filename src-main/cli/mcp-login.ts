@@ -23,14 +23,14 @@ export async function mcpLogin(name: string, { trust }: McpLoginOptions): Promis
   const engine = await createEngine({ env: process.env, fetch: proxiedFetch(process.env), trust, openUrl });
 
   try {
-    const place = await settingsAt(engine, process.cwd());
-    const before = await stateOf(engine, place, name);
+    const settings = await settingsAt(engine, process.cwd());
+    const before = await stateOf(engine, settings, name);
     if (before.status === 'waiting') throw usageError('cli.mcp.waiting', { name });
     if (before.status === 'off') throw usageError('cli.mcp.off', { name });
     if (before.status !== 'failed')
-      await firstAnswer(engine.features, (feature) => feature.act?.(place, before, 'signIn'));
+      await firstAnswer(engine.features, (feature) => feature.act?.(settings, before, 'signIn'));
 
-    const { detail } = await stateOf(engine, place, name);
+    const { detail } = await stateOf(engine, settings, name);
     if (detail) tell(inWords(detail), 'red');
     else tell(say('cli.mcp.signedIn', { name }), 'green');
     return detail ? EXIT.failed : EXIT.ok;
@@ -41,10 +41,10 @@ export async function mcpLogin(name: string, { trust }: McpLoginOptions): Promis
 
 async function stateOf(
   { features, home }: Engine,
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   name: string,
 ): Promise<ExtensionState> {
-  const states = await Promise.all(features.map(async (feature) => feature.inspect?.(place, false) ?? []));
+  const states = await Promise.all(features.map(async (feature) => feature.inspect?.(settings, false) ?? []));
   const servers = states.flat().filter(({ kind }) => kind === 'mcp');
   const named = servers.find((server) => server.name === name);
   if (named) return named;

@@ -10,16 +10,16 @@ import { inWords, print, printJson, say, tell } from './terminal';
 interface Found {
   engine: Engine;
   feature: Plugins;
-  place: WorkspaceSettings;
+  settings: WorkspaceSettings;
   states: ExtensionState[];
 }
 
 /** `cairn plugins list`. It runs no plugin's code. */
 export function listPlugins({ json }: { json?: boolean }): Promise<void> {
-  return withPlugins(async ({ place, states }) => {
+  return withPlugins(async ({ settings, states }) => {
     const rows = states.map(({ name, status, description, detail, origin }) => {
       const { source = '', version } =
-        place.extensions.plugins.find(({ path }) => path === origin?.path) ?? {};
+        settings.extensions.plugins.find(({ path }) => path === origin?.path) ?? {};
       return { name, status, source, version, description, path: origin?.path, detail };
     });
     if (json)
@@ -50,13 +50,13 @@ export function install(source: PluginSource): Promise<ExitCode> {
 
 /** `cairn plugins enable`, `disable` and `remove`. */
 export function changePlugin(action: 'enable' | 'disable' | 'remove', name: string): Promise<void> {
-  return withPlugins(async ({ engine, feature, place, states }) => {
+  return withPlugins(async ({ engine, feature, settings, states }) => {
     const state = states.find((each) => each.name.toLowerCase() === name.toLowerCase());
     if (!state)
       throw usageError('plugin.unknown', { name, names: states.map((each) => each.name).join(', ') });
 
-    if (action === 'remove') await feature.act(place, state, action);
-    else await setEnabled(engine.home, place, state, action === 'enable');
+    if (action === 'remove') await feature.act(settings, state, action);
+    else await setEnabled(engine.home, settings, state, action === 'enable');
     tell(say(`cli.plugins.${action}d`, { name: state.name }));
   });
 }
@@ -68,8 +68,8 @@ async function withPlugins<T>(work: (found: Found) => Promise<T>): Promise<T> {
     const feature = engine.features.find((each) => each instanceof Plugins);
     if (!feature) throw new Error('The engine has no plugins feature');
 
-    const place = await settingsAt(engine, process.cwd());
-    return await work({ engine, feature, place, states: await feature.inspect(place, false) });
+    const settings = await settingsAt(engine, process.cwd());
+    return await work({ engine, feature, settings, states: await feature.inspect(settings, false) });
   } finally {
     await engine.close();
   }

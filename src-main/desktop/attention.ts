@@ -89,12 +89,12 @@ export class Attention {
       waiting.delete(id);
       this.withdraw(machine, id);
     }
-    for (const [place, { sessionId: id, sessionTitle }] of asking.entries()) {
+    for (const [position, { sessionId: id, sessionTitle }] of asking.entries()) {
       if (waiting.has(id)) continue;
       waiting.add(id);
       this.withdraw(machine, id);
 
-      const body = this.say(phrase(place < approvals.length ? 'notify.waiting' : 'question.waiting'));
+      const body = this.say(phrase(position < approvals.length ? 'notify.waiting' : 'question.waiting'));
       if (!this.isWatched(machine, id)) this.notify(machine, id, sessionTitle, body);
     }
   }

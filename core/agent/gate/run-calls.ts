@@ -170,7 +170,7 @@ async function judge(
     signal,
     env: childEnvironment(pipeline.env, keys),
     hideKeys: keyHider(keys),
-    place: turn,
+    settings: turn,
     isUnattended: turn.isUnattended,
     tools: turn.tools,
     progress: report,

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { readDataFile } from '../../files/data-file';
 import { isLayer } from '../config-file';
 import { manifestIn, type Manifest } from './manifest';
-import type { PluginPlace } from './read-plugin';
+import type { PluginLocation } from './read-plugin';
 
 const installSchema = z.object({
   installPath: z.string().refine(isAbsolute),
@@ -18,14 +18,14 @@ export function claudeRecordPath(userHome: string): string {
  * The plugins that Claude Code has installed and enabled. A project's settings speak only for those that the
  * user installed for that project, and can turn none of the user's on or off.
  */
-export async function claudePlugins(userHome: string, folder: string | null): Promise<PluginPlace[]> {
+export async function claudePlugins(userHome: string, folder: string | null): Promise<PluginLocation[]> {
   const record = (await readDataFile(claudeRecordPath(userHome)))?.data.plugins;
   if (!isLayer(record)) return [];
 
   const ofUser = await enabledIn(userHome, ['settings.json']);
   const ofProject = folder === null ? {} : await enabledIn(folder, ['settings.json', 'settings.local.json']);
 
-  return Object.entries(record).flatMap(([id, value]): PluginPlace[] => {
+  return Object.entries(record).flatMap(([id, value]): PluginLocation[] => {
     // Version 1 of the file has one install for each plugin, and version 2 a list.
     const installs = [value].flat().flatMap((each) => installSchema.safeParse(each).data ?? []);
     const here = installs.find(({ projectPath }) => projectPath === folder && (ofProject[id] ?? ofUser[id]));

@@ -8,7 +8,7 @@ import manifest from '../../../resources/plugins/language-servers/.cairn-plugin/
 import lspServers from '../../../resources/plugins/language-servers/.lsp.json';
 import { claudePlugins, claudeRecordPath } from './claude-plugins';
 import { digestOf } from './plugin-files';
-import { emptyPlugin, readPlugin, SCRIPT, type FoundPlugin, type PluginPlace } from './read-plugin';
+import { emptyPlugin, readPlugin, SCRIPT, type FoundPlugin, type PluginLocation } from './read-plugin';
 
 const MAX_PER_FOLDER = 200;
 
@@ -23,27 +23,27 @@ export async function findPlugins(
   folder: string | null,
 ): Promise<{ found: FoundPlugin[]; broken: Extensions['broken'] }> {
   const broken: Extensions['broken'] = [];
-  const unlessBroken = (origin: Origin, places: Promise<PluginPlace[]>): Promise<PluginPlace[]> =>
-    places.catch((error: unknown) => {
+  const unlessBroken = (origin: Origin, locations: Promise<PluginLocation[]>): Promise<PluginLocation[]> =>
+    locations.catch((error: unknown) => {
       broken.push({ ...origin, message: problemOf(error).message });
       return [];
     });
-  const list = (source: Plugin['source'], path: string): Promise<PluginPlace[]> =>
-    unlessBroken({ owner: source === 'project' ? source : 'user', path }, placesIn(path, source));
+  const list = (source: Plugin['source'], path: string): Promise<PluginLocation[]> =>
+    unlessBroken({ owner: source === 'project' ? source : 'user', path }, locationsIn(path, source));
 
   // In the user's own home folder, `.cairn` is the home and not a project's.
   const isProject = folder !== null && join(folder, '.cairn') !== (await realLocation(home));
-  const places = await Promise.all([
+  const locations = await Promise.all([
     unlessBroken({ owner: 'user', path: claudeRecordPath(userHome) }, claudePlugins(userHome, folder)),
     list('installed', installedFolder(home)),
     list('user', join(home, 'plugins')),
     isProject ? list('project', join(folder, '.cairn', 'plugins')) : [],
   ]);
 
-  const read = places
+  const read = locations
     .flat()
-    .map((place) =>
-      place.source === 'project' && isProject ? readOfProject(place, folder) : readPlugin(place),
+    .map((location) =>
+      location.source === 'project' && isProject ? readOfProject(location, folder) : readPlugin(location),
     );
   return { found: [...builtInPlugins(), ...(await Promise.all(read))], broken };
 }
@@ -85,7 +85,7 @@ export function pluginFolders(plugins: Plugin[], kind: keyof Plugin['folders']):
     );
 }
 
-async function placesIn(folder: string, source: Plugin['source']): Promise<PluginPlace[]> {
+async function locationsIn(folder: string, source: Plugin['source']): Promise<PluginLocation[]> {
   const entries = (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? [];
   const names = entries
     .filter(
@@ -99,15 +99,15 @@ async function placesIn(folder: string, source: Plugin['source']): Promise<Plugi
 }
 
 /** What cannot be fingerprinted cannot be trusted, so such a plugin is left with nothing to give. */
-async function readOfProject(place: PluginPlace, folder: string): Promise<FoundPlugin> {
+async function readOfProject(location: PluginLocation, folder: string): Promise<FoundPlugin> {
   try {
-    if (!isInside(folder, await realLocation(place.path)))
-      throw new UserError('plugin.outside', { path: place.path, root: folder }, 'settings');
+    if (!isInside(folder, await realLocation(location.path)))
+      throw new UserError('plugin.outside', { path: location.path, root: folder }, 'settings');
 
-    const plugin = await readPlugin(place);
+    const plugin = await readPlugin(location);
     return { ...plugin, digest: await digestOf(plugin) };
   } catch (error) {
-    return { ...emptyPlugin(place), problems: [problemOf(error).message] };
+    return { ...emptyPlugin(location), problems: [problemOf(error).message] };
   }
 }
 

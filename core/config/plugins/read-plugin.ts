@@ -21,7 +21,7 @@ export interface FoundPlugin extends Plugin {
   declarations: Declaration[];
 }
 
-export interface PluginPlace extends Pick<Plugin, 'source' | 'path'> {
+export interface PluginLocation extends Pick<Plugin, 'source' | 'path'> {
   /** For a plugin whose folder is not named after it. */
   name?: string;
   /** Stands in for a manifest that the plugin lacks. */
@@ -29,26 +29,26 @@ export interface PluginPlace extends Pick<Plugin, 'source' | 'path'> {
 }
 
 /** It never fails: a fault is noted in `problems`, and costs only the part that has it. */
-export async function readPlugin(place: PluginPlace): Promise<FoundPlugin> {
-  const plugin = emptyPlugin(place);
+export async function readPlugin(location: PluginLocation): Promise<FoundPlugin> {
+  const plugin = emptyPlugin(location);
 
   await noting(plugin, async () => {
-    const real = await realLocation(place.path);
+    const real = await realLocation(location.path);
     const info = await unlessMissing(stat(real));
-    if (!info) throw new UserError('plugin.missing', { path: place.path }, 'settings');
+    if (!info) throw new UserError('plugin.missing', { path: location.path }, 'settings');
 
     if (info.isDirectory()) {
       plugin.root = real;
-      await readFolder(plugin, (await readManifest(real)) ?? (await place.describe?.()));
+      await readFolder(plugin, (await readManifest(real)) ?? (await location.describe?.()));
     } else {
-      plugin.name = checkedName(plugin.name.replace(SCRIPT, ''), place.path);
+      plugin.name = checkedName(plugin.name.replace(SCRIPT, ''), location.path);
       Object.assign(plugin, { root: dirname(real), main: real, isOneFile: true });
     }
   });
   return plugin;
 }
 
-export function emptyPlugin({ source, path, name = basename(path) }: PluginPlace): FoundPlugin {
+export function emptyPlugin({ source, path, name = basename(path) }: PluginLocation): FoundPlugin {
   return {
     name,
     source,

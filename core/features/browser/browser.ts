@@ -22,8 +22,8 @@ export function browser(env: Environment): Feature {
   return {
     tools: [tool],
     offers: (turn, each) => each !== tool || isUsable(turn),
-    inspect: async (place, probes) => [
-      await toolState(place.config, tool.name, () => readiness(place, env, probes)),
+    inspect: async (settings, probes) => [
+      await toolState(settings.config, tool.name, () => readiness(settings, env, probes)),
     ],
     // A subagent has only the one turn.
     afterTurn: ({ session }) => (session.state.parent ? tabs.release(session.id) : undefined),

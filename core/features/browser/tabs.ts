@@ -33,8 +33,8 @@ export class Tabs {
     return held?.tab;
   }
 
-  async open({ session: { id }, place, env, hosts }: ToolContext): Promise<Tab> {
-    const path = findBrowser(place.config.browser.path, env);
+  async open({ session: { id }, settings, env, hosts }: ToolContext): Promise<Tab> {
+    const path = findBrowser(settings.config.browser.path, env);
     if (!path) throw new UserError('browser.missing', undefined, 'settings');
 
     const earlier = this.held.get(id);

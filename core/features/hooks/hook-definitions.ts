@@ -56,7 +56,7 @@ export type HookEntry = Hook | (Listed & { kind: 'unsupported'; problem: Phrase 
 
 const parsed = new WeakMap<Extensions, HookEntry[]>();
 
-/** Every hook that a place declares, whether or not it may run, in the order of the files. */
+/** Every hook that a workspace declares, whether or not it may run, in the order of the files. */
 export function hookEntries(extensions: Extensions): HookEntry[] {
   const known = parsed.get(extensions);
   if (known) return known;

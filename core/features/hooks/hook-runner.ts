@@ -34,7 +34,7 @@ const CLAUDE_MODES: Record<Mode, string> = {
 
 /** Where hooks run, and where what they say goes. */
 export interface Scene {
-  place: WorkspaceSettings;
+  settings: WorkspaceSettings;
   session: Session;
   signal: AbortSignal;
   tellUser(level: 'info' | 'warning', message: Phrase): void;
@@ -133,12 +133,12 @@ export class HookRunner {
   }
 
   private async run(
-    { place, session, signal }: Scene,
+    { settings, session, signal }: Scene,
     hook: RunnableHook,
     occasion: Occasion,
   ): Promise<HookRun> {
     const { env, shells } = this.services;
-    const { workspace, keys } = place;
+    const { workspace, keys } = settings;
     const root = hook.origin.plugin?.root;
 
     const input = {
@@ -177,7 +177,7 @@ export class HookRunner {
     occasion: Occasion,
     outcome: Outcome,
   ): Promise<void> {
-    const { keys } = scene.place;
+    const { keys } = scene.settings;
     const { canBlock, isGuard } = traitsOf(hook.event);
     const about = (key: StringKey, values?: Values): Phrase => phraseAbout(hook, keys, key, values);
     const forModel = (text: string): string => clip(hideKeys(text, keys), MAX_SAID);

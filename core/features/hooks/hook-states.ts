@@ -6,16 +6,16 @@ import { hookEntries, type Hook, type RunnableHook } from './hook-definitions';
 import type { HookEvent } from './hook-events';
 
 /** The hooks that may run here, for one event or for all, in the order in which they do. */
-export function activeHooks(place: WorkspaceSettings, event?: HookEvent): Hook[] {
+export function activeHooks(settings: WorkspaceSettings, event?: HookEvent): Hook[] {
   const priorityOf = (hook: Hook): number => (hook.kind === 'command' ? hook.priority : 0);
 
-  return hookEntries(place.extensions)
+  return hookEntries(settings.extensions)
     .filter((entry) => entry.kind !== 'unsupported')
     .filter(
       (hook) =>
         hook.event === (event ?? hook.event) &&
         !hook.origin.isWaiting &&
-        !isDisabled(place.config, 'hook', hook.name),
+        !isDisabled(settings.config, 'hook', hook.name),
     )
     .sort((one, other) => priorityOf(other) - priorityOf(one));
 }
@@ -26,17 +26,17 @@ export function shownCommand({ command, args = [] }: RunnableHook, keys: string[
 }
 
 export function hookStates(
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   failures: Record<string, Phrase | undefined>,
 ): ExtensionState[] {
-  return hookEntries(place.extensions).map((entry): ExtensionState => {
+  return hookEntries(settings.extensions).map((entry): ExtensionState => {
     const { name, origin, pattern } = entry;
-    const runs = entry.kind === 'command' ? shownCommand(entry, place.keys) : undefined;
+    const runs = entry.kind === 'command' ? shownCommand(entry, settings.keys) : undefined;
     const state = { kind: 'hook', name, origin, runs, description: pattern || undefined } as const;
     if (entry.kind === 'unsupported') return { ...state, status: 'off', detail: entry.problem };
 
     const detail = entry.kind === 'broken' ? entry.problem : failures[name];
-    if (isDisabled(place.config, 'hook', entry.name))
+    if (isDisabled(settings.config, 'hook', entry.name))
       return { ...state, status: 'off', detail, actions: ['enable'] };
     if (origin.isWaiting)
       return { ...state, status: 'waiting', detail: detail ?? phrase('hook.waiting'), actions: ['disable'] };

@@ -46,16 +46,16 @@ export class Hooks implements Feature, CompactionObserver {
 
   constructor(private readonly services: ExtensionServices & WatchServices & { shells: Shells }) {
     this.failures = new HookFailures(services.home);
-    this.runner = new HookRunner(services, this.failures, ({ place, session }, signal) => ({
-      ...this.watch.sceneOf(place, session, signal),
+    this.runner = new HookRunner(services, this.failures, ({ settings, session }, signal) => ({
+      ...this.watch.sceneOf(settings, session, signal),
       tellModel: (text) => this.keep(session, text),
     }));
     this.starts = new SessionStarts(this.runner, services);
     this.watch = new SessionWatch(this.runner, services);
   }
 
-  async inspect(place: WorkspaceSettings): Promise<ExtensionState[]> {
-    return hookStates(place, await this.failures.all());
+  async inspect(settings: WorkspaceSettings): Promise<ExtensionState[]> {
+    return hookStates(settings, await this.failures.all());
   }
 
   beforeTurn(turn: Turn): Promise<void> {
@@ -205,7 +205,7 @@ export class Hooks implements Feature, CompactionObserver {
   }
 
   private readonly sceneOf = (turn: Turn): Scene => ({
-    place: turn,
+    settings: turn,
     session: turn.session,
     signal: turn.signal,
     tellModel: (text) => this.keep(turn.session, text),

@@ -81,8 +81,8 @@ export class SessionStarts {
 
   private async takeExports(scene: Scene, path: string, variables: Environment): Promise<void> {
     const { env, shells } = this.services;
-    const { session, signal, place } = scene;
-    const { workspace, keys } = place;
+    const { session, signal, settings } = scene;
+    const { workspace, keys } = settings;
     const hide = (text: string): string => hideKeys(text, keys);
     const folders = folderVariables(workspace);
     let printed = '';

@@ -26,7 +26,7 @@ export interface WatchServices extends SettingsSources {
 
 /** The hooks that no turn waits for: Notification and SessionEnd. */
 export class SessionWatch {
-  /** The sessions that have had a turn in this process, in a place with hooks. It holds none in memory. */
+  /** The sessions that have had a turn in this process, in a workspace with hooks. It holds none in memory. */
   private readonly seen = new Map<string, Pick<WorkspaceSettings, 'folder' | 'workspace'>>();
   private readonly places = new WeakMap<Session, WorkspaceSettings>();
   private readonly pending = new Set<Promise<unknown>>();
@@ -44,7 +44,7 @@ export class SessionWatch {
     );
   }
 
-  /** It keeps the place and not the turn, which holds the whole conversation. */
+  /** It keeps the settings and not the turn, which holds the whole conversation. */
   see(turn: Turn): void {
     const { session, folder, workspace, config, gitHelpers, extensions, keys } = turn;
     if (turn.delegation) return;
@@ -56,12 +56,12 @@ export class SessionWatch {
   }
 
   /** A scene outside any turn. What cannot be logged there, as in a session that has been deleted, is dropped. */
-  sceneOf(place: WorkspaceSettings, session: Session, signal: AbortSignal): Scene {
+  sceneOf(settings: WorkspaceSettings, session: Session, signal: AbortSignal): Scene {
     const tellUser: Scene['tellUser'] = (level, message) => {
       if (!this.seen.has(session.root.id) || session.state.turn === 0) return;
       this.track(recordLate(session, { type: 'turn.notice', turn: session.state.turn, level, message }));
     };
-    return { place, session, signal, tellUser, tellModel: () => {}, halt: () => {} };
+    return { settings, session, signal, tellUser, tellModel: () => {}, halt: () => {} };
   }
 
   async onDelete(sessionId: string): Promise<void> {
@@ -87,14 +87,14 @@ export class SessionWatch {
     if (!this.seen.has(sessionId)) return;
 
     const session = await this.services.sessions.get(sessionId);
-    const place = this.places.get(session);
-    if (!place) return;
+    const settings = this.places.get(session);
+    if (!settings) return;
 
-    const hooks = activeHooks(place, 'Notification').map((hook): Hook =>
+    const hooks = activeHooks(settings, 'Notification').map((hook): Hook =>
       hook.kind === 'command' ? { ...hook, async: true } : hook,
     );
     const fields = (): object => ({ notification_type: type, title: session.state.title, message });
-    const scene = this.sceneOf(place, session, new AbortController().signal);
+    const scene = this.sceneOf(settings, session, new AbortController().signal);
     await this.runner.fire(scene, hooks, { names: [type], fields });
   }
 

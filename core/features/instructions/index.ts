@@ -1,2 +1,2 @@
 export { briefing, toolDiscovery } from './briefing';
-export { placesIn } from './instructions';
+export { instructionFoldersIn } from './instructions';

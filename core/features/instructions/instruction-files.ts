@@ -6,7 +6,13 @@ import { isCostlyGlob } from '../../files/glob-cost';
 import { isInside } from '../../files/real-path';
 import { readText } from '../../files/text-file';
 import { clip } from '../../workspace/bounded-text';
-import { loadablePath, namesIn, spellingOf, type Owner, type Places } from '../../agent/instruction-folders';
+import {
+  loadablePath,
+  namesIn,
+  spellingOf,
+  type Owner,
+  type InstructionFolders,
+} from '../../agent/instruction-folders';
 
 export const MAX_MEGABYTES = 8;
 export const MAX_FILES = 200;
@@ -25,21 +31,27 @@ export interface InstructionFile {
 }
 
 /** The files of one of a project's folders, the weakest first. */
-export async function projectFilesIn(folder: string, places: Places): Promise<InstructionFile[]> {
+export async function projectFilesIn(
+  folder: string,
+  sourceFolders: InstructionFolders,
+): Promise<InstructionFile[]> {
   const names = await namesIn(folder);
   const files = mainFiles(folder, names, 'project');
 
   for (const name of ['.claude', '.cairn'].filter((each) => names.includes(each))) {
     const own = join(folder, name);
-    if (!places.user.includes(own)) files.push(...(await agentFilesIn(own, 'project', folder, places)));
+    if (!sourceFolders.user.includes(own))
+      files.push(...(await agentFilesIn(own, 'project', folder, sourceFolders)));
   }
 
   const local = spellingOf('CLAUDE.local.md', names);
   return local ? [...files, { path: join(folder, local), owner: 'project' }] : files;
 }
 
-export async function userFiles(places: Places): Promise<InstructionFile[]> {
-  const found = places.user.map((folder) => agentFilesIn(folder, 'user', places.root, places));
+export async function userFiles(sourceFolders: InstructionFolders): Promise<InstructionFile[]> {
+  const found = sourceFolders.user.map((folder) =>
+    agentFilesIn(folder, 'user', sourceFolders.root, sourceFolders),
+  );
   return (await Promise.all(found)).flat();
 }
 
@@ -85,13 +97,17 @@ async function agentFilesIn(
 }
 
 /** A rule that cannot be read has none, and is reported when it is loaded. */
-async function patternsOf(path: string, owner: Owner, places: Places): Promise<string[]> {
-  const real = await loadablePath(path, owner, places);
+async function patternsOf(path: string, owner: Owner, sourceFolders: InstructionFolders): Promise<string[]> {
+  const real = await loadablePath(path, owner, sourceFolders);
   const { fields } = await readFrontMatter((real && (await readText(real, MAX_MEGABYTES))) ?? '');
   return listField(fields.paths ?? fields.globs).map((pattern) => clip(pattern, MAX_PATTERN));
 }
 
-async function markdownUnder(top: string, owner: Owner, places: Places): Promise<string[]> {
+async function markdownUnder(
+  top: string,
+  owner: Owner,
+  sourceFolders: InstructionFolders,
+): Promise<string[]> {
   const [queue, found, walked] = [[top], [] as string[], new Set<string>()];
 
   for (const [index, path] of queue.entries()) {
@@ -102,7 +118,7 @@ async function markdownUnder(top: string, owner: Owner, places: Places): Promise
     }
 
     const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
-    const real = isFolder && (await loadablePath(path, owner, places));
+    const real = isFolder && (await loadablePath(path, owner, sourceFolders));
     if (!real || walked.has(real)) continue;
 
     walked.add(real);

@@ -8,7 +8,7 @@ import { readText } from '../../files/text-file';
 import { clipBytes } from '../../workspace/bounded-text';
 import { MAX_FILES, MAX_MEGABYTES, type InstructionFile } from './instruction-files';
 import { withoutCode } from '../../workspace/markdown-code';
-import { loadablePath, type Owner, type Places } from '../../agent/instruction-folders';
+import { loadablePath, type Owner, type InstructionFolders } from '../../agent/instruction-folders';
 
 /** Instructions travel with every request, so they may not crowd out the work. */
 const MAX_FILE_BYTES = 32_768;
@@ -44,14 +44,14 @@ export function hasSection(text: string, path: string): boolean {
 /** Reads files, each followed by what it imports, into sections that together fit in `bytes`. */
 export async function loadInstructions(
   files: InstructionFile[],
-  places: Places,
+  sourceFolders: InstructionFolders,
   bytes: number,
   isKnown: (realPath: string) => boolean = () => false,
 ): Promise<Loaded> {
   const parts: Part[] = [];
   const warnings: Phrase[] = [];
   const visited = new Set<string>();
-  const shown = (path: string): string => shortPath(places.policy.workspace, path);
+  const shown = (path: string): string => shortPath(sourceFolders.policy.workspace, path);
 
   const unreadable = (error: unknown): string => {
     warnings.push(problemOf(error).message);
@@ -59,7 +59,7 @@ export async function loadInstructions(
   };
 
   const add = async (file: InstructionFile, depth: number): Promise<void> => {
-    const path = await loadablePath(file.path, file.owner, places);
+    const path = await loadablePath(file.path, file.owner, sourceFolders);
     if (!path) return void warnings.push(phrase('instructions.withheld', { path: shown(file.path) }));
     if (visited.has(path) || isKnown(path) || parts.length > MAX_FILES) return;
     visited.add(path);
@@ -70,7 +70,7 @@ export async function loadInstructions(
 
     parts.push({ ...file, path, body });
     if (depth === MAX_IMPORT_DEPTH) return;
-    for (const imported of await importsOf(body, path, places))
+    for (const imported of await importsOf(body, path, sourceFolders))
       await add({ ...file, path: imported }, depth + 1);
   };
 
@@ -111,7 +111,7 @@ async function bodyOf(path: string, isImport: boolean): Promise<string> {
 }
 
 /** Only what names a file is an import: `@alice` and `@types/node` are just words. */
-async function importsOf(body: string, from: string, { policy }: Places): Promise<string[]> {
+async function importsOf(body: string, from: string, { policy }: InstructionFolders): Promise<string[]> {
   const words = [...withoutCode(body.slice(0, MAX_FILE_BYTES)).matchAll(IMPORT)].slice(0, MAX_FILES);
   const paths = new Set<string>();
 

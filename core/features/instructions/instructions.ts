@@ -2,7 +2,7 @@ import { relative, sep } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import { isInScope, projectFilesIn, userFiles, type InstructionFile } from './instruction-files';
 import { hasSection, loadInstructions, type Section } from './instruction-text';
-import { foldersDown, placesOf, type Places } from '../../agent/instruction-folders';
+import { foldersDown, instructionFoldersOf, type InstructionFolders } from '../../agent/instruction-folders';
 import { describeStack } from './tech-stack';
 import { bytesWithin } from '../../agent/token-budget';
 import { isInside, realLocation, shortPath } from '../../files/real-path';
@@ -23,19 +23,28 @@ const ORDER = 'Follow the instructions below. Where they differ, the later and t
 /** The topic of the note that stands in for the prompt's instructions after a change of folder. */
 const MOVED = 'project';
 
-export async function placesIn(place: WorkspaceSettings, sources: PolicySources): Promise<Places> {
-  return placesOf(await folderPolicy(sources, place, place.workspace, 'normal'));
+export async function instructionFoldersIn(
+  settings: WorkspaceSettings,
+  sources: PolicySources,
+): Promise<InstructionFolders> {
+  return instructionFoldersOf(await folderPolicy(sources, settings, settings.workspace, 'normal'));
 }
 
 /** The user's and the project's instructions: in the prompt, and as notes where they come to apply later. */
 export function instructions(sources: PolicySources): Feature {
-  const searchOf = perTurn((turn) => placesIn(turn, sources).then((places) => new Search(places)));
+  const searchOf = perTurn((turn) =>
+    instructionFoldersIn(turn, sources).then((sourceFolders) => new Search(sourceFolders)),
+  );
   const touchedIn = perTurn(() => new Set<string>());
 
-  const standing = async (turn: Turn, { places }: Search, files: InstructionFile[]): Promise<string[]> => {
+  const standing = async (
+    turn: Turn,
+    { sourceFolders }: Search,
+    files: InstructionFile[],
+  ): Promise<string[]> => {
     const always = files.filter(({ scope }) => !scope);
-    const texts = (await load(turn, places, always, AT_START)).map(({ text }) => text);
-    return [...(texts.length > 1 ? [ORDER] : []), ...texts, ...(await describeStack(places))];
+    const texts = (await load(turn, sourceFolders, always, AT_START)).map(({ text }) => text);
+    return [...(texts.length > 1 ? [ORDER] : []), ...texts, ...(await describeStack(sourceFolders))];
   };
 
   return {
@@ -70,7 +79,7 @@ export function instructions(sources: PolicySources): Feature {
 
       const search = await searchOf(turn);
       const files = await search.broughtBy(paths);
-      for (const { path, text } of await load(turn, search.places, files, ON_TOUCH, (file) =>
+      for (const { path, text } of await load(turn, search.sourceFolders, files, ON_TOUCH, (file) =>
         isKnown(turn, file),
       )) {
         note(turn, topicOf(path), text);
@@ -87,22 +96,23 @@ class Search {
   private readonly brought = new Set<InstructionFile>();
   private user: Promise<InstructionFile[]> | undefined;
 
-  constructor(readonly places: Places) {}
+  constructor(readonly sourceFolders: InstructionFolders) {}
 
   ofUser(): Promise<InstructionFile[]> {
-    return (this.user ??= userFiles(this.places));
+    return (this.user ??= userFiles(this.sourceFolders));
   }
 
-  async ofProject(folders = this.places.project): Promise<InstructionFile[]> {
+  async ofProject(folders = this.sourceFolders.project): Promise<InstructionFile[]> {
     for (const folder of folders) {
-      if (!this.byFolder.has(folder)) this.byFolder.set(folder, await projectFilesIn(folder, this.places));
+      if (!this.byFolder.has(folder))
+        this.byFolder.set(folder, await projectFilesIn(folder, this.sourceFolders));
     }
     return folders.flatMap((folder) => this.byFolder.get(folder) ?? []);
   }
 
   /** The files in the folders on the way to these paths, and the rules that cover them. Each is given once. */
   async broughtBy(paths: string[]): Promise<InstructionFile[]> {
-    const { root, project } = this.places;
+    const { root, project } = this.sourceFolders;
     const standing = [...(await this.ofUser()), ...(await this.ofProject())];
     const before = this.brought.size;
 
@@ -122,14 +132,14 @@ class Search {
 
 async function load(
   turn: Turn,
-  places: Places,
+  sourceFolders: InstructionFolders,
   files: InstructionFile[],
   [share, most]: readonly [number, number],
   isLoaded?: (path: string) => boolean,
 ): Promise<Section[]> {
   const { sections, warnings } = await loadInstructions(
     files,
-    places,
+    sourceFolders,
     bytesWithin(turn.window, share, most),
     isLoaded,
   );

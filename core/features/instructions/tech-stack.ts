@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../../files/text-file';
 import { isObject, parseJson } from '../../model/json';
-import { loadablePath, namesIn, type Places } from '../../agent/instruction-folders';
+import { loadablePath, namesIn, type InstructionFolders } from '../../agent/instruction-folders';
 
 /** By the name of a file in the workspace, or in a folder between it and the repository's root. */
 const BY_FILE: [RegExp, string][] = [
@@ -48,9 +48,13 @@ const BY_PACKAGE = Object.entries({
 });
 
 /** One line, made only of names from the tables above. A folder that is no code project has none. */
-export async function describeStack(places: Places): Promise<string[]> {
-  const names = (await Promise.all(places.project.map(namesIn))).flat().map((name) => name.toLowerCase());
-  const packages = (await Promise.all(places.project.map((folder) => packagesIn(folder, places)))).flat();
+export async function describeStack(sourceFolders: InstructionFolders): Promise<string[]> {
+  const names = (await Promise.all(sourceFolders.project.map(namesIn)))
+    .flat()
+    .map((name) => name.toLowerCase());
+  const packages = (
+    await Promise.all(sourceFolders.project.map((folder) => packagesIn(folder, sourceFolders)))
+  ).flat();
 
   const stack = [
     ...BY_FILE.filter(([pattern]) => names.some((name) => pattern.test(name))),
@@ -59,9 +63,9 @@ export async function describeStack(places: Places): Promise<string[]> {
   return stack.length > 0 ? [`Tech stack: ${stack.map(([, title]) => title).join(', ')}.`] : [];
 }
 
-async function packagesIn(folder: string, places: Places): Promise<string[]> {
+async function packagesIn(folder: string, sourceFolders: InstructionFolders): Promise<string[]> {
   try {
-    const path = await loadablePath(join(folder, 'package.json'), 'project', places);
+    const path = await loadablePath(join(folder, 'package.json'), 'project', sourceFolders);
     const manifest = parseJson((path && (await readText(path, 1))) ?? '');
     const lists = isObject(manifest) ? [manifest.dependencies, manifest.devDependencies] : [];
     return lists.filter(isObject).flatMap((list) => Object.keys(list));

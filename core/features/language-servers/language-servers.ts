@@ -113,12 +113,12 @@ export class LanguageServers implements Feature {
     return { ...result, output: `${result.output}\n\n${describeNewErrors(errors, turn.workspace)}` };
   }
 
-  async inspect(place: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
-    this.retireUnwanted(place);
-    const mayStart = await this.mayStartIn(place);
+  async inspect(settings: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
+    this.retireUnwanted(settings);
+    const mayStart = await this.mayStartIn(settings);
 
     return Promise.all(
-      (await this.find(place)).map(async ({ entry, launch }) => {
+      (await this.find(settings)).map(async ({ entry, launch }) => {
         // To start a server for each language that Cairn knows would take long, and say little about this folder.
         if (launch && probes && mayStart && entry.origin.owner !== 'built-in') await this.probe(launch);
         return stateOf(entry, launch, this.servers, mayStart);
@@ -127,14 +127,14 @@ export class LanguageServers implements Feature {
   }
 
   async act(
-    place: WorkspaceSettings,
+    settings: WorkspaceSettings,
     on: ExtensionState,
     action: ExtensionAction,
   ): Promise<true | undefined> {
     if (on.kind !== 'lsp' || action !== 'check') return undefined;
 
-    const launch = (await this.find(place)).find((each) => each.launch?.name === on.name)?.launch;
-    if (launch && (await this.mayStartIn(place))) {
+    const launch = (await this.find(settings)).find((each) => each.launch?.name === on.name)?.launch;
+    if (launch && (await this.mayStartIn(settings))) {
       await this.servers.reset(launch);
       await this.probe(launch);
     }
@@ -145,22 +145,22 @@ export class LanguageServers implements Feature {
     return this.servers.close();
   }
 
-  private retireUnwanted(place: WorkspaceSettings): void {
-    const wanted = serverEntries(place).filter(({ isOff, origin }) => !isOff && !origin.isWaiting);
+  private retireUnwanted(settings: WorkspaceSettings): void {
+    const wanted = serverEntries(settings).filter(({ isOff, origin }) => !isOff && !origin.isWaiting);
     this.servers.keepOnly(
-      place.workspace,
+      settings.workspace,
       wanted.map(({ name }) => name),
     );
   }
 
-  private async find(place: WorkspaceSettings, entries = serverEntries(place)): Promise<Declared[]> {
-    const env = await this.services.withLoginPath(childEnvironment(this.services.env, place.keys));
+  private async find(settings: WorkspaceSettings, entries = serverEntries(settings)): Promise<Declared[]> {
+    const env = await this.services.withLoginPath(childEnvironment(this.services.env, settings.keys));
 
     return Promise.all(
       entries.map(async (entry) => {
         if (entry.isOff || entry.origin.isWaiting) return { entry };
 
-        return launchOf(entry, place.workspace, env).then(
+        return launchOf(entry, settings.workspace, env).then(
           (launch) => ({ entry, launch }),
           (error: unknown) => ({ entry: { ...entry, problem: problemOf(error).message } }),
         );
@@ -177,13 +177,13 @@ export class LanguageServers implements Feature {
     return this.approved.get(session.root)?.has(version) ?? false;
   }
 
-  private async mayStartIn(place: WorkspaceSettings): Promise<boolean> {
-    return place.folder !== null && leaveIn(place, await this.policyIn(place, [])) === 'always';
+  private async mayStartIn(settings: WorkspaceSettings): Promise<boolean> {
+    return settings.folder !== null && leaveIn(settings, await this.policyIn(settings, [])) === 'always';
   }
 
   /** In the default mode whatever the session's is, since no mode says anything about trusting a folder. */
-  private async policyIn(place: WorkspaceSettings, grants: string[]): Promise<Policy> {
-    const policy = await folderPolicy(this.services, place, place.workspace, 'normal');
+  private async policyIn(settings: WorkspaceSettings, grants: string[]): Promise<Policy> {
+    const policy = await folderPolicy(this.services, settings, settings.workspace, 'normal');
     return { ...policy, allow: [...policy.allow, ...grants] };
   }
 
@@ -212,13 +212,13 @@ function isTrusted({ folder, extensions }: WorkspaceSettings): boolean {
 }
 
 /** Whether a server may start here with no call to ask about. */
-function leaveIn(place: WorkspaceSettings, policy: Policy): 'always' | 'ask' | 'never' {
+function leaveIn(settings: WorkspaceSettings, policy: Policy): 'always' | 'ask' | 'never' {
   const touch = { kind: 'undeclared', target: '' } as const;
   const { decision } = judge(policy, 'lsp', [touch]);
   if (decision !== 'ask') return decision === 'allow' ? 'always' : 'never';
 
   const subject = { ...policy, tool: 'lsp', touch };
-  return isTrusted(place) && !policy.ask.some((rule) => ruleCovers(rule, 'restrict', subject))
+  return isTrusted(settings) && !policy.ask.some((rule) => ruleCovers(rule, 'restrict', subject))
     ? 'always'
     : 'ask';
 }

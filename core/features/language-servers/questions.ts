@@ -140,8 +140,11 @@ async function listHits(hits: Hit[], question: Question, ifNone: string): Promis
     if (path && !texts.has(uri)) texts.set(uri, linesOf((await readSource(path).catch(() => '')) ?? ''));
 
     const text = start && texts.get(uri)?.[start.line];
-    const place = [path ? shortPath(question.workspace, path) : uri, start && describePosition(start, text)];
-    lines.push(`${place.filter(Boolean).join(':')}: ${label ?? quote(text)}`);
+    const location = [
+      path ? shortPath(question.workspace, path) : uri,
+      start && describePosition(start, text),
+    ];
+    lines.push(`${location.filter(Boolean).join(':')}: ${label ?? quote(text)}`);
   }
 
   const withheld = hits.length - allowed.length;

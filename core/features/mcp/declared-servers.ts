@@ -39,11 +39,11 @@ interface Sources {
   env: Environment;
 }
 
-/** Every server that the files of a place name. One that waits for trust is listed beside any that it would replace. */
+/** Every server that the files of a workspace name. One that waits for trust is listed beside any that it would replace. */
 export function declaredServers(
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   sources: Sources,
-  declarations = place.extensions.declarations,
+  declarations = settings.extensions.declarations,
 ): DeclaredServer[] {
   const [active, waiting] = [new Map<string, Declaration>(), new Map<string, Declaration>()];
   const broken: DeclaredServer[] = [];
@@ -61,7 +61,7 @@ export function declaredServers(
 
   const prefixes = prefixesOf([...active.keys()]);
   const servers = [...active, ...waiting].map(([name, declaration]) =>
-    readServer(name, prefixes.get(name) ?? '', declaration, place, sources),
+    readServer(name, prefixes.get(name) ?? '', declaration, settings, sources),
   );
   return [...servers, ...broken];
 }

@@ -61,25 +61,25 @@ export class Mcp implements Feature {
     await before?.close();
   }
 
-  toolSets(place: WorkspaceSettings): ToolSet[] {
-    return this.usable(place).map((each) => this.setOf(place.folder, each));
+  toolSets(settings: WorkspaceSettings): ToolSet[] {
+    return this.usable(settings).map((each) => this.setOf(settings.folder, each));
   }
 
-  async commands(place: WorkspaceSettings, wanted?: string): Promise<SlashCommand[]> {
-    const servers = this.usable(place).flatMap(
-      ({ pool, declared }) => pool.get(place.folder, declared.name) ?? [],
+  async commands(settings: WorkspaceSettings, wanted?: string): Promise<SlashCommand[]> {
+    const servers = this.usable(settings).flatMap(
+      ({ pool, declared }) => pool.get(settings.folder, declared.name) ?? [],
     );
     return (await Promise.all(servers.map((server) => promptCommands(server, wanted)))).flat();
   }
 
-  async inspect(place: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
-    const declared = this.read(place);
+  async inspect(settings: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
+    const declared = this.read(settings);
     await this.pool.reread();
-    return Promise.all(declared.map((each) => this.stateOf(place, each, probes)));
+    return Promise.all(declared.map((each) => this.stateOf(settings, each, probes)));
   }
 
   async act(
-    place: WorkspaceSettings,
+    settings: WorkspaceSettings,
     { kind, name }: ExtensionState,
     action: ExtensionAction,
   ): Promise<true | undefined> {
@@ -91,8 +91,8 @@ export class Mcp implements Feature {
       return true;
     }
 
-    this.pool.read(place);
-    const server = this.pool.get(place.folder, name);
+    this.pool.read(settings);
+    const server = this.pool.get(settings.folder, name);
     if (!server) throw new UserError('mcp.stopped', { name });
 
     if (action === 'cancelSignIn') {
@@ -113,19 +113,19 @@ export class Mcp implements Feature {
   }
 
   /** A session's own server takes the place of one whose tools would have the same names. */
-  private read(place: WorkspaceSettings): Pooled[] {
+  private read(settings: WorkspaceSettings): Pooled[] {
     const inPool = (pool?: ServerPool): Pooled[] =>
-      pool?.read(place).map((declared) => ({ pool, declared })) ?? [];
+      pool?.read(settings).map((declared) => ({ pool, declared })) ?? [];
     const prefixOf = ({ declared }: Pooled): string | undefined =>
       declared.status === 'usable' ? declared.prefix.toLowerCase() : undefined;
 
-    const own = inPool(this.sessionPools.get(place.sessionId ?? ''));
+    const own = inPool(this.sessionPools.get(settings.sessionId ?? ''));
     const taken = new Set(own.flatMap((each) => prefixOf(each) ?? []));
     return [...inPool(this.pool).filter((each) => !taken.has(prefixOf(each) ?? '')), ...own];
   }
 
-  private usable(place: WorkspaceSettings): Pooled<UsableServer>[] {
-    return this.read(place).flatMap(({ pool, declared }) =>
+  private usable(settings: WorkspaceSettings): Pooled<UsableServer>[] {
+    return this.read(settings).flatMap(({ pool, declared }) =>
       declared.status === 'usable' ? [{ pool, declared }] : [],
     );
   }
@@ -159,7 +159,7 @@ export class Mcp implements Feature {
   }
 
   private async stateOf(
-    place: WorkspaceSettings,
+    settings: WorkspaceSettings,
     { pool, declared }: Pooled,
     probes: boolean,
   ): Promise<ExtensionState> {
@@ -178,7 +178,7 @@ export class Mcp implements Feature {
         actions: [...remove],
       };
 
-    const server = declared.status === 'usable' ? pool.get(place.folder, name) : undefined;
+    const server = declared.status === 'usable' ? pool.get(settings.folder, name) : undefined;
     if (!server) return { ...state, status: 'off', actions: ['enable', ...remove] };
 
     if (probes) await server.tend().then(() => start(server));

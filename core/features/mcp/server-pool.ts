@@ -23,14 +23,14 @@ export class ServerPool {
     private readonly only?: Declaration,
   ) {}
 
-  /** What a place declares. A server that it no longer has, or has otherwise, is stopped. Nothing is started. */
-  read(place: WorkspaceSettings): DeclaredServer[] {
-    const known = this.readings.get(place.extensions);
+  /** The servers of a workspace. It stops those that were removed from the config, or changed, and starts none. */
+  read(settings: WorkspaceSettings): DeclaredServer[] {
+    const known = this.readings.get(settings.extensions);
     if (known) return known;
 
-    const declared = declaredServers(place, this.services, this.only && [this.only]);
-    this.readings.set(place.extensions, declared);
-    if (!this.isClosed) this.reconcile(place, declared);
+    const declared = declaredServers(settings, this.services, this.only && [this.only]);
+    this.readings.set(settings.extensions, declared);
+    if (!this.isClosed) this.reconcile(settings, declared);
     return declared;
   }
 
@@ -48,7 +48,7 @@ export class ServerPool {
     const places = await Promise.all(
       busy.map(([folder]) => settingsAt(this.services, folder).catch(() => undefined)),
     );
-    for (const place of places) if (place) this.read(place);
+    for (const settings of places) if (settings) this.read(settings);
   }
 
   async close(): Promise<void> {

@@ -33,7 +33,7 @@ export interface Marketplace {
 }
 
 /** Where an entry's files are: in the marketplace itself, unless it has a `url`. */
-export interface EntryPlace {
+export interface EntryLocation {
   url?: string;
   ref?: string;
   folder?: string;
@@ -51,7 +51,7 @@ export async function readMarketplace(root: string): Promise<Marketplace | undef
   return undefined;
 }
 
-export function placeOf({ name, source }: Entry, { pluginRoot }: Marketplace): EntryPlace {
+export function placeOf({ name, source }: Entry, { pluginRoot }: Marketplace): EntryLocation {
   if (typeof source === 'string') {
     if (isGitUrl(source)) return { url: source };
     return { folder: source.startsWith('.') ? source : posix.join(pluginRoot, source) };

@@ -71,7 +71,7 @@ export class PluginCode {
     return this.workers.stopWhere(({ plugin }) => plugin.path === path);
   }
 
-  /** Ends the code that was running for a place, and has since been disabled, removed or lost its trust. */
+  /** Ends the code that was running for a workspace, and has since been disabled, removed or lost its trust. */
   retireUnwanted({ workspace, extensions }: WorkspaceSettings): void {
     this.workers.retireWhere(({ plugin, options }) => {
       const now = extensions.plugins.find(({ path }) => path === plugin.path);

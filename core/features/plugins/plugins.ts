@@ -30,10 +30,10 @@ export class Plugins implements Feature {
     this.code = new PluginCode(() => services.extensionEvents.emit('changed'));
   }
 
-  toolSets(place: WorkspaceSettings): ToolSet[] {
-    this.code.retireUnwanted(place);
-    return place.extensions.plugins.flatMap((plugin) => {
-      const launch = this.launchOf(plugin, place, place.workspace);
+  toolSets(settings: WorkspaceSettings): ToolSet[] {
+    this.code.retireUnwanted(settings);
+    return settings.extensions.plugins.flatMap((plugin) => {
+      const launch = this.launchOf(plugin, settings, settings.workspace);
       return launch ? [toolSetOf(this.code, launch)] : [];
     });
   }
@@ -48,28 +48,28 @@ export class Plugins implements Feature {
     return undefined;
   }
 
-  inspect(place: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
-    const { extensions } = place;
-    this.code.retireUnwanted(place);
+  inspect(settings: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> {
+    const { extensions } = settings;
+    this.code.retireUnwanted(settings);
     return Promise.all(
       extensions.plugins.map(async (plugin) =>
-        stateOf(plugin, extensions, await this.look(plugin, place, probes)),
+        stateOf(plugin, extensions, await this.look(plugin, settings, probes)),
       ),
     );
   }
 
   async act(
-    place: WorkspaceSettings,
+    settings: WorkspaceSettings,
     on: ExtensionState,
     action: ExtensionAction,
   ): Promise<true | undefined> {
-    const plugin = place.extensions.plugins.find(
+    const plugin = settings.extensions.plugins.find(
       ({ path }) => on.kind === 'plugin' && path === on.origin?.path,
     );
     if (!plugin || (action !== 'check' && action !== 'remove')) return undefined;
 
     await this.code.stop(plugin);
-    await (action === 'check' ? this.look(plugin, place, true) : this.remove(plugin));
+    await (action === 'check' ? this.look(plugin, settings, true) : this.remove(plugin));
     this.services.extensionEvents.emit('changed');
     return true;
   }
@@ -93,10 +93,10 @@ export class Plugins implements Feature {
 
   private async look(
     plugin: Plugin,
-    place: WorkspaceSettings,
+    settings: WorkspaceSettings,
     probes: boolean,
   ): Promise<Exports | undefined> {
-    const launch = this.launchOf(plugin, place);
+    const launch = this.launchOf(plugin, settings);
     if (!launch || !probes) return launch && this.code.known(plugin, launch.main);
 
     return this.code

@@ -35,9 +35,9 @@ export function delegateTool(run: Tool<Delegation>['run']): Tool {
       return { action: { target: name, reason: phrase('remote.leaves', { name }) } };
     },
 
-    preview: async (args, { place, hideKeys }) => ({
+    preview: async (args, { settings, hideKeys }) => ({
       detail: hideKeys(args.task),
-      summary: destinationOf(remoteNamed(place.config, args.remote), args),
+      summary: destinationOf(remoteNamed(settings.config, args.remote), args),
       basis: '',
     }),
 

@@ -21,8 +21,8 @@ export function scheduleTools(open: () => Promise<ScheduleBook>): Tool[] {
     }
   };
 
-  const own = ({ place }: ToolContext): Promise<ScheduleEntry[]> =>
-    withBook(async (book) => (await book.list()).filter(({ folder }) => folder === place.folder));
+  const own = ({ settings }: ToolContext): Promise<ScheduleEntry[]> =>
+    withBook(async (book) => (await book.list()).filter(({ folder }) => folder === settings.folder));
 
   const find = async (id: string, context: ToolContext): Promise<ScheduleEntry> => {
     const found = (await own(context)).find((entry) => entry.id === id);
@@ -99,13 +99,13 @@ function alwaysAsks(reason: Phrase): Effects {
   return { question: reason, action: { target: '', reason } };
 }
 
-function draftOf(asked: z.infer<typeof askedSchema>, { session, place }: ToolContext): Draft {
+function draftOf(asked: z.infer<typeof askedSchema>, { session, settings }: ToolContext): Draft {
   const { mode, model } = session.state;
   const wanted = asked.mode ?? mode;
   if (narrowerMode(mode, wanted) !== wanted)
     throw new ToolError(`A schedule cannot have more rights than this session, whose mode is ${mode}.`);
 
-  return { ...asked, mode: wanted, model, folder: place.folder };
+  return { ...asked, mode: wanted, model, folder: settings.folder };
 }
 
 async function previewOf(plan: Plan, nextRuns: string[]): Promise<Preview> {

@@ -1,6 +1,6 @@
 import { plain, phrase, strings, type Phrase } from '../../../resources/translations';
 import { isDisabled, type ExtensionState } from '../../agent/extension-state';
-import { placesIn } from '../instructions';
+import { instructionFoldersIn } from '../instructions';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { SlashCommand } from '../../agent/slash-command';
 import { UserError } from '../../errors/user-error';
@@ -11,7 +11,7 @@ import { fillIn } from './template';
 
 const MAX_INLINE_COMMANDS = 20;
 
-/** The skills, or the Markdown commands, of each place. They are looked for once in a turn. */
+/** The skills, or the Markdown commands, of each workspace. They are looked for once in a turn. */
 export class Catalog {
   private readonly found = new WeakMap<WorkspaceSettings, Promise<Found>>();
 
@@ -20,24 +20,26 @@ export class Catalog {
     private readonly sources: PolicySources,
   ) {}
 
-  all(place: WorkspaceSettings): Promise<Found> {
+  all(settings: WorkspaceSettings): Promise<Found> {
     const found =
-      this.found.get(place) ??
-      placesIn(place, this.sources).then((places) => discover(this.kind, places, place.extensions.plugins));
-    this.found.set(place, found);
+      this.found.get(settings) ??
+      instructionFoldersIn(settings, this.sources).then((sourceFolders) =>
+        discover(this.kind, sourceFolders, settings.extensions.plugins),
+      );
+    this.found.set(settings, found);
     return found;
   }
 
-  async enabled(place: WorkspaceSettings): Promise<PromptFile[]> {
-    return (await this.all(place)).files.filter((file) => !this.isOff(place, file));
+  async enabled(settings: WorkspaceSettings): Promise<PromptFile[]> {
+    return (await this.all(settings)).files.filter((file) => !this.isOff(settings, file));
   }
 
-  readonly commands = async (place: WorkspaceSettings): Promise<SlashCommand[]> =>
-    (await this.enabled(place)).filter(({ isHidden }) => !isHidden).map(commandFor);
+  readonly commands = async (settings: WorkspaceSettings): Promise<SlashCommand[]> =>
+    (await this.enabled(settings)).filter(({ isHidden }) => !isHidden).map(commandFor);
 
-  readonly inspect = async (place: WorkspaceSettings): Promise<ExtensionState[]> => {
+  readonly inspect = async (settings: WorkspaceSettings): Promise<ExtensionState[]> => {
     const { kind } = this;
-    const { files, problems } = await this.all(place);
+    const { files, problems } = await this.all(settings);
 
     return [
       ...problems.map(({ name, origin, message }): ExtensionState => ({
@@ -49,7 +51,7 @@ export class Catalog {
       })),
       ...files.map((file): ExtensionState => {
         const { name, origin } = file;
-        const isOff = this.isOff(place, file);
+        const isOff = this.isOff(settings, file);
         return {
           kind,
           name,

@@ -8,7 +8,7 @@ import {
   loadablePath,
   namesIn,
   spellingOf,
-  type Places,
+  type InstructionFolders,
 } from '../../agent/instruction-folders';
 import { problemOf, UserError } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
@@ -40,16 +40,16 @@ interface Source extends Origin {
 }
 
 /** In rising order: a project's beats the user's, a nearer one a farther, and ours another agent's. */
-function sourcesOf(kind: PromptKind, places: Places, plugins: Plugin[]): Source[] {
+function sourcesOf(kind: PromptKind, sourceFolders: InstructionFolders, plugins: Plugin[]): Source[] {
   const plural = `${kind}s` as const;
-  const { userHome, home } = places.policy;
+  const { userHome, home } = sourceFolders.policy;
 
   const others = kind === 'command' ? ['.config/opencode/commands', '.codex/prompts'] : [];
   const ofUser = [
     ...others.map((name) => join(userHome, name)),
-    ...places.user.map((folder) => join(folder, plural)),
+    ...sourceFolders.user.map((folder) => join(folder, plural)),
   ];
-  const ofProject = places.project
+  const ofProject = sourceFolders.project
     .flatMap((folder) => ['.opencode', ...AGENT_FOLDERS].map((name) => join(folder, name, plural)))
     .filter((folder) => !ofUser.includes(folder));
 
@@ -67,8 +67,12 @@ function sourcesOf(kind: PromptKind, places: Places, plugins: Plugin[]): Source[
   ];
 }
 
-export async function discover(kind: PromptKind, places: Places, plugins: Plugin[]): Promise<Found> {
-  const sources = sourcesOf(kind, places, plugins);
+export async function discover(
+  kind: PromptKind,
+  sourceFolders: InstructionFolders,
+  plugins: Plugin[],
+): Promise<Found> {
+  const sources = sourcesOf(kind, sourceFolders, plugins);
   const listings = await Promise.all(
     sources.map(({ path }) => (kind === 'skill' ? skillsIn : commandsIn)(path)),
   );
@@ -85,7 +89,7 @@ export async function discover(kind: PromptKind, places: Places, plugins: Plugin
     for (const { name, path } of listed.slice(0, MAX_PER_SOURCE)) {
       const origin = { ...from, path };
       try {
-        const { text, home } = await load(origin, places);
+        const { text, home } = await load(origin, sourceFolders);
         const file = await parsePromptFile(text, {
           kind,
           name,
@@ -112,12 +116,12 @@ async function builtIn(kind: PromptKind): Promise<PromptFile[]> {
 
 async function load(
   { path, owner, plugin }: Origin,
-  places: Places,
+  sourceFolders: InstructionFolders,
 ): Promise<{ text: string; home: string }> {
   // A plugin is held to its own folder, as a project is.
   const real = plugin
-    ? await loadablePath(path, 'plugin', { ...places, root: plugin.root })
-    : await loadablePath(path, owner === 'project' ? 'project' : 'user', places);
+    ? await loadablePath(path, 'plugin', { ...sourceFolders, root: plugin.root })
+    : await loadablePath(path, owner === 'project' ? 'project' : 'user', sourceFolders);
   if (!real) throw new UserError('instructions.withheld', { path });
 
   // Somebody else's folder may link anywhere, so only the place of the file that was checked counts.

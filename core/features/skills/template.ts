@@ -23,8 +23,8 @@ export function fillIn(file: PromptFile, argument: string): Filled {
       const folder = name === 'SKILL_DIR' ? file.folder : file.origin.plugin?.root;
       return folder === undefined ? undefined : [folder];
     }
-    const place = index ? Number(index) : Number(number) - file.firstArgument;
-    const values = whole === '$ARGUMENTS' ? words : words.slice(Math.max(0, place), place + 1);
+    const settings = index ? Number(index) : Number(number) - file.firstArgument;
+    const values = whole === '$ARGUMENTS' ? words : words.slice(Math.max(0, settings), settings + 1);
     isUsed ||= values.length > 0;
     return number && values.length === 0 ? undefined : values;
   };

@@ -87,8 +87,8 @@ export class Subagents implements Feature {
     }
   }
 
-  async inspect(place: WorkspaceSettings): Promise<ExtensionState[]> {
-    const { types, problems } = await loadAgentTypes(this.services, place);
+  async inspect(settings: WorkspaceSettings): Promise<ExtensionState[]> {
+    const { types, problems } = await loadAgentTypes(this.services, settings);
     const kind = 'agent';
 
     return [

@@ -42,9 +42,9 @@ export function webSearch(sources: KeySources): Tool {
     }),
     activity: (_, output) => ({ kind: 'webSearch', found: output.match(/(?<=^ {3}URL: )\S+/gm) ?? [] }),
 
-    async preview({ query }, { place }) {
+    async preview({ query }, { settings }) {
       // Without a key, the user is spared the question.
-      await searchKey(sources, searchTarget(sources, place.config).provider);
+      await searchKey(sources, searchTarget(sources, settings.config).provider);
       return { basis: '', summary: [plain(query)] };
     },
 
@@ -52,7 +52,7 @@ export function webSearch(sources: KeySources): Tool {
       const [allowed, blocked] = [hostsOf(allowed_domains), hostsOf(blocked_domains)];
       const sites = allowed.map((host) => `site:${host}`).join(' OR ');
       const query = [words, sites, ...blocked.map((host) => `-site:${host}`)].filter(Boolean).join(' ');
-      const { provider, endpoint } = searchTarget(sources, context.place.config);
+      const { provider, endpoint } = searchTarget(sources, context.settings.config);
       const key = await searchKey(sources, provider);
       const answer = await download(
         ...PROVIDERS[provider].request({

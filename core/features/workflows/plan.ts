@@ -33,7 +33,7 @@ export interface Plan extends OpenWorkflow {
 /** Refuses a workflow with flaws, or with inputs or keys that are missing or wrong. It runs nothing. */
 export async function planRun(
   { features, env }: { features: Feature[]; env: Environment },
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   file: OpenWorkflow & Pick<Plan, 'wanted' | 'given'>,
   kept: Plan['kept'] = new Map(),
 ): Promise<Plan> {
@@ -43,7 +43,7 @@ export async function planRun(
 
   const { tools, problems } = await nodeTools(
     features,
-    place,
+    settings,
     nodes.flatMap(({ tool }) => tool ?? []),
   );
 
@@ -53,7 +53,7 @@ export async function planRun(
     throw UserError.of({ message: detailed('workflow.flawed', [...problems, ...named]), remedy: 'settings' });
   }
 
-  const keys = keysToSend(nodes, env, place.keys);
-  const given = keepable(file.given, [...place.keys, ...keys.values()]);
+  const keys = keysToSend(nodes, env, settings.keys);
+  const given = keepable(file.given, [...settings.keys, ...keys.values()]);
   return { ...file, shapes, given, inputs: inputValues(workflow, given), keys, kept };
 }

@@ -40,9 +40,9 @@ export async function firstTurn(
   session: Session,
   { name, owner, inputs = {} }: WantedRun,
 ): Promise<WorkflowTurn> {
-  const place = await settingsAt(services, session.state.workspace, session.id);
-  const file = await findWorkflow({ home: services.home, folder: place.folder }, name, owner);
-  return turnOf(services, await planRun(services, place, { ...file, wanted: name, given: inputs }));
+  const settings = await settingsAt(services, session.state.workspace, session.id);
+  const file = await findWorkflow({ home: services.home, folder: settings.folder }, name, owner);
+  return turnOf(services, await planRun(services, settings, { ...file, wanted: name, given: inputs }));
 }
 
 export function turnOf(services: WorkflowServices, plan: Plan): WorkflowTurn & { text: string } {
@@ -62,7 +62,7 @@ export async function nextTurn(
   session: Session,
   { name, inputs }: Partial<WantedRun> = {},
 ): Promise<WorkflowTurn> {
-  const place = await settingsAt(services, session.state.workspace, session.id);
+  const settings = await settingsAt(services, session.state.workspace, session.id);
   const record = await recordOf(session);
   if (!record) throw new UserError('workflow.notARun', { id: session.id }, 'settings');
 
@@ -70,22 +70,22 @@ export async function nextTurn(
   if (name !== undefined && name !== started.wanted && name !== started.name)
     throw new UserError('workflow.otherRun', { id: session.id, name: started.wanted }, 'settings');
 
-  const { text, script } = await resumedTurn(services, place, record, inputs);
+  const { text, script } = await resumedTurn(services, settings, record, inputs);
   return { text: record.isOpen && !inputs ? undefined : text, script };
 }
 
 /** The file is read afresh, so that a node can be put right before the run goes on. */
 export async function resumedTurn(
   services: WorkflowServices,
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   { started: { wanted, owner, inputs }, kept }: RunRecord,
   changed?: Values,
 ): Promise<WorkflowTurn> {
-  const file = await findWorkflow({ home: services.home, folder: place.folder }, wanted, owner);
+  const file = await findWorkflow({ home: services.home, folder: settings.folder }, wanted, owner);
   const names = inputNames(file.workflow);
   const given = {
     ...Object.fromEntries(Object.entries(inputs).filter(([name]) => names.includes(name))),
     ...changed,
   };
-  return turnOf(services, await planRun(services, place, { ...file, wanted, given }, kept));
+  return turnOf(services, await planRun(services, settings, { ...file, wanted, given }, kept));
 }

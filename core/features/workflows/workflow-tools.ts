@@ -17,10 +17,12 @@ export interface NodeTools {
 /** The tools that a node can call. Only the servers that `wanted` names, by a tool or by a prefix, are started. */
 export async function nodeTools(
   features: Feature[],
-  place: WorkspaceSettings,
+  settings: WorkspaceSettings,
   wanted: string[],
 ): Promise<NodeTools> {
-  const sets = (await Promise.all(features.map(async (feature) => feature.toolSets?.(place) ?? []))).flat();
+  const sets = (
+    await Promise.all(features.map(async (feature) => feature.toolSets?.(settings) ?? []))
+  ).flat();
   const needed = sets.filter(({ prefix }) => wanted.some((name) => name.startsWith(prefix)));
 
   const registry = new ToolRegistry();

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { readArguments } from './arguments';
 import type { Outcome } from './command';
-import { placesOf, touchPath } from './paths';
+import { pathsOfWord, touchPath } from './paths';
 import { known, type Scope, type Word } from './scope';
 import { isOwnVariable } from './variables';
 
@@ -104,7 +104,7 @@ async function changeFolder(args: Word[], scope: Scope): Promise<Outcome> {
   const isPlain = isUnderstood && operands.length <= 1 && target.isKnown && !/^[-+]/.test(target.text);
 
   // `cd` takes `..` off the path as written, where other programs ask the file system.
-  const reached = placesOf(target, scope).map((place) => resolve(place));
+  const reached = pathsOfWord(target, scope).map((place) => resolve(place));
   for (const folder of reached) await touchPath({ text: folder, isKnown: isPlain }, scope, { use: 'list' });
 
   const exists = await Promise.all(

@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import { rootOf } from '../extra-folders';
 import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments, type Flags } from './arguments';
-import { placesOf, touchPath, type PathUse } from './paths';
+import { pathsOfWord, touchPath, type PathUse } from './paths';
 import { raise, report, type Scope, type Word } from './scope';
 import { isSecretVariable } from './words';
 
@@ -38,7 +38,7 @@ const transfer = (source: PathUse['use'], hasSlashRule = false): Changer => ({
     if (!target) return [];
 
     const kinds = await Promise.all(
-      placesOf(target, scope).map((place) => stat(place).catch(() => undefined)),
+      pathsOfWord(target, scope).map((place) => stat(place).catch(() => undefined)),
     );
     const within = (word: Word): Word => ({
       ...target,
@@ -60,7 +60,7 @@ const transfer = (source: PathUse['use'], hasSlashRule = false): Changer => ({
     // The sandbox's temporary folder ends with the session, and what was moved there goes with it.
     const isThrownAway =
       source === 'move' &&
-      placesOf(target, scope).some(
+      pathsOfWord(target, scope).some(
         (place) => /^\/(tmp|dev)(\/|$)/.test(place) && !rootOf(scope.analysis.policy, resolve(place)),
       );
     const isDeleted = isThrownAway || hasFlag(read, '--remove-source-files');
@@ -75,7 +75,7 @@ const transfer = (source: PathUse['use'], hasSlashRule = false): Changer => ({
 /** The files that copying one folder onto another would replace. */
 async function collisions(from: Word, to: Word, scope: Scope): Promise<Word[]> {
   const entriesOf = (word: Word, route: string): Promise<Dirent[]> =>
-    readdir(`${placesOf(word, scope)[0]}/${route}`, { withFileTypes: true }).catch(() => []);
+    readdir(`${pathsOfWord(word, scope)[0]}/${route}`, { withFileTypes: true }).catch(() => []);
   const routes = [''];
   const found: Word[] = [];
 

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command, Outcome } from './command';
 import { nameMatcher } from './globs';
-import { placesOf, touchPath } from './paths';
+import { pathsOfWord, touchPath } from './paths';
 import { known, subshell, type Found, type Scope, type Word } from './scope';
 
 const ALONE =
@@ -114,7 +114,7 @@ function requiredName(tests: [string, string][]): [string, string] | undefined {
 async function hasPlainNames({ roots, includes }: Found, scope: Scope): Promise<boolean> {
   const isOdd = (name: string): boolean => /[\s'"\\*?[]/.test(name);
   const queue = roots.flatMap((root) =>
-    placesOf(root, scope).map((path) => ({ path, isOdd: isOdd(root.text) })),
+    pathsOfWord(root, scope).map((path) => ({ path, isOdd: isOdd(root.text) })),
   );
   let seen = 0;
 

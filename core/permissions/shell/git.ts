@@ -6,7 +6,7 @@ import type { Concern } from '../effects';
 import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments } from './arguments';
 import { reportMentions } from './changes';
 import type { Outcome } from './command';
-import { placesOf, touchPath } from './paths';
+import { pathsOfWord, touchPath } from './paths';
 import { findUsage, reportUsage } from './read-only';
 import { READ_ONLY_GIT } from './read-only-git';
 import { known, raise, subshell, type Scope, type Word } from './scope';
@@ -70,7 +70,7 @@ export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
   const scope = subshell(outer);
 
   for (const folder of globals ? valuesOf(globals, '-C') : [])
-    scope.folders = folder.isKnown ? placesOf(folder, scope) : [];
+    scope.folders = folder.isKnown ? pathsOfWord(folder, scope) : [];
   await touchPath(known('.'), scope, { use: 'list' });
   await reportHelpers(scope);
 
@@ -163,7 +163,7 @@ function rewritesOperands(subcommand: string, read: Arguments): boolean {
 async function existingPaths(words: Word[], scope: Scope): Promise<string[]> {
   const exists = async (word: Word): Promise<boolean> =>
     (
-      await Promise.all(placesOf(word, scope).map((place) => lstat(place).then(Boolean, () => false)))
+      await Promise.all(pathsOfWord(word, scope).map((place) => lstat(place).then(Boolean, () => false)))
     ).includes(true);
 
   const found = await Promise.all(words.map(exists));

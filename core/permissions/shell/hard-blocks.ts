@@ -3,7 +3,7 @@ import { phrase, type Phrase } from '../../../resources/translations';
 import { isInside, realLocation } from '../../files/real-path';
 import { asText } from './globs';
 import { descendants, type Syntax } from './parser';
-import { placesOf } from './paths';
+import { pathsOfWord } from './paths';
 import { programOf, type Scope, type Word } from './scope';
 
 /** Besides these, the path policy blocks writes to a disk, and `scripts.ts` a download that a shell would run. */
@@ -56,7 +56,7 @@ async function everythingAt(word: Word, scope: Scope): Promise<string | undefine
   const text = emptied === undefined ? word.text : asText(emptied) || '.';
   if (text === '') return undefined;
 
-  for (const place of placesOf({ ...word, text }, scope)) {
+  for (const place of pathsOfWord({ ...word, text }, scope)) {
     // Without a slash after it, a link is removed and not followed.
     if ((await lstat(place).catch(() => undefined))?.isSymbolicLink() && !word.found) continue;
 

@@ -4,7 +4,7 @@ import { foldersAbove, foldedPath, isInside, realLocation } from '../../files/re
 import type { PlannedMove, Touch } from '../effects';
 import { hasFlag, readArguments, valuesOf } from './arguments';
 import { asText, hasWildcard, nameMatcher } from './globs';
-import { placesOf } from './paths';
+import { pathsOfWord } from './paths';
 import type { Scope, Word } from './scope';
 
 /**
@@ -30,13 +30,13 @@ export async function plannedMoves(
   const last = folder ?? read.operands.at(-1);
   if (!last || last.glob !== undefined) return undefined;
 
-  const [place = ''] = placesOf(last, scope);
+  const [place = ''] = pathsOfWord(last, scope);
   const isFolder = (await stat(place).catch(() => undefined))?.isDirectory();
   const target = await (isFolder ? realLocation(place) : entryAt(place));
   const moves: PlannedMove[] = [];
 
   for (const word of sources) {
-    const [source = ''] = placesOf(word, scope);
+    const [source = ''] = pathsOfWord(word, scope);
     if (/(^|\/)\.\.?\/*$/.test(word.text)) return undefined;
 
     const from = await entryAt(source);
@@ -66,7 +66,7 @@ export async function meetsEarlierMoves(pattern: string, scope: Scope): Promise<
 
   const cut = pattern.lastIndexOf('/') + 1;
   const [prefix, isWanted] = [pattern.slice(0, cut), nameMatcher(pattern.slice(cut))];
-  const [place] = placesOf({ text: asText(prefix) || '.', isKnown: true }, scope);
+  const [place] = pathsOfWord({ text: asText(prefix) || '.', isKnown: true }, scope);
   if (hasWildcard(prefix) || !isWanted || !place) return true;
 
   const folder = await realLocation(place);

@@ -22,7 +22,7 @@ export interface PathUse {
 }
 
 /** Where a word leads from each folder that the shell may be in. A `..` is left for the file system to follow. */
-export function placesOf({ text }: Word, { folders }: Scope): string[] {
+export function pathsOfWord({ text }: Word, { folders }: Scope): string[] {
   // Git Bash writes `C:\` as `/c/`, and has a root of its own.
   const path =
     process.platform === 'win32'
@@ -40,7 +40,7 @@ export async function touchPath(word: Word, scope: Scope, how: PathUse): Promise
   if (SOCKET.test(word.text))
     return raise(scope, 'risky', phrase('reason.host', { host: word.text.split('/')[3] ?? '' }));
 
-  const places = placesOf(word, scope);
+  const places = pathsOfWord(word, scope);
   if (use !== 'mention' && (!word.isKnown || places.length === 0)) {
     const isOwnTemp = word.text.startsWith('/tmp/') && !word.text.includes('..');
     // In the sandbox, whatever it turns out to replace or move has a copy or is read-only.
@@ -50,7 +50,7 @@ export async function touchPath(word: Word, scope: Scope, how: PathUse): Promise
   }
 
   const aimedAt = word.glob !== undefined && use !== 'list' && secretAimedAt(word.glob);
-  if (aimedAt) places.push(...placesOf({ ...word, text: aimedAt }, scope));
+  if (aimedAt) places.push(...pathsOfWord({ ...word, text: aimedAt }, scope));
 
   for (const place of places) {
     scope.analysis.budget--;

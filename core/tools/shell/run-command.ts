@@ -60,12 +60,18 @@ async function runLaunch(options: CommandOptions): Promise<CommandEnd> {
       throw new SandboxFailure(errorText(cause), { cause });
     },
   );
-  const { program, args, ...place } = confined ?? plain;
+  const { program, args, ...settings } = confined ?? plain;
 
   let exit: ChildExit;
   let refusedHosts: string[] | undefined;
   try {
-    exit = await runChild(program, args, { cwd: place.cwd, env: place.env, signal, timeoutMs, onOutput });
+    exit = await runChild(program, args, {
+      cwd: settings.cwd,
+      env: settings.env,
+      signal,
+      timeoutMs,
+      onOutput,
+    });
   } finally {
     refusedHosts = await confined?.release();
   }

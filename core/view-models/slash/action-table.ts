@@ -21,8 +21,8 @@ export function actionsOf(services: ViewServices): ActionCommand[] {
     ...setUpReports(services),
     scheduleReport(services),
 
-    action('help', async ({ place, language, say, confinedTo }) => {
-      const all = await commandsOf(services.features, place);
+    action('help', async ({ settings, language, say, confinedTo }) => {
+      const all = await commandsOf(services.features, settings);
       const commands = confinedTo ? confined(all, confinedTo) : all;
       const rowOf = ({ name, argument, description }: SlashCommand): ReportRow => ({
         name: `/${name}${argument ? ` ${translate(language, argument)}` : ''}`,

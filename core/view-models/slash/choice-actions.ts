@@ -11,9 +11,9 @@ import { action, listOf, oneOf, sessionAction, type Call } from './action';
 /** What the pickers of the composer choose. */
 export function choiceActions({ env }: Services): ActionCommand[] {
   /** `MODEL`, or `PROVIDER MODEL`. Names have slashes and colons, so only a space can part them. */
-  const modelOf = ({ argument, place, session }: Call): ModelChoice | null => {
+  const modelOf = ({ argument, settings, session }: Call): ModelChoice | null => {
     const [first = '', ...rest] = argument.split(/\s+/);
-    const provider = listProviders(place.config, env).find(
+    const provider = listProviders(settings.config, env).find(
       ({ name }) => name.toLowerCase() === first.toLowerCase(),
     );
     if (provider && rest.length > 0) return { provider: provider.name, model: rest.join(' ') };
@@ -24,9 +24,9 @@ export function choiceActions({ env }: Services): ActionCommand[] {
     action(
       'model',
       (call) => {
-        const { argument, place, session, say } = call;
+        const { argument, settings, session, say } = call;
         const model = argument ? modelOf(call) : session?.state.model;
-        const name = model?.model ?? place.config.model ?? say('report.none');
+        const name = model?.model ?? settings.config.model ?? say('report.none');
         if (argument) return { choose: { model }, said: say('said.model', { name }) };
         return { show: 'model', report: listOf(say('cost.model'), [{ name, value: model?.provider }]) };
       },
@@ -68,9 +68,9 @@ export function choiceActions({ env }: Services): ActionCommand[] {
 
     sessionAction(
       'add-dir',
-      async ({ argument, place, session, say }) => {
+      async ({ argument, settings, session, say }) => {
         const path = await realFolder(
-          resolve(place.workspace, expandHome(argument.replace(/^(["'])(.*)\1$/, '$2'))),
+          resolve(settings.workspace, expandHome(argument.replace(/^(["'])(.*)\1$/, '$2'))),
         );
         const { folders } = session.state;
         const isAdded = !folders.includes(path);

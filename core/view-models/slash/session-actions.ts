@@ -16,9 +16,9 @@ const MAX_LINE = 200;
 export function sessionActions(services: Services): ActionCommand[] {
   const { sessions, marks } = services;
 
-  const startAfresh = async ({ place }: Call): Promise<Outcome> => ({
+  const startAfresh = async ({ settings }: Call): Promise<Outcome> => ({
     open: null,
-    choose: { workspace: place.folder },
+    choose: { workspace: settings.folder },
   });
 
   const resume = async ({ argument, session: current, say }: Call): Promise<Outcome> => {

@@ -15,13 +15,13 @@ const USAGE_PARTS = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
 export function sessionReports({ shells }: Services): ActionCommand[] {
   return [
     action('status', (call) => {
-      const { place, session, say } = call;
-      const { config } = place;
+      const { settings, session, say } = call;
+      const { config } = settings;
       const { title, mode = config.permissions.mode, model, effort, spend, folders } = session?.state ?? {};
 
       const rows: ReportRow[] = [
         ...(session ? [{ name: say('report.session'), value: title, notes: [session.id] }] : []),
-        { name: say('report.folder'), value: place.folder ?? say('report.none'), notes: folders },
+        { name: say('report.folder'), value: settings.folder ?? say('report.none'), notes: folders },
         { name: say('cost.model'), value: model?.model ?? config.model ?? say('report.none') },
         { name: say('report.mode'), value: say(`mode.${mode}`) },
         { name: say('report.effort'), value: say(`effort.${effort ?? config.effort ?? 'usual'}`) },

@@ -16,23 +16,23 @@ export function setUpReports(services: ViewServices): ActionCommand[] {
 
   const extensions =
     (page: SettingsPage, ...kinds: ExtensionKind[]) =>
-    async ({ place, language, say }: Call): Promise<Outcome & { report: Report }> => ({
+    async ({ settings, language, say }: Call): Promise<Outcome & { report: Report }> => ({
       show: `settings:${page}`,
       report: {
         title: say(`settings.${page}`),
-        sections: extensionSections(await inspectAll(services, place), kinds, language),
+        sections: extensionSections(await inspectAll(services, settings), kinds, language),
       },
     });
 
-  const config = ({ place, say }: Call): Outcome => {
-    const providers = listProviders(place.config, env).map(({ name, baseUrl }) => ({
+  const config = ({ settings, say }: Call): Outcome => {
+    const providers = listProviders(settings.config, env).map(({ name, baseUrl }) => ({
       name,
       value: withoutSecrets(baseUrl),
     }));
     const rows = [
       { name: say('report.file'), value: userConfigPath(home) },
-      { name: say('cost.model'), value: place.config.model ?? say('report.none') },
-      { name: say('settings.mode'), value: say(`mode.${place.config.permissions.mode}`) },
+      { name: say('cost.model'), value: settings.config.model ?? say('report.none') },
+      { name: say('settings.mode'), value: say(`mode.${settings.config.permissions.mode}`) },
     ];
     return { show: 'settings:models', report: listOf(say('settings.title'), [...rows, ...providers]) };
   };
@@ -40,8 +40,8 @@ export function setUpReports(services: ViewServices): ActionCommand[] {
   return [
     action('config', config),
     action('settings', config),
-    action('doctor', async ({ place, language }) => ({
-      report: await examine(services, place.folder, language),
+    action('doctor', async ({ settings, language }) => ({
+      report: await examine(services, settings.folder, language),
     })),
 
     action('mcp', extensions('mcp', 'mcp')),
@@ -61,10 +61,10 @@ export function setUpReports(services: ViewServices): ActionCommand[] {
       return { report: { ...report, sections: [own, ...report.sections] } };
     }),
 
-    action('permissions', async ({ place, session, say }) => {
-      const granted = [...(await projects.get(place.workspace)).grants, ...(session?.state.grants ?? [])];
+    action('permissions', async ({ settings, session, say }) => {
+      const granted = [...(await projects.get(settings.workspace)).grants, ...(session?.state.grants ?? [])];
       const rows = [
-        ...RULE_LISTS.flatMap((name) => place.config.permissions[name].map((value) => ({ name, value }))),
+        ...RULE_LISTS.flatMap((name) => settings.config.permissions[name].map((value) => ({ name, value }))),
         ...granted.map((value) => ({ name: say('settings.grants'), value })),
       ];
       return {
@@ -73,8 +73,8 @@ export function setUpReports(services: ViewServices): ActionCommand[] {
       };
     }),
 
-    action('memory', async ({ place, say }) => {
-      const rows = (await memories.visibleIn(place.folder)).map(({ name, description }) => ({
+    action('memory', async ({ settings, say }) => {
+      const rows = (await memories.visibleIn(settings.folder)).map(({ name, description }) => ({
         name,
         value: description,
       }));

@@ -22,10 +22,10 @@ export interface SlashEntry extends Pick<
 export function slashView(services: Services, key: string): Promise<View<{ commands: SlashEntry[] }>> {
   const read = async (): Promise<{ commands: SlashEntry[] }> => {
     // A folder or a config that is broken has a card of its own, and the user's commands still apply.
-    const place = await settingsAt(services, key || null)
+    const settings = await settingsAt(services, key || null)
       .catch(() => settingsAt(services, null))
       .catch(() => undefined);
-    return { commands: place ? (await commandsOf(services.features, place)).map(entryOf) : [] };
+    return { commands: settings ? (await commandsOf(services.features, settings)).map(entryOf) : [] };
   };
   return liveView(read, (refresh) => onExtensionChange(services, key || null, refresh));
 }
@@ -54,8 +54,8 @@ export async function runSlash(
   { id, folder, text, language, confinedTo }: z.infer<typeof typedSchema>,
 ): Promise<Outcome> {
   const session = id === null ? undefined : await services.sessions.get(id);
-  const place = await settingsAt(services, session ? session.state.workspace : folder, session?.root.id);
-  const { command: called, argument = '' } = (await commandIn(text, services.features, place)) ?? {};
+  const settings = await settingsAt(services, session ? session.state.workspace : folder, session?.root.id);
+  const { command: called, argument = '' } = (await commandIn(text, services.features, settings)) ?? {};
 
   const refusal = confinedTo && called && refusalOf(called);
   if (refusal) throw refusal;
@@ -73,7 +73,7 @@ export async function runSlash(
     });
 
   const outcome = await called.run({
-    place,
+    settings,
     session,
     language,
     confinedTo,

@@ -9,9 +9,9 @@ import type { Thread } from './thread';
 
 export async function availableCommands(thread: Thread): Promise<AvailableCommand[]> {
   const { engine, session } = thread;
-  const place = await settingsAt(engine, session.state.workspace, session.id);
+  const settings = await settingsAt(engine, session.state.workspace, session.id);
 
-  return (await commandsOf(engine.features, place)).map(({ name, description, argument }) => ({
+  return (await commandsOf(engine.features, settings)).map(({ name, description, argument }) => ({
     name,
     description: thread.inWords(description),
     input: argument && { hint: thread.inWords(argument) },

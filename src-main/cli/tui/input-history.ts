@@ -10,11 +10,11 @@ const MAX_PAGES = 3;
 export class InputHistory {
   /** Newest first. */
   private entries: string[] = [];
-  private place = -1;
+  private position = -1;
   private unsent = '';
 
   get isBrowsing(): boolean {
-    return this.place >= 0;
+    return this.position >= 0;
   }
 
   async load(sessions: SessionStore, folder: string): Promise<void> {
@@ -36,13 +36,13 @@ export class InputHistory {
   }
 
   leave(): void {
-    this.place = -1;
+    this.position = -1;
   }
 
   /** One entry back (1) or on (-1). Past the newest is what was being written. */
   step(by: 1 | -1, current: string): string {
     if (!this.isBrowsing) this.unsent = current;
-    this.place = Math.max(-1, Math.min(this.place + by, this.entries.length - 1));
-    return this.entries[this.place] ?? this.unsent;
+    this.position = Math.max(-1, Math.min(this.position + by, this.entries.length - 1));
+    return this.entries[this.position] ?? this.unsent;
   }
 }

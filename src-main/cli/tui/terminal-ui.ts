@@ -115,9 +115,9 @@ export class TerminalUi {
     const { conversation, notices, out } = this;
     const { workspace } = conversation.choices;
     const home = homedir() + sep;
-    const place = workspace?.startsWith(home) ? `~${sep}${workspace.slice(home.length)}` : workspace;
+    const where = workspace?.startsWith(home) ? `~${sep}${workspace.slice(home.length)}` : workspace;
 
-    out.lines([`${paint('Cairn', 'bold')} ${paint(inert(`${version}  ${place ?? ''}`), 'dim')}`]);
+    out.lines([`${paint('Cairn', 'bold')} ${paint(inert(`${version}  ${where ?? ''}`), 'dim')}`]);
     out.tell(say('tui.keys'), 'dim');
     if (workspace) this.composer.history.load(this.engine.sessions, workspace).catch(this.explain);
 

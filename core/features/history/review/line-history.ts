@@ -45,7 +45,7 @@ export async function diffBytes(before: Buffer, after: Buffer): Promise<FileDiff
 }
 
 /** Where a hunk lies in both contents, counting lines from 1. */
-export interface HunkPlace {
+export interface HunkRange {
   oldStart: number;
   oldLines: number;
   newStart: number;
@@ -56,7 +56,7 @@ export interface HunkPlace {
 export async function withoutHunk(
   before: Buffer,
   after: Buffer,
-  place: HunkPlace,
+  place: HunkRange,
 ): Promise<Buffer | undefined> {
   const [old, current] = await Promise.all([exactText(before), exactText(after)]);
   if (!old || !current) return undefined;

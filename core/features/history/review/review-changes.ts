@@ -13,7 +13,7 @@ import { missingFolder, type RewindServices } from '../restore/rewind';
 import { statsAt } from '../snapshot/entry';
 import type { ContentStore } from '../store/content-store';
 import type { ChangedPath } from './changed-files';
-import { diffBytes, traceLine, withoutHunk, type HunkPlace } from './line-history';
+import { diffBytes, traceLine, withoutHunk, type HunkRange } from './line-history';
 
 /** A larger file can be reverted, but its lines are not compared. */
 const MAX_COMPARED_BYTES = 16 * MEGABYTE;
@@ -70,7 +70,7 @@ export function revert(
   { history, turns }: RewindServices,
   session: Session,
   change: ChangedPath,
-  shown: { basis: string; hunk?: HunkPlace },
+  shown: { basis: string; hunk?: HunkRange },
 ): Promise<{ from: number; to: number }> {
   const { path, first, last, movedFrom, moves } = change;
 

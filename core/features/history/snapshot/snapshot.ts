@@ -11,7 +11,7 @@ import { Watcher } from './watcher';
 /** A smaller folder is scanned in a few milliseconds, which is not worth a thread. */
 const MIN_WATCHED_ENTRIES = 2000;
 
-export interface SnapshotPlace {
+export interface SnapshotLocation {
   root: string;
   home: string;
   /** The working folder that holds the root, or is the root. */
@@ -40,12 +40,12 @@ export class Snapshot {
   private isInStep = false;
   private checkedEpoch = -1;
 
-  constructor(readonly place: SnapshotPlace) {
-    this.tree = new Tree(place.root);
+  constructor(readonly location: SnapshotLocation) {
+    this.tree = new Tree(location.root);
   }
 
   get root(): string {
-    return this.place.root;
+    return this.location.root;
   }
 
   get isWatched(): boolean {
@@ -62,7 +62,7 @@ export class Snapshot {
     const { tree, root } = this;
     const inside = named.flatMap((path) => (isInside(root, path) ? [path] : []));
     const scan = async (paths: Iterable<string>, watchesAll: boolean): Promise<Scan> => {
-      const pass = new Scan(tree, { ...this.place, watcher: this.watcher, watchesAll, signal });
+      const pass = new Scan(tree, { ...this.location, watcher: this.watcher, watchesAll, signal });
       await pass.run(paths);
       return pass;
     };
@@ -74,7 +74,7 @@ export class Snapshot {
       return;
     }
 
-    if (this.place.isFolder && tree.count >= MIN_WATCHED_ENTRIES) this.watcher ??= Watcher.start();
+    if (this.location.isFolder && tree.count >= MIN_WATCHED_ENTRIES) this.watcher ??= Watcher.start();
     const changed = await this.watcher?.takeChanges();
     const top = entryAt(root);
     const isKnown = wasInStep && changed && top && tree.top && isSameEntry(top, tree.top);
