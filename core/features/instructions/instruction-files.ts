@@ -83,7 +83,7 @@ async function agentFilesIn(
   folder: string,
   owner: Owner,
   base: string,
-  places: Places,
+  places: InstructionFolders,
 ): Promise<InstructionFile[]> {
   const names = await namesIn(folder);
   const files = mainFiles(folder, names, owner);

@@ -276,9 +276,9 @@ function pendingOf(
     named,
     roots: snapshotsOf(survey).map((each) => ({
       path: each.root,
-      workingFolder: each.place.workingFolder,
+      workingFolder: each.location.workingFolder,
       snapshot: '',
-      isFolder: each.place.isFolder,
+      isFolder: each.location.isFolder,
       isRepository: survey.repositories.includes(each) || undefined,
     })),
     ...(kind === 'moves' && { moves: planned, newFolders: [...new Set(newFolders())] }),

@@ -34,7 +34,7 @@ export class Surveyor {
     const refresh = async (snapshot: Snapshot): Promise<Snapshot> => {
       const isFresh =
         earlier?.snapshots.get(snapshot.root) === snapshot && Date.now() - earlier.at < FRESH_FOR_MS;
-      const isCheap = snapshot.isWatched || !snapshot.place.isFolder;
+      const isCheap = snapshot.isWatched || !snapshot.location.isFolder;
       if (isCheap || !isFresh) await snapshot.refresh({ named: scope.named, signal });
       return snapshot;
     };
@@ -53,7 +53,7 @@ export class Surveyor {
     const isAlone = scope.kind === 'named' ? () => true : insideAny(survey.tooLarge);
     for (const place of scope.roots.filter(({ root }) => isAlone(root))) {
       const known = earlier?.snapshots.get(place.root);
-      survey.files.push(await refresh(known ?? new Snapshot({ ...place, home: this.home })));
+      survey.files.push(await refresh(known ?? new Snapshot({ ...location, home: this.home })));
     }
 
     for (const root of call.isSandboxed ? await repositoriesOf(call, working, survey.files) : [])

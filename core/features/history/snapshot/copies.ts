@@ -117,7 +117,7 @@ async function copyAll(
     snapshot.tree.update(path, entry, { hash: '', gap: 'noRoom' });
 
   for (const [index, { snapshot, path, entry }] of chosen.entries()) {
-    const prefersClone = snapshot.place.isFolder && snapshot.saved === undefined;
+    const prefersClone = snapshot.location.isFolder && snapshot.saved === undefined;
     const result = await copy(writer, path, entry, { keys, limit, signal, prefersClone });
     if (result === 'noRoom' && !isLast) return chosen.slice(index);
 
