@@ -28,7 +28,7 @@ export default defineConfig({
       target: 'node18',
       minify: true,
       externalizeDeps: false,
-      lib: { entry: { index: 'src-main/desktop/index.ts' }, formats: ['cjs'] },
+      lib: { entry: { index: 'src-main/desktop/main.ts' }, formats: ['cjs'] },
       // It reads its own files at run time. In an old Electron, only `require` can load it from the packed archive.
       rolldownOptions: { onLog, external: ['playwright-core'], output: { dynamicImportInCjs: false } },
     },

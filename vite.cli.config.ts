@@ -2,35 +2,14 @@ import { resolve } from 'node:path';
 import { defineConfig, normalizePath, type Plugin, type Rolldown } from 'vite';
 import { onLog } from './scripts/build-warnings.ts';
 
-/** What loads before the code cache is in use, what every command loads, and what `cairn run` loads then. */
-const START_UP = {
-  first: ['src-main/code-cache.ts', 'core/config/home.ts'],
-  main: ['src-main/cli/main.ts'],
-  run: ['src-main/cli/run.ts'],
-};
+/** What every command loads, and what `cairn run` loads then. Node takes most of a millisecond for each file. */
+const START_UP = { main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
 
-/** Puts files and all that they import into one chunk, where the bundler would make dozens to share among commands. */
-function wholeChunk([name, paths]: [string, string[]], place: number): Rolldown.CodeSplittingGroup {
-  const files = paths.map((path) => normalizePath(resolve(import.meta.dirname, path)));
-  return {
-    name,
-    test: (id) => files.includes(id),
-    includeDependenciesRecursively: true,
-    priority: 3 - place,
-  };
+/** Puts a file and all that it imports into one chunk, where the bundler would make dozens to share among commands. */
+function wholeChunk([name, path]: [string, string], place: number): Rolldown.CodeSplittingGroup {
+  const file = normalizePath(resolve(import.meta.dirname, path));
+  return { name, test: (id) => id === file, includeDependenciesRecursively: true, priority: 2 - place };
 }
-
-const commonJs: Plugin = {
-  name: 'common-js',
-  // With DEV=true in the user's environment Ink would debug itself, and await as it loads.
-  transform: {
-    filter: { id: /ink\/build\/reconciler\.js$/ },
-    handler: (code) => code.replaceAll('isDev()', 'false'),
-  },
-  generateBundle() {
-    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
-  },
-};
 
 /** It looks for its program from where it lies, and an install that hoists nothing has that only beside the package. */
 const ripgrepInPlace: Plugin = {
@@ -44,20 +23,19 @@ const ripgrepInPlace: Plugin = {
 
 /**
  * The command line as files that plain `node` runs. Each dynamic import becomes a chunk, so a command
- * loads only what it uses. They are CommonJS, since only that can use src-main/code-cache.ts.
+ * loads only what it uses.
  */
 export default defineConfig({
   publicDir: false,
-  plugins: [commonJs, ripgrepInPlace],
-  resolve: {
-    alias: [{ find: /^yoga-layout$/, replacement: resolve(import.meta.dirname, 'src-main/cli/tui/yoga.ts') }],
-  },
+  plugins: [ripgrepInPlace],
   ssr: { noExternal: true, external: ['playwright-core'] },
   oxc: { jsx: { development: false } },
   define: {
     // These turn off the native addons that `ws` would look for and a bundle cannot hold.
     'process.env.WS_NO_BUFFER_UTIL': 'true',
     'process.env.WS_NO_UTF_8_VALIDATE': 'true',
+    // Feishu's SDK reads this as it loads, and an ES module has none.
+    __dirname: 'import.meta.dirname',
     // Otherwise the user's own variable would choose between React's builds.
     'process.env.NODE_ENV': '"production"',
   },
@@ -70,13 +48,12 @@ export default defineConfig({
     rolldownOptions: {
       onLog,
       input: { cairn: 'src-main/cli/cairn.ts' },
+      // Ink loads this only to debug itself.
+      external: ['react-devtools-core'],
       output: {
-        format: 'cjs',
-        strict: true,
-        dynamicImportInCjs: false,
-        entryFileNames: '[name].js',
+        format: 'es',
         // Chunks sit beside the entry, and so find `out/renderer` as it would.
-        chunkFileNames: '[name]-[hash].cjs',
+        chunkFileNames: '[name]-[hash].js',
         codeSplitting: { groups: Object.entries(START_UP).map(wholeChunk) },
       },
     },

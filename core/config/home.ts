@@ -14,7 +14,6 @@ export function userHomeOf(env: Environment): string {
   return variable(env, 'HOME') ?? homedir();
 }
 
-/** This runs before the code cache is in use, so this file imports next to nothing. */
 export function homeOf(env: Environment): string {
   return resolve(expandHome(variable(env, 'CAIRN_HOME') ?? join(homedir(), '.cairn')));
 }

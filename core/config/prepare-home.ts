@@ -1,4 +1,5 @@
-import { chmod, mkdir, stat } from 'node:fs/promises';
+import { chmod, mkdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { aboutFile } from '../errors/user-error';
 import { PRIVATE_FOLDER } from '../files/private-modes';
 
@@ -14,4 +15,7 @@ export async function prepareHome(home: string): Promise<void> {
   } catch (error) {
     throw aboutFile(error, home);
   }
+
+  // An earlier version kept compiled code here. Nothing reads it, so failing to remove it must not stop a start.
+  await rm(join(home, 'code-cache'), { recursive: true, force: true }).catch(() => {});
 }

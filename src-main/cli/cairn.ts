@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import { homeOf } from '../../core/config/home';
-import { reuseCompiledCode } from '../code-cache';
+import { main } from './main';
 
-reuseCompiledCode(__dirname, homeOf(process.env), 'cli');
-void import('./main').then(({ main }) => main(process.argv.slice(2)));
+void main(process.argv.slice(2));

@@ -1,11 +1,15 @@
 import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog, nativeTheme, powerMonitor, safeStorage, type BrowserWindow } from 'electron';
+import { homeOf } from '../../core/config/home';
 import type { PreferenceStore } from '../../core/config/preferences';
 import { prepareHome } from '../../core/config/prepare-home';
 import { fileSecretStore } from '../../core/config/secret-store';
 import type { Engine } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
+import { PRIVATE_FOLDER } from '../../core/files/private-modes';
 import { languageOf, phrase, translate, type Language, type Say } from '../../resources/translations';
 import { nativeApproval } from './approval-dialog';
 import { Attention } from './attention';
@@ -24,7 +28,21 @@ import { Remote } from './remote/remote';
 const MAX_NAVIGATION_MS = 1000;
 const FILE_REQUESTS_MS = 30;
 
-export async function start(home: string): Promise<void> {
+/** Chromium must be told these before it starts, so nothing may be awaited ahead of them. */
+async function launch(home: string): Promise<void> {
+  // Chromium's own files live in the home too, and so the one-instance lock is one for each home.
+  mkdirSync(join(home, 'window'), { recursive: true, mode: PRIVATE_FOLDER });
+  app.setPath('userData', join(home, 'window'));
+  // Windows shows a notification only under the id of the installer's shortcut, which is `appId`.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.cairn.desktop');
+  // Chromium opens six HTTP/1.1 connections to a host, so a seventh session on a local server would wait its turn.
+  app.commandLine.appendSwitch('ignore-connections-limit', 'localhost,127.0.0.1');
+
+  if (app.requestSingleInstanceLock()) await start(home);
+  else app.quit();
+}
+
+async function start(home: string): Promise<void> {
   await Promise.all([prepareHome(home), app.whenReady()]);
 
   const store = new DesktopStore(home);
@@ -105,7 +123,7 @@ async function pageIsUnderWay(main: MainWindow): Promise<void> {
   await delay(FILE_REQUESTS_MS);
 }
 
-export async function refuseToStart(error: unknown): Promise<void> {
+async function refuseToStart(error: unknown): Promise<void> {
   await app.whenReady();
   const language = languageOf(app.getLocale());
   dialog.showErrorBox(
@@ -114,3 +132,5 @@ export async function refuseToStart(error: unknown): Promise<void> {
   );
   app.exit(1);
 }
+
+launch(homeOf(process.env)).catch(refuseToStart);

@@ -96,10 +96,10 @@ export async function setUpCli({ files, config, isBare, program, ...script }: Se
     logPath: (id: string) => join(scratch.home, 'sessions', id, 'log.jsonl'),
     has: (name: string) => existsSync(join(scratch.project, name)),
     read: (name: string) => readFileSync(join(scratch.project, name), 'utf8'),
-    /** The paths, from the home, of the files there that hold this text. Cairn's own compiled code does not count. */
+    /** The paths, from the home, of the files there that hold this text. */
     filesHolding: (text: string) =>
       readdirSync(scratch.home, { recursive: true, withFileTypes: true })
-        .filter((entry) => entry.isFile() && !entry.parentPath.startsWith(join(scratch.home, 'code-cache')))
+        .filter((entry) => entry.isFile())
         .map((entry) => join(entry.parentPath, entry.name))
         .filter((path) => readFileSync(path, 'utf8').includes(text))
         .map((path) => path.slice(scratch.home.length + 1)),

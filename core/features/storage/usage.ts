@@ -9,7 +9,6 @@ const KINDS = new Map<string, UsageKind>([
   ['sessions', 'sessions'],
   ['worktrees', 'worktrees'],
   ['index', 'caches'],
-  ['code-cache', 'caches'],
   ['mcp', 'caches'],
 ]);
 

@@ -1,7 +1,6 @@
 import type * as Ink from 'ink';
 import { useLayoutEffect, type ReactElement } from 'react';
 import { screenSize, widthOf } from '../styled-text';
-import { loadLayout } from './yoga';
 
 /** The part of the screen that still changes. It must be lower than the terminal, and its lines styled and inert. */
 export interface Frame {
@@ -11,8 +10,8 @@ export interface Frame {
 
 const FRAME_MS = 25;
 
-/** With these Ink draws nothing until it ends. It reads them as it loads. */
-const MISLEADING = ['CI', 'CONTINUOUS_INTEGRATION'];
+/** Ink reads these as it loads. With `DEV` it debugs itself, and with the others it draws nothing until it ends. */
+const MISLEADING = ['CI', 'CONTINUOUS_INTEGRATION', 'DEV'];
 
 /** Finished lines go to the terminal's own scrollback, and Ink redraws a frame below them. */
 export class Screen {
@@ -39,8 +38,6 @@ export class Screen {
   }
 
   static async open(compose: () => Frame): Promise<Screen> {
-    await loadLayout();
-
     const hidden = Object.entries(process.env).filter(([name]) => MISLEADING.includes(name));
     for (const [name] of hidden) delete process.env[name];
 

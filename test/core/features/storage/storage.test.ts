@@ -60,7 +60,7 @@ describe('what the home uses', () => {
       'sessions/old/workspace/history/c': of(4),
       'worktrees/w/shop/d': of(8),
       'trash/files/2026-01-01/x/e': of(16),
-      'code-cache/f': of(32),
+      'index/f': of(32),
       'plugins/g': of(64),
     });
     symlinkSync(project, join(home, 'worktrees/w/link'));
