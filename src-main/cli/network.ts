@@ -1,7 +1,6 @@
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 import { variable, type Environment } from '../../core/config/home';
 import { isLoopback } from '../../core/model/base-url';
-import { directPost, isPlainPost } from './direct-post';
 import { usageError } from './exit-code';
 
 /** Node's `fetch` ends a request after five silent minutes, which a slow local model needs. The engine has its own watchdog. */
@@ -18,7 +17,6 @@ export function proxiedFetch(env: Environment): typeof fetch {
     const isDirect =
       isLoopback(url.hostname) ||
       !PROXY_VARIABLES.some((name) => variable(env, name) ?? variable(env, name.toUpperCase()));
-    if (isDirect && isPlainPost(init)) return directPost(url, init);
 
     const undici = await import('undici');
     const dispatcher = isDirect
@@ -32,8 +30,30 @@ export function proxiedFetch(env: Environment): typeof fetch {
           proxyTunnel: false,
         }));
 
-    return undici.fetch(url, { ...(init as UndiciInit), dispatcher }) as unknown as Promise<Response>;
+    const request = { ...withUncopiedBody(init), dispatcher } as UndiciInit;
+    return undici.fetch(url, request) as unknown as Promise<Response>;
   };
+}
+
+/**
+ * `fetch` makes several copies of a body of bytes, and none of a stream. In a long session those copies were a third
+ * of the peak memory. A stream cannot be sent twice, so a request that may follow a redirect keeps its bytes.
+ */
+function withUncopiedBody(init: RequestInit | undefined): object | undefined {
+  if (init?.redirect !== 'manual' || !(init.body instanceof Uint8Array)) return init;
+
+  const bytes = init.body;
+  const headers = new Headers(init.headers);
+  // Some servers refuse a body that comes in chunks.
+  headers.set('content-length', String(bytes.length));
+
+  const body = new ReadableStream({
+    start(controller) {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  });
+  return { ...init, headers: [...headers], body, duplex: 'half' };
 }
 
 /** The first of these variables that is set, in either case. As with curl, `host:port` alone means HTTP. */

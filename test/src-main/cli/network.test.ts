@@ -4,10 +4,11 @@ import { createServer as createTcpServer } from 'node:net';
 import { setImmediate as nextRound, setTimeout as delay } from 'node:timers/promises';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { directPost } from '../../../src-main/cli/direct-post';
+import { proxiedFetch } from '../../../src-main/cli/network';
 
+const send = proxiedFetch({});
 const post = (url: string, signal?: AbortSignal) =>
-  directPost(new URL(url), { body: Buffer.from('{}'), signal });
+  send(url, { method: 'POST', redirect: 'manual', body: Buffer.from('{}'), signal });
 
 async function serve(answer: RequestListener) {
   const server = createServer(answer);
@@ -67,16 +68,29 @@ test('an abort fails the read that waits, and closes the connection', async () =
   await closed;
 });
 
-test('a TLS handshake that is never answered counts as a failure to connect', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  const server = createTcpServer((socket) =>
-    socket.on('error', () => {}).once('data', () => vi.advanceTimersByTime(10_000)),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    vi.useRealTimers();
-    server.close();
+test('a request states its length, and one that may follow a redirect is sent again', async () => {
+  const received = [];
+  const url = await serve(async (request, response) => {
+    received.push([request.url, request.headers['content-length'], (await request.toArray()).join('')]);
+    response.writeHead(request.url === '/' ? 307 : 200, { location: '/moved' }).end();
   });
 
-  await expect(post(`https://127.0.0.1:${server.address().port}/`)).rejects.toThrow('ETIMEDOUT');
+  expect((await post(url)).status).toBe(307);
+  expect((await send(url, { method: 'POST', body: Buffer.from('[1]') })).status).toBe(200);
+  expect(received).toEqual([
+    ['/', '2', '{}'],
+    ['/', '3', '[1]'],
+    ['/moved', '3', '[1]'],
+  ]);
 });
+
+// This takes ten real seconds, since undici has one clock for the whole process.
+test('a TLS handshake that is never answered counts as a failure to connect', async () => {
+  const server = createTcpServer((socket) => socket.on('error', () => {}).resume());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+
+  await expect(post(`https://127.0.0.1:${server.address().port}/`)).rejects.toMatchObject({
+    cause: { code: 'UND_ERR_CONNECT_TIMEOUT' },
+  });
+}, 30_000);
