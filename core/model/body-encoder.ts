@@ -28,11 +28,12 @@ export class BodyEncoder {
   private hash = createHash('sha256');
 
   private opening = '';
-  private items: unknown[] = [];
+  /** Frozen, so that the bytes that are kept for them stay true. */
+  private readonly items: unknown[] = [];
   /** By how many items come before it. */
   private readonly marks = new Map<number, Mark>();
 
-  /** `listKey` names the body's list of messages. Nothing in the body may be changed afterwards. */
+  /** `listKey` names the body's list of messages. Each message that it encodes is frozen, with all that it holds. */
   encode(body: object, listKey: string): EncodedBody {
     const entries = Object.entries(body);
     const place = entries.findIndex(([key]) => key === listKey);
@@ -44,14 +45,16 @@ export class BodyEncoder {
     );
     const rest = JSON.stringify(Object.fromEntries(entries.slice(place + 1))).slice(1);
 
-    for (let count = this.rewindFor(opening, items); count < items.length; count++) {
+    this.items.length = this.rewindFor(opening, items);
+    for (let count = this.items.length; count < items.length; count++) {
+      this.items.push(deepFreeze(items[count]));
       this.write((count > 0 ? ',' : '') + JSON.stringify(items[count]));
       if (items.length - count <= KEPT_MARKS)
         this.marks.set(count + 1, { end: this.end, hash: this.hash.copy() });
     }
     this.write(rest === '}' ? ']}' : `],${rest}`);
 
-    Object.assign(this, { opening, items });
+    this.opening = opening;
     return { bytes: this.buffer.subarray(0, this.end), digest: this.hash.digest('hex').slice(0, 16) };
   }
 
@@ -83,6 +86,11 @@ export class BodyEncoder {
     this.hash.update(this.buffer.subarray(this.end, needed));
     this.end = needed;
   }
+}
+
+function deepFreeze(value: unknown): unknown {
+  if (typeof value === 'object' && value) Object.values(value).forEach(deepFreeze);
+  return Object.freeze(value);
 }
 
 /** Whether two values have the same JSON, which `isDeepStrictEqual` is slower to say and says without regard to order. */

@@ -37,3 +37,25 @@ test('a message whose keys have only changed places is encoded again', () => {
     '{"input":[{"b":2,"a":1}]}',
   );
 });
+
+test('a message cannot be changed once its bytes are kept', () => {
+  const messages = [{ content: [{ text: 'first' }] }];
+  new BodyEncoder().encode({ messages }, 'messages');
+
+  expect(() => (messages[0].content[0].text = 'changed')).toThrow(TypeError);
+  expect(() => messages[0].content.push({ text: 'added' })).toThrow(TypeError);
+});
+
+test('a change to the list, or to a copy that stood in for a kept message, is sent', () => {
+  const encoder = new BodyEncoder();
+  const sent = (messages: object[]) => Buffer.from(encoder.encode({ messages }, 'messages').bytes).toString();
+  sent([{ text: 'first' }]);
+
+  const copies = [{ text: 'first' }];
+  sent(copies);
+  copies[0].text = 'changed';
+  expect(sent(copies)).toBe('{"messages":[{"text":"changed"}]}');
+
+  copies[0] = { text: 'replaced' };
+  expect(sent(copies)).toBe('{"messages":[{"text":"replaced"}]}');
+});
