@@ -143,7 +143,7 @@ export function classifyNetworkFault(endpoint: Endpoint, error: unknown, hasBegu
 
   if (hasBegun) return new ModelError('cut', endpoint, { detail });
   if (/CERT|UNABLE_TO_VERIFY/.test(detail)) return new ModelError('certificate', endpoint, { detail });
-  if (/redirect|WRONG_VERSION|PACKET_LENGTH|SSL_PROTOCOL|HPE_|INVALID_HTTP/i.test(detail))
+  if (/redirect|WRONG_VERSION|PACKET_LENGTH|SSL_PROTOCOL|HPE_|INVALID_HTTP|HTTP\/1\.1 protocol/i.test(detail))
     return new ModelError('notAnApi', endpoint, { detail });
   return new ModelError(DROPPED.test(detail) ? 'cut' : 'unreachable', endpoint, { detail });
 }

@@ -4,6 +4,7 @@ import { createServer as createTcpServer } from 'node:net';
 import { setImmediate as nextRound, setTimeout as delay } from 'node:timers/promises';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { classifyNetworkFault } from '../../../core/model/model-error';
 import { proxiedFetch } from '../../../src-main/cli/network';
 
 const send = proxiedFetch({});
@@ -82,6 +83,14 @@ test('a request states its length, and one that may follow a redirect is sent ag
     ['/', '3', '[1]'],
     ['/moved', '3', '[1]'],
   ]);
+});
+
+test('a server that does not speak HTTP is named as no API', async () => {
+  const baseUrl = await serve((request) => request.socket.end('SSH-2.0-OpenSSH\r\n'));
+  const error = await post(baseUrl).catch((thrown: unknown) => thrown);
+
+  const endpoint = { name: 'mock', protocol: 'openai', baseUrl, headers: {} } as const;
+  expect(classifyNetworkFault(endpoint, error, false).kind).toBe('notAnApi');
 });
 
 // This takes ten real seconds, since undici has one clock for the whole process.
