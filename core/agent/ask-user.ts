@@ -10,7 +10,7 @@ const MAX_QUESTION = 2000;
 
 const DECIDE = 'Decide for yourself, go on, and say in your reply what you assumed.';
 
-/** `present` makes the result. It gets no answer where nobody gave one. */
+/** `present` turns the answer into the result, and gets `undefined` if nobody answered. */
 export function askUser(questions: QuestionBroker, present = resultOf): Tool {
   return defineTool({
     name: 'ask_user',

@@ -1,4 +1,4 @@
-/** The time and its timers, so that a test can live through a year in a moment. */
+/** The time and timers of automations. Tests replace it to skip ahead. */
 export interface Clock {
   now(): number;
   /** Gives a function that cancels the timer. */

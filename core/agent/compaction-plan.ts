@@ -4,7 +4,7 @@ import type { Conversation } from '../session/conversation';
 import type { Todo } from '../session/events';
 import { clipBytes } from '../workspace/bounded-text';
 
-/** So many of the newest results stay whole, as long as there is room. */
+/** This many of the newest results are not trimmed while there is room. */
 const NEWEST_RESULTS = 4;
 
 /** Shares of the room that the messages have: for a summary, for all that is restored, for the first request. */
@@ -74,7 +74,7 @@ export function planDrop(
   return isWorthIt ? { through: Math.max(...older.slice(-2).map(({ seq }) => seq)), older } : undefined;
 }
 
-/** The whole plan, once it is known what can be said of the dropped messages. */
+/** Completes a plan with the summary of the dropped messages. */
 export function planWith(situation: Situation, through: number, summary: string): Compaction {
   const { conversation, room } = situation;
   const dropped = {

@@ -18,7 +18,7 @@ export const EXTENSION_KINDS = [
 ] as const;
 export type ExtensionKind = (typeof EXTENSION_KINDS)[number];
 
-/** Turning on and off is a setting. The others are carried out by the extension's feature. */
+/** Enabling and disabling edit the config. The extension's feature carries out the other actions. */
 export const EXTENSION_ACTIONS = [
   'enable',
   'disable',

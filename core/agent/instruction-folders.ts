@@ -13,7 +13,7 @@ export type Owner = 'user' | 'project';
 /** Where a session's instructions and skills come from. */
 export interface InstructionFolders {
   policy: Policy;
-  /** The agents' folders of the user. */
+  /** The agent folders in the user's home. */
   user: string[];
   root: string;
   /** From the root down to the workspace. */
@@ -27,7 +27,7 @@ export async function instructionFoldersOf(policy: Policy): Promise<InstructionF
   return { policy, user, root, project: foldersDown(root, workspace) };
 }
 
-/** The repository's root, or else the workspace. A repository of dotfiles does not make one project of a whole home. */
+/** The repository's root, or else the workspace. A repository at the user's home, such as one of dotfiles, is ignored. */
 async function rootOf({ workspace, userHome, home }: Policy): Promise<string> {
   for (let path = workspace; ![userHome, home, dirname(path)].includes(path); path = dirname(path)) {
     if ((await namesIn(path)).includes('.git')) return path;
@@ -35,18 +35,18 @@ async function rootOf({ workspace, userHome, home }: Policy): Promise<string> {
   return workspace;
 }
 
-/** Both ends included. */
+/** The folders on the path between two, including both. */
 export function foldersDown(from: string, to: string): string[] {
   const parts = relative(from, to).split(sep).filter(Boolean);
   return [from, ...parts.map((_, index) => join(from, ...parts.slice(0, index + 1)))];
 }
 
-/** Sorted. What is no folder, or may not be listed, has none. */
+/** The sorted names in a folder. Empty if it is not a folder or cannot be listed. */
 export async function namesIn(folder: string): Promise<string[]> {
   return (await readdir(folder).catch((): string[] => [])).sort();
 }
 
-/** The name as it is written there, in whatever letter case. */
+/** Finds a name regardless of letter case, and returns its actual spelling. */
 export function spellingOf(name: string, names: string[]): string | undefined {
   return names.includes(name) ? name : names.find((other) => other.toLowerCase() === name.toLowerCase());
 }

@@ -40,7 +40,7 @@ export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> 
   }
 }
 
-/** One request to the model. Gives nothing where it failed and a feature wants another try. */
+/** One request to the model. Returns `undefined` if it failed and a feature wants a retry. */
 async function takeStep(turn: Turn, { features, tools }: Pipeline): Promise<Reply | undefined> {
   const { log, state } = turn.session;
   const model = await firstAnswer(features, (feature) => feature.route?.(turn));

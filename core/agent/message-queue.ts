@@ -17,7 +17,7 @@ export type Delivery = { turn: number } | { queued: string };
  * a turn of its own when the one before is answered, unless it is sent to steer.
  */
 export class MessageQueue {
-  /** The sessions whose queue is to move on as soon as they are free. */
+  /** The sessions whose next queued message starts as soon as they are idle. */
   private readonly due = new WeakSet<Session>();
   private readonly arrivals = new WeakMap<Session, Promise<unknown>>();
 
@@ -78,7 +78,7 @@ export class MessageQueue {
     });
   }
 
-  /** During a turn it steers, and otherwise it starts one. */
+  /** Sends a queued message now: it steers the running turn, or starts a new one. */
   async sendNow(session: Session, id: string): Promise<void> {
     this.due.add(session);
     if (this.turns.isRunning(session.id))
@@ -93,7 +93,7 @@ export class MessageQueue {
     return session.withLock(() => session.record({ type: 'queue.removed', id: find(session, id).id }));
   }
 
-  /** It is looked up and written in one go, because the turn may take it at any moment. */
+  /** Finds and changes a message without yielding, because the turn may take it at any moment. */
   private change(
     session: Session,
     id: string,

@@ -4,10 +4,10 @@ import { bytesWithin } from './token-budget';
 const INDEX_SHARE = 0.04;
 const MAX_INDEX_BYTES = 12_000;
 
-/** Less of a description than this says nothing. */
+/** A shorter description is useless, and is left out. */
 const MIN_DESCRIPTION_BYTES = 30;
 
-/** Lists what the model can choose from. With little room the descriptions get shorter, then go, and at last the names are cut. */
+/** Lists what the model can choose from. To fit, it shortens descriptions, then drops them, then drops names. */
 export function nameIndex(
   entries: { name: string; description: string }[],
   window: number | undefined,

@@ -11,7 +11,7 @@ import type { Feature } from './feature';
 
 const SMALL_REQUEST_TOKENS = 4000;
 
-/** A new prompt is worth the provider's cache only if it is at most this much of the old. */
+/** Rewriting the prompt loses the provider's cache, so it must shrink to at most this share. */
 const REFITTED_SHARE = 0.8;
 
 /**
@@ -73,7 +73,7 @@ export function requestOf({ conversation, config, session }: Turn, use?: Context
   return { system, tools, messages, effort, maxOutputTokens: config.maxOutputTokens, room, forbidsCalls };
 }
 
-/** The smaller of what is said of a model and what this session, or a subagent's parent, has found out. */
+/** The model's context window: the stated size, or a smaller one that this session or its parent has run into. */
 export async function windowOf(
   { conversation, session, delegation }: Turn,
   model: Model,

@@ -34,7 +34,7 @@ export class QuestionBroker extends Broker<Question, QuestionAnswer | undefined>
     return this.waitingIn(sessionId).map(({ request }) => request);
   }
 
-  /** Gives nothing where nobody answers, and rejects with the signal's reason when the turn is stopped. */
+  /** Returns `undefined` if nobody answers, and rejects with the signal's reason when the turn is stopped. */
   async ask(
     question: Question,
     signal: AbortSignal,

@@ -8,7 +8,7 @@ import { OutputFile } from '../tools/shell/output-file';
 import { mapDiffLines } from '../workspace/file-diff';
 import type { Feature } from './feature';
 
-/** List this last: what it gives is what the log, the model and the windows get. */
+/** Hides keys in a result and bounds its size, before it reaches the log, the model and the windows. */
 export const safeOutput: Feature = {
   stage: 'output',
 

@@ -2,7 +2,7 @@ import type { Block, Call } from '../model/protocol';
 import { NO_USAGE } from '../model/usage';
 import type { Turn } from './turn';
 
-/** Who is shown where a step's model would be. */
+/** Shown instead of a model's name for a scripted step. */
 interface Author {
   provider: string;
   model: string;

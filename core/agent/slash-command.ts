@@ -9,11 +9,11 @@ interface Described {
   /** In lower case, without the slash. */
   name: string;
   description: Phrase;
-  /** A hint at what it takes. */
+  /** Describes its argument. */
   argument?: Phrase;
 }
 
-/** It stands for a message to the model. `runCommands` takes shell commands through the gate, and gives their outputs. */
+/** Expands to a message for the model. `runCommands` takes shell commands through the gate, and gives their outputs. */
 interface PromptCommand extends Described {
   kind: 'prompt';
   expand(
@@ -23,22 +23,22 @@ interface PromptCommand extends Described {
   ): Promise<string> | string;
 }
 
-/** It has a turn to itself, in place of the model. */
+/** Runs as a turn of its own, without the model. */
 interface TurnCommand extends Described {
   kind: 'turn';
   run(turn: Turn, argument: string): Promise<TurnEnd>;
 }
 
-/** It is done at once, also during a turn, and is no part of the conversation. */
+/** Runs at once, even during a turn, and is not part of the conversation. */
 export interface ActionCommand extends Described {
   kind: 'action';
-  /** Where it takes one of a few words: each, with what it means. */
+  /** The allowed arguments and their meanings, if there are only a few. */
   choices?: Record<string, Phrase>;
   needsArgument?: boolean;
   needsSession?: boolean;
-  /** It leads to other folders or other people's sessions, so a confined caller is refused. */
+  /** Set if it can reach other folders or sessions. A confined caller, such as a chat service, is refused. */
   reachesOut?: boolean;
-  /** It leaves its host a file to save, which a confined caller cannot take. */
+  /** Set if it returns a file for the host to save. A confined caller is refused. */
   givesFile?: boolean;
   run(call: ActionCall): Promise<Outcome> | Outcome;
 }
@@ -68,7 +68,7 @@ export interface ReportRow {
   tone?: 'good' | 'warn' | 'bad' | 'quiet';
 }
 
-/** What starts a row where a tone cannot be a colour. */
+/** The sign that shows a row's tone where there is no colour. */
 export const TONE_MARKS: Record<NonNullable<ReportRow['tone']>, string> = {
   good: '✓ ',
   warn: '⚠ ',
@@ -95,14 +95,14 @@ export type Screen =
   | 'model'
   | 'schedules';
 
-/** What an action leaves to its host. */
+/** What the host must show or do after an action. */
 export interface Outcome {
   /** A host that has this screen shows it, and any other shows the report. */
   show?: Screen;
   report?: Report;
   /** One line that says what was done. */
   said?: string;
-  /** The host keeps these for a session that is yet to start. One that exists has been changed already. */
+  /** Choices that the host keeps for a session that has not started. An existing session is already updated. */
   choose?: Partial<Pick<SessionSettings, 'workspace' | 'mode' | 'model' | 'effort'>>;
   /** The session to go to, or `null` for a new one. */
   open?: string | null;

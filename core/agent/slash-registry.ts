@@ -43,7 +43,7 @@ export async function commandIn(
   const command = commands.find((each) => each.name === name) ?? (short.length === 1 ? short[0] : undefined);
 
   if (!command && !argument && !existsSync(text.trim())) throw new UserError('slash.unknown', { name });
-  // Words after one of Cairn's own that takes none make it an ordinary message. Every prompt takes words.
+  // A built-in command that takes no argument, followed by text, is an ordinary message.
   const fits = command?.kind === 'prompt' || command?.argument || !argument;
   return command && fits ? { command, argument } : undefined;
 }

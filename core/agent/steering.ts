@@ -6,7 +6,7 @@ import type { Turn } from './turn';
 
 /** Hands the model, between two steps, the messages that the user has sent to steer it. */
 export function steering({ features }: { features: Feature[] }): Feature {
-  /** An edit makes a new object, which is looked at again. */
+  /** The messages that features have accepted. An edited message is a new object, and is checked again. */
   const passed = new WeakSet<QueuedMessage>();
 
   /** Gives the messages that may go. One that a feature refuses goes back to waiting, so that it is not lost. */

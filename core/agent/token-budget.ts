@@ -30,7 +30,7 @@ export function measureContext(conversation: Conversation, window: number | unde
   const { prompt, messages, counted } = conversation;
   const scale = scaleOf(conversation);
 
-  // What is new has not been counted, so a tokenizer that was thrifty so far gets no credit for it.
+  // The provider has not counted the new messages, so their estimate is never scaled down.
   const sumOf = (isWanted: (entry: Entry) => boolean): number =>
     messages.reduce((sum, entry, index) => {
       const isCounted = index < (counted?.messages ?? 0);

@@ -7,7 +7,7 @@ export function isToolOff(config: Config, name: string): boolean {
   return isDisabled(config, 'tool', name);
 }
 
-/** The state of a built-in tool that needs something of the machine. One that is turned off is not checked. */
+/** The state of a built-in tool that depends on a program or a key. One that is turned off is not checked. */
 export async function toolState(
   config: Config,
   name: string,

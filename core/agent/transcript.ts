@@ -4,7 +4,7 @@ import { callsOf, textOf, type Message } from '../model/protocol';
 import { clip } from '../workspace/bounded-text';
 import { clipTokens } from './compaction-plan';
 
-/** What the user said counts most, and a result least. */
+/** The user's messages get the most room, and results the least. */
 const LENGTHS = { user: 6000, assistant: 3000, call: 400, tool: 1500 };
 
 /** The older half is cut this much harder before anything is left out. */
@@ -46,7 +46,7 @@ function lineOf(message: Message, divisor: number): string {
   }
 }
 
-/** What can be said of some messages with no model: the requests, and each call with its outcome. The newest lines stay. */
+/** A summary made without a model: the requests, and each call with its outcome. The newest lines stay. */
 export function digestOf(before: string, messages: Message[], tokens: number): string {
   const failed = new Set(
     messages.flatMap((message) => (message.role === 'tool' && message.isError ? [message.callId] : [])),

@@ -43,7 +43,7 @@ interface Running {
   stop: AbortController;
   /** For a subagent, the id of the session that waits for it. */
   parent: string | null;
-  /** How the turn is to end, once somebody has stopped it. */
+  /** The ending to log, once the turn has been stopped. */
   stoppedAs?: TurnEnd;
   done?: Promise<unknown>;
 }
@@ -145,7 +145,7 @@ export class TurnRunner extends EventEmitter<{
     return session.withLock(work).finally(() => this.held.delete(session.id));
   }
 
-  /** Resolves when the turn has ended. `end` lets a caller with a limit of its own say so. */
+  /** Resolves when the turn has ended. A caller that enforces its own limit passes the `end` to log. */
   async stop(session: Session, end: TurnEnd = STOPPED): Promise<void> {
     const running = this.running.get(session.id);
     if (running) {
@@ -192,7 +192,7 @@ export class TurnRunner extends EventEmitter<{
 
       // A command that was cut short before it was filled in starts over when the turn is continued.
       const typed = turn.text ?? turn.conversation.untouchedRequest;
-      // Commands are the user's, who writes neither a subagent's message nor a script's.
+      // Only the user's own messages can be slash commands, and not a subagent's or a script's.
       const isUsers = !turn.delegation && !turn.script;
       const called = isUsers ? await commandIn(typed, features, turn) : undefined;
       if (called?.command.kind === 'action')

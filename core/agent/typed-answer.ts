@@ -1,6 +1,6 @@
 import type { Question, QuestionAnswer } from './question-broker';
 
-/** A digit that is no option is a slip, and gives nothing. A longer number is the user's own answer. */
+/** Parses a typed answer. A single digit that is not an option is rejected, and a longer number is free text. */
 export function answerOf(typed: string, { options, allowsSeveral }: Question): QuestionAnswer | undefined {
   // A Chinese input method types wide digits and commas.
   const words = typed

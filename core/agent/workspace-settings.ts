@@ -3,7 +3,7 @@ import type { LoadedConfig } from '../config/layers';
 import { knownKeys, type KeySources } from '../model/providers';
 import { realFolder } from '../workspace/folder';
 
-/** A folder with its settings, as they were read at one moment. Every turn is in one. */
+/** A folder with its settings, as they were read at one moment. Each turn reads them afresh. */
 export interface WorkspaceSettings extends Pick<LoadedConfig, 'config' | 'gitHelpers' | 'extensions'> {
   /** The real path of the folder that the user chose, if they chose one. */
   folder: string | null;

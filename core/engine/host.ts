@@ -10,13 +10,13 @@ import type { Approve } from '../permissions/approval-broker';
 /** Everything that differs between the desktop app, the server, the command line and a test. */
 export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   env: Environment;
-  /** Without it, whatever would ask is denied. */
+  /** Asks the user to approve a call. Without it, such calls are denied. */
   approve?: Approve;
   /** Puts the model's questions to the user. Without it, the model is told to decide for itself. */
   ask?: Ask;
   /** After this long, a request that nobody has answered is denied, and a question is given up. */
   approvalTimeoutMs?: number;
-  /** Node's own gives up on a silent server after five minutes and knows no proxies, so hosts bring theirs. */
+  /** Node's `fetch` times out after five silent minutes and ignores proxies, so hosts bring their own. */
   fetch?: typeof fetch;
   /** Whether a turn waits for as long as it takes when an endpoint that has worked goes offline. */
   waitsForNetwork?: boolean;

@@ -5,7 +5,7 @@ import { clip } from '../workspace/bounded-text';
 
 /** A message, and what compaction needs to know of it. */
 export type Entry = Message & {
-  /** Of the event that it came from. */
+  /** The number of the event that it came from. */
   seq: number;
   /** `request` is what the user wrote, and `recap` stands for what has been dropped. A `kept` result is never trimmed. */
   origin?: 'request' | 'recap' | 'kept';
@@ -20,7 +20,7 @@ export const compactionSchema = z.object({
 });
 export type Compaction = z.infer<typeof compactionSchema>;
 
-/** Enough to tell what a result or an argument was. Logs depend on this, so it cannot change. */
+/** How much of a trimmed result or argument is kept. Logs depend on this, so it cannot change. */
 const TRIMMED_LENGTH = 200;
 const TRIMMED = '[The rest was trimmed to save room.]';
 
@@ -36,7 +36,7 @@ export function applyCompaction(messages: Entry[], { trimmedThrough, dropped }: 
 }
 
 /**
- * A reply that has no maker goes to every model as another's would: without its reasoning and
+ * Without a `maker`, a reply is sent as if another model had written it: without its reasoning and
  * signatures, which are bound to all that came before them.
  */
 export function disowned(entry: Entry): Entry {

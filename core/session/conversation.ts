@@ -20,7 +20,7 @@ export interface Conversation {
   untouchedRequest: string;
   /** What the latest compaction said of the messages that it dropped. */
   summary: string;
-  /** The provider's count for the first `messages` messages, with the prompt. It is stuck if it equals the one before. */
+  /** The provider's count for the first `messages` messages, with the prompt. It is stuck if it equals the previous count. */
   counted: { tokens: number; messages: number; isStuck: boolean } | null;
   /** How many tokens the provider counted for each that we estimated, before the latest compaction. */
   scale: number;
@@ -108,7 +108,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       conversation.untouchedRequest = event.text;
       break;
     case 'turn.expanded': {
-      // The calls that filled the command in are part of its text now.
+      // The output of the command's inline calls is now part of its text.
       const [first = seq] = conversation.currentRequest;
       const kept = messages.filter((message) => message.role === 'user' || message.seq < first);
       conversation.messages = kept.map((message) =>
@@ -161,7 +161,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
-      // The model has the text as a call's result. It must not pay for it twice, nor take it for its own words.
+      // The model already has this text as a call's result, so it is not repeated as a reply.
       if (event.isRelayed) {
         messages.push({ role: 'user', text: RELAYED, seq });
         Object.assign(conversation, { maker: '', draft: '' });

@@ -30,7 +30,7 @@ export const settingsSchema = z.object({
   title: z.string(),
   /** With no folder, a session works in a scratch workspace of its own. */
   workspace: z.string().nullable(),
-  /** The real paths of other folders that count as the workspace does. */
+  /** The real paths of extra folders, with the same permissions as the workspace. */
   folders: z.array(z.string()),
   mode: modeSchema,
   /** With no model or no effort, a session follows the config. */
@@ -45,7 +45,7 @@ export const cardSchema = z.object({
   label: phraseSchema,
   subject: z.string(),
   view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']),
-  /** What it does, where the view does not say. */
+  /** What the call does, if `view` does not imply it. */
   deed: z.enum(['move', 'delete', 'fetch', 'think']).optional(),
 });
 
@@ -95,7 +95,7 @@ export const progressSchema = z.object({
   message: z.string().optional(),
   /** The message in a form that can be translated, where the words are our own. */
   phrase: phraseSchema.optional(),
-  /** Set for a thing that happened, which stays in the call's history. Other reports only replace the last. */
+  /** A milestone stays in the call's history. Any other report replaces the previous one. */
   isMilestone: z.boolean().optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;

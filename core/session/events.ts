@@ -62,14 +62,14 @@ export const eventSchema = z.discriminatedUnion('type', [
     tour: z.enum(['en', 'zh']).optional(),
     parent: z.string().optional(),
   }),
-  /** `notes` is what the prompt says on each topic that a later note may overtake. */
+  /** `notes` holds the prompt's text on each topic that a later note can update. */
   event('session.prompt', {
     system: z.string(),
     tools: z.array(toolSpecSchema),
     notes: z.record(z.string(), z.string()),
   }),
 
-  /** What the small model made of the session as far as `through`. Its title never replaces the user's. */
+  /** The small model's title and summaries, covering events up to `through`. Its title never replaces the user's. */
   event('session.reviewed', {
     through: z.object({ seq: z.int(), turn: z.int(), step: z.int() }),
     title: z.string().optional(),
@@ -201,7 +201,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     owner: z.enum(['project', 'user', 'built-in']),
     inputs: z.record(z.string(), z.unknown()),
   }),
-  /** What is left out is as before. `rounds` is the index of the round in each loop around the node. */
+  /** An omitted field keeps its previous value. `rounds` is the index of the round in each loop around the node. */
   event('node.changed', {
     ...inTurn,
     node: z.string(),
@@ -224,14 +224,14 @@ export const eventSchema = z.discriminatedUnion('type', [
 
   /** The contents are in the home's store. These events outlast a rewind of the conversation, as the files do. */
   event('files.changed', {
-    /** With none, the user made them. */
+    /** Missing if the user made the changes. */
     by: authorSchema.optional(),
     changes: z.array(fileChangeSchema),
     /** Paths that may have changed, and of which no copy is kept. */
     leftOut: z.array(z.string()).optional(),
     /** The command, if it may also have had effects that file history cannot see. */
     beyond: z.string().optional(),
-    /** Set where the model would otherwise go on believing in its own changes. */
+    /** Tells the model that its changes were undone. */
     isNews: z.boolean().optional(),
     /** The id of the restore that this event completes, so that a crash cannot log it twice. */
     settles: z.string().optional(),

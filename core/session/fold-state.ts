@@ -7,7 +7,7 @@ import type { ContextUse, EventOf, Fold } from './events';
 import { foldRewind, foldUndo } from './rewinds';
 import { SPENDING_PAUSE, type SessionState } from './session-state';
 
-/** A page ends with the turn that passes the first count of steps, or at the second within a turn. */
+/** A page of the chat ends with a turn once it has the first number of steps, and in mid-turn at the second. */
 const PAGE_STEPS = 30;
 const MAX_PAGE_STEPS = 60;
 
@@ -48,7 +48,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       break;
     case 'files.changed':
       if (event.changes.length > 0 || event.leftOut) state.filesChangedAt = event.seq;
-      // Files that have gone back with the conversation are as the model knew them then.
+      // If files were rewound with the conversation, they again match what the model had seen.
       for (const { path, after } of event.by || event.isNews ? [] : event.changes)
         if (after?.hash && path in state.seenFiles) state.seenFiles[path] = after.hash;
       break;
@@ -161,7 +161,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
   if ('step' in event) state.step = Math.max(state.step, event.step);
 };
 
-/** Our estimate of a request, put right by the provider's count, with the reply added. */
+/** Our estimate of a request, corrected by the provider's count, with the reply added. */
 function recounted({ window, ...parts }: ContextUse, { usage, blocks }: EventOf<'step.replied'>): ContextUse {
   const scale = believedScale(
     promptTokens(usage),

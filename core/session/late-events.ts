@@ -26,7 +26,7 @@ export async function recordLate(session: Session, event: NewEvent): Promise<voi
   const path = join(folderOf(session), `${Date.now()}-${randomUUID()}.jsonl`);
   await replaceFile(path, HEADER + encodeEvent(event, 1, Date.now()), PRIVATE_FILE);
 
-  // The holder may have had its last look just before the file was there.
+  // The lock's holder may have checked for this file just before it was written.
   await appendUnlessHeld(() => takeInLateEvents(session));
 }
 

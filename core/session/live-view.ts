@@ -31,7 +31,7 @@ export async function liveView<State extends object>(
     );
   };
 
-  // Reads take turns, so that a slow one cannot overwrite a later one.
+  // Reads run one at a time, so that a slow one cannot overwrite a later one.
   const enqueue = (): Promise<State> => (latest = latest.then(load, load));
   const close = watch(() => void enqueue().catch(() => {}));
 

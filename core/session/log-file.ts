@@ -58,7 +58,7 @@ export class LogWriter {
     private size: number,
   ) {}
 
-  /** Mends what a crash left, an empty file or an unfinished line, so that the next event starts on its own. */
+  /** Repairs an empty file or an unfinished line after a crash, so that the next event starts on a new line. */
   static async open(path: string): Promise<LogWriter> {
     const file = await open(path, 'r+');
     try {

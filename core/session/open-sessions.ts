@@ -1,6 +1,6 @@
 import type { Session } from './session';
 
-/** These stay though nothing uses them, and with them what is remembered only in memory, such as an approved host. */
+/** This many unused sessions stay in memory, and keep what is not stored, such as an approved host. */
 export const MAX_IDLE_SESSIONS = 32;
 
 /**

@@ -160,7 +160,7 @@ export class SessionLog {
       const saved = event && this.write(event);
       if (saved) for (const listener of this.lineListeners) listener(saved);
     } catch {
-      // This was only insurance. The step's own end is written next, and reports the same fault.
+      // Streamed text matters only after a crash. The step's end is written next, and reports the same error.
     }
   }
 

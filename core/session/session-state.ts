@@ -61,7 +61,7 @@ export interface SessionState extends SessionSettings {
   undoable: Undoable[];
 }
 
-/** Of a title that is given, and not taken from the first message. */
+/** The longest title that can be set. */
 export const MAX_TITLE = 200;
 
 export const SPENDING_PAUSE: StringKey = 'turn.costLimit';

@@ -235,7 +235,7 @@ function firstLine(event: NewEvent): string {
 
 const CHECK_MS = 2000;
 
-/** A process that dies changes no file, so a turn that runs elsewhere is looked in on until it has ended. */
+/** Polls a turn that another process runs, because no file changes if that process dies. */
 function checkOwners(store: EventEmitter<{ changed: [id: string] }>, opened: OpenSessions): () => void {
   const timers = new Map<string, NodeJS.Timeout>();
   let isStopped = false;

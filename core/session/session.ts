@@ -6,12 +6,12 @@ import type { NewEvent, TurnEnd } from './events';
 import type { SessionLog } from './session-log';
 import { hasOpenTurn, type SessionState } from './session-state';
 
-/** Long enough for another process's single append, and no use against its whole turn. */
+/** How long to wait for the lock: enough for another process to append one event, but not to finish a turn. */
 const LOCK_PATIENCE_MS = 400;
 
 /** A session: its log, and the right to write to it. */
 export class Session {
-  /** An ending that came too late for the log, or found no room in it. It is written when there is room. */
+  /** A turn's ending that could not be logged, as on a full disk. It is written once that is possible. */
   unloggedEnd: { turn: number; end: TurnEnd } | undefined;
 
   private holders = 0;

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { latch } from '../support/latch';
 import { callWrite } from '../support/cli';
-import { walkThrough } from '../support/door-journey';
+import { walkThrough } from '../support/front-end-journey';
 import { freePort } from '../support/free-port';
 import { writeFiles } from '../support/scratch';
 import { expect, INSECURE_NAME, test } from './support/fixtures';

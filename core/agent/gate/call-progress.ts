@@ -35,7 +35,7 @@ export function progressLog(
     try {
       session.log.append({ type: 'call.progressed', ...ids, progress, ignorable: true });
     } catch {
-      // A log that cannot be written says so again when the call's result is due.
+      // If the log cannot be written, logging the call's result will report that.
     }
   };
 

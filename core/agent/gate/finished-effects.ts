@@ -2,7 +2,7 @@ import type { Effects } from '../../permissions/effects';
 import type { Tool } from '../../tools/tool';
 import type { Turn } from '../turn';
 
-/** What a call that is over touched. `undefined` is undeclared. */
+/** The effects of a finished call, or `undefined` if its tool declares none. */
 export function finishedEffects(
   { workspace, session, config }: Turn,
   tool: Tool,

@@ -9,7 +9,7 @@ import { currentPolicy } from './judge';
 import type { GateServices, Judgement, ToolCall } from './tool-call';
 import type { Turn } from '../turn';
 
-/** A command that wants more is scanning, and must not bury the user in questions. */
+/** A command that contacts more new hosts than this is denied the rest, so that it cannot flood the user with questions. */
 const MAX_QUESTIONS = 10;
 
 /** For a call that has not passed the gate yet. */
@@ -33,7 +33,7 @@ export class HostGate {
     );
     const questions = { left: MAX_QUESTIONS, open: 0 };
 
-    // Whatever goes wrong is a no.
+    // Any error denies the host.
     return {
       allows: (host) => {
         const answer =

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { apiClient, check, startApi } from '../../support/api-client';
 import { callWrite, setUpCli } from '../../support/cli';
-import { walkThrough } from '../../support/door-journey';
+import { walkThrough } from '../../support/front-end-journey';
 import { eventually, latch, readEvents, runTurn, until } from '../../support/engine';
 
 const isEnd = ({ type }) => type === 'turn.ended';

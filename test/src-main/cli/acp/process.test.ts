@@ -2,7 +2,7 @@ import { Writable } from 'node:stream';
 import { ndJsonStream } from '@agentclientprotocol/sdk';
 import { expect, test } from 'vitest';
 import { jsonLines, setUpCli } from '../../../support/cli';
-import { walkThrough } from '../../../support/door-journey';
+import { walkThrough } from '../../../support/front-end-journey';
 import { choose, connectEditor } from '../../../support/editor';
 import { until } from '../../../support/engine';
 

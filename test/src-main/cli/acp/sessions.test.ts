@@ -60,7 +60,7 @@ test('loading replays the history before it answers, without rewound turns, and 
   expect([resumed.text(), resumed.calls()]).toEqual(['', []]);
 });
 
-test("the list has a folder's sessions, also those of other doors, and one that stayed empty is not kept", async () => {
+test("the list has a folder's sessions, also those of other front ends, and one that stayed empty is not kept", async () => {
   const { editor, thread, session, ask, project, userHome, home } = await startEditor({
     replies: () => DONE,
   });

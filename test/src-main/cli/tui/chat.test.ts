@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { latch } from '../../../support/latch';
 import { callBash, callWrite, setUpCli, until } from '../../../support/cli';
-import { walkThrough } from '../../../support/door-journey';
+import { walkThrough } from '../../../support/front-end-journey';
 import { isAlive } from '../../../support/processes';
 import { missingPrograms } from '../../../support/programs';
 import { byFirstMessage, callAgent } from '../../../support/subagents';

@@ -6,7 +6,7 @@ import { examine } from '../../../../core/view-models/doctor';
 import { feishuAccount } from '../../../../src-main/server/channels/feishu/account';
 import { splitText } from '../../../../src-main/server/channels/split-text';
 import { callBash, setUpCli } from '../../../support/cli';
-import { walkThrough } from '../../../support/door-journey';
+import { walkThrough } from '../../../support/front-end-journey';
 import { latch, startEngine, until } from '../../../support/engine';
 import { APP_ID, APP_SECRET, codeIn, startFeishu } from '../../../support/feishu-server';
 import { writeFiles } from '../../../support/scratch';

@@ -7,7 +7,7 @@ import type { ModelServer } from './model-server';
 import { readEvents } from './read-events';
 
 /** One way into the engine, used as its own kind of client would. Each method waits for what it needs. */
-export interface Door {
+export interface FrontEnd {
   /** The first message starts a session in the project, in normal mode. It does not wait for the answer. */
   send(text: string): Promise<unknown>;
   /** Waits for an approval that names the file, and answers it. */
@@ -19,9 +19,9 @@ export interface Door {
   resume(): Promise<unknown>;
 }
 
-/** The journey that every door must pass: a task, a denial, an approval, a stop and a resume. */
+/** The journey that every front end must pass: a task, a denial, an approval, a stop and a resume. */
 export async function walkThrough(
-  door: Door,
+  frontEnd: FrontEnd,
   { server, home, project }: { server: ModelServer; home: string; project: string },
 ) {
   const events = (type: string) => {
@@ -36,10 +36,10 @@ export async function walkThrough(
   server.play(callWrite('refused.txt'), callWrite('granted.txt', 'granted\n'), {
     text: 'One note is saved.',
   });
-  await door.send('Write two notes');
-  await door.answer('refused.txt', 'deny');
-  await door.answer('granted.txt', 'allow');
-  await door.sees('One note is saved.');
+  await frontEnd.send('Write two notes');
+  await frontEnd.answer('refused.txt', 'deny');
+  await frontEnd.answer('granted.txt', 'allow');
+  await frontEnd.sees('One note is saved.');
   await outcomesAre('answered');
 
   expect(events('call.finished').map(({ outcome }) => outcome)).toEqual(['denied', 'ok']);
@@ -47,15 +47,15 @@ export async function walkThrough(
   expect(readFileSync(join(project, 'granted.txt'), 'utf8')).toBe('granted\n');
 
   server.play({ text: 'Counting slowly', fault: 'stall' });
-  await door.send('Count for ever');
+  await frontEnd.send('Count for ever');
   await eventually(() => expect(server.requests).toHaveLength(4));
-  await door.stop();
+  await frontEnd.stop();
   await outcomesAre('answered', 'stopped');
 
-  await door.resume();
+  await frontEnd.resume();
   server.play({ text: 'Picked up again.' });
-  await door.send('Carry on');
-  await door.sees('Picked up again.');
+  await frontEnd.send('Carry on');
+  await frontEnd.sees('Picked up again.');
   await outcomesAre('answered', 'stopped', 'answered');
   expect(server.requests.at(-1).text).toContain('Write two notes');
 }
