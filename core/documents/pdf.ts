@@ -4,7 +4,6 @@ import { inflate } from 'node:zlib';
 import { errorCode, errorText } from '../errors/user-error';
 import { MEGABYTE } from '../files/text-file';
 import { damaged, DocumentError, encrypted, unpacksTooLarge } from './document-error';
-import { addPdfBuiltins } from './pdf-builtins';
 
 const TIME_LIMIT_SECONDS = 30;
 
@@ -88,5 +87,46 @@ async function refuseBombs(bytes: Buffer, signal: AbortSignal): Promise<void> {
         if (errorCode(error) === 'ERR_BUFFER_TOO_LARGE') throw unpacksTooLarge(MAX_STREAM_MEGABYTES);
       },
     );
+  }
+}
+
+type Items = Iterable<unknown>;
+type Callback = (item: unknown, index: number) => unknown;
+
+/**
+ * The PDF library is written for Node 24, and fills in only some of what Node 18 and 20 lack. This
+ * adds the rest that it uses, and leaves alone whatever the runtime has.
+ */
+function addPdfBuiltins(): void {
+  const prototype = Object.getPrototypeOf(Object.getPrototypeOf([].values())) as object;
+  addMissing(globalThis, { Iterator: Object.assign(function Iterator(): void {}, { prototype }) });
+
+  addMissing(prototype, {
+    toArray(this: Items): unknown[] {
+      return [...this];
+    },
+    filter(this: Items, callback: Callback): Items {
+      return [...this].filter(callback).values();
+    },
+    find(this: Items, callback: Callback): unknown {
+      return [...this].find(callback);
+    },
+    some(this: Items, callback: Callback): boolean {
+      return [...this].some(callback);
+    },
+  });
+
+  addMissing(ArrayBuffer.prototype, {
+    transferToFixedLength(this: ArrayBuffer, length = this.byteLength): ArrayBufferLike {
+      const copy = new Uint8Array(length);
+      copy.set(new Uint8Array(this).subarray(0, length));
+      return copy.buffer;
+    },
+  });
+}
+
+function addMissing(target: object, members: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(members)) {
+    if (!(name in target)) Object.defineProperty(target, name, { value, writable: true, configurable: true });
   }
 }

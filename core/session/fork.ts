@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { unlessMissing } from '../errors/user-error';
 import type { LoggedEvent, NewEvent } from './events';
 import { encodeEvent } from './log-format';
-import { withAttachmentsIn } from './moved-attachments';
 import type { Session } from './session';
 import type { SessionStore } from './session-store';
 
@@ -59,4 +58,13 @@ export async function forkSession(
       cp(join(source.folder, name), join(fork.folder, name), { recursive: true, verbatimSymlinks: true }),
     );
   return fork;
+}
+
+/** A message's text, with the files that were attached to it in one session named as they are in its fork. */
+export function withAttachmentsIn(text: string, source: string, fork: string): string {
+  return ['/', '\\'].reduce(
+    (moved, slash) =>
+      moved.replaceAll(`${source}${slash}attachments${slash}`, `${fork}${slash}attachments${slash}`),
+    text,
+  );
 }

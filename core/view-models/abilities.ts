@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { observable } from 'mobx';
 import { chooseChain } from '../features/routing';
 import { modelChoiceSchema } from '../config/schema';
 import type { View } from '../mirror/protocol';
 import { realFolder } from '../workspace/folder';
 import { liveView, onChange } from '../session/live-view';
 import type { Services } from '../agent/services';
+import type { SandboxStatus } from '../sandbox/sandbox';
 
 /** What the model that would get the next message can do, as far as is known before it is sent. */
 export interface Abilities {
@@ -35,4 +37,9 @@ export function abilitiesView(services: Services, key: string): Promise<View<Abi
     }
   };
   return liveView(read, (refresh) => onChange([services.settings], refresh));
+}
+
+/** Finding out starts a few processes, so this is a view of its own, opened only where it is shown. */
+export async function sandboxView({ sandbox }: Services): Promise<View<SandboxStatus>> {
+  return { state: observable(await sandbox.status()), close() {} };
 }

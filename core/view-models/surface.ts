@@ -1,5 +1,5 @@
 import { withServices } from '../mirror/protocol';
-import { abilitiesView } from './abilities';
+import { abilitiesView, sandboxView } from './abilities';
 import { chatView } from './chat';
 import { extensionCommands, extensionsView, importableView, webSearchView } from './extensions';
 import { filingCommands } from './filing-commands';
@@ -8,7 +8,6 @@ import { mentionCommands } from './mention-commands';
 import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
 import { remoteCommands, remoteView } from './remote';
-import { sandboxView } from './sandbox';
 import { findView, searchView } from './search';
 import type { NativeWindow } from './native-window';
 import type { ViewServices } from './view-services';

@@ -1,5 +1,4 @@
-import type { Question, QuestionAnswer } from '../../core/agent/question-broker';
-import { answerOf } from '../../core/agent/typed-answer';
+import { answerOf, type Question, type QuestionAnswer } from '../../core/agent/question-broker';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { holdTerminal, ON_STDERR, type Dialogue } from './question';
 import { say } from './terminal';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { gitIn } from '../worktrees';
 import { hasOpenTurn } from '../../session/session-state';
-import type { DiscoveryServices } from './discovery-services';
+import type { DiscoveryServices } from './discovery';
 
 export const IDLE_MS = 5 * 60_000;
 

@@ -5,11 +5,19 @@ import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { watchFolder } from '../../files/watch-folder';
 import { realFolder } from '../../workspace/folder';
 import { budgetWait, costOf, firmWait, runsOfDay, type Wait } from './budget';
-import type { Discovery } from './discovery';
-import type { DiscoveryServices } from './discovery-services';
+import type { Discovery, DiscoveryServices } from './discovery';
 import { DiscoveryScheduler } from './discovery-scheduler';
-import { choicesSchema, isRunning, projectIn, RECORDS_FILE, RecordStore } from './records';
-import type { Choices, Project, Records, Report } from './records';
+import {
+  choicesSchema,
+  isRunning,
+  projectIn,
+  RECORDS_FILE,
+  RecordStore,
+  type Choices,
+  type Project,
+  type Records,
+  type Report,
+} from './records';
 import { Review } from './review';
 import { Runs } from './runs';
 

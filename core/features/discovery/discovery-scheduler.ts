@@ -2,8 +2,7 @@ import { problemOf } from '../../errors/user-error';
 import { MAX_WAIT_MS, Poller } from '../automation';
 import { IDLE_MS, isAgentActive, isRecent, stateOfProject, type ProjectState } from './activity';
 import { budgetWait, type Wait } from './budget';
-import type { Discovery } from './discovery';
-import type { DiscoveryServices } from './discovery-services';
+import type { Discovery, DiscoveryServices } from './discovery';
 import { isRunning, type Project, type Records, type RecordStore } from './records';
 import type { Runs } from './runs';
 

@@ -4,8 +4,9 @@ import type { Turn } from '../../agent/turn';
 import type { TurnEnd } from '../../session/events';
 import { submitPlan } from '../../tools/submit-plan';
 import type { Tool } from '../../tools/tool';
+import type { Services } from '../../agent/services';
+import type { WorktreeServices } from '../worktrees';
 import type { DiscoveryDesk } from './desk';
-import type { DiscoveryServices, UserIdleMs } from './discovery-services';
 import type { Report } from './records';
 import type { discoverySurface } from './views';
 
@@ -57,3 +58,9 @@ export class Discovery extends EventEmitter<{ changed: []; reported: [report: Re
     await (await this.desk)?.close();
   }
 }
+
+export type DiscoveryServices = WorktreeServices &
+  Pick<Services, 'clock' | 'settings' | 'planEvents' | 'openModel'>;
+
+/** How long the user has not touched the computer, in a host that can tell. */
+export type UserIdleMs = () => number;

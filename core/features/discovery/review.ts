@@ -7,7 +7,7 @@ import type { FileDiff } from '../../workspace/file-diff';
 import { findTrash, putInTrash } from '../../workspace/trash';
 import { applyChange, isBegun, undoChange, type Conflict } from './apply';
 import { diffOf, snapshot } from './change';
-import type { DiscoveryServices } from './discovery-services';
+import type { DiscoveryServices } from './discovery';
 import { reportIn, type RecordStore, type Report } from './records';
 import { worktreeName } from './run';
 import type { Runs } from './runs';

@@ -14,8 +14,7 @@ import { denialsIn, runUnattended } from '../automation';
 import { stateOfProject } from './activity';
 import { costOf, runsOfDay } from './budget';
 import { keepChange, snapshot } from './change';
-import type { Discovery } from './discovery';
-import type { DiscoveryServices } from './discovery-services';
+import type { Discovery, DiscoveryServices } from './discovery';
 import { projectIn, reportIn, type Project, type RecordStore, type Report } from './records';
 
 const MAX_TITLE = 120;

@@ -6,8 +6,7 @@ import { dropWorktree } from '../worktrees';
 import { takeLock, type Unlock } from '../../files/file-lock';
 import { realFolder } from '../../workspace/folder';
 import { DAY_MS, type budgetWait, type Wait } from './budget';
-import type { Discovery } from './discovery';
-import type { DiscoveryServices } from './discovery-services';
+import type { Discovery, DiscoveryServices } from './discovery';
 import { isRunning, projectIn, reportIn, reportSchema, type RecordStore, type Report } from './records';
 import { accountOf, Run, worktreeName } from './run';
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
+import { createContext, Script } from 'node:vm';
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../../resources/translations';
 import { isLayer } from '../../config/config-file';
@@ -7,8 +8,8 @@ import type { Declaration, Extensions, Origin } from '../../config/declarations'
 import { ruleSchema } from '../../config/schema';
 import { errorText } from '../../errors/user-error';
 import { brokenAt, type Keys } from '../../files/data-file';
+import { standsFor } from '../../permissions/tool-names';
 import { eventNamed, HOOK_EVENTS, traitsOf, type HookEvent } from './hook-events';
-import { ANYTHING, matcherOf, type Matcher } from './hook-matcher';
 
 /** For one event in one file. Each is a process, and they run one after another. */
 const MAX_HOOKS = 100;
@@ -183,4 +184,33 @@ function entryOf(
 
 function textOf(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** Says whether a hook wants an occasion that goes by these names, our own first. It throws if it cannot tell. */
+type Matcher = (names: string[]) => boolean;
+
+const ANYTHING: Matcher = () => true;
+
+const NAME_LIST = /^[\w\s,|-]+$/;
+
+/** An expression can backtrack for ever even on a short name, and only a script can be interrupted. */
+const REGEX_PATIENCE_MS = 250;
+
+/** Plain names and lists of them are exact, and anything else is an unanchored regular expression. A bad one throws. */
+function matcherOf(written: string): Matcher {
+  if (written === '' || written === '*') return ANYTHING;
+
+  if (NAME_LIST.test(written)) {
+    const wanted = written.split(/[,|]/).map((each) => each.trim().toLowerCase());
+    const isServer = (each: string, name: string): boolean =>
+      each.startsWith('mcp__') && standsFor(each, name);
+    return (names) =>
+      wanted.some((each) => names.some((name) => name.toLowerCase() === each || isServer(each, name)));
+  }
+
+  const regex = new RegExp(written);
+  return (names) =>
+    new Script('names.some((name) => regex.test(name))').runInContext(createContext({ regex, names }), {
+      timeout: REGEX_PATIENCE_MS,
+    }) === true;
 }

@@ -3,11 +3,9 @@ import pLimit from 'p-limit';
 import { phrase, translate } from '../../../resources/translations';
 import type { Turn } from '../../agent/turn';
 import { settingsAt, type WorkspaceSettings, type SettingsSources } from '../../agent/workspace-settings';
-import type { QuestionBroker } from '../../agent/question-broker';
-import type { ApprovalBroker } from '../../permissions/approval-broker';
 import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
-import type { SessionStore } from '../../session/session-store';
+import type { Services } from '../../agent/services';
 import type { Hook } from './hook-definitions';
 import type { HookRunner, Scene } from './hook-runner';
 import { activeHooks } from './hook-states';
@@ -18,11 +16,7 @@ const END_PATIENCE_SECONDS = 2;
 /** A daemon that has run for weeks must not start a process for each of its sessions at once. */
 const ENDS_AT_ONCE = 32;
 
-export interface WatchServices extends SettingsSources {
-  approvals: ApprovalBroker;
-  questions: QuestionBroker;
-  sessions: SessionStore;
-}
+export type WatchServices = SettingsSources & Pick<Services, 'approvals' | 'questions' | 'sessions'>;
 
 /** The hooks that no turn waits for: Notification and SessionEnd. */
 export class SessionWatch {

@@ -1,12 +1,13 @@
+import type { ExtensionServices } from '../../agent/services';
 import { settingsAt, type SettingsSources, type WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Declaration } from '../../config/declarations';
 import { declaredServers, type DeclaredServer } from './declared-servers';
 import { digestOf } from './names';
-import { Server, type ServerServices } from './server';
+import { Server } from './server';
 
 const TEND_MS = 30_000;
 
-export type PoolServices = ServerServices & SettingsSources;
+export type PoolServices = ExtensionServices & SettingsSources;
 
 /** The servers of each folder, which all its sessions share, kept in step with the files that define them. */
 export class ServerPool {

@@ -26,10 +26,6 @@ const HUNG_START_FAILURES = 4;
 /** A server that adds tools one by one announces each. */
 const RELIST_MS = 500;
 
-export interface ServerServices extends ExtensionServices {
-  withLoginPath(env: Environment): Promise<Environment>;
-}
-
 /** One server in one folder, for as long as its definition stays the same. It connects when it is needed. */
 export class Server {
   /** Why it is not connected, where that is not just for want of use. */
@@ -57,7 +53,7 @@ export class Server {
     readonly declared: UsableServer,
     /** The model providers' keys, as they were last seen. */
     public keys: string[],
-    private readonly services: ServerServices,
+    private readonly services: ExtensionServices,
   ) {
     const { target } = declared.definition;
     const isHttp = target.transport !== 'stdio' && target.transport !== 'ws';

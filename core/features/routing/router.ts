@@ -1,6 +1,6 @@
 import { phrase, type Phrase } from '../../../resources/translations';
-import type { ModelChoice, Tier } from '../../config/schema';
-import { UserError } from '../../errors/user-error';
+import { TIERS, type ModelChoice, type Tier } from '../../config/schema';
+import { UserError, errorText } from '../../errors/user-error';
 import { isLocal } from '../../model/base-url';
 import { CircuitBreaker } from '../../model/circuit-breaker';
 import { estimateRequest } from '../../model/estimate';
@@ -9,9 +9,11 @@ import { RemoteModel, type ModelAccess } from '../../model/remote-model';
 import { notify, perTurn, type SessionContext, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 import { requestOf } from '../../agent/prompt';
+import system from '../../../resources/prompts/sort-message.md?raw';
+import { clip } from '../../workspace/bounded-text';
 import { askRouterHook } from './router-hook';
 import { chainFor, chooseChain, type Chain, type Scenario } from './scenarios';
-import { sortMessage } from './token-saver';
+import { askAside } from './aside';
 
 /** Past this share of its window, a model has too little room left to work in. */
 const LONG_SHARE = 0.85;
@@ -223,4 +225,44 @@ export class Router implements Feature {
     models.set(key, model);
     return model;
   }
+}
+
+const TIMEOUT_MS = 15_000;
+
+/** The start of a message shows what kind of task it is. */
+const MAX_CHARACTERS = 4000;
+
+/** These say nothing about how hard the work is. */
+const GO_ON =
+  /^(please )?(go on|go ahead|continue|carry on|keep going|proceed|next|yes|ok(ay)?|请?继续吧?|接着(做|来)?|好的?|可以)( please)?[.!。！]*$/i;
+
+/** Has a cheap model say how hard the user's message is. Whatever goes wrong, it is medium. */
+async function sortMessage(turn: Turn, models: () => Promise<RemoteModel[]>): Promise<Tier> {
+  const { state, log } = turn.session;
+  const text = turn.text?.trim();
+  if (!text || (state.tier && GO_ON.test(text))) return state.tier ?? 'medium';
+
+  let tier: Tier = 'medium';
+  try {
+    const aside = {
+      label: phrase('route.sorting'),
+      system,
+      text: clip(text, MAX_CHARACTERS),
+      timeoutMs: TIMEOUT_MS,
+      isSaverCost: true,
+    };
+    tier = tierIn(await askAside(turn, await models(), aside));
+  } catch (error) {
+    turn.signal.throwIfAborted();
+    notify(turn, 'info', phrase('route.sortFailed', { detail: clip(errorText(error), 200) }));
+  }
+
+  log.append({ type: 'turn.sorted', turn: turn.number, tier });
+  return tier;
+}
+
+function tierIn(answer: string): Tier {
+  const [tier, other] = TIERS.filter((candidate) => answer.toLowerCase().includes(candidate));
+  if (!tier || other) throw new Error(`it answered ${JSON.stringify(clip(answer, 60))}`);
+  return tier;
 }

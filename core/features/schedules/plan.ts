@@ -5,7 +5,7 @@ import { findProvider, hideKeys, knownKeys } from '../../model/providers';
 import { realFolder } from '../../workspace/folder';
 import { findWorkflow, inputValues, keepable } from '../workflows';
 import type { Action, Draft, Plan } from './schedule';
-import type { ScheduleServices } from './schedule-services';
+import type { ScheduleServices } from './schedules';
 import { whenOf } from './timing';
 
 /** Every schedule is in one file. Longer instructions belong in a file that the prompt names. */

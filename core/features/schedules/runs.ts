@@ -7,7 +7,7 @@ import { clip } from '../../workspace/bounded-text';
 import { dueTimeOf, planNext } from './next-run';
 import { isoOf, type Run, type Schedule } from './schedule';
 import { addRun, findIn, newId, type ScheduleFile } from './schedule-file';
-import type { ScheduleServices } from './schedule-services';
+import type { ScheduleServices } from './schedules';
 import { missingModel, startSession, type RunEnd } from './start-session';
 
 /** The session has the whole of it. */

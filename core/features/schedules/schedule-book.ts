@@ -17,7 +17,7 @@ import {
   type Words,
 } from './schedule';
 import { findIn, newId, ScheduleFile, type Stored } from './schedule-file';
-import type { ScheduleServices } from './schedule-services';
+import type { ScheduleServices } from './schedules';
 import { Timekeeper } from './timekeeper';
 import { nextAfter, runsFrom, whenOf } from './timing';
 import { wordsFor } from './wording';

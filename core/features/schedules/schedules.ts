@@ -1,6 +1,7 @@
 import type { Feature } from '../../agent/feature';
+import type { Services } from '../../agent/services';
+import type { WorkflowServices } from '../workflows';
 import type { ScheduleBook } from './schedule-book';
-import type { ScheduleServices } from './schedule-services';
 import { scheduleTools } from './schedule-tools';
 import type { schedulesSurface } from './views';
 
@@ -31,3 +32,6 @@ export class Schedules implements Feature {
     await (await this.book)?.close();
   }
 }
+
+export type ScheduleServices = WorkflowServices &
+  Pick<Services, 'clock' | 'settings' | 'planEvents' | 'openModel'>;

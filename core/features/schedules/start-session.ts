@@ -5,10 +5,9 @@ import type { TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import { realFolder } from '../../workspace/folder';
 import { denialsIn, runUnattended } from '../automation';
-import { startWorkflow } from '../workflows';
-import { placedNodes, findWorkflow } from '../workflows';
+import { startWorkflow, placedNodes, findWorkflow } from '../workflows';
 import { nameOf, type Schedule } from './schedule';
-import type { ScheduleServices } from './schedule-services';
+import type { ScheduleServices } from './schedules';
 import { wallText } from './wall-time';
 
 /** `denied` counts the calls that were refused, if any were. */

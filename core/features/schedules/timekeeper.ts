@@ -4,7 +4,7 @@ import { dueTimeOf, isPlanned, planNext, wasPlannedByWrongClock } from './next-r
 import type { Runs } from './runs';
 import type { Schedule } from './schedule';
 import type { ScheduleFile } from './schedule-file';
-import type { ScheduleServices } from './schedule-services';
+import type { ScheduleServices } from './schedules';
 
 /** Fires what is due. */
 export class Timekeeper {

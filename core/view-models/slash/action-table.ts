@@ -2,10 +2,10 @@ import { phrase, translate } from '../../../resources/translations';
 import type { ActionCommand, ReportRow, SlashCommand } from '../../agent/slash-command';
 import { commandsOf } from '../../agent/slash-registry';
 import type { ViewServices } from '../view-services';
+import { wallText } from '../../features/schedules';
 import { action, listOf, oneOf } from './action';
 import { choiceActions } from './choice-actions';
 import { confined } from './confinement';
-import { scheduleReport } from './schedule-report';
 import { sessionActions } from './session-actions';
 import { sessionReports } from './session-reports';
 import { setUpReports } from './set-up-reports';
@@ -58,4 +58,18 @@ export function actionsOf(services: ViewServices): ActionCommand[] {
       oneOf(['on', 'off'], (word) => phrase(word === 'on' ? 'settings.tips' : 'tip.turnOff')),
     ),
   ];
+}
+
+/** `/schedules`. A window opens their page, and any other host prints them. */
+function scheduleReport({ schedules }: ViewServices): ActionCommand {
+  return action('schedules', async ({ language, say }) => {
+    const rows = (await (await schedules.open()).list()).map(
+      ({ id, name, words, when, isPaused, nextRuns: [next] }): ReportRow => {
+        const idle = say(isPaused ? 'status.paused' : 'schedule.done');
+        const state = next ? say('schedule.next', { times: wallText(next, when.timeZone) }) : idle;
+        return { name: id, value: name, notes: [words[language], state] };
+      },
+    );
+    return { show: 'schedules', report: listOf(say('automations.schedules'), rows, say('schedule.none')) };
+  });
 }

@@ -1,12 +1,20 @@
-import { agent, PROTOCOL_VERSION, type InitializeResponse, type Stream } from '@agentclientprotocol/sdk';
+import {
+  agent,
+  PROTOCOL_VERSION,
+  type InitializeResponse,
+  type Stream,
+  type ListSessionsRequest,
+  type ListSessionsResponse,
+} from '@agentclientprotocol/sdk';
 import { modeSchema } from '../../../core/config/schema';
 import type { Engine, Host } from '../../../core/engine';
 import { version } from '../../../package.json';
 import type { Language } from '../../../resources/translations';
+import { UserError } from '../../../core/errors/user-error';
+import { realFolder } from '../../../core/workspace/folder';
 import { askPermission } from './ask-permission';
 import { askQuestion } from './ask-question';
 import type { Editor } from './editor';
-import { listSessions } from './list-sessions';
 import { requestErrorOf } from './request-error';
 import { Threads } from './threads';
 
@@ -97,4 +105,25 @@ export async function serveEditor(
   await engine.close();
   await threads.closeAll();
   return connection.signal.reason;
+}
+
+const PAGE = 100;
+
+/** Newest first. An editor cannot open a session with no folder, and has no use for one in which nothing was said. */
+async function listSessions(
+  { sessions }: Engine,
+  { cwd, cursor }: ListSessionsRequest,
+): Promise<ListSessionsResponse> {
+  if (cursor && !/^\d{1,9}$/.test(cursor)) throw new UserError('acp.badCursor');
+
+  const folder = cwd ? await realFolder(cwd) : undefined;
+  const all = (await sessions.index.all()).flatMap(({ id, title, workspace, updatedAt }) =>
+    title && workspace && workspace === (folder ?? workspace)
+      ? [{ sessionId: id, cwd: cwd || workspace, title, updatedAt: new Date(updatedAt).toISOString() }]
+      : [],
+  );
+
+  const start = Number(cursor ?? 0);
+  const end = start + PAGE;
+  return { sessions: all.slice(start, end), nextCursor: end < all.length ? String(end) : undefined };
 }

@@ -1,7 +1,6 @@
 import { randomInt } from 'node:crypto';
-import type { Question } from '../../../core/agent/question-broker';
+import { answerOf, type Question } from '../../../core/agent/question-broker';
 import { parseSlash } from '../../../core/agent/slash-command';
-import { answerOf } from '../../../core/agent/typed-answer';
 import type { Engine } from '../../../core/engine';
 import { UserError } from '../../../core/errors/user-error';
 import type { ApprovalRequest } from '../../../core/permissions/approval-broker';

@@ -75,7 +75,8 @@ export class Recording {
 
     const since = Date.now();
     const present = this.snapshots.filter(
-      ({ place }, index) => !place.isFolder || pending.roots[index]?.isRepository || statsAt(place.root),
+      ({ location }, index) =>
+        !location.isFolder || pending.roots[index]?.isRepository || statsAt(location.root),
     );
     for (const snapshot of present) await snapshot.refresh({ named, extent });
     this.others = this.others.concat(others ?? (await this.loggedMeanwhile()));

@@ -51,8 +51,8 @@ export class Surveyor {
 
     // In a folder that is too large, what a command names can still be kept.
     const isAlone = scope.kind === 'named' ? () => true : insideAny(survey.tooLarge);
-    for (const place of scope.roots.filter(({ root }) => isAlone(root))) {
-      const known = earlier?.snapshots.get(place.root);
+    for (const location of scope.roots.filter(({ root }) => isAlone(root))) {
+      const known = earlier?.snapshots.get(location.root);
       survey.files.push(await refresh(known ?? new Snapshot({ ...location, home: this.home })));
     }
 

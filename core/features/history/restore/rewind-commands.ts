@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { problemOf, UserError, type Problem } from '../../../errors/user-error';
 import { command, type View } from '../../../mirror/protocol';
-import { forkSession } from '../../../session/fork';
+import { forkSession, withAttachmentsIn } from '../../../session/fork';
 import { liveView } from '../../../session/live-view';
-import { withAttachmentsIn } from '../../../session/moved-attachments';
 import type { Session } from '../../../session/session';
 import { MAX_TITLE } from '../../../session/session-state';
 import { clip } from '../../../workspace/bounded-text';
