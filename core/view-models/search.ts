@@ -52,8 +52,8 @@ export function searchView({ sessions }: Services, key: string): View<Results<Se
 
   const hitsIn = async (id: string, signal: AbortSignal): Promise<SessionMatch['hits']> => {
     const hits: SessionMatch['hits'] = [];
-    for await (const { text, ...position } of messagesOf(await sessions.get(id), signal)) {
-      if (isMatch(text)) hits.push({ ...position, nth: 0, snippet: snippetOf(text, words[0] ?? '') });
+    for await (const { text, ...at } of messagesOf(await sessions.get(id), signal)) {
+      if (isMatch(text)) hits.push({ ...at, nth: 0, snippet: snippetOf(text, words[0] ?? '') });
       if (hits.length === MAX_SNIPPETS) break;
     }
     return hits;
@@ -84,8 +84,8 @@ export function findView({ sessions }: Services, key: string): View<Results<Hit>
   return resultsView(MAX_FOUND, async function* (signal) {
     if (phrase.trim() === '') return;
 
-    for await (const { text, ...position } of messagesOf(await sessions.get(id), signal))
-      for (let nth = folded(text).split(phrase).length - 2; nth >= 0; nth--) yield { ...position, nth };
+    for await (const { text, ...at } of messagesOf(await sessions.get(id), signal))
+      for (let nth = folded(text).split(phrase).length - 2; nth >= 0; nth--) yield { ...at, nth };
   });
 }
 

@@ -78,8 +78,8 @@ export const historyStrings = {
   ],
   'rewind.leftOut': ['Changes here were not recorded', '此处的更改未被记录'],
   'rewind.commands': [
-    'What these did outside the folder, to build output or to git cannot be undone:',
-    '以下命令对文件夹之外、构建产物或 git 所做的更改无法撤销：',
+    'If these commands also changed build output, git or anything outside the folder, that cannot be undone:',
+    '如果以下命令还更改了构建产物、git 或文件夹之外的内容，这些更改无法撤销：',
   ],
 
   'cli.help.rewind': ['put files and the conversation back to before a turn', '将文件和对话回退到某一轮之前'],
@@ -107,13 +107,17 @@ export const historyStrings = {
     '此会话的文件夹已被重命名，现为 {path}。',
   ],
   'cli.rewind.stays': ['{why}. Left as they are: {names}', '{why}。保持不变：{names}'],
+  'cli.rewind.retry': [
+    'Once that is put right, run it again to go on.',
+    '解决上述问题后，再次运行即可继续。',
+  ],
   'cli.rewind.overwrite': [
     'To restore the edited and uncertain files too, run the same command with --overwrite.',
     '如需一并恢复被编辑过或来源不明的文件，请加上 --overwrite 再次运行同一命令。',
   ],
   'cli.rewind.partlyDone': [
-    'Only partly rewound: {count} {count|path|paths} restored, and {left} not. Run it again to go on, or take it back: cairn rewind {id} --undo',
-    '仅完成部分回退：恢复了 {count} 个路径，{left} 个未恢复。可再次运行以继续，或撤销：cairn rewind {id} --undo',
+    'Only partly rewound: {count} {count|path|paths} restored, and {left} not. To take it back: cairn rewind {id} --undo',
+    '仅完成部分回退：恢复了 {count} 个路径，{left} 个未恢复。如需撤销：cairn rewind {id} --undo',
   ],
   'cli.rewind.partlyUndone': [
     'Only partly undone: {count} {count|path|paths} restored, and {left} not.',

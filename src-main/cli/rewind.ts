@@ -109,6 +109,7 @@ async function report(
 
   for (const { error } of failed.slice(0, MAX_NAMED))
     tell(visibleText(inWords(problemOf(error).message)), 'red');
+  if (!undo && failed.length > 0) tell(say('cli.rewind.retry'), 'yellow');
 
   const staying = listed(kept);
   for (const group of new Set(staying.map(groupOf))) {

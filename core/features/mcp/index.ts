@@ -1,4 +1,3 @@
 export { addServers, importServers, importableServers } from './add-servers';
-export { Mcp } from './mcp';
 export { fullNamesOf } from './names';
 export { subjectOf } from './tools';

@@ -1,5 +1,4 @@
 import { mkdir } from 'node:fs/promises';
-import type { Environment } from '../../config/home';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
