@@ -2,7 +2,8 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { MAX_WAITING_ASIDES, SideRequests } from '../../core/features/memory/side-requests';
+import { Memories } from '../../core/features/memory/memory';
+import { MAX_WAITING_ASIDES } from '../../core/features/memory/side-requests';
 import type { Engine } from '../../core/engine';
 import { MAX_IDLE_SESSIONS } from '../../core/session/open-sessions';
 import { MAX_ENDED_IN_ALL } from '../../core/tools/shell/shells';
@@ -73,7 +74,7 @@ test('tasks that have ended are bounded over all sessions, and a deleted session
 
 test('background requests do not pile up behind a model that never answers', async () => {
   const { engine, session, server } = await startEngine({ host: { outlivesTurns: true } });
-  const side = engine.features.find((feature) => feature instanceof SideRequests);
+  const { side } = engine.features.find((feature) => feature instanceof Memories);
   let skipped = 0;
 
   const write = () => new Promise<undefined>((resolve) => releases.push(() => resolve(undefined)));

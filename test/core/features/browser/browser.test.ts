@@ -167,14 +167,14 @@ test.skipIf(isSkipped)(
       allows: async () => true,
       decisionOn: async (host) => (host === '127.0.0.1' ? 'allow' : 'deny'),
     };
-    const place = { config: { browser: { path: watched.path } } };
+    const settings = { config: { browser: { path: watched.path } } };
     const tabs = new Tabs();
     onTestFinished(() => tabs.close());
 
     const timers = vi.spyOn(globalThis, 'setTimeout');
     onTestFinished(() => timers.mockRestore());
     for (const id of ['one', 'two', 'one']) {
-      const tab = await tabs.open({ session: { id }, env, hosts, place } as any);
+      const tab = await tabs.open({ session: { id }, env, hosts, settings } as any);
       await tab.hosts.request('127.0.0.1');
       await (await tab.mainPage()).goto(site.origin);
     }

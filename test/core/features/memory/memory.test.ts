@@ -149,7 +149,7 @@ test.each([
 
 test('the version 1 memories open whole, follow a hand edit, and are not overwritten by a stale one', async () => {
   const { engine, home, remember } = await start();
-  cpSync(new URL('../../fixtures/v1/memory', import.meta.url), `${home}/memory`, { recursive: true });
+  cpSync(new URL('../../../fixtures/v1/memory', import.meta.url), `${home}/memory`, { recursive: true });
   const { view, send } = await openWindow(engine);
   const page = await view('memory');
   expect(page().groups).toMatchObject([

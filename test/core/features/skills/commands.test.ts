@@ -72,7 +72,7 @@ test("a skill beats a command of its name, both beat a built-in prompt, and neit
 test('each built-in prompt and skill is sent from its file', async () => {
   const { sent, call } = await start({});
   const resource = (path: string) =>
-    readFileSync(join(import.meta.dirname, '../../../resources', path), 'utf8');
+    readFileSync(join(import.meta.dirname, '../../../../resources', path), 'utf8');
 
   for (const name of [
     'init',
