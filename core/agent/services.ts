@@ -1,5 +1,4 @@
 import type { EventEmitter } from 'node:events';
-import type { Environment } from '../config/home';
 import type { PreferenceStore } from '../config/preferences';
 import type { Config, ModelChoice } from '../config/schema';
 import type { ProviderSetup } from '../model/provider-setup';
@@ -40,10 +39,8 @@ export interface Services extends RunnerServices, ModelAccess {
   openModel: (config: Config, choice: ModelChoice | null) => Promise<RemoteModel>;
   /** Opens a page in the user's browser, where the host can. */
   openUrl?: (url: string) => Promise<void>;
-  /** Gives a child the PATH of the user's terminal, where the app was started without one. */
-  withLoginPath: (env: Environment) => Promise<Environment>;
 }
 
 /** For features that load the user's extensions. `fetch` passes no gate, so use it only for configured addresses. */
 export type ExtensionServices = PolicySources &
-  Pick<Services, 'secrets' | 'fetch' | 'openUrl' | 'withLoginPath' | 'extensionEvents'>;
+  Pick<Services, 'secrets' | 'fetch' | 'openUrl' | 'shells' | 'extensionEvents'>;

@@ -24,7 +24,6 @@ import type { Host } from './host';
 export function createServices(host: Host, home: string): Services {
   const { env, flags, trust, secrets = fileSecretStore(home) } = host;
   const projects = new Projects(home);
-  const shells = new Shells(env);
 
   const access = { env, secrets, fetch: host.fetch ?? fetch, quirks: new QuirkMemory(home) };
   const gate = {
@@ -48,7 +47,7 @@ export function createServices(host: Host, home: string): Services {
     ...access,
     ...runner,
     turns,
-    shells,
+    shells: new Shells(env),
     preferences: host.preferences ?? filePreferenceStore(home),
     providers: new ProviderSetup(home, access, async () => (await runner.loadConfig(null)).config),
     sessions: new SessionStore(home),
@@ -62,7 +61,6 @@ export function createServices(host: Host, home: string): Services {
     planEvents: changes(),
     openModel: (config, chosen) => RemoteModel.open(config, chosen, access),
     openUrl: host.openUrl,
-    withLoginPath: (variables) => shells.withLoginPath(variables),
   };
 }
 

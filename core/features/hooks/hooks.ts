@@ -9,7 +9,6 @@ import { UserError } from '../../errors/user-error';
 import { callsOf, textOf, type Reply } from '../../model/protocol';
 import type { CallOutcome, TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
-import type { Shells } from '../../tools/shell/shells';
 import type { Tool, ToolResult } from '../../tools/tool';
 import type { ExtensionServices } from '../../agent/services';
 import { callOccasion } from './call-occasion';
@@ -44,7 +43,7 @@ export class Hooks implements Feature, CompactionObserver {
   /** For the model. A note may not come between a reply's calls and their results, so these wait for a request. */
   private readonly unsaid = new WeakMap<Session, string[]>();
 
-  constructor(private readonly services: ExtensionServices & WatchServices & { shells: Shells }) {
+  constructor(private readonly services: ExtensionServices & WatchServices) {
     this.failures = new HookFailures(services.home);
     this.runner = new HookRunner(services, this.failures, ({ settings, session }, signal) => ({
       ...this.watch.sceneOf(settings, session, signal),

@@ -154,7 +154,7 @@ export class LanguageServers implements Feature {
   }
 
   private async find(settings: WorkspaceSettings, entries = serverEntries(settings)): Promise<Declared[]> {
-    const env = await this.services.withLoginPath(childEnvironment(this.services.env, settings.keys));
+    const env = await this.services.shells.withLoginPath(childEnvironment(this.services.env, settings.keys));
 
     return Promise.all(
       entries.map(async (entry) => {

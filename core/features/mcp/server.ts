@@ -185,7 +185,7 @@ export class Server {
     const [{ Connection }, inherited] = await Promise.all([
       import('./connection'),
       definition.target.transport === 'stdio'
-        ? this.services.withLoginPath(childEnvironment(env, this.keys))
+        ? this.services.shells.withLoginPath(childEnvironment(env, this.keys))
         : {},
       // If this fails, a server that needs the folder says so.
       mkdir(serverFolder(home, null), { recursive: true, mode: PRIVATE_FOLDER }).catch(() => {}),

@@ -87,8 +87,8 @@ export class Plugins implements Feature {
     const { main } = plugin;
     if (!main || !isActive(plugin)) return undefined;
 
-    const { env, withLoginPath } = this.services;
-    return { plugin, main, cwd, environment: () => withLoginPath(childEnvironment(env, keys)) };
+    const { env, shells } = this.services;
+    return { plugin, main, cwd, environment: () => shells.withLoginPath(childEnvironment(env, keys)) };
   }
 
   private async look(
