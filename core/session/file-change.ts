@@ -25,6 +25,8 @@ export const fileChangeSchema = z.object({
   after: versionSchema,
   /** It changed while a command ran, and somebody else may have done it. Or it was moved in, and is the only copy. */
   isUncertain: z.boolean().optional(),
+  /** A program ran that did not name it. It is probably that program's doing, so a rewind undoes it but keeps a copy. */
+  isUnnamed: z.boolean().optional(),
   /** It has become a hard link to another file. */
   isNewLink: z.boolean().optional(),
 });

@@ -135,6 +135,10 @@ export const changeStrings = {
   'rewind.partly': ['Partly rewound to before turn {turn}.', '已部分回退到第 {turn} 轮之前。'],
   'rewind.undo': ['Undo rewind', '撤销回退'],
   'rewind.kept': ['Left as they are: {names}', '以下文件保持不变：{names}'],
+  'rewind.trashed': [
+    'Files that may be yours ({count}) were kept in the trash, in Settings › Storage.',
+    '可能属于你的文件（{count} 个）已保留在回收站，见“设置 › 存储”。',
+  ],
   'rewind.failed': ['Could not be put back: {names}.', '无法恢复：{names}。'],
   'rewind.outdated': [
     'The session has moved on since this preview. Close it and start again.',

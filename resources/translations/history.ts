@@ -107,6 +107,10 @@ export const historyStrings = {
     '此会话的文件夹已被重命名，现为 {path}。',
   ],
   'cli.rewind.stays': ['{why}. Left as they are: {names}', '{why}。保持不变：{names}'],
+  'cli.rewind.trashed': [
+    'In case you need them, the files that were removed or replaced and may be yours ({count}) are in {path}',
+    '被删除或替换、且可能属于你的文件（{count} 个）已保存在 {path}，以备不时之需',
+  ],
   'cli.rewind.retry': [
     'Once that is put right, run it again to go on.',
     '解决上述问题后，再次运行即可继续。',

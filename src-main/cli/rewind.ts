@@ -95,7 +95,7 @@ function describe(
 /** Only a rewind that has put every file back succeeds. */
 async function report(
   session: Session,
-  { restored, kept, failed, leftOut }: RewindOutcome,
+  { restored, kept, failed, leftOut, trashed }: RewindOutcome,
   { undo }: RewindOptions,
 ): Promise<ExitCode> {
   const folder = await folderOf(session);
@@ -109,7 +109,7 @@ async function report(
 
   for (const { error } of failed.slice(0, MAX_NAMED))
     tell(visibleText(inWords(problemOf(error).message)), 'red');
-  if (!undo && failed.length > 0) tell(say('cli.rewind.retry'), 'yellow');
+  if (failed.length > 0) tell(say('cli.rewind.retry'), 'yellow');
 
   const staying = listed(kept);
   for (const group of new Set(staying.map(groupOf))) {
@@ -119,6 +119,7 @@ async function report(
   if (leftOut.length > 0)
     tell(say('cli.rewind.stays', { why: say('rewind.leftOut'), names: names(leftOut) }), 'yellow');
   if (!undo && staying.some(isChoice)) tell(say('cli.rewind.overwrite'), 'yellow');
+  if (trashed) tell(say('cli.rewind.trashed', { count: trashed.count, path: visibleText(trashed.folder) }));
 
   const [count, left] = [restored.length, failed.length + staying.length + leftOut.length];
   const { id } = session;

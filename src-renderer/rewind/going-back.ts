@@ -160,4 +160,5 @@ function report(id: string, result: RewindResult, isPartial: boolean): void {
     const cause = kind === 'failed' && result.problem ? ` ${say(result.problem.message)}` : '';
     if (count > 0) showToast({ text: text + cause, isError: kind === 'failed' });
   }
+  if (result.trashed) showToast({ text: t('rewind.trashed', { count: result.trashed.count }) });
 }

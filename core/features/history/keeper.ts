@@ -5,6 +5,7 @@ import { knownKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
 import { readChangeRecord, type ChangeRecord } from './change-record';
 import type { HistoryServices } from './file-history';
+import type { Trashed } from './restore/trash';
 import type { Stage } from './net-changes';
 import { CallRecorder } from './recording/call-recorder';
 import { readPending, type PendingFile } from './recording/pending';
@@ -79,7 +80,11 @@ export class Keeper {
   async preview(session: Session, record: ChangeRecord, stages: Stage[]): Promise<Restoration[]> {
     const planning = { store: this.store, folders: await foldersOf(session, record), chooses: () => true };
     const groups = stages.length > 0 ? await this.store.write(() => planRestorations(stages, planning)) : [];
-    return groups.flat().map(({ isChosen: _isChosen, source: _source, ...restoration }) => restoration);
+    return groups
+      .flat()
+      .map(
+        ({ isChosen: _isChosen, source: _source, mayBeUsers: _mayBeUsers, ...restoration }) => restoration,
+      );
   }
 
   /** Undoes stages, and logs that as changes which can be undone in turn. The caller holds the session's lock. */
@@ -88,7 +93,7 @@ export class Keeper {
     record: ChangeRecord,
     stages: Stage[],
     { chooses, ...how }: RestoreRequest,
-  ): Promise<RestoreOutcome & { kept: Restoration[] }> {
+  ): Promise<RestoreOutcome & { kept: Restoration[]; trashed?: Trashed }> {
     const { store } = this;
     const restoring = { home: this.services.home, store, session };
 
@@ -96,7 +101,7 @@ export class Keeper {
       const [folders, { keys, budget }] = await Promise.all([foldersOf(session, record), this.settings()]);
 
       return this.recorder.restore(session, folders, async () => {
-        const { journal, groups } = await store.write(async (writer) => {
+        const { journal, groups, trashed } = await store.write(async (writer) => {
           const planned = await planRestorations(stages, { store, folders, chooses });
           const options = {
             ...how,
@@ -104,10 +109,10 @@ export class Keeper {
             limit: await store.limit(budget),
             folders: folders.filter((each) => existsSync(each)),
           };
-          return { groups: planned, journal: await beginRestore(restoring, writer, planned, options) };
+          return { groups: planned, ...(await beginRestore(restoring, writer, planned, options)) };
         });
         const outcome = await store.write(() => finishRestore(restoring, journal));
-        return { ...outcome, kept: groups.flat().filter(({ isChosen }) => !isChosen) };
+        return { ...outcome, trashed, kept: groups.flat().filter(({ isChosen }) => !isChosen) };
       });
     });
   }

@@ -30,6 +30,7 @@ export async function describeChanges(
 ): Promise<FileChange[]> {
   const { startedAt, since, isOpenEnded, isTask, reachesOutside } = pending;
   const isNamed = insideAny(pending.named);
+  const named = new Set(pending.named);
   const kept = new Set<string>();
   for (const { before } of changes.values()) if (before?.hash) kept.add(identityOf(before));
 
@@ -55,7 +56,15 @@ export async function describeChanges(
     const isUncertain =
       mayBeAnothers(path, after) || (after.kind === 'file' && isOpenEnded && isMovedIn(before, after));
     const isNewLink = after.links > 1 && before?.inode !== after.inode;
-    return [{ ...change, isUncertain: isUncertain || undefined, isNewLink: isNewLink || undefined }];
+    const isUnnamed = isOpenEnded && !isUncertain && !named.has(path);
+    return [
+      {
+        ...change,
+        isUncertain: isUncertain || undefined,
+        isUnnamed: isUnnamed || undefined,
+        isNewLink: isNewLink || undefined,
+      },
+    ];
   };
 
   const described: FileChange[] = [];

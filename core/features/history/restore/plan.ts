@@ -29,6 +29,8 @@ export interface Planned extends Restoration {
   isChosen: boolean;
   /** Where its current content can be read before anything has been moved. */
   source?: string;
+  /** Its current content may be a person's work. */
+  mayBeUsers?: boolean;
 }
 
 export interface Planning {
@@ -101,7 +103,8 @@ class Planner {
 
       let state: Planned['state'] = change.isUncertain && current ? 'uncertain' : 'clean';
       if (!isSameVersion(current, last) || change.isInterleaved) state = 'edited';
-      found.push([change, { path, target, current, state, isNewLink, source, isChosen: false }]);
+      const mayBeUsers = state !== 'clean' || change.changes.some(({ isUnnamed }) => isUnnamed);
+      found.push([change, { path, target, current, state, isNewLink, source, mayBeUsers, isChosen: false }]);
     }
 
     // A content that has gone from the store may still be on disk, under the name that it was moved to.

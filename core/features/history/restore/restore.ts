@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { basename, dirname, join } from 'node:path';
 import { aboutFile, UserError } from '../../../errors/user-error';
 import { fs } from '../../../files/plain-fs';
-import { PRIVATE_FOLDER } from '../../../files/private-modes';
 import { insideAny } from '../../../files/real-path';
 import type { FileChange } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
@@ -15,6 +13,7 @@ import type { ContentWriter, CopyOptions } from '../store/content-writer';
 import { MARKS, writeJournal, type Journal, type JournalPlan, type Operation } from './journal';
 import { applyChange, applyMove, type Worksite } from './operations';
 import type { Planned } from './plan';
+import { RewindTrash, type Trashed } from './trash';
 
 export interface RestoreOutcome {
   restored: string[];
@@ -38,7 +37,7 @@ export async function beginRestore(
   writer: ContentWriter,
   groups: Planned[][],
   options: CopyOptions & Pick<JournalPlan, 'folders' | 'opening' | 'undoes' | 'isNews'>,
-): Promise<Journal> {
+): Promise<{ journal: Journal; trashed?: Trashed }> {
   const chosen = groups.map((group) => group.filter(({ isChosen }) => isChosen));
   const changes = chosen.flat().filter(({ movesTo }) => movesTo === undefined);
   const wanted = new Set(changes.map(({ target }) => target?.hash));
@@ -59,8 +58,23 @@ export async function beginRestore(
   await writer.commit();
 
   const { folders, opening, undoes, isNews } = options;
+  const trash = new RewindTrash(home, folders);
+
+  // The store's copy lasts only until the turn expires, and can be reached only until the next one starts.
+  for (const each of changes) {
+    const { path, source, current, target, mayBeUsers } = each;
+    if (
+      mayBeUsers &&
+      source &&
+      current?.kind === 'file' &&
+      current.hash !== target?.hash &&
+      !unsaved.has(each)
+    )
+      await trash.copy(source, path);
+  }
+
   const operations = chosen.flatMap((group) =>
-    operationsOf(group, (each) => unsaved.has(each) && trashPlace(home, each.path)),
+    operationsOf(group, (each) => unsaved.has(each) && trash.placeFor(each.path)),
   );
   const plan = {
     id: randomUUID(),
@@ -71,7 +85,7 @@ export async function beginRestore(
     isNews,
     operations,
   };
-  return writeJournal(session.folder, { version: 1, ...plan });
+  return { journal: await writeJournal(session.folder, { version: 1, ...plan }), trashed: trash.summary };
 }
 
 /** First goes what is in the way, then everything is written, and only then is the rest removed. */
@@ -101,11 +115,6 @@ function operationsOf(group: Planned[], trashFor: (planned: Planned) => string |
     if (target) writes.push({ path, before: isCleared ? null : current, after: target, isNewLink });
   }
   return [...first.reverse(), ...writes, ...last.reverse()];
-}
-
-function trashPlace(home: string, path: string): string {
-  const day = new Date().toISOString().slice(0, 10);
-  return join(home, 'trash', 'files', day, `rewind-${randomUUID().slice(0, 8)}`, basename(path));
 }
 
 /** Carries a journal through from where it stands, logs what was done, and removes it. */
@@ -190,10 +199,7 @@ async function run(
   if (isMove(operation)) return applyMove(operation, site).then(() => true);
 
   // Somebody may have saved the file since the crash, and that cannot be told from half of ours.
-  if (isHalfWritten && statsAt(operation.path)?.isFile()) {
-    const place = trashPlace(home, operation.path);
-    await fs.promises.mkdir(dirname(place), { recursive: true, mode: PRIVATE_FOLDER });
-    await fs.promises.copyFile(operation.path, place);
-  }
+  if (isHalfWritten && statsAt(operation.path)?.isFile())
+    await new RewindTrash(home, []).copy(operation.path, operation.path);
   return applyChange(operation, site, isHalfWritten);
 }

@@ -12,6 +12,7 @@ import type { ViewServices } from '../surface';
 import { groupOf, isFolder, listed, nameOf, parentsOf } from './listing';
 import type { Restoration } from './plan';
 import { markOf, previewRewind, rewind, undoRewind, type RewindOutcome } from './rewind';
+import type { Trashed } from './trash';
 
 /** Of each group. The rest are counted, and can be chosen only all together. */
 const MAX_LISTED = 200;
@@ -54,6 +55,7 @@ export interface RewindResult {
   failed: Omit<RewindGroup, 'kind'>;
   /** Why the first of those failed. */
   problem?: Problem;
+  trashed?: Trashed;
 }
 
 export interface UndoableRewind {
@@ -209,7 +211,10 @@ function named(names: string[]): Omit<RewindGroup, 'kind'> {
   return { count: names.length, names: names.slice(0, MAX_LISTED) };
 }
 
-async function resultOf(session: Session, { kept, failed, leftOut }: RewindOutcome): Promise<RewindResult> {
+async function resultOf(
+  session: Session,
+  { kept, failed, leftOut, trashed }: RewindOutcome,
+): Promise<RewindResult> {
   const folder = await folderOf(session);
   const [first] = failed;
 
@@ -217,5 +222,6 @@ async function resultOf(session: Session, { kept, failed, leftOut }: RewindOutco
     kept: named([...listed(kept).map(({ path }) => path), ...leftOut].map((path) => nameIn(folder, path))),
     failed: named(failed.map(({ path }) => nameIn(folder, path))),
     problem: first && problemOf(first.error),
+    trashed,
   };
 }

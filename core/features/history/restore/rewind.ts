@@ -10,6 +10,7 @@ import { stagesOf } from '../net-changes';
 import { notesOf } from '../session-notes';
 import type { Restoration } from './plan';
 import type { RestoreOutcome } from './restore';
+import type { Trashed } from './trash';
 
 export interface RewindServices {
   history: FileHistory;
@@ -37,6 +38,8 @@ export interface RewindChoice {
 export interface RewindOutcome extends RestoreOutcome {
   /** The files that were left as they are, for want of a choice or a copy. */
   kept: Restoration[];
+  /** Where the files are that were replaced or removed, and may have been the user's or had no copy. */
+  trashed?: Trashed;
   leftOut: string[];
 }
 

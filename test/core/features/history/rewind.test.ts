@@ -190,6 +190,40 @@ test("another session's edit during a command is not this one's, and a change fr
   expect(session.state.turn).toBe(0);
 });
 
+test('what the user saves just as a script starts, or lets a rewind overwrite, outlives the next turn', async () => {
+  const { engine, session, project, home, server, ask, calls, back, read } = await start({
+    't.sh': 'echo x > a.txt; until [ -e go ]; do sleep 0.01; done',
+    'notes/b.txt': 'old',
+    c: 'one',
+    d: 'one',
+  });
+  server.play(
+    { calls: [edit('c', 'one', 'two'), edit('d', 'one', 'two'), bash('sh t.sh')] },
+    { text: 'Done.' },
+  );
+
+  const ended = ask('Run it');
+  await until(() => existsSync(join(project, 'a.txt')));
+  writeFiles(project, { 'essay.txt': 'my essay', 'notes/b.txt': 'my notes', go: '' });
+  await ended;
+  writeFiles(project, { c: 'my edit' });
+
+  const { trashed } = await back(1, { ...BOTH, overwrite: (await previewRewind(engine, session, 1)).files });
+  await calls(write('later', 'x'));
+  await (await engine.history.keeper()).clear();
+
+  expect([read('notes/b.txt'), read('c'), existsSync(join(project, 'essay.txt'))]).toEqual([
+    'old',
+    'one',
+    false,
+  ]);
+  expect(trashed).toEqual({ folder: expect.stringContaining(join(home, 'trash')), count: 5 });
+  expect(
+    ['essay.txt', 'notes/b.txt', 'c'].map((name) => readFileSync(join(trashed!.folder, name), 'utf8')),
+  ).toEqual(['my essay', 'my notes', 'my edit']);
+  expect(existsSync(join(trashed!.folder, 'd'))).toBe(false);
+});
+
 test('a read-only call costs no snapshot, and the copy of a folder is a cache that another process carries on', async () => {
   const { calls, home, engine, another, session, server, project, read } = await start({
     a: 'one',
