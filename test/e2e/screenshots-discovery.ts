@@ -46,5 +46,11 @@ for (const language of ['en', 'zh'] as const) {
     await button('discovery.discard').click();
     await page.setViewportSize({ width: 390, height: 1000 });
     await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `discovery-phone-${language}.png`) });
+
+    await button('discovery.moveToTrash').click();
+    await expect(page.locator('.callout-info')).toBeVisible();
+    await page.screenshot({
+      path: join(process.env.CAIRN_SCREENSHOTS, `discovery-discarded-${language}.png`),
+    });
   });
 }

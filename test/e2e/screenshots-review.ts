@@ -81,5 +81,10 @@ for (const language of ['en', 'zh'] as const) {
     await button('worktree.title').click();
     await expect(button('worktree.merge', { name: 'main' })).toBeEnabled();
     await shoot('merge');
+    await button('worktree.remove.ask').click();
+    await shoot('remove-worktree');
+    await button('worktree.remove.anyway').click();
+    await expect(button('worktree.kept.copy')).toBeVisible();
+    await page.screenshot({ path: `${process.env.CAIRN_SCREENSHOTS}/worktree-removed-${language}.png` });
   });
 }
