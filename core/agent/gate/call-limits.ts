@@ -1,7 +1,8 @@
 import { phrase } from '../../../resources/translations';
+import { confinementOf } from '../../permissions/confinement';
 import { opensRepository } from '../../permissions/cover';
 import { guardedFetch } from '../../permissions/network';
-import { isGuarded, judge, type Policy } from '../../permissions/policy';
+import { judge, type Policy } from '../../permissions/policy';
 import type { Verdict } from '../../permissions/verdict';
 import type { HostAccess, ToolContext } from '../../tools/tool';
 import type { Confine } from '../../sandbox/sandbox';
@@ -43,14 +44,8 @@ export function confineBy(
     const over = new AbortController();
     const confined = await sandbox.confine(
       {
+        ...confinementOf(policy),
         sessionId: turn.session.root.id,
-        workspace: policy.workspace,
-        folders: policy.folders,
-        sparesRepository: policy.isApart,
-        home: policy.home,
-        readable: policy.readable,
-        isHidden: (target) => isGuarded(policy, { kind: 'read', target }),
-        isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
         readOnly,
         opensRepository: (dotGit) => opensRepository(touches, dotGit),
         allowsHost: hosts.open(turn, call, over.signal).allows,
