@@ -8,9 +8,12 @@ const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'all_proxy'];
 
-/** A `fetch` that honours the proxy variables, except on loopback, and has no time limits of its own. */
+/**
+ * A `fetch` that honours the proxy variables, except on loopback, and has no time limits of its own.
+ * It loads undici by single files, because the whole package slows the start.
+ */
 export function proxiedFetch(env: Environment): typeof fetch {
-  const dispatchers: Partial<Record<'direct' | 'proxied', Dispatcher>> = {};
+  const dispatchers: Partial<Record<'direct' | 'proxied', Promise<Dispatcher>>> = {};
 
   return async (input, init) => {
     const url = new URL(input instanceof Request ? input.url : input);
@@ -18,21 +21,29 @@ export function proxiedFetch(env: Environment): typeof fetch {
       isLoopback(url.hostname) ||
       !PROXY_VARIABLES.some((name) => variable(env, name) ?? variable(env, name.toUpperCase()));
 
-    const undici = await import('undici');
     const dispatcher = isDirect
-      ? (dispatchers.direct ??= new undici.Agent(PATIENT))
-      : (dispatchers.proxied ??= new undici.EnvHttpProxyAgent({
-          ...PATIENT,
-          httpProxy: proxyIn(env, 'http_proxy', 'all_proxy'),
-          httpsProxy: proxyIn(env, 'https_proxy', 'all_proxy'),
-          noProxy: variable(env, 'no_proxy') ?? variable(env, 'NO_PROXY') ?? '',
-          // Many proxies open tunnels only to the HTTPS port.
-          proxyTunnel: false,
-        }));
-
-    const request = { ...withUncopiedBody(init), dispatcher } as UndiciInit;
-    return undici.fetch(url, request) as unknown as Promise<Response>;
+      ? await (dispatchers.direct ??= directAgent())
+      : await (dispatchers.proxied ??= proxyAgent(env));
+    const { fetch: send } = await import('undici/lib/web/fetch/index.js');
+    return send(url, { ...withUncopiedBody(init), dispatcher } as UndiciInit) as unknown as Promise<Response>;
   };
+}
+
+async function directAgent(): Promise<Dispatcher> {
+  const { default: Agent } = await import('undici/lib/dispatcher/agent.js');
+  return new Agent(PATIENT);
+}
+
+async function proxyAgent(env: Environment): Promise<Dispatcher> {
+  const { default: EnvHttpProxyAgent } = await import('undici/lib/dispatcher/env-http-proxy-agent.js');
+  return new EnvHttpProxyAgent({
+    ...PATIENT,
+    httpProxy: proxyIn(env, 'http_proxy', 'all_proxy'),
+    httpsProxy: proxyIn(env, 'https_proxy', 'all_proxy'),
+    noProxy: variable(env, 'no_proxy') ?? variable(env, 'NO_PROXY') ?? '',
+    // Many proxies open tunnels only to the HTTPS port.
+    proxyTunnel: false,
+  });
 }
 
 /**
