@@ -57,13 +57,13 @@ export class JsonStore<T extends object> {
 }
 
 /** Runs a read, change and write of one of our own files without losing another process's change. */
-export async function withFileLock(path: string, work: () => Promise<void>): Promise<void> {
+export async function withFileLock<T>(path: string, work: () => Promise<T>): Promise<T> {
   await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
   const unlock = await takeLock(`${path}.lock`, LOCK_PATIENCE_MS);
   if (!unlock) throw new UserError('error.noAccess', { path, code: 'locked' });
 
   try {
-    await work();
+    return await work();
   } finally {
     await unlock();
   }

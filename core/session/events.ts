@@ -252,6 +252,17 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   event('rewind.undone', {}),
 
+  /** `before` and `after` are versions of the memory. It belongs to no turn, since a rewind leaves memories as they are. */
+  event('memory.changed', {
+    place: z.string(),
+    name: z.string(),
+    readers: z.enum(['all', 'folder', 'noFolder']),
+    before: z.string().nullable(),
+    after: z.string().nullable(),
+    saved: z.object({ description: z.string(), body: z.string() }).optional(),
+    ignorable: z.literal(true),
+  }),
+
   event('todos.set', { ...inCall, todos: z.array(todoSchema) }),
   event('reply.rated', { step: z.int(), rating: ratingSchema }),
 ]);

@@ -44,6 +44,10 @@ export type ChatItem =
       after: number;
       summary: string;
     }
+  | ({ kind: 'memory'; id: string } & Pick<
+      EventOf<'memory.changed'>,
+      'place' | 'name' | 'readers' | 'before' | 'after' | 'saved'
+    >)
   | ReplyItem
   | ({ kind: 'call'; made?: MadeFiles } & CallRow)
   /** A turn that ended without an answer. */
@@ -91,6 +95,12 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
       if (event.level === 'warning')
         items.push({ kind: 'warning', id: `notice-${event.seq}`, message: event.message });
       return;
+
+    case 'memory.changed': {
+      const { seq, place, name, readers, before, after, saved } = event;
+      items.push({ kind: 'memory', id: `memory-${seq}`, place, name, readers, before, after, saved });
+      return;
+    }
 
     case 'context.nudge':
       if (reply) settle(reply, event);

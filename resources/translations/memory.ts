@@ -14,6 +14,40 @@ export const memoryStrings = {
     '未保存记忆“{name}”，因为它已被修改或删除。',
   ],
 
+  'memory.notLearnt': [
+    'The memory “{name}” was not saved, because this session has worked in another folder that you have not trusted.',
+    '未保存记忆“{name}”，因为此会话曾在另一个未受信任的文件夹中工作。',
+  ],
+
+  'approval.title.tool.memory_save': ['Remember this?', '要记住这条内容吗？'],
+  'approval.title.tool.memory_forget': ['Forget this?', '要忘记这条内容吗？'],
+  'memory.asks.all': [
+    'Cairn reads this memory in every folder. You can undo the change in the chat.',
+    'Cairn 在所有文件夹中都会读取这条记忆。你可以在对话中撤销此更改。',
+  ],
+  'memory.asks.moved': [
+    'This session has worked in another folder that you have not trusted.',
+    '此会话曾在另一个未受信任的文件夹中工作。',
+  ],
+  'memory.replaces': ['It replaces: {text}', '它将替换：{text}'],
+
+  'memory.change.saved': ['Remembered for {readers}', '已为{readers}记住'],
+  'memory.change.replaced': ['Updated a memory for {readers}', '已更新{readers}的记忆'],
+  'memory.change.forgot': ['Forgot a memory for {readers}', '已忘记{readers}的记忆'],
+  'memory.change.undone': ['Undone', '已撤销'],
+  'memory.change.since': ['Changed since', '此后已更改'],
+  'memory.readers.all': ['every project', '所有项目'],
+  'memory.readers.folder': ['this folder', '此文件夹'],
+  'memory.readers.noFolder': ['chats with no folder', '无文件夹的对话'],
+  'memory.changedSince': [
+    'The memory “{name}” has changed since, so it was left as it is. You can edit it in Settings.',
+    '记忆“{name}”此后已被更改，因此保持原样。你可以在设置中编辑它。',
+  ],
+  'memory.notInTrash': [
+    'The earlier text of “{name}” is no longer in the trash. You can edit the memory in Settings.',
+    '“{name}”之前的内容已不在回收站中。你可以在设置中编辑这条记忆。',
+  ],
+
   'memory.noName': [
     'A memory needs a name with a letter or a digit in it.',
     '记忆的名称至少要有一个文字或数字。',
@@ -63,6 +97,7 @@ export const memoryStrings = {
   'memory.noMatch': ['No memory matches.', '没有匹配的记忆。'],
   'memory.filter': ['Filter memories', '筛选记忆'],
   'memory.everywhere': ['Every project', '所有项目'],
+  'memory.noFolder': ['Chats with no folder', '无文件夹的对话'],
   'memory.delete': ['Delete {name}', '删除 {name}'],
   'memory.forgotten': ['Deleted or replaced', '已删除或已替换'],
   'memory.restore': ['Restore', '恢复'],

@@ -8,6 +8,7 @@ import { Placeholder } from '../controls/placeholder';
 import { CallGroup, CallLine } from './call-line';
 import { CompactionMark } from './compaction-mark';
 import { MadeFileList } from './made-files';
+import { MemoryChange } from './memory-change';
 import { Reply } from './reply';
 import { TurnEnding } from './turn-ending';
 import { UserMessage } from './user-message';
@@ -31,6 +32,8 @@ export const ChatPage = observer(function ChatPage(props: {
         return <Callout key={row.id} tone="warn" text={say(row.message)} />;
       case 'compaction':
         return <CompactionMark key={row.id} item={row} />;
+      case 'memory':
+        return <MemoryChange key={row.id} change={row} />;
       case 'reply':
         return <Reply key={row.id} sessionId={id} reply={row} session={session} />;
       case 'call':

@@ -88,10 +88,10 @@ const Group = observer(function Group({ group }: { group: MemoryGroup }): ReactE
   return (
     <>
       <h4 className="memory-heading">
-        {placeName(folder)}
+        {placeName(group)}
         {folder && <small className="truncate">{folder}</small>}
       </h4>
-      <ul className="settings-list" aria-label={placeName(folder)}>
+      <ul className="settings-list" aria-label={placeName(group)}>
         {memories.map((memory) => (
           <MemoryItem key={memory.name} memory={memory} />
         ))}
@@ -111,7 +111,7 @@ const ForgottenList = observer(function ForgottenList(props: Pick<MemoryPage, 'f
           <li key={id}>
             <div>
               {name}
-              <small>{`${placeName(folder)} · ${formatMoment(forgottenAt)}`}</small>
+              <small>{`${placeName({ place, folder })} · ${formatMoment(forgottenAt)}`}</small>
             </div>
             <Button disabled={isBusy} onClick={() => run(() => engine.call('memory.restore', { place, id }))}>
               {t('memory.restore')}
@@ -124,6 +124,7 @@ const ForgottenList = observer(function ForgottenList(props: Pick<MemoryPage, 'f
   );
 });
 
-function placeName(folder: string | null): string {
-  return folder === null ? t('memory.everywhere') : folderName(folder);
+function placeName({ place, folder }: Pick<MemoryGroup, 'place' | 'folder'>): string {
+  if (folder !== null) return folderName(folder);
+  return t(place === 'user' ? 'memory.everywhere' : 'memory.noFolder');
 }

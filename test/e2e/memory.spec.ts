@@ -30,6 +30,8 @@ test('a session is titled and learnt from, its memory is edited, and coming back
   await page.keyboard.press('Escape');
   await send('Always indent with tabs');
   await expect(sessions).toContainText(['Indentation rules']);
+  const learnt = page.getByRole('region', { name: 'Remembered for chats with no folder: tabs' });
+  await expect(learnt).toContainText('Indents with <b>tabs</b>Use tabs.Undo');
 
   await openMemory();
   await dialog.getByRole('button', { name: 'Indents with <b>tabs</b>' }).click();
@@ -45,7 +47,7 @@ test('a session is titled and learnt from, its memory is edited, and coming back
   await expect(dialog).toContainText('No memories yet');
   await button('Restore').first().click();
   await expect(button('Delete tabs')).toBeVisible();
-  expect(readFileSync(join(scratch.home, 'memory/user/tabs.md'), 'utf8')).toContain('four wide');
+  expect(readFileSync(join(scratch.home, 'memory/no-folder/tabs.md'), 'utf8')).toContain('four wide');
 
   const learns = dialog.getByRole('checkbox', { name: 'Learn from sessions' });
   await learns.click();
@@ -60,4 +62,15 @@ test('a session is titled and learnt from, its memory is edited, and coming back
   await expect(away).toContainText(REVIEW.away);
   await away.getByRole('button', { name: 'Close' }).click();
   await expect(away).toBeHidden();
+
+  await expect(learnt).toContainText('Changed since');
+  model.play(
+    { calls: [{ name: 'memory_save', args: { name: 'tabs', content: 'Use spaces.' } }] },
+    { text: 'Done.' },
+  );
+  await send('Spaces now');
+  const updated = page.getByRole('region', { name: 'Updated a memory for chats with no folder: tabs' });
+  await updated.getByRole('button', { name: 'Undo' }).click();
+  await expect(updated).toContainText('Undone');
+  expect(readFileSync(join(scratch.home, 'memory/no-folder/tabs.md'), 'utf8')).toContain('four wide');
 });

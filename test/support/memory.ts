@@ -1,4 +1,4 @@
-import { placeOf } from '../../core/features/memory/memory-store';
+import { placeOf, USER_PLACE } from '../../core/features/memory/places';
 import { loopbackOnly, startEngine, type Options } from './engine';
 import { writeFiles } from './scratch';
 
@@ -31,7 +31,7 @@ export async function startResident({ isRemote = false, ...options }: Options & 
     /** Writes memories by hand, by name. */
     remember: (texts: Record<string, string | Uint8Array>, folder: string | null = project) =>
       writeFiles(
-        `${home}/memory/${placeOf(folder)}`,
+        `${home}/memory/${folder === null ? USER_PLACE : placeOf(folder)}`,
         Object.fromEntries(Object.entries(texts).map(([name, text]) => [`${name}.md`, text])),
       ),
     names: async () => (await engine.memories.visibleIn(project)).map(({ name }) => name).sort(),

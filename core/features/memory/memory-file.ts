@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { clip, oneLine } from '../../workspace/bounded-text';
 
@@ -66,6 +67,11 @@ export function formatMemory({ type, description, body, session, otherFields }: 
     ...otherFields,
   ];
   return `---\n${fields.join('\n')}\n---\n\n${body}\n`;
+}
+
+/** Tells one text of a memory from another. No memory has none. */
+export function versionOf(memory: MemoryFile | undefined): string | null {
+  return memory ? createHash('sha256').update(formatMemory(memory)).digest('hex').slice(0, 16) : null;
 }
 
 /** A name that is safe as a file's, in any script. Two names with one slug are the same memory. */

@@ -1,13 +1,12 @@
-import { createHash, randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { copyFile, mkdir, readdir, rm, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { Projects } from '../../config/projects';
 import { aboutFile, problemOf, unlessMissing, UserError, type Problem } from '../../errors/user-error';
 import { JsonStore, withFileLock } from '../../files/json-store';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../files/private-modes';
+import { PRIVATE_FILE } from '../../files/private-modes';
 import { replaceFile } from '../../files/replace-file';
 import { oneLine } from '../../workspace/bounded-text';
 import { readBytes, readText } from '../../files/text-file';
@@ -18,25 +17,19 @@ import {
   MAX_DESCRIPTION,
   parseMemory,
   slugOf,
+  versionOf,
   type Fact,
   type MemoryFile,
 } from './memory-file';
 import { formatIndex, INDEX_FILE, ownLinesOf } from './memory-index';
+import { MemoryTrash } from './memory-trash';
+import { placeOf, placeSchema, readersOf, USER_PLACE } from './places';
 import { holdsSecret } from './secrets';
-
-/** A place is a folder of memories: this one, or a project's. */
-export const USER_PLACE = 'user';
-
-/** A place becomes a folder's name, so nothing else may pass for one. */
-export const placeSchema = z.string().regex(/^[\p{L}\p{M}\p{N}-]{1,80}$/u);
 
 const MAX_MEMORIES = 500;
 const MAX_FILE_MEGABYTES = 0.1;
 const MAX_INDEX_MEGABYTES = 2;
 const READ_AT_ONCE = 16;
-
-/** In the trash: when it went there, something to tell it from others of that moment, and its own name. */
-const TRASHED = /^(\d{13})-[\da-f]{4}-(.+\.md)$/i;
 
 const projectSchema = z.object({ folder: z.string().optional() });
 
@@ -56,12 +49,12 @@ export interface Shelf {
   problems: Problem[];
 }
 
-export interface Forgotten {
+/** What became of one memory. `before` and `after` are its versions. */
+export interface MemoryChange {
   place: string;
-  /** Its file in the trash. */
-  id: string;
   name: string;
-  forgottenAt: number;
+  before: string | null;
+  after: string | null;
 }
 
 export interface SaveOptions {
@@ -73,31 +66,30 @@ export interface SaveOptions {
   check?: (present: Memory | undefined) => void;
 }
 
-export function placeOf(folder: string | null): string {
-  if (folder === null) return USER_PLACE;
-  return `${slugOf(basename(folder))}-${createHash('sha256').update(folder).digest('hex').slice(0, 10)}`;
-}
-
 /** The memories in one home. The files are the truth, and any number of processes and people may change them. */
 export class MemoryStore extends EventEmitter<{ changed: [] }> {
   readonly root: string;
+  readonly trash: MemoryTrash;
 
   /** By place and file. Every turn looks at the memories, and few of them change. */
   private readonly known = new Map<string, Map<string, { stamp: string; memory: Memory }>>();
 
   constructor(
-    private readonly home: string,
+    home: string,
     private readonly projects: Projects,
   ) {
     super();
     this.setMaxListeners(0);
     this.root = join(home, 'memory');
+    this.trash = new MemoryTrash(home);
   }
 
   /** The user's place first, and then each project's with its folder. */
   async places(): Promise<{ place: string; folder: string | null }[]> {
     const projects = (await namesIn(this.root)).filter((name) => name !== USER_PLACE && isPlace(name));
     const folders = await pLimit(READ_AT_ONCE).map(projects, async (place) => {
+      if (readersOf(place) !== 'folder') return { place, folder: null };
+
       const { folder } = await this.projectOf(place)
         .read()
         .catch(() => ({ folder: place }));
@@ -111,9 +103,9 @@ export class MemoryStore extends EventEmitter<{ changed: [] }> {
     return folder && this.projects.originOf(folder);
   }
 
-  /** What a session in this folder can see: its project's memories, and then the user's. */
+  /** What a session in this folder can see: its own memories, and then the user's. */
   async visibleIn(folder: string | null): Promise<Memory[]> {
-    const places = [...new Set([placeOf(await this.ownerOf(folder)), USER_PLACE])];
+    const places = [placeOf(await this.ownerOf(folder)), USER_PLACE];
     return (await Promise.all(places.map((place) => this.read(place)))).flatMap(({ memories }) => memories);
   }
 
@@ -144,14 +136,12 @@ export class MemoryStore extends EventEmitter<{ changed: [] }> {
     name: string,
     given: Fact,
     { hideKeys, folder, check }: SaveOptions,
-  ): Promise<void> {
-    const fact = checked(name, given, hideKeys);
+  ): Promise<MemoryChange> {
+    const fact = checkedFact(name, given, hideKeys);
 
-    await this.change(place, async ({ memories }) => {
-      const present = findMemory(memories, name);
+    return this.change(place, name, async (present, isFull) => {
       check?.(present);
-      if (!present && memories.length >= MAX_MEMORIES)
-        throw new UserError('memory.full', { limit: MAX_MEMORIES });
+      if (isFull) throw new UserError('memory.full', { limit: MAX_MEMORIES });
       if (
         present?.body === fact.body &&
         present.description === fact.description &&
@@ -159,68 +149,71 @@ export class MemoryStore extends EventEmitter<{ changed: [] }> {
       )
         return;
 
-      const file = present?.file ?? `${slugOf(name)}.md`;
       const text = formatMemory({ otherFields: [], ...present, ...fact });
       if (folder && !present) await this.projectOf(place).update((project) => (project.folder = folder));
-      await this.copyToTrash(place, file);
-      await replaceFile(join(this.root, place, file), text, PRIVATE_FILE);
+      await this.replace(place, present?.file ?? `${slugOf(name)}.md`, text);
     });
   }
 
   /** Moves a memory to the trash, from where `restore` brings it back. */
-  forget(place: string, name: string): Promise<void> {
-    return this.change(place, async ({ memories }) => {
-      const memory = findMemory(memories, name);
-      if (!memory) throw new UserError('memory.missing', { name });
-
-      await this.copyToTrash(place, memory.file);
-      await rm(join(this.root, place, memory.file), { force: true });
-    });
-  }
-
-  /** What has been forgotten or replaced in a place, newest first. */
-  async forgotten(place: string): Promise<Forgotten[]> {
-    return (await namesIn(this.trashOf(place))).toReversed().flatMap((id) => {
-      const [, time, file] = TRASHED.exec(id) ?? [];
-      return file ? [{ place, id, name: file.slice(0, -'.md'.length), forgottenAt: Number(time) }] : [];
+  forget(place: string, name: string, check?: SaveOptions['check']): Promise<MemoryChange> {
+    return this.change(place, name, async (present) => {
+      check?.(present);
+      if (!present) throw new UserError('memory.missing', { name });
+      await this.replace(place, present.file, null);
     });
   }
 
   /** What has taken its name since goes to the trash in its turn. */
-  restore(place: string, id: string): Promise<void> {
-    return this.change(place, async ({ memories }) => {
-      const name = (await this.forgotten(place)).find((each) => each.id === id)?.name;
-      const path = join(this.trashOf(place), id);
-      const bytes = name === undefined ? undefined : await readBytes(path, MAX_INDEX_MEGABYTES);
-      if (name === undefined || !bytes) throw new UserError('memory.missing', { name: id });
+  async restore(place: string, id: string, check?: SaveOptions['check']): Promise<void> {
+    const name = (await this.trash.list(place)).find((each) => each.id === id)?.name;
+    if (name === undefined) throw new UserError('memory.missing', { name: id });
 
-      const present = findMemory(memories, name);
-      if (!present && memories.length >= MAX_MEMORIES)
-        throw new UserError('memory.full', { limit: MAX_MEMORIES });
+    await this.change(place, name, async (present, isFull) => {
+      check?.(present);
+      const bytes = await readBytes(this.trash.pathOf(place, id), MAX_INDEX_MEGABYTES);
+      if (!bytes) throw new UserError('memory.missing', { name: id });
+      if (isFull) throw new UserError('memory.full', { limit: MAX_MEMORIES });
 
-      const file = present?.file ?? `${name}.md`;
-      await this.copyToTrash(place, file);
-      await replaceFile(join(this.root, place, file), bytes, PRIVATE_FILE);
-      await rm(path);
+      await this.replace(place, present?.file ?? `${name}.md`, bytes);
+      await rm(this.trash.pathOf(place, id));
     });
   }
 
-  /** Makes a change as the only process that does, and brings the index up to date. */
-  private async change(place: string, work: (shelf: Shelf) => Promise<void>): Promise<void> {
+  /** Changes one memory as the only process that does, and brings the index up to date. */
+  private async change(
+    place: string,
+    name: string,
+    work: (present: Memory | undefined, isFull: boolean) => Promise<void>,
+  ): Promise<MemoryChange> {
     const folder = join(this.root, place);
     try {
-      await withFileLock(join(folder, INDEX_FILE), async () => {
+      return await withFileLock(join(folder, INDEX_FILE), async () => {
         const index = join(folder, (await namesIn(folder)).find(isIndex) ?? INDEX_FILE);
         const ownLines = ownLinesOf((await readText(index, MAX_INDEX_MEGABYTES)) ?? '');
 
-        await work(await this.read(place));
-        await replaceFile(index, formatIndex(ownLines, (await this.read(place)).memories), PRIVATE_FILE);
+        const { memories: earlier } = await this.read(place);
+        const old = findMemory(earlier, name);
+        await work(old, !old && earlier.length >= MAX_MEMORIES);
+
+        const { memories } = await this.read(place);
+        await replaceFile(index, formatIndex(ownLines, memories), PRIVATE_FILE);
+
+        const now = memories.find((each) => each.name === (old?.name ?? slugOf(name)));
+        return { place, name: (old ?? now)?.name ?? name, before: versionOf(old), after: versionOf(now) };
       });
     } catch (error) {
       throw aboutFile(error, folder);
     } finally {
       this.emit('changed');
     }
+  }
+
+  /** What was there goes to the trash. `null` leaves nothing. */
+  private async replace(place: string, file: string, content: string | Buffer | null): Promise<void> {
+    const path = join(this.root, place, file);
+    await this.trash.keep(place, path);
+    await (content === null ? rm(path, { force: true }) : replaceFile(path, content, PRIVATE_FILE));
   }
 
   private async load(place: string, file: string): Promise<Memory | undefined> {
@@ -241,21 +234,6 @@ export class MemoryStore extends EventEmitter<{ changed: [] }> {
     return memory;
   }
 
-  private async copyToTrash(place: string, file: string): Promise<void> {
-    const path = join(this.root, place, file);
-    if (!(await unlessMissing(stat(path)))) return;
-
-    await mkdir(this.trashOf(place), { recursive: true, mode: PRIVATE_FOLDER });
-    await copyFile(
-      path,
-      join(this.trashOf(place), `${Date.now()}-${randomBytes(2).toString('hex')}-${file}`),
-    );
-  }
-
-  private trashOf(place: string): string {
-    return join(this.home, 'trash', 'memory', place);
-  }
-
   private projectOf(place: string): JsonStore<z.infer<typeof projectSchema>> {
     return new JsonStore(join(this.root, place, 'project.json'), projectSchema);
   }
@@ -272,7 +250,8 @@ export function findMemory<Named extends { name: string }>(
   );
 }
 
-function checked(name: string, given: Fact, hideKeys: SaveOptions['hideKeys']): Fact {
+/** The fact as it would be saved. It throws if it may not be. */
+export function checkedFact(name: string, given: Fact, hideKeys: SaveOptions['hideKeys']): Fact {
   const body = given.body.replace(/\r\n?/g, '\n').trim();
   const description = oneLine(given.description) || firstLineOf(body);
 

@@ -1,7 +1,8 @@
 import { fitLines, MAX_INDEX_BYTES } from './memory-index';
-import { placeOf, USER_PLACE, MemoryStore } from './memory-store';
+import { MemoryStore } from './memory-store';
+import { placeOf, USER_PLACE } from './places';
 import { bytesWithin } from '../../agent/token-budget';
-import { memoryTools } from './tools';
+import { MemoryTools } from './tools';
 import type { Feature } from '../../agent/feature';
 import type { Turn } from '../../agent/turn';
 import { windowOf } from '../../agent/prompt';
@@ -31,6 +32,7 @@ export class Memories implements Feature {
   readonly reviewer: Reviewer;
   readonly tools: Tool[];
   private readonly recall: Recall;
+  private readonly ownTools: MemoryTools;
 
   constructor(
     private readonly services: SideServices & Pick<Services, 'home' | 'projects' | 'settings'>,
@@ -39,9 +41,10 @@ export class Memories implements Feature {
   ) {
     this.store = new MemoryStore(services.home, services.projects);
     this.side = new SideRequests(services, router, outlivesTurns);
-    this.reviewer = new Reviewer(this.store, this.side);
+    this.reviewer = new Reviewer(this.store, this.side, services);
     this.recall = new Recall(this.store, this.side, router);
-    this.tools = memoryTools(this.store);
+    this.ownTools = new MemoryTools(this.store, services);
+    this.tools = this.ownTools.list;
   }
 
   surface(): Promise<ReturnType<typeof memorySurface>> {
@@ -63,6 +66,10 @@ export class Memories implements Feature {
     return this.recall.deliver(turn);
   }
 
+  beforeCall({ session }: Turn, tool: Tool): Promise<undefined> {
+    return this.ownTools.prepare(session, tool);
+  }
+
   async afterTurn(turn: Turn, end: TurnEnd): Promise<void> {
     await this.beforeTurn(turn);
     this.reviewer.afterTurn(turn, end);
@@ -73,7 +80,7 @@ async function indexOf(turn: Turn, store: MemoryStore, router: Router): Promise<
   const { workspace, tour } = turn.session.state;
   if (tour || !turn.config.memory.recall) return [];
 
-  const places = [...new Set([USER_PLACE, placeOf(await store.ownerOf(workspace))])];
+  const places = [USER_PLACE, placeOf(await store.ownerOf(workspace))];
   const lists = await Promise.all(
     places.map(async (place) => {
       const { ownLines, memories } = await store.read(place);

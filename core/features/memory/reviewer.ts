@@ -1,8 +1,11 @@
 import system from '../../../resources/prompts/review.md?raw';
-import { phrase } from '../../../resources/translations';
+import { phrase, type Phrase } from '../../../resources/translations';
 import { clipTokens } from '../../agent/compaction-plan';
 import { rankByKeywords } from '../../workspace/keywords';
-import { findMemory, placeOf, type Memory, type MemoryStore } from './memory-store';
+import { logChange } from './changes';
+import { freePlaces, type TrustServices } from './free-places';
+import { checkedFact, findMemory, type Memory, type MemoryStore } from './memory-store';
+import { placeOf, USER_PLACE } from './places';
 import { parseReview, type Learnt } from './review-answer';
 import { readUnreviewed, type Unreviewed } from './unreviewed';
 import { UserError } from '../../errors/user-error';
@@ -51,6 +54,7 @@ export class Reviewer implements CompactionObserver {
   constructor(
     private readonly store: MemoryStore,
     private readonly side: SideRequests,
+    private readonly services: TrustServices,
   ) {}
 
   afterTurn({ session, script }: Turn, { outcome }: TurnEnd): void {
@@ -111,7 +115,7 @@ export class Reviewer implements CompactionObserver {
     if (text === undefined || !turn || !read) return;
 
     const { memories, ...summaries } = parseReview(text);
-    if (mayExtract(turn)) await this.keep(turn, memories, read.time);
+    if (mayExtract(turn) && memories.length > 0) await this.keep(turn, memories, read.time);
 
     const written = turn.config.memory.summaries ? summaries : {};
     await recordLate(session, { type: 'session.reviewed', through: read.through, ...written });
@@ -138,31 +142,53 @@ export class Reviewer implements CompactionObserver {
     return { label: phrase('aside.review'), system: system.trim(), text, timeoutMs: TIMEOUT_MS };
   }
 
+  /** Nobody can be asked, so what the session may not tell to all is kept for its own folder. */
   private async keep(turn: SideContext, learnt: Learnt[], saidAt: number): Promise<void> {
     const { session, keys, signal } = turn;
-    const workspace = await this.store.ownerOf(session.state.workspace);
+    const owner = await this.store.ownerOf(session.state.workspace);
+    const free = await freePlaces(this.services, session);
+    const hide = (text: string): string => hideKeys(text, keys);
 
     for (const { name, content: body, description, type, scope = type } of learnt) {
-      // With no folder there is no project, and what holds for one task must not be told to all.
-      if (scope !== 'user' && workspace === null) continue;
+      // With no folder there is no project, and what holds for one task must not be told to others.
+      if (scope !== 'user' && owner === null) continue;
       signal.throwIfAborted();
 
-      const folder = scope === 'user' ? null : workspace;
-      const wasForgotten = findMemory(await this.store.forgotten(placeOf(folder)), name) !== undefined;
-      const check = (present: Memory | undefined): void => {
-        if (present ? present.changedAt > saidAt : wasForgotten)
-          throw new UserError('memory.overtaken', { name });
-      };
+      const meant = scope === 'user' ? USER_PLACE : placeOf(owner);
+      const place = [meant, placeOf(owner)].find((each) => free.includes(each));
 
-      const options = { folder, check, hideKeys: (text: string): string => hideKeys(text, keys) };
-      const outcome = await this.store
-        .save(placeOf(folder), name, { type, description, body, session: session.id }, options)
-        .then(
-          () => phrase('memory.learnt', { name }),
-          (error: unknown) => (error instanceof UserError ? error.problem.message : Promise.reject(error)),
-        );
+      const save = async (): Promise<Phrase> => {
+        if (!place) return phrase('memory.notLearnt', { name });
+
+        const check = await this.overtakenCheck(place, name, saidAt);
+        if (place !== meant) {
+          const { memories } = await this.store.read(meant);
+          (await this.overtakenCheck(meant, name, saidAt))(findMemory(memories, name));
+        }
+
+        const fact = checkedFact(name, { type, description, body, session: session.id }, hide);
+        const options = { folder: place === USER_PLACE ? null : owner, check, hideKeys: hide };
+        await logChange(session, await this.store.save(place, name, fact, options), fact);
+        return phrase('memory.learnt', { name });
+      };
+      const outcome = await save().catch((error: unknown) =>
+        error instanceof UserError ? error.problem.message : Promise.reject(error),
+      );
       await this.side.note(session, outcome);
     }
+  }
+
+  /** Gives a check that throws if a memory has been deleted, or has changed since the fact was said. */
+  private async overtakenCheck(
+    place: string,
+    name: string,
+    saidAt: number,
+  ): Promise<(present: Memory | undefined) => void> {
+    const wasForgotten = findMemory(await this.store.trash.list(place), name) !== undefined;
+    return (present) => {
+      if (present ? present.changedAt > saidAt : wasForgotten)
+        throw new UserError('memory.overtaken', { name });
+    };
   }
 }
 

@@ -3,8 +3,11 @@ import { z } from 'zod';
 import { editConfigFile } from '../../config/config-file';
 import { userConfigPath } from '../../config/layers';
 import type { Config } from '../../config/schema';
-import { memoryTypeSchema } from './memory-file';
-import { findMemory, placeSchema, type Forgotten, type Memory, type MemoryStore } from './memory-store';
+import { undoChange } from './changes';
+import { memoryTypeSchema, versionOf } from './memory-file';
+import { findMemory, type Memory, type MemoryStore } from './memory-store';
+import type { Forgotten } from './memory-trash';
+import { placeSchema } from './places';
 import { problemOf, UserError, type Problem } from '../../errors/user-error';
 import { watchFolder } from '../../files/watch-folder';
 import { command, withServices, type View } from '../../mirror/protocol';
@@ -28,7 +31,7 @@ export type MemoryRow = Pick<Memory, 'place' | 'name' | 'type' | 'description' |
 
 export interface MemoryGroup {
   place: string;
-  /** The user's own memories have none. */
+  /** The user's own memories have none, nor do those of sessions with no folder. */
   folder: string | null;
   memories: MemoryRow[];
 }
@@ -75,7 +78,7 @@ export function memoryView({
         if (memories.length > 0) page.groups.push({ place, folder, memories: memories.map(rowOf) });
         page.problems.push(...problems);
         page.forgotten.push(
-          ...(await store.forgotten(place)).slice(0, LISTED_FORGOTTEN).map((each) => ({ ...each, folder })),
+          ...(await store.trash.list(place)).slice(0, LISTED_FORGOTTEN).map((each) => ({ ...each, folder })),
         );
       }
     } catch (error) {
@@ -115,6 +118,27 @@ async function awayView({ sessions }: ViewServices, id: string): Promise<View<Aw
   return liveView(read, (refresh) => onChange([sessions], (changed) => changed === id && refresh()));
 }
 
+/** The version of each memory in a place, by name. A chat tells from it which of its changes still stand. */
+function versionsView(
+  { memories: store }: ViewServices,
+  key: string,
+): Promise<View<{ versions: [name: string, version: string | null][] }>> {
+  const place = placeSchema.parse(key);
+
+  return liveView(
+    async () => ({
+      versions: (await store.read(place)).memories.map((each): [string, string | null] => [
+        each.name,
+        versionOf(each),
+      ]),
+    }),
+    (refresh) => {
+      const stops = [onChange([store], refresh), watchFolder(join(store.root, place), async () => refresh())];
+      return () => stops.forEach((stop) => stop());
+    },
+  );
+}
+
 const named = z.object({ place: placeSchema, name: z.string() });
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
@@ -149,7 +173,12 @@ export function memorySurface(services: ViewServices) {
       },
     ),
 
-    'memory.delete': command(named, ({ place, name }) => store.forget(place, name)),
+    'memory.delete': command(named, async ({ place, name }) => void (await store.forget(place, name))),
+
+    'memory.undo': command(
+      named.extend({ before: z.string().nullable(), after: z.string().nullable() }),
+      (change) => undoChange(store, change),
+    ),
 
     'memory.restore': command(z.object({ place: placeSchema, id: z.string() }), ({ place, id }) =>
       store.restore(place, id),
@@ -167,7 +196,10 @@ export function memorySurface(services: ViewServices) {
       reviewer.onReturn(await sessions.get(id)),
     ),
   };
-  return { views: withServices(services, { memory: memoryView, away: awayView }), commands };
+  return {
+    views: withServices(services, { memory: memoryView, memoryVersions: versionsView, away: awayView }),
+    commands,
+  };
 }
 
 function rowOf({ place, name, type, description, changedAt }: Memory): MemoryRow {

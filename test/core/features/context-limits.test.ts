@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { placeOf } from '../../../core/features/memory/memory-store';
+import { placeOf } from '../../../core/features/memory/places';
 import { nameIndex } from '../../../core/agent/name-index';
 import { translate } from '../../../resources/translations';
 import { startEngine, type Options } from '../../support/engine';

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { placeOf } from '../../../../core/features/memory/memory-store';
+import { placeOf } from '../../../../core/features/memory/places';
 import { holdsSecret } from '../../../../core/features/memory/secrets';
 import { openWindow, refusalOf, runTurn, until } from '../../../support/engine';
 import { startResident } from '../../../support/memory';
@@ -10,8 +10,10 @@ const start = (options = {}) => startResident({ ...options, host: { outlivesTurn
 const asIs = { hideKeys: (text: string) => text };
 const fact = (body: string) => ({ type: 'project' as const, description: '', body });
 
-test('a memory is saved in the home with no approval, and reaches the next session of that project only', async () => {
-  const { call, calls, home, project, root, engine, server } = await start();
+test('in a trusted folder a memory is saved in the home with no approval, and reaches the next session of that project only', async () => {
+  const { call, calls, home, project, root, engine, server } = await startResident({
+    host: { outlivesTurns: false, trust: true },
+  });
   const results = await calls(
     { name: 'memory_save', args: { name: '../Staging Port', content: 'Staging is on port 8443.' } },
     { name: 'memory_save', args: { name: 'MEMORY', content: 'Is called Wen.', type: 'user' } },

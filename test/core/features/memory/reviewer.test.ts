@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { placeOf } from '../../../../core/features/memory/memory-store';
 import { latch, openWindow, runTurn, until } from '../../../support/engine';
 import { PRICED, startResident } from '../../../support/memory';
 
@@ -85,7 +84,7 @@ test('a review sees no results of calls, and does not bring back what was delete
     background: [review({ memories: [TABS] })],
   });
   remember({ tabs: 'Use tabs.' }, null);
-  await engine.memories.forget(placeOf(null), 'tabs');
+  await engine.memories.forget('user', 'tabs');
   await ask('Read it');
   await engine.reviewer.settled();
 
