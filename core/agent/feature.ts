@@ -90,6 +90,8 @@ interface ExtensionHost {
   inspect?(settings: WorkspaceSettings, probes: boolean): Promise<ExtensionState[]> | ExtensionState[];
   /** Carries out an action on one of its own extensions, and answers `true`. */
   act?(settings: WorkspaceSettings, on: ExtensionState, action: ExtensionAction): Maybe<true>;
+  /** The user has taken back a folder's trust, and its turns have ended. Stops what runs for that folder. */
+  afterDistrust?(folder: string): Promise<void> | void;
 }
 
 interface Lifecycle {

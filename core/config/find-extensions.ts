@@ -9,10 +9,18 @@ import {
   type Owner,
 } from './declarations';
 import { findPlugins, settlePlugins } from './plugins/find-plugins';
+import type { FoundPlugin } from './plugins/read-plugin';
+
+export interface ProjectExtensions {
+  declarations: Declaration[];
+  plugins: FoundPlugin[];
+}
 
 export interface FoundExtensions {
   /** All that the project defines, for the user to trust. */
   toTrust: Layer[];
+  /** The same, each with the file that it comes from. */
+  ofProject: ProjectExtensions;
   /** What they come to, once it is known what is turned off and whether the folder is trusted. */
   settle(disabled: string[], isWaiting: boolean): Omit<Extensions, 'isTrusted'> & { warnings: Phrase[] };
 }
@@ -30,12 +38,16 @@ export async function findExtensions(
     [...foreign.declarations, ...ours].filter(({ owner }) => owner === wanted);
   const broken = [...foreign.broken, ...plugins.broken];
 
+  const ofProject = {
+    declarations: of('project'),
+    plugins: plugins.found.filter(({ owner }) => owner === 'project'),
+  };
+
   return {
+    ofProject,
     toTrust: [
-      ...of('project').map(sectionsOf),
-      ...plugins.found.flatMap(({ owner, name, digest = '' }) =>
-        owner === 'project' ? [{ plugins: { [name]: digest } }] : [],
-      ),
+      ...ofProject.declarations.map(sectionsOf),
+      ...ofProject.plugins.map(({ name, digest = '' }) => ({ plugins: { [name]: digest } })),
     ],
 
     settle(disabled, isWaiting) {

@@ -19,12 +19,23 @@ const NAME_OFFSETS = [38, 40, 50, 52];
 const MAX_FILE_BYTES = 64 << 20;
 const MAX_REPOSITORIES = 200;
 
+export interface GitHelper {
+  /** `name digest`, which is what the user trusts. */
+  id: string;
+  /** The setting's value, or the hook's script. */
+  text: string;
+}
+
+export async function gitHelpersAt(folder: string): Promise<string[]> {
+  return (await findGitHelpers(folder)).map(({ id }) => id);
+}
+
 /**
- * The programs that the repository around a folder would have git run, as `name digest`. An archive can
+ * The programs that the repository around a folder would have git run. An archive can
  * bring such a repository along, so they wait for the user's trust. This reads files, and runs no git.
  */
-export async function gitHelpersAt(folder: string): Promise<string[]> {
-  const helpers: string[] = [];
+export async function findGitHelpers(folder: string): Promise<GitHelper[]> {
+  const helpers: GitHelper[] = [];
   let top = folder;
   while (!(await gitFolderOf(top)) && dirname(top) !== top) top = dirname(top);
 
@@ -49,22 +60,22 @@ export function helperName(definition: string): string {
   return definition.replace(/ .*/, '');
 }
 
-function helper(name: string, content: string): string {
-  return `${name.toLowerCase()} ${createHash('sha256').update(content).digest('hex')}`;
+function helper(name: string, content: string, text = content): GitHelper {
+  return { id: `${name.toLowerCase()} ${createHash('sha256').update(content).digest('hex')}`, text };
 }
 
-async function helpersOf(tree: string, gitFolder: string): Promise<string[]> {
+async function helpersOf(tree: string, gitFolder: string): Promise<GitHelper[]> {
   const common = resolve(gitFolder, (await read(join(gitFolder, 'commondir'))).toString().trim());
   const files = [join(common, 'config'), join(gitFolder, 'config.worktree')];
   const config = (await Promise.all(files.map(read))).join('\n');
 
-  const found = [...config.matchAll(HELPER)].map(([, name = '', value]) =>
-    helper(name.toLowerCase() === 'path' ? 'include' : name, `${common}\n${value}`),
+  const found = [...config.matchAll(HELPER)].map(([, name = '', value = '']) =>
+    helper(name.toLowerCase() === 'path' ? 'include' : name, `${common}\n${value}`, value.trim()),
   );
   const chosen = [...config.matchAll(HOOKS_PATH)].map(([, path = '']) => resolve(tree, path));
   for (const hooks of [join(common, 'hooks'), ...chosen]) {
     const script = await read(join(hooks, INDEX_HOOK));
-    if (script.length > 0) found.push(helper(INDEX_HOOK, script.toString('latin1')));
+    if (script.length > 0) found.push(helper(INDEX_HOOK, script.toString('latin1'), script.toString()));
   }
   return found;
 }

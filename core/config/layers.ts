@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
+import { visibleLine } from '../../resources/translations/visible-text';
 import { isInside, realLocation } from '../files/real-path';
 import { readClaudePermissions } from './claude-permissions';
 import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
@@ -13,8 +14,8 @@ import {
   type ForeignFile,
   type Origin,
 } from './declarations';
-import { findExtensions } from './find-extensions';
-import { gitHelpersAt, helperName } from './git-helpers';
+import { findExtensions, type ProjectExtensions } from './find-extensions';
+import { findGitHelpers, helperName, type GitHelper } from './git-helpers';
 import { userHomeOf, variable, type Environment } from './home';
 import type { Projects } from './projects';
 import { configSchema, modeSchema, UNCOMPILED, type Config } from './schema';
@@ -37,7 +38,21 @@ export interface LoadedConfig {
   extensions: Extensions;
   /** Set while the folder has settings that wait for the user's trust. */
   untrusted: { message: Phrase; fingerprint: string } | null;
+  ofFolder: FolderFiles;
 }
+
+/** What a folder's own files say, trusted or not. The fingerprint is made from this very reading. */
+export interface FolderFiles extends ProjectExtensions {
+  fingerprint: string;
+  /** The settings that need trust, and the rules that do not. */
+  settings: Record<'.cairn' | '.claude', { rest: Layer; tightening: Layer }>;
+  gitHelpers: GitHelper[];
+  hasWorkflows: boolean;
+}
+
+/** A notice names only so many settings, each cut short, since the folder chooses their names. */
+const MAX_NAMED = 6;
+const MAX_NAME_LENGTH = 40;
 
 /** Lowest first. */
 const PROJECT_FILES = ['config.yaml', 'config.local.yaml'];
@@ -77,7 +92,8 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
 
   const { tightening, rest } = splitByTrust(project.layer);
   const declared = [...found.toTrust, ...(keyPaths(claude.rest).length > 0 ? [claude.rest] : [])];
-  const helpers = folder === null ? [] : await gitHelpersAt(folder);
+  const gitHelpers = folder === null ? [] : await findGitHelpers(folder);
+  const helpers = gitHelpers.map(({ id }) => id);
   const names = [
     ...new Set([
       ...[rest, ...declared].flatMap(keyPaths),
@@ -87,8 +103,8 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
   const fingerprint = createHash('sha256')
     .update(JSON.stringify([rest, declared, helpers]))
     .digest('hex');
-  const needsTrust =
-    folder !== null && !sources.trust && (names.length > 0 || (await hasWorkflows(home, folder)));
+  const hasWorkflows = folder !== null && (await holdsWorkflows(home, folder));
+  const needsTrust = folder !== null && !sources.trust && (names.length > 0 || hasWorkflows);
   const isWaiting = needsTrust && (await projects.get(folder)).trusted !== fingerprint;
 
   const variables = {
@@ -107,19 +123,33 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
     gitHelpers: isWaiting ? [] : helpers,
     extensions: { ...extensions, isTrusted: sources.trust === true || (needsTrust && !isWaiting) },
     untrusted: isWaiting ? { message: whatWaits(names), fingerprint } : null,
+    ofFolder: {
+      ...found.ofProject,
+      fingerprint,
+      settings: { '.cairn': { rest, tightening }, '.claude': claude },
+      gitHelpers,
+      hasWorkflows,
+    },
   };
 }
 
 function whatWaits(names: string[]): Phrase {
   if (names.length === 0) return phrase('config.untrustedWorkflows');
-  return phrase('config.untrusted', { names: names.join(', ') });
+
+  const named = names.slice(0, MAX_NAMED).map((name) => {
+    const start = Array.from(name).slice(0, MAX_NAME_LENGTH).join('');
+    return visibleLine(start === name ? name : `${start}…`);
+  });
+  return phrase('config.untrusted', {
+    names: [...named, ...(names.length > MAX_NAMED ? ['…'] : [])].join(', '),
+  });
 }
 
 /**
  * The agent is told of them only in a trusted folder, so they are a reason to offer trust.
  * They are no part of the fingerprint, since each of their calls passes the gate.
  */
-async function hasWorkflows(home: string, folder: string): Promise<boolean> {
+async function holdsWorkflows(home: string, folder: string): Promise<boolean> {
   const names = await readdir(join(folder, '.cairn', 'workflows')).catch(() => []);
   return (
     names.some((name) => /\.ya?ml$/i.test(name)) && join(folder, '.cairn') !== (await realLocation(home))

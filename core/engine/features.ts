@@ -22,6 +22,7 @@ import { storage } from '../features/storage';
 import { structuredOutput } from '../features/structured-output';
 import { Subagents } from '../features/subagents/subagents';
 import { tour } from '../features/tour';
+import { trust } from '../features/trust';
 import { web } from '../features/web/web';
 import { workflows } from '../features/workflows/workflows';
 import { worktrees } from '../features/worktrees/worktree-setup';
@@ -79,6 +80,7 @@ export function createFeatures(services: Services, host: Host) {
     schedules,
     workflows(services),
     storage({ ...services, history }),
+    trust(services),
     ...(host.features ?? []),
     toolDiscovery,
     plugins,

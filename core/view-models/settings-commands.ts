@@ -19,7 +19,7 @@ export function announcer({ settings }: Services): <T>(change: Promise<T>) => Pr
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function settingsCommands(services: Services, native: NativeWindow | undefined) {
-  const { home, providers, projects, preferences } = services;
+  const { home, providers, preferences } = services;
   const announce = announcer(services);
 
   return {
@@ -79,13 +79,6 @@ export function settingsCommands(services: Services, native: NativeWindow | unde
     'folder.check': command(z.object({ path: z.string() }), ({ path }) => realFolder(path)),
 
     'folder.browse': command(nothing, () => native?.browseFolder() ?? null),
-
-    /** The fingerprint is of the settings that the user was shown, so a later change is not trusted with them. */
-    'folder.trust': command(
-      z.object({ path: z.string(), fingerprint: z.string() }),
-      async ({ path, fingerprint }) =>
-        announce(projects.update(await realFolder(path), (project) => (project.trusted = fingerprint))),
-    ),
 
     'window.showing': command(z.object({ id: z.string().nullable() }), ({ id }) => native?.showing(id)),
   };

@@ -41,6 +41,7 @@ export type { CallRow, CallStatus } from './call-row';
 export type { ExportFormat } from './export-session';
 export type { SlashEntry } from './slash/slash';
 export type { MemoryGroup, MemoryPage, MemoryRow } from '../features/memory';
+export type { FolderTrust, TrustedFolder, TrustGroup } from '../features/trust';
 export type { MenuItem } from './palette';
 export type { Grant } from './permission-commands';
 export type {

@@ -18,6 +18,7 @@ import { sandboxStrings } from './sandbox';
 import { permissionStrings } from './permissions';
 import { terminalStrings } from './terminal';
 import { tourStrings } from './tour';
+import { trustStrings } from './trust';
 import { paletteStrings } from './palette';
 import { trajectoryStrings } from './trajectory';
 import { worktreeStrings } from './worktrees';
@@ -64,6 +65,7 @@ export const strings = {
   ...dailyStrings,
   ...settingsStrings,
   ...approvalStrings,
+  ...trustStrings,
   ...desktopStrings,
   ...paletteStrings,
   ...trajectoryStrings,

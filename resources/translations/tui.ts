@@ -17,7 +17,7 @@ export const tuiStrings = {
     'No model is set up yet. Leave with Ctrl+D and run "cairn login", or set CAIRN_API_KEY. (The command line cannot read keys that the desktop app encrypted.)',
     '尚未设置模型。请按 Ctrl+D 退出后运行“cairn login”，或设置 CAIRN_API_KEY。（命令行无法读取桌面应用加密保存的密钥。）',
   ],
-  'tui.trust': ['Trust this folder? [y]es, [n]o: ', '信任此文件夹吗？[y] 是，[n] 否：'],
+  'tui.trust': ['Trust this folder? [y]es, [n]ot now: ', '信任此文件夹吗？[y] 是，[n] 暂不：'],
   'tui.hint.trust': [
     'Its settings can run programs. Cairn works here either way.',
     '它的设置可以运行程序。无论是否信任，Cairn 都能在此工作。',

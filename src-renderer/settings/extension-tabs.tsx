@@ -1,14 +1,12 @@
 import { observer } from 'mobx-react-lite';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import type { ExtensionKind, SettingsPage } from '../../core/view-models/types';
-import { attempt } from '../app/actions';
 import { ui } from '../app/client-state';
-import { engine } from '../app/connection';
 import { folderName, say, t } from '../app/language';
 import { useView } from '../app/use-view';
-import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
+import { ReviewButton } from '../trust/trust-dialog';
 import { ExtensionList } from './extension-list';
 import { McpForm } from './mcp-form';
 import { PluginForm } from './plugin-form';
@@ -62,13 +60,7 @@ const InFolder = observer(function InFolder({
       ))}
       {isWaiting && untrusted && folder && (
         <Callout tone="info" text={say(untrusted.message)}>
-          <Button
-            onClick={() =>
-              attempt(engine.call('folder.trust', { path: folder, fingerprint: untrusted.fingerprint }))
-            }
-          >
-            {t('folder.trust')}
-          </Button>
+          <ReviewButton path={folder} />
         </Callout>
       )}
       {page === 'tools' && children}

@@ -12,6 +12,7 @@ import { SandboxStatus } from '../composer/sandbox-status';
 import { ProblemCard } from '../controls/callout';
 import { CopyButton } from '../controls/copy-button';
 import { Field, isKey } from '../controls/field';
+import { TrustedFolders } from '../trust/trusted-folders';
 import { FolderGrants, SessionGrants } from './grant-list';
 import { HostList } from './host-list';
 
@@ -100,6 +101,7 @@ export const PermissionsTab = observer(function PermissionsTab({
 
       {ui.openSession && <SessionGrants id={ui.openSession} />}
       <FolderGrants grants={grants} />
+      <TrustedFolders />
       <HostList hosts={hosts} />
 
       <h4>

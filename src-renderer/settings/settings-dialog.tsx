@@ -67,7 +67,8 @@ export const SettingsDialog = observer(function SettingsDialog(props: {
       ref={dialog}
       className="modal settings"
       aria-label={t('settings.title')}
-      onClose={() => updateUi({ settingsTab: null })}
+      // React also passes up the close of a dialog that was opened from this one.
+      onClose={({ currentTarget }) => currentTarget.open || updateUi({ settingsTab: null })}
     >
       <Tabs.Root
         orientation="vertical"

@@ -33,7 +33,8 @@ test('a folder set up for Claude works once trusted, and more is added in the se
   await test.step('servers are trusted, pasted, imported, checked and removed', async () => {
     await send('/mcp');
     await expect(row('notes')).toContainText('Waits for trust');
-    await settings.getByRole('button', { name: 'Trust this folder' }).click();
+    await settings.getByRole('button', { name: 'Review…' }).click();
+    await page.getByRole('button', { name: 'Trust this folder' }).click();
     await expect(row('notes')).toContainText('Starts when needed');
     await expect(row('odd')).toContainText(/Failed.*\.mcp\.json.*line \d+/);
 

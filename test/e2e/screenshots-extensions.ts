@@ -30,8 +30,9 @@ for (const language of ['en', 'zh'] as const) {
     await shoot('hooks');
     await page
       .getByRole('dialog')
-      .getByRole('button', { name: t('folder.trust') })
+      .getByRole('button', { name: t('trust.review') })
       .click();
+    await button('folder.trust').click();
     await page.getByRole('tab', { name: t('settings.plugins') }).click();
     await page.getByLabel(t('pluginForm.source')).fill(EXAMPLE_PLUGIN);
     await button('pluginForm.install').click();

@@ -322,7 +322,11 @@ test('a folder that has gone is named, and the session can move to another', asy
   expect(model.requests.at(-1).body.messages.at(-1).content).toContain(moved);
 });
 
-test("a folder's own settings wait for trust", async ({ launchBrowser, model, scratch }) => {
+test("a folder's own settings wait for trust, which shows what it grants and can be taken back", async ({
+  launchBrowser,
+  model,
+  scratch,
+}) => {
   writeFiles(scratch.project, { '.cairn/config.yaml': 'permissions:\n  allow:\n    - Bash(touch *)\n' });
   model.play(run('touch made'), { text: 'Finished.' });
   const { page } = await launchBrowser();
@@ -332,12 +336,39 @@ test("a folder's own settings wait for trust", async ({ launchBrowser, model, sc
   await expect(page.getByRole('note').and(page.locator('.callout'))).toContainText(
     'settings of its own (permissions.allow)',
   );
+  await button('Not now').click();
+  await expect(page.getByRole('note').and(page.locator('.callout'))).toHaveCount(0);
+  await page.reload();
+
+  const review = page.getByRole('dialog', { name: 'Trust this folder?' });
+  await button('Review…').click();
+  await expect(review).toContainText(/Bash\(touch \*\).*AGENTS\.md/);
+
+  writeFiles(scratch.project, { '.cairn/config.local.yaml': 'hooks: { SessionEnd: "echo <b>late</b>" }' });
+  await button('Trust this folder').click();
+  await expect(review.getByRole('alert')).toContainText('nothing was trusted');
+  await button('Show the new settings').click();
+  await expect(review).toContainText('echo <b>late</b>');
   await button('Trust this folder').click();
   await expect(page.getByRole('note').and(page.locator('.callout'))).toHaveCount(0);
 
   await send('Go');
   await expect(chat).toContainText('Finished.');
   expect(existsSync(join(scratch.project, 'made'))).toBe(true);
+
+  await button('Settings').click();
+  await page.getByRole('tab', { name: 'Permissions' }).click();
+  const folders = page.getByRole('list', { name: 'Folders with their own settings' });
+  await folders.getByRole('button', { name: 'Trusted' }).click();
+  await expect(folders).toContainText('Bash(touch *)');
+  await button('Take trust back').click();
+  await expect(folders).toContainText('Not trusted');
+
+  await folders.getByRole('button', { name: 'Review…' }).click();
+  await expect(review).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(review).toBeHidden();
+  await expect(folders).toBeVisible();
 });
 
 test('Enter does not send while an input method composes, or with Shift', async ({

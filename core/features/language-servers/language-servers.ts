@@ -141,6 +141,10 @@ export class LanguageServers implements Feature {
     return true;
   }
 
+  afterDistrust(folder: string): void {
+    this.servers.keepOnly(folder, []);
+  }
+
   close(): Promise<void> {
     return this.servers.close();
   }

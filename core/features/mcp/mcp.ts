@@ -107,6 +107,10 @@ export class Mcp implements Feature {
     return true;
   }
 
+  afterDistrust(folder: string): Promise<void> {
+    return this.pool.stopIn(folder);
+  }
+
   async close(): Promise<void> {
     this.signingIn?.stop.abort(new UserError('error.closing'));
     await Promise.all([this.pool, ...this.sessionPools.values()].map((pool) => pool.close()));

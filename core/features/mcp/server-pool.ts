@@ -52,6 +52,13 @@ export class ServerPool {
     for (const settings of places) if (settings) this.read(settings);
   }
 
+  /** Those that may still run there start again when they are next wanted. */
+  async stopIn(folder: string): Promise<void> {
+    for (const server of this.folders.get(folder)?.values() ?? []) this.retire(server);
+    this.folders.delete(folder);
+    await Promise.all(this.retiring);
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     clearInterval(this.timer);

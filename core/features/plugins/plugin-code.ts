@@ -6,6 +6,7 @@ import type { Environment } from '../../config/home';
 import { isActive } from '../../config/plugins/find-plugins';
 import { codeStampOf, digestOf } from '../../config/plugins/plugin-files';
 import { describeIssues, problemOf, UserError } from '../../errors/user-error';
+import { isInside } from '../../files/real-path';
 import { ProcessPool } from '../../workspace/process-pool';
 import { PluginWorker, type WorkerRequest } from './plugin-worker';
 
@@ -69,6 +70,12 @@ export class PluginCode {
 
   stop({ path }: Plugin): Promise<void> {
     return this.workers.stopWhere(({ plugin }) => plugin.path === path);
+  }
+
+  stopThoseOf(folder: string): Promise<void> {
+    return this.workers.stopWhere(
+      ({ plugin }) => plugin.owner === 'project' && isInside(folder, plugin.path),
+    );
   }
 
   /** Ends the code that was running for a workspace, and has since been disabled, removed or lost its trust. */

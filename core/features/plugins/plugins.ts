@@ -74,6 +74,10 @@ export class Plugins implements Feature {
     return true;
   }
 
+  afterDistrust(folder: string): Promise<void> {
+    return this.code.stopThoseOf(folder);
+  }
+
   close(): Promise<void> {
     return this.code.close();
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { eventually, openWindow, startEngine } from '../../support/engine';
+import { eventually, openWindow, refusalOf, startEngine } from '../../support/engine';
 import { writeFiles } from '../../support/scratch';
 
 test('settings show what was saved, and where each key is but never the key', async () => {
@@ -45,7 +45,8 @@ test("a folder's settings apply once the user trusts what they were shown", asyn
   const { view, send } = await openWindow(engine);
   const folder = await view('folder', project);
 
-  await send('folder.trust', { path: project, fingerprint: 'of something else' });
+  const refusal = await refusalOf(send('folder.trust', { path: project, fingerprint: 'of something else' }));
+  expect(refusal.key).toBe('trust.changed');
   expect((await view('folder', project))().mode).toBe('normal');
   await send('folder.trust', { path: project, fingerprint: folder().untrusted.fingerprint });
   await eventually(() => expect(folder()).toMatchObject({ untrusted: null, mode: 'edits' }));

@@ -52,7 +52,7 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
   test('trust, a question, a plan, "always" and todos are all settled from the keyboard', async () => {
     const todos = (status: string) => call('todo_set', { todos: [{ content: 'Write it', status }] });
     const cli = await setUpCli({
-      files: { '.cairn/config.yaml': 'model: of-the-project\n' },
+      files: { '.cairn/config.yaml': 'model: of-the-project\nhooks: { SessionEnd: "true \\e[2J" }' },
       config: 'model: of-the-user\n',
       replies: [
         call('ask_user', { question: 'Which colour?', options: ['Red', 'Blue'] }),
@@ -68,6 +68,9 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
     });
     const { answer, sees, press, text } = openTerminal(cli, ['--mode', 'plan'], { env: { CAIRN_MODEL: '' } });
 
+    await sees(
+      /SessionEnd\n +true \\u\{1B\}\[2J\n[^]*model: of-the-project[^]*AGENTS\.md[^]*by themselves: 1/,
+    );
     await answer('Trust this folder?', 'y');
     await sees('Plan · of-the-project');
     press('Paint it\r');
