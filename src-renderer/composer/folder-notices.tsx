@@ -37,7 +37,7 @@ export const FolderNotices = observer(function FolderNotices(props: {
         <Callout tone="warn" text={warnings.slice(0, MAX_WARNINGS).map(say).map(visibleText).join(' ')} />
       )}
       {untrusted && path && !postponed.has(offer) && (
-        <Callout tone="info" text={say(untrusted.message)}>
+        <Callout tone="info" text={t('trust.offer')}>
           <Button look="quiet" onClick={postpone}>
             {t('trust.notNow')}
           </Button>

@@ -59,7 +59,7 @@ const InFolder = observer(function InFolder({
         <Callout key={say(problem)} tone="warn" text={say(problem)} />
       ))}
       {isWaiting && untrusted && folder && (
-        <Callout tone="info" text={say(untrusted.message)}>
+        <Callout tone="info" text={t('trust.offer')}>
           <ReviewButton path={folder} />
         </Callout>
       )}
