@@ -1,5 +1,8 @@
 export const trustStrings = {
-  'trust.offer': ['This folder has settings of its own. They stay off until you trust it.', '此文件夹带有自己的设置，在你信任它之前不会生效。'],
+  'trust.offer': [
+    'This folder has settings of its own. They stay off until you trust it.',
+    '此文件夹带有自己的设置，在你信任它之前不会生效。',
+  ],
   'trust.review': ['Review…', '查看…'],
   'trust.notNow': ['Not now', '暂不'],
   'trust.title': ['Trust this folder?', '信任此文件夹吗？'],

@@ -39,9 +39,9 @@ export const MemoryChange = observer(function MemoryChange(props: {
           {t('action.undo')}
         </Button>
       )}
-      <small role="status">
+      <output>
         {versions && now !== after && t(now === before ? 'memory.change.undone' : 'memory.change.since')}
-      </small>
+      </output>
       {problem && <ProblemCard problem={problem} />}
     </section>
   );

@@ -333,9 +333,7 @@ test("a folder's own settings wait for trust, which shows what it grants and can
   const { chooseFolder, send, chat, button } = partsOf(page);
 
   await chooseFolder(scratch.project);
-  await expect(page.getByRole('note').and(page.locator('.callout'))).toContainText(
-    'settings of its own',
-  );
+  await expect(page.getByRole('note').and(page.locator('.callout'))).toContainText('settings of its own');
   await button('Not now').click();
   await expect(page.getByRole('note').and(page.locator('.callout'))).toHaveCount(0);
   await page.reload();

@@ -27,7 +27,10 @@ export async function undoChange(store: MemoryStore, change: MemoryChange): Prom
   const check = (present: Memory | undefined): void => {
     if (versionOf(present) !== after) throw new UserError('memory.changedSince', { name });
   };
-  if (before === null) return void (await store.forget(place, name, check));
+  if (before === null) {
+    await store.forget(place, name, check);
+    return;
+  }
 
   for (const { id } of (await store.trash.list(place)).filter((each) => each.name === name)) {
     const text = await readText(store.trash.pathOf(place, id), MAX_MEGABYTES);

@@ -7,7 +7,7 @@ import { slugOf } from './memory-file';
 export const USER_PLACE = 'user';
 
 /** Only sessions with no folder read this one. */
-export const NO_FOLDER_PLACE = 'no-folder';
+const NO_FOLDER_PLACE = 'no-folder';
 
 /** A place becomes a folder's name, so nothing else may pass for one. */
 export const placeSchema = z.string().regex(/^[\p{L}\p{M}\p{N}-]{1,80}$/u);

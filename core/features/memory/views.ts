@@ -173,7 +173,9 @@ export function memorySurface(services: ViewServices) {
       },
     ),
 
-    'memory.delete': command(named, async ({ place, name }) => void (await store.forget(place, name))),
+    'memory.delete': command(named, async ({ place, name }) => {
+      await store.forget(place, name);
+    }),
 
     'memory.undo': command(
       named.extend({ before: z.string().nullable(), after: z.string().nullable() }),

@@ -139,7 +139,7 @@ describe('taking trust back', () => {
       {
         '.mcp.json': { mcpServers: { s: program.entry } },
         '.cairn/plugins/p.mjs':
-          "export default { tools: [{ name: 'pid', description: 'Pid', run: () => String(process.pid) }] };",
+          "export default { tools: { pid: { description: 'Pid', run: () => String(process.pid) } } };",
         'a.ts': 'const a = 1;',
       },
       {
