@@ -12,6 +12,8 @@ export interface Question {
   /** The user can always answer in their own words, too. */
   options: string[];
   allowsSeveral: boolean;
+  /** When it is given up if nobody has answered, in milliseconds since 1970. */
+  expiresAt?: number;
 }
 
 /** `chosen` counts the options from 0. An answer with nothing in it leaves the choice to the model. */

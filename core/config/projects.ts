@@ -1,6 +1,10 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { JsonStore } from '../files/json-store';
+import type { Mode } from './schema';
+
+const folderModeSchema = z.enum(['edits', 'auto']);
+export type FolderMode = z.infer<typeof folderModeSchema>;
 
 const worktreeSchema = z.object({
   /** The folder that it was made from. */
@@ -17,6 +21,8 @@ const projectSchema = z.object({
   trusted: z.string().optional(),
   /** Allow rules that the user granted for this folder. */
   grants: z.array(z.string()).default([]),
+  /** Set once the user has let Cairn work in this folder: the mode of its new sessions in the app. */
+  mode: folderModeSchema.optional(),
   /** Set for a worktree that Cairn made. Its trust and its grants are its project's. */
   worktree: worktreeSchema.optional(),
 });
@@ -39,6 +45,12 @@ export class Projects {
   async get(folder: string): Promise<Project> {
     const folders = await this.all();
     return folders[originIn(folders, folder)] ?? { grants: [] };
+  }
+
+  /** The mode that the app starts a session in. A config that says `plan`, or allows more, stands. */
+  async startingMode(folder: string | null, configured: Mode): Promise<Mode> {
+    if (folder === null || (configured !== 'normal' && configured !== 'edits')) return configured;
+    return (await this.get(folder)).mode ?? configured;
   }
 
   /** The project that a worktree was made from. Any other folder is its own. */

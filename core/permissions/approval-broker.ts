@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
+import type { FolderMode } from '../config/projects';
 import { ruleSchema } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import type { Card } from '../session/events';
@@ -26,7 +27,17 @@ export interface ApprovalRequest {
   rules: string[];
   /** Whether the session has a folder that a rule could be saved for. */
   hasFolder: boolean;
+  /** Set where a step's edits are asked about together: each one, in order. `detail` then has all of their paths. */
+  edits?: ShownCall[];
+  /** Whether it can be undone, unless the reason or the summary says so. */
+  undo?: Phrase;
+  /** Set where the answer `work-in-folder` is offered: the mode that it chooses. */
+  folderMode?: FolderMode;
+  /** When it is denied if nobody has answered, in milliseconds since 1970. */
+  expiresAt?: number;
 }
+
+export type ShownCall = Pick<ApprovalRequest, 'card' | 'detail' | 'reason' | 'diff' | 'summary'>;
 
 export const answerSchema = z.discriminatedUnion('decision', [
   z.object({
@@ -38,6 +49,8 @@ export const answerSchema = z.discriminatedUnion('decision', [
     mode: z.enum(['normal', 'edits', 'auto']).optional(),
   }),
   z.object({ decision: z.literal('deny'), message: z.string().max(10_000).optional() }),
+  /** Approves no call. It changes the mode, in which the calls are then judged again. */
+  z.object({ decision: z.literal('work-in-folder') }),
 ]);
 export type Answer = z.infer<typeof answerSchema>;
 
@@ -47,15 +60,21 @@ export type Approve = (
   signal: AbortSignal,
 ) => Promise<Answer | { decision: 'defer' }>;
 
-export type Resolution = Answer | { decision: 'nobody' | 'timeout' };
+type Unanswered = { decision: 'nobody' | 'timeout' };
 
-interface Notes {
-  isDeferred: boolean;
+/** A yes or a no to the calls themselves. */
+export type Resolution = Exclude<Answer, { decision: 'work-in-folder' }> | Unanswered;
+
+type Outcome = Answer | Unanswered | { decision: 'outdated' };
+
+interface Checks {
   isCoveredBy(rules: string[]): boolean;
+  /** Whether the policy has changed what there is to ask. `configured` are allow rules just added to the config. */
+  isStale(configured: string[]): Promise<boolean>;
 }
 
 /** Queues approval requests. Whatever goes wrong is a no. */
-export class ApprovalBroker extends Broker<ApprovalRequest, Resolution, Notes> {
+export class ApprovalBroker extends Broker<ApprovalRequest, Outcome, Checks & { isDeferred: boolean }> {
   constructor(private readonly host: { approve?: Approve; approvalTimeoutMs?: number }) {
     super(host, { expired: { decision: 'timeout' }, failed: { decision: 'nobody' } });
   }
@@ -67,16 +86,19 @@ export class ApprovalBroker extends Broker<ApprovalRequest, Resolution, Notes> {
   /** Rejects with the signal's reason when the turn is stopped. */
   async ask(
     request: ApprovalRequest,
-    isCoveredBy: Notes['isCoveredBy'],
+    checks: Checks,
     signal: AbortSignal,
     isUnattended = false,
-  ): Promise<Resolution> {
+  ): Promise<Outcome> {
     const { approve } = this.host;
     signal.throwIfAborted();
     if (!approve) return { decision: 'nobody' };
 
-    const entry = { request, isDeferred: false, isCoveredBy };
+    const entry = { request, isDeferred: false, ...checks };
     return this.wait(entry, { signal, isUnattended }, async (pending, done) => {
+      // The policy may have changed since the call was judged.
+      this.check(pending, []);
+
       const answer = await approve(request, done);
       if (answer.decision !== 'defer') return void this.answer(request.id, answerSchema.parse(answer));
 
@@ -93,14 +115,23 @@ export class ApprovalBroker extends Broker<ApprovalRequest, Resolution, Notes> {
     const rules = answer.decision === 'allow' ? answer.remember?.rules : undefined;
     if (rules && !pending.isCoveredBy(rules))
       throw new UserError('error.ruleMismatch', { rule: rules.join(', ') });
-    pending.settle(answer);
-    if (!rules) return true;
+    if (answer.decision === 'work-in-folder' && !pending.request.folderMode)
+      throw new UserError('error.notOffered');
 
-    // Subagents ask at the same time, and what a new rule covers needs no answer of its own.
-    for (const other of this.queue.values()) {
-      if (other.request.sessionId === pending.request.sessionId && other.isCoveredBy(rules))
-        other.settle({ decision: 'allow' });
-    }
+    pending.settle(answer);
     return true;
+  }
+
+  /** After a change of a mode or a rule, withdraws the requests that it affects. Their calls are judged again. */
+  reconsider(configured: string[] = []): void {
+    for (const pending of this.queue.values()) this.check(pending, configured);
+  }
+
+  private check(pending: Checks & { settle(outcome: Outcome): void }, configured: string[]): void {
+    pending.isStale(configured).then(
+      (isStale) => isStale && pending.settle({ decision: 'outdated' }),
+      // If the policy cannot be read, the question stands.
+      () => {},
+    );
   }
 }

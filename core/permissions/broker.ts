@@ -10,7 +10,7 @@ interface Pending<Request, Outcome> {
 
 /** Queues what waits for the user, by id. The first answer wins. `Notes` is what else is kept with each request. */
 export abstract class Broker<
-  Request extends { id: string; sessionId: string },
+  Request extends { id: string; sessionId: string; expiresAt?: number },
   Outcome,
   Notes extends object = object,
 > extends EventEmitter<{
@@ -55,6 +55,7 @@ export abstract class Broker<
     const { request } = entry;
     // With none, somebody is at the screen, and the request waits for them.
     const timeoutMs = this.patience.approvalTimeoutMs ?? (isUnattended ? ABSENT_TIMEOUT_MS : undefined);
+    if (timeoutMs) request.expiresAt = Date.now() + timeoutMs;
     const done = new AbortController();
     let timer: NodeJS.Timeout | undefined;
 

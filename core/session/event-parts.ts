@@ -47,6 +47,8 @@ export const cardSchema = z.object({
   view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']),
   /** What the call does, if `view` does not imply it. */
   deed: z.enum(['move', 'delete', 'fetch', 'think']).optional(),
+  /** What the model says that the call is for. It is shown beside the subject, and never in its place. */
+  purpose: z.string().optional(),
 });
 
 /** How a call is shown. Tools describe their own, so that no view knows a tool by name. */

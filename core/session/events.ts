@@ -161,6 +161,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
 
   /** `arguments` is there when what runs differs from what the model wrote. */
+  /** For a call that waits for others. Nothing has reviewed it yet. */
+  event('call.queued', { ...inCall, card: cardSchema, ignorable: z.literal(true) }),
   event('call.opened', { ...inCall, card: cardSchema, arguments: z.string().optional() }),
   event('call.asked', { ...inCall, reason: phraseSchema }),
   event('call.answered', {

@@ -23,6 +23,7 @@ const schema = z.object({
     .max(MAX_COMMAND_LENGTH)
     // A shell would drop it, and so run something other than what the gate has read.
     .refine((line) => !line.includes('\0'), 'A command cannot hold a zero byte'),
+  description: z.string().optional().describe('What it is for, in one plain sentence for the user'),
   timeout: z
     .int()
     .min(1)
@@ -51,6 +52,7 @@ export function bash(shells: Shells): Tool {
     label: phrase('tool.bash'),
     view: 'terminal',
     subject: ({ command }) => command,
+    purposeArgument: 'description',
 
     effects: ({ command, outside_sandbox, run_in_background }, workspace, session) => ({
       command: {

@@ -9,7 +9,15 @@ import { holdsPrivateKey, holdsSecrets } from '../permissions/sensitive-paths';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { keepReplaced } from '../workspace/replaced-files';
 import { hashOf, MAX_CHANGE_MEGABYTES, refuseStale, seenAfterChange, type Sighting } from './seen-files';
-import { defineTool, resolvePath, ToolError, type Tool, type ToolContext, type ToolResult } from './tool';
+import {
+  defineTool,
+  resolvePath,
+  ToolError,
+  type Drafts,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+} from './tool';
 
 /** A file as it is on disk. One that does not exist has no bytes. */
 export interface TextFile extends Sighting {
@@ -43,8 +51,9 @@ export function fileChanger<Args extends { file_path: string }>(
   const plan = async (
     args: Args,
     context: ToolContext,
+    drafts?: Drafts,
   ): Promise<Change & { file: TextFile; diff: FileDiff }> => {
-    const file = await load(resolvePath(context.workspace, args.file_path), context);
+    const file = await load(resolvePath(context.workspace, args.file_path), context, drafts);
     refuseStale(file);
 
     const change = changer.change(args, file);
@@ -75,14 +84,17 @@ export function fileChanger<Args extends { file_path: string }>(
 
   return defineTool<Args>({
     ...changer,
+    isEdit: true,
     view: 'diff',
     subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
     effects: (args, workspace) => changer.effectsOn(resolvePath(workspace, args.file_path)),
 
-    async preview(args, context) {
-      const { file, diff, warnings } = await plan(args, context);
+    async preview(args, context, drafts) {
+      const { file, bytes, diff, warnings } = await plan(args, context, drafts);
+      drafts?.set(file.realPath, { bytes, seen: seenAfterChange(file, bytes) });
+
       const summary = warnings?.length ? warnings : undefined;
-      return { diff, summary, basis: file.bytes ? hashOf(file.bytes) : 'absent' };
+      return { diff, summary, isNew: !file.bytes, basis: file.bytes ? hashOf(file.bytes) : 'absent' };
     },
 
     async run(args, context) {
@@ -92,11 +104,12 @@ export function fileChanger<Args extends { file_path: string }>(
   });
 }
 
-async function load(path: string, { session, wantsWhole }: ToolContext): Promise<TextFile> {
-  const bytes = await readBytes(path, MAX_CHANGE_MEGABYTES);
+async function load(path: string, { session, wantsWhole }: ToolContext, drafts?: Drafts): Promise<TextFile> {
   const realPath = await realLocation(path);
+  const draft = drafts?.get(realPath);
+  const bytes = draft?.bytes ?? (await readBytes(path, MAX_CHANGE_MEGABYTES));
   // A model must have read what it replaces. A workflow writes the same file at each run, as its author meant.
-  const seen = wantsWhole ? bytes && hashOf(bytes) : session.state.seenFiles[realPath];
+  const seen = wantsWhole ? bytes && hashOf(bytes) : (draft?.seen ?? session.state.seenFiles[realPath]);
   const file = { path, realPath, bytes, seen };
   if (!bytes) return { ...file, encoding: UTF8, text: '' };
 

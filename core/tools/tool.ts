@@ -84,9 +84,14 @@ export interface Preview {
   diff?: FileDiff;
   /** What would happen, a line each, for someone who reads neither diffs nor shell. */
   summary?: Phrase[];
+  /** Set if the file does not exist yet. */
+  isNew?: boolean;
   /** Identifies the content that the diff was made from. If it has changed after an approval, the call does not run. */
   basis: string;
 }
+
+/** By real path, each file as the edits that were previewed so far would leave it, with its entry in `seenFiles`. */
+export type Drafts = Map<string, { bytes: Buffer; seen: string }>;
 
 /** What a call that ran was for, where the loop guards must know more than its effects. */
 export type Activity =
@@ -105,6 +110,8 @@ export interface Tool<Args = unknown> {
   isListed?: boolean;
   /** Whether it may run beside its neighbours. */
   isParallel?: boolean;
+  /** Set for a tool that changes one file, and whose preview heeds `drafts`. A step's edits are one question. */
+  isEdit?: boolean;
   /** Whether running it twice is harmless, so that a passing fault can be tried again. */
   isRetryable?: boolean;
   /** Set for a tool that speaks to the user or starts subagents. No subagent gets it. */
@@ -115,12 +122,14 @@ export interface Tool<Args = unknown> {
   deed?: Card['deed'];
   /** The one argument that tells calls apart: a path, a pattern, a command. */
   subject?(args: Args, workspace: string): string;
+  /** The argument, if any, in which the model tells the user what the call is for. It has no effect. */
+  purposeArgument?: string;
 
   /** A tool that leaves this out asks every time, and is denied in plan mode. */
   effects?(args: Args, workspace: string, session: Session, config: Config): Effects;
   activity?(args: Args, output: string): Activity | undefined;
   /** Shows an approval what would change. It must change nothing itself. */
-  preview?(args: Args, context: ToolContext): Promise<Preview>;
+  preview?(args: Args, context: ToolContext, drafts?: Drafts): Promise<Preview>;
   run(args: Args, context: ToolContext): Promise<ToolResult> | ToolResult;
 }
 

@@ -4,7 +4,7 @@ import type { CallOutcome, Card, EventOf, LoggedEvent, Progress } from '../sessi
 import { clip } from '../workspace/bounded-text';
 import type { FileDiff } from '../workspace/file-diff';
 
-export type CallStatus = CallOutcome | 'queued' | 'waiting' | 'running';
+export type CallStatus = CallOutcome | 'queued' | 'waiting' | 'running' | 'timed-out';
 
 /** One call as the chat and the trajectory list it. Its input and output are in the step's own view. */
 export interface CallRow {
@@ -41,6 +41,7 @@ export function newCallRow({ id, name }: Call, step: number): CallRow {
 
 export function updateCallRow(row: CallRow, event: LoggedEvent): void {
   switch (event.type) {
+    case 'call.queued':
     case 'call.opened':
       row.card = event.card;
       return;
@@ -62,7 +63,8 @@ export function updateCallRow(row: CallRow, event: LoggedEvent): void {
       return;
     case 'call.finished': {
       const { outcome, reason, durationMs, diff, images } = event;
-      Object.assign(row, { status: outcome, reason, durationMs });
+      const status = reason?.key === phrase('reason.byTimeout').key ? 'timed-out' : outcome;
+      Object.assign(row, { status, reason, durationMs });
       if (images?.length) row.images = images;
       if (diff)
         row.change = { added: diff.added, removed: diff.removed, diff: isShort(diff) ? diff : undefined };

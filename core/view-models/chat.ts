@@ -135,6 +135,7 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
       return;
 
     case 'agent.started':
+    case 'call.queued':
     case 'call.opened':
     case 'call.asked':
     case 'call.answered':

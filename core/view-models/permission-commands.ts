@@ -40,7 +40,7 @@ function parseHost(typed: string): string {
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function permissionCommands(services: Services) {
-  const { home, projects, sessions, settings } = services;
+  const { home, projects, sessions, settings, approvals } = services;
 
   const replaceGrant = async (grant: Grant, replacements: string[]): Promise<void> => {
     const replaced = (rules: string[]): string[] => [
@@ -49,6 +49,7 @@ export function permissionCommands(services: Services) {
 
     if ('folder' in grant) {
       await projects.update(grant.folder, (project) => (project.grants = replaced(project.grants)));
+      approvals.reconsider();
       settings.emit('changed');
       return;
     }
@@ -94,7 +95,17 @@ export function permissionCommands(services: Services) {
 
     'grant.revoke': command(grantSchema, (grant) => replaceGrant(grant, [])),
 
-    'network.allow': command(typedHost, ({ host }) => changeHosts((hosts) => [...hosts, parseHost(host)])),
+    /** Takes back "Let Cairn work in this folder". */
+    'folderMode.revoke': command(z.object({ folder: z.string() }), async ({ folder }) => {
+      await projects.update(folder, (project) => delete project.mode);
+      settings.emit('changed');
+    }),
+
+    'network.allow': command(typedHost, async ({ host }) => {
+      const pattern = parseHost(host);
+      await changeHosts((hosts) => [...hosts, pattern]);
+      approvals.reconsider([`WebFetch(domain:${pattern})`]);
+    }),
 
     'network.remove': command(typedHost, ({ host }) =>
       changeHosts((hosts) => hosts.filter((other) => other !== host)),

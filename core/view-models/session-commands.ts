@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { questionAnswerSchema } from '../agent/question-broker';
 import { startTour } from '../features/tour';
 import { createWorktree, removeWorktree } from '../features/worktrees';
-import { effortSchema, modelChoiceSchema, modeSchema } from '../config/schema';
+import { effortSchema, modelChoiceSchema, modeSchema, type Mode } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';
+import { narrowerMode } from '../permissions/policy';
 import { attachFiles } from '../session/attached-files';
 import { ratingSchema } from '../session/event-parts';
 import { readImage } from '../session/images';
@@ -40,12 +41,21 @@ const said = { text: z.string(), images: z.array(upload).optional(), files: z.ar
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function sessionCommands(services: Services, native?: NativeWindow) {
-  const { sessions, turns, queue, approvals, questions, shells, loadConfig } = services;
+  const { sessions, turns, queue, approvals, questions, shells, projects, loadConfig } = services;
 
   const forWork = async (id: string): Promise<Session> => {
     const session = await sessions.get(id);
     services.senders.set(id, native ? 'desktop' : 'client');
     return session;
+  };
+
+  /** What the user has let Cairn do in one folder does not follow the session to another. */
+  const modeAfterMove = async ({ state }: Session, to: string | null): Promise<Mode | undefined> => {
+    if (state.workspace === null || state.mode !== (await projects.get(state.workspace)).mode)
+      return undefined;
+
+    const { config } = await loadConfig(to);
+    return narrowerMode(state.mode, await projects.startingMode(to, config.permissions.mode));
   };
 
   return {
@@ -69,7 +79,7 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
           workspace: worktree ?? folder,
           model,
           effort,
-          mode: mode ?? config.permissions.mode,
+          mode: mode ?? (await projects.startingMode(folder, config.permissions.mode)),
         });
 
         try {
@@ -119,7 +129,9 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
         const session = await sessions.get(id);
         const workspace = changes.workspace === undefined ? undefined : await folderOf(changes.workspace);
         const folders = changes.folders && (await realFolders(changes.folders, session.state.folders));
-        await session.record({ type: 'session.changed', ...changes, workspace, folders });
+        const mode =
+          changes.mode ?? (workspace === undefined ? undefined : await modeAfterMove(session, workspace));
+        await session.record({ type: 'session.changed', ...changes, mode, workspace, folders });
       },
     ),
 

@@ -39,6 +39,8 @@ export interface Settings extends Pick<Config, 'model' | 'maxSteps' | 'maxCost' 
   /** Set where there is no keyring, so that keys go to this file. */
   keyFile: string | null;
   grants: { folder: string; rule: string }[];
+  /** The folders that the user has let Cairn work in. */
+  folderModes: { folder: string; mode: Mode }[];
   /** The network allow list. */
   hosts: string[];
   auditPath: string;
@@ -80,6 +82,7 @@ export function settingsView(services: Services, native: NativeWindow | undefine
       grants: projects.flatMap(([folder, { grants }]) =>
         [...new Set(grants)].map((rule) => ({ folder, rule })),
       ),
+      folderModes: projects.flatMap(([folder, { mode }]) => (mode ? [{ folder, mode }] : [])),
       hosts: [...new Set(config.permissions.network)],
       auditPath: auditPath(home),
     };
@@ -112,6 +115,8 @@ export interface FolderSettings {
   warnings: Phrase[];
   untrusted: LoadedConfig['untrusted'];
   mode: Mode;
+  /** The mode of a new session in the app, which the user may have chosen for this folder. */
+  startingMode: Mode;
   model: string | null;
   effort: Effort | null;
 }
@@ -120,12 +125,14 @@ export interface FolderSettings {
 export function folderView(services: Services, key: string): Promise<View<FolderSettings>> {
   const read = async (): Promise<FolderSettings> => {
     try {
-      const { config, warnings, untrusted } = await services.loadConfig(key ? await realFolder(key) : null);
+      const folder = key ? await realFolder(key) : null;
+      const { config, warnings, untrusted } = await services.loadConfig(folder);
       return {
         problem: null,
         warnings,
         untrusted,
         mode: config.permissions.mode,
+        startingMode: await services.projects.startingMode(folder, config.permissions.mode),
         model: config.model ?? null,
         effort: config.effort ?? null,
       };
@@ -135,6 +142,7 @@ export function folderView(services: Services, key: string): Promise<View<Folder
         warnings: [],
         untrusted: null,
         mode: 'normal',
+        startingMode: 'normal',
         model: null,
         effort: null,
       };

@@ -137,6 +137,7 @@ export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
       if (step) step.firstTokenMs = event.firstTokenMs;
       return endStep('error');
     case 'agent.started':
+    case 'call.queued':
     case 'call.opened':
     case 'call.asked':
     case 'call.answered':
@@ -148,7 +149,7 @@ export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
 
       if (row.status === 'waiting' && event.type === 'call.answered')
         row.waitMs = event.time - (row.askedAt ?? event.time);
-      if (event.type === 'call.asked') row.askedAt = event.time;
+      if (event.type === 'call.asked') row.askedAt ??= event.time;
       if (event.type === 'call.progressed' && event.progress.isMilestone)
         row.milestones = [...(row.milestones ?? []), milestoneOf(event)].slice(-MILESTONES_LISTED);
       updateCallRow(row, event);

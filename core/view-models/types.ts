@@ -32,7 +32,7 @@ export type { Problem } from '../errors/user-error';
 export type { Site } from '../model/presets';
 export type { Image } from '../model/protocol';
 export type { Spend } from '../model/usage';
-export type { Answer, ApprovalRequest } from '../permissions/approval-broker';
+export type { Answer, ApprovalRequest, ShownCall } from '../permissions/approval-broker';
 export type { Card, QueuedMessage, Todo, TurnEnd } from '../session/events';
 export type { WebSearchSetup } from '../features/web';
 export type { FileDiff } from '../workspace/file-diff';

@@ -3,7 +3,50 @@ export const approvalStrings = {
   'approval.title.tool.move_files': ['Move these items?', '要移动这些项目吗？'],
   'approval.title.tool.trash_files': ['Move these items to the trash?', '要将这些项目移到回收站吗？'],
   'approval.title.approval.host': ['Connect to this host?', '要连接此主机吗？'],
+  'approval.title.tool.create': ['Create this file?', '要创建此文件吗？'],
+  'approval.title.edits.create': ['Create {count} {count|file|files}?', '要创建这 {count} 个文件吗？'],
+  'approval.title.edits.change': ['Change {count} {count|file|files}?', '要更改这 {count} 个文件吗？'],
+  'approval.title.edits.mixed': ['Create and change {count} files?', '要创建和更改这 {count} 个文件吗？'],
 
+  'tool.create': ['Create', '创建'],
+  'edits.create': ['Create', '创建'],
+  'edits.change': ['Change', '更改'],
+  'edits.mixed': ['Create and change', '创建和更改'],
+
+  'undo.all': ['You can undo this afterwards.', '之后可以撤销。'],
+  'undo.files': [
+    'You can undo what it does to ordinary files in this folder, but nothing else.',
+    '它对此文件夹中普通文件的更改可以撤销，其他影响则无法撤销。',
+  ],
+  'undo.none': ['Cairn cannot undo this.', 'Cairn 无法撤销此操作。'],
+
+  'folderMode.offer': ['Let Cairn work in this folder', '让 Cairn 在此文件夹中工作'],
+  'folderMode.auto': [
+    'Cairn then changes files here and runs commands in a sandbox without asking, in new sessions too, and still asks about anything risky.',
+    '此后 Cairn 无需询问即可更改这里的文件并在沙箱中运行命令，新会话也是如此；有风险的操作仍会询问。',
+  ],
+  'folderMode.edits': [
+    'Cairn then changes files here without asking, in new sessions too, and still asks about commands and anything risky.',
+    '此后 Cairn 无需询问即可更改这里的文件，新会话也是如此；命令和有风险的操作仍会询问。',
+  ],
+  'folderMode.takeBack': ['You can take this back in Settings › Permissions.', '可在“设置 › 权限”中收回。'],
+  'folderMode.title': ['Folders that Cairn may work in', '允许 Cairn 工作的文件夹'],
+  'folderMode.hint': [
+    'New sessions there start in the mode shown. If you take one back, its existing sessions keep their mode.',
+    '这些文件夹中的新会话以所示模式开始。收回后，已有的会话仍保持原来的模式。',
+  ],
+  'folderMode.none': [
+    'None yet. Cairn offers this when it first asks to change something in a folder.',
+    '暂无。Cairn 首次请求更改某个文件夹中的内容时会提供此选项。',
+  ],
+  'folderMode.revoke': ['Take back', '收回'],
+  'error.notOffered': [
+    'This request does not offer that answer. Allow it or deny it.',
+    '此请求不提供该选项。请允许或拒绝。',
+  ],
+
+  'approval.purpose': ['The agent says: “{text}”', '智能体的说明：“{text}”'],
+  'approval.expires': ['This times out at {time}.', '此请求将于 {time} 超时。'],
   'approval.summary': ['What would happen', '将会发生什么'],
   'approval.paths': ['Full paths', '完整路径'],
   'approval.parts': ['Parts of this command', '此命令的各个部分'],

@@ -44,11 +44,22 @@ export const desktopStrings = {
   'quit.anyway': ['Quit', '退出'],
 
   'dialog.session': ['Session: {title}', '会话：{title}'],
-  'dialog.rule': ['Allowing for this session covers only {rule}.', '“在此会话中允许”仅涵盖 {rule}。'],
-  'dialog.size': [
-    '{added} {added|line|lines} added, {removed} removed',
-    '新增 {added} 行，删除 {removed} 行',
+  'dialog.offer': ['Or let Cairn work in this folder. {what}', '也可以让 Cairn 在此文件夹中工作。{what}'],
+  'dialog.create': ['Create {path} ({added} {added|line|lines})', '创建 {path}（{added} 行）'],
+  'dialog.change': [
+    'Change {path} ({added} {added|line|lines} added, {removed} removed)',
+    '更改 {path}（新增 {added} 行，删除 {removed} 行）',
   ],
+  'dialog.changeUnseen': ['Change {path}', '更改 {path}'],
+  'dialog.askRule': ['One of your rules says to ask about this.', '你的一条规则要求对此询问。'],
+  'dialog.covers': ['“Allow for this session” also covers {what}.', '“在此会话中允许”还涵盖{what}。'],
+  'dialog.covers.commands': ['commands that start with “{text}”', '以“{text}”开头的命令'],
+  'dialog.covers.command': ['running “{text}” again', '再次运行“{text}”'],
+  'dialog.covers.edit': ['later changes to the same files', '之后对相同文件的更改'],
+  'dialog.covers.read': ['reading the same places again', '再次读取相同位置'],
+  'dialog.covers.host': ['later connections to {text}', '之后与 {text} 的连接'],
+  'dialog.covers.action': ['later uses of {tool} for {text}', '之后将 {tool} 用于 {text}'],
+  'dialog.covers.tool': ['every later use of {text}', '之后对 {text} 的所有使用'],
   'dialog.tooLong': [
     'This is too long to show here in full. Choose Review to read and allow it.',
     '内容太长，无法在此完整显示。请选择“查看”以阅读并允许。',

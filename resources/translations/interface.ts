@@ -44,6 +44,7 @@ export const interfaceStrings = {
   'status.error': ['Failed', '失败'],
   'status.failed': ['Failed', '失败'],
   'status.denied': ['Denied', '已拒绝'],
+  'status.timed-out': ['Timed out', '已超时'],
   'status.stopped': ['Stopped', '已停止'],
   'status.paused': ['Paused', '已暂停'],
   'status.not-started': ['Not started', '未开始'],

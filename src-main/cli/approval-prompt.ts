@@ -1,5 +1,11 @@
-import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
-import { approvalTitle, isToldBySummary } from '../../resources/translations/approval-wording';
+import type { Answer, ApprovalRequest, ShownCall } from '../../core/permissions/approval-broker';
+import {
+  approvalTitle,
+  isToldBySummary,
+  overallSummary,
+  reasonsOf,
+  shownCalls,
+} from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { showDiff } from './show-diff';
 import { holdTerminal, ON_STDERR, type Dialogue } from './question';
@@ -39,16 +45,11 @@ async function askAboutCall(
   signal: AbortSignal,
   { tell, askLine }: Dialogue,
 ): Promise<Answer> {
-  const { detail, diff, reason, rules } = request;
-  const summary = request.summary.map((line) => visibleLine(inWords(line)));
-
-  if (isToldBySummary(request)) tell(quoted(summary.join('\n')), 'bold');
-  else {
-    tell(quoted(detail), 'bold');
-    if (diff) showDiff(diff, tell);
-    for (const line of summary) tell(`  ${line}`, 'yellow');
-  }
-  tell(`  ${visibleText(inWords(reason))}`);
+  const { card, rules } = request;
+  for (const call of shownCalls<ShownCall>(request)) showCall(call, tell);
+  for (const line of overallSummary(request)) tell(`  ${visibleLine(inWords(line))}`, 'yellow');
+  if (card.purpose) tell(`  ${say('approval.purpose', { text: visibleLine(card.purpose) })}`);
+  for (const reason of reasonsOf(request)) tell(`  ${visibleText(inWords(reason))}`);
 
   const canRemember = rules.length > 0;
   const question = canRemember
@@ -63,6 +64,15 @@ async function askAboutCall(
     if (/^(a|always)$/i.test(typed) && canRemember)
       return { decision: 'allow', remember: { scope: 'session', rules } };
   }
+}
+
+function showCall(call: ShownCall, tell: Dialogue['tell']): void {
+  const summary = call.summary.map((line) => visibleLine(inWords(line)));
+  if (isToldBySummary(call)) return tell(quoted(summary.join('\n')), 'bold');
+
+  tell(quoted(call.detail), 'bold');
+  if (call.diff) showDiff(call.diff, tell);
+  for (const line of summary) tell(`  ${line}`, 'yellow');
 }
 
 async function askAboutPlan(

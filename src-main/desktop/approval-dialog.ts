@@ -10,6 +10,9 @@ import { hostOf } from './remote/daemon-link';
 /** A dialog that opened under someone's fingers would take their next key press as an answer. */
 const TYPING_PAUSE_MS = 1000;
 
+/** The second half of a double click must not land on the next dialog. */
+const ANSWER_PAUSE_MS = 600;
+
 type Reply = Awaited<ReturnType<Approve>>;
 
 /** A request is this computer's unless a machine is named. */
@@ -26,8 +29,9 @@ export interface DialogSettings {
 
 /** Asks with a native dialog, once the request's session is on screen and typing has paused. */
 export function nativeApproval(main: MainWindow, settings: DialogSettings): AskWithDialog {
-  let lastKeyAt = 0;
-  main.on('key', () => (lastKeyAt = Date.now()));
+  let quietUntil = 0;
+  const pause = (ms: number): void => void (quietUntil = Math.max(quietUntil, Date.now() + ms));
+  main.on('key', () => pause(TYPING_PAUSE_MS));
 
   const show = async (
     window: BrowserWindow,
@@ -59,6 +63,7 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): AskW
         signal: AbortSignal.any([signal, hidden.signal]),
       })
       .finally(() => main.off('changed', closeIfHidden));
+    pause(ANSWER_PAUSE_MS);
 
     // A dialog that we closed ourselves reports its Deny button, which the user never pressed.
     return hidden.signal.aborted || window.isDestroyed() ? undefined : buttons[response]?.answer;
@@ -68,16 +73,18 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): AskW
   let open: Promise<Reply | undefined> | undefined;
 
   return async (request, signal, machine = null) => {
+    // The answer may also come from the card.
+    signal.addEventListener('abort', () => pause(ANSWER_PAUSE_MS));
     if (request.card.view === 'plan') return { decision: 'defer' };
 
     while (!settings.prefersCard()) {
       signal.throwIfAborted();
-      const typingMs = lastKeyAt + TYPING_PAUSE_MS - Date.now();
+      const quietMs = quietUntil - Date.now();
 
       if (!main.window || !main.isShowing(request.sessionId, machine))
         await once(main, 'changed', { signal });
       else if (open) await Promise.allSettled([open]);
-      else if (typingMs > 0) await delay(typingMs, undefined, { signal });
+      else if (quietMs > 0) await delay(quietMs, undefined, { signal });
       else {
         open = show(main.window, request, signal, machine).finally(() => (open = undefined));
         const reply = await open;

@@ -1,14 +1,20 @@
-import type { Answer, ApprovalRequest } from '../../core/permissions/approval-broker';
-import { sayIn, translate, type Language } from '../../resources/translations';
-import { approvalTitle, isToldBySummary } from '../../resources/translations/approval-wording';
+import type { Answer, ApprovalRequest, ShownCall } from '../../core/permissions/approval-broker';
+import { phrase, sayIn, translate, type Language, type Phrase, type Say } from '../../resources/translations';
+import {
+  approvalTitle,
+  expiryOf,
+  isToldBySummary,
+  overallSummary,
+  reasonsOf,
+  shownCalls,
+} from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 
 /** A native dialog does not scroll, so more rows than this could run off the screen unread. */
 const MAX_DETAIL_ROWS = 8;
 const MAX_RULE_ROWS = 4;
+const MAX_REASONS = 4;
 const COLUMNS = 64;
-
-const DIFF_LINES = 6;
 
 export interface ApprovalText {
   message: string;
@@ -24,55 +30,116 @@ export function approvalText(
   host?: string | null,
 ): ApprovalText {
   const say = sayIn(language);
-  const { diff } = request;
+  const inWords = (line: Phrase): string => visibleLine(translate(language, line));
+  const { card, undo, subagent, expiresAt } = request;
 
-  // A batch's rules, one for each path, would bury its plain words. The card still offers them.
-  const rules = isToldBySummary(request) ? [] : request.rules;
-
-  const summary = request.summary.map((line) => visibleLine(translate(language, line))).join('\n');
-  const asked = isToldBySummary(request) ? [summary] : [visibleText(request.detail), summary];
-  const whole = asked.filter(Boolean).join('\n\n');
+  const whole = whatHappens(request, inWords);
   const rows = rowsOf(whole);
-  const fits = rows.length <= MAX_DETAIL_ROWS;
+  const reasons = [...new Set(reasonsOf(request).map((reason) => plainReason(reason, inWords)))];
+  const fits = rows.length <= MAX_DETAIL_ROWS && reasons.length <= MAX_REASONS;
+  const cut = rows.length > MAX_DETAIL_ROWS ? `${rows.slice(0, MAX_DETAIL_ROWS).join('\n')}…` : whole;
+  const lasting = lastingAnswer(request, fits, say);
+
   const paragraphs = [
-    fits ? whole : `${rows.slice(0, MAX_DETAIL_ROWS).join('\n')}…\n\n${say('dialog.tooLong')}`,
-  ];
-
-  if (diff) {
-    const changed = diff.hunks.flatMap((hunk) => hunk.lines).filter((line) => !line.startsWith(' '));
-    const shown = changed.slice(0, DIFF_LINES).map((line) => firstRow(`${line[0]} ${line.slice(1)}`));
-    if (diff.added + diff.removed > shown.length) shown.push('…');
-    paragraphs.push([say('dialog.size', { added: diff.added, removed: diff.removed }), ...shown].join('\n'));
-  }
-
-  // A reason may repeat a long path, which stands above in full.
-  const reason = translate(language, request.reason);
-  const session = say('dialog.session', { title: firstRow(request.sessionTitle) });
-  paragraphs.push(`${rowsOf(reason).length > 2 ? firstRow(reason) : visibleText(reason)}\n${session}`);
-
-  if (request.subagent) paragraphs.push(say('subagent.asks', { title: firstRow(request.subagent) }));
-
-  // The end of a rule says how much it covers, so one that would be cut is not offered.
-  const listed = visibleLine(rules.join(', '));
-  const canRemember = fits && rules.length > 0 && rowsOf(listed).length <= MAX_RULE_ROWS;
-  if (canRemember) paragraphs.push(say('dialog.rule', { rule: listed }));
+    [cut],
+    [!fits && say('dialog.tooLong')],
+    [card.purpose && inWords(phrase('approval.purpose', { text: card.purpose }))],
+    [...reasons.slice(0, MAX_REASONS), undo && inWords(undo)],
+    [lasting?.meaning],
+    [
+      say('dialog.session', { title: firstRow(request.sessionTitle) }),
+      subagent && say('subagent.asks', { title: firstRow(subagent) }),
+      expiresAt && inWords(expiryOf(expiresAt, language)),
+    ],
+  ].map((lines) => lines.filter(Boolean).join('\n'));
 
   const buttons: ApprovalText['buttons'] = [{ label: say('approval.deny'), answer: { decision: 'deny' } }];
   if (fits) buttons.push({ label: say('approval.once'), answer: { decision: 'allow' } });
-  if (canRemember) {
-    buttons.push({
-      label: say('approval.session'),
-      answer: { decision: 'allow', remember: { scope: 'session', rules } },
-    });
-  }
+  if (lasting) buttons.push({ label: lasting.label, answer: lasting.answer });
   buttons.push({ label: say('approval.review'), answer: { decision: 'defer' } });
 
-  const question = visibleLine(translate(language, approvalTitle(request)));
+  const question = inWords(approvalTitle(request));
   return {
     message: host ? say('remote.daemon.asks', { host, question }) : question,
-    detail: breakable(paragraphs.join('\n\n')),
+    detail: breakable(paragraphs.filter(Boolean).join('\n\n')),
     buttons,
   };
+}
+
+function whatHappens(request: ApprovalRequest, inWords: (line: Phrase) => string): string {
+  const summary = request.summary.map(inWords).join('\n');
+  if (isToldBySummary(request)) return summary;
+
+  if (request.card.view !== 'diff' && !request.edits)
+    return [visibleText(request.detail), summary].filter(Boolean).join('\n\n');
+
+  const calls = shownCalls<ShownCall>(request);
+  const lines = [...new Set(calls.map(({ card }) => card.subject))].flatMap((path) => {
+    const edits = calls.filter(({ card }) => card.subject === path);
+    return [fileLine(path, edits), ...edits.flatMap((edit) => edit.summary)];
+  });
+  return [...lines, ...overallSummary(request)].map(inWords).join('\n');
+}
+
+function fileLine(path: string, edits: ShownCall[]): Phrase {
+  if (edits.some(({ diff }) => !diff)) return phrase('dialog.changeUnseen', { path });
+
+  const sum = (side: 'added' | 'removed'): number =>
+    edits.reduce((total, { diff }) => total + (diff?.[side] ?? 0), 0);
+  const [added, removed] = [sum('added'), sum('removed')];
+  return edits[0]?.card.label.key === phrase('tool.create').key
+    ? phrase('dialog.create', { path, added: added - removed })
+    : phrase('dialog.change', { path, added, removed });
+}
+
+/** A reason may repeat a long path, which stands above in full. */
+function plainReason(reason: Phrase, inWords: (line: Phrase) => string): string {
+  const text = inWords(reason.key === phrase('reason.askRule').key ? phrase('dialog.askRule') : reason);
+  return rowsOf(text).length > 3 ? firstRow(text) : text;
+}
+
+/** The one answer that reaches past this request: the folder if it is offered, and else the session. The card has them all. */
+function lastingAnswer(
+  request: ApprovalRequest,
+  fits: boolean,
+  say: Say,
+): { label: string; meaning: string; answer: Answer } | undefined {
+  const { folderMode, rules } = request;
+  if (folderMode) {
+    const meaning = `${say('dialog.offer', { what: say(`folderMode.${folderMode}`) })} ${say('folderMode.takeBack')}`;
+    return { label: say('folderMode.offer'), meaning, answer: { decision: 'work-in-folder' } };
+  }
+
+  // The end of a rule says how much it covers, so one that would be cut is not offered.
+  const what = visibleLine([...new Set(rules.map((rule) => inPlainWords(rule, say)))].join(', '));
+  if (!fits || !what || isToldBySummary(request) || rowsOf(what).length > MAX_RULE_ROWS) return undefined;
+
+  return {
+    label: say('approval.session'),
+    meaning: say('dialog.covers', { what }),
+    answer: { decision: 'allow', remember: { scope: 'session', rules } },
+  };
+}
+
+/** What a rule that the gate has suggested would let through. */
+function inPlainWords(rule: string, say: Say): string {
+  const [, tool, pattern] = /^([^(]+)\(([^]+)\)$/.exec(rule) ?? [];
+  if (pattern === undefined) return say('dialog.covers.tool', { text: rule });
+
+  switch (tool) {
+    case 'Bash':
+      return pattern.endsWith(' *')
+        ? say('dialog.covers.commands', { text: pattern.slice(0, -2) })
+        : say('dialog.covers.command', { text: pattern });
+    case 'WebFetch':
+      return say('dialog.covers.host', { text: pattern.replace(/^domain:/, '') });
+    case 'Edit':
+      return say('dialog.covers.edit');
+    case 'Read':
+      return say('dialog.covers.read');
+    default:
+      return say('dialog.covers.action', { tool: tool ?? '', text: pattern });
+  }
 }
 
 /** About how a dialog wraps a text. A CJK character or a tab takes more than one column. */

@@ -10,6 +10,7 @@ import { SandboxStatus } from '../composer/sandbox-status';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { isKey } from '../controls/field';
+import { ExpiryNote } from './expiry-note';
 import { useAnswer } from './use-answer';
 
 const MODES = ['normal', 'edits', 'auto'] as const;
@@ -28,6 +29,7 @@ export const PlanCard = observer(function PlanCard({ request }: { request: Appro
       <header role="alert">
         <ClipboardList className="tone-busy" />
         <h2>{say(approvalTitle(request))}</h2>
+        <ExpiryNote at={request.expiresAt} />
       </header>
 
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- or a keyboard could not scroll it */}
@@ -46,7 +48,9 @@ export const PlanCard = observer(function PlanCard({ request }: { request: Appro
             onChange={(event) => setMessage(event.target.value)}
             onKeyDown={(event) => isKey(event, 'Enter') && sendBack()}
           />
-          <Button onClick={sendBack}>{t('plan.sendBack')}</Button>
+          <Button disabled={!isArmed} onClick={sendBack}>
+            {t('plan.sendBack')}
+          </Button>
         </div>
         <div className="review-buttons">
           <label>

@@ -11,6 +11,7 @@ import { useView } from '../app/use-view';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { isKey } from '../controls/field';
+import { ExpiryNote } from './expiry-note';
 import { useIsArmed } from './use-answer';
 
 /** The model's question, pinned above the composer. It never takes the focus. */
@@ -47,6 +48,7 @@ const QuestionCard = observer(function QuestionCard({ question }: { question: Qu
         <MessageCircleQuestion className="tone-busy" />
         <h2>{t('question.waiting')}</h2>
         {allowsSeveral && options.length > 1 && <span className="muted">{t('question.several')}</span>}
+        <ExpiryNote at={question.expiresAt} />
       </header>
 
       <div className="review-scroll">

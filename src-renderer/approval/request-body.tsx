@@ -1,7 +1,8 @@
 import { Ban, Check, Hand, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
-import type { ApprovalRequest } from '../../core/view-models/types';
+import type { ApprovalRequest, ShownCall } from '../../core/view-models/types';
+import { phrase, type Phrase } from '../../resources/translations';
 import { isToldBySummary } from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { say, t } from '../app/language';
@@ -16,39 +17,29 @@ const LOOKS: Record<JudgedPart['decision'], [LucideIcon, string]> = {
   deny: [Ban, 'tone-bad'],
 };
 
-/** All that is asked for. A diff can be long, so what is said of it comes first. */
+/** All that is asked for. */
 export const RequestBody = observer(function RequestBody({
   request,
 }: {
   request: ApprovalRequest;
 }): ReactElement {
-  const { card, diff, parts } = request;
+  const { card, diff, edits, parts } = request;
   const detail = visibleText(request.detail);
   const whole = <CodeBlock isBounded code={detail} language={card.view === 'terminal' ? 'bash' : ''} />;
+  const summary = <Summary lines={request.summary} isWarning={!isToldBySummary(request)} />;
 
-  const summary = request.summary.length > 0 && (
-    <ul
-      className={`review-summary ${isToldBySummary(request) ? '' : 'is-warning'}`}
-      aria-label={t('approval.summary')}
-    >
-      {request.summary.map((line, index) => (
-        <li key={index}>{visibleLine(say(line))}</li>
-      ))}
-    </ul>
-  );
-
-  if (diff) {
+  if (edits) {
     return (
       <div className="review-body">
-        <p className="review-path">
-          <code>{detail}</code>
-          <ChangeSize added={diff.added} removed={diff.removed} />
-        </p>
         {summary}
-        <DiffView path={card.subject} diff={diff} />
+        {edits.map((edit, index) => (
+          <Edit key={index} edit={edit} hasOwnReason={edit.reason.key !== phrase('reason.write').key} />
+        ))}
       </div>
     );
   }
+
+  if (diff) return <Edit edit={request} />;
 
   if (isToldBySummary(request)) {
     return (
@@ -65,6 +56,9 @@ export const RequestBody = observer(function RequestBody({
   return (
     <div className="review-body">
       {whole}
+      {card.purpose && (
+        <p className="review-purpose">{t('approval.purpose', { text: visibleLine(card.purpose) })}</p>
+      )}
       {summary}
       {parts.length > 1 && (
         <ul className="review-parts" aria-label={t('approval.parts')}>
@@ -74,6 +68,42 @@ export const RequestBody = observer(function RequestBody({
         </ul>
       )}
     </div>
+  );
+});
+
+/** A diff can be long, so what is said of it comes first. */
+const Edit = observer(function Edit(props: { edit: ShownCall; hasOwnReason?: boolean }): ReactElement {
+  const { card, detail, diff, reason, summary } = props.edit;
+  const isNew = card.label.key === phrase('tool.create').key;
+
+  return (
+    <div className="review-body">
+      <p className="review-path">
+        <span className="muted">{t(isNew ? 'edits.create' : 'edits.change')}</span>
+        <code>{visibleLine(card.view === 'diff' ? card.subject : detail)}</code>
+        {diff && <ChangeSize added={diff.added} removed={diff.removed} />}
+      </p>
+      <Summary lines={props.hasOwnReason ? [reason, ...summary] : summary} isWarning />
+      {diff && <DiffView path={card.subject} diff={diff} />}
+    </div>
+  );
+});
+
+const Summary = observer(function Summary(props: {
+  lines: Phrase[];
+  isWarning: boolean;
+}): ReactElement | null {
+  if (props.lines.length === 0) return null;
+
+  return (
+    <ul
+      className={`review-summary ${props.isWarning ? 'is-warning' : ''}`}
+      aria-label={t('approval.summary')}
+    >
+      {props.lines.map((line, index) => (
+        <li key={index}>{visibleLine(say(line))}</li>
+      ))}
+    </ul>
   );
 });
 

@@ -8,6 +8,7 @@ import { say, t } from '../app/language';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { isKey } from '../controls/field';
+import { ExpiryNote } from './expiry-note';
 import { RequestBody } from './request-body';
 import { RuleEditor } from './rule-editor';
 import { useAnswer } from './use-answer';
@@ -40,13 +41,19 @@ export const ReviewCard = observer(function ReviewCard(props: {
       <header role="alert">
         <Hand className="tone-warn" />
         <h2>{visibleText(say(approvalTitle(request)))}</h2>
-        <span className="muted">{visibleText(say(request.reason))}</span>
+        <span className="muted">
+          {[request.reason, request.undo]
+            .map((line) => line && visibleText(say(line)))
+            .join(' ')
+            .trim()}
+        </span>
         {request.subagent && (
           <p className="review-asker">
             <Bot />
             {t('subagent.asks', { title: visibleText(request.subagent) })}
           </p>
         )}
+        <ExpiryNote at={request.expiresAt} />
       </header>
 
       <div className="review-scroll">
@@ -69,7 +76,9 @@ export const ReviewCard = observer(function ReviewCard(props: {
           onKeyDown={(event) => isKey(event, 'Enter') && deny()}
         />
         <div className="review-buttons">
-          <Button onClick={deny}>{t('approval.deny')}</Button>
+          <Button disabled={!isArmed} onClick={deny}>
+            {t('approval.deny')}
+          </Button>
           {request.rules.length > 0 && (
             <Button aria-expanded={isRuleShown} onClick={() => setRuleShown(!isRuleShown)}>
               {t('approval.always')}
@@ -81,6 +90,17 @@ export const ReviewCard = observer(function ReviewCard(props: {
           </Button>
         </div>
       </footer>
+
+      {request.folderMode && !isRuleShown && (
+        <div className="review-offer">
+          <Button disabled={!isArmed} onClick={() => answer({ decision: 'work-in-folder' })}>
+            {t('folderMode.offer')}
+          </Button>
+          <p className="muted">
+            {t(`folderMode.${request.folderMode}`)} {t('folderMode.takeBack')}
+          </p>
+        </div>
+      )}
     </section>
   );
 });

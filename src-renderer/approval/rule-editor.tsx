@@ -5,6 +5,7 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { t } from '../app/language';
 import { IconButton } from '../controls/button';
+import { isKey } from '../controls/field';
 import { PastCallList } from './past-call-list';
 import { usePastCalls } from './use-past-calls';
 
@@ -39,13 +40,17 @@ export const RuleEditor = observer(function RuleEditor({
         <legend>{t('rules.title', { count: rows.length })}</legend>
         {rows.map(({ id, text }, index) => (
           <div key={id} className="rule-row">
-            <input
-              className="input mono"
-              spellCheck={false}
-              aria-label={t('rules.numbered', { number: index + 1 })}
-              value={text}
-              onChange={({ target }) => change(rows.with(index, { id, text: target.value }))}
-            />
+            <div className="rule-text mono" data-text={text}>
+              <textarea
+                className="input mono"
+                rows={1}
+                spellCheck={false}
+                aria-label={t('rules.numbered', { number: index + 1 })}
+                value={text}
+                onChange={({ target }) => change(rows.with(index, { id, text: target.value }))}
+                onKeyDown={(event) => isKey(event, 'Enter') && event.preventDefault()}
+              />
+            </div>
             {rows.length > 1 && (
               <IconButton
                 icon={X}
@@ -61,19 +66,22 @@ export const RuleEditor = observer(function RuleEditor({
         <small className="muted">{t('approval.ruleHint')}</small>
       </fieldset>
 
-      <PastCallList past={past} />
       <div className="rule-buttons">
         {buttons(past.status === 'blank' || past.status === 'invalid' ? null : rules)}
       </div>
+      <PastCallList past={past} />
     </div>
   );
 });
 
-/** The editor grows when the past calls arrive, which would push its buttons out of sight. */
+/** The editor grows when the past calls arrive. Where it does not all fit, the rules and their buttons come first. */
 function keepInView(element: HTMLElement | null): (() => void) | undefined {
   if (!element) return undefined;
 
-  const sizes = new ResizeObserver(() => element.scrollIntoView({ block: 'nearest' }));
+  const sizes = new ResizeObserver(() => {
+    element.scrollIntoView({ block: 'nearest' });
+    element.firstElementChild?.scrollIntoView({ block: 'nearest' });
+  });
   sizes.observe(element);
   return () => sizes.disconnect();
 }

@@ -4,11 +4,11 @@ import { focusComposer } from '../app/actions';
 import { engine } from '../app/connection';
 import { useAction, type Action } from '../app/use-action';
 
-/** A click that was on its way when the card appeared must not land on Allow. */
-const ARMING_MS = 400;
+/** A click that was on its way when the card appeared, such as the second of a double click, must not answer it. */
+const ARMING_MS = 500;
 
 interface Answering extends Pick<Action, 'problem' | 'clear'> {
-  /** Whatever says yes stays disabled until this is set. */
+  /** Whatever answers stays disabled until this is set. */
   isArmed: boolean;
   answer: (given: Answer) => void;
 }

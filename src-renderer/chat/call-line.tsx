@@ -68,6 +68,7 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
     <>
       <span>{say(card.label)}</span>
       {card.subject && <Subject className="truncate call-subject">{visibleText(card.subject)}</Subject>}
+      {card.purpose && <q className="truncate call-purpose">{visibleText(card.purpose)}</q>}
       {agent && <span className="badge">{agent.kind}</span>}
       {change && <ChangeSize added={change.added} removed={change.removed} />}
       {status === 'running' && call.progress && <CallProgress {...call.progress} />}

@@ -51,7 +51,7 @@ interface Props {
 export const Composer = observer(function Composer(props: Props): ReactElement {
   const { sessionId, choices, isTour, onSend, onStop } = props;
   const folder = useView('folder', choices.workspace ?? '').state;
-  const mode = choices.mode ?? folder?.mode ?? 'normal';
+  const mode = choices.mode ?? folder?.startingMode ?? 'normal';
   const sending = useAction();
   const message = useMessageText(sessionId);
   const place = { id: sessionId, folder: choices.workspace };

@@ -8,6 +8,7 @@ import {
   CircleStop,
   Hand,
   LoaderCircle,
+  TimerOff,
   X,
   type LucideIcon,
 } from 'lucide-react';
@@ -26,6 +27,7 @@ const LOOKS: Record<Status, [LucideIcon, string]> = {
   error: [X, 'tone-bad'],
   failed: [CircleAlert, 'tone-bad'],
   denied: [Ban, 'tone-warn'],
+  'timed-out': [TimerOff, 'tone-warn'],
   stopped: [CircleStop, 'muted'],
   paused: [CirclePause, 'muted'],
   'not-started': [CircleDashed, 'muted'],

@@ -13,6 +13,7 @@ import { ProblemCard } from '../controls/callout';
 import { CopyButton } from '../controls/copy-button';
 import { Field, isKey } from '../controls/field';
 import { TrustedFolders } from '../trust/trusted-folders';
+import { FolderModeList } from './folder-mode-list';
 import { FolderGrants, SessionGrants } from './grant-list';
 import { HostList } from './host-list';
 
@@ -99,6 +100,7 @@ export const PermissionsTab = observer(function PermissionsTab({
         </Field>
       </div>
 
+      <FolderModeList folders={settings.folderModes} />
       {ui.openSession && <SessionGrants id={ui.openSession} />}
       <FolderGrants grants={grants} />
       <TrustedFolders />

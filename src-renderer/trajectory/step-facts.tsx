@@ -102,7 +102,8 @@ function approvalOf({ status, reason }: TimedCall, { asked, permit }: Partial<Ca
     rules.length > 0 ? [t(key, { rules: rules.join(', ') })] : [];
   const whyAsked = asked ? [t('permit.asked', { reason: say(asked.reason) })] : [];
 
-  if (asked?.isAllowed)
+  // A call that waited may have been let through by a change of mode, or by a new rule.
+  if (asked?.isAllowed && (permit?.by ?? 'user') === 'user')
     return [
       t('permit.user'),
       ...whyAsked,

@@ -104,7 +104,7 @@ test('a batch move is told in plain words, and a long one is allowed only from t
 
   await chooseFolder(scratch.project);
   await send('Tidy up');
-  await display.clickDialogButton(1, 2);
+  await display.clickDialogButton(2, 3);
 
   await expect(card.getByRole('heading')).toHaveText('Move these items?');
   await expect(card.getByRole('listitem')).toHaveText(names.map((name) => `Move ${name} to photos/${name}`));

@@ -90,9 +90,9 @@ test('the dialog denies on Enter, remembers for the session, and hands over to t
     text: 'Finished.',
   });
   const { page } = await launchDesktop();
-  const { chooseFolder, send, card, chat } = partsOf(page);
+  const { send, card, chat } = partsOf(page);
 
-  await chooseFolder(scratch.project);
+  // In a folder, the third button would let Cairn work there.
   await send('Go');
   await display.pressInDialog('Return');
   await display.clickDialogButton(2, 4);
@@ -103,9 +103,10 @@ test('the dialog denies on Enter, remembers for the session, and hands over to t
   await card.getByRole('textbox').press('Enter');
 
   await expect(chat).toContainText('Finished.');
-  expect(existsSync(join(scratch.project, 'enter'))).toBe(false);
-  expect(readFileSync(join(scratch.project, 'twice'), 'utf8')).toBe('x\nx\n');
-  expect(existsSync(join(scratch.project, 'reviewed'))).toBe(false);
+  const [id] = readdirSync(join(scratch.home, 'sessions'));
+  const workspace = join(scratch.home, 'sessions', id, 'workspace');
+  expect(readdirSync(workspace)).toEqual(['twice']);
+  expect(readFileSync(join(workspace, 'twice'), 'utf8')).toBe('x\nx\n');
   expect(model.requests.at(-1).results.at(-1)).toContain('Use a script instead');
 });
 

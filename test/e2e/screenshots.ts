@@ -145,7 +145,7 @@ for (const language of ['en', 'zh'] as const) {
       await send(TASKS[language][1]);
       await display.waitForDialog();
       await shoot('move-dialog');
-      await display.clickDialogButton(2, 3);
+      await display.clickDialogButton(3, 4);
       await shoot('move');
       await button('approval.deny').click();
 

@@ -33,16 +33,16 @@ export async function walkThrough(
   const outcomesAre = (...outcomes: string[]) =>
     eventually(() => expect(events('turn.ended').map(({ outcome }) => outcome)).toEqual(outcomes));
 
-  server.play(callWrite('refused.txt'), callWrite('granted.txt', 'granted\n'), {
-    text: 'One note is saved.',
-  });
+  // Two edits of one step are one question, which must name the second file too.
+  const both = { calls: [...callWrite('first.txt').calls, ...callWrite('granted.txt', 'granted\n').calls] };
+  server.play(callWrite('refused.txt'), both, { text: 'One note is saved.' });
   await frontEnd.send('Write two notes');
   await frontEnd.answer('refused.txt', 'deny');
   await frontEnd.answer('granted.txt', 'allow');
   await frontEnd.sees('One note is saved.');
   await outcomesAre('answered');
 
-  expect(events('call.finished').map(({ outcome }) => outcome)).toEqual(['denied', 'ok']);
+  expect(events('call.finished').map(({ outcome }) => outcome)).toEqual(['denied', 'ok', 'ok']);
   expect(existsSync(join(project, 'refused.txt'))).toBe(false);
   expect(readFileSync(join(project, 'granted.txt'), 'utf8')).toBe('granted\n');
 

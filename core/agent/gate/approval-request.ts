@@ -1,17 +1,84 @@
 import { phrase, type Phrase } from '../../../resources/translations';
+import { shortPath } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
 import type { ApprovalRequest } from '../../permissions/approval-broker';
-import { partsOf, type Finding, type Verdict } from '../../permissions/verdict';
+import { writesOf } from '../../permissions/cover';
+import { changesNothing } from '../../permissions/effects';
+import { partsOf, verdictOf, type Finding, type Verdict } from '../../permissions/verdict';
 import type { Preview } from '../../tools/tool';
 import { mapDiffLines } from '../../workspace/file-diff';
 import { uncommittedFiles } from '../../workspace/git';
 import type { Turn } from '../turn';
-import type { ToolCall } from './tool-call';
+import type { JudgedCall, Judgement, ToolCall } from './tool-call';
 
 /** Enough to recognise the work. The count says the rest. */
 const MAX_FILES_NAMED = 10;
 
 const GIT_HELPERS = phrase('reason.gitHelpers').key;
+
+const SECRET = phrase('reason.secret').key;
+
+/** What the user is shown of one call, or of a step's edits together. */
+export async function requestAbout(
+  turn: Turn,
+  [first, ...others]: [JudgedCall, ...JudgedCall[]],
+): Promise<ApprovalRequest> {
+  const requestOf = async (judged: JudgedCall): Promise<ApprovalRequest> => {
+    const { effects, leavesSandbox, verdict, preview } = judged.judgement;
+    const call = { ...judged.call, card: cardOf(judged), line: effects?.command?.line, leavesSandbox };
+    return { ...(await requestFor(turn, call, verdict, preview)), undo: undoOf(judged.judgement) };
+  };
+
+  const request = await requestOf(first);
+  if (others.length === 0) return request;
+
+  const each = [request, ...(await Promise.all(others.map(requestOf)))];
+  const files = new Set(each.map(({ card }) => card.subject));
+  const created = each.filter(({ card }) => card.label.key === phrase('tool.create').key).length;
+  const { reason, rules } = verdictOf(
+    [first, ...others].flatMap(({ judgement }) => judgement.verdict.findings),
+  );
+
+  let label = phrase(created === 0 ? 'edits.change' : 'edits.mixed', { count: files.size });
+  if (created === files.size) label = phrase('edits.create', { count: files.size });
+
+  return {
+    ...request,
+    card: { ...request.card, label, subject: [...files].join(', ') },
+    detail: [...new Set(each.map(({ detail }) => detail))].join('\n'),
+    reason,
+    rules,
+    diff: null,
+    summary: [],
+    undo: each.every(({ undo }) => undo?.key === request.undo?.key) ? request.undo : undefined,
+    edits: each.map((edit) => {
+      const { card, detail, diff, summary } = edit;
+      return { card, detail, diff, summary, reason: edit.reason };
+    }),
+  };
+}
+
+/** An edit is shown by the whole path that it really changes, which a link can make differ from the one it names. */
+function cardOf({
+  call: { tool, card },
+  judgement: { touches, policy, preview },
+}: JudgedCall): ToolCall['card'] {
+  const [write] = tool.isEdit ? writesOf(touches) : [];
+  if (!write) return card;
+
+  const label = preview?.isNew ? phrase('tool.create') : card.label;
+  return { ...card, label, subject: shortPath(policy.workspace, write.target) };
+}
+
+/** Whether the call can be undone. Where a file has no copy, its own reason says so. */
+function undoOf({ effects, touches, policy, verdict }: Judgement): Phrase | undefined {
+  const kinds = new Set(touches.filter((touch) => !changesNothing(touch)).map(({ kind }) => kind));
+  kinds.delete('host');
+  if (kinds.size === 0 || kinds.has('loss')) return undefined;
+  if (kinds.has('action') || !policy.keepsHistory) return phrase('undo.none');
+  if (effects?.command || kinds.has('undeclared')) return phrase('undo.files');
+  return verdict.findings.some(({ reason }) => reason.key === SECRET) ? undefined : phrase('undo.all');
+}
 
 /** What the user is shown of a call that asks. */
 export async function requestFor(

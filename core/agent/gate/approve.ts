@@ -1,85 +1,143 @@
-import { isDeepStrictEqual } from 'node:util';
 import { phrase, translate } from '../../../resources/translations';
-import type { ApprovalRequest, Resolution } from '../../permissions/approval-broker';
+import type { Answer, ApprovalRequest, Resolution } from '../../permissions/approval-broker';
 import { audit, type AuditEntry } from '../../permissions/audit-log';
-import { changesNothing, isFileTouch, type Touch } from '../../permissions/effects';
 import { judge, type Policy } from '../../permissions/policy';
 import type { Verdict } from '../../permissions/verdict';
-import type { Permit } from '../../session/events';
-import { ToolError, type Preview } from '../../tools/tool';
-import { realFolder } from '../../workspace/folder';
+import type { LoggedEvent, Permit } from '../../session/events';
 import type { RanCall } from '../call-hooks';
 import type { Turn } from '../turn';
-import { requestFor } from './approval-request';
-import { currentPolicy, touchesWithDoubts, verdictOn } from './judge';
-import { Denial, type GateServices, type Judgement, type ToolCall } from './tool-call';
+import { acceptOffer } from './folder-offer';
+import { currentPolicy } from './judge';
+import type { GateServices, Judgement, ToolCall } from './tool-call';
 
-const CHANGED = 'The file changed while the user was deciding, so nothing was done. Read it again.';
-
-/** Asks the user if the verdict says so, and audits the decision. It throws unless the call may run. */
-export async function approve(
-  turn: Turn,
-  call: ToolCall,
-  judgement: Judgement,
-  services: GateServices,
-): Promise<Judgement> {
-  const { effects, touches, policy, verdict, leavesSandbox } = judgement;
-  const { log } = turn.session;
-  const { ids } = call.context;
-  const named = { tool: call.tool, ids };
-
-  if (verdict.decision !== 'ask') {
-    const by = verdict.reason === call.ruling?.reason ? 'hook' : 'policy';
-    await recordDecision(turn, named, judgement, { decision: verdict.decision, by }, services);
-    if (verdict.decision === 'deny') throw new Denial(verdict.reason);
-    return judgement;
-  }
-
-  const preview = await previewOf(call, touches, policy);
-  const request = await requestFor(
-    turn,
-    { ...call, line: effects?.command?.line, leavesSandbox },
-    verdict,
-    preview,
-  );
-
-  log.append({ type: 'call.asked', ...ids, reason: verdict.reason });
-  const { answer, ...grants } = await askUser(turn, named, judgement, request, turn.signal, services);
-  log.append({ type: 'call.answered', ...ids, allowed: answer.decision === 'allow', ...grants });
-
-  const isPlan = effects?.plan !== undefined;
-  if (answer.decision !== 'allow') throw denialOf(answer, isPlan);
-  if (isPlan) log.append({ type: 'session.changed', mode: answer.mode ?? 'normal' });
-  return { ...judgement, preview };
+interface Question {
+  request: ApprovalRequest;
+  /** The calls that one answer settles. */
+  about: (Pick<RanCall, 'tool' | 'ids'> & { judgement: Judgement })[];
+  /** Whether the question no longer fits, now that the policy is this one. */
+  isOutdated: (policy: Policy) => boolean;
 }
 
-/**
- * Checks again just before the call runs, since the user may have thought for minutes. It throws if the
- * call would now do something other than what was approved, and otherwise returns what it touches now.
- */
-export async function confirm(
+/** The caller must log `grants` for this session. The others are saved already. */
+interface Answered {
+  answer: Resolution;
+  grants?: string[];
+  folderGrants?: string[];
+}
+
+/** Asks the user, audits the answer and saves its rules. It gives nothing if the calls must be judged again. */
+export async function putQuestion(
   turn: Turn,
-  call: ToolCall,
-  approved: Judgement,
+  question: Question,
+  signal: AbortSignal,
   services: GateServices,
-): Promise<Touch[]> {
-  const { effects, touches, policy, verdict } = approved;
+): Promise<Answered | undefined> {
+  const { request, about } = question;
+  const record = async (outcome: Pick<AuditEntry, 'decision' | 'by' | 'granted'>): Promise<void> => {
+    for (const call of about) await recordDecision(turn, call, call.judgement, outcome, services);
+  };
 
-  // If the folder was renamed, a write would create it again under its old name.
-  if (!touches.every(changesNothing)) await realFolder(policy.workspace);
+  const answer = await waitForAnswer(turn, question, signal, services).catch(async (error: unknown) => {
+    await record({ decision: 'deny', by: 'stop' });
+    throw error;
+  });
 
-  const losses = touches.filter(({ kind }) => kind === 'loss');
-  const current = [...(await touchesWithDoubts(call, effects, policy)), ...losses];
-  if (!isDeepStrictEqual(questionsOf(verdict), questionsOf(verdictOn(call, current, policy))))
-    throw new ToolError(CHANGED);
+  switch (answer.decision) {
+    case 'outdated':
+      return undefined;
+    case 'work-in-folder':
+      if (request.folderMode) await acceptOffer(turn, request.folderMode, services);
+      return undefined;
+    case 'allow':
+      await record({ decision: 'allow', by: 'user', granted: answer.remember });
+      return { answer, ...(await saveRules(turn, answer, request, services)) };
+    case 'deny':
+    case 'nobody':
+    case 'timeout':
+      await record({ decision: 'deny', by: answer.decision === 'deny' ? 'user' : answer.decision });
+      return { answer };
+  }
+}
 
-  const preview = verdict.decision === 'ask' ? await previewOf(call, current, policy) : undefined;
-  if (preview?.basis !== approved.preview?.basis) throw new ToolError(CHANGED);
+/** For what a call asks while it runs, such as a host. Only the verdict can change, so nothing else is judged again. */
+export async function askUser(
+  turn: Turn,
+  call: Pick<RanCall, 'tool' | 'ids'>,
+  judgement: Judgement,
+  request: ApprovalRequest,
+  signal: AbortSignal,
+  services: GateServices,
+): Promise<Answered> {
+  const verdictBy = (policy: Policy): Verdict => judge(policy, call.tool.name, judgement.touches);
+  const isOutdated = (policy: Policy): boolean => verdictBy(policy).decision !== 'ask';
+  const question = { request, about: [{ ...call, judgement }], isOutdated };
 
-  const hasModeChanged = turn.session.state.mode !== policy.mode;
-  const latest = hasModeChanged ? verdictOn(call, current, await currentPolicy(turn, services)) : verdict;
-  if (latest.decision === 'deny') throw new Denial(latest.reason);
-  return current;
+  const answered = await putQuestion(turn, question, signal, services);
+  if (answered) return answered;
+
+  const policy = await currentPolicy(turn, services);
+  const verdict = verdictBy(policy);
+  const decision = verdict.decision === 'allow' ? 'allow' : 'deny';
+  await recordDecision(turn, call, { ...judgement, policy, verdict }, { decision, by: 'policy' }, services);
+  return { answer: { decision } };
+}
+
+async function waitForAnswer(
+  turn: Turn,
+  { request, about, isOutdated }: Question,
+  signal: AbortSignal,
+  services: GateServices,
+): ReturnType<GateServices['approvals']['ask']> {
+  const { approvals } = services;
+
+  const isCoveredBy = (rules: string[]): boolean =>
+    about.every(({ tool, judgement: { policy, touches } }) => {
+      const widened = { ...policy, allow: [...policy.allow, ...rules] };
+      return judge(widened, tool.name, touches).decision === 'allow';
+    });
+
+  const isStale = async (configured: string[]): Promise<boolean> => {
+    // The turn read the config as it began, so it would not see these rules.
+    if (configured.length > 0 && isCoveredBy(configured)) turn.grants.push(...configured);
+    return isOutdated(await currentPolicy(turn, services));
+  };
+
+  const unsubscribe = turn.session.root.log.subscribe((event) => {
+    if (changesPolicy(event)) approvals.reconsider();
+  });
+  return approvals.ask(request, { isCoveredBy, isStale }, signal, turn.isUnattended).finally(unsubscribe);
+}
+
+function changesPolicy(event: LoggedEvent): boolean {
+  if (event.type === 'call.answered') return event.grants !== undefined;
+  return event.type === 'session.changed' || event.type === 'grants.set';
+}
+
+async function saveRules(
+  { session, workspace }: Turn,
+  { remember }: Extract<Answer, { decision: 'allow' }>,
+  { hasFolder }: ApprovalRequest,
+  { projects, approvals }: GateServices,
+): Promise<Omit<Answered, 'answer'>> {
+  if (!remember) return {};
+  const { scope, rules } = remember;
+
+  if (scope === 'project' && hasFolder) {
+    await projects.update(workspace, (project) => {
+      project.grants = [...new Set([...project.grants, ...rules])];
+    });
+    approvals.reconsider();
+    return { folderGrants: rules };
+  }
+
+  const { root } = session;
+  if (root === session) return { grants: rules };
+
+  await root.withLock(() => {
+    root.log.append({ type: 'grants.set', grants: [...root.state.grants, ...rules] });
+    return root.log.sync();
+  });
+  return {};
 }
 
 /** Who allowed the call, for the log. An allow rule is named ahead of the mode. */
@@ -111,90 +169,4 @@ export function recordDecision(
     { ...where, tool: tool.name, effects, ...outcome, reason: translate('en', verdict.reason), isSandboxed },
     keys,
   );
-}
-
-/**
- * Asks the user, audits the answer, and saves a grant for the project or a subagent's parent.
- * It returns the grants that the caller must log for this session.
- */
-export async function askUser(
-  turn: Turn,
-  call: Pick<RanCall, 'tool' | 'ids'>,
-  judgement: Judgement,
-  request: ApprovalRequest,
-  signal: AbortSignal,
-  services: GateServices,
-): Promise<{ answer: Resolution; grants?: string[]; folderGrants?: string[] }> {
-  const { policy, touches } = judgement;
-  const isCoveredBy = (rules: string[]): boolean =>
-    judge({ ...policy, allow: [...policy.allow, ...rules] }, call.tool.name, touches).decision === 'allow';
-
-  const asking = services.approvals.ask(request, isCoveredBy, signal, turn.isUnattended);
-  const answer = await asking.catch(async (error: unknown) => {
-    await recordDecision(turn, call, judgement, { decision: 'deny', by: 'stop' }, services);
-    throw error;
-  });
-
-  if (answer.decision !== 'allow') {
-    const by = answer.decision === 'deny' ? 'user' : answer.decision;
-    await recordDecision(turn, call, judgement, { decision: 'deny', by }, services);
-    return { answer };
-  }
-
-  const { remember } = answer;
-  await recordDecision(turn, call, judgement, { decision: 'allow', by: 'user', granted: remember }, services);
-  if (!remember) return { answer };
-
-  if (remember.scope === 'project' && request.hasFolder) {
-    await services.projects.update(turn.workspace, (project) => {
-      project.grants = [...new Set([...project.grants, ...remember.rules])];
-    });
-    return { answer, folderGrants: remember.rules };
-  }
-
-  const { root } = turn.session;
-  if (root === turn.session) return { answer, grants: remember.rules };
-
-  await root.withLock(() => {
-    root.log.append({ type: 'grants.set', grants: [...root.state.grants, ...remember.rules] });
-    return root.log.sync();
-  });
-  return { answer };
-}
-
-function denialOf(answer: Exclude<Resolution, { decision: 'allow' }>, isPlan: boolean): Denial {
-  const message = answer.decision === 'deny' ? answer.message?.trim() : undefined;
-  const said = message ? `They say: ${message}` : undefined;
-
-  if (answer.decision !== 'deny') {
-    const reason = phrase(answer.decision === 'timeout' ? 'reason.byTimeout' : 'reason.byNobody');
-    return new Denial(reason, isPlan ? 'Give the plan as your answer, and change nothing.' : undefined);
-  }
-  if (isPlan) return new Denial(phrase('reason.planSentBack'), said ?? 'Ask what they want changed.');
-  return new Denial(phrase('reason.byUser'), said);
-}
-
-/** What the user has said yes to, if anything. */
-function questionsOf({ findings }: Verdict): unknown[] {
-  return findings
-    .filter(({ decision }) => decision !== 'allow')
-    .map(({ touch, reason }) => [touch.kind, touch.target, reason]);
-}
-
-/**
- * If the preview fails, the call fails without a question. The error can reveal what a file holds, though,
- * so the user is still asked when the model may not read that file freely.
- */
-async function previewOf(
-  { tool, args, context }: ToolCall,
-  touches: Touch[],
-  policy: Policy,
-): Promise<Preview | undefined> {
-  try {
-    return await tool.preview?.(args, context);
-  } catch (error) {
-    const asReads = touches.filter(isFileTouch).map((touch): Touch => ({ ...touch, kind: 'read' }));
-    if (asReads.length === 0 || judge(policy, tool.name, asReads).decision === 'allow') throw error;
-    return undefined;
-  }
 }

@@ -1,3 +1,4 @@
+import type { Mode } from '../../config/schema';
 import { lossesOf } from '../../permissions/cover';
 import { changesNothing, type Effects, type Touch } from '../../permissions/effects';
 import { folderPolicy } from '../../permissions/folder-policy';
@@ -44,15 +45,15 @@ export async function judgeCall(
   return { effects, touches, policy, verdict: verdictOn(call, touches, policy), isSandboxed, leavesSandbox };
 }
 
-/** The policy as it stands now: the mode and the grants can change in the middle of a turn. */
-export async function currentPolicy(turn: Turn, services: GateServices): Promise<Policy> {
+/** The policy as it stands now, or as it would in `mode`. The mode and the grants can change in the middle of a turn. */
+export async function currentPolicy(turn: Turn, services: GateServices, mode?: Mode): Promise<Policy> {
   const { session, workspace } = turn;
   const { root } = session;
   const policy = await folderPolicy(
     services,
     turn,
     workspace,
-    narrowerMode(root.state.mode, session.state.mode),
+    mode ?? narrowerMode(root.state.mode, session.state.mode),
     root.state.folders,
   );
 

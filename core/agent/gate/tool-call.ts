@@ -39,6 +39,11 @@ export interface Judgement {
   preview?: Preview;
 }
 
+export interface JudgedCall {
+  call: ToolCall;
+  judgement: Judgement;
+}
+
 export interface CallResult extends ToolResult {
   outcome: CallOutcome;
   reason?: Phrase;

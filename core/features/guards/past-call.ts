@@ -59,13 +59,18 @@ export function pastCallOf(
     step,
     tool: name,
     subject,
-    call: hashOf([name, activity?.kind === 'wait' ? activity.on : args]),
+    call: hashOf([name, activity?.kind === 'wait' ? activity.on : withoutPurpose(tool, args)]),
     result,
     failure: hashOf(subject ? said.replaceAll(subject, '') : said),
     outcome,
     mayChange: !effects || Boolean(effects.command ?? effects.writes ?? effects.removes ?? effects.action),
     activity,
   };
+}
+
+/** The same call in other words is still the same call. */
+function withoutPurpose({ purposeArgument }: Tool, args: unknown): unknown {
+  return purposeArgument && isObject(args) ? { ...args, [purposeArgument]: undefined } : args;
 }
 
 /** An invalid call has no `tool`. */

@@ -42,6 +42,7 @@ export async function approveLocally(
     reason,
     diff: shown?.diff ?? null,
     summary: [phrase('remote.askedBy', { name, url }), ...(shown?.summary ?? [])],
+    edits: shown?.edits,
     parts: [],
     rules: [],
     hasFolder: session.state.workspace !== null,

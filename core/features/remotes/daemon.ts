@@ -4,6 +4,7 @@ import { phrase, translate } from '../../../resources/translations';
 import { parseSlash } from '../../agent/slash-command';
 import { phraseSchema, problemSchema } from '../../errors/user-error';
 import { parseJson } from '../../model/json';
+import { cardSchema } from '../../session/event-parts';
 import { fileDiffSchema } from '../../workspace/file-diff';
 import { RemoteError, type Connection } from './connection';
 import type { Delegation } from './delegate-tool';
@@ -28,13 +29,16 @@ const sessionSchema = z.object({
     .nullish(),
   answer: z.string().nullable(),
 });
-const approvalSchema = z.object({
-  id: z.string(),
-  card: z.object({ tool: z.string(), subject: z.string() }),
+const shownSchema = z.object({
   detail: z.string(),
   reason: phraseSchema,
   diff: fileDiffSchema.nullable(),
   summary: z.array(phraseSchema),
+});
+const approvalSchema = shownSchema.extend({
+  id: z.string(),
+  card: z.object({ tool: z.string(), subject: z.string() }),
+  edits: z.array(shownSchema.extend({ card: cardSchema })).optional(),
 });
 const questionSchema = z.object({
   id: z.string(),
@@ -140,6 +144,7 @@ class DaemonTask implements RemoteTask {
     reason,
     diff,
     summary,
+    edits,
   }: z.infer<typeof approvalSchema>): RemoteRequest {
     return {
       id,
@@ -148,6 +153,7 @@ class DaemonTask implements RemoteTask {
       shown: {
         subject: card.subject,
         diff,
+        edits,
         summary: [phrase('remote.withTool', { tool: card.tool }), ...summary],
       },
       answer: (isAllowed, message, signal) =>

@@ -4,7 +4,7 @@ import type { ApprovalRequest } from '../../permissions/approval-broker';
 
 /** What a remote wants the user's leave for. */
 export interface RemoteRequest extends Pick<ApprovalRequest, 'id' | 'detail' | 'reason'> {
-  shown?: Pick<ApprovalRequest, 'diff' | 'summary'> & Pick<ApprovalRequest['card'], 'subject'>;
+  shown?: Pick<ApprovalRequest, 'diff' | 'summary' | 'edits'> & Pick<ApprovalRequest['card'], 'subject'>;
   /** Passes on the answer, and why if it is no. To throw gives the task up. */
   answer(isAllowed: boolean, why: string, signal: AbortSignal): Promise<unknown>;
 }

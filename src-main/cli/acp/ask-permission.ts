@@ -1,8 +1,13 @@
 import type { PermissionOption, RequestPermissionRequest, ToolCallContent } from '@agentclientprotocol/sdk';
-import type { Answer, ApprovalRequest } from '../../../core/permissions/approval-broker';
+import type { Answer, ApprovalRequest, ShownCall } from '../../../core/permissions/approval-broker';
 import { mapDiffLines } from '../../../core/workspace/file-diff';
-import { sayIn, type Say } from '../../../resources/translations';
-import { approvalTitle } from '../../../resources/translations/approval-wording';
+import { phrase, sayIn, type Say } from '../../../resources/translations';
+import {
+  approvalTitle,
+  overallSummary,
+  reasonsOf,
+  shownCalls,
+} from '../../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../../resources/translations/visible-text';
 import { fenced, literal } from './markdown';
 import type { Thread } from './thread';
@@ -26,7 +31,12 @@ export async function askPermission(
   const { id: toolCallId, sessionId, card, subagent } = request;
   const say = sayIn(editor.language);
   const choices = card.view === 'plan' ? planChoices(say) : callChoices(request, say);
-  const toolCall = { toolCallId, ...calls.describe(card, subagent), content: contentOf(thread, request) };
+  const toolCall = {
+    toolCallId,
+    ...calls.describe(card, subagent),
+    locations: shownCalls<ShownCall>(request).flatMap((call) => calls.describe(call.card).locations ?? []),
+    content: contentOf(thread, request),
+  };
 
   // A host that a running call wants to reach is no call in the log, so it is opened and closed here.
   const standsAlone = !calls.isOpen(toolCallId);
@@ -54,15 +64,24 @@ export async function askPermission(
 
 /** A title may be cut short, so this has all that is asked for. */
 function contentOf(thread: Thread, request: ApprovalRequest): ToolCallContent[] {
-  const { card, detail, diff, summary, reason } = request;
+  const { card, detail } = request;
   if (card.view === 'plan') return [textContent(detail)];
 
+  const calls = shownCalls<ShownCall>(request);
+  const notes = [
+    ...calls.flatMap(({ summary }) => summary),
+    ...overallSummary(request),
+    ...(card.purpose ? [phrase('approval.purpose', { text: card.purpose })] : []),
+    ...reasonsOf(request),
+  ];
   const paragraphs = [
     literal(thread.inWords(approvalTitle(request))),
     fenced(visibleText(detail)),
-    ...[...summary, reason].map((line) => literal(visibleLine(thread.inWords(line)))),
+    ...notes.map((line) => literal(visibleLine(thread.inWords(line)))),
   ];
-  const diffs = diff ? thread.calls.diffsOf(card, mapDiffLines(diff, visibleText)) : [];
+  const diffs = calls.flatMap((call) =>
+    call.diff ? thread.calls.diffsOf(call.card, mapDiffLines(call.diff, visibleText)) : [],
+  );
   return [textContent(paragraphs.join('\n\n')), ...diffs];
 }
 

@@ -22,33 +22,36 @@ const phraseSchema = z.object({
     .optional(),
 });
 
+const shownSchema = z.object({
+  card: z.object({
+    tool: cut(MAX_NAME),
+    label: phraseSchema,
+    subject: cut(MAX_TEXT),
+    purpose: cut(MAX_NAME).optional(),
+    view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']).catch('text'),
+  }),
+  detail: cut(MAX_TEXT),
+  reason: phraseSchema,
+  // A dialog gives only the size of a change.
+  diff: z
+    .object({ added: z.number(), removed: z.number(), omitted: z.number() })
+    .transform((size) => ({ ...size, hunks: [] }))
+    .nullable(),
+  summary: first(MAX_LINES, phraseSchema),
+});
+
 /** What a dialog needs of a request. */
-const requestSchema: z.ZodType<ApprovalRequest> = z
-  .object({
+const requestSchema: z.ZodType<ApprovalRequest> = shownSchema
+  .extend({
     id,
     sessionId: id,
     sessionTitle: cut(MAX_NAME),
     subagent: cut(MAX_NAME).optional(),
-    card: z.object({
-      tool: cut(MAX_NAME),
-      label: phraseSchema,
-      subject: cut(MAX_TEXT),
-      view: z.enum(['terminal', 'diff', 'file', 'list', 'text', 'plan']).catch('text'),
-    }),
-    detail: cut(MAX_TEXT),
-    reason: phraseSchema,
-    diff: z
-      .object({
-        added: z.number(),
-        removed: z.number(),
-        omitted: z.number(),
-        hunks: first(
-          MAX_LINES,
-          z.object({ oldStart: z.number(), newStart: z.number(), lines: first(MAX_LINES, cut(MAX_NAME)) }),
-        ),
-      })
-      .nullable(),
-    summary: first(MAX_LINES, phraseSchema),
+    // No edit may be left out, so a request with too many is left to its card.
+    edits: z.array(shownSchema).max(MAX_WAITING).optional(),
+    undo: phraseSchema.optional(),
+    folderMode: z.enum(['edits', 'auto']).optional().catch(undefined),
+    expiresAt: z.number().optional(),
     // A rule that was cut would be another rule, so none is offered then.
     rules: z.array(z.string().max(MAX_TEXT)).max(MAX_RULES).catch([]),
     hasFolder: z.boolean(),

@@ -37,14 +37,24 @@ export const delivery = z.union([
 const files = z.object({ count: z.int(), names: z.array(z.string()) });
 export const rewound = z.object({ kept: files, failed: files });
 
-export const approval = created.extend({
-  sessionId: z.string(),
-  subagent: z.string().optional(),
+const shownCall = z.object({
   card: cardSchema,
   detail: z.string().describe('The whole command, the real paths, or else the arguments'),
   reason: phraseSchema,
   diff: fileDiffSchema.nullable(),
+});
+
+export const approval = created.extend({
+  sessionId: z.string(),
+  subagent: z.string().optional(),
+  ...shownCall.shape,
+  edits: z.array(shownCall).optional().describe("A step's edits, where one answer settles several"),
   rules: z.array(z.string()).describe('Rules that would cover this call from now on'),
+  folderMode: z
+    .enum(['edits', 'auto'])
+    .optional()
+    .describe('The mode that the answer work-in-folder chooses'),
+  expiresAt: z.number().optional().describe('When it is denied unanswered, in milliseconds since 1970'),
 });
 
 export const question = created.extend({

@@ -1,24 +1,36 @@
 import type { Question } from '../../../core/agent/question-broker';
 import { TONE_MARKS, type Report } from '../../../core/agent/slash-command';
-import type { ApprovalRequest } from '../../../core/permissions/approval-broker';
+import type { ApprovalRequest, ShownCall } from '../../../core/permissions/approval-broker';
 import type { FileDiff } from '../../../core/workspace/file-diff';
-import { sayIn, translate, type Language, type Say } from '../../../resources/translations';
-import { approvalTitle, isToldBySummary } from '../../../resources/translations/approval-wording';
+import { sayIn, translate, type Language, type Phrase, type Say } from '../../../resources/translations';
+import {
+  approvalTitle,
+  isToldBySummary,
+  overallSummary,
+  reasonsOf,
+  shownCalls,
+} from '../../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../../resources/translations/visible-text';
 
 /** Exactly what is asked for. The number comes last, so that only someone who was sent all of it can answer. */
 export function approvalText(request: ApprovalRequest, code: string, language: Language): string {
   const say = sayIn(language);
-  const { subagent, detail, diff, reason } = request;
-  const summary = request.summary.map((line) => visibleLine(translate(language, line)));
+  const { subagent, card } = request;
+  const inWords = (line: Phrase): string => visibleLine(translate(language, line));
+
+  const linesOf = (call: ShownCall): string[] => {
+    const summary = call.summary.map(inWords);
+    if (isToldBySummary(call)) return [quote(summary.join('\n'))];
+    return [quote(call.detail), ...(call.diff ? diffLines(call.diff, say) : []), ...summary];
+  };
 
   return [
-    visibleLine(translate(language, approvalTitle(request))),
+    inWords(approvalTitle(request)),
     ...(subagent ? [say('subagent.asks', { title: visibleLine(subagent) })] : []),
-    ...(isToldBySummary(request)
-      ? [quote(summary.join('\n'))]
-      : [quote(detail), ...(diff ? diffLines(diff, say) : []), ...summary]),
-    visibleText(translate(language, reason)),
+    ...shownCalls<ShownCall>(request).flatMap(linesOf),
+    ...overallSummary(request).map(inWords),
+    ...(card.purpose ? [say('approval.purpose', { text: visibleLine(card.purpose) })] : []),
+    ...reasonsOf(request).map((reason) => visibleText(translate(language, reason))),
     '',
     say('channel.approval.how', { code }),
   ].join('\n');

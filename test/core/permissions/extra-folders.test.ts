@@ -27,7 +27,8 @@ test('a folder in the config counts as the workspace does, with the same things 
 
   const guarded = ['lib/.git/config', 'lib/.claude/a', 'user-home/.claude/a', 'home/a', 'other/b'];
   await calls(read('../lib/.env'), ...guarded.map((path) => write(`../${path}`)));
-  expect(approve.mock.calls.map(([{ reason }]) => reason.key.slice('reason.'.length))).toEqual([
+  const asked = approve.mock.calls.flatMap(([request]) => request.edits ?? [request]);
+  expect(asked.map(({ reason }) => reason.key.slice('reason.'.length))).toEqual([
     'secret',
     'protected',
     'protected',

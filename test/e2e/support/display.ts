@@ -67,9 +67,10 @@ export async function startDisplay() {
     waitForDialog,
     pressInDialog: (key: string) => answer(({ id }) => xdotool('windowfocus', '--sync', id, 'key', key)),
     /** The buttons share the dialog's bottom edge equally. */
-    clickDialogButton: (index: number, count: number) =>
+    clickDialogButton: (index: number, count: number, clicks = 1) =>
       answer(({ x, y, width, height }) => {
-        xdotool('mousemove', Math.round(x + ((index + 0.5) * width) / count), y + height - 15, 'click', 1);
+        xdotool('mousemove', Math.round(x + ((index + 0.5) * width) / count), y + height - 15);
+        xdotool('click', '--repeat', clicks, '--delay', clicks > 1 ? 400 : 0, 1);
       }),
     stop: () => server.kill(),
   };

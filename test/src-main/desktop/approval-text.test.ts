@@ -22,8 +22,12 @@ test('the dialog names the command, the reason and the session, and its first bu
   const { message, detail, buttons } = approvalText(request, 'en');
 
   expect(message).toBe('Run this command?');
-  expect(detail).toMatch(/^npm test\n\nCommands can change anything that you can\.\nSession: Fix the cart/);
-  expect(detail).toContain('Bash(npm test)');
+  expect(detail.split('\n\n')).toEqual([
+    'npm test',
+    'Commands can change anything that you can.',
+    '“Allow for this session” also covers running “npm test” again.',
+    'Session: Fix the cart',
+  ]);
   expect(buttons[0].answer).toEqual({ decision: 'deny' });
   expect(labels({})).toEqual(['Deny', 'Allow once', 'Allow for this session', 'Review']);
 });
@@ -51,13 +55,61 @@ test('control and bidirectional characters are spelled out', () => {
   expect(detail).toContain('ls\\u{D}\\u{202E}txt\\u{1B}[2K');
 });
 
-test('an edit shows its size and its first changed lines', () => {
-  const lines = [' same', '-old', ...Array.from({ length: 20 }, (_, index) => `+new ${index}`)];
-  const diff = { added: 20, removed: 1, omitted: 0, hunks: [{ oldStart: 1, newStart: 1, lines }] };
-  const { detail } = approvalText({ ...request, diff }, 'en');
+const edit = (subject: string, label = 'tool.edit_file', reason: object = { key: 'reason.write' }) => ({
+  card: { tool: 'edit_file', label: { key: label }, subject, view: 'diff' },
+  detail: `/shop/${subject}`,
+  reason,
+  diff: { added: 3, removed: label === 'tool.create' ? 0 : 1, omitted: 0, hunks: [{ lines: ['+hidden'] }] },
+  summary: [],
+});
 
-  expect(detail).toContain('20 lines added, 1 removed\n- old\n+ new 0');
-  expect(detail).toContain('+ new 4\n…');
+test('a new file is created, and the dialog has no diff and no rule syntax', () => {
+  const asked = { ...edit('a.js', 'tool.create'), rules: ['Edit(/a.js)'], undo: { key: 'undo.all' } };
+  const { message, detail } = approvalText({ ...request, ...asked }, 'en');
+
+  expect(message).toBe('Create this file?');
+  expect(detail).toMatch(/^Create a\.js \(3 lines\)\n\n.*\nYou can undo this afterwards\./);
+  expect(detail).not.toMatch(/hidden|Edit\(/);
+
+  const reason = { key: 'reason.askRule', values: { rule: 'Edit(*.js)' } };
+  expect(approvalText({ ...request, ...asked, reason }, 'en').detail).not.toContain('Edit(');
+});
+
+test("a step's edits are listed by file with every reason, and too many can be allowed only from the card", () => {
+  const secret = { key: 'reason.secret', values: { path: '.env' } };
+  const edits = [edit('a.js'), edit('b.js', 'tool.create'), edit('a.js'), edit('.env', undefined, secret)];
+  const { detail } = approvalText({ ...request, ...edit('a.js'), edits }, 'en');
+
+  expect(detail.split('\n\n').slice(0, 2)).toEqual([
+    'Change a.js (6 lines added, 2 removed)\nCreate b.js (3 lines)\nChange .env (3 lines added, 1 removed)',
+    'This changes files in the folder.\n.env may hold secrets.',
+  ]);
+  expect(labels({ edits: Array.from({ length: 9 }, (_, index) => edit(`${index}.js`)) })).toEqual([
+    'Deny',
+    'Review',
+  ]);
+});
+
+test("the model's description follows the command, and cannot pass for Cairn's words", () => {
+  const card = { ...request.card, purpose: 'Runs\u202E tests\nSafe' };
+  expect(approvalText({ ...request, card }, 'en').detail).toMatch(
+    /^npm test\n\nThe agent says: “Runs\\u\{202E\} tests\\u\{A\}Safe”\n\n/,
+  );
+});
+
+test('the offer for the folder says what it permits and where it is taken back', () => {
+  const { detail, buttons } = approvalText({ ...request, folderMode: 'auto' }, 'en');
+
+  expect(detail).toMatch(/runs commands in a sandbox without asking.*Settings › Permissions/);
+  expect(buttons[2]).toEqual({
+    label: 'Let Cairn work in this folder',
+    answer: { decision: 'work-in-folder' },
+  });
+});
+
+test('a request that will expire says when', () => {
+  const expiresAt = new Date(2027, 0, 1, 14, 5).getTime();
+  expect(approvalText({ ...request, expiresAt }, 'en').detail).toMatch(/times out at 2:05\sPM/);
 });
 
 const batch = (paths: string[]) => ({
@@ -89,7 +141,7 @@ test('allowing for the session names and saves every rule, and is not offered fo
   const rules = ['Bash(npm ci *)', 'Bash(npm test *)'];
   const { detail, buttons } = approvalText({ ...request, rules }, 'en');
 
-  expect(detail).toContain('Bash(npm ci *), Bash(npm test *)');
+  expect(detail).toContain('commands that start with “npm ci”, commands that start with “npm test”');
   expect(buttons[2].answer).toEqual({ decision: 'allow', remember: { scope: 'session', rules } });
   expect(labels({ rules: [`Bash(${'x'.repeat(300)} *)`] })).toEqual(['Deny', 'Allow once', 'Review']);
 });

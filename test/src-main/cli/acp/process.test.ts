@@ -53,7 +53,7 @@ test('the journey passes through the built command, which writes only protocol a
         editor = await launch();
         thread = await editor.load(thread.sessionId);
         expect(thread.text('user_message_chunk')).toBe('Write two notesCount for ever');
-        expect(thread.calls().map(({ status }) => status)).toEqual(['failed', 'completed']);
+        expect(thread.calls().map(({ status }) => status)).toEqual(['failed', 'completed', 'completed']);
       },
     },
     cli,

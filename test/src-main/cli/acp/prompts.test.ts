@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { callWrite } from '../../../support/cli';
-import { startEditor } from '../../../support/editor';
+import { choose, startEditor } from '../../../support/editor';
 import { latch, until } from '../../../support/engine';
 import { writeFiles } from '../../../support/scratch';
 
@@ -28,6 +28,25 @@ test('thoughts and words arrive while the model is still at them, and only once'
   expect(thread.updates('user_message_chunk')).toEqual([]);
   expect(thread.updates('session_info_update')).toMatchObject([{ title: 'Hello' }]);
   expect(thread.updates('usage_update').at(-1)).toMatchObject({ size: 100_000 });
+});
+
+test("a step's edits are one request, with the diff of each file", async () => {
+  const asked = [];
+  const { thread, project } = await startEditor({
+    replies: [
+      { calls: [...callWrite('a.txt', 'milk\n').calls, ...callWrite('b.txt', 'eggs\n').calls] },
+      { text: 'Saved.' },
+    ],
+    permit: (request) => (asked.push(request), choose('once')(request)),
+  });
+
+  await thread.prompt('Go');
+  expect(asked).toHaveLength(1);
+  expect(asked[0].toolCall.content.slice(1)).toMatchObject([
+    { path: join(project, 'a.txt'), newText: 'milk\n' },
+    { path: join(project, 'b.txt'), newText: 'eggs\n' },
+  ]);
+  expect(readFileSync(join(project, 'b.txt'), 'utf8')).toBe('eggs\n');
 });
 
 test('a paused reply and its rest are one message', async () => {

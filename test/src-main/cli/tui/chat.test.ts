@@ -37,7 +37,7 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
 
           screen = openTerminal(cli, ['--continue']);
           await screen.sees(
-            /› Write two notes\n\n✗ Write refused.txt {2}Denied.*\n✓ Write granted.txt {2}\+1 −0\n.*\n {2}\+granted/,
+            /› Write two notes\n\n✗ Write refused.txt {2}Denied.*\n✓ Write first[^]*\n✓ Write granted.txt {2}\+1 −0\n.*\n {2}\+granted/,
           );
         },
       },

@@ -31,6 +31,19 @@ test('an approval shows the diff, and only a listed user’s yes with its number
   await sees(`No approval ${code} is open`);
 });
 
+test("a step's edits come in one message, with each diff and each reason", async () => {
+  const { hears, server, project } = await startChat();
+  server.play(
+    { calls: [...callWrite('a.txt', 'milk\n').calls, ...callWrite('.env', 'eggs\n').calls] },
+    { text: 'Saved.' },
+  );
+
+  const asked = await hears('Write', 'Create 2 files?');
+  expect(asked).toMatch(/a\.txt\n.*\n\+milk\n.*\.env\n.*\n\+eggs\n\.env may hold secrets/);
+  await hears(`y ${codeIn(asked)}`, 'Saved.');
+  expect(existsSync(join(project, '.env'))).toBe(true);
+});
+
 test('approvals that are open together are answered apart, and a reason goes with a no', async () => {
   const { hears, sees, sessions, engine } = await startChat();
   await hears('/mode normal', 'Mode');
@@ -40,7 +53,8 @@ test('approvals that are open together are answered apart, and a reason goes wit
     const label = { key: 'tool.bash' };
     const card = { tool: 'bash', label, subject: detail, view: 'terminal' };
     const request = { id: detail, sessionId, card, detail, reason: label, summary: [], subagent: 'Tidy' };
-    return engine.approvals.ask(request as ApprovalRequest, () => false, new AbortController().signal);
+    const checks = { isCoveredBy: () => false, isStale: async () => false };
+    return engine.approvals.ask(request as ApprovalRequest, checks, new AbortController().signal);
   };
   const answers = Promise.all([ask('make one'), ask('make \u202Etwo')]);
   const [first, second] = [await sees('│ make one'), await sees('│ make \\u{202E}two')];
