@@ -9,6 +9,7 @@ import type { SessionStore } from '../session/session-store';
 import type { Shells } from '../tools/shell/shells';
 import type { Clock } from './clock';
 import type { MessageQueue } from './message-queue';
+import type { ProgramGate } from './programs/program-gate';
 import type { QuestionBroker } from './question-broker';
 import type { RunnerServices, TurnRunner } from './turn-runner';
 
@@ -27,6 +28,7 @@ export interface Services extends RunnerServices, ModelAccess {
   queue: MessageQueue;
   questions: QuestionBroker;
   shells: Shells;
+  programs: ProgramGate;
   clock: Clock;
   /** By a session's id, who last gave it work: a desktop window, or any other client. */
   senders: Map<string, 'desktop' | 'client'>;
@@ -43,4 +45,4 @@ export interface Services extends RunnerServices, ModelAccess {
 
 /** For features that load the user's extensions. `fetch` passes no gate, so use it only for configured addresses. */
 export type ExtensionServices = PolicySources &
-  Pick<Services, 'secrets' | 'fetch' | 'openUrl' | 'shells' | 'extensionEvents'>;
+  Pick<Services, 'secrets' | 'fetch' | 'openUrl' | 'shells' | 'programs' | 'extensionEvents'>;

@@ -40,7 +40,7 @@ import type { Host } from './host';
 /** Every feature. Each one's `stage` decides when its hooks run, and this list arranges tools and prompt sections. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- windows take their types from this list
 export function createFeatures(services: Services, host: Host) {
-  const { home, env, sessions, shells, questions } = services;
+  const { home, sessions, shells, questions } = services;
 
   // Features that another feature or a host uses.
   const plugins = new Plugins(services);
@@ -63,6 +63,7 @@ export function createFeatures(services: Services, host: Host) {
   };
 
   const list = [
+    services.programs,
     worktrees(services),
     briefing(services),
     new Skills(services),
@@ -74,7 +75,7 @@ export function createFeatures(services: Services, host: Host) {
     { tools: [sessionSearch(sessions, home)] },
     memory,
     web(services),
-    browser(env),
+    browser(services),
     mcp,
     new Remotes(services),
     schedules,

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { systemClock } from '../agent/clock';
 import { HostGate } from '../agent/gate/host-gate';
 import { MessageQueue } from '../agent/message-queue';
+import { ProgramGate } from '../agent/programs/program-gate';
 import { QuestionBroker } from '../agent/question-broker';
 import type { Services } from '../agent/services';
 import { TurnRunner, type RunnerServices } from '../agent/turn-runner';
@@ -42,6 +43,7 @@ export function createServices(host: Host, home: string): Services {
     loadConfig: (folder) => loadConfig({ home, env, projects, flags, trust }, folder),
   };
   const turns = new TurnRunner(runner);
+  const sessions = new SessionStore(home);
 
   return {
     ...access,
@@ -50,7 +52,8 @@ export function createServices(host: Host, home: string): Services {
     shells: new Shells(env),
     preferences: host.preferences ?? filePreferenceStore(home),
     providers: new ProviderSetup(home, access, async () => (await runner.loadConfig(null)).config),
-    sessions: new SessionStore(home),
+    sessions,
+    programs: new ProgramGate({ ...gate, sessions }),
     marks: new MarkStore(home),
     queue: new MessageQueue(turns, runner),
     questions: new QuestionBroker(host),

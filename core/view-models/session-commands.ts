@@ -9,6 +9,7 @@ import { narrowerMode } from '../permissions/policy';
 import { attachFiles } from '../session/attached-files';
 import { ratingSchema } from '../session/event-parts';
 import { readImage } from '../session/images';
+import type { GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { MAX_TITLE } from '../session/session-state';
 import { realFolder, realFolders } from '../workspace/folder';
@@ -58,6 +59,24 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
     return narrowerMode(state.mode, await projects.startingMode(to, config.permissions.mode));
   };
 
+  /** A hook may need approval before it takes the message, and the window shows that only once it has the session. */
+  const startFirstTurn = (session: Session, text: string, images?: GivenImage[]): Promise<unknown> =>
+    new Promise((resolve, reject) => {
+      let isShown = false;
+      const show = ({ sessionId }: { sessionId: string }): void => {
+        isShown ||= sessionId === session.id;
+        if (isShown) resolve(undefined);
+      };
+
+      approvals.on('asked', show);
+      turns
+        .start(session, text, images)
+        .finally(() => approvals.off('asked', show))
+        // By then the draft is gone, so a message that is refused waits in the queue.
+        .catch((error: unknown) => (isShown ? queue.add(session, text, images) : Promise.reject(error)))
+        .then(resolve, reject);
+    });
+
   return {
     /** For a client that needs the id before it has a message. */
     'session.create': command(choices, async ({ workspace: given, mode, ...chosen }) => {
@@ -83,7 +102,7 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
         });
 
         try {
-          await turns.start(await forWork(session.id), await attachFiles(session, text, files), images);
+          await startFirstTurn(await forWork(session.id), await attachFiles(session, text, files), images);
         } catch (error) {
           await sessions.discard(session);
           // One that cannot be removed is listed in Settings, and must not hide why the message was refused.

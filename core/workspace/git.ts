@@ -17,6 +17,32 @@ export const WITHOUT_HELPERS = [
   '--no-optional-locks',
 ];
 
+/** What a helper that was held back prints in place of running. */
+export const HELD_BACK = 'cairn-held-back';
+
+const HELPERS = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
+
+/** These take no code from the folder. */
+const KNOWN_HELPER = /^(git[- ](lfs|crypt)|"git-crypt"|cat|true|false)( [\w%-]+)*$/;
+
+type GitOptions = Pick<ChildOptions, 'cwd' | 'env' | 'signal'>;
+
+/** A filter or a merge driver may be a script in the folder. With these flags, an unknown one fails if git needs it. */
+export async function holdBackHelpers(options: GitOptions): Promise<string[]> {
+  const { code, output } = await readGit(['config', '-z', '--get-regexp', HELPERS], options);
+  if (code === null) throw new Error('Git did not list its settings in time');
+
+  return output.split('\0').flatMap((entry) => {
+    const [name = '', ...lines] = entry.split('\n');
+    const command = lines.join('\n');
+    if (command === '' || KNOWN_HELPER.test(command)) return [];
+
+    // Git would otherwise go on with the unfiltered file.
+    const required = name.startsWith('filter.') ? ['-c', name.replace(/\w+$/, 'required=true')] : [];
+    return ['-c', `${name}=echo ${HELD_BACK} >&2; false`, ...required];
+  });
+}
+
 const LISTS = {
   changed: ['diff', 'HEAD', '--name-only', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'],
   untracked: ['ls-files', '--others', '--directory', '--exclude-standard'],
@@ -27,16 +53,24 @@ const LISTS = {
 export async function uncommittedFiles(
   which: keyof typeof LISTS,
   paths: string[],
-  options: Pick<ChildOptions, 'cwd' | 'env' | 'signal'>,
+  options: GitOptions,
 ): Promise<string[] | undefined> {
+  const args = [...WITHOUT_HELPERS, '--literal-pathspecs', ...LISTS[which], '-z', '--', ...paths];
+  const listed = await holdBackHelpers(options)
+    .then((flags) => readGit([...flags, ...args], options))
+    .catch(() => undefined);
+  return listed?.code === 0 ? listed.output.split('\0').slice(0, -1) : undefined;
+}
+
+async function readGit(
+  args: string[],
+  options: GitOptions,
+): Promise<{ code: number | null; output: string }> {
   let output = '';
   const onOutput = (text: string, stream: string): void => {
     if (stream === 'stdout' && output.length < MAX_OUTPUT) output += text;
   };
 
-  const args = [...WITHOUT_HELPERS, '--literal-pathspecs', ...LISTS[which], '-z', '--', ...paths];
-  const exit = await runChild('git', args, { ...options, timeoutMs: TIMEOUT_MS, onOutput }).catch(
-    () => undefined,
-  );
-  return exit?.code === 0 ? output.split('\0').slice(0, -1) : undefined;
+  const { code } = await runChild('git', args, { ...options, timeoutMs: TIMEOUT_MS, onOutput });
+  return { code, output };
 }

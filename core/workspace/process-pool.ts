@@ -18,6 +18,7 @@ export class ProcessPool<T extends Pooled> {
   private readonly current = new Map<string, Slot<T>>();
   /** Also those that were replaced, and are finishing their work. */
   private readonly living = new Set<Slot<T>>();
+  private readonly starting = new Map<string, Promise<unknown>>();
   private isClosed = false;
 
   constructor(private readonly idleMs: number) {}
@@ -27,15 +28,21 @@ export class ProcessPool<T extends Pooled> {
     return member?.hasEnded ? undefined : member;
   }
 
-  async use<R>(key: string, version: string, start: () => T, work: (member: T) => Promise<R>): Promise<R> {
+  async use<R>(
+    key: string,
+    version: string,
+    start: () => T | Promise<T>,
+    work: (member: T) => Promise<R>,
+  ): Promise<R> {
+    while (this.starting.has(key)) await this.starting.get(key);
     if (this.isClosed) throw new UserError('error.closing');
 
     let slot = this.current.get(key);
     if (!slot || slot.member.hasEnded || slot.version !== version) {
       if (slot?.users === 0) void this.end(slot);
-      slot = { member: start(), version, users: 0 };
-      this.current.set(key, slot);
-      this.living.add(slot);
+      const adding = this.add(key, version, start).finally(() => this.starting.delete(key));
+      this.starting.set(key, Promise.allSettled([adding]));
+      slot = await adding;
     }
 
     clearTimeout(slot.idle);
@@ -60,9 +67,17 @@ export class ProcessPool<T extends Pooled> {
     }
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.isClosed = true;
-    return this.stopWhere(() => true);
+    await Promise.all(this.starting.values());
+    await this.stopWhere(() => true);
+  }
+
+  private async add(key: string, version: string, start: () => T | Promise<T>): Promise<Slot<T>> {
+    const slot = { member: await start(), version, users: 0 };
+    this.current.set(key, slot);
+    this.living.add(slot);
+    return slot;
   }
 
   private rest(key: string, slot: Slot<T>): void {

@@ -36,7 +36,27 @@ export const hookStrings = {
     'A SessionStart hook set these variables: {names}',
     'SessionStart 钩子设置了这些变量：{names}',
   ],
+  'hook.exportedInSandbox': [
+    'A SessionStart hook ran in the sandbox, so only commands that run there get its variables: {names}. To set them for all commands, add the allow rule {rule}.',
+    'SessionStart 钩子在沙箱中运行，因此只有沙箱中的命令能获得它设置的变量：{names}。如要对所有命令生效，请添加允许规则 {rule}。',
+  ],
+  'hook.guardsInSandbox': [
+    'The {event} hook “{command}” runs in the sandbox, since the agent changes this folder without asking. It sees its own folder there, but not your other files. If it needs those to decide, add the allow rule {rule}.',
+    '由于智能体会不经询问地修改此文件夹，{event} 钩子“{command}”在沙箱中运行。它能看到自己所在的文件夹，但看不到你的其他文件。如果它需要这些文件才能判断，请添加允许规则 {rule}。',
+  ],
 
+  'hook.hindered': [
+    'The {event} hook “{command}” could not reach something: {detail}',
+    '{event} 钩子“{command}”有无法访问的内容：{detail}',
+  ],
+  'hook.notApproved': [
+    'The {event} hook “{command}” did not run: it could run code that the agent has changed, and this computer has no sandbox. To let it run, add the allow rule {rule}.',
+    '{event} 钩子“{command}”未运行：它可能运行智能体修改过的代码，而这台电脑没有沙箱。如要让它运行，请添加允许规则 {rule}。',
+  ],
+  'hook.stoppedForChange': [
+    'The {event} hook “{command}” was stopped, because the agent began to change this folder without asking.',
+    '{event} 钩子“{command}”已被停止，因为智能体开始不经询问地修改此文件夹。',
+  ],
   'hook.exited': [
     'The {event} hook “{command}” failed with status {code}. Fix it or turn it off. {detail}',
     '{event} 钩子“{command}”失败（{code}）。请修复或关闭它。{detail}',

@@ -28,6 +28,7 @@ import { desktopToolStrings } from './desktop-tools';
 import { languageServerStrings } from './language-servers';
 import { webStrings } from './web';
 import { pluginStrings } from './plugins';
+import { programStrings } from './programs';
 import { hookStrings } from './hooks';
 import { mcpStrings } from './mcp';
 import { scheduleStrings } from './schedules';
@@ -73,6 +74,7 @@ export const strings = {
   ...storageStrings,
   ...mcpStrings,
   ...hookStrings,
+  ...programStrings,
   ...pluginStrings,
   ...webStrings,
   ...languageServerStrings,

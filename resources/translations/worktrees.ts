@@ -73,6 +73,10 @@ export const worktreeStrings = {
   ],
 
   'worktree.settingUp': ['Setting up the worktree: {command}', '正在初始化工作树：{command}'],
+  'worktree.helperHeldBack': [
+    'Git needs a filter or a merge driver here, which could run code that the agent has changed. To let it run, add the allow rule {rule}.',
+    'Git 在此需要过滤器或合并驱动，而它可能运行智能体修改过的代码。如要让它运行，请添加允许规则 {rule}。',
+  ],
   'worktree.setupFailed': [
     'The worktree’s set-up command failed ({command}, exit {code}), and the session goes on without it. {output}',
     '工作树的初始化命令失败（{command}，退出码 {code}），会话将继续进行。{output}',

@@ -52,10 +52,11 @@ export async function openFile(
 /** `path` must be absolute, so that no editor takes it for an option. No shell reads the arguments. */
 export async function openInEditor(services: Services, path: string, line: number): Promise<void> {
   const { config } = await services.loadConfig(null);
-  const env = await services.shells.withLoginPath({
+  const inherited = await services.shells.withLoginPath({
     ...childEnvironment(services.env, await knownKeys(config, services)),
     ...Object.fromEntries(ATTENDED.map((name) => [name, services.env[name]])),
   });
+  const env = await services.programs.withoutChanged(inherited);
 
   const [program, ...given] = config.editor ?? (await detectEditor(env));
   if (!program) throw new UserError('open.noEditor');

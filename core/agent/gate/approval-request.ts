@@ -8,6 +8,8 @@ import { partsOf, verdictOf, type Finding, type Verdict } from '../../permission
 import type { Preview } from '../../tools/tool';
 import { mapDiffLines } from '../../workspace/file-diff';
 import { uncommittedFiles } from '../../workspace/git';
+import { insideFolders } from '../programs/exposure';
+import { withoutChangeable } from '../programs/program';
 import type { Turn } from '../turn';
 import type { JudgedCall, Judgement, ToolCall } from './tool-call';
 
@@ -119,12 +121,18 @@ function mapValues({ key, values }: Phrase, change: (text: string) => string): P
 }
 
 /** Names the uncommitted work that a git command would discard. */
-async function filesAtRisk(findings: Finding[], { env, signal }: ToolCall['context']): Promise<Phrase[]> {
+async function filesAtRisk(
+  findings: Finding[],
+  { env: given, workspace, signal }: ToolCall['context'],
+): Promise<Phrase[]> {
   const discards = findings.flatMap(({ touch }) =>
     touch.kind === 'command' ? (touch.concern?.discards ?? []) : [],
   );
   if (discards.length === 0 || findings.some(({ reason }) => reason.key === GIT_HELPERS)) return [];
 
+  // The agent may have put a `git` of its own in a folder such as `.venv/bin`.
+  const folders = [workspace, ...discards.map(({ folder }) => folder)];
+  const env = await withoutChangeable(given, insideFolders(folders));
   const lists = await Promise.all(
     discards.map(({ folder, files, paths }) => uncommittedFiles(files, paths, { cwd: folder, env, signal })),
   );

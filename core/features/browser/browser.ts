@@ -1,6 +1,7 @@
 import { phrase } from '../../../resources/translations';
 import { perTurn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
+import type { Services } from '../../agent/services';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import { problemOf } from '../../errors/user-error';
@@ -12,8 +13,8 @@ import { childEnvironment } from '../../workspace/child-environment';
 import { isToolOff, toolState, type Readiness } from '../../agent/tool-state';
 
 /** The `browser` tool, where there is a browser. */
-export function browser(env: Environment): Feature {
-  const tabs = new Tabs();
+export function browser({ env, programs }: Pick<Services, 'env' | 'programs'>): Feature {
+  const tabs = new Tabs(programs);
   const tool = browserTool(tabs);
   const isUsable = perTurn(
     ({ config }) => !isToolOff(config, tool.name) && findBrowser(config.browser.path, env) !== undefined,
@@ -23,7 +24,9 @@ export function browser(env: Environment): Feature {
     tools: [tool],
     offers: (turn, each) => each !== tool || isUsable(turn),
     inspect: async (settings, probes) => [
-      await toolState(settings.config, tool.name, () => readiness(settings, env, probes)),
+      await toolState(settings.config, tool.name, async () =>
+        readiness(settings, await programs.withoutChanged(env), probes),
+      ),
     ],
     // A subagent has only the one turn.
     afterTurn: ({ session }) => (session.state.parent ? tabs.release(session.id) : undefined),

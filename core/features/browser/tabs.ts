@@ -1,3 +1,4 @@
+import type { ProgramGate } from '../../agent/programs/program-gate';
 import { UserError } from '../../errors/user-error';
 import type { ToolContext } from '../../tools/tool';
 import { findBrowser } from './find-browser';
@@ -26,6 +27,8 @@ export class Tabs {
   private readonly held = new Map<string, Held>();
   private readonly closing = new Set<Promise<void>>();
 
+  constructor(private readonly programs: Pick<ProgramGate, 'withoutChanged'>) {}
+
   /** Looking at a tab counts as using it. */
   of(sessionId: string): Tab | undefined {
     const held = this.held.get(sessionId);
@@ -33,7 +36,8 @@ export class Tabs {
     return held?.tab;
   }
 
-  async open({ session: { id }, settings, env, hosts }: ToolContext): Promise<Tab> {
+  async open({ session: { id }, settings, env: given, hosts }: ToolContext): Promise<Tab> {
+    const env = await this.programs.withoutChanged(given);
     const path = findBrowser(settings.config.browser.path, env);
     if (!path) throw new UserError('browser.missing', undefined, 'settings');
 

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import type { StringKey, Values } from '../../../resources/translations';
-import { fillPlaceholders } from '../../config/variables';
+import type { Placement } from '../../agent/programs/placement';
+import type { ProgramGate } from '../../agent/programs/program-gate';
+import { ruleToFree } from '../../agent/programs/program-question';
 import { errorText } from '../../errors/user-error';
-import { runChild, type ChildExit, type ChildOptions } from '../../workspace/child-process';
-import type { Shell } from '../../workspace/shell';
+import type { ChildExit, ChildOptions } from '../../workspace/child-process';
 import { readAnswer, type HookAnswer } from './hook-answer';
 import type { RunnableHook } from './hook-definitions';
 
@@ -19,6 +20,10 @@ const NO_SCRIPT =
 /** So does a shell that cannot parse its script, which it names. */
 const BAD_SCRIPT = /^([^\n]{1,300}?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/i;
 
+/** What programs print when the sandbox keeps a file or a service from them. */
+const HINDERED =
+  /read-only file system|permission denied|operation not permitted|no such file|command not found|\bE(ROFS|ACCES|PERM|NOENT)\b|connection refused|d-?bus/i;
+
 export interface HookFailure {
   key: StringKey;
   values: Values;
@@ -29,44 +34,60 @@ export interface HookRun extends HookAnswer {
   failure?: HookFailure;
 }
 
-type Launch = Pick<ChildOptions, 'cwd' | 'env' | 'input' | 'signal'> & { shell: Shell };
-
-/** Runs one hook to its end. It throws only when it is stopped. */
-export async function runHook(hook: RunnableHook, { shell, signal, ...launch }: Launch): Promise<HookRun> {
+/** Runs one hook to its end, where it has been placed. It throws only when it is stopped. */
+export async function runHook(
+  hook: RunnableHook,
+  placement: Placement,
+  { programs, input, signal }: Pick<ChildOptions, 'input' | 'signal'> & { programs: ProgramGate },
+): Promise<HookRun> {
   const printed = { stdout: '', stderr: '' };
   const cut = new AbortController();
+  let whyCut: HookRun | undefined;
   const stop = (): void => cut.abort();
+  const fail = (run: HookRun): void => {
+    whyCut ??= run;
+    stop();
+  };
 
   const onOutput: ChildOptions['onOutput'] = (text, stream) => {
-    if (printed[stream].length > MAX_PRINTED_MEGABYTES * 1_000_000) stop();
+    if (printed[stream].length > MAX_PRINTED_MEGABYTES * 1_000_000)
+      fail(failed('hook.tooMuchOutput', { limit: MAX_PRINTED_MEGABYTES }));
     else printed[stream] += text;
   };
 
   signal.throwIfAborted();
+  if (placement.where === 'unapproved')
+    return failed('hook.notApproved', { rule: ruleToFree(placement.program.id) });
+
   signal.addEventListener('abort', stop);
   try {
-    const [program, args] = commandOf(hook, shell, launch.env);
-    const options = { ...launch, signal: cut.signal, timeoutMs: hook.timeout * 1000, onOutput };
-    const exit = await runChild(program, args, options);
+    const options = { input, signal: cut.signal, timeoutMs: hook.timeout * 1000, onOutput };
+    const exit = await programs.run(placement, options, () => fail(failed('hook.stoppedForChange', {})));
     signal.throwIfAborted();
 
-    if (cut.signal.aborted) return failed('hook.tooMuchOutput', { limit: MAX_PRINTED_MEGABYTES });
+    if (whyCut) return whyCut;
     if (exit.timedOut) return failed('hook.timedOut', { seconds: hook.timeout });
-    return outcomeOf(hook, exit, printed.stdout, printed.stderr.trim());
+
+    const stderr = printed.stderr.trim();
+    const run = outcomeOf(hook, exit, printed.stdout, stderr);
+    return placement.where === 'sandbox' ? unlessHindered(run, stderr, exit.refusedHosts) : run;
   } catch (error) {
     signal.throwIfAborted();
-    return failed('hook.notStarted', { detail: errorText(error) });
+    return whyCut ?? failed('hook.notStarted', { detail: errorText(error) });
   } finally {
     signal.removeEventListener('abort', stop);
   }
 }
 
-function commandOf({ command, args }: RunnableHook, shell: Shell, env: Launch['env']): [string, string[]] {
-  if (args) return [fillPlaceholders(command, env), args.map((word) => fillPlaceholders(word, env))];
+/** A script goes on after a step that the sandbox has stopped, and may then pass what it would have blocked. */
+function unlessHindered(run: HookRun, stderr: string, refusedHosts: string[]): HookRun {
+  const complaints = [...stderr.split('\n').filter((line) => HINDERED.test(line)), ...refusedHosts];
+  if (complaints.length === 0 || run.failure) return run;
 
-  // PowerShell would report every failure as 1, and so never a block.
-  const passOnCode = '\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }';
-  return [shell.program, [...shell.args, shell.kind === 'powershell' ? command + passOnCode : command]];
+  const failure = failed('hook.hindered', { detail: complaints.join('\n') });
+  return run.decision === 'block' || run.stopReason !== undefined
+    ? { ...run, ...failure }
+    : { message: run.message, context: run.context, ...failure };
 }
 
 function outcomeOf(hook: RunnableHook, { code, signal }: ChildExit, stdout: string, stderr: string): HookRun {

@@ -1,19 +1,20 @@
 import { setMaxListeners } from 'node:events';
 import { phrase, type Phrase, type StringKey, type Values } from '../../../resources/translations';
+import { withSandboxHint, type Placement } from '../../agent/programs/placement';
+import { ruleToFree } from '../../agent/programs/program-question';
+import type { Services } from '../../agent/services';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import type { Mode } from '../../config/schema';
-import { folderVariables } from '../../config/variables';
 import { errorText } from '../../errors/user-error';
 import { hideKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
-import type { Shells } from '../../tools/shell/shells';
 import { clip } from '../../workspace/bounded-text';
-import { childEnvironment } from '../../workspace/child-environment';
 import type { Hook, RunnableHook } from './hook-definitions';
 import { traitsOf } from './hook-events';
 import type { HookFailures } from './hook-failures';
 import { failed, runHook, type HookRun } from './hook-process';
+import { programOf } from './hook-program';
 import { shownCommand } from './hook-states';
 
 /** Of what one hook says, in characters: for the model, and for the user. */
@@ -37,6 +38,8 @@ export interface Scene {
   settings: WorkspaceSettings;
   session: Session;
   signal: AbortSignal;
+  /** Set in a turn, which can wait while the user decides whether a hook may run. */
+  mayAsk?: boolean;
   tellUser(level: 'info' | 'warning', message: Phrase): void;
   tellModel(text: string): void;
   /** A hook has said `continue: false`. */
@@ -50,6 +53,10 @@ export interface Occasion {
   /** The event's own part of stdin. */
   fields(hook: RunnableHook): object;
   variables?: Environment;
+  /** Files of Cairn's own that the hook may write. */
+  writable?: string[];
+  /** Learns where each hook runs. */
+  onPlaced?(placement: Placement): void;
   /** Judges a hook's `if`. */
   fits?(rule: string): Promise<boolean>;
   /** Takes a hook's `updatedInput`, says whether that changes anything, and throws if it will not do. */
@@ -65,13 +72,19 @@ export interface Outcome {
   failures: Phrase[];
 }
 
+export type RunnerServices = Pick<Services, 'env' | 'shells' | 'programs'>;
+
+type PlacedRun = HookRun & { placement?: Placement };
+
 /** Runs the hooks of an occasion one after another, and keeps hold of those that nobody waits for. */
 export class HookRunner {
   private readonly background = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
+  /** The guards, each with its folder, of which the user has been told that they run in the sandbox. */
+  private readonly announced = new Set<string>();
 
   constructor(
-    private readonly services: { env: Environment; shells: Shells },
+    private readonly services: RunnerServices,
     private readonly failures: HookFailures,
     /** The same scene for work that may outlast its turn. */
     private readonly detach: (scene: Scene, signal: AbortSignal) => Scene,
@@ -93,30 +106,52 @@ export class HookRunner {
         continue;
       }
 
-      const identity = JSON.stringify([hook.command, hook.args, hook.async, hook.origin.plugin?.root]);
-      if (done.has(identity)) continue;
-      done.add(identity);
+      if (done.has(identityOf(hook))) continue;
+      done.add(identityOf(hook));
 
       if (isWanted !== true)
         await this.settle(scene, hook, failed('hook.notStarted', { detail: isWanted }), occasion, outcome);
-      else if (hook.async) this.inBackground(scene, hook, occasion);
-      else await this.settle(scene, hook, await this.run(scene, hook, occasion), occasion, outcome);
+      else await this.start(scene, hook, occasion, outcome);
       if (outcome.block) break;
     }
     return outcome;
   }
 
+  private async start(scene: Scene, hook: RunnableHook, occasion: Occasion, outcome: Outcome): Promise<void> {
+    const { settings, session, signal, mayAsk } = scene;
+    const purpose = {
+      settings: { ...settings, sessionId: session.root.id },
+      signal: mayAsk ? signal : undefined,
+    };
+    const program = await programOf(hook, scene, occasion, this.services);
+    const placement = await this.services.programs.place(program, purpose);
+    occasion.onPlaced?.(placement);
+    if (hook.async) return this.inBackground(scene, hook, occasion, placement);
+
+    // A guard that finds one of its files missing may pass everything, with no error to report.
+    const key = `${hook.name} ${settings.workspace}`;
+    if (placement.where === 'sandbox' && traitsOf(hook.event).isGuard && !this.announced.has(key)) {
+      this.announced.add(key);
+      const rule = ruleToFree(placement.program.id);
+      scene.tellUser('warning', phraseAbout(hook, settings.keys, 'hook.guardsInSandbox', { rule }));
+    }
+    await this.settle(scene, hook, await this.run(scene, hook, occasion, placement), occasion, outcome);
+  }
+
   /** Starts a hook that nobody waits for, and that therefore decides nothing. */
-  private inBackground(given: Scene, hook: RunnableHook, occasion: Occasion): void {
+  private inBackground(given: Scene, hook: RunnableHook, occasion: Occasion, placement: Placement): void {
     const scene = this.detach(given, this.closing.signal);
     const running =
       this.background.size < MAX_IN_BACKGROUND
-        ? this.run(scene, hook, occasion)
+        ? this.run(scene, hook, occasion, placement)
         : Promise.resolve(failed('hook.tooManyRunning', { limit: MAX_IN_BACKGROUND }));
 
     const work = running
       .then(({ failure, message, context }) =>
-        this.settle(scene, hook, { failure, message, context }, occasion, { asks: [], failures: [] }),
+        this.settle(scene, hook, { failure, message, context, placement }, occasion, {
+          asks: [],
+          failures: [],
+        }),
       )
       // It rejects only when the engine closes.
       .catch(() => {})
@@ -136,44 +171,27 @@ export class HookRunner {
     { settings, session, signal }: Scene,
     hook: RunnableHook,
     occasion: Occasion,
-  ): Promise<HookRun> {
-    const { env, shells } = this.services;
-    const { workspace, keys } = settings;
-    const root = hook.origin.plugin?.root;
-
-    const input = {
+    placement: Placement,
+  ): Promise<PlacedRun> {
+    const { shells, programs } = this.services;
+    const fields = {
       session_id: session.root.id,
       transcript_path: session.root.log.path,
-      cwd: shells.folderOf(session, workspace),
+      cwd: shells.folderOf(session, settings.workspace),
       permission_mode: CLAUDE_MODES[session.state.mode],
       hook_event_name: hook.event,
       agent_id: session === session.root ? undefined : session.id,
       ...occasion.fields(hook),
     };
-    const variables = {
-      ...folderVariables(workspace),
-      // Cairn may itself have been started by a hook, whose variables are not this one's.
-      CLAUDE_PLUGIN_ROOT: root,
-      CAIRN_PLUGIN_ROOT: root,
-      CLAUDE_ENV_FILE: undefined,
-      CAIRN_ENV_FILE: undefined,
-      ...occasion.variables,
-    };
-
-    return runHook(hook, {
-      shell: shells.shell,
-      cwd: workspace,
-      env: { ...(await shells.withLoginPath(childEnvironment(env, keys))), ...variables },
-      input: `${hideKeys(JSON.stringify(input), keys)}\n`,
-      signal,
-    });
+    const input = `${hideKeys(JSON.stringify(fields), settings.keys)}\n`;
+    return { ...(await runHook(hook, placement, { programs, input, signal })), placement };
   }
 
   /** Passes on what a hook has said, and adds its decision to the outcome. */
   private async settle(
     scene: Scene,
     hook: RunnableHook,
-    given: HookRun,
+    { placement, ...given }: PlacedRun,
     occasion: Occasion,
     outcome: Outcome,
   ): Promise<void> {
@@ -184,7 +202,7 @@ export class HookRunner {
 
     const { isRewritten, ...run } = rewritten(hook, given, occasion);
     const { decision, message, context, stopReason, reason = '' } = run;
-    const failure = run.failure && about(run.failure.key, run.failure.values);
+    const failure = run.failure && withSandboxHint(about(run.failure.key, run.failure.values), placement);
     await this.failures.record(hook.name, failure);
 
     if (failure) scene.tellUser('warning', failure);
@@ -215,6 +233,11 @@ export class HookRunner {
       scene.tellUser('info', outcome.allow);
     }
   }
+}
+
+/** A command that is listed twice runs once. */
+export function identityOf({ command, args, async, origin }: RunnableHook): string {
+  return JSON.stringify([command, args, async, origin.plugin?.root]);
 }
 
 async function wants(hook: Hook, occasion: Occasion): Promise<boolean> {

@@ -207,6 +207,7 @@ export class Hooks implements Feature, CompactionObserver {
     settings: turn,
     session: turn.session,
     signal: turn.signal,
+    mayAsk: true,
     tellModel: (text) => this.keep(turn.session, text),
     halt: (reason) => {
       for (const each of [turn, ...ancestorsOf(turn).map(({ parent }) => parent)])

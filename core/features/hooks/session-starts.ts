@@ -1,20 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { rm, stat, writeFile } from 'node:fs/promises';
+import { readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { phrase } from '../../../resources/translations';
+import { refusalOf, withSandboxHint, type Placement } from '../../agent/programs/placement';
+import { ruleToFree } from '../../agent/programs/program-question';
 import type { Turn } from '../../agent/turn';
-import type { Environment } from '../../config/home';
-import { folderVariables } from '../../config/variables';
 import { PRIVATE_FILE } from '../../files/private-modes';
 import { hideKeys } from '../../model/providers';
+import type { Confine } from '../../sandbox/sandbox';
 import type { Session } from '../../session/session';
-import type { Shells } from '../../tools/shell/shells';
 import { clip } from '../../workspace/bounded-text';
-import { childEnvironment } from '../../workspace/child-environment';
 import { runCommand } from '../../tools/shell/run-command';
 import type { Variables } from '../../tools/shell/snapshot';
 import type { Hook } from './hook-definitions';
-import type { HookRunner, Scene } from './hook-runner';
+import { ifHarmless } from './hook-program';
+import { identityOf, type HookRunner, type RunnerServices, type Scene } from './hook-runner';
 import { activeHooks } from './hook-states';
 
 /** The file may start a version manager. */
@@ -25,10 +25,16 @@ const MAX_SHOWN = 500;
 const READ_IN_BOURNE = `set -a; eval "$(tr -d '\\r' <"$CAIRN_ENV_FILE")"`;
 const READ_IN_POWERSHELL = 'Invoke-Expression (Get-Content -Raw -LiteralPath $env:CAIRN_ENV_FILE)';
 
+/** A variable such as `LD_PRELOAD` would be a way out, so what was set in the sandbox stays there. */
+interface Exported {
+  everywhere: Variables;
+  inSandbox: Variables;
+}
+
 interface Started {
   /** The turn in which each hook ran, by its name and the folder. */
   turns: Map<string, number>;
-  variables: Variables;
+  exported: Exported;
 }
 
 /** Runs each SessionStart hook once for a session in this process, also one that is added or trusted later. */
@@ -37,7 +43,7 @@ export class SessionStarts {
 
   constructor(
     private readonly runner: HookRunner,
-    private readonly services: { env: Environment; shells: Shells },
+    private readonly services: RunnerServices,
   ) {}
 
   async beforeTurn({ session, number, keys }: Turn): Promise<void> {
@@ -45,8 +51,12 @@ export class SessionStarts {
     if (!started) return;
 
     // A subagent has a shell of its own, which starts as the session's did.
-    if (session !== session.root)
-      return this.services.shells.setVariables(session, started.variables, (text) => hideKeys(text, keys));
+    if (session !== session.root) {
+      const { shells } = this.services;
+      const hide = (text: string): string => hideKeys(text, keys);
+      await shells.setVariables(session, started.exported.everywhere, hide, false);
+      return shells.setVariables(session, started.exported.inSandbox, hide, true);
+    }
 
     // What a hook said has gone with a turn that was rewound, or that never began.
     for (const [key, turn] of started.turns) if (turn >= number) started.turns.delete(key);
@@ -64,57 +74,108 @@ export class SessionStarts {
     for (const hook of due) this.stateOf(session).turns.set(keyOf(hook), number);
   }
 
+  /** Each hook has a file of its own for its variables, which is read where the hook ran. */
   async fire(scene: Scene, hooks: Hook[], source: 'startup' | 'resume' | 'compact'): Promise<void> {
-    if (hooks.length === 0) return;
+    const exported: Exported = { everywhere: {}, inSandbox: {} };
+    const done = new Set<string>();
 
-    const path = join(scene.session.folder, `hook-env-${randomBytes(4).toString('hex')}`);
-    const variables = { CLAUDE_ENV_FILE: path, CAIRN_ENV_FILE: path };
-    await writeFile(path, '', { mode: PRIVATE_FILE });
+    for (const hook of hooks) {
+      if (hook.kind === 'command' && done.has(identityOf(hook))) continue;
 
-    try {
-      await this.runner.fire(scene, hooks, { names: [source], fields: () => ({ source }), variables });
-      if ((await stat(path).catch(() => undefined))?.size) await this.takeExports(scene, path, variables);
-    } finally {
-      await rm(path, { force: true });
+      const path = join(scene.session.folder, `hook-env-${randomBytes(4).toString('hex')}`);
+      const variables = { CLAUDE_ENV_FILE: path, CAIRN_ENV_FILE: path };
+      await writeFile(path, '', { mode: PRIVATE_FILE });
+
+      let placement: Placement | undefined;
+      const onPlaced = (placed: Placement): void => void (placement = placed);
+      try {
+        const occasion = {
+          names: [source],
+          fields: () => ({ source }),
+          variables,
+          writable: [path],
+          onPlaced,
+        };
+        const { block } = await this.runner.fire(scene, [hook], occasion);
+        if (placement && hook.kind === 'command') done.add(identityOf(hook));
+        if (placement && (await stat(path).catch(() => undefined))?.size)
+          await this.takeExports(scene, path, await this.readerOf(path, placement), exported);
+        if (block) return;
+      } finally {
+        await rm(path, { force: true });
+      }
     }
   }
 
-  private async takeExports(scene: Scene, path: string, variables: Environment): Promise<void> {
-    const { env, shells } = this.services;
+  /** The file is code too: a harmless hook may have written `source .venv/bin/activate` there. */
+  private async readerOf(path: string, hook: Placement): Promise<Placement> {
+    if (hook.where === 'sandbox' || hook.where === 'allowed') return hook;
+
+    const { shells, programs } = this.services;
+    const { program, purpose } = hook;
+    const harmless = ifHarmless(await readFile(path, 'utf8'), shells.shell, program.launch);
+    return programs.place({ ...program, harmless }, purpose);
+  }
+
+  private async takeExports(
+    scene: Scene,
+    path: string,
+    reader: Placement,
+    exported: Exported,
+  ): Promise<void> {
+    const { shells, programs } = this.services;
     const { session, signal, settings } = scene;
     const { workspace, keys } = settings;
+    const { where, program, launch } = reader;
+    if (where === 'unapproved') return scene.tellUser('warning', refusalOf(program).problem.message);
+
+    const isConfined = where === 'sandbox';
     const hide = (text: string): string => hideKeys(text, keys);
-    const folders = folderVariables(workspace);
+    const confine: Confine = (script, { writable }) =>
+      programs.prepare(
+        { ...reader, launch: script, program: { ...program, readable: [path], writable } },
+        () => {},
+      );
     let printed = '';
 
     const { code, changes } = await runCommand({
       shell: shells.shell,
       line: shells.shell.kind === 'powershell' ? READ_IN_POWERSHELL : READ_IN_BOURNE,
       cwd: workspace,
-      variables: {},
-      env: { ...(await shells.withLoginPath(childEnvironment(env, keys))), ...folders, ...variables },
+      variables: { ...exported.everywhere, ...(isConfined && exported.inSandbox) },
+      env: launch.env,
       exchangeFolder: `${path}.exchange`,
       outputFolder: session.outputFolder,
+      confine: isConfined ? confine : undefined,
       signal,
       timeoutMs: ENV_FILE_TIMEOUT_MS,
       onOutput: (text) => (printed = clip(printed + text, MAX_SHOWN * 10)),
     });
     signal.throwIfAborted();
-    if (code !== 0)
-      scene.tellUser('warning', phrase('hook.badEnvFile', { detail: clip(hide(printed).trim(), MAX_SHOWN) }));
+    if (code !== 0) {
+      const failure = phrase('hook.badEnvFile', { detail: clip(hide(printed).trim(), MAX_SHOWN) });
+      scene.tellUser('warning', withSandboxHint(failure, reader));
+    }
 
-    const names = Object.keys(changes?.variables ?? {});
-    if (!changes || names.length === 0) return;
+    const names = clip(Object.keys(changes?.variables ?? {}).join(', '), MAX_SHOWN);
+    if (!changes || names === '') return;
 
     // A command's turn, such as that of /compact, has not read the shell's state.
     await shells.load(session, workspace);
-    await shells.setVariables(session, changes.variables, hide);
-    Object.assign(this.stateOf(session).variables, changes.variables);
-    scene.tellUser('info', phrase('hook.exported', { names: clip(names.join(', '), MAX_SHOWN) }));
+    await shells.setVariables(session, changes.variables, hide, isConfined);
+    for (const kept of [exported, this.stateOf(session).exported])
+      Object.assign(isConfined ? kept.inSandbox : kept.everywhere, changes.variables);
+
+    if (isConfined && session.state.mode !== 'auto')
+      scene.tellUser('warning', phrase('hook.exportedInSandbox', { names, rule: ruleToFree(program.id) }));
+    else scene.tellUser('info', phrase('hook.exported', { names }));
   }
 
   private stateOf(session: Session): Started {
-    const state = this.started.get(session) ?? { turns: new Map(), variables: {} };
+    const state = this.started.get(session) ?? {
+      turns: new Map(),
+      exported: { everywhere: {}, inSandbox: {} },
+    };
     this.started.set(session, state);
     return state;
   }

@@ -2,16 +2,15 @@ import { stat } from 'node:fs/promises';
 import { shortPath } from '../../files/real-path';
 import { withDeadline } from '../../workspace/deadline';
 import { describeFinding, findingsIn, newErrors, type Finding } from './diagnostics';
-import type { Launch } from './launch';
 import { bounded } from './questions';
-import type { RunningServers } from './running-servers';
+import type { Placed, RunningServers } from './running-servers';
 
 /** For each of the two looks, before and after. A server that is slower goes on, and may be in time for the next edit. */
 const WAIT_MS = 4000;
 const MAX_ERRORS = 20;
 
 export interface Edit {
-  launch: Launch;
+  placed: Placed;
   /** The real paths of the files that it may write or remove. */
   paths: string[];
   signal: AbortSignal;
@@ -54,12 +53,12 @@ export function describeNewErrors(errors: Finding[], workspace: string): string 
   return `New errors after this change:\n${bounded(lines, MAX_ERRORS)}`;
 }
 
-function look(servers: RunningServers, { launch, paths: edited, signal }: Edit): Promise<Look | undefined> {
+function look(servers: RunningServers, { placed, paths: edited, signal }: Edit): Promise<Look | undefined> {
   const late = (): Error => new Error('The server is too slow for an edit to wait');
 
   // A server's failure is kept for the settings and the `lsp` tool. It is none of the edit's.
   return withDeadline(WAIT_MS, late, signal, (over) =>
-    servers.use(launch, over, async (server) => {
+    servers.use(placed, over, async (server) => {
       await server.documents.sync(edited);
       const paths = [...server.documents.open.keys()].reverse();
       return { paths, findings: await findingsIn(server, paths, over) };

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import type * as Protocol from 'vscode-languageserver-protocol/node';
+import { withSandboxHint, type Placement } from '../../agent/programs/placement';
 import { isLayer } from '../../config/config-file';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, UserError } from '../../errors/user-error';
 import { clip } from '../../workspace/bounded-text';
-import { startChild, type StartedChild } from '../../workspace/child-process';
+import type { StartedChild } from '../../workspace/child-process';
 import { StderrTail } from '../../workspace/stderr-tail';
 import { withDeadline } from '../../workspace/deadline';
 import type { Pooled } from '../../workspace/process-pool';
@@ -39,19 +40,18 @@ export class LanguageServer implements Pooled {
   readonly ready: Promise<Protocol.ServerCapabilities>;
   isReady = false;
 
-  private readonly child: StartedChild;
   private readonly connection: Protocol.MessageConnection;
   private readonly ended = new AbortController();
   private readonly stderrTail: StderrTail;
 
   constructor(
     readonly launch: Launch,
+    private readonly placement: Placement,
+    private readonly child: StartedChild,
     private readonly protocol: typeof Protocol,
     /** `failure` is missing where it was stopped on purpose. */
     private readonly onEnd: (failure?: UserError) => void,
   ) {
-    const { program, args, workspace, env } = launch;
-    this.child = startChild(program, args, { cwd: workspace, env });
     const { stdin, stdout, stderr } = this.child.process;
     this.stderrTail = new StderrTail(stderr);
     if (!stdin || !stdout) throw this.failure('it could not be started');
@@ -146,7 +146,8 @@ export class LanguageServer implements Pooled {
     const { initializationOptions, settings, startupTimeout } = definition;
     const uri = uriOf(workspace);
     const params: Protocol.InitializeParams = {
-      processId: process.pid,
+      // The sandbox hides our process, and a server that cannot find its client exits.
+      processId: this.placement.where === 'sandbox' ? null : process.pid,
       clientInfo: { name: 'Cairn' },
       rootUri: uri,
       workspaceFolders: [{ uri, name: basename(workspace) }],
@@ -173,7 +174,8 @@ export class LanguageServer implements Pooled {
 
   private failure(how: string): UserError {
     const detail = this.stderrTail.summary(how);
-    return new UserError('lsp.failed', { name: this.launch.name, detail });
+    const { problem } = new UserError('lsp.failed', { name: this.launch.name, detail });
+    return UserError.of({ ...problem, message: withSandboxHint(problem.message, this.placement) });
   }
 
   private end(failure?: UserError): void {

@@ -3,6 +3,7 @@ import { searchChecks } from '../../agent/gate/call-limits';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
 import { perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
+import type { Purpose } from '../../agent/programs/placement';
 import type { RunningCall } from '../../agent/call-hooks';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { problemOf } from '../../errors/user-error';
@@ -17,9 +18,9 @@ import type { ExtensionServices } from '../../agent/services';
 import { languageOf, serverEntries, type ServerEntry } from './definitions';
 import type { Finding } from './diagnostics';
 import { describeNewErrors, watchEdit } from './edit-check';
-import { launchOf, type Launch } from './launch';
+import { launchOf, programOf, type Launch } from './launch';
 import { lspTool } from './lsp-tool';
-import { RunningServers } from './running-servers';
+import { RunningServers, type Placed } from './running-servers';
 import { stateOf } from './server-state';
 
 /** Of one call. More than this is a sweep, which a compiler checks better. */
@@ -31,6 +32,15 @@ interface Declared {
   launch?: Launch;
 }
 
+/** What is found out before an `lsp` call. */
+interface Prepared {
+  declared: Declared[];
+  isTrusted: boolean;
+  purpose: Purpose;
+  /** The servers that the program gate asks about, so that the call need not ask as well. */
+  unapproved: Launch[];
+}
+
 /**
  * The `lsp` tool, and news of the errors that an edit brings. A server runs the project's code, so it starts only
  * in a folder that the user has trusted, under a rule that allows `lsp`, or once the gate has passed it in that session.
@@ -39,20 +49,28 @@ export class LanguageServers implements Feature {
   readonly tools: Tool[];
 
   private readonly servers: RunningServers;
-  private readonly prepared = new WeakMap<Session, { declared: Declared[]; isTrusted: boolean }>();
+  private readonly prepared = new WeakMap<Session, Prepared>();
   private readonly approved = new WeakMap<Session, Set<string>>();
   private readonly news = perTurn((): Finding[] => []);
 
   constructor(private readonly services: ExtensionServices) {
-    this.servers = new RunningServers(() => services.extensionEvents.emit('changed'));
+    this.servers = new RunningServers(services.programs, () => services.extensionEvents.emit('changed'));
+    const preparedFor = (session: Session): Prepared => {
+      const prepared = this.prepared.get(session);
+      if (!prepared) throw new Error('The call was not prepared');
+      return prepared;
+    };
     const declaredFor = (session: Session): Declared[] => this.prepared.get(session)?.declared ?? [];
 
     this.tools = [
       lspTool(this.servers, {
         launchFor: (session, path) => launchFor(declaredFor(session), path),
         whyNone: (session, path) => this.whyNone(declaredFor(session), path),
+        place: (session, launch) => this.place(launch, preparedFor(session).purpose),
         needsApproval: (session, launch) =>
-          !this.prepared.get(session)?.isTrusted && !this.isApproved(session, launch),
+          !preparedFor(session).isTrusted &&
+          !this.isApproved(session, launch) &&
+          !preparedFor(session).unapproved.includes(launch),
         noteApproved: (session, { version }) => {
           // Trust can be lost, and is no approval that outlasts it.
           if (this.prepared.get(session)?.isTrusted) return;
@@ -71,7 +89,21 @@ export class LanguageServers implements Feature {
 
   async beforeCall(turn: Turn, tool: Tool): Promise<undefined> {
     if (!this.tools.includes(tool)) return;
-    this.prepared.set(turn.session, { declared: await this.find(turn), isTrusted: isTrusted(turn) });
+
+    const { session, folder, workspace, config, gitHelpers, extensions, keys, sessionId, signal } = turn;
+    const settings = { folder, workspace, config, gitHelpers, extensions, keys, sessionId };
+    const declared = await this.find(turn);
+    const launches = session.state.mode === 'plan' ? [] : declared.flatMap(({ launch }) => launch ?? []);
+    const placed = await Promise.all(launches.map((launch) => this.place(launch, { settings })));
+
+    this.prepared.set(session, {
+      declared,
+      isTrusted: isTrusted(turn),
+      purpose: { settings, signal },
+      unapproved: placed.flatMap(({ launch, placement }) =>
+        placement.where === 'unapproved' ? [launch] : [],
+      ),
+    });
   }
 
   async aroundEffects(turn: Turn, { touches }: RunningCall): Promise<(() => Promise<void>) | undefined> {
@@ -96,7 +128,11 @@ export class LanguageServers implements Feature {
       const paths = [...new Set(written)]
         .filter((path) => launchFor(declared, path) === launch)
         .slice(0, MAX_EDITED);
-      return paths.length > 0 ? [watchEdit(this.servers, { launch, paths, signal })] : [];
+      if (paths.length === 0) return [];
+
+      // An edit is no reason to ask about a server. One that may not start reports nothing.
+      const placing = this.place(launch, { settings: turn });
+      return [placing.then((placed) => watchEdit(this.servers, { placed, paths, signal }))];
     });
     const finishes = await Promise.all(checks);
 
@@ -120,7 +156,8 @@ export class LanguageServers implements Feature {
     return Promise.all(
       (await this.find(settings)).map(async ({ entry, launch }) => {
         // To start a server for each language that Cairn knows would take long, and say little about this folder.
-        if (launch && probes && mayStart && entry.origin.owner !== 'built-in') await this.probe(launch);
+        if (launch && probes && mayStart && entry.origin.owner !== 'built-in')
+          await this.probe(launch, settings);
         return stateOf(entry, launch, this.servers, mayStart);
       }),
     );
@@ -136,7 +173,7 @@ export class LanguageServers implements Feature {
     const launch = (await this.find(settings)).find((each) => each.launch?.name === on.name)?.launch;
     if (launch && (await this.mayStartIn(settings))) {
       await this.servers.reset(launch);
-      await this.probe(launch);
+      await this.probe(launch, settings);
     }
     return true;
   }
@@ -173,8 +210,13 @@ export class LanguageServers implements Feature {
   }
 
   /** A failure is kept, and shows in the server's state. */
-  private probe(launch: Launch): Promise<void> {
-    return this.servers.use(launch, new AbortController().signal, async () => {}).catch(() => {});
+  private async probe(launch: Launch, settings: WorkspaceSettings): Promise<void> {
+    const placed = await this.place(launch, { settings });
+    await this.servers.use(placed, new AbortController().signal, async () => {}).catch(() => {});
+  }
+
+  private async place(launch: Launch, purpose: Purpose): Promise<Placed> {
+    return { launch, placement: await this.services.programs.place(programOf(launch), purpose) };
   }
 
   private isApproved(session: Session, { version }: Launch): boolean {

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import type { Program } from '../../agent/programs/program';
 import { variable, type Environment } from '../../config/home';
 import { expandVariables, folderVariables } from '../../config/variables';
 import { readDataFile } from '../../files/data-file';
@@ -17,6 +18,7 @@ export interface Launch {
   program: string;
   args: string[];
   env: Environment;
+  pluginRoot?: string;
   /** What the user is shown. */
   line: string;
   /** Changes with anything that would make it another server. */
@@ -42,7 +44,28 @@ export async function launchOf(
   const args = definition.args.map(expand);
   const line = [program, ...definition.args].join(' ');
   const version = JSON.stringify([workspace, program, args, definition]);
-  return { name, definition, workspace, ...throughShim(program, args, env), env, line, version };
+  return {
+    name,
+    definition,
+    workspace,
+    ...throughShim(program, args, env),
+    env,
+    pluginRoot: origin.plugin?.root,
+    line,
+    version,
+  };
+}
+
+/** No server is harmless: each loads the folder's plugins, build scripts or settings. None needs to change the folder. */
+export function programOf({ name, line, program, args, workspace, env, pluginRoot }: Launch): Program {
+  return {
+    id: `lsp:${name}`,
+    line,
+    launch: { program, args, cwd: workspace, env },
+    words: [program, ...args],
+    readable: pluginRoot ? [pluginRoot] : [],
+    onlyReads: true,
+  };
 }
 
 function findServer(command: string, workspace: string, env: Environment): Promise<string | undefined> {

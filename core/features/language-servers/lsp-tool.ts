@@ -9,7 +9,7 @@ import { defineTool, resolvePath, ToolError, type Tool } from '../../tools/tool'
 import { withDeadline } from '../../workspace/deadline';
 import type { Launch } from './launch';
 import { ANSWERS } from './questions';
-import type { RunningServers } from './running-servers';
+import type { Placed, RunningServers } from './running-servers';
 import { linesOf, readSource } from './source-text';
 
 const ANSWER_SECONDS = 30;
@@ -45,6 +45,8 @@ const schema = z.preprocess((given) => {
 /** What the tool must know of a session's servers. The gate asks without waiting, so it is found out beforehand. */
 export interface SessionServers {
   launchFor(session: Session, path: string): Launch | undefined;
+  /** It may ask the user. */
+  place(session: Session, launch: Launch): Promise<Placed>;
   needsApproval(session: Session, launch: Launch): boolean;
   noteApproved(session: Session, launch: Launch): void;
   /** Why no server takes this file, and what the user can do about it. */
@@ -84,7 +86,8 @@ export function lspTool(servers: RunningServers, known: SessionServers): Tool {
       const text = await readSource(path);
       if (text === undefined) throw new UserError('error.notFound', { path });
 
-      const output = await servers.use(launch, context.signal, (server) => {
+      const placed = await known.place(session, launch);
+      const output = await servers.use(placed, context.signal, (server) => {
         const late = (): Error =>
           new UserError('lsp.timedOut', { name: launch.name, seconds: ANSWER_SECONDS });
 

@@ -1,3 +1,5 @@
+import { siteOf, type Placement } from '../../agent/programs/placement';
+import type { ProgramGate } from '../../agent/programs/program-gate';
 import { unlessAborted } from '../../errors/unless-aborted';
 import type { UserError } from '../../errors/user-error';
 import { ProcessPool } from '../../workspace/process-pool';
@@ -10,12 +12,19 @@ const IDLE_MS = 10 * 60_000;
 const MAX_FAILURES = 3;
 const REST_MS = 60_000;
 
+/** A server, and where it may run now. */
+export interface Placed {
+  launch: Launch;
+  placement: Placement;
+}
+
 /** One server of each name for each folder, shared by its sessions. One that has crashed starts again when it is wanted. */
 export class RunningServers {
   private readonly pool: ProcessPool<LanguageServer>;
   private readonly failures = new Map<string, { error: UserError; count: number; time: number }>();
 
   constructor(
+    private readonly programs: ProgramGate,
     private readonly onChange: () => void,
     idleMs = IDLE_MS,
   ) {
@@ -33,7 +42,7 @@ export class RunningServers {
 
   /** The caller must have leave to start it. */
   async use<T>(
-    launch: Launch,
+    { launch, placement }: Placed,
     signal: AbortSignal,
     work: (server: LanguageServer) => Promise<T>,
   ): Promise<T> {
@@ -41,13 +50,16 @@ export class RunningServers {
     if (failure && failure.count >= MAX_FAILURES && Date.now() - failure.time < REST_MS) throw failure.error;
 
     const protocol = await import('vscode-languageserver-protocol/node');
-    const start = (): LanguageServer => {
-      const server = new LanguageServer(launch, protocol, (error) => this.noteEnd(launch, error));
+    const start = async (): Promise<LanguageServer> => {
+      const child = await this.programs.start(placement, () => this.reset(launch));
+      const server = new LanguageServer(launch, placement, child, protocol, (error) =>
+        this.noteEnd(launch, error),
+      );
       server.ready.then(this.onChange, () => {});
       return server;
     };
 
-    return this.pool.use(keyOf(launch), launch.version, start, async (server) => {
+    return this.pool.use(keyOf(launch), `${siteOf(placement)} ${launch.version}`, start, async (server) => {
       await unlessAborted(server.ready, signal);
       return unlessAborted(work(server), signal);
     });

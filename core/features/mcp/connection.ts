@@ -10,11 +10,11 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { version } from '../../../resources/version';
-import type { Environment } from '../../config/home';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { UserError } from '../../errors/user-error';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { clip } from '../../workspace/bounded-text';
+import type { StartedChild } from '../../workspace/child-process';
 import type { Credentials } from './credentials';
 import type { Definition } from './definition';
 import {
@@ -43,8 +43,8 @@ const TIMEOUTS = { startup: 'mcp.startTimeout', call: 'mcp.timeout', ping: 'mcp.
 export interface ConnectionParts {
   name: string;
   definition: Definition;
-  /** What any child gets. */
-  env: Environment;
+  /** Starts a stdio server's process. */
+  startProgram: () => Promise<StartedChild>;
   fetch: typeof fetch;
   credentials: Credentials | undefined;
   hide: (text: string) => string;
@@ -183,9 +183,9 @@ export class Connection {
   }
 
   private async transportFor({ isSse }: Way, link: Link): Promise<Transport> {
-    const { name, definition, env, fetch, credentials } = this.parts;
+    const { name, definition, startProgram, fetch, credentials } = this.parts;
     const { target } = definition;
-    if (target.transport === 'stdio') return new StdioTransport(target, env, link);
+    if (target.transport === 'stdio') return new StdioTransport(target, startProgram, link);
     if (target.transport === 'ws')
       return new (await import('./socket-transport')).SocketTransport(target, link);
 

@@ -17,6 +17,7 @@ export interface Program {
   command: string;
   args: string[];
   cwd: string;
+  isCwdChosen: boolean;
   /** What it gets beyond the environment of any child. */
   env: Environment;
 }
@@ -84,6 +85,7 @@ function programOf(entry: Entry, variables: Variables, around: Surroundings): Pr
     command: path(entry.command ?? ''),
     args: entry.args.map((argument) => variables.expand(argument)),
     cwd: resolve(workspace, path(entry.cwd ?? '.')),
+    isCwdChosen: entry.cwd !== undefined,
     env: {
       ...folderVariables(workspace, pluginRoot),
       ...Object.fromEntries(passedOn.filter(([, value]) => value !== undefined)),

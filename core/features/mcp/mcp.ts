@@ -62,7 +62,7 @@ export class Mcp implements Feature {
   }
 
   toolSets(settings: WorkspaceSettings): ToolSet[] {
-    return this.usable(settings).map((each) => this.setOf(settings.folder, each));
+    return this.usable(settings).map((each) => this.setOf(settings, each));
   }
 
   async commands(settings: WorkspaceSettings, wanted?: string): Promise<SlashCommand[]> {
@@ -100,10 +100,10 @@ export class Mcp implements Feature {
       return true;
     }
 
-    if (action === 'signIn' && !(await this.signIn(server))) return true;
+    if (action === 'signIn' && !(await this.signIn(server, settings))) return true;
     if (action === 'signOut') await server.credentials?.update(() => undefined);
     await server.stop();
-    if (action !== 'signOut') await start(server);
+    if (action !== 'signOut') await start(server, settings);
     return true;
   }
 
@@ -135,7 +135,8 @@ export class Mcp implements Feature {
   }
 
   /** The server is looked up at each use, since a turn can outlast the definition that it began with. */
-  private setOf(folder: string | null, { pool, declared }: Pooled<UsableServer>): ToolSet {
+  private setOf(settings: WorkspaceSettings, { pool, declared }: Pooled<UsableServer>): ToolSet {
+    const { folder } = settings;
     const { name, prefix, description } = declared;
 
     return {
@@ -146,7 +147,12 @@ export class Mcp implements Feature {
         const server = pool.get(folder, name);
         if (!server) throw new ToolError(translate('en', phrase('mcp.stopped', { name })));
 
-        const catalog = await server.catalog(signal);
+        await server.admit({ settings, signal });
+        const catalog = await server.catalog(signal).catch((error: unknown) => {
+          throw error instanceof UserError
+            ? UserError.of({ ...error.problem, message: server.explain(error.problem.message) })
+            : error;
+        });
         const tools = this.built.get(catalog) ?? toolsOf(server, catalog);
         this.built.set(catalog, tools);
         return {
@@ -185,14 +191,14 @@ export class Mcp implements Feature {
     const server = declared.status === 'usable' ? pool.get(settings.folder, name) : undefined;
     if (!server) return { ...state, status: 'off', actions: ['enable', ...remove] };
 
-    if (probes) await server.tend().then(() => start(server));
+    if (probes) await server.tend().then(() => start(server, settings));
     const [outline, saved] = await Promise.all([server.outline(), server.credentials?.read()]);
     const { status, failure } = server;
 
     return {
       ...state,
       status,
-      detail: failure?.problem.message,
+      detail: failure && server.explain(failure.problem.message),
       provides: outline && namedTools(server.declared.prefix, outline).map((tool) => tool.name),
       actions: [
         ...(status === 'signIn' ? (['signIn'] as const) : []),
@@ -206,7 +212,7 @@ export class Mcp implements Feature {
   }
 
   /** Gives `false` if the user has cancelled it. */
-  private async signIn(server: Server): Promise<boolean> {
+  private async signIn(server: Server, settings: WorkspaceSettings): Promise<boolean> {
     const { name, definition } = server.declared;
     const { target: endpoint } = definition;
     const { credentials } = server;
@@ -223,7 +229,7 @@ export class Mcp implements Feature {
 
     try {
       // Its refusal says where to sign in, and for what.
-      await unlessAborted(start(server), signal);
+      await unlessAborted(start(server, settings), signal);
 
       const { signIn } = await import('./oauth');
       await unlessAborted(signIn({ name, endpoint, credentials, fetch }, openUrl, signal), signal);
@@ -241,6 +247,9 @@ export class Mcp implements Feature {
 }
 
 /** A failure shows in the server's state. */
-async function start(server: Server): Promise<void> {
-  await server.catalog().catch(() => {});
+async function start(server: Server, settings: WorkspaceSettings): Promise<void> {
+  await server
+    .admit({ settings })
+    .then(() => server.catalog())
+    .catch(() => {});
 }

@@ -26,7 +26,10 @@ export async function promptCommands(server: Server, wanted: string | undefined)
         ? plain(prompt.description)
         : phrase('mcp.prompt', { name: serverName }),
       argument: prompt?.arguments.length ? plain(usageOf(prompt)) : undefined,
-      expand: ({ signal }, argument) => expand(server, name, argument, signal),
+      expand: async (turn, argument) => {
+        await server.admit({ settings: turn, signal: turn.signal });
+        return expand(server, name, argument, turn.signal);
+      },
     };
   });
 }

@@ -1,8 +1,17 @@
 import { mkdir } from 'node:fs/promises';
+import type { Phrase } from '../../../resources/translations';
+import {
+  refusalOf,
+  siteOf,
+  withSandboxHint,
+  type Placement,
+  type Purpose,
+} from '../../agent/programs/placement';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { childEnvironment } from '../../workspace/child-environment';
+import type { StartedChild } from '../../workspace/child-process';
 import type { ExtensionServices } from '../../agent/services';
 import { RememberedCatalog, type Catalog, type Outline } from './catalog';
 import type { Connection, Request } from './connection';
@@ -10,6 +19,7 @@ import { Credentials } from './credentials';
 import { serverFolder, type UsableServer } from './declared-servers';
 import { readCatalog } from './listings';
 import { hideSecrets } from './secrets';
+import { programOf } from './server-program';
 
 const IDLE_MS = 10 * 60_000;
 
@@ -40,6 +50,8 @@ export class Server {
   private latest: Catalog | undefined;
   private relist: NodeJS.Timeout | undefined;
 
+  /** Of a stdio server: where it runs, or would. */
+  private placement: Placement | undefined;
   private refusedToken: string | undefined;
   private isRetired = false;
   private requests = 0;
@@ -77,6 +89,35 @@ export class Server {
       ...(this.credentials?.secrets ?? []),
       ...this.keys,
     ]);
+
+  /** Adds to a failure that the server runs in the sandbox, if it does. */
+  explain(failure: Phrase): Phrase {
+    return withSandboxHint(failure, this.placement);
+  }
+
+  /** Call this before each use. It stops a process that runs where it no longer should, and throws if none may run. */
+  async admit(purpose: Purpose): Promise<void> {
+    const { target } = this.declared.definition;
+    if (target.transport !== 'stdio') return;
+
+    const { home, env, shells, programs } = this.services;
+    const inherited = await shells.withLoginPath(childEnvironment(env, this.keys));
+    const settings = { ...purpose.settings, workspace: serverFolder(home, purpose.settings.folder) };
+    const program = programOf(this.declared, target, inherited, home);
+    const placement = await programs.place(program, { ...purpose, settings });
+    if (placement.where === 'unapproved') {
+      const refusal = refusalOf(program);
+      if (!this.isRunning) this.report(refusal);
+      throw refusal;
+    }
+
+    // Another session's call is not cut short only to give the server more freedom.
+    const hasMoved = this.placement !== undefined && siteOf(this.placement) !== siteOf(placement);
+    if (hasMoved && siteOf(placement) === 'usual' && this.requests > 0) return;
+
+    this.placement = placement;
+    if (hasMoved) await this.stop();
+  }
 
   /** Starts nothing. */
   async outline(): Promise<Outline | undefined> {
@@ -180,13 +221,10 @@ export class Server {
 
   private async open(isWanted: () => boolean): Promise<Connection> {
     const { name, definition } = this.declared;
-    const { home, env, fetch } = this.services;
+    const { home, fetch } = this.services;
 
-    const [{ Connection }, inherited] = await Promise.all([
+    const [{ Connection }] = await Promise.all([
       import('./connection'),
-      definition.target.transport === 'stdio'
-        ? this.services.shells.withLoginPath(childEnvironment(env, this.keys))
-        : {},
       // If this fails, a server that needs the folder says so.
       mkdir(serverFolder(home, null), { recursive: true, mode: PRIVATE_FOLDER }).catch(() => {}),
       // Its last process may hold a port or a lock.
@@ -201,7 +239,7 @@ export class Server {
     const connection = (this.connection = new Connection({
       name,
       definition,
-      env: inherited,
+      startProgram: () => this.startProgram(),
       fetch,
       credentials: this.credentials,
       hide: this.hide,
@@ -213,6 +251,15 @@ export class Server {
     if (isWanted()) this.openedAt = this.usedAt = Date.now();
     this.services.extensionEvents.emit('changed');
     return connection;
+  }
+
+  /** It is placed again, since the agent may have changed its folder between `admit` and this start. */
+  private async startProgram(): Promise<StartedChild> {
+    const { programs } = this.services;
+    if (!this.placement) throw new Error('The server was not admitted');
+
+    this.placement = await programs.placeAgain(this.placement);
+    return programs.start(this.placement, () => this.stop());
   }
 
   private listChanged(): void {

@@ -5,9 +5,8 @@ import {
   type JSONRPCMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import type { Environment } from '../../config/home';
 import { errorCode, errorText } from '../../errors/user-error';
-import { startChild, type ChildExit, type StartedChild } from '../../workspace/child-process';
+import type { ChildExit, StartedChild } from '../../workspace/child-process';
 import type { Program } from './definition';
 import { MAX_MESSAGE_BYTES, MAX_MESSAGE_MEGABYTES, type Link } from './link';
 
@@ -25,6 +24,7 @@ export class StdioTransport implements Transport {
   onclose?: () => void;
 
   private child: StartedChild | undefined;
+  private starting: Promise<StartedChild> | undefined;
   private isClosed = false;
   private hasSpoken = false;
   private line: Buffer[] = [];
@@ -32,17 +32,18 @@ export class StdioTransport implements Transport {
 
   constructor(
     private readonly program: Program,
-    private readonly inherited: Environment,
+    private readonly startProgram: () => Promise<StartedChild>,
     private readonly link: Link,
   ) {}
 
   async start(): Promise<void> {
-    const { command, args, cwd, env } = this.program;
+    const { command, cwd } = this.program;
     const folder = await stat(cwd).catch(() => undefined);
     if (!folder?.isDirectory()) this.link.fail('mcp.noFolder', { path: cwd });
     if (this.isClosed) throw new Error('Closed before it started');
 
-    this.child = startChild(command, args, { cwd, env: { ...this.inherited, ...env } });
+    this.starting = this.startProgram();
+    this.child = await this.starting;
     const { stdout, stderr } = this.child.process;
     stdout?.on('data', (chunk: Buffer) => this.read(chunk));
     stderr?.setEncoding('utf8').on('data', (text: string) => this.link.printed(text));
@@ -65,7 +66,7 @@ export class StdioTransport implements Transport {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    const { child } = this;
+    const child = await this.starting?.catch(() => undefined);
     if (!child) return;
 
     child.process.stdin?.end();

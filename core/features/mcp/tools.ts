@@ -1,6 +1,6 @@
 import type { Tool as SdkTool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { phrase } from '../../../resources/translations';
+import { phrase, plain, translate } from '../../../resources/translations';
 import { errorText, problemOf } from '../../errors/user-error';
 import { argumentsSchema } from '../../tools/output-schema';
 import { defineTool, ToolError, type Tool } from '../../tools/tool';
@@ -99,7 +99,10 @@ async function remoteTool(server: Server, { name, description, inputSchema }: Re
           signal,
         )
         .catch(withDoubt);
-      return resultOf(result, session, server.hide);
+      const answer = await resultOf(result, session, server.hide);
+      return answer.isError
+        ? { ...answer, output: translate('en', server.explain(plain(answer.output))) }
+        : answer;
     },
   });
 }

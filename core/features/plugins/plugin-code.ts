@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../../resources/translations';
+import { siteOf, withSandboxHint } from '../../agent/programs/placement';
+import type { ProgramGate } from '../../agent/programs/program-gate';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Plugin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
@@ -8,7 +10,7 @@ import { codeStampOf, digestOf } from '../../config/plugins/plugin-files';
 import { describeIssues, problemOf, UserError } from '../../errors/user-error';
 import { isInside } from '../../files/real-path';
 import { ProcessPool } from '../../workspace/process-pool';
-import { PluginWorker, type WorkerRequest } from './plugin-worker';
+import { PluginWorker, workerProgram, type WorkerRequest } from './plugin-worker';
 
 const IDLE_MS = 5 * 60_000;
 const LOAD_SECONDS = 10;
@@ -41,6 +43,7 @@ export interface Launch {
   plugin: Plugin;
   main: string;
   cwd: string;
+  settings: WorkspaceSettings;
   environment(): Promise<Environment>;
   signal?: AbortSignal;
 }
@@ -51,7 +54,10 @@ export class PluginCode {
   private readonly described = new WeakMap<PluginWorker, Exports>();
   private readonly seen = new Map<string, { stamp: string; exports: Exports }>();
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly programs: ProgramGate,
+    private readonly onChange: () => void,
+  ) {}
 
   /** What the code held, if it has been loaded since it last changed. It starts nothing. */
   async known(plugin: Plugin, main: string): Promise<Exports | undefined> {
@@ -80,9 +86,9 @@ export class PluginCode {
 
   /** Ends the code that was running for a workspace, and has since been disabled, removed or lost its trust. */
   retireUnwanted({ workspace, extensions }: WorkspaceSettings): void {
-    this.workers.retireWhere(({ plugin, options }) => {
+    this.workers.retireWhere(({ plugin, cwd }) => {
       const now = extensions.plugins.find(({ path }) => path === plugin.path);
-      return now ? !isActive(now) : options.cwd === workspace;
+      return now ? !isActive(now) : cwd === workspace;
     });
   }
 
@@ -94,23 +100,43 @@ export class PluginCode {
     launch: Launch,
     work: (worker: PluginWorker, exports: Exports) => Promise<T>,
   ): Promise<T> {
-    const { plugin, main, cwd } = launch;
+    const { plugin, main, cwd, settings, signal } = launch;
 
     // The folder was trusted as the turn began, and the turn itself may have changed the plugin since.
     if (plugin.owner === 'project' && (await digestOf(plugin)) !== plugin.digest)
       throw new UserError('plugin.changed', { name: plugin.name }, 'folder');
 
     const [stamp, env] = await Promise.all([codeStampOf(plugin, main), launch.environment()]);
-    const start = (): PluginWorker => new PluginWorker(plugin, main, { cwd, env });
+    const program = workerProgram(plugin, main, { cwd, env });
+    const placement = await this.programs.place(program, { settings, signal });
 
-    return this.workers.use(JSON.stringify([main, cwd]), stamp, start, async (worker) => {
-      try {
-        return await work(worker, this.described.get(worker) ?? (await this.describe(worker, launch, stamp)));
-      } finally {
-        // Or the next call would go to a worker that is about to be ended.
-        await worker.settled;
-      }
-    });
+    const start = async (): Promise<PluginWorker> => {
+      const stop = (): Promise<void> => this.workers.stopWhere(({ mark }) => mark === program.mark);
+      return new PluginWorker(plugin, cwd, program.mark, await this.programs.start(placement, stop));
+    };
+
+    return this.workers.use(
+      JSON.stringify([main, cwd]),
+      `${siteOf(placement)} ${stamp}`,
+      start,
+      async (worker) => {
+        try {
+          return await work(
+            worker,
+            this.described.get(worker) ?? (await this.describe(worker, launch, stamp)),
+          );
+        } catch (error) {
+          if (!(error instanceof UserError) || placement.where !== 'sandbox') throw error;
+          throw UserError.of({
+            ...error.problem,
+            message: withSandboxHint(error.problem.message, placement),
+          });
+        } finally {
+          // Or the next call would go to a worker that is about to be ended.
+          await worker.settled;
+        }
+      },
+    );
   }
 
   private async describe(worker: PluginWorker, { main, signal }: Launch, stamp: string): Promise<Exports> {

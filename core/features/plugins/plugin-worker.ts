@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import type { IsChangeable, Program } from '../../agent/programs/program';
 import type { Plugin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
 import { errorText, UserError } from '../../errors/user-error';
+import { foldersAbove } from '../../files/real-path';
 import { MEGABYTE } from '../../files/text-file';
 import { parseJson } from '../../model/json';
-import { startChild, type StartedChild } from '../../workspace/child-process';
+import type { StartedChild } from '../../workspace/child-process';
 import { StderrTail } from '../../workspace/stderr-tail';
 import { withDeadline } from '../../workspace/deadline';
 import type { Pooled } from '../../workspace/process-pool';
@@ -31,6 +34,34 @@ export interface WorkerRequest {
   workspace?: string;
 }
 
+/** How to start a worker, and the mark that its answers will begin with. */
+export function workerProgram(
+  plugin: Plugin,
+  main: string,
+  { cwd, env: inherited }: { cwd: string; env: Environment },
+): Program & { mark: string } {
+  const mark = randomUUID();
+  const flags = [`--max-old-space-size=${MEMORY_MEGABYTES}`, '--no-warnings', '--input-type=module'];
+  const given = [pathToFileURL(main).href, mark, String(MEMORY_MEGABYTES)];
+  const env = { ...inherited, NODE_OPTIONS: undefined, ELECTRON_RUN_AS_NODE: '1' };
+  const args = [...flags, '--experimental-loader', loaderFor(plugin.root), '--eval', program, ...given];
+  const launch = { program: process.execPath, args, cwd, env };
+
+  // Imports are found from the plugin's own folder upwards, so a project's plugin can load the project's code.
+  const importsChangeable = async (isChangeable: IsChangeable): Promise<boolean> =>
+    (await Promise.all([main, ...foldersAbove(main)].map(isChangeable))).includes(true);
+
+  return {
+    mark,
+    id: `plugin:${plugin.name}`,
+    line: main,
+    launch,
+    words: [main, ...(plugin.owner === 'project' ? foldersAbove(main) : [])],
+    harmless: async (isChangeable) => ((await importsChangeable(isChangeable)) ? undefined : launch),
+    readable: [plugin.root, dirname(process.execPath)],
+  };
+}
+
 /**
  * One plugin's code, in a process of its own. A thread would share our descriptors, could take us down as it ran
  * out of memory, could not be ended inside a system call, and would leave behind the programs that it started.
@@ -40,24 +71,17 @@ export class PluginWorker implements Pooled {
   /** Resolves once every request that was given up has ended, in one way or the other. */
   settled: Promise<void> = Promise.resolve();
 
-  private readonly child: StartedChild;
   private readonly stderrTail: StderrTail;
-  private readonly mark = randomUUID();
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
   private line = '';
 
   constructor(
     readonly plugin: Plugin,
-    main: string,
-    readonly options: { cwd: string; env: Environment },
+    readonly cwd: string,
+    readonly mark: string,
+    private readonly child: StartedChild,
   ) {
-    const flags = [`--max-old-space-size=${MEMORY_MEGABYTES}`, '--no-warnings', '--input-type=module'];
-    const given = [pathToFileURL(main).href, this.mark, String(MEMORY_MEGABYTES)];
-    const env = { ...options.env, NODE_OPTIONS: undefined, ELECTRON_RUN_AS_NODE: '1' };
-    const args = [...flags, '--experimental-loader', loaderFor(plugin.root), '--eval', program, ...given];
-    this.child = startChild(process.execPath, args, { ...options, env });
-
     const { stdout, stderr } = this.child.process;
     stdout?.setEncoding('utf8').on('data', (text: string) => this.read(text));
     this.stderrTail = new StderrTail(stderr);

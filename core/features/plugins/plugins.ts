@@ -27,7 +27,7 @@ export class Plugins implements Feature {
   private readonly code: PluginCode;
 
   constructor(private readonly services: ExtensionServices) {
-    this.code = new PluginCode(() => services.extensionEvents.emit('changed'));
+    this.code = new PluginCode(services.programs, () => services.extensionEvents.emit('changed'));
   }
 
   toolSets(settings: WorkspaceSettings): ToolSet[] {
@@ -85,14 +85,20 @@ export class Plugins implements Feature {
   /** What runs unasked does so outside the project, which could otherwise supply the programs that it calls. */
   private launchOf(
     plugin: Plugin,
-    { keys }: WorkspaceSettings,
+    settings: WorkspaceSettings,
     cwd = userHomeOf(this.services.env),
   ): Launch | undefined {
     const { main } = plugin;
     if (!main || !isActive(plugin)) return undefined;
 
     const { env, shells } = this.services;
-    return { plugin, main, cwd, environment: () => shells.withLoginPath(childEnvironment(env, keys)) };
+    return {
+      plugin,
+      main,
+      cwd,
+      settings,
+      environment: () => shells.withLoginPath(childEnvironment(env, settings.keys)),
+    };
   }
 
   private async look(

@@ -1,6 +1,8 @@
 import { homedir } from 'node:os';
 import { phrase, type Phrase } from '../../../resources/translations';
-import type { Environment } from '../../config/home';
+import { wordsIn, type Program } from '../../agent/programs/program';
+import { withSandboxHint } from '../../agent/programs/placement';
+import type { Services } from '../../agent/services';
 import { modelChoiceSchema, type ModelChoice } from '../../config/schema';
 import { errorText } from '../../errors/user-error';
 import { parseJson } from '../../model/json';
@@ -8,7 +10,6 @@ import { imagesOf } from '../../model/protocol';
 import { hideKeys } from '../../model/providers';
 import { clip } from '../../workspace/bounded-text';
 import { childEnvironment } from '../../workspace/child-environment';
-import { runChild } from '../../workspace/child-process';
 import { findShell } from '../../workspace/shell';
 import { notify, type Turn } from '../../agent/turn';
 
@@ -16,14 +17,16 @@ const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT = 2000;
 const MAX_DETAIL = 200;
 
+export type RouterHookServices = Pick<Services, 'env' | 'programs'>;
+
 /** Lets the user's own command choose a turn's model. One that prints nothing, or fails, leaves it to the router. */
 export async function askRouterHook(
   turn: Turn,
   command: string,
-  env: Environment,
+  services: RouterHookServices,
 ): Promise<ModelChoice | undefined> {
   try {
-    const answer = await run(turn, command, env);
+    const answer = await run(turn, command, services);
     if (answer === '') return undefined;
 
     const choice = modelChoiceSchema.safeParse(
@@ -43,20 +46,26 @@ export function warnOfRouter(turn: Turn, error: unknown, word: (detail: string) 
   notify(turn, 'warning', word(clip(hideKeys(errorText(error), turn.keys), MAX_DETAIL)));
 }
 
-async function run(
-  { session, text = '', conversation, keys, signal }: Turn,
-  command: string,
-  env: Environment,
-): Promise<string> {
-  const { program, args } = findShell(env);
+async function run(turn: Turn, command: string, { env: own, programs }: RouterHookServices): Promise<string> {
+  const { session, text = '', conversation, keys, signal } = turn;
   const { workspace, mode } = session.state;
   const images = imagesOf(conversation.messages).length;
   const printed = { stdout: '', stderr: '' };
 
   // The message travels as data. The project's folder is not the working one, or a project could supply the script.
-  const exit = await runChild(program, [...args, command], {
-    cwd: homedir(),
-    env: childEnvironment(env, keys),
+  const shell = findShell(own);
+  const env = childEnvironment(own, keys);
+  const launch = { program: shell.program, args: [...shell.args, command], cwd: homedir(), env };
+  const program: Program = {
+    id: 'hook:router',
+    line: hideKeys(command, keys),
+    launch,
+    words: wordsIn(command, env),
+    harmless: async (_, named) => (named.length === 0 ? launch : undefined),
+  };
+
+  const placement = await programs.place(program, { settings: turn, signal });
+  const exit = await programs.run(placement, {
     input: JSON.stringify({ sessionId: session.id, workspace, mode, text, images }),
     signal,
     timeoutMs: TIMEOUT_MS,
@@ -64,6 +73,18 @@ async function run(
   });
 
   if (exit.timedOut) throw new Error(`no answer in ${TIMEOUT_MS / 1000} s`);
-  if (exit.code !== 0) throw new Error(`exit code ${exit.code}: ${printed.stderr.trim()}`);
+  if (exit.code !== 0) {
+    const failure = new Error(`exit code ${exit.code}: ${printed.stderr.trim()}`);
+    if (placement.where !== 'sandbox') throw failure;
+    notify(
+      turn,
+      'warning',
+      withSandboxHint(
+        phrase('route.hookFailed', { detail: clip(hideKeys(failure.message, keys), MAX_DETAIL) }),
+        placement,
+      ),
+    );
+    return '';
+  }
   return printed.stdout.trim();
 }

@@ -11,7 +11,7 @@ import type { Feature } from '../../agent/feature';
 import { requestOf } from '../../agent/prompt';
 import system from '../../../resources/prompts/sort-message.md?raw';
 import { clip } from '../../workspace/bounded-text';
-import { askRouterHook } from './router-hook';
+import { askRouterHook, type RouterHookServices } from './router-hook';
 import { chainFor, chooseChain, type Chain, type Scenario } from './scenarios';
 import { askAside } from './aside';
 
@@ -49,7 +49,7 @@ export class Router implements Feature {
   }));
 
   constructor(
-    private readonly access: ModelAccess,
+    private readonly access: ModelAccess & RouterHookServices,
     private readonly askPlugins: (turn: Turn) => Promise<ModelChoice | undefined>,
   ) {}
 
@@ -175,7 +175,7 @@ export class Router implements Feature {
 
   private async decideOpening(turn: Turn): Promise<Awaited<NonNullable<Route['opening']>>> {
     const { hook, tokenSaver, small } = turn.config.routing;
-    const byHook = hook ? await askRouterHook(turn, hook, this.access.env) : undefined;
+    const byHook = hook ? await askRouterHook(turn, hook, this.access) : undefined;
     const byPlugin = byHook ? undefined : await this.askPlugins(turn);
     if (byHook || byPlugin || !tokenSaver.enabled) return { byHook, byPlugin };
 

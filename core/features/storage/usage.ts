@@ -10,6 +10,7 @@ const KINDS = new Map<string, UsageKind>([
   ['worktrees', 'worktrees'],
   ['index', 'caches'],
   ['mcp', 'caches'],
+  ['server-caches', 'caches'],
 ]);
 
 /** What is in the home, by kind. A link counts as `other`, whatever its name. */

@@ -1,10 +1,13 @@
 import { dirname, resolve } from 'node:path';
+import { withoutChangeable, type Program } from '../../agent/programs/program';
+import { ruleToFree } from '../../agent/programs/program-question';
 import { gitHelpersAt, helperName } from '../../config/git-helpers';
 import type { Environment } from '../../config/home';
 import { UserError } from '../../errors/user-error';
+import type { Launch } from '../../sandbox/sandbox';
 import { clip } from '../../workspace/bounded-text';
 import { runChild } from '../../workspace/child-process';
-import { WITHOUT_HELPERS } from '../../workspace/git';
+import { HELD_BACK, holdBackHelpers, WITHOUT_HELPERS } from '../../workspace/git';
 
 /** Checking out a large repository takes minutes. */
 const TIMEOUT_MS = 600_000;
@@ -34,18 +37,37 @@ interface GitOptions {
   alsoAccept?: number;
 }
 
-/** The only way to git for worktrees. It throws while the repository names a program that is not in `trusted`. */
-export async function openGit(folder: string, trusted: string[], env: Environment): Promise<Git> {
-  const waiting = (await gitHelpersAt(folder)).filter((helper) => !trusted.includes(helper));
-  if (waiting.length > 0)
-    throw new UserError('worktree.untrusted', { names: [...new Set(waiting.map(helperName))].join(', ') });
-  return gitWith(folder, env, {});
+const GIT_PROGRAM = 'git:helpers';
+
+/** Git as the program gate sees it. It must write the repository, so it stays outside the sandbox, without its helpers. */
+export function gitProgram(cwd: string, env: Environment): Program {
+  const launch = { program: 'git', args: [], cwd, env };
+
+  const harmless: Program['harmless'] = async (isChangeable) => {
+    const options = {
+      cwd,
+      env: await withoutChangeable(env, isChangeable),
+      signal: new AbortController().signal,
+    };
+    return { ...launch, args: await holdBackHelpers(options) };
+  };
+  return { id: GIT_PROGRAM, line: 'git', launch, words: ['git'], harmless };
 }
 
-function gitWith(folder: string, env: Environment, options: GitOptions): Git {
+/** The only way to git for worktrees. It throws while the repository names a program that is not in `trusted`. */
+export async function openGit(launch: Launch, trusted: string[]): Promise<Git> {
+  const waiting = (await gitHelpersAt(launch.cwd)).filter((helper) => !trusted.includes(helper));
+  if (waiting.length > 0)
+    throw new UserError('worktree.untrusted', { names: [...new Set(waiting.map(helperName))].join(', ') });
+  return gitWith(launch, {});
+}
+
+function gitWith(launch: Launch, options: GitOptions): Git {
+  const { cwd: folder, env } = launch;
+
   const run = async (...args: string[]): Promise<string> => {
     const printed = { stdout: '', stderr: '' };
-    const { code } = await runChild('git', [...WITHOUT_HELPERS, ...args], {
+    const { code } = await runChild('git', [...WITHOUT_HELPERS, ...launch.args, ...args], {
       cwd: folder,
       // A folder that has lost its `.git` must not pass for part of a repository around it.
       env: { ...env, ...ELSEWHERE, GIT_CEILING_DIRECTORIES: dirname(folder), GIT_INDEX_FILE: options.index },
@@ -54,6 +76,8 @@ function gitWith(folder: string, env: Environment, options: GitOptions): Git {
       timeoutMs: TIMEOUT_MS,
       onOutput: (text, stream) => (printed[stream] += text),
     });
+    if (printed.stderr.includes(HELD_BACK))
+      throw new UserError('worktree.helperHeldBack', { rule: ruleToFree(GIT_PROGRAM) }, 'settings');
     if (code === 0 || code === options.alsoAccept) return printed.stdout.replace(/\n$/, '');
 
     const detail = clip((printed.stderr || printed.stdout).trim(), MAX_ERROR);
@@ -65,7 +89,7 @@ function gitWith(folder: string, env: Environment, options: GitOptions): Git {
     run,
     ask: (...args) => run(...args).catch(() => undefined),
     list: async (name, ...args) => (await run(name, '-z', ...args)).split('\0').filter(Boolean),
-    with: (more) => gitWith(folder, env, { ...options, ...more }),
+    with: (more) => gitWith(launch, { ...options, ...more }),
   };
 }
 

@@ -1,9 +1,9 @@
 import { phrase } from '../../../resources/translations';
-import type { Environment } from '../../config/home';
+import { wordsIn } from '../../agent/programs/program';
+import { refusalOf, withSandboxHint } from '../../agent/programs/placement';
 import { isInside } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
 import { childEnvironment } from '../../workspace/child-environment';
-import { runChild } from '../../workspace/child-process';
 import { findShell } from '../../workspace/shell';
 import { notify, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
@@ -16,14 +16,11 @@ const TIMEOUT_MINUTES = 15;
 const KEPT_OUTPUT = 4000;
 const SHOWN_OUTPUT = 600;
 
-/**
- * Runs `worktree.setup` in a new worktree. It is not sandboxed, so it runs before the first step or never:
- * later, the scripts that it calls could be the model's.
- */
+/** Runs `worktree.setup` in a new worktree: before the first step, or never. */
 export function worktrees(
   services: WorktreeServices,
 ): Feature & { surface(): Promise<ReturnType<typeof worktreesSurface>> } {
-  const { home, projects, env } = services;
+  const { home, projects } = services;
 
   return {
     stage: 'setUp',
@@ -35,22 +32,37 @@ export function worktrees(
       if (!worktree || worktree.isSetUp) return undefined;
 
       const command = turn.config.worktree.setup;
-      if (command) await setUp(turn, command, { ...env, CAIRN_PROJECT: worktree.project });
+      if (command) await setUp(turn, command, worktree.project, services);
       await projects.setWorktree(turn.workspace, { ...worktree, isSetUp: true });
       return undefined;
     },
   };
 }
 
-async function setUp(turn: Turn, command: string, env: Environment): Promise<void> {
-  const { workspace, keys, signal } = turn;
-  const { program, args } = findShell(env);
-  let printed = '';
+async function setUp(
+  turn: Turn,
+  command: string,
+  project: string,
+  services: WorktreeServices,
+): Promise<void> {
+  const { workspace: cwd, keys, signal } = turn;
+  const { programs } = services;
+  const shell = findShell(services.env);
+  const env = { ...childEnvironment(services.env, keys), CAIRN_PROJECT: project };
+  const launch = { program: shell.program, args: [...shell.args, command], cwd, env };
+
+  const wanted = {
+    id: 'worktree:setup',
+    line: hideKeys(command, keys),
+    launch,
+    words: wordsIn(command, env),
+  };
+  const placement = await programs.place(wanted, { settings: turn, signal, isBeforeCalls: true });
+  if (placement.where === 'unapproved') return notify(turn, 'warning', refusalOf(wanted).problem.message);
 
   notify(turn, 'info', phrase('worktree.settingUp', { command }));
-  const exit = await runChild(program, [...args, command], {
-    cwd: workspace,
-    env: childEnvironment(env, keys),
+  let printed = '';
+  const exit = await programs.run(placement, {
     signal,
     timeoutMs: TIMEOUT_MINUTES * 60_000,
     onOutput: (text) => (printed = (printed + text).slice(-KEPT_OUTPUT)),
@@ -63,7 +75,7 @@ async function setUp(turn: Turn, command: string, env: Environment): Promise<voi
     ? phrase('worktree.setupTimedOut', { command, count: TIMEOUT_MINUTES, output })
     : phrase('worktree.setupFailed', { command, code: exit.code ?? exit.signal ?? '', output });
 
-  notify(turn, 'warning', message);
+  notify(turn, 'warning', withSandboxHint(message, placement));
   turn.session.log.append({
     type: 'context.note',
     turn: turn.number,

@@ -6,7 +6,7 @@ import { unlessMissing, UserError } from '../../errors/user-error';
 import { withPathLock } from '../../files/path-lock';
 import { isInside } from '../../files/real-path';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
-import { knownKeys } from '../../model/providers';
+import { settingsAt } from '../../agent/workspace-settings';
 import type { Session } from '../../session/session';
 import { childEnvironment } from '../../workspace/child-environment';
 import { realFolder } from '../../workspace/folder';
@@ -15,12 +15,21 @@ import { clearAway, type Kept } from './clear-away';
 import { isAsIntended, mergeBack, standingOf, type MergeResult, type Standing } from './merge-back';
 import { MergeIntents, type Intent } from './merge-intents';
 import { settleMove, type Settled } from './move-branch';
-import { openGit, type Git } from './run-git';
+import { gitProgram, openGit, type Git } from './run-git';
 import type { Services } from '../../agent/services';
 
 export type WorktreeServices = Pick<
   Services,
-  'home' | 'env' | 'secrets' | 'projects' | 'sessions' | 'turns' | 'shells' | 'settings' | 'loadConfig'
+  | 'home'
+  | 'env'
+  | 'secrets'
+  | 'projects'
+  | 'sessions'
+  | 'turns'
+  | 'shells'
+  | 'programs'
+  | 'settings'
+  | 'loadConfig'
 >;
 
 const MAX_NAME_WORDS = 4;
@@ -286,6 +295,8 @@ async function recordOf({ projects }: WorktreeServices, path: string): Promise<W
 }
 
 export async function gitIn(services: WorktreeServices, folder: string): Promise<Git> {
-  const { config, gitHelpers } = await services.loadConfig(await realFolder(folder));
-  return openGit(folder, gitHelpers, childEnvironment(services.env, await knownKeys(config, services)));
+  const settings = await settingsAt(services, folder);
+  const program = gitProgram(folder, childEnvironment(services.env, settings.keys));
+  const { launch } = await services.programs.place(program, { settings, isBeforeCalls: true });
+  return openGit(launch, settings.gitHelpers);
 }

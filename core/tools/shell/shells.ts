@@ -79,8 +79,13 @@ export class Shells extends EventEmitter<Events> {
   }
 
   /** Sets variables for a session's later commands, in the sandbox and outside it. Call it during a turn. */
-  setVariables(session: Session, variables: Variables, hideKeys: (text: string) => string): Promise<void> {
-    return this.stateOf(session).setVariables(variables, false, hideKeys);
+  setVariables(
+    session: Session,
+    variables: Variables,
+    hideKeys: (text: string) => string,
+    isConfined: boolean,
+  ): Promise<void> {
+    return this.stateOf(session).setVariables(variables, isConfined, hideKeys);
   }
 
   /** A child's environment, with the PATH of the user's terminal where the app was started without one. */

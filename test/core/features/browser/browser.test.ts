@@ -168,7 +168,7 @@ test.skipIf(isSkipped)(
       decisionOn: async (host) => (host === '127.0.0.1' ? 'allow' : 'deny'),
     };
     const settings = { config: { browser: { path: watched.path } } };
-    const tabs = new Tabs();
+    const tabs = new Tabs({ withoutChanged: async (env) => env });
     onTestFinished(() => tabs.close());
 
     const timers = vi.spyOn(globalThis, 'setTimeout');

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { settingsAt } from '../../../../core/agent/workspace-settings';
 import { HookFailures } from '../../../../core/features/hooks/hook-failures';
 import { runHook } from '../../../../core/features/hooks/hook-process';
-import { findShell } from '../../../../core/workspace/shell';
 import { withHooks } from '../../../support/hooks';
 import { writeFiles } from '../../../support/scratch';
 
@@ -102,13 +102,13 @@ test("a plugin's folder reaches its hook as text, and no API key does", async ()
 });
 
 test('a hook whose folder has gone has failed, and throws nothing', async () => {
-  const launch = {
-    shell: findShell({}),
-    cwd: '/no/such/folder',
-    env: {},
-    signal: new AbortController().signal,
-  };
-  expect(await runHook({ command: 'true', timeout: 5 } as any, launch)).toMatchObject({
+  const { engine, project } = await withHooks();
+  const launch = { program: 'true', args: [], cwd: '/no/such/folder', env: {} };
+  const program = { id: 'hook:gone', line: 'true', launch, words: [] };
+  const placement = await engine.programs.place(program, { settings: await settingsAt(engine, project) });
+
+  const options = { programs: engine.programs, signal: new AbortController().signal };
+  expect(await runHook({ timeout: 5 } as any, placement, options)).toMatchObject({
     failure: { key: 'hook.notStarted' },
   });
 });

@@ -21,12 +21,15 @@ const NOTED = {
   extensionToLanguage: { '.ts': 'typescript' },
 };
 
+/** These tests watch a server's process from outside. `program-gate.test.ts` has servers in the sandbox. */
+const OUTSIDE = { permissions: { allow: ['outside_sandbox(lsp:*)'] } };
+
 async function setUp({ files, config, host, ...options }: Omit<Options, 'config'> & { config?: object }) {
   const started = await startEngine({
     mode: 'edits',
     files: { 'tsconfig.json': tsconfig, ...files },
     config: config && JSON.stringify(config),
-    host: { trust: true, env: { PATH }, ...host },
+    host: { trust: true, env: { PATH }, flags: OUTSIDE, ...host },
     ...options,
   });
   const { call, calls, project, engine } = started;
