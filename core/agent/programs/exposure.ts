@@ -49,7 +49,7 @@ export function changeableIn(policy: Policy, roots: string[]): IsChangeable {
     const found = await Promise.all([realLocation(path), ...steps]).catch(() => undefined);
     if (!found) return true;
 
-    const [real = path, ...way] = found;
+    const [real, ...way] = found;
     return isOpen(real) || way.some((step) => !isInside(step, real) && isOpen(step));
   };
 }

@@ -170,8 +170,11 @@ export class ProgramGate implements Feature {
 
     // What the sandbox cannot tidy away is no fault of the program's.
     const exited = child.exited.finally(() => prepared.release().catch(() => {}));
-    const gone = exited.catch(() => {});
-    return { ...child, exited, stop: async () => void (await Promise.all([child.stop(), gone])) };
+    const gone = exited.then(
+      () => {},
+      () => {},
+    );
+    return { ...child, exited, stop: () => child.stop().then(() => gone) };
   }
 
   /** For finding one of the computer's own programs, such as a browser, and not the agent's file of that name. */

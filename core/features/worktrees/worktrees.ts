@@ -9,7 +9,6 @@ import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { settingsAt } from '../../agent/workspace-settings';
 import type { Session } from '../../session/session';
 import { childEnvironment } from '../../workspace/child-environment';
-import { realFolder } from '../../workspace/folder';
 import { findTrash } from '../../workspace/trash';
 import { clearAway, type Kept } from './clear-away';
 import { isAsIntended, mergeBack, standingOf, type MergeResult, type Standing } from './merge-back';
