@@ -83,7 +83,10 @@ export async function createEngine(host: Host): Promise<Engine> {
     async close() {
       await Promise.all([memory.side.close(), services.turns.close()]);
       await services.shells.close();
-      await Promise.all([services.sandbox.close(), ...features.map(async (feature) => feature.close?.())]);
+      // A SessionEnd hook may need the sandbox.
+      await Promise.all(features.map(async (feature) => feature.close?.())).finally(() =>
+        services.sandbox.close(),
+      );
       for (const stop of (await watchers) ?? []) stop();
     },
   };

@@ -15,6 +15,12 @@ export interface WorkspaceSettings extends Pick<LoadedConfig, 'config' | 'gitHel
   sessionId?: string;
 }
 
+/** The settings alone, for whatever outlasts a turn. The turn itself holds the whole conversation. */
+export function settingsOf(turn: WorkspaceSettings): WorkspaceSettings {
+  const { folder, workspace, config, gitHelpers, extensions, keys, sessionId } = turn;
+  return { folder, workspace, config, gitHelpers, extensions, keys, sessionId };
+}
+
 export interface SettingsSources extends KeySources {
   home: string;
   loadConfig: (folder: string | null) => Promise<LoadedConfig>;

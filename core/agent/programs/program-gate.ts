@@ -19,6 +19,7 @@ import type { RunningCall } from '../call-hooks';
 import type { Feature } from '../feature';
 import type { GateServices } from '../gate/tool-call';
 import type { Turn } from '../turn';
+import { settingsOf } from '../workspace-settings';
 import { ChangedFolders } from './changed-folders';
 import { changeableIn, insideFolders, isExposed, mayChangeUnasked } from './exposure';
 import { refusalOf, siteOf, type Placement, type Purpose } from './placement';
@@ -75,7 +76,11 @@ export class ProgramGate implements Feature {
     const { settings, signal, isBeforeCalls } = purpose;
     const session = settings.sessionId ? await this.services.sessions.get(settings.sessionId) : undefined;
     const mode = session?.state.mode ?? settings.config.permissions.mode;
-    const given = { program, purpose, launch: program.launch };
+    const given = {
+      program,
+      purpose: { ...purpose, settings: settingsOf(settings) },
+      launch: program.launch,
+    };
     if (mode === 'bypass') return { ...given, where: 'allowed' };
 
     const own = await folderPolicy(this.services, settings, settings.workspace, mode, session?.state.folders);
@@ -136,7 +141,7 @@ export class ProgramGate implements Feature {
     if (where === 'sandbox' && grounds) return this.confine(placement, grounds);
 
     const held = { placement, stop };
-    this.unwatch ??= this.changed.watch(() => this.stopOutdated());
+    this.unwatch ??= this.watchOtherProcesses();
     this.outside.add(held);
 
     // A change may have begun since it was placed.
@@ -185,6 +190,10 @@ export class ProgramGate implements Feature {
   /** Where it would run now. This asks nobody. */
   placeAgain({ program, purpose }: Placement): Promise<Placement> {
     return this.place(program, { ...purpose, signal: undefined });
+  }
+
+  private watchOtherProcesses(): () => void {
+    return this.changed.watch(() => this.stopOutdated());
   }
 
   private async stopOutdated(): Promise<void> {

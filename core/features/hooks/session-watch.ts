@@ -2,7 +2,12 @@ import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { phrase, translate } from '../../../resources/translations';
 import type { Turn } from '../../agent/turn';
-import { settingsAt, type WorkspaceSettings, type SettingsSources } from '../../agent/workspace-settings';
+import {
+  settingsAt,
+  settingsOf,
+  type WorkspaceSettings,
+  type SettingsSources,
+} from '../../agent/workspace-settings';
 import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
 import type { Services } from '../../agent/services';
@@ -40,13 +45,13 @@ export class SessionWatch {
 
   /** It keeps the settings and not the turn, which holds the whole conversation. */
   see(turn: Turn): void {
-    const { session, folder, workspace, config, gitHelpers, extensions, keys } = turn;
+    const { session, folder, workspace } = turn;
     if (turn.delegation) return;
 
     if (activeHooks(turn).length === 0) return void this.seen.delete(session.id);
 
     this.seen.set(session.id, { folder, workspace });
-    this.places.set(session, { folder, workspace, config, gitHelpers, extensions, keys });
+    this.places.set(session, settingsOf(turn));
   }
 
   /** A scene outside any turn. What cannot be logged there, as in a session that has been deleted, is dropped. */

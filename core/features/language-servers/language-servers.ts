@@ -5,7 +5,7 @@ import { perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 import type { Purpose } from '../../agent/programs/placement';
 import type { RunningCall } from '../../agent/call-hooks';
-import type { WorkspaceSettings } from '../../agent/workspace-settings';
+import { settingsOf, type WorkspaceSettings } from '../../agent/workspace-settings';
 import { problemOf } from '../../errors/user-error';
 import { isInside } from '../../files/real-path';
 import { folderPolicy } from '../../permissions/folder-policy';
@@ -90,8 +90,8 @@ export class LanguageServers implements Feature {
   async beforeCall(turn: Turn, tool: Tool): Promise<undefined> {
     if (!this.tools.includes(tool)) return;
 
-    const { session, folder, workspace, config, gitHelpers, extensions, keys, sessionId, signal } = turn;
-    const settings = { folder, workspace, config, gitHelpers, extensions, keys, sessionId };
+    const { session, signal } = turn;
+    const settings = settingsOf(turn);
     const declared = await this.find(turn);
     const launches = session.state.mode === 'plan' ? [] : declared.flatMap(({ launch }) => launch ?? []);
     const placed = await Promise.all(launches.map((launch) => this.place(launch, { settings })));
