@@ -17,6 +17,10 @@ export const programStrings = {
     'Your answer holds for the rest of this session, or until a file that the command names changes.',
     '你的回答在本次会话中一直有效，除非命令中指定的文件发生变化。',
   ],
+  'program.alwaysMeans': [
+    '“Always allow in this folder” also holds for later sessions. You can take it back in Settings.',
+    '“在此文件夹中始终允许”对今后的会话同样有效，可在设置中撤销。',
+  ],
   'program.notApproved': [
     '{id} was not started: it could run code that the agent has changed, and this computer has no sandbox. To let it run, add the allow rule {rule}.',
     '{id} 未启动：它可能运行智能体修改过的代码，而这台电脑没有沙箱。如要让它运行，请添加允许规则 {rule}。',

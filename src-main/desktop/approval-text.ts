@@ -110,6 +110,15 @@ function lastingAnswer(
     return { label: say('folderMode.offer'), meaning, answer: { decision: 'work-in-folder' } };
   }
 
+  // A plain yes to a hook or a server already holds for the session.
+  if (request.card.label.key === phrase('program.start').key) {
+    const answer = { decision: 'allow', remember: { scope: 'project', rules } } as const;
+    const isOffered = fits && request.hasFolder && rules.length > 0;
+    return isOffered
+      ? { label: say('approval.project'), meaning: say('program.alwaysMeans'), answer }
+      : undefined;
+  }
+
   // The end of a rule says how much it covers, so one that would be cut is not offered.
   const what = visibleLine([...new Set(rules.map((rule) => inPlainWords(rule, say)))].join(', '));
   if (!fits || !what || isToldBySummary(request) || rowsOf(what).length > MAX_RULE_ROWS) return undefined;

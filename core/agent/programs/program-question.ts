@@ -54,13 +54,19 @@ export async function askAboutProgram(
   const isCoveredBy = (more: string[]): boolean =>
     judgeProgram({ ...policy, allow: [...policy.allow, ...more] }, target).decision === 'allow';
 
-  const answer = await approvals.ask(request, isCoveredBy, signal, isUnattended);
+  // No mode settles this question, so it stands until it is answered.
+  const answer = await approvals.ask(
+    request,
+    { isCoveredBy, isStale: async () => false },
+    signal,
+    isUnattended,
+  );
   const granted = answer.decision === 'allow' ? answer.remember : undefined;
   const where = { session: session.id, call: target, folder: policy.workspace, mode: policy.mode };
   const outcome =
     answer.decision === 'allow' || answer.decision === 'deny'
       ? ({ decision: answer.decision, by: 'user', granted } as const)
-      : ({ decision: 'deny', by: answer.decision } as const);
+      : ({ decision: 'deny', by: answer.decision === 'timeout' ? 'timeout' : 'nobody' } as const);
   await audit(home, { ...where, tool: RULE_NAME, ...outcome, reason: translate('en', reason) }, keys);
 
   if (granted?.scope === 'project' && request.hasFolder) {

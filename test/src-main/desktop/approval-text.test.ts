@@ -156,3 +156,12 @@ test('the dialog says which subagent asks', () => {
     'subagent “Run the tests”',
   );
 });
+
+test('a hook or a server can be allowed for the folder, since a plain yes already holds for the session', () => {
+  const card = { tool: 'mcp:own', label: { key: 'program.start' }, subject: 'mcp:own', view: 'text' };
+  const rules = ['outside_sandbox(mcp:own)'];
+  const { buttons, detail } = approvalText({ ...request, card, rules }, 'en');
+
+  expect(buttons[2].answer).toEqual({ decision: 'allow', remember: { scope: 'project', rules } });
+  expect(detail).not.toContain('outside_sandbox');
+});
