@@ -26,7 +26,7 @@ export const programStrings = {
     '{id} 未启动：它可能运行智能体修改过的代码，而这台电脑没有沙箱。如要让它运行，请添加允许规则 {rule}。',
   ],
   'program.failedInSandbox': [
-    '{detail}\nIt ran in the sandbox, since the agent changes this folder without asking. There it cannot reach your other files, your desktop or unlisted hosts. To let it run outside, with any code that the agent has changed, add the allow rule {rule}.',
-    '{detail}\n由于智能体会不经询问地修改此文件夹，它在沙箱中运行，无法访问你的其他文件、桌面和未列出的主机。如要让它连同智能体修改过的代码在沙箱之外运行，请添加允许规则 {rule}。',
+    '{detail}\n(It ran in the sandbox, away from your other files, your desktop and unlisted hosts, since the agent changes this folder without asking. To let it run outside, with any code that the agent has changed, add the allow rule {rule}.)',
+    '{detail}\n（由于智能体会不经询问地修改此文件夹，它在沙箱中运行，无法访问你的其他文件、桌面和未列出的主机。如要让它连同智能体修改过的代码在沙箱之外运行，请添加允许规则 {rule}。）',
   ],
 } as const;
