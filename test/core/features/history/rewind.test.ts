@@ -219,9 +219,9 @@ test('what the user saves just as a script starts, or lets a rewind overwrite, o
   ]);
   expect(trashed).toEqual({ folder: expect.stringContaining(join(home, 'trash')), count: 5 });
   expect(
-    ['essay.txt', 'notes/b.txt', 'c'].map((name) => readFileSync(join(trashed!.folder, name), 'utf8')),
+    ['essay.txt', 'notes/b.txt', 'c'].map((name) => readFileSync(join(trashed.folder, name), 'utf8')),
   ).toEqual(['my essay', 'my notes', 'my edit']);
-  expect(existsSync(join(trashed!.folder, 'd'))).toBe(false);
+  expect(existsSync(join(trashed.folder, 'd'))).toBe(false);
 });
 
 test('a read-only call costs no snapshot, and the copy of a folder is a cache that another process carries on', async () => {
