@@ -6,7 +6,6 @@ import type { ModelAccess, RemoteModel } from '../model/remote-model';
 import type { PolicySources } from '../permissions/folder-policy';
 import type { MarkStore } from '../session/marks';
 import type { SessionStore } from '../session/session-store';
-import type { Shells } from '../tools/shell/shells';
 import type { Clock } from './clock';
 import type { MessageQueue } from './message-queue';
 import type { ProgramGate } from './programs/program-gate';
@@ -27,7 +26,6 @@ export interface Services extends RunnerServices, ModelAccess {
   turns: TurnRunner;
   queue: MessageQueue;
   questions: QuestionBroker;
-  shells: Shells;
   programs: ProgramGate;
   clock: Clock;
   /** By a session's id, who last gave it work: a desktop window, or any other client. */

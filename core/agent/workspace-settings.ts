@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { LoadedConfig } from '../config/layers';
+import type { KnownKeys } from '../config/secret-variables';
 import { knownKeys, type KeySources } from '../model/providers';
 import { realFolder } from '../workspace/folder';
 
@@ -9,8 +10,7 @@ export interface WorkspaceSettings extends Pick<LoadedConfig, 'config' | 'gitHel
   folder: string | null;
   /** The real path of that folder, or of a scratch workspace. */
   workspace: string;
-  /** Every API key that we know of, to keep out of the log and of child processes. */
-  keys: string[];
+  keys: KnownKeys;
   /** The session that the user sees, where there is one. A host may have given it extensions of its own. */
   sessionId?: string;
 }

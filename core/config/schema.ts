@@ -48,11 +48,18 @@ export const hostPatternSchema = z
   .string()
   .trim()
   .toLowerCase()
-  .transform((text) => text.replace(/^https?:\/\/|(:\d+)?(\/.*)?$/g, ''))
+  .transform((text) => text.replace(/^https?:\/\/|\/.*$/g, ''))
+  // Only on this machine does a port tell servers apart.
+  .transform((host) =>
+    /^((.+\.)?localhost|127[\d.]+|\[::1\]):/.test(host) ? host : host.replace(/:\d+$/, ''),
+  )
   .pipe(
     z
       .string()
-      .regex(/^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])$/, 'a host looks like example.com or *.example.com'),
+      .regex(
+        /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:\d+)?$/,
+        'a host looks like example.com or *.example.com',
+      ),
   );
 
 const providerSchema = z.strictObject({
@@ -185,6 +192,8 @@ export const configSchema = z.strictObject({
       ask: rules.default([]),
       deny: rules.default([]),
       network: z.array(hostPatternSchema).default([]),
+      variables: z.array(name).default([]),
+      notSecret: z.array(name).default([]),
       additionalDirectories: z.array(folderSchema).default([]),
     })
     .prefault({}),

@@ -27,11 +27,13 @@ export function createServices(host: Host, home: string): Services {
   const projects = new Projects(home);
 
   const access = { env, secrets, fetch: host.fetch ?? fetch, quirks: new QuirkMemory(home) };
+  const shells = new Shells(env);
   const gate = {
     home,
     env,
     projects,
-    sandbox: new Sandbox(env),
+    shells,
+    sandbox: new Sandbox(env, { withLoginPath: (given) => shells.withLoginPath(given) }),
     approvals: new ApprovalBroker(host),
     features: [],
   };
@@ -49,7 +51,6 @@ export function createServices(host: Host, home: string): Services {
     ...access,
     ...runner,
     turns,
-    shells: new Shells(env),
     preferences: host.preferences ?? filePreferenceStore(home),
     providers: new ProviderSetup(home, access, async () => (await runner.loadConfig(null)).config),
     sessions,

@@ -9,6 +9,7 @@ import {
 } from '../config/schema';
 import { REMOTE_KEYS } from '../config/remote-control';
 import { SEARCH_KEYS } from '../config/search-keys';
+import { keysOf, secretValues, type KnownKeys } from '../config/secret-variables';
 import type { SecretStore } from '../config/secret-store';
 import { expandVariables } from '../config/variables';
 import { UserError } from '../errors/user-error';
@@ -233,8 +234,8 @@ const MIN_ECHOED_LENGTH = 6;
 /** Shorter "keys" are placeholders for local servers, such as `ollama`, and ordinary words too. */
 const MIN_SECRET_LENGTH = 12;
 
-/** Every key that we know of, in use or overridden, so that none reaches a log or a child process. */
-export async function knownKeys(config: Config, { env, secrets }: KeySources): Promise<string[]> {
+/** Every key that we know of, in use or overridden, and the values of secret variables, so that none reaches a log. */
+export async function knownKeys(config: Config, { env, secrets }: KeySources): Promise<KnownKeys> {
   const providers = [...configuredProviders(config), ...listProviders(config, env)];
   const searches = Object.values(SEARCH_KEYS);
   const ids = new Set([...providers.map(secretId), ...searches.map((search) => search.secretId)]);
@@ -255,13 +256,15 @@ export async function knownKeys(config: Config, { env, secrets }: KeySources): P
     credentialsOf({ apiKey: undefined, headers: headersOf(provider, env, () => '') }),
   );
   const keys = new Set([...given.map((key) => cleanKey(key ?? '')), ...inHeaders]);
+  const own = [...keys].filter((key) => key.length >= MIN_SECRET_LENGTH);
 
-  // Longest first, or hiding a key that is the start of another would leave the rest of that one.
-  return [...keys].filter((key) => key.length >= MIN_SECRET_LENGTH).sort((a, b) => b.length - a.length);
+  return keysOf(own, secretValues(env));
 }
 
+export const KEY_MASK = '[key hidden]';
+
 export function hideKeys(text: string, keys: string[]): string {
-  return keys.reduce((masked, key) => masked.replaceAll(key, '[key hidden]'), text);
+  return keys.reduce((masked, key) => masked.replaceAll(key, KEY_MASK), text);
 }
 
 /** A task's output keeps this after its turn. A closure made in the turn would keep the whole conversation too. */

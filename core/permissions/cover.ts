@@ -74,3 +74,10 @@ export function opensRepository(touches: Touch[], dotGit: string): boolean {
       (onlyReads || !isReadOnly) && gitFolders.some((folder) => isInside(dirname(dotGit), folder)),
   );
 }
+
+/** Whether all that a line can read is what git reads and what the gate has seen it name. */
+export function runsOnlyGit(touches: Touch[]): boolean {
+  const commands = commandsOf(touches);
+  const isVague = commands.some(({ concern }) => concern?.reason.key === 'reason.unknownPath');
+  return commands.some(({ gitFolders }) => gitFolders) && !runsOtherPrograms(touches) && !isVague;
+}

@@ -21,6 +21,7 @@ export interface Effects {
   /** Where those go, for a call that does nothing else and overwrites nothing. */
   moves?: { from: string; to: string }[];
   command?: CommandEffect;
+  /** As `hostOf` gives it. */
   host?: string;
   /** What a rule can single out by name, as `Skill(deploy)` and `Agent(explore)` do. */
   names?: string[];
@@ -96,7 +97,8 @@ export interface CommandTouch extends Touched {
 export type Touch =
   | FileTouch
   | CommandTouch
-  | (Touched & { kind: 'host' | 'undeclared' | 'nothing' })
+  | (Touched & { kind: 'host'; isOwnServer?: boolean })
+  | (Touched & { kind: 'undeclared' | 'nothing' })
   | (Touched & { kind: 'action'; reason: Phrase })
   /** Something that the call could change and file history could not bring back. */
   | (Touched & { kind: 'loss'; reason: Phrase })

@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { userHomeOf, type Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { Projects } from '../config/projects';
-import { RULE_SYNTAX, type Mode } from '../config/schema';
-import { isInside, realLocation } from '../files/real-path';
+import { RULE_SYNTAX, type Config, type Mode } from '../config/schema';
+import { foldersAbove, isInside, realLocation } from '../files/real-path';
+import { parseUrl } from '../sandbox/destination';
 import type { Sandbox } from '../sandbox/sandbox';
 import { extraFolders } from './extra-folders';
+import { hostOf, localPortOf } from './network';
 import type { Policy } from './policy';
 
 export interface PolicySources {
@@ -24,8 +28,10 @@ export async function folderPolicy(
   addedFolders: string[] = [],
 ): Promise<Policy> {
   const { home, env, projects, sandbox } = sources;
-  const { allow, ask, deny, network } = config.permissions;
+  const { allow, ask, deny, network, notSecret } = config.permissions;
   const { grants } = await projects.get(workspace);
+  const userHome = await realLocation(userHomeOf(env));
+  const isOurs = isInside(home, workspace);
 
   const policy: Policy = {
     mode,
@@ -34,17 +40,33 @@ export async function folderPolicy(
     allow: [...allow, ...grants],
     ask,
     deny,
-    network,
+    network: [...network, ...ownSearch(config)],
+    notSecret,
+    project: isOurs ? await projects.originOf(workspace) : workspace,
     workspace,
     folders: await extraFolders(sources, config, workspace, addedFolders),
     home,
-    userHome: await realLocation(userHomeOf(env)),
+    userHome,
+    toolchains: await sandbox.toolchains(mode === 'auto'),
+    repository: isOurs ? undefined : repositoryAround(workspace, userHome),
     readable: [],
     gitHelpers,
   };
 
-  const isApart = isInside(home, workspace) && (await projects.worktreeAt(workspace))?.isApart;
+  const isApart = isOurs && (await projects.worktreeAt(workspace))?.isApart;
   return isApart ? keptApart(policy, (await sandbox.status()).isAvailable) : policy;
+}
+
+/** A search engine that the user has set up on this machine needs no question. */
+function ownSearch({ webSearch: { url = '' } }: Config): string[] {
+  const address = parseUrl(url.includes('://') ? url : `http://${url}`);
+  return address && localPortOf(hostOf(address)) ? [hostOf(address)] : [];
+}
+
+/** A home that is kept in git is no project. */
+function repositoryAround(workspace: string, userHome: string): string | undefined {
+  const top = [workspace, ...foldersAbove(workspace)].find((folder) => existsSync(join(folder, '.git')));
+  return top === undefined || top === workspace || isInside(top, userHome) ? undefined : top;
 }
 
 /** Rules for these tools cannot let a write out of the workspace: that always asks. */

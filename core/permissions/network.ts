@@ -1,4 +1,5 @@
 import { UserError } from '../errors/user-error';
+import { withLocalPort } from '../sandbox/destination';
 import { matchesHost } from './rules';
 
 /** Where package managers get their packages, with the mirrors that are usual in mainland China. */
@@ -27,8 +28,17 @@ export function isLoopback(host: string): boolean {
   return LOOPBACK.test(host);
 }
 
+/** What the gate judges of an address. Each port of this machine is another program, and so a host of its own. */
+export function hostOf({ hostname, port, protocol }: URL): string {
+  return withLocalPort(hostname.replace(/\.$/, ''), Number(port) || (protocol === 'https:' ? 443 : 80));
+}
+
+export function localPortOf(host: string): number | undefined {
+  return Number(/:(\d+)$/.exec(host)?.[1]) || undefined;
+}
+
 export function isListedHost(list: string[], host: string): boolean {
-  return isLoopback(host) || [...REGISTRIES, ...list].some((pattern) => matchesHost(pattern, host));
+  return [...REGISTRIES, ...list].some((pattern) => matchesHost(pattern, host));
 }
 
 /** A fetch that puts every host to `requireHost` before it goes there, also one that it is redirected to. */
@@ -42,7 +52,7 @@ export function guardedFetch(send: typeof fetch, requireHost: (host: string) => 
 
     for (let count = 0; count <= MAX_REDIRECTS; count++) {
       if (!/^https?:$/.test(url.protocol)) throw new UserError('error.notWebAddress', { url: url.href });
-      await requireHost(url.hostname);
+      await requireHost(hostOf(url));
 
       const response = await send(url.href, {
         method,

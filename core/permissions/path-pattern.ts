@@ -1,11 +1,31 @@
-import { homedir } from 'node:os';
-import { relative, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { isCostlyGlob } from '../files/glob-cost';
 import { isInside } from '../files/real-path';
 
 const ESCAPED = /\\([^])/g;
 const WILDCARD = /[*?[{]/;
+
+/** What a pattern's `/` and `~/` stand for. */
+export interface RuleFolders {
+  workspace: string;
+  userHome: string;
+}
+
+/** The sandbox tries each rule on every file of a folder, so a glob is compiled once. */
+const MAX_COMPILED = 1000;
+const compiled = new Map<string, (route: string) => boolean>();
+
+/** The one file or folder that a pattern covers, with all that is in it. Other patterns have none. */
+export function wholePathOf(pattern: string, { workspace, userHome }: RuleFolders): string | undefined {
+  const [, anchor, route = ''] =
+    /^(\/\/|~\/|\.?\/|(?=[^/]+\/[^]))(.*?)(?:(?<=\/)\*\*)?$/s.exec(pattern) ?? [];
+  if (anchor === undefined || WILDCARD.test(route.replace(ESCAPED, '')) || /(^|\/)\.\.(\/|$)/.test(route))
+    return undefined;
+
+  const base = { '//': sep, '~/': userHome }[anchor] ?? workspace;
+  return resolve(base, route.replace(ESCAPED, '$1'));
+}
 
 /** The pattern that matches this path, and what lies under it, whatever characters it has. */
 export function patternFor(path: string, workspace: string): string {
@@ -18,7 +38,12 @@ export function patternFor(path: string, workspace: string): string {
  * depth. A broad match also ignores case and how accents are composed, and finds a bare name outside the
  * workspace. A pattern that is too costly to try matches everything broadly, and nothing otherwise.
  */
-export function matchesPath(pattern: string, path: string, workspace: string, isBroad: boolean): boolean {
+export function matchesPath(
+  pattern: string,
+  path: string,
+  { workspace, userHome }: RuleFolders,
+  isBroad: boolean,
+): boolean {
   if (isCostlyGlob(pattern)) return isBroad;
 
   const spelled = (text: string): string => (isBroad ? text.normalize() : text);
@@ -27,7 +52,7 @@ export function matchesPath(pattern: string, path: string, workspace: string, is
     matchesRoute(spelled(glob.replace(/\/$/, '')), spelled(route), { isAnchored, ignoresCase: isBroad });
 
   if (pattern.startsWith('//')) return matches(pattern.slice(2), routeFromRoot(path));
-  if (pattern.startsWith('~/')) return matches(pattern.slice(2), routeFrom(homedir(), path));
+  if (pattern.startsWith('~/')) return matches(pattern.slice(2), routeFrom(userHome, path));
 
   const inside = routeFrom(workspace, path);
   if (/^\.?\/|\/[^]/.test(pattern)) return matches(pattern.replace(/^\.?\//, ''), inside);
@@ -48,7 +73,10 @@ function matchesRoute(
 
     // Without the `s` flag, a line break in a name would slip past `**`.
     const options = { dot: true, nonegate: true, flags: ignoresCase ? 'si' : 's' };
-    return picomatch.isMatch(route, [body, `${body}/**`], options);
+    const key = `${options.flags} ${body}`;
+    if (compiled.size >= MAX_COMPILED) compiled.clear();
+    if (!compiled.has(key)) compiled.set(key, picomatch([body, `${body}/**`], options));
+    return compiled.get(key)?.(route) ?? ignoresCase;
   }
 
   // Plain names are compared as text: to the glob library, quotes, brackets and backslashes all mean something.

@@ -1,11 +1,16 @@
+import { sep } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { MODES, type Mode } from '../config/schema';
 import { isInside, shortPath } from '../files/real-path';
+import { isSystemPath } from '../sandbox/system-paths';
+import type { Toolchain } from '../sandbox/toolchains';
 import { changesNothing, concernOf, isFileTouch, type Concern, type FileTouch, type Touch } from './effects';
 import { rootOf, type WorkingFolders } from './extra-folders';
-import { isListedHost } from './network';
-import { ruleCovers, ruleFor } from './rules';
-import { controlsGitOrAgent, holdsSecrets, isBlockDevice } from './sensitive-paths';
+import { isListedHost, localPortOf } from './network';
+import { matchesPath } from './path-pattern';
+import { pathsOfRules, ruleCovers, ruleFor } from './rules';
+import { controlsGitOrAgent, isBlockDevice, isSecretPath, showsSecrets } from './sensitive-paths';
+import { isUserSetting } from './user-settings';
 import { verdictOf, type Finding, type Verdict } from './verdict';
 
 /** Every path here is a real path. */
@@ -20,12 +25,22 @@ export interface Policy extends WorkingFolders {
   ask: string[];
   deny: string[];
   network: string[];
+  /** Patterns of the files that the user says are no secrets, whatever their names. */
+  notSecret: string[];
+  /** The folder that the user chose. A worktree has its project's. */
+  project: string;
   /** Cairn's home, which holds keys, trust and other sessions. */
   home: string;
   /** The user's home folder, as commands know it. */
   userHome: string;
   /** Folders that are as free to read as the workspace, such as the session's saved output. */
   readable: string[];
+  /** What commands need in order to run. With the system, it is all that `auto` reads elsewhere unasked. */
+  toolchains: Toolchain[];
+  /** The top of the repository, if the workspace is a part of one. It is open as toolchains are. */
+  repository?: string;
+  /** Whether a port of this machine belongs to one of the session's own servers. */
+  ownsPort?: (port: number) => Promise<boolean>;
   /** The programs in git's settings that the user has trusted with the folder. */
   gitHelpers: string[];
 }
@@ -41,16 +56,32 @@ export function judge(policy: Policy, tool: string, touches: Touch[]): Verdict {
 
 /** Whether a rule or the always-ask class holds a file back, in whichever mode. */
 export function isGuarded(policy: Policy, touch: FileTouch, also?: 'or outside'): boolean {
-  const subject = { tool: '', touch, workspace: policy.workspace };
+  const subject = { tool: '', touch, workspace: policy.workspace, userHome: policy.userHome };
   if (also && !rootOf(policy, touch.target)) return true;
   if ([...policy.deny, ...policy.ask].some((rule) => ruleCovers(rule, 'restrict', subject))) return true;
   return concernWithFile(policy, touch) !== undefined;
 }
 
+/** Whether a read is of something that the sandbox shows to no command, unless a rule or the user opens it. */
+export function isClosed(policy: Policy, { kind, target, part, isTemporary }: FileTouch): boolean {
+  const { readable, toolchains, repository, userHome } = policy;
+  const holds = (folder: string | undefined): boolean => folder !== undefined && isInside(folder, target);
+  if (kind !== 'read' || rootOf(policy, target) || readable.some(holds) || holds(repository)) return false;
+  if (toolchains.some(({ real }) => holds(real))) return false;
+  if (userHome !== sep && holds(userHome)) return true;
+
+  // A command has a root, processes and a temporary folder of its own, where a file tool would see the machine's.
+  if (part !== undefined && (isTemporary || /^\/(tmp|var\/tmp|proc\/.*)?$/.test(target))) return false;
+  return (
+    !isSystemPath(target) ||
+    (part === undefined && (isInside(target, userHome) || /^\/(proc|dev|System)$/.test(target)))
+  );
+}
+
 /** The layers in order: hard blocks, deny rules, what always asks, what is allowed, and then a question. */
 function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, 'touch'> {
-  const { mode, workspace } = policy;
-  const subject = { tool, touch, workspace };
+  const { mode, workspace, userHome } = policy;
+  const subject = { tool, touch, workspace, userHome };
   const concern = isFileTouch(touch) ? concernWithFile(policy, touch) : concernOf(touch);
   if (concern?.level === 'blocked') return { decision: 'deny', reason: concern.reason };
 
@@ -73,7 +104,9 @@ function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, '
   }
 
   const usual = byMode(policy, touch);
-  if (usual.decision === 'allow' || touch.isIncidental) return { ...usual, decision: 'allow' };
+  // The sandbox would make a file that is only mentioned look missing, so that asks too.
+  const isSpared = touch.isIncidental && !(touch.kind === 'read' && policy.isSandboxed);
+  if (usual.decision === 'allow' || isSpared) return { ...usual, decision: 'allow' };
 
   const allowRule = policy.allow.find((rule) => ruleCovers(rule, 'permit', subject));
   if (allowRule) return { decision: 'allow', reason: phrase('reason.allowRule', { rule: allowRule }) };
@@ -97,8 +130,34 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
   // A scratch workspace lies inside the home, and is the session's own.
   const isOurs =
     isInside(home, target) && !(root === workspace && workspace !== home && isInside(home, workspace));
-  const isSecret = (holdsSecrets(target) || holdsSecrets(alias)) && !(touch.isListing && isWithin);
-  if ((isOurs && !isReadable) || isSecret) return about('unconfinable', 'reason.secret');
+  const isNamesOnly = touch.isListing && isWithin;
+  const isSecret = (path: string): boolean =>
+    (kind === 'read' ? showsSecrets : isSecretPath)(path) &&
+    !policy.notSecret.some((pattern) => matchesPath(pattern, path, policy, false));
+  if (isOurs && !isReadable) return about('unconfinable', 'reason.secret');
+  if (!isNamesOnly && (isSecret(target) || (alias !== target && isSecret(alias))))
+    return about('unconfinable', 'reason.secret');
+
+  const chosen = (): string[] => [
+    workspace,
+    ...policy.folders,
+    ...(kind === 'read'
+      ? [
+          ...readable,
+          policy.repository ?? workspace,
+          ...policy.toolchains.map(({ real }) => real),
+          ...pathsOfRules(policy.allow, kind, policy),
+        ]
+      : []),
+  ];
+  // Settings are often links into a folder of dotfiles, and writing through such a link changes them all the same.
+  const paths = kind === 'write' && alias !== target ? [target, alias] : [target];
+  if (
+    !isNamesOnly &&
+    (isWithin || kind === 'read') &&
+    paths.some((path) => isUserSetting(userHome, path, chosen))
+  )
+    return about('unconfinable', kind === 'read' ? 'reason.readsSettings' : 'reason.changesSettings');
   if (kind === 'read') return undefined;
 
   if (!isWithin) {
@@ -124,7 +183,11 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
     case 'nothing':
       return allow(phrase('reason.readOnly'));
     case 'read':
-      if (isSandboxed || rootOf(policy, target) || readable.some((folder) => isInside(folder, target)))
+      if (
+        (isSandboxed && !isClosed(policy, touch)) ||
+        rootOf(policy, target) ||
+        readable.some((folder) => isInside(folder, target))
+      )
         return allow(phrase('reason.readOnly'));
       return ask(phrase('reason.readOutside', { path: target }));
     case 'write':
@@ -136,8 +199,9 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
       if (isSandboxed) return allow(phrase('reason.sandboxed'));
       return ask(phrase(mode === 'auto' ? 'reason.noSandbox' : 'reason.command'));
     case 'host':
+      if (touch.isOwnServer) return allow(phrase('reason.ownServer', { host: target }));
       if (isListedHost(policy.network, target)) return allow(phrase('reason.listedHost', { host: target }));
-      return ask(phrase('reason.host', { host: target }));
+      return ask(phrase(localPortOf(target) ? 'reason.localServer' : 'reason.host', { host: target }));
     case 'action':
     case 'loss':
       return ask(touch.reason);

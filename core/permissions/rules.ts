@@ -1,6 +1,6 @@
 import { RULE_SYNTAX } from '../config/schema';
 import type { Touch } from './effects';
-import { matchesPath, patternFor } from './path-pattern';
+import { matchesPath, patternFor, wholePathOf, type RuleFolders } from './path-pattern';
 import { standsFor } from './tool-names';
 
 /** A rule that names one of these covers that kind of effect, whichever tool has it. */
@@ -14,10 +14,9 @@ const KINDS = new Map<string, Touch['kind']>([
   ['webfetch', 'host'],
 ]);
 
-export interface RuleSubject {
+export interface RuleSubject extends RuleFolders {
   tool: string;
   touch: Touch;
-  workspace: string;
 }
 
 /**
@@ -26,7 +25,7 @@ export interface RuleSubject {
  */
 export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject: RuleSubject): boolean {
   const [, name = '', pattern] = RULE_SYNTAX.exec(rule) ?? [];
-  const { tool, touch, workspace } = subject;
+  const { tool, touch } = subject;
 
   // A rule that names a kind is about that kind alone: `Bash(cat *)` says nothing of the files that a command touches.
   const kind = KINDS.get(name.toLowerCase());
@@ -37,7 +36,7 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
     case 'read':
     case 'write': {
       const paths = purpose === 'restrict' && touch.alias ? [touch.target, touch.alias] : [touch.target];
-      return paths.some((path) => matchesPath(pattern, path, workspace, purpose === 'restrict'));
+      return paths.some((path) => matchesPath(pattern, path, subject, purpose === 'restrict'));
     }
     case 'command': {
       if (purpose === 'permit') return matchesCommand(pattern, touch.target);
@@ -59,6 +58,22 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
     case 'loss':
       return false;
   }
+}
+
+/** The rules that can be about a file, whichever tool touches it. */
+export function pathRules(rules: string[]): string[] {
+  return rules.filter((rule) => ['read', 'write'].includes(kindOf(rule) ?? ''));
+}
+
+/** The files and folders that rules of one kind cover whole. A rule with no pattern covers the root. */
+export function pathsOfRules(rules: string[], kind: 'read' | 'write', folders: RuleFolders): string[] {
+  return rules
+    .filter((rule) => kindOf(rule) === kind)
+    .flatMap((rule) => wholePathOf(RULE_SYNTAX.exec(rule)?.[2] ?? '//', folders) ?? []);
+}
+
+function kindOf(rule: string): Touch['kind'] | undefined {
+  return KINDS.get(RULE_SYNTAX.exec(rule)?.[1]?.toLowerCase() ?? '');
 }
 
 function namesTool(name: string, tool: string): boolean {
@@ -92,10 +107,18 @@ export function literally(text: string): string {
   return text.replace(/[\\*]/g, '\\$&');
 }
 
-/** `*.example.com` covers every host under that domain, and not the domain itself. */
+/**
+ * `*.example.com` covers every host under that domain, and not the domain itself. This machine's hosts come
+ * with a port, and a pattern without one covers them all.
+ */
 export function matchesHost(pattern: string, host: string): boolean {
-  const plain = (name: string): string => name.toLowerCase().replace(/\.$/, '');
-  return matchesWildcard(plain(pattern), plain(host));
+  const plain = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/\.(?=:\d+$|$)/, '')
+      .replace(/^(127\.0\.0\.1|\[::1\])(?=:|$)/, 'localhost');
+  const names = [plain(host), host.toLowerCase()].flatMap((name) => [name, name.replace(/:\d+$/, '')]);
+  return names.some((name) => matchesWildcard(plain(pattern), name));
 }
 
 /** `git diff *` and `git diff:*` cover `git diff` with any arguments, or none. */
@@ -129,7 +152,7 @@ function wildcardParts(pattern: string): string[] {
   return parts;
 }
 
-function matchesWildcard(pattern: string, text: string): boolean {
+export function matchesWildcard(pattern: string, text: string): boolean {
   const [first = '', ...middle] = wildcardParts(pattern);
   const last = middle.pop();
   if (last === undefined) return text === first;

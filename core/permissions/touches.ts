@@ -1,6 +1,7 @@
 import { phrase } from '../../resources/translations';
 import type { Effects, Touch } from './effects';
 import { fileTouch, guardedContents } from './file-touches';
+import { localPortOf } from './network';
 import type { Policy } from './policy';
 
 /** Resolves a call's effects against the files as they are now. `undefined` effects are undeclared. */
@@ -26,7 +27,7 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
 
   for (const path of removes) touches.push(...(await guardedContents('write', path, policy)));
   for (const target of names) touches.push({ kind: 'nothing', target });
-  if (host !== undefined) touches.push({ kind: 'host', target: host });
+  if (host !== undefined) touches.push(await hostTouch(host, policy));
   if (action) touches.push({ kind: 'action', ...action });
   if (question) touches.push({ kind: 'question', target: '', reason: question });
   if (plan !== undefined)
@@ -37,4 +38,12 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
     touches.push(...(await analyseLine(command, policy)));
   }
   return touches.length > 0 ? touches : [{ kind: 'nothing', target: '' }];
+}
+
+async function hostTouch(target: string, { ownsPort }: Policy): Promise<Touch> {
+  // A session's servers are reached at the usual address, and another program may have the same port on 127.0.0.2.
+  const port = /^(localhost|127\.0\.0\.1|\[::1\]):/.test(target) && localPortOf(target);
+  return port && (await ownsPort?.(port))
+    ? { kind: 'host', target, isOwnServer: true }
+    : { kind: 'host', target };
 }

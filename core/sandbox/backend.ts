@@ -1,3 +1,4 @@
+import type { Cache } from './caches';
 import type { Launch } from './sandbox';
 import type { Rule } from './rules';
 
@@ -5,8 +6,9 @@ import type { Rule } from './rules';
 export interface Order {
   launch: Launch;
   rules: Rule[];
-  /** The user's home folder. */
-  userHome: string;
+  /** The project's own package caches, each in the place of the user's. */
+  caches: (Cache & { own: string })[];
+  closedPorts?: () => Promise<number[]>;
   /** A folder of this launch's own, which no command can reach. */
   folder: string;
   /** Patterns for git to ignore in the sandbox, and the file that it reads them from. */
@@ -19,6 +21,8 @@ export interface Enclosure {
   readonly proxyPort: number;
   /** False once it has broken down, and must be replaced. */
   readonly isOpen: boolean;
+  /** The machine's ports that lead into it. */
+  forwardedPorts(): Promise<number[]>;
   wrap(order: Order): Promise<Launch>;
   close(): Promise<void>;
 }

@@ -1,15 +1,33 @@
-import { mkdir } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { variable, type Environment } from '../config/home';
-import { findProgram } from '../workspace/find-program';
+import { PRIVATE_FOLDER } from '../files/private-modes';
 import { ifReachable } from './reachable';
 
-/** Each program's caches. None of them holds a folder on PATH, or a program's settings. */
-function cacheTable(env: Environment, home: string, platform: NodeJS.Platform): Record<string, string[]> {
+/** A project's caches are deleted when no command has used them for this long. */
+const KEPT_DAYS = 30;
+
+export interface Cache {
+  name: string;
+  /** Where the user's own is. */
+  path: string;
+  /** The variable that sends a program elsewhere, where another folder cannot be mounted in its place. */
+  redirect?: string;
+}
+
+/** The folders in which package managers keep what they download and build. */
+export function cachesOf(env: Environment, home: string, platform: NodeJS.Platform): Cache[] {
   const folder = (name: string, ...usual: string[]): string => {
     const chosen = variable(env, name);
     return chosen && isAbsolute(chosen) ? chosen : join(...usual);
   };
+  const named = (name: string, redirect: string, ...usual: string[]): Cache => ({
+    name,
+    redirect,
+    path: folder(redirect, ...usual),
+  });
+
   const isMac = platform === 'darwin';
   const xdgCache = folder('XDG_CACHE_HOME', home, '.cache');
   const cache = isMac ? join(home, 'Library/Caches') : xdgCache;
@@ -18,35 +36,57 @@ function cacheTable(env: Environment, home: string, platform: NodeJS.Platform): 
   const gradle = folder('GRADLE_USER_HOME', home, '.gradle');
   const go = folder('GOPATH', home, 'go');
 
-  return {
-    npm: [folder('npm_config_cache', home, '.npm'), join(cache, 'node-gyp')],
-    pnpm: [join(folder('PNPM_HOME', data, 'pnpm'), 'store'), join(cache, 'pnpm')],
-    yarn: [folder('YARN_CACHE_FOLDER', cache, isMac ? 'Yarn' : 'yarn'), join(home, '.yarn/berry')],
-    bun: [join(folder('BUN_INSTALL', home, '.bun'), 'install/cache')],
-    deno: [folder('DENO_DIR', cache, 'deno')],
-    pip3: [folder('PIP_CACHE_DIR', cache, 'pip')],
-    uv: [folder('UV_CACHE_DIR', xdgCache, 'uv')],
-    poetry: [join(cache, 'pypoetry')],
-    cargo: [join(cargo, 'registry'), join(cargo, 'git')],
-    go: [folder('GOMODCACHE', go, 'pkg/mod'), join(go, 'pkg/sumdb'), folder('GOCACHE', cache, 'go-build')],
-    gradle: ['caches', 'wrapper', 'daemon', 'native', '.tmp'].map((name) => join(gradle, name)),
-    mvn: [join(home, '.m2/repository'), join(home, '.m2/wrapper')],
-    composer: [join(cache, 'composer')],
-    dotnet: [folder('NUGET_PACKAGES', home, '.nuget/packages')],
-  };
+  return [
+    named('npm', 'npm_config_cache', home, '.npm'),
+    named('node-gyp', 'npm_package_config_node_gyp_devdir', cache, 'node-gyp'),
+    named('pnpm', 'npm_config_store_dir', folder('PNPM_HOME', data, 'pnpm'), 'store'),
+    named('pnpm-metadata', 'npm_config_cache_dir', cache, 'pnpm'),
+    named('yarn', 'YARN_CACHE_FOLDER', cache, isMac ? 'Yarn' : 'yarn'),
+    named('yarn-berry', 'YARN_GLOBAL_FOLDER', home, '.yarn/berry'),
+    named('bun', 'BUN_INSTALL_CACHE_DIR', folder('BUN_INSTALL', home, '.bun'), 'install/cache'),
+    named('deno', 'DENO_DIR', cache, 'deno'),
+    named('pip', 'PIP_CACHE_DIR', cache, 'pip'),
+    named('uv', 'UV_CACHE_DIR', xdgCache, 'uv'),
+    named('poetry', 'POETRY_CACHE_DIR', cache, 'pypoetry'),
+    named('go', 'GOMODCACHE', go, 'pkg/mod'),
+    named('go-build', 'GOCACHE', cache, 'go-build'),
+    named('composer', 'COMPOSER_CACHE_DIR', cache, 'composer'),
+    named('nuget', 'NUGET_PACKAGES', home, '.nuget/packages'),
+    { name: 'go-sums', path: join(go, 'pkg/sumdb'), redirect: 'GOPATH' },
+    { name: 'cargo', path: join(cargo, 'registry'), redirect: 'CARGO_HOME' },
+    { name: 'cargo-git', path: join(cargo, 'git') },
+    { name: 'gradle', path: join(gradle, 'caches'), redirect: 'GRADLE_USER_HOME' },
+    ...['wrapper', 'daemon', 'native', '.tmp'].map((name) => ({
+      name: `gradle-${name}`,
+      path: join(gradle, name),
+    })),
+    { name: 'maven', path: join(home, '.m2/repository') },
+    { name: 'maven-wrapper', path: join(home, '.m2/wrapper'), redirect: 'MAVEN_USER_HOME' },
+  ];
 }
 
-/** The package caches. Those of installed programs are created, because a command could not do that. */
-export async function prepareCaches(
-  env: Environment,
-  home: string,
-  platform: NodeJS.Platform,
-): Promise<string[]> {
-  const table = cacheTable(env, home, platform);
+/**
+ * Makes a project's own caches in Cairn's home, and gives their folder. Programs run what is in a cache, so
+ * one that a command can write must serve neither the user nor another project.
+ */
+export async function prepareCaches(home: string, project: string, caches: Cache[]): Promise<string> {
+  const folder = join(
+    home,
+    'package-caches',
+    createHash('sha256').update(project).digest('hex').slice(0, 16),
+  );
+  await Promise.all(
+    caches.map(({ name }) => mkdir(join(folder, name), { recursive: true, mode: PRIVATE_FOLDER })),
+  );
+  await utimes(folder, new Date(), new Date());
+  return folder;
+}
 
-  for (const [program, folders] of Object.entries(table)) {
-    if (!(await findProgram(program, env))) continue;
-    for (const folder of folders) await ifReachable(mkdir(folder, { recursive: true }));
+export async function removeUnusedCaches(home: string): Promise<void> {
+  const all = join(home, 'package-caches');
+  for (const name of (await ifReachable(readdir(all))) ?? []) {
+    const used = (await ifReachable(stat(join(all, name))))?.mtimeMs ?? Infinity;
+    if (Date.now() - used > KEPT_DAYS * 86_400_000)
+      await rm(join(all, name), { recursive: true, force: true });
   }
-  return Object.values(table).flat();
 }

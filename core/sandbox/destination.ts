@@ -47,6 +47,12 @@ export function parseDestination(authority: string): Destination | undefined {
   return HOST_NAME.test(host) || isIP(withoutBrackets(host)) ? { host, port } : undefined;
 }
 
+/** Adds the port to any name or address of this machine. */
+export function withLocalPort(host: string, port: number): string {
+  const isLocal = /^((.+\.)?localhost|(127|0)\.[\d.]+|\[::(1|ffff:(7f..|0):\w+)?\])$/.test(host);
+  return isLocal ? `${host}:${port}` : host;
+}
+
 export function withoutBrackets(host: string): string {
   return host.replace(/^\[(.*)\]$/, '$1');
 }

@@ -40,6 +40,10 @@ export class Enclosures {
     return this.enter(sessionId);
   }
 
+  async of(sessionId: string): Promise<Enclosure | undefined> {
+    return this.shares.get(sessionId)?.opening.catch(() => undefined);
+  }
+
   private forget(sessionId: string, share: Share): void {
     if (this.shares.get(sessionId) === share) this.shares.delete(sessionId);
   }

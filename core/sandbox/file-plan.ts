@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { foldersAbove, isInside } from '../files/real-path';
+import { foldersAbove, insideAny, isInside } from '../files/real-path';
 import type { Order } from './backend';
 import {
   chosenHooks,
@@ -8,33 +8,31 @@ import {
   foldersForCommit,
   readPlainFile,
   repositoryOf,
+  storesHolding,
   unknownToGit,
   type Repository,
 } from './git-layout';
 import { rulesFor, type Rule } from './rules';
 import type { Confinement } from './sandbox';
-import { scanHome, scanWorkspace } from './scan';
-import { AGENT_FOLDERS, watchMissingControls, type MountPlaceholders } from './mount-placeholders';
-
-/** Each is a mount, and bubblewrap takes 9,000 arguments. */
-const MAX_PINNED_FOLDERS = 400;
+import type { Scanner } from './scan';
+import { AGENT_FOLDERS, type MountPlaceholders } from './mount-placeholders';
+import { watchMissingControls } from './set-aside';
 
 export interface FilePlan {
   rules: Rule[];
   excludes: Order['excludes'];
-  /** Call this when the process has ended. */
-  tidy: () => Promise<void>;
+  /** Call this when the process has ended. It gives the files that it set aside. */
+  tidy: () => Promise<string[]>;
 }
 
-/** Decides what one launch may do in the workspace, its repository and the user's home. */
+/** Decides what one launch may do in a working folder and its repository. */
 export async function planFiles(
   confinement: Confinement,
-  userHome: string,
-  placeholders: MountPlaceholders,
+  { scanner, placeholders }: { scanner: Scanner; placeholders: MountPlaceholders },
 ): Promise<FilePlan> {
   const held = await placeholders.hold(await wantedPlaceholders(confinement));
   try {
-    return await survey(confinement, userHome, held, () => placeholders.drop(held));
+    return await survey(confinement, scanner, held, () => placeholders.drop(held));
   } catch (error) {
     await placeholders.drop(held);
     throw error;
@@ -51,16 +49,13 @@ async function wantedPlaceholders(confinement: Confinement): Promise<string[]> {
 
 async function survey(
   confinement: Confinement,
-  userHome: string,
+  scanner: Scanner,
   held: string[],
   drop: () => Promise<void>,
 ): Promise<FilePlan> {
   const { workspace } = confinement;
-  const [found, logins, repository] = await Promise.all([
-    scanWorkspace(confinement),
-    scanHome(userHome, confinement),
-    repositoryOf(workspace),
-  ]);
+  const scan = (): ReturnType<Scanner['scan']> => scanner.scan(workspace, confinement);
+  const [found, repository] = await Promise.all([scan(), repositoryOf(workspace)]);
   const linked = repository && repository.gitDir !== repository.commonDir ? repository : undefined;
 
   const layouts = await Promise.all(
@@ -75,11 +70,15 @@ async function survey(
     ...(confinement.readOnly ?? []).filter((path) => isInside(workspace, path)),
   ];
   const hooks = repository ? await chosenHooks(workspace, repository) : [];
-  const secrets = repository ? await unknownToGit(found.hidden, repository) : found.hidden;
+  const secrets =
+    repository && confinement.runsOnlyGit ? await unknownToGit(found.hidden, repository) : found.hidden;
   const committed = found.hidden.filter((path) => !secrets.includes(path));
+  const closedStores = confinement.runsOnlyGit
+    ? []
+    : await storesHolding(found.hidden, found.repositories, linked);
 
   const rules = await Promise.all([
-    rulesFor('write', [workspace, ...shared]),
+    rulesFor('write', [workspace, ...shared, ...found.reopened.filter((path) => !insideAny(readOnly)(path))]),
     rulesFor('read', linked ? [linked.commonDir] : []),
     rulesFor('pin', [
       ...layouts.flatMap((layout) => layout.pinned),
@@ -91,14 +90,15 @@ async function survey(
       ...readOnly,
       ...committed.filter((path) => confinement.isProtected(path)),
     ]),
-    rulesFor('hide', [...secrets, ...logins]),
-    openingsInHome(confinement),
+    rulesFor('hide', [...secrets, ...closedStores]),
   ]);
 
   // A link with a secret's name must not be able to hide the workspace, or the whole system.
   const hidesWorkspace = ({ access, path }: Rule): boolean => access === 'hide' && isInside(path, workspace);
   const excludes = repository && (await excludesFor(workspace, repository, [...secrets, ...held]));
-  const setAsideIntruders = await watchMissingControls(confinement, controls);
+  const setAsideIntruders = await watchMissingControls(confinement, controls, async () =>
+    (await scan()).repositories.filter((dotGit) => !found.repositories.includes(dotGit)),
+  );
 
   return {
     rules: rules.flat().filter((rule) => !hidesWorkspace(rule)),
@@ -107,28 +107,10 @@ async function survey(
   };
 }
 
-/** Cairn's home is hidden as a whole, so what may be read in it is opened again, without its secrets. */
-async function openingsInHome(confinement: Confinement): Promise<Rule[]> {
-  const { home, workspace, readable = [] } = confinement;
-  const folders = readable.filter((folder) => isInside(home, folder) && !isInside(workspace, folder));
-  const opened = await rulesFor('read', folders);
-
-  const scans = await Promise.all(
-    opened.map(({ path }) => scanWorkspace({ ...confinement, workspace: path })),
-  );
-  return [
-    ...opened,
-    ...(await rulesFor(
-      'hide',
-      scans.flatMap(({ hidden }) => hidden),
-    )),
-  ];
-}
-
 /** Renaming a folder above a guarded path would take that to where the next launch does not look for it. */
 function foldersToPin(guarded: string[], workspace: string): string[] {
   const folders = guarded.flatMap(foldersAbove).filter((folder) => folder.length > workspace.length);
-  return [...new Set(folders)].slice(0, MAX_PINNED_FOLDERS);
+  return [...new Set(folders)];
 }
 
 /** Git fails when it adds a file that it cannot read or cleans a folder that it cannot remove, so it ignores these. */

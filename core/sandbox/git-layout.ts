@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { isInside } from '../files/real-path';
 import { ifReachable } from './reachable';
 
 /** Where a working tree's repository is. The two differ in a linked worktree. */
@@ -97,8 +98,7 @@ export async function chosenHooks(workspace: string, { commonDir }: Repository):
 }
 
 /**
- * Leaves out the files whose very content git already holds. Hiding one would keep nothing from a command
- * that can run `git show`, and would break `git add -A`. We look for the content's hash in the index,
+ * Leaves out the files whose very content git already holds, since hiding one would break `git add -A`. We look for the content's hash in the index,
  * which a command cannot forge without knowing the content.
  */
 export async function unknownToGit(paths: string[], { gitDir }: Repository): Promise<string[]> {
@@ -112,4 +112,35 @@ export async function unknownToGit(paths: string[], { gitDir }: Repository): Pro
     if (!hash || !index.includes(hash)) unknown.push(path);
   }
   return unknown;
+}
+
+/** The object stores of those repositories that track one of these files, or a file in one of these folders. */
+export async function storesHolding(
+  paths: string[],
+  dotGits: string[],
+  linked?: Repository,
+): Promise<string[]> {
+  const stores: string[] = [];
+  for (const dotGit of dotGits) {
+    const tree = dirname(dotGit);
+    const routes = paths.filter((path) => isInside(tree, path)).map((path) => relative(tree, path));
+    const gitDir = routes.length > 0 && ((await follow(dotGit, 'gitdir: ')) ?? dotGit);
+    const index = gitDir && (await readPlainFile(join(gitDir, 'index'), MAX_INDEX_BYTES));
+
+    if (index && routes.some((route) => isInIndex(index, route)))
+      stores.push(join(gitDir === linked?.gitDir ? linked.commonDir : gitDir, 'objects'));
+  }
+  return stores;
+}
+
+/** An entry's name follows two bytes that end in its length. Version 4 shortens names, so there only the end is sure. */
+function isInIndex(index: Buffer, route: string): boolean {
+  if (index[7] === 4) return index.includes(`${basename(route)}\0`) || index.includes(`${basename(route)}/`);
+
+  for (let at = index.indexOf(route); at !== -1; at = index.indexOf(route, at + 1)) {
+    const name = index.subarray(at, index.indexOf(0, at));
+    const isEntry = (index.readUInt16BE(at - 2) & 0xfff) === name.length;
+    if (isEntry && `${name.toString()}/`.startsWith(`${route}/`)) return true;
+  }
+  return false;
 }

@@ -5,8 +5,8 @@ import { userHomeOf, variable, type Environment } from '../config/home';
 import { UserError } from '../errors/user-error';
 import { realLocation } from '../files/real-path';
 import { PRIVATE_FOLDER } from '../files/private-modes';
-import type { Backend, Enclosure } from './backend';
-import { prepareCaches } from './caches';
+import type { Backend, Enclosure, Order } from './backend';
+import { cachesOf, prepareCaches, removeUnusedCaches } from './caches';
 import { resolveHost } from './destination';
 import { Enclosures } from './enclosures';
 import { planFiles } from './file-plan';
@@ -14,7 +14,9 @@ import { linuxBackend } from './linux';
 import { macosBackend } from './macos';
 import { HostProxy } from './proxy';
 import { ifReachable } from './reachable';
-import { rulesFor, type Rule } from './rules';
+import { planSurroundings } from './surroundings';
+import { rulesFor } from './rules';
+import { Scanner } from './scan';
 import type { Confine, Confined, Confinement, SandboxOptions } from './sandbox';
 import { MountPlaceholders } from './mount-placeholders';
 import { proxyVariables, withoutSandboxVariables } from './variables';
@@ -38,13 +40,17 @@ interface Setting {
 /** A unix socket's path takes about 100 bytes, and ours lie up to 35 below the temporary folder. */
 const MAX_TEMP_BYTES = 64;
 
+/** Each is a mount of three arguments, and bubblewrap takes 9,000. */
+const MAX_GUARDED = 2000;
+
 /** Puts a launch's files, network and proxy pass together, and takes them apart again. */
 export class Launcher {
   private readonly enclosures = new Enclosures((sessionId) => this.enclose(sessionId));
   private readonly temps = new Map<string, string>();
   private readonly releases = new Set<Confined['release']>();
   private readonly placeholders = new MountPlaceholders();
-  private caches?: Promise<string[]>;
+  private readonly scanner = new Scanner();
+  private pruning?: Promise<void>;
   private isClosed = false;
 
   private constructor(private readonly setting: Setting) {}
@@ -84,7 +90,7 @@ export class Launcher {
   }
 
   async confine(confinement: Confinement, ...[launch, folders]: Parameters<Confine>): Promise<Confined> {
-    const { userHome, proxy } = this.setting;
+    const { userHome, proxy, root } = this.setting;
     const pass = proxy.admit((host) => confinement.allowsHost(host));
     const undoings: (() => Promise<void>)[] = [];
 
@@ -104,36 +110,55 @@ export class Launcher {
       undoings.push(leave);
       const folder = await this.makeFolder();
       undoings.push(() => removeFolder(folder));
-      const plan = await planFiles(confinement, userHome, this.placeholders);
-      undoings.push(plan.tidy);
-      for (const workspace of confinement.folders ?? []) {
-        const extra = await planFiles(
-          { ...confinement, workspace, readable: [] },
-          userHome,
-          this.placeholders,
-        );
-        undoings.push(extra.tidy);
-        plan.rules.push(...extra.rules);
+
+      const { workspace, folders: extra = [], home } = confinement;
+      const { scanner, placeholders } = this;
+      const setAside: string[] = [];
+      const plans = [];
+      for (const each of [workspace, ...extra]) {
+        const plan = await planFiles({ ...confinement, workspace: each }, { scanner, placeholders });
+        undoings.push(async () => void setAside.push(...(await plan.tidy())));
+        plans.push(plan);
       }
+
+      const rules = [
+        ...(await planSurroundings(confinement, userHome, scanner)),
+        ...(await rulesFor('write', folders.writable ?? [])),
+        ...(await rulesFor('read', folders.readable ?? [])),
+        ...(await rulesFor('hide', home === workspace ? [root] : [root, home])),
+        ...plans.flatMap((plan) => plan.rules),
+      ];
+      if (rules.length > MAX_GUARDED)
+        throw new UserError('sandbox.tooManyGuarded', { limit: MAX_GUARDED }, 'settings');
 
       const proxyUrl = `http://${pass.credentials}@127.0.0.1:${enclosure.proxyPort}`;
       const env = { ...withoutSandboxVariables(launch.env), ...proxyVariables(proxyUrl) };
-      const rules = [...(await this.fixedRules(confinement, folders)), ...plan.rules];
-      const order = { launch: { ...launch, env }, rules, userHome, folder, excludes: plan.excludes };
-      const wrapped = await enclosure.wrap(order);
+      const wrapped = await enclosure.wrap({
+        launch: { ...launch, env },
+        rules,
+        folder,
+        caches: await this.cachesFor(confinement),
+        closedPorts: confinement.closedPorts,
+        excludes: plans[0]?.excludes,
+      });
 
       if (this.isClosed) throw new UserError('sandbox.closed');
       this.releases.add(release);
-      return { ...wrapped, release };
+      return { ...wrapped, release, setAside };
     } catch (error) {
       await release();
       throw error;
     }
   }
 
+  async forwardedPorts(sessionId: string): Promise<number[]> {
+    return (await this.enclosures.of(sessionId))?.forwardedPorts() ?? [];
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     try {
+      await this.pruning;
       await Promise.all([...this.releases].map((release) => release()));
     } finally {
       await this.setting.proxy.close();
@@ -141,21 +166,15 @@ export class Launcher {
     }
   }
 
-  private async fixedRules(
-    { home, workspace }: Confinement,
-    folders: Parameters<Confine>[1],
-  ): Promise<Rule[]> {
-    const { env, userHome, platform, root } = this.setting;
-    const { writable = [], readable = [] } = folders;
-    this.caches ??= prepareCaches(env, userHome, platform);
-    const caches = await this.caches;
+  private async cachesFor({ home, project, toolchains }: Confinement): Promise<Order['caches']> {
+    if (!toolchains) return [];
 
-    const rules = await Promise.all([
-      rulesFor('write', [...caches, ...writable]),
-      rulesFor('read', readable),
-      rulesFor('hide', home === workspace ? [root] : [root, home]),
-    ]);
-    return rules.flat();
+    const { env, userHome, platform } = this.setting;
+    const caches = cachesOf(env, userHome, platform);
+    const folder = await prepareCaches(home, project, caches);
+    // What cannot be deleted now is tried again at the next start.
+    this.pruning ??= removeUnusedCaches(home).catch(() => {});
+    return caches.map((cache) => ({ ...cache, own: join(folder, cache.name) }));
   }
 
   private async enclose(sessionId: string): Promise<Enclosure> {

@@ -1,7 +1,6 @@
-import { lstat, readFile, writeFile } from 'node:fs/promises';
+import { lstat, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { variable, type Environment } from '../config/home';
-import { isInside } from '../files/real-path';
 import type { Backend, Enclosure, Order } from './backend';
 import { mountArguments } from './mounts';
 import { PrivateNetwork, PROXY_PORT } from './private-network';
@@ -73,6 +72,7 @@ export async function linuxBackend(env: Environment, proxy: HostProxy, root: str
       get isOpen() {
         return network.isOpen;
       },
+      forwardedPorts: () => network.forwarder.ports(),
       wrap,
       close: () => network.close(),
     };
@@ -87,16 +87,10 @@ function encode(args: string[]): string {
 }
 
 async function bubblewrapArguments(order: Order, temp: string, env: Environment): Promise<string[]> {
-  const { launch, userHome, excludes, folder } = order;
+  const { launch, excludes, folder } = order;
   const temps = [...new Set((await rulesFor('hide', TEMP_FOLDERS)).map(({ path }) => path))];
 
-  // A home under /tmp would vanish with it, and git's settings along with that.
-  const isHomeInTemp = temps.some((each) => each !== userHome && isInside(each, userHome));
-  const rules = [
-    ...order.rules,
-    ...(await rulesFor('read', isHomeInTemp ? [userHome] : [])),
-    ...(await socketRules(env)),
-  ];
+  const rules = [...order.rules, ...(await cacheRules(order)), ...(await socketRules(env))];
   const args = [...ISOLATION, ...mountArguments(rules, temp, temps), '--chdir', launch.cwd];
 
   if (await ifReachable(lstat(SYSTEM_LINK))) {
@@ -110,6 +104,19 @@ async function bubblewrapArguments(order: Order, temp: string, env: Environment)
     if (value !== undefined && /^[^=]+$/.test(name)) args.push('--setenv', name, value);
   }
   return args;
+}
+
+/** Mounts each of the project's caches where its program looks for the user's. */
+async function cacheRules({ caches }: Order): Promise<Rule[]> {
+  const rulesOf = async ({ path, own }: Order['caches'][number]): Promise<Rule[]> => {
+    const real = await ifReachable(realpath(path));
+    const rule: Rule = { path, access: 'write', isFolder: true, source: own };
+    return [
+      ...(real ? [{ ...rule, path: real }] : []),
+      ...(real === path ? [] : [{ ...rule, needsCover: true }]),
+    ];
+  };
+  return (await Promise.all(caches.map(rulesOf))).flat();
 }
 
 /** Hides the runtime folders, and every socket that the machine's programs have bound elsewhere. */

@@ -10,13 +10,14 @@ const KERNEL_CONTROLS = ['/proc/sys', '/proc/sysrq-trigger'];
 
 /** Bubblewrap's arguments for the file system. `temp` takes the place of the `replaced` folders. */
 export function mountArguments(rules: Rule[], temp: string, replaced: string[]): string[] {
-  const grants = rules.filter(({ access }) => access === 'read' || access === 'write');
-  const isGranted = (path: string): boolean => grants.some((grant) => grant.path === path);
-  const temps = replaced.filter((path) => !isGranted(path));
+  const isGrant = ({ access }: Rule): boolean => access === 'read' || access === 'write';
+  const temps = replaced.filter((path) => !rules.some((rule) => rule.path === path && isGrant(rule)));
 
   // To the other rules a replaced folder is a hidden one: nothing of the machine's shows there ungranted.
-  const settled = settle([...rules, ...temps.map(cover)]);
-  const mounts = insertApproaches(settled, approaches(grants, temps).map(cover));
+  const settled = settle([...rules.filter(({ path }) => !temps.includes(path)), ...temps.map(cover)]);
+  const unsettled = temps.map(cover).filter(({ path }) => !settled.some((rule) => rule.path === path));
+  const covers = [...approaches(settled.filter(isGrant), temps).map(cover), ...unsettled];
+  const mounts = insertApproaches(settled, covers);
 
   const isTemp = ({ path, access }: Rule): boolean => access === 'hide' && temps.includes(path);
   const pins = mounts.filter(({ access }) => access === 'pin').map(({ path }) => path);
@@ -36,7 +37,9 @@ function cover(path: string): Rule {
   return { path, access: 'hide', isFolder: true };
 }
 
-function mountFor({ path, access, isFolder }: Rule, pins: string[]): string[] {
+function mountFor({ path, access, isFolder, source }: Rule, pins: string[]): string[] {
+  if (source) return [access === 'write' ? '--bind' : '--ro-bind', source, path];
+
   switch (access) {
     case 'write': {
       // A mount point cannot be renamed even when it is covered, and then files still move across it.
@@ -72,7 +75,7 @@ function insertApproaches(rules: Rule[], covers: Rule[]): Rule[] {
   const mounts = [...rules];
   for (const each of covers) {
     const firstInside = mounts.findIndex(({ path }) => isInside(each.path, path));
-    mounts.splice(firstInside, 0, each);
+    mounts.splice(firstInside === -1 ? mounts.length : firstInside, 0, each);
   }
   return mounts;
 }

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { connect, createServer, type Server, type Socket } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import { splice } from './dial';
 import { ifReachable } from './reachable';
 
@@ -61,6 +62,13 @@ export class PortForwarder {
     this.timer = undefined;
     this.match(new Map());
     for (const socket of this.sockets) socket.destroy();
+  }
+
+  /** The ports that it holds now. One that another program had first is not among them. */
+  async ports(): Promise<number[]> {
+    await this.poll().catch(() => {});
+    await setImmediate();
+    return [...this.servers].filter(([, server]) => server.listening).map(([port]) => port);
   }
 
   private async poll(): Promise<void> {

@@ -40,7 +40,7 @@ export class PrivateNetwork {
   /** A process inside, by which others join. */
   pid = 0;
   isOpen = true;
-  private readonly forwarder: PortForwarder;
+  readonly forwarder: PortForwarder;
   private readonly ended: Promise<void>;
   private complaint = '';
 

@@ -18,6 +18,7 @@ import {
   parseDestination,
   parseUrl,
   upstreamFor,
+  withLocalPort,
   withoutBrackets,
   type Destination,
   type Resolver,
@@ -171,14 +172,15 @@ export class HostProxy {
     if (!destination) throw new Refusal(400, 'The host name or port is malformed.');
 
     // Before the look-up, which would itself carry a name out.
-    const { host, port } = destination;
+    const { port } = destination;
+    const host = withLocalPort(destination.host, port);
     if (!(await allows(client, host))) {
       client.refused.add(host);
       throw new Refusal(403, `${host} is not on the network allow list.`);
     }
 
     const upstream = upstreamFor(this.env, scheme, destination);
-    const addresses = await this.addressesOf(client, host, upstream !== undefined);
+    const addresses = await this.addressesOf(client, destination, upstream !== undefined);
     const isDirect = !upstream || addresses.some(isLocalAddress);
     const socket = await (isDirect ? dial(addresses, port) : dialUpstream(upstream));
 
@@ -190,8 +192,13 @@ export class HostProxy {
     return { socket, destination, upstream: isDirect ? undefined : upstream };
   }
 
-  private async addressesOf(client: Client, host: string, hasUpstream: boolean): Promise<string[]> {
+  private async addressesOf(
+    client: Client,
+    { host, port }: Destination,
+    hasUpstream: boolean,
+  ): Promise<string[]> {
     if (isIP(withoutBrackets(host))) return [withoutBrackets(host)];
+    if (/(^|\.)localhost$/.test(host)) return ['127.0.0.1', '::1'];
 
     const addresses = await this.resolve(host).catch((error: unknown) => {
       // Behind a proxy, it is often only the proxy that can look names up.
@@ -200,7 +207,8 @@ export class HostProxy {
     });
     const usable: string[] = [];
     for (const address of addresses) {
-      if (!isLocalAddress(address) || (await allows(client, asHost(address)))) usable.push(address);
+      if (!isLocalAddress(address) || (await allows(client, withLocalPort(asHost(address), port))))
+        usable.push(address);
     }
     if (usable.length > 0 || addresses.length === 0) return usable;
 

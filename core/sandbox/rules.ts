@@ -13,6 +13,10 @@ export interface Rule {
   path: string;
   access: Access;
   isFolder: boolean;
+  /** What shows at the path, if not the path's own content. Only Linux can do that. */
+  source?: string;
+  /** The path does not exist, or is a link, so it can be made only where a folder around it is hidden. */
+  needsCover?: boolean;
 }
 
 /** Of two rules for one path, the later in this list wins. */
@@ -37,7 +41,7 @@ export function settle(rules: Rule[]): Rule[] {
   const kept: Rule[] = [];
   for (const rule of ordered) {
     const around = kept.findLast(({ path }) => contains(path, rule.path))?.access ?? 'read';
-    if (hasEffect(rule.access, around)) kept.push(rule);
+    if (rule.needsCover ? around === 'hide' : hasEffect(rule.access, around)) kept.push(rule);
   }
   return kept;
 }

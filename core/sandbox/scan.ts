@@ -1,88 +1,114 @@
-import { readdir } from 'node:fs/promises';
+import { accessSync, constants, lstatSync, readdirSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
-import { ifReachable } from './reachable';
+import { errorCode } from '../errors/user-error';
+import { timeSlicer } from '../files/time-slicer';
 import type { Confinement } from './sandbox';
 
 export interface Findings {
   hidden: string[];
   protected: string[];
+  /** Folders that may be written although a protected one holds them. */
+  reopened: string[];
   /** Every `.git`, whether a folder or a file. */
   repositories: string[];
 }
 
-/** Every command waits for the scan. It goes level by level, so what it misses is what lies deepest. */
-const MAX_ENTRIES = 10_000;
-
-/** Each finding is a mount, and bubblewrap takes 9,000 arguments. */
-const MAX_FINDINGS = 400;
-
-/** Other people's code: large, and full of certificates and test keys that it needs to read. */
-const DEPENDENCIES = new Set(['node_modules', 'site-packages', '.venv', '__pycache__', '.gradle', '.next']);
-
-/** Logins that a command has no need of, under names that do not give them away. */
-const LOGINS = [
-  '.azure',
-  '.cargo/credentials.toml',
-  '.claude/.credentials.json',
-  '.codex/auth.json',
-  '.config/BraveSoftware',
-  '.config/chromium',
-  '.config/gcloud',
-  '.config/gh',
-  '.config/google-chrome',
-  '.docker/config.json',
-  '.local/share/keyrings',
-  '.mozilla',
-  '.password-store',
-  'Library/Application Support/Firefox',
-  'Library/Application Support/Google/Chrome',
-  'Library/Cookies',
-  'Library/Keychains',
-];
-
-/** The folders of a user's home whose entries are put to the policy. */
-const USUAL_PLACES = ['.', '.config', '.config/git', '.cargo', '.gem', '.docker', '.m2', '.gradle'];
-
-export async function scanWorkspace(confinement: Confinement): Promise<Findings> {
-  const found: Findings = { hidden: [], protected: [], repositories: [] };
-  const queue = [{ folder: confinement.workspace, isProtected: false }];
-  let seen = 0;
-
-  for (const { folder, isProtected } of queue) {
-    for (const entry of (await ifReachable(readdir(folder, { withFileTypes: true }))) ?? []) {
-      const path = join(folder, entry.name);
-      const count = found.hidden.length + found.protected.length + found.repositories.length;
-
-      // The top is always read whole, so that no number of files can crowd the configuration out.
-      const isSpent = ++seen > MAX_ENTRIES || count >= MAX_FINDINGS;
-      if (isSpent && folder !== confinement.workspace) return found;
-
-      if (entry.name === '.git') {
-        found.repositories.push(path);
-      } else if (confinement.isHidden(path)) {
-        found.hidden.push(path);
-      } else if (path !== confinement.home) {
-        const startsProtection = !isProtected && confinement.isProtected(path);
-        if (startsProtection) found.protected.push(path);
-        if (entry.isDirectory() && !DEPENDENCIES.has(entry.name)) {
-          queue.push({ folder: path, isProtected: isProtected || startsProtection });
-        }
-      }
-    }
-  }
-  return found;
+/** What is worth remembering of a folder's entries while it does not change. */
+interface Listing {
+  stamp: string;
+  /** Entries that are judged at every scan, since what a file holds can decide. */
+  guarded: Dirent[];
+  folders: string[];
+  /** It cannot be listed now, but a command could unlock it. */
+  isLocked?: boolean;
 }
 
-/** The secrets in the usual places of a user's home. */
-export async function scanHome(userHome: string, confinement: Confinement): Promise<string[]> {
-  const list = async (place: string): Promise<string[]> => {
-    const names = (await ifReachable(readdir(join(userHome, place)))) ?? [];
-    return names.slice(0, MAX_ENTRIES).map((name) => join(userHome, place, name));
-  };
-  const entries = (await Promise.all(USUAL_PLACES.map(list))).flat();
+/** A disk may record a change made this soon after the last one under the same time. */
+const SETTLED_MS = 2000;
 
-  return [
-    ...entries.filter((path) => confinement.isHidden(path)),
-    ...LOGINS.map((name) => join(userHome, name)),
-  ];
+/** How many folders' scans are remembered: those of a few sessions, with their toolchains. */
+const MAX_REMEMBERED = 200;
+
+/** Finds what the policy guards under a folder of any size. Only subfolders that have changed are listed again. */
+export class Scanner {
+  private readonly remembered = new Map<string, Map<string, Listing>>();
+
+  async scan(top: string, confinement: Confinement, depth?: 'top only'): Promise<Findings> {
+    const key = `${confinement.fingerprint} ${top}`;
+    const known = this.remembered.get(key);
+    const listings = new Map<string, Listing>();
+    const found: Findings = { hidden: [], protected: [], reopened: [], repositories: [] };
+    const queue = [{ folder: top, isProtected: confinement.isProtected(top) }];
+    const pause = timeSlicer();
+
+    for (const { folder, isProtected } of queue) {
+      await pause();
+      const stamp = stampOf(folder);
+      const old = known?.get(folder);
+      const listing = stamp && old?.stamp === stamp ? old : await list(folder, stamp, isProtected);
+      listings.set(folder, listing);
+      if (listing.isLocked) found.hidden.push(folder);
+
+      for (const path of listing.folders) queue.push({ folder: path, isProtected });
+      for (const entry of listing.guarded) {
+        const path = join(folder, entry.name);
+        if (entry.name === '.git') found.repositories.push(path);
+        else if (confinement.isHidden(path)) found.hidden.push(path);
+        else {
+          const protects = confinement.isProtected(path);
+          if (protects && !isProtected) found.protected.push(path);
+          if (!protects && isProtected && entry.isDirectory()) found.reopened.push(path);
+          if (enters(entry, path)) queue.push({ folder: path, isProtected: protects });
+        }
+      }
+      if (depth) break;
+    }
+
+    this.remembered.delete(key);
+    this.remembered.set(key, listings);
+    for (const oldest of [...this.remembered.keys()].slice(0, -MAX_REMEMBERED))
+      this.remembered.delete(oldest);
+    return found;
+
+    function enters(entry: Dirent, path: string): boolean {
+      return entry.isDirectory() && path !== confinement.home && confinement.mayHoldGuarded(path);
+    }
+
+    async function list(folder: string, stamp: string, isProtected: boolean): Promise<Listing> {
+      const entries = entriesOf(folder);
+      const listing: Listing = { stamp, guarded: [], folders: [], isLocked: !entries };
+      for (const entry of entries ?? []) {
+        await pause();
+        const path = join(folder, entry.name);
+        const isGuarded =
+          entry.name === '.git' ||
+          confinement.mayBeHidden(path) ||
+          confinement.isProtected(path) !== isProtected;
+
+        if (isGuarded) listing.guarded.push(entry);
+        else if (enters(entry, path)) listing.folders.push(path);
+      }
+      return listing;
+    }
+  }
+}
+
+/** Empty for a folder that must be listed again next time. */
+function stampOf(folder: string): string {
+  try {
+    const { ino, ctimeMs, mtimeMs } = lstatSync(folder);
+    return Date.now() - ctimeMs > SETTLED_MS ? `${ino} ${ctimeMs} ${mtimeMs}` : '';
+  } catch {
+    return '';
+  }
+}
+
+/** Gives nothing for a folder that is there and cannot be looked into. */
+function entriesOf(folder: string): Dirent[] | undefined {
+  try {
+    accessSync(folder, constants.X_OK);
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    return errorCode(error) === 'ENOENT' ? [] : undefined;
+  }
 }

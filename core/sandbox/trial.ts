@@ -34,8 +34,13 @@ async function runTrial(launcher: Launcher): Promise<void> {
     sessionId: randomUUID(),
     workspace,
     home: join(folder, 'home'),
+    project: workspace,
+    fingerprint: '',
     isHidden: () => false,
+    mayBeHidden: () => false,
+    mayHoldGuarded: () => false,
     isProtected: () => false,
+    isControl: () => false,
     allowsHost: async () => false,
   };
   const launch = { program: '/bin/sh', args: ['-c', SCRIPT, 'sh', outside], cwd: workspace, env: {} };

@@ -5,6 +5,7 @@ import { realLocation, shortPath } from '../files/real-path';
 import { replaceFile } from '../files/replace-file';
 import { MEGABYTE, readBytes } from '../files/text-file';
 import type { Effects } from '../permissions/effects';
+import { KEY_MASK } from '../model/providers';
 import { holdsPrivateKey, holdsSecrets } from '../permissions/sensitive-paths';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { keepReplaced } from '../workspace/replaced-files';
@@ -60,7 +61,13 @@ export function fileChanger<Args extends { file_path: string }>(
     if (change.bytes.length > MAX_CHANGE_MEGABYTES * MEGABYTE)
       throw new ToolError(`${file.path} would hold more than ${MAX_CHANGE_MEGABYTES} MB. Use a command.`);
 
-    return { ...change, file, diff: await diffTexts(file.text, textOf(change.bytes, file.encoding)) };
+    const text = textOf(change.bytes, file.encoding);
+    if (text.includes(KEY_MASK) && !file.text.includes(KEY_MASK) && context.hideKeys(file.text) !== file.text)
+      throw new ToolError(
+        `${KEY_MASK} is not in the file: it stands for a secret, which this would overwrite. Edit only the text around it.`,
+      );
+
+    return { ...change, file, diff: await diffTexts(file.text, text) };
   };
 
   const write = async (args: Args, context: ToolContext): Promise<ToolResult> => {

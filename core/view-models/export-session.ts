@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { phrase, translate, type Language } from '../../resources/translations';
+import type { SettingsSources } from '../agent/workspace-settings';
+import { knownKeys } from '../model/providers';
+import { maskTokens } from '../permissions/mask-secrets';
 import { readImage } from '../session/images';
 import { encodeEvent, HEADER } from '../session/log-format';
 import type { Session } from '../session/session';
@@ -9,38 +12,49 @@ import { readChatPage } from './chat-pages';
 export const formatSchema = z.enum(['markdown', 'html', 'jsonl']);
 export type ExportFormat = z.infer<typeof formatSchema>;
 
-/** A session as a file, piece by piece. */
+type Mask = <Value>(value: Value) => Value;
+
+/** A session as a file, piece by piece. A file gets passed on, so secrets and tokens in it are masked. */
 export async function* exportOf(
+  sources: SettingsSources,
   session: Session,
   format: ExportFormat,
   language: Language,
 ): AsyncIterable<string> {
   await session.log.catchUp();
-  yield* format === 'jsonl' ? logLines(session) : document(session, format, language);
+  const keys = await knownKeys((await sources.loadConfig(null)).config, sources);
+  const mask: Mask = (value) =>
+    JSON.parse(JSON.stringify(value), (name, each: unknown) =>
+      // A vendor checks its signatures, and base64 can look like a token.
+      typeof each === 'string' && !/signature|encrypted/i.test(name) ? maskTokens(each, keys) : each,
+    ) as typeof value;
+
+  yield* format === 'jsonl' ? logLines(session, mask) : document(session, format, language, mask);
 }
 
 /** A log of its own, without the rewound turns or the rewinds. */
-async function* logLines(session: Session): AsyncIterable<string> {
+async function* logLines(session: Session, mask: Mask): AsyncIterable<string> {
   yield HEADER;
   for await (const events of standingEvents(session))
     for (const { seq, time, offset: _offset, ...event } of events)
       if (event.type !== 'session.rewound' && event.type !== 'rewind.undone')
-        yield encodeEvent(event, seq, time);
+        yield encodeEvent(mask(event), seq, time);
 }
 
 async function* document(
   session: Session,
   kind: 'markdown' | 'html',
   language: Language,
+  mask: Mask,
 ): AsyncIterable<string> {
   const { FORMATS, noteOf } = await import('./export-formats');
   const format = FORMATS[kind];
   let speaker = '';
 
-  yield format.start(session.state.title || translate(language, phrase('sidebar.untitled')), language);
+  yield format.start(mask(session.state.title) || translate(language, phrase('sidebar.untitled')), language);
 
   for (const page of session.state.pages.keys()) {
-    for (const item of await readChatPage(session, page)) {
+    for (const item of mask(await readChatPage(session, page))) {
       const name = item.kind === 'user' ? translate(language, phrase('export.you')) : 'Cairn';
       if (name !== speaker) yield format.speaker((speaker = name));
 

@@ -17,7 +17,8 @@ const inSession = z.object({ id: z.string() });
 
 /** Pinning, archiving, marking as read and exporting. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function filingCommands({ sessions, marks }: Services, native?: NativeWindow) {
+export function filingCommands(services: Services, native?: NativeWindow) {
+  const { sessions, marks } = services;
   return {
     'session.toggle': command(
       inSession.extend({ mark: z.enum(['pinned', 'archived']) }),
@@ -41,7 +42,7 @@ export function filingCommands({ sessions, marks }: Services, native?: NativeWin
         const parts: Buffer[] = [];
         let size = 0;
 
-        for await (const part of exportOf(session, format, language)) {
+        for await (const part of exportOf(services, session, format, language)) {
           parts.push(Buffer.from(part));
           size += Buffer.byteLength(part);
           if (size > megabytes * MEGABYTE)

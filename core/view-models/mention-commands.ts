@@ -78,7 +78,7 @@ async function list(services: Services, { folder, id }: z.infer<typeof place>): 
 
   const [config, paths] = await Promise.all([
     services.loadConfig(folder && root),
-    listPaths(root, childEnvironment(services.env, []), new AbortController().signal),
+    listPaths(root, childEnvironment(services.env), new AbortController().signal),
   ]);
   const { mayList } = searchChecks(await folderPolicy(services, config, root, 'normal'), '');
   return { root, list: paths, mayList: (path) => mayList(resolve(root, path)) };

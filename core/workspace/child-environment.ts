@@ -1,4 +1,5 @@
 import type { Environment } from '../config/home';
+import type { KnownKeys } from '../config/secret-variables';
 
 /** Our providers' keys, and what the app's own launcher set for itself. */
 const PRIVATE_VARIABLES =
@@ -16,10 +17,13 @@ const UNATTENDED = {
   FORCE_COLOR: undefined,
 };
 
-/** The environment for a child process: the user's, less any variable that holds one of `keys`. */
-export function childEnvironment(env: Environment, keys: string[]): Environment {
+/** The environment for a child process: the user's, less any variable that holds one of Cairn's own keys. */
+export function childEnvironment(
+  env: Environment,
+  { own }: Pick<KnownKeys, 'own'> = { own: [] },
+): Environment {
   const isPrivate = ([name, value = '']: [string, string | undefined]): boolean =>
-    isPrivateVariable(name) || keys.some((key) => value.includes(key));
+    isPrivateVariable(name) || own.some((key) => value.includes(key));
 
   const entries = Object.entries(outsideAppImage(env)).filter((entry) => !isPrivate(entry));
   // Electron renames the desktop for its own use, which would mislead `xdg-open`.

@@ -1,4 +1,5 @@
-import { runChild, type ChildOptions } from './child-process';
+import { childEnvironment } from './child-environment';
+import { runChild, type ChildExit, type ChildOptions } from './child-process';
 
 const TIMEOUT_MS = 5000;
 
@@ -43,6 +44,9 @@ export async function holdBackHelpers(options: GitOptions): Promise<string[]> {
   });
 }
 
+/** A long history takes a while to list. */
+const LISTING_TIMEOUT_MS = 20_000;
+
 const LISTS = {
   changed: ['diff', 'HEAD', '--name-only', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'],
   untracked: ['ls-files', '--others', '--directory', '--exclude-standard'],
@@ -73,4 +77,36 @@ async function readGit(
 
   const { code } = await runChild('git', args, { ...options, timeoutMs: TIMEOUT_MS, onOutput });
   return { code, output };
+}
+
+/** What a git command that only reads prints, split at zero bytes. It gives nothing if git fails. */
+export async function gitRecords(args: string[], cwd: string, input?: string): Promise<string[] | undefined> {
+  const records = new Set<string>();
+  let unfinished = '';
+  const onOutput = (text: string, stream: string): void => {
+    if (stream !== 'stdout') return;
+    const parts = (unfinished + text).split('\0');
+    unfinished = parts.pop() ?? '';
+    for (const part of parts) records.add(part);
+  };
+
+  // With a partial clone, listing could otherwise fetch.
+  const env = { ...childEnvironment(process.env), GIT_NO_LAZY_FETCH: '1' };
+  const options = {
+    cwd,
+    env,
+    input,
+    signal: new AbortController().signal,
+    timeoutMs: LISTING_TIMEOUT_MS,
+    onOutput,
+  };
+  const run = async (): Promise<ChildExit> => {
+    // Comparing a changed file passes it through its filter.
+    const heldBack = /^(diff|ls-files)/.test(args[0] ?? '') ? await holdBackHelpers({ cwd, env, signal: options.signal }) : [];
+    return runChild('git', [...WITHOUT_HELPERS, ...heldBack, ...args], options);
+  };
+  const exit = await run().catch(() => undefined);
+
+  // To `grep` and `diff`, 1 is an answer.
+  return exit?.code === 0 || exit?.code === 1 ? [...records, unfinished].filter(Boolean) : undefined;
 }

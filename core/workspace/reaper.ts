@@ -44,9 +44,14 @@ export class Reaper {
     return { [this.variable]: labelOf(owner) };
   }
 
+  /** The text that is in the environment of whatever was marked with an owner that starts like this one. */
+  markerOf(...owner: string[]): string {
+    return `${this.variable}=${labelOf(owner)}`;
+  }
+
   /** Ends whatever was marked with an owner that starts like this one. */
   async reap(...owner: string[]): Promise<void> {
-    if (this.releaseWatcher) await startSweep(`${this.variable}=${labelOf(owner)}`)();
+    if (this.releaseWatcher) await startSweep(this.markerOf(...owner))();
   }
 
   async close(): Promise<void> {

@@ -5,6 +5,43 @@ export const permissionStrings = {
   'reason.editsAllowed': ['This mode allows edits in the folder.', '此模式允许在文件夹内编辑。'],
   'reason.allowRule': ['The rule {rule} allows it.', '规则 {rule} 允许此操作。'],
   'reason.listedHost': ['{host} is on the network allow list.', '{host} 在网络允许列表中。'],
+  'reason.ownServer': ['{host} is a server that this session started.', '{host} 是此会话启动的服务器。'],
+  'reason.localServer': [
+    'This contacts {host}, a program on this computer that this session did not start.',
+    '此操作会访问 {host}，它是这台电脑上的一个程序，并非由此会话启动。',
+  ],
+  'reason.publishes': [
+    'This publishes something, which cannot be undone.',
+    '此操作会对外发布内容，且无法撤销。',
+  ],
+  'reason.readsSettings': [
+    "{path} is among your programs' own files, which can hold logins and history.",
+    '{path} 属于你的程序自己的文件，其中可能有登录信息和历史记录。',
+  ],
+  'reason.changesSettings': [
+    '{path} is among the settings that decide what your computer runs.',
+    '{path} 属于决定你的电脑运行什么的设置。',
+  ],
+  'reason.gitPrints': [
+    'Git would print {path}, which may hold secrets.',
+    'git 会输出 {path} 的内容，其中可能包含机密信息。',
+  ],
+  'reason.gitPrintsDenied': [
+    "Git would print {path}, which a rule keeps from being read. Name other files, or end with -- ':!{path}'.",
+    "git 会输出 {path} 的内容，而有规则禁止读取它。请指定其他文件，或在末尾加上 -- ':!{path}'。",
+  ],
+  'reason.gitUnchecked': [
+    'Cairn could not find out which files git would print.',
+    'Cairn 无法确定 git 会输出哪些文件的内容。',
+  ],
+  'reason.gitApart': [
+    'Git holds {path}, which other programs may not read. Run git in a command of its own.',
+    'git 中存有 {path}，其他程序不得读取它。请把 git 放在单独的一条命令中运行。',
+  ],
+  'sandbox.tooManyGuarded': [
+    'There are more than {limit} files to hide or protect one by one. Write rules for their folders instead, or list them in permissions.notSecret.',
+    '需要逐个隐藏或保护的文件超过 {limit} 个。请改为给它们所在的文件夹写规则，或将它们列入 permissions.notSecret。',
+  ],
   'reason.hostRefused': ['{host} was not allowed.', '未允许访问 {host}。'],
 
   'reason.deletesEverything': [

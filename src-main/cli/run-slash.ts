@@ -31,7 +31,7 @@ export async function runSlashCommand(
 
   if (choose?.mode) reportWarning(phrase('cli.run.modeAnew'), json);
 
-  const parts = exportAs && session ? exportOf(session, exportAs, language) : undefined;
+  const parts = exportAs && session ? exportOf(engine, session, exportAs, language) : undefined;
   if (json) {
     let exported: string | undefined;
     for await (const part of parts ?? []) exported = (exported ?? '') + part;

@@ -38,17 +38,23 @@ export function confineBy(
   call: ToolCall,
   policy: Policy,
   { touches, readOnly }: Pick<RunningCall, 'touches' | 'readOnly'>,
-  { sandbox, hosts }: GateServices & { hosts: HostGate },
+  { sandbox, shells, hosts }: GateServices & { hosts: HostGate },
 ): Confine {
   return async (launch, folders) => {
     const over = new AbortController();
+    const access = hosts.open(turn, call, over.signal);
     const confined = await sandbox.confine(
       {
-        ...confinementOf(policy),
+        ...confinementOf(policy, touches),
         sessionId: turn.session.root.id,
         readOnly,
         opensRepository: (dotGit) => opensRepository(touches, dotGit),
-        allowsHost: hosts.open(turn, call, over.signal).allows,
+        allowsHost: access.allows,
+        async closedPorts() {
+          const { others } = await shells.ports([turn.session.id, turn.session.root.id]);
+          const decisions = await Promise.all(others.map((port) => access.decisionOn(`localhost:${port}`)));
+          return others.filter((_, index) => decisions[index] !== 'allow');
+        },
       },
       launch,
       folders,

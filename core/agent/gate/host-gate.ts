@@ -1,11 +1,12 @@
 import { phrase } from '../../../resources/translations';
 import { judge } from '../../permissions/policy';
+import { touchesOf } from '../../permissions/touches';
 import type { Card } from '../../session/events';
-import type { Session } from '../../session/session';
 import type { HostAccess } from '../../tools/tool';
 import { requestFor } from './approval-request';
 import { askUser, recordDecision } from './approve';
 import { currentPolicy } from './judge';
+import { allowedHostsOf } from './session-hosts';
 import type { GateServices, Judgement, ToolCall } from './tool-call';
 import type { Turn } from '../turn';
 
@@ -21,23 +22,19 @@ export const NO_HOSTS: HostAccess = {
 
 /** The gate for the hosts that a call turns out to contact while it runs. */
 export class HostGate {
-  /** A host that the user has allowed is not asked about again while the app runs. */
-  private readonly allowed = new WeakMap<Session, Set<string>>();
-
   constructor(private readonly services: GateServices) {}
 
   /** `signal` says when the call is over, which for a background task is long after its turn. */
   open(turn: Turn, call: ToolCall, signal: AbortSignal, declared?: string): HostAccess {
-    const answers = new Map<string, Promise<boolean>>(
-      declared === undefined ? [] : [[declared, Promise.resolve(true)]],
-    );
+    const answers = new Map<string, Promise<boolean>>();
     const questions = { left: MAX_QUESTIONS, open: 0 };
 
     // Any error denies the host.
     return {
       allows: (host) => {
-        const answer =
-          answers.get(host) ?? this.decide(turn, call, host, questions, signal).catch(() => false);
+        const decide = (): Promise<boolean> =>
+          host === declared ? this.keep(turn, call, host) : this.decide(turn, call, host, questions, signal);
+        const answer = answers.get(host) ?? decide().catch(() => false);
         answers.set(host, answer);
         return answer;
       },
@@ -50,18 +47,18 @@ export class HostGate {
     };
   }
 
-  private allowedIn(session: Session): Set<string> {
-    const allowed = this.allowed.get(session) ?? new Set();
-    this.allowed.set(session, allowed);
-    return allowed;
-  }
-
   private async weigh(turn: Turn, call: ToolCall, host: string): Promise<Judgement> {
-    const current = await currentPolicy(turn, this.services);
-    const policy = { ...current, network: [...current.network, ...this.allowedIn(turn.session.root)] };
-    const touches: Judgement['touches'] = [{ kind: 'host', target: host }];
+    const policy = await currentPolicy(turn, this.services);
+    const touches = await touchesOf({ host }, policy);
     const verdict = judge(policy, call.tool.name, touches);
     return { effects: { host }, touches, policy, verdict };
+  }
+
+  /** The host that a call names has passed the gate with it. If that took a question, it needs no second. */
+  private async keep(turn: Turn, call: ToolCall, host: string): Promise<boolean> {
+    if (!call.ruling && (await this.weigh(turn, call, host)).verdict.decision === 'ask')
+      allowedHostsOf(turn.session.root).add(host);
+    return true;
   }
 
   private async decide(
@@ -93,7 +90,7 @@ export class HostGate {
     );
     if (answer.decision !== 'allow') return false;
 
-    if (!answer.remember) this.allowedIn(session).add(host);
+    if (!answer.remember) allowedHostsOf(session).add(host);
     if (grants) await session.record({ type: 'grants.set', grants: [...session.state.grants, ...grants] });
     return true;
   }

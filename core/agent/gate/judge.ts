@@ -7,6 +7,7 @@ import { touchesOf } from '../../permissions/touches';
 import type { Verdict } from '../../permissions/verdict';
 import { firstAnswer } from '../feature';
 import type { Turn } from '../turn';
+import { allowedHostsOf, ownsPort } from './session-hosts';
 import type { GateServices, Judgement, ToolCall } from './tool-call';
 
 /** Works out what a call would touch and what the policy says to that. It asks nobody and records nothing. */
@@ -67,7 +68,9 @@ export async function currentPolicy(turn: Turn, services: GateServices, mode?: M
       ...extra.flat(),
     ]),
   ];
-  return { ...policy, allow: [...policy.allow, ...root.state.grants, ...turn.grants], readable };
+  const allow = [...policy.allow, ...root.state.grants, ...turn.grants];
+  const network = [...policy.network, ...allowedHostsOf(root)];
+  return { ...policy, allow, network, readable, ownsPort: (port) => ownsPort(turn, port, services) };
 }
 
 /** Only auto mode has a sandbox. A subagent of such a session, or an isolated worktree, keeps it in any mode. */

@@ -6,12 +6,14 @@ import type { PolicySources } from '../../permissions/folder-policy';
 import type { Policy } from '../../permissions/policy';
 import type { Verdict } from '../../permissions/verdict';
 import type { CallOutcome, Card } from '../../session/events';
+import type { Shells } from '../../tools/shell/shells';
 import { ToolError, type Preview, type Tool, type ToolContext, type ToolResult } from '../../tools/tool';
 import type { Ruling } from '../call-hooks';
 import type { Feature } from '../feature';
 
 export interface GateServices extends PolicySources {
   approvals: ApprovalBroker;
+  shells: Shells;
   features: Feature[];
 }
 

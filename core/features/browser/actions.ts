@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Locator } from 'playwright-core';
 import { z } from 'zod';
+import { hostOf } from '../../permissions/network';
 import { ToolError } from '../../tools/tool';
 import { urlSchema, webAddress, offsetSchema } from '../web';
 import type { Tab } from './tab';
@@ -57,7 +58,7 @@ export async function perform(tab: Tab, args: Args, signal: AbortSignal): Promis
 
 async function open(tab: Tab, args: Args): Promise<void> {
   const url = webAddress(needed(args, 'url'));
-  for (const host of [url.href, ...(args.hosts ?? [])]) await tab.hosts.request(webAddress(host).hostname);
+  for (const host of [url.href, ...(args.hosts ?? [])]) await tab.hosts.request(hostOf(webAddress(host)));
   await (await tab.mainPage()).goto(url.href, { waitUntil: 'commit' });
 }
 

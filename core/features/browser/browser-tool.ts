@@ -3,6 +3,7 @@ import { UserError } from '../../errors/user-error';
 import { storeImages } from '../../session/images';
 import type { Session } from '../../session/session';
 import { clip } from '../../workspace/bounded-text';
+import { hostOf } from '../../permissions/network';
 import { defineTool, ToolError, type Tool, type ToolContext, type ToolResult } from '../../tools/tool';
 import { webAddress, pageAt, withinTime } from '../web';
 import { needed, perform, schema, type Args } from './actions';
@@ -30,7 +31,7 @@ export function browserTool(tabs: Tabs): Tool {
     subject: ({ action, url, ref, key }) => `${action} ${url ?? ref ?? key ?? ''}`.trim(),
 
     effects(args, _workspace, session) {
-      if (args.action === 'open') return { host: webAddress(needed(args, 'url')).hostname };
+      if (args.action === 'open') return { host: hostOf(webAddress(needed(args, 'url'))) };
       if (!INPUTS.has(args.action)) return {};
 
       const { host } = tabOf(session);

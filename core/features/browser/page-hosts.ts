@@ -1,4 +1,4 @@
-import { isLoopback } from '../../model/base-url';
+import { localPortOf } from '../../permissions/network';
 import type { HostAccess } from '../../tools/tool';
 
 /** A page can name any number of hosts. */
@@ -73,6 +73,6 @@ export class PageHosts {
     if (decision !== 'allow') return decision === 'ask' && this.approved.has(host);
 
     // The policy trusts this machine's servers with the agent, which is not to trust them with any site's scripts.
-    return !isLoopback(host) || [...this.approved].some(isLoopback);
+    return !localPortOf(host) || [...this.approved].some(localPortOf);
   }
 }

@@ -1,5 +1,6 @@
 import type { BrowserContext, Page, Request } from 'playwright-core';
 import { clip } from '../../workspace/bounded-text';
+import { hostOf } from '../../permissions/network';
 import { parseUrl } from '../../sandbox/destination';
 import type { Pass } from '../../sandbox/proxy';
 import { ToolError, type HostAccess } from '../../tools/tool';
@@ -115,10 +116,10 @@ export class Tab {
   }
 
   private expectVisit(url: string): void {
-    const { protocol = '', hostname = '' } = parseUrl(url) ?? {};
-    if (!/^https?:$/.test(protocol)) return;
+    const address = parseUrl(url);
+    if (!address || !/^https?:$/.test(address.protocol)) return;
 
-    this.hosts.expectVisit(hostname.replace(/\.$/, ''));
+    this.hosts.expectVisit(hostOf(address));
     // The proxy may remember a no from when the host was only wanted for a picture.
     this.pass.forget();
   }

@@ -177,7 +177,10 @@ export class Keeper {
 
   private async settings(): Promise<{ keys: string[]; budget: number }> {
     const { config } = await this.services.loadConfig(null);
-    return { keys: await knownKeys(config, this.services), budget: config.fileHistoryMegabytes * MEGABYTE };
+    return {
+      keys: (await knownKeys(config, this.services)).own,
+      budget: config.fileHistoryMegabytes * MEGABYTE,
+    };
   }
 
   /** A view may settle a session just as a rewind of it begins. */

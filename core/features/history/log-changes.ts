@@ -1,7 +1,7 @@
 import type { EventOf } from '../../session/events';
 import type { FileChange, Move } from '../../session/file-change';
 import type { Session } from '../../session/session';
-import { timeSlicer } from './time-slicer';
+import { timeSlicer } from '../../files/time-slicer';
 
 /** Keeps a line of the log small enough to parse at once. */
 const ITEMS_PER_EVENT = 500;

@@ -64,7 +64,7 @@ export function callOccasion(
     async fits(rule) {
       const policy = await folderPolicy(sources, turn, workspace, 'normal', session.root.state.folders);
       const touches = await touchesOf(finishedEffects(turn, tool, occasion.changed ?? written), policy);
-      return touches.some((touch) => ruleCovers(rule, 'restrict', { tool: tool.name, touch, workspace }));
+      return touches.some((touch) => ruleCovers(rule, 'restrict', { ...policy, tool: tool.name, touch }));
     },
 
     rewrite(hook, input) {

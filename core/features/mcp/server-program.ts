@@ -13,19 +13,6 @@ const PROJECT_VARIABLES = Object.keys(folderVariables('.'));
 const RUNS_PROJECT =
   /^((npm|pnpm|yarn|bun|uv|poetry|pipenv|cargo|go|dotnet|deno|bundle)(\.exe|\.cmd)? (run|start|task|exec)|make|just)\b/;
 
-/** Where `npx`, `uvx` and their like keep what they run. Sandboxed commands can write the usual places. */
-const CACHE_VARIABLES = [
-  'npm_config_cache',
-  'npm_config_cache_dir',
-  'npm_config_store_dir',
-  'YARN_CACHE_FOLDER',
-  'YARN_GLOBAL_FOLDER',
-  'BUN_INSTALL_CACHE_DIR',
-  'DENO_DIR',
-  'UV_CACHE_DIR',
-  'PIP_CACHE_DIR',
-];
-
 /**
  * A stdio server as the program gate sees it. One that is installed elsewhere needs its network and its own files, so it
  * stays outside the sandbox. It then starts in an empty folder, where it finds none of the project's code or settings.
@@ -54,9 +41,8 @@ export function programOf(
     if (named.length > 0 || (await needsFolder(isChangeable)) || (await isChangeable(userHomeOf(inherited))))
       return undefined;
 
-    const caches = Object.fromEntries(CACHE_VARIABLES.map((key) => [key, join(home, 'server-caches', key)]));
     const withheld = Object.fromEntries(PROJECT_VARIABLES.map((key) => [key, undefined]));
-    const env = { ...inherited, ...caches, ...own, ...withheld };
+    const env = { ...inherited, ...own, ...withheld };
     return { ...launch, cwd: isCwdChosen ? cwd : serverFolder(home, null), env };
   };
 

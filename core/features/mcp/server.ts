@@ -8,6 +8,7 @@ import {
   type Purpose,
 } from '../../agent/programs/placement';
 import { unlessAborted } from '../../errors/unless-aborted';
+import type { KnownKeys } from '../../config/secret-variables';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { childEnvironment } from '../../workspace/child-environment';
@@ -63,7 +64,7 @@ export class Server {
   constructor(
     readonly declared: UsableServer,
     /** The model providers' keys, as they were last seen. */
-    public keys: string[],
+    public keys: KnownKeys,
     private readonly services: ExtensionServices,
   ) {
     const { target } = declared.definition;

@@ -1,4 +1,5 @@
 import type { Declaration } from '../../config/declarations';
+import type { KnownKeys } from '../../config/secret-variables';
 import { userHomeOf, variable, type Environment } from '../../config/home';
 import { expandVariables, folderVariables } from '../../config/variables';
 import { UserError } from '../../errors/user-error';
@@ -7,7 +8,7 @@ import { childEnvironment } from '../../workspace/child-environment';
 export interface VariableSources {
   env: Environment;
   /** The model providers' keys. */
-  keys: string[];
+  keys: KnownKeys;
   /** Where the server runs. */
   workspace: string;
 }

@@ -194,7 +194,12 @@ export class Reviewer implements CompactionObserver {
 
 /** A rule that holds back the tool holds back extraction too, as there is nobody to ask. */
 function mayExtract({ config: { memory, permissions }, workspace }: SideContext): boolean {
-  const subject = { tool: 'memory_save', touch: { kind: 'nothing', target: '' }, workspace } as const;
+  const subject = {
+    tool: 'memory_save',
+    touch: { kind: 'nothing', target: '' },
+    workspace,
+    userHome: '',
+  } as const;
   const isHeldBack = [...permissions.deny, ...permissions.ask].some((rule) =>
     ruleCovers(rule, 'restrict', subject),
   );

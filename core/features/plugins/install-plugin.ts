@@ -45,7 +45,7 @@ export async function installPlugin(
 ): Promise<Installation> {
   await fs.mkdir(installedFolder(home), { recursive: true, mode: PRIVATE_FOLDER });
   const scratch = await fs.mkdtemp(join(installedFolder(home), '.new-'));
-  const job = { env: childEnvironment(env, []), signal, scratch };
+  const job = { env: childEnvironment(env), signal, scratch };
 
   try {
     const found = await locate(source, job);

@@ -6,6 +6,7 @@ import type { Session } from '../../session/session';
 import { clip } from '../../workspace/bounded-text';
 import { DocumentError } from '../../documents/document-error';
 import { documentText, formatOf } from '../../documents/documents';
+import { hostOf } from '../../permissions/network';
 import { defineTool, ToolError, type Tool } from '../../tools/tool';
 import { urlSchema, webAddress } from './address';
 import { decodeBody } from './charset';
@@ -42,7 +43,7 @@ export function webFetch(): Tool {
     label: phrase('tool.web_fetch'),
     deed: 'fetch',
     subject: ({ url }) => url,
-    effects: ({ url }) => ({ host: webAddress(url).hostname }),
+    effects: ({ url }) => ({ host: hostOf(webAddress(url)) }),
     preview: async ({ url }) => ({ basis: '', summary: [plain(webAddress(url).href)] }),
 
     async run({ url: given, offset = 0, timeout }, context) {

@@ -6,6 +6,7 @@ import { parseJson } from '../../model/json';
 import type { KeySources } from '../../model/providers';
 import { clip } from '../../workspace/bounded-text';
 import { parseUrl } from '../../sandbox/destination';
+import { hostOf } from '../../permissions/network';
 import { defineTool, type Tool } from '../../tools/tool';
 import { urlSchema, webAddress } from './address';
 import { download, type Download } from './download';
@@ -38,7 +39,7 @@ export function webSearch(sources: KeySources): Tool {
     deed: 'fetch',
     subject: ({ query }) => query,
     effects: (_args, _workspace, _session, config) => ({
-      host: searchTarget(sources, config).endpoint.hostname,
+      host: hostOf(searchTarget(sources, config).endpoint),
     }),
     activity: (_, output) => ({ kind: 'webSearch', found: output.match(/(?<=^ {3}URL: )\S+/gm) ?? [] }),
 

@@ -53,7 +53,7 @@ export async function planRun(
     throw UserError.of({ message: detailed('workflow.flawed', [...problems, ...named]), remedy: 'settings' });
   }
 
-  const keys = keysToSend(nodes, env, settings.keys);
+  const keys = keysToSend(nodes, env, settings.keys.own);
   const given = keepable(file.given, [...settings.keys, ...keys.values()]);
   return { ...file, shapes, given, inputs: inputValues(workflow, given), keys, kept };
 }

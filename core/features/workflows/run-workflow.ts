@@ -1,4 +1,5 @@
 import { detailed } from '../../../resources/translations';
+import { keysOf } from '../../config/secret-variables';
 import { firstAnswer } from '../../agent/feature';
 import type { Turn } from '../../agent/turn';
 import { scriptAnswer } from '../../agent/scripted-step';
@@ -26,7 +27,7 @@ export async function runWorkflow(plan: Plan, turn: Turn, services: WorkflowServ
   log.append({ type: 'workflow.started', turn: turn.number, name, wanted, owner, inputs });
 
   // From here on they are masked, and kept from programs, as a provider's are.
-  turn.keys = [...turn.keys, ...plan.keys.values()].sort((a, b) => b.length - a.length);
+  turn.keys = keysOf([...turn.keys.own, ...plan.keys.values()], turn.keys);
 
   // Once, for what comes before any work: a worktree's set-up, the hooks of a session's start, the spending limit.
   const early = await firstAnswer(services.features, (feature) => feature.beforeStep?.(turn, 0));

@@ -3,10 +3,11 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import { rootOf } from '../extra-folders';
+import { hostOf } from '../network';
+import { isSecretVariable } from '../../config/secret-variables';
 import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments, type Flags } from './arguments';
 import { pathsOfWord, touchPath, type PathUse } from './paths';
 import { raise, report, type Scope, type Word } from './scope';
-import { isSecretVariable } from './words';
 
 type Uses = [PathUse['use'], Word[]][];
 
@@ -178,7 +179,8 @@ export async function reportChanges(program: string, args: Word[], scope: Scope)
     for (const word of words) await touchPath(word, scope, { use, reach, isIncidental: true });
   }
 
-  const printsVariables = program === 'printenv' ? args.map(({ text }) => text).filter(isSecretVariable) : [];
+  const printsVariables =
+    program === 'printenv' ? args.map(({ text }) => text).filter((name) => isSecretVariable(name)) : [];
   for (const name of printsVariables) raise(scope, 'risky', phrase('reason.secretVariable', { name }));
   await reportMentions(args, scope);
 }
@@ -191,7 +193,7 @@ export async function reportMentions(args: Word[], scope: Scope): Promise<void> 
     if (output && output !== '-')
       await touchPath({ ...word, text: output }, scope, { use: 'replace', isIncidental: true });
 
-    const host = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).hostname : undefined;
+    const host = /^https?:\/\//i.test(text) && URL.canParse(text) ? hostOf(new URL(text)) : undefined;
     if (host) report(scope, { kind: 'host', target: host, isIncidental: true });
 
     const paths = new Set([text, text.replace(/^[^=@]*[=@]+/, ''), text.replace(/^-\w/, '')]);

@@ -7,6 +7,7 @@ import { analyseFind } from './find';
 import { analyseGit } from './git';
 import { hardBlock } from './hard-blocks';
 import { plannedMoves } from './moves';
+import { publishes } from './publishing';
 import { reportReads, findUsage } from './read-only';
 import { known, programOf, raise, report, subshell, type Scope, type Stream, type Word } from './scope';
 import { analyseRootShell, analyseScripts } from './scripts';
@@ -77,6 +78,7 @@ async function examine(
   const block = first.isDownloaded ? phrase('reason.runsDownload') : await hardBlock(words, scope);
   if (block) raise(scope, 'blocked', block);
   if (ELEVATORS.test(program)) raise(scope, 'unconfinable', phrase('reason.sudo', { program }));
+  if (publishes(program, args)) raise(scope, 'unconfinable', phrase('reason.publishes'));
   if (DOWNLOADERS.test(program)) scope.analysis.downloads++;
 
   const outcome = await examineProgram(program, args, scope);

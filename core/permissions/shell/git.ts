@@ -6,6 +6,7 @@ import type { Concern } from '../effects';
 import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments } from './arguments';
 import { reportMentions } from './changes';
 import type { Outcome } from './command';
+import { reportGitOutput } from './git-output';
 import { pathsOfWord, touchPath } from './paths';
 import { findUsage, reportUsage } from './read-only';
 import { READ_ONLY_GIT } from './read-only-git';
@@ -72,12 +73,14 @@ export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
   for (const folder of globals ? valuesOf(globals, '-C') : [])
     scope.folders = folder.isKnown ? pathsOfWord(folder, scope) : [];
   await touchPath(known('.'), scope, { use: 'list' });
-  await reportHelpers(scope);
+  const isTrusted = await reportHelpers(scope);
 
   const isPlain = !globals || (globals.isUnderstood && globals.flags.every(isHarmlessGlobal));
   const entry = findUsage(READ_ONLY_GIT, 'git', words);
   const onlyReads = entry !== undefined && (await reportUsage(entry[0], entry[1].flatMap(withPaths), scope));
 
+  const isElsewhere = globals !== undefined && hasFlag(globals, '--git-dir', '--work-tree');
+  if (isTrusted) await reportGitOutput(words, { isPlain: onlyReads && isPlain, isElsewhere }, scope);
   if (!onlyReads) await reportChanges(words, scope);
   for (const setting of globals ? valuesOf(globals, '-c') : [])
     await reportAlias(setting, words.slice(1), scope);
@@ -91,20 +94,26 @@ function isHarmlessGlobal({ name, value }: Arguments['flags'][number]): boolean 
   return name === '-c' ? HARMLESS_SETTINGS.test(value?.text ?? '') : HARMLESS_GLOBALS.test(name);
 }
 
-/** `HEAD:.env` and `-L1,9:.env` name a file too. */
+/** `HEAD:.env` and `-L1,9:.env` name a file too. `:!.env` leaves one out. */
 function withPaths(word: Word): Word[] {
+  if (/^:([!^]|\(exclude\))/.test(word.text)) return [];
   const path = /^(?!--)[^:]*:(?:\d:|\([^)]*\)|[/!^])?([^:]+)$/.exec(word.text)?.[1];
   return path === undefined ? [word] : [word, { ...word, text: path }];
 }
 
-async function reportHelpers(scope: Scope): Promise<void> {
+/** Says whether git may be run to look at the repository. */
+async function reportHelpers(scope: Scope): Promise<boolean> {
   const { gitHelpers: trusted } = scope.analysis.policy;
 
   for (const folder of scope.folders) {
     const helpers = await gitHelpersAt(await realLocation(folder).catch(() => folder));
     const names = new Set(helpers.filter((helper) => !trusted.includes(helper)).map(helperName));
-    if (names.size > 0) raise(scope, 'risky', phrase('reason.gitHelpers', { names: [...names].join(', ') }));
+    if (names.size === 0) continue;
+
+    raise(scope, 'risky', phrase('reason.gitHelpers', { names: [...names].join(', ') }));
+    scope.analysis.hasUntrustedGit = true;
   }
+  return !scope.analysis.hasUntrustedGit;
 }
 
 /** An alias that is defined on the spot can stand for any git command, or for a shell's. */

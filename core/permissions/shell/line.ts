@@ -1,6 +1,7 @@
 import { phrase } from '../../../resources/translations';
 import type { CommandEffect, Touch } from '../effects';
 import type { Policy } from '../policy';
+import { reportMixedLine } from './git-output';
 import { looksLikeForkBomb } from './hard-blocks';
 import { parseAroundHeredocs } from './heredocs';
 import { areIndependent } from './moves';
@@ -47,6 +48,7 @@ export async function analyseLine(
 
   await walkText(line, { ...scope });
   if (analysis.budget <= 0) refuseToGuess(line, scope, 'reason.unparsed');
+  if (!analysis.hasUntrustedGit) await reportMixedLine(scope);
 
   if (analysis.hasStaleGlob || !(await areIndependent(analysis.touches)))
     for (const touch of analysis.touches) if (touch.kind === 'command') touch.moves = undefined;

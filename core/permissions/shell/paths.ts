@@ -85,7 +85,7 @@ async function touchPlace(
     isListing: use === 'list',
     destroys: holdsData && (use === 'replace' || use === 'delete'),
     isRemoved: use === 'delete' || use === 'move',
-    isTemporary: isNamedTemporary(place, word, scope) && /^(\/private)?\/tmp\//.test(touch.target),
+    isTemporary: isNamedTemporary(place, word, scope) && touch.target.startsWith('/tmp/'),
   });
 
   if (!reach) return;

@@ -1,7 +1,7 @@
 import { hasFlag } from './arguments';
 import type { Usage, UsageTable } from './read-only';
 import { grepReach, isHarmlessAwk, isHarmlessJq, isHarmlessSed, ripgrepReach } from './read-only-scripts';
-import { isSecretVariable } from './words';
+import { isSecretVariable } from '../../config/secret-variables';
 
 /**
  * Commands that only read, each with every flag that keeps it so (`arguments.ts` has the notation).

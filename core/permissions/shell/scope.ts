@@ -47,6 +47,8 @@ export interface Analysis {
   budget: number;
   /** The real paths that the line's moves so far may have filled. */
   landings: string[];
+  /** Set once a git command runs where git's settings name programs that the user has not trusted. */
+  hasUntrustedGit?: boolean;
   /** Set once a glob may match one of them. */
   hasStaleGlob?: boolean;
   /** Analyses statements, and says what they print where that is plain to see. */

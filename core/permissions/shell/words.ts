@@ -1,3 +1,4 @@
+import { isSecretVariable } from '../../config/secret-variables';
 import { userInfo } from 'node:os';
 import { phrase } from '../../../resources/translations';
 import { asPattern, asText, expandBraces, expandGlob, hasWildcard } from './globs';
@@ -5,8 +6,6 @@ import { meetsEarlierMoves } from './moves';
 import { gapsOf, type Syntax } from './parser';
 import { known, raise, subshell, type Scope, type Word } from './scope';
 import { expansionsIn } from './soundness';
-
-const SECRET_VARIABLE = /((^|_)(KEY|PAT|CREDENTIALS?|DATABASE_URL)|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)(_|$)/;
 
 /** Operators that only cut or replace text. The others can assign, or evaluate a value as code. */
 const PLAIN_EXPANSION = /^\$\{#?\w+((:?[-+?]|[#%/^,])[^]*|:\d+(:\d+)?)?\}$/;
@@ -19,10 +18,6 @@ const C_ESCAPES: Record<string, string | undefined> = {
   "'": "'",
   '"': '"',
 };
-
-export function isSecretVariable(name: string): boolean {
-  return SECRET_VARIABLE.test(name);
-}
 
 /** The arguments that one piece of syntax becomes, after braces, `~`, variables, splitting and globs. */
 export async function wordsOf(node: Syntax, scope: Scope): Promise<Word[]> {

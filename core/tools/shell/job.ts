@@ -44,9 +44,17 @@ export class Job extends EventEmitter<{ changed: [] }> {
 
   /** What the model should know of how it went wrong, a line each. */
   get failureNotes(): string[] {
-    if (this.status !== 'error') return [];
+    const moved = (this.end?.sandbox?.setAside ?? []).map(
+      (path) =>
+        `[A sandboxed command may not create git's or an agent's settings, so one was moved to ${path}]`,
+    );
+    if (this.status !== 'error') return moved;
     if (!this.end) return [`[It could not be started: ${this.startFailure}]`];
-    return [describeExit(this.end, this.identity.timeoutMs), ...sandboxNotes(this.end, this.output.tail)];
+    return [
+      describeExit(this.end, this.identity.timeoutMs),
+      ...sandboxNotes(this.end, this.output.tail),
+      ...moved,
+    ];
   }
 
   /** Resolves when it has gone. */
@@ -91,7 +99,9 @@ function sandboxNotes({ sandbox }: CommandEnd, printed: string): string[] {
 
   // A hidden folder looks empty and the machine's own servers look down, so any failure may be the sandbox's.
   if (!hosts && !LOOKS_BLOCKED.test(printed))
-    return [`[It ran in the sandbox. Only if that is the cause: ${WAY_OUT}]`];
+    return [
+      `[It ran in the sandbox, which hides secrets and other folders. Only if that is the cause: ${WAY_OUT}]`,
+    ];
 
   const refusal = hosts && ` It refused ${hosts}.`;
   return [`[The sandbox may have blocked this.${refusal} ${WAY_OUT}]`];

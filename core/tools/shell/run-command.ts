@@ -19,7 +19,7 @@ export interface CommandOptions extends ScriptParts, Omit<ChildOptions, 'input'>
 export interface CommandEnd extends ChildExit {
   changes?: ShellChanges;
   /** Set if it ran in the sandbox. */
-  sandbox?: { refusedHosts: string[] };
+  sandbox?: { refusedHosts: string[]; setAside: string[] };
 }
 
 /** The sandbox could not be set up, so the command did not run. */
@@ -75,5 +75,5 @@ async function runLaunch(options: CommandOptions): Promise<CommandEnd> {
   } finally {
     refusedHosts = await confined?.release();
   }
-  return { ...exit, sandbox: refusedHosts && { refusedHosts } };
+  return { ...exit, sandbox: refusedHosts && { refusedHosts, setAside: confined?.setAside ?? [] } };
 }

@@ -1,6 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { withoutSecrets } from '../../config/secret-variables';
 import { JsonStore } from '../../files/json-store';
 import { isPrivateVariable } from '../../workspace/child-environment';
 import type { Variables } from './snapshot';
@@ -45,9 +46,13 @@ export class ShellState {
     return this.stored.workspace === workspace ? (this.stored.folder ?? workspace) : workspace;
   }
 
-  variablesFor(isConfined: boolean, hideKeys: (text: string) => string): Variables {
+  /** `listed` is given for a sandboxed command: the secret variables that it may have. */
+  variablesFor(hideKeys: (text: string) => string, listed?: string[]): Variables {
     const { variables, sandboxVariables } = this.stored;
-    return carried(isConfined ? { ...variables, ...sandboxVariables } : variables, hideKeys);
+    return carried(
+      listed ? { ...withoutSecrets(variables, listed), ...sandboxVariables } : variables,
+      hideKeys,
+    );
   }
 
   /** Forgets a folder that was reached from another workspace. */

@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Environment } from '../../config/home';
+import { withoutSecrets } from '../../config/secret-variables';
 import type { CommandEffect } from '../../permissions/effects';
 import type { Session } from '../../session/session';
 import { CommandOutput } from './command-output';
 import { runCommand, type CommandOptions } from './run-command';
 import type { Variables } from './snapshot';
+import type { Listeners } from '../../workspace/listeners';
 import { loginPath, needsLoginPath } from '../../workspace/login-path';
 import { Reaper } from '../../workspace/reaper';
 import { findShell, type Shell } from '../../workspace/shell';
@@ -94,6 +96,12 @@ export class Shells extends EventEmitter<Events> {
     return { ...env, PATH: await (this.path ??= loginPath(env, this.closing.signal)) };
   }
 
+  /** The machine's open ports, by whether these sessions' commands hold them. */
+  async ports(sessionIds: string[]): Promise<Listeners> {
+    const { findListeners } = await import('../../workspace/listeners');
+    return findListeners(sessionIds.map((id) => this.reaper.markerOf(id)));
+  }
+
   tasks(sessionId: string): Job[] {
     return this.jobsOf(sessionId).filter((job) => job.identity.isTask);
   }
@@ -120,12 +128,14 @@ export class Shells extends EventEmitter<Events> {
       { ...wanted, id, origin: `${ids.step}/${ids.call}` },
       output,
       async (signal, onOutput) => {
+        const env = await this.withLoginPath(context.env);
+        const listed = confine && context.settings.config.permissions.variables;
         const end = await runCommand({
           shell: this.shell,
           line: wanted.line,
           cwd: state.folderIn(workspace),
-          variables: state.variablesFor(confine !== undefined, hideKeys),
-          env: { ...(await this.withLoginPath(context.env)), ...this.reaper.mark(session.id, id) },
+          variables: state.variablesFor(hideKeys, listed),
+          env: { ...(listed ? withoutSecrets(env, listed) : env), ...this.reaper.mark(session.id, id) },
           exchangeFolder: join(session.folder, 'commands', id),
           outputFolder,
           confine,

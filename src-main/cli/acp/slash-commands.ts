@@ -41,7 +41,7 @@ async function markdownOf(
 
   if (exportAs) {
     let exported = '';
-    for await (const part of exportOf(session, exportAs, language)) exported += part;
+    for await (const part of exportOf(engine, session, exportAs, language)) exported += part;
     return fenced(exported);
   }
 

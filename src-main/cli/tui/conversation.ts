@@ -142,7 +142,7 @@ export class Conversation {
 
   private async export(session: Session, format: ExportFormat): Promise<void> {
     const path = resolve(`cairn-${session.id}-${Date.now()}.${EXTENSIONS[format]}`);
-    await writeFile(path, exportOf(session, format, language), { flag: 'wx' });
+    await writeFile(path, exportOf(this.engine, session, format, language), { flag: 'wx' });
     this.out.note(say('tui.exported', { path }), 'dim');
   }
 

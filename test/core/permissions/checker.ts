@@ -35,7 +35,16 @@ export function setUpChecker({ fileHistory = false } = {}) {
   afterAll(scratch.remove);
 
   const { calls } = new Keeper({ home } as any);
-  const lists = { allow: [], ask: [], deny: [], network: [], readable: [], gitHelpers: [] };
+  const lists = {
+    allow: [],
+    ask: [],
+    deny: [],
+    network: [],
+    notSecret: [],
+    toolchains: [],
+    readable: [],
+    gitHelpers: [],
+  };
   const base: Policy = {
     ...lists,
     mode: 'normal',
@@ -43,6 +52,7 @@ export function setUpChecker({ fileHistory = false } = {}) {
     keepsHistory: fileHistory,
     folders: [],
     workspace: project,
+    project,
     home,
     userHome,
   };

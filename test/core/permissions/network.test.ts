@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import type { Approve } from '../../../core/permissions/approval-broker';
-import { isListedHost, isLoopback } from '../../../core/permissions/network';
+import { hostOf, isListedHost, isLoopback } from '../../../core/permissions/network';
 import { startEngine, testTool } from '../../support/engine';
 
 test.each([
@@ -9,13 +9,25 @@ test.each([
   ['example.com', false],
   ['badexample.com', false],
   ['docs.example.com.other.test', false],
-  ['localhost', true],
-  ['127.0.0.1', true],
-  ['[::1]', true],
+  ['localhost:80', false],
+  ['127.0.0.1:80', false],
+  ['[::1]:80', false],
   ['127.0.0.1.other.test', false],
   ['registry.npmjs.org', true],
 ])('with *.example.com listed, %s is listed: %s', (host, isListed) => {
   expect(isListedHost(['*.example.com'], host)).toBe(isListed);
+});
+
+test.each([
+  ['http://127.0.0.1:3000/', 'localhost:3000', true],
+  ['http://[::1]:3000/', 'localhost:3000', true],
+  ['http://localhost.:3000/', '127.0.0.1', true],
+  ['http://localhost/', 'localhost:80', true],
+  ['http://localhost:30001/', 'localhost:3000', false],
+  ['http://0:3001/', '0.0.0.0:3000', false],
+  ['http://127.0.0.2:3000/', 'localhost:3000', false],
+])('%s is covered by %s: %s', (url, listed, isListed) => {
+  expect(isListedHost([listed], hostOf(new URL(url)))).toBe(isListed);
 });
 
 /** An engine with a tool that fetches, from a web that exists only in this function. */

@@ -2,9 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { holdsSecrets } from '../../../core/permissions/sensitive-paths';
+import { confinementOf } from '../../../core/permissions/confinement';
+import { matchesHost } from '../../../core/permissions/rules';
 import { runChild } from '../../../core/workspace/child-process';
 import { Sandbox, type Confine, type Confinement } from '../../../core/sandbox/sandbox';
 import { makeScratch } from '../../support/scratch';
@@ -29,19 +30,29 @@ export function makeBox(files: Record<string, string> = {}, variables = {}, addr
   const sandbox = new Sandbox(env, { resolve: async () => (address ? [address] : []) });
   onTestFinished(() => sandbox.close().finally(scratch.remove));
 
+  const toolchains = [{ path: join(user, '.gitconfig'), real: join(user, '.gitconfig') }];
   const confinementFor = ({
     workspace = scratch.project,
     allowed = [],
     sessionId = 'one',
   }: RunOptions): Confinement => ({
+    ...confinementOf({
+      ...{
+        allow: [],
+        ask: [],
+        deny: [],
+        network: [],
+        notSecret: [],
+        folders: [],
+        readable: [],
+        gitHelpers: [],
+      },
+      ...{ mode: 'auto', isSandboxed: true, keepsHistory: true },
+      ...{ workspace, project: workspace, home: scratch.home, userHome: user, toolchains },
+    }),
     sessionId,
-    workspace,
-    home: scratch.home,
-    isHidden: holdsSecrets,
-    isProtected: (path) =>
-      /(^|\/)\.(cairn|claude|codex|agents|mcp\.json)(\/|$)/.test(relative(workspace, path)),
     opensRepository: () => true,
-    allowsHost: async (host) => allowed.includes(host),
+    allowsHost: async (host) => allowed.some((pattern) => matchesHost(pattern, host)),
   });
 
   const run = async (script: string, options: RunOptions = {}) => {

@@ -11,6 +11,9 @@ const confinement = {
   workspace: cwd,
   home: `${cwd}/home`,
   isHidden: no,
+  mayBeHidden: no,
+  mayHoldGuarded: no,
+  isControl: no,
   isProtected: no,
   allowsHost: async () => false,
 };

@@ -70,12 +70,12 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('files in the sandbox', () =>
     expect(readdirSync(join(box.project, 'apps/web'))).toEqual(['.env']);
   });
 
-  test('a link in the workspace gives no write outside it', async () => {
+  test('a link in the workspace gives no read or write outside it', async () => {
     const box = makeBox();
     writeFiles(box.user, { notes: 'mine' });
 
     expect((await box.run('ln -s ~/notes link; cat link; echo more >> link')).output).toMatch(
-      /mine[^]*Read-only/,
+      /No such file[^]*Read-only/,
     );
     expect(readFileSync(join(box.user, 'notes'), 'utf8')).toBe('mine');
   });

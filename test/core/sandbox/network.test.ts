@@ -35,7 +35,7 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('the network in the sandbox',
     const box = makeBox();
     const script = `curl -sfp http://site.test:${port}/named; curl -sf --noproxy '' http://127.0.0.1:${port}/local`;
 
-    expect(await box.run(script)).toMatchObject({ output: '', refused: ['site.test', '127.0.0.1'] });
+    expect(await box.run(script)).toMatchObject({ output: '', refused: ['site.test', `127.0.0.1:${port}`] });
     expect(heard).toEqual([]);
     expect(await box.run(script, { allowed: ['127.0.0.1'] })).toEqual({
       code: 0,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { macosSockets } from '../../../core/workspace/listeners';
 import { isLocalAddress, parseDestination } from '../../../core/sandbox/destination';
 import { seatbeltLaunch, seatbeltProfile } from '../../../core/sandbox/macos';
 
@@ -32,13 +33,16 @@ test('the macOS profile allows only loopback, and keeps the folders above a secr
       { path: '/work/api/.env', access: 'hide', isFolder: false },
     ],
     '/temp',
+    [5432],
   );
   const lines = text.replace(/\(param "(\w+)"\)/g, (_, key) => parameters[key]).split('\n');
 
   expect(lines.filter((line) => line.includes('network'))).toEqual([
-    '(allow network-bind network-inbound (local ip "localhost:*"))',
+    '(allow network-bind network-inbound (local ip "*:*"))',
     '(allow network-outbound (remote ip "localhost:*"))',
-    '(allow network-bind network-inbound network-outbound (subpath /temp))',
+    '(allow network-bind (local unix-socket (subpath /temp)))',
+    '(allow network-outbound (remote unix-socket (subpath /temp)))',
+    '(deny network-outbound (remote ip "localhost:5432"))',
   ]);
   expect(lines).toContain('(deny file-write-unlink (literal /work/.git))');
   expect(lines).toContain('(deny file-write-unlink (literal /work/api))');
@@ -50,13 +54,41 @@ test('a macOS launch keeps its marks, and drops what would run code outside the 
   const launch = { program: 'bash', args: ['-c', 'ls'], cwd: '/work', env };
   const wrapped = seatbeltLaunch(
     'sandbox-exec',
-    { launch, rules: [], userHome: '/me', folder: '/own' },
+    {
+      launch,
+      rules: [],
+      folder: '/own',
+      caches: [{ name: 'npm', path: '/me/.npm', redirect: 'npm_config_cache', own: '/cache' }],
+    },
     '/temp',
+    [],
   );
 
-  expect(wrapped.env).toEqual({ CAIRN_OWNER_1: 'a.', TMPDIR: '/temp', TMP: '/temp', TEMP: '/temp' });
-  expect(wrapped.args.slice(2, 4)).toEqual(['-D', 'PATH_0=/temp']);
+  expect(wrapped.env).toEqual({
+    CAIRN_OWNER_1: 'a.',
+    TMPDIR: '/temp',
+    TMP: '/temp',
+    TEMP: '/temp',
+    npm_config_cache: '/cache',
+  });
+  expect(wrapped.args.slice(2, 6)).toEqual(['-D', 'PATH_0=/cache', '-D', 'PATH_1=/temp']);
   expect(wrapped.args.slice(-4)).toEqual(['--', 'bash', '-c', 'ls']);
+});
+
+test("on macOS a port is the session's only if a marked process holds it", () => {
+  const netstat = `Proto Recv-Q Send-Q  Local Address          Foreign Address        (state)
+tcp4       0      0  127.0.0.1.5173         *.*                    LISTEN
+tcp6       0      0  ::1.5432               *.*                    LISTEN
+tcp46      0      0  *.88                   *.*                    LISTEN
+tcp4       0      0  127.0.0.1.50001        127.0.0.1.5173         ESTABLISHED`;
+  const lsof = 'p410\nf7\nn[::1]:5432\np977\nf21\nn127.0.0.1:5173\n';
+  const ps = '  410 postgres HOME=/Users/me\n  977 node vite MARK=one.\n';
+
+  expect(macosSockets({ netstat, lsof, ps }, (text) => text.includes('MARK=one.'))).toEqual([
+    { port: 5432, isOwn: false },
+    { port: 5173, isOwn: true },
+    { port: 88, isOwn: false },
+  ]);
 });
 
 test('hosts are put in their usual form, and malformed ones are refused', () => {

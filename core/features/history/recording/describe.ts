@@ -3,7 +3,7 @@ import { insideAny } from '../../../files/real-path';
 import { isSameVersion, type FileChange } from '../../../session/file-change';
 import { AGENT_FOLDERS } from '../../../sandbox/mount-placeholders';
 import { identityOf, versionOf, type Changes, type Entry } from '../snapshot/entry';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import type { Pending } from './pending';
 
 /** This soon after a command starts, it is unlikely that a person saves a file. */

@@ -3,7 +3,7 @@ import { fs } from '../../../files/plain-fs';
 import { insideAny } from '../../../files/real-path';
 import type { ContentStore } from '../store/content-store';
 import type { ContentWriter, CopyOptions, Refusal } from '../store/content-writer';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import { entryAt, isSameEntry, type Entry } from './entry';
 import type { Snapshot } from './snapshot';
 

@@ -1,7 +1,7 @@
 import { basename, dirname, sep } from 'node:path';
 import type { ContentStore } from '../store/content-store';
 import type { ContentWriter } from '../store/content-writer';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import type { Entry } from './entry';
 import { childOf, type Tree } from './tree';
 

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { errorCode } from '../../../errors/user-error';
 import { fs } from '../../../files/plain-fs';
 import { holdsSecrets } from '../../../permissions/sensitive-paths';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import { isDisposable } from './disposable';
 import { entryOf, identityOf, isSameEntry, type Entry } from './entry';
 import { childOf, type Tree } from './tree';

@@ -1,7 +1,7 @@
 import { isInside } from '../../../files/real-path';
 import type { ContentStore } from '../store/content-store';
 import type { ContentWriter } from '../store/content-writer';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import { entryAt, isSameEntry } from './entry';
 import { loadTree, saveTree, type Saved } from './saved-tree';
 import { Scan } from './scan';

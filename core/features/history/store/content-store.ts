@@ -7,7 +7,7 @@ import { errorCode } from '../../../errors/user-error';
 import { JsonStore } from '../../../files/json-store';
 import { PRIVATE_FOLDER } from '../../../files/private-modes';
 import { MEGABYTE } from '../../../files/text-file';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import { ContentWriter, hashOfBytes } from './content-writer';
 import { PackIndex, PackWriter, type Location } from './packs';
 import { lockAsSweeper, lockAsWriter } from './store-lock';

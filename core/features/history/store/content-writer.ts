@@ -5,7 +5,7 @@ import { fs } from '../../../files/plain-fs';
 import { PRIVATE_FILE } from '../../../files/private-modes';
 import { MEGABYTE } from '../../../files/text-file';
 import { holdsPrivateKey } from '../../../permissions/sensitive-paths';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import { syncFile, type Location, type PackIndex, type PackWriter } from './packs';
 
 /** Read past a chunk's end before it is stored, so that no part of a key that lies across the cut is. */

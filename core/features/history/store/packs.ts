@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { unlessMissing } from '../../../errors/user-error';
 import { PRIVATE_FILE } from '../../../files/private-modes';
 import { MEGABYTE } from '../../../files/text-file';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 
 /**
  * Objects lie end to end in `NAME.pack`, since a file each would take minutes for a large project.

@@ -4,7 +4,7 @@ import { isInside } from '../../../files/real-path';
 import { notesOf } from '../session-notes';
 import { Snapshot } from '../snapshot/snapshot';
 import { headsIn, type Head } from '../snapshot/snapshot-pool';
-import { timeSlicer } from '../time-slicer';
+import { timeSlicer } from '../../../files/time-slicer';
 import type { ContentStore } from './content-store';
 import { readUses, type SessionUse, type TurnUse } from './uses';
 

@@ -5,6 +5,7 @@ import { variable as variableOf, type Environment } from '../../../config/home';
 import { UserError } from '../../../errors/user-error';
 import { isObject, parseJson } from '../../../model/json';
 import { isLoopback } from '../../../permissions/network';
+import { hostOf } from '../../../permissions/network';
 import { defineTool, type Tool, type ToolResult } from '../../../tools/tool';
 import { urlSchema, webAddress, decodeBody, download } from '../../web';
 import { clip } from '../../../workspace/bounded-text';
@@ -35,7 +36,7 @@ export function keysToSend(nodes: WorkflowNode[], env: Environment, own: string[
 
     const key = Object.hasOwn(env, variable) ? variableOf(env, variable)?.trim() : undefined;
     if (!key || !KEY.test(key)) throw new UserError('workflow.noKey', { variable }, 'settings');
-    if (!(variable in childEnvironment({ [variable]: key }, own)))
+    if (!(variable in childEnvironment({ [variable]: key }, { own })))
       throw new UserError('workflow.foreignKey', { variable }, 'settings');
     return [[variable, key]];
   });
@@ -61,7 +62,10 @@ export function hostedAgentTool(turn: Turn, keys: Map<string, string>): Tool {
         throw new UserError('workflow.plainKey', { host });
 
       // A rule that the user saves then covers this one variable, at this one host.
-      return { host, action: { target: targetOf(args), reason: reasonFor(args) } };
+      return {
+        host: hostOf(webAddress(args.url)),
+        action: { target: targetOf(args), reason: reasonFor(args) },
+      };
     },
 
     preview: async (args) => ({

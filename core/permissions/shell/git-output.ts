@@ -1,0 +1,250 @@
+import { resolve } from 'node:path';
+import { phrase } from '../../../resources/translations';
+import { shortPath } from '../../files/real-path';
+import { gitRecords } from '../../workspace/git';
+import { runsOnlyGit } from '../cover';
+import { isGuarded, judge, type Policy } from '../policy';
+import { hasFlag, readArguments } from './arguments';
+import { raise, type Scope, type Word } from './scope';
+
+/** Git prints files that its arguments do not name. So the gate first asks it which, in a form that prints only names. */
+
+const NAMES = ['--name-only', '--no-renames', '--no-relative', '--no-ext-diff', '--no-textconv', '-z'];
+const TRACKED = ['ls-files', '--full-name', '-z', '--', ':/'];
+const UNCOMMITTED = [
+  'ls-files',
+  '--full-name',
+  '-z',
+  '--modified',
+  '--others',
+  '--exclude-standard',
+  '--',
+  ':/',
+];
+const EVER_COMMITTED = ['log', '--all', '--reflog', '--format=', ...NAMES];
+
+/** Flags that print a file's lines, or that tell whether it holds a text. */
+const SHOWS_LINES =
+  /^(-[a-zA-Z]*[puULSGcW]|--(patch|unified|word-diff|color-words|color-moved|check|binary|cc|function-context|pickaxe|find-object|remerge-diff|diff-merges|dd))/;
+const SHOWS_SUMMARY =
+  /^(-s|--(no-patch|quiet|stat|shortstat|numstat|dirstat|summary|compact-summary|name-only|name-status|raw))(=|$)/;
+
+/** Flags that would keep the list of names from being whole, or from being only that. */
+const FORMATS =
+  /^(-[pusMCB]+|-[USGMCB].*|--(patch|no-patch|quiet|exit-code|check|raw|graph|oneline|pretty|format|relative|name-.*|.*stat|.*summary|find-renames)(=.*)?)$/s;
+
+/** The subcommands that can print what files hold, and whether they do so unless told otherwise. */
+const PRINTERS: Record<string, 'always' | 'unless summed up' | 'if told'> = {
+  diff: 'unless summed up',
+  show: 'unless summed up',
+  'diff-tree': 'if told',
+  'diff-index': 'if told',
+  'diff-files': 'if told',
+  log: 'if told',
+  whatchanged: 'if told',
+  reflog: 'if told',
+  shortlog: 'if told',
+  'range-diff': 'always',
+  grep: 'always',
+  'cat-file': 'always',
+  'format-patch': 'always',
+  'fast-export': 'always',
+  'unpack-file': 'always',
+  archive: 'always',
+  bundle: 'always',
+  difftool: 'always',
+};
+
+/** Reports the guarded files that a git command would print. `isPlain` says that it is known to only read. */
+export async function reportGitOutput(
+  words: Word[],
+  { isPlain, isElsewhere }: Record<'isPlain' | 'isElsewhere', boolean>,
+  scope: Scope,
+): Promise<void> {
+  const { policy, touches } = scope.analysis;
+  const [subcommand = '', ...args] = words.map(({ text }) => text);
+  const isPrinter =
+    printsFiles(subcommand, args) ||
+    (!isPlain && (await isPrintingAlias(subcommand, args, scope.folders[0] ?? policy.workspace)));
+  if (!isPrinter) return;
+  if (isElsewhere) return raise(scope, 'risky', phrase('reason.gitUnchecked'));
+
+  const earlier = touches.flatMap((touch) => (touch.kind === 'command' && !touch.isReadOnly ? [touch] : []));
+  const movesBranch = earlier.some(
+    ({ gitFolders, words: [, name = ''] = [] }) => gitFolders && !/^(add|commit)$/.test(name),
+  );
+  const exact =
+    isPlain && !movesBranch && words.every(({ isKnown }) => isKnown)
+      ? probesFor(subcommand, words.slice(1))
+      : undefined;
+
+  for (const folder of scope.folders.length > 0 ? scope.folders : [policy.workspace]) {
+    const isExact = exact !== undefined && !(await namesObject(subcommand, args, folder));
+    // What runs before it in the line may stage or commit any change.
+    const soon = earlier.length > 0 ? [UNCOMMITTED, ['diff', '--cached', ...NAMES]] : [];
+    const printed = isExact ? await pathsIn(folder, exact) : undefined;
+    const rest = await pathsIn(folder, printed ? soon : [TRACKED, EVER_COMMITTED]);
+    const pending = policy.isSandboxed ? await trackedOnly(folder, rest, printed) : rest;
+
+    if (!pending) raise(scope, 'risky', phrase('reason.gitUnchecked'));
+    reportGuarded([...(printed ?? []), ...(pending ?? [])], scope);
+  }
+}
+
+/** In the sandbox git cannot add a hidden file, so only one that it already tracks can turn up. */
+async function trackedOnly(
+  folder: string,
+  paths: string[] | undefined,
+  printed: string[] | undefined,
+): Promise<string[] | undefined> {
+  if (!printed || !paths?.length) return paths;
+  const tracked = new Set(await pathsIn(folder, [TRACKED]));
+  return paths.filter((path) => tracked.has(path));
+}
+
+/** The sandbox keeps a repository that holds a guarded file from other programs, and so from a whole line that has any. */
+export async function reportMixedLine(scope: Scope): Promise<void> {
+  const { policy, touches } = scope.analysis;
+  const folders = new Set(touches.flatMap((touch) => (touch.kind === 'command' && touch.gitFolders) || []));
+  if (!policy.isSandboxed || runsOnlyGit(touches)) return;
+
+  for (const folder of folders) {
+    const path = (await pathsIn(folder, [TRACKED]))?.find((each) => isKeptBack(policy, each));
+    if (path) raise(scope, 'blocked', phrase('reason.gitApart', { path: shortPath(policy.workspace, path) }));
+  }
+}
+
+function printsFiles(subcommand: string, args: string[]): boolean {
+  const flags = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined);
+  const has = (pattern: RegExp): boolean => flags.some((flag) => pattern.test(flag));
+
+  if (subcommand === 'status' || subcommand === 'commit') return has(/^(-[a-zA-Z]*v[a-zA-Z]*|--verbose)$/);
+  if (subcommand === 'stash') return /^(show|list)$/.test(args[0] ?? '') && has(SHOWS_LINES);
+  if (/^(add|checkout|restore|reset)$/.test(subcommand))
+    return has(/^(-[a-zA-Z]*[pie]|--(patch|interactive|edit))$/);
+  if (subcommand === 'cat-file' && has(/^-[tse]$/)) return false;
+
+  const when = Object.hasOwn(PRINTERS, subcommand) ? PRINTERS[subcommand] : undefined;
+  if (when === 'unless summed up') return has(SHOWS_LINES) || !has(SHOWS_SUMMARY);
+  return when === 'always' || (when === 'if told' && has(SHOWS_LINES));
+}
+
+async function isPrintingAlias(name: string, args: string[], folder: string): Promise<boolean> {
+  const [meaning] = (await gitRecords(['config', '-z', '--get', `alias.${name}`], folder)) ?? [];
+  const [subcommand = '', ...more] = meaning?.split(/\s+/) ?? [];
+  return subcommand.startsWith('!') || printsFiles(subcommand, [...more, ...args]);
+}
+
+/** The commands that list the same files, if there are any. */
+function probesFor(subcommand: string, words: Word[]): string[][] | undefined {
+  const args = words.map(({ text }) => text);
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const isValue = (index: number): boolean => /^-[SG]$/.test(args[index - 1] ?? '');
+  const kept = args.filter((arg, index) => index >= end || !(FORMATS.test(arg) || isValue(index)));
+
+  switch (subcommand) {
+    case 'diff':
+    case 'diff-index':
+    case 'diff-files':
+      return [[subcommand, ...NAMES, ...kept]];
+    case 'diff-tree':
+      return [[subcommand, '-r', ...NAMES, ...kept]];
+    case 'log':
+    case 'show':
+      // A search picks other commits than the list would. `REV:PATH` names its file, and has been judged by that.
+      if (args.some((arg) => /^-[SGL]/.test(arg))) return undefined;
+      if (subcommand === 'show' && args.length > 0 && args.every((arg) => /^[^-].*:|^:/.test(arg))) return [];
+      return [
+        [
+          subcommand,
+          '--format=',
+          ...NAMES,
+          ...kept.filter((arg) => subcommand === 'log' || !/^[^-:].*:/.test(arg)),
+        ],
+      ];
+    case 'stash':
+      return [['stash', 'show', ...NAMES, ...kept.slice(1)]];
+    case 'status':
+      return [
+        ['diff', ...NAMES],
+        ['diff', '--cached', ...NAMES],
+      ];
+    case 'cat-file':
+      return [];
+    case 'grep': {
+      const read = readArguments(words, '-eABCm= -0-9');
+      const places = args.slice(end);
+      const operands = readArguments(words.slice(0, end), '-eABCm= -0-9').operands.slice(
+        hasFlag(read, '-e') ? 0 : 1,
+      );
+      const source = hasFlag(read, '--cached') ? ['--cached'] : [];
+      return [
+        ['grep', ...source, '--full-name', '-lz', '-e', '', ...operands.map(({ text }) => text), ...places],
+      ];
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Whether an operand is a file's content under a hash or a tag, which says nothing of the file's name. */
+async function namesObject(subcommand: string, args: string[], folder: string): Promise<boolean> {
+  if (!/^(show|cat-file|diff|grep)$/.test(subcommand)) return false;
+
+  const operands = args
+    .slice(0, args.includes('--') ? args.indexOf('--') : undefined)
+    .filter((arg) => !/^-|\n/.test(arg));
+  if (operands.length === 0) return false;
+
+  // After a colon comes a path, which is the file's own only if a commit comes before it.
+  const input = operands.map((operand) => `${operand.replace(/:.*/, '')}\n`).join('');
+  const types =
+    (await gitRecords(['cat-file', '--batch-check=%(objecttype)'], folder, input))?.join('') ?? '';
+  return (
+    /^(blob|tree)$/m.test(types) ||
+    (subcommand !== 'show' &&
+      subcommand !== 'cat-file' &&
+      operands.some((each) => /^[^:]+:/.test(each)) &&
+      /^commit$/m.test(types))
+  );
+}
+
+/** The paths that these commands list, or nothing if one fails. */
+async function pathsIn(folder: string, commands: string[][]): Promise<string[] | undefined> {
+  if (commands.length === 0) return [];
+  const find = async (flag: string): Promise<string | undefined> =>
+    (await gitRecords(['rev-parse', flag], folder))?.join('').trim();
+  const top =
+    (await find('--show-toplevel')) ?? (await find('--absolute-git-dir'))?.replace(/[/\\]\.git$/, '');
+
+  const paths: string[] = [];
+  for (const command of commands) {
+    // Outside a repository, only `git diff` prints anything: it compares two folders.
+    if (!top && command[0] !== 'diff') continue;
+    const names = await gitRecords(command, folder);
+    if (!names && top) return undefined;
+
+    // `git grep` puts the revision before each name.
+    const plain = (names ?? []).flatMap((name) =>
+      command[0] === 'grep' ? [name, name.replace(/^[^:]*:/, '')] : [name],
+    );
+    for (const name of new Set(plain)) paths.push(resolve(top || folder, name.replace(/^\n+/, '')));
+  }
+  return paths;
+}
+
+function isKeptBack(policy: Policy, target: string): boolean {
+  return isGuarded(policy, { kind: 'read', target });
+}
+
+function reportGuarded(paths: string[], scope: Scope): void {
+  const { policy } = scope.analysis;
+  const guarded = paths.filter((path) => isKeptBack(policy, path));
+  const denied = guarded.find((target) => judge(policy, '', [{ kind: 'read', target }]).decision === 'deny');
+  const path = denied ?? guarded[0];
+  if (path === undefined) return;
+
+  const values = { path: shortPath(policy.workspace, path) };
+  if (denied) raise(scope, 'blocked', phrase('reason.gitPrintsDenied', values));
+  else raise(scope, 'unconfinable', phrase('reason.gitPrints', values));
+}

@@ -1,0 +1,80 @@
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { userHomeOf, variable, type Environment } from '../config/home';
+import { isInside, realLocation } from '../files/real-path';
+import { cachesOf } from './caches';
+import { readPlainFile } from './git-layout';
+import { isSystemPath } from './system-paths';
+
+/** A path that programs need to read. `path` is where they look, and `real` is where that leads. */
+export interface Toolchain {
+  path: string;
+  real: string;
+  /** A package cache. Commands get one of their own in its place. */
+  isCache?: boolean;
+}
+
+/** Compilers, runtimes, their libraries and their settings, as they are usually installed in a user's home. */
+const IN_HOME = `
+  .nvm .fnm .volta .nodenv .npm-global .bun/bin .bun/install/global .deno/bin .yarn/bin .asdf .proto .nix-profile
+  .pyenv .virtualenvs .rye .pixi .conda/envs miniconda3 anaconda3 miniforge3 mambaforge micromamba Library/Python
+  .rustup .cargo/bin .cargo/env go/bin sdk .goenv .rbenv .rvm .gem/ruby .sdkman .jdks .jenv .gradle/jdks .dotnet .ghcup .opam
+  .local/bin .local/lib .local/include .local/pipx .local/state/fnm_multishells .local/state/mise .config/mise
+  .local/share/fnm .local/share/mise .local/share/pnpm .local/share/uv/python .local/share/uv/tools .local/share/pipx
+  .local/share/virtualenvs .local/share/gem/ruby .local/share/fonts .fonts Library/Fonts Library/pnpm Library/Android/sdk Android/Sdk
+  .cache/node .cache/ms-playwright .cache/puppeteer .cache/Cypress .cache/electron .cache/pypoetry/virtualenvs
+  Library/Caches/ms-playwright Library/Caches/Cypress Library/Caches/electron Library/Caches/pypoetry/virtualenvs
+  .gitconfig .config/git/config .config/git/ignore .config/git/attributes .tool-versions .CFUserTextEncoding
+  .npmrc .yarnrc .yarnrc.yml .condarc .pip/pip.conf .config/pip/pip.conf .config/uv/uv.toml .cargo/config.toml .config/go/env
+  .m2/settings.xml .gradle/gradle.properties
+`
+  .trim()
+  .split(/\s+/);
+
+/** What a program in `PREFIX/bin` may load from its prefix. */
+const IN_PREFIX = ['lib', 'lib64', 'libexec', 'include', 'share', 'conf', 'pkg', 'pyvenv.cfg', 'conda-meta'];
+
+/** Without these files, a commit could have the wrong author or take in what the user ignores everywhere. */
+const GIT_FILE = /^\s*(?:path|excludesfile|attributesfile|template)\s*=\s*"?([^"\n\0]*[^"\s\0])/gim;
+
+/** What commands may read outside the working folders and the system. Not all of it exists. */
+export async function findToolchains(env: Environment, platform: NodeJS.Platform): Promise<Toolchain[]> {
+  const home = await realLocation(userHomeOf(env));
+  const locate = async (path: string, isCache = false): Promise<Toolchain> => ({
+    path,
+    real: await realLocation(path).catch(() => path),
+    isCache,
+  });
+
+  const paths = [...IN_HOME.map((name) => join(home, name)), ...onPath(env, home), ...(await gitFiles(home))];
+  const found = await Promise.all([
+    ...[...new Set(paths)].map((path) => locate(path)),
+    ...cachesOf(env, home, platform).map(({ path }) => locate(path, true)),
+  ]);
+  return found.filter(({ real }) => !isInside(real, home));
+}
+
+/** A project's own folders are left out: the agent can turn those into links to anywhere. */
+function onPath(env: Environment, home: string): string[] {
+  const folders = (variable(env, 'PATH') ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !/[/\\](node_modules|\.?venv)([/\\]|$)/.test(folder))
+    .filter((folder) => !isSystemPath(folder) || isInside(home, folder));
+
+  return folders.flatMap((folder) => {
+    const prefix = dirname(folder);
+    const isPrefix = basename(folder) === 'bin' && ![home, join(home, '.local')].includes(prefix);
+    return [folder, ...(isPrefix ? IN_PREFIX.map((name) => join(prefix, name)) : [])];
+  });
+}
+
+async function gitFiles(home: string): Promise<string[]> {
+  const named: string[] = [];
+  for (const config of [join(home, '.gitconfig'), join(home, '.config/git/config')]) {
+    const text = (await readPlainFile(await realLocation(config).catch(() => config)))?.toString() ?? '';
+    for (const [, path = ''] of text.matchAll(GIT_FILE)) {
+      if (path.startsWith('~/')) named.push(join(home, path.slice(2)));
+      else named.push(isAbsolute(path) ? path : join(dirname(config), path));
+    }
+  }
+  return named;
+}

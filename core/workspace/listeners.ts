@@ -1,0 +1,102 @@
+import { readdir, readFile, readlink } from 'node:fs/promises';
+import { runChild } from './child-process';
+
+const TIMEOUT_MS = 5000;
+const LISTENING = '0A';
+
+/** The TCP ports that programs on this machine listen on. */
+export interface Listeners {
+  /** Those that only processes with one of the markers in their environment hold. */
+  own: number[];
+  others: number[];
+}
+
+/** Windows cannot tell whose a process is, so there no port is known. */
+export async function findListeners(markers: string[]): Promise<Listeners> {
+  const isMarked = (environment: string): boolean => markers.some((marker) => environment.includes(marker));
+  const finders: Partial<Record<NodeJS.Platform, typeof onLinux>> = { linux: onLinux, darwin: onMacos };
+  const sockets = (await finders[process.platform]?.(isMarked)) ?? [];
+
+  const portsOf = (wanted: boolean): number[] => [
+    ...new Set(sockets.filter(({ isOwn }) => isOwn === wanted).map(({ port }) => port)),
+  ];
+  const others = portsOf(false);
+  return { own: portsOf(true).filter((port) => !others.includes(port)), others };
+}
+
+type Sockets = { port: number; isOwn: boolean }[];
+
+async function onLinux(isMarked: (environment: string) => boolean): Promise<Sockets> {
+  // A process may end, or be another user's, at any point of this.
+  const read = (path: string): Promise<string> => readFile(path, 'latin1').catch(() => '');
+
+  // First, so that a socket which opens meanwhile is not taken for another program's.
+  const table = (await read('/proc/net/tcp')) + (await read('/proc/net/tcp6'));
+  const held = new Set<string>();
+
+  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
+    if (!isMarked(await read(`/proc/${pid}/environ`))) continue;
+    for (const file of await readdir(`/proc/${pid}/fd`).catch(() => []))
+      held.add(await readlink(`/proc/${pid}/fd/${file}`).catch(() => ''));
+  }
+
+  return table.split('\n').flatMap((line) => {
+    const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
+    const port = Number.parseInt(local.split(':')[1] ?? '', 16);
+    return state === LISTENING ? [{ port, isOwn: held.has(`socket:[${inode}]`) }] : [];
+  });
+}
+
+/** A sandboxed command has every open port judged at once, and they share one look. */
+let looking: Promise<[string, string, string]> | undefined;
+
+async function onMacos(isMarked: (environment: string) => boolean): Promise<Sockets> {
+  looking ??= Promise.all([
+    outputOf('/usr/sbin/netstat', '-an -p tcp'),
+    outputOf('/usr/sbin/lsof', '-nP -iTCP -sTCP:LISTEN -Fpn'),
+    outputOf('/bin/ps', '-axEww -o pid= -o command='),
+  ]).finally(() => (looking = undefined));
+  const [netstat, lsof, ps] = await looking;
+  return macosSockets({ netstat, lsof, ps }, isMarked);
+}
+
+/** `lsof` says whose a socket is, but only `netstat` shows those of other users. */
+export function macosSockets(
+  { netstat, lsof, ps }: Record<'netstat' | 'lsof' | 'ps', string>,
+  isMarked: (environment: string) => boolean,
+): Sockets {
+  const marked = new Set(
+    ps
+      .split('\n')
+      .filter(isMarked)
+      .map((line) => Number.parseInt(line)),
+  );
+  const known = lsof
+    .split(/^p/m)
+    .flatMap((block) =>
+      [...block.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => ({
+        port: Number(port),
+        isOwn: marked.has(Number.parseInt(block)),
+      })),
+    );
+  const all = [...netstat.matchAll(/\.(\d+) +\S+ +LISTEN/g)].map(([, port]) => ({
+    port: Number(port),
+    isOwn: false,
+  }));
+  return [...known, ...all.filter(({ port }) => !known.some((each) => each.port === port))];
+}
+
+async function outputOf(program: string, args: string): Promise<string> {
+  let output = '';
+  const signal = new AbortController().signal;
+  const onOutput = (text: string): void => void (output += text);
+  const { timedOut } = await runChild(program, args.split(' '), {
+    cwd: '/',
+    env: {},
+    signal,
+    timeoutMs: TIMEOUT_MS,
+    onOutput,
+  });
+  if (timedOut) throw new Error(`${program} did not answer`);
+  return output;
+}
