@@ -71,14 +71,12 @@ export function macosSockets(
       .filter(isMarked)
       .map((line) => Number.parseInt(line)),
   );
-  const known = lsof
-    .split(/^p/m)
-    .flatMap((block) =>
-      [...block.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => ({
-        port: Number(port),
-        isOwn: marked.has(Number.parseInt(block)),
-      })),
-    );
+  const known = lsof.split(/^p/m).flatMap((block) =>
+    [...block.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => ({
+      port: Number(port),
+      isOwn: marked.has(Number.parseInt(block)),
+    })),
+  );
   const all = [...netstat.matchAll(/\.(\d+) +\S+ +LISTEN/g)].map(([, port]) => ({
     port: Number(port),
     isOwn: false,

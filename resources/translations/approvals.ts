@@ -94,8 +94,8 @@ export const approvalStrings = {
 
   'network.title': ['Allowed hosts', '允许的主机'],
   'network.hint': [
-    'Reached without asking. This computer and the common package registries always are.',
-    '访问这些主机无需询问。本机和常用的软件包仓库始终允许访问。',
+    'Reached without asking. A session’s own servers and the common package registries always are.',
+    '访问这些主机无需询问。会话自己启动的服务器和常用的软件包仓库始终允许访问。',
   ],
   'network.host': ['Host to allow', '要允许的主机'],
   'network.example': ['example.com or *.example.com', 'example.com 或 *.example.com'],

@@ -10,7 +10,7 @@ const KINDS = new Map<string, UsageKind>([
   ['worktrees', 'worktrees'],
   ['index', 'caches'],
   ['mcp', 'caches'],
-  ['server-caches', 'caches'],
+  ['package-caches', 'caches'],
 ]);
 
 /** What is in the home, by kind. A link counts as `other`, whatever its name. */
