@@ -30,6 +30,10 @@ export async function planFiles(
   confinement: Confinement,
   { scanner, placeholders }: { scanner: Scanner; placeholders: MountPlaceholders },
 ): Promise<FilePlan> {
+  // Where nothing can be written, whatever appears is the user's, and no placeholder need stand in their folder.
+  if (confinement.readOnly?.includes(confinement.workspace))
+    return { ...(await survey(confinement, scanner, [], async () => {})), tidy: async () => [] };
+
   const held = await placeholders.hold(await wantedPlaceholders(confinement));
   try {
     return await survey(confinement, scanner, held, () => placeholders.drop(held));

@@ -102,7 +102,9 @@ export async function gitRecords(args: string[], cwd: string, input?: string): P
   };
   const run = async (): Promise<ChildExit> => {
     // Comparing a changed file passes it through its filter.
-    const heldBack = /^(diff|ls-files)/.test(args[0] ?? '') ? await holdBackHelpers({ cwd, env, signal: options.signal }) : [];
+    const heldBack = /^(diff|ls-files)/.test(args[0] ?? '')
+      ? await holdBackHelpers({ cwd, env, signal: options.signal })
+      : [];
     return runChild('git', [...WITHOUT_HELPERS, ...heldBack, ...args], options);
   };
   const exit = await run().catch(() => undefined);

@@ -1,4 +1,5 @@
 import type { Environment } from '../../config/home';
+import { withoutSecrets } from '../../config/secret-variables';
 import { isInside } from '../../files/real-path';
 import { confinementOf } from '../../permissions/confinement';
 import { changesNothing } from '../../permissions/effects';
@@ -146,7 +147,8 @@ export class ProgramGate implements Feature {
 
     // A change may have begun since it was placed.
     const latest = await this.placeAgain(placement);
-    if (latest.where === where) return { ...launch, release: async () => (this.outside.delete(held), []) };
+    if (latest.where === where)
+      return { ...launch, setAside: [], release: async () => (this.outside.delete(held), []) };
 
     this.outside.delete(held);
     return this.prepare(latest, stop);
@@ -235,16 +237,19 @@ export class ProgramGate implements Feature {
     const own = [...(program.readable ?? []), ...(await scriptFolders(paths, policy))];
     const readable = own.filter((path) => !rootOf(policy, path) && !isInside(path, policy.userHome));
 
+    // It keeps the secrets that its own definition or the user gives it, and none that it would only inherit.
+    const added = Object.keys(launch.env).filter((name) => launch.env[name] !== this.services.env[name]);
+    const given = [...added, ...(program.variables ?? []), ...purpose.settings.config.permissions.variables];
+
     return this.services.sandbox.confine(
       {
         ...confinementOf(policy),
-        // Where nothing can be written, no placeholders need stand in the user's folder for as long as it runs.
-        ...(program.onlyReads && { readOnly: working, isProtected: () => false }),
+        readOnly: program.onlyReads ? working : [],
         sessionId:
           (program.joinsSession && purpose.settings.sessionId) || `${program.id} ${policy.workspace}`,
         allowsHost: async (target) => judge(policy, '', [{ kind: 'host', target }]).decision === 'allow',
       },
-      launch,
+      { ...launch, env: withoutSecrets(launch.env, given) },
       { readable, writable: program.writable },
     );
   }

@@ -25,6 +25,8 @@ export interface Program {
   /** What it must reach in the sandbox, besides the working folders and the scripts that it names. */
   readable?: string[];
   writable?: string[];
+  /** The variables that its definition sets. */
+  variables?: string[];
   /** In the sandbox it may only read the working folders. */
   onlyReads?: boolean;
   /** In the sandbox it reaches the servers that its session's commands have started. */

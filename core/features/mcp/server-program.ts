@@ -47,7 +47,7 @@ export function programOf(
   };
 
   const readable = [cwd, ...(origin.plugin ? [origin.plugin.root] : [])];
-  return { id: `mcp:${name}`, line: runs, launch, words, harmless, readable };
+  return { id: `mcp:${name}`, line: runs, launch, words, harmless, readable, variables: Object.keys(own) };
 }
 
 /** Whether the folder has its own package or module of this name, which `npx` or `python -m` would take. */

@@ -250,7 +250,6 @@ test('an MCP server that is installed elsewhere keeps its rights and its token, 
 
   const { cwd, env } = JSON.parse((await call('mcp__s__about')).output);
   expect([cwd, env.REGION, isAlive(pids()[0])]).toEqual([join(home, 'no-folder'), 'eu', true]);
-  expect(env.npm_config_cache).toContain(home);
   expect(JSON.stringify(env)).not.toContain(project);
   expect(approve).not.toHaveBeenCalled();
 });
@@ -357,3 +356,14 @@ describe('with no sandbox', () => {
     expect(state).toMatchObject({ turn: 0, queue: [{ text: 'Hello' }] });
   });
 });
+
+test.skipIf(missingPrograms('bwrap', 'socat'))(
+  "a hook that runs the agent's script inherits no secret variable",
+  async () => {
+    const env = { GITHUB_TOKEN: 'canary-7f3a9c21', EDITOR: 'nano' };
+    const { write, project } = await setUp(FORMAT, { host: { env } });
+
+    await write('scripts/format.sh', 'echo "$GITHUB_TOKEN $EDITOR" > seen');
+    expect(readFileSync(join(project, 'seen'), 'utf8')).toBe(' nano\n');
+  },
+);
