@@ -300,7 +300,7 @@ describe('the audit log', () => {
       'npm test -- a | head',
       'npm test',
       'npm test && ./x',
-      'npm publish',
+      'npm pack',
     ])
       await bash(command);
     await call('write_file', { file_path: 'src/a.ts', content: 'a' });
@@ -309,7 +309,7 @@ describe('the audit log', () => {
     const texts = async (folder: string, ...rules: string[]) =>
       (await pastCallsAllowedBy(engine, folder, rules)).calls.map(({ text }) => text);
     expect(await texts(project, 'Bash(npm test *)')).toEqual(['npm test', 'npm test -- a | head']);
-    expect(await texts(project, 'Bash(npm p*)', 'Edit(src/**)')).toEqual(['src/a.ts', 'npm publish']);
+    expect(await texts(project, 'Bash(npm p*)', 'Edit(src/**)')).toEqual(['src/a.ts', 'npm pack']);
     expect(await texts(root, 'Bash')).toEqual([]);
   });
 

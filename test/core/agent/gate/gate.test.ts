@@ -48,7 +48,7 @@ test.each([
   ['plan', 'runs asks asks denied denied denied denied asks denied'],
   ['normal', 'runs asks asks asks asks asks asks asks denied'],
   ['edits', 'runs asks asks runs asks asks asks asks denied'],
-  ['auto', `runs ${IN_SANDBOX} asks runs asks ${IN_SANDBOX} asks asks denied`],
+  ['auto', `runs asks asks runs asks ${IN_SANDBOX} asks asks denied`],
   ['bypass', 'runs runs runs runs runs runs runs runs denied'],
 ] as const)('%s mode judges each kind of call as documented', async (mode, expected) => {
   const { verdicts } = await gate({
