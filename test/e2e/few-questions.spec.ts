@@ -57,6 +57,8 @@ test('a code change and a web page each cost one question in a new folder, and n
 }, testInfo) => {
   const missing = missingPrograms('bwrap', 'socat');
   testInfo.skip(Boolean(missing), missing);
+  // Four whole tasks.
+  test.slow();
 
   const git = (...args: string[]) => execFileSync('git', args, { cwd: scratch.project, encoding: 'utf8' });
   git('init', '-q');
@@ -76,7 +78,7 @@ test('a code change and a web page each cost one question in a new folder, and n
     await expect(button(isFirst ? 'Mode: Normal' : 'Mode: Auto')).toBeVisible();
     await send(`Add ${name}`);
     if (isFirst) await display.clickDialogButton(2, 4);
-    await expect(chat).toContainText(`Added ${name}.`);
+    await expect(chat).toContainText(`Added ${name}.`, { timeout: 45_000 });
     await clickMenu(app, 'new-session');
     await expect(chat).toBeHidden();
   };

@@ -109,7 +109,11 @@ async function ask(turn: Turn, calls: [Asking, ...Asking[]], services: GateServi
     turn.signal,
     services,
   );
-  if (!outcome) return;
+  if (!outcome) {
+    // The later edits must not read as waiting if they no longer are. A failure shows in their own turn.
+    for (const { pending } of calls.slice(1)) await pending.judge().catch(() => {});
+    return;
+  }
 
   const { answer, ...saved } = outcome;
   const allowed = answer.decision === 'allow';

@@ -214,7 +214,7 @@ describe('a call that waits', () => {
     ['edits', 'ok ok'],
     ['plan', 'denied denied'],
   ])('is settled by a change to %s mode', async (mode, expected) => {
-    const { outcomes, question, engine, session, asked, audited } = await answering([]);
+    const { outcomes, question, engine, session, asked, audited, events } = await answering([]);
     const ended = outcomes(write('a'), write('b'));
 
     await question(0);
@@ -222,6 +222,8 @@ describe('a call that waits', () => {
     expect(await ended).toBe(expected);
     expect(asked()).toHaveLength(1);
     expect(audited().map(({ by }) => by)).toEqual(['policy', 'policy']);
+    // Neither reads as waiting while the first one runs.
+    expect(events('call.answered').at(-1).seq).toBeLessThan(events('call.finished')[0].seq);
   });
 
   test.skipIf(NO_SANDBOX)(
