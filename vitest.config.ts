@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These replace modules. The rest share a process, and import the engine once. */
 const ISOLATED = [
@@ -9,10 +10,23 @@ const ISOLATED = [
   'test/src-main/desktop/tools.test.ts',
 ];
 
+/** Vitest starts the largest files first. These take long for their size, and one that starts late leaves a core idle. */
+const SLOW =
+  /\/(crashes|rewind-faults|npm-install|llama-server|against-bash|compactor|conformance)\.test\.ts$/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ project, moduleId }: TestSpecification): number =>
+      project.name === 'isolated' ? 0 : 2 - Number(SLOW.test(moduleId));
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
     // Many tests wait for a child process or a disk, so there is one worker more than there are cores.
     maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: SlowFirst },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [

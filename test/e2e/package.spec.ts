@@ -14,6 +14,9 @@ import { partsOf } from './support/window';
 let output: string;
 let folder: string;
 
+// One worker takes both tests, in order, so that the app is packed once.
+test.describe.configure({ mode: 'default' });
+
 test.beforeAll(() => {
   const missing = missingPrograms('electron', 'Xvfb', 'xdotool');
   test.skip(Boolean(missing), missing);

@@ -14,6 +14,7 @@ const FINDERS = {
   electron: installedElectron,
   ffmpeg: () => onPath('ffprobe') && onPath('ffmpeg'),
   chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
+  'chromium-headless-shell': () => onPath('chromium-headless-shell'),
   'llama-server': () => onPath('llama-server'),
   python3: () => onPath('python3'),
   // Other systems have a `script` too, with other flags.

@@ -11,8 +11,10 @@ export function makeScratch(files: Record<string, string | Uint8Array> = {}) {
   mkdirSync(userHome);
   writeFiles(project, files);
 
+  // Tests stay on loopback, and with extra certificates every Node that they start would take 80 ms longer.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|FEISHU|TAVILY)_|_proxy$/i.test(name),
+    ([name]) =>
+      !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|FEISHU|TAVILY)_|_proxy$|^NODE_EXTRA_CA_CERTS$/i.test(name),
   );
   const env = {
     // Electron's test runtime and npm must still find what they keep in the real home.

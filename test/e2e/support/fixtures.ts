@@ -60,7 +60,8 @@ export const test = base.extend<
       await provide(
         () =>
           (launched ??= chromium.launch({
-            executablePath: findProgram('chromium'),
+            // The same engine, without the tabs and toolbars that a whole Chromium builds unseen for each test.
+            executablePath: findProgram('chromium-headless-shell') ?? findProgram('chromium'),
             args: ['--disable-gpu', `--host-resolver-rules=MAP ${INSECURE_NAME} 127.0.0.1`],
           })),
       );

@@ -1,12 +1,42 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { setUpCli } from '../../support/cli';
 import { strictWindow } from '../../support/strict-window';
 
-const SESSIONS = 2;
-const KILLS_EACH = 100;
+const RANDOM_KILLS = Number(process.env.CAIRN_KILLS ?? 20);
+const KILLER = resolve('test/support/kill-at.cjs');
+const SEED = Number(process.env.CAIRN_FUZZ_SEED ?? 0);
+
+/**
+ * Chance hits the short gaps between two events only now and then, so one kill is aimed just after each kind that a
+ * run logs. The number says which of its kind: a step has a command and then a write, and a recovery logs too.
+ */
+const AIMED = [
+  ['context.note', 1],
+  ['session.changed', 1],
+  ['turn.started', 1],
+  ['step.started', 1],
+  ['step.replied', 1],
+  ['call.finished', 1],
+  ['turn.ended', 1],
+  ['call.opened', 1],
+  ['call.started', 1],
+  ['files.changed', 1],
+  ['call.opened', 2],
+  ['call.started', 2],
+  ['step.started', 2],
+  ['files.changed', 2],
+  ['step.started', 2],
+  ['call.finished', 1],
+  ['turn.started', 1],
+  ['call.finished', 2],
+  ['turn.notice', 1],
+  ['aside.replied', 1],
+  ['context.compacted', 1],
+] as const;
 
 /** With a price, no run has to load the catalog. */
 const config = 'contextWindow: 10000\nmodels: {test-model: {price: {input: 1, output: 1}}}';
@@ -21,7 +51,7 @@ function jsonLines(text: string) {
     .map((line) => JSON.parse(line));
 }
 
-async function crashOften(seed: number) {
+async function crashOften() {
   let [effect, isEnough] = [0, true];
   const step = () => {
     if (isEnough) return { text: 'Done.' };
@@ -37,18 +67,26 @@ async function crashOften(seed: number) {
   isEnough = false;
 
   const told = [];
-  for (const [round, { lines, ms, startMs }] of fc
-    .sample(moment, { seed, numRuns: KILLS_EACH, unbiased: true })
-    .entries()) {
+  const kills = [
+    ...AIMED.map((aim) => ({ at: undefined, aim })),
+    ...fc
+      .sample(moment, { seed: SEED, numRuns: RANDOM_KILLS, unbiased: true })
+      .map((at) => ({ at, aim: undefined })),
+  ];
+  for (const [round, { at, aim }] of kills.entries()) {
     // Once a turn is open, two runs in three go on with it, and the third says something new.
     const prompt = round % 3 === 0 || told.length === 0 ? [`Request ${round}`] : [];
-    const { child, seen, ended } = cli.start(['run', '-y', '--json', '--continue', ...prompt]);
+    const env = aim && { NODE_OPTIONS: `--require "${KILLER}"`, KILL_AFTER: aim[0], KILL_AT: `${aim[1]}` };
+    const { child, seen, ended } = cli.start(['run', '-y', '--json', '--continue', ...prompt], { env });
 
-    const reached = new Promise((resolve) =>
-      child.stdout.on('data', () => seen.stdout.split('\n').length > lines && resolve(true)),
-    );
-    await Promise.race([lines === 0 ? delay(startMs) : reached.then(() => delay(ms)), ended]);
-    child.kill('SIGKILL');
+    if (at) {
+      const { lines, ms, startMs } = at;
+      const reached = new Promise((done) =>
+        child.stdout.on('data', () => seen.stdout.split('\n').length > lines && done(true)),
+      );
+      await Promise.race([lines === 0 ? delay(startMs) : reached.then(() => delay(ms)), ended]);
+      child.kill('SIGKILL');
+    }
 
     // A run that could not resume would have ended by itself, with a code.
     const { code, stdout, stderr } = await ended;
@@ -64,10 +102,10 @@ async function crashOften(seed: number) {
   return { told, events, effects: cli.read('effects.txt').trim().split('\n'), refused: model.refused };
 }
 
-test('a process that is killed at 200 random moments loses nothing that it reported, repeats nothing and resumes', async () => {
-  for (const { told, events, effects, refused } of await Promise.all(
-    Array.from({ length: SESSIONS }, (_, seed) => crashOften(seed)),
-  )) {
+test(
+  'a process that is killed at random, and after each kind of event, loses nothing that it reported, repeats nothing and resumes',
+  async () => {
+    const { told, events, effects, refused } = await crashOften();
     const logged = (type: string) => events.filter((event) => event.type === type);
     const isLogged = {
       start: ({ turn, prompt }) =>
@@ -97,5 +135,11 @@ test('a process that is killed at 200 random moments loses nothing that it repor
     );
     expect(logged('context.compacted').length).toBeGreaterThan(0);
     expect(refused).toEqual([]);
-  }
-}, 420_000);
+
+    // The first prompt is logged before any kill.
+    expect(new Set(events.map(({ type }) => type))).toEqual(
+      new Set(['session.prompt', ...AIMED.map(([type]) => type)]),
+    );
+  },
+  240_000 + RANDOM_KILLS * 4000,
+);
