@@ -67,6 +67,7 @@ test("a folder's grant can be edited, but not into something that is no rule", a
 
   await grants.getByRole('textbox').fill('Bash(make test)');
   await button('Save').click();
+  await expect(grants.getByRole('textbox')).toBeHidden();
   await expect(grants.getByRole('listitem')).toContainText(['Bash(make test)', 'Edit(/src/**)']);
   expect(JSON.parse(readFileSync(join(scratch.home, 'projects.json'), 'utf8')).folders).toEqual({
     [scratch.project]: { grants: ['Bash(make test)', 'Edit(/src/**)'] },
