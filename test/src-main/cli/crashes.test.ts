@@ -22,6 +22,7 @@ const AIMED = [
   ['step.replied', 1],
   ['call.finished', 1],
   ['turn.ended', 1],
+  ['call.queued', 1],
   ['call.opened', 1],
   ['call.started', 1],
   ['files.changed', 1],
@@ -136,6 +137,7 @@ test(
     expect(logged('context.compacted').length).toBeGreaterThan(0);
     expect(refused).toEqual([]);
 
+    // A new kind of event needs its row in AIMED.
     // The prompt is logged before any kill, and the other two only by a timer, when a step is slow.
     const known = ['session.prompt', 'step.streamed', 'call.progressed', ...AIMED.map(([type]) => type)];
     expect(events.map(({ type }) => type).filter((type) => !known.includes(type))).toEqual([]);
