@@ -35,7 +35,8 @@ async function directAgent(): Promise<Dispatcher> {
 }
 
 async function proxyAgent(env: Environment): Promise<Dispatcher> {
-  const { default: EnvHttpProxyAgent } = await import('undici/lib/dispatcher/env-http-proxy-agent.js');
+  // A tunnel needs `connect`, which only the package's entry file adds to its dispatchers.
+  const { EnvHttpProxyAgent } = await import('undici');
   return new EnvHttpProxyAgent({
     ...PATIENT,
     httpProxy: proxyIn(env, 'http_proxy', 'all_proxy'),
