@@ -37,7 +37,10 @@ const { writeSync } = fs;
 fs.writeSync = (...args) => {
   count(args);
   const written = writeSync(...args);
-  if (KILL_AFTER && /^\{"seq":\d+,"time":\d+,"type":"(.*?)"/.exec(String(args[1]))?.[1] === KILL_AFTER)
+  if (
+    KILL_AFTER &&
+    /^\{"seq":\d+,"time":\d+,"type":"(.*?)"/.exec(Buffer.from(args[1]).toString())?.[1] === KILL_AFTER
+  )
     countDown();
   return written;
 };
