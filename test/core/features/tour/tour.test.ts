@@ -6,7 +6,8 @@ import { translate } from '../../../../resources/translations';
 import { openWindow, refusalOf, startEngine, until } from '../../../support/engine';
 
 // The tour paces itself for a reader, which a test need not wait for.
-vi.mock('node:timers/promises', () => ({
+vi.mock('node:timers/promises', async (original) => ({
+  ...(await original<object>()),
   setTimeout: () => new Promise((resolve) => setImmediate(resolve)),
 }));
 
