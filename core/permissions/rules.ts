@@ -152,7 +152,7 @@ function wildcardParts(pattern: string): string[] {
   return parts;
 }
 
-export function matchesWildcard(pattern: string, text: string): boolean {
+function matchesWildcard(pattern: string, text: string): boolean {
   const [first = '', ...middle] = wildcardParts(pattern);
   const last = middle.pop();
   if (last === undefined) return text === first;

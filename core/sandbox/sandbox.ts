@@ -53,7 +53,7 @@ export interface Confinement {
    */
   runsOnlyGit?: boolean;
   /** Where commands share the machine's loopback: the ports of other programs that they must not reach. */
-  closedPorts?(): Promise<number[]>;
+  closedPorts?: () => Promise<number[]>;
   /** Says whether a host may be contacted. It may ask the user, and so take minutes. */
   allowsHost(host: string): Promise<boolean>;
 }

@@ -54,7 +54,7 @@ export class HostGate {
     return { effects: { host }, touches, policy, verdict };
   }
 
-  /** The host that a call names has passed the gate with it. If that took a question, it needs no second. */
+  /** Takes a host that has passed the gate. If only the user's answer let it, it needs no second question. */
   private async keep(turn: Turn, call: ToolCall, host: string): Promise<boolean> {
     if (!call.ruling && (await this.weigh(turn, call, host)).verdict.decision === 'ask')
       allowedHostsOf(turn.session.root).add(host);
@@ -90,7 +90,7 @@ export class HostGate {
     );
     if (answer.decision !== 'allow') return false;
 
-    if (!answer.remember) allowedHostsOf(session).add(host);
+    if (!answer.remember) await this.keep(turn, call, host);
     if (grants) await session.record({ type: 'grants.set', grants: [...session.state.grants, ...grants] });
     return true;
   }
