@@ -32,6 +32,15 @@ async function setUp(...[hooks, options]: Parameters<typeof withHooks>) {
   };
 }
 
+/** `isAlive` blocks while it runs `ps`, and polling it would hold up the engine in this process. */
+function hasGone(pid: number) {
+  try {
+    return !process.kill(pid, 0);
+  } catch {
+    return true;
+  }
+}
+
 function writeProgram(folder: string, name: string, text: string) {
   writeFiles(folder, { [name]: text });
   chmodSync(join(folder, name), 0o755);
@@ -197,7 +206,7 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('with a sandbox', () => {
       { text: 'Done.' },
     );
     await runTurn(other, await other.sessions.create({ workspace: project, mode: 'edits' }), 'Go');
-    await until(() => !isAlive(pids()[0]));
+    await until(() => hasGone(pids()[0]));
 
     await setMode('bypass');
     expect((await call('mcp__own__look')).output).toBe('look ran');
