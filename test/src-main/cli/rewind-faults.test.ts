@@ -96,7 +96,8 @@ test('a renamed folder is not made again, and is rewound from inside it', async 
 describe('a rewind that cannot write', () => {
   async function startPacked() {
     const cli = await setUpCli({
-      files: { big: noise(1, 2 * MB), a: 'one' },
+      // It packs small, so there is room to keep `big.gz` in the trash and none to bring `big` back.
+      files: { big: 'big\n'.repeat(MB / 2), a: 'one' },
       replies: [{ calls: [bash('gzip big; echo two > a')] }, DONE],
     });
     const before = treeOf(cli.project);
