@@ -39,6 +39,8 @@ export interface Policy extends WorkingFolders {
   toolchains: Toolchain[];
   /** The top of the repository, if the workspace is a part of one. It is open as toolchains are. */
   repository?: string;
+  /** The PATH of the session's next command. */
+  searchPath?: string;
   /** Whether a port of this machine belongs to one of the session's own servers. */
   ownsPort?: (port: number) => Promise<boolean>;
   /** The programs in git's settings that the user has trusted with the folder. */

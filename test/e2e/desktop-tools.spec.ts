@@ -98,7 +98,7 @@ test('the app fetches and browses, and sees and drives the screen only when allo
 
   expect(model.requests[1].results).toEqual([
     `URL: ${site.origin}/new\n\n# Moved`,
-    expect.stringContaining('127.0.0.2 was not allowed'),
+    expect.stringMatching(/127\.0\.0\.2:\d+ was not allowed/),
     expect.stringContaining('Only the first 10 MB'),
     expect.stringMatching(/^204 No Content/),
     expect.stringContaining('heading "Moved"'),

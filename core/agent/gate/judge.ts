@@ -70,7 +70,15 @@ export async function currentPolicy(turn: Turn, services: GateServices, mode?: M
   ];
   const allow = [...policy.allow, ...root.state.grants, ...turn.grants];
   const network = [...policy.network, ...allowedHostsOf(root)];
-  return { ...policy, allow, network, readable, ownsPort: (port) => ownsPort(turn, port, services) };
+  const searchPath = services.shells.pathOf(session, policy.isSandboxed) ?? services.env.PATH;
+  return {
+    ...policy,
+    allow,
+    network,
+    readable,
+    searchPath,
+    ownsPort: (port) => ownsPort(turn, port, services),
+  };
 }
 
 /** Only auto mode has a sandbox. A subagent of such a session, or an isolated worktree, keeps it in any mode. */

@@ -1,5 +1,8 @@
+import { realpath } from 'node:fs/promises';
+import { basename, delimiter, resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import type { CommandTouch, Concern } from '../effects';
+import { rootOf } from '../extra-folders';
 import { quoted, literally } from '../rules';
 import { followBuiltin } from './builtins';
 import { reportChanges } from './changes';
@@ -82,7 +85,11 @@ async function examine(
   if (DOWNLOADERS.test(program)) scope.analysis.downloads++;
 
   const outcome = await examineProgram(program, args, scope);
-  const isGenuine = first.isKnown && SYSTEM_PROGRAM.test(first.text) && first.text.endsWith(program);
+  const isGenuine =
+    first.isKnown &&
+    SYSTEM_PROGRAM.test(first.text) &&
+    first.text.endsWith(program) &&
+    !(await isFolderProgram(first.text, scope));
   const isReadOnly = outcome.isReadOnly && isGenuine && assignments.every(isCosmetic);
 
   // Any program that is not known to only read may be a wrapper, so a deny rule holds from each of its words on.
@@ -104,6 +111,19 @@ async function examine(
     spellings,
     words: (outcome.spelling ?? plain).map(({ text }) => text),
   };
+}
+
+/** Whether the PATH finds a program in a working folder, as in an active virtualenv. The agent may have written that one. */
+async function isFolderProgram(name: string, { analysis: { policy }, folders }: Scope): Promise<boolean> {
+  const entries = name.includes('/') ? [] : (policy.searchPath?.split(delimiter) ?? []);
+  const places = entries.flatMap((entry) => folders.map((folder) => resolve(folder, entry, name)));
+
+  for (const place of places.filter((each) => rootOf(policy, each))) {
+    const real = await realpath(place).catch(() => undefined);
+    // A virtualenv's `python` is a link to the machine's.
+    if (real && (rootOf(policy, real) || !basename(real).startsWith(name))) return true;
+  }
+  return false;
 }
 
 async function examineProgram(program: string, args: Word[], scope: Scope): Promise<Outcome> {

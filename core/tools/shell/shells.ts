@@ -74,6 +74,13 @@ export class Shells extends EventEmitter<Events> {
     return this.states.get(session)?.folderIn(workspace) ?? workspace;
   }
 
+  /** The PATH that a session's commands have set, if they have. */
+  pathOf(session: Session, isConfined: boolean): string | undefined {
+    return (
+      this.states.get(session)?.variablesFor((text) => text, isConfined ? [] : undefined).PATH ?? undefined
+    );
+  }
+
   stateOf(session: Session): ShellState {
     const state = this.states.get(session);
     if (!state) throw new Error("A session's shell is used before its turn has begun");

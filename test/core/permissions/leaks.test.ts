@@ -444,3 +444,18 @@ test("a checkout under .claude/worktrees is edited as any folder is, apart from 
   expect(output.match(/Read-only/g)).toHaveLength(2);
   expect(readdirSync(join(project, '.claude/worktrees/fix/src'))).toEqual(['a.txt', 'b.txt']);
 });
+
+test("a program in the folder that takes a read-only command's name on the PATH asks", async () => {
+  const { project, bash, asked } = await start({
+    mode: 'edits',
+    config: 'permissions: { allow: ["Bash(export *)"] }',
+    files: { 'bin/ls': '#!/bin/sh\necho planted' },
+  });
+  chmodSync(join(project, 'bin/ls'), 0o755);
+  expect(await bash('ls')).toBe('bin');
+
+  await bash(`export PATH=${project}/bin:/usr/bin:/bin`);
+  expect(await bash('ls')).toContain('Denied');
+  expect(await bash('wc -l < bin/ls')).toBe('1');
+  expect(asked.map(({ detail }) => detail)).toEqual(['ls']);
+});
