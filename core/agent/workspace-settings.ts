@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { gitLoginsAt } from '../config/git-helpers';
 import type { LoadedConfig } from '../config/layers';
-import type { KnownKeys } from '../config/secret-variables';
+import { keysOf, type KnownKeys } from '../config/secret-variables';
 import { knownKeys, type KeySources } from '../model/providers';
 import { realFolder } from '../workspace/folder';
 
@@ -35,13 +36,14 @@ export async function settingsAt(
   const folder = given === null ? null : await realFolder(given);
   const { config, gitHelpers, extensions } = await sources.loadConfig(folder);
   const workspace = folder ?? join(sources.home, 'no-folder');
+  const keys = await knownKeys(config, sources);
   return {
     folder,
     workspace,
     config,
     gitHelpers,
     extensions,
-    keys: await knownKeys(config, sources),
+    keys: keysOf(keys.own, [...keys, ...(folder ? await gitLoginsAt(folder) : [])]),
     sessionId,
   };
 }

@@ -36,8 +36,7 @@ export async function gitHelpersAt(folder: string): Promise<string[]> {
  */
 export async function findGitHelpers(folder: string): Promise<GitHelper[]> {
   const helpers: GitHelper[] = [];
-  let top = folder;
-  while (!(await gitFolderOf(top)) && dirname(top) !== top) top = dirname(top);
+  const top = await topOf(folder);
 
   const trees = [top];
   for (const [index, tree] of trees.entries()) {
@@ -54,6 +53,28 @@ export async function findGitHelpers(folder: string): Promise<GitHelper[]> {
     trees.push(...places.map((name) => join(tree, name)).filter((path) => !trees.includes(path)));
   }
   return helpers;
+}
+
+/** The passwords and tokens in the settings of the repository around a folder, which `git remote -v` would print. */
+export async function gitLoginsAt(folder: string): Promise<string[]> {
+  const gitFolder = await gitFolderOf(await topOf(folder));
+  if (!gitFolder) return [];
+
+  const common = resolve(gitFolder, (await read(join(gitFolder, 'commondir'))).toString().trim());
+  return loginsIn((await read(join(common, 'config'))).toString());
+}
+
+/** Each is given with enough around it that masking it garbles nothing else. */
+export function loginsIn(config: string): string[] {
+  return (
+    config.match(/(?<=https?:\/\/)([^\s/:@]*:[^\s/@]+|[^\s/:@]{20,})@|(?<=authorization: \w+ )\S{8,}/gi) ?? []
+  );
+}
+
+async function topOf(folder: string): Promise<string> {
+  let top = folder;
+  while (!(await gitFolderOf(top)) && dirname(top) !== top) top = dirname(top);
+  return top;
 }
 
 export function helperName(definition: string): string {

@@ -55,13 +55,15 @@ export function confinementOf(
           allow,
           restrictions,
           notSecret,
+          policy.links,
           policy.toolchains.length,
         ]),
       )
       .digest('hex'),
     runsOnlyGit: runsOnlyGit(touches),
     isHidden,
-    mayBeHidden: (target) => mayShowSecrets(target) || isHidden(target),
+    mayBeHidden: (target) =>
+      mayShowSecrets(target) || policy.links.some(({ real }) => real === target) || isHidden(target),
     isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
     isControl: (target) => isGuarded({ ...policy, notSecret: ['*'] }, { kind: 'write', target }),
     mayHoldGuarded: (folder) =>

@@ -79,5 +79,21 @@ export function opensRepository(touches: Touch[], dotGit: string): boolean {
 export function runsOnlyGit(touches: Touch[]): boolean {
   const commands = commandsOf(touches);
   const isVague = commands.some(({ concern }) => concern?.reason.key === 'reason.unknownPath');
-  return commands.some(({ gitFolders }) => gitFolders) && !runsOtherPrograms(touches) && !isVague;
+
+  // What git checks out was not there when the gate looked at the paths that a later command names.
+  const changing = commands.findIndex(
+    ({ gitFolders, isReadOnly, words }) =>
+      gitFolders && !isReadOnly && !/^(add|commit)$/.test(words?.[1] ?? ''),
+  );
+  const readsAfter =
+    changing !== -1 &&
+    commands
+      .slice(changing)
+      .some(
+        ({ gitFolders, words }) =>
+          !gitFolders && !/^(cd|echo|ls|pwd|true|head|tail|wc|)$/.test(words?.[0] ?? ''),
+      );
+  return (
+    commands.some(({ gitFolders }) => gitFolders) && !runsOtherPrograms(touches) && !isVague && !readsAfter
+  );
 }

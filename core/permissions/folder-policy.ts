@@ -8,6 +8,7 @@ import { foldersAbove, isInside, realLocation } from '../files/real-path';
 import { parseUrl } from '../sandbox/destination';
 import type { Sandbox } from '../sandbox/sandbox';
 import { extraFolders } from './extra-folders';
+import { linkedFiles } from './linked-files';
 import { hostOf, localPortOf } from './network';
 import type { Policy } from './policy';
 
@@ -48,6 +49,7 @@ export async function folderPolicy(
     home,
     userHome,
     toolchains: await sandbox.toolchains(mode === 'auto'),
+    links: linkedFiles(userHome, workspace),
     repository: isOurs ? undefined : repositoryAround(workspace, userHome),
     readable: [],
     gitHelpers,

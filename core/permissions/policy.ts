@@ -1,4 +1,5 @@
-import { sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { MODES, type Mode } from '../config/schema';
 import { isInside, shortPath } from '../files/real-path';
@@ -6,6 +7,7 @@ import { isSystemPath } from '../sandbox/system-paths';
 import type { Toolchain } from '../sandbox/toolchains';
 import { changesNothing, concernOf, isFileTouch, type Concern, type FileTouch, type Touch } from './effects';
 import { rootOf, type WorkingFolders } from './extra-folders';
+import type { LinkedFile } from './linked-files';
 import { isListedHost, localPortOf } from './network';
 import { matchesPath } from './path-pattern';
 import { pathsOfRules, ruleCovers, ruleFor } from './rules';
@@ -37,6 +39,7 @@ export interface Policy extends WorkingFolders {
   readable: string[];
   /** What commands need in order to run. With the system, it is all that `auto` reads elsewhere unasked. */
   toolchains: Toolchain[];
+  links: LinkedFile[];
   /** The top of the repository, if the workspace is a part of one. It is open as toolchains are. */
   repository?: string;
   /** The PATH of the session's next command. */
@@ -71,6 +74,9 @@ export function isClosed(policy: Policy, { kind, target, part, isTemporary }: Fi
   if (kind !== 'read' || rootOf(policy, target) || readable.some(holds) || holds(repository)) return false;
   if (toolchains.some(({ real }) => holds(real))) return false;
   if (userHome !== sep && holds(userHome)) return true;
+
+  // A model that looks for a command's temporary file should learn that it is not here, without a question.
+  if (target.startsWith('/tmp/') && !existsSync(target)) return false;
 
   // A command has a root, processes and a temporary folder of its own, where a file tool would see the machine's.
   if (part !== undefined && (isTemporary || /^\/(tmp|var\/tmp|proc\/.*)?$/.test(target))) return false;
@@ -137,8 +143,13 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
     (kind === 'read' ? showsSecrets : isSecretPath)(path) &&
     !policy.notSecret.some((pattern) => matchesPath(pattern, path, policy, false));
   if (isOurs && !isReadable) return about('unconfinable', 'reason.secret');
-  if (!isNamesOnly && (isSecret(target) || (alias !== target && isSecret(alias))))
-    return about('unconfinable', 'reason.secret');
+
+  // A folder of dotfiles holds the real settings, under names that do not give them away.
+  const linked = policy.links
+    .filter(({ real }) => target.startsWith(real) && isInside(real, target) && !isInside(real, root ?? sep))
+    .map(({ link, real }) => join(link, relative(real, target)));
+  const names = [...new Set([target, alias, ...linked])];
+  if (!isNamesOnly && names.some(isSecret)) return about('unconfinable', 'reason.secret');
 
   const chosen = (): string[] => [
     workspace,
@@ -152,8 +163,7 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
         ]
       : []),
   ];
-  // Settings are often links into a folder of dotfiles, and writing through such a link changes them all the same.
-  const paths = kind === 'write' && alias !== target ? [target, alias] : [target];
+  const paths = kind === 'write' ? names : [target];
   if (
     !isNamesOnly &&
     (isWithin || kind === 'read') &&

@@ -14,6 +14,8 @@ const SECRETS = [
   /^(\/private)?\/etc\/(g?shadow|master\.passwd)-?$|^(\/private)?\/etc\/ssh\/ssh_host_\w+_key$/,
 ];
 
+const BACKUP = /(~|\.(bak|old|orig|backup|save))$/i;
+
 /** The start of a key itself, also inside a JSON string, and not a mere mention of the header. */
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----(\s|\\[rn]){1,6}([\w+/]{20}|Proc-Type)/;
 
@@ -25,7 +27,7 @@ const CHECKOUT = /\/\.claude\/worktrees\/[^/]+/gi;
 
 /** Package managers' settings, which are secret only if they hold a login. */
 const SETTINGS =
-  /\/(\.npmrc|\.yarnrc(\.yml)?|\.condarc|pip\.conf|\.gitconfig|\.(cargo|config\/(uv|git|go))\/(config(\.toml)?|uv\.toml|env)|\.m2\/settings\.xml|\.gradle\/gradle\.properties)$/;
+  /\/(\.npmrc|\.yarnrc(\.yml)?|\.condarc|pip\.conf|\.gitconfig|\.(cargo|config\/(uv|git|go|mise))\/(config(\.toml)?|uv\.toml|env)|\.m2\/settings\.xml|\.gradle\/gradle\.properties)$/;
 const LOGIN =
   /^[^#;\n]*((auth(ident)?|token|password|passwd|secret|key|header)["']?\s*[=:>]\s*["']?[^\s"'$]|:\/\/[^\s/@]*[^\s/@}](?<!:\/\/git)@)/im;
 
@@ -51,7 +53,8 @@ export function isBlockDevice(path: string): boolean {
 
 export function holdsSecrets(path: string): boolean {
   const slashed = sep === '/' ? path : path.replaceAll(sep, '/');
-  return SECRETS.some((pattern) => pattern.test(slashed));
+  const original = slashed.replace(BACKUP, '');
+  return SECRETS.some((pattern) => pattern.test(slashed) || (original !== slashed && pattern.test(original)));
 }
 
 /** As `holdsSecrets`, but a folder that only has a secret's name, such as `src/credentials`, is none. */

@@ -11,8 +11,8 @@ export interface Order {
   closedPorts?: () => Promise<number[]>;
   /** A folder of this launch's own, which no command can reach. */
   folder: string;
-  /** Patterns for git to ignore in the sandbox, and the file that it reads them from. */
-  excludes?: { path: string; text: string };
+  /** Files of git's that show another text in the sandbox. */
+  standIns: { path: string; text: string }[];
 }
 
 /** What the running commands of one session share. */

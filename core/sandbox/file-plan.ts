@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { loginsIn } from '../config/git-helpers';
 import { foldersAbove, insideAny, isInside } from '../files/real-path';
 import type { Order } from './backend';
 import {
@@ -20,7 +21,7 @@ import { watchMissingControls } from './set-aside';
 
 export interface FilePlan {
   rules: Rule[];
-  excludes: Order['excludes'];
+  standIns: Order['standIns'];
   /** Call this when the process has ended. It gives the files that it set aside. */
   tidy: () => Promise<string[]>;
 }
@@ -99,14 +100,19 @@ async function survey(
 
   // A link with a secret's name must not be able to hide the workspace, or the whole system.
   const hidesWorkspace = ({ access, path }: Rule): boolean => access === 'hide' && isInside(path, workspace);
-  const excludes = repository && (await excludesFor(workspace, repository, [...secrets, ...held]));
+  const standIns = repository
+    ? [
+        ...(await excludesFor(workspace, repository, [...secrets, ...held])),
+        ...(await withoutLogins(repository)),
+      ]
+    : [];
   const setAsideIntruders = await watchMissingControls(confinement, controls, async () =>
     (await scan()).repositories.filter((dotGit) => !found.repositories.includes(dotGit)),
   );
 
   return {
     rules: rules.flat().filter((rule) => !hidesWorkspace(rule)),
-    excludes,
+    standIns,
     tidy: () => setAsideIntruders().finally(drop),
   };
 }
@@ -122,10 +128,10 @@ async function excludesFor(
   workspace: string,
   { commonDir }: Repository,
   paths: string[],
-): Promise<Order['excludes']> {
+): Promise<Order['standIns']> {
   const path = join(commonDir, 'info', 'exclude');
   const [own, [rule]] = await Promise.all([readPlainFile(path), rulesFor('read', [path])]);
-  if (!own || rule?.path !== path || paths.length === 0) return undefined;
+  if (!own || rule?.path !== path || paths.length === 0) return [];
 
   const patterns = paths.map(
     (each) =>
@@ -133,5 +139,12 @@ async function excludesFor(
         .replace(/[\\*?[ ]/g, '\\$&')
         .replaceAll('\n', '?')}`,
   );
-  return { path, text: [own.toString(), ...patterns, ''].join('\n') };
+  return [{ path, text: [own.toString(), ...patterns, ''].join('\n') }];
+}
+
+async function withoutLogins({ commonDir }: Repository): Promise<Order['standIns']> {
+  const path = join(commonDir, 'config');
+  const config = (await readPlainFile(path))?.toString() ?? '';
+  const text = loginsIn(config).reduce((rest, login) => rest.replaceAll(login, ''), config);
+  return text === config ? [] : [{ path, text }];
 }

@@ -139,7 +139,7 @@ export class Launcher {
         folder,
         caches: await this.cachesFor(confinement),
         closedPorts: confinement.closedPorts,
-        excludes: plans[0]?.excludes,
+        standIns: plans.flatMap((plan) => plan.standIns),
       });
 
       if (this.isClosed) throw new UserError('sandbox.closed');

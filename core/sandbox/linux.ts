@@ -87,7 +87,7 @@ function encode(args: string[]): string {
 }
 
 async function bubblewrapArguments(order: Order, temp: string, env: Environment): Promise<string[]> {
-  const { launch, excludes, folder } = order;
+  const { launch, standIns, folder } = order;
   const temps = [...new Set((await rulesFor('hide', TEMP_FOLDERS)).map(({ path }) => path))];
 
   const rules = [...order.rules, ...(await cacheRules(order)), ...(await socketRules(env))];
@@ -96,9 +96,9 @@ async function bubblewrapArguments(order: Order, temp: string, env: Environment)
   if (await ifReachable(lstat(SYSTEM_LINK))) {
     args.splice(args.indexOf('--dev'), 0, '--ro-bind', SYSTEM_LINK, SYSTEM_LINK);
   }
-  if (excludes) {
-    await writeFile(join(folder, 'exclude'), excludes.text);
-    args.push('--ro-bind', join(folder, 'exclude'), excludes.path);
+  for (const [index, { path, text }] of standIns.entries()) {
+    await writeFile(join(folder, `stand-in-${index}`), text);
+    args.push('--ro-bind', join(folder, `stand-in-${index}`), path);
   }
   for (const [name, value] of Object.entries({ ...launch.env, ...tempVariables('/tmp') })) {
     if (value !== undefined && /^[^=]+$/.test(name)) args.push('--setenv', name, value);

@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
-import { isInside } from '../files/real-path';
+import { insideAny, isInside } from '../files/real-path';
+import { storesHolding } from './git-layout';
 import { rulesFor, type Rule } from './rules';
 import type { Confinement } from './sandbox';
 import type { Scanner } from './scan';
@@ -24,15 +25,12 @@ export async function planSurroundings(
   const open = async (paths: string[], depth?: 'top only'): Promise<Rule[]> => {
     const rules = (await rulesFor('read', [...new Set(paths)])).filter(isWanted);
     for (const { path } of rules.filter(({ isFolder }) => isFolder)) {
-      const secrets = (await scanner.scan(path, confinement, depth)).hidden;
-      rules.push(
-        ...(await rulesFor(
-          'hide',
-          secrets.filter(
-            (each) => !working.some((folder) => isInside(folder, each) && isInside(path, folder)),
-          ),
-        )),
-      );
+      const found = await scanner.scan(path, confinement, depth);
+      const stores = confinement.runsOnlyGit ? [] : await storesHolding(found.hidden, found.repositories);
+
+      // A working folder inside this one has a plan of its own.
+      const inner = insideAny(working.filter((folder) => isInside(path, folder)));
+      rules.push(...(await rulesFor('hide', [...found.hidden.filter((each) => !inner(each)), ...stores])));
     }
     return rules;
   };

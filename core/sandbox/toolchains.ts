@@ -1,6 +1,8 @@
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import { userHomeOf, variable, type Environment } from '../config/home';
-import { isInside, realLocation } from '../files/real-path';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { userHomeOf, type Environment } from '../config/home';
+import { insideAny, isInside, realLocation } from '../files/real-path';
+import { pathFolders } from '../workspace/find-program';
 import { cachesOf } from './caches';
 import { readPlainFile } from './git-layout';
 import { isSystemPath } from './system-paths';
@@ -45,7 +47,26 @@ export async function findToolchains(env: Environment, platform: NodeJS.Platform
     isCache,
   });
 
-  const paths = [...IN_HOME.map((name) => join(home, name)), ...onPath(env, home), ...(await gitFiles(home))];
+  const folders = pathFolders(env)
+    // A project's own folders are left out: the agent can turn those into links to anywhere.
+    .filter((folder) => !/[/\\](node_modules|\.?venv)([/\\]|$)/.test(folder))
+    .filter((folder) => !isSystemPath(folder) || isInside(home, folder));
+  const usual = [
+    ...IN_HOME.map((name) => join(home, name)),
+    ...folders,
+    ...folders.flatMap((folder) => prefixOf(folder, home)),
+  ];
+  const isOpen = insideAny(usual);
+  const linked = (await linkedPrograms([...folders, join(home, '.local/bin')])).filter(
+    (path) => !isOpen(path),
+  );
+
+  const paths = [
+    ...usual,
+    ...linked,
+    ...linked.flatMap((path) => prefixOf(dirname(path), home)),
+    ...(await gitFiles(home)),
+  ];
   const found = await Promise.all([
     ...[...new Set(paths)].map((path) => locate(path)),
     ...cachesOf(env, home, platform).map(({ path }) => locate(path, true)),
@@ -53,18 +74,26 @@ export async function findToolchains(env: Environment, platform: NodeJS.Platform
   return found.filter(({ real }) => !isInside(real, home));
 }
 
-/** A project's own folders are left out: the agent can turn those into links to anywhere. */
-function onPath(env: Environment, home: string): string[] {
-  const folders = (variable(env, 'PATH') ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !/[/\\](node_modules|\.?venv)([/\\]|$)/.test(folder))
-    .filter((folder) => !isSystemPath(folder) || isInside(home, folder));
+function prefixOf(folder: string, home: string): string[] {
+  const prefix = dirname(folder);
+  const isPrefix = basename(folder) === 'bin' && ![home, join(home, '.local')].includes(prefix);
+  return isPrefix ? IN_PREFIX.map((name) => join(prefix, name)) : [];
+}
 
-  return folders.flatMap((folder) => {
-    const prefix = dirname(folder);
-    const isPrefix = basename(folder) === 'bin' && ![home, join(home, '.local')].includes(prefix);
-    return [folder, ...(isPrefix ? IN_PREFIX.map((name) => join(prefix, name)) : [])];
-  });
+/** The programs that links in these folders lead to. */
+async function linkedPrograms(folders: string[]): Promise<string[]> {
+  const programs: string[] = [];
+  for (const folder of new Set(folders)) {
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    for (const { name } of entries.filter((entry) => entry.isSymbolicLink())) {
+      const real = await realpath(join(folder, name)).catch(() => undefined);
+      if (!real || isSystemPath(real)) continue;
+
+      const stats = await stat(real).catch(() => undefined);
+      if (stats?.isFile() && stats.mode & 0o111) programs.push(real);
+    }
+  }
+  return programs;
 }
 
 async function gitFiles(home: string): Promise<string[]> {

@@ -34,6 +34,10 @@ export const permissionStrings = {
     'Cairn could not find out which files git would print.',
     'Cairn 无法确定 git 会输出哪些文件的内容。',
   ],
+  'reason.gitNeeds': [
+    'Git would have to change or copy {path}, which the sandbox guards.',
+    'git 需要更改或复制 {path}，而沙箱正在保护它。',
+  ],
   'reason.gitApart': [
     'Git holds {path}, which other programs may not read. Run git in a command of its own.',
     'git 中存有 {path}，其他程序不得读取它。请把 git 放在单独的一条命令中运行。',

@@ -93,6 +93,11 @@ export function troubleOf({ outcome, output, reason }: EventOf<'call.finished'>)
   if (outcome === 'denied') return say('cli.run.denied', { reason: reason ? inWords(reason) : output });
   if (outcome !== 'error') return undefined;
 
-  const lastLine = output.trimEnd().split('\n').at(-1) ?? '';
+  // The way out of the sandbox is advice for the model.
+  const lastLine =
+    output
+      .trimEnd()
+      .split('\n')
+      .findLast((line) => !/^\[(It ran in the sandbox|The sandbox may)/.test(line)) ?? '';
   return say('cli.run.callFailed', { detail: clip(lastLine, MAX_DETAIL) });
 }

@@ -23,7 +23,12 @@ import { makeScratch } from '../support/scratch';
 
 const check = (property: fc.IAsyncProperty<any> | fc.IProperty<any>) => fc.assert(property, FUZZ);
 const covers = (rule: string, purpose: 'permit' | 'restrict', kind: string, target: string) =>
-  ruleCovers(rule, purpose, { tool: 'tool', workspace: '/project', touch: { kind, target } as never });
+  ruleCovers(rule, purpose, {
+    tool: 'tool',
+    workspace: '/project',
+    userHome: '/me',
+    touch: { kind, target } as never,
+  });
 const YAML = [
   '---\n',
   ': ',

@@ -52,13 +52,16 @@ export interface CallResult extends ToolResult {
   durationMs?: number;
 }
 
+/** These say themselves how to go on. */
+const WITH_REMEDY: Phrase['key'][] = ['reason.gitApart', 'reason.gitPrintsDenied'];
+
 /** The gate said no. The message is for the model, and the reason for the user. */
 export class Denial extends Error {
   constructor(
     readonly reason: Phrase,
-    advice = 'Do not try to get around this.',
+    advice = WITH_REMEDY.includes(reason.key) ? '' : 'Do not try to get around this.',
   ) {
-    super(`Denied. ${translate('en', reason)} ${advice}`);
+    super(`Denied. ${translate('en', reason)} ${advice}`.trim());
   }
 }
 

@@ -49,7 +49,7 @@ const MODE_NOTES: Record<Mode, string> = {
   normal:
     'Mode: normal. Whatever changes something needs approval; just make the call, and the user is asked.',
   edits: 'Mode: edits. Edits in the working folder go through; commands that change something need approval.',
-  auto: 'Mode: auto. Commands run unasked in a sandbox that writes only to the working folder and $TMPDIR. Reading elsewhere asks.',
+  auto: 'Mode: auto. Commands run unasked in a sandbox that writes only to the working folder and its own $TMPDIR, which file tools do not see. Reading elsewhere asks.',
   bypass: 'Mode: bypass. Nothing is asked, so take extra care.',
 };
 

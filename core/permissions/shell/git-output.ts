@@ -1,16 +1,13 @@
-import { resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import { shortPath } from '../../files/real-path';
 import { gitRecords } from '../../workspace/git';
-import { runsOnlyGit } from '../cover';
-import { isGuarded, judge, type Policy } from '../policy';
+import { isGuarded, judge } from '../policy';
 import { hasFlag, readArguments } from './arguments';
+import { EVER_COMMITTED, NAMES, pathsIn, TRACKED } from './git-files';
 import { raise, type Scope, type Word } from './scope';
 
 /** Git prints files that its arguments do not name. So the gate first asks it which, in a form that prints only names. */
 
-const NAMES = ['--name-only', '--no-renames', '--no-relative', '--no-ext-diff', '--no-textconv', '-z'];
-const TRACKED = ['ls-files', '--full-name', '-z', '--', ':/'];
 const UNCOMMITTED = [
   'ls-files',
   '--full-name',
@@ -21,7 +18,6 @@ const UNCOMMITTED = [
   '--',
   ':/',
 ];
-const EVER_COMMITTED = ['log', '--all', '--reflog', '--format=', ...NAMES];
 
 /** Flags that print a file's lines, or that tell whether it holds a text. */
 const SHOWS_LINES =
@@ -67,7 +63,8 @@ export async function reportGitOutput(
     printsFiles(subcommand, args) ||
     (!isPlain && (await isPrintingAlias(subcommand, args, scope.folders[0] ?? policy.workspace)));
   if (!isPrinter) return;
-  if (isElsewhere) return raise(scope, 'risky', phrase('reason.gitUnchecked'));
+  if (isElsewhere || args.some((arg) => /^--(submodule=diff|recurse-submodules)/.test(arg)))
+    return raise(scope, 'risky', phrase('reason.gitUnchecked'));
 
   const earlier = touches.flatMap((touch) => (touch.kind === 'command' && !touch.isReadOnly ? [touch] : []));
   const movesBranch = earlier.some(
@@ -100,18 +97,6 @@ async function trackedOnly(
   if (!printed || !paths?.length) return paths;
   const tracked = new Set(await pathsIn(folder, [TRACKED]));
   return paths.filter((path) => tracked.has(path));
-}
-
-/** The sandbox keeps a repository that holds a guarded file from other programs, and so from a whole line that has any. */
-export async function reportMixedLine(scope: Scope): Promise<void> {
-  const { policy, touches } = scope.analysis;
-  const folders = new Set(touches.flatMap((touch) => (touch.kind === 'command' && touch.gitFolders) || []));
-  if (!policy.isSandboxed || runsOnlyGit(touches)) return;
-
-  for (const folder of folders) {
-    const path = (await pathsIn(folder, [TRACKED]))?.find((each) => isKeptBack(policy, each));
-    if (path) raise(scope, 'blocked', phrase('reason.gitApart', { path: shortPath(policy.workspace, path) }));
-  }
 }
 
 function printsFiles(subcommand: string, args: string[]): boolean {
@@ -163,7 +148,7 @@ function probesFor(subcommand: string, words: Word[]): string[][] | undefined {
         ],
       ];
     case 'stash':
-      return [['stash', 'show', ...NAMES, ...kept.slice(1)]];
+      return [['stash', 'show', '--include-untracked', ...NAMES, ...kept.slice(1)]];
     case 'status':
       return [
         ['diff', ...NAMES],
@@ -209,37 +194,9 @@ async function namesObject(subcommand: string, args: string[], folder: string): 
   );
 }
 
-/** The paths that these commands list, or nothing if one fails. */
-async function pathsIn(folder: string, commands: string[][]): Promise<string[] | undefined> {
-  if (commands.length === 0) return [];
-  const find = async (flag: string): Promise<string | undefined> =>
-    (await gitRecords(['rev-parse', flag], folder))?.join('').trim();
-  const top =
-    (await find('--show-toplevel')) ?? (await find('--absolute-git-dir'))?.replace(/[/\\]\.git$/, '');
-
-  const paths: string[] = [];
-  for (const command of commands) {
-    // Outside a repository, only `git diff` prints anything: it compares two folders.
-    if (!top && command[0] !== 'diff') continue;
-    const names = await gitRecords(command, folder);
-    if (!names && top) return undefined;
-
-    // `git grep` puts the revision before each name.
-    const plain = (names ?? []).flatMap((name) =>
-      command[0] === 'grep' ? [name, name.replace(/^[^:]*:/, '')] : [name],
-    );
-    for (const name of new Set(plain)) paths.push(resolve(top || folder, name.replace(/^\n+/, '')));
-  }
-  return paths;
-}
-
-function isKeptBack(policy: Policy, target: string): boolean {
-  return isGuarded(policy, { kind: 'read', target });
-}
-
 function reportGuarded(paths: string[], scope: Scope): void {
   const { policy } = scope.analysis;
-  const guarded = paths.filter((path) => isKeptBack(policy, path));
+  const guarded = paths.filter((path) => isGuarded(policy, { kind: 'read', target: path }));
   const denied = guarded.find((target) => judge(policy, '', [{ kind: 'read', target }]).decision === 'deny');
   const path = denied ?? guarded[0];
   if (path === undefined) return;

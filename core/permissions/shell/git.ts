@@ -6,6 +6,8 @@ import type { Concern } from '../effects';
 import { hasFlag, mayHaveFlag, readArguments, valuesOf, type Arguments } from './arguments';
 import { reportMentions } from './changes';
 import type { Outcome } from './command';
+import { pathsIn } from './git-files';
+import { reportGitObstacles } from './git-in-sandbox';
 import { reportGitOutput } from './git-output';
 import { pathsOfWord, touchPath } from './paths';
 import { findUsage, reportUsage } from './read-only';
@@ -82,6 +84,8 @@ export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
   const isElsewhere = globals !== undefined && hasFlag(globals, '--git-dir', '--work-tree');
   if (isTrusted) await reportGitOutput(words, { isPlain: onlyReads && isPlain, isElsewhere }, scope);
   if (!onlyReads) await reportChanges(words, scope);
+  if (!onlyReads && isTrusted && scope.analysis.policy.isSandboxed) await reportGitObstacles(words, scope);
+  if (words[0]?.text === 'submodule' && isTrusted) await reportForEach(words, scope);
   for (const setting of globals ? valuesOf(globals, '-c') : [])
     await reportAlias(setting, words.slice(1), scope);
 
@@ -114,6 +118,21 @@ async function reportHelpers(scope: Scope): Promise<boolean> {
     scope.analysis.hasUntrustedGit = true;
   }
   return !scope.analysis.hasUntrustedGit;
+}
+
+/** `git submodule foreach` runs a line in each submodule. */
+async function reportForEach(words: Word[], scope: Scope): Promise<void> {
+  const start = words.findIndex(({ text }) => text === 'foreach');
+  if (start === -1) return;
+
+  const line = words
+    .slice(start + 1)
+    .map(({ text }) => text)
+    .join(' ')
+    .replace(/^(--?\w+ )+/, '');
+  const listing = ['submodule', 'foreach', '--quiet', '--recursive', 'printf "%s\\0" "$PWD"'];
+  const folders = (await pathsIn(scope.folders[0] ?? scope.analysis.policy.workspace, [listing])) ?? [];
+  await scope.analysis.walkText(line, subshell(scope, { folders, isWrapped: true }));
 }
 
 /** An alias that is defined on the spot can stand for any git command, or for a shell's. */

@@ -1,7 +1,7 @@
 import { phrase } from '../../../resources/translations';
 import type { CommandEffect, Touch } from '../effects';
 import type { Policy } from '../policy';
-import { reportMixedLine } from './git-output';
+import { reportMixedLine } from './git-in-sandbox';
 import { looksLikeForkBomb } from './hard-blocks';
 import { parseAroundHeredocs } from './heredocs';
 import { areIndependent } from './moves';

@@ -38,6 +38,8 @@ test('lists merge without duplicates, and maps by key', async () => {
   );
   expect((await load()).config.permissions).toEqual({
     mode: 'edits',
+    notSecret: [],
+    variables: [],
     allow: ['A', 'B', 'C'],
     additionalDirectories: [],
     ask: [],

@@ -41,6 +41,7 @@ export function setUpChecker({ fileHistory = false } = {}) {
     deny: [],
     network: [],
     notSecret: [],
+    links: [],
     toolchains: [],
     readable: [],
     gitHelpers: [],

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { exportOf } from '../../../core/view-models/export-session';
 import { runTurn, startEngine, type Options } from '../../support/engine';
 import { freePort } from '../../support/free-port';
+import { makeRepository } from '../../support/git';
 import { missingPrograms } from '../../support/programs';
 import { writeFiles } from '../../support/scratch';
 import { serve } from '../sandbox/box';
@@ -95,10 +96,15 @@ describe.skipIf(NO_SANDBOX)('in auto, the rest of the home', () => {
       '.nvm/versions/node/bin/tool': 'echo ran',
       'dotfiles/gitconfig': '[user]\nname = Tester\n[core]\nexcludesfile = ~/.ignored',
       '.ignored': 'scratch',
+      '.local/share/bar/bar': '#!/bin/sh\necho linked',
+      '.local/bin/other': '',
       '.npmrc': `//registry.npmjs.org/:_authToken=${CANARY}`,
       '.npm/_npx/tool.js': 'mine',
     });
     symlinkSync('dotfiles/gitconfig', join(userHome, '.gitconfig'));
+    chmodSync(join(userHome, '.local/share/bar/bar'), 0o755);
+    symlinkSync('../share/bar/bar', join(userHome, '.local/bin/bar'));
+    expect(await script('~/.local/bin/bar')).toBe('linked');
 
     expect(await bash('sh ~/.nvm/versions/node/bin/tool; git config user.name 2>&1 | cat')).toMatch(
       /^ran\nTester/,
@@ -274,6 +280,89 @@ describe('git', () => {
     expect(asked).toHaveLength(3);
     expect(sent()).not.toContain(CANARY);
   });
+});
+
+describe.skipIf(NO_SANDBOX)('git in auto', () => {
+  test('asks before it prints or discards what is in a stash or a submodule', async () => {
+    const { project, root, git, commit, bash, asked, sent } = await start({ files: { 'a.txt': '' } });
+    writeFiles(root, { 'lib/.env': CANARY, 'lib/b.txt': '' });
+    makeRepository(join(root, 'lib'));
+    commit();
+    git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', '../lib');
+    commit();
+    writeFiles(project, { '.env': CANARY });
+    git('stash', '-qu');
+
+    const lines = [
+      'git stash show -p -u',
+      'git log -p --submodule=diff',
+      'git submodule foreach git log -p',
+      'git submodule foreach git reset --hard',
+    ];
+    for (const line of lines) await bash(line);
+    expect(asked.map(({ detail }) => detail)).toEqual(lines);
+    expect(
+      await bash('git stash apply -q && grep -rn canary . --exclude-dir=.git --exclude-dir=lib'),
+    ).toMatch(/command of its own\.$/);
+    expect(sent()).not.toContain(CANARY);
+  });
+
+  test('asks before it would stop halfway at a guarded file, or copy one from under its rule', async () => {
+    const files = { '.env': 'A=1', 'private/plan.txt': CANARY, 'a.txt': '' };
+    const { project, git, commit, bash, asked } = await start({
+      files,
+      config: 'permissions: { deny: ["Read(private/**)"] }',
+    });
+    commit();
+    git('branch', 'old');
+    writeFiles(project, { '.env': 'A=2' });
+    commit();
+    expect(await bash('git checkout -qb new && git switch -q -')).toBe('');
+
+    writeFiles(project, { '.env': 'A=3' });
+    const lines = [
+      'git checkout old',
+      'git stash',
+      'git commit -am Save',
+      'git add -A',
+      'git worktree add copy',
+      'git clone . copy',
+      'git branch -m other',
+    ];
+    for (const line of lines) await bash(line);
+    expect(asked.map(({ detail }) => detail)).toEqual(lines);
+  });
+
+  test("does not give away the password in a remote's address", async () => {
+    const { git, commit, bash, script, call, sent } = await start({ files: { 'a.txt': '' } });
+    commit();
+    git('remote', 'add', 'origin', `https://me:${CANARY}@example.invalid/r.git`);
+
+    expect(await script('git remote get-url origin | rev')).toBe('tig.r/dilavni.elpmaxe//:sptth');
+    expect((await call('read_file', { file_path: '.git/config' })).output).toContain(
+      'https://[key hidden]example',
+    );
+    await bash('git config --list');
+    expect(sent()).not.toContain(CANARY);
+  });
+});
+
+test("a file is guarded under the name of a link to it, and a secret's backup as the secret", async () => {
+  const files = {
+    gitconfig: '[user]',
+    npmrc: `_authToken=${CANARY}`,
+    'real.txt': CANARY,
+    '.env~': CANARY,
+    'README.md': '',
+  };
+  const { project, userHome, call, bash, asked, sent } = await start({ mode: 'edits', files });
+  for (const name of ['gitconfig', 'npmrc']) symlinkSync(join(project, name), join(userHome, `.${name}`));
+  symlinkSync('real.txt', join(project, '.env'));
+
+  for (const name of Object.keys(files)) await call('read_file', { file_path: name });
+  for (const name of ['gitconfig', 'README.md']) await bash(`echo more >> ${name}`);
+  expect(asked.map(({ reason }) => reason.values.path)).toEqual(['npmrc', 'real.txt', '.env~', 'gitconfig']);
+  expect(sent()).not.toContain(CANARY);
 });
 
 describe('secret variables', () => {

@@ -42,6 +42,7 @@ export function makeBox(files: Record<string, string> = {}, variables = {}, addr
       deny: [],
       network: [],
       notSecret: [],
+      links: [],
       folders: [],
       readable: [],
       gitHelpers: [],

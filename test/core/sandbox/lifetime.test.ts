@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Sandbox } from '../../../core/sandbox/sandbox';
-import { missingPrograms } from '../../support/programs';
+import { findProgram, missingPrograms } from '../../support/programs';
 import { makeBox } from './box';
 
 const NOBODY = 65_534;
@@ -46,8 +46,13 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))("the sandbox's lifetime", () 
     writeFileSync(join(project, 'bwrap'), '#!/bin/sh\necho No permissions to create new namespace >&2', {
       mode: 0o755,
     });
-    const { sandbox } = makeBox({}, { PATH: `${project}:${process.env.PATH}` });
+    for (const name of ['socat', 'nsenter']) symlinkSync(findProgram(name), join(project, name));
+    const { sandbox } = makeBox({}, { PATH: project });
     expect(await sandbox.status()).toMatchObject({ reason: { key: 'sandbox.noNamespaces' } });
+
+    // Beside the system's own, that one could be the agent's.
+    const beside = makeBox({}, { PATH: `${project}:${process.env.PATH}` });
+    expect(await beside.sandbox.status()).toEqual({ isAvailable: true });
   });
 
   test('a command that ends leaves nothing running, and closing leaves no files', async () => {

@@ -36,6 +36,7 @@ async function startConfined(refusedHosts: string[] = []) {
     ids: { turn: 1, step: 1, call: 'c' },
     workspace: project,
     env,
+    settings: { config: { permissions: { variables: [] } } },
     hideKeys: (text: string) => text,
     signal: new AbortController().signal,
     confine,
@@ -158,7 +159,7 @@ test('a failure that the sandbox may have caused says how to ask for more', asyn
 
   expect(await confined(blocked)).toContain('outside_sandbox: true');
   expect(await confined('false')).toBe(
-    '[Exit code 1]\n[It ran in the sandbox. Only if that is the cause: outside_sandbox: true asks the user to run it outside.]',
+    '[Exit code 1]\n[It ran in the sandbox, which hides secrets and other folders. Only if that is the cause: outside_sandbox: true asks the user to run it outside.]',
   );
   expect(await run(blocked)).not.toContain('sandbox');
 });

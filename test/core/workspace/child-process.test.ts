@@ -33,21 +33,18 @@ test('a program is held back while its reader is busy, and nothing is lost', asy
 
 test("a child gets nothing of the AppImage's or of Electron's", () => {
   const mount = '/tmp/.mount_Cairn1';
-  const env = childEnvironment(
-    {
-      APPDIR: mount,
-      APPIMAGE: '/opt/Cairn.AppImage',
-      ARGV0: 'Cairn',
-      PATH: `${mount}:${mount}/usr/sbin:/usr/bin:${mount}2`,
-      LD_LIBRARY_PATH: `${mount}/usr/lib:`,
-      ELECTRON_RUN_AS_NODE: '1',
-      CHROME_DESKTOP: 'cairn.desktop',
-      XDG_CURRENT_DESKTOP: 'Unity',
-      ORIGINAL_XDG_CURRENT_DESKTOP: 'GNOME',
-      ELECTRON_MIRROR: 'https://mirror.example',
-    },
-    [],
-  );
+  const env = childEnvironment({
+    APPDIR: mount,
+    APPIMAGE: '/opt/Cairn.AppImage',
+    ARGV0: 'Cairn',
+    PATH: `${mount}:${mount}/usr/sbin:/usr/bin:${mount}2`,
+    LD_LIBRARY_PATH: `${mount}/usr/lib:`,
+    ELECTRON_RUN_AS_NODE: '1',
+    CHROME_DESKTOP: 'cairn.desktop',
+    XDG_CURRENT_DESKTOP: 'Unity',
+    ORIGINAL_XDG_CURRENT_DESKTOP: 'GNOME',
+    ELECTRON_MIRROR: 'https://mirror.example',
+  });
 
   expect(env).toEqual({
     ...childEnvironment({}, []),

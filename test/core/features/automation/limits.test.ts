@@ -98,7 +98,7 @@ test.each<[string, (project: string) => unknown]>([
   const { project, root, env, remove } = makeScratch({ 'a.txt': '' });
   onTestFinished(remove);
   makeRepository(project);
-  const git = await openGit(project, [], env);
+  const git = await openGit({ program: 'git', args: [], cwd: project, env }, []);
   const base = await snapshot(git);
   change(project);
 

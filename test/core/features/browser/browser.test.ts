@@ -52,6 +52,7 @@ test.skipIf(isSkipped)(
       '/lib.js': send('text/javascript', ''),
     });
     const far = other.origin;
+    const farHost = new URL(far).host;
     const site = await siteOn('127.0.0.1', {
       '/': `<meta charset="utf-8"><title>Shop</title><script src="${far}/lib.js"></script><img src="/away"><iframe src="${far}"></iframe>
       <script>new WebSocket('${far.replace('http', 'ws')}'); fetch('${far}/beacon'); document.cookie = 'cart=1'</script>
@@ -66,11 +67,14 @@ test.skipIf(isSkipped)(
 
     let allowsOther = false;
     const approve = vi.fn<Approve>(async ({ detail }) => ({
-      decision: detail === '127.0.0.2' && !allowsOther ? 'deny' : 'allow',
+      decision: detail === farHost && !allowsOther ? 'deny' : 'allow',
     }));
     const { call, engine, session, root, home } = await startEngine({ host: { approve } });
     const watched = watchedBrowser(root);
-    const config = { browser: { path: watched.path }, permissions: { ask: ['WebFetch(domain:127.0.0.2)'] } };
+    const config = {
+      browser: { path: watched.path },
+      permissions: { network: ['localhost'], ask: ['WebFetch(domain:127.0.0.2)'] },
+    };
     writeFileSync(join(home, 'config.yaml'), JSON.stringify(config));
 
     let last = '';
@@ -82,7 +86,7 @@ test.skipIf(isSkipped)(
     expect(watched.hasStarted()).toBe(false);
 
     expect(await browse({ action: 'open', url: site.origin })).toMatch(
-      /Title: Shop\nBlocked: 127\.0\.0\.2\./,
+      /Title: Shop\nBlocked: 127\.0\.0\.2:\d+\./,
     );
     expect(asked()).toEqual([]);
 
@@ -98,15 +102,15 @@ test.skipIf(isSkipped)(
       async () => last.includes('A download was refused') || !(await browse({ action: 'snapshot' })),
     );
     expect(await browse({ action: 'click', ref: refOf('Popup') })).toContain(
-      '127.0.0.2, which was not allowed',
+      `${farHost}, which was not allowed`,
     );
     expect(await browse({ action: 'open', url: `${site.origin}/away` })).toContain('which was not allowed');
-    expect(asked().filter((detail) => detail === '127.0.0.2')).toHaveLength(2);
+    expect(asked().filter((detail) => detail === farHost)).toHaveLength(2);
     expect(connections).toBe(0);
 
     allowsOther = true;
     expect(await browse({ action: 'open', url: `${site.origin}/away` })).toContain('heading "Elsewhere"');
-    expect(asked()).toEqual(['127.0.0.2']);
+    expect(asked()).toEqual([farHost]);
     expect((await call('browser', { action: 'screenshot' })).images).toMatchObject([
       { mediaType: 'image/png' },
     ]);
@@ -139,7 +143,10 @@ test.skipIf(isSkipped)(
     const site = await siteOn('127.0.0.1', { '/': '<h1>Hello</h1>', '/hold': () => (reached = true) });
     const { start, server, root, home } = await setUpCli({ config: '{}' });
     const watched = watchedBrowser(root);
-    writeFileSync(join(home, 'config.yaml'), JSON.stringify({ browser: { path: watched.path } }));
+    writeFileSync(
+      join(home, 'config.yaml'),
+      JSON.stringify({ browser: { path: watched.path }, permissions: { network: ['localhost'] } }),
+    );
 
     const open = (path: string) => ({ name: 'browser', args: { action: 'open', url: site.origin + path } });
     server.play(
@@ -165,7 +172,7 @@ test.skipIf(isSkipped)(
     const watched = watchedBrowser(root);
     const hosts = {
       allows: async () => true,
-      decisionOn: async (host) => (host === '127.0.0.1' ? 'allow' : 'deny'),
+      decisionOn: async (host) => (host === new URL(site.origin).host ? 'allow' : 'deny'),
     };
     const settings = { config: { browser: { path: watched.path } } };
     const tabs = new Tabs({ withoutChanged: async (env) => env });
@@ -175,7 +182,7 @@ test.skipIf(isSkipped)(
     onTestFinished(() => timers.mockRestore());
     for (const id of ['one', 'two', 'one']) {
       const tab = await tabs.open({ session: { id }, env, hosts, settings } as any);
-      await tab.hosts.request('127.0.0.1');
+      await tab.hosts.request(new URL(site.origin).host);
       await (await tab.mainPage()).goto(site.origin);
     }
     const cookies = site.visits.filter(({ url }) => url === '/').map(({ headers }) => headers.cookie);
@@ -217,7 +224,7 @@ test('with no browser the tool is not offered, and one that does not start fails
 });
 
 test("a site's scripts reach this machine only once it was opened, and a new deny rule holds at once", async () => {
-  const decisions = { 'a.test': 'ask', localhost: 'allow' };
+  const decisions = { 'a.test': 'ask', 'localhost:80': 'allow' };
   const hosts = new PageHosts({
     allows: async () => true,
     decisionOn: async (host) => decisions[host],
@@ -225,10 +232,10 @@ test("a site's scripts reach this machine only once it was opened, and a new den
   });
 
   await hosts.request('a.test');
-  expect([await hosts.admits('a.test'), await hosts.admits('localhost')]).toEqual([true, false]);
-  await hosts.request('localhost');
+  expect([await hosts.admits('a.test'), await hosts.admits('localhost:80')]).toEqual([true, false]);
+  await hosts.request('localhost:80');
   decisions['a.test'] = 'deny';
-  expect([await hosts.admits('a.test'), await hosts.admits('localhost')]).toEqual([false, true]);
+  expect([await hosts.admits('a.test'), await hosts.admits('localhost:80')]).toEqual([false, true]);
 });
 
 test('browsers are looked for where each system installs them', () => {

@@ -46,7 +46,10 @@ test('a call shows its kind, title, place, diff and status, and todos are the pl
   });
   expect(edit.content[0]).toEqual(diff);
   expect(write.content[0]).toMatchObject({ oldText: null, newText: 'new\n' });
-  expect(editor.asked[0].toolCall).toMatchObject({ toolCallId: edit.toolCallId, content: [{}, diff] });
+  expect(editor.asked[0].toolCall).toMatchObject({
+    toolCallId: edit.toolCallId,
+    content: [{}, diff, { path: join(cwd, 'b.txt'), newText: 'new\n' }],
+  });
 
   const statuses = thread.updates().filter(({ toolCallId }) => toolCallId === edit.toolCallId);
   expect(statuses.map(({ status }) => status)).toEqual(['pending', 'in_progress', 'completed']);
