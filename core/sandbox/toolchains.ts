@@ -32,6 +32,10 @@ const IN_HOME = `
   .trim()
   .split(/\s+/);
 
+/** Variables that name a toolchain in another place, or the certificates of a company's network. */
+const NAMING =
+  /^((JAVA|ANDROID|RUSTUP|VOLTA|PNPM)_HOME|GOROOT|(PYENV|RBENV|DOTNET)_ROOT|(NVM|FNM|ASDF_DATA|SDKMAN)_DIR|CONDA_PREFIX|PLAYWRIGHT_BROWSERS_PATH|GIT_CONFIG_GLOBAL|\w*(SSL_CERT_(FILE|DIR)|CA_CERTS|CA_BUNDLE|CAINFO|CAFILE|PIP_CERT))$/i;
+
 /** What a program in `PREFIX/bin` may load from its prefix. */
 const IN_PREFIX = ['lib', 'lib64', 'libexec', 'include', 'share', 'conf', 'pkg', 'pyvenv.cfg', 'conda-meta'];
 
@@ -53,6 +57,9 @@ export async function findToolchains(env: Environment, platform: NodeJS.Platform
     .filter((folder) => !isSystemPath(folder) || isInside(home, folder));
   const usual = [
     ...IN_HOME.map((name) => join(home, name)),
+    ...Object.entries(env).flatMap(([name, path = '']) =>
+      NAMING.test(name) && isAbsolute(path) ? [path] : [],
+    ),
     ...folders,
     ...folders.flatMap((folder) => prefixOf(folder, home)),
   ];

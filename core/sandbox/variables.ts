@@ -16,6 +16,8 @@ export function proxyVariables(url: string): Environment {
     npm_config_proxy: url,
     npm_config_https_proxy: url,
     npm_config_noproxy: LOOPBACK,
+    // With a new cache, npm would ask the registry about itself, and end the output with the answer.
+    npm_config_update_notifier: 'false',
     YARN_HTTP_PROXY: url,
     YARN_HTTPS_PROXY: url,
     CARGO_HTTP_PROXY: url,

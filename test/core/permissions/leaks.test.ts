@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { exportOf } from '../../../core/view-models/export-session';
 import { runTurn, startEngine, type Options } from '../../support/engine';
 import { freePort } from '../../support/free-port';
 import { makeRepository } from '../../support/git';
 import { missingPrograms } from '../../support/programs';
-import { writeFiles } from '../../support/scratch';
+import { makeScratch, writeFiles } from '../../support/scratch';
 import { serve } from '../sandbox/box';
 
 const CANARY = 'canary-7f3a9c21';
@@ -547,4 +547,13 @@ test("a program in the folder that takes a read-only command's name on the PATH 
   expect(await bash('ls')).toContain('Denied');
   expect(await bash('wc -l < bin/ls')).toBe('1');
   expect(asked.map(({ detail }) => detail)).toEqual(['ls']);
+});
+
+test.skipIf(NO_SANDBOX)('the certificates that a variable names are open to commands', async () => {
+  const { root, remove } = makeScratch();
+  onTestFinished(remove);
+  writeFiles(root, { 'company.pem': '-----BEGIN CERTIFICATE-----' });
+
+  const { script } = await start({ env: { CURL_CA_BUNDLE: join(root, 'company.pem') } });
+  expect(await script('cat $CURL_CA_BUNDLE')).toBe('-----BEGIN CERTIFICATE-----');
 });

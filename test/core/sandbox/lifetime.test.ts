@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { build } from 'vite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Sandbox } from '../../../core/sandbox/sandbox';
-import { findProgram, missingPrograms } from '../../support/programs';
+import { missingPrograms } from '../../support/programs';
+import { findProgram } from '../../../core/workspace/find-program';
 import { makeBox } from './box';
 
 const NOBODY = 65_534;
@@ -46,7 +47,8 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))("the sandbox's lifetime", () 
     writeFileSync(join(project, 'bwrap'), '#!/bin/sh\necho No permissions to create new namespace >&2', {
       mode: 0o755,
     });
-    for (const name of ['socat', 'nsenter']) symlinkSync(findProgram(name), join(project, name));
+    for (const name of ['socat', 'nsenter'])
+      symlinkSync(await findProgram(name, process.env), join(project, name));
     const { sandbox } = makeBox({}, { PATH: project });
     expect(await sandbox.status()).toMatchObject({ reason: { key: 'sandbox.noNamespaces' } });
 
