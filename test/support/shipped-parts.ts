@@ -2,7 +2,8 @@
 export const SHIPPED_PARTS = {
   project: { 'AGENTS.md': 'Prices are in cents.\n' },
   home: {
-    'config.yaml': 'detectLocalServers: false\npermissions:\n  allow: [plugin__hello__*]\n',
+    'config.yaml':
+      'detectLocalServers: false\npermissions:\n  allow: [plugin__hello__*]\n  network: [localhost]\n',
     'workflows/sum.yaml': `nodes:
       sum: { type: code, with: { code: 'return { n: 6 * 7 }', outputs: { n: number } } }
       answer: { type: output, from: { value: sum.n } }`,
