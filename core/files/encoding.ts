@@ -3,6 +3,8 @@ import { isUtf8 } from 'node:buffer';
 /** How a text file's bytes are read and written. */
 export interface Encoding {
   name: string;
+  /** Set where neither a byte order mark nor valid UTF-8 settles it. */
+  isGuess?: boolean;
   /** The byte order mark that the file starts with, or no bytes. */
   bom: Buffer;
   decode(bytes: Buffer): string;
@@ -56,13 +58,33 @@ const GUESS_BYTES = 16_384;
 /** The guess starts a little before the first foreign byte, however long its line is. */
 const LEAD_BYTES = 200;
 
-/** Under this confidence (of 100) a guess is noise. */
-const MIN_CONFIDENCE = 40;
+/** The detector's name for each encoding that it may pick, and the web's, which ripgrep and iconv-lite know too. */
+const GUESSABLE: Record<string, string> = {
+  cp1250: 'windows-1250',
+  cp1251: 'windows-1251',
+  cp1252: 'windows-1252',
+  cp1253: 'windows-1253',
+  cp1254: 'windows-1254',
+  cp1255: 'windows-1255',
+  cp1256: 'windows-1256',
+  cp1257: 'windows-1257',
+  cp1258: 'windows-1258',
+  cp874: 'windows-874',
+  cp866: 'IBM866',
+  'iso8859-2': 'ISO-8859-2',
+  'iso8859-5': 'ISO-8859-5',
+  'koi8-r': 'KOI8-R',
+  'koi8-u': 'KOI8-U',
+  'mac-roman': 'macintosh',
+  gb18030: 'GB18030',
+  big5hkscs: 'Big5',
+  cp932: 'Shift_JIS',
+  euc_jis_2004: 'EUC-JP',
+  cp949: 'EUC-KR',
+};
 
-/** Western text has lone accents. Other scripts have runs of high bytes or of double-byte characters. */
-const FOREIGN_SCRIPT = /[\x80-\xff]{4}|(?:[\x81-\x9f][\x40-\xfc]){3}/;
-
-const LATIN = /^(ISO-8859-[129]|windows-125[0247])$/;
+/** iconv-lite knows these too, but they are no text encodings, or a piece of a file cannot be written in them. */
+const UNUSABLE = /^(utf|ucs|cesu|unicode|base64|hex|binary)/;
 
 /** Finds the encoding of a file from its bytes or its first part. Binary files have none. */
 export async function detectEncoding(bytes: Buffer, isWhole = true): Promise<Encoding | null> {
@@ -88,21 +110,26 @@ function isDamagedUtf8(sample: Buffer): boolean {
 }
 
 async function guessLegacyEncoding(sample: Buffer): Promise<Encoding> {
-  const [{ default: iconv }, { analyse }] = await Promise.all([import('iconv-lite'), import('chardet')]);
-  const reads = (name: string): boolean =>
-    !name.startsWith('UTF') &&
-    iconv.encodingExists(name) &&
-    !iconv.decode(sample, name).slice(0, -1).includes('\uFFFD');
+  const { chardet } = await import('jschardet');
+  const { encoding } = chardet.detect(sample, { includeEncodings: Object.keys(GUESSABLE), compatNames: false });
+  return { ...(await legacyEncoding(GUESSABLE[encoding ?? ''] ?? 'windows-1252')), isGuess: true };
+}
 
-  const hasKana = reads('Shift_JIS') && /[\u3041-\u30FA]/.test(iconv.decode(sample, 'Shift_JIS'));
-  const confident = analyse(sample).filter((guess) => guess.confidence >= MIN_CONFIDENCE);
-  const guesses = confident.map((guess) => guess.name);
+/** The encoding that someone has named for a file that starts with `head`. It gives nothing for an unknown name. */
+export async function namedEncoding(name: string, head: Buffer): Promise<Encoding | undefined> {
+  const plain = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
+  const wanted = plain(name).replace(/^utf8(sig|bom)$/, 'utf8');
 
-  // The detector takes a short CJK file for a Latin one, so the shape of the bytes decides first.
-  const candidates = FOREIGN_SCRIPT.test(sample.toString('latin1'))
-    ? [...guesses.filter((guess) => !LATIN.test(guess)), hasKana ? 'Shift_JIS' : 'GB18030', 'Shift_JIS']
-    : guesses.filter((guess) => LATIN.test(guess) && guess !== 'ISO-8859-1');
-  const name = candidates.find(reads) ?? 'windows-1252';
+  const family = MARKED.filter((each) => [plain(each.name), plain(each.name).replace(/[lb]e$/, '')].includes(wanted));
+  const marked = family.find(({ bom }) => head.subarray(0, bom.length).equals(bom));
+  if (family[0]) return marked ?? { ...family[0], bom: NO_BOM };
+
+  const { default: iconv } = await import('iconv-lite');
+  return iconv.encodingExists(wanted) && !UNUSABLE.test(wanted) ? legacyEncoding(name) : undefined;
+}
+
+async function legacyEncoding(name: string): Promise<Encoding> {
+  const { default: iconv } = await import('iconv-lite');
 
   return {
     name,

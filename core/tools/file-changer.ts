@@ -1,5 +1,5 @@
 import { translate, type Phrase } from '../../resources/translations';
-import { detectEncoding, UTF8, type Encoding } from '../files/encoding';
+import { detectEncoding, namedEncoding, UTF8, type Encoding } from '../files/encoding';
 import { withPathLock } from '../files/path-lock';
 import { realLocation, shortPath } from '../files/real-path';
 import { replaceFile } from '../files/replace-file';
@@ -9,7 +9,7 @@ import { KEY_MASK } from '../model/providers';
 import { holdsPrivateKey, holdsSecrets } from '../permissions/sensitive-paths';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { keepReplaced } from '../workspace/replaced-files';
-import { hashOf, MAX_CHANGE_MEGABYTES, refuseStale, seenAfterChange, type Sighting } from './seen-files';
+import { encodingSeen, hashOf, MAX_CHANGE_MEGABYTES, refuseStale, seenAfterChange, type Sighting } from './seen-files';
 import {
   defineTool,
   resolvePath,
@@ -85,6 +85,7 @@ export function fileChanger<Args extends { file_path: string }>(
       ...warnings.map((warning) => `Warning: ${translate('en', warning)}`),
     ];
     if (copy && warnings.length > 0) lines.push(`The old content is kept at ${copy}.`);
+    if (file.encoding.isGuess) lines.push(`The file's encoding was guessed to be ${file.encoding.name}, and kept.`);
     if (note) lines.push(note);
     return { output: lines.join('\n'), diff, seen: { [file.realPath]: seenAfterChange(file, bytes) } };
   };
@@ -120,7 +121,8 @@ async function load(path: string, { session, wantsWhole }: ToolContext, drafts?:
   const file = { path, realPath, bytes, seen };
   if (!bytes) return { ...file, encoding: UTF8, text: '' };
 
-  const encoding = await detectEncoding(bytes);
+  const name = encodingSeen(seen);
+  const encoding = await (name ? namedEncoding(name, bytes) : detectEncoding(bytes));
   if (!encoding) throw new ToolError(`${path} is a binary file, so it cannot be changed as text.`);
   return { ...file, encoding, text: textOf(bytes, encoding) };
 }

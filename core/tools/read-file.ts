@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { aboutFile } from '../errors/user-error';
+import { namedEncoding, type Encoding } from '../files/encoding';
 import { realLocation, shortPath } from '../files/real-path';
 import { encodingOfHead, HEAD_BYTES, readHead, textChunks } from '../files/text-chunks';
 import { MEGABYTE } from '../files/text-file';
@@ -10,7 +11,7 @@ import { storeImages } from '../session/images';
 import { DocumentError } from '../documents/document-error';
 import { documentText, formatOf } from '../documents/documents';
 import { pageOf, type TextPage } from '../workspace/text-page';
-import { hashFile, hashOf } from './seen-files';
+import { encodingSeen, hashFile, hashOf, seenAs } from './seen-files';
 import { defineTool, resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
 
 const DEFAULT_LINES = 2000;
@@ -24,6 +25,7 @@ const schema = z.object({
   limit: z.int().min(1).optional().describe(`Lines to read (default ${DEFAULT_LINES})`),
   column: z.int().min(1).optional().describe('Start within a long line'),
   page: z.int().min(1).optional().describe('First page of a PDF'),
+  encoding: z.string().max(40).regex(/^[\w .:-]*$/).optional(),
 });
 type Args = z.infer<typeof schema>;
 
@@ -49,22 +51,30 @@ export const readFile = defineTool({
     // A large file is hashed first, so that a save in the middle of the read makes it stale rather than seen.
     const early = info.size < HEAD_BYTES ? undefined : await hashFile(path, info.size, context.signal);
     const [head, realPath] = await Promise.all([readHead(path), realLocation(path)]);
+    const hash = early ?? hashOf(head);
+    const earlier = encodingSeen(context.session.state.seenFiles[realPath], hash);
     try {
-      return {
-        ...(await read({ path, size: info.size, head }, args, context)),
-        seen: { [realPath]: early ?? hashOf(head) },
-      };
+      const { readAs, ...result } = await read({ path, size: info.size, head, earlier }, args, context);
+      return { ...result, seen: { [realPath]: seenAs(hash, readAs) } };
     } catch (error) {
       throw error instanceof DocumentError ? new ToolError(`${path} ${error.message}`) : error;
     }
   },
 });
 
+interface Opened {
+  path: string;
+  size: number;
+  head: Buffer;
+  /** The encoding that the model last read these same bytes in. */
+  earlier: string | undefined;
+}
+
 async function read(
-  { path, size, head }: { path: string; size: number; head: Buffer },
+  { path, size, head, earlier }: Opened,
   args: Args,
   context: ToolContext,
-): Promise<ToolResult> {
+): Promise<ToolResult & { readAs?: string }> {
   const { session, signal } = context;
   const format = formatOf(path, head);
 
@@ -73,18 +83,40 @@ async function read(
       `is over ${MAX_WHOLE_MEGABYTES} MB, the limit for images and documents. Extract a part with a command.`,
     );
   }
+  if (format && args.encoding) throw new DocumentError('is not plain text. Read it without encoding.');
   if (format === 'image') {
     const images = await storeImages(session, [{ name: basename(path), bytes: await readWhole(path) }]);
     return { output: `[The image ${basename(path)} is attached.]`, images };
   }
 
-  let chunks = format && (await documentText(format, await readWhole(path), args.page ?? 1, signal));
-  if (!chunks) {
-    const encoding = await encodingOfHead(head);
-    if (!encoding) throw new ToolError(`${path} is a binary file (${size} bytes), not text.`);
-    chunks = textChunks(path, head, encoding);
-  }
+  const chunks = format && (await documentText(format, await readWhole(path), args.page ?? 1, signal));
+  if (chunks) return show(chunks, args, context, format === 'pdf' ? args.page : undefined);
 
+  const name = args.encoding || earlier;
+  const encoding = await (name ? namedEncoding(name, head) : encodingOfHead(head));
+  if (!encoding && name)
+    throw new ToolError(`${name} is not a known encoding. Try one such as utf-8, utf-16le, windows-1252 or gbk.`);
+  if (!encoding) throw new ToolError(`${path} is a binary file (${size} bytes), not text.`);
+
+  const result = await show(textChunks(path, head, encoding), args, context);
+  const notes = context.wantsWhole ? [] : doubtsAbout(result.output, encoding, !args.encoding && Boolean(earlier));
+  const readAs = encoding.isGuess ? encoding.name : name;
+  return { ...result, output: [result.output, ...notes].join('\n'), readAs };
+}
+
+function doubtsAbout(text: string, { name, isGuess }: Encoding, isAsBefore: boolean): string[] {
+  const remedy = 'If the text looks wrong, read it with another encoding.';
+  if (isGuess) return [`[Read as ${name}, which is a guess. ${remedy}]`];
+  if (isAsBefore) return [`[Read as ${name}, as before. ${remedy}]`];
+  return text.includes('\uFFFD') ? [`[\uFFFD may stand for bytes that are not ${name}. ${remedy}]`] : [];
+}
+
+async function show(
+  chunks: AsyncIterable<string> | Iterable<string>,
+  args: Args,
+  context: ToolContext,
+  pdfPage?: number,
+): Promise<ToolResult> {
   if (context.wantsWhole) return wholeText(chunks, args, context);
 
   const request = {
@@ -93,8 +125,8 @@ async function read(
     bytes: context.outputLimit,
     column: args.column,
   };
-  const page = await pageOf(chunks, request, signal);
-  return { output: describe(page, format === 'pdf' ? args.page : undefined) };
+  const page = await pageOf(chunks, request, context.signal);
+  return { output: describe(page, pdfPage) };
 }
 
 async function wholeText(

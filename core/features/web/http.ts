@@ -75,12 +75,13 @@ export const http = defineTool({
     const wanted = args.show_headers?.map((name) => name.toLowerCase()) ?? [];
     const isShown = ([name]: [string, string]): boolean =>
       SHOWN.test(name) || wanted.includes(name) || wanted.includes('*');
-    const text = await decodeBody(answer.bytes, answer.headers.get('content-type') ?? '');
+    const { text, note } = (await decodeBody(answer.bytes, answer.headers.get('content-type') ?? '')) ?? {};
 
     const lines = [
       `${answer.status} ${STATUS_CODES[answer.status] ?? ''}`.trim(),
       ...(answer.url === url.href ? [] : [`Redirected to ${answer.url}`]),
       ...[...answer.headers].filter(isShown).map((pair) => pair.join(': ')),
+      ...(note ? [note] : []),
       ...(answer.isCut ? [`[Only the first ${MAX_MEGABYTES} MB were read.]`] : []),
       '',
       text ?? `[${answer.bytes.length} bytes that are not text.]`,

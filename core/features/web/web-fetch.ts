@@ -105,12 +105,14 @@ async function textOf({ url, headers, bytes, isCut }: Download, signal: AbortSig
     throw error instanceof DocumentError ? new ToolError(`${url} ${error.message}`) : error;
   }
 
-  const text = await decodeBody(bytes, type);
-  if (text === undefined)
+  const body = await decodeBody(bytes, type);
+  if (!body)
     throw new ToolError(`${url} is binary (${type || 'of no stated type'}). Download it with a command.`);
 
+  const { text, note } = body;
   const isHtml = type ? /html/i.test(type) : /^\s*<(!doctype html|html|head|body)/i.test(text.slice(0, 1000));
-  return isHtml ? (await import('./markdown')).markdownOf(text, url, signal) : text;
+  const shown = isHtml ? await (await import('./markdown')).markdownOf(text, url, signal) : text;
+  return note && shown ? `${note}\n${shown}` : shown;
 }
 
 async function joined(chunks: AsyncIterable<string> | Iterable<string>): Promise<string> {

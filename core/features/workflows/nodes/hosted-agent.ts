@@ -93,7 +93,7 @@ export function hostedAgentTool(turn: Turn, keys: Map<string, string>): Tool {
       } as const;
       const answer = await download(url, { ...request, timeout: TIMEOUT_MS }, context);
       const text = context.hideKeys(
-        (await decodeBody(answer.bytes, answer.headers.get('content-type') ?? '')) ?? '',
+        (await decodeBody(answer.bytes, answer.headers.get('content-type') ?? ''))?.text ?? '',
       );
 
       if (answer.status >= 300) throw refusal(url, answer.status, text);

@@ -125,7 +125,17 @@ test.each([
   ],
   ["the web's meaning of latin1", '“5 €”', 'windows-1252', 'text/html; charset=iso-8859-1'],
 ])('a charset is found by %s', async (_, text, charset, type) => {
-  expect(await decodeBody(iconv.encode(text, charset), type)).toBe(text.replace('\uFEFF', ''));
+  expect((await decodeBody(iconv.encode(text, charset), type)).text).toBe(text.replace('\uFEFF', ''));
+});
+
+test('a guessed charset is named, and a declared one is not', async () => {
+  const bytes = iconv.encode('Москва является столицей России.', 'windows-1251');
+
+  expect(await decodeBody(bytes, 'text/plain')).toEqual({
+    text: 'Москва является столицей России.',
+    note: '[Read as windows-1251, which is a guess.]',
+  });
+  expect((await decodeBody(bytes, 'text/plain; charset=windows-1251')).note).toBeUndefined();
 });
 
 test('an address is completed as a browser would, and only http and https pass', () => {
