@@ -5,8 +5,9 @@ import { translate } from '../../resources/translations';
 import { aboutFile, errorCode, problemOf, unlessMissing } from '../errors/user-error';
 import { SourceRemains } from '../files/move-entry';
 import { isInside, realLocation, shortPath } from '../files/real-path';
+import { describeMissing } from './path-spelling';
 import { hashOf } from './seen-files';
-import { resolvePath, ToolError, type ToolResult } from './tool';
+import { resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
 
 /** More than this is more than anyone checks in an approval. */
 export const MAX_BATCH = 200;
@@ -40,12 +41,13 @@ export async function entryLocation(workspace: string, given: string): Promise<s
   return join(await realLocation(dirname(path)), basename(path));
 }
 
-export async function findSource(given: string, workspace: string, home: string): Promise<Source> {
+export async function findSource(given: string, context: ToolContext, home: string): Promise<Source> {
+  const { workspace } = context;
   const path = await entryLocation(workspace, given);
   const shown = shortPath(workspace, path);
 
   const info = await unlessMissing(lstat(path));
-  if (!info) throw refusal(`${shown} does not exist.`);
+  if (!info) throw refusal(await describeMissing(path, context));
   if (isInside(path, workspace)) throw refusal(`${path} is, or holds, the working folder.`);
   if (isInside(path, home)) throw refusal(`${path} is, or holds, Cairn's own folder.`);
   await requireWritable(dirname(path));

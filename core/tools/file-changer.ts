@@ -9,6 +9,7 @@ import { KEY_MASK } from '../model/providers';
 import { holdsPrivateKey, holdsSecrets } from '../permissions/sensitive-paths';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { keepReplaced } from '../workspace/replaced-files';
+import { refuseTwin, respelling } from './path-spelling';
 import { encodingSeen, hashOf, MAX_CHANGE_MEGABYTES, refuseStale, seenAfterChange, type Sighting } from './seen-files';
 import {
   defineTool,
@@ -95,6 +96,7 @@ export function fileChanger<Args extends { file_path: string }>(
     isEdit: true,
     view: 'diff',
     subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
+    respell: respelling('file_path'),
     effects: (args, workspace) => changer.effectsOn(resolvePath(workspace, args.file_path)),
 
     async preview(args, context, drafts) {
@@ -112,14 +114,18 @@ export function fileChanger<Args extends { file_path: string }>(
   });
 }
 
-async function load(path: string, { session, wantsWhole }: ToolContext, drafts?: Drafts): Promise<TextFile> {
+async function load(path: string, context: ToolContext, drafts?: Drafts): Promise<TextFile> {
+  const { session, wantsWhole } = context;
   const realPath = await realLocation(path);
   const draft = drafts?.get(realPath);
   const bytes = draft?.bytes ?? (await readBytes(path, MAX_CHANGE_MEGABYTES));
   // A model must have read what it replaces. A workflow writes the same file at each run, as its author meant.
   const seen = wantsWhole ? bytes && hashOf(bytes) : (draft?.seen ?? session.state.seenFiles[realPath]);
   const file = { path, realPath, bytes, seen };
-  if (!bytes) return { ...file, encoding: UTF8, text: '' };
+  if (!bytes) {
+    await refuseTwin(path, context);
+    return { ...file, encoding: UTF8, text: '' };
+  }
 
   const name = encodingSeen(seen);
   const encoding = await (name ? namedEncoding(name, bytes) : detectEncoding(bytes));

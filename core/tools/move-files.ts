@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../resources/translations';
 import { unlessMissing } from '../errors/user-error';
+import { asGlanced } from '../files/look-alike';
 import { moveEntry } from '../files/move-entry';
 import { withPathLock } from '../files/path-lock';
 import { foldedPath, isInside, shortPath } from '../files/real-path';
@@ -18,6 +19,7 @@ import {
   runBatch,
   type Source,
 } from './file-batch';
+import { refuseTwin } from './path-spelling';
 import { defineTool, resolvePath, type Tool, type ToolContext } from './tool';
 
 const moveSchema = z.object({
@@ -40,6 +42,15 @@ export function moveFiles(home: string): Tool {
     deed: 'move',
     view: 'list',
     subject: ({ moves }) => moves.map(({ from, to }) => `${from} → ${to}`).join(', '),
+
+    async respell({ moves }, respell) {
+      // A target's own name stays as given, since a rename may be meant to change just its spelling.
+      const respelled = moves.map(async ({ from, to }) => {
+        const folder = /[/\\]$/.test(to) ? dirname(to) : await respell(dirname(to));
+        return { from: await respell(from), to: folder === dirname(to) ? to : join(folder, basename(to)) };
+      });
+      return { moves: await Promise.all(respelled) };
+    },
 
     effects({ moves }, workspace) {
       const resolved = moves.map(({ from, to }) => ({
@@ -72,13 +83,14 @@ async function plan(args: z.infer<typeof schema>, context: ToolContext, home: st
   for (const { from, to } of args.moves) {
     if (/[/\\]$/.test(to)) throw refusal(`${to} names only a folder. Give the whole new path.`);
     const target = await entryLocation(workspace, to);
-    const source = await findSource(from, workspace, home);
+    const source = await findSource(from, context, home);
     moves.push({ ...source, target, shownTarget: shortPath(workspace, target) });
   }
   refuseOverlaps(moves);
 
   for (const move of moves) {
     await refuseTakenTarget(move);
+    await refuseTwin(move.target, context, move.path);
     refuseClashes(move, moves);
   }
   return moves;
@@ -107,7 +119,7 @@ function refuseClashes(move: Move, moves: Move[]): void {
     if (isInside(other.path, move.target)) {
       throw refusal(`${move.shownTarget} lies in ${other.shown}, which is itself being moved.`);
     }
-    if (other !== move && isInside(foldedPath(other.target), foldedPath(move.target))) {
+    if (other !== move && isInside(asGlanced(other.target), asGlanced(move.target))) {
       throw refusal(`The targets ${other.shownTarget} and ${move.shownTarget} overlap.`);
     }
   }

@@ -1,8 +1,7 @@
-import { readFile as readWhole, stat } from 'node:fs/promises';
+import { readFile as readWhole } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
-import { aboutFile } from '../errors/user-error';
 import { namedEncoding, type Encoding } from '../files/encoding';
 import { realLocation, shortPath } from '../files/real-path';
 import { encodingOfHead, HEAD_BYTES, readHead, textChunks } from '../files/text-chunks';
@@ -11,6 +10,7 @@ import { storeImages } from '../session/images';
 import { DocumentError } from '../documents/document-error';
 import { documentText, formatOf } from '../documents/documents';
 import { pageOf, type TextPage } from '../workspace/text-page';
+import { respelling, statOrExplain } from './path-spelling';
 import { encodingSeen, hashFile, hashOf, seenAs } from './seen-files';
 import { defineTool, resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
 
@@ -40,11 +40,12 @@ export const readFile = defineTool({
   label: phrase('tool.read_file'),
   view: 'file',
   subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
+  respell: respelling('file_path'),
   effects: (args, workspace) => ({ reads: [resolvePath(workspace, args.file_path)] }),
 
   async run(args, context) {
     const path = resolvePath(context.workspace, args.file_path);
-    const info = await stat(path).catch((error: unknown) => Promise.reject(aboutFile(error, path)));
+    const info = await statOrExplain(path, context);
     if (info.isDirectory()) throw new ToolError(`${path} is a folder. Use list_directory.`);
     if (!info.isFile()) throw new ToolError(`${path} is a device, pipe or socket, not a file.`);
 

@@ -100,6 +100,9 @@ export type Activity =
   /** `on` is what it looks at after waiting, if anything. How long it waits is no part of that. */
   | { kind: 'wait'; on: string };
 
+/** Gives a path as it is spelled on disk. */
+export type Respell = (path: string) => Promise<string>;
+
 export interface Tool<Args = unknown> {
   name: string;
   description: string;
@@ -125,6 +128,8 @@ export interface Tool<Args = unknown> {
   /** The argument, if any, in which the model tells the user what the call is for. It has no effect. */
   purposeArgument?: string;
 
+  /** Passes each path among the arguments through `respell`, before hooks and the gate see the call. */
+  respell?(args: Args, respell: Respell): Promise<Args>;
   /** A tool that leaves this out asks every time, and is denied in plan mode. */
   effects?(args: Args, workspace: string, session: Session, config: Config): Effects;
   activity?(args: Args, output: string): Activity | undefined;

@@ -24,6 +24,7 @@ export function trashFiles(home: string): Tool {
     deed: 'delete',
     view: 'list',
     subject: ({ paths }) => paths.join(', '),
+    respell: async ({ paths }, respell) => ({ paths: await Promise.all(paths.map(respell)) }),
     effects({ paths }, workspace) {
       const removes = paths.map((path) => resolvePath(workspace, path));
       return { removes, writes: foldersOfLinks(removes) };
@@ -53,14 +54,14 @@ export function trashFiles(home: string): Tool {
 
 async function plan(
   paths: string[],
-  { workspace, env }: ToolContext,
+  context: ToolContext,
   home: string,
 ): Promise<{ sources: Source[]; trash: Trash }> {
   const sources: Source[] = [];
-  for (const path of paths) sources.push(await findSource(path, workspace, home));
+  for (const path of paths) sources.push(await findSource(path, context, home));
   refuseOverlaps(sources);
 
-  const trash = await findTrash(home, env);
+  const trash = await findTrash(home, context.env);
   const folder = await realLocation(trash.folder);
   const entangled = sources.find(({ path }) => isInside(path, folder) || isInside(folder, path));
   if (entangled) throw refusal(`${entangled.shown} holds the trash, or is already in it.`);

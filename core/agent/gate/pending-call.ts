@@ -3,6 +3,7 @@ import { isObject } from '../../model/json';
 import type { Call } from '../../model/protocol';
 import { keyHider } from '../../model/providers';
 import type { Card } from '../../session/events';
+import { respellPaths } from '../../tools/path-spelling';
 import { validate } from '../../tools/registry';
 import type { Tool, ToolContext } from '../../tools/tool';
 import { clip, oneLine } from '../../workspace/bounded-text';
@@ -29,6 +30,9 @@ export class PendingCall {
   timesAsked = 0;
   /** What the user said, perhaps when an earlier edit of the step asked. */
   answer?: JudgedCall | Denial;
+
+  /** Tells the model which paths were replaced by their spelling on disk. */
+  respellings: string[] = [];
 
   private reviewed?: Promise<Reviewed>;
   private isReviewedForAsking = false;
@@ -98,7 +102,11 @@ export class PendingCall {
     this.tool = tool;
 
     const args = validate(tool, input);
-    const call = await review(turn, 'beforeCall', { tool, args, doubts: [] }, slot.ids, pipeline.features);
+    // A workflow's paths are its author's, and it replaces files without reading them first.
+    const spelled = pipeline.reader ? { args, notes: [] } : await respellPaths(tool, args, turn.workspace);
+    this.respellings = spelled.notes;
+
+    const call = await review(turn, 'beforeCall', { tool, args: spelled.args, doubts: [] }, slot.ids, pipeline.features);
     this.logOpened(call, isWrapped || call.args !== args);
     return call;
   }

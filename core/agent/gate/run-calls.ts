@@ -75,6 +75,7 @@ async function* runCall(
 
   yield;
   const result = isApproved ? await runApproved(turn, decided, pipeline) : decided;
+  if (isApproved) result.output = [result.output, ...pending.respellings].join('\n');
   pipeline.reader?.take(ids.call, result);
 
   // 4. Record: features rework the result, and it is logged.

@@ -5,6 +5,7 @@ import { UserError } from '../../errors/user-error';
 import { isInside, realLocation, shortPath } from '../../files/real-path';
 import { isObject } from '../../model/json';
 import type { Session } from '../../session/session';
+import { describeMissing, respelling } from '../../tools/path-spelling';
 import { defineTool, resolvePath, ToolError, type Tool } from '../../tools/tool';
 import { withDeadline } from '../../workspace/deadline';
 import type { Launch } from './launch';
@@ -64,6 +65,7 @@ export function lspTool(servers: RunningServers, known: SessionServers): Tool {
     subject: ({ operation, file_path, symbol }, workspace) =>
       [operation, symbol, shortPath(workspace, resolvePath(workspace, file_path))].filter(Boolean).join(' '),
 
+    respell: respelling('file_path'),
     effects({ file_path }, workspace, session) {
       const path = resolvePath(workspace, file_path);
       const launch = known.launchFor(session, path);
@@ -84,7 +86,7 @@ export function lspTool(servers: RunningServers, known: SessionServers): Tool {
       if (!isInside(workspace, path)) throw new ToolError(`${path} is outside the workspace. Use read_file.`);
 
       const text = await readSource(path);
-      if (text === undefined) throw new UserError('error.notFound', { path });
+      if (text === undefined) throw new ToolError(await describeMissing(path, context));
 
       const placed = await known.place(session, launch);
       const output = await servers.use(placed, context.signal, (server) => {
