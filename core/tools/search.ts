@@ -1,14 +1,17 @@
-import { stat } from 'node:fs/promises';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
-import { aboutFile, UserError } from '../errors/user-error';
-import { isCostlyGlob, MAX_STARS, MAX_STARS_IN_NAME } from '../files/glob-cost';
+import { UserError } from '../errors/user-error';
 import { isInside, realLocation, shortPath } from '../files/real-path';
-import { ripgrep, type RipgrepResult } from '../workspace/ripgrep';
-import { searchText } from '../workspace/text-search';
-import { defineTool, resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
+import { filePattern } from '../workspace/file-pattern';
+import type { LineSearch } from '../workspace/matching-lines';
+import { walkSearch, type Reached, type Walked } from '../workspace/search-walk';
+import { MAX_MATCH_LINES, searchText } from '../workspace/text-search';
+import { respelling, statOrExplain } from './path-spelling';
+import { guessNotes, passes, skipNotes, withheldNotes } from './search-notes';
+import { encodingSeen } from './seen-files';
+import { defineTool, resolvePath, ToolError, type Activity, type ToolContext, type ToolResult } from './tool';
 
 const MAX_FILES = 500;
 
@@ -17,8 +20,21 @@ export const MAX_WHOLE_FILES = 10_000;
 
 const MAX_CONTEXT_LINES = 10;
 
-const NO_FILES = 'No files match.';
+/** Their paths are held in memory. */
+const MAX_SEARCHED_FILES = 500_000;
+
+const STOPPED = '[The search stopped here. Narrow the pattern or the path to see the rest.]';
+const NOTE = /^\[(Not searched:|Searched in a guessed encoding:|".*" is spelled) /;
+
+export const NO_FILES = 'No files match.';
 const NO_MATCHES = 'No matches.';
+
+interface Found {
+  lines: string[];
+  /** What was not searched, or was searched on a guess. */
+  notes: string[];
+  isPartial: boolean;
+}
 
 const path = z.string().optional().describe('Default: the working folder');
 
@@ -32,12 +48,13 @@ export const glob = defineTool({
   label: phrase('tool.glob'),
   view: 'list',
   subject: ({ pattern }) => pattern,
+  respell: respelling('path'),
   effects: (args, workspace) => ({ reads: [splitGlob(args, workspace).root] }),
-  activity: (_, output) => ({ kind: 'search', found: output === NO_FILES ? [] : output.split('\n') }),
+  activity: (_, output) => activityOf(output),
 
   async run(args, context) {
     const found = await findFiles(args, context, context.wantsWhole ? MAX_WHOLE_FILES + 1 : MAX_FILES);
-    return report(found.files.sort(), found, NO_FILES);
+    return report(found, NO_FILES, context);
   },
 });
 
@@ -57,57 +74,91 @@ export const grep = defineTool({
   label: phrase('tool.grep'),
   view: 'list',
   subject: ({ pattern }) => pattern,
+  respell: respelling('path'),
   effects: (args, workspace) => ({ reads: [resolvePath(workspace, args.path)] }),
-  activity: (_, output) => ({ kind: 'search', found: output === NO_MATCHES ? [] : output.split('\n') }),
+  activity: (_, output) => activityOf(output),
 
   async run(args, context) {
-    const { folder, target } = await locate(resolvePath(context.workspace, args.path));
-    const isLikeGlob = matcherOf(args.glob || '**');
-
-    // A file that was named has passed the gate itself. One that the search came upon has not, and
-    // is left out in silence: to say that it matched would let a pattern spell out what it holds.
-    const isWanted = (route: string): boolean =>
-      isLikeGlob(route) && (target !== '.' || context.mayRead(join(folder, route)));
-
-    const flags = [
-      `--context=${args.context ?? 0}`,
-      args.ignore_case ? '--ignore-case' : '--case-sensitive',
-      `--regexp=${args.pattern}`,
-    ];
-    const search = await searchText({ ...context, cwd: folder, path: target, flags, isWanted });
-
-    const lines = search.matches
-      .map(({ route, text }) => ({ file: shortPath(context.workspace, join(folder, route)), text }))
-      .sort((a, b) => a.file.localeCompare(b.file))
-      .map(({ file, text }) => `${file}:${text}`);
-    return report(lines, search, NO_MATCHES);
+    const root = resolvePath(context.workspace, args.path);
+    const search = { pattern: args.pattern, ignoresCase: args.ignore_case, context: args.context };
+    return report(await findText(root, args.glob || '**', search, MAX_MATCH_LINES, context), NO_MATCHES, context);
   },
 });
 
-/** The files that match a pattern and may be named, in no order. It stops when it has `limit` of them. */
+/** The files that match a pattern and may be named, sorted. It stops when it has `limit` of them. */
 export async function findFiles(
   args: { pattern: string; path?: string; containing?: string },
   context: ToolContext,
   limit: number,
-): Promise<RipgrepResult & { files: string[] }> {
-  const { containing } = args;
+): Promise<Found> {
   const { root, pattern } = splitGlob(args, context.workspace);
-  const isWanted = matcherOf(pattern);
-  const { folder, target } = await locate(root);
-  const files: string[] = [];
+  if (args.containing) return findText(root, pattern, { pattern: args.containing, isPlainText: true }, limit, context);
 
-  const onRecord = (record: string): boolean => {
-    const file = join(folder, record);
-    // To say that a file matched tells what is in it.
-    if (isWanted(record) && (containing ? context.mayRead(file) : context.mayList(file)))
-      files.push(shortPath(context.workspace, file));
-    return files.length < limit;
+  const mayList = (file: string): boolean => context.mayList(file);
+  const lines: string[] = [];
+  const { folder, skips, isPartial } = await walk(root, pattern, context, (file) => {
+    if (passes(mayList, file)) lines.push(shortPath(context.workspace, file.path));
+    return lines.length < limit;
+  });
+
+  const withheld = folder && lines.length === 0 && !isPartial ? await withheldNotes(folder, mayList, context) : [];
+  return { lines: lines.sort(), notes: [...(await skipNotes(skips, context)), ...withheld], isPartial };
+}
+
+/** The matching lines, or for a search of plain text only their files. */
+async function findText(
+  root: string,
+  like: string,
+  search: Pick<LineSearch, 'pattern' | 'ignoresCase' | 'context' | 'isPlainText'>,
+  limit: number,
+  context: ToolContext,
+): Promise<Found> {
+  // A file with several routes is searched once, under its own name if that fits the pattern.
+  const routes = new Map<string, string>();
+  const { folder, ...walked } = await walk(root, like, context, ({ path: route, real }) => {
+    if (route === real || !routes.has(real)) routes.set(real, route);
+    return routes.size < MAX_SEARCHED_FILES;
+  });
+  const reached = (real: string): Reached => ({ path: routes.get(real) ?? real, real });
+  const shown = (real: string): string => shortPath(context.workspace, reached(real).path);
+
+  // A file that was named has passed the gate itself. One that the search came upon has not, and
+  // is left out whether or not it matches: otherwise a pattern could spell out what it holds.
+  const mayRead = (file: string): boolean => context.mayRead(file);
+  const verdicts = new Map<string, boolean>();
+  const isWanted = (real: string): boolean => {
+    if (!verdicts.has(real)) verdicts.set(real, !folder || passes(mayRead, reached(real)));
+    return verdicts.get(real) === true;
   };
-  const flags = containing
-    ? ['--files-with-matches', '--fixed-strings', `--regexp=${containing}`]
-    : ['--files'];
-  const options = { ...context, cwd: folder, path: target, separator: '\0', onRecord } as const;
-  return { ...(await ripgrep([...flags, '--null'], options)), files };
+
+  const { matches, unsearched, guesses, isPartial, complaint } = await searchText([...routes.keys()], {
+    ...search,
+    cwd: folder ?? dirname(root),
+    env: context.env,
+    signal: context.signal,
+    limit,
+    isWanted,
+    knownEncoding: (real) => encodingSeen(context.session.state.seenFiles[real]),
+  });
+  if (complaint) throw new ToolError(complaint);
+
+  const [why] = unsearched.values();
+  if (why && !folder) throw new ToolError(`${root} was not searched, because it is ${why}.`);
+
+  const skips = [...walked.skips, ...[...unsearched].map(([real, reason]) => ({ ...reached(real), why: reason }))];
+  const matched = new Set(matches.map(({ file }) => file));
+  const guessed = [...guesses].filter(([real]) => matched.size === 0 || matched.has(real));
+  const notes = [
+    ...(await skipNotes(skips, context)),
+    ...(folder && matched.size === 0 ? await withheldNotes(folder, mayRead, context) : []),
+    ...guessNotes(guessed.map(([real, encoding]): [string, string] => [shown(real), encoding]).sort(([a], [b]) => a.localeCompare(b))),
+  ];
+
+  const lines = matches
+    .map(({ file, text }) => ({ file: shown(file), text }))
+    .sort((a, b) => a.file.localeCompare(b.file))
+    .map(({ file, text }) => (search.isPlainText ? file : `${file}:${text}`));
+  return { lines, notes, isPartial: isPartial || walked.isPartial };
 }
 
 /** A pattern such as `../docs/*.md` starts somewhere else, and that is what the gate must judge. */
@@ -123,30 +174,30 @@ export function splitGlob(
   return rest ? { root, pattern: `./${rest}` } : { root, pattern: '**' };
 }
 
-/** As in gitignore, a pattern with no slash matches a name at any depth. */
-function matcherOf(pattern: string): (route: string) => boolean {
-  if (isCostlyGlob(pattern))
-    throw new UserError('files.costlyPattern', { stars: MAX_STARS, inName: MAX_STARS_IN_NAME });
-
-  const isMatch = picomatch(pattern, { dot: true, flags: 'si', basename: !pattern.includes('/') });
-  return (route) => isMatch(route.replaceAll(sep, '/').replace(/^\.\//, ''));
-}
-
-async function locate(given: string): Promise<{ folder: string; target: string }> {
+/** Goes through what was named. `folder` is its real path, unless it is a single file. */
+async function walk(
+  given: string,
+  like: string,
+  context: ToolContext,
+  onFile: (file: Reached) => boolean,
+): Promise<Walked & { folder?: string }> {
+  const pattern = filePattern(like);
+  const info = await statOrExplain(given, context);
   const real = await realLocation(given);
-  const info = await stat(real).catch((error: unknown) => Promise.reject(aboutFile(error, given)));
-  if (!info.isDirectory() && !info.isFile()) throw new UserError('files.notSearchable', { path: given });
+  if (info.isDirectory()) return { ...(await walkSearch(real, pattern, context, onFile)), folder: real };
+  if (!info.isFile()) throw new UserError('files.notSearchable', { path: given });
 
-  return info.isDirectory()
-    ? { folder: real, target: '.' }
-    : { folder: dirname(real), target: `./${basename(real)}` };
+  if ([given, real].some((each) => pattern.matches(basename(each)))) onFile({ path: real, real });
+  return { skips: [], isPartial: false };
 }
 
-function report(lines: string[], { isPartial, complaint }: RipgrepResult, whenEmpty: string): ToolResult {
-  if (lines.length === 0 && complaint) throw new ToolError(complaint);
+/** A program that reads the result would take a note for one more line. */
+function report({ lines, notes, isPartial }: Found, whenEmpty: string, { wantsWhole }: ToolContext): ToolResult {
+  const found = [...lines, ...(isPartial ? [STOPPED] : [])].join('\n') || whenEmpty;
+  return { output: [found, ...(wantsWhole ? [] : notes)].join('\n'), isCut: isPartial };
+}
 
-  const more = isPartial
-    ? ['[The search stopped here. Narrow the pattern or the path to see the rest.]']
-    : [];
-  return { output: [...lines, ...more].join('\n') || whenEmpty, isCut: isPartial };
+function activityOf(output: string): Activity {
+  const isHit = (line: string): boolean => line !== NO_FILES && line !== NO_MATCHES && !NOTE.test(line);
+  return { kind: 'search', found: output.split('\n').filter(isHit) };
 }

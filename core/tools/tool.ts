@@ -55,6 +55,8 @@ export interface ToolContext {
   mayRead(realPath: string): boolean;
   /** Whether it may at least be named, which only a deny rule forbids. */
   mayList(realPath: string): boolean;
+  /** Whether a link that a search came upon may be followed there. */
+  isInWorkingFolders(realPath: string): boolean;
 }
 
 export interface ToolResult {

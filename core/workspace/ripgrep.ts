@@ -1,7 +1,7 @@
 import { clip } from './bounded-text';
 import { runChild, type ChildOptions } from './child-process';
 
-const TIMEOUT_MS = 60_000;
+export const TIMEOUT_MS = 60_000;
 const MAX_COMPLAINT = 2000;
 
 /** Hidden files are searched, ignore files hold outside a repository too, and `.git` is left alone. */

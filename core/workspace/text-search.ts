@@ -1,125 +1,135 @@
-import { join } from 'node:path';
+import { constants } from 'node:fs';
+import { access } from 'node:fs/promises';
 import { unlessMissing } from '../errors/user-error';
 import { encodingOfHead, readHead } from '../files/text-chunks';
-import { ripgrep, type RipgrepOptions, type RipgrepResult } from './ripgrep';
+import { findLines, type LineSearch, type Match } from './matching-lines';
+import { ripgrep, TIMEOUT_MS, type RipgrepResult } from './ripgrep';
 
-const MAX_MATCH_LINES = 300;
-const MAX_COLUMNS = 300;
+export const MAX_MATCH_LINES = 300;
 
 /** Each costs a guess at its encoding, of some milliseconds. */
 const MAX_LEGACY_FILES = 1000;
 
-/** Keeps a command line within what Windows allows. */
-const FILES_PER_RUN = 100;
-
-/** A line break in a name would split its record, and the rest would pass for another file's. */
-const NO_BROKEN_NAMES = '--glob=!*\n*';
-
-/** Each line of output is then `FILE\0LINE:TEXT`. */
-const LINE_FLAGS = [
-  '--null',
-  '--line-number',
-  '--with-filename',
-  '--no-heading',
-  '--crlf',
-  '--no-context-separator',
-  // A mapped file counts whole towards memory, where a streamed one costs only its longest line.
-  '--no-mmap',
-  `--max-columns=${MAX_COLUMNS}`,
-  '--max-columns-preview',
-  NO_BROKEN_NAMES,
-];
+/** Keeps a command line within what the system allows. */
+const CHARACTERS_PER_RUN = process.platform === 'win32' ? 24_000 : 200_000;
 
 /** Bytes that UTF-8 never has: a sequence that starts wrongly, or that ends early. */
 const NOT_UTF8 = String.raw`(?-u)(?:^|[\x00-\x7F])[\x80-\xC1]|[\xF5-\xFF]|(?:[\xC2-\xF4]|[\xE0-\xF4][\x80-\xBF])(?:[^\x80-\xBF]|$)`;
 
-export interface TextSearch extends Pick<RipgrepOptions, 'cwd' | 'env' | 'signal'> {
-  path: string;
-  /** The pattern, and how to match it. */
-  flags: string[];
-  /** Takes a file's path from `cwd`. */
-  isWanted(route: string): boolean;
+export interface TextSearch extends LineSearch {
+  /** How many lines are enough. */
+  limit: number;
+  /** The encoding that a file has been read in before, if any. */
+  knownEncoding(file: string): string | undefined;
 }
 
-export interface Match {
-  route: string;
-  /** `LINE:TEXT`, or `LINE-TEXT` for a line of context. */
-  text: string;
+export interface TextFound extends RipgrepResult {
+  matches: Match[];
+  /** The files that were not searched, wanted or not. */
+  unsearched: Map<string, 'binary' | 'unreadable'>;
+  /** The encoding of each file that is not in UTF-8 or marked UTF-16. */
+  guesses: Map<string, string>;
 }
-
-type Found = RipgrepResult & { matches: Match[] };
 
 /**
  * ripgrep reads UTF-8 and marked UTF-16, and any other encoding only if it is told which. So files in
- * those are searched again, each in the encoding that `read_file` would show it in.
+ * those are searched apart, each in the encoding that `read_file` would show it in.
  */
-export async function searchText(search: TextSearch): Promise<Found> {
-  const first = await findLines(search, [search.path], [], MAX_MATCH_LINES);
+export async function searchText(files: string[], search: TextSearch): Promise<TextFound> {
+  const found: TextFound = { matches: [], unsearched: new Map(), guesses: new Map(), isPartial: false, complaint: '' };
+  const deadline = performance.now() + TIMEOUT_MS;
 
-  // With a full result there is no room for more files, and only its own lines need decoding.
-  const garbled = first.matches.filter(({ text }) => text.includes('\uFFFD')).map(({ route }) => route);
-  const isFailed = first.matches.length === 0 && first.complaint.includes('regex');
-  const suspects =
-    first.isPartial || isFailed ? { routes: garbled, isPartial: false } : await notUtf8(search);
+  for (const batch of batchesOf(files)) {
+    found.isPartial ||= performance.now() > deadline;
+    if (found.isPartial) break;
 
-  const legacy = await groupByEncoding(new Set(suspects.routes), search);
-  const redone = new Set([...legacy.values()].flat());
-  const matches = first.matches.filter(({ route }) => !redone.has(route));
-  let isPartial = first.isPartial || suspects.isPartial;
+    const texts = await textFilesOf(batch, search, found);
+    for (const [encoding, group] of await groupByEncoding(texts, search, found)) {
+      const room = search.limit - found.matches.length;
+      if (room <= 0) break;
 
-  for (const [encoding, routes] of legacy) {
-    for (let at = 0; at < routes.length && matches.length < MAX_MATCH_LINES; at += FILES_PER_RUN) {
-      const batch = routes.slice(at, at + FILES_PER_RUN);
-      const more = await findLines(
-        search,
-        batch,
-        [`--encoding=${encoding}`],
-        MAX_MATCH_LINES - matches.length,
-      );
-      matches.push(...more.matches);
-      isPartial ||= more.isPartial;
+      const { matches, isPartial, complaint } = await findLines(group, encoding, room, search);
+      found.matches.push(...matches);
+      found.isPartial ||= isPartial;
+      if (complaint.includes('regex')) return { ...found, complaint };
     }
   }
-  return { matches, isPartial, complaint: first.complaint };
+  return found;
 }
 
-async function findLines(
-  search: TextSearch,
-  paths: string[],
-  flags: string[],
-  limit: number,
-): Promise<Found> {
-  const matches: Match[] = [];
+function batchesOf(files: string[]): string[][] {
+  const batches: string[][] = [];
+  let length = Infinity;
 
+  for (const file of files) {
+    length += file.length + 3;
+    if (length > CHARACTERS_PER_RUN) {
+      batches.push([]);
+      length = file.length;
+    }
+    batches.at(-1)?.push(file);
+  }
+  return batches;
+}
+
+/** Reads only the start of each file. ripgrep prints `FILE\0` for text, a remark for a binary, and nothing for the rest. */
+async function textFilesOf(files: string[], search: TextSearch, found: TextFound): Promise<string[]> {
+  const texts = new Set<string>();
   const onRecord = (record: string): boolean => {
-    const [route = '', text] = record.split('\0');
-    if (text !== undefined && search.isWanted(route)) matches.push({ route, text: text.replace(/\r$/, '') });
-    return matches.length < limit;
+    const binary = /^(.*): binary file matches \(/s.exec(record)?.[1];
+    if (record.endsWith('\0')) texts.add(record.slice(0, -1));
+    else if (binary) found.unsearched.set(binary, 'binary');
+    return true;
   };
-  const options = { ...search, path: paths, separator: '\n', onRecord } as const;
-  return { ...(await ripgrep([...LINE_FLAGS, ...flags, ...search.flags], options)), matches };
+
+  // A line break in a name would split its record, and the rest would pass for another file's.
+  const path = files.filter((file) => !file.includes('\n'));
+  const flags = ['--null', '--with-filename', '--no-mmap', '--max-count=1', '--only-matching', '--regexp=^'];
+  if (path.length > 0) found.isPartial ||= (await ripgrep(flags, { ...search, path, separator: '\n', onRecord })).isPartial;
+
+  for (const file of files.filter((each) => !texts.has(each) && !found.unsearched.has(each))) {
+    const isEmpty = await access(file, constants.R_OK).then(() => !file.includes('\n'), () => false);
+    if (!isEmpty) found.unsearched.set(file, 'unreadable');
+  }
+  return files.filter((file) => texts.has(file));
 }
 
-async function notUtf8(search: TextSearch): Promise<{ routes: string[]; isPartial: boolean }> {
-  const routes: string[] = [];
-
-  const onRecord = (route: string): boolean => {
-    if (search.isWanted(route)) routes.push(route);
-    return routes.length < MAX_LEGACY_FILES;
+async function groupByEncoding(files: string[], search: TextSearch, found: TextFound): Promise<Map<string, string[]>> {
+  const suspects: string[] = [];
+  const onRecord = (file: string): boolean => {
+    if (search.isWanted(file)) suspects.push(file);
+    return suspects.length + found.guesses.size < MAX_LEGACY_FILES;
   };
-  const flags = ['--files-with-matches', '--null', '--no-mmap', NO_BROKEN_NAMES, `--regexp=${NOT_UTF8}`];
-  const { isPartial } = await ripgrep(flags, { ...search, separator: '\0', onRecord });
-  return { routes, isPartial };
-}
+  const flags = ['--files-with-matches', '--null', '--no-mmap', `--regexp=${NOT_UTF8}`];
+  if (files.length > 0) {
+    const { isPartial } = await ripgrep(flags, { ...search, path: files, separator: '\0', onRecord });
+    found.isPartial ||= isPartial;
+  }
 
-async function groupByEncoding(routes: Set<string>, search: TextSearch): Promise<Map<string, string[]>> {
-  const groups = new Map<string, string[]>();
-
-  for (const route of routes) {
+  for (const file of suspects) {
     search.signal.throwIfAborted();
-    const head = await unlessMissing(readHead(join(search.cwd, route)));
-    const name = head && (await encodingOfHead(head))?.name;
-    if (name && !name.startsWith('UTF')) groups.set(name, [...(groups.get(name) ?? []), route]);
+    const name = webName(search.knownEncoding(file)) ?? (await guess(file));
+    if (name && !/^utf/i.test(name)) found.guesses.set(file, name);
+  }
+
+  const groups = new Map<string, string[]>();
+  for (const file of files) {
+    const encoding = found.guesses.get(file) ?? 'auto';
+    if (!groups.get(encoding)?.push(file)) groups.set(encoding, [file]);
   }
   return groups;
+}
+
+async function guess(file: string): Promise<string | undefined> {
+  const head = await unlessMissing(readHead(file));
+  return head && (await encodingOfHead(head))?.name;
+}
+
+/** ripgrep knows only the web's encodings. */
+function webName(label: string | undefined): string | undefined {
+  try {
+    return label && new TextDecoder(label).encoding;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,7 @@
 import { phrase } from '../../../resources/translations';
 import { confinementOf } from '../../permissions/confinement';
 import { opensRepository } from '../../permissions/cover';
+import { rootOf } from '../../permissions/extra-folders';
 import { guardedFetch } from '../../permissions/network';
 import { judge, type Policy } from '../../permissions/policy';
 import type { Verdict } from '../../permissions/verdict';
@@ -14,10 +15,11 @@ import type { HostGate } from './host-gate';
 /** Enforces the policy while a call runs: in a search, in a fetch and in the sandbox. */
 
 /** The folder that a search starts in has passed the gate, so only rules and secrets still hold a file back. */
-export function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'mayRead' | 'mayList'> {
+export function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'mayRead' | 'mayList' | 'isInWorkingFolders'> {
   const judgeRead = (target: string): Verdict => judge(policy, tool, [{ kind: 'read', target }]);
 
   return {
+    isInWorkingFolders: (target) => rootOf(policy, target) !== undefined,
     mayList: (target) => judgeRead(target).decision !== 'deny',
     mayRead(target) {
       const { decision, rules } = judgeRead(target);

@@ -12,6 +12,8 @@ const FILES = {
   'wide.txt': Buffer.from('\uFEFFneedle 中\n', 'utf16le'),
 };
 
+const BUILT = '\n[Not searched: 1 ignored by git (built/). To search an ignored or linked place, give it as path.]';
+
 async function outputs(name: string, list: object[], files: Record<string, string | Buffer> = FILES) {
   const { calls } = await startEngine({ files });
   return (await calls(...list.map((args) => ({ name, args })))).map((result) => result.output);
@@ -29,11 +31,11 @@ test('glob finds files at any depth, hidden ones too, but not ignored ones', asy
       { pattern: '../*.ts', path: 'src/deep' },
     ]),
   ).toEqual([
-    '.hidden.ts\nsrc/a.ts\nsrc/deep/b.ts',
+    `.hidden.ts\nsrc/a.ts\nsrc/deep/b.ts${BUILT}`,
     'src/a.ts',
     'src/a.ts\nsrc/deep/b.ts',
     'src/a.ts',
-    'No files match.',
+    `No files match.${BUILT}`,
     'src/deep/b.ts',
     'src/a.ts',
   ]);
@@ -51,11 +53,11 @@ test('grep honours its options, reads UTF-16, and never takes a pattern for a fl
       { pattern: 'a', path: 'absent' },
     ]),
   ).toEqual([
-    'src/deep/b.ts:1:needle --flag\nwide.txt:1:needle 中',
+    `src/deep/b.ts:1:needle --flag\nwide.txt:1:needle 中${BUILT}`,
     'src/a.ts:1-before\nsrc/a.ts:2:Needle\nsrc/a.ts:3-after',
-    'wide.txt:1:needle 中',
-    'src/deep/b.ts:1:needle --flag',
-    'No matches.',
+    `wide.txt:1:needle 中${BUILT}`,
+    `src/deep/b.ts:1:needle --flag${BUILT}`,
+    `No matches.${BUILT}`,
     expect.stringContaining('regex parse error'),
     expect.stringContaining('does not exist'),
   ]);
@@ -75,6 +77,7 @@ test('grep finds and shows text in legacy encodings and UTF-16', async () => {
     'latin:1:key café',
     'sjis:1:key これは日本語の表示です',
   ];
+  const guessed = (names: string) => `\n[Searched in a guessed encoding: ${names}.]`;
   const searches = [
     { pattern: 'key' },
     { pattern: '你好' },
@@ -83,10 +86,10 @@ test('grep finds and shows text in legacy encodings and UTF-16', async () => {
   ];
 
   expect(await outputs('grep', searches, files)).toEqual([
-    lines.join('\n'),
-    lines.slice(0, 2).join('\n'),
-    lines[2],
-    lines[3],
+    lines.join('\n') + guessed('gbk as GB18030, latin as windows-1252, sjis as Shift_JIS'),
+    lines.slice(0, 2).join('\n') + guessed('gbk as GB18030'),
+    lines[2] + guessed('latin as windows-1252'),
+    lines[3] + guessed('sjis as Shift_JIS'),
   ]);
 });
 
@@ -102,7 +105,7 @@ test('grep bounds long lines and long results, and says so', async () => {
 test('list_directory goes as deep as asked, and leaves bulky folders closed', async () => {
   expect(await outputs('list_directory', [{ path: 'src' }, { depth: 2 }, { path: 'absent' }])).toEqual([
     'a.ts\ndeep/',
-    '.git/\n.gitignore\n.hidden.ts\nbuilt/\nbuilt/out.ts\nsrc/\nsrc/a.ts\nsrc/deep/\nwide.txt',
+    '.git/ [not opened]\n.gitignore\n.hidden.ts\nbuilt/\nbuilt/out.ts\nsrc/\nsrc/a.ts\nsrc/deep/\nwide.txt',
     expect.stringContaining('does not exist'),
   ]);
 });

@@ -2,8 +2,8 @@ import { sep } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../../../resources/translations';
 import { UserError } from '../../../errors/user-error';
-import { findFiles, MAX_WHOLE_FILES, splitGlob } from '../../../tools/search';
-import { defineTool, ToolError } from '../../../tools/tool';
+import { findFiles, MAX_WHOLE_FILES, NO_FILES, splitGlob } from '../../../tools/search';
+import { defineTool } from '../../../tools/tool';
 
 export const searchTool = defineTool({
   name: 'search_files',
@@ -21,13 +21,12 @@ export const searchTool = defineTool({
   effects: (args, workspace) => ({ reads: [splitGlob(args, workspace).root] }),
 
   async run(args, context) {
-    const { files: found, isPartial, complaint } = await findFiles(args, context, MAX_WHOLE_FILES + 1);
+    const { lines, notes, isPartial } = await findFiles(args, context, MAX_WHOLE_FILES + 1);
 
     if (isPartial) throw new UserError('node.tooManyFiles', { limit: MAX_WHOLE_FILES });
-    if (found.length === 0 && complaint) throw new ToolError(complaint);
 
-    const files = found.map(asArgument).sort();
-    return { output: files.join('\n') || 'No files match.', data: { files } };
+    const files = lines.map(asArgument).sort();
+    return { output: [files.join('\n') || NO_FILES, ...notes].join('\n'), data: { files } };
   },
 });
 
