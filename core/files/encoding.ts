@@ -68,7 +68,6 @@ const GUESSABLE: Record<string, string> = {
   cp1255: 'windows-1255',
   cp1256: 'windows-1256',
   cp1257: 'windows-1257',
-  cp1258: 'windows-1258',
   cp874: 'windows-874',
   cp866: 'IBM866',
   'iso8859-2': 'ISO-8859-2',
@@ -111,7 +110,10 @@ function isDamagedUtf8(sample: Buffer): boolean {
 
 async function guessLegacyEncoding(sample: Buffer): Promise<Encoding> {
   const { chardet } = await import('jschardet');
-  const { encoding } = chardet.detect(sample, { includeEncodings: Object.keys(GUESSABLE), compatNames: false });
+  const { encoding } = chardet.detect(sample, {
+    includeEncodings: Object.keys(GUESSABLE),
+    compatNames: false,
+  });
   return { ...(await legacyEncoding(GUESSABLE[encoding ?? ''] ?? 'windows-1252')), isGuess: true };
 }
 
@@ -120,7 +122,9 @@ export async function namedEncoding(name: string, head: Buffer): Promise<Encodin
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
   const wanted = plain(name).replace(/^utf8(sig|bom)$/, 'utf8');
 
-  const family = MARKED.filter((each) => [plain(each.name), plain(each.name).replace(/[lb]e$/, '')].includes(wanted));
+  const family = MARKED.filter((each) =>
+    [plain(each.name), plain(each.name).replace(/[lb]e$/, '')].includes(wanted),
+  );
   const marked = family.find(({ bom }) => head.subarray(0, bom.length).equals(bom));
   if (family[0]) return marked ?? { ...family[0], bom: NO_BOM };
 

@@ -51,7 +51,8 @@ export const foldState: Fold<SessionState> = (state, event) => {
       // If files were rewound with the conversation, they again match what the model had seen.
       // An encoding after the `@` still holds.
       for (const { path, after } of event.by || event.isNews ? [] : event.changes)
-        if (after?.hash && state.seenFiles[path]) state.seenFiles[path] = state.seenFiles[path].replace(/^[^@]*/, after.hash);
+        if (after?.hash && state.seenFiles[path])
+          state.seenFiles[path] = state.seenFiles[path].replace(/^[^@]*/, after.hash);
       break;
     case 'files.moved':
       state.filesChangedAt = event.seq;

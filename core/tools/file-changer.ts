@@ -10,7 +10,14 @@ import { holdsPrivateKey, holdsSecrets } from '../permissions/sensitive-paths';
 import { diffTexts, type FileDiff } from '../workspace/file-diff';
 import { keepReplaced } from '../workspace/replaced-files';
 import { refuseTwin, respelling } from './path-spelling';
-import { encodingSeen, hashOf, MAX_CHANGE_MEGABYTES, refuseStale, seenAfterChange, type Sighting } from './seen-files';
+import {
+  encodingSeen,
+  hashOf,
+  MAX_CHANGE_MEGABYTES,
+  refuseStale,
+  seenAfterChange,
+  type Sighting,
+} from './seen-files';
 import {
   defineTool,
   resolvePath,
@@ -86,7 +93,8 @@ export function fileChanger<Args extends { file_path: string }>(
       ...warnings.map((warning) => `Warning: ${translate('en', warning)}`),
     ];
     if (copy && warnings.length > 0) lines.push(`The old content is kept at ${copy}.`);
-    if (file.encoding.isGuess) lines.push(`The file's encoding was guessed to be ${file.encoding.name}, and kept.`);
+    if (file.encoding.isGuess)
+      lines.push(`The file's encoding was guessed to be ${file.encoding.name}, and kept.`);
     if (note) lines.push(note);
     return { output: lines.join('\n'), diff, seen: { [file.realPath]: seenAfterChange(file, bytes) } };
   };

@@ -68,18 +68,22 @@ export const listDirectory = defineTool({
 
         const slash = entry.isDirectory() ? '/' : '';
         const remarks = [link && describeLink(link, context.workspace), isClosed && '[not opened]'];
-        lines.push([name + (link ? '@' : slash), ...(context.wantsWhole ? [] : remarks.filter(Boolean))].join(' '));
+        lines.push(
+          [name + (link ? '@' : slash), ...(context.wantsWhole ? [] : remarks.filter(Boolean))].join(' '),
+        );
       }
     }
 
     const shown = lines.slice(0, most).sort();
     if (lines.length > most) shown.push(`[Only ${most} entries are shown. List a subfolder, or use glob.]`);
-    if (withheld > 0 && !context.wantsWhole) shown.push(`[Not shown: ${withheld} held back by a permission rule.]`);
+    if (withheld > 0 && !context.wantsWhole)
+      shown.push(`[Not shown: ${withheld} held back by a permission rule.]`);
     return { output: shown.join('\n') || '[The folder is empty.]', isCut: lines.length > most };
   },
 });
 
 function describeLink({ real, is }: Awaited<ReturnType<typeof followLink>>, workspace: string): string {
-  if (is === 'file' || is === 'folder') return `-> ${shortPath(workspace, real)}${is === 'folder' ? '/' : ''}`;
+  if (is === 'file' || is === 'folder')
+    return `-> ${shortPath(workspace, real)}${is === 'folder' ? '/' : ''}`;
   return `[not followed: it ${NOT_FOLLOWED[is]}]`;
 }

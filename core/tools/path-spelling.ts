@@ -24,7 +24,9 @@ export async function respellPaths(
     const [only, another] = await lookAlikes(resolvePath(workspace, given), asTyped);
     if (!only || another) return given;
 
-    notes.add(`[${JSON.stringify(given)} is spelled ${spelledOut(workspace, only)} on disk, so that was used.]`);
+    notes.add(
+      `[${JSON.stringify(given)} is spelled ${spelledOut(workspace, only)} on disk, so that was used.]`,
+    );
     return shortPath(workspace, only).replace(/^~/, './~');
   });
   return { args: notes.size > 0 ? respelled : args, notes: [...notes] };
@@ -49,7 +51,9 @@ export async function describeMissing(path: string, place: Place): Promise<strin
 }
 
 export async function statOrExplain(path: string, place: Place): Promise<Stats> {
-  const info = await unlessMissing(stat(path)).catch((error: unknown) => Promise.reject(aboutFile(error, path)));
+  const info = await unlessMissing(stat(path)).catch((error: unknown) =>
+    Promise.reject(aboutFile(error, path)),
+  );
   if (!info) throw new ToolError(await describeMissing(path, place));
   return info;
 }
@@ -75,6 +79,8 @@ async function nearest(path: string, place: Place): Promise<string[]> {
 /** As a JSON string, with an escape for each character that could be taken for another. */
 function spelledOut(workspace: string, path: string): string {
   return JSON.stringify(shortPath(workspace, path)).replace(/[^ -~]/g, (unit) =>
-    asTyped(unit) === unit && !/\p{M}/u.test(unit) ? unit : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    asTyped(unit) === unit && !/\p{M}/u.test(unit)
+      ? unit
+      : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

@@ -25,7 +25,11 @@ const schema = z.object({
   limit: z.int().min(1).optional().describe(`Lines to read (default ${DEFAULT_LINES})`),
   column: z.int().min(1).optional().describe('Start within a long line'),
   page: z.int().min(1).optional().describe('First page of a PDF'),
-  encoding: z.string().max(40).regex(/^[\w .:-]*$/).optional(),
+  encoding: z
+    .string()
+    .max(40)
+    .regex(/^[\w .:-]*$/)
+    .optional(),
 });
 type Args = z.infer<typeof schema>;
 
@@ -96,11 +100,15 @@ async function read(
   const name = args.encoding || earlier;
   const encoding = await (name ? namedEncoding(name, head) : encodingOfHead(head));
   if (!encoding && name)
-    throw new ToolError(`${name} is not a known encoding. Try one such as utf-8, utf-16le, windows-1252 or gbk.`);
+    throw new ToolError(
+      `${name} is not a known encoding. Try one such as utf-8, utf-16le, windows-1252 or gbk.`,
+    );
   if (!encoding) throw new ToolError(`${path} is a binary file (${size} bytes), not text.`);
 
   const result = await show(textChunks(path, head, encoding), args, context);
-  const notes = context.wantsWhole ? [] : doubtsAbout(result.output, encoding, !args.encoding && Boolean(earlier));
+  const notes = context.wantsWhole
+    ? []
+    : doubtsAbout(result.output, encoding, !args.encoding && Boolean(earlier));
   const readAs = encoding.isGuess ? encoding.name : name;
   return { ...result, output: [result.output, ...notes].join('\n'), readAs };
 }

@@ -40,8 +40,12 @@ export async function skipNotes(skips: Skip[], context: ToolContext): Promise<st
     for (const skip of skips.filter((each) => each.why === why)) {
       await breathe();
       // That a file is binary is something about its content.
-      const isTold = why === 'binary' ? passes((path) => context.mayRead(path), skip) : context.mayList(skip.path);
-      if (isTold) names.push(shortPath(context.workspace, skip.path).replaceAll('\n', '\\n') + (skip.isFolder ? '/' : ''));
+      const isTold =
+        why === 'binary' ? passes((path) => context.mayRead(path), skip) : context.mayList(skip.path);
+      if (isTold)
+        names.push(
+          shortPath(context.workspace, skip.path).replaceAll('\n', '\\n') + (skip.isFolder ? '/' : ''),
+        );
     }
     if (names.length === 0) continue;
 
@@ -55,7 +59,11 @@ export async function skipNotes(skips: Skip[], context: ToolContext): Promise<st
 }
 
 /** It walks the whole folder afresh and is told no pattern, so that no pattern can learn anything from the count. */
-export async function withheldNotes(root: string, check: (path: string) => boolean, context: ToolContext): Promise<string[]> {
+export async function withheldNotes(
+  root: string,
+  check: (path: string) => boolean,
+  context: ToolContext,
+): Promise<string[]> {
   let [judged, withheld] = [0, 0];
   const { isPartial } = await walkSearch(root, filePattern('**'), context, (file) => {
     if (!passes(check, file)) withheld++;

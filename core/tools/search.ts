@@ -81,7 +81,11 @@ export const grep = defineTool({
   async run(args, context) {
     const root = resolvePath(context.workspace, args.path);
     const search = { pattern: args.pattern, ignoresCase: args.ignore_case, context: args.context };
-    return report(await findText(root, args.glob || '**', search, MAX_MATCH_LINES, context), NO_MATCHES, context);
+    return report(
+      await findText(root, args.glob || '**', search, MAX_MATCH_LINES, context),
+      NO_MATCHES,
+      context,
+    );
   },
 });
 
@@ -92,7 +96,8 @@ export async function findFiles(
   limit: number,
 ): Promise<Found> {
   const { root, pattern } = splitGlob(args, context.workspace);
-  if (args.containing) return findText(root, pattern, { pattern: args.containing, isPlainText: true }, limit, context);
+  if (args.containing)
+    return findText(root, pattern, { pattern: args.containing, isPlainText: true }, limit, context);
 
   const mayList = (file: string): boolean => context.mayList(file);
   const lines: string[] = [];
@@ -101,7 +106,8 @@ export async function findFiles(
     return lines.length < limit;
   });
 
-  const withheld = folder && lines.length === 0 && !isPartial ? await withheldNotes(folder, mayList, context) : [];
+  const withheld =
+    folder && lines.length === 0 && !isPartial ? await withheldNotes(folder, mayList, context) : [];
   return { lines: lines.sort(), notes: [...(await skipNotes(skips, context)), ...withheld], isPartial };
 }
 
@@ -145,13 +151,20 @@ async function findText(
   const [why] = unsearched.values();
   if (why && !folder) throw new ToolError(`${root} was not searched, because it is ${why}.`);
 
-  const skips = [...walked.skips, ...[...unsearched].map(([real, reason]) => ({ ...reached(real), why: reason }))];
+  const skips = [
+    ...walked.skips,
+    ...[...unsearched].map(([real, reason]) => ({ ...reached(real), why: reason })),
+  ];
   const matched = new Set(matches.map(({ file }) => file));
   const guessed = [...guesses].filter(([real]) => matched.size === 0 || matched.has(real));
   const notes = [
     ...(await skipNotes(skips, context)),
     ...(folder && matched.size === 0 ? await withheldNotes(folder, mayRead, context) : []),
-    ...guessNotes(guessed.map(([real, encoding]): [string, string] => [shown(real), encoding]).sort(([a], [b]) => a.localeCompare(b))),
+    ...guessNotes(
+      guessed
+        .map(([real, encoding]): [string, string] => [shown(real), encoding])
+        .sort(([a], [b]) => a.localeCompare(b)),
+    ),
   ];
 
   const lines = matches
@@ -192,7 +205,11 @@ async function walk(
 }
 
 /** A program that reads the result would take a note for one more line. */
-function report({ lines, notes, isPartial }: Found, whenEmpty: string, { wantsWhole }: ToolContext): ToolResult {
+function report(
+  { lines, notes, isPartial }: Found,
+  whenEmpty: string,
+  { wantsWhole }: ToolContext,
+): ToolResult {
   const found = [...lines, ...(isPartial ? [STOPPED] : [])].join('\n') || whenEmpty;
   return { output: [found, ...(wantsWhole ? [] : notes)].join('\n'), isCut: isPartial };
 }

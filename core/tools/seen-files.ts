@@ -56,6 +56,8 @@ export function refuseStale({ path, bytes, seen }: Sighting): void {
 }
 
 export function seenAfterChange(before: Sighting, after: Buffer): string {
-  const encoding = before.encoding?.isGuess ? before.encoding.name : before.bytes && encodingSeen(before.seen);
+  const encoding = before.encoding?.isGuess
+    ? before.encoding.name
+    : before.bytes && encodingSeen(before.seen);
   return (isUnread(before) ? UNREAD : '') + seenAs(hashOf(after), encoding);
 }

@@ -17,7 +17,8 @@ const SPANS_FOLDERS = /\*\*|[{(\\]|^!/;
 
 /** As in gitignore, a pattern with no slash matches a name at any depth. */
 export function filePattern(given: string): FilePattern {
-  if (isCostlyGlob(given)) throw new UserError('files.costlyPattern', { stars: MAX_STARS, inName: MAX_STARS_IN_NAME });
+  if (isCostlyGlob(given))
+    throw new UserError('files.costlyPattern', { stars: MAX_STARS, inName: MAX_STARS_IN_NAME });
 
   const pattern = asTyped(given) || given;
   const isAnywhere = !pattern.includes('/');

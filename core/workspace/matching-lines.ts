@@ -50,19 +50,35 @@ export async function findLines(
   const matches: Match[] = [];
   const long = new Map<string, Match>();
 
-  const run = (path: string[], flags: string[], onLine: (file: string, text: string) => boolean): Promise<RipgrepResult> =>
-    ripgrep([...LINE_FLAGS, `--encoding=${encoding}`, search.ignoresCase ? '--ignore-case' : '--case-sensitive', ...flags], {
-      ...search,
-      path,
-      separator: '\n',
-      onRecord(record) {
-        const end = record.indexOf('\0');
-        const file = record.slice(0, end);
-        return end === -1 || !search.isWanted(file) || onLine(file, record.slice(end + 1).replace(/\r$/, ''));
+  const run = (
+    path: string[],
+    flags: string[],
+    onLine: (file: string, text: string) => boolean,
+  ): Promise<RipgrepResult> =>
+    ripgrep(
+      [
+        ...LINE_FLAGS,
+        `--encoding=${encoding}`,
+        search.ignoresCase ? '--ignore-case' : '--case-sensitive',
+        ...flags,
+      ],
+      {
+        ...search,
+        path,
+        separator: '\n',
+        onRecord(record) {
+          const end = record.indexOf('\0');
+          const file = record.slice(0, end);
+          return (
+            end === -1 || !search.isWanted(file) || onLine(file, record.slice(end + 1).replace(/\r$/, ''))
+          );
+        },
       },
-    });
+    );
 
-  const flags = search.isPlainText ? ['--fixed-strings', '--max-count=1'] : [`--context=${search.context ?? 0}`];
+  const flags = search.isPlainText
+    ? ['--fixed-strings', '--max-count=1']
+    : [`--context=${search.context ?? 0}`];
   const result = await run(files, [...flags, `--regexp=${search.pattern}`], (file, line) => {
     const match = { file, text: markCut(line) };
     const number = /^\d+(?=:)/.exec(line)?.[0];
@@ -74,7 +90,12 @@ export async function findLines(
   // The start of a long line may not hold the match, so those files are searched again for what stands around it.
   const excerpts = new Map<Match, { texts: string[]; count: number }>();
   const around = `.{0,${AROUND}}`;
-  const wide = ['--only-matching', '--column', `--max-count=${limit}`, `--regexp=${around}(?:${search.pattern})${around}`];
+  const wide = [
+    '--only-matching',
+    '--column',
+    `--max-count=${limit}`,
+    `--regexp=${around}(?:${search.pattern})${around}`,
+  ];
 
   await run([...new Set([...long.values()].map(({ file }) => file))], wide, (file, line) => {
     const [, number, column, text = ''] = /^(\d+):(\d+):(.*)$/s.exec(line) ?? [];

@@ -81,19 +81,29 @@ export async function walkSearch(
     const [path, own] = [join(parent.path, entry.name), join(parent.real, entry.name)];
     const isWanted = { file: () => pattern.matches(route), folder: () => pattern.reaches(route) };
 
-    const link = entry.isSymbolicLink() ? await followLink(own, root, realFolders(parent), context) : undefined;
+    const link = entry.isSymbolicLink()
+      ? await followLink(own, root, realFolders(parent), context)
+      : undefined;
     const { real, is } = link ?? { real: own, is: entry.isDirectory() ? 'folder' : 'file' };
-    const skip = (why: Skip['why']): void => void walked.skips.push({ path, real, why, isFolder: is === 'folder' });
+    const skip = (why: Skip['why']): void =>
+      void walked.skips.push({ path, real, why, isFolder: is === 'folder' });
     if (is === 'file' || is === 'folder' ? !isWanted[is]() : !isWanted.file() && !isWanted.folder()) return;
 
     const isHidden = isIgnored(rules, own, entry.isDirectory());
-    if ((isHidden || entry.name === '.git') && !pattern.names(route)) return entry.name === '.git' ? undefined : skip('ignored');
+    if ((isHidden || entry.name === '.git') && !pattern.names(route))
+      return entry.name === '.git' ? undefined : skip('ignored');
     if (is === 'file') return void (walked.isPartial ||= !onFile({ path, real }));
     if (is !== 'folder') return skip(is);
 
     if (link) visits.set(real, (visits.get(real) ?? 0) + 1);
     if (link && (visits.get(real) ?? 0) > MAX_VISITS_BY_LINK) return skip('circle');
-    queue.push({ path, real, route: `${route}/`, parent, outer: link || pattern.names(route) ? undefined : rules });
+    queue.push({
+      path,
+      real,
+      route: `${route}/`,
+      parent,
+      outer: link || pattern.names(route) ? undefined : rules,
+    });
   };
 
   const timer = setTimeout(() => (walked.isPartial = true), TIMEOUT_MS);

@@ -36,7 +36,13 @@ export interface TextFound extends RipgrepResult {
  * those are searched apart, each in the encoding that `read_file` would show it in.
  */
 export async function searchText(files: string[], search: TextSearch): Promise<TextFound> {
-  const found: TextFound = { matches: [], unsearched: new Map(), guesses: new Map(), isPartial: false, complaint: '' };
+  const found: TextFound = {
+    matches: [],
+    unsearched: new Map(),
+    guesses: new Map(),
+    isPartial: false,
+    complaint: '',
+  };
   const deadline = performance.now() + TIMEOUT_MS;
 
   for (const batch of batchesOf(files)) {
@@ -85,16 +91,24 @@ async function textFilesOf(files: string[], search: TextSearch, found: TextFound
   // A line break in a name would split its record, and the rest would pass for another file's.
   const path = files.filter((file) => !file.includes('\n'));
   const flags = ['--null', '--with-filename', '--no-mmap', '--max-count=1', '--only-matching', '--regexp=^'];
-  if (path.length > 0) found.isPartial ||= (await ripgrep(flags, { ...search, path, separator: '\n', onRecord })).isPartial;
+  if (path.length > 0)
+    found.isPartial ||= (await ripgrep(flags, { ...search, path, separator: '\n', onRecord })).isPartial;
 
   for (const file of files.filter((each) => !texts.has(each) && !found.unsearched.has(each))) {
-    const isEmpty = await access(file, constants.R_OK).then(() => !file.includes('\n'), () => false);
+    const isEmpty = await access(file, constants.R_OK).then(
+      () => !file.includes('\n'),
+      () => false,
+    );
     if (!isEmpty) found.unsearched.set(file, 'unreadable');
   }
   return files.filter((file) => texts.has(file));
 }
 
-async function groupByEncoding(files: string[], search: TextSearch, found: TextFound): Promise<Map<string, string[]>> {
+async function groupByEncoding(
+  files: string[],
+  search: TextSearch,
+  found: TextFound,
+): Promise<Map<string, string[]>> {
   const suspects: string[] = [];
   const onRecord = (file: string): boolean => {
     if (search.isWanted(file)) suspects.push(file);

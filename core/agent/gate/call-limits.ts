@@ -15,7 +15,10 @@ import type { HostGate } from './host-gate';
 /** Enforces the policy while a call runs: in a search, in a fetch and in the sandbox. */
 
 /** The folder that a search starts in has passed the gate, so only rules and secrets still hold a file back. */
-export function searchChecks(policy: Policy, tool: string): Pick<ToolContext, 'mayRead' | 'mayList' | 'isInWorkingFolders'> {
+export function searchChecks(
+  policy: Policy,
+  tool: string,
+): Pick<ToolContext, 'mayRead' | 'mayList' | 'isInWorkingFolders'> {
   const judgeRead = (target: string): Verdict => judge(policy, tool, [{ kind: 'read', target }]);
 
   return {

@@ -106,7 +106,13 @@ export class PendingCall {
     const spelled = pipeline.reader ? { args, notes: [] } : await respellPaths(tool, args, turn.workspace);
     this.respellings = spelled.notes;
 
-    const call = await review(turn, 'beforeCall', { tool, args: spelled.args, doubts: [] }, slot.ids, pipeline.features);
+    const call = await review(
+      turn,
+      'beforeCall',
+      { tool, args: spelled.args, doubts: [] },
+      slot.ids,
+      pipeline.features,
+    );
     this.logOpened(call, isWrapped || call.args !== args);
     return call;
   }

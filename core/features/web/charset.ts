@@ -3,7 +3,7 @@ import { detectEncoding } from '../../files/encoding';
 /** The standard says 1,024, and real pages put scripts and comments first. */
 const DECLARATION_BYTES = 8192;
 
-const LATIN_SCRIPT = /^(windows-125[02478]|ISO-8859-2|macintosh)$/;
+const LATIN_SCRIPT = /^(windows-125[0247]|ISO-8859-2|macintosh)$/;
 
 const IN_HEADER = /charset\s*=\s*["']?([\w:.-]+)/i;
 const IN_MARKUP = /(?:<meta\s[^>]{0,200}?charset|^<\?xml\s[^>]{0,100}?encoding)\s*=\s*["']?([\w:.-]+)/i;
@@ -39,7 +39,9 @@ export async function decodeBody(bytes: Buffer, contentType: string): Promise<Bo
 
   const { default: iconv } = await import('iconv-lite');
   const name = declared === 'gbk' ? 'gb18030' : (declared ?? 'utf-8');
-  return { text: iconv.encodingExists(name) ? iconv.decode(bytes, name) : new TextDecoder(name).decode(bytes) };
+  return {
+    text: iconv.encodingExists(name) ? iconv.decode(bytes, name) : new TextDecoder(name).decode(bytes),
+  };
 }
 
 /** The web's own name for a label: `gb2312` is GBK there, and `latin1` is Windows-1252. */

@@ -50,7 +50,7 @@ const ENCODED: [name: string, bom: number[], text: string, from: string, to: str
   ['utf-16be', [0xfe, 0xff], 'one 😀\n二\n', '二', '三😀'],
   ['gbk', [], '// 这是一个中文注释\nname = "你好世界"\n', '你好', '再见'],
   ['shift_jis', [], '// これは日本語の表示です\nname = "こんにちは"\n', 'こんにちは', 'さようなら'],
-  ['latin1', [], 'Le café est déjà prêt.\n', 'café', 'thé glacé'],
+  ['latin1', [], 'Le café est déjà prêt.\nNous déjeunerons à midi, après la réunion.\n', 'café', 'thé glacé'],
 ];
 
 test.each(ENCODED)(

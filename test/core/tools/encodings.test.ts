@@ -28,10 +28,14 @@ test('a table in a legacy encoding is read as it was written, and the guess is n
 
 test.each([
   ['cp852', 'Łódź 1\r\n', 'Łódź', 'Żary'],
+  ['latin1', 'Le café est déjà prêt. 1\n', 'café', 'thé glacé'],
   ['iso-8859-15', '5 € 1\n', '€', 'œ'],
-  ['utf-16le', 'one 二 1\n', '二', '三'],
+  ['UTF-16LE', 'one 二 1\n', '二', '三'],
 ])('after a read as %s, reads, edits and writes keep to it', async (encoding, text, from, to) => {
-  const { call, project } = await startEngine({ mode: 'edits', files: { file: iconv.encode(text, encoding) } });
+  const { call, project } = await startEngine({
+    mode: 'edits',
+    files: { file: iconv.encode(text, encoding) },
+  });
   const use = async (name: string, args = {}) => (await call(name, { file_path: 'file', ...args })).output;
   const content = () => readFileSync(join(project, 'file'));
 

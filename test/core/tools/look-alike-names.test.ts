@@ -30,7 +30,8 @@ onLinux.each([
     { name: 'move_files', args: { moves: [{ from: file_path, to: file_path }] } },
   );
 
-  for (const result of results) expect(result).toMatchObject({ outcome: 'ok', output: expect.stringContaining(escape) });
+  for (const result of results)
+    expect(result).toMatchObject({ outcome: 'ok', output: expect.stringContaining(escape) });
   expect(readdirSync(project)).toEqual([real]);
   expect(readdirSync(join(project, real)).sort()).toEqual([`${typed}.txt`, 'moved.txt', 'new.txt'].sort());
   expect(readFileSync(join(project, real, `${typed}.txt`), 'utf8')).toBe('three');
@@ -63,22 +64,24 @@ onLinux('another letter case, or a choice of names, is named and nothing is chan
 onLinux('the gate judges the name on disk, and a denied name is not suggested', async () => {
   const { calls, project } = await startEngine({
     mode: 'bypass',
-    config: 'permissions: { deny: ["Read(tax\u2019s.txt)", "Edit(tax\u2019s.txt)", "Read(Hidden.txt)"] }',
-    files: { 'tax\u2019s.txt': 'private', 'Hidden.txt': '' },
+    config: 'permissions: { deny: ["Read(tax\u2019s.txt)", "Edit(tax\u2019s.txt)", "Read(a\u00A0b)"] }',
+    files: { 'tax\u2019s.txt': 'private', 'a\u00A0b': '', 'a\u202Fb': '' },
   });
   const [read, trashed, missed] = await calls(
     { name: 'read_file', args: { file_path: "tax's.txt" } },
     { name: 'trash_files', args: { paths: ["tax's.txt"] } },
-    { name: 'list_directory', args: { path: 'hidden.txt' } },
+    { name: 'list_directory', args: { path: 'a b' } },
   );
 
   expect([read.outcome, trashed.outcome]).toEqual(['denied', 'denied']);
-  expect(missed.output).not.toContain('Hidden');
-  expect(readdirSync(project)).toHaveLength(2);
+  expect(missed.output).toBe('a b does not exist. Did you mean "a\\u202fb"?');
+  expect(readdirSync(project)).toHaveLength(3);
 });
 
 test('a pattern matches a look-alike name, and an exact name wins', async () => {
-  const { call } = await startEngine({ files: { 'at 9\u202FPM.txt': 'narrow', 'x y': 'plain', 'x\u00A0y': 'odd' } });
+  const { call } = await startEngine({
+    files: { 'at 9\u202FPM.txt': 'narrow', 'x y': 'plain', 'x\u00A0y': 'odd' },
+  });
 
   expect((await call('glob', { pattern: '*9 PM*' })).output).toBe('at 9\u202FPM.txt');
   expect((await call('read_file', { file_path: 'x y' })).output).toBe('1|plain');

@@ -53,13 +53,20 @@ describe.each(['a repository', 'a plain folder'])('in %s', (kind) => {
   });
 });
 
-test("git decides: a tracked file is searched, and an inner repository has its own rules", async () => {
+test('git decides: a tracked file is searched, and an inner repository has its own rules', async () => {
   const { project, grep } = await start({ 'kept.log': 'hit', '.ignore': 'kept.log' });
   makeRepository(project);
-  writeFiles(project, { '.gitignore': '*.log', '.git/info/exclude': 'mine', mine: 'hit', 'lib/in.log': 'hit' });
+  writeFiles(project, {
+    '.gitignore': '*.log',
+    '.git/info/exclude': 'mine',
+    mine: 'hit',
+    'lib/in.log': 'hit',
+  });
   git(join(project, 'lib'), 'init');
 
-  expect(await grep()).toMatch(/^kept.log:1:hit\nlib\/in.log:1:hit\n\[Not searched: 1 ignored by git \(mine\)/);
+  expect(await grep()).toMatch(
+    /^kept.log:1:hit\nlib\/in.log:1:hit\n\[Not searched: 1 ignored by git \(mine\)/,
+  );
 });
 
 test('binary and unreadable files are counted, and a late NUL hides nothing', async () => {
@@ -70,18 +77,29 @@ test('binary and unreadable files are counted, and a late NUL hides nothing', as
     'late.txt': `${'row\n'.repeat(50_000)}\0\nhit\n`,
   });
 
-  expect(await grep()).toBe('late.txt:50002:hit\n[Not searched: 1 binary (a.bin); 1 unreadable (odd\\nname).]');
+  expect(await grep()).toBe(
+    'late.txt:50002:hit\n[Not searched: 1 binary (a.bin); 1 unreadable (odd\\nname).]',
+  );
   expect(await grep({ path: 'a.bin' })).toContain('was not searched, because it is binary');
 });
 
 test('the count of withheld files is the same for every pattern', async () => {
-  const files = { '.env': 'token=a', 'id_rsa': '\0', 'private/plan.txt': 'token=a', 'open.txt': 'x' };
+  const files = { '.env': 'token=a', id_rsa: '\0', 'private/plan.txt': 'token=a', 'open.txt': 'x' };
   const { grep, glob } = await start(files, { config: 'permissions: {deny: [Read(private/**)]}' });
 
-  for (const args of [{ pattern: 'token=a' }, { pattern: 'token=z' }, { glob: 'private/p*' }, { glob: 'private/z*' }])
-    expect(await grep(args)).toBe('No matches.\n[Not searched: 3 held back as a secret or by a permission rule.]');
+  for (const args of [
+    { pattern: 'token=a' },
+    { pattern: 'token=z' },
+    { glob: 'private/p*' },
+    { glob: 'private/z*' },
+  ])
+    expect(await grep(args)).toBe(
+      'No matches.\n[Not searched: 3 held back as a secret or by a permission rule.]',
+    );
   for (const pattern of ['private/plan.txt', 'private/none.txt'])
-    expect(await glob(pattern)).toBe('No files match.\n[Not searched: 1 held back as a secret or by a permission rule.]');
+    expect(await glob(pattern)).toBe(
+      'No files match.\n[Not searched: 1 held back as a secret or by a permission rule.]',
+    );
 });
 
 describe.skipIf(process.platform === 'win32')('a link', () => {
@@ -94,7 +112,9 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
     expect(await glob('*.md')).toBe('b.md\ncurrent/a.md\nv2/a.md');
     expect(await grep()).toBe('v2/a.md:1:hit');
     expect(await grep({ glob: 'current/**' })).toBe('current/a.md:1:hit');
-    expect(await use('list_directory', { depth: 2 })).toBe('b.md@ -> v2/a.md\ncurrent/a.md\ncurrent@ -> v2/\nv2/\nv2/a.md');
+    expect(await use('list_directory', { depth: 2 })).toBe(
+      'b.md@ -> v2/a.md\ncurrent/a.md\ncurrent@ -> v2/\nv2/\nv2/a.md',
+    );
   });
 
   test('that leads outside, nowhere or in a circle is named and not followed', async () => {
@@ -116,7 +136,9 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
 
   test('gives no way round a rule or a secret', async () => {
     const files = { '.env': 'hit', 'private/plan.txt': 'hit' };
-    const { link, grep, glob, use } = await start(files, { config: 'permissions: {deny: [Read(private/**)]}' });
+    const { link, grep, glob, use } = await start(files, {
+      config: 'permissions: {deny: [Read(private/**)]}',
+    });
     link('settings.txt', '.env');
     link('open', 'private');
 
@@ -150,7 +172,9 @@ test('a match anywhere in a long line is shown with what stands around it', asyn
     `middle:1:short hit\nmiddle:2:…${side}<Hit>${side}… [part of a long line]`,
   );
   expect(await grep({ path: 'middle', pattern: 'none|>x+$' })).toContain('<Hit>xxx');
-  expect(await grep({ path: 'many' })).toMatch(/^many:1:…(x+hitx+…){3} \[part of a long line, which has more matches]$/);
+  expect(await grep({ path: 'many' })).toMatch(
+    /^many:1:…(x+hitx+…){3} \[part of a long line, which has more matches]$/,
+  );
   expect(await grep({ path: 'whole' })).toBe(`whole:1:${'中'.repeat(150)}hit`);
   expect(await grep({ path: 'gbk', pattern: '目标' })).toContain('句子目标这是');
 });

@@ -12,7 +12,8 @@ const FILES = {
   'wide.txt': Buffer.from('\uFEFFneedle 中\n', 'utf16le'),
 };
 
-const BUILT = '\n[Not searched: 1 ignored by git (built/). To search an ignored or linked place, give it as path.]';
+const BUILT =
+  '\n[Not searched: 1 ignored by git (built/). To search an ignored or linked place, give it as path.]';
 
 async function outputs(name: string, list: object[], files: Record<string, string | Buffer> = FILES) {
   const { calls } = await startEngine({ files });

@@ -310,7 +310,9 @@ describe('a search', () => {
     const { call } = await gate(options);
 
     expect((await call('glob', { pattern: '**' })).output).toBe('.env\nopen.txt');
-    expect((await call('list_directory', { depth: 3 })).output).toBe('.env\nopen.txt\n[Not shown: 1 held back by a permission rule.]');
+    expect((await call('list_directory', { depth: 3 })).output).toBe(
+      '.env\nopen.txt\n[Not shown: 1 held back by a permission rule.]',
+    );
   });
 
   test('does not leave the folder by its pattern or by a link', async () => {
