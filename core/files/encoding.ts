@@ -5,6 +5,8 @@ export interface Encoding {
   name: string;
   /** Set where neither a byte order mark nor valid UTF-8 settles it. */
   isGuess?: boolean;
+  /** Set where the detector has too little to go on. */
+  isWeakGuess?: boolean;
   /** The byte order mark that the file starts with, or no bytes. */
   bom: Buffer;
   decode(bytes: Buffer): string;
@@ -74,7 +76,6 @@ const GUESSABLE: Record<string, string> = {
   'iso8859-5': 'ISO-8859-5',
   'koi8-r': 'KOI8-R',
   'koi8-u': 'KOI8-U',
-  'mac-roman': 'macintosh',
   gb18030: 'GB18030',
   big5hkscs: 'Big5',
   cp932: 'Shift_JIS',
@@ -110,11 +111,15 @@ function isDamagedUtf8(sample: Buffer): boolean {
 
 async function guessLegacyEncoding(sample: Buffer): Promise<Encoding> {
   const { chardet } = await import('jschardet');
-  const { encoding } = chardet.detect(sample, {
+  const { encoding, confidence } = chardet.detect(sample, {
     includeEncodings: Object.keys(GUESSABLE),
     compatNames: false,
   });
-  return { ...(await legacyEncoding(GUESSABLE[encoding ?? ''] ?? 'windows-1252')), isGuess: true };
+  return {
+    ...(await legacyEncoding(GUESSABLE[encoding ?? ''] ?? 'windows-1252')),
+    isGuess: true,
+    isWeakGuess: confidence < chardet.MINIMUM_THRESHOLD,
+  };
 }
 
 /** The encoding that someone has named for a file that starts with `head`. It gives nothing for an unknown name. */

@@ -3,7 +3,7 @@ import { detectEncoding } from '../../files/encoding';
 /** The standard says 1,024, and real pages put scripts and comments first. */
 const DECLARATION_BYTES = 8192;
 
-const LATIN_SCRIPT = /^(windows-125[0247]|ISO-8859-2|macintosh)$/;
+const LATIN_SCRIPT = /^(windows-125[0247]|ISO-8859-2)$/;
 
 const IN_HEADER = /charset\s*=\s*["']?([\w:.-]+)/i;
 const IN_MARKUP = /(?:<meta\s[^>]{0,200}?charset|^<\?xml\s[^>]{0,100}?encoding)\s*=\s*["']?([\w:.-]+)/i;
@@ -26,7 +26,8 @@ export async function decodeBody(bytes: Buffer, contentType: string): Promise<Bo
   // Servers claim UTF-8 for anything, and many send Latin-1 as a default that nobody chose.
   const isCredible = (name: string | undefined): boolean => {
     if (name === 'utf-8') return detected?.name === 'UTF-8';
-    return name === 'windows-1252' ? LATIN_SCRIPT.test(detected?.name ?? '') : name !== undefined;
+    if (name === 'windows-1252') return detected?.isWeakGuess || LATIN_SCRIPT.test(detected?.name ?? '');
+    return name !== undefined;
   };
 
   // Markup that could be read as ASCII is not UTF-16, whatever it says.

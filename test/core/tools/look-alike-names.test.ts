@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine';
 
 /** Elsewhere the file system itself takes some of these names for one. */
-const onLinux = test.runIf(process.platform === 'linux');
+const IS_LINUX = process.platform === 'linux';
 
-onLinux.each([
+test.runIf(IS_LINUX).each([
   ['9.41\u202FPM', '9.41 PM', '\\u202f'],
   ['a\u00A0b', 'a b', '\\u00a0'],
   ['cafe\u0301', 'caf\u00E9', '\\u0301'],
@@ -37,31 +37,34 @@ onLinux.each([
   expect(readFileSync(join(project, real, `${typed}.txt`), 'utf8')).toBe('three');
 });
 
-onLinux('another letter case, or a choice of names, is named and nothing is changed', async () => {
-  const files = { 'Docs/Report.txt': 'mine', 'a\u00A0b': 'first', 'a\u202Fb': 'second', other: '' };
-  const { calls, project } = await startEngine({ mode: 'bypass', files });
-  const tries = (path: string) => [
-    { name: 'read_file', args: { file_path: path } },
-    { name: 'grep', args: { pattern: 'x', path } },
-    { name: 'write_file', args: { file_path: path, content: 'x' } },
-    { name: 'edit_file', args: { file_path: path, old_string: 'i', new_string: 'x' } },
-    { name: 'trash_files', args: { paths: [path] } },
-    { name: 'move_files', args: { moves: [{ from: path, to: 'free' }] } },
-    { name: 'move_files', args: { moves: [{ from: 'other', to: path }] } },
-  ];
+test.runIf(IS_LINUX)(
+  'another letter case, or a choice of names, is named and nothing is changed',
+  async () => {
+    const files = { 'Docs/Report.txt': 'mine', 'a\u00A0b': 'first', 'a\u202Fb': 'second', other: '' };
+    const { calls, project } = await startEngine({ mode: 'bypass', files });
+    const tries = (path: string) => [
+      { name: 'read_file', args: { file_path: path } },
+      { name: 'grep', args: { pattern: 'x', path } },
+      { name: 'write_file', args: { file_path: path, content: 'x' } },
+      { name: 'edit_file', args: { file_path: path, old_string: 'i', new_string: 'x' } },
+      { name: 'trash_files', args: { paths: [path] } },
+      { name: 'move_files', args: { moves: [{ from: path, to: 'free' }] } },
+      { name: 'move_files', args: { moves: [{ from: 'other', to: path }] } },
+    ];
 
-  for (const [path, hint] of [
-    ['docs/report.txt', '"Docs/Report.txt"'],
-    ['a b', '"a\\u00a0b" or "a\\u202fb"'],
-  ]) {
-    for (const result of await calls(...tries(path)))
-      expect(result).toMatchObject({ outcome: 'error', output: expect.stringContaining(hint) });
-  }
-  expect(readdirSync(project).sort()).toEqual(['Docs', 'a\u00A0b', 'a\u202Fb', 'other']);
-  expect(readFileSync(join(project, 'Docs/Report.txt'), 'utf8')).toBe('mine');
-});
+    for (const [path, hint] of [
+      ['docs/report.txt', '"Docs/Report.txt"'],
+      ['a b', '"a\\u00a0b" or "a\\u202fb"'],
+    ]) {
+      for (const result of await calls(...tries(path)))
+        expect(result).toMatchObject({ outcome: 'error', output: expect.stringContaining(hint) });
+    }
+    expect(readdirSync(project).sort()).toEqual(['Docs', 'a\u00A0b', 'a\u202Fb', 'other']);
+    expect(readFileSync(join(project, 'Docs/Report.txt'), 'utf8')).toBe('mine');
+  },
+);
 
-onLinux('the gate judges the name on disk, and a denied name is not suggested', async () => {
+test.runIf(IS_LINUX)('the gate judges the name on disk, and a denied name is not suggested', async () => {
   const { calls, project } = await startEngine({
     mode: 'bypass',
     config: 'permissions: { deny: ["Read(tax\u2019s.txt)", "Edit(tax\u2019s.txt)", "Read(a\u00A0b)"] }',

@@ -8,12 +8,12 @@ import { writeFiles } from '../../support/scratch';
 
 async function start(files: Options['files'], options: Options = {}) {
   const started = await startEngine({ files, ...options });
-  const use = async (name: string, args: object): Promise<string> => (await started.call(name, args)).output;
+  const run = async (name: string, args: object): Promise<string> => (await started.call(name, args)).output;
   return {
     ...started,
-    use,
-    grep: (args = {}) => use('grep', { pattern: 'hit', ...args }),
-    glob: (pattern: string) => use('glob', { pattern }),
+    run,
+    grep: (args = {}) => run('grep', { pattern: 'hit', ...args }),
+    glob: (pattern: string) => run('glob', { pattern }),
     link: (name: string, target: string) => symlinkSync(target, join(started.project, name)),
   };
 }
@@ -104,7 +104,7 @@ test('the count of withheld files is the same for every pattern', async () => {
 
 describe.skipIf(process.platform === 'win32')('a link', () => {
   test('is followed inside the folder, and its file is searched once', async () => {
-    const { link, grep, glob, use } = await start({ 'v2/a.md': 'hit' });
+    const { link, grep, glob, run } = await start({ 'v2/a.md': 'hit' });
     link('current', 'v2');
     link('b.md', 'v2/a.md');
 
@@ -112,20 +112,20 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
     expect(await glob('*.md')).toBe('b.md\ncurrent/a.md\nv2/a.md');
     expect(await grep()).toBe('v2/a.md:1:hit');
     expect(await grep({ glob: 'current/**' })).toBe('current/a.md:1:hit');
-    expect(await use('list_directory', { depth: 2 })).toBe(
+    expect(await run('list_directory', { depth: 2 })).toBe(
       'b.md@ -> v2/a.md\ncurrent/a.md\ncurrent@ -> v2/\nv2/\nv2/a.md',
     );
   });
 
   test('that leads outside, nowhere or in a circle is named and not followed', async () => {
-    const { root, link, grep, glob, use } = await start({ 'a/file': 'hit' }, { mode: 'bypass' });
+    const { root, link, grep, glob, run } = await start({ 'a/file': 'hit' }, { mode: 'bypass' });
     writeFiles(root, { 'outside/far.txt': 'hit' });
     link('out', '../outside');
     link('gone', 'nothing');
     link('self', 'self');
     link('a/up', '..');
 
-    for (const output of [await grep(), await glob('*'), await use('list_directory', { depth: 10 })]) {
+    for (const output of [await grep(), await glob('*'), await run('list_directory', { depth: 10 })]) {
       expect(output).toMatch(/not followed.*outside the working folders/);
       expect(output).toMatch(/not followed.*no file or folder/);
       expect(output).toMatch(/not followed.*in a circle/);
@@ -136,7 +136,7 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
 
   test('gives no way round a rule or a secret', async () => {
     const files = { '.env': 'hit', 'private/plan.txt': 'hit' };
-    const { link, grep, glob, use } = await start(files, {
+    const { link, grep, glob, run } = await start(files, {
       config: 'permissions: {deny: [Read(private/**)]}',
     });
     link('settings.txt', '.env');
@@ -144,7 +144,7 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
 
     expect(await grep({ glob: '*.txt' })).toMatch(/^No matches/);
     expect(await glob('*.txt')).toBe('settings.txt');
-    expect(await use('list_directory', { depth: 3 })).not.toContain('plan');
+    expect(await run('list_directory', { depth: 3 })).not.toContain('plan');
   });
 
   test('among folders that all link to each other, ends', async () => {

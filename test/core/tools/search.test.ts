@@ -87,9 +87,9 @@ test('grep finds and shows text in legacy encodings and UTF-16', async () => {
   ];
 
   expect(await outputs('grep', searches, files)).toEqual([
-    lines.join('\n') + guessed('gbk as GB18030, latin as windows-1252, sjis as Shift_JIS'),
+    lines.join('\n') + guessed('gbk as GB18030, latin as windows-1250, sjis as Shift_JIS'),
     lines.slice(0, 2).join('\n') + guessed('gbk as GB18030'),
-    lines[2] + guessed('latin as windows-1252'),
+    lines[2] + guessed('latin as windows-1250'),
     lines[3] + guessed('sjis as Shift_JIS'),
   ]);
 });
