@@ -21,6 +21,7 @@ export function askUser(questions: QuestionBroker, present = resultOf): Tool {
       options: z.array(z.string().trim().min(1).max(MAX_OPTION)).max(MAX_OPTIONS).optional(),
       multiple: z.boolean().optional().describe('Whether several options may be chosen'),
     }),
+    isListed: true,
     isRootOnly: true,
     label: phrase('tool.ask_user'),
     subject: ({ question }) => question,

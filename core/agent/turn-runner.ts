@@ -265,8 +265,10 @@ export class TurnRunner extends EventEmitter<{
       text: text && hideKeys(text, keys),
       number: session.state.turn + 1,
       conversation: emptyConversation(),
-      tools: tools.forTurn(sets.flat(), (tool) =>
-        features.every((feature) => feature.offers?.(turn, tool) ?? true),
+      tools: tools.forTurn(
+        sets.flat(),
+        (tool) => features.every((feature) => feature.offers?.(turn, tool) ?? true),
+        settings.config,
       ),
       grants: parent?.grants ?? [],
       isUnattended: (parent ?? options).isUnattended,

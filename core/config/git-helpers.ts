@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 
@@ -69,6 +70,22 @@ export function loginsIn(config: string): string[] {
   return (
     config.match(/(?<=https?:\/\/)([^\s/:@]*:[^\s/@]+|[^\s/:@]{20,})@|(?<=authorization: \w+ )\S{8,}/gi) ?? []
   );
+}
+
+/** What git is in the middle of, or an empty text. Outside a repository it gives nothing. */
+export async function gitOperationAt(folder: string): Promise<string | undefined> {
+  const gitFolder = await gitFolderOf(await topOf(folder));
+  if (!gitFolder) return undefined;
+
+  const marks = {
+    'rebase-merge': 'rebase',
+    'rebase-apply': 'rebase',
+    MERGE_HEAD: 'merge',
+    CHERRY_PICK_HEAD: 'cherry-pick',
+    REVERT_HEAD: 'revert',
+    BISECT_LOG: 'bisect',
+  };
+  return Object.entries(marks).find(([name]) => existsSync(join(gitFolder, name)))?.[1] ?? '';
 }
 
 async function topOf(folder: string): Promise<string> {

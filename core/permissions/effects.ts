@@ -4,6 +4,8 @@ export interface CommandEffect {
   line: string;
   /** Where it starts. */
   cwd: string;
+  /** The call itself names that folder, which is then judged as a `cd` would be. */
+  isCwdChosen?: boolean;
   /** Only `bash` is parsed. A line in any other dialect always asks. */
   dialect: 'bash' | 'other';
   /** The model asks to run it outside the sandbox. */

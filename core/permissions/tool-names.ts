@@ -30,6 +30,24 @@ const BY_NAME = new Map(ALIASES.map((alias) => [alias.name.toLowerCase(), alias]
 
 const MCP_SERVER = /^mcp__(?!.*__)/;
 
+/** More names that models have learnt, which mean something only in a call. */
+const CALLED_AS: Record<string, RegExp> = {
+  bash: /^(shell|shell_command|exec_command|execute_command|run_command|run_shell_command|run_terminal_cmd)$/i,
+  read_file: /^view_file$/i,
+  write_file: /^(create_file|write_to_file)$/i,
+  edit_file: /^(str_replace|replace|search_replace)$/i,
+  list_directory: /^(list_dir|list_files)$/i,
+  grep: /^(grep_search|search_file_content)$/i,
+  task_output: /^BashOutput$/i,
+  task_stop: /^Kill(Shell|Bash)$/i,
+};
+
+/** The tool that a model means by another agent's name for it. */
+export function toolNamed(name: string): string | undefined {
+  const alias = /^apply_patch$/i.test(name) ? undefined : BY_NAME.get(name.toLowerCase());
+  return alias?.tools[0] ?? Object.keys(CALLED_AS).find((tool) => CALLED_AS[tool]?.test(name));
+}
+
 export function aliasesOf(tool: string): string[] {
   return ALIASES.filter(({ tools }) => tools.includes(tool)).map(({ name }) => name);
 }

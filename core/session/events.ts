@@ -187,6 +187,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** Set for a result that outlasts compaction. */
     isKept: z.boolean().optional(),
     exitCode: z.int().optional(),
+    pipeCode: z.int().optional(),
     durationMs: z.number().optional(),
   }),
 

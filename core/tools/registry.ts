@@ -1,8 +1,11 @@
 import { z } from 'zod';
-import { describeIssues, errorText } from '../errors/user-error';
+import type { Config } from '../config/schema';
+import { errorText } from '../errors/user-error';
 import { isObject, parseJson } from '../model/json';
 import type { Call, ToolSpec } from '../model/protocol';
+import { toolNamed } from '../permissions/tool-names';
 import { clip } from '../workspace/bounded-text';
+import { parametersOf, plainName, validate } from './arguments';
 import { ToolError, type Tool } from './tool';
 import type { LoadedSet, ToolSet } from './tool-set';
 
@@ -35,17 +38,18 @@ export class ToolRegistry {
     private readonly tools = new Map<string, Tool>(),
     readonly sets: ToolSet[] = [],
     private readonly allows: (tool: Tool) => boolean = () => true,
+    private readonly config?: Config,
   ) {}
 
   /** The same tools as they stand at any moment and those of `sets`, less what `allows` turns down. */
-  forTurn(sets: ToolSet[], allows: (tool: Tool) => boolean): ToolRegistry {
-    return new ToolRegistry(this.tools, sets, allows);
+  forTurn(sets: ToolSet[], allows: (tool: Tool) => boolean, config: Config): ToolRegistry {
+    return new ToolRegistry(this.tools, sets, allows, config);
   }
 
   /** The same tools and these, which win a clash of names. */
   plus(more: Tool[]): ToolRegistry {
     const tools = new Map([...this.tools, ...more.map((tool) => [tool.name, tool] as const)]);
-    return new ToolRegistry(tools, this.sets, this.allows);
+    return new ToolRegistry(tools, this.sets, this.allows, this.config);
   }
 
   add(tool: Tool): void {
@@ -123,8 +127,12 @@ export class ToolRegistry {
     }
   }
 
-  private own(): Tool[] {
-    return [...this.tools.values()].filter(this.allows);
+  /** Our own tools that the model is told of. One that is not set up can still be called, and says what it lacks. */
+  own(): Tool[] {
+    const { config } = this;
+    return [...this.tools.values()].filter(
+      (tool) => this.allows(tool) && (!config || (tool.isSetUp?.(config) ?? true)),
+    );
   }
 
   private ofSets(sets = this.sets): Tool[] {
@@ -144,6 +152,13 @@ export class ToolRegistry {
     const [tool] = fullNames.flatMap((full) => outside.find((each) => each.name === full) ?? []);
     if (tool) return tool;
 
+    // They also use the names that they know from other agents.
+    const bare = name.replace(/^functions\./, '');
+    const meant = [...this.tools.values()].find(
+      (each) => plainName(each.name) === plainName(toolNamed(bare) ?? bare),
+    );
+    if (meant && this.allows(meant)) return meant;
+
     const set = this.sets.find(({ prefix }) => name.startsWith(prefix));
     const failure = set && this.loaded.get(set);
     if (failure instanceof ToolError) throw failure;
@@ -156,55 +171,8 @@ export class ToolRegistry {
   }
 }
 
-export function validate<Args>(
-  { name, schema }: { name: string; schema: z.ZodType<Args> },
-  input: unknown,
-): Args {
-  const parsed = schema.safeParse(input);
-  if (parsed.success) return parsed.data;
-
-  // Many models write null for an argument that they mean to leave out.
-  const entries = typeof input === 'object' && input !== null ? Object.entries(input) : [];
-  const given = entries.filter(([, value]) => value !== null);
-  if (given.length < entries.length) return validate({ name, schema }, Object.fromEntries(given));
-
-  // Others write a list or an object as JSON text. Only the schema can tell that from a real string.
-  const decoded = decodeWhereExpected(input, parsed.error.issues);
-  if (decoded) return validate({ name, schema }, decoded);
-
-  throw new ToolError(`Invalid arguments for ${name}. ${describeIssues(parsed.error.issues)}`);
-}
-
-function decodeWhereExpected(input: unknown, issues: z.core.$ZodIssue[]): object | undefined {
-  if (!isObject(input)) return undefined;
-
-  for (const issue of issues) {
-    const [key = ''] = issue.path.map(String);
-    const wantsStructure =
-      issue.code === 'invalid_type' && ['array', 'object', 'record'].includes(issue.expected);
-    const text = wantsStructure && issue.path.length === 1 ? input[key] : undefined;
-    const value = typeof text === 'string' ? parseJson(text) : undefined;
-    if (typeof value === 'object' && value !== null) return { ...input, [key]: value };
-  }
-  return undefined;
-}
-
-export function specOf({
-  name,
-  description,
-  schema,
-  parameters: given,
-}: Pick<Tool, 'name' | 'description' | 'schema' | 'parameters'>): ToolSpec {
-  if (given) return { name, description, parameters: given };
-
-  const { $schema: _dialect, ...parameters } = z.toJSONSchema(schema, {
-    io: 'input',
-    override: ({ jsonSchema }) => {
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      delete jsonSchema.propertyNames;
-    },
-  });
-  return { name, description, parameters };
+export function specOf(tool: Pick<Tool, 'name' | 'description' | 'schema' | 'parameters'>): ToolSpec {
+  return { name: tool.name, description: tool.description, parameters: parametersOf(tool) };
 }
 
 function parseArguments(json: string): unknown {

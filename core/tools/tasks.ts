@@ -85,8 +85,8 @@ function describe({ identity, status }: Job): string {
   return `${identity.id} ${STATES[status]}: ${clip(identity.line.replace(/\s+/g, ' '), MAX_LISTED_COMMAND)}`;
 }
 
-function report({ output, status, failureNotes }: Job): string {
-  return [output.take() || '[No new output]', `[Task ${STATES[status]}]`, ...failureNotes].join('\n');
+function report({ output, status, notes }: Job): string {
+  return [output.take() || '[No new output]', `[Task ${STATES[status]}]`, ...notes].join('\n');
 }
 
 async function waitForNews(task: Job, waitMs: number, stop: AbortSignal): Promise<void> {

@@ -27,7 +27,11 @@ export const toolSearch = defineTool({
     const own = context.tools.unlisted();
     const opened = await openSets(query, scoreOf, context);
 
-    const matches = [...own, ...opened.flatMap(({ tools }) => tools)]
+    // A tool that was set up after the session began is missing from its requests, listed or not.
+    const named = context.tools
+      .own()
+      .filter((tool) => tool.isListed && query.split(/[^\w-]+/).includes(tool.name));
+    const matches = [...own, ...named, ...opened.flatMap(({ tools }) => tools)]
       .filter((tool) => scoreOf(tool) > 0)
       .sort((a, b) => scoreOf(b) - scoreOf(a));
     const best = matches.slice(0, MAX_MATCHES);
@@ -45,20 +49,58 @@ export const toolSearch = defineTool({
     if (best.length > 0) return { output: lines.join('\n') };
 
     const { sets } = context.tools;
-    const indexes = [`Nothing matches. ${toolIndex(own)}`, ...(sets.length > 0 ? [setIndex(sets)] : [])];
+    const indexes = [
+      `Nothing matches: no tool is made for that. A command may do it. ${toolIndex(own)}`,
+      ...(sets.length > 0 ? [setIndex(sets)] : []),
+    ];
     return { output: [...indexes, ...lines].join('\n') };
   },
 });
 
-function scorerFor(query: string): Score {
-  const lower = query.toLowerCase();
-  const names = new Set(lower.match(/[\p{L}\p{N}_-]+/gu));
-  const words = lower.match(/[\p{L}\p{N}]+/gu) ?? [];
+/** These are in too many names and descriptions to show that a tool fits. */
+const COMMON = new Set(
+  'a an the to of in on for with and or from by my some new tool tools create make add get set list edit update delete remove use run find read write'.split(
+    ' ',
+  ),
+);
 
-  return ({ name, description }) =>
-    (names.has(name.toLowerCase()) ? 1000 : 0) +
-    words.filter((word) => name.toLowerCase().includes(word)).length * 3 +
-    words.filter((word) => description.toLowerCase().includes(word)).length;
+/** The shortest start that two forms of one word share. */
+const MIN_STEM = 4;
+
+function wordsOf(text: string): string[] {
+  return (
+    text
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
+}
+
+function mentions(text: string, word: string): boolean {
+  // Chinese has no spaces between its words.
+  if (/\P{ASCII}/u.test(word)) return text.toLowerCase().includes(word);
+
+  const stem = word.length > MIN_STEM ? word.replace(/(ing|ies|es|ed|[sye])$/, '') : word;
+  return wordsOf(text).some(
+    (each) => each === word || (stem.length >= MIN_STEM ? each.startsWith(stem) : each === `${word}s`),
+  );
+}
+
+/** A tool fits if a telling word of the query is in its name, or a third of them are in its description. */
+function scorerFor(query: string): Score {
+  const names = new Set(query.toLowerCase().match(/[\p{L}\p{N}_-]+/gu));
+  const words = wordsOf(query);
+  const rare = words.filter((word) => !COMMON.has(word));
+  const telling = rare.length > 0 ? rare : words;
+
+  return ({ name, description }) => {
+    const count = (text: string, among: string[]): number =>
+      among.filter((word) => mentions(text, word)).length;
+    const isNamed = names.has(name.toLowerCase());
+    const fits =
+      isNamed || count(name, telling) > 0 || count(description, telling) * 3 >= Math.max(telling.length, 1);
+    return fits ? (isNamed ? 1000 : 0) + count(name, words) * 3 + count(description, words) : 0;
+  };
 }
 
 /** Loads the sets that the query names, or else those that could hold a match. One of our own names starts none. */
@@ -67,7 +109,7 @@ async function openSets(
   scoreOf: Score,
   { tools: registry, signal }: ToolContext,
 ): Promise<{ tools: Tool[]; note?: string }[]> {
-  if (registry.unlisted().some(({ name }) => name === query.trim())) return [];
+  if (registry.own().some(({ name }) => name === query.trim())) return [];
   const named = registry.sets.filter(({ prefix }) => query.includes(prefix));
 
   const open = async (set: ToolSet): Promise<{ tools: Tool[]; note?: string }> => {

@@ -67,6 +67,8 @@ export interface ToolResult {
   isStopped?: boolean;
   /** Of a command that ran to its own end. */
   exitCode?: number;
+  /** Of an earlier command in the last pipe, whose failure the exit code hides. */
+  pipeCode?: number;
   diff?: FileDiff;
   /** For the model to look at. Save them with `storeImages`. */
   images?: Image[];
@@ -113,6 +115,8 @@ export interface Tool<Args = unknown> {
   parameters?: Record<string, unknown>;
   /** An everyday tool is listed in each request. The others are found through `tool_search`. */
   isListed?: boolean;
+  /** Without what it needs, a tool is neither listed nor found. */
+  isSetUp?(config: Config): boolean;
   /** Whether it may run beside its neighbours. */
   isParallel?: boolean;
   /** Set for a tool that changes one file, and whose preview heeds `drafts`. A step's edits are one question. */

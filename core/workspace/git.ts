@@ -1,5 +1,8 @@
+import { delimiter } from 'node:path';
+import { isInside } from '../files/real-path';
 import { childEnvironment } from './child-environment';
 import { runChild, type ChildExit, type ChildOptions } from './child-process';
+import { pathFolders } from './find-program';
 
 const TIMEOUT_MS = 5000;
 
@@ -80,7 +83,11 @@ async function readGit(
 }
 
 /** What a git command that only reads prints, split at zero bytes. It gives nothing if git fails. */
-export async function gitRecords(args: string[], cwd: string, input?: string): Promise<string[] | undefined> {
+export async function gitRecords(
+  args: string[],
+  cwd: string,
+  given: Pick<ChildOptions, 'input' | 'timeoutMs'> = {},
+): Promise<string[] | undefined> {
   const records = new Set<string>();
   let unfinished = '';
   const onOutput = (text: string, stream: string): void => {
@@ -90,19 +97,22 @@ export async function gitRecords(args: string[], cwd: string, input?: string): P
     for (const part of parts) records.add(part);
   };
 
-  // With a partial clone, listing could otherwise fetch.
-  const env = { ...childEnvironment(process.env), GIT_NO_LAZY_FETCH: '1' };
+  // A project's own folder on the PATH may hold a `git` that the agent wrote. A partial clone would fetch as it lists.
+  const folders = pathFolders(process.env).filter(
+    (each) => !isInside(cwd, each) && !/node_modules|venv/.test(each),
+  );
+  const env = { ...childEnvironment(process.env), PATH: folders.join(delimiter), GIT_NO_LAZY_FETCH: '1' };
   const options = {
     cwd,
     env,
-    input,
     signal: new AbortController().signal,
     timeoutMs: LISTING_TIMEOUT_MS,
+    ...given,
     onOutput,
   };
   const run = async (): Promise<ChildExit> => {
     // Comparing a changed file passes it through its filter.
-    const heldBack = /^(diff|ls-files)/.test(args[0] ?? '')
+    const heldBack = /^(diff|ls-files|status)/.test(args[0] ?? '')
       ? await holdBackHelpers({ cwd, env, signal: options.signal })
       : [];
     return runChild('git', [...WITHOUT_HELPERS, ...heldBack, ...args], options);

@@ -12,10 +12,10 @@ export interface Listeners {
 }
 
 /** Windows cannot tell whose a process is, so there no port is known. */
-export async function findListeners(markers: string[]): Promise<Listeners> {
+export async function findListeners(markers: string[], where?: 'in their network'): Promise<Listeners> {
   const isMarked = (environment: string): boolean => markers.some((marker) => environment.includes(marker));
   const finders: Partial<Record<NodeJS.Platform, typeof onLinux>> = { linux: onLinux, darwin: onMacos };
-  const sockets = (await finders[process.platform]?.(isMarked)) ?? [];
+  const sockets = (await finders[process.platform]?.(isMarked, where)) ?? [];
 
   const portsOf = (wanted: boolean): number[] => [
     ...new Set(sockets.filter(({ isOwn }) => isOwn === wanted).map(({ port }) => port)),
@@ -26,16 +26,22 @@ export async function findListeners(markers: string[]): Promise<Listeners> {
 
 type Sockets = { port: number; isOwn: boolean }[];
 
-async function onLinux(isMarked: (environment: string) => boolean): Promise<Sockets> {
+async function onLinux(
+  isMarked: (environment: string) => boolean,
+  where?: 'in their network',
+): Promise<Sockets> {
   // A process may end, or be another user's, at any point of this.
   const read = (path: string): Promise<string> => readFile(path, 'latin1').catch(() => '');
 
   // First, so that a socket which opens meanwhile is not taken for another program's.
-  const table = (await read('/proc/net/tcp')) + (await read('/proc/net/tcp6'));
+  const tableOf = async (pid: string): Promise<string> =>
+    (await read(`/proc/${pid}/net/tcp`)) + (await read(`/proc/${pid}/net/tcp6`));
+  let table = where ? '' : await tableOf('self');
   const held = new Set<string>();
 
   for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
     if (!isMarked(await read(`/proc/${pid}/environ`))) continue;
+    table ||= await tableOf(pid);
     for (const file of await readdir(`/proc/${pid}/fd`).catch(() => []))
       held.add(await readlink(`/proc/${pid}/fd/${file}`).catch(() => ''));
   }

@@ -132,6 +132,7 @@ export const permissionStrings = {
 
   'approval.host': ['Connect', '连接'],
   'approval.hostWanted': ['Asked for by: {subject}', '请求来自：{subject}'],
+  'approval.runsIn': ['It runs in {path}.', '它会在 {path} 中运行。'],
   'approval.outsideSandbox': [
     'If you allow it, it runs outside the sandbox, with all of your rights.',
     '如果允许，它将在沙箱之外以你的全部权限运行。',

@@ -50,6 +50,10 @@ export const webStrings = {
     'The SearXNG server is limiting the rate of searches. Wait a little or, if it is yours, set server.limiter to false in its settings.yml.',
     'SearXNG 服务器正在限制搜索频率。请稍候；如果是你自己的服务器，可在其 settings.yml 中将 server.limiter 设为 false。',
   ],
+  'webSearch.enginesDown': [
+    'The search gave nothing because SearXNG got no answer from its engines ({detail}). Try again later.',
+    '搜索没有结果，因为 SearXNG 的搜索引擎没有响应（{detail}）。请稍后重试。',
+  ],
   'webSearch.noJson': [
     'The SearXNG server has JSON turned off (403). Add json to search.formats in its settings.yml, and restart it.',
     'SearXNG 服务器未启用 JSON（403）。请在其 settings.yml 的 search.formats 中加入 json，然后重启。',

@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { phrase, type Phrase } from '../../../resources/translations';
 import { isObject } from '../../model/json';
 import type { Call } from '../../model/protocol';
 import { keyHider } from '../../model/providers';
 import type { Card } from '../../session/events';
 import { respellPaths } from '../../tools/path-spelling';
-import { validate } from '../../tools/registry';
+import { checkArguments, validate } from '../../tools/arguments';
 import type { Tool, ToolContext } from '../../tools/tool';
 import { clip, oneLine } from '../../workspace/bounded-text';
 import { childEnvironment } from '../../workspace/child-environment';
@@ -101,7 +102,7 @@ export class PendingCall {
     const { tool, input, isWrapped } = pipeline.tools.resolve(request.name, request.arguments);
     this.tool = tool;
 
-    const args = validate(tool, input);
+    const { args, repaired } = checkArguments(tool, input);
     // A workflow's paths are its author's, and it replaces files without reading them first.
     const spelled = pipeline.reader ? { args, notes: [] } : await respellPaths(tool, args, turn.workspace);
     this.respellings = spelled.notes;
@@ -113,7 +114,7 @@ export class PendingCall {
       slot.ids,
       pipeline.features,
     );
-    this.logOpened(call, isWrapped || call.args !== args);
+    this.logOpened(call, isWrapped || call.args !== args || !isDeepStrictEqual(repaired, input));
     return call;
   }
 

@@ -1,7 +1,7 @@
 import { phrase } from '../../../resources/translations';
 import { errorText } from '../../errors/user-error';
 import { hideKeys } from '../../model/providers';
-import { validate } from '../../tools/registry';
+import { validate } from '../../tools/arguments';
 import { ToolError, type ToolContext } from '../../tools/tool';
 import { clip } from '../../workspace/bounded-text';
 import type { Feature } from '../feature';

@@ -129,7 +129,7 @@ async function record(
   for (const feature of features)
     if (call && feature.afterCall) result = await feature.afterCall(turn, call, result);
 
-  const { reason, exitCode, durationMs } = finished;
+  const { reason, exitCode, pipeCode, durationMs } = finished;
   const { output, diff, images, seen, isKept, isError } = result;
   const outcome = finished.outcome === 'ok' && isError ? 'error' : finished.outcome;
   turn.session.log.append({
@@ -143,6 +143,7 @@ async function record(
     seen,
     isKept,
     exitCode,
+    pipeCode,
     durationMs,
   });
 }

@@ -29,8 +29,32 @@ export const schema = z.object({
   submit: z.boolean().optional().describe('For type: press Enter afterwards'),
   key: z.string().min(1).max(50).optional().describe('For press, such as Enter, PageDown or Control+a'),
   offset: offsetSchema,
+  width: z.int().min(200).max(3840).optional().describe('Resizes the window'),
+  height: z.int().min(200).max(3840).optional(),
 });
 export type Args = z.infer<typeof schema>;
+
+const USES: Record<Args['action'], (keyof Args)[]> = {
+  open: ['url', 'hosts', 'width', 'height'],
+  snapshot: ['offset', 'width', 'height'],
+  screenshot: ['width', 'height'],
+  click: ['ref'],
+  type: ['ref', 'text', 'submit'],
+  press: ['key'],
+  back: [],
+  close: [],
+};
+
+/** `screenshot` with a `url` would show some other page. An empty value asks for nothing. */
+export function refuseUnused({ action, ...rest }: Args): void {
+  const uses: string[] = USES[action];
+  const [unused] =
+    Object.entries(rest).find(([name, value]) => !uses.includes(name) && value && String(value)) ?? [];
+  if (unused)
+    throw new ToolError(
+      `Nothing was done: ${action} does not use ${unused}. It takes: ${uses.join(', ') || 'nothing'}.`,
+    );
+}
 
 export function needed<Name extends keyof Args>(args: Args, name: Name): NonNullable<Args[Name]> {
   const value = args[name];

@@ -79,6 +79,12 @@ export class Tab {
     return first ?? this.context.newPage();
   }
 
+  async resize({ width, height }: { width?: number; height?: number }, isOpening: boolean): Promise<void> {
+    const page = isOpening ? await this.mainPage() : this.page;
+    const size = page.viewportSize() ?? VIEWPORT;
+    await page.setViewportSize({ width: width ?? size.width, height: height ?? size.height });
+  }
+
   async during<T>(access: HostAccess, work: () => Promise<T>): Promise<T> {
     this.hosts.begin(access);
     this.visits.clear();

@@ -8,7 +8,7 @@ import { ruleCovers } from '../../permissions/rules';
 import { aliasesOf } from '../../permissions/tool-names';
 import { touchesOf } from '../../permissions/touches';
 import type { CallOutcome } from '../../session/events';
-import { validate } from '../../tools/registry';
+import { validate } from '../../tools/arguments';
 import { resolvePath, type ToolResult } from '../../tools/tool';
 import { clip } from '../../workspace/bounded-text';
 import type { RunnableHook } from './hook-definitions';

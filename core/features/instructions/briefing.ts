@@ -2,16 +2,15 @@ import role from '../../../resources/prompts/system.md?raw';
 import { extraFolders } from '../../permissions/extra-folders';
 import type { PolicySources } from '../../permissions/folder-policy';
 import { setIndex, toolIndex, toolSearch } from '../../tools/tool-search';
-import { findShell } from '../../workspace/shell';
+import type { Services } from '../../agent/services';
 import type { Feature } from '../../agent/feature';
 import type { Mode } from '../../config/schema';
 import { instructions } from './instructions';
-
-const PLATFORMS: Record<string, string | undefined> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
+import { describeMachine } from './machine';
 
 /** Who the agent is, where it works, and what the project asks of it. */
-export function briefing(sources: PolicySources): Feature {
-  const { env, sandbox } = sources;
+export function briefing(sources: PolicySources & Pick<Services, 'shells'>): Feature {
+  const { sandbox } = sources;
   const given = instructions(sources);
 
   return {
@@ -19,7 +18,7 @@ export function briefing(sources: PolicySources): Feature {
     promptSections: async (turn) => [
       turn.config.systemPrompt ?? role.trim(),
       ...((await given.promptSections?.(turn)) ?? []),
-      `System: ${PLATFORMS[process.platform] ?? process.platform}. Shell: ${findShell(env).name}.`,
+      await describeMachine(sources, turn),
     ],
     notes: async ({ session: { state, root }, workspace, config, conversation }) =>
       describeSituation({

@@ -13,8 +13,7 @@ import { Catalog } from './catalog';
 import type { PromptFile } from './prompt-file';
 import { fillIn } from './template';
 
-const HOW_TO_USE =
-  'Skills. When one fits the task, first load it: use_tool with name "use_skill" and arguments {"name": SKILL}.';
+const HOW_TO_USE = 'Skills. When one fits the task, first load it with use_skill.';
 
 /** Names the skills to the model, and hands one over when it asks. Each is a slash command too. */
 export class Skills implements Feature {
@@ -23,6 +22,7 @@ export class Skills implements Feature {
       name: 'use_skill',
       description: "Load a skill's instructions.",
       schema: z.object({ name: z.string().trim().min(1), args: z.string().default('') }),
+      isListed: true,
       isParallel: true,
       label: phrase('tool.use_skill'),
       subject: ({ name }) => name,
@@ -60,7 +60,7 @@ export class Skills implements Feature {
 
   async notes(turn: Turn): Promise<Record<string, string>> {
     // A subagent may have been given no way to load one.
-    if (!turn.tools.unlisted().some((tool) => this.tools.includes(tool))) return {};
+    if (!turn.tools.own().some((tool) => this.tools.includes(tool))) return {};
 
     const skills = await this.offeredIn(turn);
     if (skills.length > 0)

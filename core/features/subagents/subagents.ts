@@ -39,6 +39,7 @@ export class Subagents implements Feature {
       name: 'agent',
       description: `Hand a task to a subagent with its own context, and get its report. Calls made together run in parallel. Types: ${listOf(BUILT_IN_TYPES)}.`,
       schema: argsSchema,
+      isListed: true,
       isParallel: true,
       isRootOnly: true,
       label: phrase('tool.agent'),

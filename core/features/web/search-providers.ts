@@ -77,3 +77,9 @@ export const PROVIDERS: Record<SearchProvider, Provider> = {
     hits: z.object({ results }).transform((body) => body.results),
   },
 };
+
+/** SearXNG answers 200 with no results when the engines behind it refuse, and names them with their reasons. */
+export function silentEnginesIn(body: unknown): string | undefined {
+  const { data } = z.object({ unresponsive_engines: z.array(z.array(z.string())) }).safeParse(body);
+  return data?.unresponsive_engines.map((entry) => entry.join(': ')).join(', ');
+}

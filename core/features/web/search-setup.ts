@@ -75,7 +75,7 @@ export async function searchKey({ env, secrets }: KeySources, provider: SearchPr
   return checkedKey(provider, key);
 }
 
-function providerIn({ env }: KeySources, { webSearch }: Config): SearchProvider | undefined {
+export function providerIn({ env }: KeySources, { webSearch }: Config): SearchProvider | undefined {
   if (webSearch.provider) return webSearch.provider;
   return webSearch.url ? 'searxng' : KEYED.find((provider) => variable(env, SEARCH_KEYS[provider].variable));
 }

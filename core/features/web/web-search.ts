@@ -10,8 +10,8 @@ import { hostOf } from '../../permissions/network';
 import { defineTool, type Tool } from '../../tools/tool';
 import { urlSchema, webAddress } from './address';
 import { download, type Download } from './download';
-import { PROVIDERS, type Hit } from './search-providers';
-import { searchKey, searchTarget } from './search-setup';
+import { PROVIDERS, silentEnginesIn, type Hit } from './search-providers';
+import { providerIn, searchKey, searchTarget } from './search-setup';
 
 /** Brave and Tavily take no longer query, and give no more results. */
 const MAX_QUERY = 400;
@@ -34,6 +34,8 @@ export function webSearch(sources: KeySources): Tool {
       allowed_domains: domainsSchema.describe('Only results from these'),
       blocked_domains: domainsSchema,
     }),
+    isListed: true,
+    isSetUp: (config) => providerIn(sources, config) !== undefined,
     isParallel: true,
     label: phrase('tool.web_search'),
     deed: 'fetch',
@@ -75,7 +77,14 @@ export function webSearch(sources: KeySources): Tool {
         .filter(({ url }) => /^https?:\/\//i.test(url) && parseUrl(url))
         .filter(({ url }) => (allowed.length === 0 || isUnder(allowed, url)) && !isUnder(blocked, url))
         .slice(0, count);
-      return { output: listed.map(describe).join('\n\n') || 'Nothing was found. Try other words.' };
+      if (listed.length > 0) return { output: listed.map(describe).join('\n\n') };
+
+      const silent = silentEnginesIn(parseJson(body));
+      if (hits.length === 0 && silent)
+        throw new UserError('webSearch.enginesDown', { detail: oneLine(silent) });
+      const nothing =
+        hits.length > 0 ? `All ${hits.length} results were from other domains.` : 'Nothing was found.';
+      return { output: `${nothing} Try other words.` };
     },
   });
 }

@@ -3,18 +3,30 @@ import type { Config } from '../../config/schema';
 import { problemOf } from '../../errors/user-error';
 import type { KeySources } from '../../model/providers';
 import { http } from './http';
-import { searchKey, searchTarget, webSearchSetup } from './search-setup';
+import { providerIn, searchKey, searchTarget, webSearchSetup } from './search-setup';
 import { webFetch } from './web-fetch';
 import { webSearch } from './web-search';
 import { isToolOff, toolState, type Readiness } from '../../agent/tool-state';
 
-/** Fetching and searching. Search is offered even when it is not set up, so that the model can say what is missing. */
+const NOT_SET_UP = 'You cannot search the web until the user sets that up in Settings.';
+const NOW_SET_UP = 'Web search is now set up: see web_search through tool_search.';
+
+/** Fetching and searching. Where search is not set up, a note lets the model say what is missing. */
 export function web(sources: KeySources): Feature {
   const tools = [webFetch(), http, webSearch(sources)];
 
   return {
     tools,
     offers: ({ config }, tool) => !tools.includes(tool) || !isToolOff(config, tool.name),
+
+    notes({ config, conversation, tools: registry }): Record<string, string> {
+      const has = (name: string): boolean => registry.own().some((tool) => tool.name === name);
+      if (has('web_search')) return 'webSearch' in conversation.notes ? { webSearch: NOW_SET_UP } : {};
+      return has('web_fetch') && !isToolOff(config, 'web_search') && !providerIn(sources, config)
+        ? { webSearch: NOT_SET_UP }
+        : {};
+    },
+
     inspect: async ({ config }) => [
       await toolState(config, 'web_search', () => searchReadiness(sources, config)),
     ],

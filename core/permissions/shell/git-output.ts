@@ -184,7 +184,7 @@ async function namesObject(subcommand: string, args: string[], folder: string): 
   // After a colon comes a path, which is the file's own only if a commit comes before it.
   const input = operands.map((operand) => `${operand.replace(/:.*/, '')}\n`).join('');
   const types =
-    (await gitRecords(['cat-file', '--batch-check=%(objecttype)'], folder, input))?.join('') ?? '';
+    (await gitRecords(['cat-file', '--batch-check=%(objecttype)'], folder, { input }))?.join('') ?? '';
   return (
     /^(blob|tree)$/m.test(types) ||
     (subcommand !== 'show' &&

@@ -6,7 +6,8 @@ import { looksLikeForkBomb } from './hard-blocks';
 import { parseAroundHeredocs } from './heredocs';
 import { areIndependent } from './moves';
 import { parseBash } from './parser';
-import { raise, report, type Analysis, type Scope } from './scope';
+import { touchPath } from './paths';
+import { known, raise, report, type Analysis, type Scope } from './scope';
 import { isSound } from './soundness';
 import { walk } from './statements';
 
@@ -21,7 +22,7 @@ const MAX_RULE_WORDS = 64;
 
 /** Everything that a command line would touch, part by part. It reads folders, and runs nothing. */
 export async function analyseLine(
-  { line, cwd, dialect, leavesSandbox }: CommandEffect,
+  { line, cwd, isCwdChosen, dialect, leavesSandbox }: CommandEffect,
   policy: Policy,
 ): Promise<Touch[]> {
   const analysis: Analysis = {
@@ -46,6 +47,7 @@ export async function analyseLine(
   if (dialect !== 'bash') refuseToGuess(line, scope, 'reason.dialect');
   if (leavesSandbox && policy.isSandboxed) raise(scope, 'unconfinable', phrase('reason.leavesSandbox'));
 
+  if (isCwdChosen) await touchPath(known(cwd), scope, { use: 'list' });
   await walkText(line, { ...scope });
   if (analysis.budget <= 0) refuseToGuess(line, scope, 'reason.unparsed');
   if (!analysis.hasUntrustedGit) await reportMixedLine(scope);

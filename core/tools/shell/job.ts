@@ -21,6 +21,15 @@ const LOOKS_BLOCKED =
 
 const WAY_OUT = 'outside_sandbox: true asks the user to run it outside.';
 
+/** A command ends so when the next in its pipe has read enough, as `head` has. */
+const BROKEN_PIPE = 141;
+
+/** The shell does not count these among its jobs. */
+const DETACHES = /(?<![&>|])&\s*(\)|disown\b)/;
+
+const JOBS_ENDED =
+  '[What it left running with & has ended with it. To keep a program running, start it without & and with run_in_background.]';
+
 /** One command, from its start to its end. `changed` fires when it prints and when it ends. */
 export class Job extends EventEmitter<{ changed: [] }> {
   status: JobStatus = 'running';
@@ -42,18 +51,29 @@ export class Job extends EventEmitter<{ changed: [] }> {
     this.ended = this.follow(run(this.stopper.signal, (text) => this.print(text)));
   }
 
-  /** What the model should know of how it went wrong, a line each. */
-  get failureNotes(): string[] {
-    const moved = (this.end?.sandbox?.setAside ?? []).map(
-      (path) =>
-        `[A sandboxed command may not create git's or an agent's settings, so one was moved to ${path}]`,
-    );
-    if (this.status !== 'error') return moved;
-    if (!this.end) return [`[It could not be started: ${this.startFailure}]`];
+  /** The code of an earlier command in the last pipe, if only that one failed. */
+  get pipeCode(): number | undefined {
+    const codes = this.status === 'ok' ? this.end?.changes?.pipe : undefined;
+    return codes?.slice(0, -1).findLast((code) => code !== 0 && code !== BROKEN_PIPE);
+  }
+
+  /** What the model should know of how it ended, a line each. */
+  get notes(): string[] {
+    const { end, status, identity, pipeCode } = this;
+    if (!end) return status === 'error' ? [`[It could not be started: ${this.startFailure}]`] : [];
+
+    const detaches =
+      DETACHES.test(identity.line) || (end.sandbox !== undefined && /\bsetsid /.test(identity.line));
     return [
-      describeExit(this.end, this.identity.timeoutMs),
-      ...sandboxNotes(this.end, this.output.tail),
-      ...moved,
+      ...(status === 'error'
+        ? [describeExit(end, identity.timeoutMs), ...sandboxNotes(end, this.output.tail)]
+        : []),
+      ...(pipeCode ? [`[An earlier command in the pipe exited with ${pipeCode}]`] : []),
+      ...(status !== 'stopped' && !end.timedOut && (end.changes?.hadJobs || detaches) ? [JOBS_ENDED] : []),
+      ...(end.sandbox?.setAside ?? []).map(
+        (path) =>
+          `[A sandboxed command may not create git's or an agent's settings, so one was moved to ${path}]`,
+      ),
     ];
   }
 
@@ -85,7 +105,8 @@ export class Job extends EventEmitter<{ changed: [] }> {
 }
 
 function describeExit({ code, signal, timedOut }: CommandEnd, timeoutMs: number | undefined): string {
-  if (timedOut) return `[Timed out after ${timeoutMs} ms. Pass a longer timeout, or run_in_background.]`;
+  if (timedOut)
+    return `[Timed out after ${timeoutMs} ms. Pass a longer timeout, or run_in_background. If it waits for a person, neither helps: give it its answers as flags.]`;
   return signal ? `[Ended by ${signal}]` : `[Exit code ${code}]`;
 }
 

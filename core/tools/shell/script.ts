@@ -1,7 +1,7 @@
 import { posix, win32 } from 'node:path';
 import type { Environment } from '../../config/home';
 import type { Shell } from '../../workspace/shell';
-import { SNAPSHOT_FILES, type Variables } from './snapshot';
+import { REPORTS, SNAPSHOT_FILES, type Variables } from './snapshot';
 
 /** How to run a command line: write `text` to `path`, and start the shell with `args` and `env` added. */
 export interface Script {
@@ -27,7 +27,28 @@ const WINDOWS_UTF8 = { PYTHONUTF8: '1', PYTHONIOENCODING: 'utf-8' };
 
 /** Builtins only, so that it works whatever the command has done to PATH. */
 const LIST_IN_BASH = `local IFS=$'\\n' __cairn_name
-  for __cairn_name in $(compgen -e); do printf '%s=%s\\0' "$__cairn_name" "\${!__cairn_name-}"; done`;
+  for __cairn_name in $(compgen -e); do printf '%s=%s\\0' "$__cairn_name" "\${!__cairn_name-}"; done
+  printf '${REPORTS.pipe}=%s\\0${REPORTS.jobs}=' "\${__cairn_pipe-}"; jobs -pr
+  printf '\\0${REPORTS.functions}='; compgen -A function -X '_*' || :; compgen -a || :; printf '\\0'`;
+
+/** A virtualenv lasts from one command to the next, so the way to leave it must too. */
+const BASH_HELPERS = `__cairn_keep() { local IFS=' '; __cairn_pipe="\${*:2}"; return "$1"; }
+[ -z "\${VIRTUAL_ENV-}" ] || deactivate() {
+  PATH=\${PATH//"$VIRTUAL_ENV/bin:"/}; unset VIRTUAL_ENV VIRTUAL_ENV_PROMPT; hash -r
+}`;
+
+/** Once `eval` has returned, the codes of the last pipe are gone. */
+const KEEP_PIPE = '{ __cairn_keep "$?" "${PIPESTATUS[@]}"; } 2>/dev/null';
+
+/** An open here-document or a dangling operator would take another line for its own. */
+function takesSuffix(line: string): boolean {
+  return (
+    line.includes('|') &&
+    !line.includes('<<') &&
+    !/(\\|&&|\|&?)$/.test(line.replace(/(^|\s)#.*/g, '').trimEnd()) &&
+    !line.endsWith('\\')
+  );
+}
 
 /** The trap sees `exit` and failures. The last call is for a command that has set a trap of its own. */
 const RUN_IN_BOURNE = '. "$1"; set --; eval "$__cairn_line"; { __cairn_leave; } 2>/dev/null';
@@ -39,6 +60,7 @@ export function scriptFor({ kind }: Shell, parts: ScriptParts): Script {
 
 function bourneScript(kind: Shell['kind'], { line, variables, exchangeFolder }: ScriptParts): Script {
   const isWindows = kind === 'git-bash';
+  const isBash = kind !== 'sh';
   const folder = isWindows ? exchangeFolder.replaceAll('\\', '/') : exchangeFolder;
   const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -48,7 +70,8 @@ function bourneScript(kind: Shell['kind'], { line, variables, exchangeFolder }: 
   const text = `exec 2>&1
 ${isWindows ? 'chcp.com 65001 >/dev/null 2>&1' : ''}
 ${settings.join('\n')}
-__cairn_line=${quote(line)}
+${isBash ? BASH_HELPERS : ''}
+__cairn_line=${quote(isBash && takesSuffix(line) ? `${line}\n${KEEP_PIPE}` : line)}
 __cairn_snapshot() {
   command pwd ${isWindows ? '-W' : '-P'} || :
   printf '\\0'

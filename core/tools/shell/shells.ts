@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../../config/home';
 import { withoutSecrets } from '../../config/secret-variables';
@@ -8,6 +9,7 @@ import type { Session } from '../../session/session';
 import { CommandOutput } from './command-output';
 import { runCommand, type CommandOptions } from './run-command';
 import type { Variables } from './snapshot';
+import { runChild } from '../../workspace/child-process';
 import type { Listeners } from '../../workspace/listeners';
 import { loginPath, needsLoginPath } from '../../workspace/login-path';
 import { Reaper } from '../../workspace/reaper';
@@ -22,6 +24,20 @@ export const MAX_RUNNING_TASKS = 8;
 /** Older tasks that have ended are forgotten, with the output that they hold in memory. */
 const MAX_ENDED_TASKS = 20;
 export const MAX_ENDED_IN_ALL = 50;
+
+/** A program that opens an editor or asks for a login would wait for ever. */
+const NOBODY_THERE = {
+  GIT_EDITOR: `echo "[There is no editor, so git's prepared text is used as it is]" >&2; :`,
+  EDITOR: 'false',
+  VISUAL: 'false',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+  GH_PROMPT_DISABLED: '1',
+  PIP_NO_INPUT: '1',
+  DEBIAN_FRONTEND: 'noninteractive',
+};
+
+const VERSION_TIMEOUT_MS = 2000;
 
 /** A program that is started with no shell. Its job's `line` is only what is shown. */
 type Direct = NonNullable<CommandOptions['direct']> & Pick<CommandOptions, 'onOutput'>;
@@ -43,6 +59,7 @@ export class Shells extends EventEmitter<Events> {
   private readonly reaper = new Reaper();
   private readonly closing = new AbortController();
   private path: Promise<string> | undefined;
+  private release: Promise<string> | undefined;
 
   constructor(
     env: Environment,
@@ -55,6 +72,20 @@ export class Shells extends EventEmitter<Events> {
 
   get dialect(): CommandEffect['dialect'] {
     return this.shell.kind === 'bash' || this.shell.kind === 'git-bash' ? 'bash' : 'other';
+  }
+
+  /** Such as `3.2`, which macOS has and which lacks much. It is empty for a shell that is not bash. */
+  version(): Promise<string> {
+    const ask = async (): Promise<string> => {
+      let printed = '';
+      const options = { cwd: tmpdir(), env: {}, signal: this.closing.signal, timeoutMs: VERSION_TIMEOUT_MS };
+      await runChild(this.shell.program, ['--version'], {
+        ...options,
+        onOutput: (text) => (printed += text),
+      });
+      return /\d+\.\d+/.exec(printed)?.[0] ?? '';
+    };
+    return (this.release ??= this.dialect === 'bash' ? ask().catch(() => '') : Promise.resolve(''));
   }
 
   /** How many tasks are running, in all sessions. */
@@ -109,6 +140,12 @@ export class Shells extends EventEmitter<Events> {
     return findListeners(sessionIds.map((id) => this.reaper.markerOf(id)));
   }
 
+  /** The ports that one task listens on, in the sandbox or outside. */
+  async portsOf(sessionId: string, { identity }: Job): Promise<number[]> {
+    const { findListeners } = await import('../../workspace/listeners');
+    return (await findListeners([this.reaper.markerOf(sessionId, identity.id)], 'in their network')).own;
+  }
+
   tasks(sessionId: string): Job[] {
     return this.jobsOf(sessionId).filter((job) => job.identity.isTask);
   }
@@ -118,8 +155,12 @@ export class Shells extends EventEmitter<Events> {
     return this.jobsOf(sessionId).find(({ identity }) => identity.id === name || identity.origin === name);
   }
 
-  /** Starts a command in the session's working folder. It does not heed the turn's signal: the caller stops it. */
-  start(wanted: Omit<JobIdentity, 'id' | 'origin'>, context: ToolContext, direct?: Direct): Job {
+  /** Starts a command in `cwd`, or else where the shell is. It does not heed the turn's signal: the caller stops it. */
+  start(
+    { cwd, ...wanted }: Omit<JobIdentity, 'id' | 'origin'> & { cwd?: string },
+    context: ToolContext,
+    direct?: Direct,
+  ): Job {
     const { session, ids, workspace, confine, hideKeys } = context;
     this.closing.signal.throwIfAborted();
     if (wanted.isTask && this.jobsOf(session.id).filter(isRunningTask).length >= MAX_RUNNING_TASKS)
@@ -135,12 +176,12 @@ export class Shells extends EventEmitter<Events> {
       { ...wanted, id, origin: `${ids.step}/${ids.call}` },
       output,
       async (signal, onOutput) => {
-        const env = await this.withLoginPath(context.env);
+        const env = { ...(await this.withLoginPath(context.env)), ...NOBODY_THERE };
         const listed = confine && context.settings.config.permissions.variables;
         const end = await runCommand({
           shell: this.shell,
           line: wanted.line,
-          cwd: state.folderIn(workspace),
+          cwd: cwd ?? state.folderIn(workspace),
           variables: state.variablesFor(hideKeys, listed),
           env: { ...(listed ? withoutSecrets(env, listed) : env), ...this.reaper.mark(session.id, id) },
           exchangeFolder: join(session.folder, 'commands', id),

@@ -10,6 +10,12 @@ export type Variables = Record<string, string | null>;
 export interface ShellChanges {
   folder: string;
   variables: Variables;
+  /** The exit codes of its last pipe, where they are known. */
+  pipe: number[];
+  /** Whether `&` jobs were still running. */
+  hadJobs: boolean;
+  /** The functions and aliases that it defined. */
+  functions: string[];
 }
 
 interface Snapshot {
@@ -19,6 +25,9 @@ interface Snapshot {
 
 /** The shell writes one before the command and one after, so what a sandbox or the shell itself sets is no change. */
 export const SNAPSHOT_FILES = { before: 'before', after: 'after' };
+
+/** What bash adds to a snapshot, as if they were variables. */
+export const REPORTS = { pipe: '__cairn_pipe', jobs: '__cairn_jobs', functions: '__cairn_functions' };
 
 /** About the most that a system lets an environment be. */
 const MAX_SNAPSHOT_BYTES = MEGABYTE;
@@ -33,8 +42,15 @@ export async function readChanges(exchangeFolder: string): Promise<ShellChanges 
 
   const names = new Set([...before.variables.keys(), ...after.variables.keys()]);
   const changed = [...names].filter((name) => before.variables.get(name) !== after.variables.get(name));
+  const wordsOf = ({ variables }: Snapshot, name: string): string[] =>
+    variables.get(name)?.match(/\S+/g) ?? [];
+  const known = wordsOf(before, REPORTS.functions);
+
   return {
     folder: after.folder,
+    pipe: wordsOf(after, REPORTS.pipe).map(Number).filter(Number.isInteger),
+    hadJobs: wordsOf(after, REPORTS.jobs).length > 0,
+    functions: wordsOf(after, REPORTS.functions).filter((name) => !known.includes(name)),
     variables: Object.fromEntries(changed.map((name) => [name, after.variables.get(name) ?? null])),
   };
 }

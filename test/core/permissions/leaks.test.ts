@@ -370,12 +370,12 @@ describe('secret variables', () => {
     GITHUB_TOKEN: CANARY,
     STORE: 'postgres://app:Tr0ub4dor-3@db/app',
     NPM_TOKEN: 'listed-4410',
-    EDITOR: 'nano',
+    COLOUR: 'nano',
   };
 
   test.skipIf(NO_SANDBOX)('are withheld from sandboxed commands, unless the user lists them', async () => {
     const { script } = await start({ env, config: 'permissions: { variables: [NPM_TOKEN] }' });
-    expect(await script('echo "${#GITHUB_TOKEN} ${#STORE} ${#NPM_TOKEN} $NPM_TOKEN $EDITOR"')).toBe(
+    expect(await script('echo "${#GITHUB_TOKEN} ${#STORE} ${#NPM_TOKEN} $NPM_TOKEN $COLOUR"')).toBe(
       '0 0 11 [key hidden] nano',
     );
   });

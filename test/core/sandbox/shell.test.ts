@@ -85,12 +85,12 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('the shell in the sandbox', (
 
   test('the model is told when a folder under /tmp does not carry over, either way', async () => {
     const { inside, outside, project, root } = await startShell();
-    expect(await inside('cd $(mktemp -d)')).toBe(`[The working folder is now ${project}]`);
+    expect(await inside('cd $(mktemp -d)')).toBe(`[The shell is back in ${project}]`);
 
     // Cairn's home is hidden as /tmp is, wherever the scratch folders lie.
     mkdirSync(join(root, 'home/hidden'));
     await outside('cd ../home/hidden');
-    await expect(inside('pwd')).rejects.toThrow(`The working folder is now ${project}.`);
+    await expect(inside('pwd')).rejects.toThrow(`The shell is back in ${project}.`);
     expect(await inside('pwd')).toBe(project);
   });
 

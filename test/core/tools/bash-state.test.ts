@@ -52,7 +52,7 @@ test.each(['', '; exit 0', '; exit 3', '; set -eu; false', '; trap "true" EXIT',
     const { run, api } = await startShell();
 
     expect(await run(`cd api; export A="it's 好\n2"; B=local; unset LANG${ending}`)).toContain(
-      `[The working folder is now ${api}]`,
+      `[The shell is now in ${api}. Paths in other tools still start from ${project}]`,
     );
     expect(await run('echo "$PWD|$A|$B|${LANG-unset}"')).toBe(`${api}|it's 好\n2||unset`);
   },
@@ -101,14 +101,14 @@ test('a command meant for a folder that has gone is not run, and the next starts
   await run('cd api');
   rmSync(api, { recursive: true });
 
-  expect(await run('rm key')).toBe(`Not run, because ${api} has gone. The working folder is now ${project}.`);
+  expect(await run('rm key')).toBe(`Not run, because ${api} has gone. The shell is back in ${project}.`);
   expect(await run('ls')).toBe('key');
 });
 
 test('a command that removes its own folder is told that it is back in the workspace', async () => {
   const { run, project } = await startShell();
   await run('cd api');
-  expect(await run('rm -r ../api')).toBe(`[The working folder is now ${project}]`);
+  expect(await run('rm -r ../api')).toBe(`[The shell is back in ${project}]`);
 });
 
 test('a change of workspace forgets the folder', async () => {

@@ -369,10 +369,10 @@ describe('with no sandbox', () => {
 test.skipIf(missingPrograms('bwrap', 'socat'))(
   "a hook that runs the agent's script inherits no secret variable",
   async () => {
-    const env = { GITHUB_TOKEN: 'canary-7f3a9c21', EDITOR: 'nano' };
+    const env = { GITHUB_TOKEN: 'canary-7f3a9c21', COLOUR: 'nano' };
     const { write, project } = await setUp(FORMAT, { host: { env } });
 
-    await write('scripts/format.sh', 'echo "$GITHUB_TOKEN $EDITOR" > seen');
+    await write('scripts/format.sh', 'echo "$GITHUB_TOKEN $COLOUR" > seen');
     expect(readFileSync(join(project, 'seen'), 'utf8')).toBe(' nano\n');
   },
 );

@@ -114,6 +114,10 @@ test.skipIf(isSkipped)(
     expect((await call('browser', { action: 'screenshot' })).images).toMatchObject([
       { mediaType: 'image/png' },
     ]);
+    expect(await browse({ action: 'screenshot', url: site.origin })).toContain('screenshot does not use url');
+    site.routes['/size'] = '<script>document.write(innerWidth)</script>';
+    expect(await browse({ action: 'open', url: `${site.origin}/size`, width: 390 })).toContain('390');
+    await browse({ action: 'open', url: far });
     expect(await browse({ action: 'open', url: `file://${watched.path}` })).toContain(
       'not an http or https address',
     );

@@ -367,6 +367,11 @@ test.each([
   ['tavily', json({}, 432), 'used up its plan'],
   ['tavily', json(`bad ${KEY}`, 500), '(500: "bad [key hidden]")'],
   ['searxng', send('text/html', 'Forbidden', 403), 'Add json to search.formats'],
+  [
+    'searxng',
+    send('application/json', '{"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]}'),
+    'its engines (google: CAPTCHA)',
+  ],
   ['searxng', '<h1>Welcome</h1>', 'did not answer as SearXNG does'],
 ] as const)('a search on %s that finds nothing says why (%#)', async (provider, answer, message) => {
   const { call, engine } = await withSite({ '/search': answer, '/res/v1/web/search': answer });
