@@ -13,6 +13,8 @@ export interface Detector {
   nudgeAt: number;
   stopAt: number;
   advice: string;
+  /** Set where it takes an unchanged result for no progress, which is only a guess among opaque calls. */
+  trustsResults?: boolean;
   /** The calls that make up the loop that `last`, the newest of `calls`, is part of. */
   find(calls: PastCall[], last: PastCall): PastCall[];
 }
@@ -47,6 +49,7 @@ export const DETECTORS: Detector[] = [
   },
   {
     notice: 'guard.repeat',
+    trustsResults: true,
     nudgeAt: 3,
     stopAt: 5,
     advice:
@@ -65,6 +68,7 @@ export const DETECTORS: Detector[] = [
   },
   {
     notice: 'guard.alternation',
+    trustsResults: true,
     nudgeAt: 6,
     stopAt: 10,
     advice:
@@ -76,6 +80,7 @@ export const DETECTORS: Detector[] = [
   },
   {
     notice: 'guard.sameError',
+    trustsResults: true,
     nudgeAt: 6,
     stopAt: 12,
     advice: 'This tool keeps failing in the same way. Find the cause before you call it again.',
@@ -106,6 +111,7 @@ export const DETECTORS: Detector[] = [
   },
   {
     notice: 'guard.recurrence',
+    trustsResults: true,
     nudgeAt: 5,
     stopAt: 10,
     advice: 'You keep coming back to one call, and its result does not change. Use what you have.',

@@ -20,6 +20,8 @@ interface Watch {
   calls: PastCall[];
   /** The calls of the latest reply. */
   written: Call[];
+  /** The ids of those that ran with side effects other than a file tool's. */
+  acted: Set<string>;
   hasTools: boolean;
   isStopping: boolean;
   corrections: number;
@@ -34,6 +36,7 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
     loops: new LoopWatch(),
     calls: [],
     written: [],
+    acted: new Set(),
     hasTools: true,
     isStopping: false,
     corrections: 0,
@@ -55,7 +58,8 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
       const made = written && pastCallOf(turn, written, event);
       if (!made) continue;
 
-      const call = { ...made, isBusy: hasRunningTasks(turn) };
+      const isOpaque = watch.acted.delete(event.call) && made.outcome === 'ok' && made.activity?.kind !== 'wait';
+      const call = { ...made, isBusy: hasRunningTasks(turn), isOpaque };
       watch.calls.push(call);
       watch.loops.add(call);
     }
@@ -85,6 +89,11 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
       if (hasCalls) return turn.conversation.forbidsCalls ? STUCK : undefined;
       if (watch.isStopping) return reply.stop.reason === 'length' && textOf(reply.blocks) ? undefined : STUCK;
       return correct(turn, reply, watch);
+    },
+
+    aroundEffects(turn, { ids, effects }) {
+      if (!effects || effects.command || effects.action) watchOf(turn).acted.add(ids.call);
+      return undefined;
     },
 
     afterTurn: (turn) => watchOf(turn).unsubscribe?.(),

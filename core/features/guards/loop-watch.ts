@@ -6,11 +6,21 @@ import type { PastCall } from './past-call';
 const MAX_NUDGES = 3;
 const NUDGE_STEPS = 10;
 
+/** Stepping or paging can give one reply many times and still get somewhere. A runaway ends here. */
+const DOUBTFUL_STOP_AT = 50;
+
+const DOUBTFUL_ADVICE =
+  'These calls keep giving the same replies. If each one does move the work on, go on, or take larger steps. If not, try something else.';
+
 export type Alarm = { notices: Phrase[] } & ({ kind: 'nudge'; advice: string } | { kind: 'stop' });
 
 interface Loop {
   detector: Detector;
   calls: PastCall[];
+  /** How many calls it has had, also before the window. */
+  length: number;
+  /** Set where an opaque call may have made progress that no result shows. */
+  isDoubtful: boolean;
 }
 
 /** Turns what the detectors find into one nudge for each loop, and a stop if that is not heeded. */
@@ -20,6 +30,8 @@ export class LoopWatch {
   private loops: Loop[] = [];
   /** The calls of the loops that the model has been told of. */
   private readonly warned = new WeakSet<PastCall>();
+  /** The length of the doubtful loop that each call was the latest of. */
+  private readonly lengths = new WeakMap<PastCall, number>();
   private nudgedAt: number[] = [];
 
   add(call: PastCall): void {
@@ -27,7 +39,15 @@ export class LoopWatch {
 
     for (const detector of DETECTORS) {
       const calls = detector.find(this.window, call);
-      if (calls.length >= detector.nudgeAt) this.loops.push({ detector, calls });
+      if (calls.length < detector.nudgeAt) continue;
+
+      const span = this.window.slice(this.window.findIndex((each) => each === calls[0]));
+      const isDoubtful = detector.trustsResults === true && span.some(({ isOpaque }) => isOpaque);
+      const earlier = calls.map((each) => (each === call ? 0 : (this.lengths.get(each) ?? 0)));
+      const length = Math.max(calls.length, isDoubtful ? Math.max(...earlier) + 1 : 0);
+
+      if (isDoubtful) this.lengths.set(call, Math.max(length, this.lengths.get(call) ?? 0));
+      this.loops.push({ detector, calls, length, isDoubtful });
     }
   }
 
@@ -36,7 +56,10 @@ export class LoopWatch {
     const loops = this.loops.splice(0);
     const isKnown = ({ calls }: Loop): boolean => calls.some((call) => this.warned.has(call));
 
-    const unheeded = loops.findLast((loop) => isKnown(loop) && loop.calls.length >= loop.detector.stopAt);
+    const isOver = ({ length, isDoubtful, detector }: Loop): boolean =>
+      length >= (isDoubtful ? DOUBTFUL_STOP_AT : detector.stopAt);
+
+    const unheeded = loops.findLast((loop) => isKnown(loop) && isOver(loop));
     if (unheeded) return { kind: 'stop', notices: [noticeOf(unheeded)] };
 
     const fresh = loops.find((loop) => !isKnown(loop));
@@ -44,6 +67,8 @@ export class LoopWatch {
     if (!fresh) return undefined;
 
     const notices = [noticeOf(fresh)];
+    if (fresh.isDoubtful) return { kind: 'nudge', notices, advice: DOUBTFUL_ADVICE };
+
     this.nudgedAt = [...this.nudgedAt, step].filter((at) => step - at < NUDGE_STEPS);
     if (this.nudgedAt.length < MAX_NUDGES) return { kind: 'nudge', notices, advice: fresh.detector.advice };
 
@@ -52,6 +77,6 @@ export class LoopWatch {
   }
 }
 
-function noticeOf({ detector, calls }: Loop): Phrase {
-  return phrase(detector.notice, { count: calls.length, tool: calls[0]?.tool ?? '' });
+function noticeOf({ detector, calls, length }: Loop): Phrase {
+  return phrase(detector.notice, { count: length, tool: calls[0]?.tool ?? '' });
 }

@@ -23,6 +23,8 @@ export interface PastCall {
   activity?: Activity;
   /** Whether a background task was running when it ended. */
   isBusy: boolean;
+  /** It succeeded, and may have changed something that its result does not show, as a debugger's step does. */
+  isOpaque: boolean;
 }
 
 /** Gives nothing for a call that never had its chance, as after a cut reply. */
@@ -30,7 +32,7 @@ export function pastCallOf(
   turn: Turn,
   written: Call,
   { step, outcome, output, diff, images, seen }: EventOf<'call.finished'>,
-): Omit<PastCall, 'isBusy'> | undefined {
+): Omit<PastCall, 'isBusy' | 'isOpaque'> | undefined {
   if (outcome !== 'ok' && outcome !== 'error' && outcome !== 'denied') return undefined;
 
   // A long output names the file that holds it, which is another each time.

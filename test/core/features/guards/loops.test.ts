@@ -30,6 +30,9 @@ const tools = [
     activity: (_, output) => ({ kind: 'webSearch', found: output.split('\n').slice(1) }),
   }),
   testTool('check', { run: ({ said = '1 test failed' }) => ({ output: said, isError: true }) }),
+  testTool('step', { effects: undefined, run: ({ line = 1 }) => ({ output: `At line ${line}` }) }),
+  testTool('crash', { effects: undefined, run: () => ({ output: 'No program', isError: true }) }),
+  testTool('click', { effects: () => ({ action: { target: 'page', reason: { key: 'reason.write' } } }) }),
   testTool('long', { run: () => ({ output: 'line\n'.repeat(20_000) }) }),
 ];
 
@@ -60,6 +63,8 @@ const STUCK = { outcome: 'limit', problem: { message: { key: 'turn.stuck' }, rem
 describe('a loop is nudged once, and then stopped', () => {
   test.each<[string, string, number, number, Script, Options?]>([
     ['one read', 'repeat', 3, 5, () => read('a')],
+    ['one read-only command', 'repeat', 3, 5, () => bash('cat a.txt')],
+    ['one failing call with side effects', 'repeat', 3, 5, () => ({ name: 'crash' })],
     ['one call with a long output', 'repeat', 3, 5, () => ({ name: 'long' })],
     [
       'one call written in two ways',
@@ -156,6 +161,33 @@ describe('work that only looks like a loop is left alone', () => {
     expect(notices).toEqual([]);
     expect(end).toEqual({ outcome: 'answered' });
     expect(server.requests).toHaveLength(steps + 1);
+  });
+});
+
+describe('a reply that repeats is no proof of a loop where calls have side effects', () => {
+  const step = (line: number) => ({ name: 'step', args: { line } });
+
+  test.each<[string, Script]>([
+    ['a debugger in a loop of two lines', (i) => step(i % 2)],
+    ['clicking through pages', () => ({ name: 'click' })],
+    ['a quiet command', () => bash('echo more >>log.txt')],
+    ['a step, and a look that shows no change yet', () => [step(1), read('a'), read('b')]],
+    ['several such runs, one after another', (i) => step(Math.floor(i / 3))],
+  ])('%s', async (_name, script) => {
+    const { end, events } = await play(script, 12);
+
+    expect(end).toEqual({ outcome: 'answered' });
+    expect(events('context.nudge')[0].text).toContain('If each one does move the work on, go on');
+  });
+
+  test.each<[string, Script]>([
+    ['repeat', () => Array.from({ length: 10 }, () => step(1))],
+    ['alternation', () => Array.from({ length: 10 }, (_, i) => step(i % 2))],
+  ])('a runaway still ends: %s', async (detector, script) => {
+    const { end, events, notices } = await play(script, 30);
+
+    expect([end, events('call.finished').length]).toEqual([STUCK, 50]);
+    expect(notices[0]).toContain(`info ${detector}`);
   });
 });
 
