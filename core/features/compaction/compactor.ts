@@ -32,6 +32,7 @@ import type { Feature } from '../../agent/feature';
 import { refitPrompt, requestOf } from '../../agent/prompt';
 import type { Router } from '../routing';
 import type { SlashCommand } from '../../agent/slash-command';
+import { liveStateOf } from './live-state';
 import { summarise } from './summariser';
 
 /** After this many failures in a row, the rest of the turn does without summaries. */
@@ -90,7 +91,7 @@ export class Compactor implements Feature {
   private readonly refittedFor = new WeakMap<Session, number>();
 
   constructor(
-    private readonly services: Pick<Services, 'features'>,
+    private readonly services: Pick<Services, 'features' | 'shells'>,
     private readonly router: Router,
     private readonly observers: CompactionObserver[],
   ) {}
@@ -186,6 +187,11 @@ export class Compactor implements Feature {
       before,
       after,
     });
+
+    // Even a trim can cut off the line that named a task or a folder.
+    const text = hideKeys(await liveStateOf(turn, this.services.shells), turn.keys);
+    if (text) session.log.append({ type: 'context.nudge', turn: turn.number, text });
+
     if (outcome.summary !== undefined)
       for (const observer of this.observers)
         await observer.afterCompaction?.(turn, outcome.summary, occasion);

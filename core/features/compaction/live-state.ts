@@ -1,0 +1,58 @@
+import type { Turn } from '../../agent/turn';
+import type { Session } from '../../session/session';
+import type { Job } from '../../tools/shell/job';
+import type { Shells } from '../../tools/shell/shells';
+import { clip, oneLine } from '../../workspace/bounded-text';
+
+/** The note must not use up the room that the compaction has made. */
+const MAX_ENDED = 5;
+const MAX_NAME = 120;
+
+const STATES: Record<Job['status'], string> = {
+  running: 'running',
+  ok: 'finished',
+  error: 'failed',
+  stopped: 'stopped',
+};
+
+/** What a summary may forget or get wrong, and Cairn knows. Empty if there is nothing to say. */
+export async function liveStateOf({ session, workspace }: Turn, shells: Shells): Promise<string> {
+  const folder = shells.folderOf(session, workspace);
+  const all = shells.tasks(session.id);
+  const tasks = [
+    ...all.filter(({ status }) => status === 'running'),
+    ...all.filter(({ status }) => status !== 'running').slice(-MAX_ENDED),
+  ].map(({ identity, status }) => `- ${identity.id} ${STATES[status]}: ${shortened(identity.line)}`);
+  const subagents = (await endedSubagents(session)).slice(-MAX_ENDED);
+
+  return [
+    ...(folder === workspace ? [] : [`The shell is in ${folder}, so the next command starts there.`]),
+    ...(tasks.length > 0 ? ['Background tasks now, for task_output and task_stop:', ...tasks] : []),
+    ...(subagents.length > 0 ? ['The latest subagents, which cannot be continued:', ...subagents] : []),
+  ].join('\n');
+}
+
+/** A subagent ends with its call, so none runs during a compaction. */
+async function endedSubagents({ log }: Session): Promise<string[]> {
+  const titles = new Map<string, string>();
+  const kinds = new Map<string, string>();
+  const lines: string[] = [];
+
+  const stop = await log.follow((event) => {
+    if (event.type === 'call.opened') titles.set(event.call, event.card.subject);
+    if (event.type === 'agent.started') kinds.set(event.call, event.kind);
+    if (event.type !== 'call.finished') return;
+
+    const kind = kinds.get(event.call);
+    const state = event.outcome === 'ok' ? 'finished' : 'did not finish';
+    if (kind) lines.push(`- ${kind}, ${state}: ${shortened(titles.get(event.call) ?? '')}`);
+    titles.delete(event.call);
+    kinds.delete(event.call);
+  });
+  stop();
+  return lines;
+}
+
+function shortened(text: string): string {
+  return clip(oneLine(text), MAX_NAME);
+}
