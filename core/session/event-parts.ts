@@ -16,6 +16,10 @@ const evidenceSchema = z.object({
   call: z.string(),
   outcome: callOutcomeSchema,
   exitCode: z.int().optional(),
+  /** The status of a stage that failed in a pipeline that ended well. */
+  pipeCode: z.int().optional(),
+  /** Set where the line ends well whatever the check does, as with `|| true`. */
+  isMasked: z.boolean().optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -23,6 +27,8 @@ export const todoSchema = z.object({
   content: z.string().trim().min(1).max(1000),
   status: z.enum(['pending', 'in_progress', 'completed']),
   evidence: evidenceSchema.optional(),
+  /** Set where the model named a check that the log does not have. */
+  isCheckMissing: z.boolean().optional(),
 });
 export type Todo = z.infer<typeof todoSchema>;
 

@@ -1,17 +1,26 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { todoSchema, type Todo } from '../session/event-parts';
-import type { Evidence } from '../session/events';
-import type { Session } from '../session/session';
+import { checkOf, type TodoCheck } from '../session/todo-check';
+import { oneLine } from '../workspace/bounded-text';
+import { evidenceFor, runsOf, type Run } from './todo-evidence';
 import { defineTool, ToolError, type Tool, type ToolContext, type ToolResult } from './tool';
 
 const MAX_TODOS = 200;
+const MAX_RUNS_NAMED = 5;
 
 const MARKS: Record<Todo['status'], string> = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
 
+const CHECKS: Record<TodoCheck, string> = {
+  passed: 'verified',
+  failed: 'its check did not pass',
+  masked: 'not verified: that line ends well even if the check fails, so run the check by itself',
+  missing: 'not verified: no such command has finished in this session',
+};
+
 const givenSchema = todoSchema
-  .omit({ evidence: true })
-  .extend({ verified_by: z.string().trim().optional().describe('Exact command you ran') });
+  .omit({ evidence: true, isCheckMissing: true })
+  .extend({ verified_by: z.string().trim().optional().describe('Command you ran, or its call id') });
 type Given = z.infer<typeof givenSchema>;
 
 export const todoTools: Tool[] = [
@@ -51,60 +60,37 @@ async function setTodos(given: Given[], { session, ids }: ToolContext): Promise<
   if (given.length > MAX_TODOS)
     throw new ToolError(`The list holds at most ${MAX_TODOS} items. Merge or drop some.`);
 
-  const named = given.flatMap((todo) => (todo.status === 'completed' && todo.verified_by) || []);
-  const runs = await findRuns(session, named);
+  const isChecked = ({ status, verified_by }: Given): boolean => status === 'completed' && Boolean(verified_by);
+  const runs = given.some(isChecked) ? await runsOf(session) : [];
 
-  const todos = given.map(({ content, status, verified_by: command }): Todo => {
-    if (status !== 'completed') return { content, status };
-
-    // The list is sent whole each time, and an item need not name its command again.
-    const earlier = session.state.todos.find((todo) => todo.content === content)?.evidence;
-    return { content, status, evidence: command ? runs.get(command) : earlier };
-  });
+  const todos: Todo[] = [];
+  for (const { content, status, verified_by: pointer } of given) {
+    if (status !== 'completed') todos.push({ content, status });
+    else if (pointer) {
+      const evidence = await evidenceFor(pointer, runs);
+      todos.push({ content, status, ...(evidence ? { evidence } : { isCheckMissing: true }) });
+    } else {
+      // The list is sent whole each time, and an item need not name its command again.
+      todos.push({ ...session.state.todos.find((todo) => todo.content === content), content, status });
+    }
+  }
   session.log.append({ type: 'todos.set', ...ids, todos });
 
-  const notes = [...new Set(named)]
-    .filter((command) => !runs.has(command))
-    .map((command) => `[Not verified: no finished run of exactly \`${command}\` in this session.]`);
-  return { output: [describe(todos).output, ...notes].join('\n') };
+  const hasMissed = given.some((todo, index) => isChecked(todo) && todos[index]?.isCheckMissing);
+  return { output: [describe(todos).output, ...(hasMissed ? [listRuns(runs)] : [])].join('\n') };
 }
 
 function describe(todos: Todo[]): ToolResult {
-  const lines = todos.map(({ status, content, evidence }) => {
-    const failure = evidence && evidence.outcome !== 'ok' ? ' (its check did not pass)' : '';
-    return `${MARKS[status]} ${content}${failure}`;
+  const lines = todos.map((todo) => {
+    const check = checkOf(todo);
+    return `${MARKS[todo.status]} ${todo.content}${check ? ` (${CHECKS[check]})` : ''}`;
   });
   return { output: lines.join('\n') || 'No todos.' };
 }
 
-/** The latest finished run of each of these commands, as the log has it. A model can name a run, and never describe one. */
-async function findRuns(session: Session, commands: string[]): Promise<Map<string, Evidence>> {
-  const runs = new Map<string, Evidence>();
-  if (commands.length === 0) return runs;
+function listRuns(runs: Run[]): string {
+  if (runs.length === 0) return 'No command has finished in this session.';
 
-  const open = new Map<string, { subject: string; isStarted: boolean }>();
-
-  const stop = await session.log.follow((event) => {
-    if (event.type === 'call.opened' && event.card.view === 'terminal')
-      open.set(event.call, { subject: event.card.subject, isStarted: false });
-
-    const run = 'call' in event ? open.get(event.call) : undefined;
-    if (run && event.type === 'call.started') run.isStarted = true;
-    if (!run || event.type !== 'call.finished') return;
-
-    const { seq, step, call, outcome, exitCode } = event;
-    open.delete(call);
-    // A call that went well with no exit status only started a task.
-    if (!run.isStarted || (outcome === 'ok' && exitCode === undefined)) return;
-
-    for (const command of commands.filter((each) => isShownAs(each, run.subject)))
-      runs.set(command, { command: run.subject, seq, step, call, outcome, exitCode });
-  });
-  stop();
-  return runs;
-}
-
-/** A card holds only the start of a very long command. */
-function isShownAs(command: string, subject: string): boolean {
-  return command === subject || (subject.endsWith('…') && command.startsWith(subject.slice(0, -1)));
+  const lines = runs.slice(0, MAX_RUNS_NAMED).map(({ evidence }) => `${evidence.call}: ${oneLine(evidence.command)}`);
+  return ['Run the check, or set verified_by to the id of one of the latest commands:', ...lines].join('\n');
 }

@@ -167,6 +167,8 @@ export const interfaceStrings = {
   'todos.pending': ['To do', '待处理'],
   'todos.in_progress': ['In progress', '进行中'],
   'todos.completed': ['Done', '已完成'],
+  'todos.verified': ['Done and verified', '已完成并通过验证'],
+  'todos.failed': ['Its check did not pass', '检查未通过'],
   'trajectory.title': ['Trajectory', '轨迹'],
   'trajectory.empty': ['Each step and call will show here.', '每一步和每次调用都会显示在这里。'],
   'trajectory.turn': ['Turn {number}', '第 {number} 轮'],

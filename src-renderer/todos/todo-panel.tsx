@@ -1,5 +1,5 @@
 import './todos.css';
-import { Circle, CircleCheck, CircleDot, History, type LucideIcon } from 'lucide-react';
+import { Check, Circle, CircleCheck, CircleDot, CircleX, History, type LucideIcon } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { Todo, TodoRow } from '../../core/view-models/types';
@@ -10,10 +10,14 @@ import { useView } from '../app/use-view';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon, toneOf } from '../controls/status-icon';
 
-const ICONS: Record<Todo['status'], LucideIcon> = {
+type Look = Todo['status'] | 'verified' | 'failed';
+
+const ICONS: Record<Look, LucideIcon> = {
   pending: Circle,
   in_progress: CircleDot,
-  completed: CircleCheck,
+  completed: Check,
+  verified: CircleCheck,
+  failed: CircleX,
 };
 
 export const TodoPanel = observer(function TodoPanel({ id }: { id: string }): ReactElement {
@@ -32,14 +36,20 @@ export const TodoPanel = observer(function TodoPanel({ id }: { id: string }): Re
         <Placeholder view={view} empty={t('todos.empty')} />
       ) : (
         <ol>
-          {todos.map(({ content, status, evidence, isStale }, index) => {
-            const Icon = ICONS[status];
+          {todos.map((todo, index) => {
+            const look = lookOf(todo);
+            const Icon = ICONS[look];
             return (
-              <li key={index} className={`todo todo-${status}`}>
-                <Icon aria-label={t(`todos.${status}`)} />
+              <li key={index} className={`todo todo-${todo.status} todo-${look}`}>
+                <Icon aria-label={t(`todos.${look}`)} />
                 <div>
-                  {content}
-                  {evidence && <Evidence evidence={evidence} isStale={isStale} />}
+                  {todo.content}
+                  {todo.evidence && <Evidence {...todo} evidence={todo.evidence} />}
+                  {todo.check === 'missing' && (
+                    <p className="todo-evidence tone-warn" title={t('evidence.missingHint')}>
+                      {t('evidence.unverified')}
+                    </p>
+                  )}
                 </div>
               </li>
             );
@@ -50,11 +60,27 @@ export const TodoPanel = observer(function TodoPanel({ id }: { id: string }): Re
   );
 });
 
-const Evidence = observer(function Evidence(
-  props: Pick<TodoRow, 'isStale'> & Required<Pick<Todo, 'evidence'>>,
-): ReactElement {
-  const { command, step, call, outcome, exitCode } = props.evidence;
-  const { isStale } = props;
+/** Only a check that passed, on the files as they are now, earns the green tick. */
+function lookOf({ status, check, isStale }: TodoRow): Look {
+  if (check === 'failed') return 'failed';
+  return check === 'passed' && !isStale ? 'verified' : status;
+}
+
+const Evidence = observer(function Evidence(props: TodoRow & Required<Pick<Todo, 'evidence'>>): ReactElement {
+  const { command, step, call, outcome, exitCode, pipeCode } = props.evidence;
+  const { isStale, check } = props;
+  const status = pipeCode === undefined ? outcome : 'error';
+  const code = pipeCode ?? exitCode;
+
+  if (check === 'masked') {
+    return (
+      <button type="button" className="todo-evidence" title={t('evidence.maskedHint')} onClick={() => revealCall({ step, call })}>
+        <StatusIcon status="unknown" />
+        <code className="truncate">{visibleText(command)}</code>
+        <span className="tone-warn">{t('evidence.unverified')}</span>
+      </button>
+    );
+  }
 
   return (
     <button
@@ -63,10 +89,10 @@ const Evidence = observer(function Evidence(
       title={t(isStale ? 'evidence.staleHint' : 'evidence.hint')}
       onClick={() => revealCall({ step, call })}
     >
-      {isStale ? <History className="tone-warn" /> : <StatusIcon status={outcome} />}
+      {isStale ? <History className="tone-warn" /> : <StatusIcon status={status} />}
       <code className="truncate">{visibleText(command)}</code>
-      <span className={isStale && outcome === 'ok' ? undefined : toneOf(outcome)}>
-        {exitCode === undefined ? t(`status.${outcome}`) : t('evidence.exit', { code: exitCode })}
+      <span className={isStale && status === 'ok' ? undefined : toneOf(status)}>
+        {code === undefined ? t(`status.${status}`) : t('evidence.exit', { code })}
       </span>
       {isStale && <span className="tone-warn">{t('evidence.stale')}</span>}
     </button>

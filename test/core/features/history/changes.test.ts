@@ -97,7 +97,7 @@ test("a todo's evidence is a real run, stays with its item, and goes stale", asy
     todos: [done('Ran', 'echo x >log; exit 3'), done('Never ran', 'npm test'), done('Only started', 'true')],
   });
   expect(output).toContain('[x] Ran (its check did not pass)');
-  expect(output).toContain('no finished run of exactly `npm test`');
+  expect(output).toContain('Never ran (not verified: no such command');
 
   const evidence = { call: failed.call, step: failed.step, outcome: 'error', exitCode: 3 };
   await eventually(() => expect(todos().todos[0]).toMatchObject({ evidence, isStale: false }));
