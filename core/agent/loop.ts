@@ -47,7 +47,7 @@ async function takeStep(turn: Turn, { features, tools }: Pipeline): Promise<Repl
   if (!model) throw new Error('No feature chose a model');
 
   turn.window = await windowOf(turn, model);
-  await preparePrompt(turn, features, tools);
+  await preparePrompt(turn, features, tools, model);
   for (const feature of features) await feature.beforeRequest?.(turn);
 
   const ids = { turn: turn.number, step: state.step + 1 };

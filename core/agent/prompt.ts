@@ -1,5 +1,6 @@
 import { phrase } from '../../resources/translations';
 import { sizeOf } from './compaction-plan';
+import { handoverNotes, listedFor } from './profile-tools';
 import { roomForReply, totalOf } from './token-budget';
 import { estimateText } from '../model/estimate';
 import { makerOf, type Model, type ModelRequest } from '../model/protocol';
@@ -18,7 +19,12 @@ const REFITTED_SHARE = 0.8;
  * Records the system prompt and the tool list before a session's first step. After that they never
  * change, and what has changed is appended: providers can then serve each request from their cache.
  */
-export async function preparePrompt(turn: Turn, features: Feature[], tools: ToolRegistry): Promise<void> {
+export async function preparePrompt(
+  turn: Turn,
+  features: Feature[],
+  tools: ToolRegistry,
+  { identity: { model } }: Model,
+): Promise<void> {
   const { session, conversation } = turn;
   const notes = await notesOf(turn, features);
 
@@ -26,8 +32,13 @@ export async function preparePrompt(turn: Turn, features: Feature[], tools: Tool
     const system = await systemOf(turn, features, notes);
     const { pinnedTools } = turn.config;
     await tools.loadNamed(pinnedTools, turn.signal);
-    session.log.append({ type: 'session.prompt', system, tools: tools.listed(pinnedTools), notes });
-  }
+    session.log.append({
+      type: 'session.prompt',
+      system,
+      tools: listedFor(model, tools, pinnedTools),
+      notes,
+    });
+  } else Object.assign(notes, handoverNotes(model, tools, conversation.prompt.tools));
 
   for (const [topic, text] of Object.entries(notes)) {
     if (conversation.notes[topic] !== text)

@@ -1,7 +1,7 @@
 import { RULE_SYNTAX } from '../config/schema';
 import type { Touch } from './effects';
 import { matchesPath, patternFor, wholePathOf, type RuleFolders } from './path-pattern';
-import { standsFor } from './tool-names';
+import { ruleNamesOf, standsFor } from './tool-names';
 
 /** A rule that names one of these covers that kind of effect, whichever tool has it. */
 const KINDS = new Map<string, Touch['kind']>([
@@ -29,7 +29,8 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
 
   // A rule that names a kind is about that kind alone: `Bash(cat *)` says nothing of the files that a command touches.
   const kind = KINDS.get(name.toLowerCase());
-  if (kind ? kind !== touch.kind : !namesTool(name, tool)) return false;
+  const tools = ruleNamesOf(tool, purpose, touch.kind === 'write' && touch.isRemoved === true);
+  if (kind ? kind !== touch.kind : !tools.some((each) => namesTool(name, each))) return false;
   if (pattern === undefined) return true;
 
   switch (touch.kind) {

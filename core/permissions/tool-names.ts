@@ -48,6 +48,17 @@ export function toolNamed(name: string): string | undefined {
   return alias?.tools[0] ?? Object.keys(CALLED_AS).find((tool) => CALLED_AS[tool]?.test(name));
 }
 
+/** A patch does the work of these tools, so a rule that names one holds for that part of a patch. */
+const PATCH_WORK = {
+  restrict: { stays: ['edit_file', 'write_file'], leaves: ['trash_files', 'move_files'] },
+  permit: { stays: ['edit_file'], leaves: ['trash_files'] },
+};
+
+/** The names under which a rule covers what a tool does to one file. */
+export function ruleNamesOf(tool: string, purpose: 'permit' | 'restrict', isRemoved: boolean): string[] {
+  return tool === 'apply_patch' ? [tool, ...PATCH_WORK[purpose][isRemoved ? 'leaves' : 'stays']] : [tool];
+}
+
 export function aliasesOf(tool: string): string[] {
   return ALIASES.filter(({ tools }) => tools.includes(tool)).map(({ name }) => name);
 }

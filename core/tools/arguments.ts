@@ -27,6 +27,7 @@ const SYNONYMS: Record<string, string> = {
   outside_sandbox: 'dangerouslyDisableSandbox',
   id: 'task_id bash_id shell_id',
   name: 'skill',
+  input: 'patch patch_text command',
 };
 
 /** Other agents' arguments that ask for nothing but what the tool does anyway. */

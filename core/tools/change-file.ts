@@ -14,7 +14,7 @@ const MAX_PLACES = 10_000;
 export function writeFile(home: string): Tool {
   return fileChanger(home, {
     name: 'write_file',
-    description: 'Create a file, or replace all of one that you have read. For a part, use edit_file.',
+    description: 'Create a file, or replace all of one that you have read. For a part, make an edit.',
     schema: z.object({ file_path: z.string().min(1), content: z.string() }),
     isListed: true,
     label: phrase('tool.write_file'),
@@ -24,7 +24,7 @@ export function writeFile(home: string): Tool {
     change({ content }, file) {
       const { path, encoding, text } = file;
       if (isUnread(file)) {
-        throw new ToolError(`${path} exists and you have not read it. Read it first, or use edit_file.`);
+        throw new ToolError(`${path} exists and you have not read it. Read it first, or edit a part of it.`);
       }
 
       const body = text.includes('\r')

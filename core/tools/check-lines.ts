@@ -76,9 +76,7 @@ function collect(node: Syntax, isMasked: boolean, isLast: boolean): LineCommand[
       });
     case 'redirected_statement': {
       // What follows a here-document on its line, such as `|| true`, is parsed as a part of it.
-      const goesOn = parts.some(
-        ({ type, text }) => type === 'heredoc_redirect' && /^[^\n]*[|;]/.test(text),
-      );
+      const goesOn = parts.some(({ type, text }) => type === 'heredoc_redirect' && /^[^\n]*[|;]/.test(text));
       return parts.flatMap((part, index) => collect(part, isMasked || goesOn || index > 0, isLast));
     }
     default:

@@ -1,3 +1,4 @@
+import { applyPatch } from './apply-patch';
 import { editFile, writeFile } from './change-file';
 import { listDirectory } from './list-directory';
 import { moveFiles } from './move-files';
@@ -9,5 +10,5 @@ import { trashFiles } from './trash-files';
 
 export function fileTools(home: string): Tool[] {
   const listed = [readFile, writeFile(home), editFile(home), glob, grep, listDirectory];
-  return [...listed, notebookEdit(home), moveFiles(home), trashFiles(home)];
+  return [...listed, applyPatch(home), notebookEdit(home), moveFiles(home), trashFiles(home)];
 }

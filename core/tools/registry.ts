@@ -67,7 +67,7 @@ export class ToolRegistry {
 
   /** Of our own. The sets are named apart. */
   unlisted(): Tool[] {
-    return this.own().filter((tool) => !tool.isListed);
+    return this.own().filter((tool) => !tool.isListed && !tool.replaces);
   }
 
   /** A set that fails gives its error, which a call to one of its tools then gets. */

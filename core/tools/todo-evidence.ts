@@ -38,7 +38,7 @@ export async function runsOf(session: Session): Promise<Run[]> {
     // A call that went well with no exit status only started a task.
     if (command === undefined || !isStarted || (outcome === 'ok' && exitCode === undefined)) return;
 
-    const args = parseJson(json);
+    const args = command.endsWith('…') ? parseJson(json) : undefined;
     const line = isObject(args) && typeof args.command === 'string' ? args.command.trim() : command;
     runs.push({ evidence: { command, seq, step, call, outcome, exitCode, pipeCode }, line, wireId });
   });

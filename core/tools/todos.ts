@@ -60,7 +60,8 @@ async function setTodos(given: Given[], { session, ids }: ToolContext): Promise<
   if (given.length > MAX_TODOS)
     throw new ToolError(`The list holds at most ${MAX_TODOS} items. Merge or drop some.`);
 
-  const isChecked = ({ status, verified_by }: Given): boolean => status === 'completed' && Boolean(verified_by);
+  const isChecked = ({ status, verified_by }: Given): boolean =>
+    status === 'completed' && Boolean(verified_by);
   const runs = given.some(isChecked) ? await runsOf(session) : [];
 
   const todos: Todo[] = [];
@@ -91,6 +92,8 @@ function describe(todos: Todo[]): ToolResult {
 function listRuns(runs: Run[]): string {
   if (runs.length === 0) return 'No command has finished in this session.';
 
-  const lines = runs.slice(0, MAX_RUNS_NAMED).map(({ evidence }) => `${evidence.call}: ${oneLine(evidence.command)}`);
+  const lines = runs
+    .slice(0, MAX_RUNS_NAMED)
+    .map(({ evidence }) => `${evidence.call}: ${oneLine(evidence.command)}`);
   return ['Run the check, or set verified_by to the id of one of the latest commands:', ...lines].join('\n');
 }

@@ -92,6 +92,22 @@ export interface Preview {
   isNew?: boolean;
   /** Identifies the content that the diff was made from. If it has changed after an approval, the call does not run. */
   basis: string;
+  /** For a call on several files: what it would do to each, which the user is shown in its place. */
+  parts?: PreviewPart[];
+}
+
+export interface PreviewPart extends Preview {
+  card: Pick<Card, 'label' | 'view' | 'subject'>;
+  /** The real paths that it touches. */
+  paths: string[];
+}
+
+/** One file's share of a call, as the call of another tool. */
+export interface CallPart {
+  tool: Tool;
+  args: object;
+  /** Set if the file leaves its place, to the name of the tool that does that. */
+  leavesBy?: string;
 }
 
 /** By real path, each file as the edits that were previewed so far would leave it, with its entry in `seenFiles`. */
@@ -117,9 +133,11 @@ export interface Tool<Args = unknown> {
   isListed?: boolean;
   /** Without what it needs, a tool is neither listed nor found. */
   isSetUp?(config: Config): boolean;
+  /** The tool in whose place it is listed, for models whose profile names it. Any model may call either. */
+  replaces?: string;
   /** Whether it may run beside its neighbours. */
   isParallel?: boolean;
-  /** Set for a tool that changes one file, and whose preview heeds `drafts`. A step's edits are one question. */
+  /** Set for a tool that edits files, and whose preview heeds `drafts`. A step's edits are one question. */
   isEdit?: boolean;
   /** Whether running it twice is harmless, so that a passing fault can be tried again. */
   isRetryable?: boolean;
@@ -139,6 +157,8 @@ export interface Tool<Args = unknown> {
   /** A tool that leaves this out asks every time, and is denied in plan mode. */
   effects?(args: Args, workspace: string, session: Session, config: Config): Effects;
   activity?(args: Args, output: string): Activity | undefined;
+  /** For a call on several files, so that hooks see each one. */
+  parts?(args: Args): CallPart[];
   /** Shows an approval what would change. It must change nothing itself. */
   preview?(args: Args, context: ToolContext, drafts?: Drafts): Promise<Preview>;
   run(args: Args, context: ToolContext): Promise<ToolResult> | ToolResult;

@@ -59,8 +59,13 @@ export function lineEndingsOf(text: string): (position: number) => string {
   };
 }
 
-/** Replaces the spans in the file's own bytes, so that every byte outside them stays as it was. */
-export function spliceBytes(bytes: Buffer, encoding: Encoding, spans: Span[], replacement: string): Buffer {
+/** Replaces the spans in the file's own bytes, so that every byte outside them stays as it was. A span may bring its own `text`. */
+export function spliceBytes(
+  bytes: Buffer,
+  encoding: Encoding,
+  spans: (Span & { text?: string })[],
+  replacement: string,
+): Buffer {
   const body = bytes.subarray(encoding.bom.length);
   const text = encoding.decode(body);
   const endingAt = lineEndingsOf(text);
@@ -74,9 +79,9 @@ export function spliceBytes(bytes: Buffer, encoding: Encoding, spans: Span[], re
     return byte;
   };
 
-  for (const { start, end } of spans) {
+  for (const { start, end, text: own = replacement } of spans) {
     pieces.push(body.subarray(byte, advanceTo(start)));
-    pieces.push(encoding.encode(replacement.replace(LINE_ENDING, endingAt(start))));
+    pieces.push(encoding.encode(own.replace(LINE_ENDING, endingAt(start))));
     advanceTo(end);
   }
   return Buffer.concat([...pieces, body.subarray(byte)]);

@@ -3,10 +3,19 @@ import { z } from 'zod';
 export const fileDiffSchema = z.object({
   added: z.number(),
   removed: z.number(),
-  /** Each line starts with `+`, `-` or a space. */
-  hunks: z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) })),
+  /** Each line starts with `+`, `-` or a space. A hunk has a `path` where its call can change several files. */
+  hunks: z.array(
+    z.object({
+      oldStart: z.number(),
+      newStart: z.number(),
+      lines: z.array(z.string()),
+      path: z.string().optional(),
+    }),
+  ),
   /** How many lines of the diff are not in `hunks`. */
   omitted: z.number(),
+  /** The files that the same call moved. One with no `to` went to the trash. */
+  moves: z.array(z.object({ from: z.string(), to: z.string().optional() })).optional(),
 });
 export type FileDiff = z.infer<typeof fileDiffSchema>;
 

@@ -52,6 +52,14 @@ function fold(original: string): Folded {
   };
 }
 
+/** One line, with plain quotes and dashes and no trailing spaces. */
+export function looseLine(line: string): string {
+  return line.trimEnd().replace(/[\u00A0-\u2212]/g, (character) => {
+    const code = character.charCodeAt(0);
+    return String.fromCharCode(PLAIN_CODES.get(code) ?? code);
+  });
+}
+
 /** Up to two places that differ from `wanted` only in quotes, dashes or trailing spaces. */
 export function findLoosely(text: string, wanted: string): Span[] {
   if (Math.max(text.length, wanted.length) > MAX_CHARACTERS) return [];

@@ -155,8 +155,14 @@ export const changeStrings = {
   'evidence.exit': ['exit {code}', '退出码 {code}'],
   'evidence.stale': ['Stale', '已过时'],
   'evidence.unverified': ['Not verified', '未验证'],
-  'evidence.missingHint': ['The agent named a check that has not run in this session', '所指的检查没有在此会话中运行过'],
-  'evidence.maskedHint': ['This command ends well even if the check in it fails', '即使其中的检查失败，这条命令也会正常结束'],
+  'evidence.missingHint': [
+    'The agent named a check that has not run in this session',
+    '所指的检查没有在此会话中运行过',
+  ],
+  'evidence.maskedHint': [
+    'This command ends well even if the check in it fails',
+    '即使其中的检查失败，这条命令也会正常结束',
+  ],
   'evidence.hint': ['Show the run of this check', '查看这次检查的运行'],
   'evidence.staleHint': ['Files have changed since this check ran', '这次检查运行之后文件又有更改'],
 

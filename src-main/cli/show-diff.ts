@@ -8,8 +8,8 @@ const LINE_STYLES: Record<string, Style | undefined> = { '+': 'green', '-': 'red
 export function showDiff({ hunks, omitted }: FileDiff, tell: Tell, limit = Infinity): void {
   let count = 0;
 
-  for (const { oldStart, newStart, lines } of hunks) {
-    if (count < limit) tell(`  @@ -${oldStart} +${newStart} @@`, 'dim');
+  for (const { oldStart, newStart, lines, path } of hunks) {
+    if (count < limit) tell(`  @@ -${oldStart} +${newStart} @@${path ? ` ${visibleText(path)}` : ''}`, 'dim');
     for (const line of lines)
       if (count++ < limit) tell(`  ${visibleText(line)}`, LINE_STYLES[line.charAt(0)]);
   }

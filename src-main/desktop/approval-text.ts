@@ -76,7 +76,11 @@ function whatHappens(request: ApprovalRequest, inWords: (line: Phrase) => string
   const calls = shownCalls<ShownCall>(request);
   const lines = [...new Set(calls.map(({ card }) => card.subject))].flatMap((path) => {
     const edits = calls.filter(({ card }) => card.subject === path);
-    return [fileLine(path, edits), ...edits.flatMap((edit) => edit.summary)];
+    const changes = edits.filter((edit) => !isToldBySummary(edit));
+    return [
+      ...(changes.length > 0 ? [fileLine(path, changes)] : []),
+      ...edits.flatMap((edit) => edit.summary),
+    ];
   });
   return [...lines, ...overallSummary(request)].map(inWords).join('\n');
 }

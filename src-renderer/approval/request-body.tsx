@@ -75,6 +75,8 @@ export const RequestBody = observer(function RequestBody({
 const Edit = observer(function Edit(props: { edit: ShownCall; hasOwnReason?: boolean }): ReactElement {
   const { card, detail, diff, reason, summary } = props.edit;
   const isNew = card.label.key === phrase('tool.create').key;
+  const lines = props.hasOwnReason ? [reason, ...summary] : summary;
+  if (isToldBySummary(props.edit)) return <Summary lines={lines} isWarning />;
 
   return (
     <div className="review-body">
@@ -83,7 +85,7 @@ const Edit = observer(function Edit(props: { edit: ShownCall; hasOwnReason?: boo
         <code>{visibleLine(card.view === 'diff' ? card.subject : detail)}</code>
         {diff && <ChangeSize added={diff.added} removed={diff.removed} />}
       </p>
-      <Summary lines={props.hasOwnReason ? [reason, ...summary] : summary} isWarning />
+      <Summary lines={lines} isWarning />
       {diff && <DiffView path={card.subject} diff={diff} />}
     </div>
   );

@@ -9,7 +9,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useEffect, useState, type ReactElement } from 'react';
+import { Fragment, useEffect, useState, type ReactElement } from 'react';
 import type { CallRow, Card, FileDiff } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { say, t } from '../app/language';
@@ -139,9 +139,33 @@ export const CallGroup = observer(function CallGroup(props: {
 });
 
 function CallDiff({ sessionId, call, diff }: Props & { diff: FileDiff }): ReactElement {
-  const path = call.card.subject;
-  const actions = <FileActions sessionId={sessionId} path={path} line={firstChangedLine(diff)} />;
-  return <DiffView path={path} diff={diff} actions={actions} />;
+  const { subject } = call.card;
+  const paths = [...new Set(diff.hunks.map(({ path = subject }) => path))];
+
+  const files = (paths.length > 0 ? paths : [subject]).map((file, index, all) => {
+    const hunks = diff.hunks.filter(({ path = subject }) => path === file);
+    const own = { ...diff, hunks, omitted: index === all.length - 1 ? diff.omitted : 0 };
+    const actions = <FileActions sessionId={sessionId} path={file} line={firstChangedLine(own)} />;
+    return (
+      <Fragment key={file}>
+        {file !== subject && <code className="truncate muted call-file">{visibleText(file)}</code>}
+        <DiffView path={file} diff={own} actions={actions} />
+      </Fragment>
+    );
+  });
+  const moves = diff.moves?.map(({ from, to }) => (
+    <p key={from} className="muted call-file">
+      {visibleText(
+        to === undefined ? t('files.trashFile', { path: from }) : t('files.moveFile', { from, to }),
+      )}
+    </p>
+  ));
+  return (
+    <>
+      {files}
+      {moves}
+    </>
+  );
 }
 
 /** A call's result, in the view that its tool asked for. */

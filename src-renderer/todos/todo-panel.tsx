@@ -74,7 +74,12 @@ const Evidence = observer(function Evidence(props: TodoRow & Required<Pick<Todo,
 
   if (check === 'masked') {
     return (
-      <button type="button" className="todo-evidence" title={t('evidence.maskedHint')} onClick={() => revealCall({ step, call })}>
+      <button
+        type="button"
+        className="todo-evidence"
+        title={t('evidence.maskedHint')}
+        onClick={() => revealCall({ step, call })}
+      >
         <StatusIcon status="unknown" />
         <code className="truncate">{visibleText(command)}</code>
         <span className="tone-warn">{t('evidence.unverified')}</span>

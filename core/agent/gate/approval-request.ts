@@ -3,7 +3,7 @@ import { shortPath } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
 import type { ApprovalRequest } from '../../permissions/approval-broker';
 import { writesOf } from '../../permissions/cover';
-import { changesNothing } from '../../permissions/effects';
+import { changesNothing, type Touch } from '../../permissions/effects';
 import { partsOf, verdictOf, type Finding, type Verdict } from '../../permissions/verdict';
 import type { Preview } from '../../tools/tool';
 import { mapDiffLines } from '../../workspace/file-diff';
@@ -23,8 +23,9 @@ const SECRET = phrase('reason.secret').key;
 /** What the user is shown of one call, or of a step's edits together. */
 export async function requestAbout(
   turn: Turn,
-  [first, ...others]: [JudgedCall, ...JudgedCall[]],
+  calls: [JudgedCall, ...JudgedCall[]],
 ): Promise<ApprovalRequest> {
+  const [first = calls[0], ...others] = calls.flatMap(byFile);
   const requestOf = async (judged: JudgedCall): Promise<ApprovalRequest> => {
     const { effects, leavesSandbox, verdict, preview } = judged.judgement;
     const call = { ...judged.call, card: cardOf(judged), line: effects?.command?.line, leavesSandbox };
@@ -46,7 +47,7 @@ export async function requestAbout(
 
   return {
     ...request,
-    card: { ...request.card, label, subject: [...files].join(', ') },
+    card: { ...request.card, label, view: 'diff', subject: [...files].join(', ') },
     detail: [...new Set(each.map(({ detail }) => detail))].join('\n'),
     reason,
     rules,
@@ -60,16 +61,33 @@ export async function requestAbout(
   };
 }
 
+/** A call on several files is shown as one call for each. What concerns none of them alone goes with all. */
+function byFile({ call, judgement }: JudgedCall): JudgedCall[] {
+  const { preview: { parts } = {}, touches, verdict } = judgement;
+  if (!parts) return [{ call, judgement }];
+
+  const named = new Set(parts.flatMap(({ paths }) => paths));
+  return parts.map(({ card, paths, ...preview }) => {
+    const isOwn = ({ target }: Touch): boolean => paths.includes(target) || !named.has(target);
+    const own = verdictOf(verdict.findings.filter(({ touch }) => isOwn(touch)));
+    return {
+      call: { ...call, card: { ...call.card, ...card } },
+      judgement: { ...judgement, preview, touches: touches.filter(isOwn), verdict: own },
+    };
+  });
+}
+
 /** An edit is shown by the whole path that it really changes, which a link can make differ from the one it names. */
 function cardOf({
   call: { tool, card },
   judgement: { touches, policy, preview },
 }: JudgedCall): ToolCall['card'] {
-  const [write] = tool.isEdit ? writesOf(touches) : [];
-  if (!write) return card;
+  const writes = tool.isEdit && card.view === 'diff' ? writesOf(touches) : [];
+  if (writes.length === 0) return card;
 
   const label = preview?.isNew ? phrase('tool.create') : card.label;
-  return { ...card, label, subject: shortPath(policy.workspace, write.target) };
+  const paths = new Set(writes.map(({ target }) => shortPath(policy.workspace, target)));
+  return { ...card, label, subject: [...paths].join(', ') };
 }
 
 /** Whether the call can be undone. Where a file has no copy, its own reason says so. */

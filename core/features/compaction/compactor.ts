@@ -32,7 +32,7 @@ import type { Feature } from '../../agent/feature';
 import { refitPrompt, requestOf } from '../../agent/prompt';
 import type { Router } from '../routing';
 import type { SlashCommand } from '../../agent/slash-command';
-import { liveStateOf } from './live-state';
+import { tellLiveState } from './live-state';
 import { summarise } from './summariser';
 
 /** After this many failures in a row, the rest of the turn does without summaries. */
@@ -189,8 +189,7 @@ export class Compactor implements Feature {
     });
 
     // Even a trim can cut off the line that named a task or a folder.
-    const text = hideKeys(await liveStateOf(turn, this.services.shells), turn.keys);
-    if (text) session.log.append({ type: 'context.nudge', turn: turn.number, text });
+    await tellLiveState(turn, this.services.shells);
 
     if (outcome.summary !== undefined)
       for (const observer of this.observers)

@@ -1,5 +1,7 @@
 import type { Turn } from '../../agent/turn';
+import { hideKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
+import { continuesReply } from '../../session/turn-summary';
 import type { Job } from '../../tools/shell/job';
 import type { Shells } from '../../tools/shell/shells';
 import { clip, oneLine } from '../../workspace/bounded-text';
@@ -15,30 +17,36 @@ const STATES: Record<Job['status'], string> = {
   stopped: 'stopped',
 };
 
-/** What a summary may forget or get wrong, and Cairn knows. Empty if there is nothing to say. */
-export async function liveStateOf({ session, workspace }: Turn, shells: Shells): Promise<string> {
+/** Tells the model what a summary may forget or get wrong, and Cairn knows. */
+export async function tellLiveState(
+  { session, workspace, number, keys }: Turn,
+  shells: Shells,
+): Promise<void> {
   const folder = shells.folderOf(session, workspace);
   const all = shells.tasks(session.id);
   const tasks = [
     ...all.filter(({ status }) => status === 'running'),
     ...all.filter(({ status }) => status !== 'running').slice(-MAX_ENDED),
   ].map(({ identity, status }) => `- ${identity.id} ${STATES[status]}: ${shortened(identity.line)}`);
-  const subagents = (await endedSubagents(session)).slice(-MAX_ENDED);
+  const { subagents, joins } = await readLog(session);
 
-  return [
+  const text = [
     ...(folder === workspace ? [] : [`The shell is in ${folder}, so the next command starts there.`]),
     ...(tasks.length > 0 ? ['Background tasks now, for task_output and task_stop:', ...tasks] : []),
     ...(subagents.length > 0 ? ['The latest subagents, which cannot be continued:', ...subagents] : []),
   ].join('\n');
+  if (text) session.log.append({ type: 'context.nudge', turn: number, text: hideKeys(text, keys), joins });
 }
 
-/** A subagent ends with its call, so none runs during a compaction. */
-async function endedSubagents({ log }: Session): Promise<string[]> {
+/** A subagent ends with its call, so none runs now. `joins` keeps the note from parting a cut reply from its rest. */
+async function readLog({ log }: Session): Promise<{ subagents: string[]; joins: boolean }> {
   const titles = new Map<string, string>();
   const kinds = new Map<string, string>();
   const lines: string[] = [];
+  let joins = false;
 
   const stop = await log.follow((event) => {
+    joins = continuesReply(event, joins);
     if (event.type === 'call.opened') titles.set(event.call, event.card.subject);
     if (event.type === 'agent.started') kinds.set(event.call, event.kind);
     if (event.type !== 'call.finished') return;
@@ -50,7 +58,7 @@ async function endedSubagents({ log }: Session): Promise<string[]> {
     kinds.delete(event.call);
   });
   stop();
-  return lines;
+  return { subagents: lines.slice(-MAX_ENDED), joins };
 }
 
 function shortened(text: string): string {

@@ -58,7 +58,8 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
       const made = written && pastCallOf(turn, written, event);
       if (!made) continue;
 
-      const isOpaque = watch.acted.delete(event.call) && made.outcome === 'ok' && made.activity?.kind !== 'wait';
+      const isOpaque =
+        watch.acted.delete(event.call) && made.outcome === 'ok' && made.activity?.kind !== 'wait';
       const call = { ...made, isBusy: hasRunningTasks(turn), isOpaque };
       watch.calls.push(call);
       watch.loops.add(call);

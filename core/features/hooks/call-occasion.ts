@@ -16,18 +16,19 @@ import type { Occasion } from './hook-runner';
 
 type Fields = Record<string, unknown>;
 
-/** The arguments that Claude Code names otherwise, by its name for the tool. */
+/** The arguments that Claude Code or Codex names otherwise, by its name for the tool. */
 const RENAMED: Record<string, Record<string, string> | undefined> = {
   NotebookEdit: { file_path: 'notebook_path', source: 'new_source', action: 'edit_mode' },
   Grep: { ignore_case: '-i', context: '-C' },
   Skill: { name: 'skill' },
+  apply_patch: { input: 'command' },
 };
 
 const PATH_ARGUMENTS = ['file_path', 'path'];
 
 const MAX_RESPONSE = 1_000_000;
 
-export interface CallOccasion extends Occasion {
+interface CallOccasion extends Occasion {
   /** The arguments, if a hook has changed them. */
   changed?: object;
 }
@@ -40,7 +41,7 @@ export function callOccasion(
   result?: ToolResult & { outcome: CallOutcome },
 ): CallOccasion {
   const { workspace, session } = turn;
-  const aliases = aliasesOf(tool.name);
+  const aliases = tool.parts ? [tool.name, 'Edit', 'Write'] : aliasesOf(tool.name);
   const aliasFor = ({ dialect }: RunnableHook): string | undefined =>
     dialect === 'cairn' ? undefined : aliases[0];
 

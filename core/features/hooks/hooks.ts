@@ -11,7 +11,7 @@ import type { CallOutcome, TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import type { Tool, ToolResult } from '../../tools/tool';
 import type { ExtensionServices } from '../../agent/services';
-import { callOccasion } from './call-occasion';
+import { fireOnCall } from './call-firing';
 import type { HookEvent } from './hook-events';
 import { HookFailures } from './hook-failures';
 import { HookRunner, type Outcome, type Scene } from './hook-runner';
@@ -113,7 +113,8 @@ export class Hooks implements Feature, CompactionObserver {
     if (hooks.length === 0) return;
 
     const scene = this.sceneOf(turn);
-    const firing = this.runner.fire(scene, hooks, callOccasion(turn, call, this.services, result));
+    const fire = this.runner.fire.bind(this.runner, scene);
+    const firing = fireOnCall({ turn, hooks, sources: this.services, fire }, call, result);
     // The call has happened, so its result must reach the log also after a stop.
     const block = (await unlessStopped(turn, firing))?.block;
     if (!block || this.haltOf(turn)) return;
@@ -178,13 +179,16 @@ export class Hooks implements Feature, CompactionObserver {
     const hooks = activeHooks(turn, event);
     if (hooks.length === 0) return undefined;
 
-    const occasion = callOccasion(turn, call, this.services);
-    const { block, allow, asks, failures } = await this.runner.fire(this.sceneOf(turn), hooks, occasion);
-    if (block) return { args: occasion.changed, ruling: { decision: 'deny', reason: block.message } };
+    const fire = this.runner.fire.bind(this.runner, this.sceneOf(turn));
+    const { block, allow, asks, failures, changed } = await fireOnCall(
+      { turn, hooks, sources: this.services, fire },
+      call,
+    );
+    if (block) return { args: changed, ruling: { decision: 'deny', reason: block.message } };
 
     const doubts = [...failures, ...asks];
-    if (!allow && !occasion.changed && doubts.length === 0) return undefined;
-    return { args: occasion.changed, doubts, ruling: allow && { decision: 'allow', reason: allow } };
+    if (!allow && !changed && doubts.length === 0) return undefined;
+    return { args: changed, doubts, ruling: allow && { decision: 'allow', reason: allow } };
   }
 
   private stop(turn: Turn, answer: string): Promise<Outcome> {

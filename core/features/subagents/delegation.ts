@@ -48,8 +48,8 @@ export async function delegate(parent: Turn, task: Task, services: DelegationSer
     ids,
     kind: type.name,
     config: options?.script ? parent.config : configFor(parent.config, type),
-    allows: ({ name, isRootOnly }: Tool) =>
-      options?.script !== undefined || (!isRootOnly && allowsTool(type, name)),
+    allows: ({ name, replaces = name, isRootOnly }: Tool) =>
+      options?.script !== undefined || (!isRootOnly && allowsTool(type, replaces)),
   };
 
   return child.withLock(async () => {

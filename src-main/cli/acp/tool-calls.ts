@@ -119,17 +119,18 @@ export class ToolCalls {
       title: visibleText(parts.filter(Boolean).join(' ')).replaceAll('\n', ' ⏎ '),
       name: card.tool,
       kind: card.deed ?? KINDS[card.view],
-      locations: path === undefined ? [] : [{ path }],
+      // The subject of a patch is a list of paths.
+      locations: path === undefined || card.subject.includes(', ') ? [] : [{ path }],
     };
   }
 
   /** The log keeps hunks and not whole files, so each hunk is a diff of its own. */
   diffsOf(card: Card, diff: FileDiff): ToolCallContent[] {
-    const path = this.pathOf(card);
     const side = (lines: string[], without: string): string =>
       lines.flatMap((line) => (line.startsWith(without) ? [] : `${line.slice(1)}\n`)).join('');
 
-    const hunks = diff.hunks.map(({ lines }): ToolCallContent => {
+    const hunks = diff.hunks.map(({ lines, path: own }): ToolCallContent => {
+      const path = own === undefined ? this.pathOf(card) : resolve(this.cwd, own);
       if (path === undefined) return textContent(fenced(lines.join('\n')));
       return { type: 'diff', path, oldText: side(lines, '+') || null, newText: side(lines, '-') };
     });

@@ -1,5 +1,6 @@
 import { textOf } from '../../../core/model/protocol';
 import type { CallOutcome, EventOf, LoggedEvent, Todo } from '../../../core/session/events';
+import { checkOf, type TodoCheck } from '../../../core/session/todo-check';
 import { continuesReply } from '../../../core/session/turn-summary';
 import { updateCallRow, type CallRow } from '../../../core/view-models/call-row';
 import { callInWords, milestoneLine, showNotices, troubleOf } from '../progress';
@@ -27,14 +28,22 @@ const TODOS: Record<Todo['status'], [mark: string, style?: Style]> = {
   completed: ['[✓]', 'dim'],
 };
 
+const CHECKS: Record<TodoCheck, [mark: string, style: Style]> = {
+  passed: ['[✓]', 'green'],
+  failed: ['[✗]', 'red'],
+  masked: ['[?]', 'yellow'],
+  missing: ['[?]', 'yellow'],
+};
+
 interface OpenCall extends CallRow {
   /** Whether its diff is on the screen already, as part of a question. */
   wasShown?: boolean;
 }
 
-export function todoLine({ status, content }: Todo, width: number): string {
-  const [mark, style] = TODOS[status];
-  return paint(fit(`  ${mark} ${content}`, width), style);
+export function todoLine(todo: Todo, width: number): string {
+  const check = checkOf(todo);
+  const [mark, style] = check ? CHECKS[check] : TODOS[todo.status];
+  return paint(fit(`  ${mark} ${todo.content}`, width), style);
 }
 
 /** Turns a session's events into finished lines, and holds what is not finished yet. */

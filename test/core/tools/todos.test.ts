@@ -47,13 +47,31 @@ test('a todo counts as verified only by the latest run of its check, which reall
   ];
   const [first] = await calls(...lines.map((command) => ({ name: 'bash', args: { command } })));
 
-  const pointers = ['sh good.sh', first.call, 'sh bad.sh piped', 'sh bad.sh excused', 'test ! -e flag', 'make', undefined];
-  const todos = pointers.map((verified_by, index) => ({ content: `${index}`, status: 'completed', verified_by }));
+  const pointers = [
+    'sh good.sh',
+    first.call,
+    'sh bad.sh piped',
+    'sh bad.sh excused',
+    'test ! -e flag',
+    'make',
+    undefined,
+  ];
+  const todos = pointers.map((verified_by, index) => ({
+    content: `${index}`,
+    status: 'completed',
+    verified_by,
+  }));
   const { output } = await call('todo_set', { todos });
-  expect(output).toContain('[x] 0 (verified)\n[x] 1 (verified)\n[x] 2 (its check did not pass)\n[x] 3 (not verified');
+  expect(output).toContain(
+    '[x] 0 (verified)\n[x] 1 (verified)\n[x] 2 (its check did not pass)\n[x] 3 (not verified',
+  );
   expect(output).toContain(`${first.call}: cd . &&`);
 
   await call('todo_add', { content: 'More' });
   const view = await (await openWindow(engine)).view('todos', session.id);
-  expect(view().todos.map(({ check = 'none' }) => check).join(' ')).toBe('passed passed failed masked failed missing none none');
+  expect(
+    view()
+      .todos.map(({ check = 'none' }) => check)
+      .join(' '),
+  ).toBe('passed passed failed masked failed missing none none');
 });

@@ -116,7 +116,7 @@ test('many large results in one step share the room', async () => {
 });
 
 test('between compactions each request extends the one before, and one warning comes first', async () => {
-  const { ask, stepRequests, events } = await task({ window: 32_000, steps: 45 });
+  const { ask, stepRequests, events } = await task({ window: 32_000, steps: 60, size: 400 });
   await ask(REQUEST);
 
   const sent = stepRequests().map(({ body }) => JSON.stringify(body.messages).slice(0, -1));

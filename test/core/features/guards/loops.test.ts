@@ -85,7 +85,7 @@ describe('a loop is nudged once, and then stopped', () => {
       (i) => [edit(i % 2, 1 - (i % 2)), read('a')],
     ],
     ['files that are not there', 'sameError', 6, 12, (i) => read(`missing-${i}`)],
-    ['a wrong argument', 'invalidArguments', 2, 4, (i) => ({ name: 'read_file', args: { path: `${i}` } })],
+    ['a wrong argument', 'invalidArguments', 2, 4, (i) => ({ name: 'read_file', args: { file_path: [i] } })],
     ['a tool that does not exist', 'invalidArguments', 2, 4, (i) => ({ name: 'cat', args: { i } })],
     [
       'empty greps and globs',

@@ -352,3 +352,19 @@ test('a server that needs an unset variable says which, and holds up no other', 
   await lsp('symbols', 'a.ts');
   expect(starts()).toHaveLength(1);
 });
+
+test("a patch's result names the errors that it brought, in each of its files", async () => {
+  const good = 'export const count: number = 1;';
+  const { call } = await setUp({ files: { 'a.ts': `${good}\n`, 'b.ts': `${good}\n` } });
+  const parts = ['a.ts', 'b.ts'].map(
+    (name) => `*** Update File: ${name}\n-${good}\n+${good.replace('1', "'one'")}\n`,
+  );
+
+  await call('lsp', { operation: 'diagnostics', file_path: 'a.ts' });
+  const { output } = await call('apply_patch', { input: `*** Begin Patch\n${parts.join('')}*** End Patch` });
+  expect(
+    newsIn(output)
+      .map((line) => line.slice(0, 4))
+      .sort(),
+  ).toEqual(['a.ts', 'b.ts']);
+});
