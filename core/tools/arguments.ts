@@ -15,6 +15,7 @@ const SYNONYMS: Record<string, string> = {
   old_string: 'old_str old_text',
   new_string: 'new_str new_text',
   offset: 'start_line',
+  column: 'character',
   pattern: 'query regex glob glob_pattern',
   glob: 'include include_pattern file_pattern',
   ignore_case: '-i case_insensitive',
@@ -153,8 +154,7 @@ function nameFor(written: string, names: string[], isOurs: boolean): string | un
 function converted(value: unknown, { type, enum: choices }: JsonObject): unknown {
   const wants = (...types: string[]): boolean => [type].flat().some((each) => types.includes(each as string));
 
-  if (typeof value === 'number' && wants('string') && !wants('number', 'integer'))
-    return Number.isSafeInteger(value) ? String(value) : value;
+  // A number is not made a text, since JSON has already turned 1.50 into 1.5.
   if (typeof value !== 'string') return value;
 
   if (Array.isArray(choices) && !choices.includes(value)) {

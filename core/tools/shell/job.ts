@@ -27,6 +27,8 @@ const BROKEN_PIPE = 141;
 /** The shell does not count these among its jobs. */
 const DETACHES = /(?<![&>|])&\s*(\)|disown\b)/;
 
+const MAKES_DAEMON = /\b(setsid |set -m\b)/;
+
 const JOBS_ENDED =
   '[What it left running with & has ended with it. To keep a program running, start it without & and with run_in_background.]';
 
@@ -62,14 +64,12 @@ export class Job extends EventEmitter<{ changed: [] }> {
     const { end, status, identity, pipeCode } = this;
     if (!end) return status === 'error' ? [`[It could not be started: ${this.startFailure}]`] : [];
 
-    const detaches =
-      DETACHES.test(identity.line) || (end.sandbox !== undefined && /\bsetsid /.test(identity.line));
     return [
       ...(status === 'error'
         ? [describeExit(end, identity.timeoutMs), ...sandboxNotes(end, this.output.tail)]
         : []),
       ...(pipeCode ? [`[An earlier command in the pipe exited with ${pipeCode}]`] : []),
-      ...(status !== 'stopped' && !end.timedOut && (end.changes?.hadJobs || detaches) ? [JOBS_ENDED] : []),
+      ...(status !== 'stopped' && endedJobs(end, identity.line) ? [JOBS_ENDED] : []),
       ...(end.sandbox?.setAside ?? []).map(
         (path) =>
           `[A sandboxed command may not create git's or an agent's settings, so one was moved to ${path}]`,
@@ -102,6 +102,12 @@ export class Job extends EventEmitter<{ changed: [] }> {
     else this.status = this.end?.code === 0 && !this.end.timedOut ? 'ok' : 'error';
     this.emit('changed');
   }
+}
+
+function endedJobs({ timedOut, changes, sandbox }: CommandEnd, line: string): boolean {
+  // A daemon lives on, except in the sandbox.
+  if (timedOut || MAKES_DAEMON.test(line)) return !timedOut && sandbox !== undefined;
+  return changes?.hadJobs === true || DETACHES.test(line);
 }
 
 function describeExit({ code, signal, timedOut }: CommandEnd, timeoutMs: number | undefined): string {

@@ -21,7 +21,8 @@ describe.each(PROTOCOLS)('over %s', (protocol) => {
       99,
     ]);
     expect(body.instructions ?? body.system?.[0].text ?? body.messages[0].content).toContain('You are Cairn');
-    expect(body.tools).toHaveLength(10);
+    // Not every machine has a browser.
+    expect(body.tools.filter((tool) => (tool.function ?? tool).name !== 'browser')).toHaveLength(14);
   });
 
   test('a stream becomes reasoning, text, calls and usage', async () => {

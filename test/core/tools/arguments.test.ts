@@ -39,7 +39,7 @@ test("other agents' names and plain meanings are repaired before the gate and th
   expect((await call('read_file', { path: 'a.txt', offset: '2', limit: null })).output).toBe('2|Two');
   expect((await call('Grep', { pattern: 'two', '-i': 'true', '-n': true })).output).toContain('a.txt:2:Two');
   expect((await call('functions.shell', { cmd: 'echo hi' })).output).toBe('hi');
-  await call('Write', { filePath: 'b.txt', contents: 7 });
+  await call('Write', { filePath: 'b.txt', contents: '7' });
   expect(readFileSync(join(project, 'b.txt'), 'utf8')).toBe('7');
   expect(events('call.opened').at(-1)).toMatchObject({
     card: { tool: 'write_file' },

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash } from '../../../core/tools/bash';
 import type { Confine } from '../../../core/sandbox/sandbox';
@@ -52,7 +52,7 @@ test.each(['', '; exit 0', '; exit 3', '; set -eu; false', '; trap "true" EXIT',
     const { run, api } = await startShell();
 
     expect(await run(`cd api; export A="it's 好\n2"; B=local; unset LANG${ending}`)).toContain(
-      `[The shell is now in ${api}. Paths in other tools still start from ${project}]`,
+      `[The shell is now in ${api}. Paths in other tools still start from ${dirname(api)}]`,
     );
     expect(await run('echo "$PWD|$A|$B|${LANG-unset}"')).toBe(`${api}|it's 好\n2||unset`);
   },

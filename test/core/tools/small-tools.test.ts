@@ -30,7 +30,8 @@ test('current_time tells the time in a zone, and refuses a zone that does not ex
 });
 
 test('everyday tools are listed, and the rest are named, described by tool_search and called by use_tool', async () => {
-  const { call, server } = await startEngine();
+  // Not every machine has a browser.
+  const { call, server } = await startEngine({ config: 'disabled: ["tool:browser"]' });
 
   const found = JSON.parse((await call('tool_search', { query: 'Arithmetic' })).output);
   expect(found).toMatchObject({ name: 'calculator', parameters: { required: ['expression'] } });
@@ -39,7 +40,7 @@ test('everyday tools are listed, and the rest are named, described by tool_searc
 
   const { tools, messages } = server.requests.at(-1).body;
   expect(tools.map((tool) => tool.function.name).join(' ')).toBe(
-    'read_file write_file edit_file glob grep list_directory bash todo_set tool_search use_tool',
+    'use_skill read_file write_file edit_file glob grep list_directory bash todo_set ask_user agent web_fetch tool_search use_tool',
   );
   expect(messages[0].content).toContain('todo_add, todo_list, submit_plan, calculator, current_time');
 });

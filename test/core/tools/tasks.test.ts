@@ -11,22 +11,22 @@ async function startTask(command: string) {
   const { output } = await started.call('bash', { command, run_in_background: true });
   const [, id] = /Started task (\w+)/.exec(output);
   const read = async (wait = WAIT) => (await started.call('task_output', { id, wait })).output;
-  return { ...started, id, read };
+  return { ...started, id, read, output };
 }
 
 /** A task that has started a daemon, with the pids of both. */
 async function startServer() {
   const started = await startTask(`{ ${DAEMON}; echo $$; } >pids; cat pids; sleep 60`);
-  const pids = (await started.read()).match(/^\d+$/gm);
+  const pids = started.output.match(/^\d+$/gm) ?? (await started.read()).match(/^\d+$/gm);
   expect(pids.map(isAlive)).toEqual([true, true]);
   return { ...started, pids };
 }
 
 test('a task gives only what is new, and then how it ended', async () => {
-  const { read, project, call, id, engine } = await startTask(
+  const { read, project, call, id, engine, output } = await startTask(
     'printf ready; until [ -e go ]; do sleep 0.02; done; echo; echo second; cd /; exit 2',
   );
-  expect(await read()).toBe('ready\n[Task running]');
+  expect(output).toMatch(/^Started task .*\nready$/);
   expect(await read(10)).toBe('[No new output]\n[Task running]');
 
   writeFiles(project, { go: '' });
@@ -46,9 +46,10 @@ test('task_stop ends a task and the daemon that it started', async () => {
 test('Stop ends the foreground command and leaves a task running', async () => {
   const { server, ask, engine, session, events, pids } = await startServer();
   server.play({ calls: [{ name: 'bash', args: { command: 'trap "" TERM; echo $$; sleep 60' } }] });
+  const turns = events('turn.started').length;
   const ended = ask('Go');
 
-  const { step, call } = await until(() => events('call.started')[2]);
+  const { step, call } = await until(() => events('call.started').find(({ turn }) => turn === turns + 1));
   const foreground = await until(() => engine.shells.find(session.id, `${step}/${call}`)?.output.tail);
   await engine.turns.stop(session);
 

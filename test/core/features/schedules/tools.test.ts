@@ -23,7 +23,8 @@ test('the agent schedules only with approval of the prompt, time and mode, whate
   expect(JSON.stringify(server.requests[0].body.tools)).not.toContain('"name":"schedule_create"');
 
   user.decision = 'allow';
-  expect((await call('schedule_create', { ...DAILY, folder: '/' })).output).toContain('Neither is now');
+  expect((await call('schedule_create', { ...DAILY, folder: '/' })).output).toContain('folder is unknown');
+  expect((await call('schedule_create', DAILY)).output).toContain('Neither is now');
   expect(await list()).toMatchObject([{ folder: project, mode: 'edits' }]);
   expect(asked[1]).toMatchObject({ detail: 'Check the build', rules: [] });
   expect(asked[1].summary.map((line) => translate('en', line))).toEqual([

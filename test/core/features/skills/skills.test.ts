@@ -33,7 +33,7 @@ test('skills of every source are indexed, and one is loaded when it is asked for
     output: expect.stringMatching(/\.cairn.skills.pdf\.\n\nSteps for forms\.$/),
   });
   expect(promptOf(server)).toMatch(
-    /SKILL\}\.\n- mail: Sends mail\.\n- pdf: forms\n- tidy: Use when: untidy$/,
+    /with use_skill\.\n- mail: Sends mail\.\n- pdf: forms\n- tidy: Use when: untidy$/m,
   );
   expect(promptOf(server)).not.toContain('Steps for');
   expect((await call('use_skill', { name: 'ship' })).output).toContain('The skills are: mail, pdf, tidy.');

@@ -242,7 +242,7 @@ test.each([
 
 test.each([
   ["Invalid schema for function 'grep': 'context' is not valid"],
-  ['* GenerateContentRequest.tools[0].function_declarations[4].parameters.properties: should be non-empty'],
+  ['* GenerateContentRequest.tools[0].function_declarations[5].parameters.properties: should be non-empty'],
 ])('a tool whose schema is refused is named and left out: %s', async (message) => {
   const namesIn = (body) => body.tools.map((tool) => tool.function.name);
   const { run, bodies } = await setUpProvider({
