@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
 import { MEGABYTE } from '../files/text-file';
-import { findSpans, lineEndingsOf, spliceBytes, withLineFeeds } from '../workspace/exact-edit';
+import { findSpans, spliceBytes, withLineFeeds } from '../workspace/exact-edit';
 import { findLoosely, narrowEdit } from '../workspace/loose-match';
 import { explainMiss } from '../workspace/nearest-text';
 import { overwriteWarnings } from '../workspace/overwrite-warnings';
@@ -27,15 +27,28 @@ export function writeFile(home: string): Tool {
         throw new ToolError(`${path} exists and you have not read it. Read it first, or edit a part of it.`);
       }
 
-      const body = text.includes('\r')
-        ? withLineFeeds(content).replaceAll('\n', lineEndingsOf(text)(0))
-        : content;
+      if (
+        content.includes('\uFFFD') &&
+        file.bytes &&
+        !encoding.encode(text).equals(file.bytes.subarray(encoding.bom.length))
+      )
+        throw new ToolError(
+          `Each \uFFFD in ${path} stands for bytes that are not ${encoding.name}, and this would destroy them. Edit around them.`,
+        );
+
+      const body = text.includes('\r') ? withLineFeeds(content).replaceAll('\n', usualEnding(text)) : content;
       refuseUnencodable(body, file);
 
       const bytes = Buffer.concat([encoding.bom, encoding.encode(body)]);
       return { bytes, warnings: overwriteWarnings(text, body) };
     },
   });
+}
+
+function usualEnding(text: string): string {
+  const endings = text.match(/\r\n|\n|\r/g) ?? [];
+  const count = (wanted: string): number => endings.filter((each) => each === wanted).length;
+  return [...new Set(endings)].sort((one, other) => count(other) - count(one))[0] ?? '\n';
 }
 
 export function editFile(home: string): Tool {

@@ -1,5 +1,5 @@
 import { lstat, readdir, rename, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import { phrase, type Phrase } from '../../resources/translations';
 import { unlessMissing } from '../errors/user-error';
@@ -20,6 +20,7 @@ import {
   type Source,
 } from './file-batch';
 import { refuseTwin } from './path-spelling';
+import { encodingSeen } from './seen-files';
 import { defineTool, resolvePath, type Tool, type ToolContext } from './tool';
 
 const moveSchema = z.object({
@@ -68,10 +69,19 @@ export function moveFiles(home: string): Tool {
     },
 
     async run(args, context) {
-      return runBatch(await plan(args, context, home), context.signal, async (move) => {
+      const encoded = Object.entries(context.session.state.seenFiles).filter(([, entry]) =>
+        encodingSeen(entry),
+      );
+      const seen: Record<string, string> = {};
+
+      const result = await runBatch(await plan(args, context, home), context.signal, async (move) => {
         await withPathLock(home, move.path, () => carryOut(move, context.signal));
+        // A file's edits must go on using the encoding that it was read in.
+        for (const [path, entry] of encoded)
+          if (isInside(move.path, path)) seen[join(move.target, relative(move.path, path))] = entry;
         return `Moved ${move.shown} to ${move.shownTarget}.`;
       });
+      return { ...result, seen };
     },
   });
 }

@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import { chmod, lstat, rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
@@ -40,7 +41,10 @@ export function stepsOf(files: FilePatch[], home: string, workspace: string): Pa
 
     if (file.kind === 'delete') {
       // This is how the format replaces a whole file.
-      const isReplaced = located.slice(index).some((later) => later.kind === 'add' && later.path === path);
+      // Writing to a link would replace what it leads to instead.
+      const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+      const isReplaced =
+        !isLink && located.slice(index).some((later) => later.kind === 'add' && later.path === path);
       return isReplaced ? [] : [{ kind: 'delete', tool: trashFiles(home), args: { paths: [path] }, path }];
     }
 

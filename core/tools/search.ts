@@ -1,8 +1,9 @@
+import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
-import { UserError } from '../errors/user-error';
+import { unlessMissing, UserError } from '../errors/user-error';
 import { isInside, realLocation, shortPath } from '../files/real-path';
 import { filePattern } from '../workspace/file-pattern';
 import type { LineSearch } from '../workspace/matching-lines';
@@ -10,7 +11,7 @@ import { walkSearch, type Reached, type Walked } from '../workspace/search-walk'
 import { MAX_MATCH_LINES, searchText } from '../workspace/text-search';
 import { respelling, statOrExplain } from './path-spelling';
 import { guessNotes, passes, skipNotes, withheldNotes } from './search-notes';
-import { encodingSeen } from './seen-files';
+import { encodingSeen, hashFile } from './seen-files';
 import { defineTool, resolvePath, ToolError, type Activity, type ToolContext, type ToolResult } from './tool';
 
 const MAX_FILES = 500;
@@ -144,7 +145,11 @@ async function findText(
     signal: context.signal,
     limit,
     isWanted,
-    knownEncoding: (real) => encodingSeen(context.session.state.seenFiles[real]),
+    async knownEncoding(real) {
+      const seen = context.session.state.seenFiles[real];
+      const size = encodingSeen(seen) && (await unlessMissing(stat(real)))?.size;
+      return size ? encodingSeen(seen, await hashFile(real, size, context.signal)) : undefined;
+    },
   });
   if (complaint) throw new ToolError(complaint);
 
@@ -158,6 +163,11 @@ async function findText(
   const matched = new Set(matches.map(({ file }) => file));
   const guessed = [...guesses].filter(([real]) => matched.size === 0 || matched.has(real));
   const notes = [
+    ...(matched.size === 0 && like.startsWith(`${basename(root)}/`)
+      ? [
+          `[Not searched: what is not under ${basename(root)}/${like}. A glob starts at the path that is searched.]`,
+        ]
+      : []),
     ...(await skipNotes(skips, context)),
     ...(folder && matched.size === 0 ? await withheldNotes(folder, mayRead, context) : []),
     ...guessNotes(

@@ -22,7 +22,10 @@ export function filePattern(given: string): FilePattern {
 
   const pattern = asTyped(given) || given;
   const isAnywhere = !pattern.includes('/');
-  const isMatch = picomatch(pattern, { dot: true, flags: 'si', basename: isAnywhere });
+  // Models list patterns with commas. Brackets as in `Copy (1)` are part of a name, unless they hold choices.
+  const listed = /^[^{/]+,\s*\*[^{/]*$/.test(pattern) ? pattern.split(/,\s*/) : [pattern];
+  const globs = listed.map((each) => each.replace(/(?<![\\[@!])\(([^()|]*)\)/g, '\\($1\\)'));
+  const isMatch = picomatch(globs, { dot: true, flags: 'si', basename: isAnywhere });
 
   const parts = pattern.split('/').filter((part) => part !== '.' && part !== '');
   const spanning = isAnywhere ? 0 : parts.findIndex((part) => SPANS_FOLDERS.test(part));

@@ -57,9 +57,8 @@ function locate(hunk: Hunk, name: string, lines: string[], first: number): numbe
     throw new PatchError(`${name} matches no whole lines. ${reason}`);
   }
 
-  const allowed = everywhere.filter(
-    (at) => at >= first && (!hunk.isAtEnd || at + wanted.length >= lines.length),
-  );
+  const isAllowed = (at: number): boolean =>
+    at >= first && (!hunk.isAtEnd || at + wanted.length >= lines.length);
   let heads: number[] | undefined;
   for (const anchor of hunk.anchors) {
     heads = under(heads, anchorLines(anchor, lines), lines);
@@ -67,7 +66,11 @@ function locate(hunk: Hunk, name: string, lines: string[], first: number): numbe
       throw new PatchError(`${name} comes under "@@ ${anchor}", and there is no such line.`);
   }
 
-  const places = under(heads, allowed, lines);
+  // A near match under the anchor comes before an exact one elsewhere.
+  const near = heads ? placesOf(wanted.map(looseLine), lines.map(looseLine), hunk.lines.at(-1) === ' ') : [];
+  const allowed = everywhere.filter(isAllowed);
+  const inside = [allowed, near.filter(isAllowed)].map((each) => insideBlocks(heads ?? [], each, lines));
+  const places = inside.find((each) => each.length > 0) ?? under(heads, allowed, lines);
   const [place] = places;
   if (place === undefined) {
     throw new PatchError(
@@ -107,6 +110,11 @@ function anchorLines(anchor: string, lines: string[]): number[] {
 function under(heads: number[] | undefined, places: number[], lines: string[]): number[] {
   if (!heads) return places;
 
+  const inside = insideBlocks(heads, places, lines);
+  return inside.length > 0 ? inside : places.filter((at) => at >= (heads[0] ?? 0));
+}
+
+function insideBlocks(heads: number[], places: number[], lines: string[]): number[] {
   const isInside = new Uint8Array(lines.length + 1);
   for (const head of heads) {
     const depth = (lines[head] ?? '').search(/\S/);
@@ -117,8 +125,7 @@ function under(heads: number[] | undefined, places: number[], lines: string[]): 
     isInside.fill(1, head, end);
   }
 
-  const inside = places.filter((at) => isInside[at]);
-  return inside.length > 0 ? inside : places.filter((at) => at >= (heads[0] ?? 0));
+  return places.filter((at) => isInside[at]);
 }
 
 function numbered(places: number[]): string {

@@ -20,7 +20,7 @@ export interface TextSearch extends LineSearch {
   /** How many lines are enough. */
   limit: number;
   /** The encoding that a file has been read in before, if any. */
-  knownEncoding(file: string): string | undefined;
+  knownEncoding(file: string): Promise<string | undefined>;
 }
 
 export interface TextFound extends RipgrepResult {
@@ -122,7 +122,7 @@ async function groupByEncoding(
 
   for (const file of suspects) {
     search.signal.throwIfAborted();
-    const name = webName(search.knownEncoding(file)) ?? (await guess(file));
+    const name = webName(await search.knownEncoding(file)) ?? (await guess(file));
     if (name && !/^utf/i.test(name)) found.guesses.set(file, name);
   }
 

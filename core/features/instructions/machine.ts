@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Services } from '../../agent/services';
 import type { Turn } from '../../agent/turn';
 import { gitHelpersAt, gitOperationAt } from '../../config/git-helpers';
 import { clip } from '../../workspace/bounded-text';
-import { findProgram, programFiles } from '../../workspace/find-program';
+import { pathFolders, programFiles } from '../../workspace/find-program';
 import { gitRecords } from '../../workspace/git';
 
 const PLATFORMS: Record<string, string | undefined> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
@@ -19,18 +21,15 @@ export async function describeMachine(
   { env, shells }: Pick<Services, 'env' | 'shells'>,
   turn: Turn,
 ): Promise<string> {
-  const full = await shells.withLoginPath(env);
-  const has = async (name: string): Promise<boolean> =>
-    (await Promise.all(programFiles(name).map((file) => findProgram(file, full)))).some(Boolean);
-
-  const [version, git, ...found] = await Promise.all([
-    shells.version(),
-    describeGit(turn),
-    ...RUNTIMES.map(has),
-  ]);
+  const asking = Promise.all([shells.version(), describeGit(turn)]);
+  const folders = pathFolders(await shells.withLoginPath(env));
+  const found = RUNTIMES.map((name) =>
+    folders.some((folder) => programFiles(name).some((file) => existsSync(join(folder, file)))),
+  );
   const names = (wanted: boolean): string =>
     RUNTIMES.filter((_, index) => found[index] === wanted).join(', ') || 'none';
 
+  const [version, git] = await asking;
   const system = `System: ${PLATFORMS[process.platform] ?? process.platform}. Shell: ${shells.shell.name}${version && ` ${version}`}.`;
   return [`${system} On the PATH: ${names(true)}. Not on it: ${names(false)}.`, git]
     .filter(Boolean)

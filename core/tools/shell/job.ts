@@ -25,7 +25,7 @@ const WAY_OUT = 'outside_sandbox: true asks the user to run it outside.';
 const BROKEN_PIPE = 141;
 
 /** The shell does not count these among its jobs. */
-const DETACHES = /(?<![&>|])&\s*(\)|disown\b)/;
+const DETACHES = /(?<![&>|])&\s*(\)|disown\b)|sh -c .*[ )]&\s*['"]/;
 
 const MAKES_DAEMON = /\b(setsid |set -m\b)/;
 

@@ -32,26 +32,30 @@ const LIST_IN_BASH = `local IFS=$'\\n' __cairn_name
   printf '\\0${REPORTS.functions}='; compgen -A function -X '_*' || :; compgen -a || :; printf '\\0'`;
 
 /** A virtualenv lasts from one command to the next, so the way to leave it must too. */
-const BASH_HELPERS = `__cairn_keep() { local IFS=' '; __cairn_pipe="\${*:2}"; return "$1"; }
+const BASH_HELPERS = `__cairn_return() { return "$1"; }
 [ -z "\${VIRTUAL_ENV-}" ] || deactivate() {
   PATH=\${PATH//"$VIRTUAL_ENV/bin:"/}; unset VIRTUAL_ENV VIRTUAL_ENV_PROMPT; hash -r
 }`;
 
-/** Once `eval` has returned, the codes of the last pipe are gone. */
-const KEEP_PIPE = '{ __cairn_keep "$?" "${PIPESTATUS[@]}"; } 2>/dev/null';
+/** A pipe's codes last only until the next command, so they are noted before each one. */
+const WATCH_PIPES = `trap '{ __cairn_codes=("\${PIPESTATUS[@]-}"); ((\${#__cairn_codes[@]} < 2)) || __cairn_pipe=\${__cairn_codes[@]}; } 2>/dev/null' DEBUG`;
 
-/** An open here-document or a dangling operator would take another line for its own. */
-function takesSuffix(line: string): boolean {
-  return (
-    line.includes('|') &&
-    !line.includes('<<') &&
-    !/(\\|&&|\|&?)$/.test(line.replace(/(^|\s)#.*/g, '').trimEnd()) &&
-    !line.endsWith('\\')
-  );
+/** The end of `eval` is too late for that, so one more command follows the line. It keeps the exit code. */
+const LAST_COMMAND = '{ __cairn_return "$?"; } 2>/dev/null';
+
+/** An open here-document or a dangling operator would take another line for its own, and the trap changes `$_`. */
+function canWatchPipes(line: string): boolean {
+  const lines = line.split('\n');
+  const ends = [...line.matchAll(/(?<!<)<<(?!<)-? *(?:['"]?(\w+)['"]?(?=[\s;|&)]))?/g)].map(([, end]) => end);
+  const isClosed =
+    new Set(ends).size === ends.length && ends.every((end) => end !== undefined && lines.includes(end));
+  const dangles = /(\\|&&|\|&?)$/.test(line.replace(/(^|\s)#.*/g, '').trimEnd()) || line.endsWith('\\');
+  return /(?<!\|)\|(?!\|)/.test(line) && isClosed && !dangles && !/\$\{?_\b/.test(line);
 }
 
 /** The trap sees `exit` and failures. The last call is for a command that has set a trap of its own. */
-const RUN_IN_BOURNE = '. "$1"; set --; eval "$__cairn_line"; { __cairn_leave; } 2>/dev/null';
+const RUN_IN_BOURNE =
+  '. "$1"; set --; eval "$__cairn_watch"; eval "$__cairn_line"; { __cairn_leave; } 2>/dev/null';
 
 /** Wraps a command line so that it starts with a session's variables, and says how it left its shell. */
 export function scriptFor({ kind }: Shell, parts: ScriptParts): Script {
@@ -61,6 +65,7 @@ export function scriptFor({ kind }: Shell, parts: ScriptParts): Script {
 function bourneScript(kind: Shell['kind'], { line, variables, exchangeFolder }: ScriptParts): Script {
   const isWindows = kind === 'git-bash';
   const isBash = kind !== 'sh';
+  const watchesPipes = isBash && canWatchPipes(line);
   const folder = isWindows ? exchangeFolder.replaceAll('\\', '/') : exchangeFolder;
   const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -71,7 +76,7 @@ function bourneScript(kind: Shell['kind'], { line, variables, exchangeFolder }: 
 ${isWindows ? 'chcp.com 65001 >/dev/null 2>&1' : ''}
 ${settings.join('\n')}
 ${isBash ? BASH_HELPERS : ''}
-__cairn_line=${quote(isBash && takesSuffix(line) ? `${line}\n${KEEP_PIPE}` : line)}
+__cairn_line=${quote(watchesPipes ? `${line}\n${LAST_COMMAND}` : line)}
 __cairn_snapshot() {
   command pwd ${isWindows ? '-W' : '-P'} || :
   printf '\\0'
@@ -85,6 +90,7 @@ __cairn_leave() {
 }
 __cairn_snapshot >|${quote(posix.join(folder, SNAPSHOT_FILES.before))}
 trap '{ __cairn_leave; } 2>/dev/null' EXIT
+__cairn_watch=${quote(watchesPipes ? WATCH_PIPES : '')}
 `;
 
   const path = posix.join(folder, 'start.sh');

@@ -43,7 +43,11 @@ test('what does not outlast a command is named, and a virtualenv can be left', a
   const activate = 'export VIRTUAL_ENV=$PWD/v PATH=$PWD/v/bin:$PATH\ndeactivate() { :; }';
   const { bash } = await start({ files: { activate } });
 
-  for (const line of ['nohup sleep 9 >/dev/null 2>&1 & echo launched', '(sleep 9 &); echo launched'])
+  for (const line of [
+    'nohup sleep 9 >/dev/null 2>&1 & echo launched',
+    '(sleep 9 &); echo launched',
+    "sh -c 'sleep 9 &'; echo launched",
+  ])
     expect(await bash(line)).toMatch(/^launched\n\[What it left running/);
   expect(await bash('true & wait; echo done')).toBe('done');
   expect(await bash('nvm() { :; }; alias ll=ls')).toMatch(/do not last.*: nvm, ll\]$/);
@@ -61,6 +65,10 @@ test('a pipe does not hide a failure, and lines mean what they did', async () =>
     exitCode: 0,
     pipeCode: 3,
   });
+  for (const line of ['(exit 3) | cat && echo passed', "cat >a <<'END'\nhi\nEND\n(exit 3) | cat"])
+    expect((await run(line)).pipeCode).toBe(3);
+  expect(await bash('echo a | cat; false; echo $?; echo b >/dev/null; echo $_')).toBe('a\n1\nb');
+  expect(await bash('echo a | cat; false; echo $?')).toBe('a\n1');
   expect(await bash('yes | head -1')).toBe('y');
   expect(await bash('true | false # why')).toBe('[Exit code 1]');
   expect(await bash('cat <<END | cat\ntext')).not.toContain('__cairn');
