@@ -1,4 +1,4 @@
-import { parseBash, type Syntax } from '../permissions/shell/parser';
+import type { Syntax } from '../permissions/shell/parser';
 
 /** One simple command of a line. */
 export interface LineCommand {
@@ -20,6 +20,7 @@ const STOPS_EARLY = /^(head\b|grep\b.* (-\w*[qm]|--quiet|--max-count))/;
 const LEAVES = ['command', 'test_command', 'negated_command'];
 
 export async function commandsIn(line: string): Promise<LineCommand[]> {
+  const { parseBash } = await import('../permissions/shell/parser');
   return collect(await parseBash(line), false, true);
 }
 

@@ -43,7 +43,7 @@ export function findSpans(text: string, wanted: string, limit: number): Span[] {
  * Gives the line ending in use at a place: that of its own line, or else of the line before. Places
  * must be asked for in order, so that a long line is searched once however many lie on it.
  */
-export function lineEndingsOf(text: string): (position: number) => string {
+function lineEndingsOf(text: string): (position: number) => string {
   const ahead = new RegExp(LINE_ENDING);
   let ending = '';
   let holdsUpTo = -1;

@@ -13,6 +13,7 @@ import system from '../../../resources/prompts/sort-message.md?raw';
 import { clip } from '../../workspace/bounded-text';
 import { askRouterHook, type RouterHookServices } from './router-hook';
 import { chainFor, chooseChain, type Chain, type Scenario } from './scenarios';
+import { loadAdapter } from '../../model/exchange';
 import { askAside } from './aside';
 
 /** Past this share of its window, a model has too little room left to work in. */
@@ -68,6 +69,9 @@ export class Router implements Feature {
     const preferred = first ?? (await this.open(turn, turn.session.state.model));
     const model =
       [preferred, ...others].find(({ endpoint }) => !this.breaker.isResting(endpoint.name)) ?? preferred;
+
+    // The vendor's SDK loads while the prompt waits for git. The request reports it if that fails.
+    loadAdapter(model.endpoint.protocol).catch(() => {});
 
     if (chain.why && model === route.chain[0])
       this.sayOnce(turn, 'info', phrase(chain.why, { model: model.name }));

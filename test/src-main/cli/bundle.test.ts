@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../../scripts/commands.js';
@@ -31,4 +31,13 @@ test('a command whose work can never end does not exit as a success', async () =
 
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(root, 'stall.cjs'))}` };
   expect(await cairn(['workflow', 'list'], { env })).toMatchObject({ code: 1, stdout: '', stderr: '' });
+});
+
+test('what every run loads holds no heavy library, such as the parser for bash', () => {
+  const folder = join(ROOT, 'out/cli');
+  const chunks = readdirSync(folder).filter((name) => /^(main|run)-[\w-]{8}\.js$/.test(name));
+  const bytes = chunks.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+
+  expect(bytes).toBeGreaterThan(500_000);
+  expect(bytes).toBeLessThan(1_500_000);
 });
