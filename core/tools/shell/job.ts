@@ -35,6 +35,7 @@ const JOBS_ENDED =
 /** One command, from its start to its end. `changed` fires when it prints and when it ends. */
 export class Job extends EventEmitter<{ changed: [] }> {
   status: JobStatus = 'running';
+  isLaunched = false;
   /** Unset while it runs, and if it never started. */
   end: CommandEnd | undefined;
   /** Never rejects. */

@@ -12,6 +12,8 @@ export interface CommandOptions extends ScriptParts, Omit<ChildOptions, 'input'>
   shell: Shell;
   outputFolder: string;
   confine?: Confine;
+  /** Called once the sandbox, if there is one, is ready and the program starts. */
+  onLaunch?: () => void;
   /** Runs in place of the shell, and so with none of its variables. */
   direct?: Pick<Launch, 'program' | 'args' | 'cwd'>;
 }
@@ -61,6 +63,8 @@ async function runLaunch(options: CommandOptions): Promise<CommandEnd> {
     },
   );
   const { program, args, ...settings } = confined ?? plain;
+
+  options.onLaunch?.();
 
   let exit: ChildExit;
   let refusedHosts: string[] | undefined;

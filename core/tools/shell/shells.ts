@@ -172,7 +172,7 @@ export class Shells extends EventEmitter<Events> {
     const { outputFolder } = session;
     const output = new CommandOutput(join(outputFolder, `${id}.txt`), context.outputLimit, hideKeys);
 
-    const job = new Job(
+    const job: Job = new Job(
       { ...wanted, id, origin: `${ids.step}/${ids.call}` },
       output,
       async (signal, onOutput) => {
@@ -190,6 +190,7 @@ export class Shells extends EventEmitter<Events> {
           signal,
           timeoutMs: wanted.timeoutMs,
           direct,
+          onLaunch: () => (job.isLaunched = true),
           onOutput(text, stream) {
             direct?.onOutput(text, stream);
             return onOutput(text);

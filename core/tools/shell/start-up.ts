@@ -23,7 +23,7 @@ export async function awaitStartUp(
     if (ports.length > 0) break;
 
     const now = performance.now();
-    if (task.output.tail !== tail) [heard, tail] = [now, task.output.tail];
+    if (!task.isLaunched || task.output.tail !== tail) [heard, tail] = [now, task.output.tail];
     ports = await findPorts();
     if (ports.length === 0 && (now - heard > QUIET_MS || now - start > MAX_MS)) break;
   }
