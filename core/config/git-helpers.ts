@@ -61,7 +61,7 @@ export async function gitLoginsAt(folder: string): Promise<string[]> {
   const gitFolder = await gitFolderOf(await topOf(folder));
   if (!gitFolder) return [];
 
-  const common = resolve(gitFolder, (await read(join(gitFolder, 'commondir'))).toString().trim());
+  const common = await commonFolderOf(gitFolder);
   return loginsIn((await read(join(common, 'config'))).toString());
 }
 
@@ -88,6 +88,11 @@ export async function gitOperationAt(folder: string): Promise<string | undefined
   return Object.entries(marks).find(([name]) => existsSync(join(gitFolder, name)))?.[1] ?? '';
 }
 
+/** Where a worktree's shared settings are. For any other repository it is the same folder. */
+async function commonFolderOf(gitFolder: string): Promise<string> {
+  return resolve(gitFolder, (await read(join(gitFolder, 'commondir'))).toString().trim());
+}
+
 async function topOf(folder: string): Promise<string> {
   let top = folder;
   while (!(await gitFolderOf(top)) && dirname(top) !== top) top = dirname(top);
@@ -103,7 +108,7 @@ function helper(name: string, content: string, text = content): GitHelper {
 }
 
 async function helpersOf(tree: string, gitFolder: string): Promise<GitHelper[]> {
-  const common = resolve(gitFolder, (await read(join(gitFolder, 'commondir'))).toString().trim());
+  const common = await commonFolderOf(gitFolder);
   const files = [join(common, 'config'), join(gitFolder, 'config.worktree')];
   const config = (await Promise.all(files.map(read))).join('\n');
 

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
+import { listeningIn } from '../workspace/listeners';
 import { splice } from './dial';
 import { ifReachable } from './reachable';
 
@@ -10,8 +11,6 @@ const POLL_MS = 250;
 /** These bound what a command can make the engine hold open. */
 const MAX_PORTS = 32;
 const MAX_CONNECTIONS = 128;
-
-const LISTENING = '0A';
 
 /** The kernel's spelling of the addresses that loopback reaches, and socat's. IPv4 is last, and so wins. */
 const LOOPBACKS = new Map([
@@ -28,11 +27,9 @@ export async function listeningPorts(pid: number): Promise<Map<number, string>> 
 
   for (const table of ['tcp6', 'tcp']) {
     const text = (await ifReachable(readFile(`/proc/${pid}/net/${table}`, 'utf8'))) ?? '';
-    for (const line of text.split('\n')) {
-      const [, local = '', , state] = line.trim().split(/\s+/);
-      const [address = '', digits = ''] = local.split(':');
-      const [loopback, port] = [LOOPBACKS.get(address), Number.parseInt(digits, 16)];
-      if (state === LISTENING && loopback) ports.set(port, `${loopback}:${port}`);
+    for (const { address, port } of listeningIn(text)) {
+      const loopback = LOOPBACKS.get(address);
+      if (loopback) ports.set(port, `${loopback}:${port}`);
     }
   }
   return ports;

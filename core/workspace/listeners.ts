@@ -46,10 +46,15 @@ async function onLinux(
       held.add(await readlink(`/proc/${pid}/fd/${file}`).catch(() => ''));
   }
 
+  return listeningIn(table).map(({ port, inode }) => ({ port, isOwn: held.has(`socket:[${inode}]`) }));
+}
+
+/** The listening sockets in one of Linux's TCP tables. `address` is as the kernel spells it. */
+export function listeningIn(table: string): { address: string; port: number; inode: string }[] {
   return table.split('\n').flatMap((line) => {
-    const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
-    const port = Number.parseInt(local.split(':')[1] ?? '', 16);
-    return state === LISTENING ? [{ port, isOwn: held.has(`socket:[${inode}]`) }] : [];
+    const [, local = '', , state, , , , , , inode = ''] = line.trim().split(/\s+/);
+    const [address = '', digits = ''] = local.split(':');
+    return state === LISTENING ? [{ address, port: Number.parseInt(digits, 16), inode }] : [];
   });
 }
 
