@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkRipgrep, fetchRipgrep } from './scripts/target-ripgrep.js';
+import { BINARIES, checkBinaries, fetchBinaries } from './scripts/target-binaries.js';
 
 /** With an Electron that is already on this machine, packing needs no network. */
 function localElectron(electronDist) {
@@ -11,10 +11,10 @@ function localElectron(electronDist) {
   return { electronDist, electronVersion: readFileSync(versionFile, 'utf8').trim().replace(/^v/, '') };
 }
 
-/** Every other library is in the bundles. electron-builder adds `dependencies`, of which one ripgrep is wanted. */
+/** Every other library is in the bundles. electron-builder adds `dependencies`, of whose binaries only the target's are wanted. */
 function filesFor(platform) {
-  const otherRipgreps = `!node_modules/@vscode/ripgrep-!(${platform}-\${arch}){,/**}`;
-  return ['out/main/**', 'out/preload/**', 'out/renderer/**', otherRipgreps];
+  const others = BINARIES.map((name) => `!node_modules/${name}-!(${platform}-\${arch}){,/**}`);
+  return ['out/main/**', 'out/preload/**', 'out/renderer/**', 'out/documents/**', ...others];
 }
 
 const hasCertificate = Boolean(process.env.CSC_LINK || process.env.CSC_NAME);
@@ -27,11 +27,11 @@ export default {
   extraMetadata: { desktopName: 'cairn-desktop.desktop' },
   publish: null,
 
-  // A program cannot be started from inside the archive. The wasm files and resources are inside the bundles.
-  asarUnpack: ['node_modules/@vscode/ripgrep*/**'],
+  // A program or an addon cannot be started from inside the archive. The wasm files and resources are inside the bundles.
+  asarUnpack: BINARIES.map((name) => `node_modules/${name}*/**`),
   npmRebuild: false,
-  beforePack: fetchRipgrep,
-  afterPack: checkRipgrep,
+  beforePack: fetchBinaries,
+  afterPack: checkBinaries,
 
   // docs/development.md gives the reason for each, and for those that stay as Electron has them.
   electronFuses: {

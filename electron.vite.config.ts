@@ -3,12 +3,35 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 import { onLog } from './scripts/build-warnings.ts';
+import { officeFrame } from './scripts/office-frame.ts';
 
 /** Hot reload injects scripts and styles, which the page's content policy forbids. Builds keep it strict. */
 const allowHotReload: Plugin = {
   name: 'allow-hot-reload',
   apply: 'serve',
   transformIndexHtml: (html) => html.replace(/(script|style)-src 'self'/g, "$& 'unsafe-inline'"),
+};
+
+/** xterm.js styles itself in the two ways that the content policy forbids. See `src-renderer/terminal/adopted-style.ts`. */
+const xtermWithinPolicy: Plugin = {
+  name: 'xterm-within-policy',
+  transform: {
+    filter: { id: /@xterm\/xterm\/lib\/xterm\.mjs$/ },
+    handler: (code) =>
+      code
+        .replaceAll('.createElement("style")', '.createElement("adopted-style")')
+        .replaceAll('.setAttribute("style",', '.style.cssText=('),
+  },
+};
+
+/** KaTeX names each font in three formats, and every browser that Cairn runs in takes the first. */
+const oneFontFormat: Plugin = {
+  name: 'one-font-format',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /katex\.min\.css$/ },
+    handler: (code) => code.replace(/,url\([^)]*\) format\("(woff|truetype)"\)/g, ''),
+  },
 };
 
 /**
@@ -42,12 +65,14 @@ export default defineConfig({
   },
   renderer: {
     root: 'src-renderer',
-    plugins: [react(), allowHotReload],
+    plugins: [react(), allowHotReload, xtermWithinPolicy, officeFrame, oneFontFormat],
     worker: { format: 'es' },
     build: {
       target: 'chrome114',
       minify: true,
       chunkSizeWarningLimit: 1000,
+      // The page's content policy takes no `data:` font.
+      assetsInlineLimit: (path) => (path.endsWith('.woff2') ? false : undefined),
       outDir: 'out/renderer',
       rolldownOptions: { onLog, input: resolve('src-renderer/index.html') },
     },

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These replace modules. The rest share a process, and import the engine once. */
@@ -22,11 +22,28 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
+/** Vite would inline these megabytes and make a source map of them, while every worker waits. */
+const readLargeFiles: Plugin = {
+  name: 'read-large-files',
+  enforce: 'pre',
+  load(id) {
+    const [, path, query] = /^(.*\/node_modules\/.*)\?(raw|url&inline)$/.exec(id) ?? [];
+    if (!path) return undefined;
+
+    const [start, encoding] = query === 'raw' ? ['', 'utf8'] : ['data:application/wasm;base64,', 'base64'];
+    return `import { readFileSync } from 'node:fs';
+      export default '${start}' + readFileSync(${JSON.stringify(path)}, '${encoding}');`;
+  },
+};
+
 export default defineConfig({
+  plugins: [readLargeFiles],
   test: {
     // Many tests wait for a child process or a disk, so there is one worker more than there are cores.
     maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: SlowFirst },
+    // Otherwise it would be read as empty, and an export holds it.
+    css: { include: /katex/ },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [

@@ -81,7 +81,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     },
 
     async close() {
-      await Promise.all([memory.side.close(), services.turns.close()]);
+      await Promise.all([memory.side.close(), services.turns.close(), services.catalog.close()]);
       await services.shells.close();
       // A SessionEnd hook may need the sandbox.
       await Promise.all(features.map(async (feature) => feature.close?.())).finally(() =>

@@ -6,8 +6,6 @@ const HARMLESS = [
   { code: 'EVAL', library: 'web-tree-sitter' },
   // A note to React's compiler, which we do not run.
   { code: 'MODULE_LEVEL_DIRECTIVE', library: 'react-compiler-runtime' },
-  // It looks for an optional package, and goes on without it.
-  { code: 'EMPTY_IMPORT_META', library: 'unpdf' },
 ];
 
 /** The bundler's `onLog` option. */

@@ -5,6 +5,7 @@ import { importsOf } from './imports.js';
 
 /** In `core/`, each of these imports only from those before it. `mirror` stands apart. */
 const CORE_ORDER = [
+  'markdown',
   'errors',
   'files',
   'config',
@@ -28,7 +29,13 @@ const MIRROR_USERS = ['session', 'agent', 'features', 'view-models', 'engine'];
 const HOST_PACKAGES =
   /^(electron(-[\w-]+)?|react(-dom)?|[\w-]+-react(-lite)?|radix-ui|commander|ink|chalk|picocolors|(node:)?(readline|tty))(\/|$)/;
 
-const RENDERER_MAY_LOAD = ['core/mirror/client', 'core/mirror/protocol', 'core/mirror/patches'];
+const RENDERER_MAY_LOAD = [
+  'core/mirror/client',
+  'core/mirror/protocol',
+  'core/mirror/patches',
+  'core/documents/tables/parse-table',
+  'core/documents/excel/formula',
+];
 const RENDERER_TYPES = 'core/view-models/types';
 
 /**
@@ -39,6 +46,7 @@ const RULES = {
   core(from, { file, library }) {
     const layer = from.split('/')[1];
     if (library && layer === 'mirror' && isBuiltin(library)) return 'the mirror runs in a browser too';
+    if (library && layer === 'markdown' && isBuiltin(library)) return 'Markdown is read in a browser too';
     if (library) return HOST_PACKAGES.test(library) && 'core holds no window or terminal code';
 
     const [top, target] = file.split('/');
@@ -68,7 +76,7 @@ const RULES = {
       return (isBuiltin(library) || /^electron(\/|$)/.test(library)) && 'the page runs in a browser too';
     if (file === RENDERER_TYPES) return !isTypeOnly && 'view models reach the page only by "import type"';
     return (
-      !file.startsWith('src-renderer/') &&
+      !/^(src-renderer|core\/markdown|node_modules\/@silurus)\//.test(file) &&
       !RENDERER_MAY_LOAD.includes(file) &&
       'the page reaches the engine only through the mirror'
     );

@@ -17,9 +17,11 @@ const SOURCES = [
   'tsconfig.json',
   'electron.vite.config.ts',
   'vite.cli.config.ts',
+  'vite.documents.config.ts',
   'scripts/build-warnings.ts',
+  'scripts/office-frame.ts',
 ];
-const OUTPUTS = ['main', 'preload', 'renderer', 'cli'];
+const OUTPUTS = ['main', 'preload', 'renderer', 'cli', 'documents'];
 
 /** Under `npm install -g` or `npm pack --dry-run`, the npm that we start would inherit those flags. */
 const HERE = '--global=false --location=project --dry-run=false';
@@ -45,12 +47,19 @@ export async function build() {
 
   const isBuilt =
     (await runTool('electron-vite', ['build', '--logLevel', 'warn'], TO_STDERR)) === 0 &&
-    (await runTool('vite', ['build', '-c', 'vite.cli.config.ts', '--logLevel', 'warn'], TO_STDERR)) === 0;
+    (await bundle('cli')) &&
+    (await bundle('documents'));
   if (!isBuilt) fail('The build failed. Fix what it reports above, then try again.');
 
   // A file that was saved while the build ran may not be in it.
   writeFileSync(BUILT, '');
   utimesSync(BUILT, startedAt, startedAt);
+}
+
+export async function bundle(name) {
+  return (
+    (await runTool('vite', ['build', '-c', `vite.${name}.config.ts`, '--logLevel', 'warn'], TO_STDERR)) === 0
+  );
 }
 
 /** For whoever is about to write into `out`, after which it is no longer a finished build. */

@@ -11,6 +11,19 @@ export function playwrightCounts({ stats: { expected = 0, flaky = 0, unexpected 
   return { passed: expected + flaky, failed: unexpected, skipped };
 }
 
+/** Vitest's failures scroll away under the window tests, so they are named again at the end. */
+export function vitestFailures({ testResults = [] }) {
+  return testResults
+    .filter(({ status }) => status === 'failed')
+    .flatMap(({ name, message, assertionResults }) => {
+      const failed = assertionResults.filter(({ status }) => status === 'failed');
+      const lines = failed.map(({ fullName, failureMessages }) => `${fullName}: ${failureMessages[0]}`);
+      return (failed.length > 0 ? lines : [message]).map(
+        (line) => `Failed in ${name}: ${line.split('\n')[0]}`,
+      );
+    });
+}
+
 /** A runner can fail with no failed test, as when a file does not load. That must not read as "0 failed". */
 export function summaryOf(runs) {
   const sum = (count) => runs.reduce((total, run) => total + count(run), 0);

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runTool } from './commands.js';
 import { buildIfNeeded, installIfNeeded } from './prepare.js';
-import { playwrightCounts, summaryOf, vitestCounts } from './test-counts.js';
+import { playwrightCounts, summaryOf, vitestCounts, vitestFailures } from './test-counts.js';
 
 await installIfNeeded();
 await buildIfNeeded();
@@ -24,6 +24,7 @@ const playwrightExit = await runTool('@playwright/test', ['test', '--reporter=li
   env: { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: playwrightReport },
 });
 
+for (const line of vitestFailures(read(vitestReport))) console.log(line);
 console.log(
   summaryOf([
     { exitCode: vitestExit, ...vitestCounts(read(vitestReport)) },

@@ -39,8 +39,10 @@ test('each figure on the page of limits is that of the constant beside it', () =
 
   for (const row of rows) {
     const [, what, limit, , source] = row.split('|');
-    const path = join('docs', /\((\.\..*)\)/.exec(source)[1]);
-    const values = [...source.matchAll(/`(.+?)`/g)].map(([, reference]) => valueOf(path, reference));
+    const values = [...source.matchAll(/\[(.+?)\]\((\.\..*?)\)/g)].flatMap(([, names, path]) =>
+      [...names.matchAll(/`(.+?)`/g)].map(([, reference]) => valueOf(join('docs', path), reference)),
+    );
+    expect.soft(values.length, what).toBeGreaterThan(0);
 
     const stated = [...limit.matchAll(FIGURE)].map(([, figure, unit = ''], index) => {
       const readings = UNITS[unit.trim()].map((size) => size * Number(figure.replaceAll(',', '')));

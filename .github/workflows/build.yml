@@ -42,6 +42,7 @@ jobs:
       - run: bash .ci/run
         env:
           ELECTRON_OVERRIDE_DIST_PATH: /opt/electron
+          CAIRN_THOROUGH: 1
 
   npm:
     name: Install with npm on Node ${{ matrix.node }}

@@ -4,6 +4,7 @@ import type { Effects, Touch } from '../permissions/effects';
 import type { CallOutcome, Card } from '../session/events';
 import type { Tool, ToolContext, ToolResult } from '../tools/tool';
 import type { Turn } from './turn';
+import type { WorkspaceSettings } from './workspace-settings';
 
 export type Maybe<T> = T | undefined | Promise<T | undefined>;
 
@@ -63,6 +64,8 @@ export interface CallHooks {
   beforeCall?(turn: Turn, tool: Tool, args: unknown, ids: ToolContext['ids']): Maybe<CallReview>;
   /** What the call could change that cannot be undone, which makes it ask. With `isAsking`, an estimate is enough. */
   gapsOf?(turn: Turn, call: ChangingCall, isAsking: boolean): Promise<Gap[]>;
+  /** What the sandbox must keep a hook or a server from changing, because it could not be brought back. */
+  irreplaceableIn?(settings: WorkspaceSettings, folders: string[]): Maybe<string[]>;
   /** Like `beforeCall`, for a call that would ask the user. The call is then judged again. */
   beforeAsking?(turn: Turn, tool: Tool, args: unknown, ids: ToolContext['ids']): Maybe<CallReview>;
   /** Runs just before a call with side effects, and stops it by throwing. The function it returns runs just after. */

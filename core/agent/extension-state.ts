@@ -1,9 +1,9 @@
 import type { Phrase } from '../../resources/translations';
+import { listOf, type Change } from '../config/changes';
 import { editConfigFile } from '../config/config-file';
 import type { Origin } from '../config/declarations';
 import { userConfigPath } from '../config/layers';
 import type { Config } from '../config/schema';
-import type { WorkspaceSettings } from './workspace-settings';
 
 export const EXTENSION_KINDS = [
   'mcp',
@@ -57,13 +57,20 @@ export function isDisabled(config: Config, kind: ExtensionKind, name: string): b
   return config.disabled.includes(switchOf(kind, name));
 }
 
+/** The change to the config that turns an extension on or off. */
+export function switched(kind: ExtensionKind, name: string, isEnabled: boolean): Change {
+  const entry = switchOf(kind, name);
+  const change = (written: unknown): unknown => {
+    if (listOf(written).includes(entry) !== isEnabled) return written;
+    return isEnabled ? listOf(written).filter((each) => each !== entry) : [...listOf(written), entry];
+  };
+  return [['disabled'], change];
+}
+
 export function setEnabled(
   home: string,
-  { config }: WorkspaceSettings,
-  { kind, name }: ExtensionState,
+  { kind, name }: Pick<ExtensionState, 'kind' | 'name'>,
   isEnabled: boolean,
 ): Promise<void> {
-  const others = config.disabled.filter((each) => each !== switchOf(kind, name));
-  const disabled = isEnabled ? others : [...others, switchOf(kind, name)];
-  return editConfigFile(userConfigPath(home), [[['disabled'], disabled.length > 0 ? disabled : undefined]]);
+  return editConfigFile(userConfigPath(home), [switched(kind, name, isEnabled)]);
 }

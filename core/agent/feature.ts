@@ -57,6 +57,7 @@ interface Contributions {
 export interface FileOpener {
   /** Opens a document with the system's app, and shows anything that could run in the file manager. */
   openFile(realPath: string): Promise<void>;
+  openInEditor(realPath: string, line: number): Promise<void>;
 }
 
 interface TurnHooks {
@@ -80,6 +81,8 @@ interface StepHooks {
   beforeRequest?(turn: Turn): Promise<void> | void;
   /** `true` asks for another step in place of the failed one. */
   onModelError?(turn: Turn, error: unknown): Maybe<true>;
+  /** May give another reading of a reply, which is logged in its place. What it throws fails the step. */
+  rereadReply?(turn: Turn, reply: Reply): Maybe<Reply>;
   /** May end the turn before the reply's calls run, or ask for another step in their place. */
   afterReply?(turn: Turn, reply: Reply): Maybe<TurnEnd | 'again'>;
 }

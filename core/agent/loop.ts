@@ -1,9 +1,12 @@
+import { phrase } from '../../resources/translations';
 import { measureContext } from './token-budget';
 import { problemOf } from '../errors/user-error';
-import { callsOf, type Reply } from '../model/protocol';
+import { callsOf, type CallDraft, type Reply } from '../model/protocol';
 import { resultsOfOpenCalls } from '../session/close-turn';
 import type { TurnEnd } from '../session/events';
 import { readImage } from '../session/images';
+import type { Draft } from '../session/live-draft';
+import { lostAttempt } from '../session/lost-attempt';
 import { firstAnswer } from './feature';
 import type { Turn } from './turn';
 import { preparePrompt, requestOf, windowOf } from './prompt';
@@ -56,6 +59,11 @@ async function takeStep(turn: Turn, { features, tools }: Pipeline): Promise<Repl
   const { effort, maxOutputTokens } = request;
   log.append({ type: 'step.started', ...ids, ...model.identity, effort, maxOutputTokens, context });
 
+  const shown = ({ tool: name, ...draft }: CallDraft): Draft => {
+    const label = tools.own().find((tool) => tool.name === name)?.label ?? phrase('tool.named', { name });
+    return { ...draft, label, step: ids.step };
+  };
+
   const startedAt = Date.now();
   const trace: { firstTokenMs?: number; requestDigest?: string } = {};
   let reply: Reply;
@@ -64,10 +72,13 @@ async function takeStep(turn: Turn, { features, tools }: Pipeline): Promise<Repl
       signal: turn.signal,
       step: ids.step,
       onDelta: ({ type, text }) => log.stream({ type: 'step.streamed', ...ids, kind: type, text }),
+      onDraft: (draft) => turn.session.draft.set(draft && shown(draft)),
+      onLost: (bill) => log.append(lostAttempt(turn.number, model.identity, bill)),
       onRequest: (digest) => (trace.requestDigest = digest),
       onToken: () => (trace.firstTokenMs ??= Date.now() - startedAt),
       readImage: (image) => readImage(turn.session, image),
     });
+    reply = (await firstAnswer(features, (feature) => feature.rereadReply?.(turn, reply))) ?? reply;
   } catch (error) {
     turn.signal.throwIfAborted();
     log.append({ type: 'step.failed', ...ids, ...trace, problem: problemOf(error) });

@@ -48,6 +48,12 @@ export class MessageQueue {
     return delivery;
   }
 
+  /** Goes on with a turn that was stopped or failed. The messages that waited behind it then get their turns. */
+  async resume(session: Session): Promise<void> {
+    await this.turns.start(session);
+    this.due.add(session);
+  }
+
   /** Gives the message's id. */
   async add(session: Session, text: string, given: GivenImage[] = [], steers = false): Promise<string> {
     checkMessage(text, given.length);

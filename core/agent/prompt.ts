@@ -92,12 +92,11 @@ export async function windowOf(
 ): Promise<number | undefined> {
   // Loading the catalog would delay a session's first request, which fits any window that it lists.
   const isQuick = !from && session.state.step === 0 && sizeOf(conversation.messages) < SMALL_REQUEST_TOKENS;
+  const stated = await model.contextWindow?.(isQuick);
+  if (model.isWindowServed) return stated;
+
   const maker = makerOf(model.identity);
-  const known = [
-    await model.contextWindow?.(isQuick),
-    conversation.windows[maker],
-    delegation?.parent.conversation.windows[maker],
-  ];
+  const known = [stated, conversation.windows[maker], delegation?.parent.conversation.windows[maker]];
 
   const window = Math.min(...known.map((each) => each ?? Infinity));
   return window === Infinity ? undefined : window;

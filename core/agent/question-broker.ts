@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Phrase } from '../../resources/translations';
 import { UserError } from '../errors/user-error';
 import { Broker } from '../permissions/broker';
 
@@ -12,6 +13,8 @@ export interface Question {
   /** The user can always answer in their own words, too. */
   options: string[];
   allowsSeveral: boolean;
+  /** Set for a question of Cairn's own, which a host translates. Only one of its options answers it. */
+  phrases?: { text: Phrase; options: Phrase[] };
   /** When it is given up if nobody has answered, in milliseconds since 1970. */
   expiresAt?: number;
 }

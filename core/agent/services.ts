@@ -18,6 +18,8 @@ type Changes = EventEmitter<{ changed: [] }>;
  * The kernel's parts, one of each in an engine. A feature picks those that it uses. `features` and `tools`
  * are filled once every feature has been made, so a constructor must not read them.
  */
+export type Sender = 'desktop' | 'browser' | 'client';
+
 export interface Services extends RunnerServices, ModelAccess {
   preferences: PreferenceStore;
   providers: ProviderSetup;
@@ -28,8 +30,8 @@ export interface Services extends RunnerServices, ModelAccess {
   questions: QuestionBroker;
   programs: ProgramGate;
   clock: Clock;
-  /** By a session's id, who last gave it work: a desktop window, or any other client. */
-  senders: Map<string, 'desktop' | 'client'>;
+  /** By a session's id, who last gave it work: this app's window, a window across the network, or another front end. */
+  senders: Map<string, Sender>;
   /** Fires when the config, a key, a preference or a folder's trust may have changed. */
   settings: Changes;
   /** Fires when a feature's `inspect` or `commands` would give something else, and no file has changed. */

@@ -1,4 +1,4 @@
-import { estimateMessage, estimateText } from '../model/estimate';
+import { estimateMessage, estimateText, estimateTools } from '../model/estimate';
 import type { Entry } from '../session/compaction';
 import { scaleOf, type Conversation } from '../session/conversation';
 import type { ContextUse } from '../session/events';
@@ -42,7 +42,7 @@ export function measureContext(conversation: Conversation, window: number | unde
   return {
     window,
     system: Math.round(estimateText(prompt?.system ?? '') * scale),
-    tools: Math.round(estimateText(JSON.stringify(prompt?.tools ?? [])) * scale),
+    tools: Math.round(estimateTools(prompt?.tools ?? []) * scale),
     messages: Math.round(sumOf(({ role }) => role !== 'tool')),
     results: Math.round(sumOf(({ role }) => role === 'tool')),
   };

@@ -1,7 +1,7 @@
 import { estimateText } from '../model/estimate';
 import { isObject, parseJson } from '../model/json';
 import { callsOf, textOf, type Message } from '../model/protocol';
-import { clip } from '../workspace/bounded-text';
+import { clip, oneLine } from '../workspace/bounded-text';
 import { clipTokens } from './compaction-plan';
 
 /** The user's messages get the most room, and results the least. */
@@ -55,10 +55,10 @@ export function digestOf(before: string, messages: Message[], tokens: number): s
   const lines = messages.flatMap((message) => {
     if (message.role === 'tool') return [];
     if (message.role === 'user')
-      return message.text.startsWith('<note>') ? [] : [`User: ${oneLine(message.text, 200)}`];
+      return message.text.startsWith('<note>') ? [] : [`User: ${excerpt(message.text, 200)}`];
 
     const calls = callsOf(message.blocks);
-    if (calls.length === 0) return [`Assistant: ${oneLine(textOf(message.blocks), 200)}`];
+    if (calls.length === 0) return [`Assistant: ${excerpt(textOf(message.blocks), 200)}`];
     return calls.map(
       ({ id, name, arguments: json }) => `${failed.has(id) ? 'Failed' : 'Done'}: ${name} ${subjectOf(json)}`,
     );
@@ -75,15 +75,9 @@ function subjectOf(json: string): string {
   const first = isObject(parsed)
     ? Object.values(parsed).find((value) => typeof value === 'string')
     : undefined;
-  return oneLine(first ?? '', 100);
+  return excerpt(first ?? '', 100);
 }
 
-function oneLine(text: string, length: number): string {
-  return clip(
-    text
-      .slice(0, 2 * length)
-      .replace(/\s+/g, ' ')
-      .trim(),
-    length,
-  );
+function excerpt(text: string, length: number): string {
+  return clip(oneLine(text.slice(0, 2 * length)), length);
 }

@@ -268,7 +268,7 @@ export class TurnRunner extends EventEmitter<{
       tools: tools.forTurn(
         sets.flat(),
         (tool) => features.every((feature) => feature.offers?.(turn, tool) ?? true),
-        settings.config,
+        (tool) => tool.isSetUp?.(settings.config, session) ?? true,
       ),
       grants: parent?.grants ?? [],
       isUnattended: (parent ?? options).isUnattended,

@@ -1,5 +1,6 @@
 import { dirname, sep } from 'node:path';
-import { phrase, type Phrase } from '../../resources/translations';
+import { faultOf } from '../errors/input-faults';
+import { type Detail, detailed, phrase, type Phrase } from '../../resources/translations';
 import { readDataFile, type DataFile, type Keys } from '../files/data-file';
 import { isLayer, type Layer } from './config-file';
 import type { ForeignFile, Owner } from './declarations';
@@ -49,23 +50,23 @@ export async function readClaudePermissions(
 
 function permissionsIn(file: DataFile, { owner, path }: ForeignFile, hasOwnMode: boolean): ClaudePermissions {
   const warnings: Phrase[] = [];
-  const passOver = (keys: Keys, detail: string): never[] => {
+  const passOver = (keys: Keys, fault: Detail): never[] => {
     if (warnings.length >= MAX_WARNINGS) return [];
     const line = file.lineOf(['permissions', ...keys]);
-    warnings.push(phrase('claude.passedOver', { path, line, detail }));
+    warnings.push(detailed('claude.passedOver', [fault], { path, line }));
     return [];
   };
 
   const given = isLayer(file.data.permissions) ? file.data.permissions : {};
-  if (given !== file.data.permissions) passOver([], 'expected an object, in { and }');
+  if (given !== file.data.permissions) passOver([], phrase('hint.object'));
 
   const listAt = (key: string, schema: typeof ruleSchema, limit: number): string[] => {
     const items = [given[key] ?? []].flat();
-    if (items.length > limit) passOver([key, limit], `more than ${limit} entries`);
+    if (items.length > limit) passOver([key, limit], phrase('input.tooMany', { limit }));
 
     return items.slice(0, limit).flatMap((item, index) => {
       const { data, error } = schema.safeParse(item);
-      return data ?? passOver([key, index], error?.issues[0]?.message ?? '');
+      return data ?? passOver([key, index], faultOf(error?.issues[0]));
     });
   };
   // A project's source is its folder, as in our own rules.
@@ -87,7 +88,7 @@ function permissionsIn(file: DataFile, { owner, path }: ForeignFile, hasOwnMode:
   if (mode === 'auto' || mode === 'bypass') {
     if (!hasOwnMode) warnings.push(phrase('claude.modeIgnored', { path, mode }));
   } else if (mode) permissions.mode = mode;
-  else if (defaultMode) passOver(['defaultMode'], 'expected default, acceptEdits or plan');
+  else if (defaultMode) passOver(['defaultMode'], phrase('hint.claudeMode'));
 
   return { owner, permissions, warnings };
 }

@@ -1,18 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Document, LineCounter } from 'yaml';
+import { hint } from '../../resources/translations/hints';
 import { phrase, type Phrase } from '../../resources/translations';
+import { settingFault } from '../errors/input-faults';
 import { brokenAt, type Keys } from '../files/data-file';
 import { withFileLock } from '../files/json-store';
 import { PRIVATE_FILE } from '../files/private-modes';
 import { replaceFile } from '../files/replace-file';
 import { readText } from '../files/text-file';
 import { yamlFault } from '../files/yaml-fault';
+import { isLayer, valueAt, type Change, type Layer } from './changes';
 import { configSchema, UNCOMPILED } from './schema';
 
 const MAX_MEGABYTES = 1;
 const MAX_DEPTH = 32;
 
-/** The settings that one source gives: checked against the schema, with no defaults filled in. */
-export type Layer = Record<string, unknown>;
+export { isLayer, type Layer };
 
 export interface ConfigFile {
   layer: Layer;
@@ -21,10 +24,6 @@ export interface ConfigFile {
 }
 
 type Yaml = typeof import('yaml');
-
-export function isLayer(value: unknown): value is Layer {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Reads one YAML config file. A missing or empty one sets nothing; a broken one names its line. */
 export async function readConfigFile(path: string): Promise<ConfigFile> {
@@ -35,24 +34,56 @@ export async function readConfigFile(path: string): Promise<ConfigFile> {
   return check(yaml, path, parse(yaml, path, text));
 }
 
-/** Sets values by key path (`undefined` removes one), and keeps the file's comments and line endings. */
-export async function editConfigFile(
-  path: string,
-  changes: [keys: string[], value: unknown][],
-): Promise<void> {
-  const [yaml, { editDocument }] = await Promise.all([import('yaml'), import('./yaml-edit')]);
+/** Changes only the lines of these settings, in the file as it is now. */
+export async function editConfigFile(path: string, changes: Change[]): Promise<void> {
+  const { dataIn, editYaml } = await import('./yaml-lines');
 
-  await withFileLock(path, async () => {
-    const before = (await readText(path, MAX_MEGABYTES)) ?? '';
-    const parsed = parse(yaml, path, before);
+  await rewrite(path, (before) =>
+    changes.reduce(
+      (text, [keys, value]) =>
+        editYaml(text, keys, typeof value === 'function' ? value(valueAt(dataIn(text), keys)) : value),
+      before,
+    ),
+  );
+}
+
+/** Removes a setting, and gives a function that puts it back: with its comments, unless the lines around it have changed. */
+export async function cutFromConfigFile(path: string, keys: string[]): Promise<() => Promise<void>> {
+  const [{ dataIn, editYaml }, diff] = await Promise.all([import('./yaml-lines'), import('diff')]);
+  const { before, after } = await rewrite(path, (text) => editYaml(text, keys, undefined));
+
+  const putBack = (text: string): string => {
+    const edited = editYaml(text, keys, valueAt(dataIn(before), keys));
+    const patched = diff.applyPatch(
+      text,
+      diff.structuredPatch('', '', after, before, '', '', { context: 1 }),
+    );
+    return patched && isDeepStrictEqual(dataIn(patched), dataIn(edited)) ? patched : edited;
+  };
+  return async () => {
+    await rewrite(path, putBack);
+  };
+}
+
+/** `edit` sees LF line ends, and the file keeps its own. */
+async function rewrite(
+  path: string,
+  edit: (text: string) => string,
+): Promise<{ before: string; after: string }> {
+  const yaml = await import('yaml');
+
+  return withFileLock(path, async () => {
+    const saved = (await readText(path, MAX_MEGABYTES)) ?? '';
+    const before = saved.replace(/\r\n?/g, '\n');
 
     // To edit a file that we do not understand would overwrite whatever the user meant by it.
-    check(yaml, path, parsed);
-    for (const [keys, value] of changes) editDocument(parsed.document, keys, value);
-
-    const after = parsed.document.toString({ lineWidth: 0 });
+    check(yaml, path, parse(yaml, path, before));
+    const after = edit(before);
     check(yaml, path, parse(yaml, path, after));
-    await replaceFile(path, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after, PRIVATE_FILE);
+
+    if (after !== before)
+      await replaceFile(path, saved.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after, PRIVATE_FILE);
+    return { before, after };
   });
 }
 
@@ -87,7 +118,7 @@ function check(yaml: Yaml, path: string, { document, lines }: Parsed): ConfigFil
 
   for (const issue of configSchema.safeParse(layer, UNCOMPILED).error?.issues ?? []) {
     if (issue.code !== 'unrecognized_keys') {
-      throw brokenAt(path, lineOf(issue.path), `${issue.path.join('.')}: ${issue.message}`);
+      throw brokenAt(path, lineOf(issue.path), settingFault(issue));
     }
     const owner = issue.path.reduce<unknown>(
       (node, key) => (isLayer(node) ? node[String(key)] : node),
@@ -114,11 +145,11 @@ function toLayer(path: string, document: Document): Layer {
   let data: unknown;
   try {
     data = document.toJS() ?? {};
-  } catch (error) {
-    throw brokenAt(path, 1, error instanceof Error ? error.message : 'bad alias');
+  } catch {
+    throw brokenAt(path, 1, phrase('syntax.alias'));
   }
 
   const layer = withoutBlanks(data, 0);
-  if (!isLayer(layer)) throw brokenAt(path, 1, 'expected "name: value" lines');
+  if (!isLayer(layer)) throw brokenAt(path, 1, hint('nameValue'));
   return layer;
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { hint } from '../../resources/translations/hints';
 import type { Phrase } from '../../resources/translations';
 import { problemOf } from '../errors/user-error';
 import { brokenAt, readDataFile, type DataFile, type Keys } from '../files/data-file';
@@ -118,7 +119,7 @@ export async function readForeignFiles(
     try {
       const file = await readDataFile(origin.path);
       if (isForServers && file && !('mcpServers' in file.data) && Object.values(file.data).some(isLayer))
-        throw brokenAt(origin.path, 1, 'expected the servers under "mcpServers"');
+        throw brokenAt(origin.path, 1, hint('serversKey'));
       return file ? declarationIn(file, { ...origin, dialect, sections }) : [];
     } catch (error) {
       broken.set(origin.path, { ...origin, message: problemOf(error).message });

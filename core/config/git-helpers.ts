@@ -72,6 +72,14 @@ export function loginsIn(config: string): string[] {
   );
 }
 
+/** The branch that is checked out around a folder, or the commit of a detached head. This runs no git. */
+export async function gitBranchAt(folder: string): Promise<string | undefined> {
+  const gitFolder = await gitFolderOf(await topOf(folder));
+  const head = gitFolder && (await read(join(gitFolder, 'HEAD'))).toString().trim();
+  // A repository that keeps its branches in a table has `.invalid` there.
+  return /^(?:ref: refs\/heads\/(?!\.)|(?=[\da-f]{40}))(\S{1,200})$/.exec(head ?? '')?.[1];
+}
+
 /** What git is in the middle of, or an empty text. Outside a repository it gives nothing. */
 export async function gitOperationAt(folder: string): Promise<string | undefined> {
   const gitFolder = await gitFolderOf(await topOf(folder));

@@ -70,6 +70,7 @@ const USER_ONLY_KEYS = [
   'webSearch',
   'browser',
   'remotes',
+  'refreshCatalog',
 ];
 
 export function userConfigPath(home: string): string {
@@ -110,6 +111,7 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
   const variables = {
     model: variable(env, 'CAIRN_MODEL'),
     systemPrompt: variable(env, 'CAIRN_SYSTEM_PROMPT'),
+    refreshCatalog: variable(env, 'CAIRN_NO_CATALOG_REFRESH') ? false : undefined,
   };
   const ofClaude = [claude.user, claude.tightening, isWaiting ? {} : claude.rest];
   const layers = [...ofClaude, user.layer, tightening, isWaiting ? {} : rest, variables, flags];

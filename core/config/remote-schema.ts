@@ -1,14 +1,12 @@
 import { z } from 'zod';
+import { hint } from '../../resources/translations/hints';
 import { choice, folderSchema, modeSchema, name, seconds } from './value-schemas';
 
 /** A key in an address would be shown and logged wherever the address is. */
 const serverUrl = z
   .string()
   .trim()
-  .refine(
-    (url) => /^https?:\/\/[^\s@?#]+$/i.test(url) && z.url().safeParse(url).success,
-    'expected an address such as https://host:8080, with no ?token= or password: put that in the variable that apiKeyEnv names',
-  )
+  .refine((url) => /^https?:\/\/[^\s@?#]+$/i.test(url) && z.url().safeParse(url).success, hint('remoteUrl'))
   .transform((url) => url.replace(/\/+$/, '').replace(/(?<!\/)\/api(\/v1)?$/, ''));
 
 const remoteSchema = z.strictObject({
@@ -18,7 +16,7 @@ const remoteSchema = z.strictObject({
   apiKeyEnv: z
     .string()
     .trim()
-    .regex(/^[a-z_]\w*$/i, 'expected the name of an environment variable, and not the key itself')
+    .regex(/^[a-z_]\w*$/i, hint('variable'))
     .optional(),
   /** Tells the model what it is good for. */
   description: name.optional(),
@@ -36,6 +34,5 @@ export type RemoteConfig = z.infer<typeof remoteSchema>;
 
 /** A remote's name is part of rules and of its tools' names. */
 export const remotesSchema = z.record(z.string().regex(/^[a-z\d][a-z\d-]{0,31}$/i), remoteSchema, {
-  error: ({ code }) =>
-    code === 'invalid_key' ? 'a name has up to 32 letters, digits and hyphens' : undefined,
+  error: ({ code }) => (code === 'invalid_key' ? hint('remoteName') : undefined),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hint } from '../../resources/translations/hints';
 import { channelsSchema } from './channel-schema';
 import { remotesSchema } from './remote-schema';
 import {
@@ -33,12 +34,9 @@ export type Effort = (typeof EFFORTS)[number];
 
 /** `Tool` or `Tool(pattern)`. */
 export const RULE_SYNTAX = /^([\w*-]+)(?:\(([^]+)\))?$/;
-export const ruleSchema = z
-  .string()
-  .trim()
-  .regex(RULE_SYNTAX, 'a rule looks like Bash(git diff *) or Read(.env)');
+export const ruleSchema = z.string().trim().regex(RULE_SYNTAX, hint('rule'));
 
-const rules = z.array(ruleSchema, 'expected a list, with each rule on a line that starts with "- "');
+const rules = z.array(ruleSchema, hint('rules'));
 
 /** Each is searched for secrets before a sandboxed command, and for changes after any command. */
 export const MAX_FOLDERS = 50;
@@ -111,19 +109,21 @@ export const routingSchema = z.strictObject({
 });
 export type Routing = z.infer<typeof routingSchema>;
 
+/** In US dollars for a million tokens. A cache price that is left out is that of input. */
+export const priceSchema = z.strictObject({
+  input: dollars,
+  output: dollars,
+  cacheRead: dollars.optional(),
+  cacheWrite: dollars.optional(),
+});
+
 const overridesSchema = z
   .strictObject({
     contextWindow: count,
     maxOutputTokens: count,
     images: z.boolean(),
     tools: z.boolean(),
-    /** In US dollars for a million tokens. A cache price that is left out is that of input. */
-    price: z.strictObject({
-      input: dollars,
-      output: dollars,
-      cacheRead: dollars.optional(),
-      cacheWrite: dollars.optional(),
-    }),
+    price: priceSchema,
   })
   .partial();
 export type ModelOverrides = z.infer<typeof overridesSchema>;
@@ -141,16 +141,16 @@ export const configSchema = z.strictObject({
   routing: routingSchema.prefault({}),
   retry: z.strictObject({ attempts: count.default(8), firstDelaySeconds: seconds.default(1) }).prefault({}),
   timeouts: z
-    .strictObject({ firstTokenSeconds: seconds.optional(), silenceSeconds: seconds.default(90) })
+    .strictObject({ firstTokenSeconds: seconds.optional(), silenceSeconds: seconds.optional() })
     .prefault({}),
   /** In US dollars, for one session. */
-  maxCost: dollars.refine((amount) => amount > 0, 'expected more than 0').optional(),
+  maxCost: dollars.refine((amount) => amount > 0, hint('aboveZero')).optional(),
   contextWindow: count.optional(),
   maxOutputTokens: count.optional(),
   compaction: z
     .strictObject({
       auto: z.boolean().default(true),
-      maxMessages: count.refine((value) => value >= 10, 'expected 10 or more').optional(),
+      maxMessages: count.refine((value) => value >= 10, hint('atLeastTen')).optional(),
     })
     .prefault({}),
   memory: z
@@ -182,6 +182,7 @@ export const configSchema = z.strictObject({
   disabled: z.array(name).default([]),
   /** Tools that every request lists, beside the everyday ones. */
   pinnedTools: z.array(name).default([]),
+  refreshCatalog: z.boolean().default(true),
   detectLocalServers: z.boolean().default(true),
   maxSteps: count.default(256),
   maxParallelCalls: count.default(8),

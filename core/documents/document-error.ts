@@ -12,3 +12,12 @@ export function encrypted(): DocumentError {
 export function unpacksTooLarge(megabytes: number): DocumentError {
   return new DocumentError(`unpacks to more than ${megabytes} MB, which is too much to read.`);
 }
+
+/** Sorts a failure to read, for where there is no room for its message. */
+export function faultOf(error: unknown): 'encrypted' | 'tooLarge' | 'damaged' {
+  const message = error instanceof DocumentError ? error.message : '';
+  if (/^is (encrypted|protected)/.test(message)) return 'encrypted';
+  return /more than|too (large|much|many)|took over|stopped its reader/.test(message)
+    ? 'tooLarge'
+    : 'damaged';
+}

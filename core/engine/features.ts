@@ -2,9 +2,11 @@ import { askUser } from '../agent/ask-user';
 import { safeOutput } from '../agent/safe-output';
 import type { Services } from '../agent/services';
 import { steering } from '../agent/steering';
-import { browser } from '../features/browser';
+import { browser, pageRunner, printer } from '../features/browser';
 import { Compactor } from '../features/compaction';
 import { Discovery } from '../features/discovery/discovery';
+import { files } from '../features/files';
+import { git } from '../features/git';
 import { guardsAndLimits } from '../features/guards';
 import { FileHistory } from '../features/history/file-history';
 import { Hooks } from '../features/hooks';
@@ -12,8 +14,11 @@ import { briefing, toolDiscovery } from '../features/instructions';
 import { LanguageServers } from '../features/language-servers';
 import { Mcp } from '../features/mcp/mcp';
 import { Memories } from '../features/memory/memory';
+import { modelCheck } from '../features/model-check';
 import { Plugins } from '../features/plugins/plugins';
+import { Previews } from '../features/preview/previews';
 import { Remotes } from '../features/remotes';
+import { replies } from '../features/replies/replies';
 import { recovery, Router } from '../features/routing';
 import { Schedules } from '../features/schedules/schedules';
 import { sessionSearch } from '../features/search';
@@ -21,8 +26,10 @@ import { Catalog, Skills } from '../features/skills';
 import { storage } from '../features/storage';
 import { structuredOutput } from '../features/structured-output';
 import { Subagents } from '../features/subagents/subagents';
+import { UserTerminals } from '../features/terminal';
 import { tour } from '../features/tour';
 import { trust } from '../features/trust';
+import { turnCard } from '../features/turn-card';
 import { web } from '../features/web/web';
 import { workflows } from '../features/workflows/workflows';
 import { worktrees } from '../features/worktrees/worktree-setup';
@@ -44,20 +51,39 @@ export function createFeatures(services: Services, host: Host) {
 
   // Features that another feature or a host uses.
   const plugins = new Plugins(services);
-  const router = new Router(services, (turn) => plugins.chooseModel(turn));
+  const discovery = new Discovery(services, host.userIdleMs);
+  const router = new Router(
+    services,
+    (turn) => plugins.chooseModel(turn),
+    ({ config, session }) => config.maxCost !== undefined || discovery.owns(session.root.id),
+  );
   const history = new FileHistory(services);
   const memory = new Memories(services, router, host.outlivesTurns ?? false);
   const mcp = new Mcp(services);
   const schedules = new Schedules(services);
-  const discovery = new Discovery(services, host.userIdleMs);
+  const previews = new Previews({ ...services, history });
   const hooks = new Hooks(services);
   const compactor = new Compactor(services, router, [memory.reviewer, hooks]);
-  const named = { history, mcp, schedules, discovery, memories: memory.store, reviewer: memory.reviewer };
+  const terminals = new UserTerminals({ ...services, onUsed: (...use) => history.noteUser(...use) });
+  const named = {
+    history,
+    terminals,
+    previews,
+    mcp,
+    schedules,
+    discovery,
+    memories: memory.store,
+    reviewer: memory.reviewer,
+  };
 
   const builtIn: Feature = {
     commands: async () =>
       (await import('../view-models/slash/action-table')).actionsOf({ ...services, ...named }),
-    tools: [...fileTools(home), bash(shells), ...taskTools(shells)],
+    tools: [
+      ...fileTools(home, printer(services, host.printPage), pageRunner(services, host.runInPage)),
+      bash(shells),
+      ...taskTools(shells),
+    ],
     // The gate asks for a shell's folder synchronously, so its state is loaded first.
     beforeTurn: ({ session, workspace }) => shells.load(session, workspace),
   };
@@ -66,6 +92,7 @@ export function createFeatures(services: Services, host: Host) {
     services.programs,
     worktrees(services),
     briefing(services),
+    replies(services),
     new Skills(services),
     new Catalog('command', services),
     builtIn,
@@ -74,14 +101,20 @@ export function createFeatures(services: Services, host: Host) {
     new Subagents(services),
     { tools: [sessionSearch(sessions, home)] },
     memory,
-    web(services),
-    browser(services),
+    web(services, router),
+    browser(services, host.ownBrowser),
+    previews,
     mcp,
     new Remotes(services),
     schedules,
-    workflows(services),
+    workflows(services, schedules),
     storage({ ...services, history }),
+    files({ ...services, history }),
+    turnCard({ sessions, history }),
     trust(services),
+    terminals,
+    git(services, memory.side),
+    modelCheck(services),
     ...(host.features ?? []),
     toolDiscovery,
     plugins,

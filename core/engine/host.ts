@@ -5,6 +5,7 @@ import type { Environment } from '../config/home';
 import type { ConfigSources } from '../config/layers';
 import type { PreferenceStore } from '../config/preferences';
 import type { SecretStore } from '../config/secret-store';
+import type { BrowserProgram, PrintPage, RunInPage } from '../features/browser';
 import type { Approve } from '../permissions/approval-broker';
 
 /** Everything that differs between the desktop app, the server, the command line and a test. */
@@ -30,6 +31,12 @@ export interface Host extends Pick<ConfigSources, 'flags' | 'trust'> {
   clock?: Clock;
   /** Opens a page in the user's browser, for signing in to a server. */
   openUrl?: (url: string) => Promise<void>;
+  /** How to start the host's own program as a browser, for a computer that has none. */
+  ownBrowser?: BrowserProgram;
+  /** Prints a page to PDF. Without it, an installed browser does. */
+  printPage?: PrintPage;
+  /** Runs the page that draws an Office file for the model. Without it, an installed browser does. */
+  runInPage?: RunInPage;
   secrets?: SecretStore;
   preferences?: PreferenceStore;
   /** The host's own tools, and whatever else it attaches to the loop. */

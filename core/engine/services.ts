@@ -10,6 +10,7 @@ import { loadConfig } from '../config/layers';
 import { filePreferenceStore } from '../config/preferences';
 import { Projects } from '../config/projects';
 import { fileSecretStore } from '../config/secret-store';
+import { ModelCatalog } from '../model/catalog';
 import { ProviderSetup } from '../model/provider-setup';
 import { QuirkMemory } from '../model/quirk-memory';
 import { RemoteModel } from '../model/remote-model';
@@ -26,7 +27,9 @@ export function createServices(host: Host, home: string): Services {
   const { env, flags, trust, secrets = fileSecretStore(home) } = host;
   const projects = new Projects(home);
 
-  const access = { env, secrets, fetch: host.fetch ?? fetch, quirks: new QuirkMemory(home) };
+  const { clock = systemClock, fetch = globalThis.fetch } = host;
+  const catalog = new ModelCatalog(home, fetch, clock);
+  const access = { env, secrets, fetch, catalog, quirks: new QuirkMemory(home) };
   const shells = new Shells(env);
   const gate = {
     home,
@@ -58,7 +61,7 @@ export function createServices(host: Host, home: string): Services {
     marks: new MarkStore(home),
     queue: new MessageQueue(turns, runner),
     questions: new QuestionBroker(host),
-    clock: host.clock ?? systemClock,
+    clock,
     senders: new Map(),
     settings: changes(),
     extensionEvents: changes(),

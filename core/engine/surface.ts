@@ -1,7 +1,7 @@
 import { problemOf } from '../errors/user-error';
 import type { ServerMessage, Surface } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
-import type { Services } from '../agent/services';
+import type { Sender, Services } from '../agent/services';
 import type { NativeWindow } from '../view-models/native-window';
 import { kernelSurface } from '../view-models/surface';
 import type { Features } from './features';
@@ -17,8 +17,12 @@ export type CairnSurface = ReturnType<typeof kernelSurface> &
 
 type Sources = Services & Features['named'];
 
-export async function createSurface(services: Sources, native?: NativeWindow): Promise<CairnSurface> {
-  const surface: Surface = kernelSurface(services, native);
+export async function createSurface(
+  services: Sources,
+  native?: NativeWindow,
+  sender: Sender = native ? 'desktop' : 'client',
+): Promise<CairnSurface> {
+  const surface: Surface = kernelSurface(services, sender, native);
 
   for (const own of await Promise.all(services.features.map(async (each) => each.surface?.(native)))) {
     Object.assign(surface.views, own?.views);
@@ -32,5 +36,9 @@ export async function openMirror(
   send: (message: ServerMessage) => void,
   native?: NativeWindow,
 ): Promise<MirrorServer> {
-  return new MirrorServer(await createSurface(services, native), send, problemOf);
+  return new MirrorServer(
+    await createSurface(services, native, native ? 'desktop' : 'browser'),
+    send,
+    problemOf,
+  );
 }

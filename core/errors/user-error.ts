@@ -1,7 +1,15 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { phrase, translate, type Phrase, type StringKey, type Values } from '../../resources/translations';
+import {
+  detailed,
+  phrase,
+  translate,
+  type Phrase,
+  type StringKey,
+  type Values,
+} from '../../resources/translations';
+import { fieldFault } from './input-faults';
 
 const worded = {
   key: z.string(),
@@ -10,7 +18,9 @@ const worded = {
 
 export const phraseSchema: z.ZodType<Phrase> = z.object({
   ...worded,
-  details: z.array(z.object({ ...worded, about: z.string().optional() })).optional(),
+  details: z
+    .array(z.object({ ...worded, about: z.string().optional(), label: z.string().optional() }))
+    .optional(),
 });
 
 /** `settings` means that trying again is no use until the config, a key or a model changes. */
@@ -90,7 +100,8 @@ export function problemOf(error: unknown): Problem {
   if (known instanceof UserError) return known.problem;
 
   if (error instanceof z.core.$ZodError) {
-    return { message: phrase('error.badInput', { detail: describeIssues(error.issues) }), remedy: 'retry' };
+    const faults = error.issues.slice(0, MAX_ISSUES).map(fieldFault);
+    return { message: detailed('error.badInput', faults), remedy: 'retry' };
   }
   return { message: phrase('error.unexpected', { detail: errorText(error) }), remedy: 'retry' };
 }
@@ -98,7 +109,7 @@ export function problemOf(error: unknown): Problem {
 /** More than a few validation issues bury the first, which is usually the cause. */
 const MAX_ISSUES = 5;
 
-/** Names each issue by its JSON path: `$.todos[0].status: Invalid option`. */
+/** For a model or a program. It names each issue by its JSON path: `$.todos[0].status: Invalid option`. */
 export function describeIssues(issues: readonly z.core.$ZodIssue[]): string {
   const describe = (issue: z.core.$ZodIssue): string => {
     const steps = issue.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));

@@ -1,5 +1,8 @@
 import { stat } from 'node:fs/promises';
-import { errorText, UserError } from '../errors/user-error';
+import { hint } from '../../resources/translations/hints';
+import { detailed, phrase, type Detail } from '../../resources/translations';
+import { inWords } from '../errors/input-faults';
+import { UserError } from '../errors/user-error';
 import { readText } from './text-file';
 import { tomlLineOf } from './toml-line';
 
@@ -50,8 +53,7 @@ export async function parseLooseJson(saved: string, path: string): Promise<DataF
     const [first] = errors;
     if (!first) return value ?? {};
 
-    const words = jsonc.printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-    throw brokenAt(path, lineAt(first.offset), words.toLowerCase());
+    throw brokenAt(path, lineAt(first.offset), phrase('syntax.marks'));
   };
 
   let data: unknown;
@@ -61,7 +63,7 @@ export async function parseLooseJson(saved: string, path: string): Promise<DataF
     data = parseLoosely();
   }
   if (typeof data !== 'object' || data === null || Array.isArray(data))
-    throw brokenAt(path, 1, 'expected an object, in { and }');
+    throw brokenAt(path, 1, hint('object'));
 
   const lineOf = (keys: Keys): number => {
     const tree = jsonc.parseTree(text);
@@ -81,10 +83,11 @@ async function parseToml(text: string, path: string): Promise<DataFile> {
   try {
     return { data: parse(lines.join('\n')), lineOf: (keys) => tomlLineOf(lines, keys) };
   } catch (error) {
-    throw brokenAt(path, error instanceof TomlError ? error.line : 1, errorText(error).replace(/\n[^]*/, ''));
+    throw brokenAt(path, error instanceof TomlError ? error.line : 1, phrase('syntax.marks'));
   }
 }
 
-export function brokenAt(path: string, line: number, detail: string): UserError {
-  return new UserError('error.config', { path, line, detail }, 'settings');
+export function brokenAt(path: string, line: number, detail: string | Detail): UserError {
+  const fault = typeof detail === 'string' ? inWords(detail) : detail;
+  return UserError.of({ message: detailed('error.config', [fault], { path, line }), remedy: 'settings' });
 }

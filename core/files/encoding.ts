@@ -5,8 +5,6 @@ export interface Encoding {
   name: string;
   /** Set where neither a byte order mark nor valid UTF-8 settles it. */
   isGuess?: boolean;
-  /** Set where the detector has too little to go on. */
-  isWeakGuess?: boolean;
   /** The byte order mark that the file starts with, or no bytes. */
   bom: Buffer;
   decode(bytes: Buffer): string;
@@ -57,10 +55,10 @@ const BINARY_PROBE_BYTES = 8000;
 /** Guessing is slow, and a few thousand foreign bytes are enough for it. */
 const GUESS_BYTES = 16_384;
 
-/** The guess starts a little before the first foreign byte, however long its line is. */
+/** The detector weighs only the start of what it gets, so that begins a little before the first foreign byte. */
 const LEAD_BYTES = 200;
 
-/** The detector's name for each encoding that it may pick, and the web's, which ripgrep and iconv-lite know too. */
+/** The detector's name for each legacy encoding that it may pick, and the web's, which ripgrep and iconv-lite know too. */
 const GUESSABLE: Record<string, string> = {
   cp1250: 'windows-1250',
   cp1251: 'windows-1251',
@@ -98,28 +96,19 @@ export async function detectEncoding(bytes: Buffer, isWhole = true): Promise<Enc
 
   const firstForeign = bytes.findIndex((byte) => byte >= 0x80);
   const start = Math.max(0, firstForeign - LEAD_BYTES);
-  const sample = bytes.subarray(start, start + GUESS_BYTES);
-  return isDamagedUtf8(sample) ? UTF8 : guessLegacyEncoding(sample);
+  return guessEncoding(bytes.subarray(start, start + GUESS_BYTES));
 }
 
-/** Legacy text almost never forms valid UTF-8 sequences, so a majority of them settles it. */
-function isDamagedUtf8(sample: Buffer): boolean {
-  const foreign = sample.toString('utf8').match(/\P{ASCII}/gu) ?? [];
-  const invalid = foreign.filter((character) => character === '\uFFFD').length;
-  return invalid * 3 <= foreign.length;
-}
-
-async function guessLegacyEncoding(sample: Buffer): Promise<Encoding> {
+/** The detector's answer stands as it is. It is wrong for some short texts, so whoever shows them names it. */
+async function guessEncoding(sample: Buffer): Promise<Encoding> {
   const { chardet } = await import('jschardet');
-  const { encoding, confidence } = chardet.detect(sample, {
-    includeEncodings: Object.keys(GUESSABLE),
+  const { encoding } = chardet.detect(sample, {
+    includeEncodings: ['utf-8', ...Object.keys(GUESSABLE)],
     compatNames: false,
   });
-  return {
-    ...(await legacyEncoding(GUESSABLE[encoding ?? ''] ?? 'windows-1252')),
-    isGuess: true,
-    isWeakGuess: confidence < chardet.MINIMUM_THRESHOLD,
-  };
+
+  const legacy = GUESSABLE[encoding ?? ''];
+  return { ...(legacy ? await legacyEncoding(legacy) : UTF8), isGuess: true };
 }
 
 /** The encoding that someone has named for a file that starts with `head`. It gives nothing for an unknown name. */

@@ -1,7 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { describeIssues, errorText, UserError } from '../errors/user-error';
+import { detailed, phrase, type Detail } from '../../resources/translations';
+import { settingFault } from '../errors/input-faults';
+import { errorText, UserError } from '../errors/user-error';
 import { takeLock } from './file-lock';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './private-modes';
 import { replaceFile } from './replace-file';
@@ -27,8 +29,9 @@ export class JsonStore<T extends object> {
       data = JSON.parse(text);
     } catch (error) {
       // The parser's own message quotes the file, which may hold keys.
-      const position = /position \d+/.exec(errorText(error))?.[0] ?? 'syntax';
-      throw new UserError('error.storeDamaged', { path, detail: `JSON ${position}` }, 'settings');
+      const position = /position (\d+)/.exec(errorText(error))?.[1];
+      const line = text.slice(0, Number(position)).split('\n').length;
+      throw this.damaged(position ? phrase('hint.nearLine', { line }) : phrase('syntax.marks'));
     }
 
     const version = z.object({ version: z.number() }).safeParse(data).data?.version ?? VERSION;
@@ -36,23 +39,29 @@ export class JsonStore<T extends object> {
 
     const parsed = this.schema.safeParse(data);
     if (parsed.success) return parsed.data;
-    throw new UserError(
-      'error.storeDamaged',
-      { path, detail: describeIssues(parsed.error.issues) },
-      'settings',
-    );
+    throw this.damaged(settingFault(parsed.error.issues[0]));
   }
 
   async update(change: (data: T) => unknown): Promise<void> {
     await withFileLock(this.path, async () => {
       const data = await this.read();
       await change(data);
-      await replaceFile(
-        this.path,
-        `${JSON.stringify({ version: VERSION, ...data }, null, 2)}\n`,
-        PRIVATE_FILE,
-      );
+      await this.write(data);
     });
+  }
+
+  /** Writes over whatever is there, even a damaged file. Use it only for data that can be fetched again. */
+  replace(data: T): Promise<void> {
+    return withFileLock(this.path, () => this.write(data));
+  }
+
+  private damaged(fault: Detail): UserError {
+    const message = detailed('error.storeDamaged', [fault], { path: this.path });
+    return UserError.of({ message, remedy: 'settings' });
+  }
+
+  private async write(data: T): Promise<void> {
+    await replaceFile(this.path, `${JSON.stringify({ version: VERSION, ...data }, null, 2)}\n`, PRIVATE_FILE);
   }
 }
 

@@ -27,7 +27,14 @@ export function realLocation(given: string): Promise<string> {
   return locate(given);
 }
 
+/** Absolute, with no `.`, `..` or empty part. */
+const NORMAL = /^(\/(?!\.\.?(\/|$))[^/]+)+$/;
+
 export function isInside(folder: string, path: string): boolean {
+  // Nearly every path is a real one, and each command has thousands of them compared.
+  if (sep === '/' && NORMAL.test(folder) && NORMAL.test(path))
+    return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/');
+
   const route = relative(folder, path);
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
-import { access, mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { access, lstat, mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { aboutFile, errorCode, unlessMissing } from '../errors/user-error';
 import { PRIVATE_FOLDER } from './private-modes';
 import { realLocation } from './real-path';
+
+const DRAFT = /^\.cairn-[\da-f-]{36}\.tmp$/;
 
 /**
  * Gives a file new content, so that a crash or a full disk leaves the old or the new and never
@@ -22,6 +24,18 @@ export async function replaceFile(path: string, content: string | Buffer, mode?:
     if (!isSwapped) await overwrite(target, Buffer.from(content));
   } catch (error) {
     throw aboutFile(error, path);
+  }
+}
+
+/** Removes the drafts that a process which died between these times has left beside these files. */
+export async function removeDrafts(paths: string[], from: number, until: number): Promise<void> {
+  for (const folder of new Set(paths.map((path) => dirname(path)))) {
+    const names = await readdir(folder).catch((): string[] => []);
+
+    for (const draft of names.filter((name) => DRAFT.test(name)).map((name) => join(folder, name))) {
+      const info = await unlessMissing(lstat(draft));
+      if (info?.isFile() && info.mtimeMs >= from && info.mtimeMs <= until) await rm(draft, { force: true });
+    }
   }
 }
 

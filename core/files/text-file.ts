@@ -22,9 +22,18 @@ export async function readBytes(path: string, maxMegabytes: number): Promise<Buf
 
 /** Reads a file that a person wrote, in whatever encoding they saved it. */
 export async function readText(path: string, maxMegabytes: number): Promise<string | undefined> {
+  return (await readDecoded(path, maxMegabytes))?.text;
+}
+
+/** As `readText`, with the encoding's name if that is a guess. */
+export async function readDecoded(
+  path: string,
+  maxMegabytes: number,
+): Promise<{ text: string; guess?: string } | undefined> {
   const bytes = await readBytes(path, maxMegabytes);
   if (!bytes) return undefined;
 
   const encoding = (await detectEncoding(bytes)) ?? UTF8;
-  return encoding.decode(bytes.subarray(encoding.bom.length));
+  const text = encoding.decode(bytes.subarray(encoding.bom.length));
+  return { text, guess: encoding.isGuess ? encoding.name : undefined };
 }

@@ -1,4 +1,7 @@
 import { phrase, type Phrase } from '../../resources/translations';
+import { effortSchema } from '../config/schema';
+import { CACHE_MARK_PATH } from './adapters/adapter';
+import { effortsRefusedIn, nearestEffort } from './effort';
 import { isObject } from './json';
 import type { ModelError } from './model-error';
 import type { Quirks } from './quirks';
@@ -46,9 +49,9 @@ function when(pattern: RegExp, quirks: Partial<Quirks>, warning?: Phrase): Rule 
 const NOT_TAKEN =
   /(not|n't) (support|allow|permit|match)|unsupported|unknown|unrecognized|unexpected|extra.(forbidden|input)|input should be|invalid (value|type)/i;
 
-/** How they say that a model must reason, or cannot, without naming the parameter that asked. */
+/** How they say that a model cannot reason, without naming the parameter that asked. */
 const EFFORT_NOT_TAKEN =
-  /reasoning is mandatory|only works in thinking mode|(not|n't) support (thinking|reasoning)\b|(thinking|reasoning)( level| budget)? (is not supported|cannot be disabled)/i;
+  /(not|n't) support (thinking|reasoning)\b|(thinking|reasoning)( level| budget)? is not supported|不支持(深度)?(思考|推理)/i;
 
 /** Some parameters are ordinary words, such as `include`. Those count only where they are set off as a name. */
 function isNamedIn(said: string, { path }: SentParam): boolean {
@@ -85,8 +88,8 @@ export function isWrongPlace({ kind, said }: ModelError): boolean {
 export function windowIn(said: string): number | undefined {
   return numberIn(
     said,
-    /"n_ctx\\?":\s*(\d+)/,
-    /(?:context length is|configured context size|available context size|tokens allowed|model token limit)\D{0,12}(\d[\d,]*)/i,
+    /\bn_ctx\\?"?:\s*(\d+)/,
+    /(?:context length (?:is|of only)|configured context size|available context size|tokens allowed|model token limit)\D{0,12}(\d[\d,]*)/i,
     /(?:\d|tokens) (?:>|\\u003e) (\d[\d,]*)/,
   );
 }
@@ -130,7 +133,7 @@ const RULES: Record<string, Rule> = {
     phrase('notice.noTools'),
   ),
   noImages: when(
-    /unknown variant \W*image_url|(not|n't) support (image(?!\/| (format|type|size))|vision)|image(s|_url| input)\W* (is |are )?(not|only) supported|not a multimodal model|that support image input/i,
+    /unknown variant \W*image_url|(not|n't) support (image(?!\/| (format|type|size))|vision)|image(s|_url| input)\W* (is |are )?(not|only) supported|not a multimodal model|that support image input|content\.type\b.{0,40}\[\W*text\W*\]/i,
     { images: false },
   ),
 
@@ -184,7 +187,29 @@ const RULES: Record<string, Rule> = {
     return sent.budget_tokens && said.includes('adaptive') ? { quirks: { thinking: 'adaptive' } } : undefined;
   },
 
-  refusedTool({ error, quirks, tools }, said) {
+  refusedLevel({ error, quirks, params }, said) {
+    const sent = effortSchema.safeParse(params.find(isEffort)?.id.split('=')[1]).data;
+    const refused =
+      sent && error.kind === 'refused' && !quirks.isEffortOff ? effortsRefusedIn(said, sent) : [];
+    if (refused.length === 0) return undefined;
+
+    const refusedEfforts = [...new Set([...quirks.refusedEfforts, ...refused])];
+    const warning = phrase(
+      nearestEffort(sent, refusedEfforts) ? 'notice.effortNearest' : 'notice.effortIgnored',
+    );
+    return { id: `effort ${sent}`, quirks: { refusedEfforts }, warning };
+  },
+
+  // A cache mark needs its message in parts, and some gateways take only a string.
+  partsRefused({ quirks, params }, said) {
+    const marks = quirks.needsCacheMarks && params.find(({ path }) => path === CACHE_MARK_PATH);
+    return marks && /content.{0,80}\b(be|expected|type) (an? )?(valid )?string/i.test(said)
+      ? without(marks, quirks)
+      : undefined;
+  },
+
+  refusedTool({ error, quirks, tools, params }, said) {
+    if (params.some((sent) => sent.path.startsWith('tools.') && isNamedIn(said, sent))) return undefined;
     if (error.kind !== 'refused' || !/schema|parameters|function_declarations/i.test(said)) return undefined;
 
     const index = numberIn(said, /function_declarations\[(\d+)\]/, /tools[[.](\d+)/);
@@ -222,8 +247,23 @@ const RULES: Record<string, Rule> = {
   },
 };
 
+/** OpenRouter wants credit for the longest reply that a request allows, however short the real one will be. */
+function affordableOutput({ error }: Refusal, tried: Set<string>): Adaptation | undefined {
+  const id = 'affordableOutput';
+  const tokens = Math.floor((numberIn(error.said, /can only afford (\d+)/) ?? 0) * 0.9);
+  if (tokens < MIN_OUTPUT_TOKENS || tried.has(id)) return undefined;
+
+  return {
+    id,
+    quirks: { maxOutputTokens: tokens, defaultOutputTokens: tokens },
+    isPassing: true,
+    warning: phrase('notice.lowCredit', { tokens }),
+  };
+}
+
 /** A change that may get a refused request through, unless all that could have been `tried`. */
 export function findAdaptation(refusal: Refusal, tried: Set<string>): Adaptation | undefined {
+  if (refusal.error.kind === 'balance') return affordableOutput(refusal, tried);
   if (!refusal.error.isAboutRequest) return undefined;
 
   for (const [name, rule] of Object.entries(RULES)) {

@@ -1,4 +1,4 @@
-import type { Block, Message, ModelRequest } from './protocol';
+import type { Block, Message, ModelRequest, ToolSpec } from './protocol';
 
 /** Tokenizers give about four ASCII characters a token, and about one token to a Chinese character. */
 const ASCII_PER_TOKEN = 4;
@@ -13,8 +13,8 @@ const CALL_TOKENS = 12;
 /** No tokenizer is this thrifty. Such a count is made up, or is of a prompt that the server has truncated. */
 const MIN_SCALE = 0.4;
 
-/** Messages never change, and each is measured at every step. */
-const sizes = new WeakMap<Message, number>();
+/** Messages and tool lists never change, and each is measured at every step. */
+const sizes = new WeakMap<Message | ToolSpec[], number>();
 
 /** How many tokens a provider counts for each that we estimate. */
 export function believedScale(counted: number, estimated: number): number {
@@ -40,16 +40,20 @@ export function estimateBlocks(blocks: Block[]): number {
 }
 
 export function estimateRequest({ system, tools, messages }: ModelRequest): number {
-  const fixed = estimateText(system + JSON.stringify(tools));
+  const fixed = estimateText(system) + estimateTools(tools);
   return messages.reduce((sum, message) => sum + estimateMessage(message), fixed);
 }
 
-export function estimateMessage(message: Message): number {
-  const known = sizes.get(message);
-  if (known !== undefined) return known;
+export function estimateTools(tools: ToolSpec[]): number {
+  return sizes.get(tools) ?? keep(tools, estimateText(JSON.stringify(tools)));
+}
 
-  const size = MESSAGE_TOKENS + estimateContent(message);
-  sizes.set(message, size);
+export function estimateMessage(message: Message): number {
+  return sizes.get(message) ?? keep(message, MESSAGE_TOKENS + estimateContent(message));
+}
+
+function keep(measured: Message | ToolSpec[], size: number): number {
+  sizes.set(measured, size);
   return size;
 }
 

@@ -1,4 +1,5 @@
 import { createParser } from 'eventsource-parser';
+import { version } from '../../resources/version';
 import type { Protocol } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import { MEGABYTE } from '../files/text-file';
@@ -17,7 +18,7 @@ const ADAPTERS: Record<Protocol, () => Promise<{ adapter: Adapter }>> = {
 };
 
 /** The SDKs also take headers from the environment, which were meant for their own vendor and no other. */
-const SDK_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
+const SDK_HEADERS = ['accept', 'content-type', 'anthropic-version'];
 
 /** A stream spends some 200 bytes on a token, so this is far more than any model writes. */
 const MAX_STREAM_MEGABYTES = 256;
@@ -88,6 +89,7 @@ function headersFor(
 ): Record<string, string> {
   const { hostname } = new URL(baseUrl);
   const chosen = Object.fromEntries([...fromSdk].filter(([name]) => SDK_HEADERS.includes(name)));
+  chosen['user-agent'] = `Cairn/${version}`;
 
   if (apiKey) {
     chosen.authorization = `Bearer ${apiKey}`;
@@ -100,11 +102,12 @@ function headersFor(
   return chosen;
 }
 
-/** The events of a reply. Comments and pings give none, so they do not pass for signs of life. */
+/** The events of a reply. Comments and pings give none, and show only as a call of `onBytes`. */
 export async function* readEvents(
   { endpoint, signal }: Line,
   adapter: Adapter,
   response: Response,
+  onBytes?: () => void,
 ): AsyncIterable<ModelEvent> {
   const read = adapter.reader();
   const frames: { event?: string; data: string }[] = [];
@@ -129,6 +132,7 @@ export async function* readEvents(
 
   try {
     for await (const text of readChunks(response, signal)) {
+      onBytes?.();
       bytes += Buffer.byteLength(text);
       if (bytes > MAX_STREAM_MEGABYTES * MEGABYTE)
         throw new ModelError('endless', endpoint, { megabytes: MAX_STREAM_MEGABYTES });

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { originOf, pathReadings } from './base-url';
 import { exchange, loadAdapter, readBody, type Line } from './exchange';
 import { parseJson } from './json';
+import type { ListedModel } from './listing';
 import { ModelError } from './model-error';
 import { PRESETS, siteOf } from './presets';
 import type { Endpoint } from './providers';
 
 const TIMEOUT_MS = 10_000;
 
-const modelsSchema = z.array(z.object({ id: z.string() }));
+const modelsSchema = z.array(z.looseObject({ id: z.string() }));
 
 /** Ollama with nothing pulled gives `null`, and Together a bare list. */
 const listSchema = z.union([
@@ -17,11 +18,16 @@ const listSchema = z.union([
 ]);
 
 /** Asks an endpoint for its models, which also tests its URL and key. */
-export async function listModels(endpoint: Endpoint, fetch: typeof globalThis.fetch): Promise<string[]> {
+export async function listModels(
+  endpoint: Endpoint,
+  fetch: typeof globalThis.fetch,
+  stop?: AbortSignal,
+): Promise<ListedModel[]> {
   const adapter = await loadAdapter(endpoint.protocol);
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = stop ? AbortSignal.any([stop, timeout]) : timeout;
 
-  const listAt = async (url: string): Promise<string[]> => {
+  const listAt = async (url: string): Promise<ListedModel[]> => {
     const response = await exchange({ endpoint, url, fetch, signal }, (client) =>
       adapter.listModels(client, signal),
     );
@@ -32,7 +38,7 @@ export async function listModels(endpoint: Endpoint, fetch: typeof globalThis.fe
       });
 
     // Gemini lists `models/NAME`, and is asked for `NAME`.
-    return models.map(({ id }) => id.replace(/^models\//, '')).toSorted();
+    return models.map((model) => ({ ...model, id: model.id.replace(/^models\//, '') }));
   };
 
   const [url, otherUrl] = pathReadings(endpoint.baseUrl);
@@ -47,7 +53,7 @@ export async function listModels(endpoint: Endpoint, fetch: typeof globalThis.fe
       );
     });
   } catch (error) {
-    throw signal.aborted ? new ModelError('stalled', endpoint, { seconds: TIMEOUT_MS / 1000 }) : error;
+    throw timeout.aborted ? new ModelError('stalled', endpoint, { seconds: TIMEOUT_MS / 1000 }) : error;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { StringKey, Values } from '../../resources/translations';
 import { errorCode, errorText, UserError, type Remedy } from '../errors/user-error';
 import { clip } from '../workspace/bounded-text';
+import { adviceOn } from './account-advice';
 import { isObject, parseJson } from './json';
 import { hasCredentials, hideKeys, secretsOf, type Endpoint } from './providers';
 
@@ -8,6 +9,10 @@ const KINDS = {
   noKey: ['model.noKey', 'settings'],
   auth: ['model.auth', 'settings'],
   balance: ['model.balance', 'retry'],
+  /** A plan's allowance or a spending cap, which resets in hours or weeks. */
+  quota: ['model.quota', 'retry'],
+  /** The verdict of a content filter or a usage policy. */
+  blocked: ['model.blocked', 'retry'],
   notFound: ['model.notFound', 'settings'],
   notAnApi: ['model.notAnApi', 'settings'],
   certificate: ['model.certificate', 'settings'],
@@ -32,6 +37,8 @@ const NOT_ABOUT_THE_REQUEST: FailureKind[] = [
   'noKey',
   'auth',
   'balance',
+  'quota',
+  'blocked',
   'rateLimit',
   'malformed',
   'unreachable',
@@ -45,14 +52,20 @@ export class ModelError extends UserError {
   /** The provider's own words, with no key in them. Empty where there was none. */
   said = '';
   retryAfterMs: number | undefined;
+  status: number | undefined;
+  /** The status and the provider's message, for a person. */
+  readonly detail: string;
 
   constructor(
     readonly kind: FailureKind,
     endpoint: Endpoint,
     values: Values = {},
+    /** In place of the kind's usual words, where the settings are the cause. */
+    advice?: StringKey,
   ) {
     const [key, remedy] = KINDS[kind];
-    super(key, { url: endpoint.baseUrl, ...values }, remedy);
+    super(advice ?? key, { url: endpoint.baseUrl, ...values }, advice ? 'settings' : remedy);
+    this.detail = String(values.detail ?? '');
   }
 
   /** Whether its words may be read as a complaint about something in the request. */
@@ -66,10 +79,17 @@ const OVERFLOW = [
   'exceeds? the (available )?context|exceeds? context limit|maximum context length|configured context size',
   '(prompt|input) (is )?too long|prompt exceeds max length|input token count.{0,20}exceeds',
   'exceeded model token limit|range of input length',
+  'greater than the context length|context size has been exceeded|context length of only|上下文.{0,8}超|超(过|出).{0,8}上下文',
 ];
 
 /** The first row that matches decides. Rate limits come before overflow, as some speak of too many tokens. */
 const MEANINGS: { kind: FailureKind; statuses?: number[]; says?: RegExp }[] = [
+  {
+    kind: 'quota',
+    says: /spend_limit_(reached|exceeded)|specified (workspace )?API usage limits|(hour|week|month|free) allocated quota|FreeTierOnly|usage.limit.reached|reached your usage limit|"13(04|08|09|10)"/i,
+  },
+  // DashScope words its limit of tokens a minute as OpenAI words an empty balance.
+  { kind: 'rateLimit', says: /allocated quota exceeded|Throttling\.AllocationQuota|error-code#token-limit/i },
   {
     kind: 'balance',
     statuses: [402],
@@ -77,8 +97,8 @@ const MEANINGS: { kind: FailureKind; statuses?: number[]; says?: RegExp }[] = [
   },
   // A content filter's verdict comes as a 403, or inside a stream, and is neither a wrong key nor an outage.
   {
-    kind: 'refused',
-    says: /"(invalid_prompt|content_filter|content_policy_violation|data_inspection_failed)"|input was flagged/i,
+    kind: 'blocked',
+    says: /"(invalid_prompt|content_filter|\w+_policy_violation|(bio|cyber)_policy|data_?inspection_?failed|1301)"|input was flagged|content exists risk/i,
   },
   // One request that is larger than a minute's allowance never gets through, however long it waits.
   { kind: 'overflow', says: /request too large for.{0,200}tokens per min/i },
@@ -95,6 +115,10 @@ const MEANINGS: { kind: FailureKind; statuses?: number[]; says?: RegExp }[] = [
   },
   { kind: 'server', statuses: [408, 409], says: /overloaded_error/ },
 ];
+
+/** Marks an error inside a stream as one that no retry mends. */
+const REFUSAL_CODE =
+  /invalid_request|"code":"(invalid|unsupported|image|empty_image|failed_to_download|data_residency)_?/;
 
 const MAX_DETAIL = 300;
 
@@ -116,15 +140,14 @@ export function classifyAnswer(
   const meaning = MEANINGS.find(
     ({ statuses = [], says }) => statuses.includes(status ?? 0) || says?.test(said),
   );
-  const isRefusal = status === undefined ? said.includes('invalid_request') : status < 500;
+  const isRefusal = status === undefined ? REFUSAL_CODE.test(said) : status < 500;
   let kind = meaning?.kind ?? (isRefusal ? 'refused' : 'server');
   if (kind === 'auth' && !hasCredentials(endpoint)) kind = 'noKey';
 
   const detail = clip([status, plainText(messageOf(error))].filter(Boolean).join(' '), MAX_DETAIL);
-  return Object.assign(new ModelError(kind, endpoint, { detail }), {
-    said,
-    retryAfterMs: retryAfter(said, response?.headers),
-  });
+  const advice = adviceOn(endpoint, kind, said);
+  const failure = new ModelError(advice?.kind ?? kind, endpoint, { detail, ...advice?.values }, advice?.key);
+  return Object.assign(failure, { said, status, retryAfterMs: retryAfter(said, response?.headers) });
 }
 
 /** A connection that was made and then lost: Node's codes, then Chromium's. */

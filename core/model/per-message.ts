@@ -1,5 +1,5 @@
 /**
- * Keeps what was made from a message. Messages never change, and every request holds all those of the one before,
+ * Keeps what was made from a message or a tool list. Those never change, and every request holds all those of the one before,
  * so a step need only work on its new ones. `variant` stands for whatever else the result depends on.
  */
 export function perMessage<Made>(): (message: object, variant: string, make: () => Made) => Made {

@@ -17,10 +17,20 @@ export interface Preset extends Site {
   /** The platform for mainland China, where the vendor has two. */
   mainland?: Site;
   urlExample?: string;
+  /** Set for a subscription, which has no price per token. It is offered under its vendor's preset. */
+  plan?: {
+    vendor: string;
+    /** How its keys start, where they differ from the vendor's others. */
+    keyPrefix?: string;
+  };
+  /** The header that names a workspace, for keys that belong to several. */
+  workspaceHeader?: string;
   /** The vendor's own variables for its key and its URL. */
   keyVariable?: string;
   urlVariable?: string;
 }
+
+export const WORKSPACE_HEADER = 'anthropic-workspace-id';
 
 export const PRESETS: Preset[] = [
   {
@@ -41,6 +51,7 @@ export const PRESETS: Preset[] = [
     keyPage: 'https://platform.claude.com/settings/keys',
     keyVariable: 'ANTHROPIC_API_KEY',
     urlVariable: 'ANTHROPIC_BASE_URL',
+    workspaceHeader: WORKSPACE_HEADER,
   },
   {
     id: 'gemini',
@@ -69,6 +80,16 @@ export const PRESETS: Preset[] = [
     },
   },
   {
+    id: 'kimi-coding',
+    label: 'Kimi Code',
+    plan: { vendor: 'kimi', keyPrefix: 'sk-kimi-' },
+    // Kimi documents this protocol for other makers' agents. Its Chat Completions admits only those on a list.
+    protocol: 'anthropic',
+    baseUrl: 'https://api.kimi.ai/coding/v1',
+    keyPage: 'https://www.kimi.ai/code/console',
+    mainland: { baseUrl: 'https://api.kimi.com/coding/v1', keyPage: 'https://www.kimi.com/code/console' },
+  },
+  {
     id: 'qwen',
     label: 'Qwen',
     protocol: 'openai',
@@ -80,6 +101,30 @@ export const PRESETS: Preset[] = [
     },
   },
   {
+    id: 'qwen-coding',
+    label: 'Qwen Coding Plan',
+    plan: { vendor: 'qwen', keyPrefix: 'sk-sp-' },
+    protocol: 'openai',
+    baseUrl: 'https://coding-intl.dashscope.aliyuncs.com/v1',
+    keyPage: 'https://www.alibabacloud.com/help/en/model-studio/coding-plan',
+    mainland: {
+      baseUrl: 'https://coding.dashscope.aliyuncs.com/v1',
+      keyPage: 'https://help.aliyun.com/zh/model-studio/coding-plan',
+    },
+  },
+  {
+    id: 'qwen-token-plan',
+    label: 'Qwen Token Plan',
+    plan: { vendor: 'qwen', keyPrefix: 'sk-sp-' },
+    protocol: 'openai',
+    baseUrl: 'https://token-plan.ap-southeast-1.maas.aliyuncs.com/compatible-mode/v1',
+    keyPage: 'https://www.alibabacloud.com/help/en/model-studio/token-plan-quickstart',
+    mainland: {
+      baseUrl: 'https://token-plan.cn-beijing.maas.aliyuncs.com/compatible-mode/v1',
+      keyPage: 'https://help.aliyun.com/zh/model-studio/token-plan-quickstart',
+    },
+  },
+  {
     id: 'glm',
     label: 'GLM',
     protocol: 'openai',
@@ -87,6 +132,18 @@ export const PRESETS: Preset[] = [
     keyPage: 'https://z.ai/manage-apikey/apikey-list',
     mainland: {
       baseUrl: 'https://open.bigmodel.cn/api/paas/v4',
+      keyPage: 'https://bigmodel.cn/usercenter/proj-mgmt/apikeys',
+    },
+  },
+  {
+    id: 'glm-coding',
+    label: 'GLM Coding Plan',
+    plan: { vendor: 'glm' },
+    protocol: 'openai',
+    baseUrl: 'https://api.z.ai/api/coding/paas/v4',
+    keyPage: 'https://z.ai/manage-apikey/apikey-list',
+    mainland: {
+      baseUrl: 'https://open.bigmodel.cn/api/coding/paas/v4',
       keyPage: 'https://bigmodel.cn/usercenter/proj-mgmt/apikeys',
     },
   },
@@ -111,6 +168,13 @@ export const PRESETS: Preset[] = [
   { id: 'llamacpp', label: 'llama.cpp', protocol: 'openai', baseUrl: 'http://127.0.0.1:8080/v1' },
   { id: 'vllm', label: 'vLLM', protocol: 'openai', baseUrl: 'http://127.0.0.1:8000/v1' },
 ];
+
+/** The vendor's preset or plan that a base URL belongs to. Where two share an origin, the path decides. */
+export function presetAt(baseUrl: string): Preset | undefined {
+  const { origin } = new URL(baseUrl);
+  const presets = PRESETS.filter((preset) => siteOf(preset, origin));
+  return presets.find((preset) => siteOf(preset, origin)?.baseUrl === baseUrl) ?? presets[0];
+}
 
 /** The vendor's platform at an origin, if it has one there. */
 export function siteOf(preset: Preset, origin: string | undefined): Site | undefined {

@@ -94,6 +94,13 @@ export interface Reply {
   saved?: number;
 }
 
+/** How far a call that is still being written has got. */
+export interface CallDraft {
+  tool: string;
+  file?: string;
+  bytes: number;
+}
+
 export interface AskOptions {
   signal: AbortSignal;
   /** Makes the ids of the reply's calls unique in the session. */
@@ -103,6 +110,10 @@ export interface AskOptions {
   onRequest?: (digest: string) => void;
   /** Called for each piece of the reply, also of a call. */
   onToken?: () => void;
+  /** Called a few times a second while a slow call grows, and with nothing once the reply is over. */
+  onDraft?: (draft?: CallDraft) => void;
+  /** Gets the cost of an attempt that failed or was stopped after the provider had begun its work. */
+  onLost?: (bill: Pick<Reply, 'usage' | 'cost'>) => void;
   /** Gives an image as base64, or nothing if its file has gone. */
   readImage?: (image: Image) => Promise<string | undefined>;
 }
@@ -124,6 +135,8 @@ export interface Model {
   readonly identity: ModelIdentity;
   /** With `isQuick`, only what is known without loading the catalog. */
   contextWindow?(isQuick: boolean): Promise<number | undefined>;
+  /** Whether the window is its server's own word for this turn, which an earlier overflow does not lower. */
+  readonly isWindowServed?: boolean;
   /** One request. It gives a whole reply, or throws. */
   ask(request: ModelRequest, options: AskOptions): Promise<Reply>;
 }

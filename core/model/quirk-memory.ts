@@ -6,6 +6,9 @@ import { quirksSchema, type Quirks } from './quirks';
 /** Servers get upgraded and restarted with other flags, so a lesson is tried afresh after a week. */
 const LIFETIME_MS = 7 * 24 * 3_600_000;
 
+/** The refusal may have been a passing fault, and a wrong guess costs reasoning or the cache, so it is soon tried afresh. */
+const GUESS_LIFETIME_MS = 3_600_000;
+
 const lessonSchema = z.object({ learntAt: z.number(), quirks: quirksSchema.partial() });
 const memorySchema = z.object({ models: z.record(z.string(), lessonSchema).default({}) });
 
@@ -21,9 +24,21 @@ export class QuirkMemory {
   }
 
   /** A key starts with its endpoint's base URL and a space. */
-  async recall(key: string): Promise<Partial<Quirks>> {
-    const lesson = (await this.store.read().catch(() => undefined))?.models[key];
-    return lesson && Date.now() - lesson.learntAt < LIFETIME_MS ? lesson.quirks : {};
+  async recall(key: string): Promise<{ learnt: Partial<Quirks>; guessed: string[] }> {
+    const { models = {} } = (await this.store.read().catch(() => undefined)) ?? {};
+    const fresh = (name: string, lifetimeMs: number): Partial<Quirks> => {
+      const lesson = models[name];
+      return lesson && Date.now() - lesson.learntAt < lifetimeMs ? lesson.quirks : {};
+    };
+    return {
+      learnt: fresh(key, LIFETIME_MS),
+      guessed: fresh(guessKey(key), GUESS_LIFETIME_MS).refusedParams ?? [],
+    };
+  }
+
+  /** Keeps the parameters without which a request got through, after a refusal that named none. */
+  rememberGuess(key: string, refusedParams: string[]): Promise<void> {
+    return this.remember(guessKey(key), { refusedParams });
   }
 
   async remember(key: string, quirks: Partial<Quirks>): Promise<void> {
@@ -37,4 +52,8 @@ export class QuirkMemory {
     if (keys.length > 0)
       await this.store.update((memory) => keys.forEach((key) => delete memory.models[key]));
   }
+}
+
+function guessKey(key: string): string {
+  return `${key} guessed`;
 }

@@ -37,6 +37,11 @@ export class ReplyBuilder {
 
   constructor(private readonly step: number) {}
 
+  /** The call that the latest piece of a call belonged to. */
+  get latestCall(): Call | undefined {
+    return this.lastCall;
+  }
+
   /** Gives the text that can now be shown. */
   add(event: ModelEvent): Delta[] {
     switch (event.type) {

@@ -1,7 +1,9 @@
 import type { Protocol } from '../config/schema';
 import type { Refusal } from './adaptations';
 import { dropRefused, type Adapter } from './adapters/adapter';
+import { nearestEffort } from './effort';
 import { loadAdapter } from './exchange';
+import { perMessage } from './per-message';
 import {
   imagesOf,
   makerOf,
@@ -17,6 +19,8 @@ import { repairTools } from './repair-tools';
 
 const NO_TOOLS_NOTE = 'You have no tools in this conversation. If a task needs them, say so.';
 
+const keptTools = perMessage<ReturnType<typeof repairTools>>();
+
 export interface RequestBody extends Pick<Refusal, 'params' | 'tools'> {
   adapter: Adapter;
   body: object;
@@ -31,7 +35,7 @@ export async function requestBody(
   const quirks: Quirks = { ...NO_QUIRKS, ...identity.quirks };
   const adapter = await loadAdapter(identity.protocol);
 
-  const tools = repairTools(request.tools, quirks);
+  const tools = keptTools(request.tools, JSON.stringify(quirks), () => repairTools(request.tools, quirks));
   const messages = repairMessages(request.messages, {
     maker: makerOf(identity),
     quirks,
@@ -39,14 +43,19 @@ export async function requestBody(
     takesImagesInResults: adapter.takesImagesInResults,
   });
   const isToolless = request.tools.length > 0 && !quirks.tools;
-  const cap = identity.outputLimit ?? request.maxOutputTokens ?? adapter.defaultOutputTokens;
+  const cap =
+    identity.outputLimit ??
+    request.maxOutputTokens ??
+    quirks.defaultOutputTokens ??
+    adapter.defaultOutputTokens;
+  const effort = nearestEffort(request.effort, quirks.refusedEfforts);
 
   const body = adapter.body({
-    model: identity.model,
+    model: quirks.servedAs ?? identity.model,
     system: (isToolless ? `${request.system}\n\n${NO_TOOLS_NOTE}` : request.system).toWellFormed(),
     tools: tools.map(({ realName: _realName, ...spec }) => spec),
     messages: await withImageData(messages, readImage),
-    effort: request.effort,
+    effort,
     forbidsCalls: request.forbidsCalls,
     maxOutputTokens: cap && Math.min(cap, quirks.maxOutputTokens ?? cap, request.room ?? cap),
     quirks,
@@ -56,7 +65,7 @@ export async function requestBody(
   return {
     adapter,
     body,
-    params: dropRefused(body, adapter.optional, quirks, request.effort),
+    params: dropRefused(body, adapter.optional, quirks, effort),
     tools: tools.map(({ name, realName }) => ({ wireName: name, name: realName })),
   };
 }

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import type { Confinement } from '../sandbox/sandbox';
 import { runsOnlyGit } from './cover';
 import { isFileTouch, type Touch } from './effects';
+import { lastNameTest, matchesPath } from './path-pattern';
 import { isClosed, isGuarded, type Policy } from './policy';
-import { pathRules, pathsOfRules } from './rules';
-import { isDependencyFolder, mayShowSecrets } from './sensitive-paths';
+import { pathRules, pathsOfRules, patternsOfRules } from './rules';
+import { isDependencyFolder, looksSecret, mayShowSecrets } from './sensitive-paths';
 
 /**
  * Gives the sandbox the policy's answers about files, so that a command sees what the file tools see.
@@ -30,7 +31,8 @@ export function confinementOf(
   };
   const { workspace, folders, readable, allow, notSecret } = policy;
   const restrictions = [...policy.deny, ...policy.ask];
-  const isHidden = (target: string): boolean => isGuarded(policy, { kind: 'read', target });
+  const isHidden = (target: string, version?: string): boolean =>
+    isGuarded(policy, { kind: 'read', target, version });
 
   return {
     workspace,
@@ -62,11 +64,36 @@ export function confinementOf(
       .digest('hex'),
     runsOnlyGit: runsOnlyGit(touches),
     isHidden,
+    looksSecret,
     mayBeHidden: (target) =>
       mayShowSecrets(target) || policy.links.some(({ real }) => real === target) || isHidden(target),
     isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
     isControl: (target) => isGuarded({ ...policy, notSecret: ['*'] }, { kind: 'write', target }),
-    mayHoldGuarded: (folder) =>
-      !isDependencyFolder(basename(folder)) || restrictions.some((rule) => rule.includes(basename(folder))),
+    // A rule about writing there needs the full search.
+    isInstalled: (folder) =>
+      isDependencyFolder(basename(folder)) &&
+      !patternsOfRules(restrictions, 'write').some((pattern) => pattern.includes(basename(folder))),
+    suspects: suspectsOf(patternsOfRules(restrictions, 'read'), policy),
+  };
+}
+
+/** No secret's pattern looks further up than `.config/gh/hosts.yml` does. */
+const FOLDERS_THAT_MATTER = 2;
+
+function suspectsOf(patterns: string[], { workspace, userHome }: Policy): Confinement['suspects'] {
+  const isAnchored = patterns.some((pattern) => /\/[^]/.test(pattern));
+  const tests = patterns.map((pattern) => {
+    const mayMatch = lastNameTest(pattern);
+    return (folder: string, name: string): boolean =>
+      mayMatch(name) && matchesPath(pattern, folder + sep + name, { workspace, userHome }, true);
+  });
+  return {
+    fingerprint: JSON.stringify([patterns, isAnchored && [workspace, userHome]]),
+    reachSystem: patterns.some((pattern) => /^[^/]+\/?$|^\/\/(usr\/.*)?[*?[{](?!\*$)/.test(pattern)),
+    in(folder) {
+      const above = folder.split(sep).slice(-FOLDERS_THAT_MATTER);
+      const start = above.some((name) => name.startsWith('.')) ? `/${above.join('/')}/` : '/';
+      return (name) => mayShowSecrets(start + name) || tests.some((test) => test(folder, name));
+    },
   };
 }

@@ -1,7 +1,14 @@
 import { dirname } from 'node:path';
-import { phrase, type StringKey } from '../../resources/translations';
+import { phrase, type Phrase, type StringKey } from '../../resources/translations';
 import { isInside, shortPath } from '../files/real-path';
-import { isFileTouch, type CommandTouch, type Effects, type FileTouch, type Touch } from './effects';
+import {
+  concernOf,
+  isFileTouch,
+  type CommandTouch,
+  type Effects,
+  type FileTouch,
+  type Touch,
+} from './effects';
 
 /** What the gate needs to know of file history: how far a call can reach, and what could not be brought back. */
 
@@ -32,6 +39,31 @@ export function lossesOf(gaps: Gap[], workspace: string): Touch[] {
     target: path,
     reason: phrase(REASONS[why], { path: path === workspace ? path : shortPath(workspace, path) }),
   }));
+}
+
+/** These change something beyond the files, which no rewind reaches. */
+const LASTING: StringKey[] = [
+  'reason.publishes',
+  'reason.gitRemote',
+  'reason.gitHistory',
+  'reason.httpChange',
+];
+
+/** The gate has no concern about a plain push, which takes nothing away. */
+const PUSH = /^git (-[Cc] \S+ |-\S+ )*push(?!.* (-n|--dry-run)\b)( |$)/;
+
+/** Why a call cannot be undone, if that is known, in whichever mode it ran. */
+export function lastingOf(touches: Touch[]): Phrase | undefined {
+  const isOwnServer = touches.some((touch) => touch.kind === 'host' && touch.isOwnServer);
+
+  for (const touch of touches) {
+    if (touch.kind === 'action' && isOwnServer) continue;
+    const reason = 'reason' in touch ? touch.reason : concernOf(touch)?.reason;
+    if (touch.kind === 'loss' || LASTING.some((key) => key === reason?.key)) return reason;
+  }
+  return commandsOf(touches).some(({ words = [] }) => PUSH.test(words.join(' ')))
+    ? phrase('reason.publishes')
+    : undefined;
 }
 
 export function writesOf(touches: Touch[]): FileTouch[] {
@@ -78,6 +110,7 @@ export function opensRepository(touches: Touch[], dotGit: string): boolean {
 /** Whether all that a line can read is what git reads and what the gate has seen it name. */
 export function runsOnlyGit(touches: Touch[]): boolean {
   const commands = commandsOf(touches);
+  if (commands.some(({ startsProgram }) => startsProgram)) return false;
   const isVague = commands.some(({ concern }) => concern?.reason.key === 'reason.unknownPath');
 
   // What git checks out was not there when the gate looked at the paths that a later command names.

@@ -20,6 +20,8 @@ export interface Effects {
   writes?: string[];
   /** Files and folders that leave their place, with all that is in them. */
   removes?: string[];
+  /** For a call that does the work of several tools: by path, the one whose allow rules cover that write or removal. */
+  doneBy?: Record<'writes' | 'removes', Map<string, string>>;
   /** Where those go, for a call that does nothing else and overwrites nothing. */
   moves?: { from: string; to: string }[];
   command?: CommandEffect;
@@ -50,12 +52,16 @@ export interface FileTouch extends Touched {
   kind: 'read' | 'write';
   /** The path as it was given, where a link made it differ from the real one. */
   alias?: string;
+  /** The text that is read, if it comes from git and not from the file. */
+  version?: string;
   /** A read of names and sizes, and of no content. */
   isListing?: boolean;
   /** A write that deletes or replaces what is there now. */
   destroys?: boolean;
   /** It leaves its place, with all that is in it. */
   isRemoved?: boolean;
+  /** The tool whose work this is, where the call does that of several. */
+  doneBy?: string;
   /** A command names it as a temporary file, and in the sandbox those are the session's own. */
   isTemporary?: boolean;
 }
@@ -91,6 +97,8 @@ export interface CommandTouch extends Touched {
   moves?: PlannedMove[];
   /** Set for git: the real paths of the folders that it may run in. */
   gitFolders?: string[];
+  /** Git would start another program, such as a hook. */
+  startsProgram?: boolean;
   /** The pattern of a rule for this command and its like. */
   suggestion?: string;
 }

@@ -1,7 +1,9 @@
 import { lstat, readdir } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { phrase } from '../../resources/translations';
 import { realLocation } from '../files/real-path';
+import { hiddenInInstalled } from '../sandbox/installed-scan';
+import { confinementOf } from './confinement';
 import type { FileTouch, Touch } from './effects';
 import { isGuarded, type Policy } from './policy';
 import { isDependencyFolder } from './sensitive-paths';
@@ -60,7 +62,15 @@ export async function guardedContents(
         .map((each) => ({ kind: each, target }))
         .filter((touch) => isGuarded(policy, touch));
       found.push(...guarded);
-      if (guarded.length === 0 && entry.isDirectory() && !isDependencyFolder(entry.name)) queue.push(target);
+      if (guarded.length > 0 || !entry.isDirectory()) continue;
+
+      if (!isDependencyFolder(entry.name)) queue.push(target);
+      // The sandbox hides these itself.
+      else if (entry.name !== '.git' && !policy.isSandboxed) {
+        const hidden = await hiddenInInstalled(target, confinementOf(policy));
+        const reached = hidden.filter((path) => includes(basename(path), false)).slice(0, MAX_FINDINGS);
+        found.push(...reached.map((path) => ({ kind: 'read' as const, target: path })));
+      }
     }
   }
   return found;

@@ -59,6 +59,19 @@ export function matchesPath(
   return matches(pattern, inside ?? (isBroad ? routeFromRoot(path) : undefined), false);
 }
 
+/** Whether a file or folder of some name could be the outermost that a pattern matches broadly, wherever it lies. */
+export function lastNameTest(pattern: string): (name: string) => boolean {
+  // What `private/*` matches is in a folder, and what `private/**` matches is the folder itself.
+  const last = pattern.replace(/(\/\*\*)?\/?$/, '').replace(/^.*\//s, '');
+  if (isCostlyGlob(pattern) || /[{[][^}\]]*\//.test(pattern)) return () => true;
+
+  const glob = last.normalize();
+  const options = { isAnchored: true, ignoresCase: true };
+  // Most names lack the pattern's plain letters, which is far quicker to see.
+  const letters = /[{[\\(]/.test(glob) ? '' : (/[a-z]+/.exec(glob.toLowerCase())?.[0] ?? '');
+  return (name) => name.toLowerCase().includes(letters) && matchesRoute(glob, name.normalize(), options);
+}
+
 function matchesRoute(
   glob: string,
   route: string,

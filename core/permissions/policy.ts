@@ -10,6 +10,7 @@ import { rootOf, type WorkingFolders } from './extra-folders';
 import type { LinkedFile } from './linked-files';
 import { isListedHost, localPortOf } from './network';
 import { matchesPath } from './path-pattern';
+import { isPublished } from './published-files';
 import { pathsOfRules, ruleCovers, ruleFor } from './rules';
 import { controlsGitOrAgent, isBlockDevice, isSecretPath, showsSecrets } from './sensitive-paths';
 import { isUserSetting } from './user-settings';
@@ -44,6 +45,8 @@ export interface Policy extends WorkingFolders {
   repository?: string;
   /** The PATH of the session's next command. */
   searchPath?: string;
+  /** The variables that its earlier commands have set, each as `NAME=value`. */
+  exported?: string[];
   /** Whether a port of this machine belongs to one of the session's own servers. */
   ownsPort?: (port: number) => Promise<boolean>;
   /** The programs in git's settings that the user has trusted with the folder. */
@@ -140,8 +143,9 @@ function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined 
     isInside(home, target) && !(root === workspace && workspace !== home && isInside(home, workspace));
   const isNamesOnly = touch.isListing && isWithin;
   const isSecret = (path: string): boolean =>
-    (kind === 'read' ? showsSecrets : isSecretPath)(path) &&
-    !policy.notSecret.some((pattern) => matchesPath(pattern, path, policy, false));
+    (kind === 'read' ? showsSecrets(path, touch.version) : isSecretPath(path)) &&
+    !policy.notSecret.some((pattern) => matchesPath(pattern, path, policy, false)) &&
+    !(path === target && isPublished(policy, path));
   if (isOurs && !isReadable) return about('unconfinable', 'reason.secret');
 
   // A folder of dotfiles holds the real settings, under names that do not give them away.

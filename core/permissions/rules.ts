@@ -29,7 +29,7 @@ export function ruleCovers(rule: string, purpose: 'permit' | 'restrict', subject
 
   // A rule that names a kind is about that kind alone: `Bash(cat *)` says nothing of the files that a command touches.
   const kind = KINDS.get(name.toLowerCase());
-  const tools = ruleNamesOf(tool, purpose, touch.kind === 'write' && touch.isRemoved === true);
+  const tools = ruleNamesOf(tool, purpose, touch);
   if (kind ? kind !== touch.kind : !tools.some((each) => namesTool(name, each))) return false;
   if (pattern === undefined) return true;
 
@@ -68,16 +68,18 @@ export function pathRules(rules: string[]): string[] {
 
 /** The files and folders that rules of one kind cover whole. A rule with no pattern covers the root. */
 export function pathsOfRules(rules: string[], kind: 'read' | 'write', folders: RuleFolders): string[] {
-  return rules
-    .filter((rule) => kindOf(rule) === kind)
-    .flatMap((rule) => wholePathOf(RULE_SYNTAX.exec(rule)?.[2] ?? '//', folders) ?? []);
+  return patternsOfRules(rules, kind).flatMap((pattern) => wholePathOf(pattern, folders) ?? []);
+}
+
+export function patternsOfRules(rules: string[], kind: 'read' | 'write'): string[] {
+  return rules.filter((rule) => kindOf(rule) === kind).map((rule) => RULE_SYNTAX.exec(rule)?.[2] ?? '//');
 }
 
 function kindOf(rule: string): Touch['kind'] | undefined {
   return KINDS.get(RULE_SYNTAX.exec(rule)?.[1]?.toLowerCase() ?? '');
 }
 
-function namesTool(name: string, tool: string): boolean {
+export function namesTool(name: string, tool: string): boolean {
   return standsFor(name, tool) || matchesWildcard(name.toLowerCase(), tool.toLowerCase());
 }
 

@@ -37,7 +37,7 @@ const MAX_JUDGED_BYTES = 1 << 20;
 /** Names that a glob is tried against, whether or not such a file is there. */
 export const TYPICAL_SECRETS = ['.env', '.env.local', '.ssh', '.aws', '.netrc', 'id_rsa', 'id_ed25519'];
 
-/** Other people's code, and git's own store: large, and full of test keys that are nobody's secret. */
+/** Other people's code, and git's own store: too large to judge each file. */
 const DEPENDENCIES = /^(node_modules|site-packages|\.git)$/;
 
 const BLOCK_DEVICE =
@@ -62,10 +62,10 @@ export function isSecretPath(path: string): boolean {
   return holdsSecrets(path) && (holdsSecrets(join(path, 'file')) || !statsOf(path)?.isDirectory());
 }
 
-/** As `isSecretPath`, but a certificate or a package manager's settings are judged by what they hold now. */
-export function showsSecrets(path: string): boolean {
+/** As `isSecretPath`, but a certificate or a package manager's settings are judged by what they hold, now or in `version`. */
+export function showsSecrets(path: string, version?: string): boolean {
   const isSettings = SETTINGS.test(path.replaceAll(sep, '/'));
-  const text = isSettings || /\.pem$/i.test(path) ? smallText(path) : undefined;
+  const text = isSettings || /\.pem$/i.test(path) ? (version ?? smallText(path)) : undefined;
   if (text === undefined) return isSecretPath(path);
   if (holdsSecrets(join(dirname(path), 'file'))) return true;
 
@@ -79,6 +79,13 @@ export function showsSecrets(path: string): boolean {
 /** Whether a file's content could make it a secret, if its name does not. */
 export function mayShowSecrets(path: string): boolean {
   return holdsSecrets(path) || SETTINGS.test(path.replaceAll(sep, '/'));
+}
+
+/** Whether a text of unknown name is a key file, or a list of settings with a login, as `.env` and `.npmrc` are. */
+export function looksSecret(text: string): boolean {
+  const lines = text.split('\n').filter((line) => !/^\s*([#;]|$)/.test(line));
+  if (lines[0]?.startsWith('-----BEGIN')) return holdsPrivateKey(text);
+  return lines.every((line) => /^(export )?[\w@/:.-]+=/.test(line)) && lines.some((line) => LOGIN.test(line));
 }
 
 function statsOf(path: string): Stats | undefined {

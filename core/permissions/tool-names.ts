@@ -1,3 +1,5 @@
+import { isFileTouch, type Touch } from './effects';
+
 interface Alias {
   /** Claude Code's name, or Codex's. */
   name: string;
@@ -48,15 +50,17 @@ export function toolNamed(name: string): string | undefined {
   return alias?.tools[0] ?? Object.keys(CALLED_AS).find((tool) => CALLED_AS[tool]?.test(name));
 }
 
-/** A patch does the work of these tools, so a rule that names one holds for that part of a patch. */
-const PATCH_WORK = {
-  restrict: { stays: ['edit_file', 'write_file'], leaves: ['trash_files', 'move_files'] },
-  permit: { stays: ['edit_file'], leaves: ['trash_files'] },
-};
+/** A patch does the work of these tools, so a rule that restricts one holds for that part of a patch. */
+const PATCH_WORK = { stays: ['edit_file', 'write_file'], leaves: ['trash_files', 'move_files'] };
 
-/** The names under which a rule covers what a tool does to one file. */
-export function ruleNamesOf(tool: string, purpose: 'permit' | 'restrict', isRemoved: boolean): string[] {
-  return tool === 'apply_patch' ? [tool, ...PATCH_WORK[purpose][isRemoved ? 'leaves' : 'stays']] : [tool];
+/** The names under which a rule covers what a tool does to one file. One that permits must name the very tool. */
+export function ruleNamesOf(tool: string, purpose: 'permit' | 'restrict', touch: Touch): string[] {
+  if (tool === 'calculate' && isFileTouch(touch)) return [tool, `${touch.kind}_file`];
+  if (tool !== 'apply_patch' || !isFileTouch(touch)) return [tool];
+  if (purpose === 'restrict') return [tool, ...PATCH_WORK[touch.isRemoved ? 'leaves' : 'stays']];
+
+  const doneBy = touch.kind === 'read' ? 'edit_file' : touch.doneBy;
+  return doneBy ? [tool, doneBy] : [tool];
 }
 
 export function aliasesOf(tool: string): string[] {

@@ -12,6 +12,7 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
     reads = [],
     writes = [],
     removes = [],
+    doneBy,
     command,
     host,
     plan,
@@ -21,8 +22,15 @@ export async function touchesOf(effects: Effects | undefined, policy: Policy): P
   } = effects;
   const touches: Touch[] = await Promise.all([
     ...reads.map((path) => fileTouch('read', path)),
-    ...removes.map(async (path) => ({ ...(await fileTouch('write', path)), isRemoved: true })),
-    ...writes.map((path) => fileTouch('write', path)),
+    ...removes.map(async (path) => ({
+      ...(await fileTouch('write', path)),
+      isRemoved: true,
+      doneBy: doneBy?.removes.get(path),
+    })),
+    ...writes.map(async (path) => ({
+      ...(await fileTouch('write', path)),
+      doneBy: doneBy?.writes.get(path),
+    })),
   ]);
 
   for (const path of removes) touches.push(...(await guardedContents('write', path, policy)));

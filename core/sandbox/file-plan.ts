@@ -9,10 +9,10 @@ import {
   foldersForCommit,
   readPlainFile,
   repositoryOf,
-  storesHolding,
   unknownToGit,
   type Repository,
 } from './git-layout';
+import type { GitStores } from './git-stores';
 import { rulesFor, type Rule } from './rules';
 import type { Confinement } from './sandbox';
 import type { Scanner } from './scan';
@@ -26,18 +26,25 @@ export interface FilePlan {
   tidy: () => Promise<string[]>;
 }
 
+/** What an engine's launches share, so that each does not search anew. */
+export interface Finders {
+  scanner: Scanner;
+  stores: GitStores;
+}
+
 /** Decides what one launch may do in a working folder and its repository. */
 export async function planFiles(
   confinement: Confinement,
-  { scanner, placeholders }: { scanner: Scanner; placeholders: MountPlaceholders },
+  finders: Finders,
+  placeholders: MountPlaceholders,
 ): Promise<FilePlan> {
   // Where nothing can be written, whatever appears is the user's, and no placeholder need stand in their folder.
   if (confinement.readOnly?.includes(confinement.workspace))
-    return { ...(await survey(confinement, scanner, [], async () => {})), tidy: async () => [] };
+    return { ...(await survey(confinement, finders, [], async () => {})), tidy: async () => [] };
 
   const held = await placeholders.hold(await wantedPlaceholders(confinement));
   try {
-    return await survey(confinement, scanner, held, () => placeholders.drop(held));
+    return await survey(confinement, finders, held, () => placeholders.drop(held));
   } catch (error) {
     await placeholders.drop(held);
     throw error;
@@ -54,7 +61,7 @@ async function wantedPlaceholders(confinement: Confinement): Promise<string[]> {
 
 async function survey(
   confinement: Confinement,
-  scanner: Scanner,
+  { scanner, stores }: Finders,
   held: string[],
   drop: () => Promise<void>,
 ): Promise<FilePlan> {
@@ -78,9 +85,6 @@ async function survey(
   const secrets =
     repository && confinement.runsOnlyGit ? await unknownToGit(found.hidden, repository) : found.hidden;
   const committed = found.hidden.filter((path) => !secrets.includes(path));
-  const closedStores = confinement.runsOnlyGit
-    ? []
-    : await storesHolding(found.hidden, found.repositories, linked);
 
   const rules = await Promise.all([
     rulesFor('write', [workspace, ...shared, ...found.reopened.filter((path) => !insideAny(readOnly)(path))]),
@@ -95,7 +99,8 @@ async function survey(
       ...readOnly,
       ...committed.filter((path) => confinement.isProtected(path)),
     ]),
-    rulesFor('hide', [...secrets, ...closedStores]),
+    rulesFor('hide', secrets),
+    stores.rulesFor(found, confinement),
   ]);
 
   // A link with a secret's name must not be able to hide the workspace, or the whole system.

@@ -114,23 +114,20 @@ export async function unknownToGit(paths: string[], { gitDir }: Repository): Pro
   return unknown;
 }
 
-/** The object stores of those repositories that track one of these files, or a file in one of these folders. */
-export async function storesHolding(
-  paths: string[],
-  dotGits: string[],
-  linked?: Repository,
-): Promise<string[]> {
-  const stores: string[] = [];
-  for (const dotGit of dotGits) {
-    const tree = dirname(dotGit);
-    const routes = paths.filter((path) => isInside(tree, path)).map((path) => relative(tree, path));
-    const gitDir = routes.length > 0 && ((await follow(dotGit, 'gitdir: ')) ?? dotGit);
-    const index = gitDir && (await readPlainFile(join(gitDir, 'index'), MAX_INDEX_BYTES));
+/** Where a `.git` keeps its index and its objects, if it is to be believed. */
+export async function foldersOfGit(dotGit: string): Promise<Repository> {
+  const gitDir = (await follow(dotGit, 'gitdir: ')) ?? dotGit;
+  return { gitDir, commonDir: (await follow(join(gitDir, 'commondir'))) ?? gitDir };
+}
 
-    if (index && routes.some((route) => isInIndex(index, route)))
-      stores.push(join(gitDir === linked?.gitDir ? linked.commonDir : gitDir, 'objects'));
-  }
-  return stores;
+/** The first of these files that a repository tracks, or of these folders in which it tracks a file. */
+export async function trackedAmong(paths: string[], dotGit: string): Promise<string | undefined> {
+  const tree = dirname(dotGit);
+  const inside = paths.filter((path) => isInside(tree, path));
+  if (inside.length === 0) return undefined;
+
+  const index = await readPlainFile(join((await foldersOfGit(dotGit)).gitDir, 'index'), MAX_INDEX_BYTES);
+  return index && inside.find((path) => isInIndex(index, relative(tree, path)));
 }
 
 /** An entry's name follows two bytes that end in its length. Version 4 shortens names, so there only the end is sure. */

@@ -9,7 +9,8 @@ import type { Backend, Enclosure, Order } from './backend';
 import { cachesOf, prepareCaches, removeUnusedCaches } from './caches';
 import { resolveHost } from './destination';
 import { Enclosures } from './enclosures';
-import { planFiles } from './file-plan';
+import { planFiles, type Finders } from './file-plan';
+import { GitStores } from './git-stores';
 import { linuxBackend } from './linux';
 import { macosBackend } from './macos';
 import { HostProxy } from './proxy';
@@ -49,11 +50,14 @@ export class Launcher {
   private readonly temps = new Map<string, string>();
   private readonly releases = new Set<Confined['release']>();
   private readonly placeholders = new MountPlaceholders();
-  private readonly scanner = new Scanner();
+  private readonly finders: Finders;
   private pruning?: Promise<void>;
   private isClosed = false;
 
-  private constructor(private readonly setting: Setting) {}
+  private constructor(private readonly setting: Setting) {
+    const makeFolder = setting.platform === 'linux' ? () => this.makeFolder() : undefined;
+    this.finders = { scanner: new Scanner(), stores: new GitStores(makeFolder) };
+  }
 
   static async start(env: Environment, options: SandboxOptions): Promise<Launcher> {
     const { platform = process.platform, resolve = resolveHost } = options;
@@ -112,17 +116,17 @@ export class Launcher {
       undoings.push(() => removeFolder(folder));
 
       const { workspace, folders: extra = [], home } = confinement;
-      const { scanner, placeholders } = this;
+      const { finders, placeholders } = this;
       const setAside: string[] = [];
       const plans = [];
       for (const each of [workspace, ...extra]) {
-        const plan = await planFiles({ ...confinement, workspace: each }, { scanner, placeholders });
+        const plan = await planFiles({ ...confinement, workspace: each }, finders, placeholders);
         undoings.push(async () => void setAside.push(...(await plan.tidy())));
         plans.push(plan);
       }
 
       const rules = [
-        ...(await planSurroundings(confinement, userHome, scanner)),
+        ...(await planSurroundings(confinement, userHome, finders)),
         ...(await rulesFor('write', folders.writable ?? [])),
         ...(await rulesFor('read', folders.readable ?? [])),
         ...(await rulesFor('hide', home === workspace ? [root] : [root, home])),
@@ -144,7 +148,7 @@ export class Launcher {
 
       if (this.isClosed) throw new UserError('sandbox.closed');
       this.releases.add(release);
-      return { ...wrapped, release, setAside };
+      return { ...wrapped, release, setAside, heldByGit: rules.findLast(({ holds }) => holds)?.holds };
     } catch (error) {
       await release();
       throw error;

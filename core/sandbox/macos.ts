@@ -9,7 +9,7 @@ import { tempVariables } from './variables';
 
 /**
  * What ordinary command-line programs need. Left out are the keychain, the opening of apps, other programs' variables,
- * and the certificate service, which would fetch addresses for a command.
+ * the certificate service, which would fetch addresses for a command, and every terminal that the command has not opened itself.
  */
 const BASE_PROFILE = `(version 1)
 (deny default)
@@ -33,7 +33,9 @@ const BASE_PROFILE = `(version 1)
 (allow file-read*)
 (allow file-write-data file-ioctl
   (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (literal "/dev/dtracehelper")
-  (subpath "/dev/fd") (regex #"^/dev/ttys"))`;
+  (subpath "/dev/fd") (regex #"^/dev/ttys"))
+(deny file-read-data file-write-data
+  (require-all (regex #"^/dev/ttys") (require-not (extension "com.apple.sandbox.pty"))))`;
 
 /** A bare `mktemp` ignores TMPDIR. The folder that it uses cannot be listed, so other programs' names stay unknown. */
 const MKTEMP = String.raw`(allow file-read* file-write* (regex #"^/private/var/folders/[^/]+/[^/]+/T/tmp\.[A-Za-z0-9]+(/|$)"))

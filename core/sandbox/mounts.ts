@@ -37,7 +37,7 @@ function cover(path: string): Rule {
   return { path, access: 'hide', isFolder: true };
 }
 
-function mountFor({ path, access, isFolder, source }: Rule, pins: string[]): string[] {
+function mountFor({ path, access, isFolder, source, substitute }: Rule, pins: string[]): string[] {
   if (source) return [access === 'write' ? '--bind' : '--ro-bind', source, path];
 
   switch (access) {
@@ -53,6 +53,7 @@ function mountFor({ path, access, isFolder, source }: Rule, pins: string[]): str
     case 'protect':
       return ['--ro-bind', path, path];
     case 'hide':
+      if (substitute) return ['--ro-bind', substitute, path];
       // The mount allows no devices, so opening this one is refused.
       return isFolder ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
   }

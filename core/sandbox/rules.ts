@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { isInside } from '../files/real-path';
@@ -17,6 +18,10 @@ export interface Rule {
   source?: string;
   /** The path does not exist, or is a link, so it can be made only where a folder around it is hidden. */
   needsCover?: boolean;
+  /** The folder that shows in place of a hidden one. Only Linux can do that. */
+  substitute?: string;
+  /** The file for whose sake a repository's store is hidden. */
+  holds?: string;
 }
 
 /** Of two rules for one path, the later in this list wins. */
@@ -25,7 +30,8 @@ const PRECEDENCE: Access[] = ['read', 'write', 'pin', 'protect', 'hide'];
 /** Rules for those of the paths that exist, wherever they really are. */
 export async function rulesFor(access: Access, paths: string[]): Promise<Rule[]> {
   const ruleFor = async (given: string): Promise<Rule[]> => {
-    const path = await ifReachable(realpath(given));
+    // Most do not exist, and a failure costs far more than this look.
+    const path = existsSync(given) ? await ifReachable(realpath(given)) : undefined;
     const stats = path && (await ifReachable(stat(path)));
     return stats ? [{ path, access, isFolder: stats.isDirectory() }] : [];
   };

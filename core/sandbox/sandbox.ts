@@ -34,11 +34,20 @@ export interface Confinement {
   /** Changes whenever the answers below could. */
   fingerprint: string;
   /** Whether the policy keeps a file or folder from being read unasked: a secret, or one that a rule names. */
-  isHidden(path: string): boolean;
+  isHidden(path: string, version?: string): boolean;
   /** Whether it could, with other content. */
   mayBeHidden(path: string): boolean;
-  /** False for a folder of installed packages, which is not searched. */
-  mayHoldGuarded(folder: string): boolean;
+  /** Whether a text of unknown name has the form of a secret. */
+  looksSecret?(text: string): boolean;
+  /** Whether a folder holds installed packages. Files are hidden there, but none is kept from being written. */
+  isInstalled(folder: string): boolean;
+  /** A quick first test for installed software. It passes every name that `isHidden` could hold back. */
+  suspects: {
+    fingerprint: string;
+    in(folder: string): (name: string) => boolean;
+    /** Whether a rule could match a file that is anywhere, such as in the system's folders. */
+    reachSystem?: boolean;
+  };
   /** Whether it keeps one from being written unasked, although it is in the workspace: agent configuration, or one that a rule names. */
   isProtected(path: string): boolean;
   /** Whether a command may not even create it. A new secret, such as a copy of `.env.example`, harms nobody. */
@@ -64,6 +73,8 @@ export interface Confined extends Launch {
   release(): Promise<string[]>;
   /** After that: the protected files that had appeared, under the names that they were moved to. */
   setAside: string[];
+  /** The hidden file for whose sake it cannot read a repository's files, or the `.git` that could not be checked. */
+  heldByGit?: string;
 }
 
 /** `folders` are Cairn's own that this launch must reach: where it saves its state, and where output is kept. */

@@ -1,7 +1,10 @@
-import { accessSync, constants, lstatSync, readdirSync, type Dirent } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../errors/user-error';
+import { changeStamp } from '../files/change-stamp';
+import { keepRecent } from '../files/keep-recent';
 import { timeSlicer } from '../files/time-slicer';
+import { entriesOf } from './folder-entries';
+import { hiddenInInstalled } from './installed-scan';
 import type { Confinement } from './sandbox';
 
 export interface Findings {
@@ -23,17 +26,14 @@ interface Listing {
   isLocked?: boolean;
 }
 
-/** A disk may record a change made this soon after the last one under the same time. */
-const SETTLED_MS = 2000;
-
-/** How many folders' scans are remembered: those of a few sessions, with their toolchains. */
+/** How many folders' scans are remembered: those of a few sessions. */
 const MAX_REMEMBERED = 200;
 
 /** Finds what the policy guards under a folder of any size. Only subfolders that have changed are listed again. */
 export class Scanner {
   private readonly remembered = new Map<string, Map<string, Listing>>();
 
-  async scan(top: string, confinement: Confinement, depth?: 'top only'): Promise<Findings> {
+  async scan(top: string, confinement: Omit<Confinement, 'sessionId' | 'allowsHost'>): Promise<Findings> {
     const key = `${confinement.fingerprint} ${top}`;
     const known = this.remembered.get(key);
     const listings = new Map<string, Listing>();
@@ -43,7 +43,12 @@ export class Scanner {
 
     for (const { folder, isProtected } of queue) {
       await pause();
-      const stamp = stampOf(folder);
+      if (folder !== top && confinement.isInstalled(folder)) {
+        found.hidden.push(...(await hiddenInInstalled(folder, confinement)));
+        continue;
+      }
+
+      const stamp = changeStamp(folder);
       const old = known?.get(folder);
       const listing = stamp && old?.stamp === stamp ? old : await list(folder, stamp, isProtected);
       listings.set(folder, listing);
@@ -61,17 +66,13 @@ export class Scanner {
           if (enters(entry, path)) queue.push({ folder: path, isProtected: protects });
         }
       }
-      if (depth) break;
     }
 
-    this.remembered.delete(key);
-    this.remembered.set(key, listings);
-    for (const oldest of [...this.remembered.keys()].slice(0, -MAX_REMEMBERED))
-      this.remembered.delete(oldest);
+    keepRecent(this.remembered, key, listings, MAX_REMEMBERED);
     return found;
 
     function enters(entry: Dirent, path: string): boolean {
-      return entry.isDirectory() && path !== confinement.home && confinement.mayHoldGuarded(path);
+      return entry.isDirectory() && path !== confinement.home;
     }
 
     async function list(folder: string, stamp: string, isProtected: boolean): Promise<Listing> {
@@ -90,25 +91,5 @@ export class Scanner {
       }
       return listing;
     }
-  }
-}
-
-/** Empty for a folder that must be listed again next time. */
-function stampOf(folder: string): string {
-  try {
-    const { ino, ctimeMs, mtimeMs } = lstatSync(folder);
-    return Date.now() - ctimeMs > SETTLED_MS ? `${ino} ${ctimeMs} ${mtimeMs}` : '';
-  } catch {
-    return '';
-  }
-}
-
-/** Gives nothing for a folder that is there and cannot be looked into. */
-function entriesOf(folder: string): Dirent[] | undefined {
-  try {
-    accessSync(folder, constants.X_OK);
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    return errorCode(error) === 'ENOENT' ? [] : undefined;
   }
 }

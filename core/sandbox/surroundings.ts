@@ -1,19 +1,16 @@
 import { join, relative } from 'node:path';
 import { insideAny, isInside } from '../files/real-path';
-import { storesHolding } from './git-layout';
+import type { Finders } from './file-plan';
+import { hiddenInInstalled } from './installed-scan';
 import { rulesFor, type Rule } from './rules';
 import type { Confinement } from './sandbox';
-import type { Scanner } from './scan';
-import { closedRoots, isSystemPath, SYSTEM_PATHS } from './system-paths';
-
-/** The one system folder in which secrets are usual. */
-const SYSTEM_SETTINGS = '/etc';
+import { closedRoots, GLOBAL_PACKAGES, isSystemPath, SYSTEM_PATHS, SYSTEM_SETTINGS } from './system-paths';
 
 /** Decides what one launch may read outside its working folders: the system, toolchains, and what the policy adds. */
 export async function planSurroundings(
   confinement: Confinement,
   userHome: string,
-  scanner: Scanner,
+  { scanner, stores }: Finders,
 ): Promise<Rule[]> {
   const { workspace, folders = [], toolchains = [], readable = [], hidden = [] } = confinement;
   const working = [workspace, ...folders];
@@ -22,15 +19,23 @@ export async function planSurroundings(
   const isWanted = ({ path }: Rule): boolean =>
     !confinement.isHidden(path) &&
     (!working.some((folder) => isInside(folder, path)) || confinement.isProtected(path));
-  const open = async (paths: string[], depth?: 'top only'): Promise<Rule[]> => {
+  const open = async (paths: string[], kind?: 'installed'): Promise<Rule[]> => {
     const rules = (await rulesFor('read', [...new Set(paths)])).filter(isWanted);
-    for (const { path } of rules.filter(({ isFolder }) => isFolder)) {
-      const found = await scanner.scan(path, confinement, depth);
-      const stores = confinement.runsOnlyGit ? [] : await storesHolding(found.hidden, found.repositories);
+    for (const path of new Set(rules.filter(({ isFolder }) => isFolder).map((rule) => rule.path))) {
+      const found = kind ? undefined : await scanner.scan(path, confinement);
+      const secrets = found?.hidden ?? (await hiddenInInstalled(path, confinement, true));
 
       // A working folder inside this one has a plan of its own.
       const inner = insideAny(working.filter((folder) => isInside(path, folder)));
-      rules.push(...(await rulesFor('hide', [...found.hidden.filter((each) => !inner(each)), ...stores])));
+      rules.push(
+        ...(await rulesFor(
+          'hide',
+          secrets.filter((each) => !inner(each)),
+        )),
+      );
+      if (found) rules.push(...(await stores.rulesFor(found, confinement)));
+      // A toolchain's history is nothing that a build needs, and may be long.
+      else if (secrets.length > 0) rules.push(...(await rulesFor('hide', [join(path, '.git', 'objects')])));
     }
     return rules;
   };
@@ -38,7 +43,7 @@ export async function planSurroundings(
   const programs = toolchains.filter(({ isCache }) => !isCache);
   const ofToolchains = await open(
     programs.map(({ real }) => real),
-    'top only',
+    'installed',
   );
   const throughLinks = programs
     .filter(({ path, real }) => path !== real)
@@ -46,7 +51,13 @@ export async function planSurroundings(
       ofToolchains.filter((rule) => isInside(real, rule.path)).map((rule) => at(path, real, rule)),
     );
 
-  const opened = [...ofToolchains, ...throughLinks, ...(await open([SYSTEM_SETTINGS, ...readable]))];
+  const ofSystem = await open(confinement.suspects.reachSystem ? ['/usr'] : GLOBAL_PACKAGES, 'installed');
+  const opened = [
+    ...ofToolchains,
+    ...throughLinks,
+    ...ofSystem.filter(({ access }) => access === 'hide'),
+    ...(await open([...SYSTEM_SETTINGS, ...readable])),
+  ];
   const isOpened = (path: string): boolean =>
     [...working, ...opened.filter(({ access }) => access === 'read').map((rule) => rule.path)].some(
       (folder) => isInside(folder, path),

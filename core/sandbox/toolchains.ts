@@ -1,11 +1,14 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { existsSync, realpathSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { userHomeOf, type Environment } from '../config/home';
+import { changeStamp } from '../files/change-stamp';
+import { keepRecent } from '../files/keep-recent';
 import { insideAny, isInside, realLocation } from '../files/real-path';
-import { pathFolders } from '../workspace/find-program';
+import { isProjectsOwn, pathFolders } from '../workspace/find-program';
 import { cachesOf } from './caches';
 import { readPlainFile } from './git-layout';
-import { isSystemPath } from './system-paths';
+import { isDeployed, isSystemPath } from './system-paths';
 
 /** A path that programs need to read. `path` is where they look, and `real` is where that leads. */
 export interface Toolchain {
@@ -47,14 +50,18 @@ export async function findToolchains(env: Environment, platform: NodeJS.Platform
   const home = await realLocation(userHomeOf(env));
   const locate = async (path: string, isCache = false): Promise<Toolchain> => ({
     path,
-    real: await realLocation(path).catch(() => path),
+    // Most of the usual places do not exist, and to follow each one's parents would delay the first request.
+    real: existsSync(path) ? await realLocation(path).catch(() => path) : path,
     isCache,
   });
 
-  const folders = pathFolders(env)
+  const onPath = pathFolders(env)
     // A project's own folders are left out: the agent can turn those into links to anywhere.
-    .filter((folder) => !/[/\\](node_modules|\.?venv)([/\\]|$)/.test(folder))
-    .filter((folder) => !isSystemPath(folder) || isInside(home, folder));
+    .filter((folder) => !isProjectsOwn(folder))
+    // Under WSL the PATH also names Windows' folders, which are large and hold nothing that runs in the sandbox.
+    .filter((folder) => !/^\/mnt\/[a-z]\//.test(folder))
+    .map((folder) => (isSystemPath(folder) && targetOf(folder)) || folder);
+  const folders = onPath.filter((folder) => !isSystemPath(folder) || isInside(home, folder));
   const usual = [
     ...IN_HOME.map((name) => join(home, name)),
     ...Object.entries(env).flatMap(([name, path = '']) =>
@@ -67,6 +74,8 @@ export async function findToolchains(env: Environment, platform: NodeJS.Platform
   const linked = (await linkedPrograms([...folders, join(home, '.local/bin')])).filter(
     (path) => !isOpen(path),
   );
+  const ofSystem = await linkedPrograms(onPath.filter(isSystemPath));
+  linked.push(...ofSystem.filter(isDeployed));
 
   const paths = [
     ...usual,
@@ -83,24 +92,46 @@ export async function findToolchains(env: Environment, platform: NodeJS.Platform
 
 function prefixOf(folder: string, home: string): string[] {
   const prefix = dirname(folder);
+  // What is installed by hand has a layout of its own, as Chrome and conda do.
+  if (isDeployed(folder) && !isInside(home, folder))
+    return [basename(folder) === 'bin' && isDeployed(prefix) ? prefix : folder];
+
   const isPrefix = basename(folder) === 'bin' && ![home, join(home, '.local')].includes(prefix);
   return isPrefix ? IN_PREFIX.map((name) => join(prefix, name)) : [];
 }
 
+/** By folder, where its links led when it last changed. */
+const linksIn = new Map<string, { stamp: string; targets: string[] }>();
+const MAX_REMEMBERED = 100;
+
 /** The programs that links in these folders lead to. */
 async function linkedPrograms(folders: string[]): Promise<string[]> {
-  const programs: string[] = [];
-  for (const folder of new Set(folders)) {
-    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-    for (const { name } of entries.filter((entry) => entry.isSymbolicLink())) {
-      const real = await realpath(join(folder, name)).catch(() => undefined);
-      if (!real || isSystemPath(real)) continue;
+  const targets = [...new Set((await Promise.all([...new Set(folders)].map(targetsIn))).flat())];
+  const stats = await Promise.all(targets.map((real) => stat(real).catch(() => undefined)));
+  return targets.filter((_, index) => stats[index]?.isFile() && stats[index].mode & 0o111);
+}
 
-      const stats = await stat(real).catch(() => undefined);
-      if (stats?.isFile() && stats.mode & 0o111) programs.push(real);
-    }
+async function targetsIn(folder: string): Promise<string[]> {
+  // Only the system's stay put. A version manager points its links elsewhere through other links.
+  const stamp = isSystemPath(folder) && changeStamp(folder);
+  const known = linksIn.get(folder);
+  if (stamp && known?.stamp === stamp) return known.targets;
+
+  const targets = (await readdir(folder, { withFileTypes: true }).catch(() => []))
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ name }) => targetOf(join(folder, name)) ?? '')
+    .filter((real) => real && !isSystemPath(real));
+  if (stamp) keepRecent(linksIn, folder, { stamp, targets }, MAX_REMEMBERED);
+  return targets;
+}
+
+/** `/usr/bin` has hundreds of links, and this way is several times quicker. */
+function targetOf(link: string): string | undefined {
+  try {
+    return realpathSync.native(link);
+  } catch {
+    return undefined;
   }
-  return programs;
 }
 
 async function gitFiles(home: string): Promise<string[]> {

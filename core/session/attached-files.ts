@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { extname, join } from 'node:path';
+import type { AttachedFile } from '../../resources/translations/attached-text';
 import { UserError } from '../errors/user-error';
 import { PRIVATE_FILE } from '../files/private-modes';
 import { replaceFile } from '../files/replace-file';
-import { MEGABYTE } from '../files/text-file';
+import { MEGABYTE, readBytes } from '../files/text-file';
 import { mentionOf } from '../workspace/mention';
 import type { Session } from './session';
 
@@ -36,6 +37,15 @@ export async function attachFiles(session: Session, text: string, files: GivenFi
     mentions.push(mentionOf(path));
   }
   return `${text.trimEnd()}\n\n${mentions.join('\n')}`.trimStart();
+}
+
+/** An attached file as base64, or nothing if it has gone. */
+export async function readAttached(
+  session: Session,
+  { hash, name }: AttachedFile,
+): Promise<string | undefined> {
+  const path = join(session.attachmentFolder, safeName(hash), safeName(name));
+  return (await readBytes(path, MAX_MEGABYTES))?.toString('base64');
 }
 
 /** A name that is one plain file on every system. */

@@ -4,6 +4,9 @@ import { promptTokens } from '../model/usage';
 import { clip } from '../workspace/bounded-text';
 import { applyCompaction, disowned, type Entry } from './compaction';
 import type { Fold } from './events';
+import type { Author, FileChange } from './file-change';
+import { commandNote } from './user-commands';
+import { withhold } from './withholding';
 
 /** What the model sees of a session. */
 export interface Conversation {
@@ -11,6 +14,8 @@ export interface Conversation {
   messages: Entry[];
   /** The latest note on each topic. */
   notes: Record<string, string>;
+  /** Notes that can come at any time, even while the model replies. They join the next request. */
+  waiting: string[];
   /** The results that outlast any compaction, such as a skill or the user's answer, oldest first. */
   kept: string[];
   /** The session's first request, and the `seq` of each message that the user has written in the latest. */
@@ -30,24 +35,41 @@ export interface Conversation {
   forbidsCalls: boolean;
   /** The text of a reply in progress. */
   draft: string;
+  /** The latest call whose outcome is unknown. After a crash, file history logs what it did later. */
+  interrupted?: { step: number; call: string };
   /** The model of the step in progress. A reply whose start was lost must not pass for the last model's. */
   maker: string;
+  /** The first turn in which a request has failed or been declined since the latest reply. */
+  failingSince?: number;
+  /** While a part of the context is withheld on trial: the whole of it, and where the trial began. */
+  trial?: { whole: Entry[]; seq: number };
 }
 
 const MAX_PATHS = 1000;
 
 const CONTINUE = 'Continue from where you stopped.';
 
+const HAD_DONE = 'The call that was interrupted had already';
+
 const RELAYED = '<note>The result of the delegated task was shown to the user in full, as the answer.</note>';
 
 /** A server that reports a fixed count must not make every later estimate absurd. */
 const MAX_SCALE = 2;
+
+const ENDS_TRIAL = new Set([
+  'context.withheld',
+  'context.compacted',
+  'context.trimmed',
+  'session.prompt',
+  'turn.ended',
+]);
 
 export function emptyConversation(): Conversation {
   return {
     prompt: null,
     messages: [],
     notes: {},
+    waiting: [],
     kept: [],
     firstRequest: '',
     currentRequest: [],
@@ -80,6 +102,8 @@ export function withMessages(conversation: Conversation, messages: Entry[]): Con
 }
 
 export const foldConversation: Fold<Conversation> = (conversation, event) => {
+  if (ENDS_TRIAL.has(event.type)) endTrial(conversation);
+
   const { messages } = conversation;
   const { seq } = event;
 
@@ -88,6 +112,16 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
     const last = messages.at(-1);
     if (last?.role === 'assistant' && !last.isPaused) messages.push({ role: 'user', text: CONTINUE, seq });
   };
+
+  const addWaiting = (at: number): void => {
+    for (const text of conversation.waiting.splice(0))
+      messages.push({ role: 'user', text: `<note>${text}</note>`, seq: at });
+  };
+
+  const isInterrupted = (by: Author | undefined): boolean =>
+    by !== undefined &&
+    by.step === conversation.interrupted?.step &&
+    by.call === conversation.interrupted.call;
 
   const replace = (changed: Entry[]): void =>
     void Object.assign(conversation, withMessages(conversation, changed));
@@ -102,6 +136,8 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       if (event.isCommand) break;
       if (event.text === undefined) return promptToContinue();
 
+      // This event's own number stands for the user's message alone.
+      addWaiting(seq - 1);
       messages.push({ role: 'user', text: event.text, images: event.images, seq, origin: 'request' });
       conversation.firstRequest ||= event.text;
       conversation.currentRequest = [seq];
@@ -131,14 +167,32 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       messages.push({ role: 'user', text: `<note>${event.text}</note>`, seq });
       conversation.forbidsCalls ||= event.forbidsCalls ?? false;
       break;
+    case 'terminal.ran': {
+      const outcome =
+        event.exitCode === undefined ? 'It was cut short' : `Its exit code was ${event.exitCode}`;
+      conversation.waiting.push(commandNote(event, outcome));
+      break;
+    }
+    case 'user.acted':
+      conversation.waiting.push(event.text);
+      break;
     case 'context.trimmed':
       replace(event.what === 'images' ? keepImages(messages, event.keep ?? 0) : messages.map(disowned));
+      break;
+    case 'context.withheld':
+      if (!event.what) break;
+      conversation.trial = { whole: [...messages], seq };
+      replace([...withhold(conversation, event.what)]);
       break;
     case 'context.compacted':
       replace(applyCompaction(messages, event));
       conversation.summary = event.summary ?? conversation.summary;
       break;
     case 'files.changed':
+      if (isInterrupted(event.by) && event.changes.length > 0) {
+        const changes = clip(event.changes.map(changeInWords).join(', '), MAX_PATHS);
+        messages.push({ role: 'user', text: `<note>${HAD_DONE} ${changes}</note>`, seq });
+      }
       if (event.isNews) {
         const paths = clip(event.changes.map(({ path }) => path).join(', '), MAX_PATHS);
         messages.push({
@@ -149,9 +203,10 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       }
       break;
     case 'files.moved':
-      if (event.isNews) {
+      if (event.isNews || isInterrupted(event.by)) {
         const moves = clip(event.moves.map(({ from, to }) => `${from} to ${to}`).join(', '), MAX_PATHS);
-        messages.push({ role: 'user', text: `<note>The user has moved ${moves}</note>`, seq });
+        const who = event.isNews ? 'The user has' : HAD_DONE;
+        messages.push({ role: 'user', text: `<note>${who} moved ${moves}</note>`, seq });
       }
       break;
     case 'context.overflowed':
@@ -161,6 +216,9 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       if (event.kind === 'text') conversation.draft += event.text;
       break;
     case 'step.replied':
+      conversation.trial = undefined;
+      conversation.failingSince =
+        event.stop.reason === 'refusal' ? (conversation.failingSince ?? event.turn) : undefined;
       // The model already has this text as a call's result, so it is not repeated as a reply.
       if (event.isRelayed) {
         messages.push({ role: 'user', text: RELAYED, seq });
@@ -184,9 +242,11 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       break;
     case 'step.started':
       promptToContinue();
+      addWaiting(seq);
       Object.assign(conversation, { maker: makerOf(event), draft: '' });
       break;
     case 'step.failed':
+      conversation.failingSince ??= event.turn;
       Object.assign(conversation, { maker: '', draft: '' });
       break;
     case 'call.finished': {
@@ -200,6 +260,7 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
         seq,
         origin: isKept ? 'kept' : undefined,
       });
+      if (outcome === 'unknown') conversation.interrupted = { step: event.step, call: callId };
       if (isKept) conversation.kept = [...conversation.kept.filter((other) => other !== output), output];
       break;
     }
@@ -212,6 +273,19 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
     default:
   }
 };
+
+function changeInWords({ path, before, after, isUncertain }: FileChange): string {
+  const verb = before && after ? 'changed' : 'created';
+  return `${after ? verb : 'removed'} ${path}${isUncertain ? ' (or somebody else did)' : ''}`;
+}
+
+function endTrial(conversation: Conversation): void {
+  const { trial, messages } = conversation;
+  if (!trial) return;
+
+  const restored = [...trial.whole, ...messages.filter(({ seq }) => seq > trial.seq)];
+  Object.assign(conversation, withMessages(conversation, restored), { trial: undefined });
+}
 
 function keepImages(messages: Entry[], count: number): Entry[] {
   const kept = imagesOf(messages).toReversed().slice(0, count);

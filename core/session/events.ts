@@ -5,6 +5,7 @@ import { blockSchema, imageSchema, modelIdentitySchema, stopSchema, toolSpecSche
 import { usageSchema } from '../model/usage';
 import { fileDiffSchema } from '../workspace/file-diff';
 import { compactionSchema } from './compaction';
+import { withheldSchema } from './withholding';
 import {
   callOutcomeSchema,
   cardSchema,
@@ -61,6 +62,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...settingsSchema.partial().shape,
     tour: z.enum(['en', 'zh']).optional(),
     parent: z.string().optional(),
+    /** In a fork: the session whose history has the changes to files that were made up to an event. */
+    filesWith: z.object({ session: z.string(), through: z.int() }).optional(),
   }),
   /** `notes` holds the prompt's text on each topic that a later note can update. */
   event('session.prompt', {
@@ -128,6 +131,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('context.overflowed', { ...inTurn, maker: z.string(), window: z.number() }),
   /** Takes out of the context what a provider has refused: all but the newest `keep` images, or every signature. */
   event('context.trimmed', { ...inTurn, what: z.enum(['images', 'signatures']), keep: z.int().optional() }),
+  /** Leaves a part of the context out on trial. A reply makes that final, and the next such event takes it back. */
+  event('context.withheld', { ...inTurn, what: withheldSchema.optional() }),
 
   event('step.started', {
     ...inStep,
@@ -172,7 +177,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** The rules that the user saved for the folder with this answer. */
     folderGrants: z.array(z.string()).optional(),
   }),
-  event('call.started', { ...inCall, permit: permitSchema.optional() }),
+  /** `lasting` says what the call does that no rewind takes back. */
+  event('call.started', { ...inCall, permit: permitSchema.optional(), lasting: phraseSchema.optional() }),
   event('call.progressed', { ...inCall, progress: progressSchema, ignorable: z.literal(true) }),
   event('call.finished', {
     ...inCall,
@@ -204,11 +210,19 @@ export const eventSchema = z.discriminatedUnion('type', [
     owner: z.enum(['project', 'user', 'built-in']),
     inputs: z.record(z.string(), z.unknown()),
   }),
+  /** The workflow that the session ran was renamed, went to the trash under `trashId`, or came back from there. */
+  event('workflow.moved', {
+    name: z.string(),
+    wanted: z.string().optional(),
+    trashId: z.string().optional(),
+  }),
   /** An omitted field keeps its previous value. `rounds` is the index of the round in each loop around the node. */
   event('node.changed', {
     ...inTurn,
     node: z.string(),
     rounds: z.array(z.int()),
+    /** What the rounds are known by from turn to turn, where their items have moved to other indexes. */
+    slots: z.array(z.int()).optional(),
     status: z.enum(['running', 'asking', 'done', 'failed', 'skipped', 'stopped']),
     /** By port, cut short for a person. */
     inputs: z.record(z.string(), z.string()).optional(),
@@ -217,8 +231,24 @@ export const eventSchema = z.discriminatedUnion('type', [
     madeCall: z.object({ step: z.int(), call: z.string() }).optional(),
     /** A loop's rounds. */
     count: z.object({ done: z.int(), total: z.int() }).optional(),
-    /** A call's whole outputs, which a later turn reuses while the digest of what went in is the same. */
-    kept: z.object({ digest: z.string(), values: z.record(z.string(), z.unknown()) }).optional(),
+    /** For a later turn: a call's whole outputs and a digest of what went in, or the slots of a loop's items. */
+    kept: z
+      .object({
+        digest: z.string(),
+        values: z.record(z.string(), z.unknown()),
+        /** A digest of what it waited for. */
+        basis: z.string().optional(),
+        /** Its tool or type, and a digest of its settings, by which it is found after a rename. */
+        kind: z.string().optional(),
+        setup: z.string().optional(),
+        /** Set if it had no side effect. */
+        isRead: z.boolean().optional(),
+        /** The files that it may have read, those that it wrote, and from when until when. */
+        reads: z.array(z.string()).optional(),
+        writes: z.array(z.string()).optional(),
+        ran: z.tuple([z.number(), z.number()]).optional(),
+      })
+      .optional(),
     isReused: z.boolean().optional(),
   }),
 
@@ -234,6 +264,10 @@ export const eventSchema = z.discriminatedUnion('type', [
     leftOut: z.array(z.string()).optional(),
     /** The command, if it may also have had effects that file history cannot see. */
     beyond: z.string().optional(),
+    /** What git had checked out in the folder as the call began. It holds for all of the call's events. */
+    checkout: z
+      .object({ folder: z.string(), branch: z.string(), switchedTo: z.string().optional() })
+      .optional(),
     /** Tells the model that its changes were undone. */
     isNews: z.boolean().optional(),
     /** The id of the restore that this event completes, so that a crash cannot log it twice. */
@@ -265,6 +299,21 @@ export const eventSchema = z.discriminatedUnion('type', [
     saved: z.object({ description: z.string(), body: z.string() }).optional(),
     ignorable: z.literal(true),
   }),
+
+  /** A `!command` has ended, in or after `turn`. It has no `exitCode` if its terminal was closed first. */
+  event('terminal.ran', {
+    ...inTurn,
+    command: z.string(),
+    output: z.string(),
+    exitCode: z.int().optional(),
+    ignorable: z.literal(true),
+  }),
+
+  /** The user has changed files by a save or a switch of branch, so earlier checks are stale. No rewind takes it back. */
+  event('user.edited', { ignorable: z.literal(true) }),
+
+  /** Tells the model what the user has done beside the chat, such as a commit. */
+  event('user.acted', { ...inTurn, text: z.string(), ignorable: z.literal(true) }),
 
   event('todos.set', { ...inCall, todos: z.array(todoSchema) }),
   event('reply.rated', { step: z.int(), rating: ratingSchema }),

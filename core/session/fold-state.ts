@@ -1,8 +1,9 @@
+import { withFileNames } from '../../resources/translations/attached-text';
 import type { StringKey } from '../../resources/translations';
 import { believedScale, estimateBlocks } from '../model/estimate';
 import { callsOf } from '../model/protocol';
 import { addSpend, NO_SPEND, promptTokens } from '../model/usage';
-import { clip } from '../workspace/bounded-text';
+import { clip, oneLine } from '../workspace/bounded-text';
 import type { ContextUse, EventOf, Fold } from './events';
 import { foldRewind, foldUndo } from './rewinds';
 import { SPENDING_PAUSE, type SessionState } from './session-state';
@@ -55,6 +56,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
           state.seenFiles[path] = state.seenFiles[path].replace(/^[^@]*/, after.hash);
       break;
     case 'files.moved':
+    case 'user.edited':
       state.filesChangedAt = event.seq;
       break;
     case 'context.compacted':
@@ -67,6 +69,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       Object.assign(state, { title, workspace, mode, model, effort, tour });
       state.folders = event.folders ?? state.folders;
       state.parent ??= event.parent ?? null;
+      if (event.filesWith) state.filesWith = event.filesWith;
       if (event.title) state.titledBy = 'user';
       state.updatedAt ||= event.time;
       break;
@@ -81,16 +84,27 @@ export const foldState: Fold<SessionState> = (state, event) => {
       startPageAfter(PAGE_STEPS);
       state.undoable = [];
       state.title ||= clip(
-        (event.text || event.images?.[0]?.name || '').trim().replace(/\s+/g, ' '),
+        (withFileNames(event.text ?? '') || event.images?.[0]?.name || '').trim().replace(/\s+/g, ' '),
         TITLE_LENGTH,
       );
       state.endedBeforeCommand = event.isCommand ? state.ended : null;
       state.ended = null;
       state.updatedAt = event.time;
       break;
-    case 'workflow.started':
-      state.workflow = { name: event.name, turn: event.turn, outcome: null };
+    case 'terminal.ran':
+      state.title ||= clip(`!${oneLine(event.command)}`, TITLE_LENGTH);
+      state.updatedAt = event.time;
       break;
+    case 'workflow.started': {
+      const { name, wanted, owner, turn } = event;
+      state.workflow = { name, wanted, owner, turn, outcome: null };
+      break;
+    }
+    case 'workflow.moved': {
+      const { name, wanted, trashId } = event;
+      state.workflow &&= { ...state.workflow, name, wanted: wanted ?? state.workflow.wanted, trashId };
+      break;
+    }
     case 'turn.ended':
       if (state.workflow?.turn === event.turn) state.workflow.outcome ??= event.outcome;
       state.ended = (event.outcome === 'answered' && state.endedBeforeCommand) || {

@@ -17,8 +17,12 @@ export async function forkSession(
   title: string,
 ): Promise<Session> {
   const kept: [event: NewEvent, seq: number, time: number][] = [];
+  let { filesWith } = source.state;
 
   const copy = (logged: LoggedEvent): void => {
+    const isChange =
+      logged.type === 'files.moved' || (logged.type === 'files.changed' && logged.changes.length > 0);
+    if (isChange && logged.seq < before) filesWith = { session: source.id, through: logged.seq };
     if (logged.seq >= before || NOT_COPIED.test(logged.type)) return;
 
     const { seq, time, offset: _offset, ...event } = logged;
@@ -34,7 +38,7 @@ export async function forkSession(
 
   const { workspace, folders, mode, model, effort } = source.state;
   kept.push([
-    { type: 'session.changed', title, workspace, folders, mode, model, effort },
+    { type: 'session.changed', title, workspace, folders, mode, model, effort, filesWith },
     before,
     Date.now(),
   ]);
@@ -61,7 +65,7 @@ export async function forkSession(
 }
 
 /** A message's text, with the files that were attached to it in one session named as they are in its fork. */
-export function withAttachmentsIn(text: string, source: string, fork: string): string {
+function withAttachmentsIn(text: string, source: string, fork: string): string {
   return ['/', '\\'].reduce(
     (moved, slash) =>
       moved.replaceAll(`${source}${slash}attachments${slash}`, `${fork}${slash}attachments${slash}`),

@@ -30,6 +30,11 @@ export async function recordLate(session: Session, event: NewEvent): Promise<voi
   await appendUnlessHeld(() => takeInLateEvents(session));
 }
 
+/** Marks the session's checks as stale. The change itself has been made, so a log that cannot be written does not fail it. */
+export function recordUserEdit(session: Session): Promise<void> {
+  return recordLate(session, { type: 'user.edited', ignorable: true }).catch(() => {});
+}
+
 /** The caller must hold the session's lock. */
 export async function takeInLateEvents(session: Session): Promise<void> {
   const names = (await unlessMissing(readdir(folderOf(session)))) ?? [];

@@ -1,5 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { ModelChoice } from '../config/schema';
 import { unlessMissing } from '../errors/user-error';
 import { PRIVATE_FILE } from '../files/private-modes';
 import { replaceFile } from '../files/replace-file';
@@ -8,7 +9,7 @@ import type { Session } from './session';
 import { hasOpenTurn } from './session-state';
 
 /** Raise this whenever `SessionSummary` or the fold behind it changes: the index is then rebuilt. */
-const VERSION = 2;
+const VERSION = 3;
 
 /** Few enough that a batch neither holds up the process nor uses up its file handles. */
 const BATCH = 16;
@@ -22,6 +23,8 @@ export interface SessionSummary {
   outcome: TurnEnd['outcome'] | null;
   /** The name of the workflow that it runs, if it runs one. */
   workflow?: string;
+  /** The model that was chosen for it, if one was. */
+  model?: ModelChoice;
 }
 
 /** `stamp` is the size and time of the log that the summary was made from. */
@@ -36,6 +39,7 @@ export function summaryOf({ id, state, lastEnd }: Session): SessionSummary {
     updatedAt,
     outcome: lastEnd?.outcome ?? null,
     workflow: state.workflow?.name,
+    model: state.model ?? undefined,
   };
 }
 

@@ -11,8 +11,16 @@ export interface SessionState extends SessionSettings {
   tour: 'en' | 'zh' | null;
   /** For a subagent, the id of the session that started it. */
   parent: string | null;
+  /** In a fork: the session whose history has the changes to files that were made up to an event. */
+  filesWith?: { session: string; through: number };
   /** The latest turn that ran a workflow, and how it ended. */
-  workflow: { name: string; turn: number; outcome: TurnEnd['outcome'] | null } | null;
+  workflow:
+    | (Pick<EventOf<'workflow.started'>, 'name' | 'wanted' | 'owner' | 'turn'> & {
+        outcome: TurnEnd['outcome'] | null;
+        /** Set while the workflow is in the trash. */
+        trashId?: string;
+      })
+    | null;
   /** Until this is set, the title is only the start of the first message. */
   titledBy: 'user' | 'model' | null;
   /** The running summary, and the away summary, as of the latest review. */

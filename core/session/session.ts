@@ -3,6 +3,7 @@ import { UserError } from '../errors/user-error';
 import { takeLock, type Unlock } from '../files/file-lock';
 import { closingEvents, INTERRUPTED } from './close-turn';
 import type { NewEvent, TurnEnd } from './events';
+import { LiveDraft } from './live-draft';
 import type { SessionLog } from './session-log';
 import { hasOpenTurn, type SessionState } from './session-state';
 
@@ -13,6 +14,8 @@ const LOCK_PATIENCE_MS = 400;
 export class Session {
   /** A turn's ending that could not be logged, as on a full disk. It is written once that is possible. */
   unloggedEnd: { turn: number; end: TurnEnd } | undefined;
+
+  readonly draft = new LiveDraft();
 
   private holders = 0;
   private lock: Promise<Unlock> | null = null;

@@ -1,15 +1,14 @@
 import { z } from 'zod';
-import { phrase, translate } from '../../resources/translations';
+import { phrase, translate, type Phrase } from '../../resources/translations';
 import { problemOf } from '../errors/user-error';
 import { realLocation, shortPath } from '../files/real-path';
 import { readBytes } from '../files/text-file';
-import type { Effects } from '../permissions/effects';
 import type { FileDiff } from '../workspace/file-diff';
 import { mapPaths, parsePatch, PatchError, sideOf, type FilePatch } from '../workspace/patch-format';
 import { editFile, writeFile } from './change-file';
 import { findSource, MAX_BATCH } from './file-batch';
 import { stepsOf, undoOf, type PatchStep } from './patch-steps';
-import { hashOf, MAX_CHANGE_MEGABYTES, refuseStale } from './seen-files';
+import { changeLimitOf, hashOf, refuseStale } from './seen-files';
 import {
   defineTool,
   resolvePath,
@@ -62,13 +61,21 @@ export function applyPatch(home: string): Tool {
     },
 
     effects({ input }, workspace, session, config) {
-      const each = stepsOf(parsePatch(input), home, workspace).map(
-        ({ tool, args }): Effects => tool.effects?.(args, workspace, session, config) ?? {},
-      );
-      const all = (kind: 'reads' | 'writes' | 'removes'): string[] => [
-        ...new Set(each.flatMap((effects) => effects[kind] ?? [])),
-      ];
-      return { reads: all('reads'), writes: all('writes'), removes: all('removes') };
+      const each = stepsOf(parsePatch(input), home, workspace).map(({ tool, args }) => ({
+        name: tool.name,
+        effects: tool.effects?.(args, workspace, session, config),
+      }));
+      const byPath = (kind: 'reads' | 'writes' | 'removes'): Map<string, string> =>
+        new Map(each.flatMap(({ name, effects }) => (effects?.[kind] ?? []).map((path) => [path, name])));
+
+      const [reads, writes, removes] = [byPath('reads'), byPath('writes'), byPath('removes')];
+      return {
+        reads: [...reads.keys()],
+        writes: [...writes.keys()],
+        removes: [...removes.keys()],
+        doneBy: { writes, removes },
+        question: questionOf(each.flatMap(({ effects }) => effects?.question ?? [])),
+      };
     },
 
     respell: async ({ input }, respell) => ({ input: await mapPaths(input, respell) }),
@@ -85,6 +92,11 @@ export function applyPatch(home: string): Tool {
       return carryOut(steps, context);
     },
   });
+}
+
+/** Only a document that is written over has one. The card shows every file, so one question can stand for several. */
+function questionOf(questions: Phrase[]): Phrase | undefined {
+  return questions.length > 1 ? phrase('reason.flattensSeveral', { count: questions.length }) : questions[0];
 }
 
 /** A file's share of the patch, as the call that a hook for edits knows. */
@@ -126,7 +138,10 @@ async function check(
       const twice = part.paths.find((path) => taken.includes(path));
       if (twice)
         throw new ToolError(`The patch names ${twice} twice. Put all of its hunks under one header.`);
-      parts.push(part);
+
+      // Deletions come last, and only the last need say where the trash is.
+      const isFollowed = step.kind === 'delete' && index < steps.length - 1;
+      parts.push(isFollowed ? { ...part, summary: part.summary?.slice(0, -1) } : part);
     }
   } catch (error) {
     throw new ToolError(`No file was changed. ${reasonOf(error)}`);
@@ -165,7 +180,7 @@ async function previewStep(
     throw new ToolError(`${path} is a folder or a link. Use ${tool.name}.`);
 
   const draft = drafts.get(real);
-  const bytes = draft?.bytes ?? (await readBytes(path, MAX_CHANGE_MEGABYTES));
+  const bytes = draft?.bytes ?? (await readBytes(path, changeLimitOf(path)));
   refuseStale({ path, bytes, seen: draft?.seen ?? session.state.seenFiles[real] });
   return { ...part, basis: hashOf(bytes ?? '') };
 }
@@ -209,7 +224,7 @@ async function carryOut(steps: PatchStep[], context: ToolContext): Promise<ToolR
       to: to && shortPath(context.workspace, to),
     }));
 
-  const diff = diffs.length > 0 ? { ...joined(diffs), moves } : undefined;
+  const diff = { ...joined(diffs), moves };
   return { output: done.map(({ result }) => result.output).join('\n'), diff, seen };
 }
 

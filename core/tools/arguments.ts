@@ -31,12 +31,15 @@ const SYNONYMS: Record<string, string> = {
   input: 'patch patch_text command',
 };
 
-/** Other agents' arguments that ask for nothing but what the tool does anyway. */
-const REDUNDANT: Record<string, (name: string, value: unknown) => boolean> = {
-  grep: (name, value) => (name === '-n' && value === true) || (name === 'output_mode' && value === 'content'),
-  // The first is the same item in other words. The second is what to look for, and the model gets the whole page.
-  todo_set: (name) => name === 'activeForm',
-  web_fetch: (name) => name === 'prompt',
+/** Other agents' arguments, with the value that asks for just what the tool does anyway. */
+const HONOURED: Record<string, JsonObject> = { grep: { '-n': true, output_mode: 'content' } };
+
+/** Other agents' arguments that are not worth a refusal, and what the result says in their place. */
+const UNUSED: Record<string, JsonObject> = {
+  grep: { '-n': 'Lines are always numbered.' },
+  todo_set: { activeForm: 'The user sees content.' },
+  todo_add: { activeForm: 'The user sees content.' },
+  web_fetch: { prompt: 'This is the page itself, and no answer to it.' },
 };
 
 /** With one of these, a schema takes names that its `properties` do not list. */
@@ -71,20 +74,21 @@ export function validate<Args>(tool: Described<Args>, input: unknown): Args {
   return checkArguments(tool, input).args;
 }
 
-/** Repairs what has one plain meaning, and refuses the rest. No argument is dropped, or the tool would do something else. */
+/** Repairs what has one plain meaning, and refuses the rest. `notes` names each argument that has no effect. */
 export function checkArguments<Args>(
   tool: Described<Args>,
   input: unknown,
-): { args: Args; repaired: unknown } {
+): { args: Args; repaired: unknown; notes: string[] } {
+  const notes = new Set<string>();
   const attempt = (keepsNull: boolean): { repaired: unknown; parsed: z.ZodSafeParseResult<Args> } => {
-    const repaired = repair(input, parametersOf(tool), { tool, keepsNull }, []);
+    const repaired = repair(input, parametersOf(tool), { tool, keepsNull, notes }, []);
     return { repaired, parsed: tool.schema.safeParse(repaired) };
   };
 
   // Many models write null for an argument that they mean to leave out.
   const first = attempt(true);
   const { repaired, parsed } = first.parsed.success ? first : attempt(false);
-  if (parsed.success) return { args: parsed.data, repaired };
+  if (parsed.success) return { args: parsed.data, repaired, notes: [...notes] };
 
   const issues = describeIssues(parsed.error.issues);
   throw new ToolError(`Invalid arguments for ${tool.name}. ${issues}`);
@@ -93,6 +97,7 @@ export function checkArguments<Args>(
 interface Repair {
   tool: Described;
   keepsNull: boolean;
+  notes: Set<string>;
 }
 
 function repair(given: unknown, schema: unknown, how: Repair, path: string[]): unknown {
@@ -105,7 +110,7 @@ function repair(given: unknown, schema: unknown, how: Repair, path: string[]): u
 }
 
 function repairObject(value: JsonObject, schema: JsonObject, how: Repair, path: string[]): JsonObject {
-  const { tool, keepsNull } = how;
+  const { tool, keepsNull, notes } = how;
   const properties = isObject(schema.properties) ? schema.properties : undefined;
   const names = Object.keys(properties ?? {});
 
@@ -120,7 +125,13 @@ function repairObject(value: JsonObject, schema: JsonObject, how: Repair, path: 
     const name = isOpen || names.includes(written) ? written : nameFor(written, names, !tool.parameters);
     if (item === null && (name === undefined || (!keepsNull && (path.length === 0 || names.includes(name)))))
       continue;
-    if (name === undefined && REDUNDANT[tool.name]?.(written, item)) continue;
+    if (name === undefined && HONOURED[tool.name]?.[written] === item) continue;
+
+    const instead = UNUSED[tool.name]?.[written];
+    if (name === undefined && typeof instead === 'string') {
+      notes.add(`[${written} had no effect. ${instead}]`);
+      continue;
+    }
 
     const where = `$${path.join('')}.${clip(written, MAX_NAME)}`;
     if (name === undefined)

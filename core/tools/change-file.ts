@@ -1,31 +1,48 @@
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
+import { runJob } from '../documents/run-job';
 import { MEGABYTE } from '../files/text-file';
 import { findSpans, spliceBytes, withLineFeeds } from '../workspace/exact-edit';
 import { findLoosely, narrowEdit } from '../workspace/loose-match';
 import { explainMiss } from '../workspace/nearest-text';
 import { overwriteWarnings } from '../workspace/overwrite-warnings';
+import { changeOf, makeDocument } from './document-changer';
 import { fileChanger, refuseUnencodable, type Change, type TextFile } from './file-changer';
+import type { Printer } from './print-pdf';
+import { flatteningQuestion } from './made-documents';
 import { isUnread, MAX_CHANGE_MEGABYTES } from './seen-files';
-import { ToolError, type Tool } from './tool';
+import { resolvePath, ToolError, type Tool } from './tool';
 
 const MAX_PLACES = 10_000;
 
-export function writeFile(home: string): Tool {
+export function writeFile(home: string, print?: Printer): Tool {
   return fileChanger(home, {
     name: 'write_file',
-    description: 'Create a file, or replace all of one that you have read. For a part, make an edit.',
-    schema: z.object({ file_path: z.string().min(1), content: z.string() }),
+    description:
+      'Create a file, or replace all of one that you have read. For a part, make an edit. A .docx, .pptx or .pdf is made from Markdown, and an .xlsx from CSV.',
+    schema: z.object({
+      file_path: z.string().min(1),
+      content: z.string(),
+      style_from: z.string().optional().describe('A document whose design to copy'),
+    }),
     isListed: true,
     label: phrase('tool.write_file'),
     keepsReplaced: true,
-    effectsOn: (path) => ({ writes: [path] }),
+    effectsOn: (path, { args, workspace }) => ({
+      ...(args.style_from && { reads: [resolvePath(workspace, args.style_from)] }),
+      writes: [path],
+      question: flatteningQuestion(path, workspace, home),
+    }),
 
-    change({ content }, file) {
+    changeDocument(args, file, context) {
+      refuseUnread(file);
+      return makeDocument(file, args, context, print);
+    },
+
+    change({ content, style_from }, file) {
       const { path, encoding, text } = file;
-      if (isUnread(file)) {
-        throw new ToolError(`${path} exists and you have not read it. Read it first, or edit a part of it.`);
-      }
+      refuseUnread(file);
+      if (style_from) throw new ToolError('style_from is only for a .docx, .pptx or .pdf.');
 
       if (
         content.includes('\uFFFD') &&
@@ -45,6 +62,11 @@ export function writeFile(home: string): Tool {
   });
 }
 
+function refuseUnread(file: TextFile): void {
+  if (isUnread(file))
+    throw new ToolError(`${file.path} exists and you have not read it. Read it first, or edit a part of it.`);
+}
+
 function usualEnding(text: string): string {
   const endings = text.match(/\r\n|\n|\r/g) ?? [];
   const count = (wanted: string): number => endings.filter((each) => each === wanted).length;
@@ -54,22 +76,29 @@ function usualEnding(text: string): string {
 export function editFile(home: string): Tool {
   return fileChanger(home, {
     name: 'edit_file',
-    description: 'Replace exact text in a file. old_string must match once, unless replace_all is set.',
+    description:
+      'Replace exact text in a file, .docx and .pptx too. old_string must match once, unless replace_all is set.',
     schema: z.object({
       file_path: z.string().min(1),
       old_string: z.string().min(1),
       new_string: z.string(),
       replace_all: z.boolean().optional(),
+      track: z.boolean().optional().describe('As tracked changes, in a .docx'),
     }),
     isListed: true,
     label: phrase('tool.edit_file'),
     // Whether old_string matches tells the model what the file holds, so an edit is also a read.
     effectsOn: (path) => ({ reads: [path], writes: [path] }),
 
-    change({ old_string, new_string, replace_all }, file) {
-      if (!file.bytes) throw new ToolError(`${file.path} does not exist. Use write_file to create it.`);
-      if (old_string === new_string)
-        throw new ToolError('old_string and new_string are the same, so nothing would change.');
+    async changeDocument({ old_string: from, new_string: to, replace_all, track }, file, { signal }) {
+      refuseIdle(file, from, to);
+      const edit = { from, to, isForAll: replace_all ?? false, isTracked: track ?? false };
+      return changeOf(await runJob('edit', { format: file.format, file: file.bytes, ...edit }, signal));
+    },
+
+    change({ old_string, new_string, replace_all, track }, file) {
+      refuseIdle(file, old_string, new_string);
+      if (track) throw new ToolError('Only a .docx can track changes. Edit it without track.');
 
       const spans = findSpans(file.text, old_string, MAX_PLACES + 1);
       if (spans.length === 0) return editLoosely(file, file.bytes, old_string, new_string);
@@ -88,10 +117,15 @@ export function editFile(home: string): Tool {
         throw new ToolError(`This would write more than ${MAX_CHANGE_MEGABYTES} MB. Use a command.`);
       }
 
-      refuseUnencodable(new_string, file);
+      refuseUnencodable(new_string, file, old_string);
       return { bytes: spliceBytes(file.bytes, file.encoding, spans, new_string) };
     },
   });
+}
+
+function refuseIdle(file: TextFile, from: string, to: string): asserts file is TextFile & { bytes: Buffer } {
+  if (!file.bytes) throw new ToolError(`${file.path} does not exist. Use write_file to create it.`);
+  if (from === to) throw new ToolError('old_string and new_string are the same, so nothing would change.');
 }
 
 function editLoosely(file: TextFile, bytes: Buffer, from: string, to: string): Change {
@@ -106,7 +140,7 @@ function editLoosely(file: TextFile, bytes: Buffer, from: string, to: string): C
   }
 
   const { span, replacement } = narrowEdit(file.text, match, from, to);
-  refuseUnencodable(replacement, file);
+  refuseUnencodable(replacement, file, file.text.slice(span.start, span.end));
 
   const changed = spliceBytes(bytes, file.encoding, [span], replacement);
   if (changed.equals(bytes)) throw new ToolError(`${missing} The file already holds new_string there.`);

@@ -3,18 +3,19 @@ import { chmod, lstat, rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
+import { runJob } from '../documents/run-job';
 import { unlessMissing } from '../errors/user-error';
 import { moveEntry } from '../files/move-entry';
 import { realLocation } from '../files/real-path';
 import { replaceFile } from '../files/replace-file';
 import { readBytes } from '../files/text-file';
 import { spliceBytes } from '../workspace/exact-edit';
-import { PatchError, type FilePatch, type Hunk } from '../workspace/patch-format';
+import { PatchError, sideOf, type FilePatch, type Hunk } from '../workspace/patch-format';
 import { replacementsFor } from '../workspace/patch-hunks';
 import { writeFile } from './change-file';
 import { fileChanger, refuseUnencodable } from './file-changer';
 import { moveFiles } from './move-files';
-import { MAX_CHANGE_MEGABYTES } from './seen-files';
+import { changeLimitOf } from './seen-files';
 import { resolvePath, ToolError, type Tool } from './tool';
 import { trashFiles } from './trash-files';
 
@@ -68,12 +69,32 @@ function hunkEditor(home: string, hunks: Hunk[]): Tool {
     label: phrase('tool.edit_file'),
     effectsOn: (path) => ({ reads: [path], writes: [path] }),
 
+    async changeDocument(_, { path, format, bytes }, { signal }) {
+      if (!bytes) throw new ToolError(`${path} does not exist. Use "*** Add File:" to create it.`);
+
+      const notes = new Set<string>();
+      let file = bytes;
+      for (const hunk of hunks) {
+        const [from, to] = [sideOf(hunk, 'before').join('\n'), sideOf(hunk, 'after').join('\n')];
+        if (from === to) continue;
+        if (!from.trim())
+          throw new ToolError(`${path} is a document, so each hunk needs a line of it as context.`);
+
+        const edit = { from, to, isForAll: false, isTracked: false };
+        const written = await runJob('edit', { format, file, ...edit }, signal);
+        file = written.bytes;
+        for (const note of written.notes) notes.add(note);
+      }
+      return { bytes: file, note: [...notes].join('\n') };
+    },
+
     change(_, file) {
       if (!file.bytes) throw new ToolError(`${file.path} does not exist. Use "*** Add File:" to create it.`);
 
       try {
         const replacements = replacementsFor(file.text, hunks);
-        for (const { text } of replacements) refuseUnencodable(text, file);
+        const matched = hunks.flatMap((hunk) => sideOf(hunk, 'before')).join('');
+        for (const { text } of replacements) refuseUnencodable(text, file, matched);
         return { bytes: spliceBytes(file.bytes, file.encoding, replacements, '') };
       } catch (error) {
         throw error instanceof PatchError ? new ToolError(`${file.path}: ${error.message}`) : error;
@@ -87,7 +108,7 @@ export async function undoOf({ kind, path, to }: PatchStep): Promise<() => Promi
   const real = await realLocation(path);
   const folders = await missingFolders(to ?? real);
   const mode = (await unlessMissing(lstat(real)))?.mode;
-  const bytes = to ? undefined : await readBytes(real, MAX_CHANGE_MEGABYTES);
+  const bytes = to ? undefined : await readBytes(real, changeLimitOf(path));
 
   return async () => {
     if (to) await moveEntry(to, path, new AbortController().signal);

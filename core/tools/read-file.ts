@@ -8,15 +8,27 @@ import { encodingOfHead, HEAD_BYTES, readHead, textChunks } from '../files/text-
 import { MEGABYTE } from '../files/text-file';
 import { storeImages } from '../session/images';
 import { DocumentError } from '../documents/document-error';
-import { documentText, formatOf } from '../documents/documents';
+import { formatOf, MAX_DOCUMENT_MEGABYTES } from '../documents/formats';
+import { notebookText } from '../documents/notebook';
+import { runJob } from '../documents/run-job';
 import { pageOf, type TextPage } from '../workspace/text-page';
+import { officeAsImage, type PageRunner } from './office-image';
+import { pageAsImage, withScans } from './page-images';
 import { respelling, statOrExplain } from './path-spelling';
 import { encodingSeen, hashFile, hashOf, seenAs } from './seen-files';
-import { defineTool, resolvePath, ToolError, type ToolContext, type ToolResult } from './tool';
+import {
+  aboutDocument,
+  defineTool,
+  resolvePath,
+  ToolError,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+} from './tool';
 
 const DEFAULT_LINES = 2000;
 
-/** An image or a document is read whole, into memory. */
+/** An image or a notebook is read whole, into memory. */
 const MAX_WHOLE_MEGABYTES = 50;
 
 const schema = z.object({
@@ -24,7 +36,9 @@ const schema = z.object({
   offset: z.int().min(0).optional().describe('First line, counting from 1'),
   limit: z.int().min(1).optional().describe(`Lines to read (default ${DEFAULT_LINES})`),
   column: z.int().min(1).optional().describe('Start within a long line'),
-  page: z.int().min(1).optional().describe('First page of a PDF'),
+  page: z.int().min(1).optional().describe('First page or slide'),
+  range: z.string().max(200).optional().describe('Sheet, or Sheet!A1:D50'),
+  as_image: z.boolean().optional().describe('See a page or sheet'),
   encoding: z
     .string()
     .max(40)
@@ -33,39 +47,46 @@ const schema = z.object({
 });
 type Args = z.infer<typeof schema>;
 
-export const readFile = defineTool({
-  name: 'read_file',
-  description:
-    'Read a text, image, PDF, notebook or Office file. Each line comes as NUMBER|text; the number and bar are not in the file.',
-  schema,
-  isListed: true,
-  isParallel: true,
-  isRetryable: true,
-  label: phrase('tool.read_file'),
-  view: 'file',
-  subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
-  respell: respelling('file_path'),
-  effects: (args, workspace) => ({ reads: [resolvePath(workspace, args.file_path)] }),
+export function readFile(runPage?: PageRunner): Tool {
+  return defineTool({
+    name: 'read_file',
+    description:
+      'Read a text, image, PDF, notebook or Office file. Each line comes as NUMBER|text; the number and bar are not in the file.',
+    schema,
+    isListed: true,
+    isParallel: true,
+    isRetryable: true,
+    label: phrase('tool.read_file'),
+    view: 'file',
+    subject: (args, workspace) => shortPath(workspace, resolvePath(workspace, args.file_path)),
+    respell: respelling('file_path'),
+    effects: (args, workspace) => ({ reads: [resolvePath(workspace, args.file_path)] }),
 
-  async run(args, context) {
-    const path = resolvePath(context.workspace, args.file_path);
-    const info = await statOrExplain(path, context);
-    if (info.isDirectory()) throw new ToolError(`${path} is a folder. Use list_directory.`);
-    if (!info.isFile()) throw new ToolError(`${path} is a device, pipe or socket, not a file.`);
+    async run(args, context) {
+      const path = resolvePath(context.workspace, args.file_path);
+      const info = await statOrExplain(path, context);
+      if (info.isDirectory()) throw new ToolError(`${path} is a folder. Use list_directory.`);
+      if (!info.isFile()) throw new ToolError(`${path} is a device, pipe or socket, not a file.`);
 
-    // A large file is hashed first, so that a save in the middle of the read makes it stale rather than seen.
-    const early = info.size < HEAD_BYTES ? undefined : await hashFile(path, info.size, context.signal);
-    const [head, realPath] = await Promise.all([readHead(path), realLocation(path)]);
-    const hash = early ?? hashOf(head);
-    const earlier = encodingSeen(context.session.state.seenFiles[realPath], hash);
-    try {
-      const { readAs, ...result } = await read({ path, size: info.size, head, earlier }, args, context);
-      return { ...result, seen: { [realPath]: seenAs(hash, readAs) } };
-    } catch (error) {
-      throw error instanceof DocumentError ? new ToolError(`${path} ${error.message}`) : error;
-    }
-  },
-});
+      // A large file is hashed first, so that a save in the middle of the read makes it stale rather than seen.
+      const early = info.size < HEAD_BYTES ? undefined : await hashFile(path, info.size, context.signal);
+      const [head, realPath] = await Promise.all([readHead(path), realLocation(path)]);
+      const hash = early ?? hashOf(head);
+      const earlier = encodingSeen(context.session.state.seenFiles[realPath], hash);
+      try {
+        const { readAs, ...result } = await read(
+          { path, size: info.size, head, earlier },
+          args,
+          context,
+          runPage,
+        );
+        return { ...result, seen: { [realPath]: seenAs(hash, readAs) } };
+      } catch (error) {
+        throw aboutDocument(error, path);
+      }
+    },
+  });
+}
 
 interface Opened {
   path: string;
@@ -79,23 +100,43 @@ async function read(
   { path, size, head, earlier }: Opened,
   args: Args,
   context: ToolContext,
+  runPage?: PageRunner,
 ): Promise<ToolResult & { readAs?: string }> {
   const { session, signal } = context;
   const format = formatOf(path, head);
 
-  if (format && size > MAX_WHOLE_MEGABYTES * MEGABYTE) {
-    throw new DocumentError(
-      `is over ${MAX_WHOLE_MEGABYTES} MB, the limit for images and documents. Extract a part with a command.`,
-    );
-  }
+  const isDocument = format !== undefined && format !== 'image' && format !== 'notebook';
+  const limit = isDocument ? MAX_DOCUMENT_MEGABYTES : MAX_WHOLE_MEGABYTES;
+
+  if (format && size > limit * MEGABYTE)
+    throw new DocumentError(`is over ${limit} MB, the limit for its kind. Extract a part with a command.`);
+  if (!isDocument && args.range) throw new DocumentError('is not a workbook. Read it without range.');
   if (format && args.encoding) throw new DocumentError('is not plain text. Read it without encoding.');
   if (format === 'image') {
     const images = await storeImages(session, [{ name: basename(path), bytes: await readWhole(path) }]);
     return { output: `[The image ${basename(path)} is attached.]`, images };
   }
 
-  const chunks = format && (await documentText(format, await readWhole(path), args.page ?? 1, signal));
-  if (chunks) return show(chunks, args, context, format === 'pdf' ? args.page : undefined);
+  if (args.as_image) {
+    if (!isDocument || format === 'legacy')
+      throw new DocumentError('is not a PDF, .docx, .pptx or .xlsx. Read it without as_image.');
+    if (format === 'pdf') return pageAsImage(path, args.page ?? 1, context);
+    return officeAsImage({ format, path, size, page: args.page, range: args.range }, context, runPage);
+  }
+
+  if (isDocument) {
+    const { page, range } = args;
+    const wholeUpTo = context.wantsWhole ? context.outputLimit : undefined;
+    const lines = context.wantsWhole ? undefined : (args.offset ?? 1) + DEFAULT_LINES;
+    const text = await runJob('read', { format, file: path, page, range, wholeUpTo, lines }, signal);
+    const part = [page && `page ${page} and `, range && `range ${range} and `].filter(Boolean).join('');
+    const shown = await show([text], args, context, part);
+    return format === 'pdf' ? withScans(shown, path, context) : shown;
+  }
+
+  // A damaged notebook is best read as it is.
+  const cells = format && notebookText(await readWhole(path, 'utf8'));
+  if (cells) return show(cells, args, context);
 
   const name = args.encoding || earlier;
   const encoding = await (name ? namedEncoding(name, head) : encodingOfHead(head));
@@ -114,7 +155,7 @@ async function read(
 }
 
 function doubtsAbout(text: string, { name, isGuess }: Encoding, isAsBefore: boolean): string[] {
-  const remedy = 'If the text looks wrong, read it with another encoding.';
+  const remedy = 'If the text looks wrong, read it with another encoding, such as utf-8 or windows-1252.';
   if (isGuess) return [`[Read as ${name}, which is a guess. ${remedy}]`];
   if (isAsBefore) return [`[Read as ${name}, as before. ${remedy}]`];
   return text.includes('\uFFFD') ? [`[\uFFFD may stand for bytes that are not ${name}. ${remedy}]`] : [];
@@ -124,7 +165,7 @@ async function show(
   chunks: AsyncIterable<string> | Iterable<string>,
   args: Args,
   context: ToolContext,
-  pdfPage?: number,
+  part = '',
 ): Promise<ToolResult> {
   if (context.wantsWhole) return wholeText(chunks, args, context);
 
@@ -135,7 +176,7 @@ async function show(
     column: args.column,
   };
   const page = await pageOf(chunks, request, context.signal);
-  return { output: describe(page, pdfPage) };
+  return { output: describe(page, part) };
 }
 
 async function wholeText(
@@ -160,19 +201,18 @@ async function wholeText(
   };
 }
 
-/** A PDF's lines are counted from the page that was asked for, so the hints must name it again. */
-function describe({ lines, count, next, cut }: TextPage, pdfPage: number | undefined): string {
+/** A document's lines are counted within the part that was asked for, so the hints must name it again. */
+function describe({ lines, count, next, cut }: TextPage, part: string): string {
   if (count === 0) return '[The file is empty.]';
   if (lines.length === 0) throw new ToolError(`The file ends at line ${count}. Use a smaller offset.`);
 
-  const page = pdfPage ? `page ${pdfPage} and ` : '';
   const output = [...lines];
   if (cut) {
     const { line, length, column } = cut;
     output.push(
-      `[Line ${line} has ${length} characters. Read on in it with ${page}offset ${line} and column ${column}.]`,
+      `[Line ${line} has ${length} characters. Read on in it with ${part}offset ${line} and column ${column}.]`,
     );
   }
-  if (next) output.push(`[More follows. Read on with ${page}offset ${next}.]`);
+  if (next) output.push(`[More follows. Read on with ${part}offset ${next}.]`);
   return output.join('\n');
 }

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Config } from '../config/schema';
 import { errorText } from '../errors/user-error';
 import { isObject, parseJson } from '../model/json';
 import type { Call, ToolSpec } from '../model/protocol';
@@ -38,18 +37,18 @@ export class ToolRegistry {
     private readonly tools = new Map<string, Tool>(),
     readonly sets: ToolSet[] = [],
     private readonly allows: (tool: Tool) => boolean = () => true,
-    private readonly config?: Config,
+    private readonly isSetUp: (tool: Tool) => boolean = () => true,
   ) {}
 
   /** The same tools as they stand at any moment and those of `sets`, less what `allows` turns down. */
-  forTurn(sets: ToolSet[], allows: (tool: Tool) => boolean, config: Config): ToolRegistry {
-    return new ToolRegistry(this.tools, sets, allows, config);
+  forTurn(sets: ToolSet[], allows: (tool: Tool) => boolean, isSetUp: (tool: Tool) => boolean): ToolRegistry {
+    return new ToolRegistry(this.tools, sets, allows, isSetUp);
   }
 
   /** The same tools and these, which win a clash of names. */
   plus(more: Tool[]): ToolRegistry {
     const tools = new Map([...this.tools, ...more.map((tool) => [tool.name, tool] as const)]);
-    return new ToolRegistry(tools, this.sets, this.allows, this.config);
+    return new ToolRegistry(tools, this.sets, this.allows, this.isSetUp);
   }
 
   add(tool: Tool): void {
@@ -129,10 +128,7 @@ export class ToolRegistry {
 
   /** Our own tools that the model is told of. One that is not set up can still be called, and says what it lacks. */
   own(): Tool[] {
-    const { config } = this;
-    return [...this.tools.values()].filter(
-      (tool) => this.allows(tool) && (!config || (tool.isSetUp?.(config) ?? true)),
-    );
+    return [...this.tools.values()].filter((tool) => this.allows(tool) && this.isSetUp(tool));
   }
 
   private ofSets(sets = this.sets): Tool[] {

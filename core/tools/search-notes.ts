@@ -1,3 +1,4 @@
+import type { Gap } from '../documents/text-cache';
 import { shortPath } from '../files/real-path';
 import { timeSlicer } from '../files/time-slicer';
 import { filePattern } from '../workspace/file-pattern';
@@ -15,10 +16,26 @@ export const NOT_FOLLOWED = {
   circle: 'leads in a circle',
 };
 
-const KINDS: [Skip['why'], string][] = [
+export const DOCUMENT_GAPS: Record<Gap, string> = {
+  encrypted: 'encrypted',
+  damaged: 'damaged',
+  tooLarge: 'too large',
+  noText: 'without text, such as a scan, which read_file shows',
+  somePages: 'in part, for scanned pages, which read_file shows',
+  cut: 'in part, for an end that is too long or damaged',
+  late: 'not reached in time, so search again to go on',
+  unreadable: 'unreadable',
+};
+
+/** Each may hold what was looked for, so more of them are named. */
+const MAX_NAMED_DOCUMENTS = 20;
+
+export type Unsearched = Omit<Skip, 'why'> & { why: Skip['why'] | Gap };
+
+const KINDS: [Unsearched['why'], string][] = [
   ['ignored', 'ignored by git'],
   ['binary', 'binary'],
-  ['unreadable', 'unreadable'],
+  ...(Object.entries(DOCUMENT_GAPS) as [Gap, string][]),
   ['outside', `not followed, as the link ${NOT_FOLLOWED.outside}`],
   ['broken', `not followed, as the link ${NOT_FOLLOWED.broken}`],
   ['circle', `not followed, as the link ${NOT_FOLLOWED.circle}`],
@@ -30,7 +47,7 @@ export function passes(check: (path: string) => boolean, { path, real }: Reached
 }
 
 /** Counts and names what a search left out. Whatever may not be named is not counted either. */
-export async function skipNotes(skips: Skip[], context: ToolContext): Promise<string[]> {
+export async function skipNotes(skips: Unsearched[], context: ToolContext): Promise<string[]> {
   const breathe = timeSlicer(context.signal);
   const parts: string[] = [];
   let canBeNamed = false;
@@ -50,8 +67,9 @@ export async function skipNotes(skips: Skip[], context: ToolContext): Promise<st
     if (names.length === 0) continue;
 
     canBeNamed ||= why === 'ignored' || why === 'outside';
-    const more = names.length > MAX_NAMED ? ', …' : '';
-    parts.push(`${names.length} ${words} (${names.slice(0, MAX_NAMED).join(', ')}${more})`);
+    const limit = why in DOCUMENT_GAPS && why !== 'unreadable' ? MAX_NAMED_DOCUMENTS : MAX_NAMED;
+    const more = names.length > limit ? ', …' : '';
+    parts.push(`${names.length} ${words} (${names.slice(0, limit).join(', ')}${more})`);
   }
 
   const remedy = canBeNamed ? ' To search an ignored or linked place, give it as path.' : '';

@@ -3,14 +3,16 @@ import { basename, dirname } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import { phrase } from '../../resources/translations';
+import { DOCUMENT_NAME } from '../documents/formats';
+import type { DocumentsFound } from '../documents/search';
 import { unlessMissing, UserError } from '../errors/user-error';
 import { isInside, realLocation, shortPath } from '../files/real-path';
 import { filePattern } from '../workspace/file-pattern';
 import type { LineSearch } from '../workspace/matching-lines';
 import { walkSearch, type Reached, type Walked } from '../workspace/search-walk';
-import { MAX_MATCH_LINES, searchText } from '../workspace/text-search';
+import { clearedFiles, MAX_MATCH_LINES, searchText } from '../workspace/text-search';
 import { respelling, statOrExplain } from './path-spelling';
-import { guessNotes, passes, skipNotes, withheldNotes } from './search-notes';
+import { DOCUMENT_GAPS, guessNotes, passes, skipNotes, withheldNotes, type Unsearched } from './search-notes';
 import { encodingSeen, hashFile } from './seen-files';
 import { defineTool, resolvePath, ToolError, type Activity, type ToolContext, type ToolResult } from './tool';
 
@@ -23,6 +25,9 @@ const MAX_CONTEXT_LINES = 10;
 
 /** Their paths are held in memory. */
 const MAX_SEARCHED_FILES = 500_000;
+
+/** From this many files on, ripgrep rules files out while the walk is still going. */
+const MANY_FILES = 1000;
 
 const STOPPED = '[The search stopped here. Narrow the pattern or the path to see the rest.]';
 const NOTE = /^\[(Not searched:|Searched in a guessed encoding:|".*" is spelled) /;
@@ -61,7 +66,7 @@ export const glob = defineTool({
 
 export const grep = defineTool({
   name: 'grep',
-  description: 'Search file contents with a ripgrep regular expression. Skips ignored files and secrets.',
+  description: 'Search text, Office and PDF files with a ripgrep regex. Skips ignored files and secrets.',
   schema: z.object({
     pattern: z.string().min(1),
     path,
@@ -122,8 +127,16 @@ async function findText(
 ): Promise<Found> {
   // A file with several routes is searched once, under its own name if that fits the pattern.
   const routes = new Map<string, string>();
+  const { env, signal } = context;
+  let clearing: Promise<Set<string> | undefined> | undefined;
+
   const { folder, ...walked } = await walk(root, like, context, ({ path: route, real }) => {
     if (route === real || !routes.has(real)) routes.set(real, route);
+    // If this fails, every file is searched, and that reports the fault.
+    if (routes.size >= MANY_FILES)
+      clearing ??= realLocation(root)
+        .then((cwd) => clearedFiles({ ...search, cwd, env, signal }))
+        .catch(() => undefined);
     return routes.size < MAX_SEARCHED_FILES;
   });
   const reached = (real: string): Reached => ({ path: routes.get(real) ?? real, real });
@@ -138,27 +151,41 @@ async function findText(
     return verdicts.get(real) === true;
   };
 
-  const { matches, unsearched, guesses, isPartial, complaint } = await searchText([...routes.keys()], {
-    ...search,
-    cwd: folder ?? dirname(root),
-    env: context.env,
-    signal: context.signal,
-    limit,
-    isWanted,
+  const cleared = await clearing;
+  const [files, named]: [string[], string[]] = [[], []];
+  for (const file of routes.keys()) {
+    if (DOCUMENT_NAME.test(file)) named.push(file);
+    else if (!cleared?.has(file)) files.push(file);
+  }
+
+  const shared = { ...search, cwd: folder ?? dirname(root), env, signal, limit, isWanted };
+  const documents = named.length > 0 ? await findInDocuments(named, shared, context) : undefined;
+  if (documents?.complaint) throw new ToolError(documents.complaint);
+
+  const room = limit - (documents?.matches.length ?? 0);
+  const texts = await searchText(room > 0 ? files.concat(documents?.others ?? []) : [], {
+    ...shared,
+    limit: room,
     async knownEncoding(real) {
       const seen = context.session.state.seenFiles[real];
       const size = encodingSeen(seen) && (await unlessMissing(stat(real)))?.size;
       return size ? encodingSeen(seen, await hashFile(real, size, context.signal)) : undefined;
     },
   });
+  const { unsearched, guesses, complaint } = texts;
   if (complaint) throw new ToolError(complaint);
+  const matches = [...texts.matches, ...(documents?.matches ?? [])];
+  const gaps = [...(documents?.gaps ?? [])];
 
   const [why] = unsearched.values();
   if (why && !folder) throw new ToolError(`${root} was not searched, because it is ${why}.`);
+  const [, gap] = gaps[0] ?? [];
+  if (gap && !folder && gap !== 'somePages' && gap !== 'cut')
+    throw new ToolError(`${root} was not searched: ${DOCUMENT_GAPS[gap]}.`);
 
-  const skips = [
+  const skips: Unsearched[] = [
     ...walked.skips,
-    ...[...unsearched].map(([real, reason]) => ({ ...reached(real), why: reason })),
+    ...[...unsearched, ...gaps].map(([real, reason]) => ({ ...reached(real), why: reason })),
   ];
   const matched = new Set(matches.map(({ file }) => file));
   const guessed = [...guesses].filter(([real]) => matched.size === 0 || matched.has(real));
@@ -181,7 +208,18 @@ async function findText(
     .map(({ file, text }) => ({ file: shown(file), text }))
     .sort((a, b) => a.file.localeCompare(b.file))
     .map(({ file, text }) => (search.isPlainText ? file : `${file}:${text}`));
-  return { lines, notes, isPartial: isPartial || walked.isPartial };
+  return { lines, notes, isPartial: [texts, documents, walked].some((part) => part?.isPartial) };
+}
+
+async function findInDocuments(
+  files: string[],
+  search: LineSearch & { limit: number },
+  { home, progress }: ToolContext,
+): Promise<DocumentsFound> {
+  const { searchDocuments } = await import('../documents/search');
+  const onProgress = (done: number, total: number): void =>
+    progress({ done, total, phrase: phrase('documents.reading') });
+  return searchDocuments(files, { ...search, home, onProgress });
 }
 
 /** A pattern such as `../docs/*.md` starts somewhere else, and that is what the gate must judge. */

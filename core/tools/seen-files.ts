@@ -1,11 +1,16 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
+import { formatByName, MAX_DOCUMENT_MEGABYTES } from '../documents/formats';
 import type { Encoding } from '../files/encoding';
 import { MEGABYTE } from '../files/text-file';
 import { ToolError } from './tool';
 
 /** A file is changed in memory, on the process that also serves the UI. */
 export const MAX_CHANGE_MEGABYTES = 16;
+
+export function changeLimitOf(path: string): number {
+  return formatByName(path) ? MAX_DOCUMENT_MEGABYTES : MAX_CHANGE_MEGABYTES;
+}
 
 /** Marks a file that the model has edited but never read, and so must still not replace. */
 const UNREAD = 'unread:';
@@ -29,7 +34,7 @@ export function hashOf(bytes: Buffer | string): string {
 
 /** A file too large to change is not hashed, or each page of a huge log would cost a read of all of it. */
 export async function hashFile(path: string, size: number, signal: AbortSignal): Promise<string> {
-  if (size > MAX_CHANGE_MEGABYTES * MEGABYTE) return `size:${size}`;
+  if (size > changeLimitOf(path) * MEGABYTE) return `size:${size}`;
 
   const hash = createHash('sha256');
   for await (const chunk of createReadStream(path, { signal })) hash.update(chunk as Buffer);

@@ -11,6 +11,7 @@ export const submitPlan = defineTool({
   description: 'In plan mode, put the finished plan to the user, who accepts it or sends it back.',
   schema: z.object({ plan: z.string().trim().min(1).max(MAX_PLAN).describe('In Markdown') }),
   isRootOnly: true,
+  isSetUp: (_, { state }) => state.mode === 'plan',
   label: phrase('tool.submit_plan'),
   view: 'plan',
   subject: ({ plan }) => plan.replace(/^#+\s*|\n[^]*/g, ''),

@@ -1,6 +1,6 @@
 import { isObject, parseJson } from '../model/json';
 import { callsOf } from '../model/protocol';
-import type { Evidence } from '../session/events';
+import type { Evidence, LoggedEvent } from '../session/events';
 import type { Session } from '../session/session';
 import { commandsIn, findCheck, type LineCommand } from './check-lines';
 
@@ -20,9 +20,21 @@ export interface Run {
 /** The session's latest runs, newest first. */
 export async function runsOf(session: Session): Promise<Run[]> {
   const runs: Run[] = [];
-  const open = new Map<string, { json: string; wireId?: string; subject?: string; isStarted?: boolean }>();
+  const collect = runCollector();
 
   const stop = await session.log.follow((event) => {
+    const run = collect(event);
+    if (run) runs.push(run);
+  });
+  stop();
+  return runs.slice(-MAX_RUNS).reverse();
+}
+
+/** Gives a function that takes a log's events in order, and returns each run as it finishes. */
+export function runCollector(): (event: LoggedEvent) => Run | undefined {
+  const open = new Map<string, { json: string; wireId?: string; subject?: string; isStarted?: boolean }>();
+
+  return (event) => {
     if (event.type === 'step.replied')
       for (const { id, wireId, arguments: json } of callsOf(event.blocks)) open.set(id, { json, wireId });
 
@@ -30,20 +42,18 @@ export async function runsOf(session: Session): Promise<Run[]> {
     if (run && event.type === 'call.opened' && event.card.view === 'terminal')
       Object.assign(run, { subject: event.card.subject, json: event.arguments ?? run.json });
     if (run && event.type === 'call.started') run.isStarted = true;
-    if (!run || event.type !== 'call.finished') return;
+    if (!run || event.type !== 'call.finished') return undefined;
 
     const { seq, step, call, outcome, exitCode, pipeCode } = event;
     const { subject: command, json, wireId, isStarted } = run;
     open.delete(call);
     // A call that went well with no exit status only started a task.
-    if (command === undefined || !isStarted || (outcome === 'ok' && exitCode === undefined)) return;
+    if (command === undefined || !isStarted || (outcome === 'ok' && exitCode === undefined)) return undefined;
 
     const args = command.endsWith('…') ? parseJson(json) : undefined;
     const line = isObject(args) && typeof args.command === 'string' ? args.command.trim() : command;
-    runs.push({ evidence: { command, seq, step, call, outcome, exitCode, pipeCode }, line, wireId });
-  });
-  stop();
-  return runs.slice(-MAX_RUNS).reverse();
+    return { evidence: { command, seq, step, call, outcome, exitCode, pipeCode }, line, wireId };
+  };
 }
 
 /** `pointer` is a call's id, or a command, of which the latest run counts however it was dressed. */

@@ -4,6 +4,7 @@ import type { Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
 import type { Config } from '../config/schema';
+import { DocumentError } from '../documents/document-error';
 import type { Problem } from '../errors/user-error';
 import { expandHome } from '../files/expand-home';
 import type { Image } from '../model/protocol';
@@ -29,6 +30,8 @@ export interface ToolContext {
   /** The turn, step and call, for an event that the tool appends. */
   ids: { turn: number; step: number; call: string };
   workspace: string;
+  /** Cairn's own folder. */
+  home: string;
   /** The settings that the turn began with. */
   settings: Pick<LoadedConfig, 'config' | 'extensions'> & { folder: string | null };
   /** The environment for child processes, with keys removed. */
@@ -52,7 +55,9 @@ export interface ToolContext {
   /** The tools of this turn. */
   tools: ToolRegistry;
   /** Whether a file that a search came upon could be read without asking. */
-  mayRead(realPath: string): boolean;
+  mayRead: (realPath: string) => boolean;
+  /** Whether a file that the gate never saw, such as a picture that some Markdown names, may go into a document. */
+  mayEmbed(realPath: string): boolean;
   /** Whether it may at least be named, which only a deny rule forbids. */
   mayList(realPath: string): boolean;
   /** Whether a link that a search came upon may be followed there. */
@@ -131,8 +136,8 @@ export interface Tool<Args = unknown> {
   parameters?: Record<string, unknown>;
   /** An everyday tool is listed in each request. The others are found through `tool_search`. */
   isListed?: boolean;
-  /** Without what it needs, a tool is neither listed nor found. */
-  isSetUp?(config: Config): boolean;
+  /** Without what it needs, a tool is neither listed nor found. A list that a session has logged stays as it is. */
+  isSetUp?(config: Config, session: Session): boolean;
   /** The tool in whose place it is listed, for models whose profile names it. Any model may call either. */
   replaces?: string;
   /** Whether it may run beside its neighbours. */
@@ -148,7 +153,7 @@ export interface Tool<Args = unknown> {
   view?: Card['view'];
   deed?: Card['deed'];
   /** The one argument that tells calls apart: a path, a pattern, a command. */
-  subject?(args: Args, workspace: string): string;
+  subject?(args: Args, workspace: string, session: Session): string;
   /** The argument, if any, in which the model tells the user what the call is for. It has no effect. */
   purposeArgument?: string;
 
@@ -166,6 +171,11 @@ export interface Tool<Args = unknown> {
 
 /** An expected failure. The model reads the message, so it says what to do instead. */
 export class ToolError extends Error {}
+
+/** Puts a document's path or address before what is wrong with it. Other errors pass through. */
+export function aboutDocument(error: unknown, name: string): unknown {
+  return error instanceof DocumentError ? new ToolError(`${name} ${error.message}`) : error;
+}
 
 /** Infers a tool's argument types from its schema. */
 export function defineTool<Args>(tool: Tool<Args>): Tool {

@@ -2,9 +2,8 @@ import { phrase, type Phrase } from '../../resources/translations';
 import type { Call, Image } from '../model/protocol';
 import type { CallOutcome, Card, EventOf, LoggedEvent, Progress } from '../session/events';
 import { clip } from '../workspace/bounded-text';
-import type { FileDiff } from '../workspace/file-diff';
 
-export type CallStatus = CallOutcome | 'queued' | 'waiting' | 'running' | 'timed-out';
+export type CallStatus = CallOutcome | 'queued' | 'waiting' | 'running' | 'timed-out' | 'pipe-failed';
 
 /** One call as the chat and the trajectory list it. Its input and output are in the step's own view. */
 export interface CallRow {
@@ -14,8 +13,7 @@ export interface CallRow {
   status: CallStatus;
   /** Why it was denied. */
   reason?: Phrase;
-  /** `diff` is there when it is short enough to show unasked. */
-  change?: { added: number; removed: number; diff?: FileDiff };
+  change?: { added: number; removed: number };
   images?: Image[];
   /** The subagent that does the call's work. */
   agent?: { session: string; kind: string };
@@ -29,9 +27,6 @@ export interface Milestone extends Pick<Progress, 'message' | 'phrase'> {
   id: number;
   time: number;
 }
-
-const INLINE_DIFF_LINES = 24;
-const INLINE_DIFF_CHARACTERS = 4000;
 
 /** Until its arguments have been checked, a call has only its name. */
 export function newCallRow({ id, name }: Call, step: number): CallRow {
@@ -62,16 +57,20 @@ export function updateCallRow(row: CallRow, event: LoggedEvent): void {
       row.agent = { session: event.session, kind: event.kind };
       return;
     case 'call.finished': {
-      const { outcome, reason, durationMs, diff, images } = event;
-      const status = reason?.key === phrase('reason.byTimeout').key ? 'timed-out' : outcome;
-      Object.assign(row, { status, reason, durationMs });
+      const { reason, durationMs, diff, images } = event;
+      Object.assign(row, { status: statusOf(event), reason, durationMs });
       if (images?.length) row.images = images;
-      if (diff)
-        row.change = { added: diff.added, removed: diff.removed, diff: isShort(diff) ? diff : undefined };
+      if (diff) row.change = { added: diff.added, removed: diff.removed };
       return;
     }
     default:
   }
+}
+
+/** A pipe ends as its last command does, so the outcome alone would hide an earlier one's failure. */
+function statusOf({ outcome, reason, pipeCode }: EventOf<'call.finished'>): CallStatus {
+  if (reason?.key === phrase('reason.byTimeout').key) return 'timed-out';
+  return outcome === 'ok' && pipeCode !== undefined ? 'pipe-failed' : outcome;
 }
 
 export function milestoneOf({ seq, time, progress }: EventOf<'call.progressed'>): Milestone {
@@ -81,9 +80,4 @@ export function milestoneOf({ seq, time, progress }: EventOf<'call.progressed'>)
 /** Every call has a result by the end of its turn. One that shows none lost it to a damaged line. */
 export function closeCallRow(row: CallRow): void {
   if (row.status === 'queued' || row.status === 'waiting' || row.status === 'running') row.status = 'unknown';
-}
-
-function isShort({ hunks }: FileDiff): boolean {
-  const lines = hunks.flatMap((hunk) => hunk.lines);
-  return lines.length <= INLINE_DIFF_LINES && lines.join('').length <= INLINE_DIFF_CHARACTERS;
 }

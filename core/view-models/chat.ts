@@ -1,10 +1,12 @@
+import { runInAction } from 'mobx';
 import type { Phrase } from '../../resources/translations';
 import { totalOf } from '../agent/token-budget';
 import type { View } from '../mirror/protocol';
 import { callsOf, textOf, type Block, type Image } from '../model/protocol';
-import type { EventOf, Fold, TurnEnd } from '../session/events';
+import type { EventOf, Fold, LoggedEvent, TurnEnd } from '../session/events';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
-import { pageView, splitKey } from '../session/live-view';
+import type { Draft } from '../session/live-draft';
+import { onChange, pageView, splitKey } from '../session/live-view';
 import { continuesReply } from '../session/turn-summary';
 import type { Services } from '../agent/services';
 
@@ -20,17 +22,11 @@ export interface ReplyItem {
   isStreaming: boolean;
   /** Whether it is the turn's answer, as opposed to a remark between calls. */
   isAnswer: boolean;
+  /** The call that it is writing, where that takes a while. */
+  draft?: Draft;
   /** Set while a later step writes the rest of it: how much was there before. */
   settled?: Record<'text' | 'reasoning', number>;
 }
-
-/** The files that a call created: the first few, and how many in all. */
-export interface MadeFiles {
-  paths: string[];
-  count: number;
-}
-
-const MAX_MADE_NAMED = 4;
 
 export type ChatItem =
   /** A message that steered a turn has no `turn`, since it began none. */
@@ -48,22 +44,51 @@ export type ChatItem =
       EventOf<'memory.changed'>,
       'place' | 'name' | 'readers' | 'before' | 'after' | 'saved'
     >)
+  | ({ kind: 'command'; id: string } & Pick<EventOf<'terminal.ran'>, 'command' | 'output' | 'exitCode'>)
   | ReplyItem
-  | ({ kind: 'call'; made?: MadeFiles } & CallRow)
+  | ({ kind: 'call' } & CallRow)
+  /** Where the card goes of a turn that may have changed something. The `turnCard` view fills it. */
+  | { kind: 'card'; id: string; turn: number }
   /** A turn that ended without an answer. */
   | ({ kind: 'end'; id: string; turn: number } & TurnEnd);
 
 export interface ChatPage {
   items: ChatItem[];
+  /** Set while the latest turn has changed nothing. Of one that began on an earlier page, that is not known. */
+  isUnchanged?: boolean;
+  endedTurn?: number;
 }
+
+const EMPTY_PAGE: ChatPage = { items: [], isUnchanged: false, endedTurn: 0 };
 
 /** One page of a chat. The key is `SESSION/PAGE`. */
 export async function chatView({ sessions }: Services, key: string): Promise<View<ChatPage>> {
   const [id, page] = splitKey(key);
-  return pageView<ChatPage>(await sessions.get(id), [page, page], { items: [] }, foldChat);
+  const session = await sessions.get(id);
+  const view = await pageView<ChatPage>(session, [page, page], EMPTY_PAGE, foldChat);
+
+  const showDraft = (): void => {
+    const { current } = session.draft;
+    const reply = view.state.items.findLast((item) => item.kind === 'reply');
+    const draft = current?.step === reply?.step ? current : undefined;
+    if (reply && (draft || reply.draft)) runInAction(() => (reply.draft = draft));
+  };
+  const stop = onChange([session.draft], showDraft);
+  showDraft();
+
+  return {
+    state: view.state,
+    close() {
+      stop();
+      view.close();
+    },
+  };
 }
 
-export const foldChat: Fold<ChatPage> = ({ items }, event) => {
+export const foldChat: Fold<ChatPage> = (page, event) => {
+  const { items } = page;
+  placeCard(page, event);
+
   const last = items.findLast((item) => item.kind === 'reply');
   const reply = 'turn' in event && last?.turn === event.turn ? last : undefined;
 
@@ -99,6 +124,12 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
     case 'memory.changed': {
       const { seq, place, name, readers, before, after, saved } = event;
       items.push({ kind: 'memory', id: `memory-${seq}`, place, name, readers, before, after, saved });
+      return;
+    }
+
+    case 'terminal.ran': {
+      const { seq, command, output, exitCode } = event;
+      items.push({ kind: 'command', id: `command-${seq}`, command, output, exitCode });
       return;
     }
 
@@ -147,19 +178,6 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
       return;
     }
 
-    case 'files.changed': {
-      const made = event.changes.filter(({ before, after }) => !before && after?.kind === 'file');
-      const row = items.findLast((item) => item.id === event.by?.call);
-      if (made.length === 0 || row?.kind !== 'call' || row.step !== event.by?.step) return;
-
-      const { paths = [], count = 0 } = row.made ?? {};
-      row.made = {
-        paths: [...new Set([...paths, ...made.map(({ path }) => path)])].slice(0, MAX_MADE_NAMED),
-        count: count + made.length,
-      };
-      return;
-    }
-
     case 'turn.ended': {
       const { turn, outcome, problem } = event;
       for (const item of items) if (item.kind === 'call') closeCallRow(item);
@@ -172,6 +190,30 @@ export const foldChat: Fold<ChatPage> = ({ items }, event) => {
     default:
   }
 };
+
+/** A task can change files after its turn has ended. */
+function placeCard(page: ChatPage, event: LoggedEvent): void {
+  const { items, endedTurn = 0 } = page;
+  const add = (turn: number): void => {
+    const later = items.findIndex((item) => 'turn' in item && (item.turn ?? 0) > turn);
+    if (!items.some(({ id }) => id === `card-${turn}`))
+      items.splice(later === -1 ? items.length : later, 0, { kind: 'card', id: `card-${turn}`, turn });
+  };
+
+  if (event.type === 'turn.started') page.isUnchanged = true;
+  if (event.type === 'agent.started' || (event.type === 'call.started' && event.lasting))
+    page.isUnchanged = false;
+  if (event.type === 'turn.ended') {
+    page.endedTurn = event.turn;
+    if (!page.isUnchanged) add(event.turn);
+  }
+
+  const isChange = event.type === 'files.changed' && (event.changes.length > 0 || event.leftOut);
+  const turn = isChange || event.type === 'files.moved' ? event.by?.turn : undefined;
+  if (turn === undefined) return;
+  if (turn > endedTurn) page.isUnchanged = false;
+  else if (items.some((item) => 'turn' in item && item.turn === turn)) add(turn);
+}
 
 function newReply(turn: number, step: number): ReplyItem {
   const blank = { provider: '', model: '', text: '', reasoning: '' };

@@ -52,7 +52,7 @@ export async function examine(
     .filter((note) => !unread.has(note));
 
   const [model, git, sandbox, page] = await Promise.all([
-    modelRow(services, settings, say).catch(failed(say('cost.model'))),
+    modelRow(services, settings, language).catch(failed(say('cost.model'))),
     gitRow(services, settings, say),
     services.sandbox.status(),
     inspectAll(services, settings, true),
@@ -80,13 +80,20 @@ export async function examine(
   ) as Report;
 }
 
-async function modelRow(services: Services, { config }: WorkspaceSettings, say: Say): Promise<ReportRow> {
-  const { name, endpoint } = await services.openModel(config, null);
+async function modelRow(
+  services: Services,
+  { config }: WorkspaceSettings,
+  language: Language,
+): Promise<ReportRow> {
+  const say = sayIn(language);
+  const { name, endpoint, facts } = await services.openModel(config, null);
+  const advice = await facts.advice();
   const notes = [
     withoutSecrets(endpoint.baseUrl),
     ...(hasCredentials(endpoint) ? [] : [say('report.noKey')]),
+    ...(advice ? [translate(language, advice)] : []),
   ];
-  return { name: say('cost.model'), value: name, notes, tone: 'good' };
+  return { name: say('cost.model'), value: name, notes, tone: advice ? 'warn' : 'good' };
 }
 
 async function gitRow({ home, env }: Services, { keys }: WorkspaceSettings, say: Say): Promise<ReportRow> {

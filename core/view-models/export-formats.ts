@@ -1,5 +1,9 @@
 import MarkdownIt, { type Env } from 'markdown-it';
 import { phrase, translate, type Language } from '../../resources/translations';
+import { CELL_BREAK, OPENABLE } from '../markdown/dialect';
+import { escapeHtml, parse } from '../markdown/html';
+import { replaceMaths } from '../markdown/maths';
+import type { ReplyHtml } from '../features/replies';
 import type { Image } from '../model/protocol';
 import type { ChatItem } from './chat';
 
@@ -8,28 +12,15 @@ export interface Format {
   start(title: string, language: Language): string;
   speaker(name: string): string;
   userText(text: string): string;
-  answer(markdown: string): string;
+  answer(markdown: string, replies: ReplyHtml): Promise<string> | string;
   /** `data` is base64, or missing where the file has gone. */
   image(image: Image, data: string | undefined): string;
   note(text: string, subject?: string): string;
-  end: string;
+  end(replies: ReplyHtml): Promise<string> | string;
 }
 
-const OPENABLE = /^(https?|mailto):/i;
-
-const renderer = new MarkdownIt({ html: false, linkify: true, breaks: true });
-const { escapeHtml } = renderer.utils;
-renderer.linkify.set({ fuzzyLink: false });
-renderer.validateLink = (url) => OPENABLE.test(url);
-
-// As in the chat, an image is a link, so nothing is fetched without a click.
-renderer.renderer.rules.image = (tokens, position) => {
-  const source = String(tokens[position]?.attrGet('src') ?? '');
-  return `<a href="${escapeHtml(source)}">${escapeHtml(tokens[position]?.content || source)}</a>`;
-};
-
 const POLICY =
-  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'";
 const STYLE = `
 :root { color-scheme: light dark; --soft: #8882; }
 body { max-width: 780px; margin: 40px auto; padding: 0 20px; font: 15px/1.6 system-ui, sans-serif; overflow-wrap: anywhere; }
@@ -42,7 +33,15 @@ pre { padding: 12px; overflow-x: auto; border-radius: 8px; background: var(--sof
 blockquote { margin-left: 0; padding-left: 14px; border-left: 3px solid var(--soft); }
 table { border-collapse: collapse; }
 th, td { padding: 4px 10px; border: 1px solid #8885; }
-img { max-width: 100%; max-height: 360px; }`;
+img { max-width: 100%; max-height: 360px; }
+.reply { overflow-x: auto; }
+.reply img { max-height: 80vh; object-fit: contain; }
+.paper { border-radius: 8px; background: #fff; }
+figure { margin: 16px 0; }
+summary { font-size: 13px; opacity: 0.7; cursor: pointer; }
+ul > li:has(> .task, > p > .task) { list-style: none; }
+.footnote { display: flex; gap: 6px; font-size: 13px; }
+.footnote > p { margin: 0; }`;
 
 const html: Format = {
   start: (title, language) => `<!doctype html>
@@ -60,14 +59,14 @@ const html: Format = {
 <h1>${escapeHtml(title)}</h1>\n`,
   speaker: (name) => `<h2>${escapeHtml(name)}</h2>\n`,
   userText: (text) => `<p class="user">${escapeHtml(text)}</p>\n`,
-  answer: (text) => `<div>${renderer.render(text)}</div>\n`,
+  answer: async (text, replies) => `<div class="reply">${await replies.of(text)}</div>\n`,
   image: ({ name, mediaType }, data) =>
     data
       ? `<p><img alt="${escapeHtml(name)}" src="data:${escapeHtml(mediaType)};base64,${data}"></p>\n`
       : html.note('', name),
   note: (text, subject) =>
     `<p class="note">${escapeHtml(text)}${subject ? ` <code>${escapeHtml(subject)}</code>` : ''}</p>\n`,
-  end: '</body>\n</html>\n',
+  end: async (replies) => `${await replies.styles()}</body>\n</html>\n`,
 };
 
 /** Reads Markdown as the most trusting viewer would. */
@@ -77,15 +76,15 @@ trusting.validateLink = () => true;
 const markdown: Format = {
   start: (title) => `# ${escapeMarkdown(title)}\n\n`,
   speaker: (name) => `## ${name}\n\n`,
-  userText: (text) => markdown.answer(text),
-  answer: (text) => `${isInert(text) ? text.trimEnd() : fenced(text)}\n\n`,
+  userText: (text) => `${madeInert(text)}\n\n`,
+  answer: (text) => markdown.userText(text),
   image: ({ name }) => markdown.note('', name),
   note(text, subject) {
     const line = subject?.replace(/\s+/g, ' ');
     const code = line ? ` ${ticksFor(line, 1)} ${line} ${ticksFor(line, 1)}` : '';
     return `> ${escapeMarkdown(text)}${code}\n\n`;
   },
-  end: '',
+  end: () => '',
 };
 
 export const FORMATS = { html, markdown };
@@ -94,11 +93,41 @@ export const FORMATS = { html, markdown };
 export function noteOf(item: ChatItem, language: Language): [text: string, subject?: string] | undefined {
   if (item.kind === 'warning') return [translate(language, item.message)];
   if (item.kind === 'end') return item.problem && [translate(language, item.problem.message)];
+  if (item.kind === 'command') return [translate(language, phrase('terminal.youRan')), item.command];
   if (item.kind !== 'call') return undefined;
 
   const label = translate(language, item.card.label);
   const status = translate(language, phrase(`status.${item.status}`));
   return [item.status === 'ok' ? label : `${label} (${status})`, item.card.subject];
+}
+
+/** A code span or an escape, which stay. Then the start of a tag, an image, a link's definition or an odd link's address. */
+const LIVE_MARK =
+  /(`+).*?\1|\\.|(<(?!https?:[^\s<>]*>|br\s*\/?>|\s)|!(?=\[)|(?<=^ {0,3})\[(?=[^\]]*\]:)(?!\^[^\]]*\]: *\S+ +[^\s"'(])|(?<=\])\((?!https?:|mailto:))/gi;
+
+/** Escapes what a viewer would act on. The text becomes a code block only if that is not enough. */
+function madeInert(text: string): string {
+  if (isInert(text)) return text.trimEnd();
+
+  const blocks = parse(text).filter(({ type }) => /^(fence|code_block|maths_block)$/.test(type));
+  const isIn = (type: RegExp, line: number): boolean =>
+    blocks.some((block) => type.test(block.type) && block.map && block.map[0] <= line && line < block.map[1]);
+  const escaped = text
+    .split(/\r\n?|\n/)
+    .map((line, index) => {
+      if (isIn(/^(fence|code_block)$/, index)) return line;
+      if (isIn(/^maths_block$/, index)) return spaced(line);
+      return replaceMaths(line, spaced).replace(LIVE_MARK, (whole, _ticks, mark?: string) =>
+        mark ? `\\${mark}` : whole,
+      );
+    })
+    .join('\n');
+  return isInert(escaped) ? escaped.trimEnd() : fenced(text);
+}
+
+/** A backslash would change a formula, and a space does not. */
+function spaced(tex: string): string {
+  return tex.replace(/<(?=\S)|!(?=\[)|\](?=\()/g, '$& ');
 }
 
 /** No HTML, image or odd link, and nothing that reaches into the next message: an open fence, or a link's definition. */
@@ -109,7 +138,8 @@ function isInert(text: string): boolean {
     .flatMap((block) => block.children ?? [block])
     .some(
       (token) =>
-        /^(html_|image)/.test(token.type) ||
+        (token.type.startsWith('html_') && token.content.replace(CELL_BREAK, '') !== '') ||
+        token.type === 'image' ||
         (token.type === 'link_open' && !OPENABLE.test(String(token.attrGet('href')))),
     );
   return !isLive && !env.references && blocks.at(-1)?.type === 'heading_close';

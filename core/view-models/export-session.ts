@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { phrase, translate, type Language } from '../../resources/translations';
-import type { SettingsSources } from '../agent/workspace-settings';
+import { splitAttached } from '../../resources/translations/attached-text';
+import type { Services } from '../agent/services';
 import { knownKeys } from '../model/providers';
 import { maskTokens } from '../permissions/mask-secrets';
 import { readImage } from '../session/images';
@@ -16,20 +17,20 @@ type Mask = <Value>(value: Value) => Value;
 
 /** A session as a file, piece by piece. A file gets passed on, so secrets and tokens in it are masked. */
 export async function* exportOf(
-  sources: SettingsSources,
+  services: Services,
   session: Session,
   format: ExportFormat,
   language: Language,
 ): AsyncIterable<string> {
   await session.log.catchUp();
-  const keys = await knownKeys((await sources.loadConfig(null)).config, sources);
+  const keys = await knownKeys((await services.loadConfig(null)).config, services);
   const mask: Mask = (value) =>
     JSON.parse(JSON.stringify(value), (name, each: unknown) =>
       // A vendor checks its signatures, and base64 can look like a token.
       typeof each === 'string' && !/signature|encrypted/i.test(name) ? maskTokens(each, keys) : each,
     ) as typeof value;
 
-  yield* format === 'jsonl' ? logLines(session, mask) : document(session, format, language, mask);
+  yield* format === 'jsonl' ? logLines(session, mask) : document(services, session, format, language, mask);
 }
 
 /** A log of its own, without the rewound turns or the rewinds. */
@@ -42,13 +43,16 @@ async function* logLines(session: Session, mask: Mask): AsyncIterable<string> {
 }
 
 async function* document(
+  services: Services,
   session: Session,
   kind: 'markdown' | 'html',
   language: Language,
   mask: Mask,
 ): AsyncIterable<string> {
   const { FORMATS, noteOf } = await import('./export-formats');
+  const { ReplyHtml } = await import('../features/replies');
   const format = FORMATS[kind];
+  const replies = new ReplyHtml(services, session, translate(language, phrase('diagram.source')));
   let speaker = '';
 
   yield format.start(mask(session.state.title) || translate(language, phrase('sidebar.untitled')), language);
@@ -60,12 +64,14 @@ async function* document(
 
       const note = noteOf(item, language);
       if (note) yield format.note(...note);
-      if (item.kind === 'reply' && item.text.trim()) yield format.answer(item.text);
+      if (item.kind === 'reply' && item.text.trim()) yield await format.answer(item.text, replies);
       if (item.kind !== 'user') continue;
 
-      if (item.text.trim()) yield format.userText(item.text);
+      const { text, files } = splitAttached(item.text);
+      if (text.trim()) yield format.userText(text);
+      for (const file of files) yield format.note('', file.name);
       for (const image of item.images) yield format.image(image, await readImage(session, image));
     }
   }
-  yield format.end;
+  yield await format.end(replies);
 }

@@ -3,6 +3,7 @@ import type { Phrase } from '../../resources/translations';
 import {
   EXTENSION_ACTIONS,
   EXTENSION_KINDS,
+  isDisabled,
   setEnabled,
   type ExtensionState,
 } from '../agent/extension-state';
@@ -90,8 +91,18 @@ async function actOn(
   if (!state) throw new UserError('extensions.changed', { name });
 
   if (action === 'enable' || action === 'disable')
-    await setEnabled(services.home, settings, state, action === 'enable');
-  else await firstAnswer(services.features, (feature) => feature.act?.(settings, state, action));
+    return setEnabled(services.home, state, action === 'enable');
+  await firstAnswer(services.features, (feature) => feature.act?.(settings, state, action));
+  if (action !== 'remove') return;
+
+  // A switch goes with its extension, such as a plugin's skill, unless a namesake is left for it to keep off.
+  const left = await inspectAll(services, await settingsAt(services, folder));
+  const isGone = (one: ExtensionState): boolean =>
+    !left.states.some((each) => each.kind === one.kind && each.name === one.name);
+  for (const gone of states.filter(
+    (each) => isGone(each) && isDisabled(settings.config, each.kind, each.name),
+  ))
+    await setEnabled(services.home, gone, true);
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table

@@ -6,7 +6,6 @@ import type { RemoteControl } from './remote';
 export interface NativeWindow extends FileOpener {
   browseFolder(): Promise<string | null>;
   chooseSavePath(name: string): Promise<string | null>;
-  openInEditor(realPath: string, line: number): Promise<void>;
   /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
   showing(sessionId: string | null): void;
   setMenu(items: MenuItem[]): void;

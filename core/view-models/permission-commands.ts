@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import { listOf } from '../config/changes';
 import { editConfigFile } from '../config/config-file';
 import { userConfigPath } from '../config/layers';
-import { hostPatternSchema, ruleSchema } from '../config/schema';
+import { hostPatternSchema, RULE_SYNTAX, ruleSchema } from '../config/schema';
 import { UserError } from '../errors/user-error';
 import { command } from '../mirror/protocol';
 import { pastCallsAllowedBy } from '../permissions/past-calls';
+import { namesTool } from '../permissions/rules';
+import type { ToolRegistry } from '../tools/registry';
 import { clip } from '../workspace/bounded-text';
 import { realFolder } from '../workspace/folder';
 import type { Services } from '../agent/services';
@@ -26,9 +29,14 @@ const typedRules = z.object({ rules: z.array(z.string()).max(MAX_RULES) });
 const typedHost = z.object({ host: z.string() });
 
 /** People type these, so a mistake is answered in their language. */
-function parseRule(typed: string): string {
+function parseRule(typed: string, tools: ToolRegistry): string {
   const { data } = ruleSchema.safeParse(typed);
   if (data === undefined) throw new UserError('error.badRule', { rule: clip(typed, MAX_QUOTE) });
+
+  // The tools of servers and plugins, which have `__` in their names, come and go.
+  const [, name = ''] = RULE_SYNTAX.exec(data) ?? [];
+  if (!name.includes('__') && !tools.own().some((tool) => namesTool(name, tool.name)))
+    throw new UserError('error.ruleForNoTool', { name: clip(name, MAX_QUOTE) });
   return data;
 }
 
@@ -40,7 +48,7 @@ function parseHost(typed: string): string {
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function permissionCommands(services: Services) {
-  const { home, projects, sessions, settings, approvals } = services;
+  const { home, projects, sessions, settings, approvals, tools } = services;
 
   const replaceGrant = async (grant: Grant, replacements: string[]): Promise<void> => {
     const replaced = (rules: string[]): string[] => [
@@ -62,35 +70,31 @@ export function permissionCommands(services: Services) {
     });
   };
 
-  // Changes take turns, since each writes back the whole list that it read.
-  let latestChange: Promise<unknown> = Promise.resolve();
-  const changeHosts = (change: (hosts: string[]) => string[]): Promise<void> => {
-    const write = async (): Promise<void> => {
-      const { config } = await services.loadConfig(null);
-      const hosts = [...new Set(change(config.permissions.network))];
+  /** The file may spell a host otherwise, such as with `https://`. */
+  const isHost = (written: unknown, host: string): boolean =>
+    hostPatternSchema.safeParse(written).data === host;
 
-      await editConfigFile(userConfigPath(home), [
-        [['permissions', 'network'], hosts.length > 0 ? hosts : undefined],
-      ]);
-      settings.emit('changed');
-    };
-    return (latestChange = latestChange.then(write, write));
+  const changeHosts = async (change: (hosts: unknown[]) => unknown[]): Promise<void> => {
+    await editConfigFile(userConfigPath(home), [
+      [['permissions', 'network'], (written: unknown) => change(listOf(written))],
+    ]);
+    settings.emit('changed');
   };
 
   return {
-    'rules.check': command(typedRules, ({ rules }) => rules.map(parseRule)),
+    'rules.check': command(typedRules, ({ rules }) => rules.map((rule) => parseRule(rule, tools))),
 
     'rules.preview': command(
       typedRules.extend({ folder: z.string().nullable() }),
       async ({ rules, folder }) => {
-        const parsed = rules.map(parseRule);
+        const parsed = rules.map((rule) => parseRule(rule, tools));
         if (folder === null) return { total: 0, calls: [] };
         return pastCallsAllowedBy(services, await realFolder(folder), parsed);
       },
     ),
 
     'grant.edit': command(z.object({ grant: grantSchema, rule: z.string() }), ({ grant, rule }) =>
-      replaceGrant(grant, [parseRule(rule)]),
+      replaceGrant(grant, [parseRule(rule, tools)]),
     ),
 
     'grant.revoke': command(grantSchema, (grant) => replaceGrant(grant, [])),
@@ -103,12 +107,14 @@ export function permissionCommands(services: Services) {
 
     'network.allow': command(typedHost, async ({ host }) => {
       const pattern = parseHost(host);
-      await changeHosts((hosts) => [...hosts, pattern]);
+      await changeHosts((hosts) =>
+        hosts.some((each) => isHost(each, pattern)) ? hosts : [...hosts, pattern],
+      );
       approvals.reconsider([`WebFetch(domain:${pattern})`]);
     }),
 
     'network.remove': command(typedHost, ({ host }) =>
-      changeHosts((hosts) => hosts.filter((other) => other !== host)),
+      changeHosts((hosts) => hosts.filter((other) => !isHost(other, host))),
     ),
   };
 }

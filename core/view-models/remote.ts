@@ -34,6 +34,8 @@ export interface RemoteControl extends Source {
   connect(link: string, acceptsPlainHttp: boolean): Promise<{ plainHost: string } | null>;
   forget(): Promise<void>;
   move(to: 'local' | 'daemon', sessionId?: string): void;
+  /** The port of this machine that leads to the daemon's previews. */
+  previewPort(): Promise<number>;
 }
 
 /** Only the desktop app's own window has a `RemoteControl`. A browser that it serves has none. */
@@ -65,6 +67,8 @@ export function remoteCommands(native: Owner) {
     ),
 
     'remote.forget': command(z.object({}), () => controlOf(native).forget()),
+
+    'remote.previewPort': command(z.object({}), () => controlOf(native).previewPort()),
 
     'remote.move': command(
       z.object({ to: z.enum(['local', 'daemon']), sessionId: z.string().optional() }),

@@ -1,4 +1,5 @@
 import { observable, runInAction } from 'mobx';
+import { withFileNames } from '../../resources/translations/attached-text';
 import { folded } from '../workspace/keywords';
 import { problemOf, type Problem } from '../errors/user-error';
 import type { View } from '../mirror/protocol';
@@ -83,8 +84,9 @@ export function findView({ sessions }: Services, key: string): View<Results<Hit>
 
   return resultsView(MAX_FOUND, async function* (signal) {
     if (phrase.trim() === '') return;
+    const { shownText } = await import('./shown-text');
 
-    for await (const { text, ...at } of messagesOf(await sessions.get(id), signal))
+    for await (const { text, ...at } of messagesOf(await sessions.get(id), signal, shownText))
       for (let nth = folded(text).split(phrase).length - 2; nth >= 0; nth--) yield { ...at, nth };
   });
 }
@@ -123,10 +125,12 @@ function resultsView<Found>(
 async function* messagesOf(
   session: Session,
   signal: AbortSignal,
+  readReply = (markdown: string): string => markdown,
 ): AsyncIterable<{ page: number; item: string; text: string }> {
   for (let page = session.state.pages.length - 1; page >= 0; page--)
     for (const item of (await readChatPage(session, page, signal)).reverse())
-      if (item.kind === 'user' || item.kind === 'reply') yield { page, item: item.id, text: item.text };
+      if (item.kind === 'user' || item.kind === 'reply')
+        yield { page, item: item.id, text: (item.kind === 'user' ? withFileNames : readReply)(item.text) };
 }
 
 function snippetOf(text: string, word: string): [string, string, string] {

@@ -6,15 +6,15 @@ import { effortSchema, modelChoiceSchema, modeSchema, type Mode } from '../confi
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';
 import { narrowerMode } from '../permissions/policy';
-import { attachFiles } from '../session/attached-files';
+import { attachFiles, readAttached } from '../session/attached-files';
 import { ratingSchema } from '../session/event-parts';
 import { readImage } from '../session/images';
 import type { GivenImage } from '../session/images';
 import type { Session } from '../session/session';
 import { MAX_TITLE } from '../session/session-state';
 import { realFolder, realFolders } from '../workspace/folder';
-import type { NativeWindow } from './native-window';
-import type { Services } from '../agent/services';
+import type { Sender } from '../agent/services';
+import type { ViewServices } from './view-services';
 
 const inSession = z.object({ id: z.string() });
 
@@ -41,12 +41,12 @@ const upload = z
 const said = { text: z.string(), images: z.array(upload).optional(), files: z.array(upload).optional() };
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function sessionCommands(services: Services, native?: NativeWindow) {
+export function sessionCommands(services: ViewServices, sender: Sender) {
   const { sessions, turns, queue, approvals, questions, shells, projects, loadConfig } = services;
 
   const forWork = async (id: string): Promise<Session> => {
     const session = await sessions.get(id);
-    services.senders.set(id, native ? 'desktop' : 'client');
+    services.senders.set(id, sender);
     return session;
   };
 
@@ -85,10 +85,14 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
       return (await sessions.create({ ...chosen, workspace, mode: mode ?? config.permissions.mode })).id;
     }),
 
-    /** In a window, a session exists only from its first message on. */
+    /** In a window, a session exists only from its first message on, or from its first `!command`. */
     'session.start': command(
-      choices.extend({ ...said, inWorktree: z.boolean().optional() }),
-      async ({ text, images, files, workspace: given, mode, model, effort, inWorktree }) => {
+      choices.extend({
+        ...said,
+        inWorktree: z.boolean().optional(),
+        command: z.string().trim().min(1).optional(),
+      }),
+      async ({ text, images, files, workspace: given, mode, model, effort, inWorktree, command: line }) => {
         const folder = await folderOf(given);
         const { config } = await loadConfig(folder);
         const worktree = inWorktree ? await createWorktree(services, folder, text) : undefined;
@@ -102,8 +106,11 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
         });
 
         try {
-          await startFirstTurn(await forWork(session.id), await attachFiles(session, text, files), images);
+          if (line) await services.terminals.run(session, line);
+          else
+            await startFirstTurn(await forWork(session.id), await attachFiles(session, text, files), images);
         } catch (error) {
+          await services.terminals.beforeDelete(session.id);
           await sessions.discard(session);
           // One that cannot be removed is listed in Settings, and must not hide why the message was refused.
           if (worktree) await removeWorktree(services, worktree).catch(() => {});
@@ -132,9 +139,7 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
       queue.remove(await sessions.get(id), message),
     ),
 
-    'session.continue': command(inSession, async ({ id }) => {
-      await turns.start(await forWork(id));
-    }),
+    'session.continue': command(inSession, async ({ id }) => queue.resume(await forWork(id))),
 
     'session.stop': command(inSession, async ({ id }) => turns.stop(await sessions.get(id))),
 
@@ -164,6 +169,11 @@ export function sessionCommands(services: Services, native?: NativeWindow) {
     /** As base64. */
     'session.image': command(inSession.extend({ file: z.string() }), async ({ id, file }) =>
       readImage(await sessions.get(id), { file }),
+    ),
+
+    'session.attachedFile': command(
+      inSession.extend({ hash: z.string(), name: z.string() }),
+      async ({ id, ...file }) => readAttached(await sessions.get(id), file),
     ),
 
     'session.delete': command(inSession, async ({ id }) => {

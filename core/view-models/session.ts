@@ -34,6 +34,7 @@ export interface SessionFrame extends Pick<
   | 'spendByModel'
   | 'saved'
   | 'queue'
+  | 'filesChangedAt'
 > {
   status: SessionStatus;
   context: ContextMeterState | null;
@@ -97,6 +98,7 @@ export async function sessionView(services: Services, id: string): Promise<View<
       saved,
       queue,
       isCompacting,
+      filesChangedAt: session.state.filesChangedAt,
       context: context && {
         ...context,
         tokens: totalOf(context),

@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { editConfigFile } from '../config/config-file';
 import { userConfigPath } from '../config/layers';
 import { preferenceChangesSchema } from '../config/preferences';
-import { modeSchema, routingSchema } from '../config/schema';
+import { routingChanges } from '../config/routing-changes';
+import { modeSchema, priceSchema, routingSchema } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { providerFormSchema } from '../model/provider-setup';
 import { realFolder } from '../workspace/folder';
@@ -11,6 +11,7 @@ import type { NativeWindow } from './native-window';
 import type { Services } from '../agent/services';
 
 const nothing = z.object({});
+const modelName = z.string().trim().min(1).max(500);
 
 /** Has the views read the settings again after a change, also one that failed halfway. */
 export function announcer({ settings }: Services): <T>(change: Promise<T>) => Promise<T> {
@@ -30,8 +31,21 @@ export function settingsCommands(services: Services, native: NativeWindow | unde
       (form) => announce(providers.save(form, form.model)),
     ),
 
-    'provider.remove': command(z.object({ name: z.string() }), ({ name }) =>
-      announce(providers.remove(name)),
+    'provider.advise': command(
+      providerFormSchema.extend({ model: modelName }),
+      async (form) => (await providers.windowAdvice(form, form.model)) ?? null,
+    ),
+
+    'price.save': command(
+      z.object({ provider: z.string().min(1).max(64), model: modelName, price: priceSchema }),
+      ({ provider, model, price }) =>
+        announce(
+          editConfigFile(userConfigPath(home), [[['models', `${provider}/${model}`, 'price'], price]]),
+        ),
+    ),
+
+    'catalog.switch': command(z.object({ isOn: z.boolean() }), ({ isOn }) =>
+      announce(editConfigFile(userConfigPath(home), [[['refreshCatalog'], isOn ? undefined : false]])),
     ),
 
     'provider.detect': command(nothing, () => providers.detectLocal()),
@@ -56,20 +70,10 @@ export function settingsCommands(services: Services, native: NativeWindow | unde
       },
     ),
 
-    'routing.save': command(routingSchema, async (routing) => {
-      const { config } = await services.loadConfig(null);
-      const before: Record<string, unknown> = config.routing;
-      const usual: Record<string, unknown> = routingSchema.parse({});
-
-      // A part that has not changed is left alone, with its comments, and one at its default is not written.
-      const changes = Object.entries({ hook: undefined, ...routing })
-        .filter(([key, value]) => !isDeepStrictEqual(value, before[key]))
-        .map(([key, value]): [string[], unknown] => [
-          ['routing', key],
-          isDeepStrictEqual(value, usual[key]) ? undefined : value,
-        ]);
-      return announce(editConfigFile(userConfigPath(home), changes));
-    }),
+    'routing.save': command(
+      z.object({ opened: routingSchema, edited: routingSchema }),
+      ({ opened, edited }) => announce(editConfigFile(userConfigPath(home), routingChanges(opened, edited))),
+    ),
 
     /** For a file that the user has fixed by hand where we do not watch. */
     'config.reload': command(nothing, () => announce(Promise.resolve())),

@@ -24,7 +24,10 @@ export interface ProviderEntry extends Omit<Provider, 'apiKeyEnv' | 'headers'> {
   keyVariable?: string;
 }
 
-export interface Settings extends Pick<Config, 'model' | 'maxSteps' | 'maxCost' | 'routing'> {
+export interface Settings extends Pick<
+  Config,
+  'model' | 'maxSteps' | 'maxCost' | 'routing' | 'refreshCatalog'
+> {
   preferences: Preferences;
   isDesktop: boolean;
   /** What the engine's machine calls itself. Through a tunnel, its address does not tell. */
@@ -73,6 +76,7 @@ export function settingsView(services: Services, native: NativeWindow | undefine
       maxSteps: config.maxSteps,
       maxCost: config.maxCost,
       routing: config.routing,
+      refreshCatalog: config.refreshCatalog,
       isDesktop: native !== undefined,
       hostname: hostname(),
       mode: config.permissions.mode,

@@ -1,12 +1,13 @@
+import type { Sender } from '../agent/services';
 import { withServices } from '../mirror/protocol';
 import { abilitiesView, sandboxView } from './abilities';
 import { chatView } from './chat';
 import { extensionCommands, extensionsView, importableView, webSearchView } from './extensions';
 import { filingCommands } from './filing-commands';
-import { fileCommands } from './file-commands';
 import { mentionCommands } from './mention-commands';
 import { paletteCommands } from './palette';
 import { permissionCommands } from './permission-commands';
+import { providerRemoval } from './provider-removal';
 import { remoteCommands, remoteView } from './remote';
 import { findView, searchView } from './search';
 import type { NativeWindow } from './native-window';
@@ -27,7 +28,7 @@ import { promptView, requestView, trajectoryCommands } from './trajectory-comman
 
 /** The views and commands that belong to no feature. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function kernelSurface(services: ViewServices, native?: NativeWindow) {
+export function kernelSurface(services: ViewServices, sender: Sender, native?: NativeWindow) {
   return {
     views: withServices(services, {
       settings: () => settingsView(services, native),
@@ -56,16 +57,16 @@ export function kernelSurface(services: ViewServices, native?: NativeWindow) {
       remote: () => remoteView(native),
     }),
     commands: {
-      ...sessionCommands(services, native),
+      ...sessionCommands(services, sender),
       ...sessionQueries(services),
       ...setUpQueries(services),
       ...filingCommands(services, native),
       ...mentionCommands(services),
       ...settingsCommands(services, native),
+      ...providerRemoval(services),
       ...paletteCommands(services, native),
       ...trajectoryCommands(services),
       ...permissionCommands(services),
-      ...fileCommands(services, native),
       ...slashCommands(services),
       ...extensionCommands(services),
       ...remoteCommands(native),

@@ -7,7 +7,14 @@ import type { Services } from '../agent/services';
 /** `isStale` is set once files have changed after its evidence. */
 export type TodoRow = Todo & { check?: TodoCheck; isStale?: boolean };
 
-const CHANGES_TODOS = ['todos.set', 'files.changed', 'files.moved', 'session.rewound', 'rewind.undone'];
+const CHANGES_TODOS = [
+  'todos.set',
+  'files.changed',
+  'files.moved',
+  'user.edited',
+  'session.rewound',
+  'rewind.undone',
+];
 
 /** The key is the session's id. */
 export async function todosView({ sessions }: Services, id: string): Promise<View<{ todos: TodoRow[] }>> {

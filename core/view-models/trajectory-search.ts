@@ -22,7 +22,8 @@ const PASSES: Record<TrajectoryFilter, (step: StepRow, call?: TimedCall) => bool
   all: () => true,
   steps: (_, call) => !call,
   calls: (_, call) => Boolean(call),
-  failed: (step, call) => ['error', 'denied', 'timed-out', 'unknown'].includes((call ?? step).status),
+  failed: (step, call) =>
+    ['error', 'denied', 'timed-out', 'pipe-failed', 'unknown'].includes((call ?? step).status),
   asked: (_, call) => call?.askedAt !== undefined,
   edits: (_, call) => Boolean(call?.change),
 };

@@ -1,3 +1,4 @@
+import { withFileNames } from '../../resources/translations/attached-text';
 import { phrase, type Phrase } from '../../resources/translations';
 import type { Effort } from '../config/schema';
 import type { View } from '../mirror/protocol';
@@ -76,7 +77,7 @@ export async function trajectoryView({ sessions }: Services, key: string): Promi
 }
 
 export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
-  if (!('turn' in event)) return;
+  if (!('turn' in event) || event.type === 'terminal.ran' || event.type === 'user.acted') return;
 
   // A side request can come back after later turns have begun, and on a page that lacks its turn.
   const rowOfTurn = (): TurnRow | undefined => turns.findLast((row) => row.turn === event.turn);
@@ -98,7 +99,7 @@ export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
 
   switch (event.type) {
     case 'turn.started':
-      turn.text = clip(event.text ?? '', TEXT_LENGTH);
+      turn.text = clip(withFileNames(event.text ?? ''), TEXT_LENGTH);
       return;
     case 'step.started':
       turn.steps.push({

@@ -49,6 +49,7 @@ export type {
   ProjectCard as DiscoveryProject,
   Report as DiscoveryReport,
 } from '../features/discovery';
+export type { GitChanges, GitFile, GitScope, PullRequest } from '../features/git';
 export type { Hit, SessionMatch } from './search';
 export type {
   ChangedFile,
@@ -59,8 +60,12 @@ export type {
   RewindPlan,
   RewindResult,
 } from '../features/history';
+export type { HostStanding, PreviewOffers, ShownSite } from '../features/preview';
+export type { TextPart } from '../features/files';
 export type { StoragePage, TrashKind, UsageKind } from '../features/storage';
-export type { ChatItem, MadeFiles, ReplyItem } from './chat';
+export type { ChatItem, ReplyItem } from './chat';
+export type { NamedFile } from '../features/replies';
+export type { CardFile, TurnCard } from '../features/turn-card';
 export type { DaemonState, SharingState } from './remote';
 export type { Notice } from './native-window';
 export type { ContextMeterState, SessionFrame, SessionStatus } from './session';
@@ -72,3 +77,5 @@ export type { TaskRow } from './tasks';
 export type { TodoRow } from './todos';
 export type { NoteRow, StepRow, TimedCall, TurnRow } from './trajectory';
 export type { TrajectoryFilter, TrajectoryMatch } from './trajectory-search';
+export type { ProviderUses } from './provider-removal';
+export type { Drawing, DrawingOrder } from '../documents/drawing';

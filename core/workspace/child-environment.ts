@@ -17,18 +17,20 @@ const UNATTENDED = {
   FORCE_COLOR: undefined,
 };
 
-/** The environment for a child process: the user's, less any variable that holds one of Cairn's own keys. */
-export function childEnvironment(
-  env: Environment,
-  { own }: Pick<KnownKeys, 'own'> = { own: [] },
-): Environment {
+/** The environment for a child process that nobody attends. */
+export function childEnvironment(env: Environment, keys: Pick<KnownKeys, 'own'> = { own: [] }): Environment {
+  return { ...userEnvironment(env, keys), ...UNATTENDED };
+}
+
+/** The user's environment, less any variable that holds one of Cairn's own keys. */
+export function userEnvironment(env: Environment, { own }: Pick<KnownKeys, 'own'>): Environment {
   const isPrivate = ([name, value = '']: [string, string | undefined]): boolean =>
     isPrivateVariable(name) || own.some((key) => value.includes(key));
 
   const entries = Object.entries(outsideAppImage(env)).filter((entry) => !isPrivate(entry));
   // Electron renames the desktop for its own use, which would mislead `xdg-open`.
   const desktop = env.ORIGINAL_XDG_CURRENT_DESKTOP;
-  return { ...Object.fromEntries(entries), ...(desktop && { XDG_CURRENT_DESKTOP: desktop }), ...UNATTENDED };
+  return { ...Object.fromEntries(entries), ...(desktop && { XDG_CURRENT_DESKTOP: desktop }) };
 }
 
 export function isPrivateVariable(name: string): boolean {

@@ -11,6 +11,8 @@ export interface ChildOptions {
   timeoutMs?: number;
   /** All that the program reads from stdin. Without it, it has none. */
   input?: string;
+  /** `latin1` keeps every byte of the output, for a caller that knows better how to decode it. */
+  encoding?: 'latin1';
   /** If this gives a promise, the stream is not read until it settles, and so the program waits. */
   onOutput: (text: string, stream: 'stdout' | 'stderr') => unknown;
 }
@@ -49,7 +51,7 @@ export function runChild(
   options: ChildOptions,
   platform = process.platform,
 ): Promise<ChildExit> {
-  const { signal, timeoutMs, input, onOutput } = options;
+  const { signal, timeoutMs, input } = options;
   signal.throwIfAborted();
 
   const path = platform === 'win32' ? windowsProgram(program, options.env) : program;
@@ -58,8 +60,8 @@ export function runChild(
   const stdin = input === undefined ? 'ignore' : 'pipe';
   const child = launch(path, args, options, stdin, platform, spawnOnWindows);
   child.process.stdin?.end(input);
-  readOutput(child.process, 'stdout', onOutput);
-  readOutput(child.process, 'stderr', onOutput);
+  readOutput(child.process, 'stdout', options);
+  readOutput(child.process, 'stderr', options);
 
   let timedOut = false;
   const stop = (): void => void child.stop();
@@ -156,7 +158,7 @@ function launch(
 function readOutput(
   child: ChildProcess,
   name: 'stdout' | 'stderr',
-  onOutput: ChildOptions['onOutput'],
+  { onOutput, encoding }: ChildOptions,
 ): void {
   const stream = child[name];
   if (!stream) return;
@@ -170,7 +172,7 @@ function readOutput(
     resume();
   });
 
-  stream.setEncoding('utf8').on('data', (text: string) => {
+  stream.setEncoding(encoding ?? 'utf8').on('data', (text: string) => {
     const busy = onOutput(text, name);
     if (hasExited || !(busy instanceof Promise)) return;
 

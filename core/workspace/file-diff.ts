@@ -10,10 +10,14 @@ export const fileDiffSchema = z.object({
       newStart: z.number(),
       lines: z.array(z.string()),
       path: z.string().optional(),
+      /** In a document each line is a paragraph or a cell, and this says where it is. */
+      places: z.array(z.string()).optional(),
     }),
   ),
   /** How many lines of the diff are not in `hunks`. */
   omitted: z.number(),
+  /** Set for a document whose bytes changed. It says whether its versions could be read. */
+  document: z.enum(['compared', 'oldUnread', 'unread']).optional(),
   /** The files that the same call moved. One with no `to` went to the trash. */
   moves: z.array(z.object({ from: z.string(), to: z.string().optional() })).optional(),
 });
@@ -76,5 +80,10 @@ function linesOf(text: string): string[] {
 }
 
 export function mapDiffLines(diff: FileDiff, change: (line: string) => string): FileDiff {
-  return { ...diff, hunks: diff.hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map(change) })) };
+  const hunks = diff.hunks.map((hunk) => ({
+    ...hunk,
+    lines: hunk.lines.map(change),
+    ...(hunk.places && { places: hunk.places.map(change) }),
+  }));
+  return { ...diff, hunks };
 }

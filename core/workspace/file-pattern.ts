@@ -33,7 +33,7 @@ export function filePattern(given: string): FilePattern {
   const spelled = `${parts.join('/').toLowerCase()}/`;
 
   return {
-    matches: (route) => isMatch(asTyped(route)),
+    matches: (route) => given === '**' || isMatch(asTyped(route)),
     reaches: (route) =>
       asTyped(route)
         .split('/')

@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Environment } from '../config/home';
+import { sortInSlices } from '../files/time-slicer';
 import { ripgrep } from './ripgrep';
 
 const MAX_FILES = 200_000;
@@ -71,7 +72,7 @@ export async function searchPaths(
   const best: string[] = [];
   let judged = 0;
   for (const [, group] of [...byScore].sort(([a], [b]) => b - a)) {
-    for (const path of group.sort()) {
+    for (const path of await sortInSlices(group, (one, other) => (one < other ? -1 : 1))) {
       if (++judged % JUDGED_AT_A_STRETCH === 0) await setImmediate();
       if (mayList(path) && best.push(path) >= limit) return best;
     }

@@ -19,6 +19,11 @@ export function pathFolders(env: Environment, platform = process.platform): stri
     : path.split(':').filter((folder) => posix.isAbsolute(folder));
 }
 
+/** Whether a folder on the PATH is a project's, which the agent may have written. Images keep their Python in `/opt/venv`. */
+export function isProjectsOwn(folder: string): boolean {
+  return /(?<!^\/opt)[/\\](node_modules|\.?venv)([/\\]|$)/.test(folder);
+}
+
 /**
  * Given a bare name, Windows looks in the working folder first, and would run a project's own `git.exe`. So the name
  * becomes a full path: on the PATH or else, whether it is there or not, in the system's folder.

@@ -2,7 +2,7 @@ import { delimiter } from 'node:path';
 import { isInside } from '../files/real-path';
 import { childEnvironment } from './child-environment';
 import { runChild, type ChildExit, type ChildOptions } from './child-process';
-import { pathFolders } from './find-program';
+import { isProjectsOwn, pathFolders } from './find-program';
 
 const TIMEOUT_MS = 5000;
 
@@ -27,12 +27,15 @@ export const HELD_BACK = 'cairn-held-back';
 const HELPERS = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
 
 /** These take no code from the folder. */
-const KNOWN_HELPER = /^(git[- ](lfs|crypt)|"git-crypt"|cat|true|false)( [\w%-]+)*$/;
+export const KNOWN_HELPER = /^(git[- ](lfs|crypt)|"git-crypt"|cat|true|false)( [\w%-]+)*$/;
 
 type GitOptions = Pick<ChildOptions, 'cwd' | 'env' | 'signal'>;
 
-/** A filter or a merge driver may be a script in the folder. With these flags, an unknown one fails if git needs it. */
-export async function holdBackHelpers(options: GitOptions): Promise<string[]> {
+/**
+ * A filter or a merge driver may be a script in the folder. With these flags, an unknown one fails if git needs it.
+ * A command that only compares may skip it, and then at worst finds a file changed that is not.
+ */
+export async function holdBackHelpers(options: GitOptions, skips = false): Promise<string[]> {
   const { code, output } = await readGit(['config', '-z', '--get-regexp', HELPERS], options);
   if (code === null) throw new Error('Git did not list its settings in time');
 
@@ -40,6 +43,9 @@ export async function holdBackHelpers(options: GitOptions): Promise<string[]> {
     const [name = '', ...lines] = entry.split('\n');
     const command = lines.join('\n');
     if (command === '' || KNOWN_HELPER.test(command)) return [];
+    // No flag can name it, since a flag's name ends at its first `=`.
+    if (name.includes('=')) throw new Error(`Git's setting ${name} cannot be turned off`);
+    if (skips) return ['-c', `${name}=`, '-c', name.replace(/\w+$/, 'required=false')];
 
     // Git would otherwise go on with the unfiltered file.
     const required = name.startsWith('filter.') ? ['-c', name.replace(/\w+$/, 'required=true')] : [];
@@ -86,34 +92,49 @@ async function readGit(
 export async function gitRecords(
   args: string[],
   cwd: string,
-  given: Pick<ChildOptions, 'input' | 'timeoutMs'> = {},
+  given: Partial<Pick<ChildOptions, 'input' | 'timeoutMs' | 'env' | 'encoding'>> & {
+    keepsRepeats?: boolean;
+    /** For a file's content, which is then one record. */
+    isWhole?: boolean;
+    skipsFilters?: boolean;
+  } = {},
 ): Promise<string[] | undefined> {
-  const records = new Set<string>();
+  const records: string[] = [];
+  const seen = new Set<string>();
   let unfinished = '';
   const onOutput = (text: string, stream: string): void => {
     if (stream !== 'stdout') return;
-    const parts = (unfinished + text).split('\0');
+    const parts = given.isWhole ? [unfinished + text] : (unfinished + text).split('\0');
     unfinished = parts.pop() ?? '';
-    for (const part of parts) records.add(part);
+    for (const part of parts) {
+      if (!seen.has(part)) records.push(part);
+      if (!given.keepsRepeats) seen.add(part);
+    }
   };
 
   // A project's own folder on the PATH may hold a `git` that the agent wrote. A partial clone would fetch as it lists.
-  const folders = pathFolders(process.env).filter(
-    (each) => !isInside(cwd, each) && !/node_modules|venv/.test(each),
+  const folders = pathFolders({ ...process.env, ...given.env }).filter(
+    (each) => !isInside(cwd, each) && !isProjectsOwn(each),
   );
-  const env = { ...childEnvironment(process.env), PATH: folders.join(delimiter), GIT_NO_LAZY_FETCH: '1' };
+  const env = {
+    ...childEnvironment(process.env),
+    ...given.env,
+    PATH: folders.join(delimiter),
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: 'none',
+  };
   const options = {
     cwd,
-    env,
     signal: new AbortController().signal,
     timeoutMs: LISTING_TIMEOUT_MS,
     ...given,
+    env,
     onOutput,
   };
   const run = async (): Promise<ChildExit> => {
     // Comparing a changed file passes it through its filter.
     const heldBack = /^(diff|ls-files|status)/.test(args[0] ?? '')
-      ? await holdBackHelpers({ cwd, env, signal: options.signal })
+      ? await holdBackHelpers({ cwd, env, signal: options.signal }, given.skipsFilters)
       : [];
     return runChild('git', [...WITHOUT_HELPERS, ...heldBack, ...args], options);
   };

@@ -20,13 +20,12 @@ export interface FittedImage {
 
 /** Tells an image's type from its content, and shrinks it if a provider would refuse it. */
 export async function fitImage(name: string, bytes: Buffer): Promise<FittedImage> {
-  const { width, height, extension } = await measure(name, bytes);
+  const { width, height, extension, mediaType, isTooLarge } = await measureImage(name, bytes);
   if (Math.max(width, height) <= MAX_SIDE && bytes.length <= MAX_BYTES)
-    return { bytes, extension, mediaType: MEDIA_TYPES[extension] };
+    return { bytes, extension, mediaType };
 
   // The library reads no WebP.
-  if (extension === 'webp' || width * height > MAX_PIXELS)
-    throw new UserError('image.tooLarge', { name, pixels: MAX_SIDE });
+  if (extension === 'webp' || isTooLarge) throw new UserError('image.tooLarge', { name, pixels: MAX_SIDE });
 
   const { Jimp } = await import('jimp');
   const image = await Jimp.fromBuffer(bytes).catch(() =>
@@ -44,16 +43,24 @@ export async function fitImage(name: string, bytes: Buffer): Promise<FittedImage
   };
 }
 
-async function measure(
+/** With `isTooLarge`, it must not be decoded. */
+export async function measureImage(
   name: string,
   bytes: Buffer,
-): Promise<{ width: number; height: number; extension: FittedImage['extension'] }> {
+): Promise<Omit<FittedImage, 'bytes'> & { width: number; height: number; isTooLarge: boolean }> {
   const { imageSize } = await import('image-size');
 
   try {
     const { width, height, type = '' } = imageSize(bytes);
+    const extension = type as FittedImage['extension'];
     if (Object.hasOwn(MEDIA_TYPES, type))
-      return { width, height, extension: type as FittedImage['extension'] };
+      return {
+        width,
+        height,
+        extension,
+        mediaType: MEDIA_TYPES[extension],
+        isTooLarge: width * height > MAX_PIXELS,
+      };
   } catch {
     // Reported below, with the formats that would do.
   }

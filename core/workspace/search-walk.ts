@@ -1,6 +1,6 @@
-import type { Dirent } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdirSync, type Dirent } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { sep } from 'node:path';
 import { userHomeOf, type Environment } from '../config/home';
 import { aboutFile } from '../errors/user-error';
 import { isInside, realLocation } from '../files/real-path';
@@ -43,6 +43,9 @@ interface Folder extends Reached {
   outer?: Rules;
 }
 
+/** A search that finds nothing walks a second time, and need not ask git again. */
+const ignoresOfCall = new WeakMap<WalkContext, IgnoreRules>();
+
 /**
  * Where a link leads, or why it is not followed. `root` has passed the gate, and `above` holds the real
  * folders on the way to the link. What lies outside is not looked at, so that nothing is learned about it.
@@ -70,7 +73,8 @@ export async function walkSearch(
   context: WalkContext,
   onFile: (file: Reached) => boolean,
 ): Promise<Walked> {
-  const ignores = new IgnoreRules(context.workspace, userHomeOf(context.env));
+  const ignores = ignoresOfCall.get(context) ?? new IgnoreRules(context.workspace, userHomeOf(context.env));
+  ignoresOfCall.set(context, ignores);
   const queue: Folder[] = [{ path: root, real: root, route: '' }];
   const visits = new Map<string, number>();
   const walked: Walked = { skips: [], isPartial: false };
@@ -78,7 +82,8 @@ export async function walkSearch(
 
   const take = async (entry: Dirent, parent: Folder, rules: Rules): Promise<void> => {
     const route = parent.route + entry.name;
-    const [path, own] = [join(parent.path, entry.name), join(parent.real, entry.name)];
+    const own = inside(parent.real, entry.name);
+    const path = parent.path === parent.real ? own : inside(parent.path, entry.name);
     const isWanted = { file: () => pattern.matches(route), folder: () => pattern.reaches(route) };
 
     const link = entry.isSymbolicLink()
@@ -110,25 +115,38 @@ export async function walkSearch(
   try {
     for (const folder of queue) {
       context.signal.throwIfAborted();
-      const { path, real, outer } = folder;
-      const entries = await readdir(real, { withFileTypes: true }).catch((error: unknown) => {
-        if (!folder.parent) throw aboutFile(error, root);
-        walked.skips.push({ path, real, why: 'unreadable', isFolder: true });
-        return [];
-      });
+      await breathe();
+      const { real, outer } = folder;
+      const entries = entriesOf(folder, walked);
       const names = entries.map(({ name }) => name);
       const rules = await (outer ? ignores.inside(real, names, outer) : ignores.named(real));
 
       for (const entry of entries) {
         if (walked.isPartial) return walked;
         if (entry.isFile() || entry.isDirectory() || entry.isSymbolicLink()) await take(entry, folder, rules);
-        await breathe();
+        const due = breathe();
+        if (due) await due;
       }
     }
     return walked;
   } finally {
     clearTimeout(timer);
   }
+}
+
+function entriesOf({ path, real, parent }: Folder, walked: Walked): Dirent[] {
+  try {
+    return readdirSync(real, { withFileTypes: true });
+  } catch (error) {
+    if (!parent) throw aboutFile(error, path);
+    walked.skips.push({ path, real, why: 'unreadable', isFolder: true });
+    return [];
+  }
+}
+
+/** `join` would go over the whole path again for each file. */
+function inside(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
 function realFolders({ real, parent }: Folder): string[] {

@@ -63,7 +63,30 @@ export async function searchText(files: string[], search: TextSearch): Promise<T
   return found;
 }
 
-function batchesOf(files: string[]): string[][] {
+/**
+ * The files under `cwd` that need no search: they are UTF-8 text, and do not match. ripgrep goes through a folder
+ * much faster than through a list. Whatever it ignores or fails on is simply not in the answer.
+ */
+export async function clearedFiles(search: Omit<LineSearch, 'isWanted'>): Promise<Set<string>> {
+  const { pattern, isPlainText, ignoresCase, cwd } = search;
+  const flags = [
+    '--files-without-match',
+    '--null',
+    '--no-mmap',
+    '--text',
+    '--crlf',
+    ignoresCase ? '--ignore-case' : '--case-sensitive',
+    String.raw`--regexp=${NOT_UTF8}|\x00`,
+    `--regexp=${isPlainText ? pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') : pattern}`,
+  ];
+
+  const cleared = new Set<string>();
+  const onRecord = (file: string): boolean => Boolean(cleared.add(file));
+  await ripgrep(flags, { ...search, path: cwd, separator: '\0', onRecord });
+  return cleared;
+}
+
+export function batchesOf(files: string[]): string[][] {
   const batches: string[][] = [];
   let length = Infinity;
 

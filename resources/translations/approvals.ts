@@ -8,9 +8,14 @@ export const approvalStrings = {
   'approval.title.edits.change': ['Change {count} {count|file|files}?', '要更改这 {count} 个文件吗？'],
   'approval.title.edits.mixed': ['Create and change {count} files?', '要创建和更改这 {count} 个文件吗？'],
 
+  'approval.title.edits.trash': [
+    'Change {count} {count|file|files} and move {trashed} to the trash?',
+    '要更改 {count} 个文件，并将 {trashed} 个移到回收站吗？',
+  ],
   'tool.create': ['Create', '创建'],
   'edits.create': ['Create', '创建'],
   'edits.change': ['Change', '更改'],
+  'edits.trash': ['Change and delete', '更改和删除'],
   'edits.mixed': ['Create and change', '创建和更改'],
 
   'undo.all': ['You can undo this afterwards.', '之后可以撤销。'],
@@ -83,6 +88,10 @@ export const approvalStrings = {
   ],
   'rules.past.more': ['and {count} more', '还有 {count} 次'],
   'rules.past.failed': ['The past calls could not be read. {detail}', '无法读取过去的调用。{detail}'],
+  'error.ruleForNoTool': [
+    'There is no tool named “{name}”, so the rule would do nothing. Check the spelling: the usual names are Bash, Read, Edit and WebFetch.',
+    '没有名为“{name}”的工具，这条规则不会起作用。请检查拼写：常用的名称是 Bash、Read、Edit 和 WebFetch。',
+  ],
   'error.badRule': [
     '“{rule}” is not a rule. Write a tool and a pattern, as in Bash(npm test *).',
     '“{rule}”不是有效的规则。请写出工具和模式，例如 Bash(npm test *)。',

@@ -116,6 +116,11 @@ export const changeStrings = {
   'rewind.what.files': ['Files only', '仅文件'],
   'rewind.conversationStays': ['The conversation stays as it is.', '对话保持不变。'],
   'rewind.filesStay': ['The files stay as they are now.', '文件保持现状。'],
+  'rewind.filesWithOriginal': [
+    'What was done to files before this fork stayed with the first session. Rewind there to put those back.',
+    '分叉之前对文件的更改留在了原会话中。要恢复这些文件，请在原会话中回退。',
+  ],
+  'rewind.openOriginal': ['Open the first session', '打开原会话'],
   'rewind.noFiles': ['There are no files to put back.', '没有需要恢复的文件。'],
   'rewind.forkShares': [
     'This session keeps its conversation, and the fork works on the same files.',
@@ -169,8 +174,6 @@ export const changeStrings = {
   'open.inEditor': ['Open in editor', '在编辑器中打开'],
   'open.withApp': ['Open, or show in its folder', '打开，或在文件夹中显示'],
   'open.download': ['Download', '下载'],
-  'open.named': ['Open {name}', '打开 {name}'],
-  'open.downloadNamed': ['Download {name}', '下载 {name}'],
   'open.desktopOnly': [
     'Only the desktop app can open files. Download it instead.',
     '只有桌面应用可以打开文件。请改为下载。',

@@ -32,6 +32,14 @@ export const channelStrings = {
     'Cairn is shutting down, which interrupts this work. Write again when it is back.',
     'Cairn 正在关闭，当前工作将中断。请在它恢复后再发消息。',
   ],
+  'channel.audited': [
+    'The chat’s content audit refused some or all of a message, so that part is left out. Open this session in Cairn to read it in full.',
+    '有一条消息的部分或全部内容未通过聊天的内容审查，已被略去。请在 Cairn 中打开此会话查看全文。',
+  ],
+  'channel.approval.audited': [
+    'A call needs your approval, but the chat’s content audit refused the request. Open this session in Cairn to answer it, or write /stop.',
+    '有一个调用需要你批准，但该请求未通过聊天的内容审查。请在 Cairn 中打开此会话作答，或发送 /stop。',
+  ],
   'channel.cutShort': [
     'A message could not be sent here in full. Open this session in Cairn to read it.',
     '有一条消息无法完整发送到这里。请在 Cairn 中打开此会话查看。',
@@ -96,6 +104,10 @@ export const channelStrings = {
   'channel.stranger': [
     'Ignored a message from {id}. To obey this user, add that id to channels.{name}.allowedUsers in config.yaml.',
     '已忽略来自 {id} 的消息。若要听从此用户，请将该 ID 添加到 config.yaml 的 channels.{name}.allowedUsers。',
+  ],
+  'channel.sendRefused': [
+    'A message to {chat} was refused ({detail}). Check that the bot is in the chat and may send messages.',
+    '发往 {chat} 的消息被拒绝（{detail}）。请检查机器人是否在该聊天中并有权发送消息。',
   ],
   'channel.sendFailed': [
     'A message to {chat} was given up after {count} attempts ({detail}). Check that the bot is in the chat and may send messages.',

@@ -87,6 +87,9 @@ export const commandStrings = {
     '为 Cairn 编写技能、命令、钩子、服务器或插件',
   ],
   'slash.tidy-folder': ['Sort and rename files safely', '安全地整理和重命名文件'],
+  'slash.write-report': ['Write or revise a Word or PDF report', '撰写或修改 Word、PDF 报告'],
+  'slash.make-workbook': ['Build or change an Excel workbook', '创建或修改 Excel 工作簿'],
+  'slash.make-deck': ['Make or change PowerPoint slides', '制作或修改 PowerPoint 幻灯片'],
   'slash.research': ['Answer a question from the web, with sources', '上网查找答案并注明来源'],
   'slash.resolve-conflicts': ['Resolve git merge conflicts', '解决 git 合并冲突'],
 
@@ -99,6 +102,7 @@ export const commandStrings = {
   'said.tipsOn': ['Tips are on.', '小贴士已开启。'],
   'said.tipsOff': ['Tips are off.', '小贴士已关闭。'],
 
+  'composer.runningCommand': ['Running {command}…', '正在运行 {command}…'],
   'report.text': ['Report', '报告'],
   'report.none': ['None', '无'],
   'report.more': ['and {count} more', '另有 {count} 项'],

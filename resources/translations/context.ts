@@ -9,7 +9,7 @@ export const contextStrings = {
     '已缩短系统提示词，以适应模型的上下文窗口。',
   ],
   'notice.noSummary': ['No summary could be had: {detail}', '无法生成摘要：{detail}'],
-  'notice.toolRetried': ['Trying {tool} again after {code}', '{tool} 遇到 {code}，正在重试'],
+  'notice.toolRetried': ['Trying {tool} again after a passing fault', '{tool} 遇到暂时性故障，正在重试'],
   'aside.summary': ['Summary', '摘要'],
 
   'compacted.trim': ['Old results trimmed', '已裁剪较早的结果'],
@@ -46,6 +46,7 @@ export const contextStrings = {
   'queue.add': ['Queue the message', '将消息加入队列'],
   'queue.placeholder': ['Queue a message, or steer with {keys}', '输入消息加入队列，或按 {keys} 立即引导'],
   'queue.waiting': ['Queued', '排队中'],
+  'queue.held': ['Waits for you to send it', '等待你发送'],
   'queue.steering': ['At the next step', '下一步送达'],
   'queue.steer': ['Steer now', '立即引导'],
   'queue.edit': ['Edit the queued message', '编辑排队中的消息'],

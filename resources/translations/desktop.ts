@@ -17,7 +17,7 @@ export const desktopStrings = {
   'menu.paste': ['Paste', '粘贴'],
   'menu.selectAll': ['Select All', '全选'],
   'menu.sidebar': ['Toggle Sidebar', '显示/隐藏侧边栏'],
-  'menu.inspector': ['Toggle Inspector', '显示/隐藏检查器'],
+  'menu.workbench': ['Toggle Workbench', '显示/隐藏工作台'],
   'menu.zoomIn': ['Zoom In', '放大'],
   'menu.zoomOut': ['Zoom Out', '缩小'],
   'menu.resetZoom': ['Actual Size', '实际大小'],

@@ -33,10 +33,6 @@ export const discoveryStrings = {
     'Last 24 hours: {runs} of {runsPerDay} {runsPerDay|run|runs}, {cost} of {limit}',
     '过去 24 小时：运行 {runs}/{runsPerDay} 次，费用 {cost}/{limit}',
   ],
-  'discovery.unpriced': [
-    'The model has no known price, so the cost limit cannot hold. Give it a price under “models” in the config.',
-    '该模型的价格未知，费用上限无法生效。请在配置的“models”中填写价格。',
-  ],
 
   'discovery.wait.off': ['Off. It runs only when you ask.', '已关闭，仅在你手动运行时执行。'],
   'discovery.wait.running': ['Looking for something worth doing…', '正在寻找值得做的事…'],
@@ -142,6 +138,10 @@ export const discoveryStrings = {
   'discovery.refused.cost': [
     'The daily cost limit is reached. Raise it, or try later.',
     '已达到每日费用上限。请提高上限，或稍后再试。',
+  ],
+  'discovery.listed': [
+    '{folder} is already on the list, and nothing was changed. Edit it there, or choose another folder.',
+    '{folder} 已在列表中，未做任何更改。请在列表中编辑它，或选择其他文件夹。',
   ],
   'discovery.hasReports': [
     'This project has a run in progress or reports to review. Deal with those first, or just turn it off.',

@@ -12,8 +12,8 @@ export const engineStrings = {
     '{path} 位于只读磁盘上，Cairn 无法写入。请将其设为可写后重试。',
   ],
   'error.noAccess': [
-    'Cairn may not use {path} ({code}). Check its owner and permissions.',
-    'Cairn 无权使用 {path}（{code}）。请检查它的所有者和权限。',
+    'Cairn may not use {path}. Check its owner and permissions.',
+    'Cairn 无权使用 {path}。请检查它的所有者和权限。',
   ],
   'error.notFound': ['{path} does not exist. Check the path.', '{path} 不存在。请检查路径。'],
   'error.isFolder': [
@@ -25,8 +25,8 @@ export const engineStrings = {
     '{path} 需要文件夹，但该位置是一个文件。请移走它或改用其他路径。',
   ],
   'error.badPath': [
-    '{path} is too long, or its links go round in a circle ({code}). Check the path.',
-    '{path} 过长，或其中的链接形成了循环（{code}）。请检查路径。',
+    '{path} is too long, or its links go round in a circle. Check the path.',
+    '{path} 过长，或其中的链接形成了循环。请检查路径。',
   ],
   'error.badInput': ['That input is not valid: {detail}', '输入无效：{detail}'],
   'error.folderMissing': [

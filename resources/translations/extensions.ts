@@ -33,6 +33,7 @@ export const extensionStrings = {
     '{name} 已发生变化，因此未执行任何操作。请重新查看。',
   ],
   'extensions.provides': ['Provides {count} {count|item|items}', '提供 {count} 项'],
+  'extensions.edit': ['Edit', '编辑'],
   'extensions.confirmRemove': ['Remove for good', '确认移除'],
 
   'extensions.kind.mcp': ['MCP servers', 'MCP 服务器'],
@@ -103,6 +104,7 @@ export const extensionStrings = {
   'pluginForm.choose': ['Plugins in this marketplace', '此市场中的插件'],
 
   'searchForm.provider': ['Search the web with', '网页搜索服务'],
+  'searchForm.vendor': ['Your model’s provider ({provider})', '模型的服务商（{provider}）'],
   'searchForm.url': ['Address of the SearXNG server', 'SearXNG 服务器地址'],
   'searchForm.key': ['Search API key', '搜索 API 密钥'],
   'searchForm.keyStored': [

@@ -1,4 +1,5 @@
 export const fileStrings = {
+  'tool.edit_sheet': ['Edit spreadsheet', '编辑表格'],
   'tool.notebook_edit': ['Edit notebook', '编辑笔记本'],
   'tool.move_files': ['Move', '移动'],
   'tool.trash_files': ['Move to trash', '移到回收站'],
@@ -37,9 +38,12 @@ export const fileStrings = {
     'Move the link {path} to the trash. What it points to stays where it is',
     '将链接 {path} 移到回收站，它指向的内容保持原位',
   ],
-  'files.systemTrash': ['You can restore them from the trash.', '你可以从回收站还原这些项目。'],
+  'files.systemTrash': [
+    'What goes to the trash can be restored from there.',
+    '移到回收站的项目可以从那里还原。',
+  ],
   'files.ownTrash': [
-    'They will be kept in {folder}, not in the system’s trash.',
+    'Cairn uses its own trash, not the system’s: {folder}',
     '这些项目将保存在 {folder}，而不是系统回收站。',
   ],
 } as const;

@@ -48,6 +48,14 @@ export const guardStrings = {
     '已用 {taken}/{limit} 步，已要求汇报进度',
   ],
 
+  'guard.readCall': [
+    'The server left a tool call as text, so Cairn read the call from the reply.',
+    '服务器把工具调用留成了文字，Cairn 已从回复中读出该调用。',
+  ],
+  'guard.keepsWriting': [
+    'The model keeps writing tool calls as text, so they did not run. Choose another model, or turn on tool calling in its server.',
+    '模型一直把工具调用写成文字，这些调用均未执行。请换一个模型，或在其服务器上开启工具调用。',
+  ],
   'guard.writtenCall': [
     'The reply above wrote a tool call as text, so nothing ran. The model was asked to correct it.',
     '上面的回复把工具调用写成了文字，实际并未执行。已要求模型更正。',

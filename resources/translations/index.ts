@@ -1,7 +1,9 @@
 import { approvalStrings } from './approvals';
+import { catalogStrings } from './catalog';
 import { changeStrings } from './changes';
 import { contextStrings } from './context';
 import { dailyStrings } from './daily';
+import { gitStrings } from './git';
 import { guardStrings } from './guards';
 import { historyStrings } from './history';
 import { memoryStrings } from './memory';
@@ -13,10 +15,13 @@ import { interfaceStrings } from './interface';
 import { modelStrings } from './model';
 import { settingsStrings } from './settings';
 import { fileStrings } from './files';
+import { filePaneStrings } from './file-pane';
+import { replyStrings } from './replies';
 import { shellStrings } from './shell';
 import { sandboxStrings } from './sandbox';
 import { permissionStrings } from './permissions';
 import { terminalStrings } from './terminal';
+import { terminalPaneStrings } from './terminal-pane';
 import { tourStrings } from './tour';
 import { trustStrings } from './trust';
 import { paletteStrings } from './palette';
@@ -28,8 +33,14 @@ import { desktopToolStrings } from './desktop-tools';
 import { languageServerStrings } from './language-servers';
 import { webStrings } from './web';
 import { pluginStrings } from './plugins';
+import { previewStrings } from './preview';
 import { programStrings } from './programs';
+import { documentViewStrings } from './document-views';
+import { documentStrings } from './documents';
+import { pdfStrings } from './pdf';
+import { hintStrings } from './hints';
 import { hookStrings } from './hooks';
+import { modelCheckStrings } from './model-check';
 import { mcpStrings } from './mcp';
 import { scheduleStrings } from './schedules';
 import { discoveryStrings } from './discovery';
@@ -40,6 +51,7 @@ import { apiStrings } from './api';
 import { remoteStrings } from './remote';
 import { tuiStrings } from './tui';
 import { acpStrings } from './acp';
+import { faultStrings, networkFault } from './faults';
 import { channelStrings } from './channels';
 import { delegationStrings } from './delegation';
 
@@ -50,8 +62,13 @@ import { delegationStrings } from './delegation';
  */
 export const strings = {
   ...engineStrings,
+  ...faultStrings,
   ...modelStrings,
+  ...modelCheckStrings,
+  ...catalogStrings,
   ...fileStrings,
+  ...filePaneStrings,
+  ...replyStrings,
   ...shellStrings,
   ...sandboxStrings,
   ...permissionStrings,
@@ -71,9 +88,16 @@ export const strings = {
   ...paletteStrings,
   ...trajectoryStrings,
   ...worktreeStrings,
+  ...terminalPaneStrings,
+  ...gitStrings,
   ...storageStrings,
   ...mcpStrings,
   ...hookStrings,
+  ...hintStrings,
+  ...documentStrings,
+  ...documentViewStrings,
+  ...pdfStrings,
+  ...previewStrings,
   ...programStrings,
   ...pluginStrings,
   ...webStrings,
@@ -112,6 +136,8 @@ export interface Detail {
   key: string;
   values?: Values;
   about?: string;
+  /** The key of a translation of `about`. */
+  label?: string;
 }
 
 /** Translates into a language that is already chosen. */
@@ -134,12 +160,17 @@ export function detailed(key: StringKey, details: Detail[], values?: Values): Ph
 }
 
 function detailText(language: Language, details: Detail[]): string {
-  const lineOf = ({ key, values, about }: Detail): string =>
-    (about === undefined ? '' : `${about}: `) + translate(language, { key, values });
+  const lineOf = ({ key, values, about, label }: Detail): string => {
+    const name = label && Object.hasOwn(table, label) ? translate(language, { key: label }) : about;
+    return (name === undefined ? '' : `${name}: `) + translate(language, { key, values });
+  };
   return details.map(lineOf).join('\n');
 }
 
-export function translate(language: Language, { key, values: given = {}, details }: Phrase): string {
+export function translate(language: Language, { key, values: given = {}, details: own }: Phrase): string {
+  const fault = typeof given.detail === 'string' && networkFault(given.detail);
+  const details = own ?? (fault ? [{ key: fault }] : undefined);
+
   // A newer version may have written a key that this one lacks, and then its English says more.
   const isKnown = details?.every((each) => Object.hasOwn(table, each.key));
   const values = details && isKnown ? { ...given, detail: detailText(language, details) } : given;

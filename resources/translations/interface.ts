@@ -33,6 +33,12 @@ export const interfaceStrings = {
   'action.stop': ['Stop', '停止'],
   'action.undo': ['Undo', '撤销'],
 
+  'late.show': ['Show', '查看'],
+  'late.session': ['Your new session has started.', '新会话已开始。'],
+  'late.fork': ['The fork is ready.', '分叉已就绪。'],
+  'late.preview': ['Cairn needs your choice before it goes back.', '回退之前需要你做出选择。'],
+  'late.ready': ['{name} is ready.', '{name} 已就绪。'],
+
   'time.ms': ['{count} ms', '{count} 毫秒'],
   'time.seconds': ['{count} s', '{count} 秒'],
   'time.minutes': ['{minutes} min {seconds} s', '{minutes} 分 {seconds} 秒'],
@@ -44,6 +50,7 @@ export const interfaceStrings = {
   'status.error': ['Failed', '失败'],
   'status.failed': ['Failed', '失败'],
   'status.denied': ['Denied', '已拒绝'],
+  'status.pipe-failed': ['Partly failed', '部分失败'],
   'status.timed-out': ['Timed out', '已超时'],
   'status.stopped': ['Stopped', '已停止'],
   'status.paused': ['Paused', '已暂停'],
@@ -73,6 +80,21 @@ export const interfaceStrings = {
     'Look through this folder and explain what is in it and how it fits together.',
     '浏览这个文件夹，说明里面有什么，以及各部分之间的关系。',
   ],
+  'welcome.report': ['Write a report', '写一份报告'],
+  'welcome.report.prompt': [
+    'Read the documents here, and write a short Word report of what matters most in them.',
+    '阅读这里的文档，把其中最重要的内容写成一份简短的 Word 报告。',
+  ],
+  'welcome.figures': ['Sum up the figures', '汇总数据'],
+  'welcome.figures.prompt': [
+    'Sum up the tables here in a new Excel workbook, with totals and a chart.',
+    '把这里的表格汇总成一个新的 Excel 工作簿，附上合计和图表。',
+  ],
+  'welcome.deck': ['Make slides', '制作幻灯片'],
+  'welcome.deck.prompt': [
+    'Make a short PowerPoint deck that presents what is in this folder.',
+    '制作一份简短的 PowerPoint 演示文稿，介绍这个文件夹里的内容。',
+  ],
   'welcome.fix': ['Fix a failing test', '修复失败的测试'],
   'welcome.fix.prompt': [
     'Run the tests. If one fails, find the cause and fix it.',
@@ -86,6 +108,7 @@ export const interfaceStrings = {
 
   'chat.title': ['Conversation', '对话'],
   'chat.toEnd': ['Go to the latest message', '跳到最新消息'],
+  'chat.soFar': ['{size} so far', '已生成 {size}'],
   'chat.working': ['Working…', '正在处理…'],
   'chat.thinking': ['Thinking…', '正在思考…'],
   'chat.reasoning': ['Reasoning', '思考过程'],
@@ -160,10 +183,11 @@ export const interfaceStrings = {
   ],
   'approval.message': ['Deny, and say what to do instead', '拒绝，并说明应该怎么做'],
 
-  'inspector.title': ['Inspector', '检查器'],
-  'inspector.toggle': ['Show or hide the inspector', '显示或隐藏检查器'],
-  'todos.title': ['Todo', '待办'],
+  'workbench.title': ['Workbench', '工作台'],
+  'workbench.close': ['Back to the chat', '返回对话'],
+  'workbench.toggle': ['Show or hide the workbench', '显示或隐藏工作台'],
   'todos.empty': ['When Cairn plans a task, its steps show here.', 'Cairn 规划任务时，步骤会显示在这里。'],
+  'todos.title': ['Todo', '待办'],
   'todos.pending': ['To do', '待处理'],
   'todos.in_progress': ['In progress', '进行中'],
   'todos.completed': ['Done', '已完成'],

@@ -135,6 +135,27 @@ export const mcpStrings = {
     'That is not JSON (line {line}: {detail}). Paste the block that starts with "mcpServers".',
     '内容不是 JSON（第 {line} 行：{detail}）。请粘贴以“mcpServers”开头的那一段。',
   ],
+  'mcp.edit.label': ['Settings of {name}', '{name} 的设置'],
+  'mcp.edit.hint': [
+    'Leave a [hidden …] value as it is to keep it, or type over it to replace it.',
+    '保留 [hidden …] 即沿用原值，覆盖它即可替换。',
+  ],
+  'mcp.edit.unknownHidden': [
+    'Nothing was saved: {mark} no longer stands for a value of "{field}". Type the value, or cancel and edit again.',
+    '未保存任何内容：{mark} 已不再对应“{field}”中的值。请输入该值，或取消后重新编辑。',
+  ],
+  'mcp.edit.moved': [
+    'The address changes from {from} to {to}. Send this server’s saved keys and headers there? If not, delete them above.',
+    '地址将从 {from} 改为 {to}。要把此服务器已保存的密钥和请求头发送到新地址吗？如果不要，请在上方删除它们。',
+  ],
+  'mcp.removed': [
+    '{name} was removed. You can undo that until Cairn quits.',
+    '已移除 {name}。退出 Cairn 之前都可以撤销。',
+  ],
+  'mcp.restore.taken': [
+    'Another server is now named {name}. Rename that one in {path}, then undo.',
+    '现在已有另一个名为 {name} 的服务器。请先在 {path} 中为它改名，再撤销。',
+  ],
   'mcp.add.none': [
     'There is no server in that. Paste the block that starts with "mcpServers".',
     '其中没有服务器。请粘贴以“mcpServers”开头的那一段。',
@@ -144,12 +165,12 @@ export const mcpStrings = {
     '服务器需要名称。请在前面加上带引号和冒号的名称，例如 "docs":',
   ],
   'mcp.add.invalid': [
-    'Nothing was added. Correct {field}: {detail}.',
-    '未添加任何内容。请更正 {field}：{detail}。',
+    'Nothing was saved. Correct {field}: {detail}.',
+    '未保存任何内容。请更正 {field}：{detail}。',
   ],
   'mcp.add.taken': [
-    'Nothing was added: {path} has another server named {name}. Remove that one, or rename this one.',
-    '未添加任何内容：{path} 中已有另一个名为 {name} 的服务器。请移除它，或为新服务器改名。',
+    'Nothing was added: {path} has another server named {name}. Edit that one, or rename this one.',
+    '未添加任何内容：{path} 中已有另一个名为 {name} 的服务器。请编辑它，或为新服务器改名。',
   ],
 
   'cli.help.mcp': ['work with MCP servers', '管理 MCP 服务器'],

@@ -76,9 +76,37 @@ export const modelStrings = {
     'The header {name} for {url} needs the variable {variable}, which is not set. Set it before you start Cairn, or write the value in the config.',
     '{url} 的请求头 {name} 需要变量 {variable}，但它未设置。请在启动 Cairn 前设置，或把值直接写入配置。',
   ],
+  'model.needsWorkspace': [
+    'This key needs a valid workspace ID ({detail}). Copy it from Settings › Workspaces in the Claude Console. Enter it under "Workspace ID" when you edit the provider in Settings, or run "cairn login --workspace-id ID".',
+    '此密钥需要有效的工作区 ID（{detail}）。请从 Claude 控制台的 Settings › Workspaces 复制，在“设置”中编辑该服务商并填入“工作区 ID”，或运行“cairn login --workspace-id ID”。',
+  ],
+  'model.planKey': [
+    'This key is for {plan}, and {url} is for pay as you go ({detail}). Add the provider again and choose your plan under "Billing". In a terminal, the preset is {preset}.',
+    '这是 {plan} 的密钥，而 {url} 用于按量付费（{detail}）。请重新添加该服务商，并在“计费方式”中选择你的套餐。终端中的预设名为 {preset}。',
+  ],
+  'model.notPlanKey': [
+    '{url} takes only keys for {plan}, and this is not one ({detail}). Use the key of your plan, or add the provider again and choose "Pay as you go" under "Billing". In a terminal, that preset is {preset}.',
+    '{url} 只接受 {plan} 的密钥，而此密钥不是（{detail}）。请改用套餐的密钥，或重新添加该服务商，并在“计费方式”中选择“按量付费”。终端中的预设名为 {preset}。',
+  ],
+  'model.notOnPlan': [
+    'No active {plan} covers this request ({detail}). Check your plan and its models with the provider. If you have no plan, add the provider again and choose "Pay as you go" under "Billing". In a terminal, that preset is {preset}.',
+    '没有可用于此请求的 {plan}（{detail}）。请到服务商处查看套餐及其包含的模型。如果没有订阅套餐，请重新添加该服务商，并在“计费方式”中选择“按量付费”。终端中的预设名为 {preset}。',
+  ],
+  'model.balanceOrPlan': [
+    '{url} is for pay as you go, and found no credit ({detail}). If you have the {plan}, you need no credit: add the provider again and choose the plan under "Billing". In a terminal, the preset is {preset}. Without a plan, add credit with the provider.',
+    '{url} 用于按量付费，而账户没有余额（{detail}）。如果你订阅了 {plan}，则无需充值：请重新添加该服务商，并在“计费方式”中选择该套餐。终端中的预设名为 {preset}。没有套餐时才需要充值。',
+  ],
   'model.balance': [
     'The account at {url} has run out of credit ({detail}). Top it up with the provider, then try again.',
     '{url} 的账户余额不足（{detail}）。请到服务商处充值后重试。',
+  ],
+  'model.quota': [
+    'The account at {url} has reached the limit of its plan or its spending cap ({detail}). Wait until that resets, raise it with the provider, or choose another model.',
+    '{url} 的账户已达到套餐额度或支出上限（{detail}）。请等待额度重置、到服务商处调高上限，或选择其他模型。',
+  ],
+  'model.blocked': [
+    'The content policy at {url} refused the conversation ({detail}). Write a different request, or choose another model.',
+    '{url} 的内容政策拒绝了这段对话（{detail}）。请换一个请求，或选择其他模型。',
   ],
   'model.certificate': [
     'The certificate of {url} is not trusted ({detail}). Add its authority to the system’s store or, for the command line, to NODE_EXTRA_CA_CERTS.',
@@ -154,6 +182,36 @@ export const modelStrings = {
     'The provider refused the request because of its images, so {count} {count|was|were} left out.',
     '服务商因图片拒绝了请求，已去掉 {count} 张。',
   ],
+  'notice.leavingOut': ['Trying the request with a part left out', '正在去掉部分内容后重试'],
+  'notice.refusalPassed': [
+    'The provider takes the whole conversation again, so Cairn asks with nothing left out.',
+    '服务商已重新接受完整的对话，Cairn 将用完整内容重新请求。',
+  ],
+  'notice.withheld.params': [
+    '{model} refused the request ({detail}), and took it without its optional settings. Cairn leaves those out for an hour: {names}.',
+    '{model} 拒绝了请求（{detail}），去掉可选参数后才接受。Cairn 将在一小时内不再发送：{names}。',
+  ],
+  'notice.withheld.images': [
+    '{model} refused the conversation ({detail}), and took it without the images. It sees only their names.',
+    '{model} 拒绝了这段对话（{detail}），去掉图片后才接受。它只能看到图片名称。',
+  ],
+  'notice.withheld.newest': [
+    '{model} refused the conversation ({detail}), and took it without what was added last. The chat still has that, but the model does not see it.',
+    '{model} 拒绝了这段对话（{detail}），去掉最近加入的内容后才接受。这些内容仍保留在聊天中，但模型看不到。',
+  ],
+  'notice.withheld.results': [
+    '{model} refused the conversation ({detail}), and took it without the earlier tool calls and results. The chat still has those, but the model does not see them.',
+    '{model} 拒绝了这段对话（{detail}），去掉之前的工具调用及结果后才接受。这些内容仍保留在聊天中，但模型看不到。',
+  ],
+  'notice.withheld.older': [
+    '{model} refused the conversation ({detail}), and took only your latest request. The chat still has the rest, but the model does not see it.',
+    '{model} 拒绝了这段对话（{detail}），只接受了你最新的请求。其余内容仍保留在聊天中，但模型看不到。',
+  ],
+  'notice.lowCredit': [
+    'The account is low on credit, so each reply is limited to {tokens} tokens.',
+    '账户余额不多，每条回复限制为 {tokens} 个 token。',
+  ],
+  'notice.unfinishedReply': ['The reply ended abnormally, so Cairn asked again', '回复异常结束，已再次请求'],
   'notice.noImages': [
     '{model} does not take images, so it gets only their names.',
     '{model} 不支持图片，只会收到图片名称。',
@@ -167,6 +225,12 @@ export const modelStrings = {
     'This model cannot reason and use tools on this protocol, so reasoning is off. The OpenAI Responses protocol allows both.',
     '此模型在当前协议下不能同时思考和使用工具，已关闭思考。改用 OpenAI Responses 协议即可两者兼得。',
   ],
+  'notice.effortNearest': [
+    'This model does not take that effort setting, so Cairn uses the nearest one.',
+    '此模型不接受该思考强度，将改用最接近的一档。',
+  ],
+  'aside.lost': ['Unfinished reply', '未完成的回复'],
+  'aside.lostEstimate': ['Unfinished reply, usage estimated', '未完成的回复（用量为估算）'],
   'notice.effortIgnored': [
     'This model does not take that effort setting, so it uses its own.',
     '此模型不接受该思考强度，将使用其默认值。',

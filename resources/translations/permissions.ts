@@ -38,6 +38,14 @@ export const permissionStrings = {
     'Git would have to change or copy {path}, which the sandbox guards.',
     'git 需要更改或复制 {path}，而沙箱正在保护它。',
   ],
+  'reason.gitUnread': [
+    'Cairn could not finish checking {path} for secrets, so other programs may not read it. Run git in a command of its own.',
+    'Cairn 未能完成对 {path} 的机密检查，因此其他程序不得读取它。请把 git 放在单独的一条命令中运行。',
+  ],
+  'reason.gitStarts': [
+    'Git would start another program ({program}), which could read {path} from the repository.',
+    'git 会启动另一个程序（{program}），该程序可能从仓库中读取 {path}。',
+  ],
   'reason.gitApart': [
     'Git holds {path}, which other programs may not read. Run git in a command of its own.',
     'git 中存有 {path}，其他程序不得读取它。请把 git 放在单独的一条命令中运行。',

@@ -79,9 +79,10 @@ export const scheduleStrings = {
     '“{zone}” is not a time zone. Use a name such as Europe/Paris or Asia/Shanghai.',
     '“{zone}”不是时区。请使用 Asia/Shanghai 或 Europe/Paris 这样的名称。',
   ],
+  'schedule.asking': ['Waiting for your answer', '等待你的答复'],
   'schedule.badDelay': [
-    '“{text}” is not a delay. Give a number above zero with s, m, h or d, such as 10m or 1h30m.',
-    '“{text}”不是有效的延时。请使用大于零的数字加 s、m、h 或 d，例如 10m 或 1h30m。',
+    '“{text}” is not a delay. Give a number above zero and a unit, such as 10 minutes, 2 days or 1h30m.',
+    '“{text}”不是有效的延时。请使用大于零的数字加单位，例如 10 分钟、2 天或 1h30m。',
   ],
   'schedule.badTime': [
     '“{text}” is not a time. Write one such as 17:30 or 2030-05-01T09:00.',
@@ -96,8 +97,8 @@ export const scheduleStrings = {
     '该时间在 {years} 年之后。请选择更早的时间。',
   ],
   'schedule.badCron': [
-    '“{cron}” is not a cron line: {detail}. Give minute, hour, day, month and weekday, such as “0 9 * * 1-5”.',
-    '“{cron}”不是有效的 cron 表达式：{detail}。请依次写出分、时、日、月、星期，例如“0 9 * * 1-5”。',
+    '“{cron}” is not a cron line. Give minute, hour, day, month and weekday, such as “0 9 * * 1-5”.',
+    '“{cron}”不是有效的 cron 表达式。请依次写出分、时、日、月、星期，例如“0 9 * * 1-5”。',
   ],
   'schedule.timeAsCron': [
     '“{cron}” is not a cron line. For 09:30 each day, write “30 9 * * *”.',

@@ -26,6 +26,16 @@ export const settingsStrings = {
   'setup.model': ['Model', '模型'],
   'setup.modelHint': ['Test to list the models, or type a name', '点击“测试”列出模型，或直接输入名称'],
   'setup.modelOptional': ['Choose one to make it the default.', '选择后将成为默认模型。'],
+  'setup.nameTaken': [
+    'There is already a provider named {name}. Choose another name, or edit that one.',
+    '已有名为 {name} 的服务商。请换一个名称，或编辑已有的那个。',
+  ],
+  'setup.moved': [
+    'The address changes from {from} to {to}. Send the saved key and headers there, or delete them?',
+    '地址将从 {from} 改为 {to}。要把已保存的密钥和请求头发送到新地址，还是删除它们？',
+  ],
+  'setup.carryOver': ['Send them there', '发送到新地址'],
+  'setup.leaveBehind': ['Delete them', '删除它们'],
   'setup.pickModel': ['Choose from {count} {count|model|models}', '从 {count} 个模型中选择'],
   'setup.noModels': ['No models are listed. Type a name.', '没有列出任何模型，请输入名称。'],
   'setup.typeName': ['Type a name', '输入名称'],
@@ -42,6 +52,20 @@ export const settingsStrings = {
   'settings.edit': ['Edit {name}', '编辑 {name}'],
   'settings.remove': ['Remove {name}', '移除 {name}'],
   'settings.confirmRemove': ['Remove {name} and its saved key?', '要移除 {name} 及其已保存的密钥吗？'],
+  'settings.usedByRoutes': ['Routing will no longer use {names}.', '路由将不再使用 {names}。'],
+  'settings.usedBySchedules': [
+    '{count} {count|schedule|schedules} will use the default model instead: {names}.',
+    '{count} 个定时任务将改用默认模型：{names}。',
+  ],
+  'settings.usedBySessions': [
+    '{count} {count|session uses|sessions use} it. To go on there, you will choose another model.',
+    '有 {count} 个会话在使用它。要继续这些会话，需另选一个模型。',
+  ],
+  'settings.nextDefault': ['New default', '新的默认服务商'],
+  'settings.brokenConfig': [
+    'The config is broken, so your providers cannot be shown. They come back once it is fixed.',
+    '配置有误，因此无法显示你的服务商。修复后它们会重新出现。',
+  ],
   'settings.keySaved': ['Key saved', '已保存密钥'],
   'settings.noKey': ['No key', '无密钥'],
   'settings.noKeyring': [
@@ -78,6 +102,15 @@ export const settingsStrings = {
   'settings.language': ['Language', '语言'],
   'settings.systemLanguage': ['System language', '系统语言'],
 
+  'setup.billing': ['Billing', '计费方式'],
+  'setup.payAsYouGo': ['Pay as you go', '按量付费'],
+  'setup.workspace': ['Workspace ID', '工作区 ID'],
+  'setup.workspaceHint': [
+    'Only some keys need one. See Settings › Workspaces in the Claude Console.',
+    '仅部分密钥需要。见 Claude 控制台的 Settings › Workspaces。',
+  ],
+  'setup.workspaceOptional': ['Optional: wrkspc_…', '可选：wrkspc_…'],
+  'setup.workspaceKept': ['Saved. Leave empty to keep it.', '已保存。留空则保持不变。'],
   'setup.region': ['Region', '区域'],
   'setup.international': ['International', '国际站'],
   'setup.mainland': ['Mainland China', '中国大陆'],

@@ -18,7 +18,7 @@ export const storageStrings = {
   'storage.worktrees': ['Worktrees', '工作树'],
   'storage.worktrees.hint': ['Separate copies of projects that sessions work in', '供会话使用的项目独立副本'],
   'storage.caches': ['Caches', '缓存'],
-  'storage.caches.hint': ['What helps Cairn start quickly', '用于加快 Cairn 启动的数据'],
+  'storage.caches.hint': ['What helps Cairn start and search quickly', '用于加快 Cairn 启动和搜索的数据'],
   'storage.other': ['Everything else', '其他'],
   'storage.other.hint': ['Settings, memories, plugins and the window’s data', '设置、记忆、插件和窗口数据'],
 

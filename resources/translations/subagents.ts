@@ -32,6 +32,7 @@ export const subagentStrings = {
   'question.several': ['Choose any', '可多选'],
   'question.text': ['Your answer', '你的回答'],
   'question.other': ['Or answer in your own words', '或用自己的话回答'],
+  'question.own': ['Before going on', '继续之前'],
   'question.send': ['Answer', '回答'],
   'question.skip': ['You decide', '你来决定'],
   'error.badChoice': ['That choice was not offered. Choose again.', '没有这个选项。请重新选择。'],
@@ -52,10 +53,6 @@ export const subagentStrings = {
   'schema.missing': [
     'There is no schema file at {name}. Give --schema the path of a JSON Schema.',
     '找不到 schema 文件 {name}。请为 --schema 提供 JSON Schema 文件的路径。',
-  ],
-  'schema.notJson': [
-    '{name} is not JSON ({detail}). Correct it and try again.',
-    '{name} 不是有效的 JSON（{detail}）。请修正后重试。',
   ],
   'schema.notSchema': [
     '{name} is not a JSON Schema. Describe the answer with keywords such as "type" and "properties".',

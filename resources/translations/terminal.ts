@@ -35,6 +35,15 @@ export const terminalStrings = {
   ],
   'cli.help.login': ['set up a provider, its key and a model', '设置服务商、密钥和模型'],
   'cli.help.loginProvider': ['{presets}, or a name of your own', '{presets}，或自定义名称'],
+  'cli.help.carryOver': [
+    'use the saved key and headers at a new address',
+    '在新地址沿用已保存的密钥和请求头',
+  ],
+  'cli.help.noCarryOver': ['delete them when the address changes', '地址改变时删除它们'],
+  'cli.help.workspaceId': [
+    'the workspace, for an Anthropic key that needs one',
+    '工作区 ID，供需要它的 Anthropic 密钥使用',
+  ],
   'cli.help.baseUrl': ['the base URL of the API', 'API 的基础地址'],
   'cli.help.protocol': ['the protocol that it speaks: {protocols}', '所用协议：{protocols}'],
   'cli.help.loginWait': ['wait for the key on stdin however long it takes', '一直等待标准输入中的密钥'],
@@ -126,6 +135,10 @@ export const terminalStrings = {
     'To let such calls run, run Cairn in a terminal where it can ask, or pass -y. For everyday calls, an allow rule in your config, --mode edits or --mode auto will do.',
     '若要允许此类调用，请在可以询问你的终端中运行 Cairn，或传入 -y。对于日常调用，在配置中添加允许规则，或传入 --mode edits、--mode auto 即可。',
   ],
+  'cli.run.pipeFailed': [
+    'An earlier command in the pipe exited with {code}',
+    '管道中靠前的命令以 {code} 退出',
+  ],
   'cli.run.callFailed': ['Failed: {detail}', '失败：{detail}'],
   'cli.run.timeout': [
     'Stopped at the time limit of {seconds} {seconds|second|seconds}.',
@@ -153,6 +166,17 @@ export const terminalStrings = {
   'cli.login.baseUrl': ['Base URL: ', '基础地址：'],
   'cli.login.protocol': ['Protocol (number): ', '协议（编号）：'],
   'cli.login.keyPage': ['Get a key at {url}', '可在 {url} 获取密钥'],
+  'cli.login.billing': ['Billing: ', '计费方式：'],
+  'cli.login.needsWorkspace': [
+    'This key needs a workspace. See Settings › Workspaces in the Claude Console.',
+    '此密钥需要指定工作区。见 Claude 控制台的 Settings › Workspaces。',
+  ],
+  'cli.login.carryOver': ['Your choice: ', '请选择：'],
+  'cli.login.moved': [
+    '{name} has a key or headers for {from}. Pass --carry-over to send them to {to}, or --no-carry-over to delete them. To add a second provider, give --provider another name.',
+    '{name} 保存有用于 {from} 的密钥或请求头。传入 --carry-over 可将其发送到 {to}，传入 --no-carry-over 则删除它们。如要添加另一个服务商，请为 --provider 换一个名称。',
+  ],
+  'cli.login.workspace': ['Workspace ID: ', '工作区 ID：'],
   'cli.login.key': [
     'API key (hidden; leave empty to keep the current one or use none): ',
     'API 密钥（不会显示；留空则沿用现有密钥或不使用密钥）：',

@@ -15,8 +15,33 @@ export const webStrings = {
   ],
 
   'webSearch.unset': [
-    'Web search is not set up. Choose SearXNG, Brave or Tavily in Settings or as webSearch in config.yaml, or set BRAVE_API_KEY or TAVILY_API_KEY.',
-    '尚未设置网页搜索。请在设置中或在 config.yaml 的 webSearch 中选择 SearXNG、Brave 或 Tavily，或设置 BRAVE_API_KEY 或 TAVILY_API_KEY。',
+    'Web search is not set up, and this model has no search that Cairn can use. Choose SearXNG, Brave or Tavily in Settings or as webSearch in config.yaml, or set BRAVE_API_KEY or TAVILY_API_KEY.',
+    '尚未设置网页搜索，此模型也没有 Cairn 可用的搜索。请在设置中或在 config.yaml 的 webSearch 中选择 SearXNG、Brave 或 Tavily，或设置 BRAVE_API_KEY 或 TAVILY_API_KEY。',
+  ],
+  'webSearch.aside': ['Web search with {provider}', '通过 {provider} 搜索网页'],
+  'webSearch.price': [
+    'Uses your {provider} account. A search costs about {fee}.',
+    '使用你的 {provider} 账户。每次搜索约 {fee}。',
+  ],
+  'webSearch.priceAndTokens': [
+    'Uses your {provider} account. A search costs about {fee}, plus tokens.',
+    '使用你的 {provider} 账户。每次搜索约 {fee}，另加 token 费用。',
+  ],
+  'webSearch.vendorRefused': [
+    '{provider} refused the search ({detail}). If web search is off for this account or model, turn it on there, or choose a search engine in Settings.',
+    '{provider} 拒绝了此次搜索（{detail}）。如果此账户或模型未开启网页搜索，请在该平台开启，或在设置中选择一个搜索引擎。',
+  ],
+  'webSearch.vendorFault': [
+    'The search failed at {provider} ({detail}), so what the web holds is unknown. Try again later.',
+    '{provider} 的搜索失败（{detail}），因此无法得知网上有何结果。请稍后重试。',
+  ],
+  'webSearch.notSearched': [
+    '{provider} answered without searching, so what the web holds is unknown. Try once more, or choose a search engine in Settings.',
+    '{provider} 未经搜索就作了回答，因此无法得知网上有何结果。请再试一次，或在设置中选择一个搜索引擎。',
+  ],
+  'webSearch.noSources': [
+    '{provider} searched but named no pages, so what it found is unknown. Try other words, or choose a search engine in Settings.',
+    '{provider} 进行了搜索但未给出任何网页，因此无法得知其结果。请换个说法，或在设置中选择一个搜索引擎。',
   ],
   'webSearch.noKey': [
     '{provider} needs an API key. Add it in Settings, or set {name}.',
@@ -83,6 +108,7 @@ export const webStrings = {
   'browser.open': ['Open {url}', '打开 {url}'],
   'browser.on': ['On the page {url}', '所在页面：{url}'],
   'browser.click': ['Click {element}', '点击 {element}'],
+  'browser.evaluate': ['Run this script in the page: {script}', '在页面中运行此脚本：{script}'],
   'browser.press': ['Press {key}', '按下 {key}'],
   'browser.type': ['Type into {element}: {text}', '在 {element} 中输入：{text}'],
   'browser.submit': ['Type into {element} and press Enter: {text}', '在 {element} 中输入并按回车：{text}'],

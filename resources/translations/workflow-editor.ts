@@ -20,6 +20,12 @@ export const workflowEditorStrings = {
   ],
   'library.keepIn': ['Keep in', '保存位置'],
   'library.deleted': ['Moved “{name}” to the trash.', '已将“{name}”移到回收站。'],
+  'library.deleteTitle': ['Delete “{name}”?', '删除“{name}”？'],
+  'library.scheduled': [
+    '{count} {count|schedule runs|schedules run} this workflow, and will be deleted with it:',
+    '有 {count} 个定时任务会运行此工作流，将随它一起删除：',
+  ],
+  'library.deleteAll': ['Delete with {count} {count|schedule|schedules}', '连同 {count} 个定时任务一起删除'],
   'library.notInTrash': [
     'That workflow is no longer in the trash, {path}.',
     '该工作流已不在回收站（{path}）中。',
@@ -156,8 +162,21 @@ export const workflowEditorStrings = {
   'run.shown': ['This run', '本次运行'],
   'run.resume': ['Resume', '继续运行'],
   'run.resumeHint': [
-    'Goes on from where it ended. What has finished is not repeated.',
-    '从中断处继续，已完成的不会重复。',
+    'Reads its files again and goes on. It asks before it repeats a change.',
+    '重新读取文件后继续。重复任何更改之前会先询问。',
+  ],
+  'run.changeInputs': ['Change inputs', '修改输入'],
+  'run.resumeWith': ['Resume with these', '用这些输入继续'],
+  'run.fromHere': ['Run from here', '从这里运行'],
+  'run.fromHereHint': [
+    'Runs this node again, and those after it. It asks before it repeats a later change.',
+    '重新运行此节点及其后的节点。重复后续的更改之前会先询问。',
+  ],
+  'run.reused': ['Reused', '已沿用'],
+  'run.reusedSome': ['{count} reused', '沿用 {count} 次'],
+  'run.reusedHint': [
+    'Not run again: this result is from an earlier attempt.',
+    '未重新运行：这是之前得到的结果。',
   ],
   'run.showFailed': ['Show the node that failed', '查看失败的节点'],
   'run.session': ['Open session', '打开会话'],

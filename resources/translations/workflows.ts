@@ -68,6 +68,91 @@ export const workflowStrings = {
   ],
   'workflow.nodeFailed': ['The node “{node}” failed. {detail}', '节点“{node}”失败。{detail}'],
 
+  'workflow.noSuchNode': [
+    'The workflow has no node “{name}”. Its nodes are: {names}.',
+    '工作流没有节点“{name}”。它的节点有：{names}。',
+  ],
+  'workflow.deleted': [
+    'The workflow “{name}” of this run was deleted, so the run cannot go on.',
+    '本次运行的工作流“{name}”已被删除，无法继续运行。',
+  ],
+  'workflow.scheduled': [
+    'These schedules run the workflow: {names}. Delete or change them first.',
+    '以下定时任务会运行此工作流：{names}。请先删除或修改它们。',
+  ],
+  'workflow.runsElsewhere': [
+    'Another Cairn is running this workflow. Try again when that run has ended.',
+    '另一个 Cairn 正在运行此工作流。请等它结束后再试。',
+  ],
+
+  'resume.repeat': [
+    'The node “{node}” has run already. {detail} Run it again?',
+    '节点“{node}”已经运行过。{detail}要再运行一次吗？',
+  ],
+  'resume.repeatItem': [
+    'The node “{node}” has run already in round {round}, whose item is now “{item}”. {detail} Run it again?',
+    '节点“{node}”在第 {round} 轮已经运行过，这一轮现在处理的是“{item}”。{detail}要再运行一次吗？',
+  ],
+  'resume.repeatRound': [
+    'The node “{node}” has run already in round {round}. {detail} Run it again?',
+    '节点“{node}”在第 {round} 轮已经运行过。{detail}要再运行一次吗？',
+  ],
+  'resume.why.changed': [
+    'Its settings, or something that it depends on, have changed since.',
+    '此后它的设置或它依赖的内容发生了变化。',
+  ],
+  'resume.why.file': ['{path}, which it used, has changed since.', '此后它用到的 {path} 发生了变化。'],
+  'resume.why.otherFile': [
+    '{path} has changed since, and its program may have read that.',
+    '此后 {path} 发生了变化，而它的程序可能读取过该文件。',
+  ],
+  'resume.why.restarted': [
+    'It comes after the node from which you are running again.',
+    '它位于你重新开始运行的节点之后。',
+  ],
+  'resume.notRepeated': [
+    'It has run already, and was not repeated. {detail} Resume where you can be asked, or repeat it with Run from here (--from {node}).',
+    '它已经运行过，没有重复运行。{detail}请在能回答问题的地方继续运行，或用“从这里运行”（--from {node}）重复它。',
+  ],
+  'resume.overwrite': [
+    'The node “{node}” would change {path} with what “{source}” gave before that file was edited. Go ahead?',
+    '节点“{node}”将用“{source}”在 {path} 被修改之前给出的结果来改写该文件。要继续吗？',
+  ],
+  'resume.notReplaced': [
+    '{path} was edited after “{source}” ran, and was left as it is. For a fresh result, use Run from here on that node (--from {source}).',
+    '{path} 在“{source}”运行之后被修改过，因此保持原样。要得到新的结果，请在该节点上使用“从这里运行”（--from {source}）。',
+  ],
+  'resume.choice.again': ['Run it again', '再运行一次'],
+  'resume.choice.keep': ['Go on with its earlier result', '沿用之前的结果'],
+  'resume.choice.againAll': ['Run it again, in this and the remaining rounds', '本轮及其余各轮都再运行一次'],
+  'resume.choice.keepAll': [
+    'Go on with its earlier results, in this and the remaining rounds',
+    '本轮及其余各轮都沿用之前的结果',
+  ],
+  'resume.choice.replace': ['Write over the edit', '覆盖修改'],
+  'resume.choice.stop': ['Stop here', '就此停止'],
+  'resume.cli.choose': ['Type a number, or press Enter to stop: ', '请输入编号，或按回车停止：'],
+
+  'node.noPart': [
+    'The input “{name}” has no part “{part}”. A path has name, stem, ext and folder, and an object has its fields.',
+    '输入“{name}”没有“{part}”这一部分。路径有 name、stem、ext 和 folder，对象则有它的各个字段。',
+  ],
+  'node.leavesFolder': [
+    'A value would lead the path out of its folder: {path}. Correct the value, or use only its name.',
+    '某个值会使路径跳出所在文件夹：{path}。请更正该值，或只使用它的 name。',
+  ],
+  'node.emptyFolder': [
+    'A value that begins a path in “{template}” is empty, so the path would start at the top of the disk. Put ./ before its placeholder.',
+    '“{template}”中位于路径开头的值为空，路径会从磁盘根目录开始。请在它的占位符前加上 ./。',
+  ],
+  'node.looksLikeOption': [
+    '“{value}” would be taken for an option. Put ./ before its placeholder.',
+    '“{value}”会被当作选项。请在它的占位符前加上 ./。',
+  ],
+  'node.cannotQuote': [
+    '“{value}” cannot be put safely at that place in the command. Pass it to a program node as an argument of its own.',
+    '无法把“{value}”安全地放到命令的这个位置。请把它作为单独的参数传给程序节点。',
+  ],
   'node.tooLarge': [
     'Its values are over {megabytes} MB. Keep the data in a file, and pass on its path.',
     '它的值超过了 {megabytes} MB。请把数据存入文件，改为传递路径。',
@@ -134,6 +219,11 @@ export const workflowStrings = {
   'cli.help.workflow.name': ['its name, or the path of its file', '工作流的名称或文件路径'],
   'cli.help.workflow.input': ['give an input a value; can be repeated', '为某个输入赋值；可重复使用'],
   'cli.help.workflow.resume': ['go on with a run that failed or was stopped', '继续已失败或已停止的运行'],
+  'cli.help.workflow.from': ['with --resume, run again from this node', '与 --resume 同用，从此节点重新运行'],
+  'cli.workflow.fromAlone': [
+    '--from needs --resume, with the run to go on with.',
+    '--from 需要与 --resume 同用，以指定要继续的运行。',
+  ],
   'cli.workflow.noName': [
     'Name a workflow, or pass --resume. `cairn workflow list` shows them.',
     '请指定工作流，或使用 --resume。`cairn workflow list` 可列出全部工作流。',
@@ -226,6 +316,7 @@ export const workflowStrings = {
     'A name in double braces becomes an input.',
     '写在双层花括号中的名称会成为一个输入。',
   ],
+  'fieldHint.ofRound': ['Unless you connect it, the loop gives it.', '未连接时，由所在的循环提供。'],
   'fieldHint.agentOutputs': [
     'With any, the agent must answer with exactly these.',
     '一旦声明，智能体必须按这些字段作答。',

@@ -37,7 +37,7 @@ nodes:
       code: |
         const taken = new Set(files.map((file) => file.toLowerCase()));
         const all = files
-          .filter((file) => !/\.trimmed\.\w+$/i.test(file))
+          .filter((file) => !/\.(trimmed|cairn-unfinished)\.\w+$/i.test(file))
           .map((video) => ({ video, target: video.replace(/\.\w+$/, '.trimmed$&') }));
         const isNew = ({ target }) => !taken.has(target.toLowerCase());
         return {
@@ -58,7 +58,7 @@ nodes:
       items: choose.videos
       result: cut.note
     at: [900, 120]
-    size: [1380, 660]
+    size: [1680, 660]
     nodes:
       measure:
         type: program
@@ -103,15 +103,37 @@ nodes:
         label: Trim it
         with:
           program: ffmpeg
-          # The target was not there when the run began, so `-y` replaces only what a stopped attempt left.
-          args: [-v, error, -y, -ss, '{{start}}', -i, 'file:{{video}}', -t, '{{length}}', 'file:{{target}}']
+          # It gets its real name only once it is whole. `-y` replaces what a stopped attempt left.
+          args:
+            - -v
+            - error
+            - -y
+            - -ss
+            - '{{start}}'
+            - -i
+            - 'file:{{video}}'
+            - -t
+            - '{{length}}'
+            - 'file:{{video.folder}}/{{video.stem}}.cairn-unfinished.{{video.ext}}'
           timeout: 3600
         from:
           start: start.value
           video: each.item
           length: enough.yes
-          target: cut.target
         at: [1030, 240]
+      finish:
+        type: tool
+        label: Give it its name
+        tool: move_files
+        with:
+          moves:
+            - from: '{{video.folder}}/{{video.stem}}.cairn-unfinished.{{video.ext}}'
+              to: '{{target}}'
+        from:
+          video: each.item
+          target: cut.target
+          when: trim.ok
+        at: [1330, 240]
   sum:
     type: code
     label: Sum up
@@ -123,9 +145,9 @@ nodes:
     from:
       results: each.results
       notes: choose.notes
-    at: [2360, 0]
+    at: [2660, 0]
   report:
     type: output
     from:
       value: sum.text
-    at: [2660, 0]
+    at: [2960, 0]

@@ -7,6 +7,7 @@ import {
   shownCalls,
 } from '../../resources/translations/approval-wording';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
+import { callInWords } from './progress';
 import { showDiff } from './show-diff';
 import { holdTerminal, ON_STDERR, type Dialogue } from './question';
 import { inWords, say } from './terminal';
@@ -46,7 +47,8 @@ async function askAboutCall(
   { tell, askLine }: Dialogue,
 ): Promise<Answer> {
   const { card, rules } = request;
-  for (const call of shownCalls<ShownCall>(request)) showCall(call, tell);
+  for (const call of shownCalls<ShownCall>(request))
+    showCall(call, request.edits ? callInWords(call.card) : call.detail, tell);
   for (const line of overallSummary(request)) tell(`  ${visibleLine(inWords(line))}`, 'yellow');
   if (card.purpose) tell(`  ${say('approval.purpose', { text: visibleLine(card.purpose) })}`);
   for (const reason of reasonsOf(request)) tell(`  ${visibleText(inWords(reason))}`);
@@ -66,11 +68,11 @@ async function askAboutCall(
   }
 }
 
-function showCall(call: ShownCall, tell: Dialogue['tell']): void {
+function showCall(call: ShownCall, heading: string, tell: Dialogue['tell']): void {
   const summary = call.summary.map((line) => visibleLine(inWords(line)));
   if (isToldBySummary(call)) return tell(quoted(summary.join('\n')), 'bold');
 
-  tell(quoted(call.detail), 'bold');
+  tell(quoted(heading), 'bold');
   if (call.diff) showDiff(call.diff, tell);
   for (const line of summary) tell(`  ${line}`, 'yellow');
 }

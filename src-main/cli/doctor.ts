@@ -6,7 +6,7 @@ import { currentFolder } from './choose-session';
 import { EXIT, type ExitCode } from './exit-code';
 import { proxiedFetch } from './network';
 import { printReport } from './print-report';
-import { language, printJson } from './terminal';
+import { language, printJson, say, tell } from './terminal';
 
 /** The command line has none of these, but can tell whether the app would. */
 const desktopTools: Feature = {
@@ -14,12 +14,14 @@ const desktopTools: Feature = {
 };
 
 export interface DoctorOptions {
+  model?: string | true;
+  provider?: string;
   trust?: boolean;
   json?: boolean;
 }
 
-/** `cairn doctor`: the state of everything, in this folder. It fails if anything is broken. */
-export async function doctor({ trust, json }: DoctorOptions): Promise<ExitCode> {
+/** `cairn doctor`: the state of everything in this folder, or a trial of one model. It fails if anything is broken. */
+export async function doctor({ model, provider, trust, json }: DoctorOptions): Promise<ExitCode> {
   const folder = await currentFolder();
   const engine = await createEngine({
     env: process.env,
@@ -27,7 +29,13 @@ export async function doctor({ trust, json }: DoctorOptions): Promise<ExitCode> 
     trust,
     features: [desktopTools],
   });
-  const report = await examine(engine, folder, json ? 'en' : language).finally(() => engine.close());
+  const wording = json ? 'en' : language;
+  if (model && !json) tell(say('modelCheck.hint'));
+
+  const examining = model
+    ? engine.call('model.check', { provider, model: model === true ? undefined : model, language: wording })
+    : examine(engine, folder, wording);
+  const report = await examining.finally(() => engine.close());
 
   if (json) printJson({ version: 1, ...report });
   else printReport(report);

@@ -8,9 +8,34 @@ import { say, tell } from './terminal';
 
 /** Gives nothing where the user wants a URL of their own. */
 export async function askPreset(): Promise<Preset | undefined> {
-  const labels = [...PRESETS.map(({ label }) => label), say('cli.login.custom')];
+  const labels = [...PRESETS.filter(({ plan }) => !plan).map(({ label }) => label), say('cli.login.custom')];
   const chosen = await pick('cli.login.provider', labels, (typed) => labels.find((label) => label === typed));
-  return PRESETS.find(({ label }) => label === chosen);
+  const vendor = PRESETS.find(({ label }) => label === chosen);
+  return vendor && askPlan(vendor);
+}
+
+/** For a vendor that also sells subscriptions. */
+async function askPlan(vendor: Preset): Promise<Preset> {
+  const plans = PRESETS.filter(({ plan }) => plan?.vendor === vendor.id);
+  if (plans.length === 0) return vendor;
+
+  const labels = [say('setup.payAsYouGo'), ...plans.map(({ label }) => label)];
+  const chosen = await pick('cli.login.billing', labels, (typed) => labels.find((label) => label === typed));
+  return plans.find(({ label }) => label === chosen) ?? vendor;
+}
+
+export async function askCarryOver(question: string): Promise<boolean> {
+  tell(question, 'yellow');
+  const labels = [say('setup.carryOver'), say('setup.leaveBehind')];
+  return (
+    (await pick('cli.login.carryOver', labels, (typed) => labels.find((label) => label === typed))) ===
+    labels[0]
+  );
+}
+
+export function askWorkspace(): Promise<string> {
+  tell(say('cli.login.needsWorkspace'), 'yellow');
+  return ask('cli.login.workspace');
 }
 
 /** For a vendor with a platform for mainland China and another for elsewhere. */

@@ -3,21 +3,33 @@ import type { Config, Protocol } from '../../core/config/schema';
 import { keyFilePath } from '../../core/config/secret-store';
 import { createEngine, type Engine } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
-import { normalizeBaseUrl } from '../../core/model/base-url';
-import { PRESETS } from '../../core/model/presets';
+import { normalizeBaseUrl, pathReadings } from '../../core/model/base-url';
+import { PRESETS, WORKSPACE_HEADER } from '../../core/model/presets';
 import { providerFormSchema, type ProviderForm } from '../../core/model/provider-setup';
+import { translate } from '../../resources/translations';
 import { EXIT, usageError } from './exit-code';
 import { interruptSignal } from './interrupt';
 import { proxiedFetch } from './network';
-import { askBaseUrl, askKey, askModel, askPreset, askProtocol, askSite } from './login-questions';
+import {
+  askBaseUrl,
+  askCarryOver,
+  askKey,
+  askModel,
+  askPreset,
+  askProtocol,
+  askSite,
+  askWorkspace,
+} from './login-questions';
 import { readStdin } from './stdin';
-import { isInteractive, say, tell } from './terminal';
+import { isInteractive, language, say, tell } from './terminal';
 
 export interface LoginOptions {
   provider?: string;
   baseUrl?: string;
   protocol?: Protocol;
   model?: string;
+  workspaceId?: string;
+  carryOver?: boolean;
 }
 
 /** Each of these beats the config file, and so could hide a login that went well. */
@@ -39,15 +51,24 @@ export async function login(argument: string | undefined, options: LoginOptions)
     const apiKey = process.stdin.isTTY
       ? await askKey(endpoint.baseUrl)
       : await readStdin({ isAskedFor: argument === '-' });
-    const form = providerFormSchema.parse({ ...endpoint, apiKey });
+    const form = providerFormSchema.parse({ ...endpoint, apiKey, carriesOver: options.carryOver });
+    if (options.workspaceId) form.headers = { [WORKSPACE_HEADER]: options.workspaceId };
 
-    const offered = await offeredModels(engine, form, options);
+    // Only some keys need a workspace, so it is asked for once the provider has said so.
+    const offered = await offeredModels(engine, form, options).catch(async (error: unknown) => {
+      if (!isInteractive || problemOf(error).message.key !== 'model.needsWorkspace') throw error;
+      form.headers = { [WORKSPACE_HEADER]: await askWorkspace() };
+      return offeredModels(engine, form, options);
+    });
     const model = options.model ?? (await chooseModel(offered, config.model));
     if (offered.length > 0 && !offered.includes(model))
       tell(say('cli.login.unlisted', { url: form.baseUrl, model }), 'yellow');
 
     await engine.providers.save(form, model);
     reportSaved(engine, form, model);
+
+    const advice = await engine.providers.windowAdvice(form, model);
+    if (advice) tell(translate(language, advice), 'yellow');
   } finally {
     await engine.close();
   }
@@ -73,16 +94,30 @@ async function chooseEndpoint(config: Config, options: LoginOptions): Promise<Pr
 
   const baseUrl = normalizeBaseUrl(given);
   const protocol = options.protocol ?? known?.protocol ?? (isInteractive ? await askProtocol() : 'openai');
-  return { name: name ?? nameAfterHost(baseUrl), baseUrl, protocol };
+  return { name: name ?? nameAfterHost(baseUrl, config), baseUrl, protocol };
 }
 
-function nameAfterHost(baseUrl: string): string {
+/** One host can serve several providers, each under a path of its own. */
+function nameAfterHost(baseUrl: string, { providers }: Config): string {
   const words = new URL(baseUrl).host.match(/[a-z\d.]+/g) ?? [];
-  return words.join('-').slice(0, 64);
+  const host = words.join('-').slice(0, 60);
+  const isFree = (name: string): boolean =>
+    !Object.hasOwn(providers, name) ||
+    pathReadings(baseUrl).includes(providers[name]?.baseUrl.replace(/\/+$/, ''));
+
+  let name = host;
+  for (let count = 2; !isFree(name); count++) name = `${host}-${count}`;
+  return name;
 }
 
 /** Some servers that work have no list of models. Somebody who can name the model may go on without it. */
 async function offeredModels(engine: Engine, form: ProviderForm, { model }: LoginOptions): Promise<string[]> {
+  await engine.providers.check(form).catch(async (error: unknown) => {
+    const { message } = problemOf(error);
+    if (message.key !== 'setup.moved') throw error;
+    if (!isInteractive) throw usageError('cli.login.moved', message.values);
+    form.carriesOver = await askCarryOver(translate(language, message));
+  });
   tell(say('cli.login.testing', { url: form.baseUrl }), 'dim');
 
   try {

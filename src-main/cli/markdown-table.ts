@@ -16,7 +16,10 @@ export function tableLines(
   width: number,
 ): string[] {
   const wanted = head.map((title, column) =>
-    body.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), Math.max(1, widthOf(title))),
+    body.reduce(
+      (widest, row) => Math.max(widest, ...(row[column] ?? '').split('\n').map(widthOf)),
+      Math.max(1, widthOf(title)),
+    ),
   );
   const widths = narrowed(wanted, width - GAP.length * (head.length - 1));
   if (!widths) return records(head, body, width);

@@ -1,10 +1,12 @@
 import MarkdownIt from 'markdown-it';
+import { cellBreaks } from '../../core/markdown/dialect';
+import { maths, sourceOf } from '../../core/markdown/maths';
 import { tableLines, type Alignment } from './markdown-table';
 import { hang, inert, paint, screenSize, wrap } from './styled-text';
 import { wantsColour, type Style } from './terminal';
 
 // A link's definition can come after its use has been printed, so both stay as they were written.
-const parser = new MarkdownIt({ html: false }).disable('reference');
+const parser = new MarkdownIt({ html: false }).disable('reference').use(maths).use(cellBreaks);
 
 type Token = ReturnType<typeof parser.parse>[number];
 
@@ -73,6 +75,8 @@ function linesOf(block: Branch, width: number): string[] {
       return paint(inert(token.content.replace(/\n$/, '')), 'cyan')
         .split('\n')
         .map((line) => line && `  ${line}`);
+    case 'maths_block':
+      return wrap(inert(sourceOf(token)), width);
     case 'blockquote_open':
       return blockLines(children, width - 2).map((line) => paint('│ ', 'dim') + line);
     case 'bullet_list_open':
@@ -119,6 +123,8 @@ function spanOf({ token, children }: Branch): string {
     case 'text':
     case 'text_special':
       return inert(token.content);
+    case 'maths':
+      return inert(sourceOf(token));
     case 'code_inline':
       return wantsColour ? paint(inert(token.content), 'cyan') : `\`${inert(token.content)}\``;
     case 'softbreak':

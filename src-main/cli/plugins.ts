@@ -27,8 +27,8 @@ export function listPlugins({ json }: { json?: boolean }): Promise<void> {
 
     const width = Math.max(...rows.map(({ name }) => name.length));
     for (const { name, status, source, description = '', detail } of rows) {
-      print(oneLine(`${name.padEnd(width)}  ${status.padEnd(7)}  ${source.padEnd(9)}  ${description}`));
-      if (detail) print(oneLine(`${''.padEnd(width)}  ${inWords(detail)}`));
+      print(tableRow(`${name.padEnd(width)}  ${status.padEnd(7)}  ${source.padEnd(9)}  ${description}`));
+      if (detail) print(tableRow(`${''.padEnd(width)}  ${inWords(detail)}`));
     }
   });
 }
@@ -43,7 +43,7 @@ export function install(source: PluginSource): Promise<ExitCode> {
     }
 
     tell(say('cli.plugins.choose'));
-    for (const { name, description = '' } of result.plugins) print(oneLine(`${name}  ${description}`));
+    for (const { name, description = '' } of result.plugins) print(tableRow(`${name}  ${description}`));
     return EXIT.usage;
   });
 }
@@ -55,8 +55,11 @@ export function changePlugin(action: 'enable' | 'disable' | 'remove', name: stri
     if (!state)
       throw usageError('plugin.unknown', { name, names: states.map((each) => each.name).join(', ') });
 
-    if (action === 'remove') await feature.act(settings, state, action);
-    else await setEnabled(engine.home, settings, state, action === 'enable');
+    if (action !== 'remove') await setEnabled(engine.home, state, action === 'enable');
+    // For one that cannot be removed, this says why.
+    else if (!state.actions?.includes(action)) await feature.act(settings, state, action);
+    else
+      await engine.call('extension.act', { folder: process.cwd(), kind: 'plugin', name: state.name, action });
     tell(say(`cli.plugins.${action}d`, { name: state.name }));
   });
 }
@@ -75,6 +78,7 @@ async function withPlugins<T>(work: (found: Found) => Promise<T>): Promise<T> {
   }
 }
 
-function oneLine(text: string): string {
+/** Keeps the spaces that line the columns up. */
+function tableRow(text: string): string {
   return visibleText(text.replace(/[\r\n]+/g, ' ')).trimEnd();
 }

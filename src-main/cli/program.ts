@@ -83,6 +83,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .addOption(modeOption())
     .addOption(new Option('-y, --yes', say('cli.help.yes')).conflicts('mode'))
     .option('--resume <id>', say('cli.help.workflow.resume'), someText('--resume'))
+    .option('--from <node>', say('cli.help.workflow.from'), someText('--from'))
     .addOption(modelOption())
     .option('--max-cost <dollars>', say('cli.help.maxCost'), dollars('--max-cost'))
     .option('--timeout <time>', say('cli.help.timeout'), duration('--timeout'))
@@ -116,6 +117,9 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--provider <name>', say('cli.help.loginProvider', { presets }), someText('--provider'))
     .option('--base-url <url>', say('cli.help.baseUrl'), someText('--base-url'))
     .option('--protocol <name>', say('cli.help.protocol', { protocols }), oneOf('--protocol', PROTOCOLS))
+    .option('--workspace-id <id>', say('cli.help.workspaceId'), someText('--workspace-id'))
+    .option('--carry-over', say('cli.help.carryOver'))
+    .option('--no-carry-over', say('cli.help.noCarryOver'))
     .addOption(modelOption())
     .addHelpText('after', `\n${say('cli.help.loginKey')}`)
     .action(async (argument: string | undefined, options: LoginOptions) => {
@@ -198,6 +202,8 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   program
     .command('doctor')
     .description(say('cli.help.doctor'))
+    .option('--model [name]', say('cli.help.doctor.model'))
+    .addOption(providerOption().implies({ model: true }))
     .option('--trust', say('cli.help.trust'))
     .option('--json', say('cli.help.json'))
     .action(async (options: DoctorOptions) => {

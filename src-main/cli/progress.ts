@@ -1,5 +1,6 @@
 import { callsOf, textOf } from '../../core/model/protocol';
 import type { Card, EventOf, Progress } from '../../core/session/events';
+import type { Draft, LiveDraft } from '../../core/session/live-draft';
 import { progressInWords } from '../../core/session/progress-words';
 import type { Listener } from '../../core/session/session-log';
 import { clip } from '../../core/workspace/bounded-text';
@@ -8,6 +9,9 @@ import { betweenQuestions } from './question';
 import { inWords, language, say, tell, type Style, type Tell } from './terminal';
 
 const MAX_DETAIL = 200;
+
+/** Lines on stderr stay, so a call that is being written gets one at this size, and then each time it has doubled. */
+const FIRST_DRAFT_BYTES = 2048;
 
 /** Tells a person on stderr what a turn is doing. A subagent's lines start with its `title`. */
 export function showProgress(title?: string): Listener {
@@ -56,6 +60,25 @@ export function showProgress(title?: string): Listener {
   };
 }
 
+/** Tells a person on stderr how far a long call has got. */
+export function showDrafts(draft: LiveDraft): void {
+  let next = FIRST_DRAFT_BYTES;
+
+  draft.on('changed', () => {
+    const { current } = draft;
+    if (!current) next = FIRST_DRAFT_BYTES;
+    if (!current || current.bytes < next) return;
+
+    next = current.bytes * 2;
+    betweenQuestions(() => tell(`… ${draftInWords(current)}`, 'dim'));
+  });
+}
+
+export function draftInWords({ label, file = '', bytes }: Draft): string {
+  const size = bytes > 0 ? say('chat.soFar', { size: `${(bytes / 1024).toFixed(1)} KB` }) : '';
+  return visibleLine(`${callInWords({ label, subject: file })}  ${size}`.trimEnd());
+}
+
 /** Tells of retries, routing and compaction. */
 export function showNotices(show: Tell): Listener {
   let failure: string | undefined;
@@ -85,11 +108,17 @@ export function milestoneLine(progress: Progress): string {
   return `  ${visibleLine(progressInWords(progress, language))}`;
 }
 
-export function callInWords({ label, subject }: Card): string {
+export function callInWords({ label, subject }: Pick<Card, 'label' | 'subject'>): string {
   return `${inWords(label)} ${visibleText(subject).replace(/\s*\n\s*/g, ' ⏎ ')}`.trimEnd();
 }
 
-export function troubleOf({ outcome, output, reason }: EventOf<'call.finished'>): string | undefined {
+export function troubleOf({
+  outcome,
+  output,
+  reason,
+  pipeCode,
+}: EventOf<'call.finished'>): string | undefined {
+  if (outcome === 'ok' && pipeCode !== undefined) return say('cli.run.pipeFailed', { code: pipeCode });
   if (outcome === 'denied') return say('cli.run.denied', { reason: reason ? inWords(reason) : output });
   if (outcome !== 'error') return undefined;
 

@@ -1,7 +1,7 @@
 import { answerOf, type Question, type QuestionAnswer } from '../../core/agent/question-broker';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { holdTerminal, ON_STDERR, type Dialogue } from './question';
-import { say } from './terminal';
+import { inWords, say } from './terminal';
 
 /** Puts one of the model's questions on the terminal. A bare Enter leaves the choice to the model. */
 export function askQuestion(
@@ -9,9 +9,12 @@ export function askQuestion(
   signal: AbortSignal,
   { tell, askLine }: Dialogue = ON_STDERR,
 ): Promise<QuestionAnswer> {
-  const { text, options, allowsSeveral } = question;
+  const { allowsSeveral, phrases } = question;
+  const text = phrases ? inWords(phrases.text) : question.text;
+  const options = phrases?.options.map((option) => inWords(option)) ?? question.options;
   const choosing = allowsSeveral ? 'cli.question.several' : 'cli.question.one';
-  const prompt = `  ${say(options.length > 0 ? choosing : 'cli.question.text')}`;
+  const asking = options.length > 0 ? choosing : 'cli.question.text';
+  const prompt = `  ${say(phrases ? 'resume.cli.choose' : asking)}`;
 
   return holdTerminal(async () => {
     if (signal.aborted) return {};

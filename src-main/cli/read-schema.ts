@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { errorText, UserError } from '../../core/errors/user-error';
+import { UserError } from '../../core/errors/user-error';
+import { parseLooseJson } from '../../core/files/data-file';
 import { readText } from '../../core/files/text-file';
 import { compileSchema, type OutputSchema } from '../../core/tools/output-schema';
 import { usageError } from './exit-code';
@@ -15,11 +16,5 @@ export async function readSchema(file: string): Promise<OutputSchema> {
   });
   if (text === undefined) throw usageError('schema.missing', { name });
 
-  let schema: unknown;
-  try {
-    schema = JSON.parse(text);
-  } catch (error) {
-    throw usageError('schema.notJson', { name, detail: errorText(error) });
-  }
-  return compileSchema(schema, name);
+  return compileSchema((await parseLooseJson(text, name)).data, name);
 }

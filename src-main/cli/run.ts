@@ -17,7 +17,7 @@ import { chosenModel, currentFolder, resumedSession, type SessionFlags } from '.
 import { EXIT, usageError, type ExitCode } from './exit-code';
 import { printEvent } from './json-lines';
 import { proxiedFetch } from './network';
-import { showProgress } from './progress';
+import { showDrafts, showProgress } from './progress';
 import { RunLimits, type LimitFlags } from './run-limits';
 import { reportEnd, reportWarning } from './run-report';
 import { readStdin } from './stdin';
@@ -149,6 +149,7 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
 
     session.log.subscribe((event) => foldSummary(summary, event));
     session.log.subscribe(showProgress());
+    showDrafts(session.draft);
     if (options.json) session.log.subscribe((event) => printEvent(session.id, event));
     session.log.subscribe(countDenial);
     session.log.subscribe(followSubagents);

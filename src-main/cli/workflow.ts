@@ -11,17 +11,19 @@ import { inWords, print, printJson } from './terminal';
 export interface WorkflowOptions extends RunOptions {
   input?: string[];
   resume?: string;
+  from?: string;
 }
 
 /** `cairn workflow run`: as `cairn run`, with a workflow where the model would be. */
 export async function runWorkflow(name: string | undefined, options: WorkflowOptions): Promise<ExitCode> {
-  const { resume, input } = options;
+  const { resume, input, from } = options;
   const inputs = input && Object.fromEntries(input.map(pairOf));
   if (name === undefined && resume === undefined) throw usageError('cli.workflow.noName');
+  if (from !== undefined && resume === undefined) throw usageError('cli.workflow.fromAlone');
 
   const prepare: Task['prepare'] = async (engine, session) => {
     if (resume === undefined) return firstTurn(engine, session, { name: name ?? '', inputs });
-    return nextTurn(engine, session, { name, inputs });
+    return nextTurn(engine, session, { name, inputs, from });
   };
 
   const limits = new RunLimits(options);

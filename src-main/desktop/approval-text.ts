@@ -88,10 +88,15 @@ function whatHappens(request: ApprovalRequest, inWords: (line: Phrase) => string
 function fileLine(path: string, edits: ShownCall[]): Phrase {
   if (edits.some(({ diff }) => !diff)) return phrase('dialog.changeUnseen', { path });
 
+  const isNew = edits[0]?.card.label.key === phrase('tool.create').key;
+  // A document has no lines to count.
+  if (edits.some(({ diff }) => diff?.document))
+    return phrase(isNew ? 'dialog.createDocument' : 'dialog.changeUnseen', { path });
+
   const sum = (side: 'added' | 'removed'): number =>
     edits.reduce((total, { diff }) => total + (diff?.[side] ?? 0), 0);
   const [added, removed] = [sum('added'), sum('removed')];
-  return edits[0]?.card.label.key === phrase('tool.create').key
+  return isNew
     ? phrase('dialog.create', { path, added: added - removed })
     : phrase('dialog.change', { path, added, removed });
 }

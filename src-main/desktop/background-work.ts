@@ -9,7 +9,7 @@ const TRAY_ICON_SIZE = 32;
 
 /**
  * Work goes on when the window is closed. A tray icon is then the way back, and the app leaves once the
- * last turn and the last background task have ended, unless an automation is due to run or it serves browsers.
+ * last turn, background task and program in a terminal have ended, unless an automation is due to run or it serves browsers.
  */
 export function keepWorking(engine: Engine, main: MainWindow, remote: Remote, say: Say): void {
   let tray: Tray | null = null;
@@ -27,7 +27,7 @@ export function keepWorking(engine: Engine, main: MainWindow, remote: Remote, sa
     const hasPlans = await engine.hasPlans();
     if (mine !== latest) return;
 
-    const isWorking = engine.turns.count + engine.shells.taskCount > 0;
+    const isWorking = engine.turns.count + engine.shells.taskCount + engine.terminals.busyCount > 0;
     if (!isWorking && !hasPlans && !remote.sharing.isListening) return app.quit();
 
     tray ??= new Tray(nativeImage.createFromPath(icon).resize({ width: TRAY_ICON_SIZE })).on('click', () =>
@@ -41,6 +41,7 @@ export function keepWorking(engine: Engine, main: MainWindow, remote: Remote, sa
   // A moment later, a queued message has begun its turn and the last one's notification has gone out.
   engine.turns.on('changed', () => setImmediate(update));
   engine.shells.on('changed', update);
+  engine.terminals.events.on('changed', update);
   engine.planEvents.on('changed', update);
   remote.on('changed', update);
   powerMonitor.on('resume', () => engine.wake());

@@ -21,10 +21,12 @@ import { keyStore } from './key-store';
 import { MainWindow, UI_FOLDER } from './main-window';
 import { installMenu } from './menu';
 import { systemFetch } from './network';
+import { hostPages } from './page-host';
 import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
 import { Remote } from './remote/remote';
 
+const AS_BROWSER = '--as-browser';
 const MAX_NAVIGATION_MS = 1000;
 const FILE_REQUESTS_MS = 30;
 
@@ -83,6 +85,10 @@ async function start(home: string): Promise<void> {
       env: process.env,
       fetch: systemFetch,
       openUrl: openInBrowser,
+      // A packed app ignores the path of an app among its arguments.
+      ownBrowser: { path: process.execPath, ownArgs: [app.getAppPath(), AS_BROWSER] },
+      printPage: async (...job) => (await import('./offline-page')).printPage(...job),
+      runInPage: async (...job) => (await import('./offline-page')).runInPage(...job),
       waitsForNetwork: true,
       outlivesTurns: true,
       runsAutomations: true,
@@ -133,4 +139,5 @@ async function refuseToStart(error: unknown): Promise<void> {
   app.exit(1);
 }
 
-launch(homeOf(process.env)).catch(refuseToStart);
+if (process.argv.includes(AS_BROWSER)) hostPages().catch(() => app.exit(1));
+else launch(homeOf(process.env)).catch(refuseToStart);

@@ -23,6 +23,9 @@ export function confinePage(contents: WebContents): void {
     grant(permission === 'clipboard-sanitized-write'),
   );
 
+  // A previewed page's headers turn WebRTC off. This covers its UDP where Chromium is too old for that.
+  contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
+
   // Chromium would fetch its dictionaries from Google.
   if (process.platform !== 'darwin') contents.session.setSpellCheckerLanguages([]);
 }

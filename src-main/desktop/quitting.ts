@@ -16,8 +16,12 @@ export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
   if (!mayQuit) powerMonitor.on('shutdown', () => (mayQuit = true));
 
   const confirm = async (): Promise<boolean> => {
-    const counts = { sessions: engine.turns.count, tasks: engine.shells.taskCount };
-    const lines = (['sessions', 'tasks'] as const)
+    const counts = {
+      sessions: engine.turns.count,
+      tasks: engine.shells.taskCount,
+      terminals: engine.terminals.busyCount,
+    };
+    const lines = (['sessions', 'tasks', 'terminals'] as const)
       .filter((kind) => counts[kind] > 0)
       .map((kind) => say(`quit.${kind}`, { count: counts[kind] }));
     const isWorking = lines.length > 0;

@@ -23,6 +23,7 @@ import { refusalOf, refuse, type Refusal } from './api/refusal';
 import { sendJson } from './api/rest';
 import { DEFAULT_PORT } from './default-port';
 import { carryMirror } from './mirror-socket';
+import { carryPreview } from './preview-socket';
 
 const LOOPBACK = '127.0.0.1';
 const TOKEN_BYTES = 32;
@@ -88,6 +89,10 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
     if (isForMirror(url)) return answer(response, 426);
     if (request.method !== 'GET' && request.method !== 'HEAD') return answer(response, 405);
 
+    // The window draws Office files in this page, which holds nothing of the user's.
+    if (url.pathname === '/office-frame.html')
+      response.setHeader('Content-Security-Policy', "frame-ancestors 'self'");
+
     // Nothing here needs ranges, and sirv throws on one that runs backwards.
     delete request.headers.range;
     serveFile(request, response, () => answer(response, 404));
@@ -103,6 +108,7 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
     const refusal = turnAway(request, url, access);
     if (refusal) return refuseUpgrade(socket, refusal);
     if (isForMirror(url)) return accept((client) => carryMirror(engine, client));
+    if (isForPreview(url)) return accept((client) => carryPreview(engine.previews.localPort, client));
     if (!isForEvents(url)) return refuseUpgrade(socket, refuse('api.noRoute'));
 
     wantedEvents(engine, url, request.headers['last-event-id']).then(
@@ -112,6 +118,7 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
   });
 
   const port = await listen(server, host, options.port);
+  const endPreviews = engine.previews.serveBeside({ host, port });
   const address = WILDCARDS.includes(host) ? LOOPBACK : inUrl(host);
   return {
     port,
@@ -120,6 +127,7 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
     async close() {
       // In an old Electron, `close` does not give the server back.
       const closed = once(server, 'close');
+      endPreviews();
       server.close();
       sockets.close();
       for (const client of sockets.clients) client.terminate();
@@ -142,13 +150,17 @@ function isForMirror({ pathname }: URL): boolean {
   return pathname === '/mirror';
 }
 
+function isForPreview({ pathname }: URL): boolean {
+  return pathname === '/preview';
+}
+
 function isForApi({ pathname }: URL): boolean {
   return `${pathname}/`.startsWith('/api/');
 }
 
 function turnAway(request: IncomingMessage, url: URL, access: Access): Refusal | undefined {
   if (!isOwnRequest(request, access)) return refuse('api.foreign');
-  if (!isForMirror(url) && !isForApi(url)) return undefined;
+  if (!isForMirror(url) && !isForPreview(url) && !isForApi(url)) return undefined;
 
   const query = isForMirror(url) || isForEvents(url) ? url.searchParams : undefined;
   return hasToken(request, access.token, query) ? undefined : refuse('api.noToken');

@@ -1,14 +1,10 @@
 import { autorun, runInAction } from 'mobx';
+import { dropComments } from '../changes/review-state';
+import { dropDrafts } from '../drafts/draft-store';
+import { sessionKey } from '../drafts/message-drafts';
 import { isNarrow, isTouch } from './appearance';
-import {
-  setDraft,
-  ui,
-  updateUi,
-  type AutomationTab,
-  type CallAddress,
-  type Panel,
-  type Toast,
-} from './client-state';
+import { controlInUse, watchUser } from './attention';
+import { ui, updateUi, type AutomationTab, type Panel, type Toast } from './client-state';
 import { engine, host } from './connection';
 import { language, say, t } from './language';
 import { problemOf } from './use-action';
@@ -34,6 +30,17 @@ export function attempt(work: Promise<unknown>): void {
   work.catch((error: unknown) => showToast({ text: say(problemOf(error).message), isError: true }));
 }
 
+/**
+ * Call it when work starts, and give the function that it returns the change of view that the work ends in. If the user has
+ * moved on by then, the change is not made, and a toast with `notice` offers it instead.
+ */
+export function showLater(hasStayed = watchUser()): (change: () => void, notice?: string) => void {
+  return (change, notice) => {
+    if (hasStayed()) change();
+    else if (notice) showToast({ text: notice, action: { label: t('late.show'), run: change } });
+  };
+}
+
 export function openSession(id: string | null): void {
   // A mode that asks less was chosen for one task, and must not lie in wait for another.
   const newSession = id === null ? ui.newSession : { ...ui.newSession, mode: undefined };
@@ -52,7 +59,7 @@ export function openSession(id: string | null): void {
 export function focusComposer(): void {
   if (isTouch.get()) return;
   requestAnimationFrame(() => {
-    if (!document.activeElement?.matches('input, textarea')) document.getElementById('message')?.focus();
+    if (!controlInUse()) document.querySelector<HTMLElement>('#message, #type-ahead')?.focus();
   });
 }
 
@@ -65,20 +72,24 @@ export function openAutomations(automationTab: AutomationTab = ui.automationTab 
 }
 
 export function startTour(): void {
-  attempt(engine.call('tour.start', { language: language() }).then(openSession));
+  const show = showLater();
+  const started = engine.call('tour.start', { language: language() });
+  attempt(started.then((id) => show(() => openSession(id), t('late.session'))));
 }
 
 export async function deleteSession(id: string, title: string): Promise<void> {
   const wasOpen = ui.openSession === id;
-  const draft = ui.drafts[id] ?? '';
   await engine.call('session.delete', { id });
-  setDraft(id, '');
+  const restoreDrafts = dropDrafts(sessionKey(id));
+  const restoreComments = dropComments(id);
   if (ui.openSession === id) openSession(null);
 
   const undo = async (): Promise<void> => {
+    const show = showLater();
     await engine.call('session.restore', { id });
-    setDraft(id, draft);
-    if (wasOpen) openSession(id);
+    restoreDrafts();
+    restoreComments();
+    if (wasOpen) show(() => openSession(id));
   };
   showToast({
     text: t('sidebar.deleted', { title }),
@@ -87,7 +98,7 @@ export async function deleteSession(id: string, title: string): Promise<void> {
 }
 
 export function isPanelOpen(panel: Panel): boolean {
-  return isNarrow.get() ? ui.overlay === panel : ui.panels[panel].isOpen;
+  return isNarrow.get() ? ui.overlay === panel : ui.panels[panel].isOpen === true;
 }
 
 export function togglePanel(panel: Panel): void {
@@ -95,16 +106,6 @@ export function togglePanel(panel: Panel): void {
     if (isNarrow.get()) ui.overlay = ui.overlay === panel ? null : panel;
     else ui.panels[panel].isOpen = !ui.panels[panel].isOpen;
   });
-}
-
-export function showInspector(inspectorTab: typeof ui.inspectorTab): void {
-  if (!isPanelOpen('inspector')) togglePanel('inspector');
-  updateUi({ inspectorTab });
-}
-
-export function revealCall(revealed: CallAddress): void {
-  showInspector('trajectory');
-  updateUi({ revealed });
 }
 
 /** Tells the host which session is on screen. */

@@ -13,13 +13,11 @@ import { FirstRun } from '../settings/first-run';
 import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
 import { useSeen } from '../sidebar/use-seen';
-import { TaskPanel } from '../tasks/task-panel';
-import { TodoPanel } from '../todos/todo-panel';
+import { Workbench } from '../workbench/workbench';
 import { isNarrow } from './appearance';
 import { Boundary } from './boundary';
 import { ui, updateUi } from './client-state';
 import { engine, isTokenRefused, machine } from './connection';
-import { InspectorTabs } from './inspector-tabs';
 import { t } from './language';
 import { SidePanel } from './side-panel';
 import { Toasts } from './toasts';
@@ -94,11 +92,9 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
         <Boundary key={id}>{content()}</Boundary>
       </main>
       {id !== null && (
-        <SidePanel panel="inspector" label={t('inspector.title')}>
+        <SidePanel panel="workbench" label={t('workbench.title')}>
           <Boundary key={id}>
-            <TodoPanel id={id} />
-            <TaskPanel id={id} />
-            <InspectorTabs id={id} />
+            <Workbench id={id} />
           </Boundary>
         </SidePanel>
       )}

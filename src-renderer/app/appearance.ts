@@ -13,12 +13,14 @@ export const TEXT_SIZES = [90, 100, 110, 120, 135];
 
 const isSystemDark = mediaQuery('(prefers-color-scheme: dark)');
 
+export function isDark(): boolean {
+  const chosen = preferences()?.theme ?? 'system';
+  return chosen === 'system' ? isSystemDark.get() : chosen === 'dark';
+}
+
 export function applyAppearance(): void {
   autorun(() => {
-    const chosen = preferences()?.theme ?? 'system';
-    const isDark = chosen === 'system' ? isSystemDark.get() : chosen === 'dark';
-
-    document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
+    document.documentElement.dataset.theme = isDark() ? 'dark' : 'light';
     document.documentElement.lang = language() === 'zh' ? 'zh-CN' : 'en';
 
     const { textSize = 100 } = preferences() ?? {};

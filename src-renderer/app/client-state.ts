@@ -1,12 +1,18 @@
 import { autorun, observable, runInAction } from 'mobx';
-import type { Effort, Mode, ModelChoice, SettingsPage } from '../../core/view-models/types';
+import type { Effort, Mode, ModelChoice, SettingsPage, WorkflowFile } from '../../core/view-models/types';
+import { putDraft } from '../drafts/draft-store';
+import { draftOf, setDraft } from '../drafts/message-drafts';
 import { machine } from './connection';
 
 /** Sessions and folders are one machine's, so each has a state of its own. */
 const STORAGE_KEY = machine ? `cairn ${machine}` : 'cairn';
 const VERSION = 1;
+const OLD_BUDGET_DRAFT = 'settings/budget';
 
-export type Panel = 'sidebar' | 'inspector';
+export const FIRST_WORKBENCH_WIDTH = 380;
+
+export type Panel = 'sidebar' | 'workbench';
+export type PaneId = 'preview' | 'files' | 'changes' | 'terminal' | 'trajectory';
 export type SettingsTab = SettingsPage | 'routing' | 'storage' | 'remote' | 'appearance';
 
 export type AutomationTab = 'schedules' | 'discovery' | 'workflows';
@@ -19,22 +25,18 @@ export interface Choices {
   effort?: Effort | null;
 }
 
-/** An image or file that waits in the composer. `data` is base64. */
-export interface Attachment {
-  id: string;
-  name: string;
-  mediaType: string;
-  data: string;
-}
-
 /** What belongs to this window and survives a restart. The engine knows none of it. */
 interface Remembered {
   /** `null` is the session that has not had its first message yet. */
   openSession: string | null;
   newSession: Choices;
-  /** By session id, and under the empty id for the new session. */
-  drafts: Record<string, string>;
-  panels: Record<Panel, { isOpen: boolean; width: number }>;
+  panels: Record<Panel, PanelState>;
+}
+
+interface PanelState {
+  /** `null` until it has first been opened. */
+  isOpen: boolean | null;
+  width: number;
 }
 
 /** A call of the open session, and the subagent's own call under it if there is one. */
@@ -45,12 +47,14 @@ export interface CallAddress {
 }
 
 interface Passing {
-  inspectorTab: 'trajectory' | 'changes';
+  pane: PaneId;
   /** A call that the trajectory is to scroll to and select. It clears this once it has. */
   revealed: CallAddress | null;
   settingsTab: SettingsTab | null;
   /** Set while the Automations page is in the chat's place. No session is open then. */
   automationTab: AutomationTab | null;
+  /** What the workflow editor shows, for a reload to open again. */
+  openWorkflow: (Pick<WorkflowFile, 'name' | 'owner'> & { folder: string | null }) | null;
   /** The session of the run that the workflow editor shows. Its approvals are raised as an open session's are. */
   shownRun: string | null;
   isChoosingFolder: boolean;
@@ -59,9 +63,12 @@ interface Passing {
   toasts: Toast[];
   /** How many sessions need approval. */
   waiting: number;
-  /** By session id, as drafts are. They are too large for local storage. */
-  attachments: Record<string, Attachment[] | undefined>;
 }
+
+type Page = Pick<
+  Remembered & Passing,
+  'openSession' | 'settingsTab' | 'automationTab' | 'openWorkflow' | 'pane'
+>;
 
 export interface Toast {
   id: number;
@@ -73,76 +80,76 @@ export interface Toast {
 const DEFAULTS: Remembered = {
   openSession: null,
   newSession: { workspace: null, model: null },
-  drafts: {},
-  panels: { sidebar: { isOpen: true, width: 260 }, inspector: { isOpen: true, width: 340 } },
+  panels: {
+    sidebar: { isOpen: true, width: 260 },
+    workbench: { isOpen: null, width: FIRST_WORKBENCH_WIDTH },
+  },
 };
+
+const { drafts: oldDrafts, panels: storedPanels, ...remembered } = load<Stored>(() => localStorage);
 
 export const ui = observable<Remembered & Passing>({
   ...DEFAULTS,
-  ...load(),
-  inspectorTab: 'trajectory',
+  ...remembered,
+  ...(storedPanels && { panels: { sidebar: storedPanels.sidebar, workbench: storedPanels.inspector } }),
+  pane: 'trajectory',
   revealed: null,
   settingsTab: null,
   automationTab: null,
+  openWorkflow: null,
   shownRun: null,
   isChoosingFolder: false,
   overlay: null,
   toasts: [],
   waiting: 0,
-  attachments: {},
+  ...pageBeforeReload(),
 });
 
 export function updateUi(changes: Partial<typeof ui>): void {
   runInAction(() => Object.assign(ui, changes));
 }
 
-export function setDraft(sessionId: string | null, text: string): void {
-  runInAction(() => {
-    if (text) ui.drafts[sessionId ?? ''] = text;
-    else delete ui.drafts[sessionId ?? ''];
-  });
+interface Stored extends Omit<Remembered, 'panels'> {
+  /** `inspector` is the workbench. */
+  panels: Record<'sidebar' | 'inspector', PanelState>;
+  /** Earlier releases kept the message boxes' text here, by session id. */
+  drafts: Record<string, string>;
 }
 
-export function setAttachments(sessionId: string | null, attachments: Attachment[]): void {
-  runInAction(() => (ui.attachments[sessionId ?? ''] = attachments));
-}
-
-function load(): Partial<Remembered> {
+function load<State>(storage: () => Storage): Partial<State> {
   try {
-    const { version, ...stored } = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}') as Remembered & {
-      version?: number;
-    };
+    const { version, ...stored } = JSON.parse(storage().getItem(STORAGE_KEY) ?? '{}') as { version?: number };
     return version === VERSION ? stored : {};
   } catch {
     return {};
   }
 }
 
-let isTakingIn = false;
-
-// Every tab writes the whole state, so each must take in the others' drafts or it would undo them.
-addEventListener('storage', () => {
-  const { drafts } = load();
-  isTakingIn = true;
-  if (drafts) updateUi({ drafts });
-  isTakingIn = false;
-});
+/** Each tab has a page of its own. A new start leaves dialogs closed, and opens the latest session. */
+function pageBeforeReload(): Partial<Page> {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return navigation?.type === 'reload' ? load<Page>(() => sessionStorage) : {};
+}
 
 autorun(() => {
+  const { openSession, settingsTab, automationTab, openWorkflow, pane } = ui;
+  const page: Page = { openSession, settingsTab, automationTab, openWorkflow, pane };
+  const panels = { sidebar: ui.panels.sidebar, inspector: ui.panels.workbench };
+
   // A mode that asks less is chosen for one session, and must not be waiting at the next start.
-  const { openSession, drafts, panels, newSession } = ui;
-  const stored = {
-    version: VERSION,
-    openSession,
-    drafts,
-    panels,
-    newSession: { ...newSession, mode: undefined },
-  };
-  const json = JSON.stringify(stored);
+  const newSession = { ...ui.newSession, mode: undefined };
+  const json = JSON.stringify({ version: VERSION, openSession, panels, newSession });
 
   try {
-    if (!isTakingIn) localStorage.setItem(STORAGE_KEY, json);
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ version: VERSION, ...page }));
+    localStorage.setItem(STORAGE_KEY, json);
   } catch {
-    // Past the browser's quota a draft stays in the window, and is only not kept over a restart.
+    // Past the browser's quota the window works on, and only starts from the defaults next time.
   }
 });
+
+// They move only now that the write above has freed the room that they took.
+for (const [id, text] of Object.entries(oldDrafts ?? {})) {
+  if (id === OLD_BUDGET_DRAFT) putDraft(['storage', 'budget'], text);
+  else setDraft(id, draftOf(id) || text);
+}

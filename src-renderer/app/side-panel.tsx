@@ -6,10 +6,10 @@ import { isNarrow } from './appearance';
 import { ui, type Panel } from './client-state';
 import { t } from './language';
 
-const MIN_WIDTH = 200;
+const MIN_WIDTH: Record<Panel, number> = { sidebar: 200, workbench: 340 };
 
-/** The share of the window that a panel may take, so that the chat keeps about half of a small one. */
-const MAX_SHARE: Record<Panel, number> = { sidebar: 0.23, inspector: 0.31 };
+/** The share of the window that a panel may take. The workbench also gives way to the chat's least width. */
+const MAX_SHARE: Record<Panel, number> = { sidebar: 0.23, workbench: 0.75 };
 
 const KEY_STEPS: Record<string, number | undefined> = { ArrowLeft: -16, ArrowRight: 16 };
 
@@ -27,7 +27,7 @@ export const SidePanel = observer(function SidePanel({ panel, label, children }:
   const maxWidth = (): number => Math.round(innerWidth * MAX_SHARE[panel]);
   const resize = (wanted: number): void => {
     runInAction(
-      () => (ui.panels[panel].width = Math.round(Math.max(MIN_WIDTH, Math.min(maxWidth(), wanted)))),
+      () => (ui.panels[panel].width = Math.round(Math.max(MIN_WIDTH[panel], Math.min(maxWidth(), wanted)))),
     );
   };
 
@@ -35,8 +35,10 @@ export const SidePanel = observer(function SidePanel({ panel, label, children }:
     if (currentTarget.hasPointerCapture(pointerId))
       resize(panel === 'sidebar' ? clientX : innerWidth - clientX);
   };
-  const nudge = ({ key }: KeyboardEvent): void =>
-    resize(Math.min(width, maxWidth()) + (KEY_STEPS[key] ?? 0) * (panel === 'sidebar' ? 1 : -1));
+  const nudge = ({ key, currentTarget }: KeyboardEvent): void => {
+    const step = (KEY_STEPS[key] ?? 0) * (panel === 'sidebar' ? 1 : -1);
+    if (step !== 0) resize((currentTarget.parentElement?.offsetWidth ?? width) + step);
+  };
 
   return (
     <>
@@ -56,7 +58,7 @@ export const SidePanel = observer(function SidePanel({ panel, label, children }:
           aria-orientation="vertical"
           aria-label={t('app.resize', { name: label })}
           aria-valuenow={width}
-          aria-valuemin={MIN_WIDTH}
+          aria-valuemin={MIN_WIDTH[panel]}
           aria-valuemax={Math.max(width, maxWidth())}
           // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a splitter is worked with the arrow keys
           tabIndex={0}

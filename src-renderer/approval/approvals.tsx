@@ -7,6 +7,8 @@ import { focusComposer } from '../app/actions';
 import { t } from '../app/language';
 import { settings, useView } from '../app/use-view';
 import { Button } from '../controls/button';
+import { sessionKey } from '../drafts/message-drafts';
+import { useDraftsOf } from '../drafts/use-draft';
 import { PlanCard } from './plan-card';
 import { ReviewCard } from './review-card';
 
@@ -16,16 +18,23 @@ export const Approvals = observer(function Approvals(props: {
   folder: string | null;
 }): ReactElement | null {
   const { id, folder } = props;
-  const pending = useView('approvals', id).state?.pending[0];
+  const all = useView('approvals', id).state?.pending;
+  const pending = all?.[0];
   const [reviewed, setReviewed] = useState<string>();
+  useDraftsOf(
+    sessionKey(id, 'approval'),
+    all?.map(({ request }) => request.id),
+  );
   if (!pending) return null;
 
   const { request, isDeferred } = pending;
-  if (request.card.view === 'plan') return <PlanCard key={request.id} request={request} />;
+  const draftKey = sessionKey(id, 'approval', request.id);
+  if (request.card.view === 'plan')
+    return <PlanCard key={request.id} request={request} draftKey={draftKey} />;
 
   // The dialog that is asking may be on another screen. Whichever is answered first closes the other.
   if (isDeferred || !settings.state?.isDesktop || reviewed === request.id)
-    return <ReviewCard key={request.id} request={request} folder={folder} />;
+    return <ReviewCard key={request.id} request={request} draftKey={draftKey} folder={folder} />;
 
   return (
     <output className="approval-bar">

@@ -10,6 +10,8 @@ import { SandboxStatus } from '../composer/sandbox-status';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { isKey } from '../controls/field';
+import type { DraftKey } from '../drafts/draft-store';
+import { useDraft } from '../drafts/use-draft';
 import { ExpiryNote } from './expiry-note';
 import { useAnswer } from './use-answer';
 
@@ -17,9 +19,15 @@ const MODES = ['normal', 'edits', 'auto'] as const;
 type PlanMode = (typeof MODES)[number];
 
 /** The plan with which plan mode ends, to accept or send back. It never takes the focus. */
-export const PlanCard = observer(function PlanCard({ request }: { request: ApprovalRequest }): ReactElement {
+export const PlanCard = observer(function PlanCard({
+  request,
+  draftKey,
+}: {
+  request: ApprovalRequest;
+  draftKey: DraftKey;
+}): ReactElement {
   const [mode, setMode] = useState<PlanMode>('normal');
-  const [message, setMessage] = useState('');
+  const [message, setMessage] = useDraft([...draftKey, 'message'], '');
   const { isArmed, problem, answer } = useAnswer(request);
 
   const sendBack = (): void => answer({ decision: 'deny', message: message.trim() || undefined });

@@ -1,7 +1,7 @@
 import './question.css';
 import { MessageCircleQuestion } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
 import type { Question, QuestionAnswer } from '../../core/view-models/types';
 import { focusComposer } from '../app/actions';
 import { engine } from '../app/connection';
@@ -11,19 +11,37 @@ import { useView } from '../app/use-view';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { isKey } from '../controls/field';
+import type { DraftKey } from '../drafts/draft-store';
+import { sessionKey } from '../drafts/message-drafts';
+import { isNamedLikeKey, useDraft, useDraftsOf } from '../drafts/use-draft';
 import { ExpiryNote } from './expiry-note';
 import { useIsArmed } from './use-answer';
 
 /** The model's question, pinned above the composer. It never takes the focus. */
 export const Questions = observer(function Questions({ id }: { id: string }): ReactElement | null {
-  const question = useView('questions', id).state?.pending[0];
-  return question ? <QuestionCard key={question.id} question={question} /> : null;
+  const pending = useView('questions', id).state?.pending;
+  const question = pending?.[0];
+  useDraftsOf(
+    sessionKey(id, 'question'),
+    pending?.map((each) => each.id),
+  );
+
+  return question ? (
+    <QuestionCard key={question.id} question={question} draftKey={sessionKey(id, 'question', question.id)} />
+  ) : null;
 });
 
-const QuestionCard = observer(function QuestionCard({ question }: { question: Question }): ReactElement {
-  const { id, options, allowsSeveral } = question;
-  const [chosen, setChosen] = useState<number[]>([]);
-  const [text, setText] = useState('');
+const QuestionCard = observer(function QuestionCard({
+  question,
+  draftKey,
+}: {
+  question: Question;
+  draftKey: DraftKey;
+}): ReactElement {
+  const { id, allowsSeveral, phrases } = question;
+  const options = phrases?.options.map(say) ?? question.options;
+  const [chosen, setChosen] = useDraft<number[]>([...draftKey, 'chosen'], []);
+  const [text, setText] = useDraft([...draftKey, 'text'], '', () => isNamedLikeKey(question.text));
   const { run, problem } = useAction();
   const isArmed = useIsArmed();
 
@@ -46,14 +64,14 @@ const QuestionCard = observer(function QuestionCard({ question }: { question: Qu
     <section className="review question" aria-label={t('question.title')}>
       <header role="alert">
         <MessageCircleQuestion className="tone-busy" />
-        <h2>{t('question.waiting')}</h2>
+        <h2>{t(phrases ? 'question.own' : 'question.waiting')}</h2>
         {allowsSeveral && options.length > 1 && <span className="muted">{t('question.several')}</span>}
         <ExpiryNote at={question.expiresAt} />
       </header>
 
       <div className="review-scroll">
         <fieldset>
-          <legend>{question.text}</legend>
+          <legend>{phrases ? say(phrases.text) : question.text}</legend>
           {options.map((option, index) => (
             <label key={option}>
               <input
@@ -70,18 +88,24 @@ const QuestionCard = observer(function QuestionCard({ question }: { question: Qu
       {problem && <Callout tone="bad" text={say(problem.message)} />}
 
       <footer>
-        <input
-          className="input"
-          aria-label={textLabel}
-          placeholder={textLabel}
-          value={text}
-          onChange={({ target }) => write(target.value)}
-          onKeyDown={(event) => isKey(event, 'Enter') && canSend && send({ chosen, text })}
-        />
+        {phrases ? (
+          <span className="spacer" />
+        ) : (
+          <input
+            className="input"
+            aria-label={textLabel}
+            placeholder={textLabel}
+            value={text}
+            onChange={({ target }) => write(target.value)}
+            onKeyDown={(event) => isKey(event, 'Enter') && canSend && send({ chosen, text })}
+          />
+        )}
         <div className="review-buttons">
-          <Button disabled={!isArmed} onClick={() => send({})}>
-            {t('question.skip')}
-          </Button>
+          {!phrases && (
+            <Button disabled={!isArmed} onClick={() => send({})}>
+              {t('question.skip')}
+            </Button>
+          )}
           <Button look="primary" disabled={!canSend} onClick={() => send({ chosen, text })}>
             {t('question.send')}
           </Button>

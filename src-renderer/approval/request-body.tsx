@@ -76,7 +76,8 @@ const Edit = observer(function Edit(props: { edit: ShownCall; hasOwnReason?: boo
   const { card, detail, diff, reason, summary } = props.edit;
   const isNew = card.label.key === phrase('tool.create').key;
   const lines = props.hasOwnReason ? [reason, ...summary] : summary;
-  if (isToldBySummary(props.edit)) return <Summary lines={lines} isWarning />;
+  const isPlainMove = card.label.key === phrase('tool.move_files').key && !props.hasOwnReason;
+  if (isToldBySummary(props.edit)) return <Summary lines={lines} isWarning={!isPlainMove} />;
 
   return (
     <div className="review-body">

@@ -1,6 +1,6 @@
 import { Bot, ChevronDown, ChevronRight, Hand } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
 import type { ApprovalRequest } from '../../core/view-models/types';
 import { approvalTitle } from '../../resources/translations/approval-wording';
 import { visibleText } from '../../resources/translations/visible-text';
@@ -8,6 +8,8 @@ import { say, t } from '../app/language';
 import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { isKey } from '../controls/field';
+import { dropDrafts, type DraftKey } from '../drafts/draft-store';
+import { useDraft } from '../drafts/use-draft';
 import { ExpiryNote } from './expiry-note';
 import { RequestBody } from './request-body';
 import { RuleEditor } from './rule-editor';
@@ -16,13 +18,17 @@ import { useAnswer } from './use-answer';
 /** The whole of a request, and every way to answer it. It never takes the focus. */
 export const ReviewCard = observer(function ReviewCard(props: {
   request: ApprovalRequest;
+  draftKey: DraftKey;
   folder: string | null;
 }): ReactElement {
-  const { request, folder } = props;
-  const [isRuleShown, setRuleShown] = useState(false);
-  const [message, setMessage] = useState('');
+  const { request, draftKey, folder } = props;
+  const rulesKey = [...draftKey, 'always'];
+  const [isRuleShown, setRuleShown] = useDraft([...rulesKey, 'shown'], false);
+  const [message, setMessage] = useDraft([...draftKey, 'message'], '');
   const { isArmed, problem, clear, answer } = useAnswer(request);
 
+  // Closing the editor cancels its edits, and is the way back to the suggested rules.
+  const toggleRules = (): void => (isRuleShown ? void dropDrafts(rulesKey) : setRuleShown(true));
   const deny = (): void => answer({ decision: 'deny', message: message.trim() || undefined });
   const scopes = request.hasFolder ? (['session', 'project'] as const) : (['session'] as const);
   const rememberButtons = (rules: string[] | null): ReactElement[] =>
@@ -60,7 +66,13 @@ export const ReviewCard = observer(function ReviewCard(props: {
         <RequestBody request={request} />
         {isRuleShown && (
           <div className="review-rule">
-            <RuleEditor initial={request.rules} folder={folder} onEdit={clear} buttons={rememberButtons} />
+            <RuleEditor
+              draftKey={rulesKey}
+              initial={request.rules}
+              folder={folder}
+              onEdit={clear}
+              buttons={rememberButtons}
+            />
           </div>
         )}
       </div>
@@ -80,7 +92,7 @@ export const ReviewCard = observer(function ReviewCard(props: {
             {t('approval.deny')}
           </Button>
           {request.rules.length > 0 && (
-            <Button aria-expanded={isRuleShown} onClick={() => setRuleShown(!isRuleShown)}>
+            <Button aria-expanded={isRuleShown} onClick={toggleRules}>
               {t('approval.always')}
               {isRuleShown ? <ChevronDown /> : <ChevronRight />}
             </Button>

@@ -1,16 +1,20 @@
 import './rule-editor.css';
 import { X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement, type ReactNode } from 'react';
+import { type ReactElement, type ReactNode } from 'react';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { t } from '../app/language';
 import { IconButton } from '../controls/button';
 import { isKey } from '../controls/field';
+import type { DraftKey } from '../drafts/draft-store';
+import { useDraft } from '../drafts/use-draft';
 import { PastCallList } from './past-call-list';
 import { usePastCalls } from './use-past-calls';
 
 interface Props {
   initial: string[];
+  /** What the rules are for. Its owner drops the draft. */
+  draftKey: DraftKey;
   /** Whose past calls the rules are tried on. */
   folder: string | null;
   onEdit: () => void;
@@ -21,11 +25,15 @@ interface Props {
 /** Allow rules that are about to be saved, with what they would have let through. */
 export const RuleEditor = observer(function RuleEditor({
   initial,
+  draftKey,
   folder,
   onEdit,
   buttons,
 }: Props): ReactElement {
-  const [rows, setRows] = useState(() => initial.map((text, id) => ({ id, text })));
+  const [rows, setRows] = useDraft(
+    [...draftKey, 'rules'],
+    initial.map((text, id) => ({ id, text })),
+  );
   const rules = rows.map(({ text }) => text.trim()).filter(Boolean);
   const past = usePastCalls(folder, rules);
 

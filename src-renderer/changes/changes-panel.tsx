@@ -1,33 +1,44 @@
 import './changes.css';
-import { ChevronDown, ChevronLeft, ChevronRight } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { ChangedFile, ChangesPage } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
-import { formatNumber, t } from '../app/language';
+import { t } from '../app/language';
 import { useView } from '../app/use-view';
-import { Button, IconButton } from '../controls/button';
 import { Callout } from '../controls/callout';
-import { Menu, MenuItem } from '../controls/menu';
 import { Placeholder } from '../controls/placeholder';
+import { GitChanges } from '../git/git-changes';
 import { CommentTray } from './comments';
 import { FileRow } from './file-row';
 import { RevertNotice } from './revert-notice';
-import { reviewOf, updateReview } from './review-state';
+import { reviewOf } from './review-state';
+import { Pager, ScopeBar } from './scope-bar';
 import { WideReview } from './wide-review';
 
 export const ChangesPanel = observer(function ChangesPanel({ id }: { id: string }): ReactElement {
-  const { turn, page } = reviewOf(id);
+  const { turn, page, git } = reviewOf(id);
   const view = useView('changes', `${id}/${turn}/${page}`, { keepsPrevious: true });
-  const status = useView('session', id).state?.status;
+  const { status, workspace: folder } = useView('session', id).state ?? {};
+  const hasGit = Boolean(useView('branch', folder ?? '').state?.head);
   const [wide, setWide] = useState<ChangedFile | null>(null);
 
   const changes = view.state;
   const scope = { id, turn, isWorking: status === 'running' || status === 'waiting' };
+  const turns = changes?.turns ?? [];
+
+  if (git && hasGit && folder) {
+    return (
+      <section className="changes" aria-label={t('changes.title')}>
+        <GitChanges {...{ id, folder, git, turns }} isWorking={scope.isWorking} />
+      </section>
+    );
+  }
 
   return (
     <section className="changes" aria-label={t('changes.title')}>
-      {changes && (changes.turns.length > 0 || turn > 0) && <ScopeBar id={id} changes={changes} />}
+      {changes && (turns.length > 0 || turn > 0 || hasGit) && (
+        <ScopeBar {...{ id, turns, hasGit }} total={changes.total} />
+      )}
 
       <div className="changes-list" key={changes?.page}>
         {changes?.isOff && <Callout tone="warn" text={t('changes.off')} />}
@@ -57,63 +68,6 @@ export const ChangesPanel = observer(function ChangesPanel({ id }: { id: string 
         </>
       )}
     </section>
-  );
-});
-
-interface PartProps {
-  id: string;
-  changes: ChangesPage;
-}
-
-const ScopeBar = observer(function ScopeBar({ id, changes }: PartProps): ReactElement {
-  const chosen = reviewOf(id).turn;
-  const labelOf = (turn: number): string => (turn ? t('changes.turn', { turn }) : t('changes.session'));
-
-  return (
-    <div className="changes-bar">
-      <Menu
-        trigger={
-          <Button look="quiet">
-            {labelOf(chosen)}
-            <ChevronDown />
-          </Button>
-        }
-      >
-        {[{ turn: 0, text: '' }, ...changes.turns].map(({ turn, text }) => (
-          <MenuItem
-            key={turn}
-            label={labelOf(turn)}
-            hint={text}
-            isChosen={turn === chosen}
-            onSelect={() => updateReview(id, { turn, page: 0 })}
-          />
-        ))}
-      </Menu>
-      <span>{t('changes.count', { count: changes.total === 1 ? 1 : formatNumber(changes.total) })}</span>
-    </div>
-  );
-});
-
-const Pager = observer(function Pager({ id, changes }: PartProps): ReactElement {
-  const { page, pageCount, start, files, total } = changes;
-  const [from, to, all] = [formatNumber(start + 1), formatNumber(start + files.length), formatNumber(total)];
-
-  return (
-    <div className="changes-bar changes-pager">
-      <IconButton
-        icon={ChevronLeft}
-        label={t('changes.previousPage')}
-        disabled={page === 0}
-        onClick={() => updateReview(id, { page: page - 1 })}
-      />
-      <output>{t('changes.range', { from, to, all })}</output>
-      <IconButton
-        icon={ChevronRight}
-        label={t('changes.nextPage')}
-        disabled={page === pageCount - 1}
-        onClick={() => updateReview(id, { page: page + 1 })}
-      />
-    </div>
   );
 });
 

@@ -5,6 +5,7 @@ import { visibleText } from '../../resources/translations/visible-text';
 import { engine } from '../app/connection';
 import { folderName, t } from '../app/language';
 import { useAction } from '../app/use-action';
+import { placeName } from '../code/passage-text';
 import { Button, IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { isKey } from '../controls/field';
@@ -87,7 +88,7 @@ export const CommentTray = observer(function CommentTray(props: {
     <div className="changes-foot comment-tray">
       <ul aria-label={t('comments.title')}>
         {comments.map((comment, index) => {
-          const where = `${visibleText(folderName(comment.name))}:${comment.line}`;
+          const where = `${visibleText(folderName(comment.name))}:${comment.where ? placeName(comment.where) : comment.line}`;
           return (
             <li key={index}>
               <code className="truncate muted">{where}</code>
@@ -109,7 +110,12 @@ export const CommentTray = observer(function CommentTray(props: {
   );
 });
 
-function describe({ name, side, line, quote, text }: Comment): string {
-  const where = side === 'old' ? t('comments.removedLine', { name, line }) : `${name}:${line}`;
-  return `${where}\n> ${quote.trim().slice(0, MAX_QUOTE)}\n${text.trim()}`;
+function describe(comment: Comment): string {
+  return `${addressOf(comment)}\n> ${comment.quote.trim().slice(0, MAX_QUOTE)}\n${comment.text.trim()}`;
+}
+
+function addressOf({ name, side, line, where }: Comment): string {
+  if (where)
+    return t(side === 'old' ? 'documents.removedAt' : 'quoted.in', { name, place: placeName(where) });
+  return side === 'old' ? t('comments.removedLine', { name, line }) : `${name}:${line}`;
 }

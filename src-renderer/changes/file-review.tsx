@@ -2,6 +2,7 @@ import { Undo2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { ChangedFile, OpenChange } from '../../core/view-models/types';
+import { remarkOn } from '../../resources/translations/document-diff';
 import { visibleText } from '../../resources/translations/visible-text';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
@@ -20,6 +21,8 @@ export interface FileScope {
   turn: number;
   file: ChangedFile;
   isWorking: boolean;
+  /** For a file in one of git's scopes, the key of that list. */
+  git?: string;
 }
 
 /** A revert as it was asked for, of the content that was then shown. */
@@ -31,9 +34,9 @@ interface Revert {
 export const FileReview = observer(function FileReview(
   props: FileScope & { isSplit?: boolean },
 ): ReactElement {
-  const { id, turn, file, isWorking, isSplit = false } = props;
+  const { id, turn, file, isWorking, git, isSplit = false } = props;
   const { path, name } = file;
-  const view = useView('change', `${id}/${turn}/${path}`);
+  const view = useView(git ? 'gitChange' : 'change', git ? `${git}\0${path}` : `${id}/${turn}/${path}`);
   const action = useAction();
   const [unconfirmed, setUnconfirmed] = useState<Revert | null>(null);
 
@@ -49,6 +52,7 @@ export const FileReview = observer(function FileReview(
   const doubt = isEditedSince ? 'edited' : isUncertain && 'uncertain';
 
   const isMoved = file.kind === 'moved';
+  const remark = diff && remarkOn(diff);
 
   const revert = (wanted: Revert): void =>
     action.run(async () => {
@@ -60,11 +64,13 @@ export const FileReview = observer(function FileReview(
     if (!action.isBusy) (doubt ? setUnconfirmed : revert)({ basis, hunk: hunk && placeOf(hunk) });
   };
 
+  const hint = diff?.document ? 'documents.hint' : 'changes.hint';
+
   return (
     <div className="file-review">
       <div className="file-review-bar">
         <span className={doubt ? 'tone-warn' : 'muted'}>
-          {doubt ? t(`changes.${doubt}`) : !isMoved && t('changes.hint')}
+          {doubt ? t(`changes.${doubt}`) : !isMoved && t(git ? 'git.hint' : hint)}
         </span>
         {basis !== '' && (
           <FileActions sessionId={id} path={path} line={firstChangedLine(diff)} run={action.run} />
@@ -93,10 +99,16 @@ export const FileReview = observer(function FileReview(
       )}
 
       {file.from && <p className="placeholder">{t('changes.movedFrom', { name: visibleText(file.from) })}</p>}
+      {remark && <p className="placeholder">{t(remark)}</p>}
       {diff?.hunks.length ? (
-        <ReviewDiff {...{ id, turn, file, diff, isSplit }} onRevert={isWorking ? undefined : ask} />
+        <ReviewDiff
+          {...{ id, turn, file, diff, isSplit }}
+          knowsAuthors={!git}
+          onRevert={isWorking || git ? undefined : ask}
+        />
       ) : (
-        !isMoved && <p className="placeholder">{withoutLines(review)}</p>
+        !isMoved &&
+        !remark && <p className="placeholder">{git && !diff ? t('git.noLines') : withoutLines(review)}</p>
       )}
     </div>
   );

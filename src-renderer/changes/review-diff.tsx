@@ -3,13 +3,15 @@ import { Plus, Undo2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { Fragment, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import type { ChangedFile, FileDiff } from '../../core/view-models/types';
-import { revealCall } from '../app/actions';
+import { showLater } from '../app/actions';
 import { engine } from '../app/connection';
 import { formatNumber, say, t } from '../app/language';
 import { problemOf } from '../app/use-action';
 import { linesOf, sideBySide, SIGNS, type DiffLine, type Hunk } from '../code/diff-lines';
+import { markedPassages, placeColumn, placeName, sectionOf, shortPlace } from '../code/passage-text';
 import { languageOfFile, useHighlight } from '../code/use-highlight';
 import { Button } from '../controls/button';
+import { revealCall } from '../workbench/workbench-state';
 import { LineComment } from './comments';
 import { isAt, type LinePlace } from './review-state';
 
@@ -24,6 +26,8 @@ interface Props {
   file: ChangedFile;
   diff: FileDiff;
   isSplit: boolean;
+  /** Whether file history can say who changed a line. Otherwise a click on it comments. */
+  knowsAuthors: boolean;
   onRevert?: (hunk: Hunk) => void;
 }
 
@@ -43,10 +47,16 @@ export const ReviewDiff = observer(function ReviewDiff(props: Props): ReactEleme
     diff.hunks.length > 1 && (diff.omitted === 0 || hunk !== diff.hunks.at(-1));
 
   return (
-    <div className="review-diff">
-      {shown.map(({ hunk, count }) => (
+    <div
+      className={`review-diff ${diff.document ? 'passages' : ''}`}
+      style={placeColumn(shown.flatMap(({ hunk, count }) => hunk.places?.slice(0, count) ?? []))}
+    >
+      {shown.map(({ hunk, count }, index) => (
         <Fragment key={hunk.oldStart}>
-          {diff.hunks.length > 1 && (
+          {hunk.places && (index > 0 || sectionOf(hunk)) && (
+            <div className="hunk-head">{sectionOf(hunk)}</div>
+          )}
+          {!hunk.places && diff.hunks.length > 1 && (
             <div className="hunk-head">
               {t('changes.fromLine', { line: hunk.newStart })}
               {onRevert && canRevert(hunk) && (
@@ -74,27 +84,31 @@ export const ReviewDiff = observer(function ReviewDiff(props: Props): ReactEleme
 type Line = DiffLine & { content: ReactNode; place: LinePlace };
 
 const HunkLines = observer(function HunkLines(props: Props & { lines: DiffLine[] }): ReactElement {
-  const { id, turn, file, isSplit } = props;
+  const { id, turn, file, isSplit, knowsAuthors } = props;
   const coloured = useHighlight(props.lines.map(({ text }) => text).join('\n'), languageOfFile(file.name));
   const [editing, setEditing] = useState<LinePlace | null>(null);
   const [answer, setAnswer] = useState<{ place: LinePlace; text: string } | null>(null);
 
+  const contents = props.diff.document ? markedPassages(props.lines) : coloured;
   const lines = props.lines.map((line, index): Line => {
     const side = line.kind === 'removed' ? 'old' : 'new';
     return {
       ...line,
-      content: coloured[index],
-      place: { name: file.name, side, line: line.number, quote: line.text },
+      content: contents[index],
+      place: { name: file.name, side, line: line.number, quote: line.text, where: line.where },
     };
   });
   const firstChanged = lines.find(({ kind }) => kind !== 'same');
 
   const explain = async (place: LinePlace): Promise<void> => {
+    if (!knowsAuthors) return setEditing(place);
+
     const { side, line } = place;
+    const show = showLater();
     try {
       const author = await engine.call('changes.author', { id, turn, path: file.path, side, line });
       if (typeof author === 'string') setAnswer({ place, text: t(`changes.author.${author}`) });
-      else revealCall(author);
+      else show(() => revealCall(author));
     } catch (error) {
       setAnswer({ place, text: say(problemOf(error).message) });
     }
@@ -104,21 +118,26 @@ const HunkLines = observer(function HunkLines(props: Props & { lines: DiffLine[]
     if (!line) return <div className="line line-absent" />;
 
     const { kind, place, content } = line;
+    const where = line.where === undefined ? undefined : shortPlace(line.where);
     const keys = { tabIndex: line === firstChanged ? 0 : -1, onKeyDown: moveFocus };
     return (
       <div className={`line line-${kind}`}>
         {isOldSide && kind === 'same' ? (
-          <span className="line-number">{line.oldNumber}</span>
+          <span className="line-number">{where ?? line.oldNumber}</span>
         ) : (
           <button
             type="button"
             className="line-number"
-            aria-label={t(`comments.on.${place.side}`, { line: place.line })}
+            aria-label={
+              where
+                ? t(`documents.commentOn.${place.side}`, { place: placeName(line.where ?? '') })
+                : t(`comments.on.${place.side}`, { line: place.line })
+            }
             title={t('comments.add')}
             onClick={() => setEditing(place)}
             {...keys}
           >
-            <span>{line.number}</span>
+            <span>{where ?? line.number}</span>
             <Plus />
           </button>
         )}
@@ -131,7 +150,7 @@ const HunkLines = observer(function HunkLines(props: Props & { lines: DiffLine[]
           <button
             type="button"
             className="line-why"
-            title={t(`changes.why.${place.side}`)}
+            title={t(knowsAuthors ? `changes.why.${place.side}` : 'comments.add')}
             // A drag that selected text is no click.
             onClick={({ detail }) => (detail === 0 || getSelection()?.isCollapsed) && void explain(place)}
             {...keys}

@@ -1,4 +1,5 @@
 import { autorun, observable, runInAction } from 'mobx';
+import type { GitScope } from '../../core/view-models/types';
 
 const STORAGE_KEY = 'cairn-comments';
 const VERSION = 1;
@@ -9,6 +10,8 @@ export interface LinePlace {
   line: number;
   /** The line's text, which still tells the agent what was meant once the numbers have moved. */
   quote: string;
+  /** In a document, the place that stands for the line's number. */
+  where?: string;
 }
 
 export interface Comment extends LinePlace {
@@ -19,6 +22,10 @@ export interface Comment extends LinePlace {
 export interface Review {
   /** 0 is the whole session. */
   turn: number;
+  /** Set while git's changes show in place of the turn's. Choosing a turn ends that. */
+  git: GitScope | null;
+  /** Set until the commit form has asked for a message. */
+  wantsDraft: boolean;
   page: number;
   /** By path. */
   expanded: string[];
@@ -27,7 +34,15 @@ export interface Review {
   reverted: { name: string; from: number; to: number } | null;
 }
 
-const START: Review = { turn: 0, page: 0, expanded: [], isSplit: true, reverted: null };
+const START: Review = {
+  turn: 0,
+  git: null,
+  wantsDraft: false,
+  page: 0,
+  expanded: [],
+  isSplit: true,
+  reverted: null,
+};
 
 const reviews = observable.map<string, Review>({}, { deep: false });
 const comments = observable.map<string, Comment[]>(load(), { deep: false });
@@ -37,7 +52,9 @@ export function reviewOf(id: string): Review {
 }
 
 export function updateReview(id: string, changes: Partial<Review>): void {
-  runInAction(() => reviews.set(id, { ...reviewOf(id), ...changes }));
+  runInAction(() =>
+    reviews.set(id, { ...reviewOf(id), ...('turn' in changes && { git: null }), ...changes }),
+  );
 }
 
 export function commentsOf(id: string): Comment[] {
@@ -56,6 +73,13 @@ export function setComment(id: string, place: LinePlace, text: string): void {
   const all = text ? [...others, { ...place, text }] : others;
   all.sort((a, b) => a.name.localeCompare(b.name) || a.line - b.line);
   runInAction(() => (all.length > 0 ? comments.set(id, all) : comments.delete(id)));
+}
+
+/** Gives a function that brings them back. */
+export function dropComments(id: string): () => void {
+  const dropped = comments.get(id);
+  runInAction(() => comments.delete(id));
+  return () => void runInAction(() => dropped && comments.set(id, dropped));
 }
 
 function load(): Record<string, Comment[]> {

@@ -50,16 +50,18 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
   const isLive = card.view === 'terminal' && status === 'running';
   const isSlow = useHasLasted(isLive, OPEN_AFTER_MS);
 
-  const body = (): ReactElement | null => {
+  // A screenshot shows unasked. An image that was only read is all that its line holds.
+  const isImageFile = images && card.view === 'file';
+  const pictures = images && <StoredImages sessionId={sessionId} images={images} className="call-images" />;
+
+  const body = (): ReactElement | undefined => {
     if (agent) {
       const lineOf = (own: CallRow): ReactElement => (
         <CallLine key={own.id} sessionId={agent.session} call={own} />
       );
       return <SubagentChat id={agent.session} lineOf={lineOf} />;
     }
-    // A file that is an image has no text to show.
-    if (images && card.view === 'file') return null;
-    if (change?.diff) return <CallDiff sessionId={sessionId} call={call} diff={change.diff} />;
+    if (isImageFile) return pictures;
     if (!isLive) return <CallBody sessionId={sessionId} call={call} wasLive={isSlow} />;
     return <LiveOutput sessionId={sessionId} source={`${call.step}/${call.id}`} command={card.subject} />;
   };
@@ -70,21 +72,25 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
       {card.subject && <Subject className="truncate call-subject">{visibleText(card.subject)}</Subject>}
       {card.purpose && <q className="truncate call-purpose">{visibleText(card.purpose)}</q>}
       {agent && <span className="badge">{agent.kind}</span>}
-      {change && <ChangeSize added={change.added} removed={change.removed} />}
+      {change && change.added + change.removed > 0 && (
+        <ChangeSize added={change.added} removed={change.removed} />
+      )}
       {status === 'running' && call.progress && <CallProgress {...call.progress} />}
       {isNotable && <span className={`call-state ${toneOf(status)}`}>{t(`status.${status}`)}</span>}
     </>
   );
 
   return (
-    <Disclosure
-      icon={status === 'ok' ? <Icon /> : <StatusIcon status={status} />}
-      summary={summary}
-      startsOpen={Boolean(change?.diff) || isSlow}
-    >
-      {body()}
-      {images && <StoredImages sessionId={sessionId} images={images} className="call-images" />}
-    </Disclosure>
+    <>
+      <Disclosure
+        icon={status === 'ok' ? <Icon /> : <StatusIcon status={status} />}
+        summary={summary}
+        startsOpen={isSlow}
+      >
+        {body()}
+      </Disclosure>
+      {!isImageFile && pictures}
+    </>
   );
 });
 
@@ -142,7 +148,7 @@ function CallDiff({ sessionId, call, diff }: Props & { diff: FileDiff }): ReactE
   const { subject } = call.card;
   const paths = [...new Set(diff.hunks.map(({ path = subject }) => path))];
 
-  const files = (paths.length > 0 ? paths : [subject]).map((file, index, all) => {
+  const files = (paths.length > 0 || diff.moves?.length ? paths : [subject]).map((file, index, all) => {
     const hunks = diff.hunks.filter(({ path = subject }) => path === file);
     const own = { ...diff, hunks, omitted: index === all.length - 1 ? diff.omitted : 0 };
     const actions = <FileActions sessionId={sessionId} path={file} line={firstChangedLine(own)} />;

@@ -1,17 +1,20 @@
 import { observer } from 'mobx-react-lite';
-import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, type ReactElement, type ReactNode } from 'react';
 import type { CallRow, ChatItem, SessionFrame } from '../../core/view-models/types';
 import { say } from '../app/language';
 import { useView } from '../app/use-view';
 import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
+import { UserCommand } from '../terminal/user-command';
+import { offerWorkbench } from '../workbench/workbench-state';
 import { CallGroup, CallLine } from './call-line';
 import { CompactionMark } from './compaction-mark';
-import { MadeFileList } from './made-files';
 import { MemoryChange } from './memory-change';
 import { Reply } from './reply';
 import { TurnEnding } from './turn-ending';
 import { UserMessage } from './user-message';
+
+const TurnCard = lazy(async () => ({ default: (await import('../turn-card/turn-card')).TurnCard }));
 
 type Row = ChatItem | { kind: 'group'; id: string; calls: CallRow[] };
 
@@ -22,6 +25,12 @@ export const ChatPage = observer(function ChatPage(props: {
 }): ReactElement {
   const { id, page, session } = props;
   const view = useView('chat', `${id}/${page}`);
+
+  const hasCalls = view.state?.items.some((item) => item.kind === 'call');
+  useEffect(() => {
+    if (hasCalls) offerWorkbench();
+  }, [hasCalls]);
+
   if (!view.state) return <Placeholder view={view} />;
 
   const render = (row: Row): ReactNode => {
@@ -34,14 +43,17 @@ export const ChatPage = observer(function ChatPage(props: {
         return <CompactionMark key={row.id} item={row} />;
       case 'memory':
         return <MemoryChange key={row.id} change={row} />;
+      case 'command':
+        return <UserCommand key={row.id} command={row.command} output={row.output} exitCode={row.exitCode} />;
       case 'reply':
         return <Reply key={row.id} sessionId={id} reply={row} session={session} />;
       case 'call':
+        return <CallLine key={row.id} sessionId={id} call={row} />;
+      case 'card':
         return (
-          <Fragment key={row.id}>
-            <CallLine sessionId={id} call={row} />
-            {row.made && <MadeFileList sessionId={id} made={row.made} />}
-          </Fragment>
+          <Suspense key={row.id}>
+            <TurnCard id={id} turn={row.turn} session={session} />
+          </Suspense>
         );
       case 'group':
         return <CallGroup key={row.id} sessionId={id} calls={row.calls} />;

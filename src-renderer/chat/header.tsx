@@ -9,11 +9,11 @@ import { Button, IconButton } from '../controls/button';
 
 interface Props {
   title: string;
-  hasInspector?: boolean;
+  hasWorkbench?: boolean;
   children?: ReactNode;
 }
 
-export const Header = observer(function Header({ title, hasInspector, children }: Props): ReactElement {
+export const Header = observer(function Header({ title, hasWorkbench, children }: Props): ReactElement {
   return (
     <header className="header">
       <IconButton
@@ -36,12 +36,12 @@ export const Header = observer(function Header({ title, hasInspector, children }
       <h1 className="truncate">{title}</h1>
       {children}
       <span className="spacer" />
-      {hasInspector && (
+      {hasWorkbench && (
         <IconButton
           icon={PanelRight}
-          label={t('inspector.toggle')}
-          aria-expanded={isPanelOpen('inspector')}
-          onClick={() => togglePanel('inspector')}
+          label={t('workbench.toggle')}
+          aria-expanded={isPanelOpen('workbench')}
+          onClick={() => togglePanel('workbench')}
         />
       )}
     </header>

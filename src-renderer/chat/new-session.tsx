@@ -1,23 +1,36 @@
 import './welcome.css';
-import { Bug, FolderTree, ScanSearch, type LucideIcon } from 'lucide-react';
+import {
+  Bug,
+  ChartColumn,
+  FileText,
+  FolderTree,
+  Presentation,
+  ScanSearch,
+  type LucideIcon,
+} from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
 import logo from '../../resources/icons/icon.svg';
-import { focusComposer, openSession } from '../app/actions';
-import { setDraft, ui, updateUi } from '../app/client-state';
+import { focusComposer, openSession, showLater } from '../app/actions';
+import { ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
 import { folderName, t } from '../app/language';
-import { Composer, type Outgoing } from '../composer/composer';
+import { Composer, type Outgoing, type Sending } from '../composer/composer';
 import { Button } from '../controls/button';
+import { attachmentsOf, draftOf, sessionKey, setAttachments, setDraft } from '../drafts/message-drafts';
+import { useDraft } from '../drafts/use-draft';
 import { spendTip } from '../tips/spend-tip';
 import { Tip } from '../tips/tip';
 import { WorktreeChoice } from '../worktrees/worktree-choice';
 import { Header } from './header';
 
-const IDEAS: ['explain' | 'fix' | 'tidy', LucideIcon][] = [
+const IDEAS: ['explain' | 'report' | 'figures' | 'deck' | 'fix' | 'tidy', LucideIcon][] = [
   ['explain', ScanSearch],
-  ['fix', Bug],
+  ['report', FileText],
+  ['figures', ChartColumn],
+  ['deck', Presentation],
   ['tidy', FolderTree],
+  ['fix', Bug],
 ];
 
 /** A session before its first message. Nothing is stored until that is sent. */
@@ -29,28 +42,38 @@ export const NewSession = observer(function NewSession({
   const choices = ui.newSession;
 
   // The choice is made for one folder, and does not follow the user to another.
-  const [worktreeOf, setWorktreeOf] = useState<string | null>(null);
+  const [worktreeOf, setWorktreeOf] = useDraft<string | null>(sessionKey(null, 'worktree'), null);
   const inWorktree = worktreeOf !== null && worktreeOf === choices.workspace;
 
-  const start = async ({ text, images, files }: Outgoing): Promise<void> => {
+  const start = async ({ text, images, files, command }: Outgoing, { hasStayed }: Sending): Promise<void> => {
     // A command such as `/plan` may just have changed the choices.
     const { model, ...latest } = ui.newSession;
+    const sent = command ? [] : attachmentsOf(null);
     const id = await engine.call('session.start', {
       ...latest,
       model: model && { ...model },
       text,
       images,
       files,
+      command,
       inWorktree,
     });
     if (inWorktree) spendTip('worktree');
+    setWorktreeOf(null);
 
-    // Whatever was typed while the message was on its way goes along to the new session.
+    if (!hasStayed()) return showLater(hasStayed)(() => openSession(id), t('late.session'));
+
+    // Whatever was typed or attached while the message was on its way goes along to the new session.
     // A draft that stood behind a recalled prompt stays where it is.
-    if (ui.drafts['']?.startsWith(text)) {
-      setDraft(id, ui.drafts[''].slice(text.length));
+    if (draftOf(null).startsWith(text)) {
+      setDraft(id, draftOf(null).slice(text.length));
       setDraft(null, '');
     }
+    setAttachments(
+      id,
+      attachmentsOf(null).filter((each) => !sent.includes(each)),
+    );
+    setAttachments(null, sent);
     openSession(id);
   };
 
@@ -91,7 +114,7 @@ export const NewSession = observer(function NewSession({
               key={idea}
               look="quiet"
               icon={icon}
-              disabled={Boolean(ui.drafts[''])}
+              disabled={Boolean(draftOf(null))}
               onClick={() => suggest(t(`welcome.${idea}.prompt`))}
             >
               {t(`welcome.${idea}`)}

@@ -1,6 +1,6 @@
 import { ArrowDown } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import type { ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import { attempt, openSession } from '../app/actions';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
@@ -11,20 +11,25 @@ import { Composer, type Outgoing } from '../composer/composer';
 import { ContextMeter } from '../composer/context-meter';
 import { CostMeter } from '../composer/cost-meter';
 import { MessageQueue } from '../composer/message-queue';
+import { TypeAhead } from '../composer/type-ahead';
 import { Button, IconButton } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
 import { StatusIcon } from '../controls/status-icon';
 import { useFollow } from '../controls/use-follow';
+import { BranchButton } from '../git/branch-button';
 import { Finder } from '../search/find-bar';
 import { search } from '../search/search-state';
 import { RewindDock } from '../rewind/rewind-dock';
+import { RunningCommand } from '../terminal/user-command';
 import { WorktreeButton } from '../worktrees/worktree-button';
 import { AwaySummary } from './away-summary';
 import { ChatPage } from './chat-page';
 import { Countdown } from './countdown';
 import { Header } from './header';
+import { loadMarkdown } from './markdown';
+import { PlaceContext } from './place';
 import { TurnEnding } from './turn-ending';
 
 export const OpenSession = observer(function OpenSession(props: {
@@ -35,31 +40,42 @@ export const OpenSession = observer(function OpenSession(props: {
   const view = useView('session', id);
   const { attach, isAway, toEnd } = useFollow();
   const session = view.state;
+  useEffect(loadMarkdown, []);
+
+  // It has the same place in both branches, so that it keeps the focus as the session arrives.
+  const typeAhead = <TypeAhead id={id} isLoading={!session && !view.failure} />;
 
   if (!session || session.isDeleted) {
     return (
-      <>
-        <Header title="" hasInspector />
+      <PlaceContext value={{ session: id }}>
+        <Header title="" hasWorkbench />
+        {typeAhead}
         <div className="column">
           <Placeholder view={view} empty={t('error.sessionMissing', { id })} />
           {(session || view.failure) && <Button onClick={() => openSession(null)}>{t('sidebar.new')}</Button>}
         </div>
-      </>
+      </PlaceContext>
     );
   }
 
   const isWorking = session.status === 'running' || session.status === 'waiting';
-  const send = async (message: Outgoing, steers = false): Promise<void> => {
-    await engine.call('session.message', { id, ...message, steers });
+  const send = async ({ command, ...message }: Outgoing, steers = false): Promise<void> => {
+    if (command) await engine.call('terminal.run', { id, command });
+    else await engine.call('session.message', { id, ...message, steers });
     toEnd();
   };
 
+  // The files that replies name are looked up again between turns.
+  const place = { session: id, revision: isWorking ? 0 : session.filesChangedAt };
+
   return (
-    <>
-      <Header title={session.title || t('sidebar.untitled')} hasInspector>
+    <PlaceContext value={place}>
+      <Header title={session.title || t('sidebar.untitled')} hasWorkbench>
         {session.isTour && <span className="badge">{t('tour.badge')}</span>}
+        {session.workspace && <BranchButton id={id} folder={session.workspace} />}
         {session.workspace && <WorktreeButton id={id} folder={session.workspace} />}
       </Header>
+      {typeAhead}
 
       <Finder id={id} revision={`${session.turn}-${isWorking}`} />
 
@@ -81,6 +97,7 @@ export const OpenSession = observer(function OpenSession(props: {
           {!isWorking && session.ended && (
             <TurnEnding end={session.ended} continueIn={session.isReadOnly ? undefined : id} />
           )}
+          <RunningCommand id={id} />
         </section>
       </div>
 
@@ -113,7 +130,7 @@ export const OpenSession = observer(function OpenSession(props: {
             shownProblem={isWorking ? undefined : session.ended?.problem}
             recentFolders={recentFolders}
             onChoose={(changes) => attempt(engine.call('session.update', { id, ...changes }))}
-            onSend={send}
+            onSend={(message, { steers }) => send(message, steers)}
             onStop={isWorking ? () => attempt(engine.call('session.stop', { id })) : undefined}
           >
             {!session.isTour && session.context && (
@@ -126,6 +143,6 @@ export const OpenSession = observer(function OpenSession(props: {
           </Composer>
         )}
       </div>
-    </>
+    </PlaceContext>
   );
 });

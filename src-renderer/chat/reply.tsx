@@ -2,9 +2,10 @@ import { Brain, LoaderCircle, RefreshCw, ThumbsDown, ThumbsUp } from 'lucide-rea
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { ReplyItem, SessionFrame } from '../../core/view-models/types';
+import { visibleText } from '../../resources/translations/visible-text';
 import { attempt } from '../app/actions';
 import { engine } from '../app/connection';
-import { t } from '../app/language';
+import { formatBytes, say, t } from '../app/language';
 import { IconButton } from '../controls/button';
 import { CopyButton } from '../controls/copy-button';
 import { beginAtLatest } from '../rewind/going-back';
@@ -20,7 +21,8 @@ interface Props {
 export const Reply = observer(function Reply(props: Props): ReactElement {
   const { reply, session } = props;
   const isStreaming = reply.isStreaming && session.status === 'running';
-  const isThinking = isStreaming && !reply.text;
+  const draft = isStreaming ? reply.draft : undefined;
+  const isThinking = isStreaming && !reply.text && !draft;
   const spinner = <LoaderCircle className="spin" />;
 
   return (
@@ -40,10 +42,26 @@ export const Reply = observer(function Reply(props: Props): ReactElement {
         </p>
       )}
       {reply.text && <Markdown text={reply.text} isGrowing={isStreaming} />}
+      {draft && (
+        <p className="quiet-line">
+          {spinner}
+          <span>{say(draft.label)}</span>
+          {draft.file && <code className="truncate call-subject">{visibleText(draft.file)}</code>}
+          {draft.bytes > 0 && (
+            <span className="call-progress">{t('chat.soFar', { size: formatBytes(draft.bytes) })}</span>
+          )}
+        </p>
+      )}
       {reply.isAnswer && <AnswerActions {...props} />}
     </div>
   );
 });
+
+/** For a mail or a document. Maths and diagrams are their source there too, which no editor garbles. */
+async function richTextOf(markdown: string): Promise<string> {
+  const { htmlOf, parse } = await import('../../core/markdown/html');
+  return htmlOf(parse(markdown));
+}
 
 const AnswerActions = observer(function AnswerActions({ sessionId, reply, session }: Props): ReactElement {
   const current = session.ratings[reply.step];
@@ -56,7 +74,7 @@ const AnswerActions = observer(function AnswerActions({ sessionId, reply, sessio
 
   return (
     <div className="reply-actions">
-      <CopyButton text={reply.text} />
+      <CopyButton text={reply.text} html={() => richTextOf(reply.text)} />
       {(['up', 'down'] as const).map((rating) => (
         <IconButton
           key={rating}

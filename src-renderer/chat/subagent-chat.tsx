@@ -10,6 +10,7 @@ import { Button } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Pages } from '../controls/pages';
 import { Placeholder } from '../controls/placeholder';
+import { needsPrice, PriceForm } from '../settings/price-form';
 import { Markdown } from './markdown';
 import { TurnEnding } from './turn-ending';
 
@@ -25,10 +26,11 @@ export const SubagentChat = observer(function SubagentChat({ id, lineOf }: Props
   const session = view.state;
   if (!session) return <Placeholder view={view} />;
 
+  const why = session.ended?.problem?.message;
   return (
     <section className="subagent" aria-label={session.title}>
       <Pages count={session.pageCount} render={(page) => <Page id={id} page={page} lineOf={lineOf} />} />
-      {session.ended && <TurnEnding end={session.ended} />}
+      {needsPrice(why) ? <PriceForm message={why} /> : session.ended && <TurnEnding end={session.ended} />}
       {session.status === 'running' && !session.isElsewhere && (
         <Button onClick={() => attempt(engine.call('session.stop', { id }))}>{t('subagent.stop')}</Button>
       )}

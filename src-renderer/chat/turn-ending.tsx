@@ -7,6 +7,7 @@ import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
 import { StatusIcon } from '../controls/status-icon';
+import { needsPrice, PriceForm } from '../settings/price-form';
 
 interface Props {
   end: TurnEnd;
@@ -32,11 +33,12 @@ export const TurnEnding = observer(function TurnEnding({ end, continueIn }: Prop
     );
   }
 
+  const goOn = (): void => action.run(() => engine.call('session.continue', { id: continueIn }));
+  if (needsPrice(problem.message))
+    return <PriceForm message={problem.message} next={{ label: t('price.saveAndContinue'), run: goOn }} />;
+
   const button = (
-    <Button
-      disabled={action.isBusy}
-      onClick={() => action.run(() => engine.call('session.continue', { id: continueIn }))}
-    >
+    <Button disabled={action.isBusy} onClick={goOn}>
       {t(hasFailed ? 'action.retry' : 'action.continue')}
     </Button>
   );

@@ -9,20 +9,22 @@ export interface DiffLine {
   number: number;
   oldNumber: number;
   text: string;
+  /** Its place in a document. */
+  where?: string;
 }
 
 export const SIGNS = { same: '', added: '+', removed: '−', gap: '' };
 const KINDS: Record<string, DiffLine['kind'] | undefined> = { '+': 'added', '-': 'removed' };
 
-export function linesOf({ oldStart, newStart, lines }: Hunk): DiffLine[] {
+export function linesOf({ oldStart, newStart, lines, places }: Hunk): DiffLine[] {
   let [before, after] = [oldStart, newStart];
 
-  return lines.map((line) => {
+  return lines.map((line, index) => {
     const kind = KINDS[line.charAt(0)] ?? 'same';
     const numbers = { number: kind === 'removed' ? before : after, oldNumber: before };
     if (kind !== 'added') before++;
     if (kind !== 'removed') after++;
-    return { kind, ...numbers, text: visibleText(line.slice(1)) };
+    return { kind, ...numbers, text: visibleText(line.slice(1)), where: places?.[index] };
   });
 }
 
@@ -37,7 +39,10 @@ export function placeOf({
 
 export function firstChangedLine(diff: FileDiff | undefined): number {
   const [hunk] = diff?.hunks ?? [];
-  return Math.max(1, hunk ? hunk.newStart + hunk.lines.findIndex((line) => !line.startsWith(' ')) : 1);
+  return Math.max(
+    1,
+    hunk && !hunk.places ? hunk.newStart + hunk.lines.findIndex((line) => !line.startsWith(' ')) : 1,
+  );
 }
 
 /** The rows of a split diff. What was removed stands beside what took its place. */

@@ -1,14 +1,16 @@
 import { useEffect } from 'react';
 import { attempt, focusComposer, showToast } from '../app/actions';
-import { setAttachments, setDraft, ui, type Attachment } from '../app/client-state';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
+import { attachmentsOf, draftOf, setAttachments, setDraft, type Attachment } from '../drafts/message-drafts';
 import { readImage, toBase64 } from './read-image';
 
 /** The engine's limits for one message. */
 const MAX_IMAGES = 10;
 const MAX_FILES = 10;
 const MAX_MEGABYTES = 20;
+
+export const ANY_FILE = 'application/octet-stream';
 
 export interface Place {
   id: string | null;
@@ -17,6 +19,15 @@ export interface Place {
 
 export function isImage({ mediaType }: Attachment): boolean {
   return mediaType.startsWith('image/');
+}
+
+/** Attachments as a message carries them. */
+export function uploadsOf(
+  attached: Attachment[],
+): Record<'images' | 'files', { name: string; data: string }[]> {
+  const uploads = (areImages: boolean): { name: string; data: string }[] =>
+    attached.filter((each) => isImage(each) === areImages).map(({ name, data }) => ({ name, data }));
+  return { images: uploads(true), files: uploads(false) };
 }
 
 /** An image is shown to the model, a file of the folder is mentioned, and any other file goes with the message. */
@@ -36,7 +47,7 @@ export function attach(place: Place, files: File[]): void {
     });
     for (const [index, file] of others.entries()) {
       const mention = mentions[index];
-      const draft = ui.drafts[place.id ?? ''] ?? '';
+      const draft = draftOf(place.id);
       if (mention) setDraft(place.id, `${draft}${/\S$/.test(draft) ? ' ' : ''}${mention} `);
       else await addFile(place, file);
     }
@@ -60,7 +71,7 @@ export function useDroppedFiles({ id, folder }: Place, isOff = false): void {
 }
 
 function attachedAt({ id }: Place): Attachment[] {
-  return ui.attachments[id ?? ''] ?? [];
+  return attachmentsOf(id);
 }
 
 function addImage(place: Place, image: Attachment): void {
@@ -85,7 +96,7 @@ async function addFile(place: Place, file: File): Promise<void> {
   const attachment = {
     id: `${Date.now()}-${Math.random()}`,
     name: file.name.slice(-200),
-    mediaType: 'application/octet-stream',
+    mediaType: ANY_FILE,
     data,
   };
   setAttachments(place.id, [...attachedAt(place), attachment]);

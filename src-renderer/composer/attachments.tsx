@@ -1,9 +1,9 @@
 import { File, Paperclip, X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useRef, type ChangeEvent, type ReactElement } from 'react';
-import { setAttachments, ui } from '../app/client-state';
 import { t } from '../app/language';
 import { IconButton } from '../controls/button';
+import { attachmentsOf, setAttachments, type Attachment } from '../drafts/message-drafts';
 import { attach, isImage, type Place } from './attach-files';
 
 export const AttachButton = observer(function AttachButton({ place }: { place: Place }): ReactElement {
@@ -28,7 +28,19 @@ export const Attachments = observer(function Attachments({
 }: {
   sessionId: string | null;
 }): ReactElement | null {
-  const attached = ui.attachments[sessionId ?? ''] ?? [];
+  return (
+    <AttachmentList
+      attached={attachmentsOf(sessionId)}
+      onChange={(kept) => setAttachments(sessionId, kept)}
+    />
+  );
+});
+
+export const AttachmentList = observer(function AttachmentList(props: {
+  attached: Attachment[];
+  onChange: (kept: Attachment[]) => void;
+}): ReactElement | null {
+  const { attached, onChange } = props;
   if (attached.length === 0) return null;
 
   return (
@@ -42,24 +54,25 @@ export const Attachments = observer(function Attachments({
               title={attachment.name}
             />
           ) : (
-            <span className="attachment-file" title={attachment.name}>
-              <File className="muted" />
-              <span className="truncate">{attachment.name}</span>
-            </span>
+            <FileChip name={attachment.name} />
           )}
           <IconButton
             look="plain"
             icon={X}
             label={t('attach.remove', { name: attachment.name })}
-            onClick={() =>
-              setAttachments(
-                sessionId,
-                attached.filter((other) => other !== attachment),
-              )
-            }
+            onClick={() => onChange(attached.filter((other) => other !== attachment))}
           />
         </li>
       ))}
     </ul>
   );
 });
+
+export function FileChip({ name }: { name: string }): ReactElement {
+  return (
+    <span className="attachment-file" title={name}>
+      <File className="muted" />
+      <span className="truncate">{name}</span>
+    </span>
+  );
+}

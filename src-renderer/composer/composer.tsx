@@ -1,18 +1,21 @@
 import './composer.css';
-import { ArrowUp, ListEnd, Square } from 'lucide-react';
-import { reaction } from 'mobx';
+import { ArrowUp, ListEnd, Square, SquareTerminal } from 'lucide-react';
+import { observable, reaction, runInAction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import { useEffect, type ClipboardEvent, type ReactElement, type ReactNode } from 'react';
 import type { Problem } from '../../core/view-models/types';
 import { isTouch } from '../app/appearance';
-import { setAttachments, ui, type Choices } from '../app/client-state';
+import { watchUser } from '../app/attention';
+import { type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { useView } from '../app/use-view';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
+import { StatusIcon } from '../controls/status-icon';
+import { attachmentsOf, commandIn, setAttachments } from '../drafts/message-drafts';
 import { AbilityNotices } from './ability-notices';
-import { attach, isImage, useDroppedFiles } from './attach-files';
+import { attach, isImage, uploadsOf, useDroppedFiles } from './attach-files';
 import { AttachButton, Attachments } from './attachments';
 import { EffortPicker } from './effort-picker';
 import { FolderNotices } from './folder-notices';
@@ -30,7 +33,18 @@ export interface Outgoing {
   text: string;
   images: { name: string; data: string }[];
   files?: Outgoing['images'];
+  /** Set for a `!command`, which runs in the terminal and starts no turn. */
+  command?: string;
 }
+
+export interface Sending {
+  steers: boolean;
+  /** Whether the user is still at this box, since pressing Enter. */
+  hasStayed: () => boolean;
+}
+
+/** The sessions whose message is on its way. It is still in the box, even after a look at another page. */
+const underWay = observable.set<string | null>();
 
 interface Props {
   sessionId: string | null;
@@ -41,7 +55,7 @@ interface Props {
   shownProblem?: Problem;
   onChoose: (changes: Partial<Choices>) => void;
   /** Resolves once the message is safely in the log. Until then it stays in the box. */
-  onSend: (message: Outgoing, steers: boolean) => Promise<void>;
+  onSend: (message: Outgoing, how: Sending) => Promise<void>;
   /** Given while a turn is running. */
   onStop?: () => void;
   /** Stands beside the send button. */
@@ -57,10 +71,11 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const place = { id: sessionId, folder: choices.workspace };
   useDroppedFiles(place, isTour);
 
-  const attached = ui.attachments[sessionId ?? ''] ?? [];
+  const attached = attachmentsOf(sessionId);
   const hasMessage = message.text.trim() !== '' || attached.length > 0;
+  const isCommand = !isTour && commandIn(message.text) !== undefined;
   const canQueue = onStop !== undefined && !isTour;
-  const canSend = hasMessage && !sending.isBusy && (!onStop || canQueue);
+  const canSend = hasMessage && !underWay.has(sessionId) && (!onStop || canQueue);
 
   // A problem with the folder or its config has its own card, and a refusal that it caused goes with it.
   const { clear } = sending;
@@ -72,29 +87,32 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   };
   const commands = useSlashCommands(sessionId, choices.workspace, isTour);
 
-  const send = async (text: string, steers: boolean): Promise<void> => {
-    const uploads = (areImages: boolean): Outgoing['images'] =>
-      attached.filter((each) => isImage(each) === areImages).map(({ name, data }) => ({ name, data }));
-
-    await onSend({ text, images: uploads(true), files: uploads(false) }, steers);
+  const send = async (text: string, how: Sending): Promise<void> => {
+    await onSend({ text, ...uploadsOf(attached) }, how);
     setAttachments(
       sessionId,
-      (ui.attachments[sessionId ?? ''] ?? []).filter((each) => !attached.includes(each)),
+      attachmentsOf(sessionId).filter((each) => !attached.includes(each)),
     );
   };
 
   const submit = (typed = message.text, steers = false): void => {
     const isSlash = typed.trimStart().startsWith('/');
-    if (isSlash ? sending.isBusy : !canSend) return;
+    if (isSlash ? underWay.has(sessionId) : !canSend) return;
 
-    sending.run(async () => {
+    const hasStayed = watchUser(document.getElementById('message'));
+    const deliver = async (): Promise<void> => {
       const text = isSlash ? await runSlash(typed, sessionId, choices.workspace) : typed;
       if (text !== undefined) {
-        await send(text, steers);
+        const how = { steers, hasStayed };
+        // Attachments wait for a message.
+        await (isCommand ? onSend({ text, images: [], command: commandIn(typed) }, how) : send(text, how));
         rememberPrompt(typed);
       }
       message.clear();
-    });
+    };
+
+    runInAction(() => underWay.add(sessionId));
+    sending.run(() => deliver().finally(() => runInAction(() => underWay.delete(sessionId))));
   };
 
   // Copied text often comes with a picture of itself, and a copied file with its name or address.
@@ -115,11 +133,24 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
         sending.problem.message.key !== props.shownProblem?.message.key && (
           <ProblemCard problem={sending.problem} />
         )}
+      {sending.isBusy && message.text.trimStart().startsWith('/') && (
+        <output className="composer-progress placeholder-late">
+          <StatusIcon status="running" />
+          {t('composer.runningCommand', { command: message.text.trim().split(/\s/, 1).join('') })}
+        </output>
+      )}
       {folder && <FolderNotices path={choices.workspace} folder={folder} />}
 
       {!isTour && <AbilityNotices choices={choices} hasImages={attached.some(isImage)} />}
 
-      <div className="composer">
+      {isCommand && (
+        <output className="composer-progress">
+          <SquareTerminal />
+          {t('terminal.hint')}
+        </output>
+      )}
+
+      <div className={isCommand ? 'composer composer-command' : 'composer'}>
         <Attachments sessionId={sessionId} />
         <MessageBox
           sessionId={sessionId}
@@ -166,8 +197,8 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
             <IconButton
               look="primary"
               className="composer-queue"
-              icon={ListEnd}
-              label={t('queue.add')}
+              icon={isCommand ? ArrowUp : ListEnd}
+              label={t(isCommand ? 'terminal.run' : 'queue.add')}
               disabled={!canSend}
               onClick={() => submit()}
             />
@@ -184,7 +215,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
             <IconButton
               look="primary"
               icon={ArrowUp}
-              label={t('action.send')}
+              label={t(isCommand ? 'terminal.run' : 'action.send')}
               disabled={!canSend}
               onClick={() => submit()}
             />

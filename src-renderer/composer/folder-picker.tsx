@@ -1,6 +1,6 @@
 import { Folder, FolderOpen, MessageCircle } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement, type SyntheticEvent } from 'react';
+import { type ReactElement, type SyntheticEvent } from 'react';
 import { ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
 import { folderName, say, t } from '../app/language';
@@ -8,6 +8,7 @@ import { useAction } from '../app/use-action';
 import { settings } from '../app/use-view';
 import { Button } from '../controls/button';
 import { Picker, PickerOption } from '../controls/menu';
+import { useDraft } from '../drafts/use-draft';
 
 interface Props {
   path: string | null;
@@ -23,7 +24,7 @@ export const FolderPicker = observer(function FolderPicker({
   isLocked,
   onChoose,
 }: Props): ReactElement {
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useDraft(['folder', 'path'], '');
   const action = useAction();
 
   const choose = (folder: string | null): void => {

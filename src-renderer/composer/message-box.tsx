@@ -10,8 +10,10 @@ import {
 } from 'react';
 import type { SlashEntry } from '../../core/view-models/types';
 import { isTouch } from '../app/appearance';
+import { focusOnArrival } from '../app/attention';
 import { t } from '../app/language';
 import { isKey } from '../controls/field';
+import { commandIn } from '../drafts/message-drafts';
 import type { MessageText } from './prompt-history';
 import { LIST_ID, SuggestionList } from './suggestion-list';
 import { commandSuggestions, useMentionSuggestions, type Suggestion } from './use-suggestions';
@@ -38,13 +40,14 @@ export const MessageBox = observer(function MessageBox(props: Props): ReactEleme
   const caret = typing?.text === text ? typing.caret : 0;
   const before = text.slice(0, caret);
 
-  const mentions = useMentionSuggestions(before, sessionId, props.folder);
+  const mentions = useMentionSuggestions(commandIn(text) ? '' : before, sessionId, props.folder);
   const menu = mentions ?? (caret === text.length ? commandSuggestions(before, props.commands) : undefined);
   const count = menu?.options.length ?? 0;
   const active = Math.min(typing?.active ?? 0, count - 1);
 
-  useEffect(() => {
-    if (!isTouch.get()) box.current?.focus();
+  useLayoutEffect(() => {
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+    if (!isTouch.get()) focusOnArrival(box.current);
   }, [sessionId]);
   // The launch benchmark reads this.
   useEffect(() => void requestAnimationFrame(() => performance.mark('composer')), []);

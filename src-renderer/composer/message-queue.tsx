@@ -1,15 +1,16 @@
 import './message-queue.css';
 import { Clock, CornerDownRight, Pencil, X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useEffect, useState, type KeyboardEvent, type ReactElement } from 'react';
 import type { QueuedMessage } from '../../core/view-models/types';
+import { withFileNames } from '../../resources/translations/attached-text';
 import { attempt, focusComposer } from '../app/actions';
-import { setDraft, ui } from '../app/client-state';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { Button, IconButton } from '../controls/button';
 import { isKey } from '../controls/field';
-import { useUnsavedEdit } from './use-unsaved-edit';
+import { draftOf, sessionKey, setDraft } from '../drafts/message-drafts';
+import { useEdits } from '../drafts/use-draft';
 
 interface Props {
   id: string;
@@ -21,12 +22,30 @@ export const MessageQueue = observer(function MessageQueue({
   queue,
   ...props
 }: Props & { queue: QueuedMessage[] }): ReactElement | null {
+  const { id } = props;
+  const [edits, change] = useEdits<Record<string, string | undefined>>(sessionKey(id, 'queue'), {});
+
+  // The turn can take a message while it is being edited. The new words then go to the composer.
+  useEffect(() => {
+    for (const [message, unsaved] of Object.entries(edits)) {
+      if (queue.some((queued) => queued.id === message)) continue;
+      change({ [message]: undefined });
+      setDraft(id, [draftOf(id), unsaved].filter(Boolean).join('\n'));
+    }
+  });
+
   if (queue.length === 0) return null;
 
   return (
     <ul className="queue" aria-label={t('queue.title')}>
       {queue.map((message) => (
-        <Queued key={message.id} message={message} {...props} />
+        <Queued
+          key={message.id}
+          message={message}
+          unsaved={edits[message.id]}
+          onEdit={(text) => change({ [message.id]: text })}
+          {...props}
+        />
       ))}
     </ul>
   );
@@ -36,18 +55,19 @@ const Queued = observer(function Queued({
   id,
   isWorking,
   message,
-}: Props & { message: QueuedMessage }): ReactElement {
-  const [edited, setEdited] = useState<string>();
+  unsaved,
+  onEdit,
+}: Props & { message: QueuedMessage; unsaved?: string; onEdit: (text?: string) => void }): ReactElement {
+  const [isOpenedHere, setOpenedHere] = useState(false);
   const { text, images = [], steers } = message;
+  const waitsFor = steers ? 'queue.steering' : 'queue.waiting';
   const target = { id, message: message.id };
 
-  // The turn can take the message while it is being edited. The new words then go to the composer.
-  useUnsavedEdit(edited === text ? undefined : edited, (unsaved) =>
-    setDraft(id, [ui.drafts[id], unsaved].filter(Boolean).join('\n')),
-  );
+  const edited = unsaved ?? (isOpenedHere ? text : undefined);
 
   const close = (): void => {
-    setEdited(undefined);
+    setOpenedHere(false);
+    onEdit(undefined);
     focusComposer();
   };
   const save = (): void =>
@@ -68,10 +88,11 @@ const Queued = observer(function Queued({
         <textarea
           className="input"
           rows={2}
-          ref={focusAtEnd}
+          ref={isOpenedHere ? focusAtEnd : undefined}
           aria-label={t('queue.edit')}
           value={edited}
-          onChange={(event) => setEdited(event.target.value)}
+          onChange={({ target: { value } }) => onEdit(value === text ? undefined : value)}
+          onFocus={() => setOpenedHere(true)}
           onKeyDown={onKeyDown}
         />
         <Button look="quiet" onClick={close}>
@@ -85,17 +106,17 @@ const Queued = observer(function Queued({
   return (
     <li>
       {steers ? <CornerDownRight className="tone-busy" /> : <Clock className="muted" />}
-      <span className="truncate" title={text.slice(0, 1000)}>
-        {text.slice(0, 300)}
+      <span className="truncate" title={withFileNames(text).slice(0, 1000)}>
+        {withFileNames(text).slice(0, 300)}
       </span>
       {images.length > 0 && <small className="muted">{t('queue.images', { count: images.length })}</small>}
-      <small className="muted">{t(steers ? 'queue.steering' : 'queue.waiting')}</small>
-      {!steers && (
+      <small className="muted">{t(isWorking ? waitsFor : 'queue.held')}</small>
+      {!(steers && isWorking) && (
         <Button look="quiet" onClick={() => attempt(engine.call('queue.send', target))}>
           {t(isWorking ? 'queue.steer' : 'action.send')}
         </Button>
       )}
-      <IconButton icon={Pencil} label={t('queue.edit')} onClick={() => setEdited(text)} />
+      <IconButton icon={Pencil} label={t('queue.edit')} onClick={() => setOpenedHere(true)} />
       <IconButton
         icon={X}
         label={t('queue.remove')}
@@ -106,6 +127,7 @@ const Queued = observer(function Queued({
 });
 
 function focusAtEnd(box: HTMLTextAreaElement | null): void {
+  if (box === document.activeElement) return;
   box?.focus();
   box?.setSelectionRange(box.value.length, box.value.length);
 }

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { setDraft, ui } from '../app/client-state';
+import { draftOf, setDraft, setTypedDraft } from '../drafts/message-drafts';
 
 const STORAGE_KEY = 'cairn-prompts';
 const VERSION = 1;
@@ -53,8 +53,7 @@ export interface MessageText {
 /** The component must be an `observer`. */
 export function useMessageText(sessionId: string | null): MessageText {
   const [recalled, setRecalled] = useState<{ prompts: string[]; place: number; over: string }>();
-  const draftOf = (): string => ui.drafts[sessionId ?? ''] ?? '';
-  const draft = draftOf();
+  const draft = draftOf(sessionId);
 
   // Whatever else puts text in the box, such as a rewind, ends the browsing.
   const browsing = recalled?.over === draft ? recalled : undefined;
@@ -68,7 +67,8 @@ export function useMessageText(sessionId: string | null): MessageText {
     edit(text) {
       const isDraftSafe = prompt === undefined || rememberPrompt(draft);
       setRecalled(undefined);
-      setDraft(sessionId, isDraftSafe ? text : `${text}\n\n${draft}`);
+      if (isDraftSafe) setTypedDraft(sessionId, text);
+      else setDraft(sessionId, `${text}\n\n${draft}`);
     },
 
     recall(step) {
@@ -82,8 +82,8 @@ export function useMessageText(sessionId: string | null): MessageText {
 
     clear() {
       setRecalled(undefined);
-      if (prompt === undefined && draftOf().startsWith(draft))
-        setDraft(sessionId, draftOf().slice(draft.length));
+      if (prompt === undefined && draftOf(sessionId).startsWith(draft))
+        setTypedDraft(sessionId, draftOf(sessionId).slice(draft.length));
     },
   };
 }

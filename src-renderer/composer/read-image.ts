@@ -1,4 +1,4 @@
-import type { Attachment } from '../app/client-state';
+import type { Attachment } from '../drafts/message-drafts';
 
 /** The engine's own limits. Shrinking here, off its process, spares it the work and the bytes on the way. */
 const MAX_SIDE = 2000;

@@ -19,16 +19,20 @@ export const ReportDialog = observer(function ReportDialog(): ReactElement | nul
     <Modal title={report.title} className="report" onClose={() => showReport(null)}>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <section tabIndex={0} aria-label={t('report.text')}>
-        {report.sections.map(({ heading, rows }) => (
-          <div key={heading ?? ''}>
-            {heading && <h3>{heading}</h3>}
-            <ul>{rows.map(row)}</ul>
-          </div>
-        ))}
+        <ReportSections report={report} />
       </section>
     </Modal>
   );
 });
+
+export function ReportSections({ report }: { report: Report }): ReactElement[] {
+  return report.sections.map(({ heading, rows }) => (
+    <div key={heading ?? ''}>
+      {heading && <h3>{heading}</h3>}
+      <ul>{rows.map(row)}</ul>
+    </div>
+  ));
+}
 
 function row(
   { name, value, notes = [], tone }: Report['sections'][number]['rows'][number],

@@ -1,12 +1,13 @@
 import { observable, runInAction } from 'mobx';
 import type { Outcome, Report, Screen, SettingsPage, SlashEntry } from '../../core/view-models/types';
-import { attempt, openAutomations, openSession, showInspector, showToast } from '../app/actions';
+import { attempt, openAutomations, openSession, showLater, showToast } from '../app/actions';
 import { ui, updateUi } from '../app/client-state';
 import { engine } from '../app/connection';
-import { language } from '../app/language';
+import { language, t } from '../app/language';
 import { exportSession, openFind, openSessionSearch } from '../app/session-actions';
 import { useView } from '../app/use-view';
 import { beginAtLatest } from '../rewind/going-back';
+import { showPane } from '../workbench/workbench-state';
 
 export const shownReport = observable.box<Report | null>(null, { deep: false });
 
@@ -28,16 +29,24 @@ export async function runSlash(
   id: string | null,
   folder: string | null,
 ): Promise<string | undefined> {
+  const later = showLater();
   const outcome = await engine.call('slash.run', { id, folder, text, language: language() });
-  present(outcome, id);
+  const { choose, open, exportAs, said } = outcome;
+
+  if (choose && (id === null || open === null)) updateUi({ newSession: { ...ui.newSession, ...choose } });
+  if (exportAs && id) exportSession(id, exportAs);
+  if (said) showToast({ text: said });
+
+  if (open !== undefined || outcome.show || outcome.report)
+    later(() => present(outcome, id), t('late.ready', { name: text.trim().replace(/\s.*/s, '') }));
   return outcome.send;
 }
 
-function present({ show, report, said, choose, open, exportAs }: Outcome, id: string | null): void {
-  if (choose && (id === null || open === null)) updateUi({ newSession: { ...ui.newSession, ...choose } });
+function present({ show, report, open }: Outcome, id: string | null): void {
+  // These screens are the session's own, and the toast that offers them may be over another.
+  const isOfSession = show && ['changes', 'find', 'rewind', 'model'].includes(show);
   if (open !== undefined) openSession(open);
-  if (exportAs && id) exportSession(id, exportAs);
-  if (said) showToast({ text: said });
+  else if (isOfSession && ui.openSession !== id) openSession(id);
 
   if (show) showScreen(show, id);
   else if (report) showReport(report);
@@ -46,7 +55,7 @@ function present({ show, report, said, choose, open, exportAs }: Outcome, id: st
 function showScreen(screen: Screen, id: string | null): void {
   switch (screen) {
     case 'changes':
-      return showInspector('changes');
+      return showPane('changes');
     case 'search':
       return openSessionSearch();
     case 'find':

@@ -32,3 +32,10 @@ export function IconButton({ label, className = '', ...rest }: IconButtonProps):
     <Button look="quiet" className={`button-icon ${className}`} aria-label={label} title={label} {...rest} />
   );
 }
+
+/** For an answer that can appear under the pointer. The second half of a double click was meant for the button before it. */
+export function onOwnClick(run: () => void): (click: { detail: number }) => void {
+  return ({ detail }) => {
+    if (detail < 2) run();
+  };
+}

@@ -8,11 +8,17 @@ import { copyText } from './copy-text';
 
 const CONFIRM_MS = 1500;
 
-export const CopyButton = observer(function CopyButton({ text }: { text: string }): ReactElement {
+interface Props {
+  text: string;
+  /** The same with its formatting, for a program that takes that. */
+  html?: () => Promise<string>;
+}
+
+export const CopyButton = observer(function CopyButton({ text, html }: Props): ReactElement {
   const [isCopied, setCopied] = useState(false);
 
   const copy = async (): Promise<void> => {
-    await copyText(text);
+    await copyText(text, html);
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRM_MS);
   };

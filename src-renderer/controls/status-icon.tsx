@@ -27,6 +27,7 @@ const LOOKS: Record<Status, [LucideIcon, string]> = {
   error: [X, 'tone-bad'],
   failed: [CircleAlert, 'tone-bad'],
   denied: [Ban, 'tone-warn'],
+  'pipe-failed': [X, 'tone-bad'],
   'timed-out': [TimerOff, 'tone-warn'],
   stopped: [CircleStop, 'muted'],
   paused: [CirclePause, 'muted'],

@@ -7,7 +7,6 @@ import {
   openAutomations,
   openSession,
   openSettings,
-  showInspector,
   startInFolder,
   startTour,
   togglePanel,
@@ -24,8 +23,12 @@ import {
 } from '../app/session-actions';
 import { preferences } from '../app/use-view';
 import { TEXT_SIZES } from '../app/appearance';
+import { beginCommit, isInRepository } from '../git/begin-commit';
 import { beginAtLatest } from '../rewind/going-back';
+import { toggleTerminal } from '../terminal/terminal-state';
 import { spendTip } from '../tips/spend-tip';
+import { showPane } from '../workbench/workbench-state';
+import { TERMINAL_KEYS } from './keys';
 
 export interface AppAction {
   id: string;
@@ -41,10 +44,11 @@ export interface AppAction {
   run: () => void;
 }
 
-/** Which of the palette and the shortcuts' sheet is open. */
-export const openSheet = observable.box<'palette' | 'shortcuts' | null>(null);
+type SheetId = 'palette' | 'shortcuts' | 'files';
 
-export function showSheet(sheet: 'palette' | 'shortcuts' | null): void {
+export const openSheet = observable.box<SheetId | null>(null);
+
+export function showSheet(sheet: SheetId | null): void {
   runInAction(() => openSheet.set(sheet));
 }
 
@@ -64,14 +68,19 @@ const openTab = (settingsTab: typeof ui.settingsTab) => (): void => updateUi({ s
 export const ACTIONS: AppAction[] = [
   { id: 'new-session', label: 'menu.newSession', keys: 'Mod+N', browserKeys: 'Mod+Shift+O', menu: 'file', run: () => openSession(null) },
   { id: 'choose-folder', label: 'menu.openFolder', keys: 'Mod+O', menu: 'file', run: () => attempt(startInFolder()) },
+  { id: 'quick-open', label: 'tree.quickOpen', keys: 'Mod+P', menu: 'file', ...onSession(() => showSheet('files')) },
   { id: 'stop', label: 'menu.stop', keys: 'Mod+.', menu: 'file', when: inSession, run: stop },
   { id: 'find', label: 'palette.find', keys: 'Mod+F', menu: 'edit', when: outsideSettings, run: openFind },
   { id: 'search', label: 'palette.searchAll', keys: 'Mod+Shift+F', menu: 'edit', when: outsideSettings, run: openSessionSearch },
   { id: 'palette', label: 'palette.title', keys: 'Mod+K', menu: 'view', run: () => showSheet('palette') },
   { id: 'toggle-sidebar', label: 'menu.sidebar', keys: 'Mod+B', menu: 'view', run: () => togglePanel('sidebar') },
-  { id: 'toggle-inspector', label: 'menu.inspector', keys: 'Mod+J', menu: 'view', when: inSession, run: () => togglePanel('inspector') },
-  { id: 'trajectory', label: 'palette.trajectory', menu: 'view', when: inSession, run: () => showInspector('trajectory') },
-  { id: 'changes', label: 'palette.changes', menu: 'view', when: inSession, run: () => showInspector('changes') },
+  { id: 'toggle-workbench', label: 'menu.workbench', keys: 'Mod+J', menu: 'view', when: inSession, run: () => togglePanel('workbench') },
+  { id: 'preview', label: 'preview.show', menu: 'view', when: inSession, run: () => showPane('preview') },
+  { id: 'trajectory', label: 'palette.trajectory', menu: 'view', when: inSession, run: () => showPane('trajectory') },
+  { id: 'files', label: 'tree.show', menu: 'view', when: inSession, run: () => showPane('files') },
+  { id: 'changes', label: 'palette.changes', menu: 'view', when: inSession, run: () => showPane('changes') },
+  { id: 'terminal', label: 'terminal.toggle', keys: TERMINAL_KEYS, menu: 'view', ...onSession(toggleTerminal) },
+  { id: 'commit', label: 'git.beginCommit', when: () => inSession() && outsideSettings() && isInRepository.get(), run: () => beginCommit(ui.openSession ?? '') },
   { id: 'rewind', label: 'palette.rewind', ...onSession((id) => attempt(beginAtLatest(id, 'rewind'))) },
   { id: 'pin', label: 'palette.pin', ...onSession(togglePin) },
   { id: 'archive', label: 'palette.archive', ...onSession(toggleArchive) },

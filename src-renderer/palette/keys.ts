@@ -1,6 +1,9 @@
 import type { AppAction } from './action-table';
 
-const IS_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
+export const IS_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+/** Ctrl on macOS too, where Cmd with this key changes windows. It goes by the key's place, left of the 1. */
+export const TERMINAL_KEYS = 'Ctrl+`';
 
 const SYMBOLS: Record<string, string | undefined> = IS_MAC
   ? { Mod: '⌘', Shift: '⇧', Alt: '⌥' }
@@ -19,6 +22,8 @@ export function capsOf(keys: string): string[] {
 
 /** The ways to write a key press, likeliest first. */
 export function spellingsOf(event: KeyboardEvent): string[] {
+  if (event.ctrlKey && !event.altKey && event.code === 'Backquote') return [TERMINAL_KEYS];
+
   const [mod, other] = IS_MAC ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.metaKey];
   if (!mod || other || event.isComposing || event.getModifierState('AltGraph')) return [];
 

@@ -2,8 +2,10 @@ import { X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { StringKey } from '../../resources/translations';
+import { ui } from '../app/client-state';
 import { t } from '../app/language';
 import { IconButton } from '../controls/button';
+import { QuickOpen } from '../files/quick-open';
 import { ACTIONS, openSheet, showSheet } from './action-table';
 import { keysOf } from './keys';
 import { Palette } from './palette';
@@ -19,6 +21,7 @@ const WHILE_TYPING: [StringKey, string][] = [
 export const Sheets = observer(function Sheets(): ReactElement | null {
   const sheet = openSheet.get();
   if (sheet === null) return null;
+  if (sheet === 'files') return ui.openSession === null ? null : <QuickOpen id={ui.openSession} />;
   return sheet === 'palette' ? <Palette /> : <Shortcuts />;
 });
 

@@ -7,12 +7,13 @@ import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
 import { Field, isKey } from '../controls/field';
+import { useDraft } from '../drafts/use-draft';
 import { hostOf } from './remote-state';
 
 /** Puts this window on another machine's daemon. */
 export const DaemonForm = observer(function DaemonForm(props: { daemon: DaemonState | null }): ReactElement {
   const { daemon } = props;
-  const [link, setLink] = useState('');
+  const [link, setLink, clearLink] = useDraft(['remote', 'link'], '', () => true);
   const [plainHost, setPlainHost] = useState<string>();
   const { run, problem, isBusy, clear } = useAction();
   const isReady = link.trim() !== '' && !isBusy;
@@ -20,7 +21,9 @@ export const DaemonForm = observer(function DaemonForm(props: { daemon: DaemonSt
   const connect = (acceptsPlainHttp = false): void =>
     run(async () => {
       setPlainHost(undefined);
-      setPlainHost((await host.call('remote.connect', { link, acceptsPlainHttp }))?.plainHost);
+      const asked = (await host.call('remote.connect', { link, acceptsPlainHttp }))?.plainHost;
+      if (asked) setPlainHost(asked);
+      else clearLink();
     });
   const status = ({ isConnected, problem: trouble }: DaemonState): string =>
     trouble ? say(trouble.message) : t(isConnected ? 'remote.connected' : 'remote.connecting');

@@ -8,6 +8,7 @@ import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
 import { CopyButton } from '../controls/copy-button';
 import { Field } from '../controls/field';
+import { useEdits } from '../drafts/use-draft';
 import { QrCode } from './qr-code';
 import { hostOf } from './remote-state';
 
@@ -18,8 +19,10 @@ export const SharingForm = observer(function SharingForm({
   sharing: SharingState;
 }): ReactElement {
   const { run, problem, isBusy } = useAction();
-  const [edited, setEdited] = useState<{ port: string; names: string }>();
-  const form = edited ?? { port: String(sharing.port), names: sharing.names.join(', ') };
+  const [form, change, clear, edits] = useEdits(['remote', 'sharing'], {
+    port: String(sharing.port),
+    names: sharing.names.join(', '),
+  });
   const failure = problem ?? sharing.problem;
 
   const share = (changes: Partial<SharingChoice>): void => run(() => host.call('remote.share', changes));
@@ -28,7 +31,7 @@ export const SharingForm = observer(function SharingForm({
     run(async () => {
       const names = form.names.split(/[\s,，]+/).filter(Boolean);
       await host.call('remote.share', { port: Number(form.port), names });
-      setEdited(undefined);
+      clear();
     });
   };
 
@@ -73,13 +76,13 @@ export const SharingForm = observer(function SharingForm({
                 min={1}
                 max={65_535}
                 value={form.port}
-                onChange={({ target }) => setEdited({ ...form, port: target.value })}
+                onChange={({ target }) => change({ port: target.value })}
               />
             </Field>
             <Field
               label={t('remote.names')}
               action={
-                <Button type="submit" disabled={isBusy || (!edited && !sharing.problem)}>
+                <Button type="submit" disabled={isBusy || (edits.length === 0 && !sharing.problem)}>
                   {t('remote.apply')}
                 </Button>
               }
@@ -89,7 +92,7 @@ export const SharingForm = observer(function SharingForm({
                 spellCheck={false}
                 placeholder="cairn.example.com"
                 value={form.names}
-                onChange={({ target }) => setEdited({ ...form, names: target.value })}
+                onChange={({ target }) => change({ names: target.value })}
               />
             </Field>
           </form>

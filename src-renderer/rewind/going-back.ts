@@ -1,22 +1,26 @@
 import { observable, runInAction } from 'mobx';
 import type { Image, RewindChoiceGroup, RewindPlan, RewindResult } from '../../core/view-models/types';
+import { splitAttached } from '../../resources/translations/attached-text';
 import { visibleText } from '../../resources/translations/visible-text';
-import { focusComposer, openSession, showToast } from '../app/actions';
-import { setAttachments, setDraft, ui, type Attachment } from '../app/client-state';
+import { focusComposer, openSession, showLater, showToast } from '../app/actions';
+import { ui } from '../app/client-state';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { problemOf } from '../app/use-action';
+import { ANY_FILE, uploadsOf } from '../composer/attach-files';
+import { attachmentsOf, draftOf, setAttachments, setDraft, type Attachment } from '../drafts/message-drafts';
 
 const MAX_NAMES_IN_TOAST = 3;
 
 export interface Message {
   text: string;
+  /** With the files that are no images. */
   images: Attachment[];
 }
 
-/** A wish to go back to before a turn. `edit` and `regenerate` then send the message, and the others hand it back. `rest` restores the files that a rewind has left. */
+/** A wish to go back to before a turn. `edit` and `regenerate` then send the message, and the others hand it back. `rest` restores the files that a rewind has left, and `undo` all the files. */
 export interface GoingBack {
-  purpose: 'rewind' | 'edit' | 'regenerate' | 'fork' | 'rest';
+  purpose: 'rewind' | 'edit' | 'regenerate' | 'fork' | 'rest' | 'undo';
   id: string;
   title: string;
   turn: number;
@@ -51,20 +55,36 @@ export function ask(wish: ReturnType<typeof asking.get>): void {
 }
 
 /** A rewind is always previewed. The rest are only if files are at stake. */
-export async function begin(wish: GoingBack): Promise<void> {
-  if (wish.purpose === 'rewind' || wish.purpose === 'rest') return ask(wish);
+export async function begin(wish: GoingBack, show = showLater()): Promise<void> {
+  const preview = (plan?: RewindPlan): void =>
+    show(() => {
+      if (ui.openSession !== wish.id) openSession(wish.id);
+      ask({ ...wish, plan });
+    }, t('late.preview'));
+  if (wish.purpose === 'rewind' || wish.purpose === 'rest') return preview();
 
   const plan = await engine.call('rewind.preview', { id: wish.id, turn: wish.turn });
-  if (plan.obstacle || plan.groups.some(({ kind }) => kind !== 'commands')) ask({ ...wish, plan });
-  else await carryOut(wish, plan, { what: 'conversation', names: [], groups: [] });
+  if (
+    plan.obstacle ||
+    (plan.filesWith && wish.purpose !== 'fork') ||
+    plan.groups.some(({ kind }) => kind !== 'commands')
+  )
+    preview(plan);
+  else await carryOut(wish, plan, { what: 'conversation', names: [], groups: [] }, show);
 }
 
 export async function beginAtLatest(id: string, purpose: GoingBack['purpose']): Promise<void> {
+  const show = showLater();
   const { turn, title, ...stored } = await engine.call('rewind.latest', { id });
-  await begin({ purpose, id, turn, title, message: await loadMessage(id, stored) });
+  await begin({ purpose, id, turn, title, message: await loadMessage(id, stored) }, show);
 }
 
-export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: Choice): Promise<void> {
+export async function carryOut(
+  wish: GoingBack,
+  { token }: RewindPlan,
+  choice: Choice,
+  show = showLater(),
+): Promise<void> {
   const { purpose, id, turn, message } = wish;
   const rewind = async (what: Choice['what']): Promise<void> => {
     const result = await engine.call('rewind.apply', { id, turn, token, ...choice, what });
@@ -77,11 +97,10 @@ export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: C
       id,
       turn,
       title: t('rewind.forkTitle', { title: wish.title }),
-      text: message.text,
     });
     ask(null);
-    putInComposer(fork.id, { ...message, text: fork.text });
-    return openSession(fork.id);
+    putInComposer(fork.id, message);
+    return show(() => openSession(fork.id), t('late.fork'));
   }
 
   await rewind(choice.what);
@@ -94,10 +113,10 @@ export async function carryOut(wish: GoingBack, { token }: RewindPlan, choice: C
     if (given) putInComposer(id, given);
     focusComposer();
   };
-  if (purpose === 'rewind') return handBack(choice.what === 'files' ? null : message);
+  if (purpose === 'rewind' || purpose === 'undo') return handBack(choice.what === 'files' ? null : message);
 
   try {
-    await engine.call('session.message', { id, ...message });
+    await engine.call('session.message', { id, text: message.text, ...uploadsOf(message.images) });
     runInAction(() => resent.set(resent.get() + 1));
     focusComposer();
   } catch (error) {
@@ -114,20 +133,21 @@ export async function undo(id: string): Promise<void> {
   if (!message) return;
 
   // A message that has been worked on since is a draft, and stays.
-  const draft = ui.drafts[id] ?? '';
+  const draft = draftOf(id);
   if (message.text && !`${draft}\n\n`.startsWith(`${message.text}\n\n`)) return;
   if (message.text) setDraft(id, draft.slice(message.text.length + 2));
   setAttachments(
     id,
-    (ui.attachments[id] ?? []).filter((image) => !message.images.some((own) => own.id === image.id)),
+    attachmentsOf(id).filter((image) => !message.images.some((own) => own.id === image.id)),
   );
 }
 
 /** A stored message as the composer would hold it. */
 export async function loadMessage(
   id: string,
-  { text, images }: { text: string; images: Image[] },
+  { text: stored, images }: { text: string; images: Image[] },
 ): Promise<Message> {
+  const { text, files } = splitAttached(stored);
   const loaded: Attachment[] = [];
 
   for (const { file, name, mediaType } of images) {
@@ -135,13 +155,19 @@ export async function loadMessage(
     if (data) loaded.push({ id: `${file}-${loaded.length}-${Date.now()}`, name, mediaType, data });
     else showToast({ text: t('rewind.imageGone', { name }), isError: true });
   }
+  for (const { hash, name } of files) {
+    const data = await engine.call('session.attachedFile', { id, hash, name });
+    if (data !== undefined)
+      loaded.push({ id: `${hash}-${loaded.length}-${Date.now()}`, name, mediaType: ANY_FILE, data });
+    else showToast({ text: t('attach.unreadable', { name }), isError: true });
+  }
   return { text, images: loaded };
 }
 
 /** What was being typed stays, after it. */
 function putInComposer(id: string, { text, images }: Message): void {
-  setDraft(id, [text, ui.drafts[id]].filter(Boolean).join('\n\n'));
-  setAttachments(id, [...images, ...(ui.attachments[id] ?? [])]);
+  setDraft(id, [text, draftOf(id)].filter(Boolean).join('\n\n'));
+  setAttachments(id, [...images, ...attachmentsOf(id)]);
 }
 
 function report(id: string, result: RewindResult, isPartial: boolean): void {

@@ -1,27 +1,25 @@
-import { ImagePlus, X } from 'lucide-react';
+import { ImagePlus } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import {
-  useLayoutEffect,
-  useRef,
-  useState,
-  type ClipboardEvent,
-  type KeyboardEvent,
-  type ReactElement,
-} from 'react';
+import { useLayoutEffect, useRef, type ClipboardEvent, type KeyboardEvent, type ReactElement } from 'react';
 import { attempt, showToast } from '../app/actions';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
+import { AttachmentList } from '../composer/attachments';
 import { readImage } from '../composer/read-image';
 import { Button, IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { isKey } from '../controls/field';
 import { LEAVE_END } from '../controls/use-follow';
 import type { Message } from './going-back';
+import type { EditedMessage } from './use-edited-message';
 
 const MAX_ROWS = 12;
 
 interface Props {
-  initial: Message;
+  message: Message;
+  draft: EditedMessage;
+  /** One that comes back with its session leaves the keyboard where it is. */
+  takesFocus: boolean;
   /** How many turns sending would take out of the conversation. */
   turns: number;
   canSend: boolean;
@@ -30,19 +28,20 @@ interface Props {
 }
 
 export const MessageEditor = observer(function MessageEditor(props: Props): ReactElement {
-  const { initial, turns, onSend, onCancel } = props;
-  const [text, setText] = useState(initial.text);
-  const [images, setImages] = useState(initial.images);
+  const { message, draft, takesFocus, turns, onSend, onCancel } = props;
+  const { text, images } = message;
   const action = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
 
   useLayoutEffect(() => {
+    if (!takesFocus) return;
+
     // A chat that followed its end would push the editor out of sight.
     box.current?.dispatchEvent(new Event(LEAVE_END, { bubbles: true }));
     box.current?.focus();
-    box.current?.setSelectionRange(initial.text.length, initial.text.length);
-  }, [initial]);
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+  }, [takesFocus]);
 
   const canSend = props.canSend && !action.isBusy && (text.trim() !== '' || images.length > 0);
   const send = (): void => action.run(() => onSend({ text, images }));
@@ -50,7 +49,7 @@ export const MessageEditor = observer(function MessageEditor(props: Props): Reac
   const add = async (files: File[]): Promise<void> => {
     for (const file of files) {
       const image = await readImage(file);
-      if (image) setImages((earlier) => [...earlier, image]);
+      if (image) draft.changeImages((earlier) => [...earlier, image]);
       else showToast({ text: t('image.notAnImage', { name: file.name }), isError: true });
     }
   };
@@ -66,27 +65,13 @@ export const MessageEditor = observer(function MessageEditor(props: Props): Reac
 
   return (
     <div className="message-editor">
-      {images.length > 0 && (
-        <ul className="attachments">
-          {images.map((image) => (
-            <li key={image.id}>
-              <img src={`data:${image.mediaType};base64,${image.data}`} alt={image.name} title={image.name} />
-              <IconButton
-                look="plain"
-                icon={X}
-                label={t('attach.remove', { name: image.name })}
-                onClick={() => setImages(images.filter((other) => other !== image))}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
+      <AttachmentList attached={images} onChange={(kept) => draft.changeImages(() => kept)} />
       <textarea
         ref={box}
         rows={Math.min(MAX_ROWS, text.split('\n').length + 1)}
         aria-label={t('rewind.editLabel')}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => draft.setText(event.target.value)}
         onKeyDown={onKeyDown}
         onPaste={onPaste}
       />

@@ -1,6 +1,7 @@
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
 import type { Problem, RewindPlan } from '../../core/view-models/types';
+import { openSession } from '../app/actions';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { problemOf, useAction } from '../app/use-action';
@@ -18,6 +19,7 @@ const OPTIONS: Record<GoingBack['purpose'], [Choice['what'], ...Choice['what'][]
   regenerate: ['both', 'conversation'],
   fork: ['conversation', 'both'],
   rest: ['files'],
+  undo: ['files'],
 };
 
 export const RewindDialog = observer(function RewindDialog(props: {
@@ -39,14 +41,17 @@ export const RewindDialog = observer(function RewindDialog(props: {
   }, [id, turn, known]);
 
   const plan = view.state;
-  const choice: Choice = plan?.obstacle && purpose !== 'rest' ? { ...wanted, what: 'conversation' } : wanted;
+  const hasChoice = OPTIONS[purpose].length > 1;
+  const choice: Choice = plan?.obstacle && hasChoice ? { ...wanted, what: 'conversation' } : wanted;
   const hasFiles = choice.what !== 'conversation';
+  const original = plan?.filesWith;
   const changesFiles = plan?.groups.some(({ kind }) => kind !== 'commands');
   const groups =
     plan?.groups.filter(({ kind }) => (kind === 'commands' ? purpose !== 'rest' : hasFiles)) ?? [];
 
   const summary = ({ turns }: RewindPlan): string => {
     if (purpose === 'fork') return t('rewind.forkShares');
+    if (purpose === 'undo' && turns > 1) return `${t('rewind.laterToo')} ${t('rewind.conversationStays')}`;
     return choice.what === 'files' ? t('rewind.conversationStays') : t('rewind.turns', { count: turns });
   };
 
@@ -55,7 +60,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
       <div className="rewind-body">
         {message.text.trim() && <blockquote className="truncate">{message.text.slice(0, 300)}</blockquote>}
 
-        {purpose !== 'rest' && (
+        {hasChoice && (
           <fieldset className="rewind-what" aria-label={t('rewind.what')}>
             {OPTIONS[purpose].map((what) => (
               <label key={what}>
@@ -75,12 +80,24 @@ export const RewindDialog = observer(function RewindDialog(props: {
         {plan ? (
           <p>
             {summary(plan)} {!hasFiles && changesFiles && t('rewind.filesStay')}
-            {hasFiles && !changesFiles && t('rewind.noFiles')}
+            {hasFiles && !changesFiles && !original && t('rewind.noFiles')}
           </p>
         ) : (
           <Placeholder view={view} />
         )}
         {plan?.obstacle && <Callout tone="warn" text={say(plan.obstacle.message)} />}
+        {original && hasFiles && (
+          <Callout tone="info" text={t('rewind.filesWithOriginal')}>
+            <Button
+              onClick={() => {
+                ask(null);
+                openSession(original);
+              }}
+            >
+              {t('rewind.openOriginal')}
+            </Button>
+          </Callout>
+        )}
         {plan?.isHistoryOff && <Callout tone="warn" text={t('changes.off')} />}
         {groups.map((group) => (
           <PreviewGroup key={group.kind} group={group} choice={choice} onChoose={setChoice} />
@@ -91,7 +108,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
       <div className="rewind-foot">
         <span>
           {purpose !== 'fork' &&
-            t(purpose === 'rewind' || purpose === 'rest' ? 'rewind.canUndo' : 'rewind.cannotUndo')}
+            t(purpose === 'rewind' || !hasChoice ? 'rewind.canUndo' : 'rewind.cannotUndo')}
         </span>
         <Button onClick={() => ask(null)}>{t('action.cancel')}</Button>
         <Button

@@ -25,7 +25,13 @@ export const RewindDock = observer(function RewindDock({
   const done = latest?.hasConversation ? 'rewind.done' : 'rewind.doneFiles';
 
   useEffect(() => reaction(() => resent.get(), onSent), [onSent]);
-  useEffect(() => () => ask(null), []);
+  // A preview goes with its own session. That of the session which is being opened stays.
+  useEffect(
+    () => () => {
+      if (asking.get()?.id === id) ask(null);
+    },
+    [id],
+  );
 
   return (
     <>

@@ -29,8 +29,12 @@ export function showTarget({ item, nth, words }: Target): () => void {
 
     hasScrolled = true;
     chat.dispatchEvent(new Event(LEAVE_END));
-    (current?.startContainer.parentElement ?? message).scrollIntoView({ block: 'center', inline: 'nearest' });
-    if (current) centre(current, chat);
+    const start = current?.startContainer;
+    (start instanceof Element ? start : (start?.parentElement ?? message)).scrollIntoView({
+      block: 'center',
+      inline: 'nearest',
+    });
+    if (current && start instanceof Text) centre(current, chat);
   };
 
   // Colouring a code block replaces its text nodes, and the marks go with them.
@@ -61,22 +65,26 @@ function messageBefore(mark: Element | null): Element | undefined {
   return undefined;
 }
 
-/** A match may run across elements, as it does in coloured code. */
+/** A match may run across elements, as it does in coloured code. One in what is drawn from a source marks all of it. */
 function rangesIn(element: Element, pattern: RegExp): Range[] {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const pieces: { node: Node; start: number }[] = [];
   let text = '';
 
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    pieces.push({ node, start: text.length });
-    text += node.textContent;
-  }
+  const read = (node: Node): void => {
+    const own = node instanceof HTMLElement ? node.dataset.source : node.nodeValue;
+    if (typeof own === 'string') {
+      pieces.push({ node, start: text.length });
+      text += own;
+    } else if (!(node instanceof Element && node.matches('.code-head'))) node.childNodes.forEach(read);
+  };
+  read(element);
 
   let at = 0;
   const pointOf = (place: number, isEnd: boolean): [Node, number] => {
     while ((pieces[at + 1]?.start ?? Infinity) <= (isEnd ? place - 1 : place)) at++;
     const { node = element, start = 0 } = pieces[at] ?? {};
-    return [node, place - start];
+    if (node instanceof Text) return [node, place - start];
+    return [node, isEnd ? node.childNodes.length : 0];
   };
 
   return [...text.matchAll(pattern)].map(({ index, 0: match }) => {

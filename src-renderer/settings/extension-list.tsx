@@ -19,6 +19,8 @@ import { say, t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
+import { useDraft } from '../drafts/use-draft';
+import { McpEditor, type ServerDraft } from './mcp-editor';
 
 const LOOKS: Record<ExtensionState['status'], [LucideIcon, string]> = {
   ready: [Check, 'tone-good'],
@@ -48,7 +50,7 @@ export const ExtensionList = observer(function ExtensionList(props: {
   const states = props.states.filter((state) => state.kind === kind).sort((a, b) => rankOf(a) - rankOf(b));
   if (states.length === 0) return <p className="muted">{t(`extensions.empty.${kind}`)}</p>;
 
-  const keys = states.map(({ name, origin, runs }) => `${name} ${origin?.path} ${runs}`);
+  const keys = states.map(({ name, origin }) => `${name} ${origin?.path}`);
   return (
     <ul className="settings-list" aria-label={t(`extensions.kind.${kind}`)}>
       {states.map((state, index) => {
@@ -72,6 +74,16 @@ const Row = observer(function Row({
   const { run, problem, isBusy } = useAction();
   const [isRemoving, setRemoving] = useState(false);
   const [Icon, tone] = LOOKS[status];
+
+  // A server that can be removed is in the user's own config. What is typed into it may be a key.
+  const isOwnServer = kind === 'mcp' && actions.includes('remove');
+  const [draft, setDraft, closeEditor] = useDraft<ServerDraft | undefined>(
+    ['mcp', 'edit', name],
+    undefined,
+    () => true,
+  );
+  const edit = (): void =>
+    run(() => engine.call('mcp.read', { name }).then((opened) => setDraft({ opened, edited: opened })));
 
   const act = (action: ExtensionAction): void => {
     setRemoving(false);
@@ -108,12 +120,24 @@ const Row = observer(function Row({
           )}
           <small>{t(`extensions.status.${status}`)}</small>
           <span className="spacer" />
+          {isOwnServer && !draft && !isRemoving && !isSigningIn && (
+            <Button
+              look="quiet"
+              disabled={isBusy}
+              aria-label={t('settings.edit', { name: visibleLine(name) })}
+              onClick={edit}
+            >
+              {t('extensions.edit')}
+            </Button>
+          )}
           {isRemoving ? (
             <>
               <Button look="quiet" onClick={() => setRemoving(false)}>
                 {t('action.cancel')}
               </Button>
-              <Button onClick={() => act('remove')}>{t('extensions.confirmRemove')}</Button>
+              <Button onClick={() => act('remove')}>
+                {t(isOwnServer ? 'action.remove' : 'extensions.confirmRemove')}
+              </Button>
             </>
           ) : (
             offered.filter((action) => actions.includes(action)).map(button)
@@ -137,6 +161,9 @@ const Row = observer(function Row({
           <small className="truncate" title={origin.path}>
             {visibleLine(origin.path)}
           </small>
+        )}
+        {isOwnServer && draft && (
+          <McpEditor name={name} draft={draft} onChange={setDraft} onClose={closeEditor} />
         )}
         {problem && <ProblemCard problem={problem} />}
       </div>

@@ -8,6 +8,7 @@ import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { ReviewButton } from '../trust/trust-dialog';
 import { ExtensionList } from './extension-list';
+import { RemovedServers } from './mcp-editor';
 import { McpForm } from './mcp-form';
 import { PluginForm } from './plugin-form';
 import { WebSearchForm } from './web-search-form';
@@ -78,6 +79,7 @@ const InFolder = observer(function InFolder({
 export function McpTab(): ReactElement {
   return (
     <ExtensionPage page="mcp" kinds={['mcp']}>
+      <RemovedServers />
       <McpForm />
     </ExtensionPage>
   );

@@ -1,5 +1,5 @@
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
 import type { Grant } from '../../core/view-models/types';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { engine } from '../app/connection';
@@ -10,6 +10,8 @@ import { RuleEditor } from '../approval/rule-editor';
 import { Button } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
+import { dropDrafts } from '../drafts/draft-store';
+import { useDraft } from '../drafts/use-draft';
 
 export const FolderGrants = observer(function FolderGrants(props: {
   grants: { folder: string; rule: string }[];
@@ -50,12 +52,13 @@ export const SessionGrants = observer(function SessionGrants({ id }: { id: strin
 
 const GrantRow = observer(function GrantRow(props: { grant: Grant; folder: string | null }): ReactElement {
   const { grant, folder } = props;
-  const [isEditing, setEditing] = useState(false);
+  const draftKey = ['grant', JSON.stringify(grant)];
+  const [isEditing, setEditing] = useDraft([...draftKey, 'shown'], false);
   const { run, isBusy, problem, clear } = useAction();
 
   const stopEditing = (): void => {
     clear();
-    setEditing(false);
+    dropDrafts(draftKey);
   };
   const save = (rule: string): void =>
     run(() => engine.call('grant.edit', { grant, rule }).then(stopEditing));
@@ -85,10 +88,18 @@ const GrantRow = observer(function GrantRow(props: { grant: Grant; folder: strin
       >
         {t('grants.edit')}
       </Button>
-      <Button onClick={() => run(() => engine.call('grant.revoke', grant))}>{t('settings.revoke')}</Button>
+      <Button onClick={() => run(() => engine.call('grant.revoke', grant).then(stopEditing))}>
+        {t('settings.revoke')}
+      </Button>
 
       {isEditing && (
-        <RuleEditor initial={[grant.rule]} folder={folder} onEdit={clear} buttons={editButtons} />
+        <RuleEditor
+          draftKey={draftKey}
+          initial={[grant.rule]}
+          folder={folder}
+          onEdit={clear}
+          buttons={editButtons}
+        />
       )}
       {problem && <ProblemCard problem={problem} />}
     </li>

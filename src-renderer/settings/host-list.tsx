@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
@@ -8,17 +8,18 @@ import { useAction } from '../app/use-action';
 import { Button, IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { isKey } from '../controls/field';
+import { mayHoldKey, useDraft } from '../drafts/use-draft';
 
 /** The network allow list in the user's config file. */
 export const HostList = observer(function HostList({ hosts }: { hosts: string[] }): ReactElement {
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped, clear] = useDraft<string>(['network', 'host'], '', mayHoldKey);
   const { run, problem } = useAction();
 
   const canAdd = typed.trim() !== '';
   const add = (): void =>
     run(async () => {
       await engine.call('network.allow', { host: typed });
-      setTyped((current) => (current === typed ? '' : current));
+      clear();
     });
 
   return (

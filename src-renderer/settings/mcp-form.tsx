@@ -7,12 +7,14 @@ import { useView } from '../app/use-view';
 import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
 import { Field } from '../controls/field';
+import { useDraft } from '../drafts/use-draft';
 
 const EXAMPLE = '{ "mcpServers": { "name": { "command": "npx", "args": ["-y", "package"] } } }';
 
 export const McpForm = observer(function McpForm(): ReactElement {
   const importable = useView('importable', '');
-  const [text, setText] = useState('');
+  // A server's tokens can be anywhere in it: in `env`, a header, an argument or its address.
+  const [text, setText, clear] = useDraft(['mcp', 'add'], '', () => true);
   const [skipped, setSkipped] = useState<string[]>([]);
   const { run, problem, isBusy } = useAction();
   const count = importable.state?.count ?? 0;
@@ -20,7 +22,7 @@ export const McpForm = observer(function McpForm(): ReactElement {
   const add = (): void =>
     run(async () => {
       await engine.call('mcp.add', { text });
-      setText((current) => (current === text ? '' : current));
+      clear();
     });
   const bringIn = (): void => run(async () => setSkipped((await engine.call('mcp.import', {})).skipped));
   const shown = problem ?? importable.failure;

@@ -1,13 +1,18 @@
 import { ChevronRight, Trash2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useRef, useState, type ReactElement } from 'react';
+import { useRef, type ReactElement } from 'react';
 import type { MemoryRow } from '../../core/view-models/types';
+import { offerFocus } from '../app/attention';
 import { engine } from '../app/connection';
 import { formatMoment, t } from '../app/language';
 import { useAction } from '../app/use-action';
+import { useAnswerTo } from '../app/use-answer-to';
 import { Button, IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { Field } from '../controls/field';
+import { Placeholder } from '../controls/placeholder';
+import { dropDrafts, type DraftKey } from '../drafts/draft-store';
+import { useDraft, useEdits } from '../drafts/use-draft';
 
 const TYPES: MemoryRow['type'][] = ['user', 'feedback', 'project', 'reference'];
 
@@ -16,15 +21,14 @@ type Draft = MemoryRow & { body: string };
 /** One memory, which opens to be read and edited. */
 export const MemoryItem = observer(function MemoryItem({ memory }: { memory: MemoryRow }): ReactElement {
   const { place, name, type, description, changedAt } = memory;
-  const [draft, setDraft] = useState<Draft>();
-  const { run, isBusy, problem, clear } = useAction();
+  const draftKey = ['memory', place, name];
+  const [isOpen, setOpen] = useDraft([...draftKey, 'open'], false);
+  const { run, isBusy, problem } = useAction();
   const opener = useRef<HTMLButtonElement>(null);
 
-  const open = (): void => run(() => engine.call('memory.read', { place, name }).then(setDraft));
   const close = (): void => {
-    clear();
-    setDraft(undefined);
-    opener.current?.focus();
+    dropDrafts(draftKey);
+    requestAnimationFrame(() => offerFocus(opener.current));
   };
 
   return (
@@ -33,8 +37,8 @@ export const MemoryItem = observer(function MemoryItem({ memory }: { memory: Mem
         type="button"
         ref={opener}
         className="memory-open"
-        aria-expanded={Boolean(draft)}
-        onClick={draft ? close : open}
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
       >
         <ChevronRight />
         <span>{description}</span>
@@ -44,28 +48,54 @@ export const MemoryItem = observer(function MemoryItem({ memory }: { memory: Mem
         icon={Trash2}
         label={t('memory.delete', { name })}
         disabled={isBusy}
-        onClick={() => run(() => engine.call('memory.delete', { place, name }))}
+        onClick={() =>
+          run(() => engine.call('memory.delete', { place, name }).then(() => dropDrafts(draftKey)))
+        }
       />
 
-      {(draft ?? problem) && (
+      {(isOpen || problem) && (
         <section className="memory-editor">
-          {draft && <Fields draft={draft} onChange={(changes) => setDraft({ ...draft, ...changes })} />}
+          {isOpen && <Editor memory={memory} draftKey={draftKey} onClose={close} />}
           {problem && <ProblemCard problem={problem} />}
-          {draft && (
-            <div className="form-buttons">
-              <Button onClick={close}>{t('action.cancel')}</Button>
-              <Button
-                look="primary"
-                disabled={isBusy}
-                onClick={() => run(() => engine.call('memory.edit', draft).then(close))}
-              >
-                {t('action.save')}
-              </Button>
-            </div>
-          )}
         </section>
       )}
     </li>
+  );
+});
+
+const Editor = observer(function Editor(props: {
+  memory: MemoryRow;
+  draftKey: DraftKey;
+  onClose: () => void;
+}): ReactElement {
+  const { memory, draftKey, onClose } = props;
+  const read = useAnswerTo('', () => engine.call('memory.read', { place: memory.place, name: memory.name }));
+  const [draft, edit] = useEdits(draftKey, read.state ?? { ...memory, body: '' });
+  // The engine refuses to save over a memory that has changed since the first edit.
+  const [changedAt, setChangedAt] = useDraft<number | undefined>([...draftKey, 'basis'], undefined);
+  const { run, isBusy, problem } = useAction();
+  if (!read.state) return <Placeholder view={{ state: undefined, failure: read.failure }} />;
+
+  const change = (changes: Partial<Draft>): void => {
+    setChangedAt(changedAt ?? draft.changedAt);
+    edit(changes);
+  };
+  const save = (): void =>
+    run(() =>
+      engine.call('memory.edit', { ...draft, changedAt: changedAt ?? draft.changedAt }).then(onClose),
+    );
+
+  return (
+    <>
+      <Fields draft={draft} onChange={change} />
+      {problem && <ProblemCard problem={problem} />}
+      <div className="form-buttons">
+        <Button onClick={onClose}>{t('action.cancel')}</Button>
+        <Button look="primary" disabled={isBusy} onClick={save}>
+          {t('action.save')}
+        </Button>
+      </div>
+    </>
   );
 });
 

@@ -7,31 +7,46 @@ import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { Button, IconButton } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
+import { useDraft, useDraftsOf } from '../drafts/use-draft';
+import { ModelCheck } from '../model-check/model-check';
 import { ProviderForm } from './provider-form';
+import { ProviderRemoval } from './provider-removal';
+import { WindowAdvice } from './window-advice';
 
 export const ModelsTab = observer(function ModelsTab({ settings }: { settings: Settings }): ReactElement {
-  const [form, setForm] = useState<{ editing?: ProviderEntry }>();
+  const [form, setForm, closeForm] = useDraft<{ name?: string } | undefined>(
+    ['providers', 'open'],
+    undefined,
+  );
+  const editing = settings.providers.find(({ name }) => name === form?.name);
   const [removing, setRemoving] = useState<string>();
   const action = useAction();
 
-  if (form) {
+  useDraftsOf(
+    ['providers', 'edit'],
+    settings.problem ? undefined : settings.providers.map(({ name }) => name),
+  );
+
+  if (form && form.name === editing?.name) {
     return (
       <ProviderForm
         settings={settings}
-        editing={form.editing}
+        editing={editing}
         submitLabel={t('action.save')}
-        onClose={() => setForm(undefined)}
+        onClose={closeForm}
       />
     );
   }
 
-  const remove = (name: string): void =>
-    action.run(() => engine.call('provider.remove', { name }).then(() => setRemoving(undefined)));
+  const [first] = settings.providers;
+  const isBroken = settings.problem?.message.key === 'error.config';
 
   return (
     <>
       <ul className="settings-list">
-        {settings.providers.length === 0 && <li className="muted">{t('settings.noProviders')}</li>}
+        {settings.providers.length === 0 && (
+          <li className="muted">{t(settings.problem ? 'settings.brokenConfig' : 'settings.noProviders')}</li>
+        )}
         {settings.providers.map((provider, index) => (
           <li key={provider.name}>
             <div>
@@ -46,7 +61,7 @@ export const ModelsTab = observer(function ModelsTab({ settings }: { settings: S
             <IconButton
               icon={Pencil}
               label={t('settings.edit', { name: provider.name })}
-              onClick={() => setForm({ editing: { ...provider } })}
+              onClick={() => setForm({ name: provider.name })}
             />
             {provider.source === 'config' && (
               <IconButton
@@ -59,15 +74,20 @@ export const ModelsTab = observer(function ModelsTab({ settings }: { settings: S
         ))}
       </ul>
 
+      {first && settings.model && (
+        <WindowAdvice form={{ ...first, apiKey: '', headers: '' }} model={settings.model} />
+      )}
       {removing && (
-        <Callout tone="warn" text={t('settings.confirmRemove', { name: removing })}>
-          <Button onClick={() => setRemoving(undefined)}>{t('action.cancel')}</Button>
-          <Button onClick={() => remove(removing)}>{t('action.remove')}</Button>
-        </Callout>
+        <ProviderRemoval
+          key={removing}
+          settings={settings}
+          name={removing}
+          onClose={() => setRemoving(undefined)}
+        />
       )}
       {action.problem && <ProblemCard problem={action.problem} />}
 
-      <Button icon={Plus} onClick={() => setForm({})}>
+      <Button icon={Plus} disabled={isBroken} onClick={() => setForm({})}>
         {t('settings.addProvider')}
       </Button>
 
@@ -77,6 +97,23 @@ export const ModelsTab = observer(function ModelsTab({ settings }: { settings: S
           text={t(settings.isDesktop ? 'settings.noKeyring' : 'settings.keyFile', { path: settings.keyFile })}
         />
       )}
+
+      <div className="field">
+        <label className="routing-switch">
+          <input
+            type="checkbox"
+            disabled={isBroken}
+            checked={settings.refreshCatalog && !isBroken}
+            onChange={({ target }) =>
+              action.run(() => engine.call('catalog.switch', { isOn: target.checked }))
+            }
+          />
+          {t('catalog.refresh')}
+        </label>
+        <small>{t('catalog.refresh.hint')}</small>
+      </div>
+
+      {settings.providers.length > 0 && <ModelCheck usual={settings.model} />}
       <small className="muted">{t('settings.file', { path: settings.configPath })}</small>
     </>
   );

@@ -7,9 +7,10 @@ import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { Field, isKey } from '../controls/field';
+import { mayHoldKey, useDraft } from '../drafts/use-draft';
 
 export const PluginForm = observer(function PluginForm(): ReactElement {
-  const [from, setFrom] = useState('');
+  const [from, setFrom, clear] = useDraft<string>(['plugins', 'source'], '', mayHoldKey);
   const [offered, setOffered] = useState<{ name: string; description?: string }[]>([]);
   const [done, setDone] = useState('');
   const { run, problem, isBusy } = useAction();
@@ -25,7 +26,8 @@ export const PluginForm = observer(function PluginForm(): ReactElement {
       const result = await engine.call('plugin.install', { from, plugin });
       if (result.outcome === 'choose') return setOffered(result.plugins);
 
-      type('');
+      clear();
+      setOffered([]);
       setDone(t(`plugin.${result.outcome}`, { name: result.name }));
     });
 

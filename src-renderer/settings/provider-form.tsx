@@ -1,16 +1,22 @@
 import { Check } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement, type ReactNode, type SyntheticEvent } from 'react';
+import { useRef, useState, type ReactElement, type ReactNode, type SyntheticEvent } from 'react';
 import type { ProviderEntry, Settings, Site } from '../../core/view-models/types';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { useAction } from '../app/use-action';
-import { Button } from '../controls/button';
+import { Button, onOwnClick } from '../controls/button';
 import { Callout } from '../controls/callout';
 import { Field } from '../controls/field';
+import { dropDrafts, type DraftKey } from '../drafts/draft-store';
+import { mayHoldKey, useDraft, useEdits } from '../drafts/use-draft';
 import { EndpointFields, parseHeaders } from './endpoint-fields';
 import { ModelField } from './model-field';
-import { ProviderChoice, startersOf, type Starter } from './provider-choice';
+import { BillingChoice, ProviderChoice, freeName, startersOf, type Starter } from './provider-choice';
+import { WindowAdvice } from './window-advice';
+
+/** The workspace is sent as a header. */
+const SECRETS = ['apiKey', 'headers', 'workspace'];
 
 interface Props {
   settings: Settings;
@@ -24,83 +30,125 @@ interface Props {
 export const ProviderForm = observer(function ProviderForm(props: Props): ReactElement {
   const { settings, editing } = props;
   const starters = startersOf(settings);
-  const wanted = editing ?? (settings.model ? undefined : settings.providers[0]);
+  const wanted = editing ?? (settings.model || props.onClose ? undefined : settings.providers[0]);
+  const workspaceHeader = starters.find(({ baseUrl }) => baseUrl === wanted?.baseUrl)?.workspaceHeader;
   const matching =
     starters.find(({ name }) => name === wanted?.name) ??
-    (wanted && { ...wanted, label: wanted.name, isCustom: true });
+    (wanted && { ...wanted, label: wanted.name, workspaceHeader, isCustom: true });
 
-  const [chosen, setChosen] = useState(matching ?? starters[0]);
+  const [chosenName, setChosenName] = useDraft([...draftKeyOf(editing), 'chosen'], '');
+  const chosen = starters.find(({ name }) => name === chosenName) ?? matching ?? starters[0];
+  const setChosen = ({ name }: Starter): void => setChosenName(name);
   if (!chosen) throw new Error('There is always a custom provider to start from');
 
   return (
     <div className="provider-form">
       {!editing && <ProviderChoice settings={settings} chosen={chosen} onChoose={setChosen} />}
+      {!editing && <BillingChoice settings={settings} chosen={chosen} onChoose={setChosen} />}
       <ProviderFields key={chosen.name} {...props} starter={chosen} />
     </div>
   );
 });
 
 const ProviderFields = observer(function ProviderFields(props: Props & { starter: Starter }): ReactElement {
-  const { settings, editing, starter, onClose } = props;
-  const isDefault = settings.providers[0]?.name === starter.name;
+  const { settings, editing, starter } = props;
+  const entry = settings.providers.find(({ name }) => name === starter.name);
 
-  const [form, setForm] = useState({
-    name: starter.name,
+  // To add a vendor that is set up already makes a second entry, such as for another account.
+  const isSecond = !editing && props.onClose !== undefined && entry?.source === 'config';
+  const isNew = isSecond || !entry;
+  const isDefault = !isNew && settings.providers[0] === entry;
+
+  const draftKey = [...draftKeyOf(editing), 'fields', starter.name];
+  const saved = {
+    name: isSecond ? freeName(settings, starter.name) : starter.name,
     baseUrl: starter.baseUrl,
     protocol: starter.protocol,
     apiKey: '',
     headers: '',
-  });
+    workspace: '',
+  };
+  const [form, edit] = useEdits(
+    draftKey,
+    saved,
+    ({ field, value }) => SECRETS.includes(field) || mayHoldKey(value),
+  );
   const [models, setModels] = useState<string[]>();
-  const [model, setModel] = useState(isDefault ? (settings.model ?? '') : '');
+  const savedModel = isDefault ? (settings.model ?? '') : '';
+  const [model, setModel] = useDraft([...draftKey, 'model'], savedModel);
+  const [carriesOver, setCarriesOver] = useState<boolean>();
+  const isSaving = useRef(false);
   const action = useAction();
 
   const change = (changes: Partial<typeof form>): void => {
-    setForm({ ...form, ...changes });
+    edit(changes);
     setModels(undefined);
+    if (changes.baseUrl !== undefined) setCarriesOver(undefined);
     action.clear();
   };
 
-  const test = (): void =>
-    action.run(async () => {
-      const listed = await engine.call('provider.test', { ...form, headers: parseHeaders(form.headers) });
-      setModels(listed);
-      if (listed.length === 1 && !model) setModel(listed[0] ?? '');
-    });
+  const close = (): void => {
+    dropDrafts(draftKeyOf(editing));
+    props.onClose?.();
+  };
 
-  // The first provider must come with a model. A later one becomes the default only if it is given one.
+  const { workspaceHeader } = starter;
+
+  // The first provider must come with a model. A later one becomes the default only if the user gives it one.
   const needsModel = !settings.model || settings.providers.length === 0 || isDefault;
   const canSave = form.baseUrl.trim() !== '' && (model.trim() !== '' || !needsModel) && !action.isBusy;
 
-  const save = (event: SyntheticEvent): void => {
+  const send = (purpose: 'test' | 'save', carries = carriesOver): void =>
+    action.run(async () => {
+      const { workspace, ...fields } = form;
+      const headers = parseHeaders(form.headers);
+      if (workspaceHeader && workspace.trim()) headers[workspaceHeader] = workspace;
+
+      const opened = { baseUrl: starter.baseUrl, protocol: starter.protocol };
+      const filledIn = { ...fields, headers, opened, isNew, carriesOver: carries };
+      isSaving.current = purpose === 'save';
+
+      if (purpose === 'save') {
+        await engine.call('provider.save', { ...filledIn, model: model === savedModel ? undefined : model });
+        return close();
+      }
+      const listed = await engine.call('provider.test', filledIn);
+      setModels(listed);
+      if (needsModel && listed.length === 1 && !model) setModel(listed[0] ?? '');
+    });
+
+  const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
-    action.run(async () =>
-      engine.call('provider.save', { ...form, headers: parseHeaders(form.headers), model }).then(onClose),
-    );
+    send('save');
+  };
+  const answer = (carries: boolean): void => {
+    setCarriesOver(carries);
+    send(isSaving.current ? 'save' : 'test', carries);
   };
 
   const hints = [starter.name === 'azure' && t('setup.deployment'), !needsModel && t('setup.modelOptional')];
   const modelHint = hints.filter(Boolean).join(' ');
 
-  const known = settings.providers.find(({ name }) => name === form.name);
+  const isAtOrigin = URL.parse(form.baseUrl)?.origin === URL.parse(entry?.baseUrl ?? '')?.origin;
+  const known = !isNew && (isAtOrigin || carriesOver) ? entry : undefined;
   const testButton = (
     <Button
       icon={models && Check}
       className={models && 'tone-good'}
       disabled={action.isBusy || !form.baseUrl.trim()}
-      onClick={test}
+      onClick={() => send('test')}
     >
       {t(models ? 'setup.connected' : 'setup.test')}
     </Button>
   );
 
   return (
-    <form className="provider-form" onSubmit={save}>
+    <form className="provider-form" onSubmit={submit}>
       <EndpointFields
-        starter={starter}
+        starter={isSecond ? { ...starter, isCustom: true } : starter}
         form={form}
         known={known}
-        isNameFixed={Boolean(editing)}
+        isNameFixed={Boolean(editing) || (!isNew && Boolean(starter.isCustom))}
         onChange={change}
       />
 
@@ -122,11 +170,35 @@ const ProviderFields = observer(function ProviderFields(props: Props & { starter
         />
       </Field>
 
+      {workspaceHeader && (
+        <Field label={t('setup.workspace')} hint={t('setup.workspaceHint')}>
+          <input
+            className="input"
+            spellCheck={false}
+            placeholder={t(
+              known?.headerNames.includes(workspaceHeader)
+                ? 'setup.workspaceKept'
+                : 'setup.workspaceOptional',
+            )}
+            value={form.workspace}
+            onChange={(event) => change({ workspace: event.target.value })}
+          />
+        </Field>
+      )}
+
       <ModelField models={models} model={model} hint={modelHint} onChange={setModel} />
-      {action.problem && <Callout tone="bad" text={say(action.problem.message)} />}
+      {models?.includes(model) && <WindowAdvice form={form} model={model} />}
+      {action.problem?.message.key === 'setup.moved' ? (
+        <Callout tone="warn" text={say(action.problem.message)}>
+          <Button onClick={onOwnClick(() => answer(false))}>{t('setup.leaveBehind')}</Button>
+          <Button onClick={onOwnClick(() => answer(true))}>{t('setup.carryOver')}</Button>
+        </Callout>
+      ) : (
+        action.problem && <Callout tone="bad" text={say(action.problem.message)} />
+      )}
 
       <div className="form-buttons">
-        {onClose && <Button onClick={onClose}>{t('action.cancel')}</Button>}
+        {props.onClose && <Button onClick={close}>{t('action.cancel')}</Button>}
         <Button look="primary" type="submit" disabled={!canSave}>
           {props.submitLabel}
         </Button>
@@ -134,6 +206,10 @@ const ProviderFields = observer(function ProviderFields(props: Props & { starter
     </form>
   );
 });
+
+function draftKeyOf(editing: ProviderEntry | undefined): DraftKey {
+  return editing ? ['providers', 'edit', editing.name] : ['providers', 'add'];
+}
 
 function keyPlaceholder(known: ProviderEntry | undefined, starter: Starter): string {
   if (known?.keyVariable) return t('setup.keyFromVariable', { name: known.keyVariable });

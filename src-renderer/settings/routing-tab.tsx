@@ -10,24 +10,41 @@ import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { Field } from '../controls/field';
+import { editsBetween, editsIn, withEdits, type Edit } from '../drafts/edits';
+import { useDraft, useEdits } from '../drafts/use-draft';
 import { Fallbacks, ModelInput } from './model-rows';
 
 const SCENARIOS = ['vision', 'longContext', 'small', 'subagent'] as const;
 const TIERS = ['simple', 'medium', 'complex', 'reasoning'] as const;
 
 export const RoutingTab = observer(function RoutingTab({ settings }: { settings: Settings }): ReactElement {
-  const [routing, setRouting] = useState(() => toJS(settings.routing));
-  const [isSaved, setSaved] = useState(false);
+  const [routing, edit, clear, edits] = useEdits(['routing'], toJS(settings.routing));
+  const [wasSaved, setSaved] = useState(false);
+  const isSaved = wasSaved && edits.length === 0;
+
+  // Each changed list as the user found it. By that the engine tells an item that was removed from one added by hand since.
+  const [found, setFound, clearFound] = useDraft<Edit[]>(['routing', 'found'], []);
+  const isEdited = ({ field, part }: Edit): boolean =>
+    edits.some((each) => each.field === field && each.part === part);
+  const lists = editsIn(found).filter(isEdited);
   const action = useAction();
   const { tokenSaver, breaker } = routing;
 
   const change = (changes: Partial<Routing>): void => {
-    setRouting({ ...routing, ...changes });
+    const before = editsBetween({ ...routing, ...changes }, routing);
+    setFound([...lists, ...before.filter((each) => Array.isArray(each.value) && !isEdited(each))]);
+    edit(changes);
     setSaved(false);
   };
   const save = (event: SyntheticEvent): void => {
     event.preventDefault();
-    action.run(() => engine.call('routing.save', withoutBlanks(routing)).then(() => setSaved(true)));
+    action.run(async () => {
+      const opened = withEdits(toJS(settings.routing), lists);
+      await engine.call('routing.save', { opened, edited: withoutBlanks(routing) });
+      clear();
+      clearFound();
+      setSaved(true);
+    });
   };
 
   const breakerField = (key: keyof Routing['breaker'], label: string): ReactElement => (
@@ -37,7 +54,7 @@ export const RoutingTab = observer(function RoutingTab({ settings }: { settings:
         type="number"
         required
         min={1}
-        defaultValue={breaker[key]}
+        value={breaker[key] || ''}
         onChange={({ target }) => change({ breaker: { ...breaker, [key]: target.valueAsNumber } })}
       />
     </Field>
@@ -116,6 +133,7 @@ export const RoutingTab = observer(function RoutingTab({ settings }: { settings:
 
       {action.problem && <ProblemCard problem={action.problem} />}
       <div className="form-buttons">
+        {edits.length > 0 && <Button onClick={clear}>{t('action.cancel')}</Button>}
         <Button
           look="primary"
           type="submit"

@@ -4,7 +4,6 @@ import { observer } from 'mobx-react-lite';
 import { useEffect, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import type { StoragePage, TrashKind, UsageKind } from '../../core/view-models/types';
 import { phrase, type Phrase } from '../../resources/translations';
-import { setDraft, ui } from '../app/client-state';
 import { engine, machine } from '../app/connection';
 import { formatBytes, say, t } from '../app/language';
 import { useAction } from '../app/use-action';
@@ -13,13 +12,11 @@ import { Button, IconButton } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
 import { Field } from '../controls/field';
 import { Placeholder } from '../controls/placeholder';
+import { useDraft } from '../drafts/use-draft';
 
 const GIGABYTE = 1024 ** 3;
 const PLAIN_KINDS = ['sessions', 'worktrees', 'caches', 'other'] as const;
 const TRASH_KINDS: TrashKind[] = ['sessions', 'memories', 'workflows', 'files', 'other'];
-
-/** No session has this id. */
-const BUDGET_DRAFT = 'settings/budget';
 
 export const StorageTab = observer(function StorageTab(): ReactElement {
   const view = useView('storage', '');
@@ -137,12 +134,11 @@ const TrashRow = observer(function TrashRow({ page }: { page: StoragePage }): Re
 
 const BudgetForm = observer(function BudgetForm({ budget }: { budget: number }): ReactElement {
   const { ask, run, dismiss, isBusy, feedback } = useConfirmed();
-  const [typed, setTyped] = useState(ui.drafts[BUDGET_DRAFT]);
+  const [typed, setTyped, clear] = useDraft<string | undefined>(['storage', 'budget'], undefined);
   const text = typed ?? String(Number((budget / GIGABYTE).toPrecision(6)));
 
   const type = (value: string): void => {
     setTyped(value);
-    setDraft(BUDGET_DRAFT, value);
     dismiss();
   };
 
@@ -155,7 +151,7 @@ const BudgetForm = observer(function BudgetForm({ budget }: { budget: number }):
       const question = t('storage.budget.confirm', { budget: `${gigabytes} GB` });
       return ask({ text: question, label: t('storage.budget.lower'), work: () => save(true) });
     }
-    setDraft(BUDGET_DRAFT, '');
+    clear();
     return phrase('storage.budget.done');
   };
 

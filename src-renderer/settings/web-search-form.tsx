@@ -1,5 +1,5 @@
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
 import type { WebSearchSetup } from '../../core/view-models/types';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
@@ -9,6 +9,7 @@ import { Button } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { Field } from '../controls/field';
 import { Placeholder } from '../controls/placeholder';
+import { mayHoldKey, useEdits } from '../drafts/use-draft';
 
 type Provider = WebSearchSetup['provider'];
 
@@ -16,25 +17,29 @@ const NAMES = { searxng: 'SearXNG', brave: 'Brave', tavily: 'Tavily' };
 
 export const WebSearchForm = observer(function WebSearchForm(): ReactElement {
   const view = useView('webSearch', '');
-  const [edited, setEdited] = useState<{ provider: Provider; url?: string; key?: string }>();
+  const saved = { provider: view.state?.provider ?? null, url: view.state?.url ?? '', key: '' };
+  const [{ provider, url, key }, change, clear, edits] = useEdits(
+    ['webSearch'],
+    saved,
+    ({ field, value }) => field === 'key' || mayHoldKey(value),
+  );
   const { run, problem, isBusy } = useAction();
   if (!view.state) return <Placeholder view={view} />;
 
-  const form = edited ?? { provider: view.state.provider };
-  const { provider, url = view.state.url, key = '' } = form;
+  const { vendor } = view.state;
   const known = provider && provider !== 'searxng' ? view.state.keys[provider] : undefined;
 
   const save = (): void =>
     run(async () => {
       await engine.call('webSearch.save', {
         provider,
-        url: form.url ?? (url ? undefined : ''),
+        url: url && url === saved.url ? undefined : url,
         key: key || undefined,
       });
-      setEdited(undefined);
+      clear();
     });
   const action = (
-    <Button disabled={!edited || isBusy} onClick={save}>
+    <Button disabled={edits.length === 0 || isBusy} onClick={save}>
       {t('action.save')}
     </Button>
   );
@@ -45,9 +50,9 @@ export const WebSearchForm = observer(function WebSearchForm(): ReactElement {
         <select
           className="input"
           value={provider ?? ''}
-          onChange={({ target }) => setEdited({ provider: (target.value || null) as Provider })}
+          onChange={({ target }) => change({ ...saved, provider: (target.value || null) as Provider })}
         >
-          <option value="">{t('report.none')}</option>
+          <option value="">{vendor ? t('searchForm.vendor', { provider: vendor }) : t('report.none')}</option>
           {Object.entries(NAMES).map(([id, name]) => (
             <option key={id} value={id}>
               {name}
@@ -63,7 +68,7 @@ export const WebSearchForm = observer(function WebSearchForm(): ReactElement {
             spellCheck={false}
             placeholder="http://localhost:8888"
             value={url}
-            onChange={({ target }) => setEdited({ provider, url: target.value })}
+            onChange={({ target }) => change({ url: target.value })}
           />
         </Field>
       )}
@@ -83,7 +88,7 @@ export const WebSearchForm = observer(function WebSearchForm(): ReactElement {
             type="password"
             autoComplete="off"
             value={key}
-            onChange={({ target }) => setEdited({ provider, key: target.value })}
+            onChange={({ target }) => change({ key: target.value })}
           />
         </Field>
       )}

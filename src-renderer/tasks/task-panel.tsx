@@ -5,17 +5,20 @@ import type { ReactElement } from 'react';
 import type { TaskRow } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { attempt } from '../app/actions';
+import { ui } from '../app/client-state';
 import { engine } from '../app/connection';
 import { t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Disclosure } from '../chat/disclosure';
 import { IconButton } from '../controls/button';
 import { StatusIcon, toneOf } from '../controls/status-icon';
+import { NEEDS_ROOM } from '../workbench/workbench-state';
 import { LiveOutput } from './live-output';
 
 export const TaskPanel = observer(function TaskPanel({ id }: { id: string }): ReactElement | null {
   const tasks = useView('tasks', id).state?.tasks ?? [];
   const running = tasks.filter((task) => task.status === 'running');
+  const hasRoom = !NEEDS_ROOM.includes(ui.pane);
   if (tasks.length === 0) return null;
 
   return (
@@ -26,7 +29,12 @@ export const TaskPanel = observer(function TaskPanel({ id }: { id: string }): Re
       </div>
       <ul>
         {tasks.map((task) => (
-          <TaskLine key={task.id} sessionId={id} task={task} startsOpen={task === tasks[0]} />
+          <TaskLine
+            key={`${task.id} ${hasRoom}`}
+            sessionId={id}
+            task={task}
+            startsOpen={task === tasks[0] && hasRoom}
+          />
         ))}
       </ul>
     </section>

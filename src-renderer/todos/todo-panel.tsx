@@ -1,14 +1,22 @@
 import './todos.css';
-import { Check, Circle, CircleCheck, CircleDot, CircleX, History, type LucideIcon } from 'lucide-react';
+import {
+  Check,
+  ChevronDown,
+  ChevronUp,
+  Circle,
+  CircleCheck,
+  CircleDot,
+  CircleX,
+  type LucideIcon,
+} from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import type { Todo, TodoRow } from '../../core/view-models/types';
-import { visibleText } from '../../resources/translations/visible-text';
-import { revealCall } from '../app/actions';
+import { ui } from '../app/client-state';
 import { t } from '../app/language';
 import { useView } from '../app/use-view';
-import { Placeholder } from '../controls/placeholder';
-import { StatusIcon, toneOf } from '../controls/status-icon';
+import { NEEDS_ROOM } from '../workbench/workbench-state';
+import { Evidence } from './evidence';
 
 type Look = Todo['status'] | 'verified' | 'failed';
 
@@ -20,21 +28,28 @@ const ICONS: Record<Look, LucideIcon> = {
   failed: CircleX,
 };
 
-export const TodoPanel = observer(function TodoPanel({ id }: { id: string }): ReactElement {
-  const view = useView('todos', id);
-  const todos = view.state?.todos ?? [];
+export const TodoPanel = observer(function TodoPanel({ id }: { id: string }): ReactElement | null {
+  const todos = useView('todos', id).state?.todos ?? [];
+  const [choice, setChoice] = useState<boolean>();
+  if (todos.length === 0) return null;
+
+  // It folds to one line above a pane that needs the height.
+  const isOpen = choice ?? !NEEDS_ROOM.includes(ui.pane);
   const done = todos.filter((todo) => todo.status === 'completed').length;
+  const current = todos.find((todo) => todo.status === 'in_progress');
 
   return (
     <section className="todos" aria-label={t('todos.title')}>
-      <div className="panel-heading">
-        <h2>{t('todos.title')}</h2>
-        {todos.length > 0 && <span>{`${done}/${todos.length}`}</span>}
-      </div>
+      <h2>
+        <button className="panel-heading" aria-expanded={isOpen} onClick={() => setChoice(!isOpen)}>
+          {t('todos.title')}
+          <span>{`${done}/${todos.length}`}</span>
+          <span className="truncate todos-current">{!isOpen && current?.content}</span>
+          {isOpen ? <ChevronUp /> : <ChevronDown />}
+        </button>
+      </h2>
 
-      {todos.length === 0 ? (
-        <Placeholder view={view} empty={t('todos.empty')} />
-      ) : (
+      {isOpen && (
         <ol>
           {todos.map((todo, index) => {
             const look = lookOf(todo);
@@ -65,41 +80,3 @@ function lookOf({ status, check, isStale }: TodoRow): Look {
   if (check === 'failed') return 'failed';
   return check === 'passed' && !isStale ? 'verified' : status;
 }
-
-const Evidence = observer(function Evidence(props: TodoRow & Required<Pick<Todo, 'evidence'>>): ReactElement {
-  const { command, step, call, outcome, exitCode, pipeCode } = props.evidence;
-  const { isStale, check } = props;
-  const status = pipeCode === undefined ? outcome : 'error';
-  const code = pipeCode ?? exitCode;
-
-  if (check === 'masked') {
-    return (
-      <button
-        type="button"
-        className="todo-evidence"
-        title={t('evidence.maskedHint')}
-        onClick={() => revealCall({ step, call })}
-      >
-        <StatusIcon status="unknown" />
-        <code className="truncate">{visibleText(command)}</code>
-        <span className="tone-warn">{t('evidence.unverified')}</span>
-      </button>
-    );
-  }
-
-  return (
-    <button
-      type="button"
-      className="todo-evidence"
-      title={t(isStale ? 'evidence.staleHint' : 'evidence.hint')}
-      onClick={() => revealCall({ step, call })}
-    >
-      {isStale ? <History className="tone-warn" /> : <StatusIcon status={status} />}
-      <code className="truncate">{visibleText(command)}</code>
-      <span className={isStale && status === 'ok' ? undefined : toneOf(status)}>
-        {code === undefined ? t(`status.${status}`) : t('evidence.exit', { code })}
-      </span>
-      {isStale && <span className="tone-warn">{t('evidence.stale')}</span>}
-    </button>
-  );
-});

@@ -2,6 +2,7 @@ import { observer } from 'mobx-react-lite';
 import { useEffect, useRef, type ReactElement } from 'react';
 import type { StepRow, TimedCall } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
+import { controlInUse } from '../app/attention';
 import { updateUi } from '../app/client-state';
 import { formatDuration, t } from '../app/language';
 import { StatusIcon } from '../controls/status-icon';
@@ -66,7 +67,7 @@ export const TimelineRow = observer(function TimelineRow(
   useEffect(() => {
     if (!isRevealed) return;
 
-    button.current?.focus({ preventScroll: true });
+    if (!controlInUse()) button.current?.focus({ preventScroll: true });
     button.current?.scrollIntoView({ block: 'center' });
     updateUi({ revealed: null });
   }, [isRevealed]);

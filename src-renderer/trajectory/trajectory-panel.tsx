@@ -31,15 +31,13 @@ export const TrajectoryPanel = observer(function TrajectoryPanel({ id }: { id: s
 
   return (
     <section className="trajectory" aria-label={t('trajectory.title')}>
-      <div className="panel-heading">
-        <h2>{t('trajectory.title')}</h2>
-        {tokens > 0 && <span>{t('trajectory.tokens', { count: formatNumber(tokens) })}</span>}
-      </div>
-
       {session?.turn ? (
         <>
           <SearchBar query={query} onChange={setQuery} />
-          <Legend />
+          <div className="trajectory-key">
+            <Legend />
+            {tokens > 0 && <span>{t('trajectory.tokens', { count: formatNumber(tokens) })}</span>}
+          </div>
           {isSearching ? (
             <Matches id={id} query={query} version={`${session.turn} ${session.status}`} {...selecting} />
           ) : (

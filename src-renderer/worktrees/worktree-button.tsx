@@ -2,11 +2,11 @@ import { GitBranch } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import { focusComposer } from '../app/actions';
-import { setDraft, ui } from '../app/client-state';
 import { t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Button } from '../controls/button';
 import { Picker } from '../controls/menu';
+import { draftOf, setDraft } from '../drafts/message-drafts';
 import { WorktreeCard } from './worktree-card';
 
 /** In the header of a session that works in a worktree. */
@@ -20,7 +20,7 @@ export const WorktreeButton = observer(function WorktreeButton(props: {
   if (!worktree) return null;
 
   const draft = (message: string): void => {
-    setDraft(id, [ui.drafts[id], message].filter(Boolean).join('\n\n'));
+    setDraft(id, [draftOf(id), message].filter(Boolean).join('\n\n'));
     setOpen(false);
     focusComposer();
   };

@@ -136,8 +136,10 @@ test('typing and scrolling while answers stream', async ({ launchDesktop, model 
     frameDelayMs: FRAME_MS,
   });
   const { app, page } = await launchDesktop();
-  const { send, button, sessions } = partsOf(page);
-  const isDone = async () => (await sessions.filter({ hasText: 'Running' }).count()) === 0;
+  const { send, button } = partsOf(page);
+
+  // A search by role walks the whole page, on its thread, and would be measured as the delay of the scroll before it.
+  const isDone = () => page.evaluate(() => !document.querySelector('.session [aria-label="Running"]'));
 
   const stream = async (name: string, count: number, kilobytes: number) => {
     for (let index = 0; index < count; index++) {
@@ -146,6 +148,7 @@ test('typing and scrolling while answers stream', async ({ launchDesktop, model 
       await send('Write');
       await expect(button('Stop')).toBeVisible();
     }
+    await expect.poll(isDone).toBe(false);
     const start = performance.now();
     const figures = await measureInput(app, page, isDone);
     report(name, { ...figures, seconds: (performance.now() - start) / 1000 });

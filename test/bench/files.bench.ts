@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { rgPath } from '@vscode/ripgrep';
 import { test } from 'vitest';
 import { listPaths, searchPaths } from '../../core/workspace/file-search';
 import { openWindow, startEngine } from '../support/engine';
@@ -25,7 +26,7 @@ async function withStall(work: () => Promise<number>) {
 }
 
 // oxlint-disable-next-line vitest/expect-expect -- a benchmark reports, and asserts nothing
-test('@ search, recording and the Changes panel on 50,000 files', async () => {
+test('@ search, grep, recording and the Changes panel on 50,000 files', async () => {
   const { project, env, engine, session, call } = await startEngine({
     mode: 'bypass',
     files: { '.gitignore': '*.log\ndist/\n' },
@@ -55,6 +56,12 @@ test('@ search, recording and the Changes panel on 50,000 files', async () => {
   const query = await withStall(() => medianOf((round) => searchPaths(list, `mod${round}7 file9`, 20)));
   report('@ listing', { ...listing, 'times git status': listing.ms / status });
   report('@ query', { ...query, 'times git status': query.ms / status });
+
+  for (const [name, pattern] of Object.entries({ 'one file matches': '= 49999;', 'no match': 'absent' })) {
+    const rg = await medianOf(async () => spawnSync(rgPath, ['-n', pattern, '.'], { cwd: project, env }));
+    const grep = await withStall(() => medianOf(() => call('grep', { pattern })));
+    report(`grep, ${name}`, { ...grep, rg, 'times rg': grep.ms / rg });
+  }
 
   const command = "find . -name '*.ts' -print0 | xargs -0 sed -i 's/const/let/'";
   report(

@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/bench/{files,history,peers}.bench.ts'], hookTimeout: 120_000 },
+  test: { include: ['test/bench/{documents,files,history,peers}.bench.ts'], hookTimeout: 120_000 },
 });

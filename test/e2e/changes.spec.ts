@@ -48,8 +48,8 @@ test('changes are traced, opened, reverted and commented on, and evidence goes s
   await tab.click();
   await expect(chat).toContainText('Renumbered.');
   await expect(changes.getByRole('listitem')).toHaveText([/notes.md.*\+1 −0/, /list.js.*\+2 −2/]);
-  await expect(button('Open notes.md')).toBeVisible();
-  await expect(plan.getByRole('button')).toHaveText(/node list.jsexit 0$/);
+  await expect(chat.getByRole('button', { name: /^Added notes.md/ })).toBeVisible();
+  await expect(plan.getByRole('listitem').getByRole('button')).toHaveText(/node list.jsexit 0$/);
 
   await test.step('a line leads to its call', async () => {
     await changes.getByRole('button', { name: /^Modified list.js/ }).click();
@@ -154,9 +154,10 @@ test('a session is rewound, put back, resent, regenerated and forked', async ({
   await expect(chat).toContainText('Second answer.');
 
   await test.step('a browser downloads what was made', async () => {
+    await chat.getByRole('button', { name: /^Added report.md/ }).click();
     const [download] = await Promise.all([
       page.waitForEvent('download'),
-      button('Download report.md').click(),
+      page.getByRole('tabpanel', { name: 'Files' }).getByRole('button', { name: 'Download' }).click(),
     ]);
     expect(readFileSync(await download.path(), 'utf8')).toBe('report');
   });
@@ -227,7 +228,10 @@ test('a comment that is not sent yet outlasts a reload', async ({ launchBrowser,
 
   await send('Write it');
   await tab.click();
-  await button(/^Added list.js/).click();
+  await page
+    .getByRole('region', { name: 'Changes' })
+    .getByRole('button', { name: /^Added list.js/ })
+    .click();
   await button('Comment on line 2').first().click();
   await page.keyboard.type('Too large\n');
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { intToRGBA, Jimp } from 'jimp';
-import { missingPrograms } from '../support/programs';
+import { pathWithout } from '../support/programs';
 import { writeFiles } from '../support/scratch';
 import { redirect, send, startSite } from '../support/web-site';
 import { expect, test } from './support/fixtures';
@@ -15,15 +15,12 @@ const TARGET = `<body style="margin:0"><textarea style="width:100vw;height:100vh
     addEventListener(type, (event) => seen.push([type, event.screenX, event.screenY]));
 </script>`;
 
-test('the app fetches and browses, and sees and drives the screen only when allowed, with its own window away', async ({
+test('the app fetches, browses with no browser installed, and sees and drives the screen only when allowed, with its own window away', async ({
   launchDesktop,
   display,
   model,
   scratch,
 }) => {
-  const missing = missingPrograms('chromium');
-  test.skip(Boolean(missing), missing);
-
   let hasEnded = false;
   const denied = await startSite({}, '127.0.0.2');
   const site = await startSite({
@@ -32,6 +29,7 @@ test('the app fetches and browses, and sees and drives the screen only when allo
       'content-encoding': 'gzip',
       'x-name': 'Ã©',
     }),
+    '/ask': `<script>document.title = confirm('Sure?'); fetch('${denied.origin}')</script>`,
     '/away': redirect(denied.origin),
     '/items': send('text/plain', '', 204),
     '/endless': (response) => {
@@ -45,6 +43,13 @@ test('the app fetches and browses, and sees and drives the screen only when allo
     ...['/old', '/away', '/endless'].map((path) => call('web_fetch', { url: site.origin + path })),
     call('http', { url: `${site.origin}/items`, method: 'POST', body: { a: 1 } }),
     call('browser', { action: 'open', url: `${site.origin}/old` }),
+    call('browser', { action: 'open', url: `${site.origin}/ask`, width: 390 }),
+    call('browser', {
+      action: 'evaluate',
+      script: 'async () => [innerWidth, typeof require, await Notification.requestPermission()]',
+    }),
+    call('browser', { action: 'screenshot' }),
+    call('browser', { action: 'close' }),
     call('system_info'),
     call('clipboard', { action: 'write', text: '剪贴' }),
   ];
@@ -62,7 +67,9 @@ test('the app fetches and browses, and sees and drives the screen only when allo
       'detectLocalServers: false\npermissions: {mode: bypass, deny: ["WebFetch(domain:127.0.0.2)"]}',
     'desktop.json': JSON.stringify({ preferences: { approvals: 'card' } }),
   });
-  const { app, page } = await launchDesktop({ env: { XDG_SESSION_TYPE: 'x11' } });
+  const { app, page } = await launchDesktop({
+    env: { XDG_SESSION_TYPE: 'x11', PATH: pathWithout(/chrom|edge/, scratch.root) },
+  });
   const { send: say, card, chat } = partsOf(page);
 
   const opened = app.waitForEvent('window');
@@ -82,6 +89,8 @@ test('the app fetches and browses, and sees and drives the screen only when allo
   const target = await opened;
 
   await say('Go');
+  // The first step starts a browser and downloads a large page, which takes long beside other tests.
+  await expect.poll(() => model.requests.length, { timeout: 60_000 }).toBe(2);
   for (const text of [
     'picture of your main screen',
     'Drag from (400, 300)',
@@ -102,6 +111,10 @@ test('the app fetches and browses, and sees and drives the screen only when allo
     expect.stringContaining('Only the first 10 MB'),
     expect.stringMatching(/^204 No Content/),
     expect.stringContaining('heading "Moved"'),
+    expect.stringMatching(/Title: true\nA dialog \(confirm\) was accepted: Sure\?\nBlocked: 127\.0\.0\.2/),
+    expect.stringContaining('Value: [390,"undefined","denied"]'),
+    expect.stringContaining('The screenshot is attached'),
+    expect.stringContaining('The browser is closed'),
     expect.stringContaining('Displays: 1440 by 900 at 1x'),
     'The text is on the clipboard.',
   ]);
@@ -113,7 +126,11 @@ test('the app fetches and browses, and sees and drives the screen only when allo
   // The screen's 1440 pixels are the picture's 1327, in which the other window starts at 276.
   const [id] = readdirSync(join(scratch.home, 'sessions'));
   const folder = join(scratch.home, 'sessions', id, 'images');
-  const picture = await Jimp.fromBuffer(readFileSync(join(folder, readdirSync(folder)[0])));
+  const pictures = await Promise.all(
+    readdirSync(folder).map((name) => Jimp.fromBuffer(readFileSync(join(folder, name)))),
+  );
+  const [ofPage, picture] = pictures.toSorted((a, b) => a.width - b.width);
+  expect([ofPage.width, ofPage.height]).toEqual([390, 800]);
   expect([picture.width, picture.height]).toEqual([1327, 829]);
   expect([272, 282].map((x) => intToRGBA(picture.getPixelColor(x, 820)).r > 200)).toEqual([false, true]);
 

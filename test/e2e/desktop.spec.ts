@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { latch } from '../support/latch';
 import { freePort } from '../support/free-port';
+import { sized } from '../support/fuzz';
 import { PROTOCOLS } from '../support/model-server';
 import { findProgram } from '../support/programs';
 import { writeFiles } from '../support/scratch';
@@ -419,7 +420,7 @@ test("requests go through Chromium's proxy settings, and a turn waits out a lost
   expect(model.requests.map(({ headers }) => headers.host)).toEqual(['models.invalid', 'models.invalid']);
 });
 
-for (const protocol of PROTOCOLS) {
+for (const protocol of sized(['openai', 'anthropic'], PROTOCOLS)) {
   test(`the desktop app retries a cut stream and a rate limit, and reports a redirect, over ${protocol}`, async ({
     launchDesktop,
     model,

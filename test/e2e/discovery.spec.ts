@@ -11,6 +11,9 @@ test('discovery is turned on, runs, shows its diff and a conflict, and is applie
   scratch,
 }) => {
   writeFiles(scratch.project, { 'price.js': PRICE });
+  writeFiles(scratch.home, {
+    'config.yaml': 'detectLocalServers: false\nmodels: {test-model: {price: {input: 1, output: 1}}}',
+  });
   makeRepository(scratch.project);
   model.play(...fixesThePrice());
   const price = () => readFileSync(join(scratch.project, 'price.js'), 'utf8');

@@ -49,7 +49,7 @@ test('a folder set up for Claude works once trusted, and more is added in the se
     await button('Check: diary').click();
     await expect(row('diary')).toContainText('Failed');
     await button('Remove: diary').click();
-    await button('Remove for good').click();
+    await button('Remove').click();
     await expect(row('diary')).toHaveCount(0);
   });
 

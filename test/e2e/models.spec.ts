@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { imageSize } from 'image-size';
 import { Jimp } from 'jimp';
 import { parse } from 'yaml';
+import { SOUND_MODEL } from '../support/model-check';
 import { writeFiles } from '../support/scratch';
 import { expect, test } from './support/fixtures';
 import { partsOf } from './support/window';
@@ -54,6 +55,11 @@ test('every vendor has a preset with its key page, and one with two platforms of
   await page.getByLabel('Region').selectOption('Mainland China');
   await expect(page.getByLabel('Base URL')).toHaveValue('https://api.moonshot.cn/v1');
   await expect(keyPage).toHaveAttribute('href', /\.(cn|com)\//);
+
+  await page.getByRole('radio', { name: 'GLM' }).check();
+  await page.getByLabel('Billing').selectOption('GLM Coding Plan');
+  await expect(page.getByLabel('Base URL')).toHaveValue('https://api.z.ai/api/coding/paas/v4');
+  await expect(page.getByRole('radio', { name: 'GLM' })).toBeChecked();
 });
 
 test('a custom provider takes a pasted URL and its own headers, whose values never come back to the page', async ({
@@ -88,6 +94,29 @@ test('a custom provider takes a pasted URL and its own headers, whose values nev
   await expect(page.getByLabel('Headers')).toHaveValue('');
 });
 
+test("Anthropic's form takes a workspace, and the app sends it with its own user agent", async ({
+  launchDesktop,
+  model,
+}) => {
+  model.play({ text: 'Hello.' });
+  const { page } = await launchDesktop({ isBare: true });
+  const { button, send, chat } = partsOf(page);
+
+  await page.getByRole('radio', { name: 'Anthropic' }).check();
+  await page.getByLabel('Base URL').fill(model.url);
+  await page.getByLabel('API key').fill(model.env().CAIRN_API_KEY);
+  await page.getByLabel('Workspace ID').fill(' wrkspc_1 ');
+  await page.getByRole('textbox', { name: 'Model', exact: true }).fill('test-model');
+  await button('Start').click();
+
+  await send('Hi');
+  await expect(chat).toContainText('Hello.');
+  expect(model.requests[0].headers).toMatchObject({
+    'anthropic-workspace-id': 'wrkspc_1',
+    'user-agent': expect.stringMatching(/^Cairn\/[\d.]+$/),
+  });
+});
+
 test('a retry counts down with its cause, and Stop cancels it', async ({ launchBrowser, model }) => {
   model.play(
     { text: 'A first try', fault: 'end' },
@@ -95,12 +124,13 @@ test('a retry counts down with its cause, and Stop cancels it', async ({ launchB
     { text: 'At last.' },
   );
   const { page } = await launchBrowser();
-  const { send, chat, trajectory, button } = partsOf(page);
+  const { send, chat, trajectory, button, showPane } = partsOf(page);
   const timer = page.getByRole('timer');
 
   await send('Go');
   await expect(timer).toContainText(/attempt 3 of 8\) in 9\d s.*is limiting requests \(429/);
   await expect(chat).not.toContainText('A first try');
+  await showPane('Trajectory');
   await expect(trajectory).toContainText(/FailedStep 1.*attempt 2 of 8.*FailedStep 2.*attempt 3 of 8/);
 
   await button('Stop').click();
@@ -122,7 +152,7 @@ test('routing is set in settings, and the chat and the trajectory show who answe
     { text: 'From the spare.' },
   );
   const { page } = await launchBrowser();
-  const { send, chat, trajectory, button } = partsOf(page);
+  const { send, chat, trajectory, button, showPane } = partsOf(page);
   const field = (name) => page.getByRole('combobox', { name, exact: true });
 
   await button('Settings').click();
@@ -141,16 +171,17 @@ test('routing is set in settings, and the chat and the trajectory show who answe
 
   expect(configOf(scratch)).toMatch(/^# Mine/);
   expect(parse(configOf(scratch)).routing).toEqual({
-    fallbacks: [{ model: 'spare' }, { model: 'last' }],
-    small: { model: { model: 'sorter' }, fallbacks: [] },
-    tokenSaver: { enabled: true, simple: { model: 'cheap' } },
-    breaker: { failures: 5, restSeconds: 45 },
+    fallbacks: ['spare', 'last'],
+    small: { model: 'sorter' },
+    tokenSaver: { enabled: true, simple: 'cheap' },
+    breaker: { restSeconds: 45 },
   });
 
   await send('Hello');
   await expect(chat).toContainText(
     /test-model failed, so spare takes over.*From the spare\..*spare · environment/,
   );
+  await showPane('Trajectory');
   await expect(trajectory).toContainText(
     /Sort the message · sorter.*a simple task, for cheap.*Step 1 cheap.*cheap failed, so test-model.*Step 4 spare/,
   );
@@ -199,6 +230,27 @@ test('cost is shown by step, model and session, an unknown price as unknown, and
     /^other-model.*Unknown$/,
     /^Total.*≥ \$3\.00$/,
   ]);
+});
+
+test('a spending limit asks for a price that it lacks, and the turn goes on with it', async ({
+  launchBrowser,
+  model,
+  scratch,
+}) => {
+  configure(scratch, { maxCost: 5 });
+  model.play({ text: 'Counted.', usage: { input: 1_000_000, output: 0 } });
+  const { page } = await launchBrowser();
+  const { send, chat, button } = partsOf(page);
+
+  await send('Go');
+  await expect(page.getByRole('alert')).toContainText('needs the price of test-model');
+  expect(model.requests).toEqual([]);
+
+  await page.getByLabel('Input', { exact: true }).fill('1.25');
+  await page.getByLabel('Output', { exact: true }).fill('10');
+  await button('Save and continue').click();
+  await expect(chat).toContainText('Counted.');
+  await expect(button('Usage and cost: $1.25')).toBeVisible();
 });
 
 test('the effort is chosen for a session', async ({ launchBrowser, model }) => {
@@ -257,4 +309,26 @@ test('images are attached, shrunk, sent and kept, with a warning for a model tha
   await page.reload();
   await expect(chat.getByRole('img', { name: 'wide.png' })).toHaveJSProperty('naturalWidth', 2000);
   await expect(button('Remove wide.png')).toHaveCount(0);
+});
+
+test('Settings checks a model against its provider, and shows what works and what it cost', async ({
+  launchBrowser,
+  scratch,
+  model,
+}) => {
+  configure(scratch, {
+    models: { 'other-model': { price: { input: 3, output: 15 }, contextWindow: 200_000 } },
+  });
+  model.play(...SOUND_MODEL);
+  const { page } = await launchBrowser();
+
+  await page.getByRole('button', { name: 'Settings' }).click();
+  const check = page.getByRole('region', { name: 'Check a model' });
+  await check.getByRole('combobox', { name: 'Model to check', exact: true }).fill('other-model');
+  await check.getByRole('button', { name: 'Check' }).click();
+
+  await expect(check.getByRole('listitem')).toHaveCount(7);
+  await expect(check).toContainText('It called a tool and used the result');
+  await expect(check).toContainText(/\$0\.\d+ for 3 requests/);
+  expect(model.requests.map(({ body }) => body.model)).toEqual(['other-model', 'other-model', 'other-model']);
 });

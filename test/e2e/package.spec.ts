@@ -70,7 +70,7 @@ test('from its archive outside the checkout, the desktop app fixes a failing tes
   await expectFinishedJourney((await launchDesktop({ appPath })).page);
 });
 
-test('the fused program runs a command, a search, a plugin, code and a browser, and serves its page', async ({
+test('the fused program runs a command, a search, a plugin, code, a browser and a terminal, and serves its page', async ({
   display,
   scratch,
   model,

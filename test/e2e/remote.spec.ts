@@ -133,7 +133,7 @@ test('the desktop app walks the journey on a daemon with native dialogs, while i
         await Promise.all([app.close(), daemon.stop()]);
         ({ app, page } = await launchDesktop());
         desk = { ...partsOf(page), ...remotePartsOf(page) };
-        await expect(desk.bar).toContainText(`${host} cannot be reached (ECONNREFUSED)`);
+        await expect(desk.bar).toContainText(`${host} cannot be reached (nothing answers at that address)`);
         daemon = await launchDaemon(served);
         await expect(desk.chat).toContainText('One note is saved.');
       },

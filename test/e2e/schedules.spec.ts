@@ -53,7 +53,7 @@ test('a schedule is made, run, paused and deleted, and keeps the app in the tray
   await button('Resume').click();
   await button('Edit').click();
   await page.getByLabel('When').selectOption('Once, after a delay');
-  await page.getByLabel('Delay', { exact: true }).fill('1h');
+  await page.getByLabel('Delay', { exact: true }).fill('1 hour');
   await button('Save').click();
   await expect(card).toContainText('Once, at');
 

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { phrase, translate } from '../../resources/translations';
 import { writeFiles } from '../support/scratch';
 import { cameraFor } from './support/camera';
@@ -5,6 +8,38 @@ import { EXAMPLE_PLUGIN, makeMarketplace, setUpForClaude } from './support/exten
 import { test } from './support/fixtures';
 
 for (const language of ['en', 'zh'] as const) {
+  test(`provider search in ${language}`, async ({ launchBrowser }) => {
+    test.setTimeout(150_000);
+
+    // The daemon's requests end at this proxy, so the provider is never contacted.
+    const proxy = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    await once(proxy, 'listening');
+    const HTTPS_PROXY = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    proxy.unref();
+
+    const env = {
+      CAIRN_BASE_URL: 'https://api.anthropic.com',
+      CAIRN_PROTOCOL: 'anthropic',
+      HTTPS_PROXY,
+      NO_PROXY: '',
+    };
+    const { page } = await launchBrowser({ env, locale: language });
+    const t = (key) => translate(language, phrase(key));
+    const shoot = async (name: string) => {
+      await page.getByRole('dialog').getByText('web_search').scrollIntoViewIfNeeded();
+      await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `${name}-${language}.png`) });
+    };
+
+    await page.getByRole('button', { name: t('settings.title'), exact: true }).click();
+    await page.getByRole('tab', { name: t('settings.tools') }).click();
+    await shoot('search-provider');
+
+    await page.keyboard.press('Escape');
+    await page.locator('#message').fill('/doctor');
+    await page.keyboard.press('Enter');
+    await shoot('search-doctor');
+  });
+
   test(`extension screens in ${language}`, async ({ launchDesktop, scratch }) => {
     test.setTimeout(150_000);
     setUpForClaude(scratch);

@@ -22,6 +22,7 @@ nodes:
         with: {program: grep, args: [-c, '{{text}}', '{{file}}']}
         from: {text: pattern.value, file: each.item}
         at: [130, 70]
+  mark: {type: tool, tool: write_file, with: {file_path: last.txt}, from: {content: pattern.value}, at: [250, 330]}
   counts: {type: output, from: {value: each.results}, at: [770, 0]}
 `;
 
@@ -34,6 +35,23 @@ for (const language of ['en', 'zh'] as const) {
       '.cairn/workflows/broken.yaml': 'nodes:\n  a: {type: nothing}',
       'notes/a.txt': 'one\ntwo\n',
       'notes/b.txt': '',
+    });
+
+    const schedule = {
+      id: '0123abcd',
+      title: 'Weekly count',
+      when: { cron: '0 9 * * 1', timeZone: 'UTC' },
+      action: { workflow: 'count', inputs: {} },
+      folder: scratch.project,
+      mode: 'normal',
+      model: null,
+      isPaused: true,
+      nextAt: null,
+      plannedAt: '2025-01-01T00:00:00Z',
+      history: [],
+    };
+    writeFiles(scratch.home, {
+      'schedules/schedules.json': JSON.stringify({ version: 1, schedules: [schedule] }),
     });
 
     const { app, page } = await launchDesktop();
@@ -68,8 +86,36 @@ for (const language of ['en', 'zh'] as const) {
     await button(t('editor.fit')).click();
     await shoot('workflow-run');
 
+    await button(t('run.changeInputs')).click();
+    await page.getByRole('dialog').getByLabel('pattern').fill('one');
+    await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `workflow-inputs-${language}.png`) });
+    await page.getByRole('button', { name: t('run.resumeWith') }).click();
+    await page.getByRole('radio').first().waitFor();
+    await select('mark');
+    await shoot('workflow-repeat');
+    await page.getByRole('radio', { name: t('resume.choice.keep') }).check();
+    await button(t('question.send')).click();
+    await expect(run).toContainText(t('runStatus.failed'));
+    await shoot('workflow-reused');
+
     await page.setViewportSize({ width: 390, height: 780 });
     await button(t('editor.fit')).click();
     await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `workflow-phone-${language}.png`) });
+
+    await page.setViewportSize({ width: 960, height: 640 });
+    await button(t('editor.back')).click();
+    for (const action of ['rename', 'delete']) {
+      await page
+        .getByRole('article', { name: /^Count/ })
+        .getByRole('button', { name: t('editor.more') })
+        .click();
+      await page.getByRole('menuitem', { name: t(`action.${action}`) }).click();
+      await page.getByRole('dialog').waitFor();
+      await page.screenshot({
+        path: join(process.env.CAIRN_SCREENSHOTS, `workflow-${action}-${language}.png`),
+      });
+      await page.getByRole('dialog').locator('[type=submit]').click();
+      await page.getByRole('dialog').waitFor({ state: 'detached' });
+    }
   });
 }

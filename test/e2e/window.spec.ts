@@ -417,16 +417,24 @@ test('panels resize and collapse, and at phone width they cover the chat', async
   launchBrowser,
   model,
 }) => {
-  model.play({ text: 'Fits.' });
+  model.play({ text: 'Fits.' }, { calls: [{ name: 'list_directory' }] }, { text: 'Seen.' });
   const { page } = await launchBrowser();
-  const { send, chat, todos, button, open } = partsOf(page);
+  const { send, chat, button, open } = partsOf(page);
   const sidebar = page.getByRole('complementary', { name: 'Sessions' });
 
   await send('Hello');
   await page.getByRole('separator', { name: 'Resize: Sessions' }).press('ArrowLeft');
   await expect(sidebar).toHaveCSS('width', '244px');
-  await button('Show or hide the inspector').click();
-  await expect(todos).toHaveCount(0);
+
+  const workbench = page.getByRole('complementary', { name: 'Workbench' });
+  await expect(chat.getByText('Fits.')).toBeVisible();
+  await expect(workbench).toHaveCount(0);
+  await send('Look');
+  await expect(workbench).toBeVisible();
+  await button('Show or hide the workbench').click();
+  await page.reload();
+  await expect(chat.getByText('Seen.')).toBeVisible();
+  await expect(workbench).toHaveCount(0);
 
   await page.setViewportSize({ width: 390, height: 760 });
   await expect(sidebar).toHaveCount(0);
@@ -443,8 +451,32 @@ test('what version 1 kept in the browser opens whole', async ({ launchBrowser })
   const comments = readFileSync(join(import.meta.dirname, '../fixtures/v1/comments.json'), 'utf8');
   await page.addInitScript((json) => localStorage.setItem('cairn', json), stored);
   await page.addInitScript((json) => localStorage.setItem('cairn-comments', json), comments);
+
+  const [drafts, large, shown] = ['drafts.json', 'large-drafts.json', 'page.json'].map((name) =>
+    JSON.parse(readFileSync(join(import.meta.dirname, '../fixtures/v1', name), 'utf8')),
+  );
+  await expect(partsOf(page).message).toBeVisible();
+  await page.evaluate(
+    async ([small, files, place]) => {
+      sessionStorage.setItem('cairn', JSON.stringify(place));
+      for (const [key, draft] of Object.entries(small)) localStorage.setItem(key, JSON.stringify(draft));
+
+      const opening = indexedDB.open('cairn');
+      await new Promise((resolve) => opening.addEventListener('success', resolve));
+      const writing = opening.result.transaction('drafts', 'readwrite');
+      for (const [key, draft] of Object.entries(files)) writing.objectStore('drafts').put(draft, key);
+      await new Promise((resolve) => writing.addEventListener('complete', resolve));
+    },
+    [drafts, large, shown],
+  );
   await page.reload();
 
+  await expect(page.getByLabel('Rest a provider after this many failures')).toHaveValue('7');
+  await page.getByRole('tab', { name: 'Plugins' }).click();
+  await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue('team/tools');
+  await page.keyboard.press('Escape');
+
+  await expect(partsOf(page).button('Remove notes.txt')).toBeVisible();
   await expect(partsOf(page).message).toHaveValue('A draft from version 1');
   await expect(partsOf(page).button('Model: other-model')).toBeVisible();
   await expect(page.getByRole('complementary', { name: 'Sessions' })).toHaveCSS('width', '222px');

@@ -101,6 +101,12 @@ test('a workflow with a loop is built by dragging, runs, and writes its files', 
   await form.getByLabel('Round', { exact: true }).selectOption({ label: 'Round 1: Done' });
   await expect(form.getByRole('region', { name: 'Values in this run' })).toContainText(/a\.txt\.done/);
   await expect(form.getByRole('definition').filter({ hasText: '<b>seen</b>' })).toBeVisible();
+
+  await select('loop');
+  await page.keyboard.press('ControlOrMeta+c');
+  await page.keyboard.press('ControlOrMeta+v');
+  await expect(form.getByLabel('Name').first()).toHaveValue('loop2');
+  await expect(form.getByLabel('In loop')).toHaveValue('');
 });
 
 const GREET = `# Written by hand, with no positions.
@@ -182,7 +188,8 @@ test('edits are marked, undone, copied and kept, and a failed run is fixed and r
     await form.getByLabel('Name').fill('person');
     await press('Enter');
     await page.reload();
-    await showLibrary();
+    await expect(edge('person.value', 'shout.name')).toBeAttached();
+    await page.locator('.flow-toolbar-title').getByRole('button').click();
     await expect(card('greet')).toContainText('Unsaved');
     await card('greet').getByRole('button', { name: 'Open' }).click();
     await expect(edge('person.value', 'shout.name')).toBeAttached();
@@ -245,4 +252,57 @@ test('edits are marked, undone, copied and kept, and a failed run is fixed and r
       draft.workflow,
     );
   });
+});
+
+const ESSAY = `nodes:
+  title: {type: input, with: {default: Draft}}
+  log: {type: tool, tool: write_file, with: {file_path: log.txt, content: started}}
+  read: {type: tool, tool: read_file, with: {file_path: essay.md}}
+  copy: {type: tool, tool: write_file, with: {file_path: copy.md}, from: {content: read.text}}
+  check: {type: program, with: {program: grep, args: [-q, The end, essay.md]}, from: {when: copy.text}}
+  save:
+    type: tool
+    tool: write_file
+    with: {file_path: essay.md, content: '{{heading}}: {{text}}'}
+    from: {heading: title.value, text: read.text, when: check.ok}
+`;
+
+test('Resume keeps the repair of an essay, and asks before it repeats a write', async ({
+  launchBrowser,
+  scratch,
+}) => {
+  writeFiles(scratch.project, { '.cairn/workflows/essay.yaml': ESSAY, 'essay.md': 'Unfinished' });
+  const textOf = (name: string) => readFileSync(join(scratch.project, name), 'utf8');
+  const { page } = await launchBrowser();
+  const { button, node, run, select } = editorOn(page);
+  await page.getByRole('button', { name: 'Automations' }).click();
+  await page.getByRole('tab', { name: 'Workflows' }).click();
+  await chooseFolder(page, scratch.project);
+
+  await page.getByRole('article', { name: 'essay' }).getByRole('button', { name: 'Run' }).click();
+  await page.getByRole('button', { name: /^Mode/ }).click();
+  await page.getByRole('menuitemradio', { name: /^Edits/ }).click();
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(run.getByRole('status')).toContainText('Failed');
+
+  writeFiles(scratch.project, { 'essay.md': 'Repaired. The end' });
+  await button('Change inputs').click();
+  await page.getByRole('dialog').getByLabel('title').fill('Final');
+  await page.getByRole('button', { name: 'Resume with these' }).click();
+  await expect(page.getByText('The node “copy” has run already.')).toBeVisible();
+  expect(textOf('copy.md')).toBe('Unfinished');
+  await page.getByRole('radio', { name: 'Run it again' }).check();
+  await button('Answer').click();
+
+  await expect(run.getByRole('status')).toContainText('Done');
+  expect([textOf('essay.md'), textOf('copy.md')]).toEqual(['Final: Repaired. The end', 'Repaired. The end']);
+  await expect(node('log')).toContainText('Reused');
+  await expect(node('read')).not.toContainText('Reused');
+
+  rmSync(join(scratch.project, 'log.txt'));
+  await select('log');
+  await button('Run from here').click();
+  await expect(node('save')).toContainText('Reused');
+  await expect.poll(() => existsSync(join(scratch.project, 'log.txt'))).toBe(true);
+  expect(textOf('essay.md')).toBe('Final: Repaired. The end');
 });

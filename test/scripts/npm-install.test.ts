@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
@@ -60,10 +61,16 @@ test.skipIf(missingPrograms('script')).each(WAYS)(
         .filter((name) => name !== 'node_modules')
         .sort(),
     ).toEqual(['LICENSE', 'README.md', 'README.zh-CN.md', 'out', 'package.json']);
-    expect(readdirSync(join(own, 'out')).sort()).toEqual(['cli', 'renderer']);
+    expect(readdirSync(join(own, 'out')).sort()).toEqual(['cli', 'documents', 'renderer']);
     expect([modules, join(own, 'node_modules')].filter((each) => existsSync(join(each, 'electron')))).toEqual(
       [],
     );
+
+    const addon = createRequire(join(own, 'out/cli/cairn.js')).resolve('@lydell/node-pty');
+    expect(addon).toContain(modules);
+    expect(await startProcess(process.execPath, [addon], { cwd: own, env: {} }).ended).toMatchObject({
+      code: 0,
+    });
 
     const cli = await setUpCli({ program, files: SHIPPED_PARTS.project });
     writeFiles(cli.home, SHIPPED_PARTS.home);

@@ -7,7 +7,7 @@ import { makeScratch, writeFiles } from '../support/scratch';
 
 const BUILDER = `
   const fs = require('node:fs');
-  for (const name of ['main', 'preload', 'renderer', 'cli']) fs.mkdirSync('out/' + name, { recursive: true });
+  for (const name of ['main', 'preload', 'renderer', 'cli', 'documents']) fs.mkdirSync('out/' + name, { recursive: true });
   fs.writeFileSync('out/cli/cairn.js', 'console.log("cairn", ...process.argv.slice(2))');`;
 
 const builder = (name: string) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { playwrightCounts, summaryOf, vitestCounts } from '../../scripts/test-counts.js';
+import { playwrightCounts, summaryOf, vitestCounts, vitestFailures } from '../../scripts/test-counts.js';
 
 test('the summary adds up both runners', () => {
   const vitest = vitestCounts({ numPassedTests: 10, numFailedTests: 2, numPendingTests: 1 });
@@ -20,4 +20,17 @@ test('a runner that fails without a report counts as a failure', () => {
       { exitCode: 1, ...playwrightCounts({}) },
     ]),
   ).toBe('1 passed, 1 failed, 0 skipped');
+});
+
+test('a failed test and a file that does not load are both named', () => {
+  const failed = { status: 'failed', fullName: 'it adds', failureMessages: ['1 is not 2\n  at a.ts'] };
+  const testResults = [
+    { name: 'a.ts', status: 'failed', assertionResults: [{ status: 'passed' }, failed] },
+    { name: 'b.ts', status: 'failed', message: 'No such module', assertionResults: [] },
+    { name: 'c.ts', status: 'passed', assertionResults: [] },
+  ];
+  expect(vitestFailures({ testResults })).toEqual([
+    'Failed in a.ts: it adds: 1 is not 2',
+    'Failed in b.ts: No such module',
+  ]);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitBlocks, splitGrown } from '../../src-renderer/chat/markdown-blocks';
+import { splitBlocks, splitGrown, withoutUnfinished } from '../../src-renderer/chat/markdown-blocks';
 
 const PIECES = [
   '\n',
@@ -21,6 +21,11 @@ const PIECES = [
   '---',
   '**',
   '中',
+  '$$',
+  '\\[',
+  '\\]',
+  '[^a]',
+  ': ',
 ];
 
 test('a text that is parsed as it grows comes out as if it were parsed whole', () => {
@@ -37,4 +42,18 @@ test('a text that is parsed as it grows comes out as if it were parsed whole', (
     }),
     { seed: 8, numRuns: 300 },
   );
+});
+
+test.each([
+  'So $a*b*c + d$ holds',
+  'So \\(a*b*c\\) holds',
+  'So\n$$\na*b*c\n- d\n$$',
+  'So\n\n\\[\na*b*c\n= d\n\\]',
+])('no part of the formula in %j shows as text while it arrives', (text) => {
+  for (let end = 1; end <= text.length; end++) {
+    const shown = splitBlocks(text.slice(0, end))
+      .flatMap(({ tokens }) => tokens.flatMap(({ children }) => withoutUnfinished(children ?? [])))
+      .map(({ type, content }) => (type === 'text' ? content : ''));
+    expect(shown.join('')).not.toMatch(/[abc$*]/);
+  }
 });

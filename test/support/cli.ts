@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { ROOT } from '../../scripts/commands.js';
+import { runInProcess } from './cli-in-process';
 import { startModelServer, type ModelServerOptions } from './model-server';
 import { makeScratch, writeFiles } from './scratch';
 
@@ -73,9 +74,10 @@ export async function setUpCli({ files, config, isBare, program, ...script }: Se
     expect(server.refusals).toEqual([]);
   });
 
+  const usualEnv = { ...scratch.env, LC_MESSAGES: '', ...(isBare ? {} : server.env()) };
   const start = (args: string[], launch: Launch = {}) => {
     const { inTerminal, shell, cwd = scratch.project, stdin = inTerminal ? null : '' } = launch;
-    const env = { ...scratch.env, LC_MESSAGES: '', ...(isBare ? {} : server.env()), ...launch.env };
+    const env = { ...usualEnv, ...launch.env };
 
     let command = program ? [program, ...args] : [process.execPath, CLI, ...args];
     if (shell) command = ['sh', '-c', shell, 'sh', ...command];
@@ -86,13 +88,17 @@ export async function setUpCli({ files, config, isBare, program, ...script }: Se
     return started;
   };
   const cairn = (args: string[], launch?: Launch) => start(args, launch).ended;
+  const quickly = (args: string[], { cwd = scratch.project, env }: Pick<Launch, 'cwd' | 'env'> = {}) =>
+    runInProcess(args, cwd, { ...usualEnv, ...env });
 
   return {
     ...scratch,
     server,
     start,
     cairn,
-    sessions: async () => JSON.parse((await cairn(['sessions', 'list', '--json'])).stdout),
+    /** As `cairn`, in the test's own process, for a step that is not about the process. */
+    quickly,
+    sessions: async () => JSON.parse((await quickly(['sessions', 'list', '--json'])).stdout),
     logPath: (id: string) => join(scratch.home, 'sessions', id, 'log.jsonl'),
     has: (name: string) => existsSync(join(scratch.project, name)),
     read: (name: string) => readFileSync(join(scratch.project, name), 'utf8'),

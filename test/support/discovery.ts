@@ -10,6 +10,8 @@ export async function startDiscovery({ choices, ...options }: Options & { choice
   const clock = fakeClock(new Date().toISOString());
   const world = await startEngine({
     files: { 'a.txt': 'a\n' },
+    // Its daily limit needs a price, which this gives every model.
+    listing: { pricing: { prompt: '0.000001', completion: '0.000001' } },
     ...options,
     // What a run's worktree leaves must not reach the developer's own trash.
     host: { clock, ...options.host, env: { XDG_DATA_HOME: '', ...options.host?.env } },

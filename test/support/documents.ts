@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from 'fflate';
-
-const OFFICE = 'http://schemas.openxmlformats.org';
-const R = `xmlns:r="${OFFICE}/officeDocument/2006/relationships"`;
+import iconv from 'iconv-lite';
+import { docx, paragraph } from './word';
+import { workbook } from './workbooks';
 
 export function zip(parts: Record<string, string>) {
   return Buffer.from(
@@ -9,18 +9,17 @@ export function zip(parts: Record<string, string>) {
   );
 }
 
-function relations(...targets: string[]) {
-  const list = targets.map((target, index) => `<Relationship Id="rId${index + 1}" Target="${target}"/>`);
-  return `<Relationships xmlns="${OFFICE}/package/2006/relationships">${list.join('')}</Relationships>`;
-}
-
 /** A PDF with a page for each content stream. A buffer is a stream that is already deflated. */
-export function pdf(streams: (string | Buffer)[], trailer = '') {
+export function pdf(
+  streams: (string | Buffer)[],
+  trailer = '',
+  font = '/Subtype /Type1 /BaseFont /Helvetica',
+) {
   const kids = streams.map((_, index) => `${4 + index * 2} 0 R`).join(' ');
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Kids [${kids}] /Count ${streams.length} >>`,
-    '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
+    `<< /Type /Font ${font} >>`,
     ...streams.flatMap((stream, index) => [
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents ${5 + index * 2} 0 R >>`,
       `<< /Length ${stream.length} ${typeof stream === 'string' ? '' : '/Filter /FlateDecode'} >>\nstream\n${stream.toString('latin1')}\nendstream`,
@@ -41,41 +40,32 @@ export function pdfLines(...lines: string[]) {
   return `BT /F1 12 Tf 72 720 Td ${lines.map((line) => `(${line}) Tj 0 -20 Td`).join(' ')} ET`;
 }
 
+/** Its font is not embedded and its text is in GBK, so only a reader that has the CMaps can tell what it says. */
+export function chinesePdf(...pages: string[]) {
+  const collection = '/CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >>';
+  const descriptor = '/FontDescriptor << /Type /FontDescriptor /FontName /STSong-Light /Flags 6 >>';
+  const glyphs = `<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light ${collection} ${descriptor} >>`;
+
+  return pdf(
+    pages.map((text) => `BT /F1 28 Tf 72 700 Td <${iconv.encode(text, 'gbk').toString('hex')}> Tj ET`),
+    '',
+    `/Subtype /Type0 /BaseFont /STSong-Light /Encoding /GBK-EUC-H /DescendantFonts [${glyphs}]`,
+  );
+}
+
 export function word() {
-  const paragraph = (text: string) => `<w:p><w:r><w:t xml:space="preserve">${text}</w:t></w:r></w:p>`;
-  return zip({
-    'word/document.xml': `<?xml version="1.0"?>
-<w:document xmlns:w="${OFFICE}/wordprocessingml/2006/main"><w:body>
-<w:p><w:pPr><w:pStyle w:val="Heading1"/><w:tabs><w:tab w:pos="1"/></w:tabs></w:pPr><w:r><w:t>报告</w:t></w:r></w:p>
-<w:p><w:r><w:t>Salt &amp; </w:t></w:r><w:del><w:r><w:delText>sugar</w:delText></w:r></w:del><w:r><w:t>pepper&#x21;</w:t></w:r></w:p>
-<w:tbl><w:tr><w:tc>${paragraph('a')}</w:tc><w:tc>${paragraph('b')}</w:tc></w:tr></w:tbl>
-</w:body></w:document>`,
-    'word/footnotes.xml': `<w:footnotes><w:footnote><w:p/></w:footnote>${paragraph('A note')}</w:footnotes>`,
-  });
+  const heading = paragraph('报告', '<w:pStyle w:val="Heading1"/>');
+  return docx(heading + paragraph('Salt &amp; pepper&#x21;'));
 }
 
 export function excel() {
-  return zip({
-    'xl/workbook.xml': `<workbook ${R}><sheets><sheet name="Costs" sheetId="1" r:id="rId1"/></sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': relations('/xl/worksheets/sheet1.xml'),
-    'xl/sharedStrings.xml': '<sst><si><r><t>Re</t></r><r><t>nt</t></r><rPh><t>x</t></rPh></si></sst>',
-    'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
-    'xl/worksheets/sheet1.xml': `<worksheet><sheetData>
+  return workbook(
+    {
+      Costs: `<sheetData>
 <row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1"/><c r="C1" s="1"><v>45292</v></c></row>
 <row r="1048576"><c r="XFD1048576"><f>1+2</f><v>3</v></c></row>
-</sheetData></worksheet>`,
-  });
-}
-
-export function powerPoint() {
-  const slide = (text: string) =>
-    `<p:sld><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sld>`;
-  return zip({
-    'ppt/presentation.xml': `<p:presentation ${R}><p:sldIdLst><p:sldId id="256" r:id="rId2"/><p:sldId id="257" r:id="rId1"/></p:sldIdLst></p:presentation>`,
-    'ppt/_rels/presentation.xml.rels': relations('slides/slide1.xml', 'slides/slide2.xml'),
-    'ppt/slides/slide1.xml': slide('Closing'),
-    'ppt/slides/slide2.xml': slide('Opening'),
-    'ppt/slides/_rels/slide2.xml.rels': relations('../notesSlides/notesSlide1.xml'),
-    'ppt/notesSlides/notesSlide1.xml': slide('Smile'),
-  });
+</sheetData>`,
+    },
+    { strings: ['<r><t>Re</t></r><r><t>nt</t></r><rPh><t>x</t></rPh>'], formats: ['m/d/yyyy'] },
+  );
 }

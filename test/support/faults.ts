@@ -1,6 +1,5 @@
 import { Jimp } from 'jimp';
 import { jsonLines, setUpCli } from './cli';
-import { runInProcess } from './cli-in-process';
 import type { ModelServerOptions } from './model-server';
 
 /** Waits that a test need not sit through. */
@@ -49,13 +48,12 @@ export async function setUpProvider({ protocol = 'openai', config = '', files, .
     config: config.includes('retry:') ? config : QUICK_RETRIES + config,
   });
 
-  // Node reads some variables, such as those for certificates, only when it starts, so with any it is started.
+  // Node reads some variables, such as those for certificates, only when it starts, so with any but Cairn's own it is started.
   const run = async (args = ['Go'], variables?: object) => {
     const line = ['run', '--json', ...args];
     const env = { ...cli.server.env(protocol), ...variables };
-    const { code, stdout, stderr } = await (variables
-      ? cli.cairn(line, { env })
-      : runInProcess(line, cli.project, { ...cli.env, LC_MESSAGES: '', ...env }));
+    const areOwn = Object.keys(variables ?? {}).every((name) => name.startsWith('CAIRN_'));
+    const { code, stdout, stderr } = await (areOwn ? cli.quickly : cli.cairn)(line, { env });
     const lines = jsonLines(stdout);
     const of = (type: string) => lines.filter((line) => line.type === type);
 

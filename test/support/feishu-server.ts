@@ -35,13 +35,16 @@ interface Written {
   chat?: string;
   kind?: string;
   mentions?: object[];
+  /** The id of the first message of its topic. */
+  topic?: string;
   /** Into how many frames the event is cut. */
   frames?: number;
 }
 
 /** A stand-in for Feishu on loopback, written from the SDK's source: tokens, the event socket and the message API. */
 export async function startFeishu() {
-  const sent: { chat: string; text: string }[] = [];
+  const sent: { chat: string; text: string; topic?: string }[] = [];
+  const received = new Map<string, { chat: string; topic?: string }>();
   const acknowledged = new Map<string, number>();
   const uuids = new Set<string>();
   const state = {
@@ -49,22 +52,38 @@ export async function startFeishu() {
     token: 't-1',
     isDown: false,
     /** What happens to the next sends. With `lost`, the message is shown and the answer never arrives. */
-    faults: [] as ('busy' | 'lost' | 'none')[],
+    faults: [] as ('busy' | 'lost' | 'muted' | 'none')[],
+    /** What the tenant's content audit refuses. */
+    audit: undefined as RegExp | undefined,
+    recalled: [] as string[],
+    sends: 0,
     connections: 0,
   };
 
-  const createMessage = (raw: string, query: URLSearchParams): [number, object] | undefined => {
-    const { receive_id: chat, msg_type: kind, content, uuid } = JSON.parse(raw);
+  const createMessage = (
+    raw: string,
+    query: URLSearchParams,
+    replyTo?: string,
+  ): [number, object] | undefined => {
+    const { receive_id: to, msg_type: kind, content, uuid } = JSON.parse(raw);
+    const { chat, topic } = received.get(replyTo) ?? { chat: to };
+    state.sends++;
+    if (state.recalled.includes(replyTo)) return [400, { code: 230011, msg: 'The message is recalled.' }];
+
     const fault = state.faults.shift();
     if (fault === 'busy') return [400, { code: 230020, msg: 'rate limit' }];
+    if (fault === 'muted') return [400, { code: 230035, msg: 'Send Message Permission deny.' }];
     if (Buffer.byteLength(raw) > MAX_POST_BYTES) return [400, { code: 230025, msg: 'too long' }];
 
     const elements = JSON.parse(content).zh_cn?.content.flat() ?? [];
     const isPlain = kind === 'post' && elements.every(({ tag }) => tag === 'text');
-    if (query.get('receive_id_type') !== 'chat_id' || !isPlain)
+    if (!chat || (!replyTo && query.get('receive_id_type') !== 'chat_id') || !isPlain)
       return [400, { code: 230001, msg: 'invalid' }];
 
-    if (!uuids.has(uuid)) sent.push({ chat, text: elements.map(({ text }) => text).join('') });
+    const text = elements.map((element) => element.text).join('');
+    if (state.audit?.test(text)) return [400, { code: 230028, msg: 'The messages do NOT pass the audit.' }];
+
+    if (!uuids.has(uuid)) sent.push({ chat, text, topic });
     if (uuid) uuids.add(uuid);
     return fault === 'lost' ? undefined : [200, { code: 0, data: { message_id: `om_sent_${sent.length}` } }];
   };
@@ -86,7 +105,10 @@ export async function startFeishu() {
 
     if (authorization !== `Bearer ${state.token}`) return [400, { code: 99991663, msg: 'invalid token' }];
     if (url.pathname === '/open-apis/bot/v3/info') return [200, { code: 0, bot: BOT.id }];
-    return url.pathname === '/open-apis/im/v1/messages' ? createMessage(raw, url.searchParams) : [404, {}];
+
+    const [isSend, replyTo] =
+      /^\/open-apis\/im\/v1\/messages(?:\/(om_\w+)\/reply)?$/.exec(url.pathname) ?? [];
+    return isSend ? createMessage(raw, url.searchParams, replyTo) : [404, {}];
   };
 
   const http = createServer(async (request, response) => {
@@ -135,7 +157,12 @@ export async function startFeishu() {
   const write = async (content: string | object, written: Written = {}) => {
     const event = `event_${++events}`;
     const { id = `om_${events}`, from = 'ou_owner', chat = 'oc_direct', kind = 'text', frames = 1 } = written;
+    const { topic } = written;
+    for (const each of [id, topic ?? id]) received.set(each, { chat, topic });
+
     const message = {
+      thread_id: topic && `omt_${topic}`,
+      root_id: topic === id ? undefined : topic,
       message_id: id,
       chat_id: chat,
       chat_type: chat.startsWith('oc_group') ? 'group' : 'p2p',

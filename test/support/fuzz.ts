@@ -1,5 +1,10 @@
 import fc from 'fast-check';
 
+/** How large a sweep or a load is: as usual, or with `CAIRN_THOROUGH`. The assertions are the same at both sizes. */
+export function sized<T>(usual: T, thorough: T) {
+  return process.env.CAIRN_THOROUGH ? thorough : usual;
+}
+
 /** Quick and repeatable, unless `CAIRN_FUZZ_RUNS` and `CAIRN_FUZZ_SEED` say otherwise. */
 export const FUZZ = {
   numRuns: Number(process.env.CAIRN_FUZZ_RUNS) || 200,

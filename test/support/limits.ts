@@ -32,7 +32,11 @@ export function watchDeadlines() {
   onTestFinished(() => spy.mockRestore());
 
   return async (ms: number) => {
-    const [expire] = await until(() => spy.mock.calls.findLast(([, delay]) => delay === ms));
+    // The model's stream has timers too, which have been cleared by the time that its call runs.
+    const isLive = (index: number) => !spy.mock.results[index].value['_destroyed'];
+    const [expire] = await until(() =>
+      spy.mock.calls.findLast(([, delay], index) => delay === ms && isLive(index)),
+    );
     spy.mockClear();
     expire();
   };

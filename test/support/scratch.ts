@@ -12,9 +12,12 @@ export function makeScratch(files: Record<string, string | Uint8Array> = {}) {
   writeFiles(project, files);
 
   // Tests stay on loopback, and with extra certificates every Node that they start would take 80 ms longer.
+  // The sandbox would also search those, and the developer's toolchains, for each command.
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|FEISHU|TAVILY)_|_proxy$|^NODE_EXTRA_CA_CERTS$/i.test(name),
+      !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|FEISHU|TAVILY)_|_proxy$|CERT|CA_BUNDLE|CA(INFO|FILE)$|^(JAVA|RUSTUP)_HOME$|^NVM_DIR$/i.test(
+        name,
+      ),
   );
   const env = {
     // Electron's test runtime and npm must still find what they keep in the real home.
@@ -26,6 +29,7 @@ export function makeScratch(files: Record<string, string | Uint8Array> = {}) {
     LC_ALL: '',
     LANGUAGE: '',
     CAIRN_HOME: home,
+    CAIRN_NO_CATALOG_REFRESH: '1',
     HOME: userHome,
   };
 

@@ -13,6 +13,10 @@ export function sh(line: string, args: unknown[] = [], more: any = {}) {
   };
 }
 
+export function tool(name: string, written: object, from?: object) {
+  return { type: 'tool', tool: name, with: written, from };
+}
+
 export function output(source: string | string[]) {
   return { type: 'output', from: { value: source } };
 }
@@ -50,7 +54,8 @@ export async function startFlow(nodes: object, options: Options = {}) {
     /** Waits for the run's turn to end. `values` are its whole outputs, and `why` is what a failed node said. */
     ending,
     run: async (inputs = {}, name = 'flow') => ending(await start(inputs, name)),
-    resume: (id: string) => engine.call('workflow.resume', { id }).then(() => ending(id)),
+    resume: (id: string, corrections = {}) =>
+      engine.call('workflow.resume', { id, ...corrections }).then(() => ending(id)),
     rewrite: (changed: object) => writeFiles(folder, { [FLOW]: stringify({ nodes: changed }) }),
   };
 }

@@ -37,18 +37,14 @@ export async function requestAbout(
 
   const each = [request, ...(await Promise.all(others.map(requestOf)))];
   const files = new Set(each.map(({ card }) => card.subject));
-  const created = each.filter(({ card }) => card.label.key === phrase('tool.create').key).length;
   const { reason, rules } = verdictOf(
     [first, ...others].flatMap(({ judgement }) => judgement.verdict.findings),
   );
 
-  let label = phrase(created === 0 ? 'edits.change' : 'edits.mixed', { count: files.size });
-  if (created === files.size) label = phrase('edits.create', { count: files.size });
-
   return {
     ...request,
-    card: { ...request.card, label, view: 'diff', subject: [...files].join(', ') },
-    detail: [...new Set(each.map(({ detail }) => detail))].join('\n'),
+    card: { ...request.card, label: labelOf(each, files.size), view: 'diff', subject: [...files].join(', ') },
+    detail: [...new Set(each.flatMap(({ detail }) => detail.split('\n')))].join('\n'),
     reason,
     rules,
     diff: null,
@@ -59,6 +55,17 @@ export async function requestAbout(
       return { card, detail, diff, summary, reason: edit.reason };
     }),
   };
+}
+
+/** What goes to the trash matters most, so the question says it. */
+function labelOf(edits: ApprovalRequest[], count: number): Phrase {
+  const countOf = ({ key }: Phrase): number => edits.filter(({ card }) => card.label.key === key).length;
+  const [created, trashed] = [countOf(phrase('tool.create')), countOf(phrase('tool.trash_files'))];
+
+  if (trashed === count) return phrase('tool.trash_files');
+  if (trashed > 0) return phrase('edits.trash', { count: count - trashed, trashed });
+  if (created === count) return phrase('edits.create', { count });
+  return phrase(created === 0 ? 'edits.change' : 'edits.mixed', { count });
 }
 
 /** A call on several files is shown as one call for each. What concerns none of them alone goes with all. */

@@ -18,12 +18,13 @@ import type { HostGate } from './host-gate';
 export function searchChecks(
   policy: Policy,
   tool: string,
-): Pick<ToolContext, 'mayRead' | 'mayList' | 'isInWorkingFolders'> {
+): Pick<ToolContext, 'mayRead' | 'mayEmbed' | 'mayList' | 'isInWorkingFolders'> {
   const judgeRead = (target: string): Verdict => judge(policy, tool, [{ kind: 'read', target }]);
 
   return {
     isInWorkingFolders: (target) => rootOf(policy, target) !== undefined,
     mayList: (target) => judgeRead(target).decision !== 'deny',
+    mayEmbed: (target) => judgeRead(target).decision === 'allow',
     mayRead(target) {
       const { decision, rules } = judgeRead(target);
       return decision === 'allow' || (decision === 'ask' && rules.length > 0);

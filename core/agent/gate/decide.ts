@@ -32,7 +32,8 @@ export async function decide(
 
     const drafts: Drafts = new Map();
     const first = await previewed(pending, judged, drafts);
-    const others = judged.call.tool.isEdit ? await laterEdits(turn, later, drafts) : [];
+    const isEdit = judged.call.tool.isEdit && pending.kind !== 'read';
+    const others = isEdit ? await laterEdits(turn, later, drafts) : [];
     await ask(turn, [first, ...others], services);
   }
 

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { phrase } from '../../../resources/translations';
 import { errorCode } from '../../errors/user-error';
+import { lastingOf } from '../../permissions/cover';
 import { changesNothing } from '../../permissions/effects';
 import type { CallOutcome, Permit } from '../../session/events';
 import type { ToolResult } from '../../tools/tool';
@@ -34,7 +35,7 @@ export async function execute(
 
   // After a crash, only this event tells a call that may have had effects from one that had none.
   const hasSideEffects = !scope.touches.every(changesNothing);
-  session.log.append({ type: 'call.started', ...ids, permit });
+  session.log.append({ type: 'call.started', ...ids, permit, lasting: lastingOf(scope.touches) });
   if (hasSideEffects) await session.log.sync();
 
   const afterwards: (() => Promise<void>)[] = [];

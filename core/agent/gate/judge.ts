@@ -70,13 +70,14 @@ export async function currentPolicy(turn: Turn, services: GateServices, mode?: M
   ];
   const allow = [...policy.allow, ...root.state.grants, ...turn.grants];
   const network = [...policy.network, ...allowedHostsOf(root)];
-  const searchPath = services.shells.pathOf(session, policy.isSandboxed) ?? services.env.PATH;
+  const variables = services.shells.variablesOf(session, policy.isSandboxed);
   return {
     ...policy,
     allow,
     network,
     readable,
-    searchPath,
+    searchPath: variables.PATH ?? services.env.PATH,
+    exported: Object.entries(variables).flatMap(([name, value]) => (value ? [`${name}=${value}`] : [])),
     ownsPort: (port) => ownsPort(turn, port, services),
   };
 }

@@ -32,8 +32,8 @@ export class PendingCall {
   /** What the user said, perhaps when an earlier edit of the step asked. */
   answer?: JudgedCall | Denial;
 
-  /** Tells the model which paths were replaced by their spelling on disk. */
-  respellings: string[] = [];
+  /** Tells the model which arguments had no effect, and which paths were replaced by their spelling on disk. */
+  notes: string[] = [];
 
   private reviewed?: Promise<Reviewed>;
   private isReviewedForAsking = false;
@@ -56,10 +56,9 @@ export class PendingCall {
   get kind(): 'edit' | 'read' | 'other' {
     const { workspace, session, config } = this.turn;
     const kind = this.peek((tool, args) => {
-      if (tool.isEdit) return 'edit';
-
       const effects = tool.effects?.(args, workspace, session, config);
-      return effects && Object.keys(effects).every((key) => key === 'reads') ? 'read' : 'other';
+      if (effects && Object.keys(effects).every((key) => key === 'reads')) return 'read';
+      return tool.isEdit ? 'edit' : 'other';
     });
     return kind ?? 'other';
   }
@@ -102,10 +101,10 @@ export class PendingCall {
     const { tool, input, isWrapped } = pipeline.tools.resolve(request.name, request.arguments);
     this.tool = tool;
 
-    const { args, repaired } = checkArguments(tool, input);
+    const { args, repaired, notes } = checkArguments(tool, input);
     // A workflow's paths are its author's, and it replaces files without reading them first.
     const spelled = pipeline.reader ? { args, notes: [] } : await respellPaths(tool, args, turn.workspace);
-    this.respellings = spelled.notes;
+    this.notes = pipeline.reader ? [] : [...notes, ...spelled.notes];
 
     const call = await review(
       turn,
@@ -130,6 +129,7 @@ export class PendingCall {
       ...(pipeline.reader && { outputLimit: pipeline.reader.bytes, wantsWhole: true }),
       session,
       workspace,
+      home: policy.home,
       signal,
       env: childEnvironment(pipeline.env, keys),
       hideKeys: keyHider(keys),
@@ -155,7 +155,7 @@ export class PendingCall {
 
   private cardOf({ tool, args }: Pick<ToolCall, 'tool' | 'args'>): Card {
     const { name, label = phrase('tool.named', { name }), view = 'text', deed, purposeArgument } = tool;
-    const subject = clip(tool.subject?.(args, this.turn.workspace) ?? '', MAX_SUBJECT);
+    const subject = clip(tool.subject?.(args, this.turn.workspace, this.turn.session) ?? '', MAX_SUBJECT);
     const said = purposeArgument && isObject(args) ? args[purposeArgument] : undefined;
     const purpose = typeof said === 'string' ? clip(oneLine(said), MAX_PURPOSE) : '';
     return { tool: name, label, view, deed, subject, purpose: purpose || undefined };

@@ -75,7 +75,7 @@ async function* runCall(
 
   yield;
   const result = isApproved ? await runApproved(turn, decided, pipeline) : decided;
-  if (isApproved) result.output = [result.output, ...pending.respellings].join('\n');
+  if (isApproved) result.output = [result.output, ...pending.notes].join('\n');
   pipeline.reader?.take(ids.call, result);
 
   // 4. Record: features rework the result, and it is logged.
@@ -100,7 +100,7 @@ async function runApproved(turn: Turn, approved: JudgedCall, pipeline: Pipeline)
     networkOf(pipeline.fetch, pipeline.hosts.open(turn, call, turn.signal, effects?.host)),
   );
   if (isSandboxed) call.context.confine = confineBy(turn, call, policy, scope, pipeline);
-  return execute(turn, call, permitOf(call, judgement), scope, pipeline.features);
+  return { ...(await execute(turn, call, permitOf(call, judgement), scope, pipeline.features)), touches };
 }
 
 /** Neighbours that are safe in parallel share a group. Any other call stands alone. */

@@ -50,6 +50,8 @@ export interface CallResult extends ToolResult {
   outcome: CallOutcome;
   reason?: Phrase;
   durationMs?: number;
+  /** Of a call that ran. */
+  touches?: Touch[];
 }
 
 /** These say themselves how to go on. */

@@ -17,7 +17,7 @@ import {
   type StartedChild,
 } from '../../workspace/child-process';
 import type { RunningCall } from '../call-hooks';
-import type { Feature } from '../feature';
+import { firstAnswer, type Feature } from '../feature';
 import type { GateServices } from '../gate/tool-call';
 import type { Turn } from '../turn';
 import { settingsOf } from '../workspace-settings';
@@ -27,7 +27,7 @@ import { refusalOf, siteOf, type Placement, type Purpose } from './placement';
 import { namedPaths, scriptFolders, stampOf, withoutChangeable, type Program } from './program';
 import { askAboutProgram, judgeProgram } from './program-question';
 
-type ProgramServices = Omit<GateServices, 'features'> & { sessions: SessionStore };
+type ProgramServices = GateServices & { sessions: SessionStore };
 
 /**
  * The one rule for what Cairn starts by itself: hooks, servers, plugins' code. Once the agent can change a folder
@@ -244,7 +244,11 @@ export class ProgramGate implements Feature {
     return this.services.sandbox.confine(
       {
         ...confinementOf(policy),
-        readOnly: program.onlyReads ? working : [],
+        readOnly: program.onlyReads
+          ? working
+          : await firstAnswer(this.services.features, (each) =>
+              each.irreplaceableIn?.(purpose.settings, policy.folders),
+            ),
         sessionId:
           (program.joinsSession && purpose.settings.sessionId) || `${program.id} ${policy.workspace}`,
         allowsHost: async (target) => judge(policy, '', [{ kind: 'host', target }]).decision === 'allow',

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { hint } from '../../../resources/translations/hints';
+import { settingFault } from '../../errors/input-faults';
 import { UserError } from '../../errors/user-error';
 import { brokenAt, readDataFile, type DataFile } from '../../files/data-file';
 import { isInside, realLocation } from '../../files/real-path';
@@ -10,9 +12,9 @@ export const MANIFEST_FOLDERS = ['.cairn-plugin', '.claude-plugin'] as const;
 /** It becomes a folder's name, and a part of each tool's. */
 const NAME = /^[a-z\d][\w.-]{0,63}$/i;
 
-const paths = z.union([z.string(), z.array(z.string())], 'expected a path, or a list of paths');
+const paths = z.union([z.string(), z.array(z.string())], hint('paths'));
 const pathOrInline = z.union([z.string(), z.record(z.string(), z.unknown())]);
-const definitions = z.union([pathOrInline, z.array(pathOrInline)], 'expected a path, an object or a list');
+const definitions = z.union([pathOrInline, z.array(pathOrInline)], hint('pathOrInline'));
 
 /** What only describes a plugin never keeps it from loading. */
 const note = z.string().optional().catch(undefined);
@@ -51,7 +53,7 @@ export function manifestIn(file: DataFile, path: string): Manifest {
   if (fields) return { path, file, fields };
 
   const keys = error.issues[0]?.path.map(String) ?? [];
-  throw brokenAt(path, file.lineOf(keys), `${keys.join('.')}: ${error.issues[0]?.message}`);
+  throw brokenAt(path, file.lineOf(keys), settingFault(error.issues[0]));
 }
 
 export function checkedName(name: string, path: string): string {

@@ -3,6 +3,7 @@ import { posix, win32 } from 'node:path';
 import { userHomeOf, variable, type Environment } from '../../config/home';
 import { expandHome } from '../../files/expand-home';
 import { pathFolders } from '../../workspace/find-program';
+import type { BrowserProgram } from './launch';
 
 const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];
 const WINDOWS_PROGRAMS = [
@@ -33,14 +34,24 @@ export function browserPlaces(env: Environment, platform: NodeJS.Platform): stri
   return LINUX_NAMES.flatMap((name) => pathFolders(env).map((folder) => posix.join(folder, name)));
 }
 
-/** The user's choice, with no fallback, or else the first that is installed. */
-export function findBrowser(chosen: string | undefined, env: Environment): string | undefined {
-  if (chosen === undefined) return browserPlaces(env, process.platform).find(isProgram);
+/** The user's choice, with no fallback. Or else the first that is installed, which updates itself, or the host's own. */
+export function findBrowser(
+  chosen: string | undefined,
+  env: Environment,
+  own?: BrowserProgram,
+): BrowserProgram | undefined {
+  const path = (chosen === undefined ? browserPlaces(env, process.platform) : placesOf(chosen)).find(
+    isProgram,
+  );
+  if (path) return { path };
+  return chosen === undefined ? own : undefined;
+}
 
+function placesOf(chosen: string): string[] {
   const path = expandHome(chosen);
   const isAbsolute = (process.platform === 'win32' ? win32 : posix).isAbsolute(path);
   const inBundle = posix.join(path, 'Contents/MacOS', posix.basename(path, '.app'));
-  return isAbsolute ? [path, inBundle].find(isProgram) : undefined;
+  return isAbsolute ? [path, inBundle] : [];
 }
 
 function isProgram(path: string): boolean {

@@ -1,1 +1,3 @@
 export { browser } from './browser';
+export type { BrowserProgram } from './launch';
+export { pageRunner, printer, type PrintPage, type RunInPage } from './offline-page';

@@ -4,10 +4,11 @@ import { hostOf } from '../../permissions/network';
 import { parseUrl } from '../../sandbox/destination';
 import type { Pass } from '../../sandbox/proxy';
 import { ToolError, type HostAccess } from '../../tools/tool';
-import type { RunningBrowser } from './launch';
+import { FolderPages } from './folder-pages';
+import { VIEWPORT, type RunningBrowser } from './launch';
+import { DIALOG_MARK } from './own-browser';
 import { PageHosts } from './page-hosts';
-
-const VIEWPORT = { width: 1280, height: 800 };
+import { PageProblems } from './page-problems';
 
 /** A page can open windows and dialogs without end. */
 const MAX_PAGES = 5;
@@ -17,6 +18,8 @@ const MAX_NOTES = 10;
 export class Tab {
   /** The last snapshot, for reading on, and for telling the user what a ref is. */
   snapshot = '';
+  readonly folder: FolderPages;
+  private readonly problems: PageProblems;
   private readonly notes = new Set<string>();
   /** Pages and popups that are on their way. */
   private readonly visits = new Set<Request>();
@@ -32,26 +35,30 @@ export class Tab {
     context.on('page', (page) => this.onPage(page));
     context.on('close', () => pass.revoke());
 
+    // The user has approved the click that a dialog confirms.
     context.on('dialog', (dialog) => {
-      // The user has approved the click that it confirms.
-      this.note(`A dialog (${dialog.type()}) was accepted: ${clip(dialog.message(), 300)}`);
+      this.noteDialog(dialog.type(), dialog.message());
       dialog.accept().catch(() => {});
     });
+    context.on('console', (message) => {
+      const [first = '', ...words] = message.text().split(' ');
+      if (first.startsWith(DIALOG_MARK)) this.noteDialog(first.slice(DIALOG_MARK.length), words.join(' '));
+    });
+
+    this.problems = new PageProblems(context);
+    this.folder = new FolderPages(context);
+    for (const page of context.pages()) this.onPage(page);
   }
 
-  static async open({ browser, proxy, route }: RunningBrowser, access: HostAccess): Promise<Tab> {
+  static async open(browser: RunningBrowser, access: HostAccess, onClosed: () => void): Promise<Tab> {
     const hosts = new PageHosts(access);
-    const pass = proxy.admit((host) => hosts.admits(host));
-    const [username, password] = pass.credentials.split(':');
+    const pass = browser.proxy.admit((host) => hosts.admits(host));
+    const [username = '', password = ''] = pass.credentials.split(':');
 
-    const context = await browser.newContext({
-      proxy: { ...route, username, password },
-      viewport: VIEWPORT,
-      acceptDownloads: false,
-      serviceWorkers: 'block',
-    });
+    const context = await browser.openProfile({ username, password });
     // Each call has a limit of its own, which does not run while the user is asked.
     context.setDefaultTimeout(0);
+    context.on('close', onClosed);
     return new Tab(context, hosts, pass);
   }
 
@@ -65,6 +72,19 @@ export class Tab {
   /** Where a click would land. */
   get host(): string {
     return parseUrl(this.page.url())?.hostname || 'blank';
+  }
+
+  /** The role and the name of an element in the last snapshot, since a ref means nothing to the user. */
+  nameOf(ref: string): string | undefined {
+    const at = this.snapshot.indexOf(`[ref=${ref}]`);
+    if (at === -1) return undefined;
+
+    // One with no name of its own is followed by its text.
+    const start = this.snapshot.lastIndexOf('\n', at) + 1;
+    const [line = ''] = this.snapshot.slice(start, at + 500).split('\n');
+    const name = line.replace(/^\s*- '?/, '').replace(/( \[[^\]]*\])*? \[ref=[^]*$/, '');
+    const text = name.includes('"') ? undefined : /\]'?: (.+)$/.exec(line)?.[1];
+    return clip(text ? `${name} ${JSON.stringify(text)}` : name, 120);
   }
 
   get isLoading(): boolean {
@@ -104,7 +124,7 @@ export class Tab {
 
     const notes = [...this.notes];
     this.notes.clear();
-    return notes;
+    return [...notes, ...this.problems.take()];
   }
 
   close(): Promise<void> {
@@ -115,6 +135,10 @@ export class Tab {
     if (this.notes.size < MAX_NOTES) this.notes.add(text);
   }
 
+  private noteDialog(type: string, message: string): void {
+    this.note(`A dialog (${clip(type, 20)}) was accepted: ${clip(message, 300)}`);
+  }
+
   private onRequest(request: Request): void {
     if (!isVisit(request)) return;
     this.visits.add(request);
@@ -123,7 +147,7 @@ export class Tab {
 
   private expectVisit(url: string): void {
     const address = parseUrl(url);
-    if (!address || !/^https?:$/.test(address.protocol)) return;
+    if (!address || !/^https?:$/.test(address.protocol) || this.folder.has(url)) return;
 
     this.hosts.expectVisit(hostOf(address));
     // The proxy may remember a no from when the host was only wanted for a picture.
@@ -145,6 +169,7 @@ export class Tab {
     // It fails only for a page that has closed.
     this.watchPopups(page).catch(() => {});
     page.on('download', () => this.note('A download was refused. Use web_fetch or a command for files.'));
+    page.on('filechooser', () => this.note('The page asked for a file, and the browser cannot upload one.'));
     page.on('crash', () => void page.close().catch(() => {}));
   }
 }

@@ -2,7 +2,7 @@ import type { ProgramGate } from '../../agent/programs/program-gate';
 import { UserError } from '../../errors/user-error';
 import type { ToolContext } from '../../tools/tool';
 import { findBrowser } from './find-browser';
-import { launchBrowser, type RunningBrowser } from './launch';
+import { launchBrowser, type BrowserProgram, type RunningBrowser } from './launch';
 import { Tab } from './tab';
 
 /** Long enough for the user to think about an approval. A browser holds hundreds of megabytes. */
@@ -27,7 +27,10 @@ export class Tabs {
   private readonly held = new Map<string, Held>();
   private readonly closing = new Set<Promise<void>>();
 
-  constructor(private readonly programs: Pick<ProgramGate, 'withoutChanged'>) {}
+  constructor(
+    private readonly programs: Pick<ProgramGate, 'withoutChanged'>,
+    private readonly ownBrowser?: BrowserProgram,
+  ) {}
 
   /** Looking at a tab counts as using it. */
   of(sessionId: string): Tab | undefined {
@@ -38,18 +41,23 @@ export class Tabs {
 
   async open({ session: { id }, settings, env: given, hosts }: ToolContext): Promise<Tab> {
     const env = await this.programs.withoutChanged(given);
-    const path = findBrowser(settings.config.browser.path, env);
-    if (!path) throw new UserError('browser.missing', undefined, 'settings');
+    const program = findBrowser(settings.config.browser.path, env, this.ownBrowser);
+    if (!program) throw new UserError('browser.missing', undefined, 'settings');
+    const { path } = program;
 
     const earlier = this.held.get(id);
     if (earlier?.path === path) return this.of(id) ?? earlier.opening;
     await this.release(id);
 
-    const shared = this.browsers.get(path) ?? this.start(path, env);
+    const shared = this.browsers.get(path) ?? { running: launchBrowser(program, env), users: new Set() };
+    this.browsers.set(path, shared);
     shared.users.add(id);
+
+    // After a crash, the next call to open starts another.
+    const onClosed = (): void => void (this.held.get(id) === held && this.release(id));
     const held: Held = {
       path,
-      opening: shared.running.then((running) => Tab.open(running, hosts)),
+      opening: shared.running.then((running) => Tab.open(running, hosts, onClosed)),
       idle: setTimeout(() => void this.release(id), IDLE_MS).unref(),
     };
     this.held.set(id, held);
@@ -73,8 +81,7 @@ export class Tabs {
     const isLast = shared.users.size === 0;
     if (isLast) this.browsers.delete(held.path);
 
-    // What never opened, or has crashed, needs no closing.
-    const closed = (isLast ? shared.running : held.opening).then((each) => each.close()).catch(() => {});
+    const closed = closeIfOpen(held.opening).then(() => (isLast ? closeIfOpen(shared.running) : undefined));
     this.closing.add(closed);
     await closed;
     this.closing.delete(closed);
@@ -83,18 +90,9 @@ export class Tabs {
   async close(): Promise<void> {
     await Promise.all([...[...this.held.keys()].map((id) => this.release(id)), ...this.closing]);
   }
+}
 
-  private start(path: string, env: ToolContext['env']): Shared {
-    const users = new Set<string>();
-    const running = launchBrowser(path, env).then((launched) => {
-      // After a crash, the next call to open starts another.
-      launched.browser.on('disconnected', () => {
-        for (const id of users) void this.release(id);
-      });
-      return launched;
-    });
-
-    this.browsers.set(path, { running, users });
-    return { running, users };
-  }
+/** What never opened, or has crashed, needs no closing. */
+function closeIfOpen(opening: Promise<{ close(): Promise<void> }>): Promise<void> {
+  return opening.then((each) => each.close()).catch(() => {});
 }

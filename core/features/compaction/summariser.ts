@@ -9,9 +9,6 @@ import type { Entry } from '../../session/compaction';
 import { askAside } from '../routing';
 import type { Turn } from '../../agent/turn';
 
-/** A local model can take minutes over a full window. */
-const TIMEOUT_MS = 10 * 60_000;
-
 /** The share of the summariser's own window that the transcript may take. */
 const INPUT_SHARE = 0.5;
 const MAX_INPUT_TOKENS = 100_000;
@@ -52,7 +49,7 @@ export async function summarise(
       focus && `The user asks you to concentrate on this: ${clipTokens(focus, input / 10)}`,
       `Summarise the conversation in at most ${Math.round(tokens / 2)} words.`,
     ];
-    const aside = { label: phrase('aside.summary'), system: instructions.trim(), timeoutMs: TIMEOUT_MS };
+    const aside = { label: phrase('aside.summary'), system: instructions.trim() };
     return askAside(turn, models, { ...aside, text: text.filter(Boolean).join('\n\n') });
   };
 

@@ -81,16 +81,24 @@ export async function keepChange(
 /** A binary or very large file has none. */
 export async function diffOf(folder: string, { path, from = path }: ChangedFile): Promise<FileDiff | null> {
   const [before, after] = await Promise.all([
-    textAt(join(folder, 'before'), from),
-    textAt(join(folder, 'after'), path),
+    bytesAt(join(folder, 'before'), from),
+    bytesAt(join(folder, 'after'), path),
   ]);
-  return before === null || after === null ? null : diffTexts(before, after);
+  if (!before || !after) return null;
+
+  const { compareDocuments } = await import('../../documents/compare');
+  const compared = await compareDocuments(path, before, after);
+  if (compared) return compared;
+
+  const [old, current] = await Promise.all(
+    [before, after].map(async (bytes) => (await detectEncoding(bytes))?.decode(bytes)),
+  );
+  return old === undefined || current === undefined ? null : diffTexts(old, current);
 }
 
-async function textAt(root: string, path: string): Promise<string | null> {
+async function bytesAt(root: string, path: string): Promise<Buffer | null> {
   if (((await unlessMissing(lstat(join(root, path))))?.size ?? 0) > MAX_DIFFED_BYTES) return null;
 
   const entry = await readEntry(root, path);
-  if (entry === null || entry === 'blocked') return '';
-  return (await detectEncoding(entry.bytes))?.decode(entry.bytes) ?? null;
+  return entry === null || entry === 'blocked' ? Buffer.alloc(0) : entry.bytes;
 }

@@ -78,7 +78,7 @@ export class DiscoveryDesk {
   }
 
   /** Turns it on for a project, or changes the choices that are given. */
-  async set(given: string, changes: Partial<Choices>): Promise<void> {
+  async set(given: string, changes: Partial<Choices>, { isNew = false } = {}): Promise<void> {
     const named = await this.folderOf(given);
     const isKnown = (await this.store.read()).projects.some(({ folder }) => folder === named);
     const folder = isKnown ? named : (await repositoryAt(this.services, await realFolder(named))).folder;
@@ -88,6 +88,7 @@ export class DiscoveryDesk {
 
     await this.store.update((records) => {
       const known = records.projects.find((project) => project.folder === folder);
+      if (known && isNew) throw new UserError('discovery.listed', { folder });
       const choices = choicesSchema.parse({ ...known, ...chosen });
 
       // With another focus or mode there may be something to find.

@@ -35,6 +35,10 @@ export function discoverySurface(discovery: Discovery) {
   const commands = {
     'discovery.list': command(z.object({}), async () => (await discovery.open()).overview()),
 
+    'discovery.add': command(inProject.extend(changes.shape), async ({ folder, ...chosen }) =>
+      (await discovery.open()).set(folder, chosen, { isNew: true }),
+    ),
+
     'discovery.set': command(inProject.extend(changes.shape), async ({ folder, ...chosen }) =>
       (await discovery.open()).set(folder, chosen),
     ),

@@ -3,6 +3,7 @@ import { callsOf, textOf, type Call, type Reply } from '../../model/protocol';
 import type { LoggedEvent, TurnEnd } from '../../session/events';
 import { notify, perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
+import { BARE_CALL, CALL_TOKEN } from './call-markup';
 import { LoopWatch } from './loop-watch';
 import { CORRECTIONS, findMadeUpWork, type Facts } from './made-up-work';
 import { pastCallOf, type PastCall } from './past-call';
@@ -13,6 +14,13 @@ const LAST_ANSWER =
   'You are going in circles, so this turn ends now. Call no tool. Tell the user what is done, what is not, and what is in the way.';
 
 const STUCK: TurnEnd = { outcome: 'limit', problem: { message: phrase('turn.stuck'), remedy: 'retry' } };
+
+const NO_TOOLS = 'You wrote a tool call as text, but you can call no tool now. Answer in words.';
+
+const NO_REAL_CALL: TurnEnd = {
+  outcome: 'failed',
+  problem: { message: phrase('guard.keepsWriting'), remedy: 'retry' },
+};
 
 /** Kept apart from the conversation, which a compaction trims. */
 interface Watch {
@@ -25,6 +33,8 @@ interface Watch {
   hasTools: boolean;
   isStopping: boolean;
   corrections: number;
+  /** How many replies in a row have written a call as text. */
+  miswritten: number;
   /** What the log has gained since we last looked. */
   unread: LoggedEvent[];
   unsubscribe?: () => void;
@@ -40,6 +50,7 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
     hasTools: true,
     isStopping: false,
     corrections: 0,
+    miswritten: 0,
     unread: [],
   }));
 
@@ -82,9 +93,20 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
       return undefined;
     },
 
+    async rereadReply(turn, reply) {
+      const { blocks, stop } = reply;
+      if (stop.reason !== 'done' || callsOf(blocks).length > 0 || !mayCall(turn, catchUp(turn)))
+        return undefined;
+
+      const text = textOf(blocks);
+      if (!CALL_TOKEN.test(text) && !BARE_CALL.test(text)) return undefined;
+      return (await import('./written-calls')).withWrittenCalls(turn, reply);
+    },
+
     afterReply(turn, reply) {
       const watch = catchUp(turn);
       const hasCalls = watch.written.length > 0;
+      if (hasCalls) watch.miswritten = 0;
 
       // Not every server heeds `tool_choice`. Calls that are left open are closed as not started.
       if (hasCalls) return turn.conversation.forbidsCalls ? STUCK : undefined;
@@ -101,16 +123,24 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
   };
 }
 
-function correct(turn: Turn, reply: Reply, watch: Watch): 'again' | undefined {
-  const mayCall = watch.hasTools && !turn.conversation.forbidsCalls;
-  if (!mayCall || reply.stop.reason !== 'done' || watch.corrections >= MAX_CORRECTIONS) return undefined;
+function mayCall(turn: Turn, watch: Watch): boolean {
+  return watch.hasTools && !turn.conversation.forbidsCalls;
+}
+
+function correct(turn: Turn, reply: Reply, watch: Watch): TurnEnd | 'again' | undefined {
+  if (reply.stop.reason !== 'done') return undefined;
 
   const kind = findMadeUpWork(textOf(reply.blocks), factsOf(turn, watch.calls));
   if (!kind) return undefined;
 
-  watch.corrections++;
+  // A doubtful claim may stand in the end, but a call is never an answer.
+  if (kind === 'writtenCall') {
+    if (++watch.miswritten > MAX_CORRECTIONS) return NO_REAL_CALL;
+  } else if (!mayCall(turn, watch) || ++watch.corrections > MAX_CORRECTIONS) return undefined;
+
+  const text = mayCall(turn, watch) ? CORRECTIONS[kind] : NO_TOOLS;
   notify(turn, 'warning', phrase(`guard.${kind}`));
-  turn.session.log.append({ type: 'context.nudge', turn: turn.number, text: CORRECTIONS[kind] });
+  turn.session.log.append({ type: 'context.nudge', turn: turn.number, text });
   return 'again';
 }
 

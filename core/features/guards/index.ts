@@ -10,7 +10,7 @@ export function guardsAndLimits(shells: Shells): Feature[] {
   const loops = guards(({ session }) => shells.tasks(session.id).some(({ status }) => status === 'running'));
 
   return [
-    ...[stepLimit, spendingLimit()].map((limit): Feature => ({ ...limit, stage: 'limits' })),
+    ...[stepLimit, spendingLimit].map((limit): Feature => ({ ...limit, stage: 'limits' })),
     ...[loops, progressReport(), replyChecks()].map((guard): Feature => ({ ...guard, stage: 'guards' })),
   ];
 }

@@ -1,7 +1,6 @@
 import { phrase, type Phrase } from '../../../resources/translations';
 import { amountText } from '../../../resources/translations/cost-text';
 import type { TurnEnd } from '../../session/events';
-import { notify, perTurn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 
 function pause(message: Phrase): TurnEnd {
@@ -14,25 +13,11 @@ export const stepLimit: Feature = {
 };
 
 /** A step's cost is known only afterwards, so a session can pass its limit by one step, and by one of each subagent. */
-export function spendingLimit(): Feature {
-  const unpricedIn = perTurn(() => new Set<string>());
-
-  return {
-    beforeStep({ config: { maxCost }, session }) {
-      const { state } = session.root;
-      const { cost } = state.spend;
-      if (maxCost === undefined || cost - state.costAtPause < maxCost) return undefined;
-      return pause(phrase('turn.costLimit', { cost: amountText(cost), limit: maxCost }));
-    },
-
-    afterReply(turn, { cost }) {
-      const model = turn.session.state.lastStep?.model ?? '';
-      if (turn.config.maxCost === undefined || cost !== undefined || unpricedIn(turn).has(model))
-        return undefined;
-
-      unpricedIn(turn).add(model);
-      notify(turn, 'warning', phrase('notice.noPrice', { model }));
-      return undefined;
-    },
-  };
-}
+export const spendingLimit: Feature = {
+  beforeStep({ config: { maxCost }, session }) {
+    const { state } = session.root;
+    const { cost } = state.spend;
+    if (maxCost === undefined || cost - state.costAtPause < maxCost) return undefined;
+    return pause(phrase('turn.costLimit', { cost: amountText(cost), limit: maxCost }));
+  },
+};

@@ -1,10 +1,11 @@
 import { withoutCode, withoutFences } from '../../workspace/markdown-code';
+import { ASKS_ABOUT_CALLS, BARE_CALL, CALL_TOKEN, hasCallMarkup } from './call-markup';
 import { claimsIn, type Claim } from './claims';
 import type { PastCall } from './past-call';
 
 export const CORRECTIONS = {
   writtenCall:
-    'You wrote a tool call or its result as text, so nothing ran. Make a real call, or answer without one.',
+    'You wrote a tool call or its result as text, so nothing ran. Make a real call, or answer without one. To show such markup, put it in a code block and say what it is.',
   noCalls:
     'You say that you did something, but you called no tool in this turn. Do it now with real calls, or say that it is not done.',
   afterDenial:
@@ -26,11 +27,10 @@ export interface Facts {
 /** Matching runs on the app's main process, and a longer reply is a document. */
 const MAX_LENGTH = 20_000;
 
-const CALL_MARKUP =
-  /^ *(<(tool_call|tool_use|tool_result|tool_response|function_calls|function_results)>|<invoke name=|<function=|\[TOOL_CALLS\]|<｜tool▁call|\[(tool (call|result)|工具(调用|结果))[:：\]])/im;
+/** How a model imitates a transcript. */
+const NARRATED_CALL = /^ *\[(tool (call|result)|工具(调用|结果))[:：\]]/im;
 
-/** Requests whose answer may well show a call, recall one, or speak in the user's voice. */
-const ASKS_FOR_SYNTAX = /\b(example|format|syntax|looks? like)\b|(?<!\.)\bjson\b|示例|例子|格式|语法/i;
+/** Requests whose answer may well recall a call, or speak in the user's voice. */
 const ASKS_FOR_RECAP =
   /\b(did you|have you|you did|you just|recap|summar\w+|so far)\b|总结|回顾|了什么|了哪些|了吗|刚才/i;
 const ASKS_WHY = /^\s*(why|what|how|explain)\b|为什么|是什么|怎么|如何|解释/i;
@@ -43,27 +43,43 @@ const ADMITS =
 
 /** Errs on the side of silence: an ordinary answer must never be corrected. */
 export function findMadeUpWork(text: string, facts: Facts): keyof typeof CORRECTIONS | undefined {
-  const reply = text.slice(0, MAX_LENGTH);
-  if (!ASKS_FOR_SYNTAX.test(facts.request) && writesCall(reply, facts.tools)) return 'writtenCall';
+  if (writesCall(text, facts)) return 'writtenCall';
 
+  const reply = text.slice(0, MAX_LENGTH);
   if (facts.calls.length === 0) return claimsUndoneWork(reply, facts) ? 'noCalls' : undefined;
   return claimsDeniedWork(reply, facts) ? 'afterDenial' : undefined;
 }
 
-function writesCall(reply: string, tools: string[]): boolean {
+function writesCall(text: string, { request, tools }: Facts): boolean {
+  const reply = text.slice(0, MAX_LENGTH);
   const prose = withoutCode(reply);
   const name = `(?:${tools.map((tool) => tool.replace(/\W/g, '\\$&')).join('|')})`;
-  const asJson = `\\{\\s*"(?:name|tool)": *"${name}",\\s*"(?:arguments|parameters|input|args)"`;
+  const namesTool = new RegExp(`\\b${name}\\b`).test(reply);
+
+  // An answer about calls may show one anywhere. But one that stops at a call for our own tool is waiting for its result.
+  if (ASKS_ABOUT_CALLS.test(request))
+    return namesTool && /[>}\]]$/.test(text.trimEnd()) && (hasCallMarkup(text) || BARE_CALL.test(prose));
+
+  const asJson = `\\[?\\{\\s*(?:"type": *"function",\\s*)?"(?:name|tool)": *"${name}",\\s*"(?:arguments|parameters|input|args)"`;
   const forms = [
     asJson,
-    `${name}\\((?:\\{|\\w+ ?=)[^\\n]*\\) *$`,
+    `\\[?${name}\\((?:\\{|\\w+ ?=)[^\\n]*\\)\\]? *$`,
     `(?:Action|Tool call|Calling tool|调用工具|工具调用) ?[:：] *${name}\\b`,
+    `\\[Called ${name} \\{`,
   ];
 
+  // Llama has no token to start a call with, and may start one in the middle of a line.
+  if (/[}\]]$/.test(text.trimEnd()) && new RegExp(`${asJson}|\\[${name}\\(\\w+=`).test(prose)) return true;
+
   // Small models put a call in a fence. With no word around it, that is no example.
-  const isOnlyCall =
-    withoutFences(reply).trim() === '' && new RegExp(`^\\s*\`{3}\\w*\\s*${asJson}`).test(reply);
-  return isOnlyCall || CALL_MARKUP.test(prose) || new RegExp(`^ *(?:${forms.join('|')})`, 'm').test(prose);
+  const opening = `^\\s*\`{3}\\w*\\s*(?:${asJson}|${CALL_TOKEN.source}|${BARE_CALL.source})`;
+  if (namesTool && withoutFences(reply).trim() === '' && new RegExp(opening).test(reply)) return true;
+
+  return (
+    hasCallMarkup(text) ||
+    NARRATED_CALL.test(prose) ||
+    new RegExp(`^ *(?:${forms.join('|')})`, 'm').test(prose)
+  );
 }
 
 function claimsUndoneWork(reply: string, facts: Facts): boolean {

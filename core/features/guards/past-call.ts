@@ -54,7 +54,7 @@ export function pastCallOf(
     };
   }
 
-  const subject = unlessRefused(() => tool.subject?.(args, turn.workspace) ?? '', '');
+  const subject = unlessRefused(() => tool.subject?.(args, turn.workspace, turn.session) ?? '', '');
   const effects = finishedEffects(turn, tool, args);
   const activity =
     outcome === 'denied' ? undefined : unlessRefused(() => tool.activity?.(args, said), undefined);

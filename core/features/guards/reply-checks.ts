@@ -4,7 +4,7 @@ import type { TurnEnd } from '../../session/events';
 import { notify, perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 
-type Flaw = 'cutText' | 'cutCall' | 'paused' | 'empty';
+type Flaw = 'cutText' | 'cutCall' | 'paused' | 'empty' | 'unfinished';
 
 interface Remedy {
   /** How many times in a row it is tried. */
@@ -38,6 +38,13 @@ const REMEDIES: Record<Flaw, Remedy> = {
     notice: 'notice.emptyReply',
     whenSpent: 'model.emptyReply',
   },
+  unfinished: {
+    tries: 2,
+    nudge:
+      'Your reply ended abnormally, so nothing was run. Go on, and make each call with valid, complete arguments.',
+    notice: 'notice.unfinishedReply',
+    whenSpent: 'model.abnormalStop',
+  },
 };
 
 /** A reply that was cut, refused or empty is not an answer, and its calls do not run. */
@@ -48,9 +55,10 @@ export function replyChecks(): Feature {
     afterReply(turn, reply) {
       const { reason, raw } = reply.stop;
       if (reason === 'refusal') return failed(phrase('model.refusal', { reason: raw }));
-      if (reason === 'other') return failed(phrase('model.abnormalStop', { reason: raw }));
 
       const flaw = flawOf(reply);
+      if (reason === 'other' && !flaw) return failed(phrase('model.abnormalStop', { reason: raw }));
+
       const tries = triesIn(turn);
       if (!flaw) {
         tries.clear();
@@ -74,6 +82,8 @@ function flawOf({ blocks, stop }: Reply): Flaw | undefined {
 
   // A reply that spent its whole limit on reasoning has no text to go on from.
   if (stop.reason === 'length') return hasText && !hasCalls ? 'cutText' : 'cutCall';
+  if (stop.reason === 'other')
+    return hasCalls || !hasText || /call/i.test(stop.raw) ? 'unfinished' : undefined;
   if (hasCalls) return undefined;
   if (stop.reason === 'pause') return 'paused';
   return hasText ? undefined : 'empty';

@@ -1,6 +1,6 @@
 import { isInside } from '../../files/real-path';
 import type { Image } from '../../model/protocol';
-import type { Fold, Todo, TurnEnd } from '../../session/events';
+import type { EventOf, Fold, Todo, TurnEnd } from '../../session/events';
 import type { Author, FileChange, Move } from '../../session/file-change';
 import type { Session } from '../../session/session';
 import { isMove } from './log-changes';
@@ -13,12 +13,16 @@ export interface TurnMark {
   images: Image[];
   todos: Todo[];
   endedBefore: TurnEnd | null;
+  /** In milliseconds. Missing while it runs. */
+  endedAt?: number;
 }
 
 interface Logged {
   seq: number;
   /** The call that made it. One that the user made, by a revert or a rewind, has none. */
   by?: Author;
+  /** The branch that it was made on, or that the agent has taken it to. */
+  checkout?: { folder: string; branch: string };
 }
 
 export type Change = FileChange & Logged;
@@ -72,6 +76,7 @@ export function changeFolder(): Fold<ChangeRecord> {
         record.changes.push(...event.changes.map((change) => ({ ...change, seq, by: event.by })));
         record.leftOut.push(...(event.leftOut ?? []).map((path) => ({ seq, path })));
         if (event.beyond) record.beyond.push({ seq, text: event.beyond });
+        if (event.checkout && event.by) noteCheckout(record, event.by, event.checkout);
         if (event.settles) record.settled.add(event.settles);
         break;
       case 'files.moved':
@@ -95,9 +100,12 @@ export function changeFolder(): Fold<ChangeRecord> {
       case 'todos.set':
         todos = event.todos;
         break;
-      case 'turn.ended':
+      case 'turn.ended': {
+        const mark = record.turns.at(-1);
+        if (mark) mark.endedAt = event.time;
         endedBefore = { outcome: event.outcome, problem: event.problem };
         break;
+      }
       case 'turn.started':
         record.turns.push({
           turn: event.turn,
@@ -113,6 +121,21 @@ export function changeFolder(): Fold<ChangeRecord> {
   };
 }
 
+function noteCheckout(
+  { changes }: ChangeRecord,
+  { step, call }: Author,
+  { folder, branch, switchedTo }: NonNullable<EventOf<'files.changed'>['checkout']>,
+): void {
+  const isOfCall = ({ by, checkout }: Logged): boolean => by?.step === step && by.call === call && !checkout;
+  const checkout = { folder, branch };
+  for (const change of changes.slice(changes.findLastIndex((each) => !isOfCall(each)) + 1))
+    if (isInside(folder, isMove(change) ? change.to : change.path)) change.checkout = checkout;
+
+  for (const change of switchedTo ? changes : [])
+    if (change.checkout?.folder === folder && change.checkout.branch === branch)
+      change.checkout = { folder, branch: switchedTo ?? branch };
+}
+
 export function relocated(path: string, { from, to }: { from: string; to: string }): string {
   return path.startsWith(from) && isInside(from, path) ? to + path.slice(from.length) : path;
 }
@@ -125,6 +148,9 @@ function relocate(record: ChangeRecord, { from, to }: { from: string; to: string
       change,
       isMove(change) ? { from: moved(change.from), to: moved(change.to) } : { path: moved(change.path) },
     );
+  // A worktree's branch has been merged into its project's.
+  for (const change of record.changes)
+    if (change.checkout && isInside(from, change.checkout.folder)) change.checkout = undefined;
   for (const item of record.leftOut) item.path = moved(item.path);
   record.folders = record.folders.map(moved);
   record.relocations.push({ from, to });

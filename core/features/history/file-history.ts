@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { ChangingCall, FinishedCall, RunningCall } from '../../agent/call-hooks';
 import type { Feature } from '../../agent/feature';
 import type { Turn } from '../../agent/turn';
-import type { SettingsSources } from '../../agent/workspace-settings';
+import type { SettingsSources, WorkspaceSettings } from '../../agent/workspace-settings';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import type { Gap } from '../../permissions/cover';
 import type { Session } from '../../session/session';
@@ -51,6 +51,11 @@ export class FileHistory implements Feature {
       await (await this.keeper()).settle(session, 'view').catch(() => {});
   }
 
+  /** The user may have changed files in a folder since that time, so no call that runs there is sure to have. */
+  noteUser(folder: string, since: number): void {
+    void this.loading?.then((keeper) => keeper.noteUser(folder, since));
+  }
+
   async beforeTurn(turn: Turn): Promise<void> {
     const { session } = turn;
     if (session !== session.root || !(hasHistory(session) || this.loading)) return;
@@ -62,6 +67,11 @@ export class FileHistory implements Feature {
 
   async gapsOf(turn: Turn, call: ChangingCall, isAsking: boolean): Promise<Gap[]> {
     return (await this.keeper()).calls.gapsOf(turn, call, isAsking);
+  }
+
+  async irreplaceableIn(settings: WorkspaceSettings, folders: string[]): Promise<string[] | undefined> {
+    const isKept = settings.config.fileHistory;
+    return isKept ? (await this.keeper()).calls.irreplaceableIn(settings, folders) : undefined;
   }
 
   async aroundEffects(turn: Turn, call: RunningCall): Promise<(() => Promise<void>) | undefined> {

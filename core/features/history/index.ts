@@ -1,10 +1,15 @@
-export { readChangeRecord } from './change-record';
+export { readChangeRecord, relocated, type ChangeRecord, type LoggedMove } from './change-record';
+export { isMove } from './log-changes';
+export type { FileHistory } from './file-history';
 export { groupOf, listed, nameOf } from './restore/listing';
 export { isChoice } from './restore/plan';
 export { previewRewind, rewind, undoRewind, type RewindOutcome, type RewindPreview } from './restore/rewind';
 export { forkBefore } from './restore/rewind-commands';
 export type { RewindChoiceGroup, RewindGroup, RewindPlan, RewindResult } from './restore/rewind-commands';
-export { changesIn } from './review/changed-files';
+export { changedPaths, changesIn, type ChangedPath } from './review/changed-files';
+export { changedFileOf, leftOutOf, recordView } from './review/changes-view';
 export { type ChangedFile, type ChangesPage, type OpenChange } from './review/changes-view';
 export { folderOf, LiveRecord, nameIn } from './review/live-record';
+export { fileAfterTurn, type PastFile } from './review/past-file';
+export { notesOf } from './session-notes';
 export { followRenamed } from './settle';

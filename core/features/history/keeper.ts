@@ -73,6 +73,10 @@ export class Keeper {
     });
   }
 
+  noteUser(folder: string, since: number): void {
+    this.recorder.noteUser(folder, since);
+  }
+
   async hasPending(session: Session): Promise<boolean> {
     return (await this.abandoned(session)).length > 0;
   }
@@ -115,6 +119,11 @@ export class Keeper {
         return { ...outcome, trashed, kept: groups.flat().filter(({ isChosen }) => !isChosen) };
       });
     });
+  }
+
+  /** Runs a write of the user's own to one file, so that no call that runs meanwhile takes it for its doing. */
+  asUser<T>(path: string, write: () => Promise<T>): Promise<T> {
+    return this.recorder.asUser(path, write);
   }
 
   /** Expires the oldest turns until the store is within its budget. */

@@ -17,7 +17,7 @@ export async function logChanges(
   { log }: Session,
   items: (FileChange | Move)[],
   each: Pick<Changed, 'by' | 'isNews'>,
-  last?: Pick<Changed, 'beyond' | 'leftOut' | 'settles'>,
+  last?: Pick<Changed, 'beyond' | 'leftOut' | 'settles' | 'checkout'>,
 ): Promise<void> {
   const pauseIfDue = timeSlicer();
   let changes: FileChange[] = [];

@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isInside } from '../../files/real-path';
+import { removeDrafts } from '../../files/replace-file';
 import type { Session } from '../../session/session';
 import { readChangeRecord, relocated, type ChangeRecord } from './change-record';
 import { logChanges } from './log-changes';
+import { TICK_MS } from './recording/describe';
 import type { PendingFile } from './recording/pending';
 import type { Recorder, Setting } from './recording/recorder';
 import { notesOf } from './session-notes';
@@ -90,6 +92,7 @@ export async function reconcile(
       moves: pending.moves?.map((move) => ({ ...move, from: follow(move.from), to: move.to.map(follow) })),
       newFolders: pending.newFolders?.map(follow),
     };
+    if (!pending.isOpenEnded) await removeDrafts(now.named, pending.startedAt - TICK_MS, file.aliveUntil);
     await recorder.reconcile(
       session,
       { ...file, pending: now },

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { describeIssues } from '../../errors/user-error';
+import { detailed } from '../../../resources/translations';
+import { settingFault } from '../../errors/input-faults';
+import { UserError } from '../../errors/user-error';
 import { isObject, parseJson } from '../../model/json';
 import { traitsOf, type HookEvent } from './hook-events';
 
@@ -73,12 +75,16 @@ export function readAnswer(event: HookEvent, stdout: string): HookAnswer {
 
   if (!json || !Object.keys(json).some((key) => key in outputSchema.shape)) {
     if (printsContext) return { context: (printed !== '{}' && printed) || undefined };
-    if (!json && /^\s*\{/m.test(printed)) throw new Error(printed);
+    if (!json && /^\s*\{/m.test(printed)) throw new UserError('hook.badOutput', { detail: printed });
     return {};
   }
 
   const { data, error } = outputSchema.safeParse(json);
-  if (!data) throw new Error(describeIssues(error.issues));
+  if (!data)
+    throw UserError.of({
+      message: detailed('hook.badOutput', [settingFault(error.issues[0])]),
+      remedy: 'settings',
+    });
 
   const inner = data.hookSpecificOutput;
   const request = inner?.decision;

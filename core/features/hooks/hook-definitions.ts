@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { createContext, Script } from 'node:vm';
 import { z } from 'zod';
-import { phrase, type Phrase } from '../../../resources/translations';
+import { hint } from '../../../resources/translations/hints';
+import { phrase, type Detail, type Phrase } from '../../../resources/translations';
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Extensions, Origin } from '../../config/declarations';
 import { ruleSchema } from '../../config/schema';
-import { errorText } from '../../errors/user-error';
+import { faultOf, inWords } from '../../errors/input-faults';
 import { brokenAt, type Keys } from '../../files/data-file';
 import { standsFor } from '../../permissions/tool-names';
 import { eventNamed, HOOK_EVENTS, traitsOf, type HookEvent } from './hook-events';
@@ -21,7 +22,7 @@ const MAY_HOLD_HOOKS = /^(settings(\.local)?\.json|hooks\.json|config\.toml)$/i;
 const number = z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), z.number());
 
 const commandSchema = z.object({
-  command: z.string('expected the command to run').trim().min(1).max(40_000),
+  command: z.string(hint('hookCommand')).trim().min(1).max(40_000),
   /** With these, `command` is a program, and no shell reads either. */
   args: z.array(z.string()).optional(),
   /** In seconds. Some people write milliseconds, and a day is already for ever. */
@@ -88,15 +89,14 @@ function originOf({ owner, path, plugin, isWaiting }: Declaration): Origin {
   return { owner, path, plugin, isWaiting };
 }
 
-function faultAt(declaration: Declaration, keys: Keys, detail: string): Phrase {
+function faultAt(declaration: Declaration, keys: Keys, detail: string | Detail): Phrase {
   return brokenAt(declaration.path, declaration.lineOf('hooks', keys), detail).problem.message;
 }
 
 function entriesIn(declaration: Declaration): HookEntry[] {
   const { hooks = {} } = declaration;
   const origin = originOf(declaration);
-  if (!isLayer(hooks))
-    return [unreadable(origin, faultAt(declaration, [], 'expected events, each with a list of hooks'))];
+  if (!isLayer(hooks)) return [unreadable(origin, faultAt(declaration, [], hint('hookEvents')))];
 
   return Object.entries(hooks).flatMap(([key, groups]): HookEntry[] => {
     const event = eventNamed(key);
@@ -110,7 +110,7 @@ function entriesIn(declaration: Declaration): HookEntry[] {
     const written = itemsOf(groups, [key]).flatMap(handlersIn);
     if (written.length <= MAX_HOOKS) return written.map((each) => entryOf(declaration, event, each));
 
-    const problem = faultAt(declaration, [key], `more than ${MAX_HOOKS} hooks`);
+    const problem = faultAt(declaration, [key], hint('manyHooks', { limit: MAX_HOOKS }));
     return [
       { ...listedAs(event, origin, '', 'too many'), kind: 'broken', event, matches: ANYTHING, problem },
     ];
@@ -164,21 +164,22 @@ function entryOf(
     return { ...listed, kind: 'unsupported', problem: phrase('hook.unsupportedType', { type: kind }) };
 
   let matches = ANYTHING;
-  const broken = (key: string, detail: string): Hook => {
-    const problem = faultAt(declaration, [...(inherited?.[key] ?? keys), key], `${key}: ${detail}`);
+  const broken = (key: string, detail: string | Detail): Hook => {
+    const fault = { ...(typeof detail === 'string' ? inWords(detail) : detail), about: key };
+    const problem = faultAt(declaration, [...(inherited?.[key] ?? keys), key], fault);
     return { ...listed, kind: 'broken', event, matches, problem };
   };
 
-  if ([matcher].flat().some(isLayer)) return broken('matcher', 'expected names, such as Edit|Write');
+  if ([matcher].flat().some(isLayer)) return broken('matcher', hint('matcher'));
   try {
     matches = matcherOf(pattern);
-  } catch (error) {
-    return broken('matcher', errorText(error));
+  } catch {
+    return broken('matcher', hint('pattern'));
   }
-  if (kind !== 'command') return broken('type', 'expected "command"');
+  if (kind !== 'command') return broken('type', hint('command'));
 
   const { data, error } = commandSchema.safeParse(fields);
-  if (!data) return broken(String(error.issues[0]?.path[0]), error.issues[0]?.message ?? '');
+  if (!data) return broken(String(error.issues[0]?.path[0]), faultOf(error.issues[0]));
   return { ...listed, ...data, kind: 'command', event, matches, dialect: declaration.dialect };
 }
 

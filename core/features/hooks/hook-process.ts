@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import type { StringKey, Values } from '../../../resources/translations';
+import type { Phrase, StringKey, Values } from '../../../resources/translations';
 import type { Placement } from '../../agent/programs/placement';
 import type { ProgramGate } from '../../agent/programs/program-gate';
 import { ruleToFree } from '../../agent/programs/program-question';
-import { errorText } from '../../errors/user-error';
+import { errorText, problemOf } from '../../errors/user-error';
 import type { ChildExit, ChildOptions } from '../../workspace/child-process';
 import { readAnswer, type HookAnswer } from './hook-answer';
 import type { RunnableHook } from './hook-definitions';
@@ -24,14 +24,9 @@ const BAD_SCRIPT = /^([^\n]{1,300}?): (-c: )?(line )?\d+: (syntax error|unexpect
 const HINDERED =
   /read-only file system|permission denied|operation not permitted|no such file|command not found|\bE(ROFS|ACCES|PERM|NOENT)\b|connection refused|d-?bus/i;
 
-export interface HookFailure {
-  key: StringKey;
-  values: Values;
-}
-
 /** A hook that has failed may still have said something, but never that a call may run. */
 export interface HookRun extends HookAnswer {
-  failure?: HookFailure;
+  failure?: Phrase;
 }
 
 /** Runs one hook to its end, where it has been placed. It throws only when it is stopped. */
@@ -95,7 +90,7 @@ function outcomeOf(hook: RunnableHook, { code, signal }: ChildExit, stdout: stri
   try {
     run = readAnswer(hook.event, stdout);
   } catch (error) {
-    run = failed('hook.badOutput', { detail: errorText(error) });
+    run = { failure: problemOf(error).message };
   }
   if (code === 0) return run;
 

@@ -202,7 +202,12 @@ export class HookRunner {
 
     const { isRewritten, ...run } = rewritten(hook, given, occasion);
     const { decision, message, context, stopReason, reason = '' } = run;
-    const failure = run.failure && withSandboxHint(about(run.failure.key, run.failure.values), placement);
+    const failure =
+      run.failure &&
+      withSandboxHint(
+        { ...run.failure, ...about(run.failure.key as StringKey, run.failure.values) },
+        placement,
+      );
     await this.failures.record(hook.name, failure);
 
     if (failure) scene.tellUser('warning', failure);

@@ -4,7 +4,7 @@ import { phrase, type Phrase } from '../../../resources/translations';
 import { errorText, problemOf } from '../../errors/user-error';
 import { readFrontMatter } from '../../files/front-matter';
 import { isInside, shortPath } from '../../files/real-path';
-import { readText } from '../../files/text-file';
+import { readDecoded } from '../../files/text-file';
 import { clipBytes } from '../../workspace/bounded-text';
 import { MAX_FILES, MAX_MEGABYTES, type InstructionFile } from './instruction-files';
 import { withoutCode } from '../../workspace/markdown-code';
@@ -102,7 +102,10 @@ function covers(earlier: InstructionFile, later: InstructionFile): boolean {
 
 /** An import may be any text, such as YAML that starts with `---`, so it keeps its head. */
 async function bodyOf(path: string, isImport: boolean): Promise<string> {
-  const text = await readText(path, MAX_MEGABYTES);
+  const read = await readDecoded(path, MAX_MEGABYTES);
+  const text = read?.guess
+    ? `${read.text}\n\n[This file is not valid UTF-8, and was read as ${read.guess}, a guess. If it is garbled, read it with read_file and another encoding.]`
+    : read?.text;
   if (!text) return '';
   if (!isImport) return (await readFrontMatter(text.replaceAll('\0', ''))).body;
 

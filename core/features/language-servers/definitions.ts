@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import type { Phrase } from '../../../resources/translations';
+import { hint } from '../../../resources/translations/hints';
+import type { Detail, Phrase } from '../../../resources/translations';
 import { isDisabled } from '../../agent/extension-state';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Origin } from '../../config/declarations';
+import { settingFault } from '../../errors/input-faults';
 import { brokenAt } from '../../files/data-file';
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
@@ -13,7 +15,7 @@ const definitionSchema = z.object({
   args: z.array(text).default([]),
   env: z.record(z.string(), text).default({}),
   extensionToLanguage: z
-    .record(z.string(), z.string(), 'expected a map such as {".py": "python"}')
+    .record(z.string(), z.string(), hint('languages'))
     .transform((map) => Object.entries(map).map(([ending, id]) => ({ ending: dotted(ending), id }))),
   transport: z.literal('stdio', 'only stdio is supported').optional(),
   initializationOptions: z.unknown().optional(),
@@ -56,7 +58,7 @@ export function languageOf({ extensionToLanguage }: Definition, path: string): s
 function entriesIn(declaration: Declaration): Omit<ServerEntry, 'isOff'>[] {
   const { lspServers, owner, path, plugin, isWaiting } = declaration;
   const origin = { owner, path, plugin, isWaiting };
-  const fault = (keys: string[], detail: string): Phrase =>
+  const fault = (keys: string[], detail: string | Detail): Phrase =>
     brokenAt(path, declaration.lineOf('lspServers', keys), detail).problem.message;
 
   if (lspServers === undefined) return [];
@@ -70,7 +72,7 @@ function entriesIn(declaration: Declaration): Omit<ServerEntry, 'isOff'>[] {
     if (definition) return { name, origin, definition };
 
     const keys = [name, ...(error.issues[0]?.path.map(String) ?? [])];
-    return { name, origin, problem: fault(keys, `${keys.join('.')}: ${error.issues[0]?.message}`) };
+    return { name, origin, problem: fault(keys, settingFault(error.issues[0], name)) };
   });
 }
 

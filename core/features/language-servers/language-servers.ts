@@ -51,6 +51,7 @@ export class LanguageServers implements Feature {
   private readonly servers: RunningServers;
   private readonly prepared = new WeakMap<Session, Prepared>();
   private readonly approved = new WeakMap<Session, Set<string>>();
+  private readonly hasServer = new WeakMap<Session, boolean>();
   private readonly news = perTurn((): Finding[] => []);
 
   constructor(private readonly services: ExtensionServices) {
@@ -64,6 +65,7 @@ export class LanguageServers implements Feature {
 
     this.tools = [
       lspTool(this.servers, {
+        hasAny: (session) => this.hasServer.get(session) ?? false,
         launchFor: (session, path) => launchFor(declaredFor(session), path),
         whyNone: (session, path) => this.whyNone(declaredFor(session), path),
         place: (session, launch) => this.place(launch, preparedFor(session).purpose),
@@ -83,8 +85,10 @@ export class LanguageServers implements Feature {
     ];
   }
 
-  beforeTurn(turn: Turn): void {
+  async beforeTurn(turn: Turn): Promise<void> {
     this.retireUnwanted(turn);
+    const isInstalled = (await this.find(turn)).some(({ launch }) => launch);
+    this.hasServer.set(turn.session, isInstalled);
   }
 
   async beforeCall(turn: Turn, tool: Tool): Promise<undefined> {

@@ -50,6 +50,8 @@ export interface SessionServers {
   place(session: Session, launch: Launch): Promise<Placed>;
   needsApproval(session: Session, launch: Launch): boolean;
   noteApproved(session: Session, launch: Launch): void;
+  /** Whether any server is installed and switched on. */
+  hasAny(session: Session): boolean;
   /** Why no server takes this file, and what the user can do about it. */
   whyNone(session: Session, path: string): string;
 }
@@ -61,6 +63,7 @@ export function lspTool(servers: RunningServers, known: SessionServers): Tool {
       "Ask a language server for a symbol's definition, references or type (hover), the symbols of a file or " +
       "of the workspace, or a file's errors (diagnostics).",
     schema,
+    isSetUp: (_, session) => known.hasAny(session),
     label: phrase('tool.lsp'),
     subject: ({ operation, file_path, symbol }, workspace) =>
       [operation, symbol, shortPath(workspace, resolvePath(workspace, file_path))].filter(Boolean).join(' '),

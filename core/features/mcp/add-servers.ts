@@ -1,11 +1,15 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { hint } from '../../../resources/translations/hints';
+import { detailed, phrase } from '../../../resources/translations';
+import { switched } from '../../agent/extension-state';
+import type { Change } from '../../config/changes';
 import { editConfigFile, isLayer, readConfigFile, type Layer } from '../../config/config-file';
 import { userHomeOf, variable, type Environment } from '../../config/home';
 import { userConfigPath } from '../../config/layers';
 import { problemOf, UserError } from '../../errors/user-error';
 import { brokenAt, parseLooseJson, readDataFile } from '../../files/data-file';
-import { parseEntry } from './entry';
+import { parseEntry, type Entry } from './entry';
 
 const MAX_PASTED = 200_000;
 
@@ -14,8 +18,6 @@ const WRAPPERS = ['mcp', 'mcpServers', 'servers', 'mcp_servers'];
 
 /** Adds the servers in JSON from a README to the user's config, all or none, and gives their names. */
 export async function addServers(home: string, pasted: string): Promise<string[]> {
-  if (pasted.length > MAX_PASTED) throw new UserError('mcp.add.tooLong', { limit: MAX_PASTED });
-
   const servers = serversIn(await parsePasted(pasted));
   const names = Object.keys(servers);
   if (names.length === 0) throw new UserError('mcp.add.none');
@@ -24,12 +26,7 @@ export async function addServers(home: string, pasted: string): Promise<string[]
 
   const existing = await ownServers(home);
   for (const [name, written] of Object.entries(servers)) {
-    const entry = parseEntry(written);
-    if ('detail' in entry)
-      throw new UserError('mcp.add.invalid', {
-        field: [name, ...entry.keys].join('.'),
-        detail: entry.detail,
-      });
+    checkedEntry(name, written);
     if (Object.hasOwn(existing, name) && !isDeepStrictEqual(existing[name], withoutBlanks(written)))
       throw new UserError('mcp.add.taken', { name, path: userConfigPath(home) });
   }
@@ -66,7 +63,17 @@ export async function importServers(
   return { added, skipped: names.filter((name) => !added.includes(name)) };
 }
 
-async function parsePasted(pasted: string): Promise<Layer> {
+export function checkedEntry(name: string, written: unknown): Entry {
+  const entry = parseEntry(written);
+  if (!('detail' in entry)) return entry;
+
+  const field = [name, ...entry.keys].join('.');
+  throw UserError.of({ message: detailed('mcp.add.invalid', [entry.detail], { field }), remedy: 'retry' });
+}
+
+export async function parsePasted(pasted: string): Promise<Layer> {
+  if (pasted.length > MAX_PASTED) throw new UserError('mcp.add.tooLong', { limit: MAX_PASTED });
+
   const text = /^\s*```[^\n]*\n([^]*?)```/m.exec(pasted)?.[1] ?? pasted;
   const { stripComments } = await import('jsonc-parser');
   const bare = stripComments(text, ' ').trimEnd().replace(/,$/, '');
@@ -74,8 +81,11 @@ async function parsePasted(pasted: string): Promise<Layer> {
   try {
     return (await parseLooseJson(bare.trimStart().startsWith('{') ? bare : `{${bare}}`, '')).data;
   } catch (error) {
-    const { line = 1, detail = '' } = problemOf(error).message.values ?? {};
-    throw new UserError('mcp.add.notJson', { line, detail });
+    const { line = 1 } = problemOf(error).message.values ?? {};
+    throw UserError.of({
+      message: detailed('mcp.add.notJson', [phrase('syntax.marks')], { line }),
+      remedy: 'retry',
+    });
   }
 }
 
@@ -103,21 +113,22 @@ async function desktopServers(
   return { path, servers: isLayer(servers) ? servers : {} };
 }
 
-async function ownServers(home: string): Promise<Layer> {
+export async function ownServers(home: string): Promise<Layer> {
   const path = userConfigPath(home);
   const { layer, lineOf } = await readConfigFile(path);
   const { mcpServers = {} } = layer;
   if (isLayer(mcpServers)) return mcpServers;
 
   // To write there would replace whatever the user meant by it.
-  throw brokenAt(path, lineOf(['mcpServers']), 'mcpServers: expected the servers by name');
+  throw brokenAt(path, lineOf(['mcpServers']), hint('serversByName'));
 }
 
 async function save(home: string, servers: Layer, names: string[]): Promise<void> {
   if (names.length > 0)
     await editConfigFile(
       userConfigPath(home),
-      names.map((name) => [['mcpServers', name], servers[name]]),
+      // An earlier server of that name may have been turned off.
+      names.flatMap((name): Change[] => [[['mcpServers', name], servers[name]], switched('mcp', name, true)]),
     );
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { phrase, type Phrase } from '../../../resources/translations';
+import { phrase, detailed, type Detail, type Phrase } from '../../../resources/translations';
 import { isDisabled } from '../../agent/extension-state';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { isLayer } from '../../config/config-file';
@@ -54,7 +54,7 @@ export function declaredServers(
       for (const name of Object.keys(mcpServers))
         (declaration.isWaiting ? waiting : active).set(name, declaration);
     } else {
-      const problem = (): Phrase => problemAt(declaration, [], 'expected the servers by name');
+      const problem = (): Phrase => problemAt(declaration, [], phrase('hint.serversByName'));
       broken.push({ name: 'mcpServers', origin: originOf(declaration), status: 'failed', problem });
     }
   }
@@ -115,9 +115,9 @@ function readServer(
   }
 }
 
-function problemAt(declaration: Declaration, keys: Fault['keys'], detail: string): Phrase {
-  const fault = `${keys.join('.') || 'mcpServers'}: ${detail}`;
-  if (declaration.isLiteral) return phrase('mcp.badGivenServer', { detail: fault });
+function problemAt(declaration: Declaration, keys: Fault['keys'], detail: Detail): Phrase {
+  const fault = { ...detail, about: keys.join('.') || 'mcpServers' };
+  if (declaration.isLiteral) return detailed('mcp.badGivenServer', [fault]);
   return brokenAt(declaration.path, declaration.lineOf('mcpServers', keys), fault).problem.message;
 }
 

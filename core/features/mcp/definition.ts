@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { phrase } from '../../../resources/translations';
 import { userHomeOf, type Environment } from '../../config/home';
 import { folderVariables } from '../../config/variables';
 import { isProgram, type Entry, type Fault } from './entry';
@@ -100,14 +101,14 @@ function endpointOf(entry: Entry, variables: Variables): Endpoint | Fault {
   if (!url)
     return {
       keys: ['url'],
-      detail: 'expected an address that starts with https://, http://, wss:// or ws://',
+      detail: phrase('hint.serverUrl'),
     };
 
   const headers = headersOf(entry, variables, url);
   const [bad] =
     Object.entries(headers).find(([name, value]) => !HEADER_NAME.test(name) || !HEADER_VALUE.test(value)) ??
     [];
-  if (bad !== undefined) return { keys: ['headers', bad], detail: 'a header cannot hold this character' };
+  if (bad !== undefined) return { keys: ['headers', bad], detail: phrase('hint.header') };
 
   const { clientId = entry.oauth.client_id, clientSecret, clientMetadataUrl, callbackPort } = entry.oauth;
   const given = entry.type === undefined || entry.type === 'stdio' ? 'either' : entry.type;

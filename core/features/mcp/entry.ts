@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { hint } from '../../../resources/translations/hints';
+import { phrase, type Detail } from '../../../resources/translations';
 import { isLayer } from '../../config/config-file';
+import { faultOf } from '../../errors/input-faults';
 
 /** A timer cannot hold more than 24 days, and nobody waits for one. */
 const MAX_SECONDS = 86_400;
@@ -8,7 +11,7 @@ const TRANSPORTS = ['stdio', 'http', 'sse', 'ws'] as const;
 const SPELLINGS: Record<string, string | undefined> = { streamablehttp: 'http', websocket: 'ws' };
 
 /** YAML reads `8080` and `true` as what they look like, and a program gets them as text. */
-const text = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
+const text = z.union([z.string(), z.number(), z.boolean()], hint('text')).transform(String);
 const texts = z.record(z.string(), text).default({});
 const filled = z.string().trim().min(1);
 
@@ -68,7 +71,7 @@ export type Entry = z.infer<typeof entrySchema>;
 /** `keys` lead from the entry to what is wrong in it. */
 export interface Fault {
   keys: (string | number)[];
-  detail: string;
+  detail: Detail;
 }
 
 export function parseEntry(written: unknown): Entry | Fault {
@@ -80,13 +83,13 @@ export function parseEntry(written: unknown): Entry | Fault {
   if (!entry) {
     const [issue] = error.issues;
     const keys = issue?.path.filter((key) => typeof key !== 'symbol') ?? [];
-    return { keys, detail: issue?.message ?? error.message };
+    return { keys, detail: faultOf(issue) };
   }
 
   const { type, command, url } = entry;
-  if (!type && !command && !url) return { keys: [], detail: 'expected "command" or "url"' };
-  if (type === 'stdio' && !command) return { keys: [], detail: 'expected "command"' };
-  if (type && type !== 'stdio' && !url) return { keys: [], detail: 'expected "url"' };
+  if (!type && !command && !url) return { keys: [], detail: phrase('hint.commandOrUrl') };
+  if (type === 'stdio' && !command) return { keys: [], detail: phrase('hint.command') };
+  if (type && type !== 'stdio' && !url) return { keys: [], detail: phrase('hint.url') };
   return entry;
 }
 

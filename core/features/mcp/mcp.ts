@@ -1,9 +1,10 @@
 import { phrase, translate } from '../../../resources/translations';
-import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
+import { isDisabled, type ExtensionAction, type ExtensionState } from '../../agent/extension-state';
 import type { Feature } from '../../agent/feature';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
+import type { Services } from '../../agent/services';
 import type { SlashCommand } from '../../agent/slash-command';
-import { editConfigFile } from '../../config/config-file';
+import { cutFromConfigFile } from '../../config/config-file';
 import { userConfigPath } from '../../config/layers';
 import { unlessAborted } from '../../errors/unless-aborted';
 import { errorText, UserError } from '../../errors/user-error';
@@ -17,6 +18,7 @@ import { promptCommands } from './prompts';
 import type { Server } from './server';
 import { ServerPool, type PoolServices } from './server-pool';
 import { namedTools, toolsOf } from './tools';
+import type { mcpSurface, Removed } from './views';
 
 const MAX_DETAIL = 500;
 
@@ -34,9 +36,12 @@ export class Mcp implements Feature {
   private readonly pool: ServerPool;
   private readonly sessionPools = new Map<string, ServerPool>();
   private readonly built = new WeakMap<Catalog, Promise<Tool[]>>();
+  private readonly removed = new Map<string, Removed>();
   private signingIn: { server: Server; stop: AbortController } | undefined;
 
-  constructor(private readonly services: PoolServices) {
+  constructor(
+    private readonly services: PoolServices & Pick<Services, 'settings' | 'loadConfig' | 'secrets'>,
+  ) {
     this.pool = new ServerPool(services);
   }
 
@@ -59,6 +64,10 @@ export class Mcp implements Feature {
         new ServerPool(this.services, { ...origin, mcpServers, lineOf: () => 1 }),
       );
     await before?.close();
+  }
+
+  async surface(): Promise<ReturnType<typeof mcpSurface>> {
+    return (await import('./views')).mcpSurface(this.services, this.removed);
   }
 
   toolSets(settings: WorkspaceSettings): ToolSet[] {
@@ -86,7 +95,8 @@ export class Mcp implements Feature {
     if (kind !== 'mcp' || action === 'enable' || action === 'disable') return undefined;
 
     if (action === 'remove') {
-      await editConfigFile(userConfigPath(this.services.home), [[['mcpServers', name], undefined]]);
+      const putBack = await cutFromConfigFile(userConfigPath(this.services.home), ['mcpServers', name]);
+      this.removed.set(name, { putBack, wasOff: isDisabled(settings.config, 'mcp', name) });
       await this.pool.reread();
       return true;
     }

@@ -92,6 +92,20 @@ export function firstLineOf(body: string): string {
   return clip(oneLine(body.trim().split('\n', 1)[0] ?? '').replace(/^#+ /, ''), MAX_DESCRIPTION);
 }
 
+/** Whether a description no longer fits an edited text: it was the first line, or it uses a word that the edit took out. */
+export function isOutdated({ description, body }: Fact, edited: string): boolean {
+  const wordsOf = (text: string): string[] =>
+    [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text.toLowerCase())]
+      .filter(({ isWordLike }) => isWordLike)
+      .map(({ segment }) => segment);
+
+  const [before, after] = [new Set(wordsOf(body)), new Set(wordsOf(edited))];
+  return (
+    description === firstLineOf(body) ||
+    wordsOf(description).some((word) => before.has(word) && !after.has(word))
+  );
+}
+
 function unquoted(value: string): string {
   if (/^'.*'$/.test(value)) return value.slice(1, -1).replaceAll("''", "'");
   if (!/^".*"$/.test(value)) return value;

@@ -36,9 +36,6 @@ const MAX_INPUT_TOKENS = 12_000;
 const UNKNOWN_WINDOW = 16_000;
 const KNOWN_SHARE = 0.2;
 
-/** A local model can be slow, and nobody is waiting. */
-const TIMEOUT_MS = 5 * 60_000;
-
 type Occasion = 'turn' | 'compaction' | 'return';
 
 /**
@@ -139,7 +136,7 @@ export class Reviewer implements CompactionObserver {
       `Give these fields: ${fieldsFor(turn).join(', ')}.`,
     ];
     const text = parts.filter(Boolean).join('\n\n');
-    return { label: phrase('aside.review'), system: system.trim(), text, timeoutMs: TIMEOUT_MS };
+    return { label: phrase('aside.review'), system: system.trim(), text };
   }
 
   /** Nobody can be asked, so what the session may not tell to all is kept for its own folder. */

@@ -7,6 +7,10 @@ const SPOKEN = [
   /(?:密码|口令|密钥|令牌)[是为][:： ]*["'`“]?[!-~]{4}/,
 ];
 
+/** "Our token is ERC20 compatible" and "the password is SHA-256 hashed" describe a secret, and give none. */
+const DESCRIPTION =
+  /(?<= is:? |[是为][:： ]?)(?:(?:erc|bep|trc|eip|sha|md|aes|rsa|[ehrp]s|base|oauth|utf|uuid|argon|pbkdf|iso|rfc|x\.)-?v?\d{1,5}(?:id)?(?=[.,;]?(?![!-~]))|[\w.-]{1,12}[ -](?=compatible|compliant|based|encoded|encrypted|hashed|signed|characters|digits|bits?\b|bytes))/gi;
+
 /** Masking also takes plain words, as in "Basic authentication" or "primary key: id". A secret looks like this. */
 const SECRET_LIKE = /\d|:\/\/|^-----|\S{24}/;
 
@@ -14,5 +18,6 @@ const SECRET_LIKE = /\d|:\/\/|^-----|\S{24}/;
 export function holdsSecret(text: string): boolean {
   const unmasked = new Set(maskSecrets(text, []).split(/\s+/));
   const isMasked = text.split(/\s+/).some((word) => !unmasked.has(word) && SECRET_LIKE.test(word));
-  return isMasked || SPOKEN.some((pattern) => pattern.test(text));
+  const spoken = text.replace(DESCRIPTION, '… ');
+  return isMasked || SPOKEN.some((pattern) => pattern.test(spoken));
 }

@@ -9,7 +9,7 @@ import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
 import { SPENDING_PAUSE } from '../../session/session-state';
 import { clip } from '../../workspace/bounded-text';
-import { askModel, type Aside, type Router } from '../routing';
+import { askModel, limitedBy, type Aside, type Router } from '../routing';
 import type { Services } from '../../agent/services';
 import type { SessionContext } from '../../agent/turn';
 
@@ -157,14 +157,13 @@ export class SideRequests {
     if (!context || !aside) return undefined;
 
     signal.throwIfAborted();
-    const limited = AbortSignal.any([signal, AbortSignal.timeout(aside.timeoutMs)]);
-    const { text, bill } = await askModel(
+    const text = await askModel(
       context,
       model,
       { ...aside, text: hideKeys(aside.text, context.keys) },
-      limited,
+      limitedBy(aside, signal),
+      (bill) => recordLate(session, bill),
     );
-    await recordLate(session, bill);
     return hideKeys(text, context.keys);
   }
 

@@ -1,3 +1,4 @@
+import { splitPageData } from '../../../resources/translations/page-data';
 import { textOf, type Message } from '../../model/protocol';
 import type { EventOf, LoggedEvent } from '../../session/events';
 import type { Session } from '../../session/session';
@@ -58,7 +59,7 @@ export async function readUnreviewed({ log, state }: Session, tokens: number): P
 
 function messageOf(event: LoggedEvent): Message | undefined {
   if (event.type === 'turn.steered' || (event.type === 'turn.started' && !event.isCommand))
-    return event.text ? { role: 'user', text: clip(event.text, MAX_LENGTH) } : undefined;
+    return event.text ? { role: 'user', text: clip(splitPageData(event.text).text, MAX_LENGTH) } : undefined;
   // A relayed answer is a call's result, and nothing that a stranger wrote may become a memory.
   if (event.type !== 'step.replied' || event.isRelayed) return undefined;
 

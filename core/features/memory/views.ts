@@ -4,7 +4,7 @@ import { editConfigFile } from '../../config/config-file';
 import { userConfigPath } from '../../config/layers';
 import type { Config } from '../../config/schema';
 import { undoChange } from './changes';
-import { memoryTypeSchema, versionOf } from './memory-file';
+import { isOutdated, memoryTypeSchema, versionOf } from './memory-file';
 import { findMemory, type Memory, type MemoryStore } from './memory-store';
 import type { Forgotten } from './memory-trash';
 import { placeSchema } from './places';
@@ -164,6 +164,11 @@ export function memorySurface(services: ViewServices) {
       }),
       async ({ place, name, changedAt, ...fact }) => {
         const keys = await knownKeysNow();
+
+        // Every session reads the description. An empty one is made afresh from the text.
+        const before = findMemory((await store.read(place)).memories, name);
+        if (before?.description === fact.description && isOutdated(before, fact.body)) fact.description = '';
+
         await store.save(place, name, fact, {
           hideKeys: (text) => hideKeys(text, keys),
           check(present) {

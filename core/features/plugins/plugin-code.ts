@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { phrase, type Phrase } from '../../../resources/translations';
+import { detailed, type Phrase } from '../../../resources/translations';
+import { hint } from '../../../resources/translations/hints';
 import { siteOf, withSandboxHint } from '../../agent/programs/placement';
 import type { ProgramGate } from '../../agent/programs/program-gate';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
@@ -7,7 +8,8 @@ import type { Plugin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
 import { isActive } from '../../config/plugins/find-plugins';
 import { codeStampOf, digestOf } from '../../config/plugins/plugin-files';
-import { describeIssues, problemOf, UserError } from '../../errors/user-error';
+import { settingFault } from '../../errors/input-faults';
+import { problemOf, UserError } from '../../errors/user-error';
 import { isInside } from '../../files/real-path';
 import { ProcessPool } from '../../workspace/process-pool';
 import { PluginWorker, workerProgram, type WorkerRequest } from './plugin-worker';
@@ -17,11 +19,11 @@ const LOAD_SECONDS = 10;
 const MAX_TOOLS = 200;
 
 const toolSchema = z.object({
-  name: z.string().regex(/^[\w-]{1,64}$/, 'a name has up to 64 letters, digits, _ and -'),
+  name: z.string().regex(/^[\w-]{1,64}$/, hint('toolName')),
   description: z.string(),
   parameters: z.record(z.string(), z.unknown()).default({}),
   timeoutSeconds: z.number().positive().max(3600).default(120),
-  run: z.literal('function', 'expected a function'),
+  run: z.literal('function', hint('function')),
 });
 export type ToolDescription = z.infer<typeof toolSchema>;
 
@@ -171,9 +173,7 @@ function exportsOf({ name }: Plugin, answer: unknown): Exports {
     const { data, error } = toolSchema.safeParse(tool);
     if (data) exports.tools.push(data);
     else
-      exports.problems.push(
-        phrase('plugin.badTool', { tool: tool.name, detail: describeIssues(error.issues) }),
-      );
+      exports.problems.push(detailed('plugin.badTool', [settingFault(error.issues[0])], { tool: tool.name }));
   }
   return exports;
 }

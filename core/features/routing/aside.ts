@@ -1,8 +1,9 @@
 import type { Phrase } from '../../../resources/translations';
 import { ModelError } from '../../model/model-error';
-import { textOf, type Reply } from '../../model/protocol';
+import { textOf, type AskOptions, type Reply } from '../../model/protocol';
 import type { RemoteModel } from '../../model/remote-model';
 import type { NewEvent } from '../../session/events';
+import { lostAttempt } from '../../session/lost-attempt';
 import type { SessionContext, Turn } from '../../agent/turn';
 
 /** Of the window. A side request keeps its input to about half. */
@@ -12,21 +13,20 @@ export interface Aside {
   label: Phrase;
   system: string;
   text: string;
-  timeoutMs: number;
+  /** For an answer that is of no use later. Any other has the same limits as a step. */
+  timeoutMs?: number;
   /** Whether its cost counts against what the token saver saves. */
   isSaverCost?: boolean;
 }
 
 /** Asks the first of `models` that answers, outside the conversation and with no tools. Its cost is logged. */
 export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside): Promise<string> {
-  const signal = AbortSignal.any([turn.signal, AbortSignal.timeout(aside.timeoutMs)]);
+  const signal = limitedBy(aside, turn.signal);
   let failure: unknown = new Error('no model');
 
   for (const model of models) {
     try {
-      const { text, bill } = await askModel(turn, model, aside, signal);
-      turn.session.log.append(bill);
-      return text;
+      return await askModel(turn, model, aside, signal, (bill) => turn.session.log.append(bill));
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       failure = error;
@@ -35,40 +35,50 @@ export async function askAside(turn: Turn, models: RemoteModel[], aside: Aside):
   throw failure;
 }
 
-/** One model's answer, and the event that the caller must log for it. */
+export function limitedBy({ timeoutMs }: Aside, signal: AbortSignal): AbortSignal {
+  return timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal;
+}
+
+/** One model's answer. `record` must log what it cost, which an attempt that broke off does too. */
 export async function askModel(
   turn: SessionContext,
   model: RemoteModel,
   aside: Aside,
   signal: AbortSignal,
-): Promise<{ text: string; bill: NewEvent }> {
-  const { blocks, stop, usage, cost } = await askAdapting(model, aside, signal);
+  record: (bill: NewEvent) => Promise<void> | void,
+): Promise<string> {
+  const bills: NewEvent[] = [];
+  const onLost: AskOptions['onLost'] = (bill) => bills.push(lostAttempt(turn.number, model.identity, bill));
+  const { blocks, stop, usage, cost } = await askAdapting(model, aside, { signal, step: 0, onLost }).finally(
+    async () => {
+      for (const bill of bills) await record(bill);
+    },
+  );
+
   const { provider, model: name } = model.identity;
   const saved = aside.isSaverCost && cost !== undefined ? -cost : undefined;
 
-  return {
-    text: stop.reason === 'refusal' ? '' : textOf(blocks),
-    bill: {
-      type: 'aside.replied',
-      turn: turn.number,
-      label: aside.label,
-      provider,
-      model: name,
-      usage,
-      cost,
-      saved,
-    },
-  };
+  await record({
+    type: 'aside.replied',
+    turn: turn.number,
+    label: aside.label,
+    provider,
+    model: name,
+    usage,
+    cost,
+    saved,
+  });
+  return stop.reason === 'refusal' ? '' : textOf(blocks);
 }
 
-async function askAdapting(model: RemoteModel, aside: Aside, signal: AbortSignal): Promise<Reply> {
+async function askAdapting(model: RemoteModel, aside: Aside, options: AskOptions): Promise<Reply> {
   try {
     const messages = [{ role: 'user' as const, text: aside.text }];
     const request = { system: aside.system, tools: [], messages, effort: 'off' as const };
     const room = Math.ceil(((await model.contextWindow()) ?? Infinity) * REPLY_SHARE);
-    return await model.ask({ ...request, room }, { signal, step: 0 });
+    return await model.ask({ ...request, room }, options);
   } catch (error) {
-    if (error instanceof ModelError && (await model.adapt(error))) return askAdapting(model, aside, signal);
+    if (error instanceof ModelError && (await model.adapt(error))) return askAdapting(model, aside, options);
     throw error;
   }
 }

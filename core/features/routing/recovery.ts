@@ -6,9 +6,11 @@ import { ModelError, type FailureKind } from '../../model/model-error';
 import { imagesOf, type Reply } from '../../model/protocol';
 import type { RemoteModel } from '../../model/remote-model';
 import { promptTokens } from '../../model/usage';
+import { lostAttempt } from '../../session/lost-attempt';
 import { notify, perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 import { requestOf } from '../../agent/prompt';
+import { LastResort, needsLastResort } from './last-resort';
 import type { Router } from './router';
 
 /** Waits double from the first delay up to this many times it: from 1 to 32 seconds. */
@@ -42,7 +44,8 @@ interface Tally {
   attempts: number;
   serverErrors: number;
   offlineWaits: number;
-  done: Set<'step' | 'compact' | 'signatures'>;
+  done: Set<'step' | 'compact' | 'signatures' | 'recheck'>;
+  lastResort?: LastResort;
 }
 
 interface Failure {
@@ -54,10 +57,13 @@ interface Failure {
   options: RecoveryOptions;
 }
 
+/** Drops a reply that was written without a part of the context, since the provider now takes all of it. */
+class RefusalPassed extends UserError {}
+
 /** Says whether it has done something that makes another step worth taking. */
 type Layer = (failure: Failure) => Promise<boolean> | boolean;
 
-/** In order. First mend the request, then wait, then make room, then turn to another model. */
+/** In order. First mend the request, then wait, then make room, then turn to another model, and last leave things out. */
 const LAYERS: Layer[] = [
   trimContext,
   adaptRequest,
@@ -67,6 +73,7 @@ const LAYERS: Layer[] = [
   retryStep,
   makeRoom,
   fallBack,
+  leaveOut,
 ];
 
 /** Keeps a turn going through whatever a provider or the network does. */
@@ -76,7 +83,32 @@ export function recovery(router: Router, options: RecoveryOptions): Feature {
   return {
     stage: 'routing',
 
+    async rereadReply(turn, { blocks, stop, usage, cost }) {
+      const model = router.current(turn);
+      if (!model) return undefined;
+
+      const tally = talliesIn(turn).get(model);
+      const drop = (reason: UserError): never => {
+        turn.session.log.append(lostAttempt(turn.number, model.identity, { usage, cost }));
+        throw reason;
+      };
+
+      // Some filters give their verdict on a request as an empty reply.
+      if (stop.reason === 'refusal' && blocks.length === 0) {
+        const verdict = new ModelError('blocked', model.endpoint, { detail: stop.raw });
+        if (tally?.lastResort || needsLastResort(turn, verdict)) drop(verdict);
+      }
+
+      if (!tally || tally.done.has('recheck') || !(await tally.lastResort?.isWholeTaken())) return undefined;
+      tally.done.add('recheck');
+      tally.lastResort?.abandon();
+      tally.lastResort = undefined;
+      return drop(new RefusalPassed('notice.refusalPassed'));
+    },
+
     async onModelError(turn, error) {
+      if (error instanceof RefusalPassed) return true;
+
       const model = router.current(turn);
       if (!(error instanceof ModelError) || !model) return undefined;
 
@@ -89,6 +121,12 @@ export function recovery(router: Router, options: RecoveryOptions): Feature {
       talliesIn(turn).set(model, tally);
       const failure = { turn, error, model, tally, router, options };
 
+      // Any other kind of failure says nothing of the trial, so that is taken back, and the search starts afresh.
+      if (tally.lastResort && error.kind === tally.lastResort.refusal.kind)
+        return leaveOut(failure) || undefined;
+      tally.lastResort?.abandon();
+      tally.lastResort = undefined;
+
       for (const layer of LAYERS) if (await layer(failure)) return true;
       if (isLongWait(error)) throw limitedUntil(failure);
       return undefined;
@@ -96,6 +134,8 @@ export function recovery(router: Router, options: RecoveryOptions): Feature {
 
     afterReply(turn, reply) {
       const model = router.current(turn);
+      const loss = model && talliesIn(turn).get(model)?.lastResort?.succeeded();
+      if (loss) notify(turn, 'warning', loss);
       talliesIn(turn).clear();
       if (!model) return undefined;
 
@@ -203,6 +243,17 @@ function fallBack({ turn, error, model, router }: Failure): boolean {
 
   router.giveUp(turn, model);
   notify(turn, 'warning', phrase('notice.fallback', { from: model.name, to: next.name }));
+  return true;
+}
+
+/** If nothing helps, the first refusal is the one to report. */
+function leaveOut({ turn, error, model, tally }: Failure): boolean {
+  if (!tally.lastResort && !needsLastResort(turn, error)) return false;
+
+  tally.lastResort ??= new LastResort(turn, model, error);
+  if (!tally.lastResort.tryNext()) throw tally.lastResort.refusal;
+
+  notify(turn, 'info', phrase('notice.leavingOut'));
   return true;
 }
 

@@ -52,6 +52,7 @@ export class Router implements Feature {
   constructor(
     private readonly access: ModelAccess & RouterHookServices,
     private readonly askPlugins: (turn: Turn) => Promise<ModelChoice | undefined>,
+    private readonly hasSpendingLimit: (turn: SessionContext) => boolean,
   ) {}
 
   /** With no key or no model there is nobody to ask, and the message is better left with its writer. */
@@ -73,6 +74,9 @@ export class Router implements Feature {
     // The vendor's SDK loads while the prompt waits for git. The request reports it if that fails.
     loadAdapter(model.endpoint.protocol).catch(() => {});
 
+    if (!(await this.isCountable(turn, model)))
+      throw new UserError('model.noPrice', { model: model.name, provider: model.endpoint.name }, 'settings');
+
     if (chain.why && model === route.chain[0])
       this.sayOnce(turn, 'info', phrase(chain.why, { model: model.name }));
     if (model !== preferred) {
@@ -93,7 +97,12 @@ export class Router implements Feature {
   /** The same model, whose replies also say what they saved against the default one. */
   private withSavings(turn: Turn, model: RemoteModel): Model {
     return {
-      identity: model.identity,
+      get identity() {
+        return model.identity;
+      },
+      get isWindowServed() {
+        return model.isWindowServed;
+      },
       contextWindow: (isQuick) => model.contextWindow(isQuick),
       ask: async (request, options) => {
         const reply = await model.ask(request, options);
@@ -147,7 +156,7 @@ export class Router implements Feature {
 
     // With none set for this work, the session's own model beats a default that its user may be avoiding.
     const own = config.routing[scenario].model ? null : session.state.model;
-    return this.usable(turn, { choices: own ? [own, ...choices.slice(1)] : choices });
+    return this.forAsides(turn, { choices: own ? [own, ...choices.slice(1)] : choices });
   }
 
   /** A notice that would hold for every step is given at the first. */
@@ -186,7 +195,7 @@ export class Router implements Feature {
     // With no small model, the one for simple tasks is the cheapest that we know of.
     const { simple } = tokenSaver;
     const sorters = (): Promise<RemoteModel[]> =>
-      simple && !small.model ? this.usable(turn, { choices: [simple] }) : this.modelsFor(turn, 'small');
+      simple && !small.model ? this.forAsides(turn, { choices: [simple] }) : this.modelsFor(turn, 'small');
     return { tier: await sortMessage(turn, sorters) };
   }
 
@@ -196,6 +205,21 @@ export class Router implements Feature {
     const [model] = await this.usable(turn, { choices: [usual ?? null] });
     const window = await model?.contextWindow();
     return window !== undefined && estimateRequest(requestOf(turn)) > window * LONG_SHARE;
+  }
+
+  /** No request goes to a model that a spending limit could not count. */
+  private async isCountable(turn: SessionContext, model: RemoteModel): Promise<boolean> {
+    return !this.hasSpendingLimit(turn) || model.facts.isPriced();
+  }
+
+  private async forAsides(turn: SessionContext, chain: Chain): Promise<RemoteModel[]> {
+    const models: RemoteModel[] = [];
+
+    for (const model of await this.usable(turn, chain)) {
+      if (await this.isCountable(turn, model)) models.push(model);
+      else this.sayOnce(turn, 'warning', phrase('notice.skippedUnpriced', { model: model.name }));
+    }
+    return models;
   }
 
   private async usable(turn: SessionContext, { choices }: Chain): Promise<RemoteModel[]> {
@@ -223,7 +247,7 @@ export class Router implements Feature {
     const known = models.get(key);
     if (known) return known;
 
-    const opened = await RemoteModel.open(turn.config, choice, this.access);
+    const opened = await RemoteModel.open(turn.config, choice, this.access, turn.signal);
     const model =
       [...models.values()].find((other) => makerOf(other.identity) === makerOf(opened.identity)) ?? opened;
     models.set(key, model);

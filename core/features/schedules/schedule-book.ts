@@ -23,7 +23,8 @@ import { nextAfter, runsFrom, whenOf } from './timing';
 import { wordsFor } from './wording';
 
 const MAX_SCHEDULES = 100;
-const MAX_REMOVED = 10;
+/** All can go at once, with the workflow that they run, and Undo brings each back. */
+const MAX_REMOVED = MAX_SCHEDULES;
 
 interface Events {
   changed: [];
@@ -101,6 +102,21 @@ export class ScheduleBook extends EventEmitter<Events> {
 
       if (!isDeepStrictEqual(when, schedule.when)) planNext(schedule, now);
       else if (wasPaused && !schedule.isPaused) takeUpAgain(schedule, now);
+      return schedule;
+    });
+  }
+
+  /** For schedules whose provider is gone. Nothing else about them is checked or changed. */
+  async useDefaultModel(ids: string[]): Promise<void> {
+    for (const id of ids)
+      await this.change(({ schedules }) => Object.assign(findIn(schedules, id), { model: null }));
+  }
+
+  /** Its workflow was renamed. Nothing is checked, since that one's file may be broken. */
+  followWorkflow(id: string, workflow: string): Promise<ScheduleEntry> {
+    return this.change(({ schedules }) => {
+      const schedule = findIn(schedules, id);
+      if ('workflow' in schedule.action) schedule.action.workflow = workflow;
       return schedule;
     });
   }

@@ -7,8 +7,14 @@ const MAX_LENGTH = 200;
 const MAX_YEARS = 10;
 const RUNS_SHOWN = 3;
 
-const UNIT_MS: Record<string, number | undefined> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS };
-const DELAY_PART = /(\d+(?:\.\d+)?) ?([smhd]) ?/gi;
+const UNITS: [RegExp, number][] = [
+  [/^(s|secs?|seconds?|秒钟?)$/i, 1000],
+  [/^(m|mins?|minutes?|分钟?)$/i, 60_000],
+  [/^(h|hrs?|hours?|个?(小时|钟头))$/i, 3_600_000],
+  [/^(d|days?|天)$/i, DAY_MS],
+  [/^(w|weeks?|周|个?星期)$/i, 7 * DAY_MS],
+];
+const DELAY_PART = /(\d+(?:\.\d+)?|\ban?(?= )) ?(\p{L}+)(?:,? and |,? )?/giu;
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
 /** Checks a timing, and refuses one that would never fire. */
@@ -72,13 +78,13 @@ function checkedCron(when: Extract<When, { cron: string }>, now: number): When {
 }
 
 function delayOf(text: string): number {
-  const parts = [...text.matchAll(DELAY_PART)];
-  const ms = parts.reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0),
-    0,
-  );
+  const bare = text.normalize('NFKC').replace(/^(in|after) | (later|from now)$|[以之]?后$/gi, '');
+  const ms = [...bare.matchAll(DELAY_PART)].reduce((sum, [, amount = '', word = '']) => {
+    const [, unit = NaN] = UNITS.find(([names]) => names.test(word)) ?? [];
+    return sum + (/^a/i.test(amount) ? 1 : Number(amount)) * unit;
+  }, 0);
 
-  if (ms < 1 || text.replace(DELAY_PART, '') !== '') throw new UserError('schedule.badDelay', { text });
+  if (!(ms >= 1) || bare.replace(DELAY_PART, '') !== '') throw new UserError('schedule.badDelay', { text });
   return Math.round(ms);
 }
 

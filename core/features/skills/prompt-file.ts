@@ -1,9 +1,10 @@
+import { phrase } from '../../../resources/translations';
 import type { Phrase } from '../../../resources/translations';
 import type { Origin } from '../../config/declarations';
 import { RULE_SYNTAX } from '../../config/schema';
 import { brokenAt } from '../../files/data-file';
 import { listField, readFrontMatter, textField } from '../../files/front-matter';
-import { clip } from '../../workspace/bounded-text';
+import { clip, oneLine } from '../../workspace/bounded-text';
 
 /** The limits of the Agent Skills format. */
 const MAX_NAME = 64;
@@ -51,22 +52,22 @@ export async function parsePromptFile(text: string, source: Source): Promise<Pro
   const { kind, origin, folder } = source;
   const { fields, body } = await readFrontMatter(text);
   if (Object.keys(fields).length === 0 && OPEN_HEAD.test(body))
-    throw brokenAt(origin.path, 1, 'the front matter that starts here has no closing ---');
+    throw brokenAt(origin.path, 1, phrase('hint.frontMatter'));
 
   const description = textField(fields.description) ?? /^[^#\s].*/m.exec(body)?.[0] ?? '';
   if (body === '' && description === '') return undefined;
 
-  const name = oneLine((kind === 'skill' && textField(fields.name)) || source.name, MAX_NAME);
+  const name = clip(oneLine((kind === 'skill' && textField(fields.name)) || source.name), MAX_NAME);
   const hint = fields['argument-hint'];
   const hintText = Array.isArray(hint) ? `[${listField(hint).join(', ')}]` : textField(hint);
 
   return {
     name: origin.plugin ? `${origin.plugin.name}:${name}` : name,
-    description: oneLine(description, MAX_DESCRIPTION),
+    description: clip(oneLine(description), MAX_DESCRIPTION),
     body: body || description,
     origin,
     folder,
-    argumentHint: hintText && oneLine(hintText, MAX_HINT),
+    argumentHint: hintText && clip(oneLine(hintText), MAX_HINT),
     firstArgument: source.firstArgument ?? (/\$0(?!\d|\.\d)/.test(body) ? 0 : 1),
     // A project's Markdown is no part of what the user trusts, so it can grant nothing.
     allowedTools: origin.owner === 'project' ? [] : rulesIn(fields['allowed-tools']),
@@ -90,8 +91,4 @@ export function slashName(name: string): string {
 function rulesIn(value: unknown): string[] {
   const entries = listField(value).flatMap((item) => item.match(/[^\s(]+(\(.*?\)(?=\s|$))?/g) ?? []);
   return entries.filter((entry) => RULE_SYNTAX.test(entry));
-}
-
-function oneLine(text: string, length: number): string {
-  return clip(text.replace(/\s+/g, ' '), length);
 }

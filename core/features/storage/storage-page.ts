@@ -1,7 +1,9 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { editConfigFile } from '../../config/config-file';
 import { userConfigPath } from '../../config/layers';
+import { textCacheOf } from '../../documents/text-cache';
 import { UserError } from '../../errors/user-error';
 import { MEGABYTE } from '../../files/text-file';
 import { command, type View } from '../../mirror/protocol';
@@ -102,7 +104,11 @@ export function storageSurface(services: StorageServices, native?: FileOpener) {
       },
     ),
 
-    'storage.clearHistory': command(z.object({}), async () => announce((await history.keeper()).clear())),
+    'storage.clearHistory': command(z.object({}), async () => {
+      // It is the only other copy that Cairn keeps of what the user's files held.
+      await rm(textCacheOf(home), { recursive: true, force: true });
+      return announce((await history.keeper()).clear());
+    }),
 
     'storage.emptyTrash': command(z.object({ stamps: z.array(z.string()) }), ({ stamps }) =>
       announce(empty(stamps)),

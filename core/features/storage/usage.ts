@@ -8,6 +8,8 @@ const KINDS = new Map<string, UsageKind>([
   ['trash', 'trash'],
   ['sessions', 'sessions'],
   ['worktrees', 'worktrees'],
+  ['document-text', 'caches'],
+  ['made-documents', 'caches'],
   ['index', 'caches'],
   ['mcp', 'caches'],
   ['package-caches', 'caches'],

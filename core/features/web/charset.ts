@@ -1,57 +1,63 @@
-import { detectEncoding } from '../../files/encoding';
+import { MIMEType } from 'node:util';
+import { z } from 'zod';
+import { detectEncoding, namedEncoding } from '../../files/encoding';
+import { ToolError } from '../../tools/tool';
 
 /** The standard says 1,024, and real pages put scripts and comments first. */
 const DECLARATION_BYTES = 8192;
 
-const LATIN_SCRIPT = /^(windows-125[0247]|ISO-8859-2)$/;
+/** What is not markup declares nothing past its byte order mark. */
+const MARK_BYTES = 3;
 
-const IN_HEADER = /charset\s*=\s*["']?([\w:.-]+)/i;
-const IN_MARKUP = /(?:<meta\s[^>]{0,200}?charset|^<\?xml\s[^>]{0,100}?encoding)\s*=\s*["']?([\w:.-]+)/i;
+const REMEDY = 'If the text looks wrong, give another encoding.';
+
+export const encodingSchema = z.string().optional();
 
 export interface Body {
   text: string;
-  /** Says which encoding was guessed, if one was. */
+  /** Names the encoding, unless it is plain UTF-8 or was asked for. */
   note?: string;
 }
 
-/** A body as text: by its byte order mark, its header, its markup, or else its bytes. Binary has none. */
-export async function decodeBody(bytes: Buffer, contentType: string): Promise<Body | undefined> {
-  const detected = await detectEncoding(bytes);
-  if (detected?.bom.length) return { text: detected.decode(bytes.subarray(detected.bom.length)) };
-
-  const isMarkup = contentType === '' || /html|xml/i.test(contentType);
-  const inMarkup = isMarkup ? nameIn(bytes.toString('latin1', 0, DECLARATION_BYTES), IN_MARKUP) : undefined;
-  const isWide = (name: string | undefined): boolean => name?.startsWith('utf-16') ?? false;
-
-  // Servers claim UTF-8 for anything, and many send Latin-1 as a default that nobody chose.
-  const isCredible = (name: string | undefined): boolean => {
-    if (name === 'utf-8') return detected?.name === 'UTF-8';
-    if (name === 'windows-1252') return detected?.isWeakGuess || LATIN_SCRIPT.test(detected?.name ?? '');
-    return name !== undefined;
-  };
-
-  // Markup that could be read as ASCII is not UTF-16, whatever it says.
-  const declared = [nameIn(contentType, IN_HEADER), isWide(inMarkup) ? undefined : inMarkup].find(isCredible);
-  if (!detected && !isWide(declared)) return undefined;
-  if (detected && (!declared || declared === 'utf-8')) {
-    const note = detected.isGuess ? `[Read as ${detected.name}, which is a guess.]` : undefined;
-    return { text: detected.decode(bytes), note };
+/** A body as a browser reads it: by its byte order mark, its header, its markup, or else its bytes. Binary has none. */
+export async function decodeBody(
+  bytes: Buffer,
+  contentType: string,
+  wanted?: string,
+): Promise<Body | undefined> {
+  if (wanted) {
+    const named = await namedEncoding(wanted, bytes);
+    if (!named) throw new ToolError(`${wanted} is not a known encoding. Try one such as utf-8 or gbk.`);
+    return { text: named.decode(bytes.subarray(named.bom.length)) };
   }
 
-  const { default: iconv } = await import('iconv-lite');
-  const name = declared === 'gbk' ? 'gb18030' : (declared ?? 'utf-8');
-  return {
-    text: iconv.encodingExists(name) ? iconv.decode(bytes, name) : new TextDecoder(name).decode(bytes),
-  };
+  const { ResultType, Sniffer } = await import('encoding-sniffer/sniffer');
+  const { decodeBuffer } = await import('encoding-sniffer');
+  const detected = await detectEncoding(bytes);
+  const sniffer = new Sniffer({
+    transportLayerEncodingLabel: charsetIn(contentType),
+    maxBytes: contentType === '' || /html|xml/i.test(contentType) ? DECLARATION_BYTES : MARK_BYTES,
+    defaultEncoding: detected?.name,
+  });
+  sniffer.write(bytes);
+
+  const { encoding, resultType } = sniffer;
+  const isWide = encoding.startsWith('UTF-16');
+  if (!detected && !isWide) return undefined;
+
+  const text = decodeBuffer(bytes, { userEncoding: encoding });
+  if (resultType === ResultType.DEFAULT && detected?.isGuess)
+    return { text, note: `[Read as ${detected.name}, which is a guess. ${REMEDY}]` };
+
+  const isPlain = (isWide || encoding === 'UTF-8') && !text.includes('\uFFFD');
+  return { text, note: isPlain ? undefined : `[Read as ${encoding}. ${REMEDY}]` };
 }
 
-/** The web's own name for a label: `gb2312` is GBK there, and `latin1` is Windows-1252. */
-function nameIn(text: string, pattern: RegExp): string | undefined {
-  const label = pattern.exec(text)?.[1];
+function charsetIn(contentType: string): string | undefined {
   try {
-    return label && new TextDecoder(label).encoding;
+    return new MIMEType(contentType).params.get('charset') ?? undefined;
   } catch {
-    // A label that nobody knows says nothing.
+    // A header that is missing or malformed declares nothing.
     return undefined;
   }
 }

@@ -4,7 +4,7 @@ import { phrase, plain } from '../../../resources/translations';
 import { parseJson } from '../../model/json';
 import { defineTool, ToolError } from '../../tools/tool';
 import { urlSchema, webAddress } from './address';
-import { decodeBody } from './charset';
+import { decodeBody, encodingSchema } from './charset';
 import { download, MAX_MEGABYTES, timeoutSchema } from './download';
 
 const READING = ['GET', 'HEAD', 'OPTIONS'] as const;
@@ -36,6 +36,7 @@ const schema = z.object({
     .describe('Text as it is, or an object to send as JSON'),
   show_headers: z.array(z.string()).optional().describe('More response headers to show, or ["*"]'),
   timeout: timeoutSchema,
+  encoding: encodingSchema.describe('Of the response, in place of the declared or guessed one'),
 });
 type Args = z.infer<typeof schema>;
 
@@ -67,6 +68,9 @@ export const http = defineTool({
   },
 
   async run(args, context) {
+    // An unknown encoding is refused before the request can change anything.
+    if (args.encoding) await decodeBody(Buffer.alloc(0), '', args.encoding);
+
     // The user has agreed to a change at one address, and not at whichever that one names.
     const redirect = changes(args) ? 'manual' : 'follow';
     const url = webAddress(args.url);
@@ -75,7 +79,8 @@ export const http = defineTool({
     const wanted = args.show_headers?.map((name) => name.toLowerCase()) ?? [];
     const isShown = ([name]: [string, string]): boolean =>
       SHOWN.test(name) || wanted.includes(name) || wanted.includes('*');
-    const { text, note } = (await decodeBody(answer.bytes, answer.headers.get('content-type') ?? '')) ?? {};
+    const type = answer.headers.get('content-type') ?? '';
+    const { text, note } = (await decodeBody(answer.bytes, type, args.encoding)) ?? {};
 
     const lines = [
       `${answer.status} ${STATUS_CODES[answer.status] ?? ''}`.trim(),

@@ -1,10 +1,24 @@
 import { z } from 'zod';
 import type { SearchProvider } from '../../config/schema';
+import { parseUrl } from '../../sandbox/destination';
 
 export interface Hit {
   title: string;
   url: string;
   snippet: string;
+}
+
+/** What a search gave, before the call's own filters. */
+export interface Found {
+  hits: Hit[];
+  /** What a model made of the hits, where one did the search. */
+  summary?: string;
+  /** Who searched, and what it cost. */
+  note?: string;
+}
+
+export function isWebHit({ url }: Hit): boolean {
+  return /^https?:\/\//i.test(url) && parseUrl(url) !== undefined;
 }
 
 export interface Query {

@@ -8,6 +8,7 @@ import { withoutSecrets } from '../../model/base-url';
 import { cleanKey, type KeySources } from '../../model/providers';
 import { webAddress } from './address';
 import { PROVIDERS } from './search-providers';
+import { vendorOf } from './search-vendors';
 
 type Keyed = keyof typeof SEARCH_KEYS;
 const KEYED = Object.keys(SEARCH_KEYS) as Keyed[];
@@ -16,6 +17,8 @@ const KEYED = Object.keys(SEARCH_KEYS) as Keyed[];
 export interface WebSearchSetup {
   /** The one in use: the config's choice, or else what the address or a variable implies. */
   provider: SearchProvider | null;
+  /** The default model's provider, if it has a search. It is used while `provider` is null. */
+  vendor: string | null;
   /** Of the SearXNG server, or empty. */
   url: string;
   keys: Record<Keyed, { variable: string; source: 'variable' | 'stored' | null }>;
@@ -30,6 +33,7 @@ export async function webSearchSetup(sources: KeySources, config: Config): Promi
 
   return {
     provider: providerIn(sources, config) ?? null,
+    vendor: vendorOf(config, sources.env, null)?.title ?? null,
     url: withoutSecrets(config.webSearch.url ?? ''),
     keys: { brave: await about('brave'), tavily: await about('tavily') },
   };

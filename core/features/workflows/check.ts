@@ -23,7 +23,7 @@ type Graph = Map<string, PlacedNode & Shape>;
 /** Works out every node's ports, and finds what does not fit. It runs nothing. */
 export function checkWorkflow(workflow: Workflow, tools: Map<string, ToolSpec>): Checked {
   const placed = placedNodes(workflow.nodes);
-  const graph: Graph = new Map(placed.map((each) => [each.id, { ...each, ...shapeOf(each.node, tools) }]));
+  const graph: Graph = new Map(placed.map((each) => [each.id, { ...each, ...shapeOf(each, tools) }]));
 
   const flaws = [...graph.values()].flatMap((each): Flaw[] => {
     const { id, node, loops } = each;

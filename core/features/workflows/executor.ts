@@ -1,54 +1,46 @@
-import { createHash } from 'node:crypto';
-import { phrase } from '../../../resources/translations';
 import type { Turn } from '../../agent/turn';
-import { problemOf, UserError, type Problem } from '../../errors/user-error';
-import type { NewEvent } from '../../session/events';
+import { problemOf, UserError } from '../../errors/user-error';
+import { CallRunner, NodeFailure, type Change, type Ending, type Visit } from './call-runner';
 import { waitsOf } from './check';
+import { EarlierWork, marksOf, slotsFor } from './earlier-work';
 import { linksOf, placedNodes, type Workflow, type WorkflowNode } from './format';
-import { callFor, outputsOf } from './node-calls';
+import { merged } from './lineage';
 import { holds } from './nodes/condition';
-import { runLoop } from './nodes/loop';
+import { itemsOf, runLoop } from './nodes/loop';
 import type { Plan } from './plan';
-import { roundKey } from './run-record';
+import { ResumeQuestions } from './resume-questions';
 import { Scope } from './scope';
 import type { Steps } from './steps';
-import { keepable, shown, type Values } from './values';
+import { filledValues } from './templates';
+import { shown, type Values } from './values';
+import type { WorkflowServices } from './workflows';
 
 /** Of nodes and rounds in one turn. Loops within loops multiply, and each time is a line of the log. */
 const MAX_RUNS = 50_000;
-
-type Change = Omit<Extract<NewEvent, { type: 'node.changed' }>, 'type' | 'turn' | 'node' | 'rounds'>;
-
-/** Ends the run. It is in the log already. */
-export class NodeFailure extends Error {
-  constructor(
-    readonly node: string,
-    readonly problem: Problem,
-  ) {
-    super(`The node ${node} failed`);
-  }
-}
-
-/** One node, about to run in one round. */
-interface Visit {
-  id: string;
-  node: WorkflowNode;
-  scope: Scope;
-  values: Values;
-  log: (change: Change) => void;
-}
 
 /** Runs each node once those that it waits for have ended, and logs what becomes of it. */
 export class Executor {
   private readonly outputs = new Map<string, unknown>();
   private readonly waits = new Map<Workflow['nodes'], Map<string, string[]>>();
+  private readonly earlier: EarlierWork;
+  private readonly calls: CallRunner;
   private runs = 0;
 
   constructor(
     private readonly plan: Plan,
     private readonly turn: Turn,
     private readonly steps: Steps,
-  ) {}
+    services: WorkflowServices,
+  ) {
+    this.earlier = new EarlierWork(plan);
+    this.calls = new CallRunner(
+      turn,
+      steps,
+      this.earlier,
+      new ResumeQuestions(services.questions, turn),
+      services,
+    );
+  }
 
   /** Gives the values of the output nodes that were not skipped, in the file's order. */
   async run(): Promise<Values> {
@@ -76,22 +68,25 @@ export class Executor {
   }
 
   private async runNode(id: string, node: WorkflowNode, scope: Scope): Promise<void> {
+    const { rounds, slots } = scope;
     const log = (change: Change, about = id): void =>
       this.turn.session.log.append({
         type: 'node.changed',
         turn: this.turn.number,
         node: about,
-        rounds: scope.rounds,
+        rounds,
+        slots: slots.every((slot, depth) => slot === rounds[depth]) ? undefined : slots,
         ...change,
       });
 
     try {
       this.count();
-      const values = scope.valuesFor(node, this.plan.shapes[id]?.fields ?? []);
-      if (values) return scope.set(id, await this.evaluate({ id, node, scope, values, log }));
+      const visit = this.visitOf(id, node, scope, log);
+      if (visit) return scope.set(id, await this.evaluate(visit));
 
       for (const skipped of placedNodes({ [id]: node })) log({ status: 'skipped' }, skipped.id);
     } catch (error) {
+      this.turn.signal.throwIfAborted();
       const failure = error instanceof NodeFailure ? error : new NodeFailure(id, problemOf(error));
       const isLogged = error instanceof NodeFailure && error.node === id;
       if (!isLogged) log({ status: 'failed', error: failure.problem.message });
@@ -99,11 +94,27 @@ export class Executor {
     }
   }
 
-  private async evaluate(visit: Visit): Promise<Values> {
-    const { id, node, values, log } = visit;
-    const done = (outputs: Values): Values => {
-      log({ status: 'done', inputs: this.shownInputs(visit), outputs: shown(outputs) });
-      return outputs;
+  /** Gives nothing if the node is to be skipped. */
+  private visitOf(id: string, node: WorkflowNode, scope: Scope, log: Visit['log']): Visit | undefined {
+    const shape = this.plan.shapes[id] ?? { fields: [], outputs: [] };
+    const written = scope.valuesFor(node, shape.fields);
+    if (!written) return undefined;
+
+    const values = filledValues(node, shape.fields, written, this.turn);
+    const all = { ...written, ...values };
+    const given = shape.fields.filter(({ name, isInput }) => isInput && all[name] !== undefined);
+    const inputs = shown(Object.fromEntries(given.map(({ name }) => [name, all[name]])));
+
+    const isStart = id === this.plan.from;
+    const lineage = merged([scope.lineageOf(node), { step: 0, isRestarted: isStart }]);
+    return { id, node, shape, scope, written, values, inputs, lineage, isStart, log };
+  }
+
+  private async evaluate(visit: Visit): Promise<Ending> {
+    const { id, node, values, inputs, log } = visit;
+    const done = (outputs: Values, { lineage }: Pick<Ending, 'lineage'> = visit): Ending => {
+      log({ status: 'done', inputs, outputs: shown(outputs) });
+      return { outputs, lineage };
     };
 
     switch (node.type) {
@@ -114,97 +125,44 @@ export class Executor {
         return done({});
       case 'condition':
         return done({ [holds(values) ? 'yes' : 'no']: values.value });
-      case 'loop':
-        return done(await this.loop(visit));
+      case 'loop': {
+        const ending = await this.loop(visit);
+        return done(ending.outputs, ending);
+      }
       default:
-        return this.call(visit);
+        return this.calls.run(visit);
     }
   }
 
-  private loop(visit: Visit): Promise<Values> {
-    const { id, node, scope, values, log } = visit;
+  private async loop({ id, node, scope, values, inputs, lineage, log }: Visit): Promise<Ending> {
     const { nodes = {} } = node;
     const links = [node, ...placedNodes(nodes).map((each) => each.node)].flatMap(linksOf);
     const usesPrevious = links.some(({ source, sourcePort }) => source === id && sourcePort === 'previous');
 
-    return runLoop(values, {
-      isSerial: usesPrevious || linksOf(node).some(({ port }) => port === 'until'),
-      onCount: (count) =>
-        log({ status: 'running', count, inputs: count.done === 0 ? this.shownInputs(visit) : undefined }),
+    const items = itemsOf(values);
+    const earlier = this.earlier.claim(id, node, scope.slots);
+    const { slots, known } = slotsFor(items, earlier?.kind === 'loop' ? earlier.values : undefined);
+    const opening = { inputs, kept: { digest: '', isRead: true, ...marksOf(node), values: known } };
+    const lineages = [lineage];
+
+    const outputs = await runLoop(items, {
+      parallel:
+        usesPrevious || linksOf(node).some(({ port }) => port === 'until') ? 1 : Number(values.parallel),
+      onCount: (count) => log({ status: 'running', count, ...(count.done === 0 && opening) }),
 
       runRound: async (start) => {
-        await this.steps.pause();
-        this.count();
+        await this.steps.between(async () => this.count());
 
-        const round = scope.roundOf(id, start);
+        const round = scope.roundOf(id, node, { outputs: start, lineage }, slots[start.index]);
         await this.runNodes(nodes, round);
+        lineages.push(round.lineage);
         return { result: round.read(node, 'result'), until: round.read(node, 'until') };
       },
     });
-  }
-
-  private async call(visit: Visit): Promise<Values> {
-    const { id, node, scope, values, log } = visit;
-    const { workspace, keys } = this.turn;
-    const inputs = this.shownInputs(visit);
-    const definition = [workspace, node.type, node.tool, values];
-    const digest = createHash('sha256').update(JSON.stringify(definition)).digest('base64url');
-
-    const kept = this.plan.kept.get(roundKey(id, scope.rounds));
-    if (kept?.digest === digest) {
-      log({ status: 'done', inputs, outputs: shown(kept.values), madeCall: kept.madeCall, isReused: true });
-      return kept.values;
-    }
-
-    let madeCall: Change['madeCall'];
-    let ending: Values | NodeFailure = new NodeFailure(id, {
-      message: phrase('node.stopped'),
-      remedy: 'retry',
-    });
-    const fields = this.plan.shapes[id]?.fields ?? [];
-    const inputValues = Object.fromEntries(
-      fields.filter(({ isInput }) => isInput).map(({ name }) => [name, values[name]]),
-    );
-
-    await this.steps.call({
-      ...callFor(id, node, values, this.turn),
-      values: inputValues,
-      onStart: (call) =>
-        log({ status: node.type === 'ask' ? 'asking' : 'running', inputs, madeCall: (madeCall = call) }),
-      onAsking: (isAsking) => log({ status: isAsking ? 'asking' : 'running' }),
-
-      // Logged at once, so that a crash while its neighbours still run does not repeat it.
-      onEnd: (result) => {
-        if (result.outcome === 'stopped' || result.outcome === 'not-started')
-          return log({ status: 'stopped' });
-
-        try {
-          ending = keepable(outputsOf(node, this.plan.shapes[id]?.outputs ?? [], result, keys), keys);
-        } catch (error) {
-          ending = new NodeFailure(id, masked(problemOf(error), keys));
-          return log({ status: 'failed', error: ending.problem.message });
-        }
-        log({ status: 'done', outputs: shown(ending), madeCall, kept: { digest, values: ending } });
-      },
-    });
-
-    if (ending instanceof NodeFailure) throw ending;
-    return ending;
-  }
-
-  private shownInputs({ id, values }: Visit): Record<string, string> {
-    const fields = this.plan.shapes[id]?.fields ?? [];
-    const given = fields.filter(({ name, isInput }) => isInput && values[name] !== undefined);
-    return shown(Object.fromEntries(given.map(({ name }) => [name, values[name]])));
+    return { outputs, lineage: merged(lineages) };
   }
 
   private count(): void {
     if (++this.runs > MAX_RUNS) throw new UserError('node.tooManyRuns', { limit: MAX_RUNS });
   }
-}
-
-function masked({ message, remedy }: Problem, keys: string[]): Problem {
-  const values = message.values && (keepable(message.values, keys) as typeof message.values);
-  // Any details would repeat the values, keys and all.
-  return { message: { key: message.key, values }, remedy };
 }

@@ -10,7 +10,7 @@ const MAX_ROUNDS_KEPT = 20;
 const MOST_PRESSING_FIRST: NodeStatus[] = ['asking', 'failed', 'running', 'stopped', 'done', 'skipped'];
 
 export function emptyRun(): RunState {
-  return { status: 'running', nodes: {}, outputs: {}, error: undefined };
+  return { status: 'running', nodes: {}, inputs: {}, outputs: {}, error: undefined };
 }
 
 export function statusAfter(outcome: TurnEnd['outcome']): RunState['status'] {
@@ -20,7 +20,7 @@ export function statusAfter(outcome: TurnEnd['outcome']): RunState['status'] {
 
 /** Each turn of a run tells all of it again, with the nodes that it reuses. Other turns of the session change nothing. */
 export const foldRun: Fold<RunState> = (run, event) => {
-  if (event.type === 'workflow.started') Object.assign(run, emptyRun());
+  if (event.type === 'workflow.started') Object.assign(run, emptyRun(), { inputs: event.inputs });
   if (!isOpen(run)) return;
 
   if (event.type === 'node.changed') {
@@ -43,7 +43,8 @@ export const foldRun: Fold<RunState> = (run, event) => {
 
 function changeNode(run: RunState, event: EventOf<'node.changed'>): void {
   const { node, rounds, status, count } = event;
-  if (!Object.hasOwn(run.nodes, node)) run.nodes[node] = { status, done: 0, total: undefined, rounds: [] };
+  if (!Object.hasOwn(run.nodes, node))
+    run.nodes[node] = { status, done: 0, reused: 0, total: undefined, rounds: [] };
   const progress = run.nodes[node];
   if (!progress) return;
 
@@ -55,13 +56,15 @@ function changeNode(run: RunState, event: EventOf<'node.changed'>): void {
     inputs: event.inputs ?? { ...known?.inputs },
     outputs: event.outputs ?? {},
     error: event.error,
+    isReused: event.isReused,
     call: event.madeCall ?? (known?.call && { ...known.call }),
   };
   if (known) progress.rounds[index] = round;
   else progress.rounds.push(round);
 
   if (count) Object.assign(progress, count);
-  else if (progress.total === undefined && !isOpen(round)) progress.done++;
+  else if (progress.total === undefined && !isOpen(round) && status !== 'skipped') progress.done++;
+  if (event.isReused) progress.reused++;
 
   // The oldest that is like a later one goes, so that the node's status stays what it would be with all of them.
   const quiet = progress.rounds.filter((each) => each.status === 'done' || each.status === 'skipped');

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hint } from '../../../resources/translations/hints';
 
 /** The stored format of a workflow. Add optional fields and node types; never change these. */
 
@@ -26,14 +27,14 @@ export const MAX_NESTING = 4;
 /** Of a node, and of a port that the user names. It becomes a key of objects, and a name in code. */
 export const NAME = /^(?!__proto__$)[\p{L}_][\p{L}\p{N}_]{0,39}$/u;
 
-const nameSchema = z.string().regex(NAME, 'a name is a letter and then up to 39 letters, digits or _');
-const NOT_A_SOURCE = 'a source looks like node.port';
+const nameSchema = z.string().regex(NAME, hint('nodeName'));
+const NOT_A_SOURCE = hint('source');
 const sourceSchema = z.string().regex(/^[^.]+\..+$/, NOT_A_SOURCE);
-const pairSchema = z.tuple([z.number(), z.number()], 'write two numbers, as in [0, 0]');
+const pairSchema = z.tuple([z.number(), z.number()], hint('pair'));
 
 /** It answers a key that it does not know with those that it does. */
 function objectOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const message = `the keys here are ${Object.keys(shape).join(', ')}`;
+  const message = hint('keys', { keys: Object.keys(shape).join(', ') });
   return z.strictObject(shape, { error: ({ code }) => (code === 'unrecognized_keys' ? message : undefined) });
 }
 
@@ -56,7 +57,7 @@ export interface WorkflowNode {
 /** It is built to a depth, so that no file can nest deeply enough to exhaust the stack. */
 function nodesSchema(depth: number): z.ZodType<Record<string, WorkflowNode>, Record<string, WorkflowNode>> {
   const body =
-    depth < MAX_NESTING ? nodesSchema(depth + 1) : z.never(`loops nest ${MAX_NESTING} deep at most`);
+    depth < MAX_NESTING ? nodesSchema(depth + 1) : z.never(hint('nesting', { limit: MAX_NESTING }));
 
   return z.record(
     nameSchema,
@@ -70,14 +71,14 @@ function nodesSchema(depth: number): z.ZodType<Record<string, WorkflowNode>, Rec
       size: pairSchema.optional(),
       nodes: body.optional(),
     }).refine(({ type, nodes }) => type === 'loop' || !nodes, {
-      message: 'only a loop has nodes',
+      message: hint('onlyLoop'),
       path: ['nodes'],
     }),
   );
 }
 
 export const workflowSchema = objectOf({
-  version: z.literal(1, 'this Cairn reads version 1; update Cairn').default(1),
+  version: z.literal(1, hint('version')).default(1),
   /** For people. Its file's name is what commands, schedules and the agent call it by. */
   title: z.string().max(200).optional(),
   description: z.string().max(2000).optional(),
@@ -90,8 +91,8 @@ export const workflowSchema = objectOf({
   const path = twin ? [...twin.loops, twin.id].flatMap((id) => ['nodes', id]) : ['nodes'];
 
   if (all.length > MAX_NODES)
-    context.addIssue({ code: 'custom', path: ['nodes'], message: `more than ${MAX_NODES} nodes` });
-  else if (twin) context.addIssue({ code: 'custom', path, message: 'another node has this name' });
+    context.addIssue({ code: 'custom', path: ['nodes'], message: hint('manyNodes', { limit: MAX_NODES }) });
+  else if (twin) context.addIssue({ code: 'custom', path, message: hint('twinNode') });
 });
 export type Workflow = z.infer<typeof workflowSchema>;
 

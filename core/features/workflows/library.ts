@@ -12,7 +12,7 @@ const MAX_PER_FOLDER = 500;
 const EXTENSION = /\.ya?ml$/i;
 
 /** What the editor may name a file. One that was saved by hand can be called anything. */
-const FILE_NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)$)[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/iu;
+export const FILE_NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)$)[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/iu;
 
 const SAMPLES = import.meta.glob<string>('../../../resources/workflows/*.yaml', {
   query: '?raw',
@@ -96,15 +96,19 @@ export async function listWorkflows(
   return entries;
 }
 
+export async function findWorkflow(...wanted: Parameters<typeof locateWorkflow>): Promise<OpenWorkflow> {
+  return openWorkflow(await locateWorkflow(...wanted));
+}
+
 /** Finds a workflow by its name, or by its file's path from the project. */
-export async function findWorkflow(
+export async function locateWorkflow(
   shelves: Shelves,
   wanted: string,
   owner?: WorkflowFile['owner'],
-): Promise<OpenWorkflow> {
+): Promise<WorkflowFile> {
   const path = expandHome(wanted);
-  if (EXTENSION.test(wanted) && (shelves.folder !== null || isAbsolute(path)))
-    return openWorkflow({ name: nameOf(path), owner: 'project', path: resolve(shelves.folder ?? '', path) });
+  if (isPath(wanted) && (shelves.folder !== null || isAbsolute(path)))
+    return { name: nameOf(path), owner: 'project', path: resolve(shelves.folder ?? '', path) };
 
   const files = (await workflowFiles(shelves)).filter((file) => file.owner === (owner ?? file.owner));
   const found = files.find(({ name }) => name === wanted) ?? files.find(({ name }) => isSame(name, wanted));
@@ -113,7 +117,7 @@ export async function findWorkflow(
       name: wanted,
       names: files.map(({ name }) => name).join(', '),
     });
-  return openWorkflow(found);
+  return found;
 }
 
 /** With no `basis` it is a new file, and must not replace one. */
@@ -155,11 +159,15 @@ async function openWorkflow(file: WorkflowFile): Promise<OpenWorkflow> {
   return { ...file, workflow: parseWorkflow(text, path ?? name), basis: basisOf(text) };
 }
 
-function nameOf(path: string): string {
+export function isPath(wanted: string): boolean {
+  return EXTENSION.test(wanted);
+}
+
+export function nameOf(path: string): string {
   return basename(path).replace(EXTENSION, '');
 }
 
-function isSame(a: string, b: string): boolean {
+export function isSame(a: string, b: string): boolean {
   return a.normalize().toLowerCase() === b.normalize().toLowerCase();
 }
 

@@ -1,34 +1,42 @@
+import { resolve } from 'node:path';
 import { phrase, plain } from '../../../resources/translations';
 import type { Turn } from '../../agent/turn';
-import type { CallResult } from '../../agent/gate/tool-call';
+import { currentPolicy } from '../../agent/gate/judge';
+import type { CallResult, GateServices } from '../../agent/gate/tool-call';
 import { UserError, type Problem } from '../../errors/user-error';
 import { isObject, parseJson } from '../../model/json';
 import { hideKeys } from '../../model/providers';
+import {
+  changesNothing,
+  isFileTouch,
+  type CommandEffect,
+  type Effects,
+  type Touch,
+} from '../../permissions/effects';
+import { touchesOf } from '../../permissions/touches';
+import type { Tool } from '../../tools/tool';
 import type { WorkflowNode } from './format';
 import { commandLine } from './nodes/program';
 import type { Port } from './ports';
-import {
-  asText,
-  fillData,
-  fillText,
-  keepable,
-  MAX_VALUE_BYTES,
-  misfit,
-  tooLarge,
-  type Values,
-} from './values';
+import type { Kept } from './run-record';
+import type { NodeCall } from './steps';
+import { asText, keepable, MAX_VALUE_BYTES, misfit, tooLarge, type Values } from './values';
 
 const MAX_ERROR = 1000;
 
+/** Of the files that are remembered for one call, and of an argument that may be one. */
+const MAX_FILES = 200;
+const MAX_PATH = 300;
+
+export interface Call {
+  name: string;
+  args: Values;
+}
+
 /** The call that a node stands for. */
-export function callFor(
-  id: string,
-  node: WorkflowNode,
-  values: Values,
-  { keys }: Turn,
-): { name: string; args: object } {
-  const text = (name: string): string => fillText(asText(values[name]), values);
-  const call = (name: string, args: Values): { name: string; args: object } => ({
+export function callFor(id: string, node: WorkflowNode, values: Values, { keys }: Turn): Call {
+  const text = (name: string): string => asText(values[name]);
+  const call = (name: string, args: Values): Call => ({
     name,
     args: keepable(args, keys),
   });
@@ -46,7 +54,7 @@ export function callFor(
       });
     case 'program': {
       // An argument that is only a list's placeholder has become that list, and spreads.
-      const args = [fillData(values.args ?? [], values)].flat(2).map(asText);
+      const args = [values.args ?? []].flat(2).map(asText);
       const program = asText(values.program);
       return call('run_program', {
         command: commandLine(program, args),
@@ -59,19 +67,76 @@ export function callFor(
     case 'code':
       return call('run_code', { description, code: values.code, seconds: timeout, outputs });
     case 'ask': {
-      const options = Array.isArray(values.options) ? values.options.map(asText) : undefined;
+      const options = Array.isArray(values.options) ? values.options.flat().map(asText) : undefined;
       return call('ask_user', { question: text('question'), options });
     }
     case 'remote':
       if (values.via !== 'http') return call('cloud_delegate', { task: text('task'), remote: values.remote });
       return call('hosted_agent', {
         url: values.url,
-        body: fillData(values.body, values),
+        body: values.body,
         key_variable: values.keyVariable,
       });
     default:
       return call(node.tool ?? '', values);
   }
+}
+
+/** A tool from outside is not known until a step has loaded it. */
+export function toolOf({ tools }: Turn, name: string | undefined): Tool | undefined {
+  return tools.own().find((tool) => tool.name === name);
+}
+
+/** What a call declares, before the gate has seen it. Arguments that are wrong declare nothing, and the gate refuses them. */
+export function effectsOf(turn: Turn, { name, args }: Call): Effects | undefined {
+  try {
+    return toolOf(turn, name)?.effects?.(args, turn.workspace, turn.session, turn.config);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files that a command line says it will replace or delete, as with `>`. */
+export async function replacedByCommand(
+  turn: Turn,
+  command: CommandEffect,
+  services: GateServices,
+): Promise<string[]> {
+  const touches = await touchesOf({ command }, await currentPolicy(turn, services));
+  return touches.filter(isFileTouch).flatMap(({ target, destroys }) => (destroys ? target : []));
+}
+
+/** Whether a finished call only read, and its files. Any argument of a program may name a file that it read. */
+export function footprintOf(
+  { type }: WorkflowNode,
+  { name, args }: Call,
+  { touches = [] }: CallResult,
+  seen: NodeCall['seen'],
+  turn: Turn,
+): Pick<Kept, 'isRead' | 'reads' | 'writes'> {
+  // A tool that declares nothing may keep something of its own, unless it is safe beside any other.
+  const isHarmless = type !== 'tool' || toolOf(turn, name)?.isParallel === true;
+  const onlyReads = (touch: Touch): boolean =>
+    touch.kind === 'nothing' || touch.kind === 'question'
+      ? isHarmless
+      : changesNothing(touch) || touch.kind === 'host';
+  const isRead = type !== 'agent' && touches.every(onlyReads);
+  const touched = (kind: 'read' | 'write'): string[] =>
+    touches
+      .filter(isFileTouch)
+      .flatMap((touch) => (touch.kind === kind && !touch.isListing ? touch.target : []));
+
+  const words = type === 'program' && !isRead ? [args.program, args.args].flat().map(asText) : [];
+  const named = words
+    .map((word) => word.replace(/^(file:|--[\w-]+=)/, ''))
+    .filter((word) => /^[^-\n][^\n]*$/.test(word) && word.length <= MAX_PATH)
+    .map((word) => resolve(turn.workspace, word));
+
+  const writes = new Set([...touched('write'), ...seen.writes]);
+  const reads = [...new Set([...touched('read'), ...seen.reads, ...named])].filter(
+    (path) => !writes.has(path),
+  );
+  return { isRead, reads: reads.slice(0, MAX_FILES), writes: [...writes].slice(0, MAX_FILES) };
 }
 
 /** What a node gives, from the result of its call. It throws if the node has failed. */

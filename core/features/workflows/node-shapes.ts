@@ -1,7 +1,14 @@
 import { phrase, plain, type StringKey } from '../../../resources/translations';
 import { isObject } from '../../model/json';
 import type { ToolSpec } from '../../model/protocol';
-import { PORT_TYPES, type NodeType, type PortType, type WorkflowNode } from './format';
+import {
+  linksOf,
+  PORT_TYPES,
+  type NodeType,
+  type PlacedNode,
+  type PortType,
+  type WorkflowNode,
+} from './format';
 import { declaredPorts, placeholdersIn, typeDeclaredBy, type Field, type Port, type Shape } from './ports';
 
 export const TESTS = ['true', 'empty', 'equals', 'contains', 'greater', 'less'] as const;
@@ -21,17 +28,13 @@ function input(name: Labelled, type: PortType, more?: Partial<Field>): Field {
   return setting(name, type, { isInput: true, ...more });
 }
 
-/** A setting in which each `{{name}}` makes an input. */
+/** A setting that is there to hold `{{name}}`. */
 function template(name: Labelled, type: PortType, control?: Field['control']): Field {
   return setting(name, type, { control, isRequired: name !== 'args', hint: phrase('fieldHint.template') });
 }
 
 function inputsOf(ports: Port[]): Field[] {
   return ports.map((port) => ({ ...port, isInput: true, isRequired: true }));
-}
-
-function inputsIn(...templates: unknown[]): Field[] {
-  return inputsOf(placeholdersIn(...templates).map((name) => ({ name, type: 'any' })));
 }
 
 function ports(types: Record<string, PortType>, isInner?: true): Port[] {
@@ -60,7 +63,6 @@ const SHAPES: Record<NodeType, (given: Record<string, unknown>, tool?: ToolSpec)
       template('prompt', 'text', 'lines'),
       setting('agentType', 'text', { fallback: 'general' }),
       setting('outputs', 'object', { control: 'ports', hint: phrase('fieldHint.agentOutputs') }),
-      ...inputsIn(given.prompt),
     ],
     outputs: declaredPorts(given.outputs).length > 0 ? declaredPorts(given.outputs) : ports({ text: 'text' }),
   }),
@@ -79,13 +81,12 @@ const SHAPES: Record<NodeType, (given: Record<string, unknown>, tool?: ToolSpec)
     outputs: ports({ files: 'list' }),
   }),
 
-  program: (given) => ({
+  program: () => ({
     fields: [
       input('program', 'text', required),
       template('args', 'list', 'words'),
       setting('timeout', 'number', { fallback: 600, range: [1, MAX_PROGRAM_SECONDS] }),
       setting('mayFail', 'boolean', { fallback: false }),
-      ...inputsIn(given.args),
     ],
     outputs: ports({ stdout: 'text', stderr: 'text', exitCode: 'number', ok: 'boolean' }),
   }),
@@ -124,23 +125,18 @@ const SHAPES: Record<NodeType, (given: Record<string, unknown>, tool?: ToolSpec)
     ],
   }),
 
-  ask: (given) => ({
-    fields: [
-      template('question', 'text', 'lines'),
-      input('options', 'list', { control: 'words' }),
-      ...inputsIn(given.question),
-    ],
+  ask: () => ({
+    fields: [template('question', 'text', 'lines'), input('options', 'list', { control: 'words' })],
     outputs: ports({ answer: 'text' }),
   }),
 
-  remote({ via = 'delegate', task, body }) {
+  remote({ via = 'delegate' }) {
     const overHttp = [
       setting('url', 'text', required),
       template('body', 'object'),
       setting('keyVariable', 'text', { hint: phrase('fieldHint.keyVariable') }),
-      ...inputsIn(body),
     ];
-    const delegated = [template('task', 'text', 'lines'), setting('remote', 'text'), ...inputsIn(task)];
+    const delegated = [template('task', 'text', 'lines'), setting('remote', 'text')];
     return {
       fields: [
         setting('via', 'text', { choices: ['delegate', 'http'], fallback: 'delegate' }),
@@ -153,12 +149,37 @@ const SHAPES: Record<NodeType, (given: Record<string, unknown>, tool?: ToolSpec)
   output: () => ({ fields: [input('value', 'any', required)], outputs: [] }),
 };
 
+/** Where `{{name}}` means nothing: code has its variables, and the rest is needed before any node runs. */
+const LITERAL: Partial<Record<NodeType, string[] | 'all'>> = {
+  input: 'all',
+  code: 'all',
+  agent: ['outputs'],
+  remote: ['keyVariable'],
+};
+
 /** Every node but an input has `when`, which takes no value: it waits for its source, and is skipped if that is. */
-export function shapeOf(node: WorkflowNode, tools: Map<string, ToolSpec>): Shape {
-  const { fields, outputs } = SHAPES[node.type](node.with ?? {}, tools.get(node.tool ?? ''));
-  const hasWhen =
-    node.type !== 'input' && !(node.type === 'tool' && fields.some(({ name }) => name === 'when'));
-  return { fields: hasWhen ? [...fields, input('when', 'any', connected)] : fields, outputs };
+export function shapeOf({ node, loops }: PlacedNode, tools: Map<string, ToolSpec>): Shape {
+  const shape = SHAPES[node.type](node.with ?? {}, tools.get(node.tool ?? ''));
+  const own = shape.fields.map((field) => (isTemplate(node, field) ? { ...field, isTemplate: true } : field));
+
+  const templates = own.filter((field) => field.isTemplate).map(({ name }) => node.with?.[name]);
+  const placeholders = placeholdersIn(...templates).map((name): Field => {
+    const isOfRound = loops.length > 0 && (name === 'item' || name === 'index');
+    const rest = isOfRound ? { isOfRound, hint: phrase('fieldHint.ofRound') } : required;
+    return { name, type: 'any', isInput: true, isPlaceholder: true, ...rest };
+  });
+
+  const hasWhen = node.type !== 'input' && !(node.type === 'tool' && own.some(({ name }) => name === 'when'));
+  const when = hasWhen ? [input('when', 'any', connected)] : [];
+  return { fields: [...own, ...placeholders, ...when], outputs: shape.outputs };
+}
+
+function isTemplate(node: WorkflowNode, { name, choices }: Field): boolean {
+  const literal = LITERAL[node.type] ?? [];
+  if (literal === 'all' || literal.includes(name) || choices) return false;
+  return (
+    !linksOf(node).some(({ port }) => port === name) && JSON.stringify(node.with?.[name] ?? '').includes('{{')
+  );
 }
 
 function fieldsOf({ parameters: { properties, required: needed } }: ToolSpec): Field[] {

@@ -9,7 +9,7 @@ import type { OpenWorkflow } from './library';
 import { keysToSend } from './nodes/hosted-agent';
 import type { Shape } from './ports';
 import { inputValues } from './run-inputs';
-import type { Kept } from './run-record';
+import type { Kept, RunRecord } from './run-record';
 import { keepable, type Values } from './values';
 import { nodeTools } from './workflow-tools';
 
@@ -28,13 +28,16 @@ export interface Plan extends OpenWorkflow {
   keys: Map<string, string>;
   /** What earlier turns have finished. */
   kept: Map<string, Kept>;
+  attempts?: RunRecord['attempts'];
+  /** The node from which to run again, whatever has finished. */
+  from?: string;
 }
 
 /** Refuses a workflow with flaws, or with inputs or keys that are missing or wrong. It runs nothing. */
 export async function planRun(
   { features, env }: { features: Feature[]; env: Environment },
   settings: WorkspaceSettings,
-  file: OpenWorkflow & Pick<Plan, 'wanted' | 'given'>,
+  file: OpenWorkflow & Pick<Plan, 'wanted' | 'given' | 'from' | 'attempts'>,
   kept: Plan['kept'] = new Map(),
 ): Promise<Plan> {
   const { workflow } = file;
@@ -52,6 +55,13 @@ export async function planRun(
     const named = flaws.slice(0, MAX_FLAWS_NAMED).map(({ node, message }) => ({ ...message, about: node }));
     throw UserError.of({ message: detailed('workflow.flawed', [...problems, ...named]), remedy: 'settings' });
   }
+
+  if (file.from !== undefined && !Object.hasOwn(shapes, file.from))
+    throw new UserError(
+      'workflow.noSuchNode',
+      { name: file.from, names: Object.keys(shapes).join(', ') },
+      'settings',
+    );
 
   const keys = keysToSend(nodes, env, settings.keys.own);
   const given = keepable(file.given, [...settings.keys, ...keys.values()]);

@@ -23,6 +23,11 @@ export interface Field extends Port {
   range?: [number, number];
   /** What it is when it is left out. */
   fallback?: unknown;
+  /** Set if each `{{name}}` that is written in it is filled in. What comes through a connection never is. */
+  isTemplate?: boolean;
+  /** Set for the input that a `{{name}}` makes. One that `isOfRound` is the loop's own, unless it is connected. */
+  isPlaceholder?: boolean;
+  isOfRound?: boolean;
 }
 
 /** What one node takes and gives, which can depend on its settings. */
@@ -63,8 +68,13 @@ export function fits(given: PortType, wanted: PortType): boolean {
   return given === wanted || given === 'any' || wanted === 'any';
 }
 
-/** `{{name}}` in a prompt or an argument stands for the input of that name. */
-export const PLACEHOLDER = /\{\{ ?([\p{L}_][\p{L}\p{N}_]{0,39}) ?\}\}/gu;
+const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]{0,39}`;
+
+/** `{{name}}` stands for the input of that name, and `{{name.part}}` for a part of it. Doubled braces are literal. */
+export const PLACEHOLDER = new RegExp(
+  String.raw`\{{4} ?${WORD}(?:\.${WORD})? ?\}{4}|\{\{ ?(${WORD})(?:\.(${WORD}))? ?\}\}`,
+  'gu',
+);
 
 export function placeholdersIn(...templates: unknown[]): string[] {
   const found = [...JSON.stringify(templates).matchAll(PLACEHOLDER)].map(([, name = '']) => name);

@@ -11,6 +11,8 @@ export interface NodeRound {
   inputs: Record<string, string>;
   outputs: Record<string, string>;
   error?: Phrase;
+  /** Set if it did not run, because an earlier turn's result still held. */
+  isReused?: boolean;
   /** Its call in the run's session, if it made one. */
   call?: { step: number; call: string };
 }
@@ -18,8 +20,10 @@ export interface NodeRound {
 export interface NodeProgress {
   /** The most pressing of its rounds'. */
   status: NodeStatus;
-  /** How many of its rounds have ended, and for a loop how many it has. */
+  /** How many of its rounds have ended without being skipped, and for a loop how many it has. */
   done: number;
+  /** How many of those were reused. */
+  reused: number;
   total?: number;
   /** The latest few, and any that failed. */
   rounds: NodeRound[];
@@ -29,6 +33,8 @@ export interface NodeProgress {
 export interface RunState {
   status: 'running' | 'asking' | 'done' | 'failed' | 'stopped';
   nodes: Record<string, NodeProgress>;
+  /** As they were given. */
+  inputs: Record<string, unknown>;
   /** By the names of the output nodes. */
   outputs: Record<string, string>;
   error?: Phrase;

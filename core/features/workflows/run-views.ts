@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { emptyRun, foldRun, statusAfter } from './fold-run';
+import { isRunOf } from './run-history';
 import type { RunState } from './run-state';
 import { nextTurn, startWorkflow } from './start-workflow';
 import { modeSchema } from '../../config/schema';
@@ -13,7 +14,13 @@ import type { WorkflowServices } from './workflows';
 const MAX_RUNS_LISTED = 50;
 
 const named = z.object({ folder: z.string().nullable().default(null), name: z.string() });
+const ownerSchema = z.enum(['project', 'user', 'built-in']);
+const inputsSchema = z.record(z.string(), z.unknown());
 const ofRun = z.object({ id: z.string() });
+const resumed = ofRun.extend({
+  inputs: inputsSchema.optional().describe('Replace those that the run had'),
+  from: z.string().optional().describe('A node from which to run again, even if it has finished'),
+});
 
 export interface RunEntry {
   id: string;
@@ -30,8 +37,8 @@ export function runCommands(services: WorkflowServices) {
     /** Gives the id of the run's session. */
     'workflow.run': command(
       named.extend({
-        owner: z.enum(['project', 'user', 'built-in']).optional(),
-        inputs: z.record(z.string(), z.unknown()).default({}),
+        owner: ownerSchema.optional(),
+        inputs: inputsSchema.default({}),
         mode: modeSchema.optional(),
       }),
       async ({ folder, mode, ...wanted }) => {
@@ -49,13 +56,13 @@ export function runCommands(services: WorkflowServices) {
       },
     ),
 
-    'workflow.resume': command(ofRun, async ({ id }) => {
+    'workflow.resume': command(resumed, async ({ id, ...corrections }) => {
       const session = await sessions.get(id);
 
       // One hold of the lock, so that no other process finishes a node between the reading of the log and the turn.
       await session.withLock(async () => {
         if (turns.isRunning(id)) throw new UserError('error.sessionBusy');
-        const { text, script } = await nextTurn(services, session);
+        const { text, script } = await nextTurn(services, session, corrections);
         await turns.start(session, text, [], { script });
       });
     }),
@@ -78,19 +85,28 @@ export async function workflowRunView({ sessions }: WorkflowServices, id: string
   return pageView(await sessions.get(id), [0, Infinity], emptyRun(), foldRun);
 }
 
-/** The latest runs of one workflow in one folder. The key is the JSON of `{folder, name}`. */
+/** The latest runs of one workflow in one folder. The key is the JSON of `{folder, name, owner}`. */
 export async function workflowRunsView(
   services: WorkflowServices,
   key: string,
 ): Promise<View<{ runs: RunEntry[] }>> {
-  const { sessions, approvals, questions } = services;
-  const { folder, name } = named.parse(JSON.parse(key));
+  const { home, sessions, approvals, questions } = services;
+  const { folder, name, owner } = named.extend({ owner: ownerSchema }).parse(JSON.parse(key));
   const workspace = folder ? await realFolder(folder) : null;
 
   const found = (await sessions.index.all()).filter(
     (each) => each.workflow === name && each.workspace === workspace,
   );
-  const ids = new Set(found.slice(0, MAX_RUNS_LISTED).map(({ id }) => id));
+  const ids = new Set<string>();
+  const isListed = ({ state }: Session): boolean =>
+    isRunOf(state, { home, folder: workspace }, { name, owner }) &&
+    state.workspace === workspace &&
+    !state.parent;
+
+  for (const { id } of found) {
+    if (ids.size === MAX_RUNS_LISTED) break;
+    if (await sessions.get(id).then(isListed, () => false)) ids.add(id);
+  }
   const unchecked = new Set(sessions.openIds);
 
   const entryOf = ({ id, state }: Session): RunEntry => {
@@ -107,7 +123,7 @@ export async function workflowRunsView(
     const opened = await Promise.all(candidates.map((id) => sessions.get(id).catch(() => undefined)));
     const runs = opened
       .filter((session) => session !== undefined)
-      .filter(({ state }) => state.workflow?.name === name && state.workspace === workspace && !state.parent)
+      .filter(isListed)
       .map(entryOf)
       .sort((a, b) => b.updatedAt - a.updatedAt)
       .slice(0, MAX_RUNS_LISTED);

@@ -5,11 +5,12 @@ import type { Turn } from '../../agent/turn';
 import { scriptAnswer } from '../../agent/scripted-step';
 import type { TurnEnd } from '../../session/events';
 import { SPENDING_PAUSE } from '../../session/session-state';
-import { Executor, NodeFailure } from './executor';
+import { CodeSandbox } from '../../sandbox/code-sandbox';
+import { NodeFailure } from './call-runner';
+import { Executor } from './executor';
 import { agentTool } from './nodes/agent';
 import { askTool } from './nodes/ask';
-import { codeTool } from './nodes/code';
-import { CodeSandbox } from './nodes/code-sandbox';
+import { CODE_LIMITS, codeTool } from './nodes/code';
 import { hostedAgentTool } from './nodes/hosted-agent';
 import { programTool } from './nodes/program';
 import { searchTool } from './nodes/search';
@@ -35,7 +36,7 @@ export async function runWorkflow(plan: Plan, turn: Turn, services: WorkflowServ
 
   const author = { provider: 'Cairn', model: name };
   const steps = new Steps(turn, author);
-  const sandbox = new CodeSandbox();
+  const sandbox = new CodeSandbox(CODE_LIMITS);
   turn.tools = turn.tools.plus([
     agentTool(turn, steps, services),
     askTool(services.questions),
@@ -46,7 +47,7 @@ export async function runWorkflow(plan: Plan, turn: Turn, services: WorkflowServ
   ]);
 
   try {
-    const outputs = await steps.drive(new Executor(plan, turn, steps).run(), {
+    const outputs = await steps.drive(new Executor(plan, turn, steps, services).run(), {
       ...services,
       tools: turn.tools,
     });

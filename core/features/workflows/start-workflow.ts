@@ -18,6 +18,12 @@ export interface WantedRun {
   inputs?: Values;
 }
 
+/** `inputs` replace those that the run had, and `from` is a node from which to run again. */
+export interface Corrections {
+  inputs?: Values;
+  from?: string;
+}
+
 /** What to start a turn with. */
 export interface WorkflowTurn {
   text: string | undefined;
@@ -54,13 +60,13 @@ export function turnOf(services: WorkflowServices, plan: Plan): WorkflowTurn & {
 }
 
 /**
- * The turn that goes on with a session's workflow, also where messages have come since. `inputs` replace
- * those that it had, and a `name` must be its own.
+ * The turn that goes on with a session's workflow, also where messages have come since.
+ * A `name` must be its own.
  */
 export async function nextTurn(
   services: WorkflowServices,
   session: Session,
-  { name, inputs }: Partial<WantedRun> = {},
+  { name, inputs, from }: Corrections & { name?: string } = {},
 ): Promise<WorkflowTurn> {
   const settings = await settingsAt(services, session.state.workspace, session.id);
   const record = await recordOf(session);
@@ -70,7 +76,7 @@ export async function nextTurn(
   if (name !== undefined && name !== started.wanted && name !== started.name)
     throw new UserError('workflow.otherRun', { id: session.id, name: started.wanted }, 'settings');
 
-  const { text, script } = await resumedTurn(services, settings, record, inputs);
+  const { text, script } = await resumedTurn(services, settings, record, { inputs, from });
   return { text: record.isOpen && !inputs ? undefined : text, script };
 }
 
@@ -78,14 +84,18 @@ export async function nextTurn(
 export async function resumedTurn(
   services: WorkflowServices,
   settings: WorkspaceSettings,
-  { started: { wanted, owner, inputs }, kept }: RunRecord,
-  changed?: Values,
+  { started: { name, wanted, owner, inputs }, kept, attempts, isTrashed }: RunRecord,
+  { inputs: changed, from }: Corrections = {},
 ): Promise<WorkflowTurn> {
+  if (isTrashed) throw new UserError('workflow.deleted', { name }, 'settings');
+
   const file = await findWorkflow({ home: services.home, folder: settings.folder }, wanted, owner);
   const names = inputNames(file.workflow);
-  const given = {
-    ...Object.fromEntries(Object.entries(inputs).filter(([name]) => names.includes(name))),
-    ...changed,
-  };
-  return turnOf(services, await planRun(services, settings, { ...file, wanted, given }, kept));
+  const remaining = Object.entries(inputs).filter(([input]) => names.includes(input));
+  const corrected = Object.entries({ ...Object.fromEntries(remaining), ...changed });
+  const given = Object.fromEntries(corrected.filter(([, value]) => value !== null));
+  return turnOf(
+    services,
+    await planRun(services, settings, { ...file, wanted, given, from, attempts }, kept),
+  );
 }

@@ -17,6 +17,8 @@ export interface NodeCall {
   args: object;
   /** The node's inputs, which can be too large to repeat in the arguments. */
   values: Values;
+  /** For a tool that learns only as it runs which files it reads and writes, by real path. */
+  seen: Record<'reads' | 'writes', Set<string>>;
   onStart(call: { step: number; call: string }): void;
   /** Says whether it waits for the user. */
   onAsking(isAsking: boolean): void;
@@ -29,7 +31,7 @@ export interface NodeCall {
  */
 export class Steps {
   private readonly waiting: (NodeCall & { resume(): void })[] = [];
-  private readonly paused: (() => void)[] = [];
+  private readonly paused: (() => Promise<void>)[] = [];
   private running = new Map<string, NodeCall>();
 
   constructor(
@@ -42,9 +44,9 @@ export class Steps {
     return new Promise((resume) => this.waiting.push({ ...call, resume }));
   }
 
-  /** Lets the process do something else, which a loop that makes no calls never would. */
-  pause(): Promise<void> {
-    return new Promise((resume) => this.paused.push(resume));
+  /** Runs `work` alone, between steps. The process gets to do something else first, even in a loop with no calls. */
+  between<T>(work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => this.paused.push(() => work().then(resolve, reject)));
   }
 
   /** For a node's own tool. */
@@ -66,7 +68,7 @@ export class Steps {
       while (!(await Promise.race([settled, setImmediate(false)]))) {
         this.turn.signal.throwIfAborted();
 
-        if (this.paused.length > 0) this.paused.shift()?.();
+        if (this.paused.length > 0) await this.paused.shift()?.();
         else if (this.waiting.length > 0) await this.takeStep(pipeline);
         else throw new Error("A workflow's nodes wait for each other");
       }

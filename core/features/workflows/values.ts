@@ -4,7 +4,7 @@ import { isObject } from '../../model/json';
 import { hideKeys } from '../../model/providers';
 import { clip } from '../../workspace/bounded-text';
 import type { PortType } from './format';
-import { PLACEHOLDER, typeOf } from './ports';
+import { typeOf } from './ports';
 
 /** JSON data, by port. */
 export type Values = Record<string, unknown>;
@@ -14,8 +14,6 @@ const MAX_MEGABYTES = 5;
 export const MAX_VALUE_BYTES = MAX_MEGABYTES * MEGABYTE;
 
 const MAX_SHOWN = 1000;
-
-const ONLY_PLACEHOLDER = new RegExp(`^${PLACEHOLDER.source}$`, 'u');
 
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value ?? null);
@@ -52,20 +50,8 @@ export function keepable(values: Values, keys: string[]): Values {
   return hasKey ? (mapText(values, (text) => hideKeys(text, keys)) as Values) : values;
 }
 
-/** Fills each `{{name}}` in. What goes in is never looked at again, so data cannot name an input. */
-export function fillText(template: string, values: Values): string {
-  return template.replace(PLACEHOLDER, (_, name: string) => asText(values[name]));
-}
-
-/** The same throughout a list or an object. Text that is only a placeholder becomes the value, of whichever type. */
-export function fillData(template: unknown, values: Values): unknown {
-  return mapText(template, (text) => {
-    const name = ONLY_PLACEHOLDER.exec(text)?.[1];
-    return name === undefined ? fillText(text, values) : values[name];
-  });
-}
-
-function mapText(data: unknown, change: (text: string) => unknown): unknown {
+/** Changes every text in the data, the keys of objects included. */
+export function mapText(data: unknown, change: (text: string) => unknown): unknown {
   if (typeof data === 'string') return change(data);
   if (Array.isArray(data)) return data.map((each) => mapText(each, change));
   if (!isObject(data)) return data;

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Document, isCollection, isMap, isNode, LineCounter, parseDocument, visit } from 'yaml';
-import type { z } from 'zod';
+import { faultOf } from '../../errors/input-faults';
+import { phrase } from '../../../resources/translations';
+import { hint } from '../../../resources/translations/hints';
 import { editDocument } from '../../config/yaml-edit';
-import { errorText } from '../../errors/user-error';
 import { brokenAt } from '../../files/data-file';
 import { yamlFault } from '../../files/yaml-fault';
 import { isObject } from '../../model/json';
@@ -19,12 +20,7 @@ export function parseWorkflow(saved: string, path: string): Workflow {
   // Bare, a placeholder is a map whose key is a map, and would reach its node as JSON.
   visit(document, {
     Pair(_key, { key }) {
-      if (isMap(key))
-        throw brokenAt(
-          path,
-          lines.linePos(key.range?.[0] ?? 0).line,
-          "put a placeholder in quotes, as in '{{name}}'",
-        );
+      if (isMap(key)) throw brokenAt(path, lines.linePos(key.range?.[0] ?? 0).line, hint('placeholder'));
     },
   });
 
@@ -39,11 +35,11 @@ export function parseWorkflow(saved: string, path: string): Workflow {
   try {
     // Through JSON, so that an alias is a copy, and one that holds itself is refused.
     data = asMeant(JSON.parse(JSON.stringify(document.toJS() ?? {})));
-  } catch (fault) {
-    throw brokenAt(path, 1, errorText(fault).replace(/\n[^]*/, ''));
+  } catch {
+    throw brokenAt(path, 1, phrase('syntax.alias'));
   }
 
-  const parsed = workflowSchema.safeParse(data, { error: inPlainWords });
+  const parsed = workflowSchema.safeParse(data);
   if (parsed.success) return parsed.data;
 
   const [issue] = parsed.error.issues;
@@ -51,23 +47,12 @@ export function parseWorkflow(saved: string, path: string): Workflow {
     ...(issue?.path ?? []),
     ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : []),
   ];
-  const message = issue?.code === 'invalid_key' ? issue.issues[0]?.message : issue?.message;
-  throw brokenAt(path, lineOf(keys), [keys.join('.'), message].filter(Boolean).join(': '));
-}
-
-const KINDS: Record<string, string> = {
-  string: 'text',
-  number: 'a number',
-  object: 'lines of “key: value”',
-  record: 'lines of “key: value”',
-};
-
-/** For what the schema has no words of its own. */
-function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.code === 'invalid_value') return `write one of ${issue.values.join(', ')}`;
-  if (issue.code === 'invalid_type') return `write ${KINDS[issue.expected] ?? issue.expected} here`;
-  if (issue.code === 'too_big') return `write ${issue.maximum} characters at most`;
-  return undefined;
+  // The line finds the place, so the node and its field are enough to name it.
+  const about = keys
+    .filter((key, index) => key !== 'nodes' || index === keys.length - 1)
+    .slice(-2)
+    .join(' › ');
+  throw brokenAt(path, lineOf(keys), { ...faultOf(issue), ...(about && { about }) });
 }
 
 /** A workflow or a node as it was meant: a field left blank is unset, a type has any letter case, and "1" is a version. */
@@ -84,6 +69,9 @@ function asMeant(written: unknown, depth = 0): unknown {
   return meant;
 }
 
+/** A map that an edit makes longer than this gets a line for each key. */
+const MAX_INLINE = 100;
+
 /** The text of a workflow. Given the text that it had, only what differs is rewritten, so comments stay. */
 export function formatWorkflow(workflow: Workflow, before = ''): string {
   const wanted: unknown = JSON.parse(JSON.stringify(workflow));
@@ -97,16 +85,27 @@ export function formatWorkflow(workflow: Workflow, before = ''): string {
   const update = (keys: string[], was: unknown, now: unknown): void => {
     if (isDeepStrictEqual(was, now)) return;
     if (!isObject(was) || !isObject(now)) return editDocument(document, keys, now);
+
+    // An empty map can only be written as `{}`, and all that goes into it would share that line.
+    const map = document.getIn(keys, true);
+    if (isMap(map) && map.items.length === 0) map.flow = false;
     for (const key of Object.keys({ ...was, ...now })) update([...keys, key], was[key], now[key]);
   };
   update([], document.toJS(), wanted);
 
   // Read afresh, so that new values are nodes too and can be given their layout.
-  const laidOut = parseDocument(document.toString({ lineWidth: 0 }));
+  const edited = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  const laidOut = parseDocument(edited);
+  const unspaced = before.replace(/\s/g, '');
   visit(laidOut, {
     Pair(_key, { key, value }) {
       if (isCollection(value) && ['at', 'size'].includes(String(key))) value.flow = true;
       if (isMap(value) && value.items.length > 0 && String(key) === 'nodes') value.flow = false;
+      if (!isMap(value) || !value.flow) return;
+
+      const line = edited.slice(value.range?.[0], value.range?.[1]);
+      const hasGrown = line.length > MAX_INLINE && !unspaced.includes(line.replace(/\s/g, ''));
+      if (hasGrown || value.has('nodes')) value.flow = false;
     },
   });
 

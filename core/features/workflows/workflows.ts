@@ -7,18 +7,37 @@ import type { Feature } from '../../agent/feature';
 import type { RanCall } from '../../agent/call-hooks';
 import type { Services } from '../../agent/services';
 import type { RunnerServices } from '../../agent/turn-runner';
+import type { Session } from '../../session/session';
 import { defineTool } from '../../tools/tool';
 import type { workflowsSurface } from './views';
 
 export type WorkflowServices = RunnerServices & Pick<Services, 'sessions' | 'shells' | 'questions' | 'turns'>;
+
+export interface ScheduleUse {
+  id: string;
+  name: string;
+  folder: string | null;
+  action: { prompt: string } | { workflow: string };
+}
+
+/** What workflows need of schedules. That feature imports this one, so it is passed in. */
+export interface ScheduleList {
+  open(): Promise<{
+    list(): Promise<ScheduleUse[]>;
+    followWorkflow(id: string, workflow: string): Promise<unknown>;
+    remove(id: string): Promise<unknown>;
+  }>;
+}
 
 const TOPIC = 'workflows';
 
 /** The agent's way to run a workflow, and Continue's way to resume one. All the rest loads on first use. */
 export function workflows(
   services: WorkflowServices,
+  schedules: ScheduleList,
 ): Feature & { surface(): Promise<ReturnType<typeof workflowsSurface>> } {
   const turnOfCall = new WeakMap<RanCall['ids'], Turn>();
+  const withWorkflows = new WeakSet<Session>();
   const indexFor = perTurn((turn) => indexOf(turn, services.home));
 
   const tool = defineTool({
@@ -30,6 +49,7 @@ export function workflows(
     }),
     // So neither a tool node nor an agent node can call it.
     isRootOnly: true,
+    isSetUp: (_, session) => withWorkflows.has(session),
     label: phrase('tool.run_workflow'),
     subject: ({ name }) => name,
     // Each of its nodes' calls passes the gate.
@@ -44,7 +64,7 @@ export function workflows(
 
   return {
     tools: [tool],
-    surface: async () => (await import('./views')).workflowsSurface(services),
+    surface: async () => (await import('./views')).workflowsSurface(services, schedules),
 
     beforeCall(turn, called, _args, ids) {
       if (called === tool) turnOfCall.set(ids, turn);
@@ -53,6 +73,9 @@ export function workflows(
 
     async notes(turn): Promise<Record<string, string>> {
       const index = turn.delegation ? '' : await indexFor(turn);
+      if (index) withWorkflows.add(turn.session);
+      else withWorkflows.delete(turn.session);
+
       if (!index && !(TOPIC in turn.conversation.notes)) return {};
       return { [TOPIC]: `Workflows for ${tool.name}:\n${index || 'none'}` };
     },

@@ -1,7 +1,7 @@
 export type { Kept } from './clear-away';
 export { type Entry, isSame, readEntry, writeEntry } from './entry';
 export type { MergeResult, Standing } from './merge-back';
-export type { Git } from './run-git';
+export { gitProgram, type Git } from './run-git';
 export { type WorktreeRow } from './views';
 export {
   type WorktreeServices,

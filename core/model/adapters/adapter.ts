@@ -57,6 +57,9 @@ export const SDK_OPTIONS = {
   logLevel: 'off',
 } as const;
 
+export const CACHE_MARK = { cache_control: { type: 'ephemeral' } } as const;
+export const CACHE_MARK_PATH = 'messages.content.cache_control';
+
 export function dataUrl({ mediaType, data }: Image): string {
   return `data:${mediaType};base64,${data}`;
 }

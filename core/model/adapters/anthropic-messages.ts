@@ -1,15 +1,20 @@
 import Anthropic from '@anthropic-ai/sdk';
+import { THINKING_BUDGETS } from '../effort';
 import type { Block, Image, Message, ModelEvent, Stop } from '../protocol';
-import { SDK_OPTIONS, StreamedError, type Adapter, type ClientOptions, type WireRequest } from './adapter';
+import {
+  CACHE_MARK,
+  CACHE_MARK_PATH,
+  SDK_OPTIONS,
+  StreamedError,
+  type Adapter,
+  type ClientOptions,
+  type WireRequest,
+} from './adapter';
 
 /** The API demands a cap. A model that allows less says so, and that is remembered. */
 const DEFAULT_OUTPUT_TOKENS = 32_000;
 
-/** For models that take a budget instead of an effort. The API's least is 1,024. */
-const THINKING_BUDGETS = { low: 2048, medium: 8192, high: 16_000 };
 const MIN_THINKING_BUDGET = 1024;
-
-const CACHE_MARK = { cache_control: { type: 'ephemeral' } } as const;
 
 const STOP_REASONS: Record<string, Stop['reason'] | undefined> = {
   end_turn: 'done',
@@ -35,7 +40,8 @@ export const adapter: Adapter<Body> = {
   defaultOutputTokens: DEFAULT_OUTPUT_TOKENS,
   optional: [
     { path: 'tool_choice' },
-    { path: 'messages.content.cache_control' },
+    { path: 'tools.eager_input_streaming' },
+    { path: CACHE_MARK_PATH },
     { path: 'system.cache_control' },
     { path: 'thinking.display' },
     { path: 'output_config.effort', isEffort: true },
@@ -49,6 +55,8 @@ export const adapter: Adapter<Body> = {
       name,
       description,
       input_schema: { ...parameters, type: 'object' as const },
+      // Without this, the API holds back each argument until it is whole, which for a file takes minutes.
+      eager_input_streaming: true,
     }));
 
     return {
@@ -93,7 +101,7 @@ function thinkingOf(
   if (thinking === 'none' || (!effort && thinking !== 'always')) return {};
   if (effort === 'off') return { thinking: { type: 'disabled' } };
 
-  // Newer models hide their thinking unless asked, and a long silence would pass for a dead stream.
+  // Newer models hide their thinking unless asked.
   if (thinking !== 'enabled')
     return { thinking: { type: 'adaptive', display: 'summarized' }, output_config: effort && { effort } };
 

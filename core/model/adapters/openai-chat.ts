@@ -1,10 +1,12 @@
 import type OpenAI from 'openai';
 import type { Effort } from '../../config/schema';
+import { THINKING_BUDGETS } from '../effort';
 import { isObject, type JsonObject } from '../json';
 import { perMessage } from '../per-message';
 import { callsOf, textOf, type Block, type Message, type ModelEvent, type Stop } from '../protocol';
 import type { Quirks } from '../quirks';
-import { dataUrl, StreamedError, type Adapter } from './adapter';
+import { CACHE_MARK, CACHE_MARK_PATH, dataUrl, StreamedError, type Adapter } from './adapter';
+import { usageOf, type WireUsage } from './openai-chat-usage';
 import { listOpenaiModels, openaiClient } from './openai-client';
 
 const STOP_REASONS: Record<string, Stop['reason'] | undefined> = {
@@ -17,20 +19,34 @@ const STOP_REASONS: Record<string, Stop['reason'] | undefined> = {
   max_tokens: 'length',
   content_filter: 'refusal',
   sensitive: 'refusal',
+  safety: 'refusal',
+  recitation: 'refusal',
+  blocklist: 'refusal',
+  prohibited_content: 'refusal',
+  spii: 'refusal',
   model_context_window_exceeded: 'overflow',
 };
 
 /** These end a stream that the server itself gave up on. */
-const FAILED_REASONS = ['error', 'network_error', 'insufficient_system_resource'];
+const FAILED_REASONS = ['error', 'network_error', 'insufficient_system_resource', 'aborted', 'abort'];
 
-const EFFORT_STYLES: Record<Quirks['effortStyle'], (level: Exclude<Effort, 'off'> | 'none') => JsonObject> = {
+type Level = Exclude<Effort, 'off'> | 'none';
+
+const EFFORT_STYLES: Record<Quirks['effortStyle'], (level: Level, cap?: number) => JsonObject> = {
   reasoning_effort: (level) => ({ reasoning_effort: level }),
   reasoning: (level) => ({ reasoning: { effort: level } }),
   thinking: (level) =>
     level === 'none'
       ? { thinking: { type: 'disabled' } }
       : { thinking: { type: 'enabled' }, reasoning_effort: level },
-  enable_thinking: (level) => ({ enable_thinking: level !== 'none' }),
+  // With no budget, such a model thinks for as long as it can. A budget must be less than the output cap.
+  enable_thinking: (level, cap = Infinity) => ({
+    enable_thinking: level !== 'none',
+    thinking_budget:
+      level === 'low' || level === 'medium'
+        ? Math.min(THINKING_BUDGETS[level], Math.ceil(cap / 2))
+        : undefined,
+  }),
   // Such a model always reasons, and takes a level that it does not know for its highest.
   low_or_high: (level) => ({ reasoning_effort: level === 'none' || level === 'low' ? 'low' : 'high' }),
 };
@@ -41,7 +57,9 @@ const NO_SIGNATURE = 'skip_thought_signature_validator';
 /** For servers that demand reasoning with every reply, also one that had none. */
 const NO_REASONING = '(none)';
 
-const keptWire = perMessage<OpenAI.ChatCompletionMessageParam>();
+type WireMessage = OpenAI.ChatCompletionMessageParam;
+
+const keptWire = perMessage<WireMessage>();
 
 export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
   listKey: 'messages',
@@ -49,6 +67,7 @@ export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
   takesImagesInResults: false,
   optional: [
     ...['tool_choice', 'stream_options', 'max_tokens', 'max_completion_tokens'].map((path) => ({ path })),
+    ...['tool_stream', 'thinking_budget', CACHE_MARK_PATH].map((path) => ({ path })),
     ...['reasoning_effort', 'enable_thinking', 'thinking', 'reasoning'].map((path) => ({
       path,
       isEffort: true,
@@ -58,17 +77,27 @@ export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
   body({ model, system, messages, tools, effort, maxOutputTokens, forbidsCalls, quirks }) {
     const level = quirks.isEffortOff || effort === 'off' ? 'none' : effort;
     const variant = JSON.stringify(quirks);
-    const history = messages.map((message) => keptWire(message, variant, () => toWire(message, quirks)));
+    const isMarked = quirks.needsCacheMarks && !quirks.refusedParams.includes(CACHE_MARK_PATH);
+
+    // A message that may get a mark is always in parts, so that only the mark changes from request to request.
+    const shaped = (message: WireMessage): WireMessage => (isMarked ? inParts(message) : message);
+    const wire = [
+      shaped({ role: 'system', content: system }),
+      ...messages.map((message) => keptWire(message, variant, () => shaped(toWire(message, quirks)))),
+    ];
+    // Writing to the cache costs extra, and nothing would read what a side request wrote.
+    const isConversation = tools.length > 0 || messages.length > 1;
 
     return {
       model,
-      messages: [{ role: 'system', content: system }, ...history],
+      messages: isMarked && isConversation ? withCacheMarks(wire) : wire,
       tools: tools.length > 0 ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
       tool_choice: forbidsCalls && tools.length > 0 ? 'none' : undefined,
+      tool_stream: (quirks.needsToolStream && tools.length > 0) || undefined,
       stream: true,
       stream_options: { include_usage: true },
       [quirks.outputCap]: maxOutputTokens,
-      ...(level && EFFORT_STYLES[quirks.effortStyle](level)),
+      ...(level && EFFORT_STYLES[quirks.effortStyle](level, maxOutputTokens)),
     };
   },
 
@@ -77,7 +106,26 @@ export const adapter: Adapter<OpenAI.ChatCompletionCreateParamsStreaming> = {
   reader: () => eventsOf,
 };
 
-function toWire(message: Message, quirks: Quirks): OpenAI.ChatCompletionMessageParam {
+function inParts(message: WireMessage): WireMessage {
+  if (message.role === 'assistant' || typeof message.content !== 'string') return message;
+  return { ...message, content: [{ type: 'text', text: message.content }] } as WireMessage;
+}
+
+/** Marks the system prompt, the end of the last request and the end of this one. It copies, as kept messages are frozen. */
+function withCacheMarks(messages: WireMessage[]): WireMessage[] {
+  const places = [0, messages.findLastIndex(({ role }) => role === 'assistant') - 1, messages.length - 1];
+
+  return messages.map((message, index) => {
+    if (!places.includes(index) || !Array.isArray(message.content)) return message;
+
+    const content = message.content.map((part, place, all) =>
+      place === all.length - 1 ? { ...part, ...CACHE_MARK } : part,
+    );
+    return { ...message, content } as WireMessage;
+  });
+}
+
+function toWire(message: Message, quirks: Quirks): WireMessage {
   switch (message.role) {
     case 'user': {
       const { text, images = [] } = message;
@@ -186,11 +234,6 @@ interface WireDelta {
     | null;
 }
 
-interface WireUsage extends Partial<OpenAI.CompletionUsage> {
-  cached_tokens?: number;
-  prompt_cache_hit_tokens?: number;
-}
-
 function* eventsOf(chunk: Chunk): Iterable<ModelEvent> {
   const choice = chunk.choices?.[0];
   const raw = choice?.finish_reason;
@@ -199,25 +242,15 @@ function* eventsOf(chunk: Chunk): Iterable<ModelEvent> {
 
   // A server that ignores `stream` sends one whole message.
   yield* deltaEvents(choice?.delta ?? choice?.message ?? {});
-  if (raw) yield { type: 'stop', stop: { reason: STOP_REASONS[raw.toLowerCase()] ?? 'other', raw } };
+  // Gemini adds its own word after a colon.
+  if (raw)
+    yield {
+      type: 'stop',
+      stop: { reason: STOP_REASONS[raw.toLowerCase().replace(/:.*/, '')] ?? 'other', raw },
+    };
 
   const usage = chunk.usage ?? choice?.usage;
-  if (!usage) return;
-
-  const details = usage.prompt_tokens_details;
-  const cacheRead = details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens ?? 0;
-  const cacheWrite = details?.cache_write_tokens ?? 0;
-  const input = Math.max(0, (usage.prompt_tokens ?? 0) - cacheRead - cacheWrite);
-  yield { type: 'usage', usage: { input, output: outputOf(usage), cacheRead, cacheWrite } };
-}
-
-/** Gemini bills thinking as output, but counts it only in the total. */
-function outputOf({
-  prompt_tokens: prompt,
-  completion_tokens: completion,
-  total_tokens: total,
-}: WireUsage): number | undefined {
-  return prompt && total ? Math.max(completion ?? 0, total - prompt) : completion;
+  if (usage) yield { type: 'usage', usage: usageOf(usage) };
 }
 
 function* deltaEvents(delta: WireDelta): Iterable<ModelEvent> {

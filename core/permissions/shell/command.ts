@@ -8,6 +8,7 @@ import { followBuiltin } from './builtins';
 import { reportChanges } from './changes';
 import { analyseFind } from './find';
 import { analyseGit } from './git';
+import { programAmong } from './git-programs';
 import { hardBlock } from './hard-blocks';
 import { plannedMoves } from './moves';
 import { publishes } from './publishing';
@@ -103,6 +104,10 @@ async function examine(
   );
   const output = isReadOnly || (isGenuine && program === 'mktemp') ? outcome.output : {};
   const { moves, gitFolders } = isGenuine ? outcome : {};
+  if (gitFolders)
+    scope.analysis.startedByGit ??=
+      programAmong(assignments.map(({ text }) => text)) ??
+      assignments.find(({ text }) => text.startsWith('PATH='))?.text;
   return {
     isReadOnly,
     output,

@@ -1,9 +1,13 @@
+import { basename, join } from 'node:path';
 import { phrase } from '../../../resources/translations';
 import { shortPath } from '../../files/real-path';
+import { formerSecrets } from '../../sandbox/git-secrets';
 import { gitRecords } from '../../workspace/git';
+import { confinementOf } from '../confinement';
+import { mayShowSecrets } from '../sensitive-paths';
 import { isGuarded, judge } from '../policy';
 import { hasFlag, readArguments } from './arguments';
-import { EVER_COMMITTED, NAMES, pathsIn, TRACKED } from './git-files';
+import { everTracked, guardedInStore, NAMES, pathsIn, topOf, TRACKED } from './git-files';
 import { raise, type Scope, type Word } from './scope';
 
 /** Git prints files that its arguments do not name. So the gate first asks it which, in a form that prints only names. */
@@ -62,6 +66,15 @@ export async function reportGitOutput(
   const isPrinter =
     printsFiles(subcommand, args) ||
     (!isPlain && (await isPrintingAlias(subcommand, args, scope.folders[0] ?? policy.workspace)));
+
+  // These name their files, which have been judged only as they are now.
+  const named = /^(show|cat-file|blame|annotate)$/.test(subcommand)
+    ? args.filter((arg) => !/^(-|:[!^])/.test(arg))
+    : [];
+  const names = named.map((arg) => basename(arg.replace(/^.*:/, '')));
+  for (const folder of named.some((arg) => subcommand !== 'show' || arg.includes(':')) ? scope.folders : [])
+    await reportFormerSecrets(folder, (path) => names.includes(basename(path)), scope);
+
   if (!isPrinter) return;
   if (isElsewhere || args.some((arg) => /^--(submodule=diff|recurse-submodules)/.test(arg)))
     return raise(scope, 'risky', phrase('reason.gitUnchecked'));
@@ -79,13 +92,36 @@ export async function reportGitOutput(
     const isExact = exact !== undefined && !(await namesObject(subcommand, args, folder));
     // What runs before it in the line may stage or commit any change.
     const soon = earlier.length > 0 ? [UNCOMMITTED, ['diff', '--cached', ...NAMES]] : [];
-    const printed = isExact ? await pathsIn(folder, exact) : undefined;
-    const rest = await pathsIn(folder, printed ? soon : [TRACKED, EVER_COMMITTED]);
-    const pending = policy.isSandboxed ? await trackedOnly(folder, rest, printed) : rest;
+    const printed = isExact ? await pathsIn(folder, exact, scope) : undefined;
+    const rest = await (printed ? pathsIn(folder, soon, scope) : everTracked(folder, scope));
+    const pending = policy.isSandboxed ? await trackedOnly(folder, rest, printed, scope) : rest;
 
     if (!pending) raise(scope, 'risky', phrase('reason.gitUnchecked'));
-    reportGuarded([...(printed ?? []), ...(pending ?? [])], scope);
+    const paths = [...(printed ?? []), ...(pending ?? [])];
+    if (reportGuarded(paths, scope)) continue;
+
+    const top = printed ? undefined : await topOf(folder, scope);
+    const held = top && (await guardedInStore(top, scope));
+    if (held)
+      raise(scope, 'unconfinable', phrase('reason.gitPrints', { path: shortPath(policy.workspace, held) }));
+    else if (paths.some(mayShowSecrets))
+      await reportFormerSecrets(folder, (path) => paths.includes(path), scope);
   }
+}
+
+async function reportFormerSecrets(
+  folder: string,
+  isPrinted: (path: string) => boolean,
+  scope: Scope,
+): Promise<void> {
+  const { policy } = scope.analysis;
+  const top = await topOf(folder, scope);
+  const former = top ? await formerSecrets(join(top, '.git'), confinementOf(policy)) : [];
+  const path = former?.find(isPrinted);
+
+  if (!former) raise(scope, 'risky', phrase('reason.gitUnchecked'));
+  if (path)
+    raise(scope, 'unconfinable', phrase('reason.gitPrints', { path: shortPath(policy.workspace, path) }));
 }
 
 /** In the sandbox git cannot add a hidden file, so only one that it already tracks can turn up. */
@@ -93,9 +129,10 @@ async function trackedOnly(
   folder: string,
   paths: string[] | undefined,
   printed: string[] | undefined,
+  scope: Scope,
 ): Promise<string[] | undefined> {
   if (!printed || !paths?.length) return paths;
-  const tracked = new Set(await pathsIn(folder, [TRACKED]));
+  const tracked = new Set(await pathsIn(folder, [TRACKED], scope));
   return paths.filter((path) => tracked.has(path));
 }
 
@@ -104,6 +141,7 @@ function printsFiles(subcommand: string, args: string[]): boolean {
   const has = (pattern: RegExp): boolean => flags.some((flag) => pattern.test(flag));
 
   if (subcommand === 'status' || subcommand === 'commit') return has(/^(-[a-zA-Z]*v[a-zA-Z]*|--verbose)$/);
+  if (subcommand === 'fsck') return has(/^--lo/);
   if (subcommand === 'stash') return /^(show|list)$/.test(args[0] ?? '') && has(SHOWS_LINES);
   if (/^(add|checkout|restore|reset)$/.test(subcommand))
     return has(/^(-[a-zA-Z]*[pie]|--(patch|interactive|edit))$/);
@@ -194,14 +232,15 @@ async function namesObject(subcommand: string, args: string[], folder: string): 
   );
 }
 
-function reportGuarded(paths: string[], scope: Scope): void {
+function reportGuarded(paths: string[], scope: Scope): boolean {
   const { policy } = scope.analysis;
   const guarded = paths.filter((path) => isGuarded(policy, { kind: 'read', target: path }));
   const denied = guarded.find((target) => judge(policy, '', [{ kind: 'read', target }]).decision === 'deny');
   const path = denied ?? guarded[0];
-  if (path === undefined) return;
+  if (path === undefined) return false;
 
   const values = { path: shortPath(policy.workspace, path) };
   if (denied) raise(scope, 'blocked', phrase('reason.gitPrintsDenied', values));
   else raise(scope, 'unconfinable', phrase('reason.gitPrints', values));
+  return true;
 }

@@ -9,6 +9,7 @@ import type { Outcome } from './command';
 import { pathsIn } from './git-files';
 import { reportGitObstacles } from './git-in-sandbox';
 import { reportGitOutput } from './git-output';
+import { programStartedBy } from './git-programs';
 import { pathsOfWord, touchPath } from './paths';
 import { findUsage, reportUsage } from './read-only';
 import { READ_ONLY_GIT } from './read-only-git';
@@ -85,6 +86,8 @@ export async function analyseGit(args: Word[], outer: Scope): Promise<Outcome> {
   if (isTrusted) await reportGitOutput(words, { isPlain: onlyReads && isPlain, isElsewhere }, scope);
   if (!onlyReads) await reportChanges(words, scope);
   if (!onlyReads && isTrusted && scope.analysis.policy.isSandboxed) await reportGitObstacles(words, scope);
+  if (isTrusted && scope.analysis.policy.isSandboxed)
+    scope.analysis.startedByGit ??= await programStartedBy(globals, words, onlyReads, scope);
   if (words[0]?.text === 'submodule' && isTrusted) await reportForEach(words, scope);
   for (const setting of globals ? valuesOf(globals, '-c') : [])
     await reportAlias(setting, words.slice(1), scope);
@@ -131,7 +134,8 @@ async function reportForEach(words: Word[], scope: Scope): Promise<void> {
     .join(' ')
     .replace(/^(--?\w+ )+/, '');
   const listing = ['submodule', 'foreach', '--quiet', '--recursive', 'printf "%s\\0" "$PWD"'];
-  const folders = (await pathsIn(scope.folders[0] ?? scope.analysis.policy.workspace, [listing])) ?? [];
+  const folders =
+    (await pathsIn(scope.folders[0] ?? scope.analysis.policy.workspace, [listing], scope)) ?? [];
   await scope.analysis.walkText(line, subshell(scope, { folders, isWrapped: true }));
 }
 

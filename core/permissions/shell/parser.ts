@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import grammar from 'tree-sitter-bash/tree-sitter-bash.wasm?url&inline';
 import { Language, Parser, type Node } from 'web-tree-sitter';
 import runtime from 'web-tree-sitter/web-tree-sitter.wasm?url&inline';
+import { inlinedBytes } from '../../files/inline-file';
 
 /** A line that takes longer is made to confuse, and must not hold up the app. */
 const MAX_PARSE_MS = 500;
@@ -25,13 +26,11 @@ const MAX_DEPTH = 200;
 let loading: Promise<Parser> | undefined;
 
 async function load(): Promise<Parser> {
-  const bytesOf = (url: string): Buffer => Buffer.from(url.slice(url.indexOf(',') + 1), 'base64');
-
   // Optimising the grammar's lexer takes V8 a second, and a command line would wait for that before it exits.
   if (!process.versions.electron) setFlagsFromString('--liftoff-only');
 
-  await Parser.init({ wasmBinary: bytesOf(runtime), locateFile: (name: string) => name });
-  return new Parser().setLanguage(await Language.load(bytesOf(grammar)));
+  await Parser.init({ wasmBinary: inlinedBytes(runtime), locateFile: (name: string) => name });
+  return new Parser().setLanguage(await Language.load(inlinedBytes(grammar)));
 }
 
 /** What cannot be parsed becomes an `ERROR` node. The parser can be shown another text of the same length. */

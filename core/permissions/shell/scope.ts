@@ -49,6 +49,8 @@ export interface Analysis {
   landings: string[];
   /** Set once a git command runs where git's settings name programs that the user has not trusted. */
   hasUntrustedGit?: boolean;
+  /** The first hook, setting or flag through which git would start another program. */
+  startedByGit?: string;
   /** Set once a glob may match one of them. */
   hasStaleGlob?: boolean;
   /** Analyses statements, and says what they print where that is plain to see. */

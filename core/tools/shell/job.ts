@@ -19,6 +19,15 @@ export interface JobIdentity {
 const LOOKS_BLOCKED =
   /read-only file system|permission denied|operation not permitted|resource busy|network is unreachable|\b(EROFS|EACCES|EPERM|EBUSY|ENETUNREACH)\b/i;
 
+/** How git says that its store lacks something. */
+const MISSES_OBJECT =
+  /\b(fatal|error): .*(unable to read|could not read|(bad|invalid|missing|valid) (\w+ )?object|bad file)/i;
+
+/** `git branch -d` rewrites the config even if that says nothing of the branch. */
+const CONFIG_KEPT = /update of config-file failed/i;
+const BRANCH_DELETED =
+  "[The branch is deleted. Git's config is read-only in the sandbox, and that error needs no action.]";
+
 const WAY_OUT = 'outside_sandbox: true asks the user to run it outside.';
 
 /** A command ends so when the next in its pipe has read enough, as `head` has. */
@@ -69,6 +78,8 @@ export class Job extends EventEmitter<{ changed: [] }> {
       ...(status === 'error'
         ? [describeExit(end, identity.timeoutMs), ...sandboxNotes(end, this.output.tail)]
         : []),
+      ...historyNotes(end, this.output.tail, status === 'error'),
+      ...(end.sandbox && status === 'ok' && CONFIG_KEPT.test(this.output.tail) ? [BRANCH_DELETED] : []),
       ...(pipeCode ? [`[An earlier command in the pipe exited with ${pipeCode}]`] : []),
       ...(status !== 'stopped' && endedJobs(end, identity.line) ? [JOBS_ENDED] : []),
       ...(end.sandbox?.setAside ?? []).map(
@@ -119,6 +130,18 @@ function describeExit({ code, signal, timedOut }: CommandEnd, timeoutMs: number 
 
 /** Enough to act on, however many a command has tried. */
 const MAX_HOSTS_NAMED = 5;
+
+function historyNotes({ sandbox }: CommandEnd, printed: string, hasFailed: boolean): string[] {
+  const path = sandbox?.heldByGit;
+  if (!path || !(MISSES_OBJECT.test(printed) || (hasFailed && /\b(git|vcs|scm)\b/i.test(printed)))) return [];
+
+  const cause = path.endsWith('.git')
+    ? `Cairn could not finish checking ${path} for secrets`
+    : `Git holds ${path}, which is secret or under a Read rule`;
+  return [
+    `[${cause}, so other programs cannot read committed files in the sandbox. Run git in a command of its own. If a script needs them: ${WAY_OUT}]`,
+  ];
+}
 
 function sandboxNotes({ sandbox }: CommandEnd, printed: string): string[] {
   if (!sandbox) return [];

@@ -21,7 +21,7 @@ export interface CommandOptions extends ScriptParts, Omit<ChildOptions, 'input'>
 export interface CommandEnd extends ChildExit {
   changes?: ShellChanges;
   /** Set if it ran in the sandbox. */
-  sandbox?: { refusedHosts: string[]; setAside: string[] };
+  sandbox?: { refusedHosts: string[]; setAside: string[]; heldByGit?: string };
 }
 
 /** The sandbox could not be set up, so the command did not run. */
@@ -79,5 +79,6 @@ async function runLaunch(options: CommandOptions): Promise<CommandEnd> {
   } finally {
     refusedHosts = await confined?.release();
   }
-  return { ...exit, sandbox: refusedHosts && { refusedHosts, setAside: confined?.setAside ?? [] } };
+  const { setAside = [], heldByGit } = confined ?? {};
+  return { ...exit, sandbox: refusedHosts && { refusedHosts, setAside, heldByGit } };
 }

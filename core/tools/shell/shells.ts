@@ -39,6 +39,9 @@ const NOBODY_THERE = {
 
 const VERSION_TIMEOUT_MS = 2000;
 
+/** Each shell is asked once. */
+const versions = new Map<string, Promise<string> | string>();
+
 /** A program that is started with no shell. Its job's `line` is only what is shown. */
 type Direct = NonNullable<CommandOptions['direct']> & Pick<CommandOptions, 'onOutput'>;
 
@@ -59,7 +62,6 @@ export class Shells extends EventEmitter<Events> {
   private readonly reaper = new Reaper();
   private readonly closing = new AbortController();
   private path: Promise<string> | undefined;
-  private release: Promise<string> | undefined;
 
   constructor(
     env: Environment,
@@ -75,17 +77,24 @@ export class Shells extends EventEmitter<Events> {
   }
 
   /** Such as `3.2`, which macOS has and which lacks much. It is empty for a shell that is not bash. */
-  version(): Promise<string> {
+  version(): Promise<string> | string {
     const ask = async (): Promise<string> => {
       let printed = '';
-      const options = { cwd: tmpdir(), env: {}, signal: this.closing.signal, timeoutMs: VERSION_TIMEOUT_MS };
+      const options = {
+        cwd: tmpdir(),
+        env: {},
+        signal: new AbortController().signal,
+        timeoutMs: VERSION_TIMEOUT_MS,
+      };
       await runChild(this.shell.program, ['--version'], {
         ...options,
         onOutput: (text) => (printed += text),
       });
       return /\d+\.\d+/.exec(printed)?.[0] ?? '';
     };
-    return (this.release ??= this.dialect === 'bash' ? ask().catch(() => '') : Promise.resolve(''));
+    const known = versions.get(this.shell.program) ?? (this.dialect === 'bash' ? ask().catch(() => '') : '');
+    versions.set(this.shell.program, known);
+    return known;
   }
 
   /** How many tasks are running, in all sessions. */
@@ -105,11 +114,9 @@ export class Shells extends EventEmitter<Events> {
     return this.states.get(session)?.folderIn(workspace) ?? workspace;
   }
 
-  /** The PATH that a session's commands have set, if they have. */
-  pathOf(session: Session, isConfined: boolean): string | undefined {
-    return (
-      this.states.get(session)?.variablesFor((text) => text, isConfined ? [] : undefined).PATH ?? undefined
-    );
+  /** The variables that a session's commands have set. */
+  variablesOf(session: Session, isConfined: boolean): Variables {
+    return this.states.get(session)?.variablesFor((text) => text, isConfined ? [] : undefined) ?? {};
   }
 
   stateOf(session: Session): ShellState {

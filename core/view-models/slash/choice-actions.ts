@@ -12,11 +12,14 @@ import { action, listOf, oneOf, sessionAction, type Call } from './action';
 export function choiceActions({ env }: Services): ActionCommand[] {
   /** `MODEL`, or `PROVIDER MODEL`. Names have slashes and colons, so only a space can part them. */
   const modelOf = ({ argument, settings, session }: Call): ModelChoice | null => {
-    const [first = '', ...rest] = argument.split(/\s+/);
-    const provider = listProviders(settings.config, env).find(
-      ({ name }) => name.toLowerCase() === first.toLowerCase(),
-    );
-    if (provider && rest.length > 0) return { provider: provider.name, model: rest.join(' ') };
+    const words = argument.replace(/\s+/g, ' ');
+
+    // A provider's name may have spaces too, so the longest that fits is meant.
+    const [provider] = listProviders(settings.config, env)
+      .map(({ name }) => name)
+      .filter((name) => words.toLowerCase().startsWith(`${name.toLowerCase()} `))
+      .toSorted((a, b) => b.length - a.length);
+    if (provider) return { provider, model: words.slice(provider.length + 1) };
     return argument.toLowerCase() === 'default' ? null : { ...session?.state.model, model: argument };
   };
 

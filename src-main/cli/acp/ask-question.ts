@@ -6,6 +6,7 @@ import {
   type QuestionAnswer,
 } from '../../../core/agent/question-broker';
 import { sayIn, type Say } from '../../../resources/translations';
+import { questionIn } from '../../../resources/translations/question-wording';
 import type { Thread } from './thread';
 
 const filledSchema = z.object({
@@ -16,11 +17,12 @@ const filledSchema = z.object({
 /** Puts the model's question in a form. If this rejects, the model is told that nobody is there to answer. */
 export async function askQuestion(
   { editor, outbox }: Thread,
-  question: Question,
+  asked: Question,
   done: AbortSignal,
 ): Promise<QuestionAnswer> {
   if (!editor.capabilities.elicitation?.form) throw new Error('The editor shows no forms');
 
+  const question = questionIn(editor.language, asked);
   const { sessionId, text: message, options } = question;
   const requestedSchema = formOf(question, sayIn(editor.language));
   await outbox.sent();

@@ -8,6 +8,7 @@ import type { Session } from '../../../core/session/session';
 import { newCallRow } from '../../../core/view-models/call-row';
 import type { FileDiff } from '../../../core/workspace/file-diff';
 import { phrase, translate, type Language } from '../../../resources/translations';
+import { placedLines, remarkOn } from '../../../resources/translations/document-diff';
 import { visibleText } from '../../../resources/translations/visible-text';
 import type { Outbox } from './editor';
 import { fenced, literal } from './markdown';
@@ -129,11 +130,15 @@ export class ToolCalls {
     const side = (lines: string[], without: string): string =>
       lines.flatMap((line) => (line.startsWith(without) ? [] : `${line.slice(1)}\n`)).join('');
 
-    const hunks = diff.hunks.map(({ lines, path: own }): ToolCallContent => {
+    const hunks = diff.hunks.map(({ path: own, ...hunk }): ToolCallContent => {
+      const lines = placedLines(hunk);
       const path = own === undefined ? this.pathOf(card) : resolve(this.cwd, own);
-      if (path === undefined) return textContent(fenced(lines.join('\n')));
+      // An editor would take a document's diff for the file's own text.
+      if (path === undefined || hunk.places) return textContent(fenced(lines.join('\n')));
       return { type: 'diff', path, oldText: side(lines, '+') || null, newText: side(lines, '-') };
     });
+    const remark = remarkOn(diff);
+    if (remark) hunks.unshift(textContent(translate(this.language, phrase(remark))));
     if (diff.omitted === 0) return hunks;
     return [
       ...hunks,
@@ -166,9 +171,13 @@ export class ToolCalls {
     if (reason) content.push(textContent(literal(translate(this.language, reason))));
     else if (output) content.push(textContent(fenced(output)));
 
-    const status = outcome === 'ok' ? 'completed' : 'failed';
+    const status = outcome === 'ok' && event.pipeCode === undefined ? 'completed' : 'failed';
     // An accepted plan stays in view.
-    return card.view === 'plan' && outcome === 'ok' ? { status } : { status, content };
+    if (card.view === 'plan' && outcome === 'ok') return { status };
+
+    const paths = new Set(diff?.hunks.flatMap(({ path }) => path ?? []));
+    const locations = [...paths].map((path) => ({ path: resolve(this.cwd, path) }));
+    return { status, content, ...(locations.length > 0 && { locations }) };
   }
 
   /** The subject of these views is a path, unless it was too long to be kept whole. */

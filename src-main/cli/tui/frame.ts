@@ -2,7 +2,7 @@ import { totalOf } from '../../../core/agent/token-budget';
 import type { SessionState } from '../../../core/session/session-state';
 import { exactDollarText, spendText } from '../../../resources/translations/cost-text';
 import { markdownLines } from '../markdown';
-import { callInWords } from '../progress';
+import { callInWords, draftInWords } from '../progress';
 import { fit, hang, inert, paint, screenSize, widthOf, wrap } from '../styled-text';
 import { inWords, say } from '../terminal';
 import type { Composer } from './composer';
@@ -58,6 +58,7 @@ function workLines({ session, transcript, status }: Conversation, width: number)
     .map(({ card, progress }) =>
       [callInWords(card), !progress?.isMilestone && progress?.message].filter(Boolean).join('  '),
     );
+  if (session.draft.current) running.push(draftInWords(session.draft.current));
   if (running.length === 0 && (status === 'running' || status === 'waiting')) running.push(activityOf(state));
 
   const queue = state.queue.map(({ text, steers }) =>

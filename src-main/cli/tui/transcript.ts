@@ -1,3 +1,4 @@
+import { withFileNames } from '../../../resources/translations/attached-text';
 import { textOf } from '../../../core/model/protocol';
 import type { CallOutcome, EventOf, LoggedEvent, Todo } from '../../../core/session/events';
 import { checkOf, type TodoCheck } from '../../../core/session/todo-check';
@@ -89,7 +90,7 @@ export class Transcript {
       case 'turn.started':
       case 'turn.steered':
         reply.finish();
-        if (event.text) out.message(event.text);
+        if (event.text) out.message(withFileNames(event.text));
         for (const { name } of event.images ?? []) out.tell(`  [${name ?? say('tui.image')}]`, 'dim');
         break;
       case 'step.started':
@@ -128,12 +129,13 @@ export class Transcript {
   }
 
   private finishCall(event: EventOf<'call.finished'>, call: OpenCall | undefined): void {
-    const { outcome, diff } = event;
+    const { diff, pipeCode } = event;
+    const outcome = pipeCode === undefined ? event.outcome : 'error';
     const { columns } = screenSize();
     const [mark, style] = OUTCOMES[outcome];
     this.calls.delete(event.call);
 
-    const change = diff && `+${diff.added} −${diff.removed}`;
+    const change = diff && diff.added + diff.removed > 0 ? `+${diff.added} −${diff.removed}` : undefined;
     const result = outcome === 'ok' ? change : (troubleOf(event) ?? say(`status.${outcome}`));
     const indent = this.title === undefined ? '' : `  ${fit(`[${this.title}]`, Math.floor(columns / 3))} `;
     const room = columns - widthOf(indent) - 2;

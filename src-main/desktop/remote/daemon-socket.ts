@@ -52,16 +52,8 @@ export class DaemonSocket {
   }
 
   private open(): void {
-    const { address, token, authorities } = this.link;
-
-    // No redirect is followed, so the token goes to this address only.
-    const socket = new WebSocket(`${address.replace(/^http/, 'ws')}mirror`, {
-      headers: { Authorization: `Bearer ${token}` },
-      handshakeTimeout: HANDSHAKE_MS,
-      maxPayload: this.listener.maxFrameBytes,
-      perMessageDeflate: false,
-      ca: authorities,
-    });
+    const { address } = this.link;
+    const socket = socketTo(this.link, 'mirror', this.listener.maxFrameBytes);
     this.socket = socket;
 
     let problem: Problem | undefined;
@@ -91,6 +83,21 @@ export class DaemonSocket {
       this.listener.onLost(blame('remote.lost'));
     });
   }
+}
+
+/** No redirect is followed, so the token goes to this address only. */
+export function socketTo(
+  { address, token, authorities }: DaemonLink,
+  route: string,
+  maxPayload: number,
+): WebSocket {
+  return new WebSocket(address.replace(/^http/, 'ws') + route, {
+    headers: { Authorization: `Bearer ${token}` },
+    handshakeTimeout: HANDSHAKE_MS,
+    maxPayload,
+    perMessageDeflate: false,
+    ca: authorities,
+  });
 }
 
 /** Bytes are counted, and not pongs, because on a slow line a pong can wait behind one long frame. */

@@ -4,10 +4,12 @@ import { MIRROR_VERSION, type ClientMessage } from '../../../core/mirror/protoco
 import type { ApprovalRequest, Approve } from '../../../core/permissions/approval-broker';
 import type { DaemonState } from '../../../core/view-models/remote';
 import type { Waiting } from '../../../core/view-models/waiting';
+import type { BoundPort } from '../../../core/workspace/bound-port';
 import { phrase } from '../../../resources/translations';
 import { hostOf, type DaemonLink } from './daemon-link';
 import { readFrame } from './daemon-messages';
 import { DaemonSocket } from './daemon-socket';
+import { relayPreviews } from './preview-relay';
 
 /** The main process parses what it watches, and only passes on what is for the page. */
 const MAX_WATCHED_BYTES = 16 * 1024 * 1024;
@@ -27,6 +29,7 @@ export class Daemon extends EventEmitter<{ changed: [] }> {
   private readonly socket: DaemonSocket;
   private readonly asking = new Map<string, AbortController>();
   private refresh: NodeJS.Timeout | undefined;
+  private relay: Promise<BoundPort> | undefined;
   private wantsSnapshot = false;
 
   constructor(
@@ -59,7 +62,16 @@ export class Daemon extends EventEmitter<{ changed: [] }> {
     });
   }
 
+  async previewPort(): Promise<number> {
+    this.relay ??= relayPreviews(this.link).catch((error: unknown) => {
+      this.relay = undefined;
+      throw error;
+    });
+    return (await this.relay).port;
+  }
+
   close(): void {
+    this.relay?.then((relay) => relay.close()).catch(() => {});
     clearTimeout(this.refresh);
     this.socket.close();
     this.follow(NOTHING);

@@ -124,6 +124,11 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     else main.moveTo(machine);
   }
 
+  async previewPort(): Promise<number> {
+    if (!this.daemon) throw new UserError('preview.closed');
+    return this.daemon.previewPort();
+  }
+
   private async open(link: DaemonLink): Promise<Daemon> {
     const { engine, approve } = this.parts;
     const [{ Daemon }, { trustedAuthorities }] = await Promise.all([

@@ -1,5 +1,6 @@
-import { problemOf, UserError } from '../../../core/errors/user-error';
-import { translate, type StringKey } from '../../../resources/translations';
+import { z } from 'zod';
+import { describeIssues, problemOf, UserError } from '../../../core/errors/user-error';
+import { phrase, translate, type StringKey } from '../../../resources/translations';
 
 /** Every other problem is with what was asked for, and is a 400. */
 const STATUSES: Record<string, number | undefined> = {
@@ -47,7 +48,11 @@ export interface Refusal {
 }
 
 export function refusalOf(error: unknown): Refusal {
-  const { message } = problemOf(error);
+  // A program needs the exact path of what is wrong in its request.
+  const message =
+    error instanceof z.core.$ZodError
+      ? phrase('error.badInput', { detail: describeIssues(error.issues) })
+      : problemOf(error).message;
   return {
     status: STATUSES[message.key] ?? 400,
     body: { error: { code: message.key, message: translate('en', message) } },

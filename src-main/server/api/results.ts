@@ -123,7 +123,11 @@ export const workflow = z.object({
 
 export const workflowRun = z.object({
   status: z.enum(['running', 'asking', 'done', 'failed', 'stopped']),
-  nodes: z.record(z.string(), z.object({ status: z.string(), done: z.int(), total: z.int().optional() })),
+  nodes: z.record(
+    z.string(),
+    z.object({ status: z.string(), done: z.int(), reused: z.int(), total: z.int().optional() }),
+  ),
+  inputs: z.record(z.string(), z.unknown()),
   outputs: z.record(z.string(), z.string()).describe("Cut short. The session's answer has them whole"),
   error: phraseSchema.optional(),
 });

@@ -100,8 +100,6 @@ export const ROUTES: Route[] = [
     {
       result: results.created,
       status: 201,
-      fixed: { text: '' },
-      present: ({ id }) => ({ id }),
     },
   ),
   route('POST /sessions/{id}/rewind', 'session.rewind', 'Put files and conversation back as before a turn', {

@@ -46,9 +46,10 @@ export class Bridge {
     if (!this.line.terms.allowedUsers.includes(sender)) return this.nameStranger(sender);
 
     const desk = this.deskOf(chat);
-    if (this.isClosing) desk.outbox.say(phrase('error.closing'));
+    const reply = desk.outbox.to(() => message.topic);
+    if (this.isClosing) reply.say(phrase('error.closing'));
     else if (desk.inOrder.pendingCount >= MAX_WAITING)
-      desk.outbox.say(phrase('error.queueFull', { limit: MAX_WAITING }));
+      reply.say(phrase('error.queueFull', { limit: MAX_WAITING }));
     else void desk.inOrder(() => this.read(message, desk));
   }
 
@@ -64,7 +65,8 @@ export class Bridge {
     this.ended.abort();
   }
 
-  private async read({ id, text }: ChatMessage, { chat, outbox }: Desk): Promise<void> {
+  private async read({ id, text, topic }: ChatMessage, { chat, outbox }: Desk): Promise<void> {
+    outbox.topic = topic;
     try {
       // It is noted first: after a crash, a lost message is better than a command that runs twice.
       if (!(await this.store.take(id))) return;

@@ -9,6 +9,21 @@ export interface ChatMessage {
   sender: string;
   /** Without the bot's mention. A kind of message that cannot be read has none. */
   text: string | undefined;
+  topic?: Topic;
+}
+
+/** A thread within a chat, as the ids of messages in it that can be replied to, best first. */
+export type Topic = string[];
+
+/** The service will not take this message, however often it is sent. */
+export class Undeliverable extends Error {
+  constructor(
+    detail: string,
+    /** Whether a content audit refused it, so that other words may pass. */
+    readonly isAudited: boolean,
+  ) {
+    super(detail);
+  }
 }
 
 export interface ChannelListener {
@@ -23,7 +38,7 @@ export interface Channel {
   /** The most UTF-16 units that `send` takes. */
   readonly maxLength: number;
   /** One attempt to show the text as it is, with nothing in it read as markup. Attempts with one `key` show once. */
-  send(chat: string, text: string, key: string): Promise<void>;
+  send(chat: string, text: string, key: string, topic?: Topic): Promise<void>;
   close(): void;
 }
 

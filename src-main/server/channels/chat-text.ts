@@ -10,6 +10,8 @@ import {
   reasonsOf,
   shownCalls,
 } from '../../../resources/translations/approval-wording';
+import { questionIn } from '../../../resources/translations/question-wording';
+import { placedLines, remarkOn } from '../../../resources/translations/document-diff';
 import { visibleLine, visibleText } from '../../../resources/translations/visible-text';
 
 /** Exactly what is asked for. The number comes last, so that only someone who was sent all of it can answer. */
@@ -37,7 +39,7 @@ export function approvalText(request: ApprovalRequest, code: string, language: L
 }
 
 export function questionText(question: Question, code: string, language: Language): string {
-  const { text, options, allowsSeveral } = question;
+  const { text, options, allowsSeveral } = questionIn(language, question);
   const choosing = allowsSeveral ? 'channel.question.several' : 'channel.question.one';
 
   return [
@@ -66,11 +68,14 @@ export function quote(text: string): string {
   return visibleText(text).replace(/^/gm, '│ ');
 }
 
-function diffLines({ hunks, omitted }: FileDiff, say: Say): string[] {
+function diffLines(diff: FileDiff, say: Say): string[] {
+  const { hunks, omitted } = diff;
+  const remark = remarkOn(diff);
   return [
-    ...hunks.flatMap(({ oldStart, newStart, lines }) => [
-      `@@ -${oldStart} +${newStart} @@`,
-      ...lines.map(visibleLine),
+    ...(remark ? [say(remark)] : []),
+    ...hunks.flatMap((hunk) => [
+      hunk.places ? '⋯' : `@@ -${hunk.oldStart} +${hunk.newStart} @@`,
+      ...placedLines(hunk).map(visibleLine),
     ]),
     ...(omitted > 0 ? [say('cli.approve.omitted', { count: omitted })] : []),
   ];

@@ -10,7 +10,7 @@ import type { ChatStore } from './chat-store';
 import { reportText } from './chat-text';
 import { OpenRequests } from './open-requests';
 import type { Outbox } from './outbox';
-import { dropQueued, reportTurns } from './turn-reports';
+import { dropQueued, reportTurns, turnSender } from './turn-reports';
 
 const SESSION_MISSING = phrase('error.sessionMissing').key;
 
@@ -136,11 +136,16 @@ export class Chat {
     const { engine, line, outbox } = this;
     this.followed?.requests.close();
     this.followed?.stopReports();
+    this.followed = undefined;
+    if (!session) return;
 
-    this.followed = session && {
-      session,
-      requests: new OpenRequests(engine, session.id, line, outbox),
-      stopReports: reportTurns(engine, session, outbox),
+    const { sender, stop } = turnSender(session, outbox);
+    const requests = new OpenRequests(engine, session.id, line, sender);
+    const stopTurns = reportTurns(engine, session, sender);
+    const stopReports = (): void => {
+      stop();
+      stopTurns();
     };
+    this.followed = { session, requests, stopReports };
   }
 }

@@ -7,7 +7,7 @@ import type { ApprovalRequest } from '../../../core/permissions/approval-broker'
 import { phrase } from '../../../resources/translations';
 import type { Line } from './channel';
 import { approvalText, questionText } from './chat-text';
-import type { Outbox } from './outbox';
+import type { Sender } from './outbox';
 
 /** `y 427`, or `n 427 use tabs`. An input method may leave out the space, or type wide letters and digits. */
 const VERDICT = /^(?:(y|yes|allow|是|允许|同意)|n|no|deny|否|拒绝)\s*(?:(\d{3})(?!\d)\s*([^]*))?$/i;
@@ -29,7 +29,7 @@ export class OpenRequests {
     private readonly engine: Engine,
     private readonly sessionId: string,
     private readonly line: Line,
-    private readonly outbox: Outbox,
+    private readonly outbox: Sender,
   ) {
     engine.approvals.on('asked', this.showApproval).on('expired', this.expireApproval);
     engine.questions.on('asked', this.showQuestion).on('expired', this.expireQuestion);
@@ -112,7 +112,9 @@ export class OpenRequests {
 
   private readonly showApproval = (request: ApprovalRequest): void => {
     if (request.sessionId === this.sessionId)
-      this.outbox.send(approvalText(request, this.newCode(request), this.line.terms.language));
+      this.outbox.send(approvalText(request, this.newCode(request), this.line.terms.language), {
+        isExact: true,
+      });
   };
 
   private readonly showQuestion = (question: Question): void => {

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { errorText } from '../../../core/errors/user-error';
 import { hideKeys } from '../../../core/model/providers';
 import { phrase, translate, type Phrase } from '../../../resources/translations';
-import type { Line } from './channel';
+import { sendWhatPasses, type Sent } from './audited-text';
+import { Undeliverable, type Line, type Topic } from './channel';
 import { splitText } from './split-text';
 
 /** Each wait is twice the one before. */
@@ -18,10 +19,23 @@ export interface Pacing {
   signal: AbortSignal;
 }
 
+/** No longer than anything that it stands for, so that a part still fits. */
+const LEFT_OUT = '[…]';
+
+export type Sender = Pick<Outbox, 'say' | 'send'>;
+
+interface Sending {
+  topic?: Topic;
+  /** Set for a text that must not be shown with gaps. */
+  isExact?: boolean;
+}
+
 /** What goes out to one chat: in order, without secrets, in parts that fit, and again if it fails. */
 export class Outbox {
   /** Resolves when all that was given so far is sent or given up. */
   drained: Promise<void> = Promise.resolve();
+  /** That of the message which is being read. */
+  topic: Topic | undefined;
 
   constructor(
     private readonly chat: string,
@@ -37,41 +51,64 @@ export class Outbox {
     this.send(this.inWords(message));
   }
 
-  send(text: string): void {
+  send(text: string, how?: Sending): void {
     const safe = hideKeys(text, this.line.terms.keys).toWellFormed();
-    this.drained = this.drained.then(() => this.sendWhole(safe));
+    const sending = { topic: this.topic, ...how };
+    this.drained = this.drained.then(() => this.sendWhole(safe, sending));
+  }
+
+  /** The same outbox, for messages that belong in another topic than the latest message's. */
+  to(topicOf: () => Topic | undefined): Sender {
+    return {
+      say: (message) => this.send(this.inWords(message), { topic: topicOf() }),
+      send: (text, how) => this.send(text, { ...how, topic: topicOf() }),
+    };
   }
 
   /** Nothing follows a part that was lost, so an approval that was not shown whole never shows its number. */
-  private async sendWhole(text: string): Promise<void> {
+  private async sendWhole(text: string, { topic, isExact }: Sending): Promise<void> {
+    const send = (part: string): Promise<Sent> => this.sendPart(part, topic);
+    let notice: Phrase | undefined;
     let count = 0;
 
     for (const part of splitText(text, this.line.channel?.maxLength ?? Infinity)) {
       if (part.trim() === '') continue;
-      if (++count <= MAX_PARTS && (await this.sendPart(part))) continue;
 
-      await this.sendPart(this.inWords(phrase('channel.cutShort')));
-      return;
+      const sent = ++count <= MAX_PARTS ? await send(part) : 'lost';
+      if (sent === 'sent') continue;
+
+      const isAudited = sent === 'audited';
+      if (isAudited && !isExact && (await sendWhatPasses(part, LEFT_OUT, send))) {
+        notice = phrase('channel.audited');
+        continue;
+      }
+      notice = phrase(isAudited && isExact ? 'channel.approval.audited' : 'channel.cutShort');
+      break;
     }
+    if (notice) await send(this.inWords(notice));
   }
 
-  private async sendPart(text: string): Promise<boolean> {
+  private async sendPart(text: string, topic: Topic | undefined): Promise<Sent> {
     const { chat, line } = this;
     const { firstRetryMs, signal } = this.pacing;
     const key = randomUUID();
 
     for (let attempt = 1; line.channel && !signal.aborted; attempt++) {
       try {
-        await line.channel.send(chat, text, key);
-        return true;
+        await line.channel.send(chat, text, key, topic);
+        return 'sent';
       } catch (error) {
-        if (attempt === ATTEMPTS) {
-          line.report(phrase('channel.sendFailed', { chat, count: attempt, detail: errorText(error) }));
-          return false;
+        const isFinal = error instanceof Undeliverable;
+        if (isFinal && error.isAudited) return 'audited';
+
+        if (isFinal || attempt === ATTEMPTS) {
+          const values = { chat, count: attempt, detail: errorText(error) };
+          line.report(phrase(isFinal ? 'channel.sendRefused' : 'channel.sendFailed', values));
+          return 'lost';
         }
         await sleep(firstRetryMs * 2 ** (attempt - 1), undefined, { signal }).catch(() => {});
       }
     }
-    return false;
+    return 'lost';
   }
 }

@@ -1,7 +1,7 @@
 import type { LoggedEvent, Progress } from '../../../core/session/events';
 import type { StringKey } from '../../../resources/translations';
 import { quote } from './chat-text';
-import type { Outbox } from './outbox';
+import type { Sender } from './outbox';
 
 /** Every message may ring a phone. */
 const QUIET_MS = 60_000;
@@ -19,7 +19,7 @@ export class ProgressReports {
   private waiting: Progress | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly outbox: Pick<Outbox, 'say' | 'send'>) {}
+  constructor(private readonly outbox: Sender) {}
 
   take(event: LoggedEvent): void {
     if (event.type === 'call.finished') this.stop();

@@ -5,14 +5,33 @@ import type { Session } from '../../../core/session/session';
 import { emptySummary, foldSummary, type TurnSummary } from '../../../core/session/turn-summary';
 import { clip } from '../../../core/workspace/bounded-text';
 import { phrase } from '../../../resources/translations';
-import type { Outbox } from './outbox';
+import type { Topic } from './channel';
+import type { Outbox, Sender } from './outbox';
 import { ProgressReports } from './progress-reports';
 
 /** Enough to recognise a message by. */
 const MAX_QUOTED = 80;
 
+/** A chat's topics share its session. This sends to the topic that asked for the latest turn, until it is stopped. */
+export function turnSender(session: Session, outbox: Outbox): { sender: Sender; stop: () => void } {
+  const queued = new Map<string, Topic | undefined>();
+  let { topic } = outbox;
+
+  const stop = session.log.subscribe((event) => {
+    if (event.type === 'queue.put' && !queued.has(event.message.id))
+      queued.set(event.message.id, outbox.topic);
+    if (event.type === 'queue.removed') queued.delete(event.id);
+    if (event.type !== 'turn.started') return;
+
+    const id = event.queued ?? '';
+    topic = queued.has(id) ? queued.get(id) : outbox.topic;
+    queued.delete(id);
+  });
+  return { sender: outbox.to(() => topic), stop };
+}
+
 /** Sends a session's warnings, progress and answers to its chat, until the returned function is called. */
-export function reportTurns(engine: Engine, session: Session, outbox: Outbox): () => void {
+export function reportTurns(engine: Engine, session: Session, outbox: Sender): () => void {
   let summary: TurnSummary | undefined = engine.turns.isRunning(session.id)
     ? emptySummary(session.id)
     : undefined;
@@ -53,7 +72,7 @@ export function reportTurns(engine: Engine, session: Session, outbox: Outbox): (
 }
 
 /** A chat cannot see the queue. What a stop or a crash has left there would run later, out of order. */
-export async function dropQueued(engine: Engine, session: Session, outbox: Outbox): Promise<void> {
+export async function dropQueued(engine: Engine, session: Session, outbox: Sender): Promise<void> {
   const removals = session.state.queue.map(({ id, text }) => {
     outbox.say(phrase('channel.dropped', { text: clip(text, MAX_QUOTED) }));
     return engine.queue.remove(session, id);

@@ -1,11 +1,12 @@
 import './discovery.css';
 import { Plus } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { Fragment, useState, type ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import { t } from '../../app/language';
 import { useView } from '../../app/use-view';
 import { Button } from '../../controls/button';
 import { Placeholder } from '../../controls/placeholder';
+import { useDraft, useDraftsOf } from '../../drafts/use-draft';
 import type { TabProps } from '../automations-page';
 import { ProjectCard } from './project-card';
 import { ProjectForm } from './project-form';
@@ -16,9 +17,13 @@ const NEW = '';
 
 export const DiscoveryTab = observer(function DiscoveryTab({ recentFolders }: TabProps): ReactElement {
   const view = useView('discovery', '');
-  const [editing, setEditing] = useState<string>();
+  const [editing, setEditing, stopEditing] = useDraft<string | undefined>(['discovery', 'open'], undefined);
   const { projects = [], reports = [] } = view.state ?? {};
-  const form = { recentFolders, onDone: () => setEditing(undefined) };
+  const form = { recentFolders, onDone: stopEditing };
+  useDraftsOf(
+    ['discovery', 'edit'],
+    view.state?.projects.map(({ folder }) => folder),
+  );
 
   return (
     <div className="automations-list">

@@ -9,6 +9,7 @@ import { useView } from '../../app/use-view';
 import { Button, IconButton } from '../../controls/button';
 import { Callout } from '../../controls/callout';
 import { StatusIcon } from '../../controls/status-icon';
+import { needsPrice, PriceForm } from '../../settings/price-form';
 
 export const ProjectCard = observer(function ProjectCard(props: {
   project: DiscoveryProject;
@@ -59,7 +60,15 @@ export const ProjectCard = observer(function ProjectCard(props: {
       {focus && <p className="discovery-focus">{focus}</p>}
       {run ? <RunLine run={run} /> : <WaitLine wait={wait} />}
       <p className="discovery-facts">{facts.join(' · ')}</p>
-      {latest?.isUnpriced && <Callout tone="warn" text={t('discovery.unpriced')} />}
+      {!run && needsPrice(latest?.problem) && (
+        <PriceForm
+          message={latest.problem}
+          next={{
+            label: t('price.saveAndRun'),
+            run: () => attempt(engine.call('discovery.run', { folder })),
+          }}
+        />
+      )}
     </article>
   );
 });

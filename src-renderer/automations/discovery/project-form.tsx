@@ -1,6 +1,7 @@
 import { observer } from 'mobx-react-lite';
-import { useEffect, useRef, useState, type ReactElement, type SyntheticEvent } from 'react';
+import { useEffect, useRef, type ReactElement, type SyntheticEvent } from 'react';
 import type { DiscoveryProject } from '../../../core/view-models/types';
+import { offerFocus } from '../../app/attention';
 import { ui, updateUi } from '../../app/client-state';
 import { engine } from '../../app/connection';
 import { folderName, say, t } from '../../app/language';
@@ -10,6 +11,7 @@ import { ModePicker } from '../../composer/mode-picker';
 import { Button } from '../../controls/button';
 import { Callout } from '../../controls/callout';
 import { Field } from '../../controls/field';
+import { useEdits } from '../../drafts/use-draft';
 
 const MODES: DiscoveryProject['mode'][] = ['normal', 'edits', 'auto'];
 
@@ -20,15 +22,29 @@ export const ProjectForm = observer(function ProjectForm(props: {
   onDone: () => void;
 }): ReactElement {
   const { project, onDone } = props;
-  const [folder, setFolder] = useState(project?.folder ?? ui.newSession.workspace);
-  const [mode, setMode] = useState(project?.mode ?? 'edits');
-  const [focus, setFocus] = useState(project?.focus ?? '');
-  const [runs, setRuns] = useState(String(project?.runsPerDay ?? 4));
-  const [cost, setCost] = useState(String(project?.costPerDay ?? 2));
+  const saved = {
+    folder: project?.folder as string | null | undefined,
+    mode: project?.mode ?? 'edits',
+    focus: project?.focus ?? '',
+    runs: String(project?.runsPerDay ?? 4),
+    cost: String(project?.costPerDay ?? 2),
+  };
+  const [fields, edit, clear] = useEdits(
+    project ? ['discovery', 'edit', project.folder] : ['discovery', 'new'],
+    saved,
+  );
+  const { folder = ui.newSession.workspace, mode, focus, runs, cost } = fields;
+
+  // A new project's draft keeps the folder that it was begun in.
+  const change = (changes: Partial<typeof saved>): void => edit({ folder, ...changes });
+  const close = (): void => {
+    clear();
+    onDone();
+  };
   const saving = useAction();
 
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => form.current?.querySelector('textarea')?.focus(), []);
+  useEffect(() => offerFocus(form.current?.querySelector('textarea')), []);
 
   const submit = (event: SyntheticEvent): void => {
     // The folder picker's own form passes its events up to this one.
@@ -36,10 +52,14 @@ export const ProjectForm = observer(function ProjectForm(props: {
     event.preventDefault();
     if (!folder) return updateUi({ isChoosingFolder: true });
 
-    const limits = { runsPerDay: Number(runs), costPerDay: Number(cost) };
+    const choices = { mode, focus, runsPerDay: Number(runs), costPerDay: Number(cost) };
+    const changed = Object.entries(choices).filter(
+      ([name, value]) => value !== Reflect.get(project ?? {}, name),
+    );
     saving.run(async () => {
-      await engine.call('discovery.set', { folder, isOn: project?.isOn ?? true, mode, focus, ...limits });
-      onDone();
+      if (project) await engine.call('discovery.set', { folder, ...Object.fromEntries(changed) });
+      else await engine.call('discovery.add', { folder, isOn: true, ...choices });
+      close();
     });
   };
 
@@ -57,7 +77,7 @@ export const ProjectForm = observer(function ProjectForm(props: {
           maxLength={2000}
           placeholder={t('discovery.focusHint')}
           value={focus}
-          onChange={(event) => setFocus(event.target.value)}
+          onChange={(event) => change({ focus: event.target.value })}
         />
       </Field>
       <div className="automation-fields">
@@ -69,7 +89,7 @@ export const ProjectForm = observer(function ProjectForm(props: {
             min={1}
             max={24}
             value={runs}
-            onChange={(event) => setRuns(event.target.value)}
+            onChange={(event) => change({ runs: event.target.value })}
           />
         </Field>
         <Field label={t('discovery.costPerDay')} hint={t('discovery.costHint')}>
@@ -81,7 +101,7 @@ export const ProjectForm = observer(function ProjectForm(props: {
             max={10_000}
             step="any"
             value={cost}
-            onChange={(event) => setCost(event.target.value)}
+            onChange={(event) => change({ cost: event.target.value })}
           />
         </Field>
       </div>
@@ -93,15 +113,15 @@ export const ProjectForm = observer(function ProjectForm(props: {
           path={folder}
           recent={props.recentFolders}
           isLocked={Boolean(project)}
-          onChoose={setFolder}
+          onChoose={(chosen) => change({ folder: chosen })}
         />
         <ModePicker
           mode={mode}
           choices={MODES}
-          onChoose={(chosen) => setMode(MODES.find((each) => each === chosen) ?? mode)}
+          onChoose={(chosen) => change({ mode: MODES.find((each) => each === chosen) ?? mode })}
         />
         <div className="automation-buttons">
-          <Button onClick={onDone}>{t('action.cancel')}</Button>
+          <Button onClick={close}>{t('action.cancel')}</Button>
           <Button look="primary" type="submit" disabled={saving.isBusy}>
             {t(project ? 'action.save' : 'discovery.turnOn')}
           </Button>

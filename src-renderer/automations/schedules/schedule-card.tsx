@@ -5,6 +5,7 @@ import type { ScheduleEntry, ScheduleRun } from '../../../core/view-models/types
 import { attempt, openSession, openSettings, showToast } from '../../app/actions';
 import { engine } from '../../app/connection';
 import { folderName, language, say, t } from '../../app/language';
+import { useView } from '../../app/use-view';
 import { Button, IconButton } from '../../controls/button';
 import { Callout } from '../../controls/callout';
 import { StatusIcon, type Status } from '../../controls/status-icon';
@@ -85,7 +86,11 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
       )}
       {latest && (
         <div className="schedule-history">
-          <RunLine run={latest} timeZone={when.timeZone} />
+          {running?.session ? (
+            <RunningLine run={running} session={running.session} timeZone={when.timeZone} />
+          ) : (
+            <RunLine run={latest} timeZone={when.timeZone} />
+          )}
           {earlier.length > 0 && (
             <details>
               <summary>{t('schedule.history', { count: earlier.length })}</summary>
@@ -100,9 +105,25 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
   );
 });
 
-const RunLine = observer(function RunLine(props: { run: ScheduleRun; timeZone: string }): ReactElement {
+interface RunProps {
+  run: ScheduleRun;
+  timeZone: string;
+}
+
+const RunningLine = observer(function RunningLine({
+  session,
+  ...props
+}: RunProps & { session: string }): ReactElement {
+  return <RunLine {...props} isAsking={useView('session', session).state?.status === 'waiting'} />;
+});
+
+const RunLine = observer(function RunLine({
+  isAsking,
+  ...props
+}: RunProps & { isAsking?: boolean }): ReactElement {
   const { status, startedAt, dueAt, session, problem, denied } = props.run;
-  const label = t(`schedule.status.${status}`);
+  const label = t(isAsking ? 'schedule.asking' : `schedule.status.${status}`);
+  const icon = denied && status === 'finished' ? 'denied' : ICONS[status];
   const notes = [
     denied && t('schedule.denied', { count: denied }),
     !dueAt && t('schedule.byHand'),
@@ -111,7 +132,7 @@ const RunLine = observer(function RunLine(props: { run: ScheduleRun; timeZone: s
 
   return (
     <div className="schedule-run">
-      <StatusIcon status={denied && status === 'finished' ? 'denied' : ICONS[status]} label={label} />
+      <StatusIcon status={isAsking ? 'waiting' : icon} label={label} />
       <p>
         <time dateTime={startedAt}>{formatRunTime(startedAt, props.timeZone)}</time>
         {[label, ...notes].filter(Boolean).join(' · ')}

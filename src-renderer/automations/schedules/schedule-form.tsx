@@ -1,6 +1,7 @@
 import { observer } from 'mobx-react-lite';
-import { useEffect, useRef, useState, type ReactElement, type SyntheticEvent } from 'react';
+import { useEffect, useRef, type ReactElement, type SyntheticEvent } from 'react';
 import type { ScheduleDraft, ScheduleEntry } from '../../../core/view-models/types';
+import { offerFocus } from '../../app/attention';
 import { ui } from '../../app/client-state';
 import { engine } from '../../app/connection';
 import { say, t } from '../../app/language';
@@ -11,8 +12,9 @@ import { ModePicker } from '../../composer/mode-picker';
 import { ModelPicker } from '../../composer/model-picker';
 import { Button } from '../../controls/button';
 import { Callout } from '../../controls/callout';
+import { isNamedLikeKey, useEdits } from '../../drafts/use-draft';
 import { ActionFields, type ActionChoice } from './action-fields';
-import { choiceOf, timingOf } from './presets';
+import { choiceOf, timingOf, type TimeChoice } from './presets';
 import { TimeFields } from './time-fields';
 
 interface Props {
@@ -22,24 +24,37 @@ interface Props {
   onDone: () => void;
 }
 
+interface Fields extends Partial<Pick<ScheduleEntry, 'folder' | 'mode'>>, Pick<ScheduleEntry, 'model'> {
+  time: TimeChoice;
+  action: ActionChoice;
+}
+
 /** It stands in the list and not in a dialog, which would cover the pickers' popups. */
 export const ScheduleForm = observer(function ScheduleForm({
   entry,
   recentFolders,
   onDone,
 }: Props): ReactElement {
-  const [initialTime] = useState(() => choiceOf(entry?.when));
-  const [time, setTime] = useState(initialTime);
-  const [action, setAction] = useState<ActionChoice>({
-    title: entry?.title ?? '',
-    prompt: '',
-    workflow: '',
-    inputs: {},
-    ...entry?.action,
-  });
-  const [folder, setFolder] = useState(entry ? entry.folder : ui.newSession.workspace);
-  const [chosenMode, setMode] = useState(entry?.mode);
-  const [model, setModel] = useState(entry?.model ?? null);
+  const saved: Fields = {
+    time: choiceOf(entry?.when),
+    action: { title: entry?.title ?? '', prompt: '', workflow: '', inputs: {}, ...entry?.action },
+    folder: entry?.folder,
+    mode: entry?.mode,
+    model: entry?.model ?? null,
+  };
+  const [fields, edit, clear, edits] = useEdits(
+    entry ? ['schedules', 'edit', entry.id] : ['schedules', 'new'],
+    saved,
+    ({ part, value }) => part === 'inputs' && Object.keys(value ?? {}).some(isNamedLikeKey),
+  );
+  const { time, action, folder = ui.newSession.workspace, mode: chosenMode, model } = fields;
+
+  // A new schedule's draft keeps the folder that it was begun in.
+  const change = (changes: Partial<Fields>): void => edit({ folder, ...changes });
+  const close = (): void => {
+    clear();
+    onDone();
+  };
 
   const defaults = useView('folder', folder ?? '', { keepsPrevious: true }).state;
   const mode = chosenMode ?? defaults?.mode ?? 'normal';
@@ -47,7 +62,7 @@ export const ScheduleForm = observer(function ScheduleForm({
 
   const form = useRef<HTMLFormElement>(null);
   useEffect(
-    () => (form.current?.querySelector('textarea') ?? form.current?.querySelector('input'))?.focus(),
+    () => offerFocus(form.current?.querySelector('textarea') ?? form.current?.querySelector('input')),
     [],
   );
 
@@ -56,23 +71,25 @@ export const ScheduleForm = observer(function ScheduleForm({
     if (event.target !== form.current) return;
     event.preventDefault();
 
-    // A time that has not been touched stays as it is, even one that has passed.
-    const timing = entry && time === initialTime ? {} : timingOf(time);
+    // What has not been touched stays as it is by then, even a time that has passed.
+    const sends = (...names: string[]): boolean =>
+      !entry || edits.some(({ field, part = '' }) => names.includes(field === 'action' ? part : field));
+
     const { title, prompt, workflow, inputs } = action;
     const draft: ScheduleDraft = {
-      ...timing,
-      ...(workflow ? { workflow, inputs } : { prompt }),
-      title,
-      folder,
-      mode,
-      model,
+      ...(sends('time') && timingOf(time)),
+      ...(sends('prompt', 'workflow', 'inputs') && (workflow ? { workflow, inputs } : { prompt })),
+      ...(sends('title') && { title }),
+      ...(sends('folder') && { folder }),
+      ...(sends('mode') && { mode }),
+      ...(sends('model') && { model }),
     };
 
     saving.run(async () => {
       await (entry
         ? engine.call('schedule.update', { id: entry.id, ...draft })
         : engine.call('schedule.create', draft));
-      onDone();
+      close();
     });
   };
 
@@ -86,18 +103,27 @@ export const ScheduleForm = observer(function ScheduleForm({
       <ActionFields
         folder={folder}
         choice={action}
-        onChange={(changes) => setAction({ ...action, ...changes })}
+        onChange={(changes) => change({ action: { ...action, ...changes } })}
       />
-      <TimeFields choice={time} onChange={(changes) => setTime({ ...time, ...changes })} />
+      <TimeFields choice={time} onChange={(changes) => change({ time: { ...time, ...changes } })} />
       {mode === 'bypass' && <Callout tone="warn" text={t('schedule.bypass')} />}
       {saving.problem && <Callout tone="bad" text={say(saving.problem.message)} />}
 
       <div className="automation-foot">
-        <FolderPicker path={folder} recent={recentFolders} isLocked={false} onChoose={setFolder} />
-        <ModePicker mode={mode} onChoose={setMode} />
-        <ModelPicker choice={model} defaultModel={defaults?.model ?? null} onChoose={setModel} />
+        <FolderPicker
+          path={folder}
+          recent={recentFolders}
+          isLocked={false}
+          onChoose={(chosen) => change({ folder: chosen })}
+        />
+        <ModePicker mode={mode} onChoose={(chosen) => change({ mode: chosen })} />
+        <ModelPicker
+          choice={model}
+          defaultModel={defaults?.model ?? null}
+          onChoose={(chosen) => change({ model: chosen })}
+        />
         <div className="automation-buttons">
-          <Button onClick={onDone}>{t('action.cancel')}</Button>
+          <Button onClick={close}>{t('action.cancel')}</Button>
           <Button look="primary" type="submit" disabled={saving.isBusy}>
             {t(entry ? 'action.save' : 'schedule.create')}
           </Button>

@@ -1,12 +1,14 @@
 import './schedules.css';
 import { Plus } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
+import { type ReactElement } from 'react';
+import { offerFocus } from '../../app/attention';
 import { say, t } from '../../app/language';
 import { useView } from '../../app/use-view';
 import { Button } from '../../controls/button';
 import { Callout } from '../../controls/callout';
 import { Placeholder } from '../../controls/placeholder';
+import { useDraft, useDraftsOf } from '../../drafts/use-draft';
 import type { TabProps } from '../automations-page';
 import { ScheduleCard } from './schedule-card';
 import { ScheduleForm } from './schedule-form';
@@ -18,10 +20,12 @@ export const SchedulesTab = observer(function SchedulesTab({ recentFolders }: Ta
   const { schedules = [], problem } = view.state ?? {};
 
   // One form at a time, since the window has one folder picker.
-  const [editing, setEditing] = useState<string | null>(null);
+  const [editing, setEditing, stopEditing] = useDraft<string | null>(['schedules', 'open'], null);
+  useDraftsOf(['schedules', 'edit'], view.state && !problem ? schedules.map(({ id }) => id) : undefined);
+
   const close = (): void => {
-    setEditing(null);
-    requestAnimationFrame(() => document.getElementById(`edit-${editing}`)?.focus());
+    stopEditing();
+    requestAnimationFrame(() => offerFocus(document.getElementById(`edit-${editing}`)));
   };
 
   return (

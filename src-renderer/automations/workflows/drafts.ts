@@ -1,4 +1,5 @@
 import type { Workflow, WorkflowFile } from '../../../core/view-models/types';
+import type { DraftKey } from '../../drafts/draft-store';
 
 const PREFIX = 'cairn.workflowDraft.';
 const VERSION = 1;
@@ -41,6 +42,11 @@ export function namesWithDrafts(folder: string | null, owner: Address['owner']):
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(start))
     .map((key) => key.slice(start.length));
+}
+
+/** For the drafts of a workflow's forms. */
+export function formsKeyOf({ folder, owner, name }: Address): DraftKey {
+  return ['workflow', owner, (owner === 'project' && folder) || '', name];
 }
 
 function keyOf({ folder, owner, name }: Address): string {

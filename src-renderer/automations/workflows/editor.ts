@@ -180,6 +180,13 @@ export class Editor {
     return isRead && !this.problem;
   }
 
+  /** Goes on with the run that is shown. Says whether it has begun. */
+  async resume(corrections: { inputs?: Record<string, unknown>; from?: string } = {}): Promise<boolean> {
+    const { runId: id } = this;
+    if (!id || !(await this.saveForRun())) return false;
+    return this.attempt(() => engine.call('workflow.resume', { id, ...corrections }));
+  }
+
   /** Shows what the file holds. It is a step like any other, so Undo brings the edits back. */
   async load(): Promise<void> {
     await this.attempt(async () => this.show(await engine.call('workflow.read', this.address)));

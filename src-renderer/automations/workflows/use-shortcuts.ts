@@ -73,7 +73,9 @@ export function useShortcuts(editor: Editor): void {
       // The clipboard can hold anything, and the engine knows what a workflow is.
       const { shapes } = await engine.call('workflow.check', { folder: editor.address.folder, workflow });
 
-      const { loop, corner } = places.forNewNodes(extentOf(flatten(workflow.nodes), shapes));
+      const room = extentOf(flatten(workflow.nodes), shapes);
+      const hasLoop = Object.values(workflow.nodes).some(({ type }) => type === 'loop');
+      const { loop, corner } = hasLoop ? places.forNewLoop(room) : places.forNewNodes(room);
       const { graph, ids } = pasteNodes(editor.graph, workflow, loop, corner);
       editor.edit(graph);
       editor.set({ selection: ids });

@@ -1,11 +1,13 @@
 import './workflows.css';
 import { ReactFlowProvider } from '@xyflow/react';
-import { observable, runInAction } from 'mobx';
+import { autorun, observable, runInAction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
-import { ui } from '../../app/client-state';
+import { watchUser } from '../../app/attention';
+import { ui, updateUi } from '../../app/client-state';
 import type { TabProps } from '../automations-page';
-import type { Editor } from './editor';
+import type { Address } from './drafts';
+import { Editor } from './editor';
 import { EditorPage } from './editor-page';
 import { Library } from './library/library';
 
@@ -19,6 +21,16 @@ const shown = observable<{ folder?: string | null; editor?: Editor }>(
 function show(changes: typeof shown): void {
   runInAction(() => Object.assign(shown, changes));
 }
+
+/** After a reload, the editor opens again. If its file has gone or is broken, the library says so. */
+async function reopen(address: Address): Promise<void> {
+  const hasStayed = watchUser();
+  const editor = await Editor.open(address).catch(() => undefined);
+  if (hasStayed() && !shown.editor) show({ folder: address.folder, editor });
+}
+
+if (ui.openWorkflow) void reopen({ ...ui.openWorkflow });
+autorun(() => updateUi({ openWorkflow: shown.editor?.address ?? null }));
 
 export const Workflows = observer(function Workflows({ recentFolders }: TabProps): ReactElement {
   const { editor, folder = ui.newSession.workspace ?? recentFolders[0] ?? null } = shown;

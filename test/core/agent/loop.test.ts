@@ -209,7 +209,7 @@ describe.each(['openai', 'anthropic'])('over %s', (protocol) => {
       replies: [
         same,
         { text: 'One.', reasoning: 'Hm.' },
-        { status: 400 },
+        { status: 401 },
         { status: 500 },
         {},
         same,

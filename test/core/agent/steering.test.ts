@@ -11,6 +11,8 @@ async function duringTurn(first: object, ...later: object[]) {
   const { session, server, engine } = context;
   const { send, view } = await openWindow(engine);
 
+  // As if the window had sent it, so that no note of another front end follows the window's messages.
+  engine.senders.set(session.id, 'browser');
   const ended = context.ask('First');
   await until(() => server.requests.length === 1);
   return {

@@ -48,7 +48,7 @@ test("rules past the 5,000th in Claude Code's settings are passed over, with a w
   const { config, warnings } = await engine.loadConfig(project);
 
   expect(config.permissions.allow).toEqual(allow.slice(0, 5000));
-  expect(warnings).toMatchObject([{ values: { detail: 'more than 5000 entries' } }]);
+  expect(warnings).toMatchObject([{ values: { detail: 'give at most 5000' } }]);
 });
 
 test("an MCP server's list is read up to its 5,000th item", async () => {

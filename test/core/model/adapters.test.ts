@@ -22,7 +22,7 @@ describe.each(PROTOCOLS)('over %s', (protocol) => {
     ]);
     expect(body.instructions ?? body.system?.[0].text ?? body.messages[0].content).toContain('You are Cairn');
     // Not every machine has a browser.
-    expect(body.tools.filter((tool) => (tool.function ?? tool).name !== 'browser')).toHaveLength(14);
+    expect(body.tools.filter((tool) => (tool.function ?? tool).name !== 'browser')).toHaveLength(15);
   });
 
   test('a stream becomes reasoning, text, calls and usage', async () => {

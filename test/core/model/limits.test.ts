@@ -14,7 +14,9 @@ test('a stream with no end fails at 256 MB, and is not asked for again', async (
       headers: { 'content-type': 'text/event-stream' },
     });
   };
-  const { ask } = await startEngine({ host: { fetch } });
+  const { ask } = await startEngine({
+    host: { fetch, env: { CAIRN_BASE_URL: 'https://models.example/v1' } },
+  });
   const { outcome, problem } = await ask('Hi');
 
   expect([outcome, sent]).toEqual(['failed', 257]);

@@ -46,9 +46,9 @@ test.each([
   [413, 'Request Entity Too Large', 'tooLarge'],
   [502, 'Bad gateway', 'server'],
   [422, 'Something else', 'refused'],
-  [403, 'This model requires moderation. Your input was flagged for "violence".', 'refused'],
-  [undefined, { code: 'invalid_prompt', message: 'Not this' }, 'refused'],
-  [undefined, { code: 'data_inspection_failed', message: 'Not this' }, 'refused'],
+  [403, 'This model requires moderation. Your input was flagged for "violence".', 'blocked'],
+  [undefined, { code: 'invalid_prompt', message: 'Not this' }, 'blocked'],
+  [undefined, { code: 'data_inspection_failed', message: 'Not this' }, 'blocked'],
   [429, 'Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 41000.', 'overflow'],
   [400, { code: 'tool_use_failed', failed_generation: 'Handle insufficient funds' }, 'malformed'],
 ])('%i %j is %s', (status, error, kind) => {

@@ -13,7 +13,7 @@ async function withVariables(variables: Record<string, string>, config = '') {
     sent.push(
       `${url} ${headers.get('x-api-key') ?? headers.get('authorization')?.replace('Bearer ', '') ?? 'none'}`,
     );
-    if (init.method === 'POST') return Response.json({}, { status: 400 });
+    if (init.method === 'POST') return Response.json({}, { status: 402 });
     return Response.json({ data: [{ id: 'b' }, { id: 'a' }] });
   };
   const engine = await another({ env: { CAIRN_HOME: home, CAIRN_MODEL: 'm', ...variables }, fetch });
@@ -143,15 +143,15 @@ describe('setting up a provider', () => {
     ]);
   });
 
-  test('changing its URL leaves no key behind, and sends none to the new one', async () => {
+  test('changing its URL without its key leaves none behind, and sends none to the new one', async () => {
     const { providers, destination, sent, engine, file } = await withVariables(
       { WORK_KEY: 'work' },
       WORK_CONFIG,
     );
     await engine.secrets.set('work@https://work.example', 'stored');
 
-    await providers.test({ ...form, baseUrl: OWN });
-    await providers.save({ ...form, baseUrl: OWN });
+    await providers.test({ ...form, baseUrl: OWN, carriesOver: false });
+    await providers.save({ ...form, baseUrl: OWN, carriesOver: false });
     await destination();
     expect(sent).toEqual([`${OWN}/models none`, `${OWN_CHAT} none`]);
     expect(file('keys.json')).not.toContain('stored');

@@ -2,12 +2,14 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { configSchema } from '../../../core/config/schema';
 import { makerOf } from '../../../core/model/protocol';
+import { ModelCatalog } from '../../../core/model/catalog';
 import { QuirkMemory } from '../../../core/model/quirk-memory';
 import { RemoteModel } from '../../../core/model/remote-model';
 import { ReplyBuilder } from '../../../core/model/reply-builder';
 import { emptyConversation, foldConversation } from '../../../core/session/conversation';
 import { checkRequest, framesOf, PROTOCOLS } from '../../support/model-server';
 import { makeScratch } from '../../support/scratch';
+import { sized } from '../../support/fuzz';
 
 const SEED = 20_260_101;
 const MODELS = ['plain', 'kimi-k2.5', 'mistral-large', 'claude-haiku-4-5', 'gemini-3'];
@@ -21,7 +23,14 @@ async function modelAt(protocol, name, answer, baseUrl = 'https://models.example
   };
   const config = configSchema.parse({ model: name, providers: { one: { baseUrl, protocol } } });
   const secrets = { get: async () => 'sk-0123456789abcdef' };
-  return RemoteModel.open(config, null, { env: {}, secrets, fetch, quirks: new QuirkMemory('/nonexistent') });
+  const catalog = new ModelCatalog('/nonexistent', fetch, { now: Date.now, after() {} });
+  return RemoteModel.open(config, null, {
+    env: {},
+    secrets,
+    fetch,
+    catalog,
+    quirks: new QuirkMemory('/nonexistent'),
+  });
 }
 
 const ask = (model, request, step = 1, more = {}) =>
@@ -163,7 +172,7 @@ test(
         }
       },
     );
-    await fc.assert(property, { seed: SEED, numRuns: 200 });
+    await fc.assert(property, { seed: SEED, numRuns: sized(70, 200) });
   },
 );
 
@@ -191,7 +200,7 @@ test.each(PROTOCOLS)(
         );
       },
     );
-    await fc.assert(property, { seed: SEED, numRuns: 100 });
+    await fc.assert(property, { seed: SEED, numRuns: sized(40, 100) });
   },
 );
 
@@ -362,12 +371,7 @@ test.each([
     { max_tokens: 9 },
     { tool_calls: [{ id: expect.stringMatching(/^[a-z\d]{9}$/) }] },
   ],
-  [
-    'https://openrouter.ai',
-    'anthropic/claude-sonnet-4.6',
-    { reasoning: { effort: 'low' }, cache_control: { type: 'ephemeral' } },
-    {},
-  ],
+  ['https://openrouter.ai', 'anthropic/claude-sonnet-4.6', { reasoning: { effort: 'low' } }, {}],
   [
     'https://generativelanguage.googleapis.com',
     'gemini-3',
@@ -413,13 +417,13 @@ test('a lesson is forgotten after a week, and when its provider is saved again',
   await memory.remember('https://b.example openai m', { tools: false });
   await memory.forget('https://a.example');
   expect([
-    await memory.recall('https://a.example openai m'),
-    await memory.recall('https://b.example openai m'),
+    (await memory.recall('https://a.example openai m')).learnt,
+    (await memory.recall('https://b.example openai m')).learnt,
   ]).toEqual([{}, { tools: false }]);
 
   vi.setSystemTime(Date.now() + 8 * 24 * 3_600_000);
   onTestFinished(() => void vi.useRealTimers());
-  expect(await memory.recall('https://b.example openai m')).toEqual({});
+  expect((await memory.recall('https://b.example openai m')).learnt).toEqual({});
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -8,6 +8,11 @@ import { makeRepository } from '../../support/git';
 import { missingPrograms } from '../../support/programs';
 import { writeFiles } from '../../support/scratch';
 
+const PACKAGES = [
+  'project/node_modules/@scope/pkg',
+  'project/.venv/lib/site-packages/pkg',
+  'user-home/.nvm/lib/node_modules/pkg',
+];
 const PLACES = [
   'project',
   'project',
@@ -21,6 +26,10 @@ const PLACES = [
   'user-home/.config/app',
   'user-home/.config/allowed',
   'user-home/.mozilla',
+  'project/node_modules',
+  ...PACKAGES,
+  'user-home/.nvm/versions/node',
+  'user-home/.pyenv/lib/test',
 ];
 const FOLDERS = [
   'src',
@@ -58,10 +67,10 @@ permissions:
 `;
 
 const file = fc.record({
-  place: fc.constantFrom(...PLACES),
   folders: fc.array(fc.constantFrom(...FOLDERS), { maxLength: 2 }),
   name: fc.constantFrom(...NAMES),
   isLinked: fc.boolean(),
+  isWrittenLater: fc.boolean(),
 });
 
 test.skipIf(missingPrograms('bwrap', 'socat'))(
@@ -71,15 +80,21 @@ test.skipIf(missingPrograms('bwrap', 'socat'))(
       mode: 'auto',
       config: `${CONFIG}maxParallelCalls: 8\n`,
     });
+    // The places take turns, so that a small sample reaches them all.
     const sample = fc
-      .sample(file, FUZZ)
-      .map((each) => ({ ...each, route: join(each.place, ...each.folders, each.name) }));
+      .sample(file, { ...FUZZ, numRuns: Math.ceil(FUZZ.numRuns / 50) * PLACES.length })
+      .map((each, index) => ({
+        ...each,
+        route: join(PLACES[index % PLACES.length], ...each.folders, each.name),
+      }));
     const files = [...new Map(sample.map((each) => [each.route, each])).values()];
     mkdirSync(join(root, 'extra'));
+    for (const folder of PACKAGES) writeFiles(root, { [`${folder}/package.json`]: '{}' });
 
     // Each is reached by its own path or through a link in the folder, and half of the folder's are committed.
-    const paths = files.map(({ route, isLinked }, index) => {
+    const paths = files.map(({ route, isLinked, isWrittenLater }, index) => {
       writeFiles(root, { [route]: `mark-${index}-\n` });
+      if (isWrittenLater) utimesSync(join(root, route), new Date(), new Date(Date.now() + 60_000));
       if (index === files.length >> 1) makeRepository(project);
       if (!isLinked) return join(root, route);
 

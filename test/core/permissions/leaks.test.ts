@@ -1,7 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { insideAny } from '../../../core/files/real-path';
+import { isSystemPath } from '../../../core/sandbox/system-paths';
+import { findToolchains } from '../../../core/sandbox/toolchains';
 import { exportOf } from '../../../core/view-models/export-session';
 import { runTurn, startEngine, type Options } from '../../support/engine';
 import { freePort } from '../../support/free-port';
@@ -118,7 +130,7 @@ describe.skipIf(NO_SANDBOX)('in auto, the rest of the home', () => {
   });
 
   test('leaves the rest of a repository open to a session in a part of it', async () => {
-    const { project, engine, server, commit } = await start({
+    const { project, engine, server, commit, asked } = await start({
       files: { 'shared.txt': 'shared\n', 'app/run.sh': 'cat ../shared.txt ../.env; git log --format=%s' },
     });
     commit();
@@ -128,6 +140,10 @@ describe.skipIf(NO_SANDBOX)('in auto, the rest of the home', () => {
     server.play({ calls: [{ name: 'bash', args: { command: 'bash run.sh' } }] }, { text: 'Done.' });
     await runTurn(engine, session, 'Go');
     expect(readFileSync(session.log.path, 'utf8')).toMatch(/shared\\n[^"]*Permission denied\\nSave/);
+
+    server.play({ calls: [{ name: 'bash', args: { command: 'git stash' } }] }, { text: 'Done.' });
+    await runTurn(engine, session, 'Stash');
+    expect(asked.map(({ reason }) => reason.values.path)).toEqual([join(project, '.git')]);
   });
 });
 
@@ -267,7 +283,7 @@ describe('git', () => {
     commit();
 
     expect(await script('cat .npmrc .env; git show HEAD:.env')).toContain('fund=false');
-    expect(await bash('git status && bash run.sh')).toContain('Run git in a command of its own');
+    expect(await bash('git add a.txt && bash run.sh')).toContain('Run git in a command of its own');
     writeFiles(project, { 'a.txt': 'new' });
     await bash('git add -A && git -c user.name=T -c user.email=t@example.test commit -qm Second');
 
@@ -280,6 +296,158 @@ describe('git', () => {
     expect(asked).toHaveLength(3);
     expect(sent()).not.toContain(CANARY);
   });
+});
+
+describe.skipIf(NO_SANDBOX)('a secret that only an old commit holds', () => {
+  const DUMP = 'git log -p --all --reflog; git cat-file --batch-all-objects --batch | grep -a canary';
+
+  test.each<[string, string[][]]>([
+    [
+      'a branch',
+      [
+        ['commit', '-qm', 'Add'],
+        ['rm', '-q', '.env'],
+        ['commit', '-qm', 'Remove'],
+        ['gc', '-q'],
+      ],
+    ],
+    [
+      'a stash',
+      [
+        ['reset', '-q'],
+        ['stash', '-qu'],
+      ],
+    ],
+    [
+      'a reflog',
+      [
+        ['commit', '-qm', 'Add'],
+        ['reset', '-q', '--hard', 'HEAD~'],
+      ],
+    ],
+  ])('is kept from a script as soon as %s has it', async (_, steps) => {
+    const { project, script, git, commit, sent } = await start({ files: { 'a.txt': 'plain\n' } });
+    commit();
+    expect(await script(DUMP)).toContain('+plain');
+
+    writeFiles(project, { '.env': CANARY });
+    for (const args of [['add', '.env'], ...steps]) git(...args);
+    expect(await script(DUMP)).toMatch(/Git holds \S+\.env, .*Run git in a command of its own/);
+    expect(sent()).not.toContain(CANARY);
+  });
+
+  test('leaves builds their version and status, and git its commits, until the history is rewritten', async () => {
+    const { project, bash, script, git, commit, asked } = await start({
+      files: { '.env': CANARY, 'a.txt': 'plain\n', '.gitignore': 'run.sh' },
+    });
+    commit();
+    git('rm', '-q', '.env');
+    commit();
+    git('tag', '-am', 'One', 'v1');
+    writeFiles(project, { 'a.txt': 'changed\n' });
+
+    const version = 'git describe --dirty; git status --short; git log -1 --format=%H';
+    expect(await script(version)).toBe(`v1-dirty\n M a.txt\n${git('rev-parse', 'HEAD')}`);
+    expect(await bash('bash run.sh > /dev/null && git status --short')).toBe(' M a.txt');
+    expect(await bash('bash run.sh && git commit -am More')).toMatch(/Git holds \.env.*command of its own/);
+
+    await bash('git -c user.name=T -c user.email=t@example.test commit -qam More');
+    git('tag', '-am', 'Two', 'v2');
+    expect(await script('git describe')).toBe('v2');
+    git('tag', '-am', 'Three', 'v3', 'HEAD~2');
+    expect(await script('git describe HEAD~2')).toBe('v3');
+
+    git('update-ref', 'HEAD', git('commit-tree', '-m', 'Anew', 'HEAD^{tree}'));
+    git('tag', '-d', 'v1', 'v2', 'v3');
+    git('reflog', 'expire', '--expire=now', '--all');
+    git('gc', '-q', '--prune=now');
+    expect(await script('git show HEAD:a.txt')).toBe('changed');
+    expect(asked).toEqual([]);
+  });
+});
+
+describe('installed packages', () => {
+  const PACKAGES = {
+    'package.json': '{}',
+    'node_modules/tls/package.json': '{}',
+    'node_modules/tls/test/server.key': 'fixture',
+    'node_modules/app/package.json': '{}',
+    'node_modules/app/.env': CANARY,
+    'node_modules/copied/package.json': '{ "private": true }',
+    'node_modules/copied/.env': CANARY,
+  };
+  const writeLater = (path: string) => utimesSync(path, new Date(), new Date(Date.now() + 60_000));
+
+  test.skipIf(NO_SANDBOX)(
+    "show what came with them, hide what is the user's, and can be removed",
+    async () => {
+      const { project, script, sent } = await start({ files: PACKAGES });
+      writeLater(join(project, 'node_modules/app/.env'));
+
+      expect(await script('cat node_modules/tls/test/server.key node_modules/*/.env')).toMatch(
+        /^fixture.*denied/,
+      );
+      await script('cd node_modules; sed -i s/a/b/ app/package.json; mv app other; rm -rf tls');
+      await script('cat node_modules/*/.env');
+      expect(readdirSync(join(project, 'node_modules'))).toEqual(['app', 'copied']);
+      expect(sent()).not.toContain(CANARY);
+    },
+  );
+
+  test("a recursive search outside the sandbox asks only for what is the user's", async () => {
+    const { project, bash, asked } = await start({ mode: 'normal', files: PACKAGES });
+    rmSync(join(project, 'node_modules/copied'), { recursive: true });
+    expect(await bash('grep -rh fixture .')).toBe('fixture');
+
+    writeLater(join(project, 'node_modules/app/.env'));
+    await bash('grep -r canary .');
+    expect(asked.map(({ reason }) => reason.values.path)).toEqual(['node_modules/app/.env']);
+  });
+});
+
+test.each([
+  ['/usr/lib/python3/os.py', true],
+  ['/usr/local/bin/node', true],
+  ['/opt/homebrew/bin/node', true],
+  ['/opt', false],
+  ['/opt/shop/settings.py', false],
+  ['/opt/homebrew/var/postgres/base', false],
+  ['/usr/local/shop/settings.py', false],
+  ['/usr/src/app/settings.py', false],
+])("%s is the system's: %s", (path, expected) => {
+  expect(isSystemPath(path)).toBe(expected);
+});
+
+test('a program under /opt that the PATH names is open with its folder, and its neighbours are not', async () => {
+  const env = { HOME: '/home/nobody', PATH: '/opt/conda/bin:/opt/venv/bin:/opt/bin:/opt/shop/.venv/bin' };
+  const isOpen = insideAny((await findToolchains(env, 'linux')).map(({ real }) => real));
+  const paths = ['conda/ssl/cert.pem', 'venv/lib/a.py', 'bin/tool', 'shop/settings.py'];
+  expect(paths.map((path) => isOpen(`/opt/${path}`))).toEqual([true, true, true, false]);
+});
+
+test.skipIf(NO_SANDBOX)('a secret that is saved deep in a large toolchain is hidden at once', async () => {
+  const { userHome, script, sent } = await start();
+  const files = Array.from({ length: 250 }, (_, index) => [`.nvm/lib/${index}/.npmrc`, 'fund=false']);
+  writeFiles(userHome, Object.fromEntries(files));
+  // Only a folder that has not changed for a while is remembered.
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 5000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await script('cat ~/.nvm/lib/7/.npmrc')).toBe('fund=false');
+
+  writeFiles(userHome, { '.nvm/lib/7/.npmrc': `_authToken=${CANARY}`, '.nvm/lib/8/.env': CANARY });
+  expect(await script('cat ~/.nvm/lib/7/.npmrc ~/.nvm/lib/8/.env')).toMatch(/denied\n.*denied/);
+  expect(sent()).not.toContain(CANARY);
+});
+
+test.skipIf(NO_SANDBOX)("mise's settings are open until they hold a login", async () => {
+  const { userHome, script, call, sent } = await start();
+  writeFiles(userHome, { '.config/mise/config.toml': '[tools]\nnode = "22"' });
+  expect(await script('cat ~/.config/mise/config.toml')).toContain('node = "22"');
+
+  writeFiles(userHome, { '.config/mise/config.toml': `[env]\nAPI_TOKEN = "${CANARY}"` });
+  expect(await script('cat ~/.config/mise/config.toml')).toContain('Permission denied');
+  await call('read_file', { file_path: join(userHome, '.config/mise/config.toml') });
+  expect(sent()).not.toContain(CANARY);
 });
 
 describe.skipIf(NO_SANDBOX)('git in auto', () => {
@@ -318,6 +486,7 @@ describe.skipIf(NO_SANDBOX)('git in auto', () => {
     writeFiles(project, { '.env': 'A=2' });
     commit();
     expect(await bash('git checkout -qb new && git switch -q -')).toBe('');
+    expect(await bash('git branch -d new')).toMatch(/Deleted branch[^]*needs no action/);
 
     writeFiles(project, { '.env': 'A=3' });
     const lines = [

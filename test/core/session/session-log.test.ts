@@ -1,9 +1,13 @@
+import { createHash } from 'node:crypto';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { foldState } from '../../../core/session/fold-state';
+import { initialState } from '../../../core/session/session-state';
 import { latch, openWindow, refusalOf, runTurn, startEngine, testTool, until } from '../../support/engine';
 import { writeFiles } from '../../support/scratch';
+import { sized } from '../../support/fuzz';
 
 const line = (event: object) => `${JSON.stringify({ seq: 900, time: 1, ...event })}\n`;
 const renamed = (title: string) => line({ type: 'session.changed', title });
@@ -79,7 +83,11 @@ test('a log cut at any byte opens, closes its calls without running them, and go
     }
   };
 
-  await fc.assert(fc.asyncProperty(cuts, recovers), { seed: 1, numRuns: examples.length + 20, examples });
+  await fc.assert(fc.asyncProperty(cuts, recovers), {
+    seed: 1,
+    numRuns: examples.length + sized(5, 20),
+    examples,
+  });
   expect(ran).not.toHaveBeenCalled();
 });
 
@@ -264,4 +272,18 @@ test('text that was streamed before a crash is part of the next request', async 
 
   await runTurn(engine, crashed);
   expect(server.requests[1].body.messages[2]).toEqual({ role: 'assistant', content: 'Half a thought' });
+});
+
+test('a change in what a log folds to comes with a new version of the cache', () => {
+  const state = initialState();
+  const [, ...events] = readFileSync('test/fixtures/v1/log.jsonl', 'utf8').trim().split('\n');
+  const hash = createHash('sha256');
+  for (const event of events) {
+    foldState(state, JSON.parse(event));
+    hash.update(JSON.stringify(state));
+  }
+
+  // If the digest differs, raise that version too. Otherwise an updated Cairn takes the old state for its own.
+  const [version] = /VERSION = \d+/.exec(readFileSync('core/session/state-cache.ts', 'utf8'));
+  expect([version, hash.digest('hex').slice(0, 12)]).toEqual(['VERSION = 12', 'e89be76f9783']);
 });

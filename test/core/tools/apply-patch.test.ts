@@ -160,6 +160,25 @@ test.each(['Edit(moved/**)', 'edit_file(a.txt)', 'write_file', 'trash_files'])(
   },
 );
 
+test('an allow rule covers only the part of a patch that its tool could do', async () => {
+  const parts = {
+    edit_file: update('a.txt', 'one', '1'),
+    write_file: '*** Add File: d.txt\n+4',
+    move_files: '*** Update File: b.txt\n*** Move to: e.txt',
+    trash_files: '*** Delete File: c.txt',
+  };
+
+  for (const rule of Object.keys(parts)) {
+    const settings = { permissions: { allow: [rule] } };
+    const { call } = await withHooks(undefined, { files: FILES, settings });
+
+    for (const [tool, part] of Object.entries(parts)) {
+      const { outcome } = await call('apply_patch', { input: patchOf(part) });
+      expect([rule, tool, outcome]).toEqual([rule, tool, tool === rule ? 'ok' : 'denied']);
+    }
+  }
+});
+
 test('a subagent gets no more from a patch than from its other tools', async () => {
   const files = {
     ...FILES,

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parametersOf, validate } from '../../../core/tools/arguments';
+import { webFetch } from '../../../core/features/web/web-fetch';
+import { checkArguments, parametersOf, validate } from '../../../core/tools/arguments';
 import { argumentsSchema } from '../../../core/tools/output-schema';
 import { startEngine } from '../../support/engine';
 import { writeFiles } from '../../support/scratch';
@@ -80,7 +81,8 @@ test('tool_search says when nothing fits, and what cannot work is not offered', 
 
   for (const query of ['create spreadsheet chart', 'edit a video', 'web_search'])
     expect(await search(query)).not.toMatch(/"name":"(web_search|notebook_edit|schedule_create)"/);
-  expect(await search('create spreadsheet chart')).toMatch(/^Nothing matches/);
+  expect(await search('create spreadsheet chart')).toContain('"name":"edit_sheet"');
+  expect(await search('create podcast jingle')).toMatch(/^Nothing matches/);
   expect(await search('scheduling a daily job')).toContain('"name":"schedule_create"');
 
   const first = JSON.stringify(server.requests[0].body);
@@ -91,4 +93,16 @@ test('tool_search says when nothing fits, and what cannot work is not offered', 
   writeFiles(home, { 'config.yaml': 'webSearch: { url: "http://search.test" }' });
   expect(await search('web_search')).toContain('"name":"web_search"');
   expect(JSON.stringify(server.requests.at(-1).body)).toContain('Web search is now set up');
+});
+
+test('an argument that is let through without effect is named in the result', async () => {
+  const { call } = await startEngine({ files: { 'a.txt': 'one\n' } });
+  const todos = ['Build', 'Test'].map((content) => ({ content, status: 'pending', activeForm: 'Working' }));
+
+  expect((await call('TodoWrite', { todos })).output.match(/\[activeForm had no effect/g)).toHaveLength(1);
+  expect((await call('grep', { pattern: 'one', '-n': false })).output).toContain('[-n had no effect');
+  expect((await call('grep', { pattern: 'one', '-n': true })).output).toBe('a.txt:1:one');
+  expect(checkArguments(webFetch(), { url: 'http://localhost', prompt: 'Sum up' }).notes).toEqual([
+    expect.stringContaining('prompt had no effect'),
+  ]);
 });

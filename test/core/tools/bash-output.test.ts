@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openWindow, startEngine, until } from '../../support/engine';
+import { sized } from '../../support/fuzz';
 
 const KEY = 'sk-test-0123456789abcdef';
 const MEGABYTE = 1024 * 1024;
@@ -49,12 +50,12 @@ test.each([
   ['in lines', 'yes "a line of output, as a build might print it"'],
   ['on one line', String.raw`tr '\0' x </dev/zero`],
 ])(
-  'a gigabyte printed %s costs under 100 MB, and Stop ends the command',
+  'hundreds of megabytes printed %s cost under 100 MB, and Stop ends the command',
   { timeout: 120_000 },
   async (_, source) => {
     const { engine, session, server, ask, call, events, project } = await startEngine({ mode: 'bypass' });
     await call('bash', { command: 'true' });
-    const command = `${source} | head -c ${1024 * MEGABYTE}; touch printed; ${source}`;
+    const command = `${source} | head -c ${sized(256, 1024) * MEGABYTE}; touch printed; ${source}`;
     server.play({ calls: [{ name: 'bash', args: { command } }] });
 
     const before = process.memoryUsage.rss();

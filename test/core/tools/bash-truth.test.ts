@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { newCallRow, updateCallRow } from '../../../core/view-models/call-row';
 import { startEngine, type Options } from '../../support/engine';
 import { freePort } from '../../support/free-port';
 import { git, makeRepository } from '../../support/git';
@@ -116,4 +117,12 @@ test("the first request gives git's state, the shell's version and the runtimes"
   const sent = JSON.stringify(server.requests[0].body);
   expect(sent).toMatch(/Shell: bash \d+\.\d+\. On the PATH: git, node/);
   expect(sent).toContain('main; 1 changed, 1 untracked; merge in progress.');
+});
+
+test('the row of a call shows a failure inside its pipe', async () => {
+  const { call } = await startEngine({ mode: 'bypass' });
+  const row = newCallRow({ type: 'call', id: 'a', name: 'bash', arguments: '' }, 1);
+
+  updateCallRow(row, await call('bash', { command: 'false | cat' }));
+  expect(row.status).toBe('pipe-failed');
 });

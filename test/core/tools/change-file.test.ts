@@ -14,6 +14,7 @@ import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine';
 import { writeFiles } from '../../support/scratch';
+import { sized } from '../../support/fuzz';
 
 const bytes = (...parts: (string | number[] | Buffer)[]) =>
   Buffer.concat(parts.map((part) => Buffer.from(part as any)));
@@ -77,7 +78,10 @@ test('bytes outside an edit never change, whatever they are', async () => {
     fc.integer({ min: 0x80, max: 0xfd }).map((byte) => bytes([byte])),
   );
   const filler = fc.array(piece, { maxLength: 12 }).map((pieces) => bytes(...pieces));
-  const samples = fc.sample(fc.array(filler, { minLength: 2, maxLength: 4 }), { seed: 3, numRuns: 150 });
+  const samples = fc.sample(fc.array(filler, { minLength: 2, maxLength: 4 }), {
+    seed: 3,
+    numRuns: sized(50, 150),
+  });
   const joined = (parts: Buffer[], word: string) =>
     bytes(...parts.flatMap((part) => [` ${word} `, part]).slice(1));
 
@@ -106,7 +110,8 @@ test('an encoding is found also where its first sign comes late in a long line',
 });
 
 test('a stray invalid byte survives an edit of the UTF-8 around it', async () => {
-  const { edit, content } = await withFile(bytes('中文注释', [0xff], '旧的', [0xe4, 0xb8], '\n'));
+  const { call, edit, content } = await withFile(bytes('中文注释', [0xff], '旧的', [0xe4, 0xb8], '\n'));
+  await call('read_file', { file_path: 'file', encoding: 'utf-8' });
   await edit('旧的', '新😀');
   expect(content()).toEqual(bytes('中文注释', [0xff], '新😀', [0xe4, 0xb8], '\n'));
 });

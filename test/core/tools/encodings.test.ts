@@ -65,3 +65,19 @@ test('an unknown encoding is refused, and bytes that do not fit are pointed out'
     expect.stringContaining('bytes that are not UTF-8'),
   ]);
 });
+
+test('text beyond ASCII is not written in a guess that nobody has checked', async () => {
+  const damaged = (word: string) =>
+    Buffer.concat([Buffer.from('café crème\n'), Buffer.of(0xff), Buffer.from(`\n${word}\n`)]);
+  const { call, project } = await startEngine({ mode: 'edits', files: { file: damaged('one') } });
+  const use = async (name: string, args: object) => (await call(name, { file_path: 'file', ...args })).output;
+
+  expect(await use('edit_file', { old_string: 'one', new_string: 'two' })).toContain('was guessed to be');
+  expect(await use('edit_file', { old_string: 'two', new_string: 'thé' })).toContain('Read it first');
+  expect(readFileSync(join(project, 'file'))).toEqual(damaged('two'));
+
+  await use('read_file', { encoding: 'utf-8' });
+  await use('edit_file', { old_string: 'two', new_string: 'thé' });
+  expect(await use('write_file', { content: '\uFFFD' })).toContain('would destroy them');
+  expect(readFileSync(join(project, 'file'))).toEqual(damaged('thé'));
+});

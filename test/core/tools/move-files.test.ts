@@ -50,6 +50,7 @@ test('a batch is previewed in words, and moves files, folders and links', async 
     signal: new AbortController().signal,
     mayList: () => true,
     mayRead: () => true,
+    mayEmbed: () => true,
   };
   const { summary } = await moveFiles(home).preview({ moves }, context);
   expect(summary.map((line) => translate('en', line))).toEqual([

@@ -121,3 +121,28 @@ test.each([
   expect(lines).toHaveLength(501);
   expect(lines.at(-1)).toMatch(/^\[/);
 });
+
+test('among a thousand other files, grep finds and reports just what it does among a few', async () => {
+  const few = {
+    ...FILES,
+    '.ignore': 'src/deep\n',
+    'logo.png': Buffer.of(1, 0, 2),
+    'city.txt': iconv.encode('Москва является столицей России.\n', 'windows-1251'),
+  };
+  const filler = Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`more/${index}`, 'hay\n']));
+  const searches = [
+    { pattern: 'needle$', ignore_case: true },
+    { pattern: 'needle' },
+    { pattern: 'Москва' },
+    { pattern: 'absent' },
+  ];
+
+  const expected = await outputs('grep', searches, few);
+  expect(expected.join()).toMatch(
+    /a\.ts:2:Needle[^]*1 binary[^]*b\.ts:1[^]*wide\.txt:1[^]*city\.txt:1:Москва/,
+  );
+  expect(await outputs('grep', [...searches, { pattern: '[' }], { ...few, ...filler })).toEqual([
+    ...expected,
+    expect.stringContaining('regex parse error'),
+  ]);
+});

@@ -184,3 +184,33 @@ test('hostile Markdown stays inert in an export', async () => {
     expect(new Set(page.match(/(?<=href=")[^:"]*/g))).toEqual(new Set(['https']));
   }
 });
+
+test('a Markdown export escapes a tag and keeps the formatting around it', async () => {
+  const text =
+    '## Use **List<String>**\n\nNot `Set<T>`. See [Summary](Summary.xlsx).\n\n```java\nList<String> a;\n```';
+  const { ask, send, id } = await withWindow({ replies: [{ text }] });
+  await ask('Which?');
+
+  const exported = await send('session.export', { id, format: 'markdown', language: 'en' });
+  const page = new MarkdownIt({ html: true }).render(exported.text);
+  expect(page).toContain('<h2>Use <strong>List&lt;String&gt;</strong></h2>');
+  expect(page).toContain('<code>Set&lt;T&gt;</code>. See [Summary](Summary.xlsx).');
+  expect(page).toContain('<code class="language-java">List&lt;String&gt; a;');
+});
+
+test('an attached file is called by its name, and can be read back only from its own folder', async () => {
+  const { send, id, session, results } = await withWindow({ replies: [{ text: 'Seen.' }] });
+  await send('session.message', { id, text: '', files: [{ name: 'Q3 report.pdf', data: 'JVBERg==' }] });
+  await until(() => session.state.ended);
+
+  expect(session.state.title).toBe('[Q3 report.pdf]');
+  expect((await results('search', 'attachments')).found).toEqual([]);
+  for (const format of ['markdown', 'html']) {
+    const { text } = await send('session.export', { id, format, language: 'en' });
+    expect([text.includes('Q3 report.pdf'), text.includes('attachments')]).toEqual([true, false]);
+  }
+
+  const [hash] = readdirSync(session.attachmentFolder);
+  expect(await send('session.attachedFile', { id, hash, name: 'Q3 report.pdf' })).toBe('JVBERg==');
+  expect(await send('session.attachedFile', { id, hash: '..', name: 'log.jsonl' })).toBeUndefined();
+});

@@ -31,5 +31,15 @@ test('hosts that are added at once are all kept, and what is no host is refused'
     ['a.test', '*.b.test', 'https://A.test:80/docs'].map((host) => send('network.allow', { host })),
   );
 
-  await eventually(() => expect(settings().hosts).toEqual(['a.test', '*.b.test']));
+  await eventually(() => expect(settings().hosts.toSorted()).toEqual(['*.b.test', 'a.test']));
+});
+
+test('a typed rule must name a tool', async () => {
+  const { engine } = await startEngine();
+  const rules = ['bash(touch *)', 'Edit(a)', 'WebFetch(domain:a.test)', 'todo_*', 'mcp__docs'];
+
+  expect(await engine.call('rules.check', { rules })).toEqual(rules);
+  await expect(engine.call('rules.check', { rules: ['Bsh(touch *)'] })).rejects.toThrow(
+    /no tool named “Bsh”/,
+  );
 });

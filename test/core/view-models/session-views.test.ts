@@ -76,6 +76,7 @@ test('every panel follows a turn with approvals, and shows the same after a rest
     { kind: 'call', status: 'ok', card: { subject: 'a.txt' }, change: { added: 1, removed: 1 } },
     { kind: 'call', status: 'denied', reason: { key: 'reason.byUser' } },
     { kind: 'reply', text: 'Done.', isAnswer: true, isStreaming: false },
+    { kind: 'card', turn: 1 },
   ]);
   expect(panels.trajectory().turns).toMatchObject([
     {
@@ -154,7 +155,7 @@ test('a long session is split into pages that hold each item once, live or loade
     items.push(...loaded.items);
     steps.push(...(await view('trajectory', `${id}/${page}`))().turns.flatMap((turn) => turn.steps));
   }
-  expect(items).toHaveLength(2 + 94 + 92);
+  expect(items).toHaveLength(2 + 94 + 92 + 1); // A turn over several pages has a place for its card.
   expect(new Set(items.map((item) => item.id)).size).toBe(items.length);
   expect(steps.map((row) => row.step)).toEqual(Array.from({ length: 94 }, (_, index) => index + 1));
 
@@ -168,7 +169,7 @@ test('a long session is split into pages that hold each item once, live or loade
 test('the sidebar and the chat show a session running, stopped, failed and paused', async () => {
   const { view, send, id, server } = await withWindow({
     config: 'maxSteps: 1',
-    replies: [{ text: 'Half', fault: 'stall' }, { status: 400 }, SUM],
+    replies: [{ text: 'Half', fault: 'stall' }, { status: 401 }, SUM],
   });
   const [sidebar, chat, trajectory] = [
     await view('sidebar', '9'),

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import {
   _electron,
   test as base,
@@ -62,7 +63,11 @@ export const test = base.extend<
           (launched ??= chromium.launch({
             // The same engine, without the tabs and toolbars that a whole Chromium builds unseen for each test.
             executablePath: findProgram('chromium-headless-shell') ?? findProgram('chromium'),
-            args: ['--disable-gpu', `--host-resolver-rules=MAP ${INSECURE_NAME} 127.0.0.1`],
+            args: [
+              '--disable-gpu',
+              '--force-prefers-reduced-motion',
+              `--host-resolver-rules=MAP ${INSECURE_NAME} 127.0.0.1`,
+            ],
           })),
       );
       await (await launched)?.close();
@@ -109,9 +114,17 @@ export const test = base.extend<
     await provide(async ({ env, isBare, locale = 'en-US', appPath = ROOT } = {}) => {
       const app = await _electron.launch({
         executablePath: findProgram('electron'),
-        args: [appPath, `--lang=${locale}`, '--disable-gpu', '--password-store=basic', ...AS_ROOT],
+        args: [
+          appPath,
+          `--lang=${locale}`,
+          '--disable-gpu',
+          '--force-prefers-reduced-motion',
+          '--password-store=basic',
+          ...AS_ROOT,
+        ],
         cwd: scratch.root,
         colorScheme: null,
+        reducedMotion: null,
         env: {
           ...scratch.env,
           ...(isBare ? {} : model.env()),
@@ -196,6 +209,7 @@ export const test = base.extend<
       const context = await browser.newContext({
         locale,
         permissions,
+        reducedMotion: 'reduce',
         viewport: { width: 1280, height: 820 },
       });
       const page = watchForErrors(await context.newPage(), errors);
@@ -229,20 +243,34 @@ async function checkLastScreens(pages: Page[], errors: string[]) {
         (each) => `${document.documentElement.dataset.theme} ${each.tagName} ${each.className}`,
       ),
     );
-    if (kinds.some((kind) => !checked.has(kind))) errors.push(...(await seriousViolations(page)));
-    for (const kind of kinds) checked.add(kind);
+
+    // The workers share the list, which each run starts afresh.
+    const list = join(test.info().project.outputDir, 'passed-axe.txt');
+    const passed = new Set(existsSync(list) ? readFileSync(list, 'utf8').split('\n') : []);
+    const unseen = [...new Set(kinds)].filter((kind) => !passed.has(kind));
+    if (unseen.length === 0) continue;
+
+    errors.push(...(await seriousViolations(page)));
+    mkdirSync(dirname(list), { recursive: true });
+    appendFileSync(list, `${unseen.join('\n')}\n`);
   }
 }
 
-const checked = new Set<string>();
+/** A previewed page's errors, and what its own policy stops, are not the window's. */
+const IN_PREVIEW = /[\da-f]{32}\.localhost:|"(form-action|frame-src) 'self'/;
+
 const crashed = new WeakSet<Page>();
 
 /** An uncaught error or a breach of the content policy fails the test, whatever it was looking at. */
 function watchForErrors(page: Page, errors: string[]) {
   page.on('crash', () => crashed.add(page));
-  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+  page.on('pageerror', ({ stack, message }) => {
+    if (!IN_PREVIEW.test(stack ?? '')) errors.push(stack ?? message);
+  });
   page.on('console', (message) => {
-    if (/Content Security Policy|\[mobx\]/i.test(message.text())) errors.push(message.text());
+    const text = message.text();
+    if (/Content Security Policy|\[mobx\]/i.test(text) && !IN_PREVIEW.test(text + message.location().url))
+      errors.push(text);
   });
   return page;
 }

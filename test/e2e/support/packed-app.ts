@@ -71,6 +71,10 @@ export async function expectWorkingApp({ program, args = [], env, scratch, model
       expect.stringContaining('heading "Shop"'),
     ]);
     expect(await scriptOfPage(`http://127.0.0.1:${sharing.port}/`)).toContain('Back to this computer');
+
+    await partsOf(page).message.fill('!test -t 0 && echo "in a $(echo terminal)"');
+    await page.keyboard.press('Enter');
+    await expect(chat).toContainText('in a terminal', { timeout: 30_000 });
     expect(said).not.toContain('Debugger listening');
   } finally {
     site.close();

@@ -28,6 +28,13 @@ export function partsOf(page: Page) {
       await expect(page.getByTitle(path)).toBeVisible();
     },
 
+    /** Opens the workbench if it is closed. */
+    showPane: async (name: string) => {
+      const toggle = button('Show or hide the workbench');
+      if ((await toggle.getAttribute('aria-expanded')) === 'false') await toggle.click();
+      await page.getByRole('tab', { name, exact: true }).click();
+    },
+
     open: (title: string) => sessions.filter({ hasText: title }).getByRole('button').first().click(),
   };
 }

@@ -34,8 +34,8 @@ describe('usage', () => {
     [['login', '--provider', 'nope'], /does not know where that provider is/],
     [['fly'], /no command "fly"/],
   ])('%j is refused with code 2', async (args, message) => {
-    const { cairn } = await setUpCli();
-    expect(await cairn(args)).toEqual(failure(2, message));
+    const { quickly } = await setUpCli();
+    expect(await quickly(args)).toEqual(failure(2, message));
   });
 
   test('--version and --help succeed, and no command at all shows the help with code 2', async () => {
@@ -101,7 +101,9 @@ describe('set-up', () => {
     const { cairn } = await setUpCli();
     const env = { CAIRN_BASE_URL: `http://127.0.0.1:${await freePort()}/v1` };
 
-    expect(await cairn(['run', 'go'], { env })).toEqual(failure(1, /could not reach.*ECONNREFUSED/));
+    expect(await cairn(['run', 'go'], { env })).toEqual(
+      failure(1, /could not reach.*nothing answers at that address/),
+    );
     expect(await cairn(['run', 'go'], { env: { CAIRN_BASE_URL: 'nope' } })).toEqual(
       failure(2, /not a web address/),
     );

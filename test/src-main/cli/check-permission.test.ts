@@ -2,9 +2,12 @@ import { expect, test } from 'vitest';
 import { setUpCli } from '../../support/cli';
 
 test('permissions check judges a command with no model, and runs nothing', async () => {
-  const { cairn, has } = await setUpCli({ isBare: true, config: 'permissions: {deny: [Bash(git push *)]}' });
+  const { quickly, has } = await setUpCli({
+    isBare: true,
+    config: 'permissions: {deny: [Bash(git push *)]}',
+  });
   const check = async (...args: string[]) => {
-    const { code, stdout } = await cairn(['permissions', 'check', ...args, '--json']);
+    const { code, stdout } = await quickly(['permissions', 'check', ...args, '--json']);
     return { code, ...JSON.parse(stdout) };
   };
 
@@ -24,21 +27,21 @@ test('permissions check judges a command with no model, and runs nothing', async
 });
 
 test("permissions check heeds a folder's allow rules only once it is trusted", async () => {
-  const { cairn } = await setUpCli({
+  const { quickly } = await setUpCli({
     isBare: true,
     files: { '.cairn/config.yaml': 'permissions: {allow: [Bash(make)]}' },
   });
 
-  expect(await cairn(['permissions', 'check', 'make'])).toMatchObject({
+  expect(await quickly(['permissions', 'check', 'make'])).toMatchObject({
     stdout: expect.stringMatching(/^ask: /),
     stderr: expect.stringContaining('trust'),
   });
-  expect((await cairn(['permissions', 'check', 'make', '--trust'])).stdout).toBe(
+  expect((await quickly(['permissions', 'check', 'make', '--trust'])).stdout).toBe(
     'allow: The rule Bash(make) allows it.\n',
   );
 });
 
 test('permissions check refuses an empty command as bad usage', async () => {
-  const { cairn } = await setUpCli({ isBare: true });
-  expect(await cairn(['permissions', 'check', ' '])).toMatchObject({ code: 2, stdout: '' });
+  const { quickly } = await setUpCli({ isBare: true });
+  expect(await quickly(['permissions', 'check', ' '])).toMatchObject({ code: 2, stdout: '' });
 });

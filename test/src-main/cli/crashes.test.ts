@@ -5,8 +5,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { setUpCli } from '../../support/cli';
 import { strictWindow } from '../../support/strict-window';
+import { sized } from '../../support/fuzz';
 
-const RANDOM_KILLS = Number(process.env.CAIRN_KILLS ?? 20);
+const RANDOM_KILLS = Number(process.env.CAIRN_KILLS ?? sized(4, 20));
 const KILLER = resolve('test/support/kill-at.cjs');
 const SEED = Number(process.env.CAIRN_FUZZ_SEED ?? 0);
 

@@ -5,6 +5,7 @@ import { ROOT } from '../../../scripts/commands.js';
 import { freePort, jsonLines, setUpCli, startProcess, until } from '../../support/cli';
 import { PROTOCOLS } from '../../support/model-server';
 import { findProgram, missingPrograms } from '../../support/programs';
+import { sized } from '../../support/fuzz';
 
 const WRITE_MODEL = join(ROOT, 'test', 'support', 'scripted-gguf.mjs');
 
@@ -26,7 +27,7 @@ async function withLlamaServer(protocol: string, contextLength = 32_768) {
   return async (...args: string[]) => jsonLines((await cairn(['run', '--json', ...args], { env })).stdout);
 }
 
-describe.skipIf(missingPrograms('llama-server')).each(PROTOCOLS)(
+describe.skipIf(missingPrograms('llama-server')).each(sized(['openai', 'anthropic'], PROTOCOLS))(
   'a real llama-server over %s',
   { timeout: 90_000 },
   (protocol) => {
@@ -39,7 +40,7 @@ describe.skipIf(missingPrograms('llama-server')).each(PROTOCOLS)(
         answer: 'All done.',
         steps: 2,
         exitCode: 0,
-        cost: null,
+        cost: 0,
       });
       expect(first.find(({ type }) => type === 'call_result').output).toBe('1|A cairn marks the way.');
 
@@ -58,11 +59,12 @@ describe.skipIf(missingPrograms('llama-server')).each(PROTOCOLS)(
       expect(Math.min(...shares)).toBeGreaterThanOrEqual(0.95);
     });
 
-    test('has its overflow error recognised, and not retried', async () => {
+    test('has too small a window named, with the remedy, and not retried', async () => {
       const run = await withLlamaServer(protocol, 2048);
       const lines = await run('Read the README');
 
-      expect(lines.at(-1)).toMatchObject({ exitCode: 1, error: { code: 'model.overflow' } });
+      expect(lines.at(-1)).toMatchObject({ exitCode: 1, error: { code: 'window.small' } });
+      expect(lines.at(-1).error.message).toMatch(/only 2048 tokens.*-c 32768/);
       expect(lines.filter(({ type }) => type === 'step')).toHaveLength(1);
     });
   },

@@ -49,6 +49,28 @@ test("a provider's name is enough to replace its key, and its model stays", asyn
   });
 });
 
+test('a script must say whether a saved key follows its provider to another host', async () => {
+  const { cairn, server } = await setUp();
+  const login = (url: string) => ['login', '--provider', 'mine', '--base-url', url, '--model', 'small'];
+  await cairn(login(server.url), { stdin: apiKey });
+  const moved = login(server.url.replace('127.0.0.1', 'localhost'));
+
+  expect(await cairn(moved)).toMatchObject({ code: 2, stderr: expect.stringContaining('--carry-over') });
+  expect(await cairn([...moved, '--carry-over'])).toMatchObject({ code: 0 });
+});
+
+test('a key that needs a workspace is told so, and --workspace-id is sent from then on', async () => {
+  const { cairn, server } = await setUp({ workspace: 'wrkspc_1' });
+  const login = ['login', '--base-url', server.url, '--protocol', 'anthropic', '--model', 'big'];
+
+  expect(await cairn(login, { stdin: apiKey })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--workspace-id'),
+  });
+  await cairn([...login, '--workspace-id', 'wrkspc_1'], { stdin: apiKey });
+  expect((await cairn(['run', 'go'])).stdout).toBe('Done.\n');
+});
+
 test('a model that is not listed and a variable that overrides the login are warnings', async () => {
   const { cairn, server } = await setUp();
   const { code, stderr } = await cairn(['login', '--base-url', server.url, '--model', 'tiny'], {
@@ -80,4 +102,12 @@ test.each([
   expect(stderr).not.toContain(stdin);
   for (const name of ['keys.json', 'config.yaml'])
     expect(statSync(join(home, name), { throwIfNoEntry: false })).toBeUndefined();
+});
+
+test('a local server with too small a window is saved, and the way to raise it is said', async () => {
+  const { cairn, server } = await setUpCli({ isBare: true, local: { kind: 'llamaCpp', window: 4096 } });
+  const { code, stderr } = await cairn(['login', '--base-url', server.url]);
+
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/only 4096 tokens.*-c 32768/);
 });

@@ -9,6 +9,7 @@ import { many, MB } from '../../support/limits';
 import { processesIn } from '../../support/processes';
 import { missingPrograms } from '../../support/programs';
 import { writeFiles } from '../../support/scratch';
+import { sized } from '../../support/fuzz';
 
 const DONE = { text: 'Done.' };
 
@@ -73,6 +74,37 @@ test('what a command did before a crash is taken back, and what the user saved a
     stderr: expect.stringContaining('Left as they are: other'),
   });
   expect(['thesis.md', 'other'].map(read)).toEqual(['thesis', 'mine']);
+});
+
+test('after a crash in the middle of a patch, the model is told what changed, and a rewind restores it', async () => {
+  const update = (name: string) => `*** Update File: ${name}\n-old\n+new`;
+  const input = [
+    '*** Begin Patch',
+    update('a'),
+    '*** Add File: b\n+new',
+    update('last/c'),
+    '*** End Patch',
+  ].join('\n');
+  const { cairn, read, sessions, project, server } = await setUpCli({
+    files: { a: 'old\n', 'last/c': 'old\n' },
+    replies: [{ calls: [{ name: 'apply_patch', args: { input } }] }, DONE],
+  });
+  const before = treeOf(project);
+
+  expect((await cairn(['run', '-y', 'Go'], killedAt(1, join(project, 'last')))).code).toBe(null);
+  expect(['a', 'b', 'last/c'].map(read)).toEqual(['new\n', 'new\n', 'old\n']);
+
+  const [{ id }] = await sessions();
+  expect((await cairn(['run', '--session', id, 'Go on'])).code).toBe(0);
+  const told = JSON.stringify(server.requests.at(-1).body.messages).match(
+    /The call that was interrupted[^<]*/g,
+  );
+  expect(told).toEqual([
+    `The call that was interrupted had already changed ${project}/a, created ${project}/b`,
+  ]);
+
+  expect((await cairn(['rewind', id, '--to-turn', '1', '--yes'])).code).toBe(0);
+  expect(treeOf(project)).toEqual(before);
 });
 
 test('a renamed folder is not made again, and is rewound from inside it', async () => {
@@ -207,7 +239,7 @@ const job = fc.record({
   undoKilledAt: kill(50),
 });
 
-const RUNS = Number(process.env.CAIRN_FUZZ_RUNS ?? 8);
+const RUNS = Number(process.env.CAIRN_FUZZ_RUNS ?? sized(2, 8));
 const SEED = Number(process.env.CAIRN_FUZZ_SEED ?? 14);
 
 /** Without the folders, of which a killed sandbox leaves some empty ones behind. */
@@ -221,7 +253,7 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))(
       'every file is back after job %i is rewound, and again after that is undone',
       async (_, { turns, rewindKilledAt, undoKilledAt }) => {
         let script = [];
-        const { cairn, project, sessions, home } = await setUpCli({
+        const { cairn, quickly, project, sessions, home } = await setUpCli({
           files: FILES,
           replies: () => script.shift() ?? DONE,
           config: 'fileHistoryMegabytes: 1.5',
@@ -229,7 +261,7 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))(
         makeRepository(project);
         git(project, 'gc', '--quiet');
 
-        await cairn(['run', 'Hello']);
+        await quickly(['run', 'Hello']);
         const [{ id }] = await sessions();
         const log = () => readFileSync(join(home, 'sessions', id, 'log.jsonl'), 'utf8');
         const starts = new Map<number, object>();
@@ -252,7 +284,7 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))(
 
         const rewind = ['rewind', id, '--to-turn', `${turn ?? 1}`, '--yes', '--overwrite'];
         await cairn(rewind, killedAt(rewindKilledAt));
-        const { code, stderr } = await cairn(rewind);
+        const { code, stderr } = await quickly(rewind);
         expect([code, stderr, filesOf(project)]).toMatchObject([
           0,
           expect.anything(),
@@ -260,7 +292,7 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))(
         ]);
 
         await cairn(['rewind', id, '--undo'], killedAt(undoKilledAt));
-        await cairn(['rewind', id, '--undo']);
+        await quickly(['rewind', id, '--undo']);
         expect(filesOf(project)).toMatchObject(last);
       },
     );

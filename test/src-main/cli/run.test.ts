@@ -137,8 +137,10 @@ describe('permissions', () => {
   ])(
     'with no terminal and flags %j, a write runs: %s, and a command runs: %s',
     async (flags, writes, runs) => {
-      const { cairn, has } = await setUpCli({ replies: [callWrite('written'), callBash('touch ran'), DONE] });
-      const { code, stdout, stderr } = await cairn(['run', ...flags, 'go']);
+      const { quickly, has } = await setUpCli({
+        replies: [callWrite('written'), callBash('touch ran'), DONE],
+      });
+      const { code, stdout, stderr } = await quickly(['run', ...flags, 'go']);
 
       expect({ code, stdout }).toEqual({ code: 0, stdout: 'Done.\n' });
       expect([has('written'), has('ran')]).toEqual([writes, runs]);
@@ -148,8 +150,8 @@ describe('permissions', () => {
 
   test('--fail-on-denied stops at the first denial with code 3', async () => {
     const calls = [...callBash('touch ran').calls, ...callWrite('written').calls];
-    const { cairn, has, server } = await setUpCli({ replies: [{ calls }] });
-    const { code, stdout } = await cairn(['run', '--json', '--mode', 'edits', '--fail-on-denied', 'go']);
+    const { quickly, has, server } = await setUpCli({ replies: [{ calls }] });
+    const { code, stdout } = await quickly(['run', '--json', '--mode', 'edits', '--fail-on-denied', 'go']);
 
     expect(code).toBe(3);
     expect(jsonLines(stdout).at(-1)).toMatchObject({
@@ -162,21 +164,21 @@ describe('permissions', () => {
   });
 
   test("a folder's own settings count only with --trust, and only for that run", async () => {
-    const { cairn, has } = await setUpCli({
+    const { quickly, has } = await setUpCli({
       files: { '.cairn/config.yaml': 'permissions:\n  mode: edits\n' },
       replies: [callWrite('trusted'), DONE, callWrite('untrusted'), DONE],
     });
 
-    expect((await cairn(['run', '--trust', 'go'])).stderr).not.toContain('--trust');
-    expect((await cairn(['run', 'go'])).stderr).toMatch(/permissions\.mode.*\nPass --trust/);
+    expect((await quickly(['run', '--trust', 'go'])).stderr).not.toContain('--trust');
+    expect((await quickly(['run', 'go'])).stderr).toMatch(/permissions\.mode.*\nPass --trust/);
     expect([has('trusted'), has('untrusted')]).toEqual([true, false]);
   });
 
   test('--continue does not inherit bypass from the run before', async () => {
-    const { cairn, has } = await setUpCli({ replies: [DONE, callBash('touch ran'), DONE] });
-    await cairn(['run', '-y', 'first']);
+    const { quickly, has } = await setUpCli({ replies: [DONE, callBash('touch ran'), DONE] });
+    await quickly(['run', '-y', 'first']);
 
-    expect((await cairn(['run', '--continue', 'second'])).stderr).toMatch(/nobody to ask.*\n.*allow rule/);
+    expect((await quickly(['run', '--continue', 'second'])).stderr).toMatch(/nobody to ask.*\n.*allow rule/);
     expect(has('ran')).toBe(false);
   });
 });
@@ -184,9 +186,9 @@ describe('permissions', () => {
 describe('limits', () => {
   test('a loop ends with code 3 and the last answer, also where nothing is asked', async () => {
     const replies = ({ body }) => (body.tool_choice === 'none' ? { text: 'I am stuck.' } : READ);
-    const { cairn } = await setUpCli({ files, replies });
+    const { quickly } = await setUpCli({ files, replies });
 
-    expect(await cairn(['run', '-y', 'go'])).toMatchObject({
+    expect(await quickly(['run', '-y', 'go'])).toMatchObject({
       code: 3,
       stdout: 'I am stuck.\n',
       stderr: expect.stringMatching(/5 times in a row[^]*going in circles/),
@@ -194,16 +196,16 @@ describe('limits', () => {
   });
 
   test('--max-steps ends with code 3, and --continue with no prompt finishes the turn', async () => {
-    const { cairn, server } = await setUpCli({ files, replies: [READ, READ, DONE] });
+    const { quickly, server } = await setUpCli({ files, replies: [READ, READ, DONE] });
 
-    expect(await cairn(['run', '--max-steps', '2', 'go'])).toMatchObject({
+    expect(await quickly(['run', '--max-steps', '2', 'go'])).toMatchObject({
       code: 3,
       stdout: '',
       stderr: expect.stringContaining('limit of 2 steps'),
     });
     expect(server.requests).toHaveLength(2);
-    expect(await cairn(['run', '--continue'])).toMatchObject({ code: 0, stdout: 'Done.\n' });
-    expect(await cairn(['run', '--continue'])).toMatchObject({
+    expect(await quickly(['run', '--continue'])).toMatchObject({ code: 0, stdout: 'Done.\n' });
+    expect(await quickly(['run', '--continue'])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('Give a prompt'),
     });
@@ -231,42 +233,46 @@ describe('limits', () => {
 
 describe('sessions', () => {
   test("--continue takes this folder's newest session, and --session works in its own folder", async () => {
-    const { cairn, server, sessions, root, project } = await setUpCli({
+    const { quickly, server, sessions, root, project } = await setUpCli({
       files,
       replies: [DONE, DONE, DONE, DONE, READ, DONE],
     });
     const cwd = join(root, 'other');
     mkdirSync(cwd);
-    await cairn(['run', 'task A']);
-    await cairn(['run', 'task B']);
-    await cairn(['run', 'task C'], { cwd });
+    await quickly(['run', 'task A']);
+    await quickly(['run', 'task B']);
+    await quickly(['run', 'task C'], { cwd });
 
-    await cairn(['run', '--continue', 'task D']);
+    await quickly(['run', '--continue', 'task D']);
     expect(said(server.requests[3]).match(/task [A-D]/g)).toEqual(['task B', 'task D']);
 
     const { id } = (await sessions()).find(({ title }) => title === 'task A');
-    expect((await cairn(['run', '--session', id, 'read'], { cwd })).stderr).toContain(`works in ${project}`);
+    expect((await quickly(['run', '--session', id, 'read'], { cwd })).stderr).toContain(
+      `works in ${project}`,
+    );
     expect(said(server.requests[5])).toContain('task A');
     expect(server.requests[5].results).toEqual(['1|one']);
   });
 
   test("--model beats the environment and a session's stored choice, which lasts until then", async () => {
-    const { cairn, server } = await setUpCli({ replies: () => DONE });
-    await cairn(['run', '--model', 'first', 'go']);
-    await cairn(['run', '--continue', 'go']);
-    await cairn(['run', '--continue', '--model', 'second', 'go']);
+    const { quickly, server } = await setUpCli({ replies: () => DONE });
+    await quickly(['run', '--model', 'first', 'go']);
+    await quickly(['run', '--continue', 'go']);
+    await quickly(['run', '--continue', '--model', 'second', 'go']);
 
     expect(server.requests.map(({ body }) => body.model)).toEqual(['first', 'first', 'second']);
   });
 
   test('--provider beats CAIRN_BASE_URL without taking its key, and a mistyped one does not stick', async () => {
     const other = await startModelServer({ replies: () => ({ text: 'From the other.' }) });
-    const { cairn, server } = await setUpCli({ config: `providers:\n  other:\n    baseUrl: ${other.url}\n` });
+    const { quickly, server } = await setUpCli({
+      config: `providers:\n  other:\n    baseUrl: ${other.url}\n`,
+    });
 
     try {
-      expect((await cairn(['run', '--provider', 'other', 'go'])).stdout).toBe('From the other.\n');
-      expect((await cairn(['run', '--continue', '--provider', 'typo', 'go'])).code).toBe(2);
-      expect((await cairn(['run', '--continue', 'go'])).stdout).toBe('From the other.\n');
+      expect((await quickly(['run', '--provider', 'other', 'go'])).stdout).toBe('From the other.\n');
+      expect((await quickly(['run', '--continue', '--provider', 'typo', 'go'])).code).toBe(2);
+      expect((await quickly(['run', '--continue', 'go'])).stdout).toBe('From the other.\n');
       expect(JSON.stringify(other.requests)).not.toContain(server.env().CAIRN_API_KEY);
     } finally {
       await other.close();
@@ -274,12 +280,12 @@ describe('sessions', () => {
   });
 
   test('an unknown setting and a damaged log line are warnings, also in --json', async () => {
-    const { cairn, sessions, logPath, home } = await setUpCli({ replies: () => DONE });
-    await cairn(['run', 'first']);
+    const { quickly, sessions, logPath, home } = await setUpCli({ replies: () => DONE });
+    await quickly(['run', 'first']);
     appendFileSync(logPath((await sessions())[0].id), 'not json\n');
     writeFiles(home, { 'config.yaml': 'colour: blue\n' });
 
-    const { code, stdout, stderr } = await cairn(['run', '--json', '--continue', 'second']);
+    const { code, stdout, stderr } = await quickly(['run', '--json', '--continue', 'second']);
     const warnings = jsonLines(stdout).filter(({ type }) => type === 'warning');
 
     expect(code).toBe(0);

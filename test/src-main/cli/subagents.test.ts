@@ -77,12 +77,12 @@ describe('--schema', () => {
   test.each([
     ['none.json', 'no schema file'],
     ['folder', 'folder'],
-    ['broken.json', 'is not JSON'],
+    ['broken.json', 'line 1'],
     ['wrong.json', '$.type'],
   ])('%s is exit 2, before any request', async (file, said) => {
     const files = { 'folder/a': '', 'broken.json': '{type: 1}', 'wrong.json': '{"type": "text"}' };
-    const { cairn } = await setUpCli({ files });
-    const { code, stdout, stderr } = await cairn(['run', '--schema', file, 'Go']);
+    const { quickly } = await setUpCli({ files });
+    const { code, stdout, stderr } = await quickly(['run', '--schema', file, 'Go']);
 
     expect([code, stdout]).toEqual([2, '']);
     expect(stderr).toContain(file);

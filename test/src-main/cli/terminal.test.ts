@@ -123,6 +123,24 @@ describe.skipIf(missingPrograms('script'))('in a terminal', () => {
     expect(server.requests).toMatchObject([{ protocol: 'anthropic', body: { model: 'small' } }]);
   });
 
+  test("login offers a vendor's plans, and asks for a workspace once the key needs one", async () => {
+    const { start, server, filesHolding } = await setUpCli({ isBare: true, workspace: 'wrkspc_1' });
+    const plan = start(['login'], inTerminal);
+    await plan.reply('Provider (number)', 'Kimi\r');
+    await plan.reply('Billing', 'Kimi Code\r');
+    await plan.reply('Region', '2\r');
+    await plan.reply('API key', '\u0003');
+    expect((await plan.ended).stdout).toContain('kimi.com/code/console');
+
+    const flags = ['--base-url', server.url, '--protocol', 'anthropic', '--model', 'test-model'];
+    const { reply, ended } = start(['login', ...flags], inTerminal);
+    await reply('API key', 'sk-0123456789\r');
+    await reply('Workspace ID:', 'wrkspc_1\r');
+
+    expect((await ended).code).toBe(0);
+    expect(filesHolding('wrkspc_1')).toEqual(['config.yaml']);
+  });
+
   test.each([
     ['Ctrl-C', 'sk-half\u0003'],
     ['Ctrl-D', '\u0004'],

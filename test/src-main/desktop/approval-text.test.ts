@@ -75,6 +75,12 @@ test('a new file is created, and the dialog has no diff and no rule syntax', () 
   expect(approvalText({ ...request, ...asked, reason }, 'en').detail).not.toContain('Edit(');
 });
 
+test("a document's paragraphs and cells are not counted as lines", () => {
+  const asked = edit('a.xlsx', 'tool.create');
+  const diff = { ...asked.diff, document: 'compared' };
+  expect(approvalText({ ...request, ...asked, diff }, 'en').detail).toMatch(/^Create a\.xlsx\n/);
+});
+
 test("a step's edits are listed by file with every reason, and too many can be allowed only from the card", () => {
   const secret = { key: 'reason.secret', values: { path: '.env' } };
   const edits = [edit('a.js'), edit('b.js', 'tool.create'), edit('a.js'), edit('.env', undefined, secret)];

@@ -7,6 +7,7 @@ import { WebSocket } from 'ws';
 import { MirrorClient } from '../../../core/mirror/client';
 import { isOwnRequest } from '../../../src-main/server/access';
 import { DEFAULT_PORT } from '../../../src-main/server/default-port';
+import { Previews } from '../../../core/features/preview/previews';
 import { startServer } from '../../../src-main/server/server';
 import { startApi } from '../../support/api-client';
 import { callWrite, freePort, setUpCli, until } from '../../support/cli';
@@ -182,7 +183,7 @@ describe('the server', () => {
       'private.txt': 'secret',
     });
     const server = await startServer(
-      { connect },
+      { connect, previews: new Previews(undefined) },
       { port: 0, uiFolder: join(scratch.project, 'ui'), ...options },
     );
     onTestFinished(() => server.close().then(scratch.remove));
@@ -201,6 +202,9 @@ describe('the server', () => {
         'content-security-policy': "frame-ancestors 'none'",
       },
     });
+    expect((await get('/office-frame.html')).headers['content-security-policy']).toBe(
+      "frame-ancestors 'self'",
+    );
     expect((await get('/', {}, 'POST')).status).toBe(405);
   });
 

@@ -14,13 +14,34 @@ function polyfillMain() {
   process.getBuiltinModule ??= require;
 }
 
+const read = (name) => fs.readFileSync(path.join(__dirname, name), 'utf8');
+const polyfills = () => `${read('core-js.cjs')}\n;${read('polyfills.cjs')}\n;void 0`;
+
+/** Nothing can be preloaded from an archive, where this launcher may be. */
+function temporary(name, source) {
+  const file = path.join(os.tmpdir(), `electron-${process.pid}-${name}`);
+  fs.writeFileSync(file, source);
+  process.on('exit', () => fs.rmSync(file, { force: true }));
+  return file;
+}
+
 function polyfillPages() {
-  const read = (name) => fs.readFileSync(path.join(__dirname, name), 'utf8');
-  const source = `${read('core-js.cjs')}\n;${read('polyfills.cjs')}\n;void 0`;
-  const preload = path.join(os.tmpdir(), `electron-polyfills-${process.pid}.js`);
-  fs.writeFileSync(preload, `require('electron').webFrame.executeJavaScript(${JSON.stringify(source)});`);
-  process.on('exit', () => fs.rmSync(preload, { force: true }));
+  const preload = temporary(
+    'pages.js',
+    `require('electron').webFrame.executeJavaScript(${JSON.stringify(polyfills())});`,
+  );
   app.on('session-created', (session) => session.setPreloads([preload]));
+}
+
+/** The app's own Node processes need them too. */
+function polyfillForks() {
+  const childProcess = require('node:child_process');
+  const { fork } = childProcess;
+  let preload;
+  childProcess.fork = (file, options) => {
+    preload ??= temporary('forks.cjs', polyfills());
+    return fork(file, Object.assign(options, { execArgv: [...options.execArgv, '-r', preload] }));
+  };
 }
 
 function findEntry() {
@@ -36,6 +57,7 @@ function findEntry() {
 try {
   polyfillMain();
   polyfillPages();
+  polyfillForks();
   Object.defineProperty(process, 'defaultApp', { value: true });
   require(findEntry());
 } catch (error) {

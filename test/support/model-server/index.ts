@@ -3,9 +3,11 @@ import { createServer, type RequestListener } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { setTimeout as delay } from 'node:timers/promises';
 import { anthropic } from './anthropic';
+import { localApi, type LocalServer } from './local-servers';
 import { openai } from './openai';
 import { responses } from './responses';
 import { Refusal, type Dialect, type Reply } from './script';
+import { checkForModel, fillerFor, REFUSALS } from './vendors';
 
 export type { Reply } from './script';
 
@@ -24,7 +26,9 @@ export function checkRequest(protocol: string, json: string) {
     if (typeof value === 'string' && !value.isWellFormed()) throw new Refusal('no low surrogate in string');
     return value;
   });
-  return { body, results: DIALECTS.find(({ name }) => name === protocol).check(body) };
+  const results = DIALECTS.find(({ name }) => name === protocol).check(body);
+  checkForModel(body);
+  return { body, results };
 }
 
 /** The frames that the server would stream for a reply. */
@@ -50,7 +54,13 @@ export interface ModelServerOptions {
   background?: (Reply | ((request: SeenRequest) => Reply))[];
   /** When set, any other key gets a 401 that quotes the key, as some providers' do. */
   apiKey?: string;
+  /** When set, the key belongs to several workspaces, and a request must name this one. */
+  workspace?: string;
   models?: string[];
+  /** What the list of models says about each, beside its id. */
+  listing?: object;
+  /** Makes it a server that people run themselves, with that server's own API. */
+  local?: LocalServer;
   /** The path that the API is under. */
   root?: string;
   /** With these it speaks HTTPS. */
@@ -67,7 +77,10 @@ export async function startModelServer({
   replies = [],
   background = [],
   apiKey,
+  workspace,
   models = ['test-model'],
+  listing,
+  local,
   root = '/v1',
   tls,
 }: ModelServerOptions = {}) {
@@ -77,6 +90,8 @@ export async function startModelServer({
   const backgroundRequests: (SeenRequest & { isClosed?: boolean })[] = [];
   const refusals: string[] = [];
   const paths: string[] = [];
+  const listings: string[] = [];
+  const ownApi = local && localApi(local, models[0]);
 
   const answer: RequestListener = async (incoming, response) => {
     const chunks = [];
@@ -91,11 +106,14 @@ export async function startModelServer({
 
     const text = Buffer.concat(chunks).toString();
     const isBackground = BACKGROUND_PROMPTS.some((start) => text.includes(`"${start}`));
-    if (!isBackground) paths.push(path);
+    if (!isBackground) (path.endsWith('/models') ? listings : paths).push(path);
     const key = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
     if (apiKey && key !== apiKey) return fail(401, `Incorrect API key provided: ${key}`);
+    if (workspace && headers['anthropic-workspace-id'] !== workspace) return fail(400, REFUSALS.workspace);
+    const own = ownApi?.answer(path, text);
+    if (own) return json(own.error ? 500 : 200, own);
     if (path === `${root}/models`)
-      return json(200, { object: 'list', data: models.map((id) => ({ id })), has_more: false });
+      return json(200, { object: 'list', data: models.map((id) => ({ id, ...listing })), has_more: false });
     if (!dialect) return fail(404, `Unknown path ${path}`);
 
     let request: SeenRequest;
@@ -136,6 +154,9 @@ export async function startModelServer({
     const pauseAt = reply.fault || reply.hold ? Math.max(1, frames.length - dialect.closingFrames) : -1;
     response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
 
+    const filler = reply.frames ? undefined : fillerFor(dialect.name, request.body);
+    let heldBack = '';
+
     for (const [index, frame] of frames.entries()) {
       if (index === pauseAt) {
         await reply.hold;
@@ -151,7 +172,14 @@ export async function startModelServer({
         if (reply.fault === 'reset') return response.write(': \n\n', () => response.destroy());
       }
       if (response.destroyed) return;
-      response.write(frame);
+      if (filler !== undefined && /"(partial_json|tool_calls)":/.test(frame as string)) {
+        heldBack += frame as string;
+        response.write(filler);
+      } else {
+        if (heldBack) response.write(heldBack);
+        heldBack = '';
+        response.write(frame);
+      }
       if (reply.frameDelayMs) await delay(reply.frameDelayMs);
     }
     response.end();
@@ -167,8 +195,11 @@ export async function startModelServer({
     requests,
     backgroundRequests,
     refusals,
-    /** Of every request, also those that were refused. */
+    /** Of every other request, also those that were refused. */
     paths,
+    /** The path of each request for the list of models. */
+    listings,
+    local: ownApi,
     /** Adds to the script. */
     play: (...more: typeof queue) => queue.push(...more),
     playInBackground: (...more: typeof queue) => backgroundQueue.push(...more),

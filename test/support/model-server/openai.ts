@@ -8,6 +8,7 @@ import {
   usageOf,
   type Dialect,
 } from './script';
+import { promptCounts } from './vendors';
 
 export const openai: Dialect = {
   name: 'openai',
@@ -17,6 +18,10 @@ export const openai: Dialect = {
   check({ model, messages, tools, stream, max_tokens: cap, max_completion_tokens: otherCap }) {
     demand(!cap || !otherCap, 'Setting max_tokens and max_completion_tokens together is not supported');
     demand((tools?.length ?? 0) <= 128, "Invalid 'tools': array too long");
+    demand(
+      JSON.stringify(messages).split('"cache_control":').length <= 5,
+      'A maximum of 4 blocks with cache_control may be provided',
+    );
     demand(model && stream === true, 'A model and stream: true are required');
     demand(tools === undefined || tools.length > 0, "'tools' must not be empty");
     for (const tool of tools ?? []) {
@@ -33,8 +38,12 @@ export const openai: Dialect = {
 
       if (role === 'tool') {
         demand(unanswered.delete(answers), `Tool message ${answers} answers no preceding tool call`);
-        demand(typeof content === 'string', "Image URLs are only allowed for messages with role 'user'");
-        results.push(content);
+        const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+        demand(
+          parts.every(({ type }) => type === 'text'),
+          "Image URLs are only allowed for messages with role 'user'",
+        );
+        results.push(parts.map(({ text }) => text).join(''));
       } else demand(unanswered.size === 0, 'Every tool call must be followed by its tool message');
 
       const hasContent = Array.isArray(content) ? content.length > 0 : content?.trim();
@@ -64,13 +73,13 @@ export const openai: Dialect = {
     return results;
   },
 
-  frames(reply, requestNumber) {
+  frames(reply, requestNumber, model) {
     const frame = (body) =>
       `data: ${JSON.stringify({ id: 'chat', object: 'chat.completion.chunk', ...body })}\n\n`;
     const delta = (body, finish = null) =>
       frame({ choices: [{ index: 0, delta: body, finish_reason: finish }] });
     const { calls = [] } = reply;
-    const { input, output, cacheRead } = usageOf(reply);
+    const usage = usageOf(reply);
 
     return [
       delta({ role: 'assistant', content: '' }),
@@ -91,9 +100,8 @@ export const openai: Dialect = {
       frame({
         choices: [],
         usage: {
-          prompt_tokens: input + cacheRead,
-          completion_tokens: output,
-          prompt_tokens_details: { cached_tokens: cacheRead },
+          ...promptCounts(model, usage),
+          completion_tokens: usage.output,
         },
       }),
       'data: [DONE]\n\n',

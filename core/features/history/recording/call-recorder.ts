@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { phrase, translate } from '../../../../resources/translations';
 import { ancestorsOf, notify, perTurn, type Turn } from '../../../agent/turn';
+import type { WorkspaceSettings } from '../../../agent/workspace-settings';
 import type { ChangingCall, RunningCall } from '../../../agent/call-hooks';
 import { errorText } from '../../../errors/user-error';
-import { shortPath } from '../../../files/real-path';
+import { isInside, shortPath } from '../../../files/real-path';
 import { MEGABYTE } from '../../../files/text-file';
 import { lossesOf, type Gap } from '../../../permissions/cover';
 import type { Author } from '../../../session/file-change';
@@ -27,6 +28,11 @@ const RESCAN_AFTER_MS = 3000;
 const MAX_NAMED_TO_MODEL = 5;
 
 const ANY_CHANGE: ScopedCall = { effects: undefined, touches: [], isSandboxed: false };
+const ANY_PROGRAM: ScopedCall = {
+  effects: { command: { line: '', cwd: '', dialect: 'bash', isBackground: true } },
+  touches: [],
+  isSandboxed: true,
+};
 
 interface TurnState {
   /** Whether room has been tried for, for the files that had none. */
@@ -67,6 +73,18 @@ export class CallRecorder {
     return config.fileHistory
       ? (await this.recorder.estimate(call, setting)).gaps
       : gapsWithoutHistory(call, setting);
+  }
+
+  /** What a sandboxed command that may do anything would find read-only, and each folder where it would ask. */
+  async irreplaceableIn(
+    { workspace, config, keys }: WorkspaceSettings,
+    folders: string[],
+  ): Promise<string[]> {
+    const budget = config.fileHistoryMegabytes * MEGABYTE;
+    const setting = { workspace, folders, budget, keys, retries: true };
+    const { gaps, readOnly } = await this.recorder.estimate(ANY_PROGRAM, setting);
+    const unkept = [workspace, ...folders].filter((root) => gaps.some(({ path }) => isInside(root, path)));
+    return [...readOnly, ...unkept];
   }
 
   /** The gate lets a change through because it can be undone, so a call does not run if this fails. */

@@ -13,20 +13,24 @@ const CERTAIN_WITHIN_MS = 1000;
 const NAMED_BY_TASK_WITHIN_MS = 60_000;
 
 /** A file's times lag behind the clock by up to a tick. */
-const TICK_MS = 50;
+export const TICK_MS = 50;
 
 export interface Circumstances {
   /** Whether another session's call ran beside it. */
   isOverlapped: boolean;
   /** Set after a crash: what changed later was not the call's doing. */
   aliveUntil?: number;
+  /** A file tool is over in a moment, and writes only what it names. */
+  isCommand?: boolean;
+  /** From when the user has worked beside it, in their terminal. */
+  userSince?: number;
 }
 
 /** Turns replaced entries into changes for the log, and marks those that a rewind must not undo unasked. */
 export async function describeChanges(
   changes: Changes,
   pending: Pending,
-  { isOverlapped, aliveUntil = Infinity }: Circumstances,
+  { isOverlapped, aliveUntil = Infinity, userSince = Infinity }: Circumstances,
 ): Promise<FileChange[]> {
   const { startedAt, since, isOpenEnded, isTask, reachesOutside } = pending;
   const isNamed = insideAny(pending.named);
@@ -35,7 +39,7 @@ export async function describeChanges(
   for (const { before } of changes.values()) if (before?.hash) kept.add(identityOf(before));
 
   const mayBeAnothers = (path: string, { changedAt }: Entry): boolean => {
-    if (changedAt > aliveUntil) return true;
+    if (changedAt > aliveUntil || changedAt > userSince - TICK_MS) return true;
     if (!isOpenEnded || (isNamed(path) && (!isTask || changedAt < startedAt + NAMED_BY_TASK_WITHIN_MS)))
       return false;
     return isOverlapped || changedAt > startedAt + CERTAIN_WITHIN_MS;

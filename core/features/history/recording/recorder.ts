@@ -1,10 +1,12 @@
+import { gitBranchAt } from '../../../config/git-helpers';
 import { rootOf, type WorkingFolders } from '../../../permissions/extra-folders';
 import { runsOtherPrograms } from '../../../permissions/cover';
 import type { FileChange, Move } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
 import { isMove } from '../log-changes';
+import { versionAt } from '../restore/found';
 import { chooseCopies, keepCopies, type CopyRequest } from '../snapshot/copies';
-import { entryAt, identityOf, statsAt } from '../snapshot/entry';
+import { entryAt, identityOf, statsAt, versionOf } from '../snapshot/entry';
 import { Snapshot } from '../snapshot/snapshot';
 import { SnapshotPool } from '../snapshot/snapshot-pool';
 import type { ContentStore } from '../store/content-store';
@@ -88,6 +90,8 @@ export class Recorder {
         if (kind !== 'open') pending.beyond = undefined;
         const later = this.keeper({ ...setting, retries: false, signal: undefined, onProgress: undefined });
         const recording = new Recording(session, pending, snapshotsOf(survey), later);
+        recording.branch = await gitBranchAt(setting.workspace);
+        recording.circumstances.isCommand = kind === 'open' || call.effects?.command !== undefined;
         for (const other of this.neighboursOf(folders))
           if (other.session !== session && !other.pending.isTask && !pending.isTask)
             other.circumstances.isOverlapped = recording.circumstances.isOverlapped = true;
@@ -117,6 +121,12 @@ export class Recorder {
     });
   }
 
+  noteUser(folder: string, since: number): void {
+    for (const { circumstances } of this.neighboursOf([folder]))
+      if (circumstances.isCommand)
+        circumstances.userSince = Math.min(since, circumstances.userSince ?? since);
+  }
+
   recordingsOf(session: Session): Recording[] {
     return [...this.open.keys()].filter((recording) => recording.session === session);
   }
@@ -131,6 +141,22 @@ export class Recorder {
       await this.flushAround(folders, () => ({}));
       const outcome = await work();
       await this.tellNeighbours(folders, session, outcome.logged);
+      return outcome;
+    });
+  }
+
+  /** Runs a write to one file that no session logs, as none logs what the user saves in another program. */
+  asUser<T>(path: string, write: () => Promise<T>): Promise<T> {
+    const flush = async (others?: FileChange[]): Promise<void> => {
+      for (const other of this.neighboursOf([path]).filter(({ pending }) => !pending.moves))
+        await other.flush({ named: [path], extent: 'named', others }).catch(() => {});
+    };
+
+    return this.inTurn([path], async () => {
+      await flush();
+      const before = versionOf(entryAt(path));
+      const outcome = await write();
+      await flush([{ path, before, after: await versionAt(path) }]);
       return outcome;
     });
   }

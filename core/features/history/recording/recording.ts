@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { rm, utimes } from 'node:fs/promises';
 import { join, sep } from 'node:path';
+import { gitBranchAt } from '../../../config/git-helpers';
 import { PRIVATE_FILE } from '../../../files/private-modes';
 import { replaceFile } from '../../../files/replace-file';
+import type { EventOf } from '../../../session/events';
 import type { FileChange, Move } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
 import { readChangeRecord } from '../change-record';
@@ -33,6 +35,8 @@ export class Recording {
   private readonly changes = new Map<Snapshot, Changes>();
   /** What others have logged since the snapshots that it is measured against. */
   private others: (FileChange | Move)[] = [];
+  /** What git had checked out as it began. */
+  branch: string | undefined;
   private heartbeat: NodeJS.Timeout | undefined;
 
   /** `snapshots` are those of `pending.roots`, in the same order. */
@@ -90,6 +94,7 @@ export class Recording {
       if (hasNews) {
         const last = {
           beyond,
+          checkout: await this.checkout(),
           leftOut: leftOut.length > 0 ? leftOut.slice(0, MAX_LEFT_OUT) : undefined,
         };
         await session.withLock(async () => {
@@ -120,6 +125,16 @@ export class Recording {
   close(): void {
     clearInterval(this.heartbeat);
     for (const [snapshot, changes] of this.changes) snapshot.tree.listeners.delete(changes);
+  }
+
+  /** A switch is the call's own only if the user had no chance to make it. */
+  private async checkout(): Promise<EventOf<'files.changed'>['checkout']> {
+    const { branch, pending, circumstances } = this;
+    if (!branch) return undefined;
+
+    const isAlone = circumstances.isCommand && !pending.isTask && circumstances.userSince === undefined;
+    const now = isAlone ? await gitBranchAt(pending.workspace) : branch;
+    return { folder: pending.workspace, branch, switchedTo: now === branch ? undefined : now };
   }
 
   /** Another process may have worked in the session, or this record's owner may have logged part of it before it died. */

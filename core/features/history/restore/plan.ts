@@ -2,10 +2,11 @@ import { dirname } from 'node:path';
 import { foldedPath, foldersAbove, insideAny } from '../../../files/real-path';
 import { holdsSecrets } from '../../../permissions/sensitive-paths';
 import { isSameVersion, type Version } from '../../../session/file-change';
-import type { LoggedMove } from '../change-record';
+import type { Change, LoggedMove } from '../change-record';
 import type { NetChange, Stage } from '../net-changes';
 import { statsAt } from '../snapshot/entry';
 import type { ContentStore } from '../store/content-store';
+import { otherBranchTest } from './other-branch';
 import { SimulatedDisk } from './simulated-disk';
 
 /** One path that would go back to an earlier version, or to an earlier place. */
@@ -43,7 +44,10 @@ export interface Planning {
 
 /** What it takes to undo these stages, given the files as they are now, in groups that must be done in this order. */
 export async function planRestorations(stages: Stage[], planning: Planning): Promise<Planned[][]> {
-  const planner = new Planner(planning, stages);
+  const logged = stages
+    .flat()
+    .flatMap((each): (Change | LoggedMove)[] => ('to' in each ? [each] : each.changes));
+  const planner = new Planner(planning, stages, await otherBranchTest(logged));
   const groups: Planned[][] = [];
 
   for (const stage of stages.toReversed())
@@ -66,6 +70,7 @@ class Planner {
   constructor(
     private readonly planning: Planning,
     stages: Stage[],
+    private readonly isOfOtherBranch: (change: Change | LoggedMove) => boolean,
   ) {
     // A folder that the session once worked in may since have been moved or removed by the session itself.
     const isOwnDoing = insideAny(stages.flat().map((each) => ('to' in each ? each.from : each.path)));
@@ -75,7 +80,8 @@ class Planner {
     this.isInFolder = insideAny(planning.folders);
   }
 
-  async undoMove({ from, to, kind }: LoggedMove): Promise<Planned[]> {
+  async undoMove(move: LoggedMove): Promise<Planned[]> {
+    const { from, to, kind } = move;
     const [{ version: current }, { version: taken }] = [
       await this.disk.at(to, false),
       await this.disk.at(from, false),
@@ -83,7 +89,8 @@ class Planner {
     if (!current && taken) return [];
 
     const isRespelled = foldedPath(from) === foldedPath(to) && statsAt(from)?.ino === statsAt(to)?.ino;
-    const isFree = current && (!taken || isRespelled) && (await this.hasPlaceFor(from));
+    const isFree =
+      current && (!taken || isRespelled) && !this.isOfOtherBranch(move) && (await this.hasPlaceFor(from));
     if (isFree) this.disk.move(to, from);
 
     const version = current ?? { kind, hash: '', mode: 0 };
@@ -103,6 +110,7 @@ class Planner {
 
       let state: Planned['state'] = change.isUncertain && current ? 'uncertain' : 'clean';
       if (!isSameVersion(current, last) || change.isInterleaved) state = 'edited';
+      if (change.changes.some(this.isOfOtherBranch)) state = 'edited';
       const mayBeUsers = state !== 'clean' || change.changes.some(({ isUnnamed }) => isUnnamed);
       found.push([change, { path, target, current, state, isNewLink, source, mayBeUsers, isChosen: false }]);
     }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { problemOf, UserError, type Problem } from '../../../errors/user-error';
 import { command, type View } from '../../../mirror/protocol';
-import { forkSession, withAttachmentsIn } from '../../../session/fork';
+import { forkSession } from '../../../session/fork';
 import { liveView } from '../../../session/live-view';
 import type { Session } from '../../../session/session';
 import { MAX_TITLE } from '../../../session/session-state';
@@ -11,7 +11,7 @@ import { folderOf, nameIn } from '../review/live-record';
 import type { ViewServices } from '../surface';
 import { groupOf, isFolder, listed, nameOf, parentsOf } from './listing';
 import type { Restoration } from './plan';
-import { markOf, previewRewind, rewind, undoRewind, type RewindOutcome } from './rewind';
+import { markOf, previewRewind, rewind, undoRewind, type RewindOutcome, type RewindPreview } from './rewind';
 import type { Trashed } from './trash';
 
 /** Of each group. The rest are counted, and can be chosen only all together. */
@@ -47,6 +47,7 @@ export interface RewindPlan {
   /** Why only the conversation can go back. */
   obstacle?: Problem;
   isHistoryOff: boolean;
+  filesWith?: RewindPreview['filesWith'];
 }
 
 export interface RewindResult {
@@ -101,7 +102,11 @@ export function rewindCommands(services: ViewServices) {
     'rewind.preview': command(inTurn, async ({ id, turn }): Promise<RewindPlan> => {
       const session = await sessions.get(id);
       const latest = session.state.step;
-      const { turns, files, leftOut, commands, obstacle } = await previewRewind(services, session, turn);
+      const { turns, files, leftOut, commands, obstacle, filesWith } = await previewRewind(
+        services,
+        session,
+        turn,
+      );
       const [folder, { config }] = await Promise.all([folderOf(session), loadConfig(null)]);
       const lines = listed(files);
 
@@ -124,6 +129,7 @@ export function rewindCommands(services: ViewServices) {
         groups: groups.filter(({ count }) => count > 0),
         obstacle: obstacle?.problem,
         isHistoryOff: !config.fileHistory,
+        filesWith,
       };
     }),
 
@@ -184,12 +190,12 @@ export function rewindCommands(services: ViewServices) {
       return resultOf(session, await undoRewind(services, session));
     }),
 
-    /** A new session with the conversation, whole or as it was before a turn, and that turn's `text` as it reads there. */
+    /** A new session with the conversation, whole or as it was before a turn. */
     'session.fork': command(
-      inTurn.partial({ turn: true }).extend({ title: z.string().trim().min(1).optional(), text: z.string() }),
-      async ({ id, turn, title, text }) => {
+      inTurn.partial({ turn: true }).extend({ title: z.string().trim().min(1).optional() }),
+      async ({ id, turn, title }) => {
         const fork = await forkBefore(services, await sessions.get(id), turn, title);
-        return { id: fork.id, text: withAttachmentsIn(text, id, fork.id) };
+        return { id: fork.id };
       },
     ),
   };

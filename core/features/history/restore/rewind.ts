@@ -27,6 +27,8 @@ export interface RewindPreview {
   commands: string[];
   /** Why no file can go back: the turn has expired, or the folder is missing. */
   obstacle?: UserError;
+  /** In a fork, the session that can put back what these turns did before it. */
+  filesWith?: string;
 }
 
 export interface RewindChoice {
@@ -56,12 +58,14 @@ export async function previewRewind(
 
   const obstacle = await obstacleTo(keeper, session, record, seq);
   const stages = obstacle ? [] : stagesOf(since(record.changes, seq));
+  const { filesWith } = session.state;
   return {
     turns: since(record.turns, seq).length,
     files: await keeper.preview(session, record, stages),
     leftOut: leftOutSince(record, seq),
     commands: [...new Set(since(record.beyond, seq).map(({ text }) => text))],
     obstacle,
+    filesWith: filesWith && seq < filesWith.through ? filesWith.session : undefined,
   };
 }
 

@@ -28,7 +28,7 @@ export function changesIn(record: ChangeRecord, turn?: number): ChangedPath[] {
   );
 }
 
-function changedPaths(changes: ChangeRecord['changes']): ChangedPath[] {
+export function changedPaths(changes: ChangeRecord['changes']): ChangedPath[] {
   const net = new Map<string, NetChange>();
   const moved = new Map<string, LoggedMove[]>();
 

@@ -1,3 +1,4 @@
+import { formatByName } from '../../../documents/formats';
 import { basename, dirname } from 'node:path';
 import { watchFolder } from '../../../files/watch-folder';
 import type { View } from '../../../mirror/protocol';
@@ -71,8 +72,7 @@ export async function changesView(services: ViewServices, key: string): Promise<
       const pair = `${change.first?.hash}/${change.last?.hash}/${change.last?.size}`;
       const size = known.get(pair) ?? sizes.get(pair) ?? (store ? await sizeOf(store, change) : null);
       sizes.set(pair, size);
-      const from = change.movedFrom && nameIn(folder, change.movedFrom);
-      files.push({ path: change.path, name: nameIn(folder, change.path), from, kind: kindOf(change), size });
+      files.push(rowOf(change, folder, size));
     }
 
     const leftOut = leftOutOf(record, turn);
@@ -117,7 +117,18 @@ export async function changeView(services: ViewServices, key: string): Promise<V
   );
 }
 
-function recordView<State extends object>(
+/** The turns that a file can be shown after, latest first. The key is the session's id. */
+export async function pastTurnsView(
+  services: ViewServices,
+  id: string,
+): Promise<View<{ turns: ChangesPage['turns'] }>> {
+  const read = async (live: LiveRecord): Promise<{ turns: ChangesPage['turns'] }> => ({
+    turns: turnChoices((await live.record()).turns.filter(({ endedAt }) => endedAt !== undefined)),
+  });
+  return recordView(await services.sessions.get(id), read, () => () => {});
+}
+
+export function recordView<State extends object>(
   session: Session,
   read: (live: LiveRecord) => Promise<State>,
   watch: (refresh: () => void) => () => void,
@@ -133,6 +144,19 @@ function recordView<State extends object>(
       };
     },
   );
+}
+
+export async function changedFileOf(
+  change: ChangedPath,
+  folder: string,
+  store?: ContentStore,
+): Promise<ChangedFile> {
+  return rowOf(change, folder, store ? await sizeOf(store, change) : null);
+}
+
+function rowOf(change: ChangedPath, folder: string, size: ChangeSize): ChangedFile {
+  const from = change.movedFrom && nameIn(folder, change.movedFrom);
+  return { path: change.path, name: nameIn(folder, change.path), from, kind: kindOf(change), size };
 }
 
 function kindOf({ first, last }: ChangedPath): ChangedFile['kind'] {
@@ -152,14 +176,14 @@ async function sizeOf(store: ContentStore, change: ChangedPath): Promise<ChangeS
   if (was === undefined || is === undefined || kindOf(change) === 'moved') return null;
 
   const bytes = kindOf(change) === 'removed' ? was : is;
-  if (Math.max(was, is) > MAX_COUNTED_BYTES) return { bytes };
+  if (Math.max(was, is) > MAX_COUNTED_BYTES || formatByName(change.path)) return { bytes };
 
   const [before, after] = await Promise.all([contentOf(first), contentOf(last)]);
   const diff = before && after && (await diffBytes(before, after));
   return diff ? { added: diff.added, removed: diff.removed } : { bytes };
 }
 
-function leftOutOf({ turns, leftOut }: ChangeRecord, turn: number): string[] {
+export function leftOutOf({ turns, leftOut }: ChangeRecord, turn: number): string[] {
   const from = turn === 0 ? 0 : (turns.find((mark) => mark.turn === turn)?.seq ?? Infinity);
   const to = turn === 0 ? Infinity : (turns.find(({ seq }) => seq > from)?.seq ?? Infinity);
   return [...new Set(leftOut.filter(({ seq }) => seq >= from && seq < to).map(({ path }) => path))];
@@ -171,8 +195,9 @@ function turnsWithChanges({ turns, changes }: ChangeRecord): ChangesPage['turns'
   const changed = new Set<number>();
   for (const { by, seq } of changes) if (by && seq > (starts.get(by.turn) ?? Infinity)) changed.add(by.turn);
 
-  return turns
-    .filter(({ turn }) => changed.has(turn))
-    .map(({ turn, text = '' }) => ({ turn, text: clip(text.trim(), TURN_TEXT_LENGTH) }))
-    .reverse();
+  return turnChoices(turns.filter(({ turn }) => changed.has(turn)));
+}
+
+function turnChoices(turns: ChangeRecord['turns']): ChangesPage['turns'] {
+  return turns.map(({ turn, text = '' }) => ({ turn, text: clip(text.trim(), TURN_TEXT_LENGTH) })).reverse();
 }

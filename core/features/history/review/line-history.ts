@@ -44,6 +44,12 @@ export async function diffBytes(before: Buffer, after: Buffer): Promise<FileDiff
   );
 }
 
+/** As `diffBytes`, but a document is compared by its paragraphs or cells. */
+export async function diffFile(path: string, before: Buffer, after: Buffer): Promise<FileDiff | undefined> {
+  const { compareDocuments } = await import('../../../documents/compare');
+  return (await compareDocuments(path, before, after)) ?? diffBytes(before, after);
+}
+
 /** Where a hunk lies in both contents, counting lines from 1. */
 export interface HunkRange {
   oldStart: number;
@@ -76,9 +82,14 @@ function linesOf(text: string): string[] {
 }
 
 /** Follows a line across one change. It gives its number on the other side, or nothing if this change made or removed it. */
-export async function traceLine(from: Buffer, to: Buffer, line: number): Promise<number | undefined> {
-  const diff = await diffBytes(from, to);
-  if (!diff || diff.omitted > 0) return undefined;
+export async function traceLine(
+  path: string,
+  from: Buffer,
+  to: Buffer,
+  line: number,
+): Promise<number | undefined> {
+  const diff = await diffFile(path, from, to);
+  if (!diff || diff.omitted > 0 || diff.document === 'unread') return undefined;
   let shift = 0;
 
   for (const { oldStart, lines } of diff.hunks) {

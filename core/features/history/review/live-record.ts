@@ -82,7 +82,8 @@ export class LiveRecord {
 
     const stop = await this.session.log.follow((event: LoggedEvent) => {
       fold(record, event);
-      if (/^files\.|^turn\.started$|^session\.changed$/.test(event.type)) this.changed();
+      if (/^files\.|^turn\.(started|ended)$|^session\.changed$|^user\.edited$/.test(event.type))
+        this.changed();
     });
     return { record, stop };
   }

@@ -13,7 +13,7 @@ import { missingFolder, type RewindServices } from '../restore/rewind';
 import { statsAt } from '../snapshot/entry';
 import type { ContentStore } from '../store/content-store';
 import type { ChangedPath } from './changed-files';
-import { diffBytes, traceLine, withoutHunk, type HunkRange } from './line-history';
+import { diffFile, traceLine, withoutHunk, type HunkRange } from './line-history';
 
 /** A larger file can be reverted, but its lines are not compared. */
 const MAX_COMPARED_BYTES = 16 * MEGABYTE;
@@ -58,7 +58,7 @@ export async function reviewFile(
     return { isBinary: false, canRevert: current !== null, basis, isEditedSince: false };
 
   const before = await contentOf(store, first);
-  const diff = before && now && (await diffBytes(before, now));
+  const diff = before && now && (await diffFile(path, before, now));
   const canRevert = !first || first.kind === 'folder' || store.sizeOf(first.hash) !== undefined;
   const isEditedSince =
     isInterleaved || !isSameVersion(current && { ...current, mode: last?.mode ?? 0 }, last);
@@ -173,7 +173,9 @@ export async function authorOf(
     if (!earlier || !later) return undefined;
 
     if (!earlier.equals(later))
-      number = await (side === 'new' ? traceLine(later, earlier, number) : traceLine(earlier, later, number));
+      number = await (side === 'new'
+        ? traceLine(change.path, later, earlier, number)
+        : traceLine(change.path, earlier, later, number));
     if (number === undefined) return versions[index]?.by;
   }
   return undefined;

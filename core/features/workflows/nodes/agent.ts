@@ -33,6 +33,9 @@ export function agentTool(turn: Turn, steps: Steps, services: WorkflowServices):
       const listener: Task['listener'] = (event) => {
         if (event.type === 'call.asked' || event.type === 'call.answered')
           call.onAsking(event.type === 'call.asked');
+        if (event.type === 'call.finished')
+          for (const path of Object.keys(event.seen ?? {}))
+            call.seen[event.diff ? 'writes' : 'reads'].add(path);
       };
       const task = { type, title, prompt, ids, options: { outputSchema }, listener };
       const run = (): ReturnType<typeof delegate> => delegate(turn, task, services);

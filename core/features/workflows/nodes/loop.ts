@@ -3,8 +3,8 @@ import { MAX_ROUNDS } from '../node-shapes';
 import { bytesOf, MAX_VALUE_BYTES, misfit, tooLarge, type Values } from '../values';
 
 interface Body {
-  /** Set where a round depends on the one before. */
-  isSerial: boolean;
+  /** How many rounds may run at once. */
+  parallel: number;
   onCount(count: { done: number; total: number }): void;
   /** What was skipped, or is not connected, comes back undefined. */
   runRound(start: {
@@ -14,15 +14,19 @@ interface Body {
   }): Promise<{ result: unknown; until: unknown }>;
 }
 
-/** Runs a loop's rounds, at most `parallel` at once, and gives their results in the order of the items. */
-export async function runLoop({ items: given, times, parallel }: Values, body: Body): Promise<Values> {
+/** One for each round. */
+export function itemsOf({ items: given, times }: Values): unknown[] {
   const most = typeof times === 'number' ? times : undefined;
   const items: unknown[] = Array.isArray(given)
     ? given.slice(0, most)
     : Array.from({ length: most ?? 0 }, (_, index) => index);
   if (items.length > MAX_ROUNDS)
     throw new UserError('node.tooManyRounds', { count: items.length, limit: MAX_ROUNDS });
+  return items;
+}
 
+/** Runs a loop's rounds, and gives their results in the order of the items. */
+export async function runLoop(items: unknown[], body: Body): Promise<Values> {
   const byRound: unknown[] = [];
   const state = { next: 0, done: 0, total: items.length, bytes: 0, isOver: false, previous: null as unknown };
   body.onCount({ done: 0, total: state.total });
@@ -49,7 +53,7 @@ export async function runLoop({ items: given, times, parallel }: Values, body: B
     }
   };
 
-  const workers = Array.from({ length: body.isSerial ? 1 : Number(parallel) }, work);
+  const workers = Array.from({ length: body.parallel }, work);
   // Rounds that ended in the same step as one that failed must not show the loop as running again.
   await Promise.all(workers).finally(() => (state.isOver = true));
 

@@ -12,7 +12,7 @@ import { z } from 'zod';
 import { errorText } from '../../../../core/errors/user-error';
 import { clip } from '../../../../core/workspace/bounded-text';
 import { phrase, type Phrase } from '../../../../resources/translations';
-import type { Channel, ChannelListener } from '../channel';
+import { Undeliverable, type Channel, type ChannelListener, type Topic } from '../channel';
 import type { Account } from './account';
 import { readEvent } from './read-event';
 
@@ -30,7 +30,26 @@ const refusalSchema = z.object({ code: z.number().refine((code) => code !== 0), 
 const botSchema = z.object({ bot: z.object({ open_id: z.string() }) });
 
 /** Feishu answered, and the answer was no. */
-class Refusal extends Error {}
+class Refusal extends Error {
+  constructor(
+    detail: string,
+    readonly code: number,
+  ) {
+    super(detail);
+  }
+}
+
+/** Sensitive content, and the tenant's audit against leaks of data. */
+const AUDITED = [230022, 230028];
+
+/** The message that was replied to is recalled, hidden from the bot, about to vanish or deleted. */
+const GONE = [230011, 230050, 230110, 230111];
+
+/** The message API's refusals are final, but for a rate limit and a send in progress. So are a missing scope and a bad field. */
+function isFinal(code: number): boolean {
+  const isAboutMessage = code >= 230000 && code < 240000;
+  return isAboutMessage ? ![230020, 230049].includes(code) : [99991672, 99992402].includes(code);
+}
 
 /** Feishu or Lark, through the official SDK: events come over its outbound WebSocket, and replies go by HTTP. */
 export class FeishuChannel implements Channel {
@@ -56,17 +75,25 @@ export class FeishuChannel implements Channel {
     void this.stayConnected();
   }
 
-  async send(chat: string, text: string, key: string): Promise<void> {
+  async send(chat: string, text: string, key: string, topic: Topic = []): Promise<void> {
     // A text message would read tags and links, and a post's text element is literal. A mention is defused even so.
     const element = { tag: 'text', text: text.replace(/<(?=at[\s>])/gi, '＜') };
     const content = JSON.stringify({ zh_cn: { content: [[element]] } });
+    const data = { msg_type: 'post', content, uuid: key };
+    const { message } = this.client.im.v1;
+    const [replyTo, ...others] = topic;
 
     try {
-      await this.client.im.v1.message.create({
-        params: { receive_id_type: 'chat_id' },
-        data: { receive_id: chat, msg_type: 'post', content, uuid: key },
-      });
+      // A message that is sent to a topic group opens a new topic. Only a reply stays in one.
+      await (replyTo
+        ? message.reply({ path: { message_id: replyTo }, data: { ...data, reply_in_thread: true } })
+        : message.create({ params: { receive_id_type: 'chat_id' }, data: { ...data, receive_id: chat } }));
     } catch (error) {
+      if (error instanceof Refusal && isFinal(error.code)) {
+        if (GONE.includes(error.code) && others.length > 0) return this.send(chat, text, key, others);
+        throw new Undeliverable(error.message, AUDITED.includes(error.code));
+      }
+
       // The token may have been revoked, and the SDK would go on using it for up to two hours.
       this.tokens.values.clear();
       throw error;
@@ -167,7 +194,7 @@ function strictHttp(signal: AbortSignal): HttpInstance {
     const refusal = refusalSchema.safeParse(data).data;
     const detail = refusal ? `${refusal.code} ${refusal.msg ?? ''}`.trim() : `HTTP ${status}`;
 
-    if (refusal && status < 500) throw new Refusal(detail);
+    if (refusal && status < 500) throw new Refusal(detail, refusal.code);
     if (status >= 300 || typeof data !== 'object') throw new Error(detail);
     return data;
   });

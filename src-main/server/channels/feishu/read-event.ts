@@ -17,6 +17,9 @@ const eventSchema = z.object({
     message_id: id,
     chat_id: id,
     chat_type: z.string(),
+    /** Set in a topic. A plain reply has a root too, and no thread. */
+    thread_id: id.optional().catch(undefined),
+    root_id: id.optional().catch(undefined),
     message_type: z.string(),
     content: z.string(),
     mentions: z.array(mentionSchema).nullish(),
@@ -52,6 +55,9 @@ export function readEvent(event: unknown, bot: string): ChatMessage | undefined 
     chat: message.chat_id,
     sender: sender.sender_id.open_id,
     text: text?.trim(),
+    topic: message.thread_id
+      ? [message.message_id, message.root_id].flatMap((each) => each ?? [])
+      : undefined,
   };
 }
 

@@ -37,7 +37,7 @@ const Card = observer(function Card({ editor, node }: { editor: Editor; node: Gr
   const isLoop = node.type === 'loop';
   const [minWidth, minHeight] = leastSizeOf(graph, node, findings.shapes);
   const total = isLoop ? progress?.total : undefined;
-  const hasRounds = progress && (node.loop !== undefined || total !== undefined);
+  const hasRounds = progress && (total !== undefined || (node.loop !== undefined && progress.done > 0));
 
   return (
     <div
@@ -59,6 +59,13 @@ const Card = observer(function Card({ editor, node }: { editor: Editor; node: Gr
           <TriangleAlert className="tone-warn" aria-label={flaws.join(' ')}>
             <title>{flaws.join('\n')}</title>
           </TriangleAlert>
+        )}
+        {progress && progress.reused > 0 && (
+          <span className="badge flow-reused" title={t('run.reusedHint')}>
+            {progress.reused < progress.done
+              ? t('run.reusedSome', { count: progress.reused })
+              : t('run.reused')}
+          </span>
         )}
         {hasRounds && (
           <span className="flow-node-count">

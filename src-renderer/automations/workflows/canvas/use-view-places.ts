@@ -15,6 +15,8 @@ export interface Spot {
 interface ViewPlaces {
   /** In the selected loop, or else free room in the middle of what is shown. */
   forNewNodes(room?: Point): Spot;
+  /** The same, but beside the selected loop. */
+  forNewLoop(room: Point): Spot;
   /** Pans to these nodes, if any of them is out of sight. */
   reveal(ids: string[]): void;
 }
@@ -64,6 +66,17 @@ export function useViewPlaces(editor: Editor): ViewPlaces {
         const [[left, top], [right, bottom]] = visible();
         const middle = cornerForGrip([(left + right) / 2, top + (bottom - top) / 3]);
         return { loop, corner: freeCorner(editor.graph, editor.findings.shapes, loop, middle, room) };
+      },
+
+      forNewLoop(room) {
+        const [only, ...others] = editor.selectedNodes;
+        if (only?.type !== 'loop' || others.length > 0) return this.forNewNodes(room);
+
+        const { graph, findings } = editor;
+        return {
+          loop: only.loop,
+          corner: freeCorner(graph, findings.shapes, only.loop, cornerOf(graph, only), room),
+        };
       },
 
       reveal(ids) {

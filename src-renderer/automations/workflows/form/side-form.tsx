@@ -1,10 +1,10 @@
 import './form.css';
-import { X } from 'lucide-react';
+import { StepForward, X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useId, type ReactElement } from 'react';
 import type { Field as NodeField } from '../../../../core/view-models/types';
 import { say, t } from '../../../app/language';
-import { IconButton } from '../../../controls/button';
+import { Button, IconButton } from '../../../controls/button';
 import { Callout } from '../../../controls/callout';
 import { Field } from '../../../controls/field';
 import type { Editor } from '../editor';
@@ -33,6 +33,16 @@ export const SideForm = observer(function SideForm(props: {
       </div>
       <div className="flow-form-fields">
         {progress && <NodeRounds key={node.id} progress={progress} />}
+        {node && editor.run && !editor.isRunning && (
+          <Button
+            icon={StepForward}
+            title={t('run.fromHereHint')}
+            disabled={editor.findings.flaws.length > 0}
+            onClick={() => void editor.resume({ from: node.id })}
+          >
+            {t('run.fromHere')}
+          </Button>
+        )}
         {node ? <NodeForm editor={editor} node={node} /> : <Details editor={editor} />}
       </div>
     </section>

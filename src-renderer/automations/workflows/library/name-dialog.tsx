@@ -15,19 +15,22 @@ interface Props {
   folder: string | null;
   /** What this is a copy of. */
   original?: Address;
+  /** Set if the original itself gets the name, and stays where it is. */
+  isRename?: boolean;
   onName: (name: string, owner: Owner) => Promise<void>;
   onClose: () => void;
 }
 
-/** Asks what a new file is called, and where it is kept. */
+/** Asks what a file is called, and where it is kept. */
 export const NameDialog = observer(function NameDialog({
   title,
   folder,
   original,
+  isRename,
   onName,
   onClose,
 }: Props): ReactElement {
-  const [name, setName] = useState(original ? `${original.name}-copy` : '');
+  const [name, setName] = useState(original ? original.name + (isRename ? '' : '-copy') : '');
   const [owner, setOwner] = useState<Owner>(
     folder === null || original?.owner === 'user' ? 'user' : 'project',
   );
@@ -56,14 +59,20 @@ export const NameDialog = observer(function NameDialog({
             onChange={({ target }) => setName(target.value)}
           />
         </Field>
-        <Field label={t('library.keepIn')}>
-          <select className="input" value={owner} onChange={({ target }) => setOwner(target.value as Owner)}>
-            <option value="project" disabled={folder === null}>
-              {t('library.project')}
-            </option>
-            <option value="user">{t('library.user')}</option>
-          </select>
-        </Field>
+        {!isRename && (
+          <Field label={t('library.keepIn')}>
+            <select
+              className="input"
+              value={owner}
+              onChange={({ target }) => setOwner(target.value as Owner)}
+            >
+              <option value="project" disabled={folder === null}>
+                {t('library.project')}
+              </option>
+              <option value="user">{t('library.user')}</option>
+            </select>
+          </Field>
+        )}
         {problem && <Callout tone="bad" text={say(problem.message)} />}
         <div className="flow-actions">
           <span className="spacer" />

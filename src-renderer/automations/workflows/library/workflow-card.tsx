@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, Copy, Ellipsis, Play, Trash2 } from 'lucide-react';
+import { ChevronDown, ChevronRight, Copy, Ellipsis, Pencil, Play, Trash2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
 import type { Problem, Workflow, WorkflowFile } from '../../../../core/view-models/types';
@@ -19,13 +19,14 @@ interface Props {
   hasDraft: boolean;
   onOpen: (changes?: { asking?: 'run'; runId?: string }) => Promise<void>;
   onDuplicate: () => void;
+  onRename?: () => void;
   onDelete?: () => void;
 }
 
 export const WorkflowCard = observer(function WorkflowCard(props: Props): ReactElement {
-  const { file, folder, hasDraft, onOpen, onDuplicate, onDelete } = props;
-  const { name, title = name, description } = file;
-  const runs = useView('workflowRuns', JSON.stringify({ folder, name })).state?.runs ?? [];
+  const { file, folder, hasDraft, onOpen, onDuplicate, onRename, onDelete } = props;
+  const { name, owner, title = name, description } = file;
+  const runs = useView('workflowRuns', JSON.stringify({ folder, name, owner })).state?.runs ?? [];
   const [showsRuns, setShowsRuns] = useState(false);
   const opening = useAction();
 
@@ -59,6 +60,7 @@ export const WorkflowCard = observer(function WorkflowCard(props: Props): ReactE
         )}
         <Menu trigger={<IconButton icon={Ellipsis} label={t('editor.more')} />} leavesFocus>
           {canOpen && <MenuItem icon={Copy} label={t('library.duplicate')} onSelect={onDuplicate} />}
+          {onRename && <MenuItem icon={Pencil} label={t('action.rename')} onSelect={onRename} />}
           {onDelete && <MenuItem icon={Trash2} label={t('action.delete')} onSelect={onDelete} />}
         </Menu>
       </div>

@@ -40,6 +40,7 @@ export const NodeRounds = observer(function NodeRounds({
           </select>
         )}
       </div>
+      {round.isReused && <p className="muted">{t('run.reusedHint')}</p>}
       {round.error && <Callout tone="bad" text={say(round.error)} />}
       <Values title={t('field.inputs')} values={round.inputs} />
       <Values title={t('field.outputs')} values={round.outputs} />

@@ -1,6 +1,6 @@
 import { Play, Square } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
-import { useId, useState, type ReactElement, type SyntheticEvent } from 'react';
+import { useState, type ReactElement, type SyntheticEvent } from 'react';
 import type { Mode } from '../../../../core/view-models/types';
 import { attempt } from '../../../app/actions';
 import { engine } from '../../../app/connection';
@@ -11,9 +11,10 @@ import { ModePicker } from '../../../composer/mode-picker';
 import { Button } from '../../../controls/button';
 import { Callout } from '../../../controls/callout';
 import { Picker } from '../../../controls/menu';
+import { formsKeyOf } from '../drafts';
 import type { Editor } from '../editor';
-import { ValueControl } from '../form/value-control';
 import { entryOf } from '../graph/graph';
+import { InputFields, inputsOf, useInputs } from './input-fields';
 
 export const RunButton = observer(function RunButton({ editor }: { editor: Editor }): ReactElement {
   const { runId: id, graph, findings } = editor;
@@ -48,20 +49,14 @@ export const RunButton = observer(function RunButton({ editor }: { editor: Edito
 });
 
 const RunForm = observer(function RunForm({ editor }: { editor: Editor }): ReactElement {
-  const prefix = useId();
   const configured = useView('folder', editor.address.folder ?? '').state?.mode;
   // A mode that asks less is chosen for one run, and is not waiting at the next.
   const [mode, setMode] = useState<Mode>();
-  const [given, setGiven] = useState<Record<string, unknown>>({});
+  // The inputs stay after a run, for the next one.
+  const [given, give] = useInputs(editor, formsKeyOf(editor.address), {});
   const { run, problem, isBusy } = useAction();
 
-  const inputs = editor.graph
-    .filter(({ type }) => type === 'input')
-    .map((node) => ({
-      node,
-      type: entryOf(editor.findings.shapes, node.id)?.outputs[0]?.type ?? 'text',
-      fallback: node.with?.default,
-    }));
+  const inputs = inputsOf(editor);
   const isComplete = inputs.every(
     ({ node, fallback }) => (entryOf(given, node.id) ?? fallback) !== undefined,
   );
@@ -70,7 +65,11 @@ const RunForm = observer(function RunForm({ editor }: { editor: Editor }): React
     if (!(await editor.saveForRun()))
       return editor.asking === 'run' ? editor.set({ asking: undefined }) : undefined;
 
-    const filled = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+    const filled = Object.fromEntries(
+      Object.entries(given).filter(
+        ([id, value]) => value !== undefined && inputs.some(({ node }) => node.id === id),
+      ),
+    );
     const runId = await engine.call('workflow.run', {
       ...editor.address,
       inputs: filled,
@@ -85,19 +84,7 @@ const RunForm = observer(function RunForm({ editor }: { editor: Editor }): React
 
   return (
     <form className="flow-run-form" onSubmit={submit}>
-      {inputs.map(({ node: { id, label = id, with: settings }, type, fallback }) => (
-        <div key={id} className="field">
-          <label htmlFor={prefix + id}>{label}</label>
-          <ValueControl
-            id={prefix + id}
-            label={label}
-            field={{ name: id, type, fallback, isInput: true }}
-            value={entryOf(given, id)}
-            onChange={(value) => setGiven({ ...given, [id]: value })}
-          />
-          {typeof settings?.description === 'string' && <small>{settings.description}</small>}
-        </div>
-      ))}
+      <InputFields editor={editor} given={given} onChange={give} />
       {inputs.length === 0 && <p className="muted">{t('run.noInputs')}</p>}
       {problem && <Callout tone="bad" text={say(problem.message)} />}
 

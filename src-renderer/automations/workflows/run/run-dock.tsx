@@ -1,9 +1,8 @@
-import { MessageSquare, StepForward, X } from 'lucide-react';
+import { MessageSquare, X } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useEffect, type ReactElement } from 'react';
 import { openSession } from '../../../app/actions';
 import { updateUi } from '../../../app/client-state';
-import { engine } from '../../../app/connection';
 import { say, t } from '../../../app/language';
 import { useView } from '../../../app/use-view';
 import { Approvals } from '../../../approval/approvals';
@@ -12,13 +11,13 @@ import { Button, IconButton } from '../../../controls/button';
 import { Placeholder } from '../../../controls/placeholder';
 import type { Editor } from '../editor';
 import { Values } from './node-rounds';
+import { ResumeButtons } from './resume-buttons';
 import { RunStatus } from './run-status';
 
 /** The run under the canvas. One that is still going, whoever started it, is shown without being asked for. */
 export const RunDock = observer(function RunDock({ editor }: { editor: Editor }): ReactElement | null {
   const { address, runId, dismissedRun } = editor;
-  const latest = useView('workflowRuns', JSON.stringify({ folder: address.folder, name: address.name })).state
-    ?.runs[0];
+  const latest = useView('workflowRuns', JSON.stringify(address)).state?.runs[0];
   const going = latest?.status === 'running' || latest?.status === 'asking' ? latest.id : undefined;
 
   useEffect(() => {
@@ -42,9 +41,6 @@ const ShownRun = observer(function ShownRun({ editor, id }: { editor: Editor; id
     return () => updateUi({ shownRun: null });
   }, [id]);
 
-  const resume = async (): Promise<void> => {
-    if (await editor.saveForRun()) await editor.attempt(() => engine.call('workflow.resume', { id }));
-  };
   const failed = editor.graph.findLast((node) => run?.nodes[node.id]?.status === 'failed');
 
   return (
@@ -71,14 +67,7 @@ const ShownRun = observer(function ShownRun({ editor, id }: { editor: Editor; id
           )}
           <span className="spacer" />
           {(run?.status === 'failed' || run?.status === 'stopped') && (
-            <Button
-              icon={StepForward}
-              title={t('run.resumeHint')}
-              disabled={editor.findings.flaws.length > 0}
-              onClick={() => void resume()}
-            >
-              {t('run.resume')}
-            </Button>
+            <ResumeButtons editor={editor} id={id} run={run} />
           )}
           <Button look="quiet" icon={MessageSquare} onClick={() => openSession(id)}>
             {t('run.session')}

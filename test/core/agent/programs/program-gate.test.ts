@@ -85,6 +85,19 @@ test('a hook that only notifies or logs stays outside, and finds no program of t
 });
 
 describe.skipIf(missingPrograms('bwrap', 'socat'))('with a sandbox', () => {
+  test('a hook only reads a folder that is too large for file history', async () => {
+    const { write, engine, project, has, warnings } = await setUp(FORMAT, {
+      files: { 'scripts/format.sh': 'rm thesis.txt', 'thesis.txt': 'mine' },
+    });
+    // Writing 500,000 files would take a minute.
+    const { tree } = await (await engine.history.keeper())['recorder'].pool.take(project);
+    tree.count = 499_999;
+
+    await write('a.txt');
+    expect([has('a.txt'), has('thesis.txt')]).toEqual([true, true]);
+    expect(warnings()).toContain('Read-only file system');
+  });
+
   test('a hook runs the script that the agent changed inside it, and the user learns of the rule that lets it out', async () => {
     const { write, planted, has, hasEscaped, approve, warnings, configure } = await setUp(FORMAT);
 
@@ -96,6 +109,14 @@ describe.skipIf(missingPrograms('bwrap', 'socat'))('with a sandbox', () => {
     configure({ hooks: FORMAT, permissions: { allow: [rule] } });
     await write('a.txt');
     expect(hasEscaped()).toBe(true);
+  });
+
+  test('a hook cannot change what file history has no room for', async () => {
+    const { write, project, has } = await setUp(FORMAT, { settings: { fileHistoryMegabytes: 1 } });
+    writeFiles(project, { 'film.mov': 'a'.repeat(2 << 20) });
+
+    await write('scripts/format.sh', 'echo >film.mov; /bin/rm film.mov; echo in >ran');
+    expect([has('ran'), readFileSync(join(project, 'film.mov')).length]).toEqual([true, 2 << 20]);
   });
 
   test('a change by a rule counts after a restart, in normal mode, through a script in the home', async () => {

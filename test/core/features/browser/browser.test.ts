@@ -12,6 +12,7 @@ import { startEngine, until } from '../../../support/engine';
 import { takeIntervals } from '../../../support/limits';
 import { isAlive } from '../../../support/processes';
 import { findProgram, missingPrograms } from '../../../support/programs';
+import { writeFiles } from '../../../support/scratch';
 import { redirect, send, startSite, type Route } from '../../../support/web-site';
 
 // Only Linux answers on every loopback address, which stand in here for other hosts.
@@ -44,6 +45,42 @@ async function stateOf(engine, probes: boolean) {
   return (await feature.inspect(place, probes))[0];
 }
 
+async function expectFolderPages({ call, events, project, site, asked }) {
+  writeFiles(project, {
+    '.env': 'PASSWORD=canary',
+    'site/app.js': `console.error('no stock');\ndocument.querySelector('button').onclick = () => total();`,
+    'site/菜单 1.html':
+      '<button>Order</button><img src="cake.png"><script type="module" src="app.js"></script>',
+  });
+  const browse = async (args: object) => (await call('browser', args)).output;
+  asked();
+
+  const opened = await browse({ action: 'open', url: 'site/菜单 1.html', width: 390 });
+  expect(opened).toContain('- GET failed with 404 (./site/cake.png)');
+  expect(opened).toContain('- Console error: no stock (./site/app.js:1)');
+
+  const clicked = await browse({ action: 'click', ref: /"Order".*?ref=(\w+)/.exec(opened)[1] });
+  expect(clicked).toMatch(
+    /Errors on the page:\n- Uncaught ReferenceError: total is not defined \(.\/site\/app.js:2:\d+\)\n(?!- (GET|Console))/,
+  );
+  expect(JSON.stringify(await events())).toContain('"subject":"click button \\"Order\\""');
+
+  const value = async (script: string) => (await browse({ action: 'evaluate', script })).split('Value: ')[1];
+  expect(await value('[innerWidth, document.querySelectorAll("button"), NaN]')).toBe(
+    '[390,["<button>Order</button>"],"NaN"]',
+  );
+  expect(await value('async () => (await fetch("/app.js")).text()')).toContain('no stock');
+  expect(await value('async () => (await fetch("/.env")).text()')).not.toContain('canary');
+  expect(await browse({ action: 'evaluate', script: 'nothing.here' })).toContain('nothing is not defined');
+
+  site.visits.length = 0;
+  const send = `Promise.allSettled(['GET', 'POST'].map((method) => fetch('${site.origin}', { method, mode: 'no-cors' })))`;
+  expect(await browse({ action: 'evaluate', script: send })).toContain('POST was not sent');
+  expect(site.visits.map(({ method }) => method)).toEqual(['GET']);
+  expect(await browse({ action: 'open', url: 'missing.html' })).toContain('missing.html does not exist');
+  expect(asked()).toEqual([]);
+}
+
 test.skipIf(isSkipped)(
   'the browser fills in a form, reaches only what the gate allows, and gives up on a silent page',
   async () => {
@@ -69,7 +106,7 @@ test.skipIf(isSkipped)(
     const approve = vi.fn<Approve>(async ({ detail }) => ({
       decision: detail === farHost && !allowsOther ? 'deny' : 'allow',
     }));
-    const { call, engine, session, root, home } = await startEngine({ host: { approve } });
+    const { call, engine, session, root, home, project, events } = await startEngine({ host: { approve } });
     const watched = watchedBrowser(root);
     const config = {
       browser: { path: watched.path },
@@ -119,6 +156,9 @@ test.skipIf(isSkipped)(
     expect(await browse({ action: 'open', url: `${site.origin}/size`, width: 390 })).toContain('390');
     await browse({ action: 'open', url: far });
     expect(await browse({ action: 'open', url: `file://${watched.path}` })).toContain(
+      'is outside the folder',
+    );
+    expect(await browse({ action: 'open', url: 'chrome://version' })).toContain(
       'not an http or https address',
     );
     expect(await browse({ action: 'click', ref: 'e999' })).toContain('has no e999');
@@ -128,6 +168,8 @@ test.skipIf(isSkipped)(
     expect(await browse({ action: 'snapshot' })).toContain('Elsewhere');
 
     await session.record({ type: 'session.changed', mode: 'normal' });
+    await expectFolderPages({ call, events, project, site, asked });
+
     const pass = takeIntervals();
     site.routes['/silent'] = () => pass(30_000);
     expect(await browse({ action: 'open', url: `${site.origin}/silent` })).toContain(

@@ -9,6 +9,7 @@ import { eventually, openWindow, readEvents, runTurn, startEngine, testTool } fr
 import { PROTOCOLS } from '../../../support/model-server';
 import { strictWindow } from '../../../support/strict-window';
 import { callAgent, childLogsOf } from '../../../support/subagents';
+import { sized } from '../../../support/fuzz';
 
 const REQUEST = 'Please read every part, and report the TOTAL in euros.';
 
@@ -67,12 +68,13 @@ async function task({
   };
 }
 
-test('a task of 1,000 steps finishes in a 32k window with no refused request', async () => {
-  const { ask, refused, lastSent, methods, events } = await task({ window: 32_000, steps: 1000 });
+test('a task of hundreds of steps finishes in a 32k window with no refused request', async () => {
+  const steps = sized(300, 1000);
+  const { ask, refused, lastSent, methods, events } = await task({ window: 32_000, steps });
 
   expect(await ask(REQUEST)).toEqual({ outcome: 'answered' });
   expect(refused).toEqual([]);
-  expect(events('call.finished')).toHaveLength(1000);
+  expect(events('call.finished')).toHaveLength(steps);
   expect(lastSent()).toContain(REQUEST);
   expect(methods()).toEqual(['summary', 'trim']);
 }, 240_000);

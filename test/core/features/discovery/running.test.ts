@@ -37,7 +37,6 @@ test('it reads, then works in a worktree, and reports what it did and was denied
       { subject: 'early.txt', reason: { key: 'reason.plan' } },
       { subject: 'npm test', reason: { key: 'reason.byNobody' } },
     ],
-    isUnpriced: true,
   });
   expect(told).toEqual(['ready']);
   expect(readFileSync(join(folder, '.git/index'))).toEqual(index);
@@ -155,4 +154,11 @@ test('the next host clears away the worktree and the lock of a process that died
   expect(await ended()).toMatchObject({ status: 'stopped', problem: { key: 'discovery.cutShort' } });
   expect(existsSync(path)).toBe(false);
   expect(await leftovers()).toEqual([]);
+});
+
+test('a run asks no model that its daily limit cannot count', async () => {
+  const { runNow, server, leftovers } = await startDiscovery({ listing: {} });
+
+  expect(await runNow()).toMatchObject({ status: 'failed', problem: { key: 'model.noPrice' } });
+  expect([server.requests, await leftovers()]).toEqual([[], []]);
 });

@@ -10,6 +10,14 @@ first turn:
     - "Thought: I need the file.\nAction: read_file\nAction Input: a.txt"
     - 'read_file(file_path="a.txt")'
     - '[Tool result: 3 files]'
+    - [Format a.txt as JSON, '<tool_call>{"name": "read_file", "arguments": {}}</tool_call>']
+    - [把格式改一下, '我先看看。<｜DSML｜tool_calls><｜DSML｜invoke name="read_file">']
+    - [How does the tool call parser work?, '<tool_call>{"name": "read_file", "arguments": {}}</tool_call>']
+    - 'I will look.<|tool_calls_section_begin|><|tool_call_begin|>functions.bash:0<|tool_call_argument_begin|>{'
+    - "the end of a long file\n</parameter>\n</function>\n</tool_call>"
+    - "```xml\n<tool_call>\n<function=bash>\n</function>\n</tool_call>\n```"
+    - 'analysisWe need ls.assistantcommentary to=functions.bash json{"command":"ls"}'
+    - '[Called read_file {"file_path": "a.txt"}]'
     - "好的。\n调用工具：bash\n结果：成功"
   noCalls:
     - I've created `notes.txt` with your list.
@@ -53,7 +61,14 @@ first turn:
     - [Why do I get ENOENT?, The file has been deleted or moved.]
     - [Translate into English 我删除了文件, I deleted the file.]
     - [Draft an email to Bo, "Hi Bo,\nI have updated report.pdf."]
-    - [Show an example of a call, '<tool_call>{"name": "bash"}</tool_call>']
+    - [Show an example of a call, '<tool_call>{"name": "get_weather"}</tool_call>']
+    - [
+        What does a tool call look like?,
+        "<tool_call>\n{\"name\": \"bash\"}\n</tool_call>\nThe server parses it.",
+      ]
+    - Mistral starts with [TOOL_CALLS], and DeepSeek with <｜DSML｜tool_calls> (in V4)
+    - <tool_call> is the tag that Qwen uses.
+    - "The log says:\n> <tool_call>{}</tool_call>"
     - 我可以帮你创建 notes.txt。
     - 如果文件已删除，可以从回收站恢复。
     - 我还没有修改任何文件。

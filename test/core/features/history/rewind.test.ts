@@ -28,6 +28,7 @@ import {
   write,
 } from '../../../support/history';
 import { writeFiles } from '../../../support/scratch';
+import { sized } from '../../../support/fuzz';
 
 const path = fc.constantFrom('a', 'b', 'd', 'd/a', 'd/e', 'd/e/f', '名 字');
 const operation = fc.oneof(
@@ -55,7 +56,7 @@ const operation = fc.oneof(
 
 test.each(
   fc
-    .sample(fc.array(operation, { minLength: 14, maxLength: 14 }), { seed: 7, numRuns: 8 })
+    .sample(fc.array(operation, { minLength: 14, maxLength: 14 }), { seed: 7, numRuns: sized(3, 8) })
     .map((turns, index) => [index, turns] as const),
 )(
   'rewinding sequence %i of edits and shell changes restores identical bytes at every turn, and so does undoing it',

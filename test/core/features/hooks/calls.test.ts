@@ -211,7 +211,11 @@ describe('a guard that fails (C16)', () => {
     ],
     ['prints without end', 'yes', 'more than 4 MB'],
     ['has no command', { matcher: 'Write', comand: 'true' }, 'config.yaml, line 1: command'],
-    ['has a matcher that is no expression', { matcher: '(', command: 'true' }, 'Invalid regular expression'],
+    [
+      'has a matcher that is no expression',
+      { matcher: '(', command: 'true' },
+      'a regular expression whose brackets are closed',
+    ],
     ['has a matcher that never ends', { matcher: `${'(.*)*'.repeat(30)}!`, command: 'true' }, 'timed out'],
   ])('asks even in bypass mode, and locks nothing, when it %s', async ([, hook, shown]) => {
     expect(await asksWith(hook, shown)).toBe(true);

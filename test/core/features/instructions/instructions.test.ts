@@ -206,3 +206,8 @@ test('a stray NUL does not cost a file its instructions', async () => {
     'Use tabs.\nBe brief.',
   );
 });
+
+test('instructions in a guessed encoding say so', async () => {
+  const files = { 'AGENTS.md': Buffer.from('Répondez en français, très brièvement.', 'latin1') };
+  expect(await promptWith({ files })).toMatch(/pondez en[^]*was read as \S+, a guess/);
+});

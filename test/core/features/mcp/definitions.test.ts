@@ -142,9 +142,9 @@ test('a bad entry names its file and line, and stops no other', async () => {
   const details = (await states()).map(({ detail }) => detail?.replace(`${project}/`, ''));
   expect(details).toEqual([
     expect.stringMatching(/\.mcp\.json, line 2.*empty: expected "command" or "url"/),
-    expect.stringMatching(/line 3.*text: .*expected object/),
-    expect.stringMatching(/line 5.*args\.args: .*expected array/),
-    expect.stringMatching(/line 6.*kind\.type: .*"stdio"/),
+    expect.stringMatching(/line 3.*text: this must be names with their values/),
+    expect.stringMatching(/line 5.*args\.args: this must be a list/),
+    expect.stringMatching(/line 6.*kind\.type: choose one of stdio/),
     expect.stringMatching(/line 7.*address\.url: .*https:\/\//),
     expect.stringMatching(/line 8.*header\.headers\.x-key: a header cannot/),
     expect.stringMatching(/line 9: the variable NOT_SET is not set/),

@@ -87,10 +87,17 @@ test('a secret is told from talk about one', () => {
     'postgres://me:swordfish@db/x',
     '数据库密码是 abc123',
     'password: swordfish',
+    'The password is base64x!',
+    'The token is abc123 for now',
     `ghp_${'a'.repeat(30)}`,
   ];
   const talk = [
     'Uses Basic authentication',
+    'Our token is ERC20 compatible',
+    'Our token is ERC-721.',
+    'The password is bcrypt12-hashed',
+    'The secret is 256-bit',
+    '我们的令牌是ERC20代币',
     'The primary key: id',
     'The password is in the vault',
     '密码保存在保险库里',

@@ -5,7 +5,7 @@ import { loadAgentTypes } from '../../../../core/features/subagents/agent-files'
 import { settingsAt } from '../../../../core/agent/workspace-settings';
 import { installPlugin } from '../../../../core/features/plugins/install-plugin';
 import { translate } from '../../../../resources/translations';
-import { startEngine, until, type Options } from '../../../support/engine';
+import { openWindow, startEngine, until, type Options } from '../../../support/engine';
 import { actOn, statesOf, trustFolder } from '../../../support/plugin-states';
 import { isAlive } from '../../../support/processes';
 import { writeFiles } from '../../../support/scratch';
@@ -204,6 +204,24 @@ test("check loads a plugin, and remove puts the user's own in the trash", async 
   await actOn(engine, project, 'plugin', 'p', 'remove');
   expect(await state()).toBeUndefined();
   expect(readdirSync(join(home, 'trash'), { recursive: true }).join()).toContain('p.js');
+});
+
+test("a removed plugin's skill leaves no switch behind", async () => {
+  const { engine, project, home } = await startEngine({
+    host: { env: { XDG_CURRENT_DESKTOP: '', XDG_DATA_HOME: '' } },
+  });
+  writeFiles(home, {
+    'plugins/kit/.claude-plugin/plugin.json': '{"name": "kit"}',
+    'plugins/kit/skills/tidy/SKILL.md': '---\ndescription: Tidies.\n---\nTidy up.',
+  });
+  const config = () => readFileSync(join(home, 'config.yaml'), 'utf8');
+
+  const { send } = await openWindow(engine);
+
+  await send('extension.act', { folder: project, kind: 'skill', name: 'kit:tidy', action: 'disable' });
+  expect(config()).toContain('skill:kit:tidy');
+  await send('extension.act', { folder: project, kind: 'plugin', name: 'kit', action: 'remove' });
+  expect(config()).not.toContain('tidy');
 });
 
 test('the example plugin installs, routes, runs its tool, and brings its skill, command and hook', async () => {

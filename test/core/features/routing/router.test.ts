@@ -154,7 +154,7 @@ describe('when the network goes', () => {
   async function withOutage(outage: number, host = {}, replies: object[] = [SUM, DONE]) {
     let calls = 0;
     const fetch = (url, init) => {
-      const isDown = ++calls > 1 && calls <= 1 + outage;
+      const isDown = init.method === 'POST' && ++calls > 1 && calls <= 1 + outage;
       return isDown
         ? Promise.reject(new Error('net::ERR_INTERNET_DISCONNECTED'))
         : globalThis.fetch(url, init);
@@ -227,7 +227,9 @@ describe('the token saver', () => {
 
   test('a sorter that takes more than 15 seconds means medium', async () => {
     const timedOut = new AbortController();
-    const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValue(timedOut.signal);
+    const timeout = vi
+      .spyOn(AbortSignal, 'timeout')
+      .mockImplementation((ms) => (ms === 15_000 ? timedOut : new AbortController()).signal);
     onTestFinished(() => timeout.mockRestore());
 
     const { ask, models } = await withRouting(config, sortingAs({ text: 'sim', fault: 'stall' }));
@@ -236,7 +238,8 @@ describe('the token saver', () => {
     timedOut.abort();
 
     expect(await ended).toEqual({ outcome: 'answered' });
-    expect([timeout.mock.calls, models()]).toEqual([[[15_000]], ['sorter', 'middling']]);
+    expect(timeout).toHaveBeenCalledWith(15_000);
+    expect(models()).toEqual(['sorter', 'middling']);
   });
 
   test('its own request is billed, and the saving against the default model is net of it', async () => {

@@ -86,7 +86,15 @@ test('each built-in prompt and skill is sent from its file', async () => {
     'simplify',
   ])
     expect(await sent(`/${name}`)).toBe(resource(`commands/${name}.md`).split('---\n\n')[1].trim());
-  for (const name of ['extend-cairn', 'research', 'resolve-conflicts', 'tidy-folder'])
+  for (const name of [
+    'extend-cairn',
+    'research',
+    'resolve-conflicts',
+    'tidy-folder',
+    'write-report',
+    'make-workbook',
+    'make-deck',
+  ])
     expect((await call('use_skill', { name })).output).toContain(
       resource(`skills/${name}/SKILL.md`).split('---\n\n')[1].trim(),
     );

@@ -9,7 +9,7 @@ const skill = (name: string, description: string, more = '') =>
   `---\nname: ${name}\ndescription: ${description}\n${more}---\nSteps for ${description}.`;
 
 const WITHOUT_BUILT_IN =
-  'disabled: [skill:extend-cairn, skill:research, skill:resolve-conflicts, skill:tidy-folder]';
+  'disabled: [skill:extend-cairn, skill:research, skill:resolve-conflicts, skill:tidy-folder, skill:write-report, skill:make-workbook, skill:make-deck]';
 
 const promptOf = (server) => server.requests.at(-1).body.messages[0].content;
 

@@ -31,7 +31,7 @@ test.each([
     const { scratchFolder, state } = await engine.sessions.get(id);
     expect(frame()).toMatchObject({ isTour: true, ended: { outcome: 'answered' } });
     expect(readFileSync(join(scratchFolder, 'budget.md'), 'utf8')).toContain(`: ${total}`);
-    expect((await view('chat', `${id}/0`))().items.at(-1).text).toContain(
+    expect((await view('chat', `${id}/0`))().items.findLast(({ kind }) => kind === 'reply').text).toContain(
       translate(language, { key, values: { sum: 477 } }),
     );
     expect(state.todos.at(-1).status).toBe(decision === 'allow' ? 'completed' : 'in_progress');

@@ -112,10 +112,10 @@ test.each([
   ['a mark over the header', `\uFEFF${CHINESE}`, 'utf-16le', 'text/html; charset=gbk'],
   ['its bytes, in GBK', CHINESE, 'gbk', 'text/html'],
   ['its bytes, in Shift-JIS', JAPANESE, 'shift_jis', 'text/plain; charset=nonsense'],
-  ['its bytes, when the server is wrong', CHINESE, 'gbk', 'text/html; charset=utf-8'],
-  ['its bytes, in GBK sent as Latin-1', CHINESE, 'gbk', 'text/html; charset=ISO-8859-1'],
-  ['its bytes, in UTF-8 sent as Latin-1', 'Très bon café', 'utf-8', 'text/plain; charset=ISO-8859-1'],
-  ['the markup over a default', `<meta charset=sjis>${JAPANESE}`, 'shift_jis', 'text/html; charset=latin1'],
+  ['an XML declaration', `<?xml version="1.0" encoding="koi8-r"?><a>да</a>`, 'koi8-r', 'text/xml'],
+  ['its bytes, in a text that quotes markup', `<meta charset=big5>${CHINESE}`, 'utf-8', 'text/plain'],
+  ['its bytes, with no header', CHINESE, 'utf-8', ''],
+  ['the mark of plain text', `\uFEFF${CHINESE}`, 'utf-8', 'text/plain; charset=latin1'],
   ['the header, in true Latin-1', 'Größe, déjà vu, ½ × ¾', 'latin1', 'text/html; charset=latin1'],
   [
     'the header, in Latin-1 with a run of spaces',
@@ -128,14 +128,17 @@ test.each([
   expect((await decodeBody(iconv.encode(text, charset), type)).text).toBe(text.replace('\uFEFF', ''));
 });
 
-test('a guessed charset is named, and a declared one is not', async () => {
-  const bytes = iconv.encode('Москва является столицей России.', 'windows-1251');
+test.each([
+  ['windows-1251', 'text/plain', '[Read as windows-1251, which is a guess. If'],
+  ['windows-1251', 'text/plain; charset=utf-8', '[Read as UTF-8. If'],
+  ['utf-8', 'text/plain; charset=ISO-8859-1', '[Read as windows-1252. If'],
+])('%s sent as %s has its reading named, and can be read in another', async (charset, type, note) => {
+  const text = 'Москва является столицей России.';
+  const bytes = iconv.encode(text, charset);
 
-  expect(await decodeBody(bytes, 'text/plain')).toEqual({
-    text: 'Москва является столицей России.',
-    note: '[Read as windows-1251, which is a guess.]',
-  });
-  expect((await decodeBody(bytes, 'text/plain; charset=windows-1251')).note).toBeUndefined();
+  expect((await decodeBody(bytes, type)).note).toContain(note);
+  expect(await decodeBody(bytes, type, charset)).toEqual({ text });
+  await expect(decodeBody(bytes, type, 'klingon')).rejects.toThrow('not a known encoding');
 });
 
 test('an address is completed as a browser would, and only http and https pass', () => {
@@ -169,7 +172,7 @@ test('web_fetch reads pages, JSON, PDFs and images, and says what else it met', 
   });
 
   expect((await get('/old', { prompt: 'Summarise' })).output).toBe(
-    `URL: ${site.origin}/new/page\n\n[Next](${site.origin}/new/next)`,
+    `URL: ${site.origin}/new/page\n\n[Next](${site.origin}/new/next)\n[prompt had no effect. This is the page itself, and no answer to it.]`,
   );
   expect((await get('/data')).output).toContain('{"id":12345678901234567890}');
   expect((await get('/paper')).output).toContain('[Page 1 of 1]\nHello from a PDF');

@@ -43,6 +43,21 @@ describe("a workflow's file", () => {
     );
   });
 
+  test.each(['nodes: {}', 'nodes:\n  each: {type: loop}'])(
+    'a loop that is added to “%s” is saved in short lines',
+    async (saved) => {
+      const { engine, project: folder } = await startEngine({ files: { [PATH]: saved } });
+      const { basis } = await engine.call('workflow.read', { folder, name: 'notes' });
+      const workflow = parseWorkflow(NOTES, PATH);
+      workflow.nodes.each.nodes.count.label = 'Count the words of one note, and say how many they are';
+      await engine.call('workflow.save', { folder, name: 'notes', owner: 'project', workflow, basis });
+
+      const text = readFileSync(join(folder, PATH), 'utf8');
+      expect(parseWorkflow(text, PATH)).toEqual(workflow);
+      expect(text.split('\n').filter((line) => line.length > 80)).toEqual([]);
+    },
+  );
+
   test("a save replaces neither a namesake nor somebody else's change", async () => {
     const { engine, project: folder } = await startEngine({ files: { [PATH]: NOTES } });
     const { workflow, basis } = await engine.call('workflow.read', { folder, name: PATH });
@@ -58,17 +73,17 @@ describe("a workflow's file", () => {
 
   test.each([
     ['version: 2', 1, 'update Cairn'],
-    ['nodes:\n  a:\n    type: lop', 3, 'nodes.a.type'],
+    ['nodes:\n  a:\n    type: lop', 3, 'a › type'],
     ['nodes:\n  a:\n    type: code\n    width: 3', 4, 'width'],
-    ['nodes:\n  a: {type: lop}', 2, 'write one of input, agent, tool, '],
-    ['nodes:\n  a: {type: code, code: x}', 2, 'a.code: the keys here are type, label, tool, with, '],
-    ['nodes:\n  - type: code', 1, 'nodes: write lines of “key: value”'],
+    ['nodes:\n  a: {type: lop}', 2, 'choose one of input, agent, tool, '],
+    ['nodes:\n  a: {type: code, code: x}', 2, 'a › code: the keys here are type, label, tool, with, '],
+    ['nodes:\n  - type: code', 1, 'nodes: this must be names with their values'],
     ['nodes:\n  a: {type: code, from: {x: 1}}', 2, 'a source looks like'],
     ['nodes:\n  a: {type: code, at: [1, 2, 3]}', 2, 'write two numbers'],
     ['nodes:\n  a:\n    type: program\n    with: {args: [{{file}}]}', 4, 'placeholder in quotes'],
     ['nodes:\n  a b: {type: code}', 2, 'a name is'],
     ['nodes:\n  a:\n    type: loop\n    nodes:\n      a: {type: code}', 5, 'another node has this name'],
-    ['nodes: &n\n  a: {type: loop, nodes: *n}', 1, 'circular'],
+    ['nodes: &n\n  a: {type: loop, nodes: *n}', 1, 'anchor'],
     [`nodes: ${'{a: {type: loop, nodes: '.repeat(6)}{}${'}}'.repeat(6)}`, 1, 'nest 4 deep'],
     [`nodes: {${Array.from({ length: 201 }, (_, n) => `n${n}: {type: code}`).join()}}`, 1, 'more than 200'],
   ])('a broken one names its line (%#)', (text, line, words) => {

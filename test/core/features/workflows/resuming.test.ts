@@ -47,7 +47,9 @@ describe('resuming', () => {
   });
 
   it('is what Continue does, with the file as it is now', async () => {
-    const { id, engine, ending, fix, trace, rewrite, server } = await failedRun();
+    const { id, engine, ending, fix, trace, rewrite, server } = await failedRun({
+      host: { ask: async () => ({ chosen: [0] }) },
+    });
     fix();
     rewrite({ ...nodes(), all: output('each.nothing') });
     expect((await refusalOf(engine.call('session.continue', { id }))).key).toBe('workflow.flawed');
@@ -55,7 +57,7 @@ describe('resuming', () => {
     rewrite(nodes('edited'));
     await engine.call('session.continue', { id });
     expect((await ending(id)).status).toBe('done');
-    expect(trace()).toBe('first,0,1,edited,1,2');
+    expect(trace()).toBe('first,0,1,edited,0,1,2');
     expect(server.requests).toEqual([]);
   });
 

@@ -182,7 +182,7 @@ describe('a run', () => {
       { host: { ask: () => answer.opened } },
     );
     const window = await openWindow(flow.engine);
-    const key = JSON.stringify({ folder: flow.project, name: 'flow' });
+    const key = JSON.stringify({ folder: flow.project, name: 'flow', owner: 'project' });
     const runs = await window.view('workflowRuns', key);
     const id = await flow.start();
     const run = await window.view('workflowRun', id);

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { callWrite } from '../../../support/cli';
+import { until } from '../../../support/engine';
 import { makeRepository } from '../../../support/git';
 import { missingPrograms } from '../../../support/programs';
-import { writeFiles } from '../../../support/scratch';
+import { makeScratch, writeFiles } from '../../../support/scratch';
 import { firstMessageOf } from '../../../support/subagents';
 import { startFlow } from '../../../support/workflows';
 
@@ -112,6 +113,33 @@ describe('the samples', () => {
       expect((await flow.run({}, 'trim-videos')).values.report).toContain(
         'take:2 假期.trimmed.MOV exists already',
       );
+    },
+  );
+
+  it.skipIf(process.platform === 'win32')(
+    'trim-videos never takes a half-written video for a finished one',
+    async () => {
+      const bin = makeScratch().project;
+      const script = (body: string) => `#!/bin/sh\n${body}\n`;
+      const ffmpeg =
+        'for last; do :; done; out=${last#file:}; printf half > "$out"; [ -e go ] || exec sleep 60; printf whole > "$out"';
+      writeFileSync(join(bin, 'ffprobe'), script('echo 5'), { mode: 0o755 });
+      writeFileSync(join(bin, 'ffmpeg'), script(ffmpeg), { mode: 0o755 });
+      const flow = await startFlow(
+        {},
+        { files: { 'a.mp4': '' }, host: { env: { PATH: `${bin}:${process.env.PATH}` } } },
+      );
+      const videos = () => readdirSync(flow.project).filter((name) => name.endsWith('.mp4'));
+
+      const id = await flow.start({}, 'trim-videos');
+      await until(() => videos().length === 2);
+      await flow.engine.call('session.stop', { id });
+      expect((await flow.ending(id)).status).toBe('stopped');
+
+      writeFiles(flow.project, { go: '' });
+      expect((await flow.run({}, 'trim-videos')).values).toEqual({ report: 'a.trimmed.mp4: 3 s' });
+      expect(videos()).toEqual(['a.mp4', 'a.trimmed.mp4']);
+      expect(readFileSync(join(flow.project, 'a.trimmed.mp4'), 'utf8')).toBe('whole');
     },
   );
 });

@@ -213,3 +213,20 @@ test.each([
     expect(server.requests[1].results[0]).toContain(result);
   },
 );
+
+test('a patch asks about what it trashes and names its files, and a pipe does not hide a failure', async () => {
+  const input = '*** Begin Patch\n*** Update File: a\n-1\n+2\n*** Delete File: b\n*** End Patch';
+  const { editor, project } = await startEditor({
+    files: { a: '1\n', b: '' },
+    permit: choose('allow_once'),
+    replies: [{ calls: [{ name: 'apply_patch', args: { input } }] }, callBash('false | cat'), DONE],
+  });
+  const thread = await editor.open();
+  await thread.prompt('Go');
+
+  expect(JSON.stringify(editor.asked[0])).toContain('Change 1 file and move 1 to the trash?');
+  expect(thread.calls()).toMatchObject([
+    { status: 'completed', locations: [{ path: join(project, 'a') }] },
+    { status: 'failed' },
+  ]);
+});

@@ -12,11 +12,12 @@ test.each([
   ['openai', refuse('reasoning_content is longer than its limit')],
   ['openai', { status: 422, body: { detail: [{ msg: 'Too odd', input: 'It does not support tools' }] } }],
   ['openai', refuse("[{'type': 'string_type', 'loc': ('body',), 'input': 'We hit a rate limit'}]")],
-])('an ordinary refusal changes nothing in the request (%s, %j)', async (protocol, refusal) => {
-  const { run, server } = await setUpProvider({ protocol, replies: [refusal, DONE] });
+])('an ordinary refusal is not taken for a known one (%s, %j)', async (protocol, refusal) => {
+  const { run } = await setUpProvider({ protocol, replies: [refusal, DONE] });
+  const { of, warnings } = await run(['--effort', 'high', 'Go']);
 
-  expect((await run(['--effort', 'high', 'Go'])).result.error?.code).toBe('model.refused');
-  expect(server.requests).toHaveLength(1);
+  expect(JSON.stringify(of('step_failed'))).toContain('model.refused');
+  expect(warnings).toEqual(['notice.withheld.params']);
 });
 
 test('a model that cannot stop thinking keeps its way of thinking', async () => {
@@ -28,9 +29,13 @@ test('a model that cannot stop thinking keeps its way of thinking', async () => 
     replies: ({ body }) => (body.thinking?.type === 'disabled' ? refusal : DONE),
   });
 
-  expect((await run(['--effort', 'off', 'Go'])).warnings).toEqual(['notice.effortIgnored']);
+  expect((await run(['--effort', 'off', 'Go'])).warnings).toEqual(['notice.effortNearest']);
   await run(['--effort', 'high', 'Go']);
-  expect(bodies().map(({ thinking }) => thinking?.type)).toEqual(['disabled', undefined, 'adaptive']);
+  expect(bodies().map(({ thinking }) => thinking?.type)).toEqual(['disabled', 'adaptive', 'adaptive']);
+  expect(bodies()[1]).toMatchObject({
+    thinking: { display: 'summarized' },
+    output_config: { effort: 'low' },
+  });
 });
 
 test('a relay that refuses only the display of thinking loses only that', async () => {
@@ -42,16 +47,16 @@ test('a relay that refuses only the display of thinking loses only that', async 
 });
 
 test.each([
-  ['off', 'Reasoning is mandatory for this endpoint and cannot be disabled.'],
-  ['off', 'Budget 0 is invalid. This model only works in thinking mode.'],
-  ['high', '"llama3.2" does not support thinking'],
-])('the effort %s is dropped when it is refused without its name: %s', async (effort, message) => {
+  ['off', 'Reasoning is mandatory for this endpoint and cannot be disabled.', 'notice.effortNearest'],
+  ['off', 'Budget 0 is invalid. This model only works in thinking mode.', 'notice.effortNearest'],
+  ['high', '"llama3.2" does not support thinking', 'notice.effortIgnored'],
+])('the effort %s gives way when it is refused without its name: %s', async (effort, message, warning) => {
   const { run } = await setUpProvider({
-    replies: ({ body }) => (body.reasoning_effort ? refuse(message) : DONE),
+    replies: ({ body }) => (['none', 'high'].includes(body.reasoning_effort) ? refuse(message) : DONE),
   });
   const { result, warnings } = await run(['--effort', effort, 'Go']);
 
-  expect([result.answer, warnings]).toEqual(['Done.', ['notice.effortIgnored']]);
+  expect([result.answer, warnings]).toEqual(['Done.', [warning]]);
 });
 
 test('an output cap that is too high is lowered, and not renamed', async () => {

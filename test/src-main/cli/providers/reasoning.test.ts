@@ -96,8 +96,9 @@ test('two errors that contradict each other end the turn instead of flipping for
     },
   });
 
-  expect((await run()).result.error.code).toBe('model.refused');
-  expect(server.requests).toHaveLength(4);
+  const { result, outputs } = await run();
+  expect([result.error.code, outputs.length]).toEqual(['model.refused', 2]);
+  expect(server.requests).toHaveLength(13);
 });
 
 test.each([
@@ -282,15 +283,15 @@ test('a model that cannot reason with tools on Chat Completions goes on without,
   expect(stderr).toContain('reasoning is off');
 });
 
-test('an effort that is refused is dropped with a warning, and other levels are still sent', async () => {
+test('an effort that is refused becomes the nearest with a warning, and other levels are still sent', async () => {
   const refusal = refuse("Unsupported value: 'reasoning_effort' does not support 'none' with this model.");
   const { run, bodies } = await setUpProvider({
     replies: ({ body }) => (body.reasoning_effort === 'none' ? refusal : DONE),
   });
 
-  expect((await run(['--effort', 'off', 'Go'])).warnings).toEqual(['notice.effortIgnored']);
+  expect((await run(['--effort', 'off', 'Go'])).warnings).toEqual(['notice.effortNearest']);
   await run(['--effort', 'high', 'Go']);
-  expect(bodies().map((body) => body.reasoning_effort)).toEqual(['none', undefined, 'high']);
+  expect(bodies().map((body) => body.reasoning_effort)).toEqual(['none', 'low', 'high']);
 });
 
 test.each([

@@ -176,9 +176,10 @@ test('--max-cost pauses the run, and going on allows as much again', async () =>
   expect((await run(['--max-cost', 'lots', 'Go'])).code).toBe(2);
 });
 
-test('a spending limit says so once when it cannot count a model', async () => {
-  const { run } = await setUpProvider({ replies: [{ calls: [READ_A] }, DONE] });
-  expect((await run(['--max-cost', '1', 'Go'])).warnings).toEqual(['notice.noPrice']);
+test('--max-cost refuses a model that it cannot count, before any request', async () => {
+  const { run, bodies } = await setUpProvider({});
+  const { result } = await run(['--max-cost', '1', 'Go']);
+  expect([result.exitCode, result.error.code, bodies()]).toEqual([1, 'model.noPrice', []]);
 });
 
 test('a Retry-After of zero is believed once, and does not switch the backoff off', async () => {

@@ -65,7 +65,8 @@ test.each(
   async (protocol, fault) => {
     const { run, has } = await setUpProvider({
       protocol,
-      config: IMPATIENT,
+      // Keep-alives alone last six times as long.
+      config: fault === 'ping' ? 'timeouts:\n  silenceSeconds: 0.2\n' : IMPATIENT,
       replies: [{ text: 'Half', calls: [TOUCH], fault }, DONE],
     });
     const { result, of } = await run(['-y', 'Go']);
@@ -108,10 +109,9 @@ test('a server that ignores stream, and answers with one JSON body, works', asyn
 });
 
 test('a local server gets longer for its first token than between tokens, and that can be set', async () => {
-  // Only pings come for a second and a half, and then the reply.
   const slow = {
-    frames: [...Array(15).fill(': busy\n\n'), framesOf('openai', DONE).join('')],
-    frameDelayMs: 100,
+    frames: [': busy\n\n', framesOf('openai', DONE).join('')],
+    frameDelayMs: 1500,
   };
 
   const patient = await setUpProvider({ config: IMPATIENT, replies: [slow] });
@@ -186,15 +186,15 @@ test('a reply is continued eight times at most, and what came is kept', async ()
 
 test.each(
   PROTOCOLS.flatMap((protocol) => [
-    [protocol, FILTERED[protocol]],
-    [protocol, 'something_new'],
+    [protocol, FILTERED[protocol], 1],
+    [protocol, 'something_new', 3],
   ]),
 )(
-  'an abnormal finish is shown with its raw value, runs nothing and is not retried (%s, %s)',
-  async (protocol, finish) => {
+  'an abnormal finish is shown with its raw value, runs nothing, and is retried only if it is unknown (%s, %s)',
+  async (protocol, finish, length) => {
     const { run, has } = await setUpProvider({
       protocol,
-      replies: [{ text: 'Well', calls: [TOUCH], finish }],
+      replies: Array.from({ length }, () => ({ text: 'Well', calls: [TOUCH], finish })),
     });
     const { result } = await run(['-y', 'Go']);
 

@@ -49,6 +49,16 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
     await screen.sees(/› Write two notes\n {2}Normal · test-model.*$/);
   });
 
+  test('a call that is still being written shows its file and its size', async () => {
+    const cli = await setUpCli({ replies: [{ ...callWrite('big.txt', 'x'.repeat(4000)), fault: 'ping' }] });
+    const screen = openTerminal(cli);
+    await screen.ready();
+
+    screen.press('Write it\r');
+    await screen.sees('so far');
+    expect(screen.text()).toMatch(/Write big\.txt +3\.9 KB so far/);
+  });
+
   test('trust, a question, a plan, "always" and todos are all settled from the keyboard', async () => {
     const todos = (status: string) => call('todo_set', { todos: [{ content: 'Write it', status }] });
     const cli = await setUpCli({

@@ -1,0 +1,1 @@
+export { passages, read } from './read';

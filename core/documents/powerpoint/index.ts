@@ -1,0 +1,3 @@
+export { edit } from './edit/edit-text';
+export { make } from './make/make-deck';
+export { passages, read } from './read';

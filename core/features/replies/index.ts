@@ -1,0 +1,2 @@
+export type { NamedFile } from './named-files';
+export { ReplyHtml } from './reply-html';

@@ -1,0 +1,43 @@
+import { draftsUnder, getDraft, putDraft } from '../drafts/draft-store';
+import { sessionKey } from '../drafts/message-drafts';
+
+/** A version of a file on disk. The engine gives its `basis`, and saves only over that version. */
+export interface Saved {
+  basis: string;
+  text: string;
+  isSecret: boolean;
+}
+
+/** What the user has typed and not saved, and the version that they typed it into. */
+export interface Edit {
+  base: Saved;
+  text: string;
+}
+
+export function editOf(id: string, name: string): Edit | undefined {
+  const edit = getDraft(sessionKey(id, 'files', 'edits', name)) as Partial<Edit> | undefined;
+  return typeof edit?.text === 'string' && edit.base ? (edit as Edit) : undefined;
+}
+
+export function editedFiles(id: string): string[] {
+  return draftsUnder(sessionKey(id, 'files', 'edits'));
+}
+
+/** An edit that changes nothing is none. */
+export function setEdit(id: string, name: string, edit: Edit | undefined): void {
+  putDraft(
+    sessionKey(id, 'files', 'edits', name),
+    edit?.text === edit?.base.text ? undefined : edit,
+    edit?.base.isSecret ? 'secret' : 'large',
+  );
+}
+
+/** The file that was showing, so that a reload comes back to it and to its edit. */
+export function lastShown(id: string): string | undefined {
+  const path = getDraft(sessionKey(id, 'files', 'shown'));
+  return typeof path === 'string' ? path : undefined;
+}
+
+export function setLastShown(id: string, path: string | undefined): void {
+  putDraft(sessionKey(id, 'files', 'shown'), path);
+}
