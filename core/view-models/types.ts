@@ -61,6 +61,16 @@ export type {
   RewindResult,
 } from '../features/history';
 export type { HostStanding, PreviewOffers, ShownSite } from '../features/preview';
+export type {
+  Attempt,
+  AttemptChanges,
+  AttemptCheck,
+  CompareRequest,
+  CompareStats,
+  Comparison,
+  KeepResult,
+  ModelStats,
+} from '../features/compare';
 export type { TextPart } from '../features/files';
 export type { StoragePage, TrashKind, UsageKind } from '../features/storage';
 export type { ChatItem, ReplyItem } from './chat';

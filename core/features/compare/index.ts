@@ -1,0 +1,2 @@
+export { compareRequestSchema, type CompareRequest } from './requests';
+export type * from './view-types';
