@@ -284,7 +284,14 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('session.rewound', {
     toTurn: z.int(),
     conversation: z
-      .object({ from: z.int(), turn: z.int(), todos: z.array(todoSchema), ended: turnEndSchema.nullable() })
+      .object({
+        from: z.int(),
+        turn: z.int(),
+        todos: z.array(todoSchema),
+        ended: turnEndSchema.nullable(),
+        /** Set on a return to another answer: the stretches that did not count before `from`. All others count again. */
+        rewound: z.array(z.tuple([z.int(), z.int()])).optional(),
+      })
       .optional(),
   }),
   event('rewind.undone', {}),

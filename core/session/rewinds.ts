@@ -5,29 +5,38 @@ import type { SessionState } from './session-state';
 export interface Undoable {
   seq: number;
   toTurn: number;
-  replaced?: Pick<SessionState, 'turn' | 'todos' | 'ended' | 'pages' | 'context' | 'review'>;
+  replaced?: Pick<SessionState, 'turn' | 'todos' | 'ended' | 'pages' | 'rewoundPages' | 'context' | 'review'>;
+}
+
+export function isInRanges(ranges: SessionState['rewound'], seq: number): boolean {
+  return ranges.some(([from, to]) => seq >= from && seq < to);
 }
 
 /** Whether an event belongs to a turn that has left the conversation. */
 export function isRewound({ rewound }: SessionState, event: LoggedEvent): boolean {
-  return 'turn' in event && rewound.some(([from, to]) => event.seq >= from && event.seq < to);
+  return 'turn' in event && isInRanges(rewound, event.seq);
 }
 
 export function foldRewind(
   state: SessionState,
   { seq, toTurn, conversation }: EventOf<'session.rewound'>,
 ): void {
-  const { turn, todos, ended, pages, context, review } = state;
+  const { turn, todos, ended, pages, rewoundPages, context, review } = state;
   state.undoable = [
     ...state.undoable,
-    { seq, toTurn, replaced: conversation && { turn, todos, ended, pages, context, review } },
+    { seq, toTurn, replaced: conversation && { turn, todos, ended, pages, rewoundPages, context, review } },
   ];
   if (!conversation) return;
 
-  const { from, ...earlier } = conversation;
-  state.rewound = [...state.rewound, [from, seq]];
+  const { from, rewound, ...earlier } = conversation;
+  state.rewound = [...(rewound ?? state.rewound), [from, seq]];
+  // The way back from another answer is to choose again.
+  if (rewound) state.undoable = [];
+
+  const allPages = [...pages, ...rewoundPages].sort((a, b) => a.seq - b.seq);
   Object.assign(state, earlier, {
-    pages: pages.filter((page) => page.seq < from),
+    pages: allPages.filter((page) => !isInRanges(state.rewound, page.seq)),
+    rewoundPages: allPages.filter((page) => isInRanges(state.rewound, page.seq)),
     context: null,
     review: null,
   });

@@ -63,6 +63,8 @@ export interface SessionState extends SessionSettings {
   wait: { message: Phrase; until: number } | null;
   /** Where each page of the chat starts in the log, so that a view reads only what it shows. */
   pages: { offset: number; seq: number; step: number }[];
+  /** Those that start in a rewound turn, for a return to its answer. */
+  rewoundPages: SessionState['pages'];
   /** The stretches of the log, by `seq`, whose turns have left the conversation. */
   rewound: [from: number, to: number][];
   /** The rewinds since the latest turn began. */
@@ -110,6 +112,7 @@ export function initialState(): SessionState {
     lastStep: null,
     wait: null,
     pages: [{ offset: 0, seq: 0, step: 0 }],
+    rewoundPages: [],
     rewound: [],
     undoable: [],
   };

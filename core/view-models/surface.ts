@@ -1,6 +1,7 @@
 import type { Sender } from '../agent/services';
 import { withServices } from '../mirror/protocol';
 import { abilitiesView, sandboxView } from './abilities';
+import { answersView, otherAnswerView } from './answers';
 import { chatView } from './chat';
 import { extensionCommands, extensionsView, importableView, webSearchView } from './extensions';
 import { filingCommands } from './filing-commands';
@@ -44,6 +45,8 @@ export function kernelSurface(services: ViewServices, sender: Sender, native?: N
       webSearch: webSearchView,
       session: sessionView,
       chat: chatView,
+      answers: answersView,
+      otherAnswer: otherAnswerView,
       approvals: approvalsView,
       questions: questionsView,
       waiting: waitingView,

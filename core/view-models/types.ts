@@ -37,6 +37,7 @@ export type { Card, QueuedMessage, Todo, TurnEnd } from '../session/events';
 export type { WebSearchSetup } from '../features/web';
 export type { FileDiff } from '../workspace/file-diff';
 export type { Kept, MergeResult, Standing, WorktreeRow } from '../features/worktrees';
+export type { AnswerChoice } from './answers';
 export type { CallRow, CallStatus } from './call-row';
 export type { ExportFormat } from './export-session';
 export type { SlashEntry } from './slash/slash';

@@ -1,3 +1,4 @@
+import { answerStrings } from './answers';
 import { approvalStrings } from './approvals';
 import { catalogStrings } from './catalog';
 import { changeStrings } from './changes';
@@ -76,6 +77,7 @@ export const strings = {
   ...guardStrings,
   ...historyStrings,
   ...changeStrings,
+  ...answerStrings,
   ...memoryStrings,
   ...subagentStrings,
   ...tourStrings,

@@ -1,10 +1,11 @@
 import { observer } from 'mobx-react-lite';
 import { lazy, Suspense, useEffect, type ReactElement, type ReactNode } from 'react';
-import type { CallRow, ChatItem, SessionFrame } from '../../core/view-models/types';
+import type { AnswerChoice, CallRow, ChatItem, SessionFrame } from '../../core/view-models/types';
 import { say } from '../app/language';
 import { useView } from '../app/use-view';
 import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
+import { AnswerPager } from '../rewind/answer-pager';
 import { UserCommand } from '../terminal/user-command';
 import { offerWorkbench } from '../workbench/workbench-state';
 import { CallGroup, CallLine } from './call-line';
@@ -22,8 +23,9 @@ export const ChatPage = observer(function ChatPage(props: {
   id: string;
   page: number;
   session: SessionFrame;
+  choices: AnswerChoice[];
 }): ReactElement {
-  const { id, page, session } = props;
+  const { id, page, session, choices } = props;
   const view = useView('chat', `${id}/${page}`);
 
   const hasCalls = view.state?.items.some((item) => item.kind === 'call');
@@ -67,7 +69,12 @@ export const ChatPage = observer(function ChatPage(props: {
   const mark = ({ kind, id: item }: Row): ReactNode =>
     (kind === 'user' || kind === 'reply') && <template key={`mark-${item}`} data-item={item} />;
 
-  return <>{toRows(view.state.items).flatMap((row) => [render(row), mark(row)])}</>;
+  const pager = (row: Row): ReactNode => {
+    const choice = row.kind === 'user' && choices.find(({ turn }) => turn === row.turn);
+    return choice && <AnswerPager key={`answers-${row.id}`} id={id} choice={choice} session={session} />;
+  };
+
+  return <>{toRows(view.state.items).flatMap((row) => [render(row), mark(row), pager(row)])}</>;
 });
 
 /** Leaves out replies that said nothing, and folds each run of reads and searches into one row. */

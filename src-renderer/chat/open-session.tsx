@@ -22,6 +22,7 @@ import { BranchButton } from '../git/branch-button';
 import { Finder } from '../search/find-bar';
 import { search } from '../search/search-state';
 import { RewindDock } from '../rewind/rewind-dock';
+import { goOnWithShown } from '../rewind/shown-answer';
 import { RunningCommand } from '../terminal/user-command';
 import { WorktreeButton } from '../worktrees/worktree-button';
 import { AwaySummary } from './away-summary';
@@ -40,6 +41,7 @@ export const OpenSession = observer(function OpenSession(props: {
   const view = useView('session', id);
   const { attach, isAway, toEnd } = useFollow();
   const session = view.state;
+  const choices = useView('answers', id).state?.choices ?? [];
   useEffect(loadMarkdown, []);
 
   // It has the same place in both branches, so that it keeps the focus as the session arrives.
@@ -60,6 +62,7 @@ export const OpenSession = observer(function OpenSession(props: {
 
   const isWorking = session.status === 'running' || session.status === 'waiting';
   const send = async ({ command, ...message }: Outgoing, steers = false): Promise<void> => {
+    if (!command) await goOnWithShown(id);
     if (command) await engine.call('terminal.run', { id, command });
     else await engine.call('session.message', { id, ...message, steers });
     toEnd();
@@ -85,7 +88,7 @@ export const OpenSession = observer(function OpenSession(props: {
           <Pages
             count={session.pageCount}
             wanted={search.target?.session === id ? search.target.page : undefined}
-            render={(page) => <ChatPage id={id} page={page} session={session} />}
+            render={(page) => <ChatPage id={id} page={page} session={session} choices={choices} />}
           />
           {isWorking && session.isCompacting && (
             <output className="quiet-line">

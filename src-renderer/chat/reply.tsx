@@ -1,4 +1,4 @@
-import { Brain, LoaderCircle, RefreshCw, ThumbsDown, ThumbsUp } from 'lucide-react';
+import { Brain, ChevronDown, LoaderCircle, RefreshCw, ThumbsDown, ThumbsUp } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement } from 'react';
 import type { ReplyItem, SessionFrame } from '../../core/view-models/types';
@@ -6,6 +6,7 @@ import { visibleText } from '../../resources/translations/visible-text';
 import { attempt } from '../app/actions';
 import { engine } from '../app/connection';
 import { formatBytes, say, t } from '../app/language';
+import { ModelPicker } from '../composer/model-picker';
 import { IconButton } from '../controls/button';
 import { CopyButton } from '../controls/copy-button';
 import { beginAtLatest } from '../rewind/going-back';
@@ -97,6 +98,15 @@ const AnswerActions = observer(function AnswerActions({ sessionId, reply, sessio
           icon={RefreshCw}
           label={t('rewind.action.regenerate')}
           onClick={() => attempt(beginAtLatest(sessionId, 'regenerate'))}
+        />
+      )}
+      {canRegenerate && (
+        <ModelPicker
+          choice={{ provider: reply.provider, model: reply.model }}
+          trigger={
+            <IconButton icon={ChevronDown} className="reply-other-model" label={t('answers.withModel')} />
+          }
+          onChoose={(model) => attempt(beginAtLatest(sessionId, 'regenerate', model))}
         />
       )}
       <span className="truncate">

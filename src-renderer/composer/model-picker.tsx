@@ -14,13 +14,17 @@ const MAX_LISTED = 50;
 
 interface Props {
   choice: ModelChoice | null;
-  defaultModel: string | null;
+  /** Without it, the default is not among the choices. */
+  defaultModel?: string | null;
+  /** In place of the composer's button. */
+  trigger?: ReactElement;
   onChoose: (choice: ModelChoice | null) => void;
 }
 
 export const ModelPicker = observer(function ModelPicker({
   choice,
   defaultModel,
+  trigger,
   onChoose,
 }: Props): ReactElement {
   const [isOpen, setOpen] = useState(false);
@@ -37,14 +41,19 @@ export const ModelPicker = observer(function ModelPicker({
     event.currentTarget.parentElement?.querySelector<HTMLElement>('.option')?.click();
   };
 
-  const trigger = (
+  const button = (
     <Button id="model-picker" look="quiet" icon={Box} aria-label={t('picker.model', { name })}>
       <span className="truncate">{name}</span>
     </Button>
   );
 
   return (
-    <Picker trigger={trigger} label={t('picker.chooseModel')} isOpen={isOpen} onOpenChange={setOpen}>
+    <Picker
+      trigger={trigger ?? button}
+      label={t('picker.chooseModel')}
+      isOpen={isOpen}
+      onOpenChange={setOpen}
+    >
       <form onSubmit={submit}>
         <input
           className="input"
@@ -55,7 +64,7 @@ export const ModelPicker = observer(function ModelPicker({
           onChange={(event) => setTyped(event.target.value)}
         />
       </form>
-      {!typed && (
+      {!typed && defaultModel !== undefined && (
         <PickerOption
           label={t('picker.defaultModel')}
           hint={defaultModel ?? undefined}

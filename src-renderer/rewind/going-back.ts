@@ -1,5 +1,11 @@
 import { observable, runInAction } from 'mobx';
-import type { Image, RewindChoiceGroup, RewindPlan, RewindResult } from '../../core/view-models/types';
+import type {
+  Image,
+  ModelChoice,
+  RewindChoiceGroup,
+  RewindPlan,
+  RewindResult,
+} from '../../core/view-models/types';
 import { splitAttached } from '../../resources/translations/attached-text';
 import { visibleText } from '../../resources/translations/visible-text';
 import { focusComposer, openSession, showLater, showToast } from '../app/actions';
@@ -18,13 +24,16 @@ export interface Message {
   images: Attachment[];
 }
 
-/** A wish to go back to before a turn. `edit` and `regenerate` then send the message, and the others hand it back. `rest` restores the files that a rewind has left, and `undo` all the files. */
+/** A wish to go back to before a turn. `edit` and `regenerate` then send the message, and the others hand it back. `rest` restores the files that a rewind has left, and `undo` all the files. `answer` goes to another answer to the message. */
 export interface GoingBack {
-  purpose: 'rewind' | 'edit' | 'regenerate' | 'fork' | 'rest' | 'undo';
+  purpose: 'rewind' | 'edit' | 'regenerate' | 'fork' | 'rest' | 'undo' | 'answer';
   id: string;
   title: string;
   turn: number;
   message: Message;
+  answer?: number;
+  /** The model that answers from here on, if it is to change. `null` is the default one. */
+  model?: ModelChoice | null;
   /** Called once the turn has been taken back. */
   onDone?: () => void;
 }
@@ -63,7 +72,7 @@ export async function begin(wish: GoingBack, show = showLater()): Promise<void> 
     }, t('late.preview'));
   if (wish.purpose === 'rewind' || wish.purpose === 'rest') return preview();
 
-  const plan = await engine.call('rewind.preview', { id: wish.id, turn: wish.turn });
+  const plan = await engine.call('rewind.preview', { id: wish.id, turn: wish.turn, answer: wish.answer });
   if (
     plan.obstacle ||
     (plan.filesWith && wish.purpose !== 'fork') ||
@@ -73,10 +82,14 @@ export async function begin(wish: GoingBack, show = showLater()): Promise<void> 
   else await carryOut(wish, plan, { what: 'conversation', names: [], groups: [] }, show);
 }
 
-export async function beginAtLatest(id: string, purpose: GoingBack['purpose']): Promise<void> {
+export async function beginAtLatest(
+  id: string,
+  purpose: GoingBack['purpose'],
+  model?: GoingBack['model'],
+): Promise<void> {
   const show = showLater();
   const { turn, title, ...stored } = await engine.call('rewind.latest', { id });
-  await begin({ purpose, id, turn, title, message: await loadMessage(id, stored) }, show);
+  await begin({ purpose, id, turn, title, model, message: await loadMessage(id, stored) }, show);
 }
 
 export async function carryOut(
@@ -85,9 +98,9 @@ export async function carryOut(
   choice: Choice,
   show = showLater(),
 ): Promise<void> {
-  const { purpose, id, turn, message } = wish;
+  const { purpose, id, turn, message, answer, model } = wish;
   const rewind = async (what: Choice['what']): Promise<void> => {
-    const result = await engine.call('rewind.apply', { id, turn, token, ...choice, what });
+    const result = await engine.call('rewind.apply', { id, turn, answer, token, ...choice, what });
     report(id, result, result.kept.count + result.failed.count > 0);
   };
 
@@ -106,7 +119,7 @@ export async function carryOut(
   await rewind(choice.what);
   ask(null);
   wish.onDone?.();
-  if (purpose === 'rest') return focusComposer();
+  if (purpose === 'rest' || purpose === 'answer') return focusComposer();
 
   const handBack = (given: Message | null): void => {
     handedBack.set(id, [...(handedBack.get(id) ?? []), given]);
@@ -116,6 +129,7 @@ export async function carryOut(
   if (purpose === 'rewind' || purpose === 'undo') return handBack(choice.what === 'files' ? null : message);
 
   try {
+    if (model !== undefined) await engine.call('session.update', { id, model });
     await engine.call('session.message', { id, text: message.text, ...uploadsOf(message.images) });
     runInAction(() => resent.set(resent.get() + 1));
     focusComposer();

@@ -1,6 +1,7 @@
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
 import type { Problem, RewindPlan } from '../../core/view-models/types';
+import type { StringKey } from '../../resources/translations';
 import { openSession } from '../app/actions';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
@@ -20,6 +21,16 @@ const OPTIONS: Record<GoingBack['purpose'], [Choice['what'], ...Choice['what'][]
   fork: ['conversation', 'both'],
   rest: ['files'],
   undo: ['files'],
+  answer: ['both'],
+};
+
+const FOOTNOTES: Partial<Record<GoingBack['purpose'], StringKey>> = {
+  rewind: 'rewind.canUndo',
+  rest: 'rewind.canUndo',
+  undo: 'rewind.canUndo',
+  edit: 'rewind.cannotUndo',
+  regenerate: 'answers.replaces',
+  answer: 'answers.canReturn',
 };
 
 export const RewindDialog = observer(function RewindDialog(props: {
@@ -41,8 +52,10 @@ export const RewindDialog = observer(function RewindDialog(props: {
   }, [id, turn, known]);
 
   const plan = view.state;
+  const footnote = FOOTNOTES[purpose];
   const hasChoice = OPTIONS[purpose].length > 1;
-  const choice: Choice = plan?.obstacle && hasChoice ? { ...wanted, what: 'conversation' } : wanted;
+  const choice: Choice =
+    plan?.obstacle && (hasChoice || purpose === 'answer') ? { ...wanted, what: 'conversation' } : wanted;
   const hasFiles = choice.what !== 'conversation';
   const original = plan?.filesWith;
   const changesFiles = plan?.groups.some(({ kind }) => kind !== 'commands');
@@ -51,6 +64,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
 
   const summary = ({ turns }: RewindPlan): string => {
     if (purpose === 'fork') return t('rewind.forkShares');
+    if (purpose === 'answer') return `${t('answers.replaces')} ${hasFiles ? t('answers.filesFollow') : ''}`;
     if (purpose === 'undo' && turns > 1) return `${t('rewind.laterToo')} ${t('rewind.conversationStays')}`;
     return choice.what === 'files' ? t('rewind.conversationStays') : t('rewind.turns', { count: turns });
   };
@@ -106,10 +120,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
 
       {action.problem && <ProblemCard problem={action.problem} />}
       <div className="rewind-foot">
-        <span>
-          {purpose !== 'fork' &&
-            t(purpose === 'rewind' || !hasChoice ? 'rewind.canUndo' : 'rewind.cannotUndo')}
-        </span>
+        <span>{footnote && t(footnote)}</span>
         <Button onClick={() => ask(null)}>{t('action.cancel')}</Button>
         <Button
           look="primary"

@@ -210,6 +210,20 @@ test('a session is rewound, put back, resent, regenerated and forked', async ({
     await expect(chat).toContainText('Fourth answer.');
     await expect(chat).not.toContainText('Third answer.');
 
+    await expect(chat).toContainText('2 / 2');
+    await button('Previous answer').click();
+    await expect(chat.getByText('Third answer.')).toBeVisible();
+    await expect(chat.getByText('Fourth answer.')).toBeHidden();
+    model.play({ text: 'Fifth answer.' });
+    await send('Three');
+    await expect(chat.getByText('Fifth answer.')).toBeVisible();
+    await expect(chat).toContainText('1 / 2');
+    expect(model.requests.at(-1).text.match(/(Third|Fourth) answer/g)).toEqual(['Third answer']);
+
+    await button('Next answer').click();
+    await button('Go on with this one').click();
+    await expect(chat).not.toContainText('Fifth answer.');
+
     await fromMenu('Fork from here');
     await expect(sessions).toHaveCount(2);
     await expect(message).toHaveValue('Two, but better');

@@ -90,22 +90,26 @@ const whatSchema = z.enum(['files', 'conversation', 'both']);
 
 const inTurn = z.object({ id: z.string(), turn: z.int().min(1) });
 
+/** With `answer`, the goal is another answer to the turn's message, named by its `seq`. */
+const toGoal = inTurn.extend({ answer: z.int().optional() });
+
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function rewindCommands(services: ViewServices) {
   const { sessions, loadConfig } = services;
 
   /** What this window last previewed. It can run to many thousand files, so it stays here. */
-  let shown: { token: number; id: string; turn: number; latest: number; files: Restoration[] } | undefined;
+  let shown: (z.infer<typeof toGoal> & { token: number; latest: number; files: Restoration[] }) | undefined;
   let previews = 0;
 
   return {
-    'rewind.preview': command(inTurn, async ({ id, turn }): Promise<RewindPlan> => {
+    'rewind.preview': command(toGoal, async ({ id, turn, answer }): Promise<RewindPlan> => {
       const session = await sessions.get(id);
       const latest = session.state.step;
       const { turns, files, leftOut, commands, obstacle, filesWith } = await previewRewind(
         services,
         session,
         turn,
+        answer,
       );
       const [folder, { config }] = await Promise.all([folderOf(session), loadConfig(null)]);
       const lines = listed(files);
@@ -122,7 +126,7 @@ export function rewindCommands(services: ViewServices) {
           names: commands.slice(0, MAX_LISTED).map((line) => clip(line, MAX_NAME_LENGTH)),
         },
       ];
-      shown = { token: ++previews, id, turn, latest, files };
+      shown = { token: ++previews, id, turn, answer, latest, files };
       return {
         token: shown.token,
         turns,
@@ -134,20 +138,21 @@ export function rewindCommands(services: ViewServices) {
     }),
 
     'rewind.apply': command(
-      inTurn.extend({
+      toGoal.extend({
         token: z.int(),
         what: whatSchema,
         /** The names of the files to overwrite, and the groups of which all are. */
         names: z.array(z.string()).default([]),
         groups: z.array(choiceSchema).default([]),
       }),
-      async ({ id, turn, token, what, names, groups }) => {
+      async ({ id, turn, answer, token, what, names, groups }) => {
         const session = await sessions.get(id);
         const seen = shown;
         if (
           seen?.token !== token ||
           seen.id !== id ||
           seen.turn !== turn ||
+          seen.answer !== answer ||
           seen.latest !== session.state.step
         )
           throw new UserError('rewind.outdated');
@@ -163,9 +168,17 @@ export function rewindCommands(services: ViewServices) {
         const overwrite = seen.files.filter(
           (file) => chosen.has(file) || (isFolder(file) && parents.has(file.path)),
         );
-        return resultOf(session, await rewind(services, session, turn, { what, overwrite }));
+        return resultOf(session, await rewind(services, session, turn, { what, overwrite, answer }));
       },
     ),
+
+    /** Goes on with another answer, with no preview, and so only if no file would change. */
+    'answer.choose': command(inTurn.extend({ answer: z.int() }), async ({ id, turn, answer }) => {
+      const session = await sessions.get(id);
+      const { files, leftOut, obstacle } = await previewRewind(services, session, turn, answer);
+      if (obstacle || files.length + leftOut.length > 0) throw new UserError('answers.filesDiffer');
+      await rewind(services, session, turn, { what: 'conversation', answer });
+    }),
 
     /** With no preview, for a script. Files that somebody has edited since are kept, unless `overwrite` is set. */
     'session.rewind': command(

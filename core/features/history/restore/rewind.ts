@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { TurnRunner } from '../../../agent/turn-runner';
 import { UserError } from '../../../errors/user-error';
+import { Answers, type PastConversation } from '../../../session/answers';
 import { isSameVersion } from '../../../session/file-change';
 import type { Session } from '../../../session/session';
+import { clip } from '../../../workspace/bounded-text';
 import { readChangeRecord, type ChangeRecord, type TurnMark } from '../change-record';
 import type { FileHistory } from '../file-history';
 import type { Keeper } from '../keeper';
@@ -11,6 +13,8 @@ import { notesOf } from '../session-notes';
 import type { Restoration } from './plan';
 import type { RestoreOutcome } from './restore';
 import type { Trashed } from './trash';
+
+const MAX_PATHS_IN_NOTE = 1000;
 
 export interface RewindServices {
   history: FileHistory;
@@ -35,6 +39,8 @@ export interface RewindChoice {
   what: 'files' | 'conversation' | 'both';
   /** Those of the edited and uncertain files that are restored all the same, each as the preview found it. */
   overwrite?: Pick<Restoration, 'path' | 'current'>[];
+  /** Goes to how things stood with this other answer to the turn's message, and not to before the turn. */
+  answer?: number;
 }
 
 export interface RewindOutcome extends RestoreOutcome {
@@ -50,11 +56,12 @@ export async function previewRewind(
   { history }: Pick<RewindServices, 'history'>,
   session: Session,
   turn: number,
+  answer?: number,
 ): Promise<RewindPreview> {
   const keeper = await history.keeper();
   await keeper.settle(session);
   const record = await readChangeRecord(session);
-  const { seq } = startOf(session, record, turn);
+  const { seq } = await targetOf(session, record, turn, answer);
 
   const obstacle = await obstacleTo(keeper, session, record, seq);
   const stages = obstacle ? [] : stagesOf(since(record.changes, seq));
@@ -74,12 +81,12 @@ export function rewind(
   { history, turns }: RewindServices,
   session: Session,
   turn: number,
-  { what, overwrite = [] }: RewindChoice,
+  { what, overwrite = [], answer }: RewindChoice,
 ): Promise<RewindOutcome> {
   return turns.whileIdle(session, async () => {
     const keeper = await history.keeper();
     await keeper.settle(session);
-    const { seq, mark } = startOf(session, await readChangeRecord(session), turn);
+    const { seq, mark, past } = await targetOf(session, await readChangeRecord(session), turn, answer);
     const hasFiles = what !== 'conversation';
 
     if (hasFiles) await keeper.calls.stopTasks(session, turn);
@@ -92,7 +99,7 @@ export function rewind(
     const conversation =
       mark && what !== 'files'
         ? { from: seq, turn: turn - 1, todos: mark.todos, ended: mark.endedBefore }
-        : undefined;
+        : past;
     const isRepeat = latest?.toTurn === turn && !conversation;
 
     const seen = new Map<string, Restoration['current'][]>();
@@ -103,8 +110,26 @@ export function rewind(
       opening: isRepeat ? undefined : { type: 'session.rewound', toTurn: turn, conversation },
       isNews: Boolean(mark) && !conversation,
     });
+
+    if (past) {
+      const unrestored = hasFiles
+        ? [...outcome.kept, ...outcome.failed]
+        : stagesOf(since(record.changes, seq)).flatMap((stage) =>
+            Array.isArray(stage) ? stage.map(({ path }) => ({ path })) : [{ path: stage.to }],
+          );
+      await tellOfOtherFiles(session, [...unrestored.map(({ path }) => path), ...leftOutSince(record, seq)]);
+    }
     return { ...outcome, leftOut: hasFiles ? leftOutSince(record, seq) : [] };
   });
+}
+
+/** The model would otherwise take these files to be as its answer left them. */
+async function tellOfOtherFiles(session: Session, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+
+  const names = clip([...new Set(paths)].join(', '), MAX_PATHS_IN_NOTE);
+  const text = `These files may no longer be as you last saw them: ${names}`;
+  await session.record({ type: 'user.acted', turn: session.state.turn, text, ignorable: true });
 }
 
 /** Takes the latest rewind back. A file that has been edited since is left alone. */
@@ -136,6 +161,20 @@ export function markOf({ turns }: ChangeRecord, turn: number): TurnMark {
   const mark = turns.find((each) => each.turn === turn);
   if (!mark) throw new UserError('history.noSuchTurn', { turn, count: turns.length }, 'settings');
   return mark;
+}
+
+/** The place in the log to go back to. For another answer, that is the moment when it left the conversation. */
+async function targetOf(
+  session: Session,
+  record: ChangeRecord,
+  turn: number,
+  answer: number | undefined,
+): Promise<{ seq: number; mark?: TurnMark; past?: PastConversation }> {
+  if (answer === undefined) return startOf(session, record, turn);
+
+  const other = (await new Answers().catchUp(session)).other(answer);
+  if (other?.turn !== turn) throw new UserError('answers.gone');
+  return { seq: other.left.from, past: other.left };
 }
 
 /** Where a turn starts in the log. One that the latest rewind has taken out of the conversation has no mark. */
