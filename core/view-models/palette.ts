@@ -29,6 +29,8 @@ export function paletteCommands({ sessions }: Services, native: NativeWindow | u
         .map(({ id, state: { title, workspace } }) => ({ id, title, workspace }));
     }),
 
+    'window.open': command(z.object({ id: z.string().min(1).max(200) }), ({ id }) => native?.openWindow(id)),
+
     'window.menu': command(z.object({ items: z.array(menuItemSchema) }), ({ items }) =>
       native?.setMenu(items),
     ),

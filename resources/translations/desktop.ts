@@ -1,4 +1,11 @@
 export const desktopStrings = {
+  'window.open': ['Open in a new window', '在新窗口中打开'],
+  'window.openTab': ['Open in a new tab', '在新标签页中打开'],
+  'window.tabBlocked': [
+    'The browser blocked the new tab. Allow pop-ups for this page, and try again.',
+    '浏览器拦截了新标签页。请允许此页面弹出窗口，然后重试。',
+  ],
+  'window.sessionMenu': ['More for this session', '此会话的更多操作'],
   'menu.file': ['File', '文件'],
   'menu.edit': ['Edit', '编辑'],
   'menu.view': ['View', '视图'],

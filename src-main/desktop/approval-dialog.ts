@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { dialog, type BrowserWindow } from 'electron';
+import { dialog } from 'electron';
 import type { ApprovalRequest, Approve } from '../../core/permissions/approval-broker';
 import type { Language } from '../../resources/translations';
 import { approvalText } from './approval-text';
-import type { Machine, MainWindow } from './main-window';
+import type { AppWindow, Machine } from './app-window';
+import type { Windows } from './windows';
 import { hostOf } from './remote/daemon-link';
 
 /** A dialog that opened under someone's fingers would take their next key press as an answer. */
@@ -27,14 +28,14 @@ export interface DialogSettings {
   prefersCard(): boolean;
 }
 
-/** Asks with a native dialog, once the request's session is on screen and typing has paused. */
-export function nativeApproval(main: MainWindow, settings: DialogSettings): AskWithDialog {
+/** Asks with a native dialog, once typing has paused, on one window that has the request's session on screen. */
+export function nativeApproval(windows: Windows, settings: DialogSettings): AskWithDialog {
   let quietUntil = 0;
   const pause = (ms: number): void => void (quietUntil = Math.max(quietUntil, Date.now() + ms));
-  main.on('key', () => pause(TYPING_PAUSE_MS));
+  windows.on('key', () => pause(TYPING_PAUSE_MS));
 
   const show = async (
-    window: BrowserWindow,
+    shownIn: AppWindow,
     request: ApprovalRequest,
     signal: AbortSignal,
     machine: Machine,
@@ -44,12 +45,13 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): AskW
       settings.language(),
       machine && hostOf(machine),
     );
+    const { window } = shownIn;
     const hidden = new AbortController();
     const closeIfHidden = (): void => {
-      if (!main.isShowing(request.sessionId, machine)) hidden.abort();
+      if (!windows.showing(request.sessionId, machine).includes(shownIn)) hidden.abort();
     };
 
-    main.on('changed', closeIfHidden);
+    windows.on('changed', closeIfHidden);
     const { response } = await dialog
       .showMessageBox(window, {
         type: 'question',
@@ -62,15 +64,15 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): AskW
         noLink: true,
         signal: AbortSignal.any([signal, hidden.signal]),
       })
-      .finally(() => main.off('changed', closeIfHidden));
+      .finally(() => windows.off('changed', closeIfHidden));
     pause(ANSWER_PAUSE_MS);
 
     // A dialog that we closed ourselves reports its Deny button, which the user never pressed.
     return hidden.signal.aborted || window.isDestroyed() ? undefined : buttons[response]?.answer;
   };
 
-  // A command can ask for several hosts at once, and their dialogs must not pile up.
-  let open: Promise<Reply | undefined> | undefined;
+  // A command can ask for several hosts at once, and their dialogs must not pile up on a window.
+  const asking = new Set<AppWindow>();
 
   return async (request, signal, machine = null) => {
     // The answer may also come from the card.
@@ -80,14 +82,16 @@ export function nativeApproval(main: MainWindow, settings: DialogSettings): AskW
     while (!settings.prefersCard()) {
       signal.throwIfAborted();
       const quietMs = quietUntil - Date.now();
+      const [shownIn] = windows.showing(request.sessionId, machine);
 
-      if (!main.window || !main.isShowing(request.sessionId, machine))
-        await once(main, 'changed', { signal });
-      else if (open) await Promise.allSettled([open]);
+      if (!shownIn || asking.has(shownIn)) await once(windows, 'changed', { signal });
       else if (quietMs > 0) await delay(quietMs, undefined, { signal });
       else {
-        open = show(main.window, request, signal, machine).finally(() => (open = undefined));
-        const reply = await open;
+        asking.add(shownIn);
+        const reply = await show(shownIn, request, signal, machine).finally(() => {
+          asking.delete(shownIn);
+          windows.emit('changed');
+        });
         if (reply) return reply;
       }
     }

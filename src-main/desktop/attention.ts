@@ -4,7 +4,8 @@ import type { Notice } from '../../core/view-models/native-window';
 import { waitingIn, type Waiting } from '../../core/view-models/waiting';
 import icon from '../../resources/icons/icon.png?asset';
 import { phrase, type Phrase } from '../../resources/translations';
-import type { Machine, MainWindow } from './main-window';
+import type { Machine } from './app-window';
+import type { Windows } from './windows';
 import { hostOf } from './remote/daemon-link';
 
 /** What one machine's sessions want of the user, by session id. */
@@ -23,17 +24,17 @@ export class Attention {
   private readonly machines = new Map<Machine, Calls>();
 
   constructor(
-    private readonly main: MainWindow,
+    private readonly windows: Windows,
     private readonly say: (message: Phrase) => string,
   ) {
     const onLooked = (): void => {
-      const { machine } = main;
-      const { unseen, notifications } = this.callsOf(machine);
-      for (const id of [...unseen, ...notifications.keys()]) {
-        if (this.isWatched(machine, id)) this.withdraw(machine, id);
+      for (const [machine, { unseen, notifications }] of this.machines) {
+        for (const id of [...unseen, ...notifications.keys()]) {
+          if (this.isWatched(machine, id)) this.withdraw(machine, id);
+        }
       }
     };
-    main.on('changed', onLooked);
+    windows.on('changed', onLooked);
     app.on('browser-window-focus', onLooked);
   }
 
@@ -110,7 +111,7 @@ export class Attention {
   }
 
   private isWatched(machine: Machine, id: string): boolean {
-    return this.main.isShowing(id, machine) && Boolean(this.main.window?.isFocused());
+    return this.windows.showing(id, machine).some(({ window }) => window.isFocused());
   }
 
   private updateBadge(): void {
@@ -136,13 +137,14 @@ export class Attention {
     notice: Notice = { type: 'open-session', id },
   ): void {
     // Windows has no badge with a number, and lights the taskbar button instead.
-    if (process.platform === 'win32') this.main.window?.flashFrame(true);
+    const flashing = this.windows.all.find((each) => each.isOn(id, machine)) ?? this.windows.front;
+    if (process.platform === 'win32') flashing?.window.flashFrame(true);
     if (!Notification.isSupported()) return;
 
     const { notifications } = this.callsOf(machine);
     const title = machine ? `${hostOf(machine)}: ${session}` : session;
     const notification = new Notification({ title, body, icon });
-    notification.on('click', () => this.main.show(notice, machine));
+    notification.on('click', () => this.windows.show(notice, machine));
     notifications.get(id)?.close();
     notifications.set(id, notification);
     notification.show();

@@ -16,7 +16,6 @@ const windowSchema = z.object({
   height: z.int(),
   isMaximized: z.boolean(),
 });
-export type WindowState = z.infer<typeof windowSchema>;
 
 const contentSchema = z.object({
   version: z.number().catch(VERSION),

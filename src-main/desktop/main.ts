@@ -11,6 +11,7 @@ import type { Engine } from '../../core/engine';
 import { problemOf } from '../../core/errors/user-error';
 import { PRIVATE_FOLDER } from '../../core/files/private-modes';
 import { languageOf, phrase, translate, type Language, type Say } from '../../resources/translations';
+import { UI_FOLDER } from './app-window';
 import { nativeApproval } from './approval-dialog';
 import { Attention } from './attention';
 import { keepWorking } from './background-work';
@@ -18,13 +19,13 @@ import { installContextMenu } from './context-menu';
 import { DesktopStore } from './desktop-store';
 import { keepAwake } from './keep-awake';
 import { keyStore } from './key-store';
-import { MainWindow, UI_FOLDER } from './main-window';
 import { installMenu } from './menu';
 import { systemFetch } from './network';
 import { hostPages } from './page-host';
 import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
 import { Remote } from './remote/remote';
+import { Windows } from './windows';
 
 const AS_BROWSER = '--as-browser';
 const MAX_NAVIGATION_MS = 1000;
@@ -54,20 +55,15 @@ async function start(home: string): Promise<void> {
   };
   const say: Say = (key, values) => translate(language(), phrase(key, values));
 
-  const main: MainWindow = new MainWindow(
-    store,
-    () => starting,
-    () => resuming,
-    say,
-  );
-  const attention = new Attention(main, (message) => translate(language(), message));
-  const approve = nativeApproval(main, {
+  const windows: Windows = new Windows({ store, engine: () => starting, remote: () => resuming, say });
+  const attention = new Attention(windows, (message) => translate(language(), message));
+  const approve = nativeApproval(windows, {
     language,
     prefersCard: () => store.get('preferences').approvals === 'card',
   });
   const applyPreferences = (): void => {
     nativeTheme.themeSource = store.get('preferences').theme;
-    installMenu(main, home, say);
+    installMenu(windows, home, say);
   };
   const preferences: PreferenceStore = {
     get: async () => store.get('preferences'),
@@ -77,7 +73,7 @@ async function start(home: string): Promise<void> {
     },
   };
 
-  const loading = pageIsUnderWay(main).then(() =>
+  const loading = pageIsUnderWay(windows).then(() =>
     Promise.all([import('../../core/engine'), import('./tools/desktop-tools')]),
   );
   const starting: Promise<Engine> = loading.then(([{ createEngine }, { desktopTools }]) =>
@@ -95,36 +91,36 @@ async function start(home: string): Promise<void> {
       userIdleMs: () => powerMonitor.getSystemIdleTime() * 1000,
       preferences,
       secrets: keyStore(safeStorage, store, fileSecretStore(home)),
-      features: [desktopTools(main, () => starting)],
+      features: [desktopTools(windows, () => starting)],
       ask: async () => 'defer',
       approve,
     }),
   );
   const resuming: Promise<Remote> = starting.then(async (engine) => {
-    const remote = new Remote({ engine, store, main, attention, approve, uiFolder: UI_FOLDER });
+    const remote = new Remote({ engine, store, windows, attention, approve, uiFolder: UI_FOLDER });
     await remote.resume();
     return remote;
   });
 
   applyPreferences();
-  main.on('menu', () => installMenu(main, home, say));
-  main.on('opened', (window) => installContextMenu(window, say));
-  main.show();
-  app.on('second-instance', () => main.show()).on('activate', () => main.show());
+  windows.on('menu', () => installMenu(windows, home, say));
+  windows.on('opened', (window) => installContextMenu(window, say));
+  windows.show();
+  app.on('second-instance', () => windows.show()).on('activate', () => windows.show());
 
   const [engine, remote] = await Promise.all([starting, resuming]);
   attention.watch(engine);
-  keepWorking(engine, main, remote, say);
+  keepWorking(engine, windows, remote, say);
   keepAwake(engine);
-  closeOnQuit(engine, main, say);
+  closeOnQuit(engine, windows, say);
 }
 
 /**
  * Loading the engine holds up this process, which the window needs until it has its files. From then on the two
  * load side by side.
  */
-async function pageIsUnderWay(main: MainWindow): Promise<void> {
-  const [{ webContents }] = (await once(main, 'opened')) as [BrowserWindow];
+async function pageIsUnderWay(windows: Windows): Promise<void> {
+  const [{ webContents }] = (await once(windows, 'opened')) as [BrowserWindow];
   await Promise.race([once(webContents, 'did-navigate'), delay(MAX_NAVIGATION_MS)]);
   await delay(FILE_REQUESTS_MS);
 }

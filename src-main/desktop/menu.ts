@@ -1,25 +1,25 @@
 import { app, Menu, shell, type MenuItemConstructorOptions as Item } from 'electron';
 import type { MenuItem } from '../../core/view-models/palette';
 import type { Say, StringKey } from '../../resources/translations';
-import type { MainWindow } from './main-window';
+import type { Windows } from './windows';
 
 const SEPARATOR: Item = { type: 'separator' };
 
 /** The system's own items, around the actions that the page has listed. */
-export function installMenu(main: MainWindow, home: string, say: Say): void {
+export function installMenu(windows: Windows, home: string, say: Say): void {
   const isMac = process.platform === 'darwin';
   const role = (name: Item['role'], key: StringKey): Item => ({ role: name, label: say(key) });
 
   // The page takes the keys itself, as it does in a browser.
   const actions = (name: MenuItem['menu']): Item[] =>
-    main.menuItems
+    windows.menuItems
       .filter(({ menu }) => menu === name)
       .map(({ id, label, keys }) => ({
         id,
         label,
         accelerator: keys,
         registerAccelerator: false,
-        click: () => main.show({ type: 'action', id }),
+        click: () => windows.show({ type: 'action', id }),
       }));
 
   const about: Item = { label: say('menu.about'), click: () => app.showAboutPanel() };
@@ -27,7 +27,7 @@ export function installMenu(main: MainWindow, home: string, say: Say): void {
     id: 'quit',
     label: say('menu.quit'),
     accelerator: 'CmdOrCtrl+Q',
-    click: () => main.emit('quit'),
+    click: () => windows.emit('quit'),
   };
   const macMenu = [
     about,

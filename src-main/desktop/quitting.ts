@@ -1,13 +1,13 @@
 import { app, dialog, powerMonitor, type MessageBoxOptions } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { Say } from '../../resources/translations';
-import type { MainWindow } from './main-window';
+import type { Windows } from './windows';
 
 /**
  * Warns a user who quits with work running or planned. Then it holds the quit until every turn has ended in its log and
  * every child has gone. A signal or a shutdown is not asked about, as nobody may be there to answer.
  */
-export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
+export function closeOnQuit(engine: Engine, windows: Windows, say: Say): void {
   let state: 'open' | 'closing' | 'closed' = 'open';
   let isAsking = false;
 
@@ -38,7 +38,8 @@ export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
       cancelId: 0,
       noLink: true,
     };
-    const shown = main.window ? dialog.showMessageBox(main.window, options) : dialog.showMessageBox(options);
+    const { front } = windows;
+    const shown = front ? dialog.showMessageBox(front.window, options) : dialog.showMessageBox(options);
     return (await shown).response === 1;
   };
 
@@ -50,7 +51,7 @@ export function closeOnQuit(engine: Engine, main: MainWindow, say: Say): void {
     mayQuit = true;
     setImmediate(() => app.quit());
   };
-  main.on('quit', () => void askToQuit());
+  windows.on('quit', () => void askToQuit());
 
   // Without a listener Electron would quit with its last window, and end the work.
   app.on('window-all-closed', () => {});

@@ -17,7 +17,7 @@ import { Workbench } from '../workbench/workbench';
 import { isNarrow } from './appearance';
 import { Boundary } from './boundary';
 import { ui, updateUi } from './client-state';
-import { engine, isTokenRefused, machine } from './connection';
+import { engine, isTokenRefused, machine, openedOn } from './connection';
 import { t } from './language';
 import { SidePanel } from './side-panel';
 import { Toasts } from './toasts';
@@ -66,10 +66,12 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
     Boolean(list.state?.sessions.length || list.state?.archivedCount);
 
   const waiting = list.state?.sessions.filter(({ status }) => status === 'waiting').length ?? 0;
+  const subject = openedOn !== null && list.state?.sessions.find((each) => each.id === id)?.title;
+  const title = subject ? `${subject} – Cairn` : 'Cairn';
   useEffect(() => {
     updateUi({ waiting });
-    document.title = waiting > 0 ? `(${waiting}) Cairn` : 'Cairn';
-  }, [waiting]);
+    document.title = waiting > 0 ? `(${waiting}) ${title}` : title;
+  }, [waiting, title]);
 
   const content = (): ReactElement => {
     if (id !== null) return <OpenSession key={id} id={id} recentFolders={recentFolders} />;

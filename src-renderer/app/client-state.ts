@@ -2,7 +2,7 @@ import { autorun, observable, runInAction } from 'mobx';
 import type { Effort, Mode, ModelChoice, SettingsPage, WorkflowFile } from '../../core/view-models/types';
 import { putDraft } from '../drafts/draft-store';
 import { draftOf, setDraft } from '../drafts/message-drafts';
-import { machine } from './connection';
+import { machine, openedOn } from './connection';
 
 /** Sessions and folders are one machine's, so each has a state of its own. */
 const STORAGE_KEY = machine ? `cairn ${machine}` : 'cairn';
@@ -68,7 +68,8 @@ interface Passing {
 type Page = Pick<
   Remembered & Passing,
   'openSession' | 'settingsTab' | 'automationTab' | 'openWorkflow' | 'pane'
->;
+> &
+  Partial<Remembered>;
 
 export interface Toast {
   id: number;
@@ -102,6 +103,10 @@ export const ui = observable<Remembered & Passing>({
   overlay: null,
   toasts: [],
   waiting: 0,
+  ...(openedOn !== null && {
+    openSession: openedOn || null,
+    panels: { ...DEFAULTS.panels, sidebar: { ...DEFAULTS.panels.sidebar, isOpen: !openedOn } },
+  }),
   ...pageBeforeReload(),
 });
 
@@ -140,9 +145,12 @@ autorun(() => {
   const newSession = { ...ui.newSession, mode: undefined };
   const json = JSON.stringify({ version: VERSION, openSession, panels, newSession });
 
+  // A further window keeps all this only for its own reload, so that the next start is as the first window was.
+  if (openedOn !== null) Object.assign(page, { panels: ui.panels, newSession });
+
   try {
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ version: VERSION, ...page }));
-    localStorage.setItem(STORAGE_KEY, json);
+    if (openedOn === null) localStorage.setItem(STORAGE_KEY, json);
   } catch {
     // Past the browser's quota the window works on, and only starts from the defaults next time.
   }

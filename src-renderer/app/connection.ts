@@ -29,6 +29,12 @@ export const isTokenRefused = observable.box(false);
 /** The address of the daemon that the desktop app has put this window on, if it has. */
 export const machine = window.cairnPort ? new URLSearchParams(location.search).get('machine') : null;
 
+/**
+ * Set in a window or tab that was opened from another: the session that it starts on, or nothing once it has gone to
+ * another machine.
+ */
+export const openedOn = new URLSearchParams(location.search).get('session');
+
 /** The way to whoever shows this page, for what belongs to the window: its menu and its appearance. */
 export const host: Client = window.cairnPort ? overIpc(window.cairnPort) : overWebSocket();
 

@@ -2,7 +2,7 @@ import type { ExportFormat } from '../../core/view-models/types';
 import { search, updateSearch } from '../search/search-state';
 import { attempt, isPanelOpen, showToast, togglePanel } from './actions';
 import { ui } from './client-state';
-import { engine } from './connection';
+import { engine, host } from './connection';
 import { language, t } from './language';
 
 export const EXPORT_FORMATS: ExportFormat[] = ['markdown', 'html', 'jsonl'];
@@ -22,6 +22,18 @@ export function openFind(): void {
 
   updateSearch({ findIn: ui.openSession });
   selectField('find');
+}
+
+/** The label of `openInWindow`. */
+export const OPEN_IN_WINDOW = window.cairnPort ? 'window.open' : 'window.openTab';
+
+export function openInWindow(id: string): void {
+  if (window.cairnPort) return attempt(host.call('window.open', { id }));
+
+  // A tab that has an opener starts with a copy of its session storage. So it is signed in, with no token in its address.
+  const tab = window.open(`${location.pathname}?session=${encodeURIComponent(id)}`);
+  if (tab) tab.opener = null;
+  else showToast({ text: t('window.tabBlocked'), isError: true });
 }
 
 export function togglePin(id: string): void {

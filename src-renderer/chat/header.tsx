@@ -10,10 +10,12 @@ import { Button, IconButton } from '../controls/button';
 interface Props {
   title: string;
   hasWorkbench?: boolean;
+  /** Stands at the far end. */
+  menu?: ReactNode;
   children?: ReactNode;
 }
 
-export const Header = observer(function Header({ title, hasWorkbench, children }: Props): ReactElement {
+export const Header = observer(function Header({ title, hasWorkbench, menu, children }: Props): ReactElement {
   return (
     <header className="header">
       <IconButton
@@ -36,6 +38,7 @@ export const Header = observer(function Header({ title, hasWorkbench, children }
       <h1 className="truncate">{title}</h1>
       {children}
       <span className="spacer" />
+      {menu}
       {hasWorkbench && (
         <IconButton
           icon={PanelRight}

@@ -31,6 +31,7 @@ import { Countdown } from './countdown';
 import { Header } from './header';
 import { loadMarkdown } from './markdown';
 import { PlaceContext } from './place';
+import { SessionMenu } from './session-menu';
 import { TurnEnding } from './turn-ending';
 
 export const OpenSession = observer(function OpenSession(props: {
@@ -73,7 +74,7 @@ export const OpenSession = observer(function OpenSession(props: {
 
   return (
     <PlaceContext value={place}>
-      <Header title={session.title || t('sidebar.untitled')} hasWorkbench>
+      <Header title={session.title || t('sidebar.untitled')} hasWorkbench menu={<SessionMenu id={id} />}>
         {session.isTour && <span className="badge">{t('tour.badge')}</span>}
         {session.workspace && <BranchButton id={id} folder={session.workspace} />}
         {session.workspace && <WorktreeButton id={id} folder={session.workspace} />}

@@ -16,7 +16,9 @@ import { engine, host } from '../app/connection';
 import {
   EXPORT_FORMATS,
   exportSession,
+  OPEN_IN_WINDOW,
   openFind,
+  openInWindow,
   openSessionSearch,
   toggleArchive,
   togglePin,
@@ -68,6 +70,7 @@ const openTab = (settingsTab: typeof ui.settingsTab) => (): void => updateUi({ s
 export const ACTIONS: AppAction[] = [
   { id: 'new-session', label: 'menu.newSession', keys: 'Mod+N', browserKeys: 'Mod+Shift+O', menu: 'file', run: () => openSession(null) },
   { id: 'choose-folder', label: 'menu.openFolder', keys: 'Mod+O', menu: 'file', run: () => attempt(startInFolder()) },
+  { id: 'new-window', label: OPEN_IN_WINDOW, menu: 'file', ...onSession(openInWindow) },
   { id: 'quick-open', label: 'tree.quickOpen', keys: 'Mod+P', menu: 'file', ...onSession(() => showSheet('files')) },
   { id: 'stop', label: 'menu.stop', keys: 'Mod+.', menu: 'file', when: inSession, run: stop },
   { id: 'find', label: 'palette.find', keys: 'Mod+F', menu: 'edit', when: outsideSettings, run: openFind },

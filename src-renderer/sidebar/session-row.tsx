@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   Archive,
   ArchiveRestore,
   Download,
@@ -17,7 +18,14 @@ import { attempt, deleteSession, openSession } from '../app/actions';
 import { ui } from '../app/client-state';
 import { engine } from '../app/connection';
 import { formatMoment, t } from '../app/language';
-import { EXPORT_FORMATS, exportSession, toggleArchive, togglePin } from '../app/session-actions';
+import {
+  EXPORT_FORMATS,
+  exportSession,
+  OPEN_IN_WINDOW,
+  openInWindow,
+  toggleArchive,
+  togglePin,
+} from '../app/session-actions';
 import { IconButton } from '../controls/button';
 import { isKey } from '../controls/field';
 import { Menu, MenuItem, OptionContent, type OptionProps } from '../controls/menu';
@@ -45,6 +53,7 @@ export const SessionRow = observer(function SessionRow({ entry }: { entry: Sessi
   }
 
   const actions: OptionProps[] = [
+    { icon: AppWindow, label: t(OPEN_IN_WINDOW), onSelect: () => openInWindow(id) },
     { icon: Pencil, label: t('action.rename'), onSelect: () => setRenaming(true) },
     {
       icon: isPinned ? PinOff : Pin,

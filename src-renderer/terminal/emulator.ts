@@ -141,10 +141,15 @@ export class Emulator {
     resizes.observe(this.element);
     looks.observe(document.documentElement, { attributes: true });
 
+    // A shell has one size. Of two windows that show it, it fits the one that the user is in.
+    const refit = (): void => this.fit();
+    addEventListener('focus', refit);
+
     const stopNaming = autorun(() => this.terminal.textarea?.setAttribute('aria-label', t('terminal.input')));
     this.stops.push(
       () => resizes.disconnect(),
       () => looks.disconnect(),
+      () => removeEventListener('focus', refit),
       stopNaming,
     );
   }

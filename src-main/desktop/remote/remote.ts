@@ -1,14 +1,15 @@
 import { EventEmitter } from 'node:events';
-import { REMOTE_KEYS, type SharingChoice } from '../../../core/config/remote-control';
+import { REMOTE_KEYS } from '../../../core/config/remote-control';
 import type { Engine } from '../../../core/engine';
 import { problemOf, UserError, type Problem } from '../../../core/errors/user-error';
 import type { RemoteControl, RemoteState } from '../../../core/view-models/remote';
 import { waitingIn } from '../../../core/view-models/waiting';
 import { phrase } from '../../../resources/translations';
+import type { AppWindow } from '../app-window';
 import type { AskWithDialog } from '../approval-dialog';
 import type { Attention } from '../attention';
 import type { DesktopStore } from '../desktop-store';
-import type { MainWindow } from '../main-window';
+import type { Windows } from '../windows';
 import type { Daemon } from './daemon';
 import { hostOf, isInTheClear, parseLink, type DaemonLink } from './daemon-link';
 import { expireForClients } from './expiry';
@@ -17,17 +18,17 @@ import { Sharing } from './sharing';
 interface Parts {
   engine: Engine;
   store: DesktopStore;
-  main: MainWindow;
+  windows: Windows;
   attention: Attention;
   approve: AskWithDialog;
   uiFolder: string;
 }
 
 /**
- * Remote control in both directions. A daemon stays connected while the window is on this computer, so that
- * each machine can call for the user wherever the window is.
+ * Remote control in both directions. A daemon stays connected while the windows are on this computer, so that
+ * each machine can call for the user wherever they are.
  */
-export class Remote extends EventEmitter<{ changed: [] }> implements RemoteControl {
+export class Remote extends EventEmitter<{ changed: [] }> {
   readonly sharing: Sharing;
   daemon: Daemon | undefined;
 
@@ -36,13 +37,14 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
 
   constructor(private readonly parts: Parts) {
     super();
-    const { engine, store, main, uiFolder } = parts;
+    this.setMaxListeners(0);
+    const { engine, store, windows, uiFolder } = parts;
     const changed = (): void => void this.emit('changed');
 
     this.sharing = new Sharing(engine, store, uiFolder, changed);
     expireForClients(engine);
     for (const source of [engine.approvals, engine.questions]) source.on('changed', changed);
-    main.on('moved', changed);
+    windows.on('moved', changed);
   }
 
   /** Takes up what was on when the app last ran. It waits for no network. */
@@ -61,11 +63,26 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     }
   }
 
-  read(): RemoteState {
-    const { engine, store, main } = this.parts;
+  /** Each window is on a machine of its own choice. */
+  controlFor(window: AppWindow): RemoteControl {
+    return {
+      on: (event, listener) => this.on(event, listener),
+      off: (event, listener) => this.off(event, listener),
+      read: () => this.read(window),
+      share: (changes) => this.sharing.change(changes),
+      renewLink: () => this.sharing.renewLink(),
+      connect: (link, acceptsPlainHttp) => this.connect(window, link, acceptsPlainHttp),
+      forget: () => this.forget(),
+      move: (to, sessionId) => this.move(window, to, sessionId),
+      previewPort: () => this.previewPort(),
+    };
+  }
+
+  private read(window: AppWindow): RemoteState {
+    const { engine, store } = this.parts;
     const address = store.get('daemon')?.address;
     const { approvals = [], questions = [] } =
-      (main.machine ? waitingIn(engine) : this.daemon?.waiting) ?? {};
+      (window.machine ? waitingIn(engine) : this.daemon?.waiting) ?? {};
 
     return {
       sharing: this.sharing.state,
@@ -74,17 +91,13 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     };
   }
 
-  share(changes: Partial<SharingChoice>): Promise<void> {
-    return this.sharing.change(changes);
-  }
-
-  renewLink(): Promise<void> {
-    return this.sharing.renewLink();
-  }
-
   /** A link is saved, in place of the one before, only once it has worked. */
-  async connect(text: string, acceptsPlainHttp: boolean): Promise<{ plainHost: string } | null> {
-    const { engine, store, main } = this.parts;
+  private async connect(
+    window: AppWindow,
+    text: string,
+    acceptsPlainHttp: boolean,
+  ): Promise<{ plainHost: string } | null> {
+    const { engine, store, windows } = this.parts;
     const link = parseLink(text);
     if (isInTheClear(link.address) && !acceptsPlainHttp) return { plainHost: hostOf(link.address) };
 
@@ -103,28 +116,32 @@ export class Remote extends EventEmitter<{ changed: [] }> implements RemoteContr
     }
 
     this.adopt(daemon);
-    main.moveTo(link.address);
+    // The other windows' connections were to the daemon that this one replaces.
+    for (const other of windows.all)
+      if (other !== window && other.machine)
+        other.moveTo(other.machine === link.address ? link.address : null);
+    window.moveTo(link.address);
     return null;
   }
 
-  async forget(): Promise<void> {
-    const { engine, store, main } = this.parts;
+  private async forget(): Promise<void> {
+    const { engine, store, windows } = this.parts;
     await engine.secrets.set(REMOTE_KEYS.daemon, undefined);
 
-    if (main.machine) main.moveTo(null);
+    for (const window of windows.all) if (window.machine) window.moveTo(null);
     store.set('daemon', null);
     this.adopt(undefined);
   }
 
-  move(to: 'local' | 'daemon', sessionId?: string): void {
-    const { store, main } = this.parts;
+  private move(window: AppWindow, to: 'local' | 'daemon', sessionId?: string): void {
+    const { store } = this.parts;
     const machine = to === 'daemon' ? (store.get('daemon')?.address ?? null) : null;
 
-    if (sessionId) main.show({ type: 'open-session', id: sessionId }, machine);
-    else main.moveTo(machine);
+    if (sessionId) window.show({ type: 'open-session', id: sessionId }, machine);
+    else window.moveTo(machine);
   }
 
-  async previewPort(): Promise<number> {
+  private async previewPort(): Promise<number> {
     if (!this.daemon) throw new UserError('preview.closed');
     return this.daemon.previewPort();
   }

@@ -4,7 +4,7 @@ import type { Feature } from '../../../core/agent/feature';
 import type { Engine } from '../../../core/engine';
 import { isToolOff, type Readiness } from '../../../core/agent/tool-state';
 import { phrase } from '../../../resources/translations';
-import type { MainWindow } from '../main-window';
+import type { Windows } from '../windows';
 import { appleScript, computer } from './computer';
 import { screenshot } from './screenshot';
 import { clipboard, notify, systemInfo } from './small-tools';
@@ -12,9 +12,16 @@ import { stepAside } from './step-aside';
 import { desktopReadiness, desktopToolStates } from './tool-states';
 
 /** The tools that only the desktop app has. One that cannot work on this machine is not offered. */
-export function desktopTools(main: MainWindow, engine: () => Promise<Engine>): Feature {
-  const aside = stepAside(main, engine);
-  const tools = [screenshot(aside), computer(aside), clipboard, notify(main), systemInfo, appleScript(aside)];
+export function desktopTools(windows: Windows, engine: () => Promise<Engine>): Feature {
+  const aside = stepAside(windows, engine);
+  const tools = [
+    screenshot(aside),
+    computer(aside),
+    clipboard,
+    notify(windows),
+    systemInfo,
+    appleScript(aside),
+  ];
   const readinessIn = perTurn(readiness);
 
   return {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { defineTool, ToolError, type Tool } from '../../../core/tools/tool';
 import icon from '../../../resources/icons/icon.png?asset';
 import { phrase, plain } from '../../../resources/translations';
-import type { MainWindow } from '../main-window';
+import type { Windows } from '../windows';
 
 const GIGABYTE = 2 ** 30;
 
@@ -38,7 +38,7 @@ export const clipboard = defineTool({
   },
 });
 
-export function notify(main: MainWindow): Tool {
+export function notify(windows: Windows): Tool {
   // A notification that is garbage collected no longer reports its click.
   let recent: { notification: Notification; at: number }[] = [];
 
@@ -61,7 +61,7 @@ export function notify(main: MainWindow): Tool {
       // Linux desktops read the body as markup, in which a model could hide a link.
       const body = process.platform === 'linux' ? message.replaceAll('<', '‹') : message;
       const notification = new Notification({ title: hideKeys(title), body: hideKeys(body), icon });
-      notification.on('click', () => main.show({ type: 'open-session', id: session.id }));
+      notification.on('click', () => windows.show({ type: 'open-session', id: session.id }));
       notification.show();
       recent.push({ notification, at: Date.now() });
       return { output: 'The notification was handed to the system.' };

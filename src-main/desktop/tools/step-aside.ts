@@ -3,7 +3,7 @@ import { app } from 'electron';
 import pLimit from 'p-limit';
 import type { Engine } from '../../../core/engine';
 import { ToolError } from '../../../core/tools/tool';
-import type { MainWindow } from '../main-window';
+import type { Windows } from '../windows';
 
 /** For the window to fade out and the focus to move on, and afterwards for the last input to arrive. */
 const BEFORE_MS = 300;
@@ -15,7 +15,7 @@ export type StepAside = <T>(stop: AbortSignal, work: (signal: AbortSignal) => Pr
  * Hides Cairn while a tool sees or drives the screen, one at a time. No input can then reach an approval or
  * a setting, since dialogs wait for the window. And the keys go to the program that the user was in before.
  */
-export function stepAside(main: MainWindow, engine: () => Promise<Engine>): StepAside {
+export function stepAside(windows: Windows, engine: () => Promise<Engine>): StepAside {
   const inTurn = pLimit(1);
 
   return (stop, work) =>
@@ -26,20 +26,20 @@ export function stepAside(main: MainWindow, engine: () => Promise<Engine>): Step
           'Cairn is waiting for the user to answer another approval. Try again after that.',
         );
 
-      const { window } = main;
-      const wasShown = window !== null && window.isVisible() && !window.isMinimized();
+      const shown = windows.all.filter((each) => each.isOnScreen).map(({ window }) => window);
+      const wasShown = shown.length > 0;
       const cameBack = new AbortController();
       const watch = (): void => {
-        if (main.window?.isVisible() && !main.window.isMinimized())
+        if (windows.all.some((each) => each.isOnScreen))
           cameBack.abort(
             new ToolError("Cairn's window came back, so this was stopped. Some of it may have happened."),
           );
       };
 
-      if (wasShown) window.hide();
+      for (const window of shown) window.hide();
       // On macOS an app keeps the keyboard even when it has no window.
       if (wasShown && process.platform === 'darwin') app.hide();
-      main.on('changed', watch).on('opened', watch);
+      windows.on('changed', watch).on('opened', watch);
 
       try {
         await delay(BEFORE_MS);
@@ -48,9 +48,10 @@ export function stepAside(main: MainWindow, engine: () => Promise<Engine>): Step
         return await work(signal);
       } finally {
         await delay(AFTER_MS);
-        main.off('changed', watch).off('opened', watch);
+        windows.off('changed', watch).off('opened', watch);
         if (wasShown && process.platform === 'darwin') app.show();
-        if (wasShown && !window.isDestroyed()) window.showInactive();
+        // The one that was in front comes back last, and so is in front again.
+        for (const window of shown.toReversed()) if (!window.isDestroyed()) window.showInactive();
       }
     });
 }

@@ -80,24 +80,26 @@ test.each<[Args, string]>([
   expect(() => inputOf(args, RETINA, 'darwin')).toThrow(message);
 });
 
-test('the screen is driven only while no approval waits, and only while the window stays away', async () => {
-  let isVisible = true;
-  const window = {
-    isVisible: () => isVisible,
-    isMinimized: () => false,
-    isDestroyed: () => false,
-    hide: () => (isVisible = false),
-    showInactive: () => (isVisible = true),
-  };
-  const main: any = Object.assign(new EventEmitter(), { window });
+test('the screen is driven only while no approval waits, and only while every window stays away', async () => {
+  const all = [true, true, false].map((isOnScreen) => {
+    const window = {
+      isDestroyed: () => false,
+      hide: () => (each.isOnScreen = false),
+      showInactive: () => (each.isOnScreen = true),
+    };
+    const each = { isOnScreen, window };
+    return each;
+  });
+  const onScreen = () => all.map(({ isOnScreen }) => isOnScreen);
+  const windows: any = Object.assign(new EventEmitter(), { all });
   const approvals = { count: 1 };
-  const aside = stepAside(main, async (): Promise<any> => ({ approvals }));
+  const aside = stepAside(windows, async (): Promise<any> => ({ approvals }));
   const { signal: stop } = new AbortController();
 
   const work = vi.fn<(signal: AbortSignal) => Promise<void>>(async (signal) => {
-    expect([isVisible, signal.aborted]).toEqual([false, false]);
-    window.showInactive();
-    main.emit('changed');
+    expect([onScreen(), signal.aborted]).toEqual([[false, false, false], false]);
+    all[1].window.showInactive();
+    windows.emit('changed');
     signal.throwIfAborted();
   });
   await expect(aside(stop, work)).rejects.toThrow('another approval');
@@ -105,6 +107,7 @@ test('the screen is driven only while no approval waits, and only while the wind
 
   approvals.count = 0;
   await expect(aside(stop, work)).rejects.toThrow('window came back');
+  expect(onScreen()).toEqual([true, true, false]);
 });
 
 test.each<[NodeJS.Platform, object, (string | undefined)[]]>([

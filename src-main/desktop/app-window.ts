@@ -1,19 +1,15 @@
-import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { app, BrowserWindow, dialog, nativeTheme, screen, shell } from 'electron';
-import type { Engine } from '../../core/engine';
+import { app, BrowserWindow, dialog, nativeTheme, screen, shell, type Rectangle } from 'electron';
 import type { ServerMessage } from '../../core/mirror/protocol';
-import type { MenuItem } from '../../core/view-models/palette';
 import type { NativeWindow, Notice } from '../../core/view-models/native-window';
 import icon from '../../resources/icons/icon.png?asset';
-import type { Say } from '../../resources/translations';
-import type { DesktopStore, WindowState } from './desktop-store';
+import type { DesktopStore } from './desktop-store';
 import { openFile, openInEditor } from './open-files';
 import { confinePage } from './page-security';
 import { hostOf } from './remote/daemon-link';
 import { carryToDaemon } from './remote/daemon-port';
-import type { Remote } from './remote/remote';
+import type { WindowParts, Windows } from './windows';
 
 export const UI_FOLDER = join(__dirname, '../renderer');
 
@@ -22,84 +18,45 @@ const DEFAULT_SIZE = { width: 1280, height: 820 };
 const CRASH_LOOP_MS = 10_000;
 const MIN_SIZE = { minWidth: 720, minHeight: 520 };
 
+/** A new window must not hide the one that it came from exactly. */
+const SHIFT = 32;
+
 /** The page's own backgrounds, so that the window does not flash before it paints. */
 const BACKGROUNDS = { light: '#ffffff', dark: '#1b1b1d' };
 
 /** Whose sessions the window shows: a daemon's, by its address, or with `null` this computer's. */
 export type Machine = string | null;
 
-/** The app's one window. The engine outlives it. `changed` fires when what the user can see has changed,
- * `moved` when it has gone to another machine, and `quit` when they have chosen Quit. */
-export class MainWindow extends EventEmitter<{
-  changed: [];
-  closed: [];
-  key: [];
-  menu: [];
-  moved: [];
-  quit: [];
-  opened: [BrowserWindow];
-}> {
-  window: BrowserWindow | null = null;
+export interface Opening {
   machine: Machine;
-  /** The page's actions. `menu` fires when it has listed them. */
-  menuItems: MenuItem[] = [];
+  /** For any window but the main one: the place of the window that it was opened from, and its first session. */
+  beside?: { bounds: Rectangle; sessionId: string };
+}
 
+/** One window, with a page and a mirror of its own. Only the main one decides what the next start restores. */
+export class AppWindow {
+  readonly window: BrowserWindow;
+  readonly isMain: boolean;
+  machine: Machine;
+
+  private firstSession: string;
   /** `undefined` until the page has said what it shows. */
   private shownSession: string | null | undefined;
   private heldNotices: Notice[] = [];
 
   constructor(
-    private readonly store: DesktopStore,
-    private readonly engine: () => Promise<Engine>,
-    private readonly remote: () => Promise<Remote>,
-    private readonly say: Say,
+    private readonly windows: Windows,
+    private readonly parts: WindowParts,
+    { machine, beside }: Opening,
   ) {
-    super();
-    this.setMaxListeners(0);
-
-    const daemon = store.get('daemon');
-    this.machine = daemon?.isShown ? daemon.address : null;
-  }
-
-  /** Whether a session is on screen now. */
-  isShowing(sessionId: string, machine: Machine): boolean {
-    return (
-      this.machine === machine &&
-      this.shownSession === sessionId &&
-      this.window !== null &&
-      this.window.isVisible() &&
-      !this.window.isMinimized()
-    );
-  }
-
-  /** Brings the window to the front, opening it if it was closed. A session to open is one of `machine`. */
-  show(notice?: Notice, machine: Machine = null): void {
-    if (notice?.type === 'open-session' && machine !== this.machine) this.moveTo(machine);
-    if (notice) this.heldNotices.push(notice);
-    if (!this.window) return this.open();
-
-    if (this.window.isMinimized()) this.window.restore();
-    this.window.show();
-    this.deliverNotices();
-  }
-
-  /** The page starts afresh, so that nothing of one machine stands on the screen as the other's. */
-  moveTo(machine: Machine): void {
     this.machine = machine;
-    this.shownSession = undefined;
-    this.heldNotices = [];
-    if (this.window) this.load(this.window);
-    this.emit('changed');
-    this.emit('moved');
+    this.isMain = !beside;
+    this.firstSession = beside?.sessionId ?? '';
 
-    const daemon = this.store.get('daemon');
-    if (daemon) this.remember('daemon', { ...daemon, isShown: machine !== null });
-  }
-
-  private open(): void {
-    const saved = this.store.get('window');
-    const window = new BrowserWindow({
-      ...(saved ? boundsOnScreen(saved) : DEFAULT_SIZE),
+    const saved = beside ? undefined : parts.store.get('window');
+    const bounds = beside ? shifted(beside.bounds) : saved;
+    this.window = new BrowserWindow({
+      ...(bounds ? boundsOnScreen(bounds) : DEFAULT_SIZE),
       ...MIN_SIZE,
       title: 'Cairn',
       icon,
@@ -111,34 +68,70 @@ export class MainWindow extends EventEmitter<{
         nodeIntegration: false,
       },
     });
-    this.window = window;
-    if (saved?.isMaximized) window.maximize();
+    if (saved?.isMaximized) this.window.maximize();
 
-    confinePage(window.webContents);
-    this.connect(window);
-    this.watch(window);
-    this.emit('opened', window);
-    this.load(window);
+    confinePage(this.window.webContents);
+    this.connect();
+    this.watch();
   }
 
-  private load(window: BrowserWindow): void {
-    const { machine } = this;
-    window.setTitle(machine ? this.say('remote.windowTitle', { host: hostOf(machine) }) : 'Cairn');
+  get isOnScreen(): boolean {
+    const { window } = this;
+    return !window.isDestroyed() && window.isVisible() && !window.isMinimized();
+  }
+
+  /** Whether its page has this session open, on screen or not. */
+  isOn(sessionId: string, machine: Machine): boolean {
+    return this.machine === machine && this.shownSession === sessionId;
+  }
+
+  /** Brings it to the front. A session to open is one of `machine`. */
+  show(notice?: Notice, machine: Machine = null): void {
+    if (notice?.type === 'open-session' && machine !== this.machine) this.moveTo(machine);
+    if (notice) this.heldNotices.push(notice);
+
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.show();
+    this.deliverNotices();
+  }
+
+  /** The page starts afresh, so that nothing of one machine stands on the screen as the other's. */
+  moveTo(machine: Machine): void {
+    // It can be closed while a daemon is being tried.
+    if (this.window.isDestroyed()) return;
+
+    this.machine = machine;
+    this.firstSession = '';
+    this.shownSession = undefined;
+    this.heldNotices = [];
+    this.load();
+    this.windows.emit('changed');
+    this.windows.emit('moved');
+
+    const daemon = this.parts.store.get('daemon');
+    if (daemon) this.remember('daemon', { ...daemon, isShown: machine !== null });
+  }
+
+  load(): void {
+    const { machine, window } = this;
+    window.setTitle(machine ? this.parts.say('remote.windowTitle', { host: hostOf(machine) }) : 'Cairn');
 
     const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
     const page = new URL(devServer ?? pathToFileURL(join(UI_FOLDER, 'index.html')));
     if (machine) page.searchParams.set('machine', machine);
+    if (!this.isMain) page.searchParams.set('session', this.firstSession);
 
     // It rejects when the window moves again before the page has loaded.
     window.loadURL(page.href).catch(() => {});
   }
 
-  private connect(window: BrowserWindow): void {
+  private connect(): void {
+    const { window, windows, parts } = this;
     const contents = window.webContents;
     const native: Omit<NativeWindow, 'remote'> = {
       browseFolder: async () => {
         const { filePaths } = await dialog.showOpenDialog(window, {
-          title: this.say('folder.choose'),
+          title: parts.say('folder.choose'),
           properties: ['openDirectory', 'createDirectory'],
         });
         return filePaths[0] ?? null;
@@ -152,21 +145,22 @@ export class MainWindow extends EventEmitter<{
         return canceled ? null : filePath;
       },
       openFile: (path) => openFile(shell, path),
-      openInEditor: async (path, line) => openInEditor(await this.engine(), path, line),
+      openInEditor: async (path, line) => openInEditor(await parts.engine(), path, line),
+      openWindow: (sessionId) => windows.openBeside(this, sessionId),
       setMenu: (items) => {
-        this.menuItems = items;
-        this.emit('menu');
+        windows.menuItems = items;
+        windows.emit('menu');
       },
       showing: (sessionId) => {
         this.shownSession = sessionId;
         this.deliverNotices();
-        this.emit('changed');
+        windows.emit('changed');
       },
     };
-    const mirror = Promise.all([this.engine(), this.remote()]).then(([engine, remote]) =>
-      engine.connect((message) => this.send(message, window), { ...native, remote }),
+    const mirror = Promise.all([parts.engine(), parts.remote()]).then(([engine, remote]) =>
+      engine.connect((message) => this.send(message), { ...native, remote: remote.controlFor(this) }),
     );
-    carryToDaemon(contents, async () => (this.machine ? (await this.remote()).daemon : undefined));
+    carryToDaemon(contents, async () => (this.machine ? (await parts.remote()).daemon : undefined));
 
     // This listens to the window's own page only, and within it only to the top frame.
     contents.ipc.on(CHANNEL, (event, message: unknown) => {
@@ -175,13 +169,17 @@ export class MainWindow extends EventEmitter<{
     window.once('closed', () => void mirror.then((server) => server.close()));
   }
 
-  private watch(window: BrowserWindow): void {
-    const changed = (): void => void this.emit('changed');
+  private watch(): void {
+    const { window, windows } = this;
+    const changed = (): void => void windows.emit('changed');
     window.on('show', changed).on('hide', changed).on('minimize', changed).on('restore', changed);
 
     // The page counts waiting sessions in its title for a browser's tab. Here notifications do that.
-    window.on('page-title-updated', (event) => event.preventDefault());
-    window.webContents.on('before-input-event', () => this.emit('key'));
+    // Only a further window takes the page's title, which names its session.
+    window.on('page-title-updated', (event) => {
+      if (this.isMain || this.machine) event.preventDefault();
+    });
+    window.webContents.on('before-input-event', () => windows.emit('key'));
 
     // A page that dies again at once would do so for ever. The menu can still reload it.
     let reloadedAt = 0;
@@ -194,34 +192,32 @@ export class MainWindow extends EventEmitter<{
     window.on('close', () =>
       this.remember('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() }),
     );
-    window.on('closed', () => {
-      this.window = null;
-      this.shownSession = undefined;
-      this.emit('changed');
-      this.emit('closed');
-    });
   }
 
   private readonly remember: DesktopStore['set'] = (key, value) => {
     try {
-      this.store.set(key, value);
+      if (this.isMain) this.parts.store.set(key, value);
     } catch {
       // A full disk must not keep the window from closing or moving. It then opens where it did before.
     }
   };
 
   private deliverNotices(): void {
-    if (this.shownSession === undefined || !this.window) return;
-    for (const notice of this.heldNotices.splice(0)) this.send({ type: 'notice', notice }, this.window);
+    if (this.shownSession === undefined) return;
+    for (const notice of this.heldNotices.splice(0)) this.send({ type: 'notice', notice });
   }
 
-  private send(message: ServerMessage, window: BrowserWindow): void {
-    if (!window.isDestroyed()) window.webContents.send(CHANNEL, message);
+  private send(message: ServerMessage): void {
+    if (!this.window.isDestroyed()) this.window.webContents.send(CHANNEL, message);
   }
 }
 
+function shifted(bounds: Rectangle): Rectangle {
+  return { ...bounds, x: bounds.x + SHIFT, y: bounds.y + SHIFT };
+}
+
 /** A window that was last on a display that has since gone keeps its size, and is centred. */
-function boundsOnScreen({ x, y, width, height }: WindowState): Partial<Electron.Rectangle> {
+function boundsOnScreen({ x, y, width, height }: Rectangle): Partial<Rectangle> {
   const area = screen.getDisplayMatching({ x, y, width, height }).workArea;
   const isReachable =
     x < area.x + area.width && x + width > area.x && y >= area.y && y < area.y + area.height;
