@@ -75,7 +75,10 @@ async function systemOf(turn: Turn, features: Feature[], notes: Record<string, s
 }
 
 /** The next request, as the log now stands. */
-export function requestOf({ conversation, config, session }: Turn, use?: ContextUse): ModelRequest {
+export function requestOf(
+  { conversation, config, session }: Pick<Turn, 'conversation' | 'config' | 'session'>,
+  use?: ContextUse,
+): ModelRequest {
   const { prompt, messages, forbidsCalls } = conversation;
   const { system = '', tools = [] } = prompt ?? {};
   const effort = session.state.effort ?? config.effort;

@@ -107,6 +107,8 @@ export interface Outcome {
   /** The session to go to, or `null` for a new one. */
   open?: string | null;
   exportAs?: 'markdown' | 'html' | 'jsonl';
+  /** The id of an answer that is still being written. A window shows it as it comes, and other hosts wait with `side.answer`. */
+  sideQuestion?: string;
   /** A message to send now. */
   send?: string;
 }

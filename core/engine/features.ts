@@ -22,6 +22,7 @@ import { replies } from '../features/replies/replies';
 import { recovery, Router } from '../features/routing';
 import { Schedules } from '../features/schedules/schedules';
 import { sessionSearch } from '../features/search';
+import { sideQuestions } from '../features/side-questions';
 import { Catalog, Skills } from '../features/skills';
 import { storage } from '../features/storage';
 import { structuredOutput } from '../features/structured-output';
@@ -112,6 +113,7 @@ export function createFeatures(services: Services, host: Host) {
     files({ ...services, history }),
     turnCard({ sessions, history }),
     trust(services),
+    sideQuestions(services),
     terminals,
     git(services, memory.side),
     modelCheck(services),

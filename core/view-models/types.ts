@@ -2,6 +2,7 @@
 export type { ExtensionAction, ExtensionKind, ExtensionState } from '../agent/extension-state';
 export type { Outcome, Report, Screen, SettingsPage } from '../agent/slash-command';
 export type { Question, QuestionAnswer } from '../agent/question-broker';
+export type { SideExchange } from '../features/side-questions';
 export type {
   Draft as ScheduleDraft,
   Run as ScheduleRun,

@@ -18,6 +18,7 @@ import { settingsStrings } from './settings';
 import { fileStrings } from './files';
 import { filePaneStrings } from './file-pane';
 import { replyStrings } from './replies';
+import { sideQuestionStrings } from './side-questions';
 import { shellStrings } from './shell';
 import { sandboxStrings } from './sandbox';
 import { permissionStrings } from './permissions';
@@ -70,6 +71,7 @@ export const strings = {
   ...fileStrings,
   ...filePaneStrings,
   ...replyStrings,
+  ...sideQuestionStrings,
   ...shellStrings,
   ...sandboxStrings,
   ...permissionStrings,

@@ -27,7 +27,12 @@ export function printWarning(message: Phrase): void {
 }
 
 /** What a command that needs no turn has to say. */
-export function printCommand(fields: { report?: Report; said?: string; exported?: string }): void {
+export function printCommand(fields: {
+  report?: Report;
+  said?: string;
+  exported?: string;
+  answer?: string;
+}): void {
   printLine('command', fields);
 }
 

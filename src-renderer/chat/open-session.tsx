@@ -23,6 +23,7 @@ import { Finder } from '../search/find-bar';
 import { search } from '../search/search-state';
 import { RewindDock } from '../rewind/rewind-dock';
 import { goOnWithShown } from '../rewind/shown-answer';
+import { SideQuestionButton, SideQuestions } from '../side-questions/side-questions';
 import { RunningCommand } from '../terminal/user-command';
 import { WorktreeButton } from '../worktrees/worktree-button';
 import { AwaySummary } from './away-summary';
@@ -121,6 +122,7 @@ export const OpenSession = observer(function OpenSession(props: {
         {session.isElsewhere && <Callout tone="info" text={t('app.elsewhere')} />}
         <AwaySummary key={id} id={id} turn={session.turn} isWorking={isWorking} />
         <RewindDock id={id} onSent={toEnd} />
+        <SideQuestions id={id} />
         <Approvals id={id} folder={session.workspace} />
         <Questions id={id} />
         {!session.isReadOnly && !session.isElsewhere && (
@@ -137,6 +139,7 @@ export const OpenSession = observer(function OpenSession(props: {
             onSend={(message, { steers }) => send(message, steers)}
             onStop={isWorking ? () => attempt(engine.call('session.stop', { id })) : undefined}
           >
+            {!session.isTour && isWorking && <SideQuestionButton id={id} />}
             {!session.isTour && session.context && (
               <ContextMeter
                 context={session.context}

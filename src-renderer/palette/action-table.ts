@@ -27,6 +27,7 @@ import { preferences } from '../app/use-view';
 import { TEXT_SIZES } from '../app/appearance';
 import { beginCommit, isInRepository } from '../git/begin-commit';
 import { beginAtLatest } from '../rewind/going-back';
+import { openSidePanel } from '../side-questions/side-state';
 import { toggleTerminal } from '../terminal/terminal-state';
 import { spendTip } from '../tips/spend-tip';
 import { showPane } from '../workbench/workbench-state';
@@ -73,6 +74,7 @@ export const ACTIONS: AppAction[] = [
   { id: 'new-window', label: OPEN_IN_WINDOW, menu: 'file', ...onSession(openInWindow) },
   { id: 'quick-open', label: 'tree.quickOpen', keys: 'Mod+P', menu: 'file', ...onSession(() => showSheet('files')) },
   { id: 'stop', label: 'menu.stop', keys: 'Mod+.', menu: 'file', when: inSession, run: stop },
+  { id: 'side-question', label: 'side.ask', keys: 'Mod+;', menu: 'file', ...onSession(openSidePanel) },
   { id: 'find', label: 'palette.find', keys: 'Mod+F', menu: 'edit', when: outsideSettings, run: openFind },
   { id: 'search', label: 'palette.searchAll', keys: 'Mod+Shift+F', menu: 'edit', when: outsideSettings, run: openSessionSearch },
   { id: 'palette', label: 'palette.title', keys: 'Mod+K', menu: 'view', run: () => showSheet('palette') },

@@ -7,9 +7,8 @@ import { hideKeys, knownKeys } from '../../model/providers';
 import type { RemoteModel } from '../../model/remote-model';
 import { recordLate } from '../../session/late-events';
 import type { Session } from '../../session/session';
-import { SPENDING_PAUSE } from '../../session/session-state';
 import { clip } from '../../workspace/bounded-text';
-import { askModel, limitedBy, type Aside, type Router } from '../routing';
+import { askModel, isOverLimit, limitedBy, type Aside, type Router } from '../routing';
 import type { Services } from '../../agent/services';
 import type { SessionContext } from '../../agent/turn';
 
@@ -175,12 +174,4 @@ export class SideRequests {
         phrase('aside.failed', { detail: clip(hideKeys(errorText(error), context.keys), 200) }),
       );
   }
-}
-
-/** A pause at the limit allows as much again, but only once the user has gone on. */
-function isOverLimit({ config: { maxCost }, session: { state } }: SideContext): boolean {
-  if (maxCost === undefined) return false;
-  return (
-    state.spend.cost - state.costAtPause >= maxCost || state.ended?.problem?.message.key === SPENDING_PAUSE
-  );
 }

@@ -1,4 +1,4 @@
-export { type Aside, askAside, askModel, limitedBy } from './aside';
+export { type Aside, askAside, askBilled, askModel, isOverLimit, limitedBy } from './aside';
 export { recovery } from './recovery';
 export { warnOfRouter } from './router-hook';
 export { Router } from './router';

@@ -4,6 +4,7 @@ import type { Outcome } from '../../../core/agent/slash-command';
 import { commandsOf } from '../../../core/agent/slash-registry';
 import { exportOf } from '../../../core/view-models/export-session';
 import { sayIn } from '../../../resources/translations';
+import { sideAnswer } from '../../side-answer';
 import { fenced, literal, reportAsMarkdown } from './markdown';
 import type { Thread } from './thread';
 
@@ -34,9 +35,10 @@ export async function runSlashCommand(thread: Thread, text: string): Promise<str
 
 async function markdownOf(
   { engine, session, editor: { language } }: Thread,
-  { report, said, open, exportAs }: Outcome,
+  { report, said, open, exportAs, sideQuestion }: Outcome,
 ): Promise<string> {
   const say = sayIn(language);
+  if (sideQuestion) return sideAnswer(engine, session.id, sideQuestion, language);
   if (report) return reportAsMarkdown(report);
 
   if (exportAs) {

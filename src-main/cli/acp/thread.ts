@@ -83,7 +83,8 @@ export class Thread {
     const stopped = engine.turns.isRunning(session.id) ? engine.turns.stop(session) : undefined;
     // The turn's own failure goes to its prompt.
     this.stopping = Promise.all([stopped, this.turn?.catch(() => {})]);
-    await this.stopping;
+    // The protocol has one cancellation for all of a session's prompts.
+    await Promise.all([this.stopping, engine.call('side.stop', { id: session.id })]);
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { reaction } from 'mobx';
 import { parseSlash, type Outcome } from '../../../core/agent/slash-command';
 import type { Engine } from '../../../core/engine';
-import { UserError } from '../../../core/errors/user-error';
+import { problemOf, UserError } from '../../../core/errors/user-error';
 import type { View } from '../../../core/mirror/protocol';
 import type { LoggedEvent, SessionSettings } from '../../../core/session/events';
 import type { Session } from '../../../core/session/session';
@@ -11,8 +11,12 @@ import { exportOf, type ExportFormat } from '../../../core/view-models/export-se
 import { statusOf, type SessionStatus } from '../../../core/view-models/session';
 import type { FolderSettings } from '../../../core/view-models/settings';
 import type { SlashEntry } from '../../../core/view-models/slash/slash';
+import { clip, oneLine } from '../../../core/workspace/bounded-text';
+import { sideAnswer } from '../../side-answer';
+import { markdownLines } from '../markdown';
 import { betweenQuestions } from '../question';
 import { reportText } from '../print-report';
+import { screenSize } from '../styled-text';
 import { inWords, language, say } from '../terminal';
 import type { Scrollback } from './scrollback';
 import { Transcript } from './transcript';
@@ -30,6 +34,8 @@ export class Conversation {
   transcript: Transcript;
   folder: FolderSettings | undefined;
   commands: SlashEntry[] = [];
+  /** How many side questions wait for their answers. */
+  asking = 0;
   private closers: (() => void)[] = [];
 
   constructor(
@@ -80,6 +86,7 @@ export class Conversation {
     if (outcome.open !== undefined && this.isRunning) throw new UserError('error.sessionBusy');
 
     if (outcome.send === undefined) this.out.message(text);
+    if (id && outcome.sideQuestion) void this.showAnswer(id, outcome.sideQuestion, text);
     await this.carryOut(outcome);
     if (outcome.report && parseSlash(text)?.name === 'help') this.out.note(say('tui.help'), 'dim');
     return outcome.send;
@@ -125,6 +132,32 @@ export class Conversation {
 
   async stop(): Promise<void> {
     if (this.session) await this.engine.call('session.stop', { id: this.session.id });
+  }
+
+  async stopAsking(): Promise<void> {
+    if (this.session) await this.engine.call('side.stop', { id: this.session.id });
+  }
+
+  /** Nothing waits for it, so the user can go on typing. It is printed whole, set apart from the turn's own text. */
+  private async showAnswer(id: string, question: string, typed: string): Promise<void> {
+    const { out } = this;
+    this.asking++;
+
+    const print = await sideAnswer(this.engine, id, question, language).then(
+      (answer) => () =>
+        out.block(markdownLines(answer, screenSize().columns - 4).map((line) => `  │ ${line}`)),
+      (error: unknown) => () => out.note(inWords(problemOf(error).message), 'red'),
+    );
+    this.asking--;
+
+    betweenQuestions(() => {
+      out.note(
+        say('side.answerTo', { question: clip(oneLine(parseSlash(typed)?.argument ?? ''), 200) }),
+        'dim',
+      );
+      print();
+      this.changed();
+    });
   }
 
   private async carryOut({ report, said, choose, open, exportAs }: Outcome): Promise<void> {

@@ -48,7 +48,7 @@ export function frameOf(conversation: Conversation, composer: Composer, needsGap
 }
 
 /** The reply so far, the calls that run, the todos and the queue. */
-function workLines({ session, transcript, status }: Conversation, width: number): string[] {
+function workLines({ session, transcript, status, asking }: Conversation, width: number): string[] {
   if (!session) return [];
 
   const { state } = session;
@@ -60,6 +60,7 @@ function workLines({ session, transcript, status }: Conversation, width: number)
     );
   if (session.draft.current) running.push(draftInWords(session.draft.current));
   if (running.length === 0 && (status === 'running' || status === 'waiting')) running.push(activityOf(state));
+  if (asking > 0) running.push(say('side.answering'));
 
   const queue = state.queue.map(({ text, steers }) =>
     paint(fit(`  ${say(steers ? 'queue.steering' : 'queue.waiting')} › ${text}`, width), 'dim'),

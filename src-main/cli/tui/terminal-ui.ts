@@ -65,6 +65,11 @@ export class TerminalUi {
 
       stop: () => {
         const { isRunning } = conversation;
+        if (!isRunning && conversation.asking > 0) {
+          conversation.stopAsking().catch(this.explain);
+          return true;
+        }
+
         // A running turn is stopped at once. One that is still on its way is stopped when it has begun.
         if (isRunning) conversation.stop().catch(this.explain);
         else this.inOrder(() => conversation.stop());
@@ -91,7 +96,10 @@ export class TerminalUi {
     const screen = await Screen.open(() => this.compose());
     this.screen = screen;
     const releaseKeyboard = readKeyboard((input) => composer.take(input));
-    const spinning = setInterval(() => conversation.status === 'running' && screen.refresh(), SPIN_MS);
+    const spinning = setInterval(
+      () => (conversation.status === 'running' || conversation.asking > 0) && screen.refresh(),
+      SPIN_MS,
+    );
     this.inOrder(() => this.start(session));
 
     await left;

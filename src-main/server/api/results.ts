@@ -108,6 +108,12 @@ export const slashOutcome = z.object({
   report: z.object({ title: z.string() }).optional(),
   open: z.string().nullable().optional().describe('The session to go to'),
   send: z.string().optional().describe('A message that the client is to send'),
+  sideQuestion: z.string().optional().describe('The id of a side question that is being answered'),
+});
+
+export const sideAnswer = z.object({
+  answer: z.string().describe('Markdown'),
+  isShortened: z.boolean().optional().describe('Whether the model had only a shortened transcript'),
 });
 
 export const health = z.object({ status: z.literal('ok'), version: z.string(), running: z.int() });

@@ -109,6 +109,9 @@ export const ROUTES: Route[] = [
     result: results.rewound,
   }),
   route('POST /slash', 'slash.run', 'Run a slash command', { result: results.slashOutcome }),
+  route('GET /sessions/{id}/side-questions/{question}', 'side.answer', 'Wait for the answer to a /btw', {
+    result: results.sideAnswer,
+  }),
 
   route('GET /approvals', 'approval.list', 'List the calls that wait for approval', {
     result: z.array(results.approval),

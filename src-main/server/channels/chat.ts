@@ -6,6 +6,7 @@ import type { Session } from '../../../core/session/session';
 import { realFolder } from '../../../core/workspace/folder';
 import { phrase } from '../../../resources/translations';
 import type { Line } from './channel';
+import { sideAnswer } from '../../side-answer';
 import type { ChatStore } from './chat-store';
 import { reportText } from './chat-text';
 import { OpenRequests } from './open-requests';
@@ -92,7 +93,7 @@ export class Chat {
   }
 
   private async carryOut(outcome: Outcome, folder: string | null): Promise<void> {
-    const { open, choose, send, report, said } = outcome;
+    const { open, choose, send, report, said, sideQuestion } = outcome;
 
     if (open !== undefined) {
       // A turn that is left behind would have nobody to stop it.
@@ -103,8 +104,18 @@ export class Chat {
     if (choose && !this.followed) await this.start(folder, choose);
 
     if (send !== undefined) await this.send(send, folder);
+    else if (sideQuestion) this.sendAnswer(sideQuestion);
     else if (report) this.outbox.send(reportText(report));
     else this.outbox.send(said ?? this.outbox.inWords(phrase('channel.done')));
+  }
+
+  /** The chat's next message, such as `/stop`, must not wait for it. */
+  private sendAnswer(question: string): void {
+    const { outbox } = this;
+    sideAnswer(this.engine, this.followed?.session.id ?? '', question, this.line.terms.language).then(
+      (answer) => outbox.send(answer),
+      (error: unknown) => outbox.say(problemOf(error).message),
+    );
   }
 
   private async send(text: string, folder: string | null): Promise<void> {
