@@ -4,6 +4,10 @@ import { editConfigFile } from '../config/config-file';
 import type { Origin } from '../config/declarations';
 import { userConfigPath } from '../config/layers';
 import type { Config } from '../config/schema';
+import type { Unhonoured } from '../config/unhonoured';
+
+/** Files that are read where they lie, and have no switch. Each state is one file. */
+export const FILE_KINDS = ['settings', 'rules', 'instructions', 'memory'] as const;
 
 export const EXTENSION_KINDS = [
   'mcp',
@@ -15,8 +19,10 @@ export const EXTENSION_KINDS = [
   'lsp',
   'tool',
   'remote',
+  ...FILE_KINDS,
 ] as const;
 export type ExtensionKind = (typeof EXTENSION_KINDS)[number];
+export type SwitchedKind = Exclude<ExtensionKind, (typeof FILE_KINDS)[number]>;
 
 /** Enabling and disabling edit the config. The extension's feature carries out the other actions. */
 export const EXTENSION_ACTIONS = [
@@ -34,8 +40,21 @@ export type ExtensionAction = (typeof EXTENSION_ACTIONS)[number];
 export interface ExtensionState {
   kind: ExtensionKind;
   name: string;
-  /** `idle` starts on first use, `waiting` needs the folder's trust, and `unset` is optional and not set up. */
-  status: 'ready' | 'idle' | 'starting' | 'off' | 'waiting' | 'signIn' | 'unset' | 'failed';
+  /**
+   * `idle` starts on first use, `waiting` needs the folder's trust, and `unset` is optional and not set up.
+   * `partial` works but for what is `unhonoured`, and `unsupported` not at all, as its `detail` says.
+   */
+  status:
+    | 'ready'
+    | 'idle'
+    | 'starting'
+    | 'off'
+    | 'waiting'
+    | 'signIn'
+    | 'unset'
+    | 'failed'
+    | 'partial'
+    | 'unsupported';
   origin?: Origin;
   /** What it is for, in its author's words. */
   description?: string;
@@ -46,6 +65,42 @@ export interface ExtensionState {
   /** The names of what it provides, such as a server's tools. */
   provides?: string[];
   actions?: ExtensionAction[];
+  /** The parts of it that Cairn does not do as they are written. */
+  unhonoured?: Unhonoured[];
+}
+
+/** A hook's name ends in a hash, which is only for its switch. */
+function plainName({ kind, name }: ExtensionState): string {
+  return kind === 'hook' ? name.replace(/-\w{8}$/, '') : name;
+}
+
+/** All that is lost of one extension: the whole of it, or its parts. */
+export function lostOf(state: ExtensionState): Unhonoured[] {
+  const { status, origin, detail, unhonoured = [] } = state;
+  if (status === 'off') return [];
+  if (unhonoured.length > 0 || !detail || (status !== 'unsupported' && status !== 'failed'))
+    return unhonoured;
+  return [{ name: plainName(state), path: origin?.path ?? '', reason: detail }];
+}
+
+/** Gives each plugin what is lost of its parts, and lets nothing with a loss be called ready. */
+export function withLosses(states: ExtensionState[]): ExtensionState[] {
+  return states.map((state) => {
+    const isPart = ({ kind, origin }: ExtensionState): boolean =>
+      kind !== 'plugin' && origin?.owner !== 'built-in' && origin?.plugin?.name === state.name;
+    const hasParts = state.kind === 'plugin' && state.status !== 'waiting';
+    const unhonoured = [
+      ...(state.unhonoured ?? []),
+      ...(hasParts ? states.filter(isPart).flatMap(lostOf) : []),
+    ];
+    if (unhonoured.length === 0) return state;
+
+    return {
+      ...state,
+      status: state.status === 'ready' || state.status === 'idle' ? 'partial' : state.status,
+      unhonoured: unhonoured.toSorted((a, b) => Number(b.isGuard ?? false) - Number(a.isGuard ?? false)),
+    };
+  });
 }
 
 /** How `disabled` in the config names an extension. */

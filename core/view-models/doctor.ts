@@ -1,6 +1,11 @@
 import { sayIn, translate, type Language, type Say } from '../../resources/translations';
 import { version } from '../../resources/version';
-import { EXTENSION_KINDS, type ExtensionKind, type ExtensionState } from '../agent/extension-state';
+import {
+  EXTENSION_KINDS,
+  FILE_KINDS,
+  type ExtensionKind,
+  type ExtensionState,
+} from '../agent/extension-state';
 import { settingsAt, type WorkspaceSettings } from '../agent/workspace-settings';
 import type { Report, ReportRow } from '../agent/slash-command';
 import { userConfigPath } from '../config/layers';
@@ -24,6 +29,8 @@ const TONES: Record<ExtensionState['status'], ReportRow['tone']> = {
   waiting: 'warn',
   signIn: 'warn',
   failed: 'bad',
+  partial: 'warn',
+  unsupported: 'warn',
 };
 
 /** The state of everything that Cairn needs or has been given. It starts servers to see that they work, and asks no model. */
@@ -127,6 +134,7 @@ export function extensionSections(
     runs,
     detail,
     provides,
+    unhonoured = [],
   }: ExtensionState): ReportRow => ({
     name,
     value: say(`extensions.status.${status}`),
@@ -138,11 +146,17 @@ export function extensionSections(
         ? []
         : [runs, provides?.length ? say('extensions.provides', { count: provides.length }) : '']),
       origin?.owner === 'built-in' ? '' : origin?.path,
+      ...unhonoured.map(({ name: part, path, reason }) => {
+        const file = path === origin?.path ? '' : ` (${path})`;
+        return `${part}: ${translate(language, reason)}${file}`;
+      }),
     ].flatMap((note) => note || []),
   });
 
-  const sections = kinds.map((kind) => {
+  const sections = kinds.flatMap((kind) => {
     const all = states.filter((state) => state.kind === kind);
+    if (all.length === 0 && FILE_KINDS.some((each) => each === kind)) return [];
+
     const isMarkdown = ['skill', 'command', 'agent'].includes(kind);
     const sound = how && isMarkdown ? all.filter(({ status }) => status === 'ready') : [];
 

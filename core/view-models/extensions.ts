@@ -5,6 +5,7 @@ import {
   EXTENSION_KINDS,
   isDisabled,
   setEnabled,
+  withLosses,
   type ExtensionState,
 } from '../agent/extension-state';
 import { firstAnswer } from '../agent/feature';
@@ -29,7 +30,7 @@ export interface ExtensionsPage {
 
 /** One feature that fails hides no other's. */
 export async function inspectAll(
-  { features }: Services,
+  { features }: Pick<Services, 'features'>,
   settings: WorkspaceSettings,
   probes = false,
 ): Promise<ExtensionsPage> {
@@ -43,7 +44,7 @@ export async function inspectAll(
       return [];
     }
   });
-  return { states: (await Promise.all(lists)).flat(), problems };
+  return { states: withLosses((await Promise.all(lists)).flat()), problems };
 }
 
 /** The key is the folder's path, or empty for no folder. */

@@ -44,6 +44,10 @@ export const extensionStrings = {
   'extensions.kind.plugin': ['Plugins', '插件'],
   'extensions.kind.lsp': ['Language servers', '语言服务器'],
   'extensions.kind.tool': ['Tools', '工具'],
+  'extensions.kind.settings': ['Other agents’ settings', '其他代理的设置'],
+  'extensions.kind.rules': ['Other agents’ rules', '其他代理的规则'],
+  'extensions.kind.instructions': ['Instructions', '指令'],
+  'extensions.kind.memory': ['Other agents’ memories', '其他代理的记忆'],
 
   'extensions.empty.mcp': [
     'No servers yet. Those in .mcp.json, and those of Claude Code and Codex, show here too.',
@@ -77,6 +81,9 @@ export const extensionStrings = {
   'extensions.status.signIn': ['Needs sign-in', '需要登录'],
   'extensions.status.unset': ['Not set up', '未设置'],
   'extensions.status.failed': ['Failed', '出错'],
+  'extensions.status.partial': ['Partly works', '部分可用'],
+  'extensions.status.unsupported': ['Not supported', '不支持'],
+  'extensions.unhonoured': ['What does not work as written', '未按原样生效的部分'],
 
   'extensions.owner.built-in': ['Built in', '内置'],
   'extensions.owner.user': ['Yours', '个人'],

@@ -2,6 +2,7 @@ import { setEnabled, type ExtensionState } from '../../core/agent/extension-stat
 import { settingsAt, type WorkspaceSettings } from '../../core/agent/workspace-settings';
 import { createEngine, type Engine } from '../../core/engine';
 import { installPlugin, type PluginSource, Plugins } from '../../core/features/plugins';
+import { inspectAll } from '../../core/view-models/extensions';
 import { translate } from '../../resources/translations';
 import { visibleText } from '../../resources/translations/visible-text';
 import { EXIT, usageError, type ExitCode } from './exit-code';
@@ -17,18 +18,26 @@ interface Found {
 /** `cairn plugins list`. It runs no plugin's code. */
 export function listPlugins({ json }: { json?: boolean }): Promise<void> {
   return withPlugins(async ({ settings, states }) => {
-    const rows = states.map(({ name, status, description, detail, origin }) => {
+    const rows = states.map(({ name, status, description, detail, origin, unhonoured = [] }) => {
       const { source = '', version } =
         settings.extensions.plugins.find(({ path }) => path === origin?.path) ?? {};
-      return { name, status, source, version, description, path: origin?.path, detail };
+      return { name, status, source, version, description, path: origin?.path, detail, unhonoured };
     });
     if (json)
-      return printJson(rows.map((row) => ({ ...row, detail: row.detail && translate('en', row.detail) })));
+      return printJson(
+        rows.map((row) => ({
+          ...row,
+          detail: row.detail && translate('en', row.detail),
+          unhonoured: row.unhonoured.map((part) => ({ ...part, reason: translate('en', part.reason) })),
+        })),
+      );
 
     const width = Math.max(...rows.map(({ name }) => name.length));
-    for (const { name, status, source, description = '', detail } of rows) {
+    for (const { name, status, source, description = '', detail, unhonoured } of rows) {
       print(tableRow(`${name.padEnd(width)}  ${status.padEnd(7)}  ${source.padEnd(9)}  ${description}`));
       if (detail) print(tableRow(`${''.padEnd(width)}  ${inWords(detail)}`));
+      for (const part of unhonoured)
+        print(tableRow(`${''.padEnd(width)}  ${part.name}: ${inWords(part.reason)}`));
     }
   });
 }
@@ -72,7 +81,8 @@ async function withPlugins<T>(work: (found: Found) => Promise<T>): Promise<T> {
     if (!feature) throw new Error('The engine has no plugins feature');
 
     const settings = await settingsAt(engine, process.cwd());
-    return await work({ engine, feature, settings, states: await feature.inspect(settings, false) });
+    const { states } = await inspectAll(engine, settings);
+    return await work({ engine, feature, settings, states: states.filter(({ kind }) => kind === 'plugin') });
   } finally {
     await engine.close();
   }

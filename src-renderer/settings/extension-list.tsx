@@ -8,11 +8,12 @@ import {
   KeyRound,
   LoaderCircle,
   Minus,
+  TriangleAlert,
   type LucideIcon,
 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement } from 'react';
-import type { ExtensionAction, ExtensionKind, ExtensionState } from '../../core/view-models/types';
+import type { ExtensionAction, ExtensionState, SwitchedKind } from '../../core/view-models/types';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { engine } from '../app/connection';
 import { say, t } from '../app/language';
@@ -21,6 +22,7 @@ import { Button } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { useDraft } from '../drafts/use-draft';
 import { McpEditor, type ServerDraft } from './mcp-editor';
+import { UnhonouredList } from './unhonoured-list';
 
 const LOOKS: Record<ExtensionState['status'], [LucideIcon, string]> = {
   ready: [Check, 'tone-good'],
@@ -31,18 +33,24 @@ const LOOKS: Record<ExtensionState['status'], [LucideIcon, string]> = {
   waiting: [Hand, 'tone-warn'],
   signIn: [KeyRound, 'tone-warn'],
   failed: [CircleAlert, 'tone-bad'],
+  partial: [TriangleAlert, 'tone-warn'],
+  unsupported: [CircleOff, 'tone-warn'],
 };
 
 const ORDER: ExtensionAction[] = ['signIn', 'signOut', 'check', 'remove', 'enable', 'disable'];
 
 /** What needs the user comes first, and what came with Cairn last. */
 function rankOf({ status, origin }: ExtensionState): number {
-  if (['failed', 'waiting', 'signIn'].includes(status) && origin?.owner !== 'built-in') return 0;
+  if (
+    ['failed', 'waiting', 'signIn', 'partial', 'unsupported'].includes(status) &&
+    origin?.owner !== 'built-in'
+  )
+    return 0;
   return origin?.owner === 'built-in' ? 2 : 1;
 }
 
 export const ExtensionList = observer(function ExtensionList(props: {
-  kind: ExtensionKind;
+  kind: SwitchedKind;
   states: ExtensionState[];
   folder: string | null;
 }): ReactElement {
@@ -150,6 +158,7 @@ const Row = observer(function Row({
             {visibleText(say(detail))}
           </small>
         )}
+        {status !== 'off' && <UnhonouredList parts={state.unhonoured} within={origin?.path} />}
         {runs && <code>{visibleText(runs)}</code>}
         {provides.length > 0 && (
           <details>

@@ -1,6 +1,6 @@
 import { observer } from 'mobx-react-lite';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
-import type { ExtensionKind, SettingsPage } from '../../core/view-models/types';
+import type { SettingsPage, SwitchedKind } from '../../core/view-models/types';
 import { ui } from '../app/client-state';
 import { folderName, say, t } from '../app/language';
 import { useView } from '../app/use-view';
@@ -15,7 +15,7 @@ import { WebSearchForm } from './web-search-form';
 
 interface Props {
   page: Exclude<SettingsPage, 'models' | 'permissions' | 'memory' | 'worktrees'>;
-  kinds: ExtensionKind[];
+  kinds: SwitchedKind[];
   /** The page's own form. */
   children?: ReactNode;
 }
@@ -49,7 +49,9 @@ const InFolder = observer(function InFolder({
   if (!view.state) return <Placeholder view={view} />;
 
   const { states, problems } = view.state;
-  const isWaiting = states.some(({ kind, status }) => kinds.includes(kind) && status === 'waiting');
+  const isWaiting = states.some(
+    ({ kind, status }) => kinds.some((each) => each === kind) && status === 'waiting',
+  );
 
   return (
     <>

@@ -33,7 +33,7 @@ export function hookStates(
     const { name, origin, pattern } = entry;
     const runs = entry.kind === 'command' ? shownCommand(entry, settings.keys) : undefined;
     const state = { kind: 'hook', name, origin, runs, description: pattern || undefined } as const;
-    if (entry.kind === 'unsupported') return { ...state, status: 'off', detail: entry.problem };
+    if (entry.kind === 'unsupported') return { ...state, status: 'unsupported', detail: entry.problem };
 
     const detail = entry.kind === 'broken' ? entry.problem : failures[name];
     if (isDisabled(settings.config, 'hook', entry.name))

@@ -48,8 +48,8 @@ test('what is broken or not supported is listed with why, and stops no other hoo
   const { ask, has, states } = await withHooks(undefined, { config, replies: [DONE] });
 
   expect(await states()).toMatchObject([
-    { status: 'off', detail: expect.stringContaining('no event “TeammateIdle”') },
-    { status: 'off', detail: expect.stringContaining('type “prompt”') },
+    { status: 'unsupported', detail: expect.stringContaining('no event “TeammateIdle”') },
+    { status: 'unsupported', detail: expect.stringContaining('type “prompt”') },
     { status: 'failed', detail: expect.stringContaining('config.yaml, line 7: timeout') },
     { status: 'ready', runs: 'touch ran; echo --token HIDDEN', actions: ['disable'] },
   ]);
