@@ -30,6 +30,8 @@ const STAGES = [
   'steering',
   /** The user's own hooks see the calls and answers that Cairn has accepted. */
   'hooks',
+  /** Checks a goal, once nothing else has sent the answer back. */
+  'goals',
   /** Measures the context after everything has been added to it. */
   'compaction',
   /** Hides keys and clips a result after every other feature has written to it. */
@@ -83,8 +85,8 @@ interface StepHooks {
   onModelError?(turn: Turn, error: unknown): Maybe<true>;
   /** May give another reading of a reply, which is logged in its place. What it throws fails the step. */
   rereadReply?(turn: Turn, reply: Reply): Maybe<Reply>;
-  /** May end the turn before the reply's calls run, or ask for another step in their place. */
-  afterReply?(turn: Turn, reply: Reply): Maybe<TurnEnd | 'again'>;
+  /** May end the turn before the reply's calls run, or ask for another step in their place. `afresh` also resets `taken`. */
+  afterReply?(turn: Turn, reply: Reply): Maybe<TurnEnd | 'again' | 'afresh'>;
 }
 
 /** For a feature that loads the user's extensions, such as skills or MCP servers. */

@@ -31,7 +31,8 @@ export async function runLoop(turn: Turn, pipeline: Pipeline): Promise<TurnEnd> 
     taken++;
 
     const verdict = await firstAnswer(features, (feature) => feature.afterReply?.(turn, reply));
-    if (verdict === 'again') {
+    if (verdict === 'again' || verdict === 'afresh') {
+      if (verdict === 'afresh') taken = 0;
       for (const result of resultsOfOpenCalls(state)) log.append(result);
       continue;
     }

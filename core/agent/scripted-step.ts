@@ -6,6 +6,8 @@ import type { Turn } from './turn';
 interface Author {
   provider: string;
   model: string;
+  /** Keeps the step and its results out of the model's conversation. */
+  isAside?: true;
 }
 
 /** Logs a step with these calls, which the caller must then give to `runCalls`. */
@@ -43,6 +45,7 @@ function logStep({ session, number }: Turn, author: Author, blocks: Block[], mor
     usage: NO_USAGE,
     cost: 0,
     isScripted: true,
+    isAside: author.isAside,
     ...more,
   });
 }

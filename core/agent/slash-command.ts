@@ -1,6 +1,7 @@
 import type { Language, Phrase } from '../../resources/translations';
 import type { Mode } from '../config/schema';
 import type { SessionSettings, TurnEnd } from '../session/events';
+import type { GoalRequest } from '../session/goal-parts';
 import type { Session } from '../session/session';
 import type { Turn } from './turn';
 import type { WorkspaceSettings } from './workspace-settings';
@@ -104,6 +105,8 @@ export interface Outcome {
   said?: string;
   /** Choices that the host keeps for a session that has not started. An existing session is already updated. */
   choose?: Partial<Pick<SessionSettings, 'workspace' | 'mode' | 'model' | 'effort'>>;
+  /** The goal of a session that has not started, which the host gives it with the message to `send`. */
+  goal?: GoalRequest;
   /** The session to go to, or `null` for a new one. */
   open?: string | null;
   exportAs?: 'markdown' | 'html' | 'jsonl';

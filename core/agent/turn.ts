@@ -2,6 +2,7 @@ import type { Phrase } from '../../resources/translations';
 import type { Config } from '../config/schema';
 import type { Conversation } from '../session/conversation';
 import type { TurnEnd } from '../session/events';
+import type { GoalRequest } from '../session/goal-parts';
 import type { Session } from '../session/session';
 import type { OutputSchema } from '../tools/output-schema';
 import type { ToolRegistry } from '../tools/registry';
@@ -18,6 +19,8 @@ export interface TurnOptions {
   /** Set for a scheduled or background turn, whose approvals and questions expire. Subagents inherit it. */
   isUnattended?: boolean;
   script?: Script;
+  /** Becomes the session's goal as the turn begins. Its check runs unasked, so it must come from the user. */
+  goal?: GoalRequest;
   /** Set for a subagent: the turn that started it, its type, and its own config and tools. */
   delegation?: {
     parent: Turn;

@@ -7,6 +7,7 @@ import { Compactor } from '../features/compaction';
 import { Discovery } from '../features/discovery/discovery';
 import { files } from '../features/files';
 import { git } from '../features/git';
+import { goals } from '../features/goals/goals';
 import { guardsAndLimits } from '../features/guards';
 import { FileHistory } from '../features/history/file-history';
 import { Hooks } from '../features/hooks';
@@ -132,6 +133,7 @@ export function createFeatures(services: Services, host: Host) {
     }),
     steering(services),
     hooks,
+    goals(services),
     compactor,
     safeOutput,
   ] as const;

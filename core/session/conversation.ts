@@ -37,6 +37,8 @@ export interface Conversation {
   draft: string;
   /** The latest call whose outcome is unknown. After a crash, file history logs what it did later. */
   interrupted?: { step: number; call: string };
+  /** The latest step that is no part of the conversation. */
+  asideStep?: number;
   /** The model of the step in progress. A reply whose start was lost must not pass for the last model's. */
   maker: string;
   /** The first turn in which a request has failed or been declined since the latest reply. */
@@ -103,6 +105,8 @@ export function withMessages(conversation: Conversation, messages: Entry[]): Con
 
 export const foldConversation: Fold<Conversation> = (conversation, event) => {
   if (ENDS_TRIAL.has(event.type)) endTrial(conversation);
+  if (event.type === 'step.started' && event.isAside) conversation.asideStep = event.step;
+  if ('step' in event && event.step === conversation.asideStep) return;
 
   const { messages } = conversation;
   const { seq } = event;

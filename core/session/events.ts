@@ -20,6 +20,7 @@ import {
   turnEndSchema,
 } from './event-parts';
 import { authorSchema, fileChangeSchema, moveSchema } from './file-change';
+import { goalSchema, roundSchema, testChangesSchema } from './goal-parts';
 
 export type {
   CallOutcome,
@@ -140,6 +141,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     effort: effortSchema.optional(),
     maxOutputTokens: z.number().optional(),
     context: contextUseSchema.optional(),
+    /** Set for a scripted step that the model never sees, such as a goal's check. Its reply says so too. */
+    isAside: z.boolean().optional(),
   }),
   /** Part of a reply in progress. It counts only if the step never gets as far as a reply. */
   event('step.streamed', { ...inStep, kind: z.enum(['text', 'reasoning']), text: z.string() }),
@@ -153,6 +156,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     isScripted: z.boolean().optional(),
     /** Set for a scripted step whose text is a call's result, passed on as the turn's answer. */
     isRelayed: z.boolean().optional(),
+    isAside: z.boolean().optional(),
   }),
   event('step.failed', { ...inStep, problem: problemSchema, ...traced }),
 
@@ -251,6 +255,17 @@ export const eventSchema = z.discriminatedUnion('type', [
       .optional(),
     isReused: z.boolean().optional(),
   }),
+
+  /** The user has set a goal for work in `folder`, in or after `turn`. It replaces any other. */
+  event('goal.set', { ...inTurn, id: z.string(), goal: goalSchema, folder: z.string().nullable() }),
+  event('goal.checked', { ...inTurn, id: z.string(), round: roundSchema }),
+  /** How the tests and the check's script now differ from when the goal was set. */
+  event('goal.compared', { ...inTurn, id: z.string(), ...testChangesSchema.shape }),
+  /** It has stopped unmet. The next turn resumes it, with as much of each limit again. */
+  event('goal.paused', { ...inTurn, id: z.string(), reason: phraseSchema }),
+  event('goal.resumed', { ...inTurn, id: z.string() }),
+  /** It belongs to no turn, so that no rewind brings the goal back. */
+  event('goal.cleared', { id: z.string() }),
 
   /** The session's grants, all of them, after the user has edited or revoked one. */
   event('grants.set', { grants: z.array(z.string()) }),

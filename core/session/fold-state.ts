@@ -30,6 +30,8 @@ export const foldState: Fold<SessionState> = (state, event) => {
 
   if (['context.compacted', 'step.started', 'turn.ended'].includes(event.type)) state.isCompacting = false;
   if ('queued' in event) state.queue = state.queue.filter(({ id }) => id !== event.queued);
+  if (event.type.startsWith('goal.'))
+    state.goalEvents = { offset: state.goalEvents?.offset ?? event.offset, seq: event.seq };
 
   switch (event.type) {
     case 'queue.put': {
@@ -118,6 +120,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       if (event.outcome !== 'interrupted') state.updatedAt = event.time;
       break;
     case 'step.started':
+      if (event.isAside) break;
       startPageAfter(MAX_PAGE_STEPS);
       Object.assign(state, {
         ended: null,

@@ -57,7 +57,7 @@ export async function forkSession(
       })
       .join(''),
   );
-  for (const name of ['images', 'attachments', 'workspace'])
+  for (const name of ['images', 'attachments', 'workspace', 'goals'])
     await unlessMissing(
       cp(join(source.folder, name), join(fork.folder, name), { recursive: true, verbatimSymlinks: true }),
     );

@@ -21,6 +21,8 @@ export interface SessionState extends SessionSettings {
         trashId?: string;
       })
     | null;
+  /** Once it has had a goal: the offset of the first event about one, and the `seq` of the latest. */
+  goalEvents: { offset: number; seq: number } | null;
   /** Until this is set, the title is only the start of the first message. */
   titledBy: 'user' | 'model' | null;
   /** The running summary, and the away summary, as of the latest review. */
@@ -87,6 +89,7 @@ export function initialState(): SessionState {
     tour: null,
     parent: null,
     workflow: null,
+    goalEvents: null,
     titledBy: null,
     review: null,
     updatedAt: 0,

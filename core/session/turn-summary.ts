@@ -39,6 +39,8 @@ export function continuesReply(event: LoggedEvent, was = false): boolean {
 }
 
 export const foldSummary: Fold<TurnSummary> = (summary, event) => {
+  if ('isAside' in event && event.isAside) return;
+
   const before = summary.isToBeContinued ? summary.lastWords : '';
   summary.isToBeContinued = continuesReply(event, summary.isToBeContinued);
 

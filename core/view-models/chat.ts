@@ -139,6 +139,7 @@ export const foldChat: Fold<ChatPage> = (page, event) => {
 
     case 'step.started': {
       const { turn, step, provider, model } = event;
+      if (event.isAside) return;
       if (reply?.settled) Object.assign(reply, { step, provider, model, isStreaming: true });
       else items.push({ ...newReply(turn, step), provider, model });
       return;
@@ -154,7 +155,7 @@ export const foldChat: Fold<ChatPage> = (page, event) => {
 
       rewrite(own, blocks);
       settle(own, event);
-      if (own !== reply) items.push(own);
+      if (own !== reply && !event.isAside) items.push(own);
       items.push(...callsOf(blocks).map((call) => ({ kind: 'call' as const, ...newCallRow(call, step) })));
       return;
     }
@@ -203,6 +204,10 @@ function placeCard(page: ChatPage, event: LoggedEvent): void {
   if (event.type === 'turn.started') page.isUnchanged = true;
   if (event.type === 'agent.started' || (event.type === 'call.started' && event.lasting))
     page.isUnchanged = false;
+  if (event.type === 'goal.checked' || event.type === 'goal.compared' || event.type === 'goal.paused') {
+    if (event.turn > endedTurn) page.isUnchanged = false;
+    else add(event.turn);
+  }
   if (event.type === 'turn.ended') {
     page.endedTurn = event.turn;
     if (!page.isUnchanged) add(event.turn);

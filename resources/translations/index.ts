@@ -5,6 +5,7 @@ import { changeStrings } from './changes';
 import { contextStrings } from './context';
 import { dailyStrings } from './daily';
 import { gitStrings } from './git';
+import { goalStrings } from './goals';
 import { guardStrings } from './guards';
 import { historyStrings } from './history';
 import { memoryStrings } from './memory';
@@ -77,6 +78,7 @@ export const strings = {
   ...permissionStrings,
   ...contextStrings,
   ...guardStrings,
+  ...goalStrings,
   ...historyStrings,
   ...changeStrings,
   ...answerStrings,

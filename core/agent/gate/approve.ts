@@ -141,10 +141,10 @@ async function saveRules(
 }
 
 /** Who allowed the call, for the log. An allow rule is named ahead of the mode. */
-export function permitOf({ ruling }: ToolCall, { verdict, policy: { mode } }: Judgement): Permit {
+export function permitOf({ ruling, approval }: ToolCall, { verdict, policy: { mode } }: Judgement): Permit {
   const { decision, reason, findings } = verdict;
   if (reason === ruling?.reason) return { by: 'hook', mode, reason };
-  if (decision === 'ask') return { by: 'user', mode, reason };
+  if (decision === 'ask' || approval) return { by: 'user', mode, reason };
 
   const reasons = findings.map((finding) => finding.reason);
   const rule = reasons.find(({ key }) => key === phrase('reason.allowRule').key);

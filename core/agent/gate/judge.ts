@@ -1,10 +1,11 @@
+import type { Phrase } from '../../../resources/translations';
 import type { Mode } from '../../config/schema';
 import { lossesOf } from '../../permissions/cover';
 import { changesNothing, type Effects, type Touch } from '../../permissions/effects';
 import { folderPolicy } from '../../permissions/folder-policy';
 import { judge, narrowerMode, type Policy } from '../../permissions/policy';
 import { touchesOf } from '../../permissions/touches';
-import type { Verdict } from '../../permissions/verdict';
+import { verdictOf, type Verdict } from '../../permissions/verdict';
 import { firstAnswer } from '../feature';
 import type { Turn } from '../turn';
 import { allowedHostsOf, ownsPort } from './session-hosts';
@@ -50,11 +51,12 @@ export async function judgeCall(
 export async function currentPolicy(turn: Turn, services: GateServices, mode?: Mode): Promise<Policy> {
   const { session, workspace } = turn;
   const { root } = session;
+  const usual = mode ?? narrowerMode(root.state.mode, session.state.mode);
   const policy = await folderPolicy(
     services,
     turn,
     workspace,
-    mode ?? narrowerMode(root.state.mode, session.state.mode),
+    services.approval && (usual === 'normal' || usual === 'edits') ? 'auto' : usual,
     root.state.folders,
   );
 
@@ -70,7 +72,7 @@ export async function currentPolicy(turn: Turn, services: GateServices, mode?: M
   ];
   const allow = [...policy.allow, ...root.state.grants, ...turn.grants];
   const network = [...policy.network, ...allowedHostsOf(root)];
-  const variables = services.shells.variablesOf(session, policy.isSandboxed);
+  const variables = services.approval ? {} : services.shells.variablesOf(session, policy.isSandboxed);
   return {
     ...policy,
     allow,
@@ -103,12 +105,25 @@ export async function touchesWithDoubts(
 }
 
 /** A hook can deny anything, and can spare the user only the questions that an allow rule could. */
-export function verdictOn({ tool, ruling }: ToolCall, touches: Touch[], policy: Policy): Verdict {
-  const verdict = judge(policy, tool.name, touches);
+export function verdictOn({ tool, ruling, approval }: ToolCall, touches: Touch[], policy: Policy): Verdict {
+  const judged = judge(policy, tool.name, touches);
+  const verdict = approval ? withApproval(judged, approval) : judged;
   if (!ruling || verdict.decision === 'deny') return verdict;
 
   const stands = ruling.decision === 'deny' || (verdict.decision === 'ask' && isAllowable(verdict));
   return stands ? { ...verdict, ...ruling } : verdict;
+}
+
+/** A hook's question is about this very run, so no earlier approval answers it. */
+function withApproval({ findings }: Verdict, reason: Phrase): Verdict {
+  return verdictOf(
+    findings.map((finding) => {
+      const { touch, decision } = finding;
+      return decision === 'deny' || touch.kind === 'question'
+        ? finding
+        : { touch, decision: 'allow', reason };
+    }),
+  );
 }
 
 function isAllowable({ findings }: Verdict): boolean {

@@ -140,7 +140,7 @@ export class PendingCall {
       ...networkOf(pipeline.fetch, NO_HOSTS),
       ...searchChecks(policy, reviewed.tool.name),
     };
-    const call = { ...reviewed, card: this.cardOf(reviewed), context };
+    const call = { ...reviewed, card: this.cardOf(reviewed), context, approval: pipeline.approval };
     return { call, judgement: await judgeCall(turn, call, policy, pipeline).finally(stop) };
   }
 

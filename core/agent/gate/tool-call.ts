@@ -15,6 +15,11 @@ export interface GateServices extends PolicySources {
   approvals: ApprovalBroker;
   shells: Shells;
   features: Feature[];
+  /**
+   * Set for one run of a command that the user wrote and approved beforehand, to say so. It is judged as in `auto`
+   * mode, apart from the session's shell, and never leaves the sandbox. What would ask is allowed, and denials hold.
+   */
+  approval?: Phrase;
 }
 
 /** A call with valid arguments, as features have left it. */
@@ -26,6 +31,7 @@ export interface ToolCall {
   /** Why the user must be asked, whatever the policy says. */
   doubts: Phrase[];
   ruling?: Ruling;
+  approval?: GateServices['approval'];
 }
 
 /** What a call would touch, and whether the policy allows it, asks or denies it. */

@@ -61,8 +61,9 @@ export function guards(hasRunningTasks: (turn: Turn) => boolean): Feature {
 
     for (const event of watch.unread.splice(0)) {
       if (event.type === 'step.started') watch.hasTools = event.quirks?.tools !== false;
-      if (event.type === 'step.replied') watch.written = callsOf(event.blocks);
-      if (event.type === 'turn.steered') Object.assign(watch, { loops: new LoopWatch(), isStopping: false });
+      if (event.type === 'step.replied') watch.written = event.isAside ? [] : callsOf(event.blocks);
+      if (event.type === 'turn.steered' || event.type === 'goal.checked')
+        Object.assign(watch, { loops: new LoopWatch(), isStopping: false });
       if (event.type !== 'call.finished') continue;
 
       const written = watch.written.find(({ id }) => id === event.call);

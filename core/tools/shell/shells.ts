@@ -162,9 +162,12 @@ export class Shells extends EventEmitter<Events> {
     return this.jobsOf(sessionId).find(({ identity }) => identity.id === name || identity.origin === name);
   }
 
-  /** Starts a command in `cwd`, or else where the shell is. It does not heed the turn's signal: the caller stops it. */
+  /**
+   * Starts a command in `cwd`, or else where the shell is. One that `isFresh` gets none of the variables that earlier
+   * commands have set. It does not heed the turn's signal: the caller stops it.
+   */
   start(
-    { cwd, ...wanted }: Omit<JobIdentity, 'id' | 'origin'> & { cwd?: string },
+    { cwd, isFresh, ...wanted }: Omit<JobIdentity, 'id' | 'origin'> & { cwd?: string; isFresh?: boolean },
     context: ToolContext,
     direct?: Direct,
   ): Job {
@@ -189,7 +192,7 @@ export class Shells extends EventEmitter<Events> {
           shell: this.shell,
           line: wanted.line,
           cwd: cwd ?? state.folderIn(workspace),
-          variables: state.variablesFor(hideKeys, listed),
+          variables: isFresh ? {} : state.variablesFor(hideKeys, listed),
           env: { ...(listed ? withoutSecrets(env, listed) : env), ...this.reaper.mark(session.id, id) },
           exchangeFolder: join(session.folder, 'commands', id),
           outputFolder,

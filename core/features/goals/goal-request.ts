@@ -1,0 +1,25 @@
+import { UserError } from '../../errors/user-error';
+import type { GoalRequest } from '../../session/goal-parts';
+
+export const DEFAULTS = { maxRounds: 10, maxMinutes: 60, maxCost: 10, checkMinutes: 15 };
+
+/** The goal is repeated to the model after each compaction. More than this belongs in a file. */
+const MAX_GOAL_LENGTH = 8000;
+
+/** Such a line exits with 0 at once, whatever becomes of the command. */
+export function endsInBackground(command: string): boolean {
+  return /(?<![&\\>|])&(\s*disown)?[\s);]*(#[^\n'"]*)?$/.test(command);
+}
+
+/** Refuses a goal that could never give a true verdict, and trims the rest. */
+export function checkedGoal(request: GoalRequest): GoalRequest {
+  const command = request.command?.trim() || undefined;
+  const criteria = request.criteria?.trim() || undefined;
+  const text = command ?? criteria;
+
+  if (text === undefined || (command && criteria)) throw new UserError('goal.oneCheck', {}, 'settings');
+  if (text.length > MAX_GOAL_LENGTH || text.includes('\0'))
+    throw new UserError('goal.tooLong', { limit: MAX_GOAL_LENGTH }, 'settings');
+  if (command && endsInBackground(command)) throw new UserError('goal.background', {}, 'settings');
+  return { ...request, command, criteria };
+}

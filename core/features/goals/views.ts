@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Services } from '../../agent/services';
+import { command, type View } from '../../mirror/protocol';
+import { goalRequestSchema } from '../../session/goal-parts';
+import { liveView } from '../../session/live-view';
+import { DEFAULTS } from './goal-request';
+import { goalReport, type GoalReport } from './report';
+import { clearGoal, setGoal } from './set-goal';
+import { suggestedCheck } from './suggested-check';
+
+const inSession = z.object({ id: z.string() });
+
+/** What a form needs in order to ask for a check. */
+export interface CheckOffer {
+  suggestion: string | null;
+  hasSandbox: boolean;
+  defaults: typeof DEFAULTS;
+}
+
+/** The key is the folder's path, or empty for no folder. */
+function checkOfferView({ sandbox, loadConfig }: Services, folder: string): Promise<View<CheckOffer>> {
+  const read = async (): Promise<CheckOffer> => {
+    // A config that is broken has a card of its own.
+    const loaded = await loadConfig(folder || null).catch(() => undefined);
+    return {
+      suggestion: (folder && (await suggestedCheck(folder))) || null,
+      hasSandbox: (await sandbox.status()).isAvailable,
+      defaults: { ...DEFAULTS, maxCost: loaded?.config.maxCost ?? DEFAULTS.maxCost },
+    };
+  };
+  return liveView(read, () => () => {});
+}
+
+/** A session's latest goal. The key is the session's id. */
+async function goalView({ sessions }: Services, id: string): Promise<View<{ goal: GoalReport | null }>> {
+  const session = await sessions.get(id);
+  return liveView(
+    async () => ({ goal: await goalReport(session) }),
+    (refresh) =>
+      session.log.subscribe(({ type }) => {
+        if (/^(goal\.|session\.(changed|rewound)|rewind\.undone)/.test(type)) refresh();
+      }),
+  );
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
+export function goalsSurface(services: Services) {
+  const { sessions } = services;
+
+  return {
+    views: {
+      goal: (id: string) => goalView(services, id),
+      checkOffer: (folder: string) => checkOfferView(services, folder),
+    },
+    commands: {
+      'goal.set': command(inSession.extend(goalRequestSchema.shape), async ({ id, ...goal }) =>
+        setGoal(services, await sessions.get(id), goal),
+      ),
+      'goal.clear': command(inSession, async ({ id }) => void (await clearGoal(await sessions.get(id)))),
+    },
+  };
+}
