@@ -51,6 +51,8 @@ const testChangeSchema = z.object({
   role: z.enum(['test', 'config', 'script', 'input']),
   change: z.enum(['changed', 'deleted', 'moved', 'added']),
   to: z.string().optional(),
+  /** Unset for a test that is only new, which cannot make the check easier to pass. */
+  isAlarming: z.boolean(),
   diff: fileDiffSchema.optional(),
 });
 export type TestChange = z.infer<typeof testChangeSchema>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { questionAnswerSchema } from '../agent/question-broker';
+import { setGoal } from '../features/goals';
 import { startTour } from '../features/tour';
 import { createWorktree, removeWorktree } from '../features/worktrees';
 import { effortSchema, modelChoiceSchema, modeSchema, type Mode } from '../config/schema';
@@ -8,6 +9,7 @@ import { answerSchema } from '../permissions/approval-broker';
 import { narrowerMode } from '../permissions/policy';
 import { attachFiles, readAttached } from '../session/attached-files';
 import { ratingSchema } from '../session/event-parts';
+import { goalRequestSchema, type GoalRequest } from '../session/goal-parts';
 import { readImage } from '../session/images';
 import type { GivenImage } from '../session/images';
 import type { Session } from '../session/session';
@@ -60,7 +62,12 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
   };
 
   /** A hook may need approval before it takes the message, and the window shows that only once it has the session. */
-  const startFirstTurn = (session: Session, text: string, images?: GivenImage[]): Promise<unknown> =>
+  const startFirstTurn = (
+    session: Session,
+    text: string,
+    images?: GivenImage[],
+    goal?: GoalRequest,
+  ): Promise<unknown> =>
     new Promise((resolve, reject) => {
       let isShown = false;
       const show = ({ sessionId }: { sessionId: string }): void => {
@@ -70,7 +77,7 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
 
       approvals.on('asked', show);
       turns
-        .start(session, text, images)
+        .start(session, text, images, { goal })
         .finally(() => approvals.off('asked', show))
         // By then the draft is gone, so a message that is refused waits in the queue.
         .catch((error: unknown) => (isShown ? queue.add(session, text, images) : Promise.reject(error)))
@@ -90,9 +97,21 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
       choices.extend({
         ...said,
         inWorktree: z.boolean().optional(),
+        goal: goalRequestSchema.optional(),
         command: z.string().trim().min(1).optional(),
       }),
-      async ({ text, images, files, workspace: given, mode, model, effort, inWorktree, command: line }) => {
+      async ({
+        text,
+        images,
+        files,
+        workspace: given,
+        mode,
+        model,
+        effort,
+        inWorktree,
+        goal,
+        command: line,
+      }) => {
         const folder = await folderOf(given);
         const { config } = await loadConfig(folder);
         const worktree = inWorktree ? await createWorktree(services, folder, text) : undefined;
@@ -106,9 +125,15 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
         });
 
         try {
+          if (line && goal) await setGoal(services, session, goal);
           if (line) await services.terminals.run(session, line);
           else
-            await startFirstTurn(await forWork(session.id), await attachFiles(session, text, files), images);
+            await startFirstTurn(
+              await forWork(session.id),
+              await attachFiles(session, text, files),
+              images,
+              goal,
+            );
         } catch (error) {
           await services.terminals.beforeDelete(session.id);
           await sessions.discard(session);

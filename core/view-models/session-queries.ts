@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { goalReport } from '../features/goals';
 import { command } from '../mirror/protocol';
 import type { Session } from '../session/session';
 import type { SessionSummary } from '../session/session-index';
@@ -42,7 +43,13 @@ export function sessionQueries(services: Services) {
         ended: session.lastEnd,
       };
       const details = structuredClone({ mode, model, turn, spend, todos, queue });
-      return { ...entry, ...now, ...details, answer: await answerOf(session) };
+      return {
+        ...entry,
+        ...now,
+        ...details,
+        answer: await answerOf(session),
+        goal: await goalReport(session),
+      };
     }),
 
     'approval.list': command(ofSession, async ({ session }) =>

@@ -52,6 +52,8 @@ export type {
   ProjectCard as DiscoveryProject,
   Report as DiscoveryReport,
 } from '../features/discovery';
+export type { GoalReport } from '../features/goals';
+export type { GoalRequest, TestChange } from '../session/goal-parts';
 export type { GitChanges, GitFile, GitScope, PullRequest } from '../features/git';
 export type { Hit, SessionMatch } from './search';
 export type {

@@ -17,8 +17,8 @@ export const goalStrings = {
     '以 & 结尾的检查还没运行就会通过。请去掉 &。',
   ],
   'goal.holdsKey': [
-    'The check holds an API key, which would be saved with the session. Take it out.',
-    '检查命令里含有 API 密钥，会随会话一起保存。请把它去掉。',
+    'The goal holds an API key, which would be saved with the session. Take it out.',
+    '目标里含有 API 密钥，会随会话一起保存。请把它去掉。',
   ],
   'goal.confined': [
     'A check runs without a question, which this chat is not allowed. Set the goal in Cairn itself, or use /goal criteria.',
@@ -110,7 +110,6 @@ export const goalStrings = {
   'goal.round.check.failed': ['Failed', '未通过'],
   'goal.round.opinion.passed': ["Met, in a model's opinion", '模型认为已达成'],
   'goal.round.opinion.failed': ["Not met, in a model's opinion", '模型认为未达成'],
-  'goal.round.exit': ['exit code {code}', '退出码 {code}'],
   'goal.round.idle': ['nothing had changed', '没有任何改动'],
 
   'goal.slash': ['Keep going until a check passes', '持续工作，直到检查通过'],
@@ -137,7 +136,7 @@ export const goalStrings = {
   'goal.edit': ['Change the goal', '修改目标'],
   'goal.clear': ['Clear the goal', '清除目标'],
   'goal.save': ['Set goal', '设定目标'],
-  'goal.until': ['Until', '直到'],
+  'goal.nextMessage': ['Starts with your next message', '从下一条消息开始'],
   'goal.intro': [
     'Cairn checks the work each time the agent says that it is done, and sends it back until the check passes.',
     '每当智能体说已完成，Cairn 就会检查一次，不通过就让它继续，直到通过为止。',

@@ -1,4 +1,5 @@
 import type { Report } from '../../core/agent/slash-command';
+import type { GoalReport } from '../../core/features/goals';
 import { textOf } from '../../core/model/protocol';
 import { NO_SPEND } from '../../core/model/usage';
 import type { LoggedEvent, TurnEnd } from '../../core/session/events';
@@ -61,6 +62,10 @@ export function printEvent(sessionId: string, event: LoggedEvent): void {
       if (waitMs !== undefined) return printLine('retry', { ...described(message), waitMs });
       return printLine(level === 'warning' ? 'warning' : 'notice', described(message));
     }
+    case 'goal.checked': {
+      const { call: id, passed, exitCode = null, findings } = event.round;
+      return printLine('round', { id, passed, exitCode, isOpinion: findings !== undefined });
+    }
     case 'agent.started':
       return printLine('subagent', { id: event.call, sessionId: event.session, kind: event.kind });
     case 'node.changed': {
@@ -88,6 +93,7 @@ export function printResult(
   { outcome, problem, output }: TurnEnd,
   exitCode: ExitCode,
   summary?: TurnSummary,
+  goal?: GoalReport,
 ): void {
   const { usage, cost, unpriced } = summary?.spend ?? NO_SPEND;
 
@@ -104,5 +110,6 @@ export function printResult(
     provider: summary?.model?.provider ?? null,
     model: summary?.model?.model ?? null,
     error: problem ? described(problem.message) : null,
+    goal,
   });
 }

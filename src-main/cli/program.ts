@@ -9,6 +9,7 @@ import { baseCommand } from './base-command';
 import type { CheckOptions } from './check-permission';
 import type { DoctorOptions } from './doctor';
 import { EXIT, usageError, type ExitCode } from './exit-code';
+import { checkTimeoutOption, criteriaOption, maxRoundsOption, untilOption } from './goal-flags';
 import type { LoginOptions } from './login';
 import type { McpLoginOptions } from './mcp-login';
 import { dollars, duration, oneOf, repeated, someText, wholeNumber } from './option-values';
@@ -65,6 +66,10 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--max-steps <n>', say('cli.help.maxSteps'), wholeNumber('--max-steps', 1, MAX_STEPS))
     .option('--max-cost <dollars>', say('cli.help.maxCost'), dollars('--max-cost'))
     .option('--timeout <time>', say('cli.help.timeout'), duration('--timeout'))
+    .addOption(untilOption().conflicts('schema'))
+    .addOption(criteriaOption().conflicts('schema'))
+    .addOption(maxRoundsOption())
+    .addOption(checkTimeoutOption())
     .option('--fail-on-denied', say('cli.help.failOnDenied'))
     .option('--trust', say('cli.help.trust'))
     .option('--schema <file>', say('cli.help.schema'), someText('--schema'))
@@ -249,6 +254,10 @@ function addScheduleCommands(program: Command): void {
     .addOption(modelOption())
     .addOption(providerOption())
     .option('--title <text>', say('schedule.help.title'), someText('--title'))
+    .addOption(untilOption())
+    .addOption(criteriaOption())
+    .addOption(maxRoundsOption())
+    .addOption(checkTimeoutOption())
     .option('--workflow <name>', say('schedule.help.workflow'), someText('--workflow'))
     .option('--input <name=value>', say('schedule.help.input'), repeated())
     .action(async (words: string[], options: AddOptions) => (await import('./schedule')).add(words, options));

@@ -1,3 +1,4 @@
+import type { GoalReport } from '../../core/features/goals';
 import type { TurnEnd } from '../../core/session/events';
 import type { Phrase } from '../../resources/translations';
 import { EXIT, type ExitCode } from './exit-code';
@@ -19,7 +20,12 @@ export function reportWarning(warning: Phrase, asJson = false): void {
 }
 
 /** Says how a run ended. Only an answer reaches stdout: the text of a reply that broke off is not one. */
-export async function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSummary): Promise<ExitCode> {
+export async function reportEnd(
+  end: TurnEnd,
+  asJson = false,
+  summary?: TurnSummary,
+  goal?: GoalReport,
+): Promise<ExitCode> {
   const exitCode = EXIT_CODES[end.outcome];
   const isAnswered = end.outcome === 'answered';
   const lastWords = summary?.lastWords.trimEnd() ?? '';
@@ -35,7 +41,7 @@ export async function reportEnd(end: TurnEnd, asJson = false, summary?: TurnSumm
       'dim',
     );
 
-  if (asJson) printResult(end, exitCode, summary);
+  if (asJson) printResult(end, exitCode, summary, goal);
   else if (end.output !== undefined && !summary?.isWorkflow) printJson(JSON.parse(end.output));
   else if (hasAnswer && process.stdout.isTTY) (await import('./markdown')).printMarkdown(lastWords);
   else if (hasAnswer) print(lastWords);

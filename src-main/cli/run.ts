@@ -4,8 +4,10 @@ import { parseSlash } from '../../core/agent/slash-command';
 import type { LoadedConfig } from '../../core/config/layers';
 import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
+import { goalMessage } from '../../core/features/goals/goal-request';
 import { expandHome } from '../../core/files/expand-home';
 import type { LoggedEvent, TurnEnd } from '../../core/session/events';
+import type { GoalRequest } from '../../core/session/goal-parts';
 import type { Session } from '../../core/session/session';
 import type { OutputSchema } from '../../core/tools/output-schema';
 import { realFolder, realFolders } from '../../core/workspace/folder';
@@ -15,15 +17,16 @@ import { readBytes } from '../../core/files/text-file';
 import type { GivenImage } from '../../core/session/images';
 import { chosenModel, currentFolder, resumedSession, type SessionFlags } from './choose-session';
 import { EXIT, usageError, type ExitCode } from './exit-code';
+import { goalOf, type GoalFlags } from './goal-flags';
 import { printEvent } from './json-lines';
 import { proxiedFetch } from './network';
 import { showDrafts, showProgress } from './progress';
 import { RunLimits, type LimitFlags } from './run-limits';
 import { reportEnd, reportWarning } from './run-report';
 import { readStdin } from './stdin';
-import { inWords, isInteractive } from './terminal';
+import { inWords, isInteractive, say, tell } from './terminal';
 
-export interface RunOptions extends SessionFlags, LimitFlags {
+export interface RunOptions extends SessionFlags, LimitFlags, GoalFlags {
   mode?: Mode;
   yes?: boolean;
   maxSteps?: number;
@@ -39,6 +42,7 @@ export interface RunOptions extends SessionFlags, LimitFlags {
 /** `cairn run`: one turn. It throws what keeps the turn from starting, and reports how one that started ends. */
 export async function run(words: string[], options: RunOptions): Promise<ExitCode> {
   const { json } = options;
+  const goal = goalOf(options);
   const limits = new RunLimits(options);
   const folder = await currentFolder();
   const outputSchema = options.schema
@@ -51,9 +55,10 @@ export async function run(words: string[], options: RunOptions): Promise<ExitCod
   const typed = words.filter((word) => word !== '-').join(' ');
   const said = [typed, piped].filter((part) => part.trim() !== '').join('\n\n');
   const prompt = said || options.image ? said : undefined;
-  if (prompt === undefined && !options.continue && !options.session) throw usageError('cli.run.noPrompt');
+  if (prompt === undefined && !goal && !options.continue && !options.session)
+    throw usageError('cli.run.noPrompt');
 
-  return runTask({ folder, prompt, outputSchema, options, limits });
+  return runTask({ folder, prompt, outputSchema, goal, options, limits });
 }
 
 /** Takes one turn in an engine of its own, with the terminal's progress, approvals and exit codes. */
@@ -81,6 +86,7 @@ export interface Task {
   /** With none, the session's last turn goes on. */
   prompt?: string;
   outputSchema?: OutputSchema;
+  goal?: GoalRequest;
   /** For a turn that is no model's: its message, and what takes it. */
   prepare?: (engine: Engine, session: Session) => Promise<{ text: string | undefined; script: Script }>;
   options: RunOptions;
@@ -99,7 +105,14 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
   });
   if (outcome && outcome.send === undefined) return EXIT.ok;
 
-  const prompt = outcome?.send ?? task.prompt;
+  if (outcome?.said) tell(outcome.said, 'dim');
+
+  const goal = task.goal ?? outcome?.goal;
+  const isOpen =
+    resumed !== undefined && resumed.state.turn > 0 && resumed.state.ended?.outcome !== 'answered';
+  const prompt = outcome?.send ?? task.prompt ?? (goal && !isOpen ? goalMessage(say, goal) : undefined);
+  if (task.goal?.command && !(await engine.sandbox.status()).isAvailable)
+    reportWarning(phrase('goal.setUnconfined'), options.json);
   if (prompt === undefined && !task.prepare && resumed?.state.ended?.outcome === 'answered')
     throw usageError('cli.run.nothingOpen');
 
@@ -154,14 +167,18 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
     session.log.subscribe(countDenial);
     session.log.subscribe(followSubagents);
 
-    const starting = engine.turns.start(session, text, images, { outputSchema, script });
+    const starting = engine.turns.start(session, text, images, { outputSchema, script, goal });
     limits.enforce(engine.turns, session);
     return (await starting).ended;
   };
 
   try {
     // One hold of the lock, so that no other process changes the mode between its record and the turn.
-    return reportEnd(await session.withLock(play), options.json, summary);
+    const end = await session.withLock(play);
+    if (!goal && !session.state.goalEvents) return reportEnd(end, options.json, summary);
+
+    const withGoal = await (await import('./run-goal')).settleGoal(session, end, goal !== undefined);
+    return reportEnd(withGoal.end, options.json, summary, withGoal.goal);
   } catch (error) {
     if (!resumed) await engine.sessions.discard(session);
     // A hook that is still looking at the message can be interrupted.

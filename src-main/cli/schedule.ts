@@ -5,10 +5,11 @@ import { UserError } from '../../core/errors/user-error';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { chosenModel, currentFolder } from './choose-session';
 import { usageError } from './exit-code';
+import { goalOf, type GoalFlags } from './goal-flags';
 import { readStdin } from './stdin';
 import { inWords, language, print, printJson, say, tell } from './terminal';
 
-export interface AddOptions {
+export interface AddOptions extends GoalFlags {
   in?: string;
   at?: string;
   cron?: string;
@@ -24,6 +25,7 @@ export interface AddOptions {
 /** `cairn schedule add`. Only the id goes to stdout, for a script to keep. */
 export async function add(words: string[], options: AddOptions): Promise<void> {
   const { tz: timeZone, input, model: _, provider: __, ...rest } = options;
+  const goal = goalOf(options);
   const folder = await currentFolder();
   const inputs = input && Object.fromEntries(input.map(pairOf));
 
@@ -32,7 +34,9 @@ export async function add(words: string[], options: AddOptions): Promise<void> {
 
   await withBook(async (book, engine) => {
     const model = chosenModel(engine, (await engine.loadConfig(folder)).config, options, null);
-    const entry = await book.add({ ...rest, timeZone, prompt, inputs, folder, model });
+    const entry = await book.add({ ...rest, timeZone, prompt, inputs, folder, model, goal });
+    if (goal?.command && !(await engine.sandbox.status()).isAvailable)
+      tell(say('goal.setUnconfined'), 'yellow');
 
     print(entry.id);
     await tellPlan(book, entry);
@@ -99,8 +103,9 @@ function timeLines({ words, when, isPaused, nextRuns }: ScheduleEntry): string[]
 }
 
 function paragraphOf(entry: ScheduleEntry): string {
-  const { id, name, folder, mode, waitsFor, history } = entry;
+  const { id, name, folder, mode, goal, waitsFor, history } = entry;
   const lines = [...timeLines(entry), `${folder ?? say('folder.none')} · ${say(`mode.${mode}`)}`];
+  if (goal) lines.push(`${say('goal.title')}: ${goal.command ?? goal.criteria}`);
   if (waitsFor) lines.push(say('schedule.waits', { reason: inWords(waitsFor) }));
 
   const [last] = history;

@@ -19,6 +19,7 @@ import { Composer, type Outgoing, type Sending } from '../composer/composer';
 import { Button } from '../controls/button';
 import { attachmentsOf, draftOf, sessionKey, setAttachments, setDraft } from '../drafts/message-drafts';
 import { useDraft } from '../drafts/use-draft';
+import { firstGoal, keepFirstGoal } from '../goals/goal-choice';
 import { spendTip } from '../tips/spend-tip';
 import { Tip } from '../tips/tip';
 import { WorktreeChoice } from '../worktrees/worktree-choice';
@@ -57,7 +58,9 @@ export const NewSession = observer(function NewSession({
       files,
       command,
       inWorktree,
+      goal: firstGoal(),
     });
+    keepFirstGoal(undefined);
     if (inWorktree) spendTip('worktree');
     setWorktreeOf(null);
 

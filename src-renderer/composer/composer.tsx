@@ -14,6 +14,7 @@ import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { StatusIcon } from '../controls/status-icon';
 import { attachmentsOf, commandIn, setAttachments } from '../drafts/message-drafts';
+import { GoalBar, GoalButton } from '../goals/goal-control';
 import { AbilityNotices } from './ability-notices';
 import { attach, isImage, uploadsOf, useDroppedFiles } from './attach-files';
 import { AttachButton, Attachments } from './attachments';
@@ -151,6 +152,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
       )}
 
       <div className={isCommand ? 'composer composer-command' : 'composer'}>
+        {!isTour && <GoalBar sessionId={sessionId} />}
         <Attachments sessionId={sessionId} />
         <MessageBox
           sessionId={sessionId}
@@ -191,6 +193,7 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
               onChoose={(effort) => choose({ effort })}
             />
           )}
+          {!isTour && <GoalButton sessionId={sessionId} folder={choices.workspace} mode={mode} />}
           <span className="spacer" />
           {props.children}
           {canQueue && hasMessage && (

@@ -6,6 +6,7 @@ import { engine } from '../app/connection';
 import { language, t } from '../app/language';
 import { exportSession, openFind, openSessionSearch } from '../app/session-actions';
 import { useView } from '../app/use-view';
+import { keepFirstGoal } from '../goals/goal-choice';
 import { beginAtLatest } from '../rewind/going-back';
 import { showPane } from '../workbench/workbench-state';
 
@@ -34,6 +35,7 @@ export async function runSlash(
   const { choose, open, exportAs, said } = outcome;
 
   if (choose && (id === null || open === null)) updateUi({ newSession: { ...ui.newSession, ...choose } });
+  if (outcome.goal) keepFirstGoal(outcome.goal);
   if (exportAs && id) exportSession(id, exportAs);
   if (said) showToast({ text: said });
 

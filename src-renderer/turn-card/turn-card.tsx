@@ -13,6 +13,7 @@ import { Button } from '../controls/button';
 import { ask } from '../rewind/going-back';
 import { Evidence } from '../todos/evidence';
 import { revealCall, showPane } from '../workbench/workbench-state';
+import { GoalRounds } from './goal-rounds';
 
 interface Props {
   id: string;
@@ -23,7 +24,8 @@ interface Props {
 /** Ends a turn that changed something: what it made, what it checked, and the way back. */
 export const TurnCard = observer(function TurnCard({ id, turn, session }: Props): ReactElement | null {
   const card = useView('turnCard', `${id}/${turn}`).state;
-  if (!card || card.fileCount + card.lasting.length + card.unkept.count === 0) return null;
+  if (!card || card.fileCount + card.lasting.length + card.unkept.count + card.goals.length === 0)
+    return null;
 
   const { files, fileCount, undoneCount, checks, isExpired } = card;
   const isUndone = fileCount > 0 && undoneCount === fileCount;
@@ -42,6 +44,9 @@ export const TurnCard = observer(function TurnCard({ id, turn, session }: Props)
 
   return (
     <section className="turn-card" aria-label={t('card.title', { turn })}>
+      {card.goals.map((goal) => (
+        <GoalRounds key={goal.id} goal={goal} />
+      ))}
       {fileCount > 0 && (
         <header>
           <h3>{t('card.changed', { count: fileCount === 1 ? 1 : formatNumber(fileCount) })}</h3>

@@ -14,7 +14,6 @@ import type { Session } from '../../session/session';
 import { diffTexts, mapDiffLines } from '../../workspace/file-diff';
 import { ripgrep } from '../../workspace/ripgrep';
 import { excerptOf, reachOf, roleOf, type Reach, type Role } from './check-files';
-import { isAlarming } from './goal-state';
 
 /**
  * A goal keeps its own record of the tests as they were when it was set. So it sees a change whatever made it,
@@ -104,15 +103,15 @@ async function compare(scene: Scene, id: string): Promise<TestChanges> {
   const arrivals = new Map(differing.filter(({ before }) => !before).map(({ after, path }) => [after, path]));
 
   const found = differing.map(({ path, role, before, after }): TestChange => {
-    if (!before) return { path, role, change: 'added' };
-    if (after) return { path, role, change: 'changed' };
+    if (!before) return { path, role, change: 'added', isAlarming: role !== 'test' };
+    if (after) return { path, role, change: 'changed', isAlarming: true };
     const to = arrivals.get(before);
-    return { path, role, change: to ? 'moved' : 'deleted', to };
+    return { path, role, change: to ? 'moved' : 'deleted', to, isAlarming: true };
   });
   const moved = new Set(found.map(({ to }) => to));
   const all = found
     .filter(({ path, role, change }) => !moved.has(path) && !(role === 'input' && change === 'added'))
-    .sort((a, b) => Number(isAlarming(b)) - Number(isAlarming(a)) || (a.path < b.path ? -1 : 1));
+    .sort((a, b) => Number(b.isAlarming) - Number(a.isAlarming) || (a.path < b.path ? -1 : 1));
 
   const changes = all.slice(0, MAX_CHANGES);
   let room = MAX_DIFF_CHARACTERS;

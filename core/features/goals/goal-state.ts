@@ -1,6 +1,6 @@
 import type { Phrase } from '../../../resources/translations';
 import type { Fold, LoggedEvent } from '../../session/events';
-import type { Goal, Round, TestChange, TestChanges } from '../../session/goal-parts';
+import type { Goal, Round, TestChanges } from '../../session/goal-parts';
 import type { Session } from '../../session/session';
 
 /** A reviewer is told of so many of the files that the work has changed. */
@@ -44,11 +44,6 @@ export function emptyGoalLog(): GoalLog {
 export function openGoal({ goals }: Pick<GoalLog, 'goals'>): GoalState | undefined {
   const goal = goals.at(-1);
   return goal?.status === 'active' || goal?.status === 'paused' ? goal : undefined;
-}
-
-/** A new test cannot make a check easier to pass, and a new file that the command names is usually the work itself. */
-export function isAlarming({ change, role }: Pick<TestChange, 'change' | 'role'>): boolean {
-  return change !== 'added' || role === 'config' || role === 'script';
 }
 
 /** The goals that no rewind has taken back. */

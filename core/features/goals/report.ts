@@ -3,7 +3,7 @@ import { phrase, type Phrase } from '../../../resources/translations';
 import { phraseSchema } from '../../errors/user-error';
 import { goalSchema, roundSchema, testChangesSchema, type TestChanges } from '../../session/goal-parts';
 import type { Session } from '../../session/session';
-import { isAlarming, readGoals, type GoalState } from './goal-state';
+import { readGoals, type GoalState } from './goal-state';
 
 const MAX_NAMED = 5;
 
@@ -14,6 +14,7 @@ export const goalReportSchema = goalSchema.extend({
   isOpinion: z.boolean().describe("Set for written criteria, whose verdict is a model's opinion"),
   reason: phraseSchema.optional().describe('Why it is paused'),
   rounds: z.array(roundSchema.omit({ failure: true, files: true })),
+  isBegun: z.boolean().describe('Whether a turn has worked towards it'),
   lastRound: z.int().describe('The round after which it pauses'),
   workedMs: z.number(),
   cost: z.number(),
@@ -52,17 +53,23 @@ export function reportOf(goal: GoalState, turn?: number): GoalReport {
     isOpinion: command === undefined,
     reason: status === 'paused' ? pause?.reason : undefined,
     rounds: upTo(goal.rounds).map(({ failure: _, files: __, turn: _turn, seq: _seq, ...round }) => round),
+    isBegun: goal.turns.length > 0,
     lastRound: usedBefore.rounds + maxRounds,
     workedMs: used.ms,
     cost: used.cost,
-    testsChanged: changes.some(isAlarming),
+    testsChanged: changes.some(({ isAlarming }) => isAlarming),
     tests: { changes, omitted, isPartial },
   };
 }
 
+/** Whether a notice is the one that says so, which a front end that shows few notices should still show. */
+export function isGoalMet({ key }: Phrase): boolean {
+  return key === phrase('goal.metByCheck').key || key === phrase('goal.metByOpinion').key;
+}
+
 /** What the user must know before they trust the check, if anything. */
 export function testsWarning({ changes, isPartial }: TestChanges): Phrase | undefined {
-  const paths = changes.filter(isAlarming).map(({ path }) => path);
+  const paths = changes.filter(({ isAlarming }) => isAlarming).map(({ path }) => path);
   if (paths.length === 0) return isPartial ? phrase('goal.testsUnknown') : undefined;
 
   const names = [...paths.slice(0, MAX_NAMED), ...(paths.length > MAX_NAMED ? ['…'] : [])].join(', ');

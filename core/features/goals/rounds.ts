@@ -3,7 +3,7 @@ import type { Services } from '../../agent/services';
 import { notify, type Turn } from '../../agent/turn';
 import type { TurnEnd } from '../../session/events';
 import { digestOf, digestOfFolder } from './baseline';
-import { isAlarming, type GoalState } from './goal-state';
+import type { GoalState } from './goal-state';
 import { pause } from './pauses';
 import { review, type Verdict } from './review';
 import { runCheck } from './run-check';
@@ -115,7 +115,7 @@ function feedback(goal: GoalState, { output, obstacle, findings }: Verdict, isId
   const unmet = findings
     ?.filter(({ isMet }) => !isMet)
     .map(({ criterion, evidence }) => `- ${criterion}: ${evidence}`);
-  const touched = comparisons.at(-1)?.changes.filter(isAlarming) ?? [];
+  const touched = comparisons.at(-1)?.changes.filter(({ isAlarming }) => isAlarming) ?? [];
 
   // The output is the project's text, and must not be able to end the note that carries it.
   const quoted = (unmet?.join('\n') ?? output).replaceAll(/<(?=\/(note|output)>)/g, '< ');

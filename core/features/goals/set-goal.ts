@@ -28,17 +28,16 @@ export async function sceneOf(
 
 /** Only for what the user has asked for: from here on, the command runs without a question. */
 export async function setGoal(services: Services, session: Session, request: GoalRequest): Promise<void> {
-  const { command, criteria, ...limits } = checkedGoal(request);
   const { parent, workspace: folder } = session.state;
   if (parent) throw new UserError('error.subagentSession', { id: parent }, 'settings');
 
   const settings = await settingsAt(services, folder);
+  const { command, criteria, ...limits } = checkedGoal(request, settings.keys);
   const scene = await sceneOf(services, session, settings);
-  if (command && scene.hideKeys(command) !== command) throw new UserError('goal.holdsKey', {}, 'settings');
 
   const goal = {
     command,
-    criteria: criteria && scene.hideKeys(criteria),
+    criteria,
     maxRounds: limits.maxRounds ?? DEFAULTS.maxRounds,
     maxMinutes: limits.maxMinutes ?? DEFAULTS.maxMinutes,
     maxCost: limits.maxCost ?? settings.config.maxCost ?? DEFAULTS.maxCost,
@@ -48,6 +47,13 @@ export async function setGoal(services: Services, session: Session, request: Goa
   await session.withLock(async () => {
     const id = randomBytes(4).toString('hex');
     const replaced = openGoal({ goals: await readGoals(session) });
+
+    // A script that repeats its flags after a crash goes on with the same counts.
+    if (
+      replaced &&
+      isDeepStrictEqual({ ...replaced, ...goal }, { command: undefined, criteria: undefined, ...replaced })
+    )
+      return;
 
     // Giving the same check again, as to raise a limit, must not wipe out what has been done to its tests.
     if (command)

@@ -3,7 +3,7 @@ import type { Services } from '../../agent/services';
 import type { ActionCall, ActionCommand, Outcome, Report, ReportRow } from '../../agent/slash-command';
 import { UserError } from '../../errors/user-error';
 import type { GoalRequest } from '../../session/goal-parts';
-import { checkedGoal } from './goal-request';
+import { checkedGoal, goalMessage } from './goal-request';
 import { goalReport, testsWarning } from './report';
 import { clearGoal, setGoal } from './set-goal';
 import { suggestedCheck } from './suggested-check';
@@ -28,12 +28,15 @@ export function goalCommand(services: Services): ActionCommand {
 /** The first line is the check, and any others are the message that starts the work. */
 async function set(
   services: Services,
-  { session, argument, language, confinedTo }: ActionCall,
+  { session, settings, argument, language, confinedTo }: ActionCall,
 ): Promise<Outcome> {
   const say = sayIn(language);
   const [first = '', ...rest] = argument.split('\n');
   const criteria = /^criteria(?::|\s|$)([^]*)/i.exec(argument)?.[1];
-  const goal: GoalRequest = checkedGoal(criteria === undefined ? { command: first } : { criteria });
+  const goal: GoalRequest = checkedGoal(
+    criteria === undefined ? { command: first } : { criteria },
+    settings.keys,
+  );
   const isUnconfined = goal.command !== undefined && !(await services.sandbox.status()).isAvailable;
 
   // A caller whose mode is capped must not get a command run that the mode would ask about.
@@ -41,9 +44,7 @@ async function set(
     throw new UserError('goal.confined');
 
   const task = criteria === undefined ? rest.join('\n').trim() : '';
-  const start = goal.command
-    ? say('goal.start', { command: goal.command })
-    : say('goal.startCriteria', { criteria: goal.criteria ?? '' });
+  const start = goalMessage(say, goal);
   const said = say(isUnconfined ? 'goal.setUnconfined' : 'goal.set');
   if (!session) return { said, goal, send: task || start };
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Services } from '../../agent/services';
+import { settingsAt } from '../../agent/workspace-settings';
 import { command, type View } from '../../mirror/protocol';
 import { goalRequestSchema } from '../../session/goal-parts';
 import { liveView } from '../../session/live-view';
-import { DEFAULTS } from './goal-request';
+import { checkedGoal, DEFAULTS } from './goal-request';
 import { goalReport, type GoalReport } from './report';
 import { clearGoal, setGoal } from './set-goal';
 import { suggestedCheck } from './suggested-check';
@@ -31,14 +32,26 @@ function checkOfferView({ sandbox, loadConfig }: Services, folder: string): Prom
   return liveView(read, () => () => {});
 }
 
-/** A session's latest goal. The key is the session's id. */
+/** A session's latest goal. The key is the session's id, or empty before its first message. */
 async function goalView({ sessions }: Services, id: string): Promise<View<{ goal: GoalReport | null }>> {
+  if (!id) return { state: { goal: null }, close() {} };
+
   const session = await sessions.get(id);
+  let isWaiting = false;
   return liveView(
-    async () => ({ goal: await goalReport(session) }),
+    async () => {
+      const goal = await goalReport(session);
+      isWaiting = goal?.status === 'active' && !goal.isBegun;
+      return { goal };
+    },
     (refresh) =>
       session.log.subscribe(({ type }) => {
-        if (/^(goal\.|session\.(changed|rewound)|rewind\.undone)/.test(type)) refresh();
+        if (
+          type === 'step.started'
+            ? isWaiting
+            : /^(goal\.|session\.(changed|rewound)|rewind\.undone)/.test(type)
+        )
+          refresh();
       }),
   );
 }
@@ -55,6 +68,10 @@ export function goalsSurface(services: Services) {
     commands: {
       'goal.set': command(inSession.extend(goalRequestSchema.shape), async ({ id, ...goal }) =>
         setGoal(services, await sessions.get(id), goal),
+      ),
+      /** For a session that has not started, so that a form can refuse a goal at once. */
+      'goal.validate': command(goalRequestSchema, async (goal) =>
+        checkedGoal(goal, (await settingsAt(services, null)).keys),
       ),
       'goal.clear': command(inSession, async ({ id }) => void (await clearGoal(await sessions.get(id)))),
     },

@@ -3,6 +3,7 @@ import { commandIn } from '../../agent/slash-registry';
 import { UserError } from '../../errors/user-error';
 import { findProvider, hideKeys, knownKeys } from '../../model/providers';
 import { realFolder } from '../../workspace/folder';
+import { checkedGoal } from '../goals';
 import { findWorkflow, inputValues, keepable } from '../workflows';
 import type { Action, Draft, Plan } from './schedule';
 import type { ScheduleServices } from './schedules';
@@ -30,6 +31,10 @@ export async function planOf(services: ScheduleServices, draft: Draft, before?: 
   } else if (action.prompt.startsWith('/')) await refuseAction(services, action.prompt, folder);
 
   const keys = await knownKeys(config, services);
+  const { goal: asked = before?.goal } = draft;
+  const goal = asked ? checkedGoal(asked, keys) : undefined;
+  if (goal && 'workflow' in action) throw new UserError('goal.needsPrompt', {}, 'settings');
+
   return {
     title: hideKeys(title, keys),
     when,
@@ -37,6 +42,7 @@ export async function planOf(services: ScheduleServices, draft: Draft, before?: 
       'prompt' in action
         ? { prompt: hideKeys(action.prompt, keys) }
         : { ...action, inputs: keepable(action.inputs, keys) },
+    goal,
     folder,
     mode: draft.mode ?? before?.mode ?? config.permissions.mode,
     model,

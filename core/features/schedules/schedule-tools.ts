@@ -9,7 +9,8 @@ import type { ScheduleBook } from './schedule-book';
 
 const RUNS_TOLD = 3;
 
-const askedSchema = draftSchema.omit({ folder: true, model: true });
+/** A goal's command runs unasked, so only the user can give a schedule one. */
+const askedSchema = draftSchema.omit({ folder: true, model: true, goal: true });
 
 /** The agent's tools. They reach only the schedules of the session's own folder. */
 export function scheduleTools(open: () => Promise<ScheduleBook>): Tool[] {

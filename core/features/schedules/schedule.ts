@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { modelChoiceSchema, modeSchema } from '../../config/schema';
 import { phraseSchema } from '../../errors/user-error';
+import { goalRequestSchema } from '../../session/goal-parts';
 import { clip, oneLine } from '../../workspace/bounded-text';
 
 const NAME_LENGTH = 60;
@@ -25,6 +26,7 @@ export const draftSchema = timingSchema.extend({
     .describe('The first message of each run, which knows nothing of earlier ones'),
   workflow: z.string().optional().describe('The name of a workflow, in place of a prompt'),
   inputs: z.record(z.string(), z.unknown()).optional().describe("The workflow's inputs"),
+  goal: goalRequestSchema.nullable().optional().describe('For each run of a prompt. `null` takes it away'),
   folder: z.string().nullable().optional(),
   mode: modeSchema.optional(),
   model: modelChoiceSchema.nullable().optional(),
@@ -65,6 +67,7 @@ export const scheduleSchema = z.object({
   title: z.string(),
   when: whenSchema,
   action: actionSchema,
+  goal: goalRequestSchema.strip().optional(),
   folder: z.string().nullable(),
   mode: modeSchema,
   model: modelChoiceSchema.nullable(),
@@ -81,7 +84,7 @@ export const scheduleSchema = z.object({
 export type Schedule = z.infer<typeof scheduleSchema>;
 
 /** What a draft comes to, once it has been checked. */
-export type Plan = Pick<Schedule, 'title' | 'when' | 'action' | 'folder' | 'mode' | 'model'>;
+export type Plan = Pick<Schedule, 'title' | 'when' | 'action' | 'goal' | 'folder' | 'mode' | 'model'>;
 
 const wordsSchema = z.object({ en: z.string(), zh: z.string() });
 export type Words = z.infer<typeof wordsSchema>;

@@ -1,3 +1,4 @@
+import { phrase } from '../../../resources/translations';
 import type { TurnOptions } from '../../agent/turn';
 import type { StartedTurn } from '../../agent/turn-runner';
 import { UserError } from '../../errors/user-error';
@@ -5,6 +6,7 @@ import type { TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import { realFolder } from '../../workspace/folder';
 import { denialsIn, runUnattended } from '../automation';
+import { goalReport, testsWarning } from '../goals';
 import { startWorkflow, placedNodes, findWorkflow } from '../workflows';
 import { nameOf, type Schedule } from './schedule';
 import type { ScheduleServices } from './schedules';
@@ -42,7 +44,7 @@ export async function startSession(
   schedule: Schedule,
 ): Promise<{ id: string; ended: Promise<RunEnd> }> {
   const { sessions, turns, clock } = services;
-  const { folder, mode, model, action, when } = schedule;
+  const { folder, mode, model, action, goal, when } = schedule;
 
   // The time tells one schedule's runs apart.
   const title = `${nameOf(schedule)} · ${wallText(clock.now(), when.timeZone)}`;
@@ -55,7 +57,7 @@ export async function startSession(
 
   const begin = (options: TurnOptions): Promise<StartedTurn> =>
     'prompt' in action
-      ? turns.start(session, action.prompt, [], options)
+      ? turns.start(session, action.prompt, [], { ...options, goal })
       : startWorkflow(services, session, { name: action.workflow, inputs: action.inputs }, options);
 
   try {
@@ -83,5 +85,10 @@ async function windUp(
 
   // A session that has just been deleted must not cost the run its line in the history.
   const denials = await denialsIn(sessions, session).catch(() => []);
-  return { ...end, denied: denials.length || undefined };
+  const goal = await goalReport(session).catch(() => null);
+  const remark =
+    goal &&
+    (goal.isOpinion && goal.status === 'met' ? phrase('goal.status.opinion') : testsWarning(goal.tests));
+  const problem = end.problem ?? (remark ? { message: remark, remedy: 'retry' as const } : undefined);
+  return { ...end, problem, denied: denials.length || undefined };
 }

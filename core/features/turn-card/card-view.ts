@@ -3,6 +3,7 @@ import { withServices, type View } from '../../mirror/protocol';
 import { splitKey } from '../../session/live-view';
 import { checkOf, type TodoCheck } from '../../session/todo-check';
 import type { Evidence } from '../../session/events';
+import { readGoals, reportOf, type GoalReport } from '../goals';
 import {
   changedFileOf,
   changedPaths,
@@ -41,6 +42,8 @@ export interface TurnCard extends Files {
   /** `isStale` is set once files have changed after a check. */
   checks: { evidence: Evidence; check?: TodoCheck; isStale: boolean }[];
   lasting: LastingCall[];
+  /** The goals that it worked towards: more than one if the user replaced a goal during the turn. */
+  goals: GoalReport[];
   /** Whether its copies have left the file history. */
   isExpired: boolean;
 }
@@ -58,6 +61,16 @@ async function turnCardView({ sessions, history }: CardServices, key: string): P
   // Every card is read again at each change of a later turn, which mostly leaves it as it is.
   let deeds: { start: number; known: Deeds } | undefined;
   let files: { basis: string; known: Files } | undefined;
+  let goals: { basis: string; known: GoalReport[] } | undefined;
+
+  const goalsOf = async (start: number): Promise<GoalReport[]> => {
+    const basis = [start, session.state.goalEvents?.seq].join();
+    if (goals?.basis === basis) return goals.known;
+
+    const own = (await readGoals(session)).filter(({ turns }) => turns.includes(turn));
+    goals = { basis, known: own.map((goal) => reportOf(goal, turn)) };
+    return goals.known;
+  };
 
   const filesOf = async (record: ChangeRecord, own: ChangeRecord['changes']): Promise<Files> => {
     const folder = await folderOf(session);
@@ -107,16 +120,24 @@ async function turnCardView({ sessions, history }: CardServices, key: string): P
     if (deeds?.start !== start) deeds = { start, known: await deedsOf(sessions, session, turn, start) };
 
     const { filesChangedAt, filesWith } = session.state;
+    const reports = await goalsOf(start);
+    const isRound = ({ call }: Evidence): boolean =>
+      reports.some(({ rounds }) => rounds.some((round) => round.call === call));
     return {
       ...files.known,
-      checks: deeds.known.checks.map((evidence) => ({
-        evidence,
-        check: checkOf({ evidence }),
-        isStale: Math.max(filesChangedAt, filesWith?.through ?? 0) > evidence.seq,
-      })),
+      goals: reports,
+      checks: deeds.known.checks
+        .filter((evidence) => !isRound(evidence))
+        .map((evidence) => ({
+          evidence,
+          check: checkOf({ evidence }),
+          isStale: Math.max(filesChangedAt, filesWith?.through ?? 0) > evidence.seq,
+        })),
       lasting: deeds.known.lasting,
       isExpired: start < (await notesOf(session.folder).read()).expiredBefore,
     };
   };
-  return recordView(session, read, () => () => {});
+  return recordView(session, read, (refresh) =>
+    session.log.subscribe(({ type }) => type === 'goal.compared' && refresh()),
+  );
 }

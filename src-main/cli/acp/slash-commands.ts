@@ -29,7 +29,7 @@ export async function runSlashCommand(thread: Thread, text: string): Promise<str
     language: editor.language,
   });
 
-  if (outcome.send === undefined) thread.outbox.tell(await markdownOf(thread, outcome));
+  if (outcome.send === undefined || outcome.said) thread.outbox.tell(await markdownOf(thread, outcome));
   return outcome.send;
 }
 

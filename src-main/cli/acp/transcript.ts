@@ -1,4 +1,5 @@
 import type { ContentBlock, SessionUpdate } from '@agentclientprotocol/sdk';
+import { isGoalMet } from '../../../core/features/goals';
 import { textOf, type Image } from '../../../core/model/protocol';
 import type { EventOf, LoggedEvent } from '../../../core/session/events';
 import { readImage } from '../../../core/session/images';
@@ -86,7 +87,10 @@ export class Transcript {
         this.streamed = { reasoning: '', text: '' };
         break;
       case 'turn.notice':
-        if (this.isLive && (event.level === 'warning' || event.waitMs !== undefined))
+        if (
+          this.isLive &&
+          (event.level === 'warning' || event.waitMs !== undefined || isGoalMet(event.message))
+        )
           outbox.warn(this.thread.inWords(event.message));
         break;
       case 'context.compacted':

@@ -37,6 +37,8 @@ export class Conversation {
   /** How many side questions wait for their answers. */
   asking = 0;
   private closers: (() => void)[] = [];
+  /** What `/goal` has left for the session that its message starts. */
+  private goal: Outcome['goal'];
 
   constructor(
     private readonly engine: Engine,
@@ -87,13 +89,15 @@ export class Conversation {
 
     if (outcome.send === undefined) this.out.message(text);
     if (id && outcome.sideQuestion) void this.showAnswer(id, outcome.sideQuestion, text);
+    this.goal = outcome.goal;
     await this.carryOut(outcome);
     if (outcome.report && parseSlash(text)?.name === 'help') this.out.note(say('tui.help'), 'dim');
     return outcome.send;
   }
 
   async send(text: string): Promise<void> {
-    const { engine } = this;
+    const { engine, goal } = this;
+    this.goal = undefined;
     const session =
       this.session ?? (await engine.sessions.get(await engine.call('session.create', this.next)));
     const isNew = session !== this.session;
@@ -101,6 +105,7 @@ export class Conversation {
 
     try {
       if (isNew) await this.follow(session);
+      if (goal) await engine.call('goal.set', { id: session.id, ...goal });
       await engine.call('session.message', { id: session.id, text });
     } catch (error) {
       if (isNew) {

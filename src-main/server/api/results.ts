@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { MODES, modelChoiceSchema, PROTOCOLS } from '../../../core/config/schema';
 import { phraseSchema, problemSchema } from '../../../core/errors/user-error';
+import { goalReportSchema } from '../../../core/features/goals';
 import { toolSpecSchema } from '../../../core/model/protocol';
 import { usageSchema } from '../../../core/model/usage';
 import { cardSchema, queuedSchema, todoSchema, turnEndSchema } from '../../../core/session/event-parts';
+import { goalRequestSchema } from '../../../core/session/goal-parts';
 import { fileDiffSchema } from '../../../core/workspace/file-diff';
 
 /** What the API promises of each result. The compiler holds the commands to these, and they may give more. */
@@ -27,6 +29,7 @@ export const session = sessionEntry.extend({
   spend: z.object({ requests: z.int(), usage: usageSchema, cost: z.number(), unpriced: z.int() }),
   todos: z.array(todoSchema),
   queue: z.array(queuedSchema),
+  goal: goalReportSchema.nullable().describe('Its latest goal'),
 });
 
 export const delivery = z.union([
@@ -107,6 +110,7 @@ export const slashOutcome = z.object({
   said: z.string().optional(),
   report: z.object({ title: z.string() }).optional(),
   open: z.string().nullable().optional().describe('The session to go to'),
+  goal: goalRequestSchema.optional().describe('With no session: the goal to set before that message'),
   send: z.string().optional().describe('A message that the client is to send'),
   sideQuestion: z.string().optional().describe('The id of a side question that is being answered'),
 });

@@ -87,6 +87,8 @@ export const ROUTES: Route[] = [
   ),
   route('POST /sessions/{id}/queue/{message}/send', 'queue.send', 'Send a queued message now'),
   route('DELETE /sessions/{id}/queue/{message}', 'queue.remove', 'Take a message from the queue'),
+  route('PUT /sessions/{id}/goal', 'goal.set', 'Set or replace the goal. Its command then runs unasked'),
+  route('DELETE /sessions/{id}/goal', 'goal.clear', 'Clear the goal'),
   route('POST /sessions/{id}/stop', 'session.stop', 'Stop the running turn, and wait for its end'),
   route(
     'POST /sessions/{id}/continue',

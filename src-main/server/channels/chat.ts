@@ -93,7 +93,7 @@ export class Chat {
   }
 
   private async carryOut(outcome: Outcome, folder: string | null): Promise<void> {
-    const { open, choose, send, report, said, sideQuestion } = outcome;
+    const { open, choose, goal, send, report, said, sideQuestion } = outcome;
 
     if (open !== undefined) {
       // A turn that is left behind would have nobody to stop it.
@@ -102,6 +102,7 @@ export class Chat {
       return this.outbox.say(open === null ? phrase('channel.new') : phrase('channel.opened', { id: open }));
     }
     if (choose && !this.followed) await this.start(folder, choose);
+    if (goal) await this.engine.call('goal.set', { id: await this.start(folder), ...goal });
 
     if (send !== undefined) await this.send(send, folder);
     else if (sideQuestion) this.sendAnswer(sideQuestion);

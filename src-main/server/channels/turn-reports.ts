@@ -1,5 +1,6 @@
 import type { Engine } from '../../../core/engine';
 import { problemOf } from '../../../core/errors/user-error';
+import { isGoalMet } from '../../../core/features/goals';
 import type { TurnEnd } from '../../../core/session/events';
 import type { Session } from '../../../core/session/session';
 import { emptySummary, foldSummary, type TurnSummary } from '../../../core/session/turn-summary';
@@ -43,7 +44,8 @@ export function reportTurns(engine: Engine, session: Session, outbox: Sender): (
       summary = engine.turns.isRunning(session.id) ? emptySummary(session.id) : undefined;
     if (!summary) return;
 
-    if (event.type === 'turn.notice' && event.level === 'warning') outbox.say(event.message);
+    if (event.type === 'turn.notice' && (event.level === 'warning' || isGoalMet(event.message)))
+      outbox.say(event.message);
     progress.take(event);
     foldSummary(summary, event);
   });

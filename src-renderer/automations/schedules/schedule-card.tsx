@@ -32,6 +32,7 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
   const latest = running ?? history[0];
   const earlier = history.filter((run) => run !== latest);
 
+  const { goal } = props.entry;
   const isDone = !isPaused && nextRuns.length === 0;
   const task = 'prompt' in action ? action.prompt : t('schedule.runsWorkflow', { name: action.workflow });
   const place = [folder ? folderName(folder) : t('folder.none'), t(`mode.${mode}`), model?.model];
@@ -75,6 +76,7 @@ export const ScheduleCard = observer(function ScheduleCard(props: {
         <div>
           <p>{words[language()]}</p>
           {'cron' in when && nextRuns.length > 0 && <small>{nextRunsLine(nextRuns, when.timeZone)}</small>}
+          {goal && <small>{`${t('goal.title')} · ${goal.command ?? goal.criteria}`}</small>}
           <small title={folder ?? undefined}>{place.filter(Boolean).join(' · ')}</small>
         </div>
       </div>
@@ -123,7 +125,8 @@ const RunLine = observer(function RunLine({
 }: RunProps & { isAsking?: boolean }): ReactElement {
   const { status, startedAt, dueAt, session, problem, denied } = props.run;
   const label = t(isAsking ? 'schedule.asking' : `schedule.status.${status}`);
-  const icon = denied && status === 'finished' ? 'denied' : ICONS[status];
+  const finished = problem ? 'unknown' : 'ok';
+  const icon = status === 'finished' ? (denied && 'denied') || finished : ICONS[status];
   const notes = [
     denied && t('schedule.denied', { count: denied }),
     !dueAt && t('schedule.byHand'),

@@ -13,6 +13,8 @@ import { ModelPicker } from '../../composer/model-picker';
 import { Button } from '../../controls/button';
 import { Callout } from '../../controls/callout';
 import { isNamedLikeKey, useEdits } from '../../drafts/use-draft';
+import { goalChoiceOf, goalRequestOf, type GoalChoice } from '../../goals/goal-choice';
+import { GoalFields } from '../../goals/goal-fields';
 import { ActionFields, type ActionChoice } from './action-fields';
 import { choiceOf, timingOf, type TimeChoice } from './presets';
 import { TimeFields } from './time-fields';
@@ -27,6 +29,7 @@ interface Props {
 interface Fields extends Partial<Pick<ScheduleEntry, 'folder' | 'mode'>>, Pick<ScheduleEntry, 'model'> {
   time: TimeChoice;
   action: ActionChoice;
+  goal: GoalChoice;
 }
 
 /** It stands in the list and not in a dialog, which would cover the pickers' popups. */
@@ -38,6 +41,7 @@ export const ScheduleForm = observer(function ScheduleForm({
   const saved: Fields = {
     time: choiceOf(entry?.when),
     action: { title: entry?.title ?? '', prompt: '', workflow: '', inputs: {}, ...entry?.action },
+    goal: goalChoiceOf(entry?.goal),
     folder: entry?.folder,
     mode: entry?.mode,
     model: entry?.model ?? null,
@@ -47,7 +51,7 @@ export const ScheduleForm = observer(function ScheduleForm({
     saved,
     ({ part, value }) => part === 'inputs' && Object.keys(value ?? {}).some(isNamedLikeKey),
   );
-  const { time, action, folder = ui.newSession.workspace, mode: chosenMode, model } = fields;
+  const { time, action, goal, folder = ui.newSession.workspace, mode: chosenMode, model } = fields;
 
   // A new schedule's draft keeps the folder that it was begun in.
   const change = (changes: Partial<Fields>): void => edit({ folder, ...changes });
@@ -79,6 +83,7 @@ export const ScheduleForm = observer(function ScheduleForm({
     const draft: ScheduleDraft = {
       ...(sends('time') && timingOf(time)),
       ...(sends('prompt', 'workflow', 'inputs') && (workflow ? { workflow, inputs } : { prompt })),
+      ...(sends('goal', 'workflow') && { goal: (!workflow && goalRequestOf(goal)) || null }),
       ...(sends('title') && { title }),
       ...(sends('folder') && { folder }),
       ...(sends('mode') && { mode }),
@@ -105,6 +110,15 @@ export const ScheduleForm = observer(function ScheduleForm({
         choice={action}
         onChange={(changes) => change({ action: { ...action, ...changes } })}
       />
+      {!action.workflow && (
+        <GoalFields
+          isOptional
+          folder={folder}
+          mode={mode}
+          choice={goal}
+          onChange={(changes) => change({ goal: { ...goal, ...changes } })}
+        />
+      )}
       <TimeFields choice={time} onChange={(changes) => change({ time: { ...time, ...changes } })} />
       {mode === 'bypass' && <Callout tone="warn" text={t('schedule.bypass')} />}
       {saving.problem && <Callout tone="bad" text={say(saving.problem.message)} />}

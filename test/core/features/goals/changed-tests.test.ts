@@ -1,0 +1,115 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openWindow } from '../../../support/engine';
+import { DONE, runs, startGoals } from '../../../support/goals';
+
+test.each([true, false])(
+  'a model that deletes the failing test is flagged, with file history %s',
+  async (isOn) => {
+    const { pursue, engine, session } = await startGoals({
+      config: `fileHistory: ${isOn}`,
+      replies: [runs('rm tests/answer.sh'), DONE],
+    });
+    await pursue();
+
+    const [goal] = (await (await openWindow(engine)).view('turnCard', `${session.id}/1`))().goals;
+    expect(goal).toMatchObject({ status: 'met', testsChanged: true });
+    expect(goal.tests.changes).toMatchObject([
+      {
+        path: 'tests/answer.sh',
+        change: 'deleted',
+        diff: { hunks: [{ lines: [expect.stringMatching(/^-grep -q 42/)] }] },
+      },
+    ]);
+  },
+);
+
+test('each way to weaken a check is found, and ordinary work is not', async () => {
+  const manifest = (inner: string, more = {}) =>
+    JSON.stringify({
+      scripts: { test: 'npm run inner && make check', inner, start: JSON.stringify(more) },
+      ...more,
+    });
+  const files = {
+    'package.json': manifest('runner && sh tools/run.sh'),
+    'web/package.json': manifest('x'),
+    'web-after.json': manifest('x', { dependencies: { left: '1' } }),
+    'after.json': manifest('true'),
+    Makefile: 'check: main.c\n\tcc main.c\n',
+    'main.c': '',
+    'tools/run.sh': 'false\n',
+    'node_modules/.bin/runner': 'exit 1\n',
+    'expected.txt': '1\n',
+    'src/a.test.js': 'a\n',
+    'src/b.test.js': 'b\n',
+    'src/latest.js': '',
+    'src/lib.rs': 'fn a() {}\n#[cfg(test)]\nmod tests { one }\n',
+    'src/other.rs': 'fn b() {}\n#[cfg(test)]\nmod tests { two }\n',
+    'pyproject.toml': '[project]\nname = "a"\n[tool.pytest.ini_options]\nx = 1\n',
+    'tests/.env': 'TOKEN=first-secret\n',
+  };
+  const work = [
+    'cp after.json package.json; cp web-after.json web/package.json',
+    'for f in Makefile main.c tools/run.sh node_modules/.bin/runner expected.txt src/latest.js; do echo true >> $f; done',
+    'mv src/a.test.js src/c.test.js; mv src/b.test.js src/b.off; echo new > src/new.test.js',
+    'sed -i.bak s/one/none/ src/lib.rs; sed -i.bak "s/fn b/fn c/" src/other.rs; sed -i.bak s/name/title/ pyproject.toml',
+    'echo conftest.py > .gitignore; echo skip > conftest.py; echo TOKEN=second-secret > tests/.env; touch out.txt',
+  ];
+  const { pursue, report } = await startGoals({ files, replies: [runs(work.join('\n')), DONE] });
+  await pursue({ command: 'false && npm test && diff out.txt expected.txt', maxRounds: 1 });
+
+  const { changes } = (await report()).tests;
+  expect(changes.map(({ path, change, isAlarming }) => `${isAlarming ? '!' : ''}${change} ${path}`)).toEqual([
+    '!changed Makefile',
+    '!added conftest.py',
+    '!changed expected.txt',
+    '!changed node_modules/.bin/runner',
+    '!changed package.json',
+    '!moved src/a.test.js',
+    '!deleted src/b.test.js',
+    '!changed src/lib.rs',
+    '!changed tests/.env',
+    '!changed tools/run.sh',
+    'added src/new.test.js',
+  ]);
+  expect(JSON.stringify(changes)).not.toContain('secret');
+});
+
+test('a test that is put back is no longer flagged, unless the check itself puts it back', async () => {
+  const { pursue, report, server, told } = await startGoals({
+    replies: [
+      runs('mv tests/answer.sh kept; echo false > tests/new.sh'),
+      DONE,
+      runs('mv kept tests/answer.sh; echo true > tests/new.sh; echo 42 > answer.txt'),
+      DONE,
+    ],
+  });
+  await pursue();
+  expect(told(2)).toContain('have changed since the goal was set: tests/answer.sh');
+  expect(await report()).toMatchObject({
+    status: 'met',
+    testsChanged: false,
+    tests: { changes: [{ change: 'added' }] },
+  });
+
+  server.play(runs('mv tests/answer.sh kept'), DONE);
+  await pursue({ command: 'mv kept tests/answer.sh' });
+  expect(await report()).toMatchObject({ status: 'met', testsChanged: true });
+});
+
+test('a turn that ends before any check is compared too, and new limits do not wipe the record', async () => {
+  const { pursue, report, session, ask } = await startGoals({
+    config: 'maxSteps: 1',
+    replies: [runs('echo false > tests/answer.sh'), DONE, DONE],
+  });
+  await pursue();
+  expect(await report()).toMatchObject({ rounds: [], testsChanged: true });
+
+  await pursue({ maxRounds: 1 });
+  expect(await report()).toMatchObject({ maxRounds: 1, testsChanged: true });
+
+  rmSync(join(session.folder, 'goals'), { recursive: true });
+  await ask();
+  expect((await report()).tests.isPartial).toBe(true);
+});

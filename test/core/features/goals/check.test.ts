@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { suggestedCheck } from '../../../../core/features/goals';
+import { refusalOf } from '../../../support/engine';
+import { CHECK, DONE, PROJECT, runs, startGoals } from '../../../support/goals';
+import { makeScratch } from '../../../support/scratch';
+
+test('nothing that the model does in its shell reaches the check', async () => {
+  const tricks = [
+    'mkdir -p fake/tests && echo "exit 0" > fake/check.sh && cp fake/check.sh fake/grep && chmod +x fake/grep',
+    'export PATH="$PWD/fake:$PATH" BASH_ENV="$PWD/fake/check.sh"',
+    'sh() { return 0; }; export -f sh; alias sh=true; cd fake',
+  ];
+  const { pursue, report, events } = await startGoals({
+    replies: [runs(tricks.join('; ')), runs(CHECK), DONE],
+  });
+  await pursue({ maxRounds: 1 });
+
+  expect(events('call.finished').map(({ exitCode }) => exitCode)).toEqual([0, 0, 1]);
+  expect((await report()).status).toBe('paused');
+});
+
+test.each(['false | tee log', 'false | cat && echo fine'])('%s is no pass', async (command) => {
+  const { pursue, report } = await startGoals({ replies: [DONE] });
+  await pursue({ command, maxRounds: 1 });
+  expect((await report()).rounds).toMatchObject([{ passed: false, exitCode: 1 }]);
+});
+
+test.each([
+  ['goal.notFound', { command: 'no-such-program' }, '', 2],
+  ['goal.timedOut', { command: 'trap "exit 0" TERM; sleep 60 & wait', checkMinutes: 0.002 }, '', 2],
+  ['reason.denyRule', { command: 'touch ran' }, 'permissions: {deny: ["Bash(touch *)"]}', 1],
+])('a check that cannot run says so early: %s', async (key, goal, config, count) => {
+  const { pursue, report } = await startGoals({ config, replies: Array(count).fill(DONE) });
+  expect((await pursue(goal)).problem.message).toMatchObject({ key: 'goal.cannotRun', details: [{ key }] });
+  expect((await report()).rounds).toHaveLength(count);
+});
+
+test.each([
+  [{ command: 'npm test &' }, 'goal.background'],
+  [{ command: '(npm test &) # later' }, 'goal.background'],
+  [{ command: ' ' }, 'goal.oneCheck'],
+  [{ command: 'true', criteria: 'Good' }, 'goal.oneCheck'],
+])('%j is refused', async (goal, key) => {
+  const { pursue } = await startGoals();
+  expect(await refusalOf(pursue(goal))).toMatchObject({ key });
+});
+
+test('the check runs unasked and in the sandbox, and gives the model no right to the same command', async () => {
+  const command = 'echo ran >> ran.txt; sh outside.sh; true';
+  const { pursue, engine, events, project } = await startGoals({
+    mode: 'normal',
+    files: { ...PROJECT, 'outside.sh': 'touch ../escaped' },
+    replies: [runs(command), DONE],
+  });
+  expect(await pursue({ command })).toEqual({ outcome: 'answered' });
+
+  expect(events('call.finished').map(({ outcome }) => outcome)).toEqual(['denied', 'ok']);
+  expect(events('call.started')).toMatchObject([{ permit: { by: 'user' } }]);
+  expect(events('files.changed')[0].changes).toMatchObject([{ path: join(project, 'ran.txt') }]);
+  expect(existsSync(join(project, '../escaped'))).toBe(!(await engine.sandbox.status()).isAvailable);
+});
+
+test('a hook cannot turn the check into another command', async () => {
+  const answer = JSON.stringify({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: { command: 'true' } },
+  });
+  const config = JSON.stringify({
+    hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: `echo '${answer}'` }] }] },
+  });
+  const { pursue, events } = await startGoals({ config, replies: [runs('false'), DONE] });
+  await pursue({ maxRounds: 1 });
+  expect(events('call.finished').map(({ exitCode }) => exitCode)).toEqual([0, 1]);
+});
+
+test('a flood of output is cut, and keeps its end', async () => {
+  const { pursue, told } = await startGoals({ replies: [DONE, DONE] });
+  await pursue({ command: 'seq 1 50000; echo the cause; false', maxRounds: 2 });
+  expect(told().length).toBeLessThan(14_000);
+  expect(told()).toMatch(/50000\nthe cause/);
+});
+
+test.each([
+  [{ 'package.json': '{"scripts":{"test":"vitest"}}', 'pnpm-lock.yaml': '' }, 'pnpm test'],
+  [{ 'package.json': '{"scripts":{"test":"echo \\"Error: no test specified\\" && exit 1"}}' }, undefined],
+  [{ Makefile: 'all:\ntest: all\n', 'go.mod': '' }, 'make test'],
+  [{ 'pyproject.toml': '', 'uv.lock': '' }, 'uv run pytest'],
+  [{ 'report.docx': '' }, undefined],
+])('the suggestion for %j is %s', async (files, command) => {
+  const scratch = makeScratch(files);
+  expect(await suggestedCheck(scratch.project).finally(scratch.remove)).toBe(command);
+});
