@@ -1,5 +1,9 @@
+import { openedOn } from '../app/connection';
 import { draftsUnder, getDraft, putDraft } from '../drafts/draft-store';
 import { sessionKey } from '../drafts/message-drafts';
+
+/** What a second window shows must not be what the first one comes back to. */
+const SHOWN = openedOn === null ? 'shown' : 'shownBeside';
 
 /** A version of a file on disk. The engine gives its `basis`, and saves only over that version. */
 export interface Saved {
@@ -34,10 +38,10 @@ export function setEdit(id: string, name: string, edit: Edit | undefined): void 
 
 /** The file that was showing, so that a reload comes back to it and to its edit. */
 export function lastShown(id: string): string | undefined {
-  const path = getDraft(sessionKey(id, 'files', 'shown'));
+  const path = getDraft(sessionKey(id, 'files', SHOWN));
   return typeof path === 'string' ? path : undefined;
 }
 
 export function setLastShown(id: string, path: string | undefined): void {
-  putDraft(sessionKey(id, 'files', 'shown'), path);
+  putDraft(sessionKey(id, 'files', SHOWN), path);
 }

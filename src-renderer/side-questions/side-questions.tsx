@@ -2,7 +2,7 @@ import './side-questions.css';
 import { ArrowUp, MessageCircleQuestion, Square, X } from 'lucide-react';
 import { runInAction } from 'mobx';
 import { observer } from 'mobx-react-lite';
-import type { KeyboardEvent, ReactElement } from 'react';
+import { useEffect, type KeyboardEvent, type ReactElement } from 'react';
 import { attempt, focusComposer } from '../app/actions';
 import { isTouch } from '../app/appearance';
 import { engine } from '../app/connection';
@@ -24,6 +24,8 @@ export const SideQuestions = observer(function SideQuestions({ id }: { id: strin
   const [text, setText, clearText] = useDraft(sessionKey(id, 'sideQuestion'), '');
   const { attach, toEnd } = useFollow();
   const asking = useAction();
+  const latest = exchanges.at(-1)?.id;
+  useEffect(toEnd, [toEnd, latest]);
   if (exchanges.length === 0 && text === '' && !openedPanels.has(id)) return null;
 
   const canAsk = text.trim() !== '' && !asking.isBusy;
@@ -31,7 +33,6 @@ export const SideQuestions = observer(function SideQuestions({ id }: { id: strin
     asking.run(async () => {
       await engine.call('side.ask', { id, text });
       clearText();
-      toEnd();
     });
 
   const close = (): void => {

@@ -36,6 +36,15 @@ export function keepDraft(address: Address, draft: Draft | undefined): boolean {
   }
 }
 
+/** Reports what another window does to a draft, until the returned function is called. */
+export function followDraft(address: () => Address, onChange: () => void): () => void {
+  const listener = ({ key }: StorageEvent): void => {
+    if (key === keyOf(address())) onChange();
+  };
+  addEventListener('storage', listener);
+  return () => removeEventListener('storage', listener);
+}
+
 /** It includes those whose file has gone. */
 export function namesWithDrafts(folder: string | null, owner: Address['owner']): string[] {
   const start = keyOf({ folder, owner, name: '' });

@@ -6,6 +6,7 @@ import { Button } from '../../controls/button';
 import { Callout } from '../../controls/callout';
 import { Canvas } from './canvas/canvas';
 import { NodePalette } from './canvas/node-palette';
+import { followDraft } from './drafts';
 import type { Editor } from './editor';
 import { FlawList } from './flaw-list';
 import { SideForm } from './form/side-form';
@@ -27,6 +28,14 @@ export const EditorPage = observer(function EditorPage(props: {
   );
   const [hasDetails, setDetails] = useState(false);
   useShortcuts(editor);
+  useEffect(
+    () =>
+      followDraft(
+        () => editor.address,
+        () => void editor.takeIn(),
+      ),
+    [editor],
+  );
 
   useEffect(() => {
     const refresh = (): void => void editor.refresh();

@@ -49,6 +49,8 @@ export class Editor {
   /** What the file holds, as JSON. It is not known for a draft from an earlier start. */
   savedText: string | undefined;
   private isChecking = false;
+  /** Counts edits here and elsewhere, so that a slow `takeIn` gives way to a later one. */
+  private edits = 0;
   private lastSave = Promise.resolve(true);
 
   constructor(
@@ -202,6 +204,26 @@ export class Editor {
     });
   }
 
+  /**
+   * Shows what another window has edited or saved, so that the next edit here builds on it. It is a step for Undo, and
+   * is not stored again: by now that window may have a newer one.
+   */
+  async takeIn(): Promise<void> {
+    const mine = ++this.edits;
+    const draft = readDraft(this.address);
+
+    await this.attempt(async () => {
+      const { workflow, basis }: Draft = draft ?? (await engine.call('workflow.read', this.address));
+      const { content, findings } = await prepare(this.address, workflow);
+      if (mine !== this.edits) return;
+
+      runInAction(() => {
+        Object.assign(this, { basis, findings, savedText: draft ? undefined : textOf(content) });
+        this.history = record(this.history, content);
+      });
+    });
+  }
+
   async attempt(work: () => Promise<unknown>): Promise<boolean> {
     this.problem = undefined;
     try {
@@ -255,6 +277,7 @@ export class Editor {
   }
 
   private goTo(history: History<Content>): void {
+    this.edits++;
     this.history = history;
     this.keepDraft();
     void this.check();
