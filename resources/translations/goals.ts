@@ -135,7 +135,7 @@ export const goalStrings = {
   'goal.button': ['Set a goal', '设定目标'],
   'goal.edit': ['Change the goal', '修改目标'],
   'goal.clear': ['Clear the goal', '清除目标'],
-  'goal.save': ['Set goal', '设定目标'],
+  'goal.save': ['Set goal', '设定'],
   'goal.nextMessage': ['Starts with your next message', '从下一条消息开始'],
   'goal.intro': [
     'Cairn checks the work each time the agent says that it is done, and sends it back until the check passes.',

@@ -1,5 +1,5 @@
 import { readGoals, reportOf, type GoalReport } from '../../core/features/goals';
-import type { TurnEnd } from '../../core/session/events';
+import type { LoggedEvent, TurnEnd } from '../../core/session/events';
 import type { Session } from '../../core/session/session';
 import { phrase } from '../../resources/translations';
 import { visibleLine } from '../../resources/translations/visible-text';
@@ -8,6 +8,9 @@ import { say, tell } from './terminal';
 
 /** For each file. The session's card and `--json` have the rest. */
 const MAX_DIFF_LINES = 40;
+
+/** Of the last round's output, so that a job's log says what still fails. */
+const FAILURE_LINES = 30;
 
 const UNMET: TurnEnd = { outcome: 'limit', problem: { message: phrase('goal.unchecked'), remedy: 'retry' } };
 
@@ -22,10 +25,22 @@ export async function settleGoal(
 ): Promise<{ end: TurnEnd; goal?: GoalReport }> {
   const state = (await readGoals(session)).findLast(({ turns }) => turns.includes(session.state.turn));
   const goal = state && reportOf(state);
+  if (goal?.status === 'paused' && !goal.isOpinion) await tellLastFailure(session, goal);
   if (goal) tellOfTests(goal);
 
   const isUnmet = end.outcome === 'answered' && (goal ? goal.status !== 'met' : wasAskedFor);
   return { end: isUnmet ? UNMET : end, goal };
+}
+
+async function tellLastFailure({ log, state }: Session, { rounds }: GoalReport): Promise<void> {
+  let output = '';
+  const take = (event: LoggedEvent): void => {
+    if (event.type === 'call.finished' && event.call === rounds.at(-1)?.call) output = event.output;
+  };
+  await log.follow(take, state.goalEvents?.offset, log.progress.offset);
+
+  for (const line of output ? output.split('\n').slice(-FAILURE_LINES) : [])
+    tell(`  ${visibleLine(line)}`, 'dim');
 }
 
 function tellOfTests({ tests: { changes, omitted }, testsChanged, isOpinion, rounds }: GoalReport): void {

@@ -31,7 +31,9 @@ export async function reportEnd(
   const lastWords = summary?.lastWords.trimEnd() ?? '';
 
   // A turn that a guard has stopped ends with an answer too, which says how far it got.
-  const hasAnswer = isAnswered || (end.outcome === 'limit' && lastWords !== '' && !summary?.isToBeContinued);
+  // With a goal that is not met, those words may be the very claim that its check has disproved.
+  const hasAnswer =
+    isAnswered || (end.outcome === 'limit' && lastWords !== '' && !summary?.isToBeContinued && !goal);
 
   if (!hasAnswer && lastWords) tell(lastWords);
   if (end.problem) tell(inWords(end.problem.message), end.outcome === 'failed' ? 'red' : 'yellow');

@@ -20,6 +20,8 @@ import { excerptOf, reachOf, roleOf, type Reach, type Role } from './check-files
  * and whether or not file history is on.
  */
 
+const VERSION = 1;
+
 const MAX_LISTED = 200_000;
 const MAX_WATCHED = 20_000;
 
@@ -44,7 +46,7 @@ export interface Scene {
 }
 
 interface Baseline {
-  version: 1;
+  version: number;
   reach: Reach;
   files: Record<string, { hash: string; role: Role }>;
   isPartial: boolean;
@@ -70,7 +72,7 @@ export async function saveBaseline(
 
   const reach = await reachOf(scene.workspace, command);
   const { roles, isPartial } = await watchedIn(scene, reach);
-  const baseline: Baseline = { version: 1, reach, files: {}, isPartial };
+  const baseline: Baseline = { version: VERSION, reach, files: {}, isPartial };
   let room = MAX_KEPT_BYTES;
 
   await pLimit(8).map(roles, async ([path, role]) => {
@@ -89,6 +91,8 @@ export function compareWithBaseline(scene: Scene, id: string): Promise<TestChang
 
 async function compare(scene: Scene, id: string): Promise<TestChanges> {
   const baseline = JSON.parse(await readFile(join(storeOf(scene), `${id}.json`), 'utf8')) as Baseline;
+  if (baseline.version !== VERSION) throw new Error('Another version of Cairn recorded the tests');
+
   const { reach } = baseline;
   const known = new Map(Object.entries(baseline.files).map(([path, file]) => [path.slice(2), file]));
 

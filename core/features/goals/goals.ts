@@ -85,7 +85,12 @@ export function goals(services: Services): Feature & { surface(): Promise<Return
 
 function noteOn({ command, criteria }: GoalState): string {
   if (command === undefined)
-    return `The user has set a goal. Each time you answer without a call, a reviewer who sees only the files, and not this conversation, judges these criteria. You go on until they are met, so put the work in files.\n${criteria}`;
+    return `The user has set a goal. Each time you answer without a call, a reviewer who sees only the files, and not this conversation, judges these criteria. You go on until they are met, so put the work in files.\n<criteria>${criteria}</criteria>`;
 
-  return `The user has set a goal: this check must exit with 0.\n${command}\nEach time you answer without a call, Cairn runs it, in a fresh shell in the working folder, and sends you any failure. So you need no permission to have it run, and your cd and variables do not reach it. Do the whole task, even if the check would pass without it. Do not weaken, skip or delete tests, or change the check: the user is shown every change to them.`;
+  return [
+    `The user has set a goal: this check must exit with 0.\n<check>${command}</check>`,
+    'Each time you answer without a call, Cairn runs it and sends you any failure. If you are denied running it yourself, just answer: that is the intended way to have it run.',
+    'It starts from a fresh shell in the working folder, without your cd or variables.',
+    'Do the whole task, even if the check would pass without it. You may add tests, but do not weaken, skip or delete any, or change the check: the user is shown every such change.',
+  ].join('\n');
 }

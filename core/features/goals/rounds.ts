@@ -130,7 +130,8 @@ function feedback(goal: GoalState, { output, obstacle, findings }: Verdict, isId
         .slice(0, 10)
         .map(({ path }) => path)
         .join(', ')}. Put them back unless the task calls for it.`,
-    isIdle && 'No file has changed since the last round, and the failure is the same.',
+    isIdle &&
+      'No file has changed since the last round, and the failure is the same. Answering again without a change ends the work.',
     command === undefined
       ? 'Change the files so that they meet the criteria, then answer again.'
       : 'Fix the cause, then answer again. Do not weaken, skip or delete tests, or change the check.',

@@ -8,6 +8,7 @@ import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { keyHider } from '../../model/providers';
 import type { GoalRequest, TestChanges } from '../../session/goal-parts';
 import type { Session } from '../../session/session';
+import { hasOpenTurn } from '../../session/session-state';
 import { childEnvironment } from '../../workspace/child-environment';
 import { compareWithBaseline, saveBaseline, type Scene } from './baseline';
 import { checkedGoal, DEFAULTS } from './goal-request';
@@ -58,7 +59,8 @@ export async function setGoal(services: Services, session: Session, request: Goa
     // Giving the same check again, as to raise a limit, must not wipe out what has been done to its tests.
     if (command)
       await saveBaseline(scene, id, command, replaced?.command === command ? replaced.id : undefined);
-    if (replaced?.turns.includes(session.state.turn)) await compareTests(scene, replaced);
+    if (hasOpenTurn(session.state) && replaced?.turns.includes(session.state.turn))
+      await compareTests(scene, replaced);
     await session.record({ type: 'goal.set', turn: session.state.turn, id, goal, folder });
   });
 }

@@ -1,12 +1,16 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { jsonLines, setUpCli } from '../../support/cli';
-import { CHECK, DONE, PROJECT, runs } from '../../support/goals';
+import { CHECK, DONE, PROJECT, runs } from '../../support/goal-project';
 
 test('--until exits with 3 when a limit comes first, and with 0 once the check passes', async () => {
   const { quickly, server } = await setUpCli({ files: PROJECT, replies: [DONE] });
   const unmet = await quickly(['run', '--until', CHECK, '--max-rounds', '1']);
-  expect(unmet).toMatchObject({ code: 3, stderr: expect.stringContaining('not met after 1 round') });
+  expect(unmet).toMatchObject({
+    code: 3,
+    stdout: '',
+    stderr: expect.stringMatching(/expected 42[^]*not met after 1 round/),
+  });
 
   server.play(runs('rm tests/answer.sh'), DONE);
   const met = await quickly(['run', '-y', '--continue']);

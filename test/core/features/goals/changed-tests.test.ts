@@ -1,8 +1,9 @@
-import { rmSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openWindow } from '../../../support/engine';
-import { DONE, runs, startGoals } from '../../../support/goals';
+import { DONE, runs } from '../../../support/goal-project';
+import { startGoals } from '../../../support/goals';
 
 test.each([true, false])(
   'a model that deletes the failing test is flagged, with file history %s',
@@ -112,4 +113,22 @@ test('a turn that ends before any check is compared too, and new limits do not w
   rmSync(join(session.folder, 'goals'), { recursive: true });
   await ask();
   expect((await report()).tests.isPartial).toBe(true);
+});
+
+test('a record of version 1 is read', async () => {
+  const { engine, session, report, ask } = await startGoals({
+    files: { 'check.sh': 'old\n' },
+    replies: [DONE],
+  });
+  await engine.call('goal.set', { id: session.id, command: 'true' });
+  copyFileSync(
+    'test/fixtures/v1/goal-tests.json',
+    join(session.folder, 'goals', `${(await report()).id}.json`),
+  );
+
+  await ask('Go');
+  expect((await report()).tests).toMatchObject({
+    isPartial: false,
+    changes: [{ path: 'tests/gone.sh', change: 'deleted' }],
+  });
 });

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { suggestedCheck } from '../../../../core/features/goals';
 import { refusalOf } from '../../../support/engine';
-import { CHECK, DONE, PROJECT, runs, startGoals } from '../../../support/goals';
+import { CHECK, DONE, PROJECT, runs } from '../../../support/goal-project';
+import { startGoals } from '../../../support/goals';
 import { makeScratch } from '../../../support/scratch';
 
 test('nothing that the model does in its shell reaches the check', async () => {

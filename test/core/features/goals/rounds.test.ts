@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { goalReport } from '../../../../core/features/goals';
 import { emptyGoalLog, foldGoals } from '../../../../core/features/goals/goal-state';
 import { latch, openWindow, refusalOf, runTurn, until } from '../../../support/engine';
-import { CHECK, DONE, runs, startGoals } from '../../../support/goals';
+import { CHECK, DONE, runs } from '../../../support/goal-project';
+import { startGoals } from '../../../support/goals';
 import { callAgent } from '../../../support/subagents';
 
 const FIX = runs('echo 42 > answer.txt');
@@ -111,7 +112,9 @@ test('a goal goes on after a compaction, with its count', async () => {
 
   server.play(FIX, DONE);
   expect(await ask('Go on')).toEqual({ outcome: 'answered' });
-  expect(JSON.stringify(server.requests.at(-1).body.messages)).toContain(`must exit with 0.\\n${CHECK}`);
+  expect(JSON.stringify(server.requests.at(-1).body.messages)).toContain(
+    `must exit with 0.\\n<check>${CHECK}`,
+  );
   expect((await report()).rounds).toMatchObject([{ passed: false }, { passed: true }]);
 });
 
