@@ -70,7 +70,7 @@ export interface ExtensionState {
 }
 
 /** A hook's name ends in a hash, which is only for its switch. */
-function plainName({ kind, name }: ExtensionState): string {
+export function plainName({ kind, name }: ExtensionState): string {
   return kind === 'hook' ? name.replace(/-\w{8}$/, '') : name;
 }
 

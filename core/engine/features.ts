@@ -11,6 +11,7 @@ import { goals } from '../features/goals/goals';
 import { guardsAndLimits } from '../features/guards';
 import { FileHistory } from '../features/history/file-history';
 import { Hooks } from '../features/hooks';
+import { Importer } from '../features/import/importer';
 import { briefing, toolDiscovery } from '../features/instructions';
 import { LanguageServers } from '../features/language-servers';
 import { Mcp } from '../features/mcp/mcp';
@@ -67,7 +68,12 @@ export function createFeatures(services: Services, host: Host) {
   const hooks = new Hooks(services);
   const compactor = new Compactor(services, router, [memory.reviewer, hooks]);
   const terminals = new UserTerminals({ ...services, onUsed: (...use) => history.noteUser(...use) });
+  const importer = new Importer({
+    ...services,
+    inspect: async (settings) => (await import('../view-models/extensions')).inspectAll(services, settings),
+  });
   const named = {
+    importer,
     history,
     terminals,
     previews,
@@ -118,6 +124,7 @@ export function createFeatures(services: Services, host: Host) {
     terminals,
     git(services, memory.side),
     modelCheck(services),
+    importer,
     ...(host.features ?? []),
     toolDiscovery,
     plugins,

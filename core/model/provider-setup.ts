@@ -75,8 +75,8 @@ export class ProviderSetup {
     return new ModelFacts(await this.endpointOf(form), model, sources).advice();
   }
 
-  /** Saves what differs of the provider, and its key. With a model, the two become the default. */
-  async save(form: ProviderForm, model?: string): Promise<void> {
+  /** Saves what differs of the provider, and its key. With a model, the two become the default. `others` are as for `remove`. */
+  async save(form: ProviderForm, model?: string, others: Change[] = []): Promise<void> {
     await this.check(form);
     const { secrets, env, quirks } = this.access;
     const [provider, before] = [await this.providerOf(form), await this.saved(form.name)];
@@ -91,7 +91,7 @@ export class ProviderSetup {
 
     const key = form.apiKey || (await this.carriedKey(form));
     if (key) await secrets.set(secretId(provider), key);
-    await editConfigFile(userConfigPath(this.home), changes);
+    await editConfigFile(userConfigPath(this.home), [...changes, ...others]);
     await quirks.forget(baseUrl);
 
     // Nothing would use the key for the old URL again, and nothing could remove it.

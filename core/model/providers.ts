@@ -212,8 +212,12 @@ function headersOf(
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, expand(name, value)]));
 }
 
+export function isCredentialHeader(name: string): boolean {
+  return /auth|key|token|secret|cookie/i.test(name);
+}
+
 function credentialsOf({ apiKey, headers }: Pick<Endpoint, 'apiKey' | 'headers'>): string[] {
-  const inHeaders = Object.entries(headers).filter(([name]) => /auth|key|token|secret|cookie/i.test(name));
+  const inHeaders = Object.entries(headers).filter(([name]) => isCredentialHeader(name));
   return [apiKey ?? '', ...inHeaders.map(([, value]) => value.replace(/^(Bearer|Basic) /i, ''))].filter(
     Boolean,
   );
@@ -232,7 +236,7 @@ export function secretsOf(endpoint: Endpoint): string[] {
 const MIN_ECHOED_LENGTH = 6;
 
 /** Shorter "keys" are placeholders for local servers, such as `ollama`, and ordinary words too. */
-const MIN_SECRET_LENGTH = 12;
+export const MIN_SECRET_LENGTH = 12;
 
 /** Every key that we know of, in use or overridden, and the values of secret variables, so that none reaches a log. */
 export async function knownKeys(config: Config, { env, secrets }: KeySources): Promise<KnownKeys> {

@@ -21,7 +21,7 @@ export const compactionSchema = z.object({
 export type Compaction = z.infer<typeof compactionSchema>;
 
 /** How much of a trimmed result or argument is kept. Logs depend on this, so it cannot change. */
-const TRIMMED_LENGTH = 200;
+export const TRIMMED_LENGTH = 200;
 const TRIMMED = '[The rest was trimmed to save room.]';
 
 /** The context after a compaction. Both the fold and whoever plans one use this, so they cannot disagree. */

@@ -145,7 +145,8 @@ export const foldConversation: Fold<Conversation> = (conversation, event) => {
       messages.push({ role: 'user', text: event.text, images: event.images, seq, origin: 'request' });
       conversation.firstRequest ||= event.text;
       conversation.currentRequest = [seq];
-      conversation.untouchedRequest = event.text;
+      // Another agent's `/command` must not be run as one of ours.
+      conversation.untouchedRequest = event.importedFrom ? '' : event.text;
       break;
     case 'turn.expanded': {
       // The output of the command's inline calls is now part of its text.

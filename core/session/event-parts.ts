@@ -107,3 +107,18 @@ export const progressSchema = z.object({
   isMilestone: z.boolean().optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
+
+/** The agents whose sessions can be imported. */
+export const OTHER_AGENTS = ['claude', 'codex'] as const;
+export type OtherAgent = (typeof OTHER_AGENTS)[number];
+
+/** Ends an import, and tells the next where to go on: after `count` items of the original, which have this `digest`. */
+export const importEndSchema = z.object({
+  from: z.enum(OTHER_AGENTS),
+  /** The original's folder, if it was not there any more. */
+  goneFolder: z.string().optional(),
+  count: z.int(),
+  digest: z.string(),
+  /** The calls whose results may still come, each with the other agent's `id`. */
+  unanswered: z.array(z.object({ id: z.string(), call: z.string(), step: z.int(), time: z.number() })),
+});

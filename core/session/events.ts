@@ -10,6 +10,8 @@ import {
   callOutcomeSchema,
   cardSchema,
   contextUseSchema,
+  importEndSchema,
+  OTHER_AGENTS,
   permitSchema,
   progressSchema,
   queuedSchema,
@@ -27,6 +29,7 @@ export type {
   Card,
   ContextUse,
   Evidence,
+  OtherAgent,
   Permit,
   Progress,
   QueuedMessage,
@@ -81,6 +84,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     away: z.string().optional(),
   }),
 
+  event('session.imported', { ...importEndSchema.shape, ignorable: z.literal(true) }),
+
   /** Adds a message to the queue, or changes one that is there. */
   event('queue.put', { message: queuedSchema }),
   event('queue.removed', { id: z.string() }),
@@ -91,6 +96,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...said,
     text: z.string().optional(),
     isCommand: z.boolean().optional(),
+    /** Set for a turn that another agent ran. File history has nothing of it. */
+    importedFrom: z.enum(OTHER_AGENTS).optional(),
     queued: z.string().optional(),
   }),
   /** What the model gets in place of a message such as `/review`. */

@@ -76,6 +76,10 @@ export const foldState: Fold<SessionState> = (state, event) => {
       state.updatedAt ||= event.time;
       break;
     }
+    case 'session.imported':
+      // The other agent's model and window say nothing of ours.
+      Object.assign(state, { lastStep: null, context: null });
+      break;
     case 'session.reviewed': {
       const { through, title, summary = state.review?.summary, away } = event;
       if (title && !state.titledBy) Object.assign(state, { title, titledBy: 'model' });
@@ -85,6 +89,8 @@ export const foldState: Fold<SessionState> = (state, event) => {
     case 'turn.started':
       startPageAfter(PAGE_STEPS);
       state.undoable = [];
+      if (event.importedFrom) state.imported = { from: event.importedFrom, seq: event.seq, isLatest: true };
+      else if (state.imported) state.imported.isLatest = false;
       state.title ||= clip(
         (withFileNames(event.text ?? '') || event.images?.[0]?.name || '').trim().replace(/\s+/g, ' '),
         TITLE_LENGTH,

@@ -9,7 +9,7 @@ import type { Session } from './session';
 import { hasOpenTurn } from './session-state';
 
 /** Raise this whenever `SessionSummary` or the fold behind it changes: the index is then rebuilt. */
-const VERSION = 3;
+const VERSION = 4;
 
 /** Few enough that a batch neither holds up the process nor uses up its file handles. */
 const BATCH = 16;
@@ -25,6 +25,8 @@ export interface SessionSummary {
   workflow?: string;
   /** The model that was chosen for it, if one was. */
   model?: ModelChoice;
+  /** Whether its latest turn was imported, and so is no news to the user. */
+  endsImported?: boolean;
 }
 
 /** `stamp` is the size and time of the log that the summary was made from. */
@@ -40,6 +42,7 @@ export function summaryOf({ id, state, lastEnd }: Session): SessionSummary {
     outcome: lastEnd?.outcome ?? null,
     workflow: state.workflow?.name,
     model: state.model ?? undefined,
+    endsImported: state.imported?.isLatest,
   };
 }
 

@@ -2,7 +2,16 @@ import type { Phrase, StringKey } from '../../resources/translations';
 import type { Tier } from '../config/schema';
 import type { Problem } from '../errors/user-error';
 import { NO_SPEND, type Spend } from '../model/usage';
-import type { ContextUse, EventOf, QueuedMessage, Rating, SessionSettings, Todo, TurnEnd } from './events';
+import type {
+  ContextUse,
+  EventOf,
+  OtherAgent,
+  QueuedMessage,
+  Rating,
+  SessionSettings,
+  Todo,
+  TurnEnd,
+} from './events';
 import type { Undoable } from './rewinds';
 
 /** Everything about a session that does not grow with what was said. */
@@ -13,6 +22,8 @@ export interface SessionState extends SessionSettings {
   parent: string | null;
   /** In a fork: the session whose history has the changes to files that were made up to an event. */
   filesWith?: { session: string; through: number };
+  /** The latest imported turn: where it is in the log, and whether it is the session's latest too. */
+  imported?: { from: OtherAgent; seq: number; isLatest: boolean };
   /** The latest turn that ran a workflow, and how it ended. */
   workflow:
     | (Pick<EventOf<'workflow.started'>, 'name' | 'wanted' | 'owner' | 'turn'> & {

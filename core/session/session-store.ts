@@ -69,6 +69,34 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     return this.get(id);
   }
 
+  /** Takes in a folder that holds a whole session, in one step. */
+  async adopt(id: string, folder: string): Promise<void> {
+    await mkdir(join(this.home, 'sessions'), { recursive: true, mode: PRIVATE_FOLDER });
+    await rename(folder, this.folder(id));
+    await this.get(id);
+  }
+
+  /** Puts a longer copy of a log in its place, in one step, unless the log has grown past `size` since it was copied. */
+  async extend({ folder, log }: Session, copy: string, size: number): Promise<void> {
+    const unlock = await takeLock(join(folder, 'lock'), 0);
+    if (!unlock) throw new UserError('error.sessionBusy');
+
+    try {
+      await log.catchUp();
+      if (log.progress.offset !== size) throw new UserError('error.sessionBusy');
+      await rename(copy, log.path);
+      await log.catchUp();
+      await log.saveCache();
+    } finally {
+      await unlock();
+    }
+  }
+
+  /** It does not open the session. */
+  async has(id: string): Promise<boolean> {
+    return SESSION_ID.test(id) && (await unlessMissing(stat(this.logPath(id)))) !== undefined;
+  }
+
   async get(id: string): Promise<Session> {
     const session = SESSION_ID.test(id) ? await this.find(id) : undefined;
     if (!session) throw new UserError('error.sessionMissing', { id });

@@ -1,9 +1,10 @@
 import { runInAction } from 'mobx';
-import type { Phrase } from '../../resources/translations';
+import { phrase, type Phrase } from '../../resources/translations';
+import { AGENT_NAMES } from '../../resources/translations/import';
 import { totalOf } from '../agent/token-budget';
 import type { View } from '../mirror/protocol';
 import { callsOf, textOf, type Block, type Image } from '../model/protocol';
-import type { EventOf, Fold, LoggedEvent, TurnEnd } from '../session/events';
+import type { EventOf, Fold, LoggedEvent, OtherAgent, TurnEnd } from '../session/events';
 import { closeCallRow, newCallRow, updateCallRow, type CallRow } from './call-row';
 import type { Draft } from '../session/live-draft';
 import { onChange, pageView, splitKey } from '../session/live-view';
@@ -30,7 +31,9 @@ export interface ReplyItem {
 
 export type ChatItem =
   /** A message that steered a turn has no `turn`, since it began none. */
-  | { kind: 'user'; id: string; text: string; images: Image[]; turn?: number }
+  | { kind: 'user'; id: string; text: string; images: Image[]; turn?: number; importedFrom?: OtherAgent }
+  /** Where the imported turns end. */
+  | { kind: 'imported'; id: string; message: Phrase }
   | { kind: 'warning'; id: string; message: Phrase }
   | {
       kind: 'compaction';
@@ -94,8 +97,21 @@ export const foldChat: Fold<ChatPage> = (page, event) => {
 
   switch (event.type) {
     case 'turn.started': {
-      const { turn, text, images = [] } = event;
-      if (text !== undefined) items.push({ kind: 'user', id: `turn-${turn}`, turn, text, images });
+      const { turn, text, images = [], importedFrom } = event;
+      if (text !== undefined)
+        items.push({ kind: 'user', id: `turn-${turn}`, turn, text, images, importedFrom });
+      return;
+    }
+
+    case 'session.imported': {
+      const { seq, from, goneFolder: path = '' } = event;
+      const message = phrase(path ? 'import.markNoFolder' : 'import.mark', {
+        agent: AGENT_NAMES[from],
+        path,
+      });
+      const earlier = items.findIndex(({ kind }) => kind === 'imported');
+      if (earlier !== -1) items.splice(earlier, 1);
+      items.push({ kind: 'imported', id: `imported-${seq}`, message });
       return;
     }
 

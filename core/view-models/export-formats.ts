@@ -91,7 +91,7 @@ export const FORMATS = { html, markdown };
 
 /** What a row that is no message says: a text, and perhaps a path or command. */
 export function noteOf(item: ChatItem, language: Language): [text: string, subject?: string] | undefined {
-  if (item.kind === 'warning') return [translate(language, item.message)];
+  if (item.kind === 'warning' || item.kind === 'imported') return [translate(language, item.message)];
   if (item.kind === 'end') return item.problem && [translate(language, item.problem.message)];
   if (item.kind === 'command') return [translate(language, phrase('terminal.youRan')), item.command];
   if (item.kind !== 'call') return undefined;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { phrase, translate, type Language } from '../../resources/translations';
 import { splitAttached } from '../../resources/translations/attached-text';
+import { AGENT_NAMES } from '../../resources/translations/import';
 import type { Services } from '../agent/services';
 import { knownKeys } from '../model/providers';
 import { maskTokens } from '../permissions/mask-secrets';
@@ -54,12 +55,15 @@ async function* document(
   const format = FORMATS[kind];
   const replies = new ReplyHtml(services, session, translate(language, phrase('diagram.source')));
   let speaker = '';
+  let agent = 'Cairn';
 
   yield format.start(mask(session.state.title) || translate(language, phrase('sidebar.untitled')), language);
 
   for (const page of session.state.pages.keys()) {
     for (const item of mask(await readChatPage(session, page))) {
-      const name = item.kind === 'user' ? translate(language, phrase('export.you')) : 'Cairn';
+      if (item.kind === 'user' && item.turn)
+        agent = item.importedFrom ? AGENT_NAMES[item.importedFrom] : 'Cairn';
+      const name = item.kind === 'user' ? translate(language, phrase('export.you')) : agent;
       if (name !== speaker) yield format.speaker((speaker = name));
 
       const note = noteOf(item, language);

@@ -137,7 +137,7 @@ export async function sidebarView(services: Services, key: string): Promise<View
 
     return [...listed.values()]
       .sort((a, b) => b.updatedAt - a.updatedAt)
-      .map(({ id, title, workspace, updatedAt, status, hasQuestion, outcome }) => ({
+      .map(({ id, title, workspace, updatedAt, status, hasQuestion, endsImported, outcome }) => ({
         id,
         title,
         workspace,
@@ -147,7 +147,7 @@ export async function sidebarView(services: Services, key: string): Promise<View
         hasQuestion,
         isPinned: pinned.has(id),
         isArchived: archived.has(id),
-        isUnread: outcome !== null && updatedAt > (seen[id] ?? since),
+        isUnread: outcome !== null && !endsImported && updatedAt > (seen[id] ?? since),
       }));
   });
   const isAway = ({ isArchived, status }: SessionEntry): boolean => isArchived && status !== 'waiting';

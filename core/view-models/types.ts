@@ -76,6 +76,7 @@ export type {
   KeepResult,
   ModelStats,
 } from '../features/compare';
+export type { FoundAgent, ImportProgress } from '../features/import';
 export type { TextPart } from '../features/files';
 export type { StoragePage, TrashKind, UsageKind } from '../features/storage';
 export type { ChatItem, ReplyItem } from './chat';

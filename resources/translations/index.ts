@@ -9,6 +9,7 @@ import { goalStrings } from './goals';
 import { guardStrings } from './guards';
 import { historyStrings } from './history';
 import { memoryStrings } from './memory';
+import { importStrings } from './import';
 import { storageStrings } from './storage';
 import { subagentStrings } from './subagents';
 import { desktopStrings } from './desktop';
@@ -96,6 +97,7 @@ export const strings = {
   ...worktreeStrings,
   ...terminalPaneStrings,
   ...gitStrings,
+  ...importStrings,
   ...storageStrings,
   ...mcpStrings,
   ...hookStrings,

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { EFFORTS, PROTOCOLS } from '../../core/config/schema';
 import type { PluginSource } from '../../core/features/plugins';
 import { PRESETS } from '../../core/model/presets';
+import { OTHER_AGENTS } from '../../core/session/event-parts';
 import { version } from '../../package.json';
 import { DEFAULT_PORT } from '../server/default-port';
 import type { AcpOptions } from './acp/acp';
@@ -10,6 +11,7 @@ import type { CheckOptions } from './check-permission';
 import type { DoctorOptions } from './doctor';
 import { EXIT, usageError, type ExitCode } from './exit-code';
 import { checkTimeoutOption, criteriaOption, maxRoundsOption, untilOption } from './goal-flags';
+import type { ImportOptions } from './import';
 import type { LoginOptions } from './login';
 import type { McpLoginOptions } from './mcp-login';
 import { dollars, duration, oneOf, repeated, someText, wholeNumber } from './option-values';
@@ -150,6 +152,15 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--json', say('cli.help.json'))
     .action(async (options: { json?: boolean }) => {
       await (await import('./list-sessions')).listSessions(options);
+    });
+
+  program
+    .command('import')
+    .description(say('import.help'))
+    .option('--from <agent>', say('import.help.from'), oneOf('--from', OTHER_AGENTS))
+    .option('-y, --yes', say('import.help.yes'))
+    .action(async (options: ImportOptions) => {
+      exitCode = await (await import('./import')).importWork(options);
     });
 
   program

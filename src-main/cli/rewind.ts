@@ -76,7 +76,7 @@ async function rewindOnYes(
 
 function describe(
   folder: string,
-  { turns, files, leftOut, commands, filesWith }: RewindPreview,
+  { turns, files, leftOut, commands, filesWith, isImported }: RewindPreview,
   only: RewindOptions['only'],
 ): string[] {
   const conversation = only === 'files' || turns === 0 ? [] : [say('rewind.turns', { count: turns })];
@@ -85,6 +85,7 @@ function describe(
   return [
     ...conversation,
     ...(filesWith ? [`${say('rewind.filesWithOriginal')} (${filesWith})`] : []),
+    ...(isImported ? [say('import.filesStay')] : []),
     ...listed(files).map((file) => `${visibleText(nameOf(folder, file))}: ${say(`rewind.${groupOf(file)}`)}`),
     ...leftOut.map((path) => `${visibleText(nameIn(folder, path))}: ${say('rewind.leftOut')}`),
     ...(commands.length > 0

@@ -5,6 +5,7 @@ import { say } from '../app/language';
 import { useView } from '../app/use-view';
 import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
+import { ImportMark } from '../import/import-mark';
 import { AnswerPager } from '../rewind/answer-pager';
 import { UserCommand } from '../terminal/user-command';
 import { offerWorkbench } from '../workbench/workbench-state';
@@ -41,6 +42,8 @@ export const ChatPage = observer(function ChatPage(props: {
         return <UserMessage key={row.id} sessionId={id} message={row} session={session} />;
       case 'warning':
         return <Callout key={row.id} tone="warn" text={say(row.message)} />;
+      case 'imported':
+        return <ImportMark key={row.id} message={row.message} />;
       case 'compaction':
         return <CompactionMark key={row.id} item={row} />;
       case 'memory':

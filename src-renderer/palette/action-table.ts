@@ -101,6 +101,7 @@ export const ACTIONS: AppAction[] = [
   { id: 'permissions', label: 'palette.permissions', run: openTab('permissions') },
   { id: 'memory', label: 'palette.memory', run: openTab('memory') },
   { id: 'worktrees', label: 'palette.worktrees', run: openTab('worktrees') },
+  { id: 'import', label: 'palette.import', run: openTab('import') },
   { id: 'storage', label: 'palette.storage', run: openTab('storage') },
   { id: 'shortcuts', label: 'shortcuts.title', keys: 'Mod+/', menu: 'help', run: () => showSheet('shortcuts') },
   { id: 'tour', label: 'menu.tour', menu: 'help', run: startTour },

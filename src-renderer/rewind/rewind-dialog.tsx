@@ -94,12 +94,13 @@ export const RewindDialog = observer(function RewindDialog(props: {
         {plan ? (
           <p>
             {summary(plan)} {!hasFiles && changesFiles && t('rewind.filesStay')}
-            {hasFiles && !changesFiles && !original && t('rewind.noFiles')}
+            {hasFiles && !changesFiles && !original && !plan.isImported && t('rewind.noFiles')}
           </p>
         ) : (
           <Placeholder view={view} />
         )}
         {plan?.obstacle && <Callout tone="warn" text={say(plan.obstacle.message)} />}
+        {plan?.isImported && hasFiles && <Callout tone="warn" text={t('import.filesStay')} />}
         {original && hasFiles && (
           <Callout tone="info" text={t('rewind.filesWithOriginal')}>
             <Button

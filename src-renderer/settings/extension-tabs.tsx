@@ -1,7 +1,6 @@
 import { observer } from 'mobx-react-lite';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import type { SettingsPage, SwitchedKind } from '../../core/view-models/types';
-import { ui } from '../app/client-state';
 import { folderName, say, t } from '../app/language';
 import { useView } from '../app/use-view';
 import { Callout } from '../controls/callout';
@@ -11,6 +10,7 @@ import { ExtensionList } from './extension-list';
 import { RemovedServers } from './mcp-editor';
 import { McpForm } from './mcp-form';
 import { PluginForm } from './plugin-form';
+import { InShownFolder } from './shown-folder';
 import { WebSearchForm } from './web-search-form';
 
 interface Props {
@@ -20,23 +20,9 @@ interface Props {
   children?: ReactNode;
 }
 
-/** Extensions differ by folder, so a page shows those of the session on screen. */
-const ExtensionPage = observer(function ExtensionPage(props: Props): ReactElement {
-  return ui.openSession === null ? (
-    <InFolder {...props} folder={ui.newSession.workspace} />
-  ) : (
-    <InSession {...props} id={ui.openSession} />
-  );
-});
-
-const InSession = observer(function InSession({ id, ...props }: Props & { id: string }): ReactElement {
-  const view = useView('session', id);
-  return view.state || view.failure ? (
-    <InFolder {...props} folder={view.state?.workspace ?? null} />
-  ) : (
-    <Placeholder view={view} />
-  );
-});
+function ExtensionPage(props: Props): ReactElement {
+  return <InShownFolder render={(folder) => <InFolder {...props} folder={folder} />} />;
+}
 
 const InFolder = observer(function InFolder({
   page,

@@ -9,6 +9,7 @@ import { attempt, startTour } from '../app/actions';
 import { t } from '../app/language';
 import { Header } from '../chat/header';
 import { Button } from '../controls/button';
+import { ImportOffer } from '../import/import-offer';
 import { LanguageSelect } from './appearance-tab';
 import { ProviderForm } from './provider-form';
 
@@ -44,6 +45,7 @@ export const FirstRun = observer(function FirstRun(props: {
               aria-label={t('settings.language')}
             />
           </footer>
+          <ImportOffer />
         </div>
       </div>
     </>

@@ -6,6 +6,7 @@ import {
   GitBranch,
   GraduationCap,
   HardDrive,
+  Import,
   MonitorSmartphone,
   Palette,
   Plug,
@@ -25,6 +26,7 @@ import { updateUi, type SettingsTab } from '../app/client-state';
 import { t } from '../app/language';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
+import { ImportTab } from '../import/import-tab';
 import { RemoteTab } from '../remote/remote-tab';
 import { AppearanceTab } from './appearance-tab';
 import { HooksTab, McpTab, PluginsTab, SkillsTab, ToolsTab } from './extension-tabs';
@@ -46,6 +48,7 @@ const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] =
   ['plugins', Puzzle, PluginsTab],
   ['tools', Wrench, ToolsTab],
   ['worktrees', GitBranch, WorktreesTab],
+  ['import', Import, ImportTab],
   ['storage', HardDrive, StorageTab],
   ['remote', MonitorSmartphone, RemoteTab],
   ['appearance', Palette, AppearanceTab],

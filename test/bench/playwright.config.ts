@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
-  testMatch: '{desktop,workbench,idle}.bench.ts',
+  testMatch: '{desktop,workbench,idle,import}.bench.ts',
   outputDir: '../../test-results',
   workers: 1,
   timeout: 600_000,

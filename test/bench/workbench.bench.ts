@@ -2,7 +2,7 @@ import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../e2e/support/fixtures';
 import { partsOf } from '../e2e/support/window';
-import { report, timed } from './figures';
+import { stallMeter } from './main-stalls';
 
 const MB = 2 ** 20;
 const FILES = 100_000;
@@ -36,36 +36,7 @@ test('opening large folders and files', async ({ launchDesktop, scratch, model }
   await send('Hello');
   await expect(chat).toContainText('Ready.');
 
-  const tasks = await page.evaluateHandle(() => {
-    const seen: number[] = [];
-    new PerformanceObserver((list) =>
-      seen.push(...list.getEntries().map(({ duration }) => duration)),
-    ).observe({
-      type: 'longtask',
-    });
-    return seen;
-  });
-  const main = await app.evaluateHandle(() => {
-    const meter = { longest: 0, last: performance.now() };
-    setInterval(() => {
-      meter.longest = Math.max(meter.longest, performance.now() - meter.last);
-      meter.last = performance.now();
-    }, 2).unref();
-    return meter;
-  });
-
-  const measure = async (name: string, work: () => Promise<unknown>) => {
-    await tasks.evaluate((seen) => void seen.splice(0));
-    await main.evaluate((meter) => void (meter.longest = 0));
-    const ms = await timed(work);
-    await page.evaluate(() => new Promise((done) => requestIdleCallback(done)));
-
-    report(name, {
-      ms,
-      'longest page task over 50 ms': await tasks.evaluate((seen) => Math.max(0, ...seen)),
-      'longest stall of main': await main.evaluate(({ longest }) => longest),
-    });
-  };
+  const measure = await stallMeter(app, page);
   const row = (name: string) => page.locator(`.file-tree [title="${name}"]`);
   const click = async (name: string, sign: string) => {
     await row(name).click();

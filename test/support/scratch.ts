@@ -15,7 +15,7 @@ export function makeScratch(files: Record<string, string | Uint8Array> = {}) {
   // The sandbox would also search those, and the developer's toolchains, for each command.
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|FEISHU|TAVILY)_|_proxy$|CERT|CA_BUNDLE|CA(INFO|FILE)$|^(JAVA|RUSTUP)_HOME$|^NVM_DIR$/i.test(
+      !/^(CAIRN|OPENAI|ANTHROPIC|DEEPSEEK|BRAVE|FEISHU|TAVILY)_|_proxy$|CERT|CA_BUNDLE|CA(INFO|FILE)$|^(JAVA|RUSTUP|CODEX)_HOME$|^CLAUDE_CONFIG_DIR$|^NVM_DIR$/i.test(
         name,
       ),
   );

@@ -48,6 +48,7 @@ export interface RewindPlan {
   obstacle?: Problem;
   isHistoryOff: boolean;
   filesWith?: RewindPreview['filesWith'];
+  isImported: RewindPreview['isImported'];
 }
 
 export interface RewindResult {
@@ -105,7 +106,7 @@ export function rewindCommands(services: ViewServices) {
     'rewind.preview': command(toGoal, async ({ id, turn, answer }): Promise<RewindPlan> => {
       const session = await sessions.get(id);
       const latest = session.state.step;
-      const { turns, files, leftOut, commands, obstacle, filesWith } = await previewRewind(
+      const { turns, files, leftOut, commands, obstacle, filesWith, isImported } = await previewRewind(
         services,
         session,
         turn,
@@ -134,6 +135,7 @@ export function rewindCommands(services: ViewServices) {
         obstacle: obstacle?.problem,
         isHistoryOff: !config.fileHistory,
         filesWith,
+        isImported,
       };
     }),
 

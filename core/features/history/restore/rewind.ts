@@ -33,6 +33,8 @@ export interface RewindPreview {
   obstacle?: UserError;
   /** In a fork, the session that can put back what these turns did before it. */
   filesWith?: string;
+  /** Set if another agent ran some of these turns. What it did to files stays. */
+  isImported: boolean;
 }
 
 export interface RewindChoice {
@@ -65,7 +67,7 @@ export async function previewRewind(
 
   const obstacle = await obstacleTo(keeper, session, record, seq);
   const stages = obstacle ? [] : stagesOf(since(record.changes, seq));
-  const { filesWith } = session.state;
+  const { filesWith, imported } = session.state;
   return {
     turns: since(record.turns, seq).length,
     files: await keeper.preview(session, record, stages),
@@ -73,6 +75,7 @@ export async function previewRewind(
     commands: [...new Set(since(record.beyond, seq).map(({ text }) => text))],
     obstacle,
     filesWith: filesWith && seq < filesWith.through ? filesWith.session : undefined,
+    isImported: imported !== undefined && seq <= imported.seq,
   };
 }
 

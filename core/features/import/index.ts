@@ -1,0 +1,3 @@
+export { runImport, type Tally } from './run-import';
+export { survey, type FoundAgent } from './survey';
+export type { ImportProgress } from './views';
