@@ -22,7 +22,7 @@ import {
   turnEndSchema,
 } from './event-parts';
 import { authorSchema, fileChangeSchema, moveSchema } from './file-change';
-import { goalSchema, roundSchema, testChangesSchema } from './goal-parts';
+import { goalEvents } from './goal-parts';
 
 export type {
   CallOutcome,
@@ -263,16 +263,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     isReused: z.boolean().optional(),
   }),
 
-  /** The user has set a goal for work in `folder`, in or after `turn`. It replaces any other. */
-  event('goal.set', { ...inTurn, id: z.string(), goal: goalSchema, folder: z.string().nullable() }),
-  event('goal.checked', { ...inTurn, id: z.string(), round: roundSchema }),
-  /** How the tests and the check's script now differ from when the goal was set. */
-  event('goal.compared', { ...inTurn, id: z.string(), ...testChangesSchema.shape }),
-  /** It has stopped unmet. The next turn resumes it, with as much of each limit again. */
-  event('goal.paused', { ...inTurn, id: z.string(), reason: phraseSchema }),
-  event('goal.resumed', { ...inTurn, id: z.string() }),
-  /** It belongs to no turn, so that no rewind brings the goal back. */
-  event('goal.cleared', { id: z.string() }),
+  ...goalEvents,
 
   /** The session's grants, all of them, after the user has edited or revoked one. */
   event('grants.set', { grants: z.array(z.string()) }),

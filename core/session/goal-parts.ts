@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { phraseSchema } from '../errors/user-error';
 import { fileDiffSchema } from '../workspace/file-diff';
 
-/** The values that a goal's events carry. They are stored, so add optional fields, and never change these. */
+/** A goal's events, and the values that they carry. They are stored, so add optional fields, and never change these. */
 
 const limits = {
   maxRounds: z.int().min(1).max(1000).describe('How many times the check may fail'),
@@ -65,3 +65,18 @@ export const testChangesSchema = z.object({
   isPartial: z.boolean(),
 });
 export type TestChanges = z.infer<typeof testChangesSchema>;
+
+const ofGoal = { turn: z.int(), id: z.string() };
+
+export const goalEvents = [
+  /** The user has set a goal for work in `folder`, in or after `turn`. It replaces any other. */
+  z.object({ type: z.literal('goal.set'), ...ofGoal, goal: goalSchema, folder: z.string().nullable() }),
+  z.object({ type: z.literal('goal.checked'), ...ofGoal, round: roundSchema }),
+  /** How the tests and the check's script now differ from when the goal was set. */
+  z.object({ type: z.literal('goal.compared'), ...ofGoal, ...testChangesSchema.shape }),
+  /** It has stopped unmet. The next turn resumes it, with as much of each limit again. */
+  z.object({ type: z.literal('goal.paused'), ...ofGoal, reason: phraseSchema }),
+  z.object({ type: z.literal('goal.resumed'), ...ofGoal }),
+  /** It belongs to no turn, so that no rewind brings the goal back. */
+  z.object({ type: z.literal('goal.cleared'), id: z.string() }),
+] as const;

@@ -78,6 +78,8 @@ export async function trajectoryView({ sessions }: Services, key: string): Promi
 
 export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
   if (!('turn' in event) || event.type === 'terminal.ran' || event.type === 'user.acted') return;
+  // A goal can be set before any turn.
+  if (event.type === 'goal.set') return;
 
   // A side request can come back after later turns have begun, and on a page that lacks its turn.
   const rowOfTurn = (): TurnRow | undefined => turns.findLast((row) => row.turn === event.turn);

@@ -46,11 +46,11 @@ export const goalStrings = {
   ],
   'goal.noDifference': [
     'The goal is not met: {count} rounds in a row changed no file and failed in the same way. Give a hint, continue, or change the goal.',
-    '目标未达成：连续 {count} 轮没有改动任何文件，失败情况也相同。可以给出提示、继续，或修改目标。',
+    '目标未达成：连续 {count} 个回合没有改动任何文件，失败情况也相同。可以给出提示、继续，或修改目标。',
   ],
   'goal.roundLimit': [
     'The goal is not met after {count} {count|round|rounds}. Continue for up to {limit} more, or change the goal.',
-    '{count} 轮之后目标仍未达成。可以继续（最多再 {limit} 轮），或修改目标。',
+    '{count} 个回合之后目标仍未达成。可以继续（最多再 {limit} 个回合），或修改目标。',
   ],
   'goal.timeLimit': [
     'The goal is not met within its limit of {minutes} {minutes|minute|minutes}. Continue for as long again, or change the goal.',
@@ -66,15 +66,18 @@ export const goalStrings = {
   ],
   'goal.unchecked': ['The turn ended, and the goal is not met.', '本轮对话已结束，但目标未达成。'],
 
-  'goal.metByCheck': ['Goal met: the check passed in round {round}.', '目标已达成：第 {round} 轮检查通过。'],
-  'goal.failedByCheck': ['Round {round}: the check did not pass.', '第 {round} 轮：检查未通过。'],
+  'goal.metByCheck': [
+    'Goal met: the check passed in round {round}.',
+    '目标已达成：第 {round} 回合检查通过。',
+  ],
+  'goal.failedByCheck': ['Round {round}: the check did not pass.', '第 {round} 回合：检查未通过。'],
   'goal.metByOpinion': [
     "Goal met in round {round}, in a model's opinion.",
-    '第 {round} 轮：模型认为目标已达成（仅为模型的意见）。',
+    '第 {round} 回合：模型认为目标已达成（仅为模型的意见）。',
   ],
   'goal.failedByOpinion': [
     "Round {round}: not met, in a model's opinion.",
-    '第 {round} 轮：模型认为尚未达成（仅为模型的意见）。',
+    '第 {round} 回合：模型认为尚未达成（仅为模型的意见）。',
   ],
 
   'goal.testsChanged': ['The tests or the check changed on the way', '测试或检查本身在过程中被改动了'],
@@ -103,9 +106,9 @@ export const goalStrings = {
   'goal.status.opinion': ["Goal met, in a model's opinion", '模型认为目标已达成'],
   'goal.status.cleared': ['Goal cleared', '目标已清除'],
   'goal.opinion': ["A model's opinion", '模型的意见'],
-  'goal.rounds': ['Rounds', '轮数'],
-  'goal.round': ['Round {round}', '第 {round} 轮'],
-  'goal.roundOf': ['Round {round} of {last}', '第 {round}/{last} 轮'],
+  'goal.rounds': ['Rounds', '回合数'],
+  'goal.round': ['Round {round}', '第 {round} 回合'],
+  'goal.roundOf': ['Round {round} of {last}', '第 {round}/{last} 回合'],
   'goal.round.check.passed': ['Passed', '通过'],
   'goal.round.check.failed': ['Failed', '未通过'],
   'goal.round.opinion.passed': ["Met, in a model's opinion", '模型认为已达成'],
@@ -136,7 +139,7 @@ export const goalStrings = {
   'goal.edit': ['Change the goal', '修改目标'],
   'goal.clear': ['Clear the goal', '清除目标'],
   'goal.save': ['Set goal', '设定'],
-  'goal.nextMessage': ['Starts with your next message', '从下一条消息开始'],
+  'goal.nextMessage': ['From the next message', '从下一条消息开始'],
   'goal.intro': [
     'Cairn checks the work each time the agent says that it is done, and sends it back until the check passes.',
     '每当智能体说已完成，Cairn 就会检查一次，不通过就让它继续，直到通过为止。',
@@ -164,10 +167,10 @@ export const goalStrings = {
     "A second model reads the files, and not the chat. Its verdict is a model's opinion, and can be wrong.",
     '由另一个模型阅读文件（不看对话）来判断。结论只是模型的意见，可能有误。',
   ],
-  'goal.field.maxRounds': ['Most rounds', '最多轮数'],
-  'goal.field.maxMinutes': ['Most minutes', '最多分钟数'],
-  'goal.field.maxCost': ['Most cost ($)', '最高费用（美元）'],
-  'goal.field.checkMinutes': ['Minutes per check', '每次检查分钟数'],
+  'goal.field.maxRounds': ['Round limit', '回合数上限'],
+  'goal.field.maxMinutes': ['Time limit (min)', '时限（分钟）'],
+  'goal.field.maxCost': ['Cost limit ($)', '费用上限（$）'],
+  'goal.field.checkMinutes': ['Per check (min)', '单次检查（分钟）'],
 
   'goal.help.until': ['keep going until this command exits with 0', '持续工作，直到这条命令以 0 退出'],
   'goal.help.criteria': [

@@ -68,9 +68,7 @@ export const GoalBar = observer(function GoalBar({
       <span className={command ? 'truncate mono' : 'truncate'} title={command ?? criteria}>
         {visibleLine(command ?? criteria.replace(/\s+/g, ' '))}
       </span>
-      <output className="muted truncate">
-        {[!command && t('goal.opinion'), progress].filter(Boolean).join(' · ')}
-      </output>
+      <output className="muted">{progress}</output>
       <IconButton icon={X} label={t('goal.clear')} onClick={clear} />
     </section>
   );

@@ -88,7 +88,9 @@ for (const language of ['en', 'zh'] as const)
       .locator('#message')
       .fill('/goal criteria report.md covers all four regions, and names a source for each figure');
     await page.keyboard.press('Enter');
-    await sees(t('goal.round.opinion.passed'));
+    await expect(page.getByRole('heading', { name: t('goal.status.opinion') })).toBeVisible({
+      timeout: 90_000,
+    });
     await shoot('goal-criteria');
 
     await page.locator('#message').fill('/schedules ');

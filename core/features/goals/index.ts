@@ -1,5 +1,5 @@
 export { checkedGoal } from './goal-request';
-export { readGoals, type GoalState } from './goal-state';
+export { readGoals } from './goal-state';
 export { goalReport, goalReportSchema, isGoalMet, reportOf, testsWarning, type GoalReport } from './report';
 export { runCheck, type CheckResult } from './run-check';
 export { setGoal } from './set-goal';

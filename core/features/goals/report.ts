@@ -7,13 +7,15 @@ import { readGoals, type GoalState } from './goal-state';
 
 const MAX_NAMED = 5;
 
+const shownRound = roundSchema.omit({ failure: true, files: true });
+
 /** A goal as the card, `cairn run --json` and the API show it. */
 export const goalReportSchema = goalSchema.extend({
   id: z.string(),
   status: z.enum(['active', 'paused', 'met', 'cleared']),
   isOpinion: z.boolean().describe("Set for written criteria, whose verdict is a model's opinion"),
   reason: phraseSchema.optional().describe('Why it is paused'),
-  rounds: z.array(roundSchema.omit({ failure: true, files: true })),
+  rounds: z.array(shownRound),
   isBegun: z.boolean().describe('Whether a turn has worked towards it'),
   lastRound: z.int().describe('The round after which it pauses'),
   workedMs: z.number(),
@@ -52,7 +54,7 @@ export function reportOf(goal: GoalState, turn?: number): GoalReport {
     status,
     isOpinion: command === undefined,
     reason: status === 'paused' ? pause?.reason : undefined,
-    rounds: upTo(goal.rounds).map(({ failure: _, files: __, turn: _turn, seq: _seq, ...round }) => round),
+    rounds: upTo(goal.rounds).map((round) => shownRound.parse(round)),
     isBegun: goal.turns.length > 0,
     lastRound: usedBefore.rounds + maxRounds,
     workedMs: used.ms,

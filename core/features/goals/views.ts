@@ -73,7 +73,9 @@ export function goalsSurface(services: Services) {
       'goal.validate': command(goalRequestSchema, async (goal) =>
         checkedGoal(goal, (await settingsAt(services, null)).keys),
       ),
-      'goal.clear': command(inSession, async ({ id }) => void (await clearGoal(await sessions.get(id)))),
+      'goal.clear': command(inSession, async ({ id }) => {
+        await clearGoal(await sessions.get(id));
+      }),
     },
   };
 }

@@ -39,6 +39,7 @@ test.each(['openai', 'anthropic'])(
     });
 
     const window = await openWindow(engine);
+    expect((await window.view('trajectory', `${session.id}/0`))().turns).toMatchObject([{ turn: 1 }]);
     const { items } = (await window.view('chat', `${session.id}/0`))();
     expect(items.filter(({ isAnswer }) => isAnswer)).toMatchObject([{ text: 'Fixed.' }]);
     expect((await window.view('turnCard', `${session.id}/1`))()).toMatchObject({
