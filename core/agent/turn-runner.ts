@@ -193,7 +193,7 @@ export class TurnRunner extends EventEmitter<{
       // A command that was cut short before it was filled in starts over when the turn is continued.
       const typed = turn.text ?? turn.conversation.untouchedRequest;
       // Only the user's own messages can be slash commands, and not a subagent's or a script's.
-      const isUsers = !turn.delegation && !turn.script;
+      const isUsers = turn.isUsersMessage ?? (!turn.delegation && !turn.script);
       const called = isUsers ? await commandIn(typed, features, turn) : undefined;
       if (called?.command.kind === 'action')
         throw new UserError('slash.notMessage', { name: called.command.name });
@@ -246,9 +246,10 @@ export class TurnRunner extends EventEmitter<{
     if (session.state.workspace === null)
       await mkdir(session.scratchFolder, { recursive: true, mode: PRIVATE_FOLDER });
 
-    const workspace = parent?.workspace ?? folder ?? (await realpath(session.scratchFolder));
+    const { copy } = session.state;
+    const workspace = copy ?? parent?.workspace ?? folder ?? (await realpath(session.scratchFolder));
     const settings = {
-      folder,
+      folder: folder && (copy ?? folder),
       workspace,
       config: config ?? rest.config,
       gitHelpers,

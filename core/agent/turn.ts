@@ -21,7 +21,9 @@ export interface TurnOptions {
   script?: Script;
   /** Becomes the session's goal as the turn begins. Its check runs unasked, so it must come from the user. */
   goal?: GoalRequest;
-  /** Set for a subagent: the turn that started it, its type, and its own config and tools. */
+  /** Set where a script passes on a message that the user wrote, so that commands and hooks apply to it. */
+  isUsersMessage?: boolean;
+  /** Set for a subagent or an attempt: the turn that started it, its type, and its own config and tools. */
   delegation?: {
     parent: Turn;
     ids: ToolContext['ids'];
@@ -55,6 +57,16 @@ export type SessionContext = Pick<Turn, 'session' | 'number' | 'config' | 'keys'
 /** A subagent's parent turns, nearest first, each with the call that delegated. */
 export function ancestorsOf({ delegation }: Turn): NonNullable<Turn['delegation']>[] {
   return delegation ? [delegation, ...ancestorsOf(delegation.parent)] : [];
+}
+
+/** Whether it works for another agent. An attempt has a parent too, but speaks to the user. */
+export function isSubagent({ delegation, session }: Pick<Turn, 'delegation' | 'session'>): boolean {
+  return delegation !== undefined && !session.state.copy;
+}
+
+/** The session whose files and servers a turn works with: the root, or the attempt that it is part of. */
+export function ownerOf({ delegation, session }: Pick<Turn, 'delegation' | 'session'>): Session {
+  return delegation && !session.state.copy ? ownerOf(delegation.parent) : session.owner;
 }
 
 /** Keeps a feature's own state for each turn. It is freed with the turn. */

@@ -16,6 +16,17 @@ const worktreeSchema = z.object({
 });
 export type Worktree = z.infer<typeof worktreeSchema>;
 
+const folderCopySchema = z.object({
+  /** The folder that this one stands in for. */
+  original: z.string(),
+  /** What was copied, and where to. These lie above the two folders if the original is a part of a repository. */
+  from: z.string(),
+  to: z.string(),
+  /** The session that it was made for. */
+  session: z.string(),
+});
+export type FolderCopy = z.infer<typeof folderCopySchema>;
+
 const projectSchema = z.object({
   /** The fingerprint of the folder's config when the user trusted it. A changed config asks again. */
   trusted: z.string().optional(),
@@ -25,6 +36,8 @@ const projectSchema = z.object({
   mode: folderModeSchema.optional(),
   /** Set for a worktree that Cairn made. Its trust and its grants are its project's. */
   worktree: worktreeSchema.optional(),
+  /** Set for an attempt's copy. Its trust and its grants are its original's. */
+  copy: folderCopySchema.optional(),
 });
 export type Project = z.infer<typeof projectSchema>;
 
@@ -53,7 +66,7 @@ export class Projects {
     return (await this.get(folder)).mode ?? configured;
   }
 
-  /** The project that a worktree was made from. Any other folder is its own. */
+  /** The project that a worktree or a copy was made from. Any other folder is its own. */
   async originOf(folder: string): Promise<string> {
     return originIn(await this.all(), folder);
   }
@@ -69,6 +82,15 @@ export class Projects {
     });
   }
 
+  /** Replaces the copies that a session has, by their folders. */
+  setCopies(session: string, copies: Record<string, FolderCopy>): Promise<void> {
+    return this.store.update(({ folders }) => {
+      for (const [folder, { copy }] of Object.entries(folders))
+        if (copy?.session === session) delete folders[folder];
+      for (const [folder, copy] of Object.entries(copies)) folders[folder] = { grants: [], copy };
+    });
+  }
+
   update(folder: string, change: (project: Project) => void): Promise<void> {
     return this.store.update(({ folders }) =>
       change((folders[originIn(folders, folder)] ??= { grants: [] })),
@@ -77,5 +99,6 @@ export class Projects {
 }
 
 export function originIn(folders: Record<string, Project>, folder: string): string {
-  return folders[folder]?.worktree?.project ?? folder;
+  const original = folders[folder]?.copy?.original ?? folder;
+  return folders[original]?.worktree?.project ?? original;
 }

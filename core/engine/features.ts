@@ -3,6 +3,7 @@ import { safeOutput } from '../agent/safe-output';
 import type { Services } from '../agent/services';
 import { steering } from '../agent/steering';
 import { browser, pageRunner, printer } from '../features/browser';
+import { Comparisons } from '../features/compare/comparisons';
 import { Compactor } from '../features/compaction';
 import { Discovery } from '../features/discovery/discovery';
 import { files } from '../features/files';
@@ -72,8 +73,10 @@ export function createFeatures(services: Services, host: Host) {
     ...services,
     inspect: async (settings) => (await import('../view-models/extensions')).inspectAll(services, settings),
   });
+  const comparisons = new Comparisons({ ...services, history });
   const named = {
     importer,
+    comparisons,
     history,
     terminals,
     previews,
@@ -107,6 +110,7 @@ export function createFeatures(services: Services, host: Host) {
     new LanguageServers(services),
     { tools: [...todoTools, submitPlan, calculator, currentTime, think, askUser(questions)] },
     new Subagents(services),
+    comparisons,
     { tools: [sessionSearch(sessions, home)] },
     memory,
     web(services, router),

@@ -7,6 +7,7 @@ import { RULE_SYNTAX, type Config, type Mode } from '../config/schema';
 import { foldersAbove, isInside, realLocation } from '../files/real-path';
 import { parseUrl } from '../sandbox/destination';
 import type { Sandbox } from '../sandbox/sandbox';
+import { inCopy } from './copy-bounds';
 import { extraFolders } from './extra-folders';
 import { linkedFiles } from './linked-files';
 import { hostOf, localPortOf } from './network';
@@ -55,8 +56,9 @@ export async function folderPolicy(
     gitHelpers,
   };
 
-  const isApart = isOurs && (await projects.worktreeAt(workspace))?.isApart;
-  return isApart ? keptApart(policy, (await sandbox.status()).isAvailable) : policy;
+  const { worktree, copy } = (isOurs && (await projects.all())[workspace]) || {};
+  if (copy) return inCopy(policy, copy);
+  return worktree?.isApart ? keptApart(policy, (await sandbox.status()).isAvailable) : policy;
 }
 
 /** A search engine that the user has set up on this machine needs no question. */

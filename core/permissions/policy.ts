@@ -5,6 +5,7 @@ import { MODES, type Mode } from '../config/schema';
 import { isInside, shortPath } from '../files/real-path';
 import { isSystemPath } from '../sandbox/system-paths';
 import type { Toolchain } from '../sandbox/toolchains';
+import { asInOriginal, beyondCopy, type CopyBounds } from './copy-bounds';
 import { changesNothing, concernOf, isFileTouch, type Concern, type FileTouch, type Touch } from './effects';
 import { rootOf, type WorkingFolders } from './extra-folders';
 import type { LinkedFile } from './linked-files';
@@ -23,6 +24,8 @@ export interface Policy extends WorkingFolders {
   isSandboxed: boolean;
   /** Set in a worktree that must leave its project alone. Its commands run in the sandbox in every mode. */
   isApart?: boolean;
+  /** Set in an attempt's copy of the user's folder. */
+  copy?: CopyBounds;
   keepsHistory: boolean;
   allow: string[];
   ask: string[];
@@ -64,10 +67,17 @@ export function judge(policy: Policy, tool: string, touches: Touch[]): Verdict {
 
 /** Whether a rule or the always-ask class holds a file back, in whichever mode. */
 export function isGuarded(policy: Policy, touch: FileTouch, also?: 'or outside'): boolean {
-  const subject = { tool: '', touch, workspace: policy.workspace, userHome: policy.userHome };
   if (also && !rootOf(policy, touch.target)) return true;
-  if ([...policy.deny, ...policy.ask].some((rule) => ruleCovers(rule, 'restrict', subject))) return true;
-  return concernWithFile(policy, touch) !== undefined;
+  if (restrictionOf([...policy.deny, ...policy.ask], policy, '', touch)) return true;
+  return (beyondCopy(policy, touch) ?? concernWithFile(policy, touch)) !== undefined;
+}
+
+/** The first of these deny or ask rules that covers a touch, or in a copy its original. */
+function restrictionOf(rules: string[], policy: Policy, tool: string, touch: Touch): string | undefined {
+  const subject = { tool, touch, workspace: policy.workspace, userHome: policy.userHome };
+  const rule = rules.find((each) => ruleCovers(each, 'restrict', subject));
+  const original = !rule && rules.length > 0 && isFileTouch(touch) && asInOriginal(policy, touch);
+  return original ? restrictionOf(rules, original[0], tool, original[1]) : rule;
 }
 
 /** Whether a read is of something that the sandbox shows to no command, unless a rule or the user opens it. */
@@ -96,7 +106,10 @@ function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, '
   const concern = isFileTouch(touch) ? concernWithFile(policy, touch) : concernOf(touch);
   if (concern?.level === 'blocked') return { decision: 'deny', reason: concern.reason };
 
-  const denyRule = policy.deny.find((rule) => ruleCovers(rule, 'restrict', subject));
+  const beyond = isFileTouch(touch) && beyondCopy(policy, touch);
+  if (beyond) return { decision: 'deny', reason: beyond };
+
+  const denyRule = restrictionOf(policy.deny, policy, tool, touch);
   if (denyRule) return { decision: 'deny', reason: phrase('reason.denyRule', { rule: denyRule }) };
 
   if (touch.kind === 'question') return { decision: 'ask', reason: touch.reason };
@@ -108,7 +121,7 @@ function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, '
   if (concern && !(concern.level === 'vague' && policy.isSandboxed))
     return { decision: 'ask', reason: concern.reason, isUnconfinable: concern.level === 'unconfinable' };
 
-  const askRule = policy.ask.find((rule) => ruleCovers(rule, 'restrict', subject));
+  const askRule = restrictionOf(policy.ask, policy, tool, touch);
   if (askRule) {
     const reason = phrase('reason.askRule', { rule: askRule });
     return { decision: 'ask', reason, isUnconfinable: isFileTouch(touch) };
@@ -126,6 +139,9 @@ function judgeTouch(policy: Policy, tool: string, touch: Touch): Omit<Finding, '
 
 /** The one path policy, for every tool and for the shell. */
 function concernWithFile(policy: Policy, touch: FileTouch): Concern | undefined {
+  const original = asInOriginal(policy, touch);
+  if (original) return concernWithFile(...original);
+
   const { workspace, home, userHome, readable } = policy;
   const { kind, target, alias = target } = touch;
   const root = rootOf(policy, target);
@@ -207,7 +223,7 @@ function byMode(policy: Policy, touch: Touch): Pick<Finding, 'decision' | 'reaso
         return allow(phrase('reason.readOnly'));
       return ask(phrase('reason.readOutside', { path: target }));
     case 'write':
-      return mode === 'edits' || mode === 'auto'
+      return mode === 'edits' || mode === 'auto' || policy.copy
         ? allow(phrase('reason.editsAllowed'))
         : ask(phrase('reason.write'));
     case 'command':

@@ -5,6 +5,7 @@ import { blockSchema, imageSchema, modelIdentitySchema, stopSchema, toolSpecSche
 import { usageSchema } from '../model/usage';
 import { fileDiffSchema } from '../workspace/file-diff';
 import { compactionSchema } from './compaction';
+import { compareEvents } from './compare-parts';
 import { withheldSchema } from './withholding';
 import {
   callOutcomeSchema,
@@ -66,6 +67,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...settingsSchema.partial().shape,
     tour: z.enum(['en', 'zh']).optional(),
     parent: z.string().optional(),
+    /** In an attempt: the copy of the user's folder that it works in. */
+    copy: z.string().optional(),
     /** In a fork: the session whose history has the changes to files that were made up to an event. */
     filesWith: z.object({ session: z.string(), through: z.int() }).optional(),
   }),
@@ -163,6 +166,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     isScripted: z.boolean().optional(),
     /** Set for a scripted step whose text is a call's result, passed on as the turn's answer. */
     isRelayed: z.boolean().optional(),
+    /** Set for a step that was copied from another log, and is not billed again. */
+    isCopied: z.boolean().optional(),
     isAside: z.boolean().optional(),
   }),
   event('step.failed', { ...inStep, problem: problemSchema, ...traced }),
@@ -264,6 +269,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
 
   ...goalEvents,
+  ...compareEvents,
 
   /** The session's grants, all of them, after the user has edited or revoked one. */
   event('grants.set', { grants: z.array(z.string()) }),

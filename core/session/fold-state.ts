@@ -4,6 +4,7 @@ import { believedScale, estimateBlocks } from '../model/estimate';
 import { callsOf } from '../model/protocol';
 import { addSpend, NO_SPEND, promptTokens } from '../model/usage';
 import { clip, oneLine } from '../workspace/bounded-text';
+import { foldComparisons } from './comparisons';
 import type { ContextUse, EventOf, Fold } from './events';
 import { foldRewind, foldUndo } from './rewinds';
 import { SPENDING_PAUSE, type SessionState } from './session-state';
@@ -32,6 +33,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
   if ('queued' in event) state.queue = state.queue.filter(({ id }) => id !== event.queued);
   if (event.type.startsWith('goal.'))
     state.goalEvents = { offset: state.goalEvents?.offset ?? event.offset, seq: event.seq };
+  foldComparisons(state, event);
 
   switch (event.type) {
     case 'queue.put': {
@@ -71,6 +73,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       Object.assign(state, { title, workspace, mode, model, effort, tour });
       state.folders = event.folders ?? state.folders;
       state.parent ??= event.parent ?? null;
+      if (event.copy) state.copy = event.copy;
       if (event.filesWith) state.filesWith = event.filesWith;
       if (event.title) state.titledBy = 'user';
       state.updatedAt ||= event.time;
@@ -159,7 +162,7 @@ export const foldState: Fold<SessionState> = (state, event) => {
       }));
       if (event.isScripted) break;
       state.context &&= recounted(state.context, event);
-      bill(state, state.lastStep ?? { provider: '', model: '' }, event);
+      if (!event.isCopied) bill(state, state.lastStep ?? { provider: '', model: '' }, event);
       break;
     case 'call.answered':
       state.grants.push(...(event.grants ?? []));

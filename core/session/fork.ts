@@ -4,19 +4,20 @@ import { unlessMissing } from '../errors/user-error';
 import type { LoggedEvent, NewEvent } from './events';
 import { encodeEvent } from './log-format';
 import type { Session } from './session';
+import type { SessionState } from './session-state';
 import type { SessionStore } from './session-store';
 
 /** The files, the queue, the grants and the bill stay with the session that they belong to. */
-const NOT_COPIED = /^(files|queue|grants|rewind|aside|agent)\.|^session\.rewound$/;
+const NOT_COPIED = /^(files|queue|grants|rewind|aside|agent|compare)\.|^session\.rewound$/;
 
-/** A new session that has this one's conversation up to an event. Events keep their numbers, which compactions name. */
-export async function forkSession(
-  sessions: SessionStore,
+type Copied = [event: NewEvent, seq: number, time: number];
+
+/** A session's conversation up to an event. Events keep their numbers, which compactions name. */
+export async function conversationBefore(
   source: Session,
   before: number,
-  title: string,
-): Promise<Session> {
-  const kept: [event: NewEvent, seq: number, time: number][] = [];
+): Promise<{ kept: Copied[]; filesWith: SessionState['filesWith'] }> {
+  const kept: Copied[] = [];
   let { filesWith } = source.state;
 
   const copy = (logged: LoggedEvent): void => {
@@ -35,7 +36,17 @@ export async function forkSession(
     kept.push([event, seq, time]);
   };
   (await source.log.follow(copy))();
+  return { kept, filesWith };
+}
 
+/** A new session that has this one's conversation up to an event. */
+export async function forkSession(
+  sessions: SessionStore,
+  source: Session,
+  before: number,
+  title: string,
+): Promise<Session> {
+  const { kept, filesWith } = await conversationBefore(source, before);
   const { workspace, folders, mode, model, effort } = source.state;
   kept.push([
     { type: 'session.changed', title, workspace, folders, mode, model, effort, filesWith },

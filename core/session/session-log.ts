@@ -124,6 +124,23 @@ export class SessionLog {
     this.takeIn({ kind: 'event', event: this.write(event) });
   }
 
+  /** Appends these in one write, so that a process that dies leaves all of them or none. */
+  appendAll(events: NewEvent[]): void {
+    if (!this.writer) throw new Error('A session was written to without its lock');
+    this.saveStream();
+
+    const { seq } = this.progress;
+    const time = Date.now();
+    const lines = events.map((event, index) => encodeEvent(event, seq + 1 + index, time));
+    this.writer.write(lines.join(''));
+
+    for (const [index, event] of events.entries()) {
+      const { offset } = this.progress;
+      this.progress.offset += Buffer.byteLength(lines[index] ?? '');
+      this.takeIn({ kind: 'event', event: { ...event, seq: seq + 1 + index, time, offset } });
+    }
+  }
+
   /** Listeners get each piece of a reply at once; the file gets them in batches. */
   stream(event: Streamed): void {
     if (this.unsaved?.event.kind !== event.kind) this.saveStream();

@@ -12,6 +12,7 @@ import type {
   Todo,
   TurnEnd,
 } from './events';
+import type { ComparisonRecord } from './comparisons';
 import type { Undoable } from './rewinds';
 
 /** Everything about a session that does not grow with what was said. */
@@ -20,6 +21,10 @@ export interface SessionState extends SessionSettings {
   tour: 'en' | 'zh' | null;
   /** For a subagent, the id of the session that started it. */
   parent: string | null;
+  /** In an attempt: the copy that it works in, and whether it has passed the check. */
+  copy?: string;
+  hasPassed?: boolean;
+  comparisons: ComparisonRecord[];
   /** In a fork: the session whose history has the changes to files that were made up to an event. */
   filesWith?: { session: string; through: number };
   /** The latest imported turn: where it is in the log, and whether it is the session's latest too. */
@@ -99,6 +104,7 @@ export function initialState(): SessionState {
     effort: null,
     tour: null,
     parent: null,
+    comparisons: [],
     workflow: null,
     goalEvents: null,
     titledBy: null,

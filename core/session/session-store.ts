@@ -53,10 +53,15 @@ export class SessionStore extends EventEmitter<{ changed: [id: string] }> {
     return this.add(id, linesFor(id));
   }
 
-  /** A subagent's session. `parent` must not be one itself. */
-  createChild(parent: Session, settings: NewSession): Promise<Session> {
+  /** A subagent's or an attempt's session. `parent` must not be one itself. `earlier` are lines from before `seq`. */
+  createChild(
+    parent: Session,
+    settings: NewSession & { copy?: string },
+    earlier = { lines: '', seq: 1 },
+  ): Promise<Session> {
     const id = `${parent.id}.${randomBytes(4).toString('hex')}`;
-    return this.add(id, firstLine({ type: 'session.changed', ...settings, parent: parent.id }));
+    const own: NewEvent = { type: 'session.changed', ...settings, parent: parent.id };
+    return this.add(id, earlier.lines + encodeEvent(own, earlier.seq, Date.now()));
   }
 
   private async add(id: string, lines: string): Promise<Session> {

@@ -33,6 +33,11 @@ export class Session {
     return this.parent ?? this;
   }
 
+  /** The session whose files these are: the root, or an attempt, which has a copy of its own. */
+  get owner(): Session {
+    return this.state.copy ? this : this.root;
+  }
+
   get state(): SessionState {
     return this.log.progress.state;
   }
@@ -49,7 +54,7 @@ export class Session {
 
   /** Where a session with no folder works. */
   get scratchFolder(): string {
-    return join(this.root.folder, 'workspace');
+    return this.state.copy ?? join(this.root.folder, 'workspace');
   }
 
   /** Where long outputs are kept whole. The model may read these without asking. */

@@ -8,6 +8,7 @@ const MAX_PLAN = 50_000;
 /** The gate does the work: it shows the plan, and on a yes it changes the mode. */
 export const submitPlan = defineTool({
   name: 'submit_plan',
+  isLasting: true,
   description: 'In plan mode, put the finished plan to the user, who accepts it or sends it back.',
   schema: z.object({ plan: z.string().trim().min(1).max(MAX_PLAN).describe('In Markdown') }),
   isRootOnly: true,

@@ -148,6 +148,8 @@ export interface Tool<Args = unknown> {
   isRetryable?: boolean;
   /** Set for a tool that speaks to the user or starts subagents. No subagent gets it. */
   isRootOnly?: boolean;
+  /** Set for a tool that changes what later turns or sessions find, outside the folder. No attempt gets it. */
+  isLasting?: boolean;
 
   label?: Phrase;
   view?: Card['view'];

@@ -52,6 +52,8 @@ export type ChatItem =
   | ({ kind: 'call' } & CallRow)
   /** Where the card goes of a turn that may have changed something. The `turnCard` view fills it. */
   | { kind: 'card'; id: string; turn: number }
+  /** Where the attempts go. The `comparison` view fills it. */
+  | { kind: 'comparison'; id: string; turn: number }
   /** A turn that ended without an answer. */
   | ({ kind: 'end'; id: string; turn: number } & TurnEnd);
 
@@ -132,8 +134,13 @@ export const foldChat: Fold<ChatPage> = (page, event) => {
       return;
     }
 
+    case 'compare.started':
+      items.push({ kind: 'comparison', id: `comparison-${event.turn}`, turn: event.turn });
+      return;
+
     case 'turn.notice':
-      if (event.level === 'warning')
+      // That notice is for front ends which show no comparison.
+      if (event.level === 'warning' && event.message.key !== 'compare.ready')
         items.push({ kind: 'warning', id: `notice-${event.seq}`, message: event.message });
       return;
 

@@ -5,10 +5,12 @@ import { AGENT_NAMES } from '../../resources/translations/import';
 import type { Services } from '../agent/services';
 import { knownKeys } from '../model/providers';
 import { maskTokens } from '../permissions/mask-secrets';
+import { comparisonAt, keptIn } from '../session/comparisons';
 import { readImage } from '../session/images';
 import { encodeEvent, HEADER } from '../session/log-format';
 import type { Session } from '../session/session';
 import { standingEvents } from '../session/standing-events';
+import { emptySummary, foldSummary } from '../session/turn-summary';
 import { readChatPage } from './chat-pages';
 
 export const formatSchema = z.enum(['markdown', 'html', 'jsonl']);
@@ -69,6 +71,11 @@ async function* document(
       const note = noteOf(item, language);
       if (note) yield format.note(...note);
       if (item.kind === 'reply' && item.text.trim()) yield await format.answer(item.text, replies);
+      if (item.kind === 'comparison')
+        for (const { model, text } of mask(await otherAnswers(services, session, item.turn))) {
+          yield format.note('', model);
+          yield await format.answer(text, replies);
+        }
       if (item.kind !== 'user') continue;
 
       const { text, files } = splitAttached(item.text);
@@ -78,4 +85,26 @@ async function* document(
     }
   }
   yield await format.end(replies);
+}
+
+/** What the attempts of a comparison answered. The one that was kept follows in the chat itself. */
+async function otherAnswers(
+  { sessions }: Services,
+  { state }: Session,
+  turn: number,
+): Promise<{ model: string; text: string }[]> {
+  const comparison = comparisonAt(state, turn);
+  if (!comparison) return [];
+
+  const others = comparison.attempts.filter(({ session }) => session !== keptIn(state, comparison)?.attempt);
+  return Promise.all(
+    others.map(async ({ session, model }) => {
+      const summary = emptySummary(session);
+      // A log that was exported by itself has no attempts beside it.
+      const attempt = await sessions.get(session).catch(() => undefined);
+      for await (const events of attempt ? standingEvents(attempt) : [])
+        for (const event of events) if (event.seq > comparison.from) foldSummary(summary, event);
+      return { model, text: summary.lastWords };
+    }),
+  );
 }

@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import type { Delivery } from '../agent/message-queue';
 import { questionAnswerSchema } from '../agent/question-broker';
+import type { TurnOptions } from '../agent/turn';
+import { compareRequestSchema } from '../features/compare';
 import { setGoal } from '../features/goals';
 import { startTour } from '../features/tour';
 import { createWorktree, removeWorktree } from '../features/worktrees';
@@ -9,7 +12,7 @@ import { answerSchema } from '../permissions/approval-broker';
 import { narrowerMode } from '../permissions/policy';
 import { attachFiles, readAttached } from '../session/attached-files';
 import { ratingSchema } from '../session/event-parts';
-import { goalRequestSchema, type GoalRequest } from '../session/goal-parts';
+import { goalRequestSchema } from '../session/goal-parts';
 import { readImage } from '../session/images';
 import type { GivenImage } from '../session/images';
 import type { Session } from '../session/session';
@@ -66,7 +69,7 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
     session: Session,
     text: string,
     images?: GivenImage[],
-    goal?: GoalRequest,
+    options?: TurnOptions,
   ): Promise<unknown> =>
     new Promise((resolve, reject) => {
       let isShown = false;
@@ -77,7 +80,7 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
 
       approvals.on('asked', show);
       turns
-        .start(session, text, images, { goal })
+        .start(session, text, images, options)
         .finally(() => approvals.off('asked', show))
         // By then the draft is gone, so a message that is refused waits in the queue.
         .catch((error: unknown) => (isShown ? queue.add(session, text, images) : Promise.reject(error)))
@@ -98,6 +101,7 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
         ...said,
         inWorktree: z.boolean().optional(),
         goal: goalRequestSchema.optional(),
+        compare: compareRequestSchema.optional(),
         command: z.string().trim().min(1).optional(),
       }),
       async ({
@@ -110,6 +114,7 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
         effort,
         inWorktree,
         goal,
+        compare,
         command: line,
       }) => {
         const folder = await folderOf(given);
@@ -128,12 +133,10 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
           if (line && goal) await setGoal(services, session, goal);
           if (line) await services.terminals.run(session, line);
           else
-            await startFirstTurn(
-              await forWork(session.id),
-              await attachFiles(session, text, files),
-              images,
+            await startFirstTurn(await forWork(session.id), await attachFiles(session, text, files), images, {
               goal,
-            );
+              ...(compare && (await services.comparisons.optionsFor(session, compare))),
+            });
         } catch (error) {
           await services.terminals.beforeDelete(session.id);
           await sessions.discard(session);
@@ -147,10 +150,14 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
 
     /** Starts a turn, steers or queues. The engine decides, since what a client knows of the turn may be stale. */
     'session.message': command(
-      inSession.extend({ ...said, steers: z.boolean().optional() }),
-      async ({ id, text, images, files, steers }) => {
+      inSession.extend({ ...said, steers: z.boolean().optional(), compare: compareRequestSchema.optional() }),
+      async ({ id, text: typed, images, files, steers, compare }): Promise<Delivery> => {
         const session = await forWork(id);
-        return queue.deliver(session, await attachFiles(session, text, files), images, steers);
+        const text = await attachFiles(session, typed, files);
+        if (!compare) return queue.deliver(session, text, images, steers);
+
+        await turns.start(session, text, images, await services.comparisons.optionsFor(session, compare));
+        return { turn: session.state.turn };
       },
     ),
 

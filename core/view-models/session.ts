@@ -5,6 +5,7 @@ import type { Problem } from '../errors/user-error';
 import { watchFolder } from '../files/watch-folder';
 import type { View } from '../mirror/protocol';
 import type { ApprovalRequest } from '../permissions/approval-broker';
+import { openComparison } from '../session/comparisons';
 import type { ContextUse, TurnEnd } from '../session/events';
 import type { Session } from '../session/session';
 import { hasOpenTurn, type SessionState } from '../session/session-state';
@@ -48,6 +49,8 @@ export interface SessionFrame extends Pick<
   isTour: boolean;
   /** The latest turn that ran a workflow, or 0. To send its message again would only ask the model. */
   workflowTurn: number;
+  /** The turn that started the comparison which runs or waits for a choice, or 0. */
+  comparisonTurn: number;
   isReadOnly: boolean;
   isDeleted: boolean;
   pageCount: number;
@@ -115,6 +118,7 @@ export async function sessionView(services: Services, id: string): Promise<View<
       isElsewhere: session.isOpenElsewhere && !session.lastEnd,
       isTour: tour !== null,
       workflowTurn: session.state.workflow?.turn ?? 0,
+      comparisonTurn: openComparison(session.state)?.turn ?? 0,
       pageCount: pages.length,
     };
   };

@@ -2,6 +2,7 @@ import { answerStrings } from './answers';
 import { approvalStrings } from './approvals';
 import { catalogStrings } from './catalog';
 import { changeStrings } from './changes';
+import { attemptStrings } from './attempts';
 import { contextStrings } from './context';
 import { dailyStrings } from './daily';
 import { gitStrings } from './git';
@@ -85,6 +86,7 @@ export const strings = {
   ...answerStrings,
   ...memoryStrings,
   ...subagentStrings,
+  ...attemptStrings,
   ...tourStrings,
   ...interfaceStrings,
   ...dailyStrings,

@@ -15,6 +15,11 @@ export const storageStrings = {
   'storage.trash.none': ['The trash is empty', '回收站是空的'],
   'storage.sessions': ['Sessions', '会话'],
   'storage.sessions.hint': ['Conversations, with their images and attachments', '对话及其图片和附件'],
+  'storage.copies': ['Comparisons', '对比'],
+  'storage.copies.hint': [
+    'Copies of folders, until you keep one attempt or none',
+    '文件夹的副本，在你保留一个尝试或全部放弃后清除',
+  ],
   'storage.worktrees': ['Worktrees', '工作树'],
   'storage.worktrees.hint': ['Separate copies of projects that sessions work in', '供会话使用的项目独立副本'],
   'storage.caches': ['Caches', '缓存'],

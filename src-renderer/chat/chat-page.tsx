@@ -60,6 +60,8 @@ export const ChatPage = observer(function ChatPage(props: {
             <TurnCard id={id} turn={row.turn} session={session} />
           </Suspense>
         );
+      case 'comparison':
+        return null;
       case 'group':
         return <CallGroup key={row.id} sessionId={id} calls={row.calls} />;
       case 'end':

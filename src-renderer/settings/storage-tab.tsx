@@ -15,7 +15,7 @@ import { Placeholder } from '../controls/placeholder';
 import { useDraft } from '../drafts/use-draft';
 
 const GIGABYTE = 1024 ** 3;
-const PLAIN_KINDS = ['sessions', 'worktrees', 'caches', 'other'] as const;
+const PLAIN_KINDS = ['sessions', 'worktrees', 'copies', 'caches', 'other'] as const;
 const TRASH_KINDS: TrashKind[] = ['sessions', 'memories', 'workflows', 'files', 'other'];
 
 export const StorageTab = observer(function StorageTab(): ReactElement {

@@ -8,7 +8,7 @@ import type { Verdict } from '../../permissions/verdict';
 import type { HostAccess, ToolContext } from '../../tools/tool';
 import type { Confine } from '../../sandbox/sandbox';
 import { Denial, type GateServices, type ToolCall } from './tool-call';
-import type { Turn } from '../turn';
+import { ownerOf, type Turn } from '../turn';
 import type { RunningCall } from '../call-hooks';
 import type { HostGate } from './host-gate';
 
@@ -52,12 +52,12 @@ export function confineBy(
     const confined = await sandbox.confine(
       {
         ...confinementOf(policy, touches),
-        sessionId: turn.session.root.id,
+        sessionId: ownerOf(turn).id,
         readOnly,
         opensRepository: (dotGit) => opensRepository(touches, dotGit),
         allowsHost: access.allows,
         async closedPorts() {
-          const { others } = await shells.ports([turn.session.id, turn.session.root.id]);
+          const { others } = await shells.ports([turn.session.id, ownerOf(turn).id]);
           const decisions = await Promise.all(others.map((port) => access.decisionOn(`localhost:${port}`)));
           return others.filter((_, index) => decisions[index] !== 'allow');
         },

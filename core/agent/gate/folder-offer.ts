@@ -23,7 +23,8 @@ export async function folderOffer(
 
   // The whole home, or a whole disk, is too much to hand over with one click.
   const policy = await currentPolicy(turn, services, offered);
-  if (policy.isApart || isInside(folder, policy.userHome) || dirname(folder) === folder) return undefined;
+  if (policy.isApart || policy.copy || isInside(folder, policy.userHome) || dirname(folder) === folder)
+    return undefined;
 
   for (const { call, judgement } of calls) {
     const losses = judgement.touches.filter(({ kind }) => kind === 'loss');

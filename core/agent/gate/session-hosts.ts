@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Session } from '../../session/session';
-import type { Turn } from '../turn';
+import { ownerOf, type Turn } from '../turn';
 import type { GateServices } from './tool-call';
 
 /** A model often opens a server's page straight after starting it, so the server gets this long to come up. */
@@ -18,20 +18,22 @@ export function allowedHostsOf(session: Session): Set<string> {
 
 /** Whether a port of this machine leads to a server that one of the session's commands has started. */
 export async function ownsPort(
-  { session, signal }: Turn,
+  turn: Turn,
   port: number,
   { sandbox, shells }: GateServices,
 ): Promise<boolean> {
-  const sessions = [...new Set([session.id, session.root.id])];
+  const { session, signal } = turn;
+  const owner = ownerOf(turn).id;
+  const sessions = [...new Set([session.id, owner])];
   const deadline = Date.now() + START_MS;
 
   for (;;) {
-    if ((await sandbox.forwardedPorts(session.root.id)).includes(port)) return true;
+    if ((await sandbox.forwardedPorts(owner)).includes(port)) return true;
     const { own, others } = await shells.ports(sessions);
     if (own.includes(port)) return true;
 
     // The forwarder may have taken the port between the two looks.
-    if (others.includes(port)) return (await sandbox.forwardedPorts(session.root.id)).includes(port);
+    if (others.includes(port)) return (await sandbox.forwardedPorts(owner)).includes(port);
     const mayStart = sessions.some((id) => shells.tasks(id).some(({ status }) => status === 'running'));
     if (!mayStart || Date.now() > deadline) return false;
     await delay(POLL_MS, undefined, { signal });

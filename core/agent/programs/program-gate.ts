@@ -67,6 +67,12 @@ export class ProgramGate implements Feature {
     await this.stopBypassing(turn, reached);
   }
 
+  /** Before a copy's files go into a folder: what nobody was asked about in the one is then in the other. */
+  async carryChanges(copy: string, folder: string): Promise<void> {
+    const isChanged = (await this.changed.all()).includes(copy);
+    if (isChanged && (await this.changed.add([folder]))) await this.stopOutdated();
+  }
+
   close(): Promise<void> {
     this.unwatch?.();
     return Promise.resolve();

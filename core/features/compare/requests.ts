@@ -12,7 +12,7 @@ export const compareRequestSchema = z.object({
 });
 export type CompareRequest = z.infer<typeof compareRequestSchema>;
 
-/** For `compare.discard`, which keeps none. `id` is the user's session, which has one open comparison at most. */
+/** For `compare.get`, and for `compare.discard`, which keeps none. `id` is the user's session, which has one open comparison at most. */
 export const discardSchema = z.object({ id: z.string() });
 
 /** For `compare.keep`, which gives a `KeepResult`. `attempt` is that attempt's session. Others that still run are stopped. */

@@ -23,7 +23,7 @@ export async function locate(
   { sessions }: FileServices,
   { id, path: given }: z.infer<typeof addressSchema>,
 ): Promise<Located> {
-  const session = await sessions.get((await sessions.get(id)).state.parent ?? id);
+  const session = (await sessions.get(id)).owner;
   const folder = await folderOf(session);
   const path = await realLocation(resolve(folder, given));
 

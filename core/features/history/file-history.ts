@@ -58,7 +58,7 @@ export class FileHistory implements Feature {
 
   async beforeTurn(turn: Turn): Promise<void> {
     const { session } = turn;
-    if (session !== session.root || !(hasHistory(session) || this.loading)) return;
+    if (session !== session.owner || !(hasHistory(session) || this.loading)) return;
 
     const keeper = await this.keeper();
     if (hasHistory(session)) await keeper.settle(session, 'turn');
@@ -106,5 +106,7 @@ export class FileHistory implements Feature {
 }
 
 function hasHistory({ state, folder }: Session): boolean {
-  return state.filesChangedAt > 0 || existsSync(join(folder, 'pending'));
+  return (
+    state.filesChangedAt > 0 || ['pending', 'restore.journal'].some((name) => existsSync(join(folder, name)))
+  );
 }

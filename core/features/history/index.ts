@@ -13,3 +13,8 @@ export { folderOf, LiveRecord, nameIn } from './review/live-record';
 export { fileAfterTurn, type PastFile } from './review/past-file';
 export { notesOf } from './session-notes';
 export { followRenamed } from './settle';
+export type { Incoming } from './restore/apply';
+export { versionAt } from './restore/found';
+export { diffBytes, diffFile } from './review/line-history';
+export { isDisposable } from './snapshot/disposable';
+export { entryAt, statsAt, textOf, type Entry } from './snapshot/entry';

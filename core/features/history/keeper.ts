@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { realLocation } from '../../files/real-path';
 import { MEGABYTE } from '../../files/text-file';
 import { knownKeys } from '../../model/providers';
+import type { NewEvent } from '../../session/events';
+import type { Author } from '../../session/file-change';
 import type { Session } from '../../session/session';
 import { readChangeRecord, type ChangeRecord } from './change-record';
 import type { HistoryServices } from './file-history';
@@ -10,10 +12,11 @@ import type { Stage } from './net-changes';
 import { CallRecorder } from './recording/call-recorder';
 import { readPending, type PendingFile } from './recording/pending';
 import { Recorder } from './recording/recorder';
-import { journalPath, readJournal, type JournalPlan } from './restore/journal';
+import { planIncoming, type Incoming } from './restore/apply';
+import { beginningOf, journalPath, readJournal, type JournalPlan } from './restore/journal';
 import { planRestorations, type Planning, type Restoration } from './restore/plan';
 import { beginRestore, finishRestore, type RestoreOutcome } from './restore/restore';
-import { findRelocations, reconcile } from './settle';
+import { findRelocations, noteFolders, reconcile } from './settle';
 import { ContentStore } from './store/content-store';
 import { makeRoom, removeUnused } from './store/retention';
 import { upgradeHome, upgradeSession } from './store/upgrade';
@@ -118,6 +121,41 @@ export class Keeper {
         const outcome = await store.write(() => finishRestore(restoring, journal));
         return { ...outcome, trashed, kept: groups.flat().filter(({ isChosen }) => !isChosen) };
       });
+    });
+  }
+
+  /**
+   * Makes changes in a folder as the work of one call. `begin` must log its `marker` before any file is touched. A
+   * crash before that changes nothing, and after it the next process finishes. The caller holds the session's lock.
+   */
+  apply(
+    session: Session,
+    folder: string,
+    changes: Incoming[],
+    by: Author,
+    begin: (marker: NewEvent, operations: JournalPlan['operations']) => void,
+  ): Promise<RestoreOutcome & { refused: string[] }> {
+    const { store } = this;
+    const restoring = { home: this.services.home, store, session };
+
+    return this.inTurn(session, async () => {
+      const { keys, budget } = await this.settings();
+      await noteFolders(session, [folder]);
+
+      return this.recorder.restore(session, [folder], () =>
+        store.write(async (writer) => {
+          const { planned, refused } = await planIncoming(writer, changes, keys);
+          const options = { keys, limit: await store.limit(budget), folders: [folder], isNews: false, by };
+          const { journal } = await beginRestore(restoring, writer, [planned], options);
+
+          begin(
+            { type: 'files.changed', changes: [], settles: beginningOf(journal.plan) },
+            journal.plan.operations,
+          );
+          await session.log.sync();
+          return { ...(await finishRestore(restoring, journal)), refused };
+        }),
+      );
     });
   }
 

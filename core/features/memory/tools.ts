@@ -97,6 +97,7 @@ export class MemoryTools {
   private saveTool(): Tool {
     return defineTool({
       name: 'memory_save',
+      isLasting: true,
       description:
         'Remember one lasting fact for later sessions. The same name replaces it. No secrets, and nothing that the files already say.',
       schema: z.object({
@@ -143,6 +144,7 @@ export class MemoryTools {
 
     return defineTool({
       name: 'memory_forget',
+      isLasting: true,
       description: 'Forget a memory that is wrong or unwanted.',
       schema: z.object({ name: z.string(), scope: scopeSchema.optional() }),
       label: phrase('tool.memory_forget'),

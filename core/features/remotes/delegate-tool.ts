@@ -25,6 +25,7 @@ export function delegateTool(run: Tool<Delegation>['run']): Tool {
       'Delegate a task that outgrows this machine to a remote server, once a turn. It sees neither this conversation nor these files. Its result goes to the user as it is and ends your turn, so make this your last call.',
     schema,
     isRootOnly: true,
+    isLasting: true,
     label: phrase('tool.cloud_delegate'),
     subject: ({ task }) => task,
 

@@ -29,7 +29,7 @@ export async function findFile(
   name: string,
   from?: string,
 ): Promise<NamedFile | undefined> {
-  const folder = await folderOf(session.root);
+  const folder = await folderOf(session.owner);
   const found = await fileAt(folder, resolve(folder, from ?? '', name));
   if (found) return found;
 
@@ -64,8 +64,8 @@ export async function imageOf(
   const file = await findFile(session, name);
   if (!file || !IMAGE_NAME.test(file.path)) return undefined;
 
-  const { workspace, mode } = session.root.state;
-  const folder = await folderOf(session.root);
+  const { workspace, mode } = session.owner.state;
+  const folder = await folderOf(session.owner);
   const target = join(folder, file.path);
 
   try {

@@ -1,5 +1,6 @@
 import type { Feature } from '../../agent/feature';
 import type { Services } from '../../agent/services';
+import { isSubagent } from '../../agent/turn';
 import type { replySurface } from './commands';
 
 const IN_WINDOW =
@@ -14,9 +15,9 @@ export function replies(
 ): Feature & { surface(): Promise<ReturnType<typeof replySurface>> } {
   return {
     // A subagent writes for its parent.
-    notes({ session, delegation }): Record<string, string> {
-      const sender = services.senders.get(session.id);
-      return delegation
+    notes(turn): Record<string, string> {
+      const sender = services.senders.get(turn.session.root.id);
+      return isSubagent(turn)
         ? {}
         : { display: sender === 'desktop' || sender === 'browser' ? IN_WINDOW : AS_TEXT };
     },

@@ -34,6 +34,7 @@ export function scheduleTools(open: () => Promise<ScheduleBook>): Tool[] {
   return [
     defineTool({
       name: 'schedule_create',
+      isLasting: true,
       description:
         'Schedule a prompt or a workflow to run later in this folder: once, or on a recurring cron line. Give one of ' +
         "`in`, `at` and `cron`. Each run is a new session, in this session's mode or a stricter one. The user is asked.",
@@ -74,6 +75,7 @@ export function scheduleTools(open: () => Promise<ScheduleBook>): Tool[] {
 
     defineTool({
       name: 'schedule_remove',
+      isLasting: true,
       description: "Delete one of this folder's schedules, which cancels its future runs. The user is asked.",
       schema: z.object({ id: z.string() }),
       isRootOnly: true,

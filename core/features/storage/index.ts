@@ -3,6 +3,7 @@ import type { StorageServices, storageSurface } from './storage-page';
 
 export type { StoragePage } from './storage-page';
 export type { TrashKind } from './trash';
+export { remove as removeTrees } from './tree';
 export type { UsageKind } from './usage';
 
 /** Settings › Storage. */

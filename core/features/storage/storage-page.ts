@@ -43,7 +43,7 @@ function storageView({ home, settings, loadConfig }: StorageServices): Promise<V
 
     const page: StoragePage = {
       home,
-      bytes: { history: 0, trash: 0, sessions: 0, worktrees: 0, caches: 0, other: 0 },
+      bytes: { history: 0, trash: 0, sessions: 0, worktrees: 0, copies: 0, caches: 0, other: 0 },
       isPartial: false,
       budget: loaded && loaded.config.fileHistoryMegabytes * MEGABYTE,
       trash: trash.map(({ kind, stamp }) => ({ kind, stamp })),

@@ -1,6 +1,6 @@
 import { entriesOf, measure, type Entry, type TreeSize } from './tree';
 
-export type UsageKind = 'history' | 'trash' | 'sessions' | 'worktrees' | 'caches' | 'other';
+export type UsageKind = 'history' | 'trash' | 'sessions' | 'worktrees' | 'copies' | 'caches' | 'other';
 
 /** The folders at the top of the home. Whatever is not here is `other`. */
 const KINDS = new Map<string, UsageKind>([
@@ -22,6 +22,7 @@ export async function sortHome(home: string): Promise<Record<UsageKind, Entry[]>
     trash: [],
     sessions: [],
     worktrees: [],
+    copies: [],
     caches: [],
     other: [],
   };
@@ -32,7 +33,7 @@ export async function sortHome(home: string): Promise<Record<UsageKind, Entry[]>
     // A session from before the store has a `history` of its own.
     else
       for (const part of await partsOfSessions(entry))
-        sorted[part.name === 'history' ? 'history' : 'sessions'].push(part);
+        sorted[part.name === 'history' || part.name === 'copies' ? part.name : 'sessions'].push(part);
   }
   return sorted;
 }

@@ -1,9 +1,9 @@
 import role from '../../../resources/prompts/subagent.md?raw';
 import { translate } from '../../../resources/translations';
-import type { Config, ModelChoice } from '../../config/schema';
+import type { Config, Mode, ModelChoice } from '../../config/schema';
 import { parseJson } from '../../model/json';
 import { textOf } from '../../model/protocol';
-import type { TurnEnd } from '../../session/events';
+import type { EventOf, TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import { continuesReply } from '../../session/turn-summary';
 import type { Listener } from '../../session/session-log';
@@ -54,7 +54,10 @@ export async function delegate(parent: Turn, task: Task, services: DelegationSer
 
   return child.withLock(async () => {
     const lastWords = followWords(child);
-    const unlinks = [followMode(parent.session, child, type), passOnCost(child, parent.session, ids)];
+    const unlinks = [
+      followMode(parent.session, child, type.mode),
+      onSpent(child, (spent) => log.append({ type: 'agent.spent', ...ids, ...spent })),
+    ];
     if (listener) unlinks.push(child.log.subscribe(listener));
 
     try {
@@ -88,9 +91,9 @@ function modelFor({ config, session }: Turn, { model }: AgentType): ModelChoice 
 }
 
 /** Keeps a subagent's mode at its parent's, or at its type's where that is stricter. */
-function followMode(parent: Session, child: Session, type: AgentType): () => void {
+export function followMode(parent: Session, child: Session, atMost?: Mode): () => void {
   const update = (): void => {
-    const mode = narrowerMode(parent.state.mode, type.mode);
+    const mode = narrowerMode(parent.state.mode, atMost);
     if (mode !== child.state.mode) child.log.append({ type: 'session.changed', mode });
   };
 
@@ -98,7 +101,11 @@ function followMode(parent: Session, child: Session, type: AgentType): () => voi
   return parent.log.subscribe((event) => event.type === 'session.changed' && update());
 }
 
-function passOnCost(child: Session, parent: Session, ids: Task['ids']): () => void {
+/** Hears of each request that a session pays for, its subagents' included. */
+export function onSpent(
+  child: Session,
+  listener: (spent: Pick<EventOf<'agent.spent'>, 'provider' | 'model' | 'usage' | 'cost'>) => void,
+): () => void {
   return child.log.subscribe((event) => {
     if (event.type !== 'step.replied' && event.type !== 'aside.replied' && event.type !== 'agent.spent')
       return;
@@ -106,7 +113,7 @@ function passOnCost(child: Session, parent: Session, ids: Task['ids']): () => vo
 
     const { provider = '', model = '' } =
       (event.type === 'step.replied' ? child.state.lastStep : event) ?? {};
-    parent.log.append({ type: 'agent.spent', ...ids, provider, model, usage: event.usage, cost: event.cost });
+    listener({ provider, model, usage: event.usage, cost: event.cost });
   });
 }
 

@@ -1,3 +1,3 @@
 export { loadAgentTypes } from './agent-files';
-export { type Task, delegate } from './delegation';
+export { type Task, delegate, followMode, onSpent } from './delegation';
 export { agentEffects, findType } from './subagents';

@@ -12,7 +12,7 @@ import { loadAgentTypes } from './agent-files';
 import { BUILT_IN_TYPES, type AgentType } from './agent-types';
 import { delegate, type DelegationServices } from './delegation';
 import type { ExtensionState } from '../../agent/extension-state';
-import { notify, perTurn, type Turn } from '../../agent/turn';
+import { isSubagent, notify, perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 
@@ -64,7 +64,8 @@ export class Subagents implements Feature {
 
   async notes(turn: Turn): Promise<Record<string, string>> {
     // The usual note on plan mode asks for a plan to be put to the user, which a subagent cannot do.
-    if (turn.delegation) return turn.session.state.mode === 'plan' ? { mode: READ_ONLY } : {};
+    if (turn.delegation && turn.session.state.mode === 'plan') return { mode: READ_ONLY };
+    if (isSubagent(turn)) return {};
 
     const { types } = await this.stateOf(turn).catalog;
     const own = [...types.values()].filter((type) => !BUILT_IN_TYPES.includes(type));
@@ -76,7 +77,7 @@ export class Subagents implements Feature {
 
   /** A broken file is reported once in a session, and not at each of its turns. */
   async beforeRequest(turn: Turn): Promise<void> {
-    if (turn.delegation) return;
+    if (isSubagent(turn)) return;
     this.running.set(turn.session, turn);
 
     const reported = this.reported.get(turn.session) ?? new Set();

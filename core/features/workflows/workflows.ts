@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { phrase } from '../../../resources/translations';
-import { perTurn, type Turn } from '../../agent/turn';
+import { isSubagent, perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 import type { RanCall } from '../../agent/call-hooks';
 import type { Services } from '../../agent/services';
@@ -72,7 +72,7 @@ export function workflows(
     },
 
     async notes(turn): Promise<Record<string, string>> {
-      const index = turn.delegation ? '' : await indexFor(turn);
+      const index = isSubagent(turn) ? '' : await indexFor(turn);
       if (index) withWorkflows.add(turn.session);
       else withWorkflows.delete(turn.session);
 

@@ -6,6 +6,7 @@ import { wallText } from '../../features/schedules';
 import { action, listOf, oneOf } from './action';
 import { choiceActions } from './choice-actions';
 import { confined } from './confinement';
+import { keepAction } from './keep-action';
 import { sessionActions } from './session-actions';
 import { sessionReports } from './session-reports';
 import { setUpReports } from './set-up-reports';
@@ -20,6 +21,7 @@ export function actionsOf(services: ViewServices): ActionCommand[] {
     ...sessionReports(services),
     ...setUpReports(services),
     scheduleReport(services),
+    keepAction(services),
 
     action('help', async ({ settings, language, say, confinedTo }) => {
       const all = await commandsOf(services.features, settings);

@@ -4,8 +4,9 @@ import { phraseSchema, problemSchema } from '../../../core/errors/user-error';
 import { goalReportSchema } from '../../../core/features/goals';
 import { toolSpecSchema } from '../../../core/model/protocol';
 import { usageSchema } from '../../../core/model/usage';
-import { cardSchema, queuedSchema, todoSchema, turnEndSchema } from '../../../core/session/event-parts';
 import { goalRequestSchema } from '../../../core/session/goal-parts';
+import { cardSchema, queuedSchema, todoSchema, turnEndSchema } from '../../../core/session/event-parts';
+import { attemptChangesSchema } from '../../../core/session/compare-parts';
 import { fileDiffSchema } from '../../../core/workspace/file-diff';
 
 /** What the API promises of each result. The compiler holds the commands to these, and they may give more. */
@@ -39,6 +40,33 @@ export const delivery = z.union([
 
 const files = z.object({ count: z.int(), names: z.array(z.string()) });
 export const rewound = z.object({ kept: files, failed: files });
+
+export const comparison = z.object({
+  attempts: z.array(
+    z.object({
+      session: z.string(),
+      provider: z.string(),
+      model: z.string(),
+      status: z.string(),
+      answer: z.string(),
+      steps: z.int(),
+      durationMs: z.number(),
+      spend: z.object({ cost: z.number(), unpriced: z.int() }),
+      check: z.object({ isPassed: z.boolean(), exitCode: z.int().optional(), output: z.string() }).nullable(),
+      changes: attemptChangesSchema.nullable(),
+    }),
+  ),
+});
+
+export const kept = z.discriminatedUnion('outcome', [
+  z.object({
+    outcome: z.literal('kept'),
+    fileCount: z.int(),
+    merged: z.array(z.string()),
+    notBrought: attemptChangesSchema.shape.notBrought,
+  }),
+  z.object({ outcome: z.literal('conflict'), files: z.array(z.string()) }),
+]);
 
 const shownCall = z.object({
   card: cardSchema,

@@ -110,6 +110,13 @@ export const ROUTES: Route[] = [
   route('POST /sessions/{id}/rewind/undo', 'rewind.undo', 'Undo the latest rewind', {
     result: results.rewound,
   }),
+  route('GET /sessions/{id}/comparison', 'compare.get', 'The attempts of the open comparison', {
+    result: results.comparison,
+  }),
+  route('POST /sessions/{id}/comparison/keep', 'compare.keep', 'Keep one attempt, unless it conflicts', {
+    result: results.kept,
+  }),
+  route('DELETE /sessions/{id}/comparison', 'compare.discard', 'Keep none of the attempts'),
   route('POST /slash', 'slash.run', 'Run a slash command', { result: results.slashOutcome }),
   route('GET /sessions/{id}/side-questions/{question}', 'side.answer', 'Wait for the answer to a /btw', {
     result: results.sideAnswer,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { phrase, translate } from '../../../../resources/translations';
-import { ancestorsOf, notify, perTurn, type Turn } from '../../../agent/turn';
+import { ancestorsOf, isSubagent, notify, ownerOf, perTurn, type Turn } from '../../../agent/turn';
 import type { WorkspaceSettings } from '../../../agent/workspace-settings';
 import type { ChangingCall, RunningCall } from '../../../agent/call-hooks';
 import { errorText } from '../../../errors/user-error';
@@ -54,6 +54,8 @@ export class CallRecorder {
   ) {}
 
   async gapsOf(turn: Turn, call: ChangingCall, isAsking: boolean): Promise<Gap[]> {
+    // An attempt's copy holds nothing that the user could lose.
+    if (ownerOf(turn).state.copy) return [];
     if (isAsking || !turn.config.fileHistory) return this.estimate(turn, call);
     return (await this.recorder.cover(call, this.settingOf(turn, call))).gaps;
   }
@@ -92,7 +94,7 @@ export class CallRecorder {
     const { effects, card, touches } = call;
     if (effects && !effects.command && touches.every(({ kind }) => kind !== 'write')) return undefined;
 
-    const { root } = turn.session;
+    const root = ownerOf(turn);
     const state = this.stateIn(turn);
     const setting = this.settingOf(turn, call);
     const by = authorOf(turn, call);
@@ -139,7 +141,7 @@ export class CallRecorder {
 
   /** What such a scan finds after a turn is put down to its last command, as of uncertain origin. */
   rescanAfter(turn: Turn): void {
-    const { root } = turn.session;
+    const root = ownerOf(turn);
     const { latest } = this.stateIn(turn);
     if (!latest || this.recorder.watchedIn(latest.setting).length === 0) return;
 
@@ -188,7 +190,7 @@ export class CallRecorder {
   }
 
   private accept(turn: Turn, call: RunningCall, { gaps, readOnly }: Cover): void {
-    const [loss] = call.isApproved ? [] : lossesOf(gaps, turn.workspace);
+    const [loss] = call.isApproved || ownerOf(turn).state.copy ? [] : lossesOf(gaps, turn.workspace);
     if (loss && 'reason' in loss)
       throw new ToolError(
         `Not run. ${translate('en', loss.reason)} Make the same call again, and the user will be asked.`,
@@ -231,7 +233,9 @@ export class CallRecorder {
 
 /** A subagent's changes are its parent's, to review and to rewind. */
 function authorOf(turn: Turn, { ids }: RunningCall): Author {
-  const delegation = ancestorsOf(turn).at(-1);
+  const delegation = [turn, ...ancestorsOf(turn).map(({ parent }) => parent)].findLast(
+    isSubagent,
+  )?.delegation;
   return delegation
     ? { ...delegation.ids, agent: { session: turn.session.id, step: ids.step, call: ids.call } }
     : ids;

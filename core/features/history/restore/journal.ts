@@ -6,7 +6,7 @@ import { unlessMissing, UserError } from '../../../errors/user-error';
 import { PRIVATE_FILE } from '../../../files/private-modes';
 import { replaceFile } from '../../../files/replace-file';
 import { eventSchema } from '../../../session/events';
-import { fileChangeSchema, moveSchema } from '../../../session/file-change';
+import { authorSchema, fileChangeSchema, moveSchema } from '../../../session/file-change';
 import { relocated, type ChangeRecord } from '../change-record';
 import { isMove } from '../log-changes';
 
@@ -22,6 +22,8 @@ const planSchema = z.object({
   /** The `seq` of the rewind that it takes back. That is logged last, and not if a change has failed. */
   undoes: z.int().optional(),
   isNews: z.boolean(),
+  /** Set for changes that are logged as a turn's own. Such a plan is void until the log has settled `beginningOf` it. */
+  by: authorSchema.optional(),
   /** Each is logged as it stands once it is done. */
   operations: z.array(z.union([fileChangeSchema, moveSchema])),
 });
@@ -39,6 +41,10 @@ export interface Journal {
   marks: string[];
   /** Where in the file the marks start. */
   offset: number;
+}
+
+export function beginningOf({ id }: JournalPlan): string {
+  return `${id}/begun`;
 }
 
 export function journalPath(sessionFolder: string): string {

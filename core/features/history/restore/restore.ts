@@ -10,7 +10,7 @@ import { copyEntry } from '../snapshot/copies';
 import { statsAt } from '../snapshot/entry';
 import type { ContentStore } from '../store/content-store';
 import type { ContentWriter, CopyOptions } from '../store/content-writer';
-import { MARKS, writeJournal, type Journal, type JournalPlan, type Operation } from './journal';
+import { beginningOf, MARKS, writeJournal, type Journal, type JournalPlan, type Operation } from './journal';
 import { applyChange, applyMove, type Worksite } from './operations';
 import type { Planned } from './plan';
 import { RewindTrash, type Trashed } from './trash';
@@ -36,7 +36,7 @@ export async function beginRestore(
   { home, store, session }: Restoring,
   writer: ContentWriter,
   groups: Planned[][],
-  options: CopyOptions & Pick<JournalPlan, 'folders' | 'opening' | 'undoes' | 'isNews'>,
+  options: CopyOptions & Pick<JournalPlan, 'folders' | 'opening' | 'undoes' | 'isNews' | 'by'>,
 ): Promise<{ journal: Journal; trashed?: Trashed }> {
   const chosen = groups.map((group) => group.filter(({ isChosen }) => isChosen));
   const changes = chosen.flat().filter(({ movesTo }) => movesTo === undefined);
@@ -57,7 +57,7 @@ export async function beginRestore(
   }
   await writer.commit();
 
-  const { folders, opening, undoes, isNews } = options;
+  const { folders, opening, undoes, isNews, by } = options;
   const trash = new RewindTrash(home, folders);
 
   // The store's copy lasts only until the turn expires, and can be reached only until the next one starts.
@@ -83,6 +83,7 @@ export async function beginRestore(
     opening,
     undoes,
     isNews,
+    by,
     operations,
   };
   return { journal: await writeJournal(session.folder, { version: 1, ...plan }), trashed: trash.summary };
@@ -120,8 +121,13 @@ function operationsOf(group: Planned[], trashFor: (planned: Planned) => string |
 /** Carries a journal through from where it stands, logs what was done, and removes it. */
 export async function finishRestore(restoring: Restoring, journal: Journal): Promise<RestoreOutcome> {
   const { session } = restoring;
-  const { seq, id, opening, undoes, isNews, operations } = journal.plan;
+  const { seq, id, opening, undoes, isNews, by, operations } = journal.plan;
   const { log } = session;
+
+  if (by && !(await readChangeRecord(session)).settled.has(beginningOf(journal.plan))) {
+    await fs.promises.rm(journal.path);
+    return { restored: [], failed: [], logged: [] };
+  }
 
   const isLogged = log.progress.seq > seq && (await readChangeRecord(session)).settled.has(id);
   if (opening && !session.state.undoable.some((rewind) => rewind.seq > seq) && !isLogged) {
@@ -139,7 +145,7 @@ export async function finishRestore(restoring: Restoring, journal: Journal): Pro
   }));
 
   const logged = marked(MARKS.done).map((operation) => ({ ...operation, isNewLink: undefined }));
-  if (!isLogged && logged.length > 0) await logChanges(session, logged, { isNews }, { settles: id });
+  if (!isLogged && logged.length > 0) await logChanges(session, logged, { isNews, by }, { settles: id });
   if (undoes && undoes === session.state.undoable.at(-1)?.seq && failed.length === 0)
     log.append({ type: 'rewind.undone' });
   await log.sync();

@@ -73,6 +73,7 @@ describe('what the home uses', () => {
     ]);
     expect(Object.fromEntries(grown)).toEqual({
       history: 3,
+      copies: 0,
       sessions: 4,
       worktrees: 8,
       trash: 16,
