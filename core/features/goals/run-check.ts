@@ -18,7 +18,7 @@ const MAX_DETAIL = 200;
 const NOT_STARTED = [126, 127];
 
 /** Tools also report usage or look for updates, so a refused host counts only where the output complains. */
-const NETWORK_TROUBLE = /\b(proxy|tunnel|ENOTFOUND|EAI_AGAIN|ECONN\w+|fetch failed|could not resolve)\b/i;
+const NETWORK_TROUBLE = /\b(proxy|tunnel|403|ENOTFOUND|EAI_AGAIN|ECONN\w+|fetch failed|could not resolve)\b/i;
 
 export interface CheckResult {
   /** Only if it ran to its end and exited with 0, as did every stage of its pipes. */

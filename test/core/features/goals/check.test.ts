@@ -5,6 +5,7 @@ import { suggestedCheck } from '../../../../core/features/goals';
 import { refusalOf } from '../../../support/engine';
 import { CHECK, DONE, PROJECT, runs } from '../../../support/goal-project';
 import { startGoals } from '../../../support/goals';
+import { missingPrograms } from '../../../support/programs';
 import { makeScratch } from '../../../support/scratch';
 
 test('nothing that the model does in its shell reaches the check', async () => {
@@ -62,6 +63,26 @@ test('the check runs unasked and in the sandbox, and gives the model no right to
   expect(events('files.changed')[0].changes).toMatchObject([{ path: join(project, 'ran.txt') }]);
   expect(existsSync(join(project, '../escaped'))).toBe(!(await engine.sandbox.status()).isAvailable);
 });
+
+test('with no sandbox, setting the goal is the approval, and /goal says so', async () => {
+  const { engine, session, ask } = await startGoals({
+    mode: 'normal',
+    host: { env: { PATH: '/nowhere' } },
+    replies: [DONE],
+  });
+  const { said, send } = await engine.call('slash.run', { id: session.id, text: '/goal echo ran > ran.txt' });
+  expect(said).toContain('There is no sandbox here');
+  expect(await ask(send)).toEqual({ outcome: 'answered' });
+});
+
+test.skipIf(missingPrograms('bwrap', 'socat'))(
+  'a check that the sandbox refuses a host says so',
+  async () => {
+    const { pursue, server } = await startGoals({ mode: 'edits', replies: [DONE, DONE] });
+    const { problem } = await pursue({ command: `curl -fsS --noproxy '' ${server.origin}` });
+    expect(problem.message).toMatchObject({ key: 'goal.cannotRun', details: [{ key: 'goal.hostRefused' }] });
+  },
+);
 
 test('a hook cannot turn the check into another command', async () => {
   const answer = JSON.stringify({

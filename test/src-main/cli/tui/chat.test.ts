@@ -12,6 +12,13 @@ import { KEY, openTerminal } from '../../../support/tui';
 const call = (name: string, args: object) => ({ calls: [{ name, args }] });
 
 describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
+  test('/goal starts a session, and shows its rounds', async () => {
+    const screen = openTerminal(await setUpCli({ replies: [{ text: 'Done.' }] }), ['--mode', 'bypass']);
+    await screen.ready();
+    screen.press('/goal true\r');
+    await screen.sees(/Make this check pass: true[^]*Goal check true[^]*Goal met/);
+  });
+
   test('the journey passes, and the next start has the earlier turns and their history', async () => {
     const cli = await setUpCli();
     let screen = openTerminal(cli);
