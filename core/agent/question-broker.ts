@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
 import { UserError } from '../errors/user-error';
 import { Broker } from '../permissions/broker';
-
-const MAX_ANSWER = 10_000;
+import { checkedValues, formValueSchema, MAX_ANSWER, type Form } from './question-form';
 
 export interface Question {
   id: string;
@@ -15,6 +14,8 @@ export interface Question {
   allowsSeveral: boolean;
   /** Set for a question of Cairn's own, which a host translates. Only one of its options answers it. */
   phrases?: { text: Phrase; options: Phrase[] };
+  /** Set for an MCP server's question. Its answer has an `action`, and the form's `values`. */
+  form?: Form;
   /** When it is given up if nobody has answered, in milliseconds since 1970. */
   expiresAt?: number;
 }
@@ -23,13 +24,15 @@ export interface Question {
 export const questionAnswerSchema = z.object({
   chosen: z.array(z.int().min(0)).optional(),
   text: z.string().max(MAX_ANSWER).optional(),
+  action: z.enum(['accept', 'decline', 'cancel']).optional(),
+  values: z.record(z.string(), formValueSchema).optional(),
 });
 export type QuestionAnswer = z.infer<typeof questionAnswerSchema>;
 
 /** The host's way to ask. `defer` leaves the question pending for a card. The signal means "stop asking". */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<QuestionAnswer | 'defer'>;
 
-/** Queues the model's questions. */
+/** Queues the questions of the model, and of MCP servers. */
 export class QuestionBroker extends Broker<Question, QuestionAnswer | undefined> {
   constructor(private readonly host: { ask?: Ask; approvalTimeoutMs?: number }) {
     super(host, { expired: undefined, failed: undefined });
@@ -60,13 +63,20 @@ export class QuestionBroker extends Broker<Question, QuestionAnswer | undefined>
     const pending = this.queue.get(id);
     if (!pending) return false;
 
-    const { options, allowsSeveral } = pending.request;
+    const { options, allowsSeveral, form } = pending.request;
     const { chosen = [] } = answer;
     if (chosen.some((index) => index >= options.length) || (chosen.length > 1 && !allowsSeveral))
       throw new UserError('error.badChoice');
-    pending.settle(answer);
+    pending.settle(form ? formAnswerOf(form, answer) : answer);
     return true;
   }
+}
+
+function formAnswerOf(form: Form, { action, values, text }: QuestionAnswer): QuestionAnswer {
+  if (!action && (values || text)) throw new UserError('form.needsAction');
+  return action === 'accept'
+    ? { action, values: checkedValues(form, values) }
+    : { action: action ?? 'cancel' };
 }
 
 /** Parses a typed answer. A single digit that is not an option is rejected, and a longer number is free text. */

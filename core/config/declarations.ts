@@ -40,6 +40,8 @@ export interface Plugin extends Origin {
   folders: Record<'skills' | 'commands' | 'agents', string[]>;
   version?: string;
   description?: string;
+  /** `NAME@MARKETPLACE`, where it was installed from one. */
+  listedAs?: string;
   /** The real path of its code. */
   main?: string;
   /** Set where `main` is all of it, and `root` holds other plugins too. */

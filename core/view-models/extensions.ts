@@ -14,7 +14,6 @@ import { isLayer } from '../config/config-file';
 import { SEARCH_PROVIDERS } from '../config/schema';
 import { problemOf, UserError } from '../errors/user-error';
 import { addServers, importableServers, importServers } from '../features/mcp';
-import { installPlugin } from '../features/plugins';
 import { command, type View } from '../mirror/protocol';
 import { saveWebSearch, webSearchSetup, type WebSearchSetup } from '../features/web';
 import { onExtensionChange } from './extension-watch';
@@ -118,11 +117,6 @@ export function extensionCommands(services: Services) {
     ),
 
     'mcp.import': command(z.object({}), () => announce(importServers(services.home, services.env))),
-
-    'plugin.install': command(
-      z.object({ from: z.string().trim().min(1), plugin: z.string().optional() }),
-      (source) => announce(installPlugin(services, source)),
-    ),
 
     'webSearch.save': command(
       z.object({

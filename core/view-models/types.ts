@@ -3,6 +3,8 @@ export type { Unhonoured } from '../config/unhonoured';
 export type { ExtensionAction, ExtensionKind, ExtensionState, SwitchedKind } from '../agent/extension-state';
 export type { Outcome, Report, Screen, SettingsPage } from '../agent/slash-command';
 export type { Question, QuestionAnswer } from '../agent/question-broker';
+export type { Form, FormField, FormValue } from '../agent/question-form';
+export type { Offer, Review, Shelf } from '../features/plugins';
 export type { SideExchange } from '../features/side-questions';
 export type {
   Draft as ScheduleDraft,

@@ -108,7 +108,6 @@ export const extensionStrings = {
   ],
   'pluginForm.install': ['Install', '安装'],
   'pluginForm.installing': ['Installing…', '正在安装…'],
-  'pluginForm.choose': ['Plugins in this marketplace', '此市场中的插件'],
 
   'searchForm.provider': ['Search the web with', '网页搜索服务'],
   'searchForm.vendor': ['Your model’s provider ({provider})', '模型的服务商（{provider}）'],

@@ -46,6 +46,8 @@ import { pdfStrings } from './pdf';
 import { hintStrings } from './hints';
 import { hookStrings } from './hooks';
 import { modelCheckStrings } from './model-check';
+import { formStrings } from './forms';
+import { marketplaceStrings } from './marketplaces';
 import { mcpStrings } from './mcp';
 import { scheduleStrings } from './schedules';
 import { discoveryStrings } from './discovery';
@@ -110,6 +112,8 @@ export const strings = {
   ...previewStrings,
   ...programStrings,
   ...pluginStrings,
+  ...marketplaceStrings,
+  ...formStrings,
   ...webStrings,
   ...languageServerStrings,
   ...desktopToolStrings,

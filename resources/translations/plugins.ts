@@ -126,7 +126,7 @@ export const pluginStrings = {
     '删除已安装的插件，或将你自己的插件移入回收站',
   ],
   'cli.help.plugins.name': ["the plugin's name", '插件的名称'],
-  'cli.help.plugins.source': ['a folder or a git URL', '文件夹或 git 地址'],
+  'cli.help.plugins.source': ['NAME@MARKETPLACE, a folder or a git URL', '名称@插件市场、文件夹或 git 地址'],
   'cli.help.plugins.ref': ['a branch, a tag or a commit', '分支、标签或提交'],
   'cli.help.plugins.folder': ['the subfolder that holds the plugin', '插件所在的子文件夹'],
   'cli.help.plugins.plugin': ["which of a marketplace's plugins", '插件市场中的哪个插件'],

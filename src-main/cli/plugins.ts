@@ -1,12 +1,23 @@
 import { setEnabled, type ExtensionState } from '../../core/agent/extension-state';
 import { settingsAt, type WorkspaceSettings } from '../../core/agent/workspace-settings';
 import { createEngine, type Engine } from '../../core/engine';
-import { installPlugin, type PluginSource, Plugins } from '../../core/features/plugins';
+import {
+  addMarketplace,
+  browseMarketplaces,
+  installPlugin,
+  type PluginSource,
+  Plugins,
+  refreshMarketplace,
+  removeMarketplace,
+  type Review,
+} from '../../core/features/plugins';
 import { inspectAll } from '../../core/view-models/extensions';
 import { translate } from '../../resources/translations';
-import { visibleText } from '../../resources/translations/visible-text';
+import { matchingOffers } from '../../resources/translations/offer-search';
+import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { EXIT, usageError, type ExitCode } from './exit-code';
-import { inWords, print, printJson, say, tell } from './terminal';
+import { askLine } from './question';
+import { inWords, isInteractive, print, printJson, say, tell } from './terminal';
 
 interface Found {
   engine: Engine;
@@ -43,9 +54,17 @@ export function listPlugins({ json }: { json?: boolean }): Promise<void> {
 }
 
 /** `cairn plugins install`. */
-export function install(source: PluginSource): Promise<ExitCode> {
+export function install({ yes, ...source }: PluginSource & { yes?: boolean }): Promise<ExitCode> {
   return withPlugins(async ({ engine }) => {
-    const result = await installPlugin(engine, source);
+    let result = await installPlugin(engine, { ...source, accepted: yes ? undefined : '' });
+    while (result.outcome === 'review') {
+      if (!(await agreesTo(result, source))) {
+        tell(say('cli.plugins.notInstalled'));
+        return EXIT.usage;
+      }
+      result = await installPlugin(engine, { ...source, accepted: result.digest });
+    }
+
     if (result.outcome !== 'choose') {
       tell(say(`plugin.${result.outcome}`, { name: result.name }));
       return EXIT.ok;
@@ -55,6 +74,68 @@ export function install(source: PluginSource): Promise<ExitCode> {
     for (const { name, description = '' } of result.plugins) print(tableRow(`${name}  ${description}`));
     return EXIT.usage;
   });
+}
+
+/** With no terminal, a script that names a folder or a repository has chosen those files. A marketplace's entry can point anywhere. */
+async function agreesTo({ name, programs }: Review, { from }: PluginSource): Promise<boolean> {
+  tell(say('plugin.review', { name }));
+  for (const program of programs) {
+    tell(`  ${say(`plugin.review.${program.kind}`, { name: visibleLine(program.name) })}`);
+    tell(`    ${visibleLine(program.detail)}`);
+  }
+
+  if (!isInteractive) return /[/\\:]/.test(from) || !from.includes('@');
+  return /^(y|yes|是)$/i.test((await askLine(say('cli.plugins.confirm'))) ?? '');
+}
+
+/** `cairn plugins search`. It reads only what is on disk. */
+export function searchPlugins(words: string[], { json }: { json?: boolean }): Promise<void> {
+  return withPlugins(async ({ engine }) => {
+    const shelves = await browseMarketplaces(engine);
+    const found = matchingOffers(
+      shelves.flatMap(({ offers }) => offers),
+      words.join(' '),
+    );
+    for (const { problem } of shelves) if (problem) tell(inWords(problem));
+    if (json) return printJson(found);
+
+    if (found.length === 0) tell(say(shelves.length > 0 ? 'market.noMatch' : 'cli.plugins.noMarketplaces'));
+    for (const { id, state, description } of found) {
+      print(tableRow(state === 'available' ? id : `${id}  (${say(`market.state.${state}`)})`));
+      if (description) print(tableRow(`  ${description}`));
+    }
+  });
+}
+
+/** `cairn plugins marketplace list`. */
+export function listMarketplaces({ json }: { json?: boolean }): Promise<void> {
+  return withPlugins(async ({ engine }) => {
+    const rows = (await browseMarketplaces(engine)).map(({ offers, ...shelf }) => ({
+      ...shelf,
+      count: offers.length,
+    }));
+    if (json)
+      return printJson(rows.map((row) => ({ ...row, problem: row.problem && translate('en', row.problem) })));
+
+    if (rows.length === 0) tell(say('cli.plugins.noMarketplaces'));
+    for (const { name, source, kind, count, problem } of rows) {
+      const note = kind === 'claude' ? `(${say('market.fromClaude')})` : '';
+      print(tableRow(`${name}  ${say('market.count', { count })}  ${source}  ${note}`));
+      if (problem) print(tableRow(`  ${inWords(problem)}`));
+    }
+  });
+}
+
+const MARKETPLACE_CHANGES = {
+  add: [addMarketplace, 'market.added'],
+  refresh: [refreshMarketplace, 'market.refreshed'],
+  remove: [removeMarketplace, 'market.removed'],
+} as const;
+
+/** `cairn plugins marketplace add`, `refresh` and `remove`. */
+export function changeMarketplace(action: keyof typeof MARKETPLACE_CHANGES, given: string): Promise<void> {
+  const [change, done] = MARKETPLACE_CHANGES[action];
+  return withPlugins(async ({ engine }) => tell(say(done, { ...(await change(engine, given)) })));
 }
 
 /** `cairn plugins enable`, `disable` and `remove`. */

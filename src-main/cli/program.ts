@@ -191,7 +191,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
 
   addScheduleCommands(program);
 
-  const plugins = program.command('plugins').description(say('cli.help.plugins'));
+  const plugins = program.command('plugins').alias('plugin').description(say('cli.help.plugins'));
   plugins
     .command('list')
     .description(say('cli.help.plugins.list'))
@@ -204,7 +204,8 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .option('--ref <ref>', say('cli.help.plugins.ref'), someText('--ref'))
     .option('--folder <path>', say('cli.help.plugins.folder'), someText('--folder'))
     .option('--plugin <name>', say('cli.help.plugins.plugin'), someText('--plugin'))
-    .action(async (from: string, options: Omit<PluginSource, 'from'>) => {
+    .option('--yes', say('cli.help.plugins.yes'))
+    .action(async (from: string, options: Omit<PluginSource, 'from'> & { yes?: boolean }) => {
       exitCode = await (await import('./plugins')).install({ ...options, from });
     });
   for (const action of ['enable', 'disable', 'remove'] as const) {
@@ -213,6 +214,32 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
       .description(say(`cli.help.plugins.${action}`))
       .argument('<name>', say('cli.help.plugins.name'))
       .action(async (name: string) => (await import('./plugins')).changePlugin(action, name));
+  }
+  plugins
+    .command('search')
+    .description(say('cli.help.plugins.search'))
+    .argument('[words...]', say('cli.help.plugins.words'))
+    .option('--json', say('cli.help.json'))
+    .action(async (words: string[], options: { json?: boolean }) =>
+      (await import('./plugins')).searchPlugins(words, options),
+    );
+
+  const marketplace = plugins.command('marketplace').description(say('cli.help.market'));
+  marketplace
+    .command('list')
+    .description(say('cli.help.market.list'))
+    .option('--json', say('cli.help.json'))
+    .action(async (options: { json?: boolean }) => (await import('./plugins')).listMarketplaces(options));
+  for (const [action, argument] of [
+    ['add', 'source'],
+    ['refresh', 'name'],
+    ['remove', 'name'],
+  ] as const) {
+    marketplace
+      .command(action)
+      .description(say(`cli.help.market.${action}`))
+      .argument(`<${argument}>`, say(`cli.help.market.${argument}`))
+      .action(async (given: string) => (await import('./plugins')).changeMarketplace(action, given));
   }
 
   program

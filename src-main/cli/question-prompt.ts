@@ -1,7 +1,8 @@
+import { FormDialogue } from '../../core/agent/form-dialogue';
 import { answerOf, type Question, type QuestionAnswer } from '../../core/agent/question-broker';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { holdTerminal, ON_STDERR, type Dialogue } from './question';
-import { inWords, say } from './terminal';
+import { inWords, language, say } from './terminal';
 
 /** Puts one of the model's questions on the terminal. A bare Enter leaves the choice to the model. */
 export function askQuestion(
@@ -9,7 +10,7 @@ export function askQuestion(
   signal: AbortSignal,
   { tell, askLine }: Dialogue = ON_STDERR,
 ): Promise<QuestionAnswer> {
-  const { allowsSeveral, phrases } = question;
+  const { allowsSeveral, phrases, form } = question;
   const text = phrases ? inWords(phrases.text) : question.text;
   const options = phrases?.options.map((option) => inWords(option)) ?? question.options;
   const choosing = allowsSeveral ? 'cli.question.several' : 'cli.question.one';
@@ -19,7 +20,10 @@ export function askQuestion(
   return holdTerminal(async () => {
     if (signal.aborted) return {};
 
+    if (form) tell(`  ${say('form.asks', { asker: visibleLine(form.asker) })}`);
     tell(text.replace(/^/gm, '  │ '), 'bold');
+    if (form) return fillIn(new FormDialogue(form, language), signal, { tell, askLine });
+
     for (const [index, option] of options.entries()) tell(`  ${index + 1}. ${visibleLine(option)}`);
 
     for (;;) {
@@ -27,4 +31,19 @@ export function askQuestion(
       if (answer) return answer;
     }
   });
+}
+
+async function fillIn(
+  form: FormDialogue,
+  signal: AbortSignal,
+  { tell, askLine }: Dialogue,
+): Promise<QuestionAnswer> {
+  for (;;) {
+    const { lines, prompt } = form.next();
+    for (const line of lines) tell(`  ${line}`);
+
+    const typed = await askLine(`  ${prompt}`, { signal });
+    const answer = typed === undefined ? ({ action: 'cancel' } as const) : form.take(typed);
+    if (answer) return answer;
+  }
 }

@@ -15,6 +15,7 @@ import type { DraftKey } from '../drafts/draft-store';
 import { sessionKey } from '../drafts/message-drafts';
 import { isNamedLikeKey, useDraft, useDraftsOf } from '../drafts/use-draft';
 import { ExpiryNote } from './expiry-note';
+import { FormCard } from './form-card';
 import { useIsArmed } from './use-answer';
 
 /** The model's question, pinned above the composer. It never takes the focus. */
@@ -26,9 +27,14 @@ export const Questions = observer(function Questions({ id }: { id: string }): Re
     pending?.map((each) => each.id),
   );
 
-  return question ? (
-    <QuestionCard key={question.id} question={question} draftKey={sessionKey(id, 'question', question.id)} />
-  ) : null;
+  if (!question) return null;
+
+  const props = { question, draftKey: sessionKey(id, 'question', question.id) };
+  return question.form ? (
+    <FormCard key={question.id} {...props} form={question.form} />
+  ) : (
+    <QuestionCard key={question.id} {...props} />
+  );
 });
 
 const QuestionCard = observer(function QuestionCard({

@@ -7,6 +7,7 @@ import { Callout } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { ReviewButton } from '../trust/trust-dialog';
 import { ExtensionList } from './extension-list';
+import { Marketplaces } from './marketplaces';
 import { RemovedServers } from './mcp-editor';
 import { McpForm } from './mcp-form';
 import { PluginForm } from './plugin-form';
@@ -85,6 +86,7 @@ export function PluginsTab(): ReactElement {
   return (
     <ExtensionPage page="plugins" kinds={['plugin']}>
       <PluginForm />
+      <Marketplaces />
     </ExtensionPage>
   );
 }

@@ -1,39 +1,23 @@
 import { observer } from 'mobx-react-lite';
-import { useState, type ReactElement } from 'react';
-import { visibleLine } from '../../resources/translations/visible-text';
-import { engine } from '../app/connection';
+import type { ReactElement } from 'react';
 import { t } from '../app/language';
-import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
-import { ProblemCard } from '../controls/callout';
 import { Field, isKey } from '../controls/field';
 import { mayHoldKey, useDraft } from '../drafts/use-draft';
+import { InstallOutcome, useInstall } from './plugin-install';
 
 export const PluginForm = observer(function PluginForm(): ReactElement {
   const [from, setFrom, clear] = useDraft<string>(['plugins', 'source'], '', mayHoldKey);
-  const [offered, setOffered] = useState<{ name: string; description?: string }[]>([]);
-  const [done, setDone] = useState('');
-  const { run, problem, isBusy } = useAction();
-  const canInstall = from.trim() !== '' && !isBusy;
+  const install = useInstall(from, clear);
+  const canInstall = from.trim() !== '' && !install.isBusy;
 
   const type = (text: string): void => {
     setFrom(text);
-    setOffered([]);
-    setDone('');
+    install.reset();
   };
-  const install = (plugin?: string): void =>
-    run(async () => {
-      const result = await engine.call('plugin.install', { from, plugin });
-      if (result.outcome === 'choose') return setOffered(result.plugins);
-
-      clear();
-      setOffered([]);
-      setDone(t(`plugin.${result.outcome}`, { name: result.name }));
-    });
-
   const action = (
-    <Button disabled={!canInstall} onClick={() => install()}>
-      {t(isBusy ? 'pluginForm.installing' : 'pluginForm.install')}
+    <Button disabled={!canInstall} onClick={() => install.start()}>
+      {t(install.isBusy ? 'pluginForm.installing' : 'pluginForm.install')}
     </Button>
   );
   return (
@@ -45,31 +29,10 @@ export const PluginForm = observer(function PluginForm(): ReactElement {
           placeholder={t('pluginForm.example')}
           value={from}
           onChange={({ target }) => type(target.value)}
-          onKeyDown={(event) => isKey(event, 'Enter') && canInstall && install()}
+          onKeyDown={(event) => isKey(event, 'Enter') && canInstall && install.start()}
         />
       </Field>
-      {problem && <ProblemCard problem={problem} />}
-      {done && <output className="tone-good">{done}</output>}
-
-      {offered.length > 0 && (
-        <ul className="settings-list" aria-label={t('pluginForm.choose')}>
-          {offered.map(({ name, description = '' }) => (
-            <li key={name}>
-              <div>
-                {visibleLine(name)}
-                <small>{visibleLine(description)}</small>
-              </div>
-              <Button
-                disabled={isBusy}
-                aria-label={`${t('pluginForm.install')}: ${visibleLine(name)}`}
-                onClick={() => install(name)}
-              >
-                {t('pluginForm.install')}
-              </Button>
-            </li>
-          ))}
-        </ul>
-      )}
+      <InstallOutcome of={install} />
     </div>
   );
 });

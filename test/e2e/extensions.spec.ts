@@ -84,6 +84,9 @@ test('a folder set up for Claude works once trusted, and more is added in the se
     await page.getByRole('tab', { name: 'Plugins' }).click();
     await page.getByLabel('Install a plugin').fill(EXAMPLE_PLUGIN);
     await button('Install').click();
+    await expect(settings).toContainText('Runs its own code');
+    await expect(row('changelog')).toHaveCount(0);
+    await button('Install and turn on').click();
     await page.getByRole('tab', { name: 'Skills' }).click();
     await expect(row('changelog:changelog-style')).toContainText('Ready');
 
@@ -100,8 +103,14 @@ test('a folder set up for Claude works once trusted, and more is added in the se
     await page.getByLabel('Install a plugin').fill(makeMarketplace(scratch.root));
     await button('Install').click();
     await button('Install: lint').click();
-    await expect(row('lint')).toContainText('Ready');
+    await expect(row('lint')).toContainText(['Ready', 'Installed']);
+    await expect(row('notes')).toHaveText(/Install$/);
+
+    await page.getByRole('searchbox', { name: 'Search 2 plugins' }).fill('/LINT');
     await expect(row('notes')).toHaveCount(0);
+    await button('Remove: market').click();
+    await expect(row('lint')).toContainText(['Ready']);
+    await expect(button('Update: lint')).toHaveCount(0);
   });
 
   await test.step('search is set up', async () => {

@@ -71,6 +71,7 @@ for (const language of ['en', 'zh'] as const) {
     await page.getByRole('tab', { name: t('settings.plugins') }).click();
     await page.getByLabel(t('pluginForm.source')).fill(EXAMPLE_PLUGIN);
     await button('pluginForm.install').click();
+    await button('plugin.review.accept').click();
 
     for (const name of ['mcp', 'skills', 'plugins', 'tools']) {
       await page.getByRole('tab', { name: t(`settings.${name}`) }).click();
@@ -84,7 +85,7 @@ for (const language of ['en', 'zh'] as const) {
     await page.getByLabel(t('pluginForm.source')).fill(makeMarketplace(scratch.root));
     await button('pluginForm.install').click();
     await page.getByRole('button', { name: `${t('extensions.action.remove')}: changelog` }).click();
-    await page.getByRole('list', { name: t('pluginForm.choose') }).waitFor();
+    await page.getByRole('list', { name: t('market.offers') }).waitFor();
     await shoot('marketplace');
 
     for (const name of ['doctor', 'help', 'status']) {

@@ -1,14 +1,29 @@
-import { isAbsolute, join } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { readDataFile } from '../../files/data-file';
+import { realLocation } from '../../files/real-path';
 import { isLayer } from '../config-file';
-import { manifestIn, type Manifest } from './manifest';
+import { listingIn, readCatalog, readCatalogFile, type Catalog, type Listing } from './catalog';
 import type { PluginLocation } from './read-plugin';
 
 const installSchema = z.object({
   installPath: z.string().refine(isAbsolute),
   projectPath: z.string().optional(),
 });
+
+const marketplaceSchema = z.object({
+  installLocation: z.string().refine(isAbsolute),
+  source: z.object({ source: z.string(), repo: z.string(), url: z.string() }).partial().catch({}),
+});
+
+export interface ClaudeMarketplace {
+  name: string;
+  /** Its folder, or its one file. */
+  path: string;
+  /** Where it was downloaded from, unless it is the user's own folder. */
+  from?: string;
+}
 
 export function claudeRecordPath(userHome: string): string {
   return join(userHome, '.claude', 'plugins', 'installed_plugins.json');
@@ -33,8 +48,9 @@ export async function claudePlugins(userHome: string, folder: string | null): Pr
     if (!install) return [];
 
     const [name = id, marketplace = ''] = id.split('@');
-    const describe = (): Promise<Manifest | undefined> => catalogEntry(userHome, marketplace, name);
-    return [{ source: 'claude', path: install.installPath, name, describe }];
+    const listing = (): Promise<Listing | undefined> =>
+      listingOf(userHome, marketplace, name, install.installPath);
+    return [{ source: 'claude', path: install.installPath, name, listing }];
   });
 }
 
@@ -49,18 +65,41 @@ async function enabledIn(folder: string, names: string[]): Promise<Record<string
   return enabled;
 }
 
-/** A plugin with no manifest can be described by its entry in the marketplace, as language servers often are. */
-async function catalogEntry(
+/** The marketplaces that were added in Claude Code. If its record is broken, there are none. */
+export async function claudeMarketplaces(userHome: string): Promise<ClaudeMarketplace[]> {
+  const path = join(dirname(claudeRecordPath(userHome)), 'known_marketplaces.json');
+  const file = await readDataFile(path).catch(() => undefined);
+
+  return Object.entries(file?.data ?? {}).flatMap(([name, value]) => {
+    const { installLocation, source } = marketplaceSchema.safeParse(value).data ?? {};
+    if (!installLocation || !source) return [];
+
+    const isOwn = source.source === 'directory' || source.source === 'file';
+    return [{ name, path: installLocation, from: isOwn ? undefined : (source.repo ?? source.url ?? name) }];
+  });
+}
+
+/** Claude Code keeps a marketplace that is only a list as a file, and any other as a folder. */
+export async function catalogAt(path: string): Promise<Catalog | undefined> {
+  const isFile = (await stat(path).catch(() => undefined))?.isFile();
+  return isFile ? readCatalogFile(path) : readCatalog(await realLocation(path));
+}
+
+/** A plugin that is a whole marketplace has a copy of the list, which serves if the original has gone. */
+async function listingOf(
   userHome: string,
   marketplace: string,
   name: string,
-): Promise<Manifest | undefined> {
-  const path = join(userHome, '.claude/plugins/marketplaces', marketplace, '.claude-plugin/marketplace.json');
-  const file = await readDataFile(path);
-  const entries: unknown[] = Array.isArray(file?.data.plugins) ? file.data.plugins : [];
+  installPath: string,
+): Promise<Listing | undefined> {
+  const known = (await claudeMarketplaces(userHome)).find((each) => each.name === marketplace);
+  const usual = join(dirname(claudeRecordPath(userHome)), 'marketplaces', marketplace);
 
-  const index = entries.findIndex((entry) => isLayer(entry) && entry.name === name);
-  const data = entries[index];
-  if (!file || !isLayer(data)) return undefined;
-  return manifestIn({ data, lineOf: (keys) => file.lineOf(['plugins', index, ...keys]) }, path);
+  const catalog = await catalogAt(known?.path ?? usual);
+  const listing = catalog && listingIn(catalog, name);
+  if (listing) return { ...listing, marketplace };
+
+  const copy = await catalogAt(installPath);
+  const own = copy && listingIn(copy, name);
+  return own?.isShared ? { ...own, marketplace } : undefined;
 }

@@ -7,7 +7,7 @@ import { brokenAt, readDataFile, type DataFile } from '../../files/data-file';
 import { isInside, realLocation } from '../../files/real-path';
 
 /** Ours is first, and wins where a plugin has both. */
-export const MANIFEST_FOLDERS = ['.cairn-plugin', '.claude-plugin'] as const;
+const MANIFEST_FOLDERS = ['.cairn-plugin', '.claude-plugin', '.codex-plugin'] as const;
 
 /** It becomes a folder's name, and a part of each tool's. */
 const NAME = /^[a-z\d][\w.-]{0,63}$/i;
@@ -25,6 +25,8 @@ const manifestSchema = z.object({
   description: note,
   main: z.string().optional(),
   router: z.boolean().optional(),
+  /** Of a marketplace's entry: `false` makes it the whole definition. */
+  strict: z.boolean().optional().catch(undefined),
   skills: paths.optional(),
   commands: paths.optional(),
   agents: paths.optional(),

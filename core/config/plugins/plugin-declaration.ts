@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { isLayer } from '../config-file';
 import type { Declaration } from '../declarations';
 
@@ -14,6 +15,7 @@ const MAX_DEPTH = 6;
 export function fitted(
   declaration: Declaration,
   { name, root }: { name: string; root: string },
+  isForCodex: boolean,
 ): Declaration {
   const { mcpServers, hooks } = declaration;
   const result = { ...declaration };
@@ -22,7 +24,10 @@ export function fitted(
   if (isLayer(mcpServers)) {
     const prefix = `plugin:${name}:`;
     result.mcpServers = Object.fromEntries(
-      Object.entries(mcpServers).map(([key, entry]) => [prefix + key, entry]),
+      Object.entries(mcpServers).map(([key, entry]) => [
+        prefix + key,
+        isForCodex ? startedIn(root, entry) : entry,
+      ]),
     );
     result.lineOf = (section, keys) =>
       declaration.lineOf(
@@ -33,6 +38,12 @@ export function fitted(
   if (hooks !== undefined && /\s/.test(root) && process.platform !== 'win32')
     result.hooks = withRootQuoted(hooks);
   return result;
+}
+
+/** To Codex, a server's relative `cwd` is in the plugin and not in the project. */
+function startedIn(root: string, server: unknown): unknown {
+  const isRelative = isLayer(server) && typeof server.cwd === 'string' && !/^[$~]/.test(server.cwd);
+  return isRelative ? { ...server, cwd: resolve(root, String(server.cwd)) } : server;
 }
 
 /** Most plugins leave the variable bare in a hook, where the shell would split their folder's path at a space. */

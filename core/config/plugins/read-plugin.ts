@@ -1,12 +1,14 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { problemOf, unlessMissing, UserError } from '../../errors/user-error';
 import { readDataFile, type DataFile, type Keys } from '../../files/data-file';
 import { realLocation } from '../../files/real-path';
 import { isLayer } from '../config-file';
 import { declarationIn, type Declaration, type Plugin, type Section } from '../declarations';
-import { checkedName, pathWithin, readManifest, type Manifest } from './manifest';
+import { keptListing, type Listing } from './catalog';
+import { checkedName, pathWithin, readManifest } from './manifest';
 import { fitted } from './plugin-declaration';
+import { identityOf, sourcesOf, type Description } from './plugin-parts';
 
 export const SCRIPT = /\.m?js$/i;
 
@@ -24,8 +26,8 @@ export interface FoundPlugin extends Plugin {
 export interface PluginLocation extends Pick<Plugin, 'source' | 'path'> {
   /** For a plugin whose folder is not named after it. */
   name?: string;
-  /** Stands in for a manifest that the plugin lacks. */
-  describe?(): Promise<Manifest | undefined>;
+  /** Finds its entry in a marketplace, where it does not keep that itself. */
+  listing?(): Promise<Listing | undefined>;
 }
 
 /** It never fails: a fault is noted in `problems`, and costs only the part that has it. */
@@ -39,7 +41,10 @@ export async function readPlugin(location: PluginLocation): Promise<FoundPlugin>
 
     if (info.isDirectory()) {
       plugin.root = real;
-      await readFolder(plugin, (await readManifest(real)) ?? (await location.describe?.()));
+      const listing = await noting(plugin, async () =>
+        location.source === 'installed' ? keptListing(real) : location.listing?.(),
+      );
+      await readFolder(plugin, { manifest: await readManifest(real), listing });
     } else {
       plugin.name = checkedName(plugin.name.replace(SCRIPT, ''), location.path);
       Object.assign(plugin, { root: dirname(real), main: real, isOneFile: true });
@@ -62,22 +67,30 @@ export function emptyPlugin({ source, path, name = basename(path) }: PluginLocat
   };
 }
 
-async function readFolder(plugin: FoundPlugin, manifest: Manifest | undefined): Promise<void> {
-  const fields = manifest?.fields ?? {};
+async function readFolder(plugin: FoundPlugin, described: Description): Promise<void> {
+  const { manifest, listing } = described;
+  const fields = identityOf(described);
   const { version, description, main, router } = fields;
   plugin.name = checkedName(fields.name ?? plugin.name, manifest?.path ?? plugin.path);
   Object.assign(plugin, { version, description, isRouter: router });
 
-  const dialect = manifest && basename(dirname(manifest.path)) === '.cairn-plugin' ? 'cairn' : 'claude';
+  if (listing?.marketplace) plugin.listedAs = `${listing.fields.name}@${listing.marketplace}`;
+
+  const format = manifest && basename(dirname(manifest.path));
+  const dialect = format === '.cairn-plugin' ? 'cairn' : 'claude';
   // Claude Code runs no `main`, so one that it has installed was not written to be run, nor installed for that.
   if (main !== undefined && (plugin.source !== 'claude' || dialect === 'cairn'))
     [plugin.main] = await locate(plugin, [main]);
 
-  // As in Claude Code, a manifest's skills add to the usual folder, and its commands and agents replace theirs.
   for (const kind of ['skills', 'commands', 'agents'] as const) {
-    const named = fields[kind];
-    const usual = kind === 'skills' || named === undefined ? kind : undefined;
-    plugin.folders[kind] = await locate(plugin, [named ?? []].flat(), usual);
+    const { from, hasUsual } = sourcesOf(kind, described);
+    const named = from.flatMap((each) => each.fields[kind] ?? []);
+    plugin.folders[kind] = await locate(plugin, named, hasUsual ? kind : undefined);
+
+    // A skill's own folder is a plugin of that one skill.
+    const isUnsaid = kind === 'skills' && hasUsual && named.length + plugin.folders.skills.length === 0;
+    if (isUnsaid && (await unlessMissing(stat(join(plugin.root, 'SKILL.md')))))
+      plugin.folders.skills = [plugin.root];
   }
 
   const declare = (section: Section, path: string, file: DataFile, keys: Keys, value: unknown): void => {
@@ -86,23 +99,30 @@ async function readFolder(plugin: FoundPlugin, manifest: Manifest | undefined): 
     const sections = { [section]: isLayer(value) && section in value ? [...keys, section] : keys };
     plugin.declarations.push(
       ...declarationIn(file, { owner, path, plugin: { name, root }, dialect, sections }).map((each) =>
-        fitted(each, plugin),
+        fitted(each, plugin, format === '.codex-plugin'),
       ),
     );
   };
 
   for (const [section, usual] of USUAL_FILES) {
-    const given = fields[section];
-    const entries = [given ?? []].flat();
-    const named = entries.filter((entry) => typeof entry === 'string');
+    const { from, hasUsual } = sourcesOf(section, described);
+    const named = from
+      .flatMap((each) => each.fields[section] ?? [])
+      .filter((entry) => typeof entry === 'string');
 
-    for (const path of await locate(plugin, named, usual)) {
+    for (const path of await locate(plugin, named, hasUsual ? usual : undefined)) {
       const file = await noting(plugin, () => readDataFile(path));
       if (file) declare(section, path, file, [], file.data);
     }
-    for (const [index, entry] of entries.entries()) {
-      const keys = Array.isArray(given) ? [section, index] : [section];
-      if (manifest && isLayer(entry)) declare(section, manifest.path, manifest.file, keys, entry);
+    for (const {
+      path,
+      file,
+      fields: { [section]: given },
+    } of from) {
+      for (const [index, entry] of [given].flat().entries()) {
+        if (isLayer(entry))
+          declare(section, path, file, Array.isArray(given) ? [section, index] : [section], entry);
+      }
     }
   }
 }

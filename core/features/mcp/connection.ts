@@ -6,6 +6,7 @@ import {
   Client,
   InsufficientScopeError,
   ProtocolError,
+  UrlElicitationRequiredError,
   type RequestOptions,
   type Transport,
 } from '@modelcontextprotocol/client';
@@ -17,17 +18,12 @@ import { clip } from '../../workspace/bounded-text';
 import type { StartedChild } from '../../workspace/child-process';
 import type { Credentials } from './credentials';
 import type { Definition } from './definition';
-import {
-  failureOf,
-  isSessionGone,
-  isTimeout,
-  suggestsSse,
-  wantsNewerProtocol,
-  type Failure,
-} from './failures';
+import type { Asker } from './elicitation';
+import { failureOf, isSessionGone, suggestsSse, wantsNewerProtocol, type Failure } from './failures';
 import { httpTransport } from './http-transport';
 import type { Link } from './link';
 import { noteChallenge, savedSignIn } from './oauth';
+import { OpenCalls } from './open-calls';
 import { StdioTransport } from './stdio-transport';
 
 /** More is kept than is shown, so that no secret is cut in two before it is hidden. */
@@ -36,6 +32,9 @@ const PRINTED_SHOWN = 1000;
 const MAX_DETAIL = 1000;
 
 const PING_SECONDS = 10;
+
+/** The longest that a timer can wait. The SDK's clock cannot stand still while the user is asked, so `OpenCalls` keeps time. */
+const NEVER_MS = 2 ** 31 - 1;
 
 /** What to say when each kind of wait runs out. */
 const TIMEOUTS = { startup: 'mcp.startTimeout', call: 'mcp.timeout', ping: 'mcp.disconnected' } as const;
@@ -55,6 +54,11 @@ export interface ConnectionParts {
 
 export type Request<T> = (client: Client, options: RequestOptions) => Promise<T>;
 
+/** Whom a request is for. */
+export interface Caller extends Pick<RequestOptions, 'signal' | 'onprogress'> {
+  asker?: Asker;
+}
+
 interface Way {
   isSse?: boolean;
   isNewer?: boolean;
@@ -69,6 +73,7 @@ export class Connection {
   private transport: Transport | undefined;
   private printed = '';
   private closing: Promise<void> | undefined;
+  private readonly calls = new OpenCalls();
   private readonly over = new AbortController();
 
   constructor(private readonly parts: ConnectionParts) {
@@ -102,13 +107,21 @@ export class Connection {
   }
 
   /** Progress restarts the clock. Stop and the timeout both tell the server to give the request up. */
-  async send<T>(request: Request<T>, wait: keyof typeof TIMEOUTS, signal?: AbortSignal): Promise<T> {
+  async send<T>(request: Request<T>, wait: keyof typeof TIMEOUTS, caller: Caller = {}): Promise<T> {
+    const { signal, asker, onprogress } = caller;
     const seconds = wait === 'ping' ? PING_SECONDS : this.parts.definition[`${wait}Seconds`];
     const { client } = this;
     if (this.ended || !client) throw this.ended;
 
+    const call = await this.calls.begin(seconds, signal, asker);
+    const options: RequestOptions = { signal: call.signal, timeout: NEVER_MS };
+    if (onprogress)
+      options.onprogress = (progress) => {
+        call.renew();
+        onprogress(progress);
+      };
+
     try {
-      const options = { signal, timeout: seconds * 1000, resetTimeoutOnProgress: true };
       return await unlessAborted(request(client, options), this.over.signal);
     } catch (error) {
       signal?.throwIfAborted();
@@ -117,8 +130,15 @@ export class Connection {
         throw this.errorOf('mcp.sessionGone');
       }
       if (this.ended) throw this.ended;
-      if (isTimeout(error)) throw this.errorOf(TIMEOUTS[wait], { seconds });
+      if (call.hasTimedOut()) throw this.errorOf(TIMEOUTS[wait], { seconds });
+
+      call.end();
+      // The call has failed, and can be made again once the user has been to these pages.
+      for (const page of error instanceof UrlElicitationRequiredError ? error.elicitations : [])
+        if ((await asker?.ask(page, signal ?? this.over.signal))?.action !== 'accept') break;
       throw this.errorOf(...(await this.explain(error)));
+    } finally {
+      call.end();
     }
   }
 
@@ -154,12 +174,15 @@ export class Connection {
     const client = new Client(
       { name: 'cairn', version },
       {
-        capabilities: root ? { roots: {} } : {},
+        capabilities: { elicitation: { form: {}, url: {} }, ...(root && { roots: {} }) },
         listChanged: { tools: onChange, prompts: onChange },
         // Some older servers exit at a request that comes before `initialize`, so that is tried first.
         versionNegotiation: { mode: way.isNewer ? 'auto' : 'legacy' },
         logger: {},
       },
+    );
+    client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) =>
+      this.calls.ask(params, mcpReq.signal),
     );
     if (root)
       client.setRequestHandler('roots/list', () => ({

@@ -37,10 +37,6 @@ export function failureOf(error: unknown, canSignIn: boolean): Failure {
   return isNetwork ? ['mcp.unreachable', { detail }] : ['mcp.failed', { detail: errorText(error) }];
 }
 
-export function isTimeout(error: unknown): boolean {
-  return error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
-}
-
 /** Whether the server has forgotten our session, and so turned the request away unread. Many say so with a 400. */
 export function isSessionGone(error: unknown): boolean {
   return statusOf(error) === 404 || (statusOf(error) === 400 && /session/i.test(errorText(error)));

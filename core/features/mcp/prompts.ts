@@ -1,5 +1,6 @@
 import { phrase, plain } from '../../../resources/translations';
 import type { SlashCommand } from '../../agent/slash-command';
+import type { Turn } from '../../agent/turn';
 import { UserError } from '../../errors/user-error';
 import type { RemotePrompt } from './catalog';
 import { describeBlock } from './content';
@@ -28,13 +29,14 @@ export async function promptCommands(server: Server, wanted: string | undefined)
       argument: prompt?.arguments.length ? plain(usageOf(prompt)) : undefined,
       expand: async (turn, argument) => {
         await server.admit({ settings: turn, signal: turn.signal });
-        return expand(server, name, argument, turn.signal);
+        return expand(server, name, argument, turn);
       },
     };
   });
 }
 
-async function expand(server: Server, command: string, typed: string, signal: AbortSignal): Promise<string> {
+async function expand(server: Server, command: string, typed: string, turn: Turn): Promise<string> {
+  const { signal } = turn;
   const { name, prefix } = server.declared;
   const prompts = byCommand(prefix, (await server.catalog(signal)).prompts);
   const prompt = prompts.get(command);
@@ -52,10 +54,11 @@ async function expand(server: Server, command: string, typed: string, signal: Ab
   if (missing)
     throw new UserError('mcp.promptArgument', { command, argument: missing.name, usage: usageOf(prompt) });
 
+  const asker = server.askerFor(turn);
   const { messages } = await server.request(
     (client, options) =>
       client.getPrompt({ name: prompt.name, arguments: Object.fromEntries(values) }, options),
-    signal,
+    { signal, asker },
   );
   const isDialogue = messages.some(({ role }) => role !== 'user');
   const parts = messages.map(
@@ -64,7 +67,7 @@ async function expand(server: Server, command: string, typed: string, signal: Ab
 
   const text = server.hide([...parts, rest].join('\n\n').trim());
   if (!text) throw new UserError('mcp.emptyPrompt', { name, command });
-  return text;
+  return asker.annotate(text);
 }
 
 /** Values go by name or in order, and the last takes all that is left. What no argument takes follows the prompt. */

@@ -1,4 +1,4 @@
-import type { ExtensionServices } from '../../agent/services';
+import type { ExtensionServices, Services } from '../../agent/services';
 import { settingsAt, type SettingsSources, type WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Declaration } from '../../config/declarations';
 import { declaredServers, type DeclaredServer } from './declared-servers';
@@ -7,7 +7,7 @@ import { Server } from './server';
 
 const TEND_MS = 30_000;
 
-export type PoolServices = ExtensionServices & SettingsSources;
+export type PoolServices = ExtensionServices & SettingsSources & Pick<Services, 'questions'>;
 
 /** The servers of each folder, which all its sessions share, kept in step with the files that define them. */
 export class ServerPool {

@@ -13,11 +13,12 @@ import { errorText, problemOf, UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { childEnvironment } from '../../workspace/child-environment';
 import type { StartedChild } from '../../workspace/child-process';
-import type { ExtensionServices } from '../../agent/services';
+import type { ExtensionServices, Services } from '../../agent/services';
 import { RememberedCatalog, type Catalog, type Outline } from './catalog';
-import type { Connection, Request } from './connection';
+import type { Caller, Connection, Request } from './connection';
 import { Credentials } from './credentials';
 import { serverFolder, type UsableServer } from './declared-servers';
+import { Asker } from './elicitation';
 import { readCatalog } from './listings';
 import { hideSecrets } from './secrets';
 import { programOf } from './server-program';
@@ -65,7 +66,7 @@ export class Server {
     readonly declared: UsableServer,
     /** The model providers' keys, as they were last seen. */
     public keys: KnownKeys,
-    private readonly services: ExtensionServices,
+    private readonly services: ExtensionServices & Pick<Services, 'questions'>,
   ) {
     const { target } = declared.definition;
     const isHttp = target.transport !== 'stdio' && target.transport !== 'ws';
@@ -131,10 +132,14 @@ export class Server {
     return unlessAborted(this.list(), signal);
   }
 
+  askerFor(call: ConstructorParameters<typeof Asker>[1]): Asker {
+    return new Asker({ name: this.declared.name, hide: this.hide, questions: this.services.questions }, call);
+  }
+
   /** A request is sent again only if the server has turned it away unread. */
-  async request<T>(request: Request<T>, signal?: AbortSignal): Promise<T> {
+  async request<T>(request: Request<T>, caller: Caller): Promise<T> {
     try {
-      const answer = await this.send(request, 'call', signal);
+      const answer = await this.send(request, 'call', caller);
       // `cairn mcp login` signs in from another process.
       if (this.status === 'signIn' && (await this.token()) !== this.refusedToken) this.report(undefined);
       return answer;
@@ -164,9 +169,9 @@ export class Server {
     return this.stop();
   }
 
-  private async send<T>(request: Request<T>, wait: 'startup' | 'call', signal?: AbortSignal): Promise<T> {
+  private async send<T>(request: Request<T>, wait: 'startup' | 'call', caller?: Caller): Promise<T> {
     const attempt = async (): Promise<T> =>
-      (await unlessAborted(this.connect(), signal)).send(request, wait, signal);
+      (await unlessAborted(this.connect(), caller?.signal)).send(request, wait, caller);
     this.requests++;
 
     try {

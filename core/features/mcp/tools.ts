@@ -7,6 +7,7 @@ import { defineTool, ToolError, type Tool } from '../../tools/tool';
 import { clip } from '../../workspace/bounded-text';
 import type { Catalog, Outline, RemoteTool } from './catalog';
 import { describeResource, resultOf } from './content';
+import type { Asker } from './elicitation';
 import { readList } from './listings';
 import { fullNamesOf } from './names';
 import type { Server } from './server';
@@ -81,7 +82,9 @@ async function remoteTool(server: Server, { name, description, inputSchema }: Re
     label: phrase('mcp.tool', { server: server.declared.name, tool: clip(name, MAX_LABEL) }),
     subject: (args) => server.hide(subjectOf(args)),
 
-    async run(args, { session, signal, progress }) {
+    async run(args, context) {
+      const { session, signal, progress } = context;
+      const asker = server.askerFor(context);
       const onprogress = ({
         progress: done,
         total,
@@ -94,15 +97,13 @@ async function remoteTool(server: Server, { name, description, inputSchema }: Re
 
       const result = await server
         .request(
-          (client, options) =>
-            client.callTool({ name, arguments: args }, { ...options, toolDefinition, onprogress }),
-          signal,
+          (client, options) => client.callTool({ name, arguments: args }, { ...options, toolDefinition }),
+          { signal, onprogress, asker },
         )
-        .catch(withDoubt);
+        .catch((error: unknown) => explain(error, asker));
       const answer = await resultOf(result, session, server.hide);
-      return answer.isError
-        ? { ...answer, output: translate('en', server.explain(plain(answer.output))) }
-        : answer;
+      const output = answer.isError ? translate('en', server.explain(plain(answer.output))) : answer.output;
+      return { ...answer, output: asker.annotate(output) };
     },
   });
 }
@@ -122,7 +123,7 @@ function listResources(server: Server): Tool {
             readList(client, options, 'resources', resourceSchema),
             readList(client, options, 'resourceTemplates', templateSchema),
           ]),
-        signal,
+        { signal },
       );
       const lines = [
         ...resources.items.map(describeResource),
@@ -143,13 +144,18 @@ function readResource(server: Server): Tool {
     label: phrase('mcp.readResource', { server: server.declared.name }),
     subject: ({ uri }) => uri,
 
-    async run({ uri }, { session, signal }) {
-      const { contents } = await server.request(
-        (client, options) => client.readResource({ uri }, { ...options, cacheMode: 'bypass' }),
-        signal,
-      );
+    async run({ uri }, context) {
+      const { session, signal } = context;
+      const asker = server.askerFor(context);
+      const { contents } = await server
+        .request((client, options) => client.readResource({ uri }, { ...options, cacheMode: 'bypass' }), {
+          signal,
+          asker,
+        })
+        .catch((error: unknown) => explain(error, asker, []));
       const content = contents.map((resource) => ({ type: 'resource' as const, resource }));
-      return resultOf({ content }, session, server.hide);
+      const answer = await resultOf({ content }, session, server.hide);
+      return { ...answer, output: asker.annotate(answer.output) };
     },
   });
 }
@@ -161,9 +167,10 @@ export function subjectOf(args: Record<string, unknown>): string {
   return values.length > 0 ? JSON.stringify(args) : '';
 }
 
-function withDoubt(error: unknown): never {
-  if (!CUT_SHORT.some((kind) => problemOf(error).message.key === `mcp.${kind}`)) throw error;
-  throw new ToolError(
-    `${errorText(error)}\nThe call was not repeated. It may have taken effect, so check before you try again.`,
-  );
+/** Adds to a failure what the model cannot know: that the call may have had effects, and what became of a question. */
+function explain(error: unknown, asker: Asker, doubtful = CUT_SHORT): never {
+  const isCutShort = doubtful.some((kind) => problemOf(error).message.key === `mcp.${kind}`);
+  const doubt = '\nThe call was not repeated. It may have taken effect, so check before you try again.';
+  const notes = asker.annotate(isCutShort ? doubt : '');
+  throw notes ? new ToolError(errorText(error) + notes) : error;
 }

@@ -6,6 +6,7 @@ import { MEGABYTE } from '../../files/text-file';
 import { walkFiles } from '../../files/walk-files';
 import { clip } from '../../workspace/bounded-text';
 import { runChild } from '../../workspace/child-process';
+import { findProgram } from '../../workspace/find-program';
 import { WITHOUT_HELPERS } from '../../workspace/git';
 
 const TIMEOUT_SECONDS = 300;
@@ -31,6 +32,11 @@ export function isGitUrl(text: string): boolean {
   return /^((https?|ssh|git):\/\/(?!-)|file:\/\/|\w[\w.-]*@\w[\w.-]*:(?!:))\S/i.test(text);
 }
 
+/** Reads `owner/name` as a repository on GitHub. */
+export function expandedUrl(text: string): string {
+  return /^\w[\w.-]*\/[\w.-]+$/.test(text) ? `https://github.com/${text}` : text;
+}
+
 export function withoutCredentials(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s]*@/gi, '$1');
 }
@@ -43,6 +49,8 @@ export async function fetchCommit(
   { env, signal }: { env: Environment; signal?: AbortSignal },
 ): Promise<void> {
   if (!/^(?![-+])[^\s:*]+$/.test(ref)) throw new UserError('plugin.badRef', { ref }, 'settings');
+  if (!(await findProgram('git', env)))
+    throw new UserError('plugin.noGit', { source: withoutCredentials(url) });
   signal?.throwIfAborted();
 
   const stop = new AbortController();

@@ -11,7 +11,7 @@ import { problemOf, UserError } from '../../errors/user-error';
 import type { ToolSet } from '../../tools/tool-set';
 import { childEnvironment } from '../../workspace/child-environment';
 import { findTrash, putInTrash } from '../../workspace/trash';
-import type { ExtensionServices } from '../../agent/services';
+import type { ExtensionServices, Services } from '../../agent/services';
 import type { TurnFacts } from '../../../resources/plugins/cairn-plugin';
 import { phrase } from '../../../resources/translations';
 import { warnOfRouter } from '../routing';
@@ -20,14 +20,19 @@ import { listProviders } from '../../model/providers';
 import { PluginCode, type Exports, type Launch } from './plugin-code';
 import { isRemovable, mayRoute, stateOf } from './plugin-state';
 import { toolSetOf } from './plugin-tools';
+import type { pluginsSurface } from './views';
 
 /** What plugins add through code. Their files reach the other features through the config. */
 export class Plugins implements Feature {
   readonly stage = 'plugins';
   private readonly code: PluginCode;
 
-  constructor(private readonly services: ExtensionServices) {
+  constructor(private readonly services: ExtensionServices & Pick<Services, 'settings'>) {
     this.code = new PluginCode(services.programs, () => services.extensionEvents.emit('changed'));
+  }
+
+  async surface(): Promise<ReturnType<typeof pluginsSurface>> {
+    return (await import('./views')).pluginsSurface(this.services);
   }
 
   toolSets(settings: WorkspaceSettings): ToolSet[] {

@@ -74,7 +74,17 @@ export async function askLocally(
     text: `[${remote.name}] ${hideKeys(question.text, keys)}`,
     options: question.options.map((option) => hideKeys(option, keys)),
     allowsSeveral: question.allowsSeveral,
+    form: question.form && { ...question.form, asker: `${question.form.asker} (${remote.name})` },
   };
   const answer = await questions.ask(asked, signal, isUnattended);
-  return answer && { ...answer, text: answer.text && hideKeys(answer.text, keys) };
+  if (!answer) return undefined;
+
+  const values = Object.entries(answer.values ?? {}).map(
+    ([name, value]) => [name, typeof value === 'string' ? hideKeys(value, keys) : value] as const,
+  );
+  return {
+    ...answer,
+    text: answer.text && hideKeys(answer.text, keys),
+    values: answer.values && Object.fromEntries(values),
+  };
 }

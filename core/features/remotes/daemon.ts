@@ -1,5 +1,6 @@
 import type { EventSourceMessage } from 'eventsource-parser';
 import { z } from 'zod';
+import { formSchema } from '../../agent/question-form';
 import { phrase, translate } from '../../../resources/translations';
 import { parseSlash } from '../../agent/slash-command';
 import { phraseSchema, problemSchema } from '../../errors/user-error';
@@ -45,6 +46,7 @@ const questionSchema = z.object({
   text: z.string(),
   options: z.array(z.string()),
   allowsSeveral: z.boolean(),
+  form: formSchema.optional(),
 });
 
 /** A task is the first turn of a session of its own, which stays on the daemon to be read or rewound. */

@@ -12,7 +12,7 @@ export interface RemoteRequest extends Pick<ApprovalRequest, 'id' | 'detail' | '
 /** What a remote's model wants to know of the user. */
 export interface RemoteQuestion {
   id: string;
-  question: Pick<Question, 'text' | 'options' | 'allowsSeveral'>;
+  question: Pick<Question, 'text' | 'options' | 'allowsSeveral' | 'form'>;
   answer(answer: QuestionAnswer, signal: AbortSignal): Promise<unknown>;
 }
 

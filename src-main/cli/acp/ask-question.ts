@@ -7,6 +7,7 @@ import {
 } from '../../../core/agent/question-broker';
 import { sayIn, type Say } from '../../../resources/translations';
 import { questionIn } from '../../../resources/translations/question-wording';
+import { askForm } from './ask-form';
 import type { Thread } from './thread';
 
 const filledSchema = z.object({
@@ -16,10 +17,13 @@ const filledSchema = z.object({
 
 /** Puts the model's question in a form. If this rejects, the model is told that nobody is there to answer. */
 export async function askQuestion(
-  { editor, outbox }: Thread,
+  thread: Thread,
   asked: Question,
   done: AbortSignal,
 ): Promise<QuestionAnswer> {
+  if (asked.form) return askForm(thread, asked, asked.form, done);
+
+  const { editor, outbox } = thread;
   if (!editor.capabilities.elicitation?.form) throw new Error('The editor shows no forms');
 
   const question = questionIn(editor.language, asked);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formSchema } from '../../../core/agent/question-form';
 import { MODES, modelChoiceSchema, PROTOCOLS } from '../../../core/config/schema';
 import { phraseSchema, problemSchema } from '../../../core/errors/user-error';
 import { goalReportSchema } from '../../../core/features/goals';
@@ -93,6 +94,7 @@ export const question = created.extend({
   text: z.string(),
   options: z.array(z.string()),
   allowsSeveral: z.boolean(),
+  form: formSchema.optional(),
 });
 
 export const config = z.object({

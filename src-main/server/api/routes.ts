@@ -126,7 +126,7 @@ export const ROUTES: Route[] = [
     result: z.array(results.approval),
   }),
   route('POST /approvals/{id}', 'approval.answer', 'Allow or deny a call', answered),
-  route('GET /questions', 'question.list', "List the model's open questions", {
+  route('GET /questions', 'question.list', 'List the open questions of the model and of MCP servers', {
     result: z.array(results.question),
   }),
   route('POST /questions/{id}', 'question.answer', 'Answer a question', answered),

@@ -1,3 +1,4 @@
+import type { FormDialogue } from '../../../core/agent/form-dialogue';
 import type { Question } from '../../../core/agent/question-broker';
 import { TONE_MARKS, type Report } from '../../../core/agent/slash-command';
 import type { ApprovalRequest, ShownCall } from '../../../core/permissions/approval-broker';
@@ -48,6 +49,12 @@ export function questionText(question: Question, code: string, language: Languag
     '',
     sayIn(language)(options.length > 0 ? choosing : 'channel.question.text', { code }),
   ].join('\n');
+}
+
+/** The next step of a server's form. */
+export function formText(form: FormDialogue, code: string, language: Language): string {
+  const { lines, prompt } = form.next();
+  return [...lines, `${sayIn(language)('form.line.code', { code })} · ${prompt.trim()}`].join('\n');
 }
 
 export function reportText({ title, sections }: Report): string {

@@ -1,12 +1,14 @@
 import { randomInt } from 'node:crypto';
+import { FormDialogue } from '../../../core/agent/form-dialogue';
 import { answerOf, type Question } from '../../../core/agent/question-broker';
 import { parseSlash } from '../../../core/agent/slash-command';
 import type { Engine } from '../../../core/engine';
 import { UserError } from '../../../core/errors/user-error';
 import type { ApprovalRequest } from '../../../core/permissions/approval-broker';
-import { phrase } from '../../../resources/translations';
+import { phrase, sayIn } from '../../../resources/translations';
+import { visibleLine } from '../../../resources/translations/visible-text';
 import type { Line } from './channel';
-import { approvalText, questionText } from './chat-text';
+import { approvalText, formText, questionText, quote } from './chat-text';
 import type { Sender } from './outbox';
 
 /** `y 427`, or `n 427 use tabs`. An input method may leave out the space, or type wide letters and digits. */
@@ -22,6 +24,7 @@ const NUMBERED = /^([\d０-９]{3})\s+([^]+)$/;
 export class OpenRequests {
   /** By the request's id. */
   private readonly codes = new Map<string, string>();
+  private readonly forms = new WeakMap<Question, FormDialogue>();
   /** It starts anywhere, so that a number from before a restart is unlikely to be in use. */
   private count = randomInt(900);
 
@@ -90,9 +93,13 @@ export class OpenRequests {
     const question = named ?? (questions.length === 1 ? questions[0] : undefined);
     if (!question) throw new UserError('channel.whichQuestion');
 
-    const answer = answerOf(named ? words : text, question);
-    if (!answer) throw new UserError('error.badChoice');
-    await this.engine.call('question.answer', { id: question.id, answer });
+    const typed = named ? words : text;
+    const form = this.forms.get(question);
+    const answer = form ? form.take(typed) : answerOf(typed, question);
+
+    if (answer) await this.engine.call('question.answer', { id: question.id, answer });
+    else if (form) this.outbox.send(formText(form, this.codeOf(question), this.line.terms.language));
+    else throw new UserError('error.badChoice');
     return true;
   }
 
@@ -118,8 +125,16 @@ export class OpenRequests {
   };
 
   private readonly showQuestion = (question: Question): void => {
-    if (question.sessionId === this.sessionId)
-      this.outbox.send(questionText(question, this.newCode(question), this.line.terms.language));
+    if (question.sessionId !== this.sessionId) return;
+
+    const { language } = this.line.terms;
+    const code = this.newCode(question);
+    if (!question.form) return void this.outbox.send(questionText(question, code, language));
+
+    const form = new FormDialogue(question.form, language);
+    const heading = sayIn(language)('form.asks', { asker: visibleLine(question.form.asker) });
+    this.forms.set(question, form);
+    this.outbox.send([heading, quote(question.text), formText(form, code, language)].join('\n'));
   };
 
   private readonly expireApproval = (request: ApprovalRequest): void => {

@@ -22,6 +22,15 @@ export function scriptedSession(script, { send, crash, heard }) {
   const notify = (method, params, id) => send({ jsonrpc: '2.0', method, params }, id);
   const never = () => new Promise(() => {});
 
+  const awaited = new Map();
+  const elicit = (params, id) =>
+    new Promise((resolve) => {
+      const request = { jsonrpc: '2.0', id: `ask-${awaited.size}`, method: 'elicitation/create', params };
+      awaited.set(request.id, resolve);
+      send(request, id);
+    });
+  const held = [];
+
   const calls = {
     echo: (args) => text(args.text),
     about: () =>
@@ -46,6 +55,16 @@ export function scriptedSession(script, { send, crash, heard }) {
         if (everyMs) await new Promise((resolve) => setTimeout(resolve, everyMs));
       }
       return hangs ? never() : text('Worked.');
+    },
+
+    /** Asks `times` times and gives the last answer. With `meets`, it first waits until that many such calls have come. */
+    async ask({ question = script.question, times = 1, meets }, { id }) {
+      if (meets) {
+        await new Promise((resolve) => held.push(resolve) >= meets && held.forEach((release) => release()));
+      }
+      let answer;
+      for (let count = 0; count < times; count++) answer = await elicit(question, id);
+      return text(JSON.stringify(answer));
     },
 
     grow(_, { id }) {
@@ -81,6 +100,7 @@ export function scriptedSession(script, { send, crash, heard }) {
   return async (request) => {
     const { id, method } = request;
     heard(request);
+    if (!method) awaited.get(id)?.(request.result ?? request.error);
     if (id === undefined || !method || script.silentTo?.includes(method)) return;
 
     try {

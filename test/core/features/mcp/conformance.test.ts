@@ -15,12 +15,8 @@ const SUITE = 'node_modules/@modelcontextprotocol/conformance/dist/index.js';
 const IS_WHOLE = process.env.npm_lifecycle_event === 'test:mcp-conformance';
 const QUICK = ['auth/scope-step-up'];
 
-/** What Cairn does not do: answer a server's questions, and sign in with no user. */
-const UNSUPPORTED = [
-  'elicitation-sep1034-client-defaults',
-  'auth/client-credentials-jwt',
-  'auth/client-credentials-basic',
-];
+/** What Cairn does not do: sign in with no user. */
+const UNSUPPORTED = ['auth/client-credentials-jwt', 'auth/client-credentials-basic'];
 
 /** Their metadata names another issuer than the one asked for, which RFC 8414 says to refuse. */
 const WRONG_ISSUER = ['auth/metadata-var2', 'auth/metadata-var3'];
@@ -35,7 +31,11 @@ async function useServer({ url, context }) {
   const openUrl = async (page: string) => {
     await fetch(page);
   };
-  const { states, act, call, engine } = await startWithServers({ s: { url, oauth } }, { host: { openUrl } });
+  const ask = async () => ({ action: 'accept' as const });
+  const { states, act, call, engine } = await startWithServers(
+    { s: { url, oauth } },
+    { host: { openUrl, ask } },
+  );
 
   try {
     for (let signIns = 0; ; signIns++) {

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, 
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { installPlugin, type PluginSource } from '../../../../core/features/plugins/install-plugin';
+import { installPlugin, type PluginSource } from '../../../../core/features/plugins';
 import { runInProcess } from '../../../support/cli-in-process';
 import { refusalOf } from '../../../support/engine';
 import { git, makeRepository } from '../../../support/git';
@@ -99,7 +99,7 @@ test('a marketplace gives a choice, and installs an entry of its own, one that i
   expect(readdirSync(installed)).toEqual([]);
   for (const plugin of ['kit', 'go', 'far']) await install({ plugin });
   expect(readdirSync(installed)).toEqual(['far', 'go', 'kit']);
-  expect(readFileSync(join(installed, 'go/.claude-plugin/plugin.json'), 'utf8')).toContain('gopls');
+  expect(readFileSync(join(installed, 'go/.cairn-plugin/entry.json'), 'utf8')).toContain('gopls');
 
   const refusals = await Promise.all(
     ['packed', 'out', 'none'].map((plugin) => refusalOf(install({ plugin }))),

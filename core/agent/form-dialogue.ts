@@ -1,0 +1,128 @@
+import { translate, sayIn, type Language, type Phrase, phrase, type Say } from '../../resources/translations';
+import { boundsOf } from '../../resources/translations/question-wording';
+import { visibleLine } from '../../resources/translations/visible-text';
+import type { QuestionAnswer } from './question-broker';
+import { checkField, MAX_ANSWER, type Form, type FormField, type FormValue } from './question-form';
+
+const YES = /^(y|yes|是|好|同意)$/i;
+const NO = /^(n|no|否|不|拒绝)$/i;
+const CANCEL = /^(c|cancel|取消)$/i;
+
+/** A chat cannot send an empty message. */
+const SKIP = /^[-－]?$/;
+
+/** Fills in a form a line at a time, for a terminal or a chat: whether to answer, each field, and whether to send. */
+export class FormDialogue {
+  private readonly values = new Map<string, FormValue | undefined>();
+  private readonly say: Say;
+  private hasBegun = false;
+  private fault: Phrase | undefined;
+
+  constructor(
+    private readonly form: Form,
+    private readonly language: Language,
+  ) {
+    this.say = sayIn(language);
+  }
+
+  /** What to show now, and the question that ends it. */
+  next(): { lines: string[]; prompt: string } {
+    const { form, field, say } = this;
+    const fault = this.fault ? [translate(this.language, this.fault)] : [];
+    const asker = visibleLine(form.asker);
+
+    if (form.url) {
+      const lines = [say('form.opens', { host: new URL(form.url).host }), visibleLine(form.url)];
+      return { lines: this.fault ? fault : lines, prompt: say('form.line.open') };
+    }
+    if (form.fields.length === 0) return { lines: fault, prompt: say('form.line.agree') };
+    if (!this.hasBegun)
+      return { lines: fault, prompt: say('form.line.begin', { count: form.fields.length }) };
+    if (field)
+      return { lines: this.fault ? fault : this.describe(field), prompt: `${visibleLine(field.title)}: ` };
+
+    const given = form.fields.map((each) =>
+      visibleLine(`${each.title}: ${this.shown(each, this.values.get(each.name))}`),
+    );
+    return { lines: this.fault ? fault : given, prompt: say('form.line.send', { asker }) };
+  }
+
+  /** Gives the answer once there is one. Until then, ask `next` again. */
+  take(typed: string): QuestionAnswer | undefined {
+    const { field, values } = this;
+    this.fault = undefined;
+    if (this.hasBegun && field) return void this.fill(field, typed.trim());
+
+    const word = typed.normalize('NFKC').trim();
+    if (NO.test(word)) return { action: 'decline' };
+    if (CANCEL.test(word)) return { action: 'cancel' };
+
+    if (this.hasBegun && /^(e|edit|修改)$/i.test(word)) values.clear();
+    else if (!YES.test(word)) this.fault = phrase('form.line.letter');
+    else if (field) this.hasBegun = true;
+    else
+      return {
+        action: 'accept',
+        values: Object.fromEntries([...values].map(([name, value]) => [name, value ?? ''])),
+      };
+    return undefined;
+  }
+
+  private get field(): FormField | undefined {
+    return this.form.fields.find(({ name }) => !this.values.has(name));
+  }
+
+  private fill(field: FormField, typed: string): void {
+    const { value, fault } = checkField(field, SKIP.test(typed) ? undefined : read(field, typed));
+    this.fault = typed.length > MAX_ANSWER ? phrase('form.max.length', { max: MAX_ANSWER }) : fault;
+    if (!this.fault) this.values.set(field.name, value);
+  }
+
+  private describe(field: FormField): string[] {
+    const { say, form } = this;
+    const { title, description, kind, choices = [], isRequired } = field;
+    const skipping = isRequired ? say('form.required') : say('form.line.skip');
+    const hints = [
+      ...(kind === 'text'
+        ? []
+        : [say(kind === 'one' || kind === 'several' ? `form.line.${kind}` : `form.expects.${kind}`)]),
+      ...boundsOf(field).map((bound) => translate(this.language, bound)),
+      field.default === undefined
+        ? skipping
+        : say('form.line.default', { value: this.shown(field, field.default) }),
+    ];
+
+    return [
+      `(${this.values.size + 1}/${form.fields.length}) ${title}${description ? ` · ${description}` : ''}`,
+      ...choices.map(({ label }, index) => `  ${index + 1}. ${label}`),
+      hints.join(' '),
+    ].map(visibleLine);
+  }
+
+  private shown({ choices }: FormField, value: FormValue | undefined): string {
+    if (typeof value === 'boolean') return this.say(value ? 'form.yes' : 'form.no');
+
+    const words = [value ?? []]
+      .flat()
+      .map((one) => choices?.find((each) => each.value === one)?.label ?? one);
+    return words.join(', ') || '–';
+  }
+}
+
+/** What cannot be read is passed on as it is, for the check to refuse. */
+function read({ kind, choices = [] }: FormField, typed: string): FormValue {
+  const plain = typed.normalize('NFKC');
+  if (kind === 'boolean') return YES.test(plain) || (NO.test(plain) ? false : typed);
+
+  const choice = (word: string): string => {
+    const named = choices.find(({ label }) => label.toLowerCase() === word.toLowerCase());
+    return (choices[Number(word) - 1] ?? named)?.value ?? word;
+  };
+  if (kind === 'one') return choice(plain);
+  return kind === 'several'
+    ? plain
+        .split(/[\s,、]+/)
+        .filter(Boolean)
+        .map(choice)
+    : typed;
+}

@@ -1,0 +1,101 @@
+import type { Phrase } from '../../../resources/translations';
+import type { Plugin } from '../../config/declarations';
+import { userHomeOf } from '../../config/home';
+import { folderOf, type Catalog, type Entry } from '../../config/plugins/catalog';
+import { findPlugins } from '../../config/plugins/find-plugins';
+import { pathWithin, readManifest } from '../../config/plugins/manifest';
+import { isLayer } from '../../config/config-file';
+import { problemOf } from '../../errors/user-error';
+import { realLocation } from '../../files/real-path';
+import { withoutCredentials } from './git-source';
+import { allMarketplaces, catalogOf, type Homes, type Marketplace } from './marketplaces';
+import { isForConnectorsOnly } from './plugin-review';
+import { repositoryOf } from './plugin-source';
+
+const MAX_DESCRIPTION = 600;
+const MAX_WORD = 100;
+
+/** One plugin of a marketplace. */
+export interface Offer {
+  /** `NAME@MARKETPLACE`, which installs it. */
+  id: string;
+  name: string;
+  description: string;
+  category: string;
+  /** `claude` is installed by Claude Code. The last two cannot be installed. */
+  state: 'available' | 'installed' | 'claude' | 'unsupported' | 'connectors';
+}
+
+/** A marketplace as the user sees it. */
+export interface Shelf {
+  name: string;
+  source: string;
+  /** `copy` is a repository that Cairn has downloaded. */
+  kind: 'copy' | 'folder' | 'claude';
+  offers: Offer[];
+  problem?: Phrase;
+}
+
+/** Reads only what is on disk. A marketplace that is broken hides no other. */
+export async function browseMarketplaces(homes: Homes): Promise<Shelf[]> {
+  const { found } = await findPlugins(homes.home, userHomeOf(homes.env), null);
+
+  const shelves = (await allMarketplaces(homes)).map(async (marketplace): Promise<Shelf> => {
+    const { name, from, ref, path, isClaudes } = marketplace;
+    const source = withoutCredentials(from ?? path) + (ref ? `#${ref}` : '');
+    const own = from ? 'copy' : 'folder';
+    const shelf = { name, source, kind: isClaudes ? 'claude' : own, offers: [] } satisfies Shelf;
+
+    try {
+      return { ...shelf, offers: await offersOf(marketplace, found) };
+    } catch (error) {
+      return { ...shelf, problem: problemOf(error).message };
+    }
+  });
+  return Promise.all(shelves);
+}
+
+async function offersOf(marketplace: Marketplace, plugins: Plugin[]): Promise<Offer[]> {
+  const catalog = await catalogOf(marketplace);
+  const root = await realLocation(marketplace.path);
+  const offers = new Map<string, Offer>();
+
+  for (const entry of catalog.entries) {
+    const { name, policy, category } = entry;
+    const isWithdrawn = isLayer(policy) && policy.installation === 'NOT_AVAILABLE';
+    if (isWithdrawn || name.length > MAX_WORD || offers.has(name.toLowerCase())) continue;
+
+    const id = `${name}@${marketplace.name}`;
+    const { description, state } = await lookAt(entry, catalog, root);
+    const source = plugins.findLast(({ listedAs }) => listedAs === id)?.source;
+    offers.set(name.toLowerCase(), {
+      id,
+      name,
+      description: description.replace(/\s+/g, ' ').slice(0, MAX_DESCRIPTION),
+      category: typeof category === 'string' ? category.slice(0, MAX_WORD) : '',
+      state: source === 'installed' || source === 'claude' ? source : state,
+    });
+  }
+  return [...offers.values()];
+}
+
+async function lookAt(
+  entry: Entry,
+  catalog: Catalog,
+  root: string,
+): Promise<Pick<Offer, 'description' | 'state'>> {
+  const { description = '' } = entry;
+  const folder = folderOf(entry, catalog);
+  if (folder === undefined) return { description, state: repositoryOf(entry) ? 'available' : 'unsupported' };
+  if (description) return { description, state: 'available' };
+
+  // Codex's entries leave the description to the plugin's manifest.
+  try {
+    const path = await pathWithin(root, folder);
+    const state = (await isForConnectorsOnly(path)) ? 'connectors' : 'available';
+    return { description: (await readManifest(path))?.fields.description ?? '', state };
+  } catch {
+    // Installing it says what is wrong.
+    return { description, state: 'available' };
+  }
+}

@@ -1,0 +1,71 @@
+export const formStrings = {
+  'form.asks': ['The MCP server {asker} asks', 'MCP 服务器 {asker} 提问'],
+  'form.goesTo': [
+    'Your answers go to {asker}. Never type a password here.',
+    '你的回答将发送给 {asker}。请勿在此输入密码。',
+  ],
+  'form.opens': ['It wants you to open a page on {host}', '它希望你打开 {host} 上的一个页面'],
+  'form.open': ['Open in browser', '在浏览器中打开'],
+  'form.send': ['Submit', '提交'],
+  'form.agree': ['Agree', '同意'],
+  'form.decline': ['Decline', '拒绝'],
+  'form.choose': ['Choose…', '请选择…'],
+  'form.isRequired': ['Required', '必填'],
+  'form.yes': ['Yes', '是'],
+  'form.no': ['No', '否'],
+
+  'form.invalid': [
+    'Nothing was sent. Correct these answers:\n{detail}',
+    '尚未发送。请修改以下回答：\n{detail}',
+  ],
+  'form.needsAction': [
+    'This question is a form. Answer it with an "action" (accept, decline or cancel) and its "values".',
+    '这个问题是一份表单。请用“action”（accept、decline 或 cancel）和“values”来回答。',
+  ],
+  'form.required': ['This needs an answer.', '此项必填。'],
+  'form.expects.text': ['Enter text.', '请输入文本。'],
+  'form.expects.email': [
+    'Enter an email address, such as name@example.com.',
+    '请输入电子邮件地址，例如 name@example.com。',
+  ],
+  'form.expects.uri': [
+    'Enter a whole address, such as https://example.com.',
+    '请输入完整的地址，例如 https://example.com。',
+  ],
+  'form.expects.date': ['Enter a date, such as 2026-03-31.', '请输入日期，例如 2026-03-31。'],
+  'form.expects.date-time': [
+    'Enter a date and a time, such as 2026-03-31 14:30.',
+    '请输入日期和时间，例如 2026-03-31 14:30。',
+  ],
+  'form.expects.number': ['Enter a number.', '请输入数字。'],
+  'form.expects.integer': ['Enter a whole number.', '请输入整数。'],
+  'form.expects.boolean': ['Answer yes or no.', '请回答“是”或“否”。'],
+  'form.expects.one': ['Choose one of the options.', '请选择其中一项。'],
+  'form.expects.several': ['Choose among the options.', '请从选项中选择。'],
+  'form.min.value': ['At least {min}.', '不小于 {min}。'],
+  'form.max.value': ['At most {max}.', '不大于 {max}。'],
+  'form.min.length': ['At least {min} {min|character|characters}.', '至少 {min} 个字符。'],
+  'form.max.length': ['At most {max} {max|character|characters}.', '最多 {max} 个字符。'],
+  'form.min.count': ['Choose at least {min}.', '至少选择 {min} 项。'],
+  'form.max.count': ['Choose at most {max}.', '最多选择 {max} 项。'],
+
+  'form.line.begin': [
+    'Fill in {count} {count|field|fields}? [y]es, [n]o, [c]ancel: ',
+    '要填写 {count} 项内容吗？[y] 是，[n] 拒绝，[c] 取消：',
+  ],
+  'form.line.agree': ['Agree? [y]es, [n]o, [c]ancel: ', '同意吗？[y] 是，[n] 拒绝，[c] 取消：'],
+  'form.line.open': [
+    'Will you open it in your browser? [y]es, [n]o, [c]ancel: ',
+    '你会在浏览器中打开它吗？[y] 是，[n] 拒绝，[c] 取消：',
+  ],
+  'form.line.send': [
+    'Send this to {asker}? [y]es, [e]dit, [n]o, [c]ancel: ',
+    '发送给 {asker} 吗？[y] 是，[e] 修改，[n] 拒绝，[c] 取消：',
+  ],
+  'form.line.letter': ['Answer with one of the letters.', '请用其中一个字母回答。'],
+  'form.line.one': ['Give one number.', '请输入一个编号。'],
+  'form.line.several': ['Give numbers, with spaces between them.', '请输入编号，用空格分隔。'],
+  'form.line.skip': ['"-" leaves it out.', '输入“-”可跳过。'],
+  'form.line.default': ['"-" keeps {value}.', '输入“-”保留 {value}。'],
+  'form.line.code': ['Question {code}', '问题 {code}'],
+} as const;

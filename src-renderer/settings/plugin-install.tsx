@@ -1,0 +1,77 @@
+import { observer } from 'mobx-react-lite';
+import { useState, type ReactElement } from 'react';
+import type { Review } from '../../core/view-models/types';
+import { visibleLine, visibleText } from '../../resources/translations/visible-text';
+import { engine } from '../app/connection';
+import { t } from '../app/language';
+import { useAction, type Action } from '../app/use-action';
+import { Button, onOwnClick } from '../controls/button';
+import { ProblemCard } from '../controls/callout';
+
+interface Installing extends Pick<Action, 'isBusy' | 'problem'> {
+  review: Review | undefined;
+  done: string;
+  start: (accepted?: string) => void;
+  reset: () => void;
+}
+
+/** Installs at once, unless the plugin runs programs: those are shown first. A source that is a marketplace is added. */
+export function useInstall(from: string, onDone?: () => void): Installing {
+  const [review, setReview] = useState<Review>();
+  const [done, setDone] = useState('');
+  const { run, problem, isBusy, clear } = useAction();
+
+  const start = (accepted = ''): void =>
+    run(async () => {
+      setDone('');
+      const result = await engine.call('plugin.install', { from, accepted });
+      setReview(result.outcome === 'review' ? result : undefined);
+      if (result.outcome === 'review') return;
+
+      if (result.outcome === 'choose')
+        setDone(t('market.added', { ...(await engine.call('marketplace.add', { from })) }));
+      else setDone(t(`plugin.${result.outcome}`, { name: result.name }));
+      onDone?.();
+    });
+  const reset = (): void => {
+    setReview(undefined);
+    setDone('');
+    clear();
+  };
+  return { review, done, problem, isBusy, start, reset };
+}
+
+/** What an install has come to: a question, a failure or its end. */
+export const InstallOutcome = observer(function InstallOutcome({ of }: { of: Installing }): ReactElement {
+  const { review, done, problem, isBusy, start, reset } = of;
+
+  return (
+    <>
+      {review && (
+        <section className="plugin-review" aria-label={review.name}>
+          <p role="alert">{t('plugin.review', { name: review.name })}</p>
+          <dl>
+            {review.programs.map(({ kind, name, detail }, index) => (
+              <div key={index}>
+                <dt>{t(`plugin.review.${kind}`, { name: visibleLine(name) })}</dt>
+                <dd>
+                  <code>{visibleText(detail)}</code>
+                </dd>
+              </div>
+            ))}
+          </dl>
+          <div className="form-buttons">
+            <Button disabled={isBusy} onClick={reset}>
+              {t('action.cancel')}
+            </Button>
+            <Button look="primary" disabled={isBusy} onClick={onOwnClick(() => start(review.digest))}>
+              {t('plugin.review.accept')}
+            </Button>
+          </div>
+        </section>
+      )}
+      {problem && <ProblemCard problem={problem} />}
+      {done && <output className="tone-good">{done}</output>}
+    </>
+  );
+});
