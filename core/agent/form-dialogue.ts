@@ -51,7 +51,10 @@ export class FormDialogue {
   take(typed: string): QuestionAnswer | undefined {
     const { field, values } = this;
     this.fault = undefined;
-    if (this.hasBegun && field) return void this.fill(field, typed.trim());
+    if (this.hasBegun && field) {
+      this.fill(field, typed.trim());
+      return undefined;
+    }
 
     const word = typed.normalize('NFKC').trim();
     if (NO.test(word)) return { action: 'decline' };

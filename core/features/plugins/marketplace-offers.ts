@@ -15,6 +15,9 @@ import { repositoryOf } from './plugin-source';
 const MAX_DESCRIPTION = 600;
 const MAX_WORD = 100;
 
+/** Entries may each need a file read, and the system allows only so many open files. */
+const READ_AT_ONCE = 50;
+
 /** One plugin of a marketplace. */
 export interface Offer {
   /** `NAME@MARKETPLACE`, which installs it. */
@@ -58,25 +61,32 @@ export async function browseMarketplaces(homes: Homes): Promise<Shelf[]> {
 async function offersOf(marketplace: Marketplace, plugins: Plugin[]): Promise<Offer[]> {
   const catalog = await catalogOf(marketplace);
   const root = await realLocation(marketplace.path);
-  const offers = new Map<string, Offer>();
-
+  const entries = new Map<string, Entry>();
   for (const entry of catalog.entries) {
-    const { name, policy, category } = entry;
+    const { name, policy } = entry;
     const isWithdrawn = isLayer(policy) && policy.installation === 'NOT_AVAILABLE';
-    if (isWithdrawn || name.length > MAX_WORD || offers.has(name.toLowerCase())) continue;
+    if (!isWithdrawn && name.length <= MAX_WORD && !entries.has(name.toLowerCase()))
+      entries.set(name.toLowerCase(), entry);
+  }
 
+  const offerOf = async (entry: Entry): Promise<Offer> => {
+    const { name, category } = entry;
     const id = `${name}@${marketplace.name}`;
     const { description, state } = await lookAt(entry, catalog, root);
     const source = plugins.findLast(({ listedAs }) => listedAs === id)?.source;
-    offers.set(name.toLowerCase(), {
+    return {
       id,
       name,
       description: description.replace(/\s+/g, ' ').slice(0, MAX_DESCRIPTION),
       category: typeof category === 'string' ? category.slice(0, MAX_WORD) : '',
       state: source === 'installed' || source === 'claude' ? source : state,
-    });
-  }
-  return [...offers.values()];
+    };
+  };
+
+  const left = [...entries.values()];
+  const offers: Offer[] = [];
+  while (left.length > 0) offers.push(...(await Promise.all(left.splice(0, READ_AT_ONCE).map(offerOf))));
+  return offers;
 }
 
 async function lookAt(

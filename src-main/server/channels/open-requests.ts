@@ -129,7 +129,7 @@ export class OpenRequests {
 
     const { language } = this.line.terms;
     const code = this.newCode(question);
-    if (!question.form) return void this.outbox.send(questionText(question, code, language));
+    if (!question.form) return this.outbox.send(questionText(question, code, language));
 
     const form = new FormDialogue(question.form, language);
     const heading = sayIn(language)('form.asks', { asker: visibleLine(question.form.asker) });

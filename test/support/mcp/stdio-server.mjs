@@ -5,7 +5,7 @@ import { scriptedSession } from './scripted-session.mjs';
 
 const script = JSON.parse(process.argv[2]);
 const heard = (message) =>
-  appendFileSync(script.log, `${JSON.stringify({ pid: process.pid, ...message })}\n`);
+  script.log && appendFileSync(script.log, `${JSON.stringify({ pid: process.pid, ...message })}\n`);
 
 const receive = scriptedSession(script, {
   heard,

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import type { Ask } from '../../../../core/agent/question-broker';
 import { checkField, type FormField } from '../../../../core/agent/question-form';
 import { OpenCalls } from '../../../../core/features/mcp/open-calls';
 import { translate } from '../../../../resources/translations';
@@ -103,7 +104,7 @@ test('the server gets a cancel and the model a reason: with nobody there, unatte
     /^{"action":"cancel"}\n.*nobody is there.*details for your booking/,
   );
 
-  const ask = vi.fn(async () => ({ action: 'decline' as const }));
+  const ask = vi.fn<Ask>(async () => ({ action: 'decline' as const }));
   const { call, engine, session, server, events } = await start({ host: { ask } });
   server.play(callAsk(), { text: 'Done.' });
   await (
