@@ -122,3 +122,20 @@ export const importEndSchema = z.object({
   /** The calls whose results may still come, each with the other agent's `id`. */
   unanswered: z.array(z.object({ id: z.string(), call: z.string(), step: z.int(), time: z.number() })),
 });
+
+/** What a workflow's node keeps for a later turn. */
+export const keptSchema = z.object({
+  digest: z.string(),
+  values: z.record(z.string(), z.unknown()),
+  /** A digest of what it waited for. */
+  basis: z.string().optional(),
+  /** Its tool or type, and a digest of its settings, by which it is found after a rename. */
+  kind: z.string().optional(),
+  setup: z.string().optional(),
+  /** Set if it had no side effect. */
+  isRead: z.boolean().optional(),
+  /** The files that it may have read, those that it wrote, and from when until when. */
+  reads: z.array(z.string()).optional(),
+  writes: z.array(z.string()).optional(),
+  ran: z.tuple([z.number(), z.number()]).optional(),
+});

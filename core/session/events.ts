@@ -11,6 +11,7 @@ import {
   callOutcomeSchema,
   cardSchema,
   contextUseSchema,
+  keptSchema,
   importEndSchema,
   OTHER_AGENTS,
   permitSchema,
@@ -248,23 +249,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** A loop's rounds. */
     count: z.object({ done: z.int(), total: z.int() }).optional(),
     /** For a later turn: a call's whole outputs and a digest of what went in, or the slots of a loop's items. */
-    kept: z
-      .object({
-        digest: z.string(),
-        values: z.record(z.string(), z.unknown()),
-        /** A digest of what it waited for. */
-        basis: z.string().optional(),
-        /** Its tool or type, and a digest of its settings, by which it is found after a rename. */
-        kind: z.string().optional(),
-        setup: z.string().optional(),
-        /** Set if it had no side effect. */
-        isRead: z.boolean().optional(),
-        /** The files that it may have read, those that it wrote, and from when until when. */
-        reads: z.array(z.string()).optional(),
-        writes: z.array(z.string()).optional(),
-        ran: z.tuple([z.number(), z.number()]).optional(),
-      })
-      .optional(),
+    kept: keptSchema.optional(),
     isReused: z.boolean().optional(),
   }),
 

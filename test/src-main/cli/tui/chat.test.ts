@@ -13,10 +13,12 @@ const call = (name: string, args: object) => ({ calls: [{ name, args }] });
 
 describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
   test('/goal starts a session, and shows its rounds', async () => {
-    const screen = openTerminal(await setUpCli({ replies: [{ text: 'Done.' }] }), ['--mode', 'bypass']);
+    const cli = await setUpCli({ replies: [{ text: 'Done.' }] });
+    const screen = openTerminal(cli, ['--mode', 'bypass']);
     await screen.ready();
     screen.press('/goal true\r');
     await screen.sees(/Make this check pass: true[^]*Goal check true[^]*Goal met/);
+    expect(cli.server.requests[0].body.messages[0].content).toContain('<check>true</check>');
   });
 
   test('the journey passes, and the next start has the earlier turns and their history', async () => {
