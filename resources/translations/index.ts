@@ -3,6 +3,7 @@ import { approvalStrings } from './approvals';
 import { catalogStrings } from './catalog';
 import { changeStrings } from './changes';
 import { attemptStrings } from './attempts';
+import { compareWindowStrings } from './compare-window';
 import { contextStrings } from './context';
 import { dailyStrings } from './daily';
 import { gitStrings } from './git';
@@ -86,6 +87,7 @@ export const strings = {
   ...historyStrings,
   ...changeStrings,
   ...answerStrings,
+  ...compareWindowStrings,
   ...memoryStrings,
   ...subagentStrings,
   ...attemptStrings,

@@ -13,7 +13,14 @@ export const FIRST_WORKBENCH_WIDTH = 380;
 
 export type Panel = 'sidebar' | 'workbench';
 export type PaneId = 'preview' | 'files' | 'changes' | 'terminal' | 'trajectory';
-export type SettingsTab = SettingsPage | 'routing' | 'import' | 'storage' | 'remote' | 'appearance';
+export type SettingsTab =
+  | SettingsPage
+  | 'routing'
+  | 'comparisons'
+  | 'import'
+  | 'storage'
+  | 'remote'
+  | 'appearance';
 
 export type AutomationTab = 'schedules' | 'discovery' | 'workflows';
 

@@ -17,6 +17,7 @@ import { TurnEnding } from './turn-ending';
 import { UserMessage } from './user-message';
 
 const TurnCard = lazy(async () => ({ default: (await import('../turn-card/turn-card')).TurnCard }));
+const Comparison = lazy(async () => ({ default: (await import('../compare/comparison')).ComparisonItem }));
 
 type Row = ChatItem | { kind: 'group'; id: string; calls: CallRow[] };
 
@@ -61,7 +62,11 @@ export const ChatPage = observer(function ChatPage(props: {
           </Suspense>
         );
       case 'comparison':
-        return null;
+        return (
+          <Suspense key={row.id}>
+            <Comparison id={id} turn={row.turn} session={session} />
+          </Suspense>
+        );
       case 'group':
         return <CallGroup key={row.id} sessionId={id} calls={row.calls} />;
       case 'end':

@@ -46,7 +46,10 @@ export const NewSession = observer(function NewSession({
   const [worktreeOf, setWorktreeOf] = useDraft<string | null>(sessionKey(null, 'worktree'), null);
   const inWorktree = worktreeOf !== null && worktreeOf === choices.workspace;
 
-  const start = async ({ text, images, files, command }: Outgoing, { hasStayed }: Sending): Promise<void> => {
+  const start = async (
+    { text, images, files, command, compare }: Outgoing,
+    { hasStayed }: Sending,
+  ): Promise<void> => {
     // A command such as `/plan` may just have changed the choices.
     const { model, ...latest } = ui.newSession;
     const sent = command ? [] : attachmentsOf(null);
@@ -57,6 +60,7 @@ export const NewSession = observer(function NewSession({
       images,
       files,
       command,
+      compare,
       inWorktree,
       goal: firstGoal(),
     });

@@ -17,6 +17,8 @@ interface Props {
   sessionId: string;
   reply: ReplyItem;
   session: SessionFrame;
+  /** Leaves out the buttons under an answer. */
+  isBare?: boolean;
 }
 
 export const Reply = observer(function Reply(props: Props): ReactElement {
@@ -53,7 +55,7 @@ export const Reply = observer(function Reply(props: Props): ReactElement {
           )}
         </p>
       )}
-      {reply.isAnswer && <AnswerActions {...props} />}
+      {reply.isAnswer && !props.isBare && <AnswerActions {...props} />}
     </div>
   );
 });

@@ -2,14 +2,15 @@ import './composer.css';
 import { ArrowUp, ListEnd, Square, SquareTerminal } from 'lucide-react';
 import { observable, reaction, runInAction } from 'mobx';
 import { observer } from 'mobx-react-lite';
-import { useEffect, type ClipboardEvent, type ReactElement, type ReactNode } from 'react';
-import type { Problem } from '../../core/view-models/types';
+import { lazy, Suspense, useEffect, type ClipboardEvent, type ReactElement, type ReactNode } from 'react';
+import type { CompareRequest, Problem } from '../../core/view-models/types';
 import { isTouch } from '../app/appearance';
 import { watchUser } from '../app/attention';
 import { type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { useView } from '../app/use-view';
+import { beginComparing, compareDraftOf, finishComparing, requestOf } from '../compare/compare-draft';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { StatusIcon } from '../controls/status-icon';
@@ -28,6 +29,8 @@ import { rememberPrompt, useMessageText } from './prompt-history';
 import { SandboxStatus } from './sandbox-status';
 import { runSlash, useSlashCommands } from './slash-commands';
 
+const CompareSetup = lazy(async () => ({ default: (await import('../compare/compare-setup')).CompareSetup }));
+
 const STEER_KEYS = navigator.userAgent.includes('Mac') ? '⌘↩' : 'Ctrl+Enter';
 
 export interface Outgoing {
@@ -36,6 +39,7 @@ export interface Outgoing {
   files?: Outgoing['images'];
   /** Set for a `!command`, which runs in the terminal and starts no turn. */
   command?: string;
+  compare?: CompareRequest;
 }
 
 export interface Sending {
@@ -72,6 +76,8 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const place = { id: sessionId, folder: choices.workspace };
   useDroppedFiles(place, isTour);
 
+  const usualModel = choices.model ?? (folder?.model ? { model: folder.model } : null);
+  const comparing = isTour ? undefined : compareDraftOf(sessionId, usualModel);
   const attached = attachmentsOf(sessionId);
   const hasMessage = message.text.trim() !== '' || attached.length > 0;
   const isCommand = !isTour && commandIn(message.text) !== undefined;
@@ -89,7 +95,9 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const commands = useSlashCommands(sessionId, choices.workspace, isTour);
 
   const send = async (text: string, how: Sending): Promise<void> => {
-    await onSend({ text, ...uploadsOf(attached) }, how);
+    const compare = comparing && requestOf(comparing, choices.workspace);
+    await onSend({ text, ...uploadsOf(attached), compare }, how);
+    if (compare) finishComparing(sessionId, compare);
     setAttachments(
       sessionId,
       attachmentsOf(sessionId).filter((each) => !attached.includes(each)),
@@ -153,6 +161,11 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
 
       <div className={isCommand ? 'composer composer-command' : 'composer'}>
         {!isTour && <GoalBar sessionId={sessionId} />}
+        {comparing && (
+          <Suspense>
+            <CompareSetup sessionId={sessionId} folder={choices.workspace} mode={mode} draft={comparing} />
+          </Suspense>
+        )}
         <Attachments sessionId={sessionId} />
         <MessageBox
           sessionId={sessionId}
@@ -179,11 +192,12 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
             />
           )}
           <ModePicker mode={mode} onChoose={(chosen) => choose({ mode: chosen })} />
-          {!isTour && (
+          {!isTour && !comparing && (
             <ModelPicker
               choice={choices.model}
               defaultModel={folder?.model ?? null}
               onChoose={(model) => choose({ model })}
+              onCompare={() => beginComparing(sessionId)}
             />
           )}
           {!isTour && (

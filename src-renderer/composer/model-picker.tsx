@@ -1,4 +1,4 @@
-import { Box } from 'lucide-react';
+import { Box, Columns2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type ReactElement, type SyntheticEvent } from 'react';
 import type { ModelChoice, ProviderEntry } from '../../core/view-models/types';
@@ -19,6 +19,7 @@ interface Props {
   /** In place of the composer's button. */
   trigger?: ReactElement;
   onChoose: (choice: ModelChoice | null) => void;
+  onCompare?: () => void;
 }
 
 export const ModelPicker = observer(function ModelPicker({
@@ -26,6 +27,7 @@ export const ModelPicker = observer(function ModelPicker({
   defaultModel,
   trigger,
   onChoose,
+  onCompare,
 }: Props): ReactElement {
   const [isOpen, setOpen] = useState(false);
   const [typed, setTyped] = useState('');
@@ -81,6 +83,16 @@ export const ModelPicker = observer(function ModelPicker({
           onChoose={choose}
         />
       ))}
+      {!typed && onCompare && (
+        <div className="picker-foot">
+          <PickerOption
+            icon={Columns2}
+            label={t('board.begin')}
+            hint={t('board.begin.hint')}
+            onSelect={onCompare}
+          />
+        </div>
+      )}
     </Picker>
   );
 });

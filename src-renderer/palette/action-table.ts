@@ -25,6 +25,7 @@ import {
 } from '../app/session-actions';
 import { preferences } from '../app/use-view';
 import { TEXT_SIZES } from '../app/appearance';
+import { beginComparing } from '../compare/compare-draft';
 import { beginCommit, isInRepository } from '../git/begin-commit';
 import { beginAtLatest } from '../rewind/going-back';
 import { openSidePanel } from '../side-questions/side-state';
@@ -87,6 +88,7 @@ export const ACTIONS: AppAction[] = [
   { id: 'terminal', label: 'terminal.toggle', keys: TERMINAL_KEYS, menu: 'view', ...onSession(toggleTerminal) },
   { id: 'commit', label: 'git.beginCommit', when: () => inSession() && outsideSettings() && isInRepository.get(), run: () => beginCommit(ui.openSession ?? '') },
   { id: 'rewind', label: 'palette.rewind', ...onSession((id) => attempt(beginAtLatest(id, 'rewind'))) },
+  { id: 'compare', label: 'board.begin', when: () => outsideSettings() && ui.automationTab === null, run: () => beginComparing(ui.openSession) },
   { id: 'pin', label: 'palette.pin', ...onSession(togglePin) },
   { id: 'archive', label: 'palette.archive', ...onSession(toggleArchive) },
   ...EXPORT_FORMATS.map((format): AppAction => ({ id: `export-${format}`, label: `export.${format}`, menu: 'file', ...onSession((id) => exportSession(id, format)) })),

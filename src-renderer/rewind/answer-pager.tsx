@@ -37,7 +37,7 @@ export const AnswerPager = observer(function AnswerPager(props: Props): ReactEle
     () => () => {
       if (shownAnswers.get(id)?.turn === turn) showAnswer(id, undefined);
     },
-    [id, turn, current],
+    [id, turn, current, props.session.turn],
   );
 
   const arrow = (step: -1 | 1): ReactElement => {

@@ -179,7 +179,7 @@ export async function loadMessage(
 }
 
 /** What was being typed stays, after it. */
-function putInComposer(id: string, { text, images }: Message): void {
+export function putInComposer(id: string, { text, images }: Message): void {
   setDraft(id, [text, draftOf(id)].filter(Boolean).join('\n\n'));
   setAttachments(id, [...images, ...attachmentsOf(id)]);
 }

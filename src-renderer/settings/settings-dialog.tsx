@@ -3,6 +3,7 @@ import './settings.css';
 import {
   BookMarked,
   Box,
+  Columns2,
   GitBranch,
   GraduationCap,
   HardDrive,
@@ -20,7 +21,7 @@ import {
 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { Tabs } from 'radix-ui';
-import { useEffect, useRef, type ComponentType, type ReactElement } from 'react';
+import { lazy, Suspense, useEffect, useRef, type ComponentType, type ReactElement } from 'react';
 import type { Settings } from '../../core/view-models/types';
 import { updateUi, type SettingsTab } from '../app/client-state';
 import { t } from '../app/language';
@@ -37,9 +38,12 @@ import { RoutingTab } from './routing-tab';
 import { StorageTab } from './storage-tab';
 import { WorktreesTab } from './worktrees-tab';
 
+const ModelRecord = lazy(async () => ({ default: (await import('../compare/model-record')).ModelRecord }));
+
 const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] = [
   ['models', Box, ModelsTab],
   ['routing', Route, RoutingTab],
+  ['comparisons', Columns2, ModelRecord],
   ['permissions', ShieldCheck, PermissionsTab],
   ['memory', BookMarked, MemoryTab],
   ['mcp', Plug, McpTab],
@@ -94,7 +98,9 @@ export const SettingsDialog = observer(function SettingsDialog(props: {
           <Tabs.Content key={name} value={name} className="settings-page">
             <h3>{t(`settings.${name}`)}</h3>
             {settings.problem && <ProblemCard problem={settings.problem} />}
-            <Tab settings={settings} />
+            <Suspense>
+              <Tab settings={settings} />
+            </Suspense>
           </Tabs.Content>
         ))}
       </Tabs.Root>
