@@ -13,6 +13,7 @@ import {
   contextUseSchema,
   keptSchema,
   importEndSchema,
+  keptSchema,
   OTHER_AGENTS,
   permitSchema,
   progressSchema,

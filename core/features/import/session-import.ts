@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { constants } from 'node:fs';
-import { copyFile, mkdir, rm } from 'node:fs/promises';
+import { copyFile, mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AGENT_NAMES } from '../../../resources/translations/import';
 import { UserError } from '../../errors/user-error';
@@ -141,8 +141,9 @@ async function grow(job: SessionImport, session: Session, mark: Mark): Promise<v
   if (isReadOnly) throw new UserError('error.sessionNewer');
   await emptyFolder(job.staging);
 
-  // The line feed ends whatever a crash may have left of a last line.
-  const log = new StagedLog(job.staging, join(session.folder, 'images'), '\n', seq);
+  // A crash may have left the last line unfinished.
+  const start = (await stat(session.log.path)).size > offset ? '\n' : '';
+  const log = new StagedLog(job.staging, join(session.folder, 'images'), start, seq);
   await copyFile(session.log.path, log.path, constants.COPYFILE_FICLONE);
   await writeTurns(job, log, { turn, step, count: mark.count, unanswered: [...mark.unanswered] });
   await job.sessions.extend(session, log.path, offset);

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runTurn } from '../../../support/engine';
+import { readEvents, runTurn } from '../../../support/engine';
 import { claude, CLAUDE_WORK, claudeLog } from '../../../support/other-agents';
 import { writeFiles } from '../../../support/scratch';
 import { chatOf, startImport } from './setup';
@@ -67,6 +67,9 @@ test('wherever an earlier import stopped, the next leaves one session with every
     'diff total.js: ok',
     'text : ok',
   ]);
+  const events = readEvents((await only()).log.path);
+  expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
+
   server.play({ text: 'Going on.' });
   expect(await runTurn(engine, await only(), 'More')).toEqual({ outcome: 'answered' });
 });
