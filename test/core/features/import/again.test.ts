@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readEvents, runTurn } from '../../../support/engine';
+import { takeLock } from '../../../../core/files/file-lock';
+import { eventually, openWindow, readEvents, refusalOf, runTurn } from '../../../support/engine';
 import { claude, CLAUDE_WORK, claudeLog } from '../../../support/other-agents';
 import { writeFiles } from '../../../support/scratch';
 import { chatOf, startImport } from './setup';
@@ -147,6 +148,27 @@ test('Cancel keeps what is done, and two imports at once share the rest', async 
   const [one, other] = await Promise.all([run(), run({ on: second })]);
   expect(one.added + other.added).toBe(4);
   expect(await imported()).toHaveLength(6);
+});
+
+test('a window sees its import wait for another, can cancel it, and can start it again', async () => {
+  const { engine, home, rewrite } = await importedOnce();
+  rewrite([...FIRST, ...SECOND]);
+  const { send, view } = await openWindow(engine);
+  const [progress, found] = [await view('importProgress'), await view('importSurvey')];
+  const unlock = await takeLock(join(home, 'import/lock'), 0);
+
+  await send('import.start', { agents: ['claude'] });
+  await eventually(() => expect(progress()).toMatchObject({ isRunning: true, tally: { isWaiting: true } }));
+  expect(await refusalOf(send('import.start', { agents: ['claude'] }))).toEqual({ key: 'import.busy' });
+  await send('import.cancel');
+  await eventually(() =>
+    expect(progress()).toMatchObject({ isRunning: false, tally: { isCancelled: true } }),
+  );
+
+  await unlock();
+  await send('import.start', { agents: ['claude'] });
+  await eventually(() => expect(progress()).toMatchObject({ isRunning: false, tally: { grown: 1 } }));
+  await eventually(() => expect(found().agents[0].sessions).toEqual({ new: 0, changed: 0, imported: 1 }));
 });
 
 test('a file that cannot be read is named, and costs only itself', async () => {
