@@ -7,6 +7,7 @@ import { eventually, latch, openWindow, refusalOf, until } from '../../../suppor
 import { fakeClock } from '../../../support/fake-clock';
 import { bash, task, write } from '../../../support/history';
 import { processesIn } from '../../../support/processes';
+import { writeFiles } from '../../../support/scratch';
 import { callAgent } from '../../../support/subagents';
 
 /** A reply of `DOLLAR` costs one dollar from `a` and two from `b`. `c` has no price. */
@@ -68,6 +69,50 @@ test('a new session starts with a comparison, and every attempt gets its attachm
   const id = await engine.call('session.start', { text: TASK, files, compare: { models: models('a', 'b') } });
   await until(() => !engine.turns.isRunning(id));
   for (const model of ['a', 'b']) expect(requestsOf(model)[1].results[0]).toContain('attached words');
+});
+
+test('a comparison that is stopped while it copies makes its copies again on Continue', async () => {
+  const { begin, engine, session, idle, board, keep, tree, server } = await startCompare(
+    { a: [], b: [] },
+    { files: { 'a.txt': 'a' } },
+  );
+  const before = tree();
+  session.log.subscribe(({ type }) => type === 'compare.started' && void engine.turns.stop(session));
+  await begin().then(idle);
+  const view = await board();
+  expect([server.requests, statuses(view())]).toEqual([[], ['waiting', 'waiting']]);
+  expect(await refusalOf(keep(0))).toMatchObject({ key: 'compare.notStarted' });
+
+  await engine.call('session.continue', { id: session.id }).then(idle);
+  expect(server.requests.map(({ text }) => text.includes(TASK))).toEqual([true, true]);
+  expect(await keep(0)).toMatchObject({ fileCount: 0 });
+  expect(tree()).toEqual(before);
+  expect(await engine.call('session.message', { id: session.id, text: 'Next' })).toEqual({ turn: 4 });
+  await idle();
+  expect(server.requests[2].text).toMatch(/Do the task.*a is done.*Next/);
+});
+
+test("a slash command is filled in for the attempts, and a message that waited goes on with the kept one's reasoning left out", async () => {
+  const held = latch();
+  const { engine, session, idle, keep, requestsOf, home, server } = await startCompare(
+    { a: [{ reasoning: 'Pondering', calls: [write('a.txt', 'a')], hold: held.opened }], b: [] },
+    { protocol: 'anthropic' },
+  );
+  const { id } = session;
+  writeFiles(home, { 'commands/fix.md': 'Please fix $ARGUMENTS' });
+  await engine.call('session.message', { id, text: '/fix dates', compare: { models: models('a', 'b') } });
+  await until(() => server.requests.length === 2);
+  await engine.call('session.message', { id, text: 'And then this' });
+  held.open();
+  await idle();
+  await idle();
+  expect(requestsOf('b')[0].text).toContain('Please fix dates');
+
+  await keep(0);
+  await idle();
+  expect(requestsOf('a')[1].text).toContain('"signature"');
+  expect(requestsOf('a')[2].text).toMatch(/Please fix dates.*a\.txt.*And then this/);
+  expect(requestsOf('a')[2].text).not.toContain('"signature"');
 });
 
 test('no other model steps in for one that fails, the rest go on, and Continue tries it again', async () => {
