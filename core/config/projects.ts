@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { JsonStore } from '../files/json-store';
+import { isInside } from '../files/real-path';
 import type { Mode } from './schema';
 
 const folderModeSchema = z.enum(['edits', 'auto']);
@@ -82,11 +83,11 @@ export class Projects {
     });
   }
 
-  /** Replaces the copies that a session has, by their folders. */
-  setCopies(session: string, copies: Record<string, FolderCopy>): Promise<void> {
+  /** Replaces the copies that lie in a folder. */
+  setCopies(within: string, copies: Record<string, FolderCopy>): Promise<void> {
     return this.store.update(({ folders }) => {
       for (const [folder, { copy }] of Object.entries(folders))
-        if (copy?.session === session) delete folders[folder];
+        if (copy && isInside(within, folder)) delete folders[folder];
       for (const [folder, copy] of Object.entries(copies)) folders[folder] = { grants: [], copy };
     });
   }

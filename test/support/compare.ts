@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openWindow, startEngine, type Options } from './engine';
+import { openWindow, startEngine, until, type Options } from './engine';
 import { treeOf } from './history';
 import type { Reply, SeenRequest } from './model-server';
 
@@ -16,6 +16,11 @@ export function byModel(scripts: Record<string, Step[]>) {
     const step = scripts[model]?.shift() ?? { text: `${model} is done.` };
     return typeof step === 'function' ? step(request) : step;
   };
+}
+
+/** Waits until a session's copies have been deleted, which no command waits for. */
+export function cleared(sessionFolder: string) {
+  return until(() => readdirSync(join(sessionFolder, 'copies')).length === 0);
 }
 
 export const models = (...names: string[]) => names.map((model) => ({ model }));

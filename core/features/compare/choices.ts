@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { UserError } from '../../errors/user-error';
+import { isInside } from '../../files/real-path';
 import { keptIn, openComparison, type ComparisonRecord } from '../../session/comparisons';
 import type { Session } from '../../session/session';
 import { rewind, type OpenChange } from '../history';
@@ -8,7 +9,7 @@ import type { Activity, CompareServices } from './comparisons';
 import { removeFolder } from './copy';
 import { applyAttempt, isWhole } from './keep';
 import { measure, reviewIn } from './measure';
-import { copiesFolder, placesOf } from './places';
+import { placesOf } from './places';
 import { hasStarted, requireOpen } from './run';
 import type { Attempt, KeepResult } from './view-types';
 
@@ -22,6 +23,8 @@ export function expiryOf({ state }: Session): number {
 /** What can be done with a comparison once it has run: look at it, keep one attempt or none, and clear it away. */
 export class Choices {
   private readonly working = new Map<Session, Promise<unknown>>();
+  private readonly closing = new AbortController();
+  private removing = Promise.resolve();
 
   constructor(
     private readonly services: CompareServices,
@@ -104,12 +107,12 @@ export class Choices {
     const { turns, clock } = this.services;
 
     return this.inOrder(session, async () => {
+      void this.removeCleared(session);
       const latest = session.state.comparisons.at(-1);
-      if (!latest || turns.isRunning(session.id) || session.isOpenElsewhere) return;
+      if (!latest || latest.isCleared || turns.isRunning(session.id) || session.isOpenElsewhere) return;
 
-      const wasCleared = latest.isCleared;
-      if (!wasCleared) await this.finishKeep(session, latest);
-      if (wasCleared || (also && clock.now() > expiryOf(session)))
+      const isKept = await this.finishKeep(session, latest);
+      if (!isKept && also && clock.now() > expiryOf(session))
         await turns.whileIdle(session, () => this.clear(session, latest));
     }).catch(() => {});
   }
@@ -137,8 +140,27 @@ export class Choices {
       for (const feature of features) await feature.afterDistrust?.(join(copy, route));
   }
 
+  /** Deleting a large copy takes a while, so no choice waits for it. What is cut short is found at the next start. */
+  removeCleared(session: Session): Promise<void> {
+    const { projects } = this.services;
+
+    const remove = async (): Promise<void> => {
+      const registered = Object.keys(await projects.all());
+      for (const comparison of session.state.comparisons.filter(({ isCleared }) => isCleared)) {
+        const { all } = placesOf(session, comparison);
+        if (!registered.some((folder) => isInside(all, folder))) continue;
+
+        await removeFolder(all, this.closing.signal);
+        await projects.setCopies(all, {});
+      }
+    };
+    return (this.removing = this.removing.then(remove).catch(() => {}));
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.working.values());
+    this.closing.abort();
+    await this.removing;
   }
 
   /** Clears the copies away after a Keep that went through. One that did not is rewound, which opens the comparison again. */
@@ -164,9 +186,7 @@ export class Choices {
   private async clear(session: Session, comparison: ComparisonRecord): Promise<void> {
     if (!comparison.isCleared) await session.record({ type: 'compare.cleared', ignorable: true });
     await this.release(session, comparison);
-    await removeFolder(copiesFolder(session));
-    // This goes last, since the next start finds unfinished clearings by it.
-    await this.services.projects.setCopies(session.id, {});
+    void this.removeCleared(session);
   }
 
   private async measureMissing(comparison: ComparisonRecord): Promise<void> {

@@ -97,7 +97,11 @@ export class Comparisons implements Feature {
   async beforeDelete(sessionId: string): Promise<void> {
     const session = await this.services.sessions.get(sessionId);
     const latest = session.state.comparisons.at(-1);
-    if (latest && !latest.isCleared) await (await this.choices()).release(session, latest);
+    if (!latest) return;
+
+    const choices = await this.choices();
+    if (!latest.isCleared) await choices.release(session, latest);
+    await choices.removeCleared(session);
   }
 
   async close(): Promise<void> {
@@ -114,7 +118,7 @@ export class Comparisons implements Feature {
       const session = await sessions.get(id).catch(() => undefined);
       if (session) await (await this.choices()).tidy(session, 'if expired');
       else if (!['sessions', 'trash'].some((place) => existsSync(join(home, place, id))))
-        await projects.setCopies(id, {});
+        await projects.setCopies(join(home, 'sessions', id), {});
     }
   }
 }

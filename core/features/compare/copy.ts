@@ -58,8 +58,8 @@ async function canClone(items: Item[], folder: string): Promise<boolean> {
     .finally(() => rm(trial, { force: true }));
 }
 
-export function removeFolder(path: string): Promise<void> {
-  return removeTrees([{ path: Buffer.from(path), name: basename(path), isFolder: true }]);
+export function removeFolder(path: string, signal: AbortSignal): Promise<void> {
+  return removeTrees([{ path: Buffer.from(path), name: basename(path), isFolder: true }], signal);
 }
 
 /** Makes the base and each attempt's copy. The manifest is written last, so copies that were cut short are made again. */
@@ -72,7 +72,7 @@ export async function makeCopies(
   const { all, base, copies } = places;
   const inodes: [string, number[]][] = [];
   const links: [string, string][] = [];
-  await removeFolder(all);
+  await removeFolder(all, signal);
 
   const copyItem = async (item: Item): Promise<void> => {
     const { source, route, kind, part, mode } = item;

@@ -19,12 +19,8 @@ export interface Places {
 
 type Placed = Pick<ComparisonRecord, 'id' | 'top' | 'folder'> & { attempts: unknown[] };
 
-export function copiesFolder(session: Session): string {
-  return join(session.folder, 'copies');
-}
-
 export function placesOf(session: Session, { id, top, folder, attempts }: Placed): Places {
-  const all = join(copiesFolder(session), id);
+  const all = join(session.folder, 'copies', id);
   // Programs name what they make after the folder, so a copy has the same name.
   const name = basename(top) || 'folder';
 
@@ -43,7 +39,7 @@ export function registerCopies(projects: Projects, session: Session, places: Pla
   const entries = copies.map(
     (to) => [join(to, route), { original: join(from, route), from, to, session: session.id }] as const,
   );
-  return projects.setCopies(session.id, Object.fromEntries(entries));
+  return projects.setCopies(places.all, Object.fromEntries(entries));
 }
 
 const manifestSchema = z.object({

@@ -5,7 +5,7 @@ import { isInside, realLocation } from '../../files/real-path';
 import { MEGABYTE } from '../../files/text-file';
 import { timeSlicer } from '../../files/time-slicer';
 import { foldersOfGit, repositoryOf } from '../../sandbox/git-layout';
-import { entryAt, isDisposable, textOf, type Entry } from '../history';
+import { entryAt, isDisposable, namesIn, textOf, type Entry } from '../history';
 
 /** A large project with its installed packages and its history. */
 const MAX_FILES = 300_000;
@@ -48,7 +48,7 @@ export async function survey(top: string, home: string, signal?: AbortSignal): P
         'folder',
       );
 
-    const names = entry.kind === 'folder' ? await fs.promises.readdir(source).catch(() => []) : [];
+    const names = entry.kind === 'folder' ? namesIn(source) : [];
     let part = isGit ? 'git' : within;
     if (part === 'work' && route && entry.kind === 'folder' && isDisposable(source, names, top)) {
       part = names.includes('pyvenv.cfg') ? 'python' : 'disposable';
@@ -57,7 +57,8 @@ export async function survey(top: string, home: string, signal?: AbortSignal): P
 
     const { kind, mode, size, modifiedAt } = entry;
     items.set(route, { source, route, part, kind, mode, size, modifiedAt });
-    await pauseIfDue();
+    const due = pauseIfDue();
+    if (due) await due;
     for (const name of names) await visit(join(source, name), join(route, name), part);
   };
 

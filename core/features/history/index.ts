@@ -16,5 +16,5 @@ export { followRenamed } from './settle';
 export type { Incoming } from './restore/apply';
 export { versionAt } from './restore/found';
 export { diffBytes, diffFile } from './review/line-history';
-export { isDisposable } from './snapshot/disposable';
+export { isDisposable, namesIn } from './snapshot/disposable';
 export { entryAt, statsAt, textOf, type Entry } from './snapshot/entry';

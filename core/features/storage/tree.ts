@@ -52,12 +52,13 @@ export async function measure(entries: Entry[]): Promise<TreeSize> {
 }
 
 /** Deletes these for good, read-only folders included. */
-export async function remove(entries: Entry[]): Promise<void> {
+export async function remove(entries: Entry[], signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
   await eachFile(entries, (path) => unlessMissing(fs.promises.unlink(path)));
 
   for (const { path } of entries.filter(({ isFolder }) => isFolder)) {
     await makeWritable(path);
-    await remove(await entriesOf(path));
+    await remove(await entriesOf(path), signal);
     await unlessMissing(fs.promises.rmdir(path));
   }
 }

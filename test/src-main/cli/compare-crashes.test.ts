@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createEngine } from '../../../core/engine';
 import { apiClient } from '../../support/api-client';
 import { setUpCli, until } from '../../support/cli';
-import { byModel, models, TASK } from '../../support/compare';
+import { byModel, cleared, models, TASK } from '../../support/compare';
 import { latch, openWindow } from '../../support/engine';
 import { makeRepository } from '../../support/git';
 import { treeOf, write } from '../../support/history';
@@ -90,7 +89,7 @@ test('kill -9 halfway through Keep is finished at the next start, as one change 
 
   const { engine, board } = await restart();
   expect([board().status, ...NAMES.map(read)]).toEqual(['kept', 'b', 'b', 'b', 'b']);
-  expect(existsSync(join(home, 'sessions', id, 'copies'))).toBe(false);
+  await cleared(join(home, 'sessions', id));
   await engine.call('session.rewind', { id, turn: 1, what: 'both' });
   expect(treeOf(project)).toEqual(before);
 });

@@ -135,7 +135,8 @@ function holdsOlderFile(folder: string, time: number): boolean {
   return false;
 }
 
-function namesIn(folder: string): string[] {
+/** A folder that cannot be read has none. */
+export function namesIn(folder: string): string[] {
   try {
     return fs.readdirSync(folder);
   } catch {

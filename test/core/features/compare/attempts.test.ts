@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportOf } from '../../../../core/view-models/export-session';
-import { models, startCompare, TASK } from '../../../support/compare';
+import { cleared, models, startCompare, TASK } from '../../../support/compare';
 import { eventually, latch, openWindow, refusalOf, until } from '../../../support/engine';
 import { fakeClock } from '../../../support/fake-clock';
 import { bash, task, write } from '../../../support/history';
@@ -263,8 +263,8 @@ test('keeping none ends the tasks and clears the copies, and a terminal can do s
 
   await slash('/keep none');
   expect(processesIn(copy)).toEqual([]);
-  expect(existsSync(join(session.folder, 'copies'))).toBe(false);
-  expect(await engine.projects.all()).toEqual({});
+  await cleared(session.folder);
+  await eventually(async () => expect(await engine.projects.all()).toEqual({}));
   await ask('Something else');
   expect(requestsOf('test-model')[0].text).toContain('discarded all work');
 });
@@ -288,7 +288,7 @@ test('copies go to the trash and come back with their session, are counted, and 
   await inSession(fork).compare();
   const later = await another({ clock: fakeClock(new Date(Date.now() + 31 * 86_400_000).toISOString()) });
   await later.surface();
-  await until(() => !existsSync(join(fork.folder, 'copies')));
+  await cleared(fork.folder);
 });
 
 test('a rewound comparison comes back with an undo, and is cleared by the next message', async () => {
@@ -301,7 +301,7 @@ test('a rewound comparison comes back with an undo, and is cleared by the next m
 
   await engine.call('session.rewind', { id, turn: 1, what: 'both' });
   expect(await ask('Something else')).toEqual({ outcome: 'answered' });
-  expect(existsSync(join(session.folder, 'copies'))).toBe(false);
+  await cleared(session.folder);
 });
 
 test('a comparison that cannot start refuses the message', async () => {

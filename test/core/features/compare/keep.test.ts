@@ -1,8 +1,8 @@
-import { chmodSync, existsSync, readlinkSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, readlinkSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ChangedFolders } from '../../../../core/agent/programs/changed-folders';
-import { startCompare } from '../../../support/compare';
+import { cleared, startCompare } from '../../../support/compare';
 import { latch, openWindow, until } from '../../../support/engine';
 import { git, makeRepository } from '../../../support/git';
 import { bash, noise, treeOf, write } from '../../../support/history';
@@ -64,7 +64,7 @@ test.each(['a repository with uncommitted changes', 'a plain folder'])(
       notBrought: { commits: isGit ? 1 : 0, names: ['node_modules'] },
     });
     expect(tree()).toEqual(Object.fromEntries([...made, ...left]));
-    expect(existsSync(join(session.folder, 'copies'))).toBe(false);
+    await cleared(session.folder);
     expect((await (await openWindow(engine)).view('turnCard', `${session.id}/2`))().fileCount).toBe(6);
 
     await engine.call('session.rewind', { id: session.id, turn: 1, what: 'both' });
