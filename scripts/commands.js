@@ -10,8 +10,9 @@ export const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 const SIGNALS = ['SIGINT', 'SIGTERM'];
 
 /** Runs a program in the project and gives its exit code. A signal to us goes to it, and then ends us too. */
-export async function run(program, args, options = {}) {
+export async function run(program, args, { onSpawn, ...options } = {}) {
   const child = spawn(program, args, { cwd: ROOT, stdio: 'inherit', ...options });
+  onSpawn?.(child);
   let isInterrupted = false;
 
   const forward = (signal) => {

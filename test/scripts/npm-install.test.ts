@@ -44,7 +44,9 @@ async function install(source: string, place: string) {
 
   const spec = source === 'git' ? `git+${pathToFileURL(ROOT).href}` : await packInto(root);
   const where = place === 'global' ? ['--global', `--prefix=${root}`] : [];
-  await npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund', ...where, spec);
+  // As the manual says. npm 12 refuses a git address without it.
+  const allow = source === 'git' ? ['--allow-git=root'] : [];
+  await npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund', ...where, ...allow, spec);
 
   const modules = join(place === 'global' ? join(root, 'lib') : project, 'node_modules');
   return { modules, program: place === 'global' ? join(root, 'bin/cairn') : join(modules, '.bin/cairn') };
