@@ -6,7 +6,9 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 const ISOLATED = [
   'test/core/features/tour/tour.test.ts',
   'test/core/features/mcp/lifetime.test.ts',
+  'test/core/permissions/windows-paths.test.ts',
   'test/core/workspace/windows-shell.test.ts',
+  'test/src-main/desktop/refusals.test.ts',
   'test/src-main/desktop/tools.test.ts',
 ];
 

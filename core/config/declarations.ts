@@ -3,6 +3,7 @@ import { hint } from '../../resources/translations/hints';
 import type { Phrase } from '../../resources/translations';
 import { problemOf } from '../errors/user-error';
 import { brokenAt, readDataFile, type DataFile, type Keys } from '../files/data-file';
+import { claudeProjectKeys } from './claude-project-keys';
 import { isLayer } from './config-file';
 
 export type Owner = 'built-in' | 'user' | 'project';
@@ -96,11 +97,11 @@ export function foreignFilesOf(userHome: string, folder: string | null): Foreign
   ];
   return [
     ...ofUser,
-    {
+    ...claudeProjectKeys(folder).map((key): ForeignFile => ({
       ...user('.claude.json'),
       dialect: 'claude',
-      sections: { mcpServers: ['projects', folder, 'mcpServers'] },
-    },
+      sections: { mcpServers: ['projects', key, 'mcpServers'] },
+    })),
     // In the user's own home folder, these are the user's files.
     ...ofProject.filter(({ path }) => !ofUser.some((file) => file.path === path)),
   ];

@@ -1,5 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { withWindowsRoot } from '../files/git-bash-path';
 import { isCostlyGlob } from '../files/glob-cost';
 import { isInside } from '../files/real-path';
 
@@ -17,7 +18,8 @@ const MAX_COMPILED = 1000;
 const compiled = new Map<string, (route: string) => boolean>();
 
 /** The one file or folder that a pattern covers, with all that is in it. Other patterns have none. */
-export function wholePathOf(pattern: string, { workspace, userHome }: RuleFolders): string | undefined {
+export function wholePathOf(given: string, { workspace, userHome }: RuleFolders): string | undefined {
+  const pattern = withDrive(given);
   const [, anchor, route = ''] =
     /^(\/\/|~\/|\.?\/|(?=[^/]+\/[^]))(.*?)(?:(?<=\/)\*\*)?$/s.exec(pattern) ?? [];
   if (anchor === undefined || WILDCARD.test(route.replace(ESCAPED, '')) || /(^|\/)\.\.(\/|$)/.test(route))
@@ -30,7 +32,21 @@ export function wholePathOf(pattern: string, { workspace, userHome }: RuleFolder
 /** The pattern that matches this path, and what lies under it, whatever characters it has. */
 export function patternFor(path: string, workspace: string): string {
   const route = routeFrom(workspace, path) ?? `/${routeFromRoot(path)}`;
-  return `/${route.replace(/[\\*?[{]/g, '\\$&')}`;
+  return `/${escaped(route)}`;
+}
+
+function escaped(path: string): string {
+  return path.replace(/[\\*?[{]/g, '\\$&');
+}
+
+/** On Windows `//c/shop`, `//cygdrive/c/shop`, `c:/shop` and `C:\shop` are all `//C:/shop`, and `//tmp` is Git Bash's. */
+function withDrive(pattern: string): string {
+  if (process.platform !== 'win32') return pattern;
+
+  const slashed = /^(\/\/)?[a-z]:\\/i.test(pattern) ? pattern.replaceAll('\\', '/') : pattern;
+  const rooted = slashed.replace(/^(?:\/\/)?([a-z]):(?=\/|$)/i, '//$1');
+  const route = rooted.startsWith('//') ? withWindowsRoot(rooted.slice(1), escaped) : undefined;
+  return route === undefined ? pattern : `//${route}`;
 }
 
 /**
@@ -39,11 +55,12 @@ export function patternFor(path: string, workspace: string): string {
  * workspace. A pattern that is too costly to try matches everything broadly, and nothing otherwise.
  */
 export function matchesPath(
-  pattern: string,
+  given: string,
   path: string,
   { workspace, userHome }: RuleFolders,
   isBroad: boolean,
 ): boolean {
+  const pattern = withDrive(given);
   if (isCostlyGlob(pattern)) return isBroad;
 
   const spelled = (text: string): string => (isBroad ? text.normalize() : text);
@@ -103,5 +120,8 @@ function routeFrom(folder: string, path: string): string | undefined {
 }
 
 function routeFromRoot(path: string): string {
-  return path.replaceAll(sep, '/').replace(/^\//, '');
+  return path
+    .replaceAll(sep, '/')
+    .replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+    .replace(/^\//, '');
 }

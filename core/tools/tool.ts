@@ -7,6 +7,7 @@ import type { Config } from '../config/schema';
 import { DocumentError } from '../documents/document-error';
 import type { Problem } from '../errors/user-error';
 import { expandHome } from '../files/expand-home';
+import { fromGitBash } from '../files/git-bash-path';
 import type { Image } from '../model/protocol';
 import type { Effects } from '../permissions/effects';
 import type { Card, Progress } from '../session/events';
@@ -185,5 +186,5 @@ export function defineTool<Args>(tool: Tool<Args>): Tool {
 }
 
 export function resolvePath(workspace: string, path = '.'): string {
-  return resolve(workspace, expandHome(path));
+  return resolve(workspace, fromGitBash(expandHome(path)));
 }

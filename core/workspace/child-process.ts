@@ -1,7 +1,9 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import crossSpawn from 'cross-spawn';
 import type { Environment } from '../config/home';
 import { windowsProgram } from './find-program';
+import { startSweep, taskkillProgram } from './reaper';
 
 export interface ChildOptions {
   cwd: string;
@@ -43,6 +45,9 @@ const DRAIN_MS = 100;
  * The system closes it when we die, so no child outlives us, even after `kill -9`.
  */
 const TETHER = `(trap '' TERM; read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-`;
+
+/** Git's shells. WSL's `bash.exe` lies in the system's folder. */
+const GIT_BASH = /[/\\]bin[/\\](ba)?sh\.exe$/i;
 
 /** Runs a program. It, and whatever it started in its process group, is gone when this resolves. */
 export function runChild(
@@ -100,9 +105,19 @@ function launch(
   platform: NodeJS.Platform,
   spawnOnWindows: (program: string, args: string[], options: SpawnOptions) => ChildProcess,
 ): StartedChild {
+  // Windows loses track of what Git Bash starts, so that is found by a variable which it inherits.
+  const marker =
+    platform === 'win32' && GIT_BASH.test(program) && `CAIRN_CHILD_${randomBytes(8).toString('hex')}`;
+  let swept: Promise<void> | undefined;
+
   const child =
     platform === 'win32'
-      ? spawnOnWindows(program, args, { cwd, env, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true })
+      ? spawnOnWindows(program, args, {
+          cwd,
+          env: marker ? { ...env, [marker]: '1' } : env,
+          stdio: [stdin, 'pipe', 'pipe'],
+          windowsHide: true,
+        })
       : spawn('/bin/sh', ['-c', TETHER, 'sh', program, ...args], {
           cwd,
           env,
@@ -130,7 +145,7 @@ function launch(
     child.once('exit', (code, signal) => {
       const finish = (): void => {
         release();
-        resolve({ code, signal, timedOut: false });
+        void Promise.resolve(swept).then(() => resolve({ code, signal, timedOut: false }));
       };
       hasEnded = true;
       if (platform !== 'win32') killTree(child, 'SIGKILL', platform);
@@ -147,6 +162,7 @@ function launch(
     // Once it has ended, its id may belong to another process.
     if (hasEnded) return gone;
 
+    if (marker) swept ??= startSweep(`${marker}=`, program)();
     killTree(child, 'SIGTERM', platform);
     timers.push(setTimeout(() => killTree(child, 'SIGKILL', platform), GRACE_MS));
     return gone;
@@ -186,8 +202,7 @@ function killTree(child: ChildProcess, signal: NodeJS.Signals, platform: NodeJS.
   if (pid === undefined) return;
 
   if (platform === 'win32') {
-    const taskkill = windowsProgram('taskkill', { SystemRoot: process.env.SystemRoot });
-    spawn(taskkill, ['/pid', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' }).on(
+    spawn(taskkillProgram(), ['/pid', String(pid), '/T', '/F'], { windowsHide: true, stdio: 'ignore' }).on(
       'error',
       () => child.kill(),
     );

@@ -3,10 +3,11 @@ import { isAbsolute } from 'node:path';
 import { MAX_FOLDERS } from '../config/schema';
 import { unlessMissing, UserError } from '../errors/user-error';
 import { expandHome } from '../files/expand-home';
+import { fromGitBash } from '../files/git-bash-path';
 
 /** The real path of a folder that a person named. Quotes, as "Copy as path" adds them, are dropped. */
 export async function realFolder(given: string): Promise<string> {
-  const path = expandHome(given.replace(/^\s*(["'])(.*)\1\s*$/, '$2'));
+  const path = fromGitBash(expandHome(given.replace(/^\s*(["'])(.*)\1\s*$/, '$2')));
   if (!isAbsolute(path)) throw new UserError('error.folderRelative', { path }, 'folder');
 
   const info = await unlessMissing(stat(path));

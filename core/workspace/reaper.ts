@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '../config/home';
+import { windowsProgram } from './find-program';
 
 /**
  * Reads a marker, waits for its input to close, and kills every process that has the marker in its
@@ -25,22 +27,45 @@ for _ in 1 2 3 4 5 6 7 8; do
   kill -9 $pids
 done`;
 
+/**
+ * The same for Git Bash. Each program that it starts replaces a copy of the shell, so Windows knows no living parent for
+ * it, and `taskkill /T` on the shell misses it. But its `/proc` lists them all, native ones too, with their environments
+ * and their ids in Windows. What a native program has started is found by `/T`.
+ */
+const GIT_BASH_SWEEP = `
+PATH=/usr/bin:/bin
+read -r marker || exit
+read -r _
+for _ in 1 2 3 4 5 6 7 8; do
+  set --
+  for file in $(grep -lsF -e "$marker" /proc/[0-9]*/environ); do
+    read -r id _ <"\${file%environ}winpid" && set -- "$@" /pid "$id"
+  done
+  [ $# != 0 ] || exit 0
+  "$CAIRN_TASKKILL" "$@" /T /F
+done`;
+
+/** Reading a frozen process's environment can block. The sweep then goes on, and Stop no longer waits for it. */
+const MAX_SWEEP_MS = 10_000;
+
 const SWEEP_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
 
 /**
  * Ends processes that have left their process group, as daemons do, by a marker that they inherit.
- * A watcher outside this process does the same when we die. Windows has no way to find them.
+ * A watcher outside this process does the same when we die. On Windows only Git Bash can find them.
  */
 export class Reaper {
   /** The name is this engine's own, so a Cairn that runs inside another leaves the outer marker in place. */
   private readonly variable = `CAIRN_OWNER_${randomBytes(8).toString('hex')}`;
   private releaseWatcher: (() => Promise<void>) | undefined;
 
+  constructor(private readonly gitBash?: string) {}
+
   /** What to add to a child's environment. `owner` goes from the general to the particular. */
   mark(...owner: string[]): Environment {
-    if (process.platform === 'win32') return {};
+    if (process.platform === 'win32' && !this.gitBash) return {};
 
-    this.releaseWatcher ??= startSweep(`${this.variable}=`);
+    this.releaseWatcher ??= startSweep(`${this.variable}=`, this.gitBash);
     return { [this.variable]: labelOf(owner) };
   }
 
@@ -51,7 +76,7 @@ export class Reaper {
 
   /** Ends whatever was marked with an owner that starts like this one. */
   async reap(...owner: string[]): Promise<void> {
-    if (this.releaseWatcher) await startSweep(this.markerOf(...owner))();
+    if (this.releaseWatcher) await startSweep(this.markerOf(...owner), this.gitBash)();
   }
 
   async close(): Promise<void> {
@@ -60,17 +85,28 @@ export class Reaper {
   }
 }
 
+export function taskkillProgram(): string {
+  return windowsProgram('taskkill', { SystemRoot: process.env.SystemRoot });
+}
+
+/** Git Bash would take `/pid` for a path, and rewrite it. */
+function taskkillFromGitBash(): Environment {
+  return { CAIRN_TASKKILL: taskkillProgram().replaceAll('\\', '/'), MSYS2_ARG_CONV_EXCL: '*' };
+}
+
 function labelOf(owner: string[]): string {
   return owner.map((part) => `${part}.`).join('');
 }
 
 /** The sweep happens when the returned function is called, or when this process dies. */
-function startSweep(marker: string): () => Promise<void> {
-  const child = spawn('/bin/sh', ['-c', SWEEP], {
+export function startSweep(marker: string, gitBash?: string): () => Promise<void> {
+  const child = spawn(gitBash ?? '/bin/sh', ['-c', gitBash ? GIT_BASH_SWEEP : SWEEP], {
     cwd: '/',
-    env: { PATH: SWEEP_PATH, LC_ALL: 'C' },
+    env: { LC_ALL: 'C', ...(gitBash ? taskkillFromGitBash() : { PATH: SWEEP_PATH }) },
     stdio: ['pipe', 'ignore', 'ignore'],
-    detached: true,
+    // On Windows, each program that a detached one starts would open a console.
+    detached: !gitBash,
+    windowsHide: true,
   });
   const ended = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
 
@@ -81,6 +117,6 @@ function startSweep(marker: string): () => Promise<void> {
   return async () => {
     child.ref();
     child.stdin.end();
-    await ended;
+    await Promise.race([ended, delay(MAX_SWEEP_MS, undefined, { ref: false })]);
   };
 }

@@ -14,12 +14,22 @@ export interface Shell {
 type Exists = (path: string) => boolean;
 
 const BASH_FOLDERS = ['/bin', '/usr/bin', '/usr/local/bin', '/run/current-system/sw/bin'];
+
+/** macOS has bash 3.2, so one from Homebrew, MacPorts or Nix comes first. Apple silicon may not run Intel's Homebrew. */
+const MACOS_BASH_FOLDERS = [
+  process.arch === 'arm64' ? '/opt/homebrew/bin' : '/usr/local/bin',
+  '/opt/local/bin',
+  '/run/current-system/sw/bin',
+  '/bin',
+];
+
 const POWERSHELL_ARGS = ['-NoProfile', '-NonInteractive', '-Command'];
 
 export function findShell(env: Environment, platform = process.platform, exists: Exists = existsSync): Shell {
   if (platform === 'win32') return findWindowsShell(env, exists);
 
-  const bash = BASH_FOLDERS.map((folder) => posix.join(folder, 'bash')).find((path) => exists(path));
+  const folders = platform === 'darwin' ? MACOS_BASH_FOLDERS : BASH_FOLDERS;
+  const bash = folders.map((folder) => posix.join(folder, 'bash')).find((path) => exists(path));
   const kind = bash ? 'bash' : 'sh';
   return { name: kind, kind, program: bash ?? '/bin/sh', args: ['-c'] };
 }

@@ -1,6 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { userHomeOf, type Environment } from '../../config/home';
+import { fromGitBash } from '../../files/git-bash-path';
 import { readText } from '../../files/text-file';
 import { descendants, parseBash, type Syntax } from '../../permissions/shell/parser';
 import type { Launch } from '../../sandbox/sandbox';
@@ -115,13 +116,13 @@ async function isHarmlessScript(word: Word, reading: Reading, start = /^/): Prom
 async function mayRead(word: Word, { cwd, isChangeable }: Reading): Promise<boolean> {
   if (word === undefined) return false;
 
-  const path = resolve(cwd, word);
+  const path = resolve(cwd, fromGitBash(word));
   return !(await lstat(path).catch(() => undefined)) || !(await isChangeable(path));
 }
 
 /** A file in the folder may be a link to `.bashrc`. */
 async function mayWrite(word: Word, { cwd, isChangeable }: Reading): Promise<boolean> {
-  return word !== undefined && !(await isChangeable(resolve(cwd, word)));
+  return word !== undefined && !(await isChangeable(resolve(cwd, fromGitBash(word))));
 }
 
 function valueOf(node: Syntax, reading: Reading): Word {

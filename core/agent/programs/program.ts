@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { lstat, stat } from 'node:fs/promises';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { userHomeOf, type Environment } from '../../config/home';
+import { fromGitBash } from '../../files/git-bash-path';
 import { foldersAbove, isInside, realLocation } from '../../files/real-path';
 import type { Policy } from '../../permissions/policy';
 import type { Launch } from '../../sandbox/sandbox';
@@ -58,7 +59,7 @@ export async function namedPaths({ words, launch: { cwd, env } }: Program): Prom
     [...new Set(parts)].map(async (word) => {
       // What follows the colon of an address is no path.
       if (word === '' || word.startsWith('//')) return [];
-      const path = resolve(cwd, word);
+      const path = resolve(cwd, fromGitBash(word));
       const isPath = isAbsolute(word) || /^\.\.?[/\\]/.test(word);
       return isPath || (await lstat(path).catch(() => undefined)) ? [path] : [];
     }),

@@ -2,6 +2,7 @@ import { resolve, sep } from 'node:path';
 import { z } from 'zod';
 import type { Services } from '../../agent/services';
 import { UserError } from '../../errors/user-error';
+import { fromGitBash } from '../../files/git-bash-path';
 import { isInside, realLocation, shortPath } from '../../files/real-path';
 import type { Session } from '../../session/session';
 import { folderOf, LiveRecord, type FileHistory } from '../history';
@@ -25,7 +26,7 @@ export async function locate(
 ): Promise<Located> {
   const session = (await sessions.get(id)).owner;
   const folder = await folderOf(session);
-  const path = await realLocation(resolve(folder, given));
+  const path = await realLocation(resolve(folder, fromGitBash(given)));
 
   const isRecorded = async (live: LiveRecord): Promise<boolean> =>
     (await live.record()).changes.some((change) => ('to' in change ? change.to : change.path) === path);

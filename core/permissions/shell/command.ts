@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, delimiter, resolve } from 'node:path';
 import { phrase } from '../../../resources/translations';
+import { fromGitBash } from '../../files/git-bash-path';
 import type { CommandTouch, Concern } from '../effects';
 import { rootOf } from '../extra-folders';
 import { quoted, literally } from '../rules';
@@ -121,7 +122,9 @@ async function examine(
 /** Whether the PATH finds a program in a working folder, as in an active virtualenv. The agent may have written that one. */
 async function isFolderProgram(name: string, { analysis: { policy }, folders }: Scope): Promise<boolean> {
   const entries = name.includes('/') ? [] : (policy.searchPath?.split(delimiter) ?? []);
-  const places = entries.flatMap((entry) => folders.map((folder) => resolve(folder, entry, name)));
+  const places = entries.flatMap((entry) =>
+    folders.map((folder) => resolve(folder, fromGitBash(entry), name)),
+  );
 
   for (const place of places.filter((each) => rootOf(policy, each))) {
     const real = await realpath(place).catch(() => undefined);

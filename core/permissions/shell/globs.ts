@@ -1,5 +1,5 @@
 import { lstat, readdir } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
+import { placeFrom } from '../../files/git-bash-path';
 import { TYPICAL_SECRETS } from '../sensitive-paths';
 
 /**
@@ -75,7 +75,7 @@ export function nameMatcher(pattern: string): ((name: string) => boolean) | unde
 
 /** The paths that a pattern matches from a folder, written as the pattern writes them. */
 export async function expandGlob(pattern: string, folder: string): Promise<string[] | undefined> {
-  const place = (path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
+  const place = (path: string): string => placeFrom(folder, path);
   const segments = pattern.split('/');
   let found = [''];
 

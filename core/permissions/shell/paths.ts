@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { phrase } from '../../../resources/translations';
+import { fromGitBash, placeFrom } from '../../files/git-bash-path';
 import type { FileTouch } from '../effects';
 import { fileTouch, guardedContents, type Reach } from '../file-touches';
 import { secretAimedAt } from './globs';
@@ -23,12 +23,7 @@ export interface PathUse {
 
 /** Where a word leads from each folder that the shell may be in. A `..` is left for the file system to follow. */
 export function pathsOfWord({ text }: Word, { folders }: Scope): string[] {
-  // Git Bash writes `C:\` as `/c/`, and has a root of its own.
-  const path =
-    process.platform === 'win32'
-      ? text.replace(/^\/([a-z])(\/|$)/i, '$1:/').replace(/^\/tmp/, join(homedir(), 'AppData/Local/Temp'))
-      : text;
-  return isAbsolute(path) ? [path] : folders.map((folder) => `${folder}/${path}`);
+  return isAbsolute(text) ? [fromGitBash(text)] : folders.map((folder) => placeFrom(folder, text));
 }
 
 /** Reports what a command does with the path in one of its words. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fromGitBash } from '../../files/git-bash-path';
 import { hasFlag, readArguments, valuesOf, type Arguments, type Flags } from './arguments';
 import type { Command } from './command';
 import { touchPath } from './paths';
@@ -75,7 +76,8 @@ export async function unwrap(program: string, args: Word[], outer: Scope): Promi
 
   const scope = wrapper.isInShell ? outer : subshell(outer);
   const folders = program === 'sudo' ? valuesOf(read, '-D', '--chdir') : valuesOf(read, '-C', '--chdir');
-  for (const { text } of folders) scope.folders = scope.folders.map((folder) => resolve(folder, text));
+  for (const { text } of folders)
+    scope.folders = scope.folders.map((folder) => resolve(folder, fromGitBash(text)));
   for (const file of valuesOf(read, '-a')) await touchPath(file, scope, { use: 'mention' });
 
   const words = program === 'xargs' ? withInput(operands.slice(start), read, scope) : operands.slice(start);

@@ -13,6 +13,8 @@ export interface Script {
 
 export interface ScriptParts {
   line: string;
+  /** Parts of the line that it reads from variables, by their names. They are not exported. */
+  pieces?: Record<string, string>;
   /**
    * The script sets these itself. In the launch's environment they would also reach the programs that
    * set up a sandbox, which run outside it. Their names must be plain identifiers.
@@ -31,10 +33,11 @@ const LIST_IN_BASH = `local IFS=$'\\n' __cairn_name
   printf '${REPORTS.pipe}=%s\\0${REPORTS.jobs}=' "\${__cairn_pipe-}"; jobs -pr
   printf '\\0${REPORTS.functions}='; compgen -A function -X '_*' || :; compgen -a || :; printf '\\0'`;
 
-/** A virtualenv lasts from one command to the next, so the way to leave it must too. */
+/** A virtualenv lasts from one command to the next, so the way to leave it must too. Bash 3.2 ends a pattern even at a quoted slash. */
 const BASH_HELPERS = `__cairn_return() { return "$1"; }
 [ -z "\${VIRTUAL_ENV-}" ] || deactivate() {
-  PATH=\${PATH//"$VIRTUAL_ENV/bin:"/}; unset VIRTUAL_ENV VIRTUAL_ENV_PROMPT; hash -r
+  local entry="$VIRTUAL_ENV/bin:"
+  PATH=\${PATH//"$entry"/}; unset VIRTUAL_ENV VIRTUAL_ENV_PROMPT; hash -r
 }`;
 
 /** A pipe's codes last only until the next command, so they are noted before each one. */
@@ -62,7 +65,10 @@ export function scriptFor({ kind }: Shell, parts: ScriptParts): Script {
   return kind === 'powershell' ? powerShellScript(parts) : bourneScript(kind, parts);
 }
 
-function bourneScript(kind: Shell['kind'], { line, variables, exchangeFolder }: ScriptParts): Script {
+function bourneScript(
+  kind: Shell['kind'],
+  { line, pieces = {}, variables, exchangeFolder }: ScriptParts,
+): Script {
   const isWindows = kind === 'git-bash';
   const isBash = kind !== 'sh';
   const watchesPipes = isBash && canWatchPipes(line);
@@ -72,6 +78,8 @@ function bourneScript(kind: Shell['kind'], { line, variables, exchangeFolder }: 
   const settings = Object.entries(variables).map(([name, value]) =>
     value === null ? `unset ${name}` : `export ${name}=${quote(value)}`,
   );
+  settings.push(...Object.entries(pieces).map(([name, piece]) => `${name}=${quote(piece)}`));
+
   const text = `exec 2>&1
 ${isWindows ? 'chcp.com 65001 >/dev/null 2>&1' : ''}
 ${settings.join('\n')}

@@ -59,7 +59,7 @@ export class Shells extends EventEmitter<Events> {
   private readonly jobs = new Map<string, Job[]>();
   /** The tasks that have ended, oldest first, each with its session's id. */
   private readonly ended = new Map<Job, string>();
-  private readonly reaper = new Reaper();
+  private readonly reaper: Reaper;
   private readonly closing = new AbortController();
   private path: Promise<string> | undefined;
 
@@ -70,6 +70,7 @@ export class Shells extends EventEmitter<Events> {
     super();
     this.setMaxListeners(0);
     this.shell = findShell(env);
+    this.reaper = new Reaper(this.shell.kind === 'git-bash' ? this.shell.program : undefined);
   }
 
   get dialect(): CommandEffect['dialect'] {
@@ -190,7 +191,7 @@ export class Shells extends EventEmitter<Events> {
         const listed = confine && context.settings.config.permissions.variables;
         const end = await runCommand({
           shell: this.shell,
-          line: wanted.line,
+          ...(await this.inOwnSyntax(wanted.line)),
           cwd: cwd ?? state.folderIn(workspace),
           variables: isFresh ? {} : state.variablesFor(hideKeys, listed),
           env: { ...(listed ? withoutSecrets(env, listed) : env), ...this.reaper.mark(session.id, id) },
@@ -208,7 +209,9 @@ export class Shells extends EventEmitter<Events> {
         });
 
         // A daemon that a command has started on purpose stays, unless the command was cut short.
-        if (signal.aborted || end.timedOut) await this.reaper.reap(session.id, id);
+        // Git Bash's `&` jobs are in no process group that has ended with it.
+        const leftJobs = this.shell.kind === 'git-bash' && end.changes?.hadJobs;
+        if (signal.aborted || end.timedOut || leftJobs) await this.reaper.reap(session.id, id);
         return end;
       },
     );
@@ -229,6 +232,11 @@ export class Shells extends EventEmitter<Events> {
     this.closing.abort();
     await Promise.all([...this.jobs.values()].flat().map((job) => job.stop()));
     await this.reaper.close();
+  }
+
+  private async inOwnSyntax(line: string): Promise<Pick<CommandOptions, 'line' | 'pieces'>> {
+    if (!line.includes('<<') || !(await this.version()).startsWith('3.')) return { line };
+    return (await import('./old-bash')).forOldBash(line);
   }
 
   private track(sessionId: string, job: Job): void {
