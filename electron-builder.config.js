@@ -19,13 +19,27 @@ function filesFor(platform) {
 
 const hasCertificate = Boolean(process.env.CSC_LINK || process.env.CSC_NAME);
 
+const { CAIRN_UPDATE_FEED: url, CAIRN_UPDATE_PAGE: page } = process.env;
+
+// The feed vouches for the program that replaces the app, so nobody on the way may change it.
+if (url && !(/^(https:\/\/|http:\/\/127\.0\.0\.1[:/])/.test(url) && /^https?:\/\//.test(page ?? '')))
+  throw new Error(
+    'CAIRN_UPDATE_FEED must be an https address, and CAIRN_UPDATE_PAGE the page with the downloads.',
+  );
+
+/** With no feed, the app never looks for updates. */
+const feed = url ? { provider: 'generic', url, channel: 'latest' } : null;
+
 export default {
   appId: 'app.cairn.desktop',
   productName: 'Cairn',
   artifactName: 'Cairn-${version}-${os}-${arch}.${ext}',
   directories: { output: 'release', buildResources: 'packaging' },
-  extraMetadata: { desktopName: 'cairn-desktop.desktop' },
-  publish: null,
+  extraMetadata: {
+    desktopName: 'cairn-desktop.desktop',
+    ...(feed && { releases: { page, isSigned: hasCertificate } }),
+  },
+  publish: feed,
 
   // A program or an addon cannot be started from inside the archive. The wasm files and resources are inside the bundles.
   asarUnpack: BINARIES.map((name) => `node_modules/${name}*/**`),
@@ -44,7 +58,10 @@ export default {
   },
 
   mac: {
-    target: { target: 'dmg', arch: ['x64', 'arm64'] },
+    // An update is installed from the zip.
+    target: ['dmg', 'zip'].map((target) => ({ target, arch: ['x64', 'arm64'] })),
+    // The two are packed apart, and would otherwise write the same file of the feed.
+    publish: feed && { ...feed, channel: 'latest-${arch}' },
     files: filesFor('darwin'),
     icon: 'packaging/icon.icns',
     category: 'public.app-category.developer-tools',

@@ -1,6 +1,7 @@
 import type { FileOpener } from '../agent/feature';
 import type { MenuItem } from './palette';
 import type { RemoteControl } from './remote';
+import type { UpdateControl } from './updates';
 
 /** What a desktop window can do and a browser cannot. */
 export interface NativeWindow extends FileOpener {
@@ -12,6 +13,7 @@ export interface NativeWindow extends FileOpener {
   openWindow(sessionId: string): void;
   setMenu(items: MenuItem[]): void;
   remote: RemoteControl;
+  updates: UpdateControl;
 }
 
 /** What a host asks of its window, for a menu item or a notification. */

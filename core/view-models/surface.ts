@@ -26,6 +26,7 @@ import { outputView, tasksView } from './tasks';
 import { todosView } from './todos';
 import { trajectoryView } from './trajectory';
 import { promptView, requestView, trajectoryCommands } from './trajectory-commands';
+import { updateCommands, updatesView } from './updates';
 
 /** The views and commands that belong to no feature. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
@@ -58,6 +59,7 @@ export function kernelSurface(services: ViewServices, sender: Sender, native?: N
       request: requestView,
       prompt: promptView,
       remote: () => remoteView(native),
+      updates: () => updatesView(native),
     }),
     commands: {
       ...sessionCommands(services, sender),
@@ -73,6 +75,7 @@ export function kernelSurface(services: ViewServices, sender: Sender, native?: N
       ...slashCommands(services),
       ...extensionCommands(services),
       ...remoteCommands(native),
+      ...updateCommands(native),
     },
   };
 }

@@ -85,6 +85,7 @@ export type { ChatItem, ReplyItem } from './chat';
 export type { NamedFile } from '../features/replies';
 export type { CardFile, TurnCard } from '../features/turn-card';
 export type { DaemonState, SharingState } from './remote';
+export type { UpdateState } from './updates';
 export type { Notice } from './native-window';
 export type { ContextMeterState, SessionFrame, SessionStatus } from './session';
 export type { FolderSettings, ProviderEntry, Settings } from './settings';

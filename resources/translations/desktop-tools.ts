@@ -66,8 +66,8 @@ export const desktopToolStrings = {
     '此桌面不支持通知。请安装 libnotify，然后重启 Cairn。',
   ],
   'desktop.noRecording': [
-    'Allow Cairn under Privacy & Security, Screen Recording in System Settings, then restart it.',
-    '请在“系统设置”的“隐私与安全性”›“屏幕录制”中允许 Cairn，然后重启它。',
+    'macOS has not allowed Cairn to see the screen, and asks only the first time. In System Settings, turn Cairn on under Privacy & Security, Screen Recording, then restart Cairn.',
+    'macOS 尚未允许 Cairn 查看屏幕，且只在第一次询问。请在“系统设置”的“隐私与安全性”›“屏幕录制”中允许 Cairn，然后重启它。',
   ],
   'desktop.noAccessibility': [
     'Allow Cairn under Privacy & Security, Accessibility in System Settings.',

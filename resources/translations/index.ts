@@ -32,6 +32,7 @@ import { tourStrings } from './tour';
 import { trustStrings } from './trust';
 import { paletteStrings } from './palette';
 import { trajectoryStrings } from './trajectory';
+import { updateStrings } from './updates';
 import { worktreeStrings } from './worktrees';
 import { commandStrings } from './commands';
 import { extensionStrings } from './extensions';
@@ -129,6 +130,7 @@ export const strings = {
   ...terminalStrings,
   ...apiStrings,
   ...remoteStrings,
+  ...updateStrings,
   ...tuiStrings,
   ...acpStrings,
   ...channelStrings,

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { app, BrowserWindow, dialog, nativeTheme, screen, shell, type Rectangle } from 'electron';
 import type { ServerMessage } from '../../core/mirror/protocol';
@@ -130,10 +131,14 @@ export class AppWindow {
     const contents = window.webContents;
     const native: Omit<NativeWindow, 'remote'> = {
       browseFolder: async () => {
+        // With no path, Electron opens every dialog in Downloads, and not where the user last was.
+        const last = parts.store.get('browsedFolder');
         const { filePaths } = await dialog.showOpenDialog(window, {
           title: parts.say('folder.choose'),
+          defaultPath: last && existsSync(last) ? last : app.getPath('home'),
           properties: ['openDirectory', 'createDirectory'],
         });
+        if (filePaths[0]) this.remember('browsedFolder', dirname(filePaths[0]));
         return filePaths[0] ?? null;
       },
       chooseSavePath: async (name) => {
@@ -144,6 +149,7 @@ export class AppWindow {
         });
         return canceled ? null : filePath;
       },
+      updates: parts.updates,
       openFile: (path) => openFile(shell, path),
       openInEditor: async (path, line) => openInEditor(await parts.engine(), path, line),
       openWindow: (sessionId) => windows.openBeside(this, sessionId),

@@ -1,17 +1,16 @@
-import { app, Notification } from 'electron';
+import { app } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { Notice } from '../../core/view-models/native-window';
 import { waitingIn, type Waiting } from '../../core/view-models/waiting';
-import icon from '../../resources/icons/icon.png?asset';
 import { phrase, type Phrase } from '../../resources/translations';
 import type { Machine } from './app-window';
+import { showNotification, type ShownNotification } from './notification';
 import type { Windows } from './windows';
 import { hostOf } from './remote/daemon-link';
 
 /** What one machine's sessions want of the user, by session id. */
 interface Calls {
-  /** A notification that is garbage collected no longer reports its click. */
-  notifications: Map<string, Notification>;
+  notifications: Map<string, ShownNotification>;
   waiting: Set<string>;
   unseen: Set<string>;
 }
@@ -139,14 +138,14 @@ export class Attention {
     // Windows has no badge with a number, and lights the taskbar button instead.
     const flashing = this.windows.all.find((each) => each.isOn(id, machine)) ?? this.windows.front;
     if (process.platform === 'win32') flashing?.window.flashFrame(true);
-    if (!Notification.isSupported()) return;
 
-    const { notifications } = this.callsOf(machine);
+    const { notifications, waiting } = this.callsOf(machine);
     const title = machine ? `${hostOf(machine)}: ${session}` : session;
-    const notification = new Notification({ title, body, icon });
-    notification.on('click', () => this.windows.show(notice, machine));
+    const onClick = (): void => this.windows.show(notice, machine);
     notifications.get(id)?.close();
-    notifications.set(id, notification);
-    notification.show();
+    notifications.set(
+      id,
+      showNotification({ title, body, isUrgent: waiting.has(id), window: flashing?.window, onClick }),
+    );
   }
 }

@@ -21,6 +21,9 @@ const contentSchema = z.object({
   version: z.number().catch(VERSION),
   window: windowSchema.optional().catch(undefined),
   preferences: preferencesSchema.catch(preferencesSchema.parse({})),
+  checksForUpdates: z.boolean().catch(true),
+  /** Where the dialog for choosing a folder opens. */
+  browsedFolder: z.string().optional().catch(undefined),
   sharing: sharingSchema.optional().catch(undefined),
   /** The daemon that the app drives, and whether the window is on it. Its token is with the keys. */
   daemon: z

@@ -25,6 +25,7 @@ import { hostPages } from './page-host';
 import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
 import { Remote } from './remote/remote';
+import { Updates } from './updates/updates';
 import { Windows } from './windows';
 
 const AS_BROWSER = '--as-browser';
@@ -55,7 +56,14 @@ async function start(home: string): Promise<void> {
   };
   const say: Say = (key, values) => translate(language(), phrase(key, values));
 
-  const windows: Windows = new Windows({ store, engine: () => starting, remote: () => resuming, say });
+  const updates = new Updates(store, say);
+  const windows: Windows = new Windows({
+    store,
+    updates,
+    engine: () => starting,
+    remote: () => resuming,
+    say,
+  });
   const attention = new Attention(windows, (message) => translate(language(), message));
   const approve = nativeApproval(windows, {
     language,
@@ -112,7 +120,7 @@ async function start(home: string): Promise<void> {
   attention.watch(engine);
   keepWorking(engine, windows, remote, say);
   keepAwake(engine);
-  closeOnQuit(engine, windows, say);
+  updates.start(closeOnQuit(engine, windows, say));
 }
 
 /**

@@ -3,11 +3,17 @@ import type { Engine } from '../../core/engine';
 import type { Say } from '../../resources/translations';
 import type { Windows } from './windows';
 
+export interface Quitting {
+  isWorking(): boolean;
+  /** Closes the engine without a question, and leaves the quitting itself to `quit`. */
+  closeThen(quit: () => void): void;
+}
+
 /**
  * Warns a user who quits with work running or planned. Then it holds the quit until every turn has ended in its log and
  * every child has gone. A signal or a shutdown is not asked about, as nobody may be there to answer.
  */
-export function closeOnQuit(engine: Engine, windows: Windows, say: Say): void {
+export function closeOnQuit(engine: Engine, windows: Windows, say: Say): Quitting {
   let state: 'open' | 'closing' | 'closed' = 'open';
   let isAsking = false;
 
@@ -15,15 +21,29 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): void {
   let mayQuit = process.platform !== 'darwin';
   if (!mayQuit) powerMonitor.on('shutdown', () => (mayQuit = true));
 
-  const confirm = async (): Promise<boolean> => {
+  const runningWork = (): string[] => {
     const counts = {
       sessions: engine.turns.count,
       tasks: engine.shells.taskCount,
       terminals: engine.terminals.busyCount,
     };
-    const lines = (['sessions', 'tasks', 'terminals'] as const)
+    return (['sessions', 'tasks', 'terminals'] as const)
       .filter((kind) => counts[kind] > 0)
       .map((kind) => say(`quit.${kind}`, { count: counts[kind] }));
+  };
+
+  const closeThen = (quit: () => void): void => {
+    if (state !== 'open') return;
+
+    state = 'closing';
+    void engine.close().finally(() => {
+      state = 'closed';
+      setImmediate(quit);
+    });
+  };
+
+  const confirm = async (): Promise<boolean> => {
+    const lines = runningWork();
     const isWorking = lines.length > 0;
     if (await engine.hasPlans()) lines.push(say('automation.quitting'));
     if (lines.length === 0) return true;
@@ -62,10 +82,8 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): void {
     if (state === 'closing') return;
     if (!mayQuit) return void askToQuit();
 
-    state = 'closing';
-    void engine.close().finally(() => {
-      state = 'closed';
-      setImmediate(() => app.quit());
-    });
+    closeThen(() => app.quit());
   });
+
+  return { isWorking: () => runningWork().length > 0, closeThen };
 }

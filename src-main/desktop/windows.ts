@@ -3,6 +3,7 @@ import type { BrowserWindow } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { Notice } from '../../core/view-models/native-window';
 import type { MenuItem } from '../../core/view-models/palette';
+import type { UpdateControl } from '../../core/view-models/updates';
 import type { Say } from '../../resources/translations';
 import { AppWindow, type Machine, type Opening } from './app-window';
 import type { DesktopStore } from './desktop-store';
@@ -12,6 +13,7 @@ export interface WindowParts {
   store: DesktopStore;
   engine(): Promise<Engine>;
   remote(): Promise<Remote>;
+  updates: UpdateControl;
   say: Say;
 }
 

@@ -20,7 +20,8 @@ export type SettingsTab =
   | 'import'
   | 'storage'
   | 'remote'
-  | 'appearance';
+  | 'appearance'
+  | 'updates';
 
 export type AutomationTab = 'schedules' | 'discovery' | 'workflows';
 

@@ -4,6 +4,7 @@ import {
   BookMarked,
   Box,
   Columns2,
+  CircleArrowUp,
   GitBranch,
   GraduationCap,
   HardDrive,
@@ -29,6 +30,7 @@ import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { ImportTab } from '../import/import-tab';
 import { RemoteTab } from '../remote/remote-tab';
+import { UpdatesTab } from '../updates/updates-tab';
 import { AppearanceTab } from './appearance-tab';
 import { HooksTab, McpTab, PluginsTab, SkillsTab, ToolsTab } from './extension-tabs';
 import { MemoryTab } from './memory-tab';
@@ -56,10 +58,11 @@ const TABS: [SettingsTab, LucideIcon, ComponentType<{ settings: Settings }>][] =
   ['storage', HardDrive, StorageTab],
   ['remote', MonitorSmartphone, RemoteTab],
   ['appearance', Palette, AppearanceTab],
+  ['updates', CircleArrowUp, UpdatesTab],
 ];
 
-/** Remote control is set up in the desktop app, and not from a browser. */
-const OFFERED = TABS.filter(([name]) => name !== 'remote' || window.cairnPort);
+/** Remote control and updates are set up in the desktop app, and not from a browser. */
+const OFFERED = TABS.filter(([name]) => (name !== 'remote' && name !== 'updates') || window.cairnPort);
 
 export const SettingsDialog = observer(function SettingsDialog(props: {
   settings: Settings;

@@ -11,6 +11,7 @@ import { Button, IconButton } from '../controls/button';
 import { Placeholder } from '../controls/placeholder';
 import { search } from '../search/search-state';
 import { SessionSearch } from '../search/session-search';
+import { UpdateNotice } from '../updates/updates-tab';
 import { SessionRow } from './session-row';
 
 interface Props {
@@ -23,6 +24,7 @@ export const Sidebar = observer(function Sidebar(props: Props): ReactElement {
     <>
       {search.query === null ? <Sessions {...props} /> : <SessionSearch query={search.query} />}
 
+      <UpdateNotice />
       <div className="sidebar-bar">
         <Button
           look="quiet"

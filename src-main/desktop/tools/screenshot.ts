@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { desktopCapturer, screen, systemPreferences } from 'electron';
 import { z } from 'zod';
 import { UserError } from '../../../core/errors/user-error';
@@ -6,6 +7,9 @@ import { defineTool, type Tool } from '../../../core/tools/tool';
 import { phrase } from '../../../resources/translations';
 import { screenshotSize } from './geometry';
 import type { StepAside } from './step-aside';
+
+/** In some releases of Electron, an attempt that is refused never ends. */
+const ASKING_MS = 3000;
 
 export function screenshot(aside: StepAside): Tool {
   return defineTool({
@@ -18,9 +22,7 @@ export function screenshot(aside: StepAside): Tool {
     preview: async () => ({ basis: '', summary: [phrase('desktop.screenshot')] }),
 
     async run(_, { session, signal }) {
-      // macOS gives the wallpaper alone to an app that it has refused.
-      if (process.platform === 'darwin' && systemPreferences.getMediaAccessStatus('screen') === 'denied')
-        throw new UserError('desktop.noRecording');
+      if (process.platform === 'darwin') await requirePermission();
 
       const display = screen.getPrimaryDisplay();
       const size = screenshotSize(display);
@@ -39,4 +41,17 @@ export function screenshot(aside: StepAside): Tool {
       };
     },
   });
+}
+
+/**
+ * macOS reports `denied` even before it has asked, and only an attempt makes it ask and list Cairn in its settings.
+ * What that attempt gives is the wallpaper at best.
+ */
+async function requirePermission(): Promise<void> {
+  const isGranted = (): boolean => systemPreferences.getMediaAccessStatus('screen') === 'granted';
+  if (isGranted()) return;
+
+  const attempt = desktopCapturer.getSources({ types: ['screen'], thumbnailSize: { width: 1, height: 1 } });
+  await Promise.race([attempt.catch(() => {}), delay(ASKING_MS)]);
+  if (!isGranted()) throw new UserError('desktop.noRecording');
 }

@@ -1,15 +1,19 @@
 import { arch, cpus, freemem, totalmem, type, uptime } from 'node:os';
-import { app, clipboard as systemClipboard, Notification, powerMonitor, screen } from 'electron';
+import { setTimeout as delay } from 'node:timers/promises';
+import { app, clipboard as systemClipboard, powerMonitor, screen } from 'electron';
 import { z } from 'zod';
 import { defineTool, ToolError, type Tool } from '../../../core/tools/tool';
-import icon from '../../../resources/icons/icon.png?asset';
 import { phrase, plain } from '../../../resources/translations';
+import { showNotification, type ShownNotification } from '../notification';
 import type { Windows } from '../windows';
 
 const GIGABYTE = 2 ** 30;
 
 /** A model in a loop must not bury the desktop. */
 const MAX_NOTIFICATIONS_A_MINUTE = 6;
+
+/** A system that refuses a notification says so at once. */
+const REFUSAL_MS = 500;
 
 export const clipboard = defineTool({
   name: 'clipboard',
@@ -39,8 +43,7 @@ export const clipboard = defineTool({
 });
 
 export function notify(windows: Windows): Tool {
-  // A notification that is garbage collected no longer reports its click.
-  let recent: { notification: Notification; at: number }[] = [];
+  let recent: { notification: ShownNotification; at: number }[] = [];
 
   return defineTool({
     name: 'notify',
@@ -51,7 +54,7 @@ export function notify(windows: Windows): Tool {
     subject: ({ title }) => title,
     effects: () => ({}),
 
-    run({ title, message }, { session, hideKeys }) {
+    async run({ title, message }, { session, hideKeys }) {
       recent = recent.filter(({ at }) => Date.now() - at < 60_000);
       if (recent.length >= MAX_NOTIFICATIONS_A_MINUTE)
         throw new ToolError(
@@ -60,10 +63,17 @@ export function notify(windows: Windows): Tool {
 
       // Linux desktops read the body as markup, in which a model could hide a link.
       const body = process.platform === 'linux' ? message.replaceAll('<', '‹') : message;
-      const notification = new Notification({ title: hideKeys(title), body: hideKeys(body), icon });
-      notification.on('click', () => windows.show({ type: 'open-session', id: session.id }));
-      notification.show();
+      const notification = showNotification({
+        title: hideKeys(title),
+        body: hideKeys(body),
+        isUrgent: false,
+        window: windows.front?.window,
+        onClick: () => windows.show({ type: 'open-session', id: session.id }),
+      });
       recent.push({ notification, at: Date.now() });
+
+      if (!(await Promise.race([notification.wasShown, delay(REFUSAL_MS, true)])))
+        throw new ToolError('The system did not show the notification. Say it in your answer.');
       return { output: 'The notification was handed to the system.' };
     },
   });

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
-import { chromium, expect } from '@playwright/test';
+import { chromium, expect, type Page } from '@playwright/test';
 import { freePort } from '../../support/free-port';
 import type { ModelServer } from '../../support/model-server';
 import { writeFiles, type makeScratch } from '../../support/scratch';
@@ -31,18 +31,10 @@ interface PackedApp {
 }
 
 /** Playwright's own launcher needs `--inspect`, which a fuse turns off. So this drives the page alone, by Chromium's port. */
-export async function expectWorkingApp({ program, args = [], env, scratch, model }: PackedApp) {
-  const sharing = { isOn: true, isOnNetwork: false, port: await freePort(), names: [] };
-  writeFiles(scratch.project, SHIPPED_PARTS.project);
-  writeFiles(scratch.home, {
-    ...SHIPPED_PARTS.home,
-    'desktop.json': JSON.stringify({ version: 1, sharing }),
-  });
-
-  const site = await startSite({ '/': '<h1>Shop</h1>' });
-  const browse = { name: 'browser', args: { action: 'open', url: site.origin } };
-  model.play({ calls: [...SHIPPED_PARTS.calls, browse] }, { text: 'Packed and working.' });
-
+export async function withPackedApp(
+  { program, args = [], env, scratch, model }: PackedApp,
+  use: (page: Page) => Promise<void>,
+) {
   const flags = ['--remote-debugging-port=0', '--inspect=0', '--lang=en-US', '--disable-gpu'];
   const noKeyring = ['--password-store=basic', '--use-mock-keychain'];
   const app = spawn(program, [...args, ...flags, ...noKeyring, ...AS_ROOT], {
@@ -59,6 +51,30 @@ export async function expectWorkingApp({ program, args = [], env, scratch, model
     const [address] = /(?<=DevTools listening on )\S+/.exec(said);
     const [context] = (await chromium.connectOverCDP(address, { noDefaults: true })).contexts();
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+
+    await use(page);
+    expect(said).not.toContain('Debugger listening');
+  } finally {
+    app.kill();
+    const last = setTimeout(() => app.kill('SIGKILL'), 10_000);
+    await exited.finally(() => clearTimeout(last));
+  }
+}
+
+export async function expectWorkingApp(packed: PackedApp) {
+  const { scratch, model } = packed;
+  const sharing = { isOn: true, isOnNetwork: false, port: await freePort(), names: [] };
+  writeFiles(scratch.project, SHIPPED_PARTS.project);
+  writeFiles(scratch.home, {
+    ...SHIPPED_PARTS.home,
+    'desktop.json': JSON.stringify({ version: 1, checksForUpdates: false, sharing }),
+  });
+
+  const site = await startSite({ '/': '<h1>Shop</h1>' });
+  const browse = { name: 'browser', args: { action: 'open', url: site.origin } };
+  model.play({ calls: [...SHIPPED_PARTS.calls, browse] }, { text: 'Packed and working.' });
+
+  await withPackedApp(packed, async (page) => {
     const { chooseFolder, send, chat } = partsOf(page);
 
     await chooseFolder(scratch.project);
@@ -75,11 +91,5 @@ export async function expectWorkingApp({ program, args = [], env, scratch, model
     await partsOf(page).message.fill('!test -t 0 && echo "in a $(echo terminal)"');
     await page.keyboard.press('Enter');
     await expect(chat).toContainText('in a terminal', { timeout: 30_000 });
-    expect(said).not.toContain('Debugger listening');
-  } finally {
-    site.close();
-    app.kill();
-    const last = setTimeout(() => app.kill('SIGKILL'), 10_000);
-    await exited.finally(() => clearTimeout(last));
-  }
+  }).finally(() => site.close());
 }

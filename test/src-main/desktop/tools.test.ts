@@ -15,9 +15,11 @@ import { columnOf } from '../../support/manual';
 
 vi.mock('electron', () => ({
   app: { hide() {}, show() {} },
-  Notification: class {
-    on() {}
-    show() {}
+  Notification: class extends EventEmitter {
+    static isSupported = () => true;
+    show() {
+      this.emit('show');
+    }
   },
 }));
 
@@ -159,7 +161,7 @@ test("the manual's tables name exactly the desktop's tools", () => {
 });
 
 test('the seventh notification in a minute is refused, and a minute later there is room again', async () => {
-  const { calls, call } = await startEngine({ host: { features: [{ tools: [notify(undefined)] }] } });
+  const { calls, call } = await startEngine({ host: { features: [{ tools: [notify({} as any)] }] } });
   const results = await calls(...many(7, (index) => ({ name: 'notify', args: { title: `News ${index}` } })));
 
   expect(results.map(({ outcome }) => outcome)).toEqual([...many(6, () => 'ok'), 'error']);

@@ -1,0 +1,77 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { latch } from '../support/latch';
+import { expect, test } from './support/fixtures';
+import { buildWithFeed, NEW_PROGRAM, startFeed } from './support/release-feed';
+import { partsOf } from './support/window';
+
+test('the app installs a newer release when told to, and no older, damaged or unwanted one', async ({
+  launchDesktop,
+  scratch,
+  model,
+}) => {
+  const feed = await startFeed('1.1.0');
+  const { image, ...build } = buildWithFeed(scratch.root, feed.url);
+  const { app, page } = await launchDesktop(build);
+  const { button, send, chat } = partsOf(page);
+  const settings = page.getByRole('dialog', { name: 'Settings' });
+  const isOn = settings.getByRole('checkbox', { name: 'Check for updates' });
+
+  const answer = latch();
+  model.play({ text: 'Finished.', hold: answer.opened });
+  await send('Take your time');
+
+  await button('Settings').click();
+  await page.getByRole('tab', { name: 'Updates' }).click();
+  await expect(settings).toContainText('Cairn 1.2.0');
+  await button('Check now').click();
+  await expect(settings).toContainText('This is the latest version.');
+  expect(feed.requests[0].headers['x-user-staging-id']).toBe('none');
+
+  feed.isDown = true;
+  await button('Check now').click();
+  await expect(settings).toContainText('The list of releases could not be read.');
+
+  await isOn.click();
+  await expect(button('Check now')).toBeDisabled();
+  Object.assign(feed, { isDown: false, version: '1.10.0', program: 'spoilt', requests: [] });
+  expect(await askToCheck(page)).toMatchObject({ id: 1_000_000 });
+  expect(feed.requests).toEqual([]);
+  expect(JSON.parse(readFileSync(join(scratch.home, 'desktop.json'), 'utf8')).checksForUpdates).toBe(false);
+
+  await isOn.click();
+  await expect(settings).toContainText('Version 1.10.0 is available.');
+  expect(feed.requests).toHaveLength(1);
+  await button('Download').click();
+  await expect(settings).toContainText('not the file that was published');
+  expect(readdirSync(join(scratch.root, 'cache/updates/pending'))).toEqual([]);
+
+  feed.program = NEW_PROGRAM;
+  await button('Download').click();
+  await button('Restart and install').click();
+  await expect(settings).toContainText('still working');
+
+  await page.keyboard.press('Escape');
+  answer.open();
+  await expect(chat).toContainText('Finished.');
+  await expect(button('Stop')).toBeHidden();
+  expect(readFileSync(image, 'utf8')).toBe('old');
+
+  await button('Update available').click();
+  await Promise.all([app.waitForEvent('close'), button('Restart and install').click()]);
+  expect(readFileSync(image, 'utf8')).toBe(NEW_PROGRAM);
+  await expect.poll(() => existsSync(`${image}.started`)).toBe(true);
+  feed.close();
+});
+
+/** The check that the app's timer also makes, for which the page has no button while the switch is off. */
+function askToCheck(page) {
+  return page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const { cairnPort } = window as any;
+        cairnPort.listen((message) => message.id === 1_000_000 && resolve(message));
+        cairnPort.send({ type: 'call', id: 1_000_000, name: 'updates.check', args: {} });
+      }),
+  );
+}
