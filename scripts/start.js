@@ -21,7 +21,7 @@ async function openDesktop() {
   const startedAt = Date.now();
   const flags = isRoot ? ['--no-sandbox'] : [];
   let said = '';
-  let closed;
+  let closed = Promise.resolve([]);
 
   const exitCode = await run(path, ['.', ...flags, ...args], {
     env: electronEnvironment(),

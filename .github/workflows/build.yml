@@ -51,7 +51,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        node: ['20.19.0', latest]
+        include:
+          - { node: '20.19.0', npm: bundled }
+          - { node: latest, npm: latest }
     env:
       CAIRN_REQUIRE_PROGRAMS: '1'
     steps:
@@ -61,10 +63,33 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
+      - if: matrix.npm != 'bundled'
+        run: npm install --global npm@${{ matrix.npm }}
       - run: npm ci --no-audit --no-fund
       - run: npm run build
-      - run: npx vitest run test/scripts/npm-install
+      - run: npx vitest run test/scripts/npm-install test/scripts/start
       - run: npm run test:git-install
+
+  start:
+    name: First npm start on ${{ matrix.runner }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, windows-2025, ubuntu-24.04]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci --no-audit --no-fund
+      - if: runner.os != 'Linux'
+        run: npx playwright test -c test/smoke first-start
+      - if: runner.os == 'Linux'
+        run: |
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=1
+          xvfb-run -a npx playwright test -c test/smoke first-start
 
   package:
     name: Package for ${{ matrix.name }}
@@ -74,8 +99,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: mac-arm64, runner: macos-15, targets: --mac dmg --arm64 }
-          - { name: mac-x64, runner: macos-15-intel, targets: --mac dmg --x64 }
+          - { name: mac-arm64, runner: macos-15, targets: --mac dmg zip --arm64 }
+          - { name: mac-x64, runner: macos-15-intel, targets: --mac dmg zip --x64 }
           - { name: windows-x64, runner: windows-2025, targets: --win nsis --x64 }
           - { name: linux-x64, runner: ubuntu-24.04, targets: --linux AppImage deb --x64 }
     steps:
@@ -96,6 +121,8 @@ jobs:
           APPLE_TEAM_ID: ${{ secrets.APPLE_TEAM_ID }}
           # Without it, electron-builder would leave out the ad hoc signature too.
           CSC_FOR_PULL_REQUEST: 'true'
+          CAIRN_UPDATE_FEED: ${{ github.server_url }}/${{ github.repository }}/releases/latest/download
+          CAIRN_UPDATE_PAGE: ${{ github.server_url }}/${{ github.repository }}/releases/latest
         run: |
           # electron-builder takes an empty CSC_LINK for a path.
           if [[ -n "$CERTIFICATE" ]]; then export CSC_LINK="$CERTIFICATE" CSC_KEY_PASSWORD="$PASSWORD"; fi
@@ -124,9 +151,11 @@ jobs:
         run: |
           sudo apt-get update -qq
           sudo apt-get install -y -qq xvfb libfuse2t64 ./release/*.deb
+          # The test points the app at a feed of its own.
+          sudo chown "$USER" /opt/Cairn/resources/app-update.yml
           CAIRN_PACKED_APP=/opt/Cairn/cairn-desktop xvfb-run -a npm run test:packed
-          # An AppImage is compressed, so its fuses cannot be read.
-          CAIRN_PACKED_APP="$(echo release/*.AppImage)" xvfb-run -a npm run test:packed -- --grep-invert fuses
+          # An AppImage is compressed, so its fuses cannot be read and its feed cannot be changed.
+          CAIRN_PACKED_APP="$(echo release/*.AppImage)" xvfb-run -a npm run test:packed -- --grep-invert 'fuses|feed'
 
       - uses: actions/upload-artifact@v4
         with:
@@ -137,3 +166,25 @@ jobs:
             release/*.exe
             release/*.AppImage
             release/*.deb
+            release/*.zip
+            release/latest*.yml
+
+  # Installed apps see the release once a person has published the draft.
+  release:
+    name: Draft a release
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [test, npm, package]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+      - env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          # A tag that differs from the version in package.json would be offered to nobody, or for ever.
+          grep -Fx "version: ${GITHUB_REF_NAME#v}" latest.yml
+          gh release create "$GITHUB_REF_NAME" ./* --draft --verify-tag --repo "$GITHUB_REPOSITORY" --title "Cairn $GITHUB_REF_NAME" --notes ''

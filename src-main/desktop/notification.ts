@@ -8,7 +8,7 @@ interface Message {
   isUrgent: boolean;
   /** The window whose button in the taskbar is lit if need be. */
   window: BrowserWindow | undefined;
-  onClick(): void;
+  onClick: () => void;
 }
 
 /** Keep it for as long as it may be clicked: a notification that is garbage collected no longer reports that. */

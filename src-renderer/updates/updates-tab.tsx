@@ -46,7 +46,7 @@ export const UpdatesTab = observer(function UpdatesTab(): ReactElement {
       <div className="updates-version">
         <div>
           <h4>{t('updates.version', { version: state.version })}</h4>
-          <p role="status">{statusOf(state)}</p>
+          <output>{statusOf(state)}</output>
         </div>
         {state.hasFeed && (
           // One button throughout, so that the keyboard's focus stays on it.

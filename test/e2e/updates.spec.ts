@@ -20,6 +20,7 @@ test('the app installs a newer release when told to, and no older, damaged or un
   const answer = latch();
   model.play({ text: 'Finished.', hold: answer.opened });
   await send('Take your time');
+  await expect(chat).toContainText('Finished.');
 
   await button('Settings').click();
   await page.getByRole('tab', { name: 'Updates' }).click();
@@ -53,7 +54,6 @@ test('the app installs a newer release when told to, and no older, damaged or un
 
   await page.keyboard.press('Escape');
   answer.open();
-  await expect(chat).toContainText('Finished.');
   await expect(button('Stop')).toBeHidden();
   expect(readFileSync(image, 'utf8')).toBe('old');
 

@@ -1,6 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, normalize, resolve, sep } from 'node:path';
 import type { Services } from '../../agent/services';
+import { fromGitBash } from '../../files/git-bash-path';
 import { isInside } from '../../files/real-path';
 import { MEGABYTE } from '../../files/text-file';
 import { folderPolicy } from '../../permissions/folder-policy';
@@ -30,7 +31,7 @@ export async function findFile(
   from?: string,
 ): Promise<NamedFile | undefined> {
   const folder = await folderOf(session.owner);
-  const found = await fileAt(folder, resolve(folder, from ?? '', name));
+  const found = await fileAt(folder, resolve(folder, from ?? '', fromGitBash(name)));
   if (found) return found;
 
   // In a document, `/a.png` starts at the top of the project.

@@ -34,49 +34,55 @@ function isRunning(pid: number | string) {
   return existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
 }
 
-const onLinux = test.runIf(process.platform === 'linux');
+const isLinux = process.platform === 'linux';
 
-onLinux("Stop ends a pipeline and an orphan under Git Bash, and nothing of another command's", async () => {
-  const { root, bash } = makeGitBash();
-  const start = async () => {
-    const stopper = new AbortController();
-    const waiting = `sh -c 'echo $$ >&2; exec sleep 60'`;
-    let printed = '';
-    const exit = runChild(
-      bash,
-      ['-c', `(${waiting} &); ${waiting} | ${waiting}`],
-      {
-        cwd: root,
-        env: { PATH: process.env.PATH },
-        signal: stopper.signal,
-        onOutput: (text) => (printed += text),
-      },
-      'win32',
+test.runIf(isLinux)(
+  "Stop ends a pipeline and an orphan under Git Bash, and nothing of another command's",
+  async () => {
+    const { root, bash } = makeGitBash();
+    const start = async () => {
+      const stopper = new AbortController();
+      const waiting = `sh -c 'echo $$ >&2; exec sleep 60'`;
+      let printed = '';
+      const exit = runChild(
+        bash,
+        ['-c', `(${waiting} &); ${waiting} | ${waiting}`],
+        {
+          cwd: root,
+          env: { PATH: process.env.PATH },
+          signal: stopper.signal,
+          onOutput: (text) => (printed += text),
+        },
+        'win32',
+      );
+      await until(() => expect(printed).toMatch(/^(\d+\n){3}$/));
+      return { pids: printed.trim().split('\n'), stop: () => (stopper.abort(), exit) };
+    };
+    const [first, second] = await Promise.all([start(), start()]);
+
+    await first.stop();
+    await until(() => expect(first.pids.filter(isRunning)).toEqual([]));
+    expect(second.pids.filter(isRunning)).toEqual(second.pids);
+    await second.stop();
+  },
+);
+
+test.runIf(isLinux)(
+  "under Git Bash, a session's daemons end with it, and the rest with the engine",
+  async () => {
+    const reaper = new Reaper(makeGitBash().bash);
+    const [one, other, usersOwn] = [reaper.mark('one', '1'), reaper.mark('other', '1'), {}].map((env) =>
+      spawn('/bin/sleep', ['60'], { env, stdio: 'ignore' }),
     );
-    await until(() => expect(printed).toMatch(/^(\d+\n){3}$/));
-    return { pids: printed.trim().split('\n'), stop: () => (stopper.abort(), exit) };
-  };
-  const [first, second] = await Promise.all([start(), start()]);
+    onTestFinished(() => void usersOwn.kill());
 
-  await first.stop();
-  await until(() => expect(first.pids.filter(isRunning)).toEqual([]));
-  expect(second.pids.filter(isRunning)).toEqual(second.pids);
-  await second.stop();
-});
-
-onLinux("under Git Bash, a session's daemons end with it, and the rest with the engine", async () => {
-  const reaper = new Reaper(makeGitBash().bash);
-  const [one, other, usersOwn] = [reaper.mark('one', '1'), reaper.mark('other', '1'), {}].map((env) =>
-    spawn('/bin/sleep', ['60'], { env, stdio: 'ignore' }),
-  );
-  onTestFinished(() => void usersOwn.kill());
-
-  await reaper.reap('one');
-  await until(() => expect([one, other].map(({ signalCode }) => signalCode)).toEqual(['SIGKILL', null]));
-  await reaper.close();
-  await until(() => expect(other.signalCode).toBe('SIGKILL'));
-  expect(isRunning(usersOwn.pid)).toBe(true);
-});
+    await reaper.reap('one');
+    await until(() => expect([one, other].map(({ signalCode }) => signalCode)).toEqual(['SIGKILL', null]));
+    await reaper.close();
+    await until(() => expect(other.signalCode).toBe('SIGKILL'));
+    expect(isRunning(usersOwn.pid)).toBe(true);
+  },
+);
 
 test.each(['C:/work/shop', 'c:/work/shop', 'C:\\work\\shop'])(
   "Claude's servers for %s are found",

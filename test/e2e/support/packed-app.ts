@@ -33,7 +33,7 @@ interface PackedApp {
 /** Playwright's own launcher needs `--inspect`, which a fuse turns off. So this drives the page alone, by Chromium's port. */
 export async function withPackedApp(
   { program, args = [], env, scratch, model }: PackedApp,
-  use: (page: Page) => Promise<void>,
+  drive: (page: Page) => Promise<void>,
 ) {
   const flags = ['--remote-debugging-port=0', '--inspect=0', '--lang=en-US', '--disable-gpu'];
   const noKeyring = ['--password-store=basic', '--use-mock-keychain'];
@@ -52,7 +52,7 @@ export async function withPackedApp(
     const [context] = (await chromium.connectOverCDP(address, { noDefaults: true })).contexts();
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
 
-    await use(page);
+    await drive(page);
     expect(said).not.toContain('Debugger listening');
   } finally {
     app.kill();

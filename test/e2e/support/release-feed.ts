@@ -29,7 +29,7 @@ export async function startFeed(version: string) {
     program: NEW_PROGRAM,
     isDown: false,
     requests: [] as IncomingMessage[],
-    close: () => void server.close().closeAllConnections(),
+    close: () => server.close().closeAllConnections(),
   };
   return feed;
 }

@@ -10,10 +10,10 @@ import { makeScratch } from '../../support/scratch';
 
 vi.mock('electron', () => ({
   app: { on() {}, setBadgeCount() {} },
-  desktopCapturer: { getSources: vi.fn() },
-  systemPreferences: { getMediaAccessStatus: vi.fn() },
+  desktopCapturer: { getSources: vi.fn<() => void>() },
+  systemPreferences: { getMediaAccessStatus: vi.fn<() => void>() },
   Notification: class extends EventEmitter {
-    static isSupported = vi.fn(() => true);
+    static isSupported = () => true;
     show() {
       queueMicrotask(() => this.emit('failed'));
     }
@@ -24,12 +24,12 @@ vi.mock('electron', () => ({
 const ASKING = { approvals: [{ sessionId: 'a', sessionTitle: 'Shop' }], questions: [] } as any;
 
 function makeWindows() {
-  const window = { flashFrame: vi.fn(), isDestroyed: () => false };
+  const window = { flashFrame: vi.fn<() => void>(), isDestroyed: () => false };
   return { window, windows: { on() {}, all: [], showing: () => [], front: { window } } as any };
 }
 
 test('when macOS refuses a notification, the Dock icon bounces until the approval is answered', async () => {
-  const dock = { bounce: vi.fn(() => 7), cancelBounce: vi.fn() };
+  const dock = { bounce: vi.fn<() => number>(() => 7), cancelBounce: vi.fn<() => void>() };
   Object.assign(app, { dock });
   onTestFinished(() => void Object.assign(app, { dock: undefined }));
   const attention = new Attention(makeWindows().windows, ({ key }) => key);
