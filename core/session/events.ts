@@ -11,7 +11,6 @@ import {
   callOutcomeSchema,
   cardSchema,
   contextUseSchema,
-  keptSchema,
   importEndSchema,
   keptSchema,
   OTHER_AGENTS,
