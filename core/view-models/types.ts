@@ -68,16 +68,7 @@ export type {
   RewindResult,
 } from '../features/history';
 export type { HostStanding, PreviewOffers, ShownSite } from '../features/preview';
-export type {
-  Attempt,
-  AttemptChanges,
-  AttemptCheck,
-  CompareRequest,
-  CompareStats,
-  Comparison,
-  KeepResult,
-  ModelStats,
-} from '../features/compare';
+export type { Attempt, CompareRequest, Comparison, ModelStats } from '../features/compare';
 export type { FoundAgent, ImportProgress } from '../features/import';
 export type { TextPart } from '../features/files';
 export type { StoragePage, TrashKind, UsageKind } from '../features/storage';
