@@ -89,6 +89,12 @@ export const marketplaceStrings = {
   ],
   'plugin.review.code': ['Runs its own code', '运行它自己的代码'],
   'plugin.review.hook': ['Runs by itself, without asking (on {name})', '不经询问自动运行（在 {name} 时）'],
+  'plugin.review.SessionStart': ['Runs by itself when a session starts', '会话开始时自动运行'],
+  'plugin.review.SessionEnd': ['Runs by itself when a session ends', '会话结束时自动运行'],
+  'plugin.review.UserPromptSubmit': ['Runs by itself when you send a message', '你发送消息时自动运行'],
+  'plugin.review.PreToolUse': ['Runs by itself before the agent uses a tool', '智能体使用工具之前自动运行'],
+  'plugin.review.PostToolUse': ['Runs by itself after the agent uses a tool', '智能体使用工具之后自动运行'],
+  'plugin.review.Stop': ['Runs by itself when the agent has answered', '智能体回答完毕时自动运行'],
   'plugin.review.server': [
     'Starts a program that gives the agent tools ({name})',
     '启动一个为智能体提供工具的程序（{name}）',

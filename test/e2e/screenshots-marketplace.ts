@@ -65,6 +65,7 @@ for (const language of ['en', 'zh'] as const) {
     await shoot('marketplaces', page.getByRole('searchbox').last());
     await button(`${t('pluginForm.install')}: notes`).click();
     await button(`${t('pluginForm.install')}: lint`).click();
+    await button(`${t('market.update')}: notes`).waitFor();
     await shoot('review', button(t('plugin.review.accept')));
   });
 }

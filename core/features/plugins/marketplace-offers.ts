@@ -39,8 +39,11 @@ export interface Shelf {
   problem?: Phrase;
 }
 
+/** What was read of each entry's own files, which is the slow part of browsing. */
+export type Looks = Map<string, Pick<Offer, 'description' | 'state'>>;
+
 /** Reads only what is on disk. A marketplace that is broken hides no other. */
-export async function browseMarketplaces(homes: Homes): Promise<Shelf[]> {
+export async function browseMarketplaces(homes: Homes, looks: Looks = new Map()): Promise<Shelf[]> {
   const { found } = await findPlugins(homes.home, userHomeOf(homes.env), null);
 
   const shelves = (await allMarketplaces(homes)).map(async (marketplace): Promise<Shelf> => {
@@ -50,7 +53,7 @@ export async function browseMarketplaces(homes: Homes): Promise<Shelf[]> {
     const shelf = { name, source, kind: isClaudes ? 'claude' : own, offers: [] } satisfies Shelf;
 
     try {
-      return { ...shelf, offers: await offersOf(marketplace, found) };
+      return { ...shelf, offers: await offersOf(marketplace, found, looks) };
     } catch (error) {
       return { ...shelf, problem: problemOf(error).message };
     }
@@ -58,7 +61,7 @@ export async function browseMarketplaces(homes: Homes): Promise<Shelf[]> {
   return Promise.all(shelves);
 }
 
-async function offersOf(marketplace: Marketplace, plugins: Plugin[]): Promise<Offer[]> {
+async function offersOf(marketplace: Marketplace, plugins: Plugin[], looks: Looks): Promise<Offer[]> {
   const catalog = await catalogOf(marketplace);
   const root = await realLocation(marketplace.path);
   const entries = new Map<string, Entry>();
@@ -72,7 +75,10 @@ async function offersOf(marketplace: Marketplace, plugins: Plugin[]): Promise<Of
   const offerOf = async (entry: Entry): Promise<Offer> => {
     const { name, category } = entry;
     const id = `${name}@${marketplace.name}`;
-    const { description, state } = await lookAt(entry, catalog, root);
+    const key = JSON.stringify([root, entry]);
+    const { description, state } = looks.get(key) ?? (await lookAt(entry, catalog, root));
+    looks.set(key, { description, state });
+
     const source = plugins.findLast(({ listedAs }) => listedAs === id)?.source;
     return {
       id,

@@ -4,9 +4,19 @@ import { readManifest } from '../../config/plugins/manifest';
 import type { FoundPlugin } from '../../config/plugins/read-plugin';
 import { namesIn } from '../../agent/instruction-folders';
 
+/** The events that have words of their own. Any other is shown by its name. */
+const OCCASIONS = [
+  'SessionStart',
+  'SessionEnd',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'Stop',
+] as const;
+
 /** Something that a plugin runs or connects to, once it is on. */
 export interface PluginProgram {
-  kind: 'code' | 'hook' | 'server' | 'service' | 'languageServer';
+  kind: 'code' | 'hook' | 'server' | 'service' | 'languageServer' | (typeof OCCASIONS)[number];
   /** A hook's event, or a server's name. */
   name: string;
   /** The command, the address or the file. */
@@ -19,7 +29,8 @@ export function programsOf({ name, root, main, declarations }: FoundPlugin): Plu
   for (const { hooks, mcpServers, lspServers } of declarations) {
     for (const [event, groups] of entriesOf(hooks)) {
       const each = [groups].flat().flatMap((group) => (isLayer(group) && group.hooks ? group.hooks : group));
-      for (const hook of each) programs.push({ kind: 'hook', name: event, detail: lineOf(hook) });
+      const kind = OCCASIONS.find((occasion) => occasion === event) ?? 'hook';
+      for (const hook of each) programs.push({ kind, name: event, detail: lineOf(hook) });
     }
     for (const [key, server] of entriesOf(mcpServers)) {
       const kind = isLayer(server) && server.url && !server.command ? 'service' : 'server';

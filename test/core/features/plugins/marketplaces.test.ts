@@ -160,7 +160,7 @@ test('what a plugin runs is shown first, and only the files that were shown are 
 
   const first = await install('');
   expect(first.programs).toEqual([
-    { kind: 'hook', name: 'Stop', detail: './run.sh' },
+    { kind: 'Stop', name: 'Stop', detail: './run.sh' },
     { kind: 'server', name: 'db', detail: 'A=1 npx db' },
     { kind: 'service', name: 'web', detail: 'https://example.com/mcp' },
   ]);
@@ -281,7 +281,7 @@ test('cairn plugin adds, searches and installs, and a script must agree to what 
   expect((await cairn('marketplace', 'list')).stdout).toBe(`shop  2 plugins  ${shop}\n`);
   expect(await cairn('install', 'office@shop')).toMatchObject({
     code: 2,
-    stderr: expect.stringMatching(/on Stop\)\n +make\\u\{1B\}[^]*--yes/),
+    stderr: expect.stringMatching(/has answered\n +make\\u\{1B\}[^]*--yes/),
   });
   expect(await cairn('install', 'office@shop', '--yes')).toMatchObject({ code: 0 });
   expect((await cairn('search', 'REPORTS')).stdout).toBe('office@shop  (Installed)\n  Makes reports\n');
