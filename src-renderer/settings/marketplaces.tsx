@@ -57,7 +57,7 @@ const ShelfRow = observer(function ShelfRow({ shelf }: { shelf: Shelf }): ReactE
     <li className="market-row">
       <div>
         <span className="settings-name">
-          {visibleLine(name)}
+          <span>{visibleLine(name)}</span>
           {kind === 'claude' && <span className="badge">{t('market.fromClaude')}</span>}
         </span>
         <small>
@@ -168,7 +168,7 @@ const OfferRow = observer(function OfferRow({ offer }: { offer: Offer }): ReactE
     <li className="market-row">
       <div>
         <span className="settings-name">
-          {visibleLine(name)}
+          <span>{visibleLine(name)}</span>
           {state !== 'available' && (
             <span className={isInstalled ? 'badge' : 'badge is-plain'}>{t(`market.state.${state}`)}</span>
           )}

@@ -6,7 +6,6 @@ import {
   Client,
   InsufficientScopeError,
   ProtocolError,
-  UrlElicitationRequiredError,
   type RequestOptions,
   type Transport,
 } from '@modelcontextprotocol/client';
@@ -19,7 +18,7 @@ import type { StartedChild } from '../../workspace/child-process';
 import type { Credentials } from './credentials';
 import type { Definition } from './definition';
 import type { Asker } from './elicitation';
-import { failureOf, isSessionGone, suggestsSse, wantsNewerProtocol, type Failure } from './failures';
+import { failureOf, isSessionGone, pagesOf, suggestsSse, wantsNewerProtocol, type Failure } from './failures';
 import { httpTransport } from './http-transport';
 import type { Link } from './link';
 import { noteChallenge, savedSignIn } from './oauth';
@@ -134,7 +133,7 @@ export class Connection {
 
       call.end();
       // The call has failed, and can be made again once the user has been to these pages.
-      for (const page of error instanceof UrlElicitationRequiredError ? error.elicitations : [])
+      for (const page of pagesOf(error))
         if ((await asker?.ask(page, signal ?? this.over.signal))?.action !== 'accept') break;
       throw this.errorOf(...(await this.explain(error)));
     } finally {

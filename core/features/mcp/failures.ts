@@ -7,7 +7,10 @@ import {
   SdkHttpError,
   SseError,
   UnauthorizedError,
+  UrlElicitationRequiredError,
+  type ElicitRequestParams,
 } from '@modelcontextprotocol/client';
+import { z } from 'zod';
 import type { StringKey, Values } from '../../../resources/translations';
 import { errorCode, errorText } from '../../errors/user-error';
 import { STREAM_ENDED } from './http-transport';
@@ -35,6 +38,15 @@ export function failureOf(error: unknown, canSignIn: boolean): Failure {
   const detail = errorCode(cause) ?? errorText(cause ?? error);
   const isNetwork = error instanceof SseError || /^(fetch failed|terminated|net::)/.test(errorText(error));
   return isNetwork ? ['mcp.unreachable', { detail }] : ['mcp.failed', { detail: errorText(error) }];
+}
+
+const pageSchema = z.object({ message: z.string(), url: z.url(), elicitationId: z.string().catch('') });
+
+/** The pages that the server wants the user to visit first. The SDK passes them on unchecked. */
+export function pagesOf(error: unknown): ElicitRequestParams[] {
+  const pages =
+    error instanceof UrlElicitationRequiredError && z.array(pageSchema).safeParse(error.elicitations).data;
+  return (pages || []).map((page) => ({ ...page, mode: 'url' }));
 }
 
 /** Whether the server has forgotten our session, and so turned the request away unread. Many say so with a 400. */

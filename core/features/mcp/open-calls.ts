@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import type { ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
 import { CANCEL, type Asker } from './elicitation';
 
-/** A server that asks mostly does so at once. So another session's call gives one that has just begun this head start. */
+/** A server mostly asks just after a call has begun, has asked or was answered. Other sessions' calls wait this out. */
 const HEAD_START_MS = 1000;
 
 export interface OpenCall {
@@ -16,7 +16,7 @@ export interface OpenCall {
 
 interface Entry extends Pick<OpenCall, 'renew'> {
   asker: Asker | undefined;
-  isNew: boolean;
+  headStart?: NodeJS.Timeout;
 }
 
 /**
@@ -31,9 +31,11 @@ export class OpenCalls {
   private takesTurns = false;
 
   async begin(seconds: number, stop?: AbortSignal, asker?: Asker): Promise<OpenCall> {
-    const isAhead = (other: Entry): boolean =>
-      other.asker?.sessionId !== asker?.sessionId && (other.isNew || this.takesTurns);
-    const mustWait = (): boolean => asker !== undefined && this.working().some(isAhead);
+    const isOthers = (other: Entry): boolean =>
+      asker !== undefined && other.asker !== undefined && other.asker.sessionId !== asker.sessionId;
+    const mustWait = (): boolean =>
+      [...this.entries].some((other) => other.headStart && isOthers(other)) ||
+      (this.takesTurns && this.working().some(isOthers));
     while (mustWait()) await once(this.events, 'changed', { signal: stop });
     stop?.throwIfAborted();
 
@@ -47,16 +49,13 @@ export class OpenCalls {
       if (this.entries.has(entry) && this.questionsIn(asker?.sessionId) === 0)
         timer = setTimeout(() => over.abort('Request timed out'), seconds * 1000);
     };
-    const entry = { asker, renew, isNew: true };
-    const ageing = setTimeout(() => {
-      entry.isNew = false;
-      this.events.emit('changed');
-    }, HEAD_START_MS);
+    const entry: Entry = { asker, renew };
     this.entries.add(entry);
+    this.giveHeadStart(entry);
     renew();
 
     const end = (): void => {
-      for (const each of [timer, ageing]) clearTimeout(each);
+      for (const each of [timer, entry.headStart]) clearTimeout(each);
       stop?.removeEventListener('abort', follow);
       this.entries.delete(entry);
       for (const question of this.questions)
@@ -109,7 +108,18 @@ export class OpenCalls {
 
   /** A session's clocks stand still while its user is asked. */
   private changed(sessionId: string): void {
-    for (const { asker, renew } of this.entries) if (asker?.sessionId === sessionId) renew();
-    this.events.emit('changed');
+    for (const entry of this.entries) {
+      if (entry.asker?.sessionId !== sessionId) continue;
+      entry.renew();
+      this.giveHeadStart(entry);
+    }
+  }
+
+  private giveHeadStart(entry: Entry): void {
+    clearTimeout(entry.headStart);
+    entry.headStart = setTimeout(() => {
+      entry.headStart = undefined;
+      this.events.emit('changed');
+    }, HEAD_START_MS);
   }
 }

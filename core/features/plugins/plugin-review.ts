@@ -28,7 +28,7 @@ export function programsOf({ name, root, main, declarations }: FoundPlugin): Plu
 
   for (const { hooks, mcpServers, lspServers } of declarations) {
     for (const [event, groups] of entriesOf(hooks)) {
-      const each = [groups].flat().flatMap((group) => (isLayer(group) && group.hooks ? group.hooks : group));
+      const each = [groups].flat().flatMap((group) => (isLayer(group) ? (group.hooks ?? group) : group));
       const kind = OCCASIONS.find((occasion) => occasion === event) ?? 'hook';
       for (const hook of each) programs.push({ kind, name: event, detail: lineOf(hook) });
     }

@@ -158,6 +158,23 @@ test("a call's time stands still while the user thinks, and starts afresh with t
   expect(call.hasTimedOut()).toBe(true);
 });
 
+test("a call's second question at once does not go to a session that was waiting to begin", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const asked = [];
+  const askerOf = (sessionId: string) =>
+    ({ sessionId, ask: () => new Promise(() => asked.push(sessionId)) }) as never;
+  const calls = new OpenCalls();
+  await calls.begin(60, undefined, askerOf('a'));
+  void calls.begin(60, undefined, askerOf('b'));
+
+  for (const wait of [900, 900, 1000]) {
+    await vi.advanceTimersByTimeAsync(wait);
+    void calls.ask(BOOKING as never, new AbortController().signal);
+  }
+  expect(asked).toEqual(['a', 'a', 'b']);
+});
+
 test('two sessions that share a server are each asked their own question, and never one that may be the other’s', async () => {
   const about = (message: string, more = {}) => callAsk({ question: { ...BOOKING, message }, ...more });
   const done = { text: 'Done.' };

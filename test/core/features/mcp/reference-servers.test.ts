@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { createServer } from '@modelcontextprotocol/server-everything/dist/server/index.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { translate } from '../../../../resources/translations';
 import { eventually } from '../../../support/engine';
 import { listen, referenceServer, startWithServers } from '../../../support/mcp';
+import { BOOKED, BOOKING } from '../../../support/mcp/asking';
 
 async function serveEverything(transport) {
   const { server, cleanup } = createServer();
@@ -135,6 +136,11 @@ test('a server that speaks only the revision with no handshake works too', async
     server.registerTool('hello', { description: 'Greets.' }, () => ({
       content: [{ type: 'text', text: 'Hi.' }],
     }));
+    server.registerTool('ask', { description: 'Asks.' }, ({ mcpReq: { inputResponses } }) =>
+      inputResponses
+        ? { content: [{ type: 'text', text: JSON.stringify(inputResponses.booking) }] }
+        : inputRequired({ inputRequests: { booking: inputRequired.elicit(BOOKING as never) } }),
+    );
     return server;
   };
   const handler = createMcpHandler(make, { legacy: 'reject' });
@@ -145,8 +151,12 @@ test('a server that speaks only the revision with no handshake works too', async
     for await (const chunk of answer.body ?? []) response.write(chunk);
     response.end();
   });
-  const { call, states } = await startWithServers({ new: { url: `${origin}/mcp` } });
+  const ask = async () => ({ action: 'accept' as const, values: BOOKED });
+  const { call, states } = await startWithServers({ new: { url: `${origin}/mcp` } }, { host: { ask } });
 
   expect((await call('mcp__new__hello')).output).toBe('Hi.');
-  expect(await states(true)).toMatchObject([{ status: 'ready', provides: ['mcp__new__hello'] }]);
+  expect(JSON.parse((await call('mcp__new__ask')).output)).toEqual({ action: 'accept', content: BOOKED });
+  expect(await states(true)).toMatchObject([
+    { status: 'ready', provides: ['mcp__new__hello', 'mcp__new__ask'] },
+  ]);
 });
