@@ -12,7 +12,6 @@ import {
   cardSchema,
   contextUseSchema,
   importEndSchema,
-  keptSchema,
   OTHER_AGENTS,
   permitSchema,
   progressSchema,
