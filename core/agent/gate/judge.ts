@@ -107,19 +107,22 @@ export async function touchesWithDoubts(
 /** A hook can deny anything, and can spare the user only the questions that an allow rule could. */
 export function verdictOn({ tool, ruling, approval }: ToolCall, touches: Touch[], policy: Policy): Verdict {
   const judged = judge(policy, tool.name, touches);
-  const verdict = approval ? withApproval(judged, approval) : judged;
+  const verdict = approval ? withApproval(judged, approval, policy) : judged;
   if (!ruling || verdict.decision === 'deny') return verdict;
 
   const stands = ruling.decision === 'deny' || (verdict.decision === 'ask' && isAllowable(verdict));
   return stands ? { ...verdict, ...ruling } : verdict;
 }
 
-/** A hook's question is about this very run, so no earlier approval answers it. */
-function withApproval({ findings }: Verdict, reason: Phrase): Verdict {
+/**
+ * A hook's question is about this very run, so no earlier approval answers it. Nor does it answer for a loss
+ * in the sandbox, where the user was told that all can be undone.
+ */
+function withApproval({ findings }: Verdict, reason: Phrase, { isSandboxed }: Policy): Verdict {
   return verdictOf(
     findings.map((finding) => {
       const { touch, decision } = finding;
-      return decision === 'deny' || touch.kind === 'question'
+      return decision === 'deny' || touch.kind === 'question' || (touch.kind === 'loss' && isSandboxed)
         ? finding
         : { touch, decision: 'allow', reason };
     }),

@@ -84,6 +84,19 @@ test.skipIf(missingPrograms('bwrap', 'socat'))(
   },
 );
 
+test.skipIf(missingPrograms('bwrap', 'socat'))(
+  'a check that file history could not undo does not run unasked',
+  async () => {
+    const { pursue, engine, project } = await startGoals({ mode: 'auto', replies: [DONE] });
+    const { tree } = await (await engine.history.keeper())['recorder'].pool.take(project);
+    tree.count = 499_999;
+
+    const { problem } = await pursue({ command: 'sh -c "touch ran"' });
+    expect(problem.message).toMatchObject({ key: 'goal.cannotRun', details: [{ key: 'reason.byNobody' }] });
+    expect(existsSync(join(project, 'ran'))).toBe(false);
+  },
+);
+
 test('a hook cannot turn the check into another command', async () => {
   const answer = JSON.stringify({
     hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: { command: 'true' } },
