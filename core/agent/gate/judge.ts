@@ -84,14 +84,15 @@ export async function currentPolicy(turn: Turn, services: GateServices, mode?: M
   };
 }
 
-/** Only auto mode has a sandbox. A subagent of such a session, or an isolated worktree, keeps it in any mode. */
+/** Only auto mode has a sandbox. Its subagents and isolated worktrees keep it in any mode, and an attempt's copy in all but bypass. */
 async function inheritsSandbox(
   { session }: Turn,
-  { isApart }: Policy,
+  { isApart, copy, mode }: Policy,
   { sandbox }: GateServices,
 ): Promise<boolean> {
   const { root } = session;
-  const isWanted = isApart === true || (root !== session && root.state.mode === 'auto');
+  const mustStayIn = isApart === true || (copy !== undefined && mode !== 'bypass');
+  const isWanted = mustStayIn || (root !== session && root.state.mode === 'auto');
   return isWanted && (await sandbox.status()).isAvailable;
 }
 

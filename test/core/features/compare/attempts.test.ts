@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportOf } from '../../../../core/view-models/export-session';
@@ -7,6 +7,7 @@ import { eventually, latch, openWindow, refusalOf, until } from '../../../suppor
 import { fakeClock } from '../../../support/fake-clock';
 import { bash, task, write } from '../../../support/history';
 import { processesIn } from '../../../support/processes';
+import { missingPrograms } from '../../../support/programs';
 import { writeFiles } from '../../../support/scratch';
 import { callAgent } from '../../../support/subagents';
 
@@ -189,6 +190,21 @@ test("edits need no question, a command asks in the user's session, and nothing 
   expect(requestsOf('b')[1].results[0]).toMatch(/no tool/i);
   expect(existsSync(join(home, 'memory'))).toBe(false);
 });
+
+test.skipIf(missingPrograms('bwrap', 'socat'))(
+  "a script that a rule allows cannot write to the user's folder",
+  async () => {
+    const { compare, project, read, copyOf } = await startCompare(
+      { a: [{ calls: [bash('sh build.sh')] }], b: [] },
+      { mode: 'normal', config: 'permissions: {allow: ["Bash(sh build.sh)"]}', files: { 'out.txt': 'mine' } },
+    );
+    writeFileSync(join(project, 'build.sh'), `echo built > out.txt; echo built > ${project}/out.txt`);
+    await compare();
+
+    expect(readFileSync(join(await copyOf(0), 'out.txt'), 'utf8')).toBe('built\n');
+    expect(read('out.txt')).toBe('mine');
+  },
+);
 
 test('the scoreboard has each check, diff and changed test, and the stats add them up', async () => {
   const fix = { ...DOLLAR, calls: [write('answer.txt', 'right\n')] };
