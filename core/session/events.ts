@@ -13,6 +13,7 @@ import {
   contextUseSchema,
   importEndSchema,
   OTHER_AGENTS,
+  keptSchema,
   permitSchema,
   progressSchema,
   queuedSchema,
