@@ -94,6 +94,11 @@ export const previewStrings = {
     'That port is Cairn’s own. Type the port of your server.',
     '这是 Cairn 自己的端口。请输入你的服务器的端口。',
   ],
+  'preview.unconfined': [
+    'This browser cannot stop a page from sending the folder’s files to another computer. The desktop app and a current Chrome or Edge can.',
+    '此浏览器无法阻止页面把文件夹中的文件发送到其他计算机。桌面应用和新版 Chrome 或 Edge 可以阻止。',
+  ],
+  'preview.showAnyway': ['Show this session’s pages anyway', '仍然显示此会话的页面'],
   'preview.closed': ['This preview has ended. Open the page again.', '此预览已结束。请重新打开页面。'],
   'preview.tooMany': [
     '{limit} previews are open. Close one, and try again.',

@@ -1,4 +1,4 @@
-import { reaction } from 'mobx';
+import { action, observable, reaction } from 'mobx';
 import { observer } from 'mobx-react-lite';
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import type { Problem } from '../../core/view-models/types';
@@ -6,12 +6,19 @@ import { host, machine } from '../app/connection';
 import { say, t } from '../app/language';
 import { problemOf } from '../app/use-action';
 import { useView } from '../app/use-view';
+import { Button } from '../controls/button';
 import { nameOf, type Page } from './page';
 import { PageNotices } from './page-notices';
 
 /** The widths that a page can be given. One that is wider than the pane is scaled down. */
 export const WIDTHS = { pane: undefined, phone: 390, desktop: 1280 };
 export type Size = keyof typeof WIDTHS;
+
+/** Only this Chromium and later obey the header that turns a page's WebRTC off. Elsewhere it can reach any host that way. */
+const CONFINES_PAGES = Number(/Chrome\/(\d+)/.exec(navigator.userAgent)?.[1]) >= 152;
+
+/** The sessions whose pages the user wants shown all the same. */
+const allowed = observable.set<string>();
 
 interface Props {
   page: Page;
@@ -22,8 +29,25 @@ interface Props {
   children?: ReactNode;
 }
 
+/** One page, or a question where this browser cannot confine it. */
+export const Stage = observer(function Stage(props: Props): ReactElement {
+  const { id } = props.page;
+  if (CONFINES_PAGES || allowed.has(id)) return <ShownPage {...props} />;
+
+  return (
+    <section className="preview-stage" aria-label={props.caption}>
+      <div className="preview-room">
+        <div className="preview-trouble">
+          <p>{t('preview.unconfined')}</p>
+          <Button onClick={action(() => allowed.add(id))}>{t('preview.showAnyway')}</Button>
+        </div>
+      </div>
+    </section>
+  );
+});
+
 /** One page in its frame, at the chosen size. */
-export const Stage = observer(function Stage({ page, size, caption, children }: Props): ReactElement {
+const ShownPage = observer(function ShownPage({ page, size, caption, children }: Props): ReactElement {
   const viewer = {
     origin: window.cairnPort && location.protocol === 'file:' ? 'file://' : location.origin,
     isRelayed: machine !== null,

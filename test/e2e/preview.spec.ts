@@ -1,7 +1,7 @@
 import { writeFiles } from '../support/scratch';
 import { send as file, startSite } from '../support/web-site';
 import { expect, test } from './support/fixtures';
-import { BAKERY, previewedIn } from './support/preview';
+import { allowPreview, BAKERY, previewedIn } from './support/preview';
 import { partsOf } from './support/window';
 
 test('a page is previewed, confined, commented on and compared with an earlier turn', async ({
@@ -21,7 +21,7 @@ test('a page is previewed, confined, commented on and compared with an earlier t
     shown.locator('html').evaluate(work, cdn.origin);
   const lastRequest = () => JSON.stringify(model.requests.at(-1).body);
 
-  await test.step('the page that the agent wrote shows without a click', async () => {
+  await test.step('the page that the agent wrote is the one that shows', async () => {
     const content = `${html}<script src="${cdn.origin}/lib.js"></script><img alt="" src="gone.png">`;
     model.play(
       { calls: [{ name: 'write_file', args: { file_path: 'index.html', content } }] },
@@ -31,6 +31,7 @@ test('a page is previewed, confined, commented on and compared with an earlier t
     await send('Make a page');
     await expect(chat).toContainText('Made.');
     await showPane('Preview');
+    await allowPreview(page);
     await expect(shown.getByRole('heading')).toHaveText('Millstone Bakery');
     expect(await inPage(() => localStorage.visits)).toBe('1');
   });

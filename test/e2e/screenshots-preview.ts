@@ -3,7 +3,7 @@ import { phrase, translate } from '../../resources/translations';
 import { writeFiles } from '../support/scratch';
 import { cameraFor } from './support/camera';
 import { expect, test } from './support/fixtures';
-import { BAKERY, previewedIn } from './support/preview';
+import { allowPreview, BAKERY, previewedIn } from './support/preview';
 
 /** Photographs the preview. */
 for (const language of ['en', 'zh'] as const) {
@@ -36,6 +36,8 @@ for (const language of ['en', 'zh'] as const) {
     await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `preview-start-${language}.png`) });
 
     await page.locator('.preview-start').getByRole('button', { name: 'index.html' }).click();
+    await page.screenshot({ path: join(process.env.CAIRN_SCREENSHOTS, `preview-question-${language}.png`) });
+    await allowPreview(page);
     await shown.getByRole('button').click();
     await page.locator('.preview-console').getByRole('button').first().click();
     await button('preview.comment').click();

@@ -3,7 +3,7 @@ import { phrase, translate } from '../../../resources/translations';
 import { makeRepository } from '../../support/git';
 import type { ModelServer } from '../../support/model-server';
 import { writeFiles } from '../../support/scratch';
-import { previewedIn } from './preview';
+import { allowPreview, previewedIn } from './preview';
 
 const WORDS = {
   en: {
@@ -99,6 +99,7 @@ export async function doBakeryJob({ page, model, folder, language = 'en', onStag
   await card(1)
     .getByRole('button', { name: /index\.html/ })
     .click();
+  await allowPreview(page);
   await expect(shown.getByRole('heading')).toHaveText(name);
   await button('preview.comment').click();
   await expect(shown.locator('cairn-outline')).toBeAttached();

@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 
 /** The page that the preview shows: today's, or with `0` the first of two. */
 export function previewedIn(page: Page, stage = -1) {
@@ -9,6 +9,17 @@ export function previewedIn(page: Page, stage = -1) {
     .locator('iframe')
     .last()
     .contentFrame();
+}
+
+/** An old Chromium, as in Electron 25, asks before it shows a session's pages, and loads none until then. */
+export async function allowPreview(page: Page) {
+  const version = await page.evaluate(() => Number(/Chrome\/(\d+)/.exec(navigator.userAgent)[1]));
+  if (version >= 152) return;
+
+  const question = page.locator('.preview-trouble').getByRole('button');
+  await expect(question).toBeVisible();
+  await expect(page.locator('.preview iframe')).toHaveCount(0);
+  await question.click();
 }
 
 export const BAKERY = {
