@@ -1,4 +1,4 @@
-import type { Phrase } from '../../resources/translations';
+import { phrase, type Phrase } from '../../resources/translations';
 import { listOf, type Change } from '../config/changes';
 import { editConfigFile } from '../config/config-file';
 import type { Origin } from '../config/declarations';
@@ -98,9 +98,18 @@ export function withLosses(states: ExtensionState[]): ExtensionState[] {
     return {
       ...state,
       status: state.status === 'ready' || state.status === 'idle' ? 'partial' : state.status,
-      unhonoured: unhonoured.toSorted((a, b) => Number(b.isGuard ?? false) - Number(a.isGuard ?? false)),
+      unhonoured: shortened(unhonoured),
     };
   });
+}
+
+const MAX_LOSSES = 50;
+
+function shortened(all: Unhonoured[]): Unhonoured[] {
+  const sorted = all.toSorted((a, b) => Number(b.isGuard ?? false) - Number(a.isGuard ?? false));
+  const [next] = sorted.splice(MAX_LOSSES);
+  const reason = phrase('lost.more', { count: all.length - MAX_LOSSES });
+  return next ? [...sorted, { name: '…', path: next.path, reason }] : sorted;
 }
 
 /** How `disabled` in the config names an extension. */

@@ -1,18 +1,20 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
+import type { Extensions } from '../config/declarations';
+import type { AgentHomes } from '../config/home';
 import { isInside, realLocation } from '../files/real-path';
 import { isGuarded, judge, type Policy } from '../permissions/policy';
 import { holdsSecrets } from '../permissions/sensitive-paths';
 
-/** Where agents keep their files, in a project and in the user's home. Ours is last, and wins on a clash. */
-const OTHER_AGENTS = ['.agents', '.codex', '.claude'];
-export const AGENT_FOLDERS = [...OTHER_AGENTS, '.cairn'];
+/** Where agents keep their files, in a project. Ours is last, and wins on a clash. */
+export const AGENT_FOLDERS = ['.agents', '.codex', '.claude', '.cairn'];
 
 export type Owner = 'user' | 'project';
 
 /** Where a session's instructions and skills come from. */
-export interface InstructionFolders {
+export interface InstructionFolders extends Pick<Extensions, 'agentFiles'> {
   policy: Policy;
+  homes: AgentHomes;
   /** The agent folders in the user's home. */
   user: string[];
   root: string;
@@ -20,11 +22,15 @@ export interface InstructionFolders {
   project: string[];
 }
 
-export async function instructionFoldersOf(policy: Policy): Promise<InstructionFolders> {
+export async function instructionFoldersOf(
+  policy: Policy,
+  homes: AgentHomes,
+  { agentFiles }: Extensions,
+): Promise<InstructionFolders> {
   const { workspace, userHome, home } = policy;
   const root = await rootOf(policy);
-  const user = [...OTHER_AGENTS.map((name) => join(userHome, name)), home];
-  return { policy, user, root, project: foldersDown(root, workspace) };
+  const user = [join(userHome, '.agents'), homes.codex, homes.claude, home];
+  return { policy, homes, agentFiles, user, root, project: foldersDown(root, workspace) };
 }
 
 /** The repository's root, or else the workspace. A repository at the user's home, such as one of dotfiles, is ignored. */

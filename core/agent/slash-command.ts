@@ -14,14 +14,18 @@ interface Described {
   argument?: Phrase;
 }
 
-/** Expands to a message for the model. `runCommands` takes shell commands through the gate, and gives their outputs. */
+export interface InlineCall {
+  name: string;
+  args: object;
+}
+
+/** Takes calls through the gate, and gives their outputs. */
+export type RunInline = (calls: InlineCall[]) => Promise<string[]>;
+
+/** Expands to a message for the model. */
 interface PromptCommand extends Described {
   kind: 'prompt';
-  expand(
-    turn: Turn,
-    argument: string,
-    runCommands: (lines: string[]) => Promise<string[]>,
-  ): Promise<string> | string;
+  expand(turn: Turn, argument: string, run: RunInline): Promise<string> | string;
 }
 
 /** Runs as a turn of its own, without the model. */

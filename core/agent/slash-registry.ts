@@ -4,7 +4,7 @@ import type { Feature } from './feature';
 import type { Turn } from './turn';
 import type { WorkspaceSettings } from './workspace-settings';
 import { scriptCalls } from './scripted-step';
-import { parseSlash, type SlashCommand } from './slash-command';
+import { parseSlash, type InlineCall, type SlashCommand } from './slash-command';
 import { runCalls, type Pipeline } from './gate/run-calls';
 
 export interface Called {
@@ -48,14 +48,14 @@ export async function commandIn(
   return command && fits ? { command, argument } : undefined;
 }
 
-/** Runs a command's inline shell commands as a step of their own, so that they are judged, shown and undone like any call. */
+/** Runs a command's inline commands or reads as a step of their own, so that they are judged, shown and undone like any call. */
 export async function runInline(
   turn: Turn,
   name: string,
-  lines: string[],
+  wanted: InlineCall[],
   pipeline: Pipeline,
 ): Promise<string[]> {
-  const wanted = lines.map((command) => ({ name: 'bash', args: { command } }));
+  if (wanted.length === 0) return [];
   const calls = scriptCalls(turn, { provider: 'Cairn', model: `/${name}` }, wanted);
 
   await runCalls(turn, calls, pipeline);

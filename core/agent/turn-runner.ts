@@ -224,8 +224,8 @@ export class TurnRunner extends EventEmitter<{
     if (command?.kind === 'turn') return command.run(turn, argument);
 
     if (command?.kind === 'prompt') {
-      const text = await command.expand(turn, argument, (lines) =>
-        runInline(turn, command.name, lines, pipeline),
+      const text = await command.expand(turn, argument, (calls) =>
+        runInline(turn, command.name, calls, pipeline),
       );
       turn.text = hideKeys(text, turn.keys);
       turn.session.log.append({ type: 'turn.expanded', turn: turn.number, text: turn.text });
@@ -272,6 +272,7 @@ export class TurnRunner extends EventEmitter<{
         (tool) => tool.isSetUp?.(settings.config, session) ?? true,
       ),
       grants: parent?.grants ?? [],
+      limits: parent?.limits ?? { ask: [], deny: [] },
       isUnattended: (parent ?? options).isUnattended,
       signal,
     };

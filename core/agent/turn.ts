@@ -47,6 +47,10 @@ export interface Turn extends TurnOptions, WorkspaceSettings {
   tools: ToolRegistry;
   /** Allow rules that hold for this turn only. Its subagents share the list. */
   grants: string[];
+  /** The same for rules that restrict, such as a skill's. */
+  limits: { ask: string[]; deny: string[] };
+  /** Set while a plugin's inline commands run: the files in which they keep their state. */
+  stateFiles?: string[];
   /** Stop. It reaches the stream, approvals, tools and their children. */
   signal: AbortSignal;
 }

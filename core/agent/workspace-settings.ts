@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { gitLoginsAt } from '../config/git-helpers';
 import type { LoadedConfig } from '../config/layers';
-import { keysOf, type KnownKeys } from '../config/secret-variables';
+import { givenVariables } from '../config/other-agents/choices';
+import { keysOf, secretValues, type KnownKeys } from '../config/secret-variables';
 import { knownKeys, type KeySources } from '../model/providers';
 import { realFolder } from '../workspace/folder';
 
@@ -43,7 +44,11 @@ export async function settingsAt(
     config,
     gitHelpers,
     extensions,
-    keys: keysOf(keys.own, [...keys, ...(folder ? await gitLoginsAt(folder) : [])]),
+    keys: keysOf(keys.own, [
+      ...keys,
+      ...secretValues(givenVariables(extensions)),
+      ...(folder ? await gitLoginsAt(folder) : []),
+    ]),
     sessionId,
   };
 }

@@ -5,6 +5,9 @@ import { problemOf } from '../errors/user-error';
 import { brokenAt, readDataFile, type DataFile, type Keys } from '../files/data-file';
 import { claudeProjectKeys } from './claude-project-keys';
 import { isLayer } from './config-file';
+import type { AgentHomes } from './home';
+import type { AgentFile } from './other-agents/agent-file';
+import type { Unhonoured } from './unhonoured';
 
 export type Owner = 'built-in' | 'user' | 'project';
 
@@ -53,12 +56,16 @@ export interface Plugin extends Origin {
   digest?: string;
   /** What could not be read. The rest of it still loads. */
   problems: Phrase[];
+  /** The parts of it that Cairn has no use for. */
+  unhonoured: Unhonoured[];
 }
 
 /** What the files of a folder and of the user add to Cairn. Each list is in rising order: the last wins a clash. */
 export interface Extensions {
   declarations: Declaration[];
   plugins: Plugin[];
+  /** Other agents' settings and rules. A project's have no `powers` until it is trusted. */
+  agentFiles: AgentFile[];
   /** The files that could not be read at all. */
   broken: (Origin & { message: Phrase })[];
   /** Whether the user has trusted the folder. One with no settings of its own was never put to them. */
@@ -77,15 +84,26 @@ const CLAUDE_SERVERS = { dialect: 'claude', sections: { mcpServers: ['mcpServers
 const CODEX = { dialect: 'codex', sections: { mcpServers: ['mcp_servers'], hooks: ['hooks'] } } as const;
 const CODEX_HOOKS = { dialect: 'codex', sections: { hooks: ['hooks'] } } as const;
 
-export function foreignFilesOf(userHome: string, folder: string | null): ForeignFile[] {
-  const user = (name: string): Origin => ({ owner: 'user', path: join(userHome, name) });
+/** What an organisation has set for Claude Code on this computer. */
+export const MANAGED_SETTINGS = 'managed-settings.json';
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+
+export function foreignFilesOf(homes: AgentHomes, folder: string | null): ForeignFile[] {
+  const user = (...parts: string[]): Origin => ({ owner: 'user', path: join(...parts) });
   const ofUser: ForeignFile[] = [
-    { ...user('.codex/config.toml'), ...CODEX },
-    { ...user('.codex/hooks.json'), ...CODEX_HOOKS },
-    { ...user('.claude/settings.json'), ...CLAUDE_SETTINGS },
-    { ...user('.claude.json'), ...CLAUDE_SERVERS },
+    { ...user(homes.codex, 'config.toml'), ...CODEX },
+    { ...user(homes.codex, 'hooks.json'), ...CODEX_HOOKS },
+    { ...user(homes.claude, 'settings.json'), ...CLAUDE_SETTINGS },
+    { ...user(homes.claudeState), ...CLAUDE_SERVERS },
   ];
-  if (folder === null) return ofUser;
+  const managed = {
+    ...user(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', MANAGED_SETTINGS),
+    ...CLAUDE_SETTINGS,
+  };
+  if (folder === null) return [...ofUser, managed];
 
   const project = (name: string): Origin => ({ owner: 'project', path: join(folder, name) });
   const ofProject: ForeignFile[] = [
@@ -98,12 +116,13 @@ export function foreignFilesOf(userHome: string, folder: string | null): Foreign
   return [
     ...ofUser,
     ...claudeProjectKeys(folder).map((key): ForeignFile => ({
-      ...user('.claude.json'),
+      ...user(homes.claudeState),
       dialect: 'claude',
       sections: { mcpServers: ['projects', key, 'mcpServers'] },
     })),
     // In the user's own home folder, these are the user's files.
     ...ofProject.filter(({ path }) => !ofUser.some((file) => file.path === path)),
+    managed,
   ];
 }
 

@@ -8,6 +8,7 @@ import {
   type Extensions,
   type Owner,
 } from './declarations';
+import type { AgentHomes } from './home';
 import { findPlugins, settlePlugins } from './plugins/find-plugins';
 import type { FoundPlugin } from './plugins/read-plugin';
 
@@ -22,17 +23,20 @@ export interface FoundExtensions {
   /** The same, each with the file that it comes from. */
   ofProject: ProjectExtensions;
   /** What they come to, once it is known what is turned off and whether the folder is trusted. */
-  settle(disabled: string[], isWaiting: boolean): Omit<Extensions, 'isTrusted'> & { warnings: Phrase[] };
+  settle(
+    disabled: string[],
+    isWaiting: boolean,
+  ): Omit<Extensions, 'isTrusted' | 'agentFiles'> & { warnings: Phrase[] };
 }
 
 /** Gathers the plugins and other agents' definitions, and ranks them with `ours`, which are those of our config files. */
 export async function findExtensions(
-  { home, userHome, folder }: { home: string; userHome: string; folder: string | null },
+  { home, homes, folder }: { home: string; homes: AgentHomes; folder: string | null },
   ours: Declaration[],
 ): Promise<FoundExtensions> {
   const [foreign, plugins] = await Promise.all([
-    readForeignFiles(foreignFilesOf(userHome, folder)),
-    findPlugins(home, userHome, folder),
+    readForeignFiles(foreignFilesOf(homes, folder)),
+    findPlugins(home, homes.claude, folder),
   ]);
   const of = (wanted: Owner): Declaration[] =>
     [...foreign.declarations, ...ours].filter(({ owner }) => owner === wanted);

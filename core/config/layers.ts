@@ -4,19 +4,19 @@ import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { isInside, realLocation } from '../files/real-path';
-import { readClaudePermissions } from './claude-permissions';
 import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
 import {
   foreignFilesOf,
   ownDeclaration,
   type Declaration,
   type Extensions,
-  type ForeignFile,
   type Origin,
 } from './declarations';
 import { findExtensions, type ProjectExtensions } from './find-extensions';
 import { findGitHelpers, helperName, type GitHelper } from './git-helpers';
-import { userHomeOf, variable, type Environment } from './home';
+import { agentHomesOf, userHomeOf, variable, type Environment } from './home';
+import type { AgentFile } from './other-agents/agent-file';
+import { readAgentFiles } from './other-agents/read-files';
 import type { Projects } from './projects';
 import { configSchema, modeSchema, UNCOMPILED, type Config } from './schema';
 
@@ -45,7 +45,7 @@ export interface LoadedConfig {
 export interface FolderFiles extends ProjectExtensions {
   fingerprint: string;
   /** The settings that need trust, and the rules that do not. */
-  settings: Record<'.cairn' | '.claude', { rest: Layer; tightening: Layer }>;
+  settings: Record<'.cairn' | '.claude' | '.codex', { rest: Layer; tightening: Layer }>;
   gitHelpers: GitHelper[];
   hasWorkflows: boolean;
 }
@@ -86,13 +86,19 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
 
   const userHome = await realLocation(userHomeOf(env));
   const ofUser = ownDeclaration({ ...user, data: user.layer }, { owner: 'user', path: userConfigPath(home) });
-  const [found, claude] = await Promise.all([
-    findExtensions({ home, userHome, folder }, [...ofUser, ...project.declarations]),
-    claudeLayers(foreignFilesOf(userHome, folder), user.layer),
+  const homes = agentHomesOf(env, userHome);
+  const hasOwnMode = isLayer(user.layer.permissions) && 'mode' in user.layer.permissions;
+  const [found, agentFiles] = await Promise.all([
+    findExtensions({ home, homes, folder }, [...ofUser, ...project.declarations]),
+    readAgentFiles(foreignFilesOf(homes, folder), { homes, userHome, folder }, hasOwnMode),
   ]);
+  const [claude, codex] = [layersOf(agentFiles, 'claude'), layersOf(agentFiles, 'codex')];
 
   const { tightening, rest } = splitByTrust(project.layer);
-  const declared = [...found.toTrust, ...(keyPaths(claude.rest).length > 0 ? [claude.rest] : [])];
+  const declared = [
+    ...found.toTrust,
+    ...[claude.rest, codex.rest].filter((layer) => keyPaths(layer).length > 0),
+  ];
   const gitHelpers = folder === null ? [] : await findGitHelpers(folder);
   const helpers = gitHelpers.map(({ id }) => id);
   const names = [
@@ -113,22 +119,35 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
     systemPrompt: variable(env, 'CAIRN_SYSTEM_PROMPT'),
     refreshCatalog: variable(env, 'CAIRN_NO_CATALOG_REFRESH') ? false : undefined,
   };
-  const ofClaude = [claude.user, claude.tightening, isWaiting ? {} : claude.rest];
-  const layers = [...ofClaude, user.layer, tightening, isWaiting ? {} : rest, variables, flags];
+  const ofOthers = [codex, claude].flatMap((each) => [
+    each.user,
+    each.tightening,
+    isWaiting ? {} : { permissions: each.rest.permissions },
+  ]);
+  const layers = [...ofOthers, user.layer, tightening, isWaiting ? {} : rest, variables, flags];
 
   const config = configSchema.parse(layers.reduce(merge, {}), UNCOMPILED);
   const { warnings, ...extensions } = found.settle(config.disabled, isWaiting);
 
   return {
     config,
-    warnings: [...user.warnings, ...project.warnings, ...claude.warnings, ...warnings],
+    warnings: [
+      ...user.warnings,
+      ...project.warnings,
+      ...agentFiles.flatMap((file) => file.warnings),
+      ...warnings,
+    ],
     gitHelpers: isWaiting ? [] : helpers,
-    extensions: { ...extensions, isTrusted: sources.trust === true || (needsTrust && !isWaiting) },
+    extensions: {
+      ...extensions,
+      agentFiles: isWaiting ? agentFiles.map(withoutPowers) : agentFiles,
+      isTrusted: sources.trust === true || (needsTrust && !isWaiting),
+    },
     untrusted: isWaiting ? { message: whatWaits(names), fingerprint } : null,
     ofFolder: {
       ...found.ofProject,
       fingerprint,
-      settings: { '.cairn': { rest, tightening }, '.claude': claude },
+      settings: { '.cairn': { rest, tightening }, '.claude': claude, '.codex': codex },
       gitHelpers,
       hasWorkflows,
     },
@@ -158,19 +177,25 @@ async function holdsWorkflows(home: string, folder: string): Promise<boolean> {
   );
 }
 
-/** Claude Code's permissions: the user's, and the project's split as our own are. */
-async function claudeLayers(
-  files: ForeignFile[],
-  own: Layer,
-): Promise<Record<'user' | 'tightening' | 'rest', Layer> & { warnings: Phrase[] }> {
-  const found = await readClaudePermissions(files, isLayer(own.permissions) && 'mode' in own.permissions);
+/** One agent's permissions: the user's, and the project's split as our own are. */
+function layersOf(
+  files: AgentFile[],
+  agent: AgentFile['agent'],
+): Record<'user' | 'tightening' | 'rest', Layer> {
   const layerOf = (wanted: Origin['owner']): Layer =>
-    found
-      .flatMap(({ owner, permissions }): Layer[] => (owner === wanted ? [{ permissions }] : []))
+    files
+      .filter((file) => file.agent === agent && file.owner === wanted)
+      .map(({ permissions, powers }): Layer => ({ permissions, ...(wanted === 'project' && powers) }))
       .reduce(merge, {});
 
-  const warnings = found.flatMap((file) => file.warnings);
-  return { user: layerOf('user'), ...splitByTrust(layerOf('project')), warnings };
+  return { user: layerOf('user'), ...splitByTrust(layerOf('project')) };
+}
+
+/** A project's file while the folder is not trusted. */
+function withoutPowers(file: AgentFile): AgentFile {
+  const { ask: _ask, deny: _deny, ...loosening } = file.permissions;
+  const needsTrust = keyPaths(merge(loosening, { ...file.powers })).length > 0;
+  return file.owner === 'project' && needsTrust ? { ...file, powers: {}, isWaiting: true } : file;
 }
 
 interface ProjectFiles extends Omit<ConfigFile, 'lineOf'> {

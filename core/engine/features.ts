@@ -18,6 +18,7 @@ import { LanguageServers } from '../features/language-servers';
 import { Mcp } from '../features/mcp/mcp';
 import { Memories } from '../features/memory/memory';
 import { modelCheck } from '../features/model-check';
+import { otherAgents } from '../features/other-agents';
 import { Plugins } from '../features/plugins/plugins';
 import { Previews } from '../features/preview/previews';
 import { Remotes } from '../features/remotes';
@@ -66,7 +67,7 @@ export function createFeatures(services: Services, host: Host) {
   const mcp = new Mcp(services);
   const schedules = new Schedules(services);
   const previews = new Previews({ ...services, history });
-  const hooks = new Hooks(services);
+  const hooks = new Hooks(services, host.outlivesTurns ?? false);
   const compactor = new Compactor(services, router, [memory.reviewer, hooks]);
   const terminals = new UserTerminals({ ...services, onUsed: (...use) => history.noteUser(...use) });
   const importer = new Importer({
@@ -103,6 +104,7 @@ export function createFeatures(services: Services, host: Host) {
     services.programs,
     worktrees(services),
     briefing(services),
+    otherAgents(services),
     replies(services),
     new Skills(services),
     new Catalog('command', services),

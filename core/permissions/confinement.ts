@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { basename, sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import type { Confinement } from '../sandbox/sandbox';
 import { runsOnlyGit } from './cover';
 import { isFileTouch, type Touch } from './effects';
 import { lastNameTest, matchesPath } from './path-pattern';
 import { isClosed, isGuarded, type Policy } from './policy';
-import { pathRules, pathsOfRules, patternsOfRules } from './rules';
+import { pathRules, pathsOfRules, patternsOfRules, ruleCovers } from './rules';
 import { isDependencyFolder, looksSecret, mayShowSecrets } from './sensitive-paths';
 
 /**
@@ -34,7 +34,19 @@ export function confinementOf(
   const isHidden = (target: string, version?: string): boolean =>
     isGuarded(policy, { kind: 'read', target, version });
 
+  const stateFiles = (policy.stateFiles ?? []).filter((target) =>
+    restrictions.every(
+      (rule) => !ruleCovers(rule, 'restrict', { ...policy, tool: '', touch: { kind: 'write', target } }),
+    ),
+  );
+  const stateFolders = [...new Set(stateFiles.map((path) => dirname(path)))];
+  // A script replaces its file by way of another, whose name starts the same.
+  const isState = (target: string): boolean =>
+    stateFolders.includes(target) ||
+    stateFiles.some((path) => target.startsWith(path) && dirname(target) === dirname(path));
+
   return {
+    stateFolders,
     workspace,
     folders,
     project: policy.project,
@@ -57,6 +69,7 @@ export function confinementOf(
           allow,
           restrictions,
           notSecret,
+          stateFiles,
           policy.links,
           policy.toolchains.length,
         ]),
@@ -67,8 +80,9 @@ export function confinementOf(
     looksSecret,
     mayBeHidden: (target) =>
       mayShowSecrets(target) || policy.links.some(({ real }) => real === target) || isHidden(target),
-    isProtected: (target) => isGuarded(policy, { kind: 'write', target }),
-    isControl: (target) => isGuarded({ ...policy, notSecret: ['*'] }, { kind: 'write', target }),
+    isProtected: (target) => !isState(target) && isGuarded(policy, { kind: 'write', target }),
+    isControl: (target) =>
+      !isState(target) && isGuarded({ ...policy, notSecret: ['*'] }, { kind: 'write', target }),
     // A rule about writing there needs the full search.
     isInstalled: (folder) =>
       isDependencyFolder(basename(folder)) &&

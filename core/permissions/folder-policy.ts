@@ -9,7 +9,7 @@ import { parseUrl } from '../sandbox/destination';
 import type { Sandbox } from '../sandbox/sandbox';
 import { inCopy } from './copy-bounds';
 import { extraFolders } from './extra-folders';
-import { linkedFiles } from './linked-files';
+import { linkedFiles, movedAgentFiles } from './linked-files';
 import { hostOf, localPortOf } from './network';
 import type { Policy } from './policy';
 
@@ -50,7 +50,7 @@ export async function folderPolicy(
     home,
     userHome,
     toolchains: await sandbox.toolchains(mode === 'auto'),
-    links: linkedFiles(userHome, workspace),
+    links: [...linkedFiles(userHome, workspace), ...(await movedAgentFiles(env, userHome))],
     repository: isOurs ? undefined : repositoryAround(workspace, userHome),
     readable: [],
     gitHelpers,

@@ -1,5 +1,7 @@
 import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
+import { agentHomesOf, type Environment } from '../config/home';
+import { realLocation } from '../files/real-path';
 import { holdsSecrets } from './sensitive-paths';
 
 /** A link whose name makes its target a secret or one of the user's settings, as in a folder of dotfiles. */
@@ -36,6 +38,25 @@ export function linkedFiles(userHome: string, workspace: string): LinkedFile[] {
 
   latest = { key, time: Date.now(), links };
   return links;
+}
+
+/** Where a variable has moved another agent's files, they are guarded as they would be in their usual place. */
+export async function movedAgentFiles(env: Environment, userHome: string): Promise<LinkedFile[]> {
+  const [usual, now] = [agentHomesOf({}, userHome), agentHomesOf(env, userHome)];
+  const logins = [
+    ['claude', '.credentials.json'],
+    ['codex', 'auth.json'],
+  ] as const;
+
+  const moved = logins
+    .filter(([agent]) => now[agent] !== usual[agent])
+    .flatMap(([agent, login]) =>
+      ['', login].map(async (name) => {
+        const path = join(now[agent], name);
+        return { link: join(usual[agent], name), real: await realLocation(path).catch(() => path) };
+      }),
+    );
+  return Promise.all(moved);
 }
 
 function entriesOf(folder: string): { entry: Dirent; path: string }[] {

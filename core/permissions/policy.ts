@@ -44,6 +44,8 @@ export interface Policy extends WorkingFolders {
   /** What commands need in order to run. With the system, it is all that `auto` reads elsewhere unasked. */
   toolchains: Toolchain[];
   links: LinkedFile[];
+  /** Guarded files that the plugin's script which is about to run may write in the sandbox. */
+  stateFiles?: string[];
   /** The top of the repository, if the workspace is a part of one. It is open as toolchains are. */
   repository?: string;
   /** The PATH of the session's next command. */

@@ -1,7 +1,10 @@
+import { literally, quoted } from '../config/rule-text';
 import { RULE_SYNTAX } from '../config/schema';
 import type { Touch } from './effects';
 import { matchesPath, patternFor, wholePathOf, type RuleFolders } from './path-pattern';
 import { ruleNamesOf, standsFor } from './tool-names';
+
+export { literally, quoted };
 
 /** A rule that names one of these covers that kind of effect, whichever tool has it. */
 const KINDS = new Map<string, Touch['kind']>([
@@ -105,11 +108,6 @@ export function ruleFor({ tool, touch, workspace }: RuleSubject): string | undef
   }
 }
 
-/** A rule's pattern that matches this text and no other. */
-export function literally(text: string): string {
-  return text.replace(/[\\*]/g, '\\$&');
-}
-
 /**
  * `*.example.com` covers every host under that domain, and not the domain itself. This machine's hosts come
  * with a port, and a pattern without one covers them all.
@@ -134,10 +132,6 @@ function matchesCommand(pattern: string, command: string): boolean {
   return [spaced, requoted].some((each) => matchesWords(each, command));
 }
 
-export function quoted(text: string): string {
-  return /^(?!~)[\p{L}\p{N}_@%+=:,./~^-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 function matchesWords(spaced: string, command: string): boolean {
   return (
     matchesWildcard(spaced, command) ||
@@ -155,7 +149,7 @@ function wildcardParts(pattern: string): string[] {
   return parts;
 }
 
-function matchesWildcard(pattern: string, text: string): boolean {
+export function matchesWildcard(pattern: string, text: string): boolean {
   const [first = '', ...middle] = wildcardParts(pattern);
   const last = middle.pop();
   if (last === undefined) return text === first;

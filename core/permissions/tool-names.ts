@@ -26,6 +26,8 @@ const ALIASES: Alias[] = [
   { name: 'Skill', tools: ['use_skill'] },
   { name: 'Agent', tools: ['agent'] },
   { name: 'Task', tools: ['agent'] },
+  { name: 'AskUserQuestion', tools: ['ask_user'] },
+  { name: 'ExitPlanMode', tools: ['submit_plan'] },
 ];
 
 const BY_NAME = new Map(ALIASES.map((alias) => [alias.name.toLowerCase(), alias]));

@@ -42,7 +42,10 @@ export async function planFiles(
   if (confinement.readOnly?.includes(confinement.workspace))
     return { ...(await survey(confinement, finders, [], async () => {})), tidy: async () => [] };
 
-  const held = await placeholders.hold(await wantedPlaceholders(confinement));
+  const held = await placeholders.hold([
+    ...(await wantedPlaceholders(confinement)),
+    ...(confinement.stateFolders ?? []),
+  ]);
   try {
     return await survey(confinement, finders, held, () => placeholders.drop(held));
   } catch (error) {
@@ -91,6 +94,7 @@ async function survey(
     rulesFor('read', linked ? [linked.commonDir] : []),
     rulesFor('pin', [
       ...layouts.flatMap((layout) => layout.pinned),
+      ...(confinement.stateFolders ?? []),
       ...foldersToPin([...secrets, ...readOnly], workspace),
     ]),
     rulesFor('protect', [

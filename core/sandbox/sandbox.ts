@@ -52,6 +52,8 @@ export interface Confinement {
   isProtected(path: string): boolean;
   /** Whether a command may not even create it. A new secret, such as a copy of `.env.example`, harms nobody. */
   isControl(path: string): boolean;
+  /** Folders of controls that are open for a plugin's state. They cannot be moved, and a new control in one is set aside. */
+  stateFolders?: string[];
   /** What must stay as and where it is, because it could not be brought back. */
   readOnly?: string[];
   /** Whether a `.git` may be written, apart from its controls. Without this, none may. */

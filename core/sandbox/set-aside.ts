@@ -29,9 +29,15 @@ export async function watchMissingControls(
   controls: string[],
   newRepositories: () => Promise<string[]>,
 ): Promise<() => Moved> {
-  const { workspace } = confinement;
+  const { workspace, stateFolders = [] } = confinement;
   const start = Date.now() - CLOCK_SLACK_MS;
-  const before = new Set(await readdir(workspace));
+  const list = async (): Promise<string[]> => {
+    const lists = [workspace, ...stateFolders].map(async (folder) =>
+      ((await unlessMissing(readdir(folder))) ?? []).map((name) => join(folder, name)),
+    );
+    return (await Promise.all(lists)).flat();
+  };
+  const before = new Set(await list());
   const missing: string[] = [];
   const links = new Map<string, string>();
 
@@ -46,11 +52,10 @@ export async function watchMissingControls(
     for (const path of missing) moved.push(...(await setAside(path)));
     for (const [path, target] of links) moved.push(...(await restoreLink(path, target)));
 
-    for (const name of (await unlessMissing(readdir(workspace))) ?? []) {
-      const path = join(workspace, name);
-      if (before.has(name)) continue;
+    for (const path of await list()) {
+      if (before.has(path)) continue;
 
-      if (name === '.git') moved.push(...(await disarmRepository(path)));
+      if (path === join(workspace, '.git')) moved.push(...(await disarmRepository(path)));
       else if (confinement.isControl(path) && !(await isEmptyFolder(path)))
         moved.push(...(await setAside(path)));
     }

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { Phrase } from '../../resources/translations';
 import type { Environment } from '../config/home';
 import type { LoadedConfig } from '../config/layers';
+import type { KnownKeys } from '../config/secret-variables';
 import type { Config } from '../config/schema';
 import { DocumentError } from '../documents/document-error';
 import type { Problem } from '../errors/user-error';
@@ -34,7 +35,7 @@ export interface ToolContext {
   /** Cairn's own folder. */
   home: string;
   /** The settings that the turn began with. */
-  settings: Pick<LoadedConfig, 'config' | 'extensions'> & { folder: string | null };
+  settings: Pick<LoadedConfig, 'config' | 'extensions'> & { folder: string | null; keys?: KnownKeys };
   /** The environment for child processes, with keys removed. */
   env: Environment;
   /** How many bytes of output reach the model. The middle of more is left to a file, so a tool that can page should. */

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { userHomeOf } from '../config/home';
+import { agentHomesOf, userHomeOf } from '../config/home';
 import { watchFolder } from '../files/watch-folder';
 import { onChange, type Source } from '../session/live-view';
 import type { Services } from '../agent/services';
@@ -13,9 +13,9 @@ const MAX_WATCHED = 300;
 
 const AGENT_FOLDER = /^\.(cairn|claude|codex|agents|opencode)$/;
 const IN_TOP_FOLDER = /^\.(cairn|claude|codex|agents|opencode|mcp\.json|claude\.json)$/;
-const KIND_FOLDER = /^(skills|commands|prompts|agents|plugins)$/;
+const KIND_FOLDER = /^(skills|commands|prompts|agents|plugins|rules)$/;
 const IN_AGENT_FOLDER =
-  /^(skills|commands|prompts|agents|plugins|settings.*\.json|hooks\.json|config.*\.(yaml|toml))$/;
+  /^(skills|commands|prompts|agents|plugins|rules|settings.*\.json|hooks\.json|config.*\.(yaml|toml))$/;
 const ANYTHING = /^(?!node_modules$|\.git$)/;
 
 /** How far below a folder such as `plugins` the files of extensions lie. */
@@ -101,7 +101,8 @@ async function foldersToWatch({ home, env }: Services, folder: string | null): P
   };
 
   const agents = await descend([...(folder ? [folder] : []), userHomeOf(env)], IN_TOP_FOLDER, AGENT_FOLDER);
-  let level = await descend([home, ...agents], IN_AGENT_FOLDER, KIND_FOLDER);
+  const { claude, codex } = agentHomesOf(env);
+  let level = await descend([...new Set([home, ...agents, claude, codex])], IN_AGENT_FOLDER, KIND_FOLDER);
   for (let depth = 0; depth <= DEPTH; depth++) level = await descend(level, ANYTHING, ANYTHING);
   return wanted;
 }

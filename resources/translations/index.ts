@@ -47,6 +47,7 @@ import { documentStrings } from './documents';
 import { pdfStrings } from './pdf';
 import { hintStrings } from './hints';
 import { hookStrings } from './hooks';
+import { otherAgentStrings } from './other-agents';
 import { modelCheckStrings } from './model-check';
 import { formStrings } from './forms';
 import { marketplaceStrings } from './marketplaces';
@@ -108,6 +109,7 @@ export const strings = {
   ...storageStrings,
   ...mcpStrings,
   ...hookStrings,
+  ...otherAgentStrings,
   ...hintStrings,
   ...documentStrings,
   ...documentViewStrings,

@@ -1,4 +1,5 @@
 import type { Phrase } from '../../../resources/translations';
+import { givenVariables } from '../../config/other-agents/choices';
 import type { Mode } from '../../config/schema';
 import { lossesOf } from '../../permissions/cover';
 import { changesNothing, type Effects, type Touch } from '../../permissions/effects';
@@ -72,10 +73,14 @@ export async function currentPolicy(turn: Turn, services: GateServices, mode?: M
   ];
   const allow = [...policy.allow, ...root.state.grants, ...turn.grants];
   const network = [...policy.network, ...allowedHostsOf(root)];
-  const variables = services.approval ? {} : services.shells.variablesOf(session, policy.isSandboxed);
+  const own = services.approval ? {} : services.shells.variablesOf(session, policy.isSandboxed);
+  const variables = { ...givenVariables(turn.extensions), ...own };
   return {
     ...policy,
     allow,
+    ask: [...policy.ask, ...turn.limits.ask],
+    deny: [...policy.deny, ...turn.limits.deny],
+    stateFiles: turn.stateFiles,
     network,
     readable,
     searchPath: variables.PATH ?? services.env.PATH,

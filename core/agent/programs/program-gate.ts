@@ -1,4 +1,5 @@
 import type { Environment } from '../../config/home';
+import { programVariables } from '../../config/other-agents/choices';
 import { withoutSecrets } from '../../config/secret-variables';
 import { isInside } from '../../files/real-path';
 import { confinementOf } from '../../permissions/confinement';
@@ -244,12 +245,13 @@ export class ProgramGate implements Feature {
     const readable = own.filter((path) => !rootOf(policy, path) && !isInside(path, policy.userHome));
 
     // It keeps the secrets that its own definition or the user gives it, and none that it would only inherit.
-    const added = Object.keys(launch.env).filter((name) => launch.env[name] !== this.services.env[name]);
+    const inherited = { ...this.services.env, ...programVariables(purpose.settings.extensions) };
+    const added = Object.keys(launch.env).filter((name) => launch.env[name] !== inherited[name]);
     const given = [...added, ...(program.variables ?? []), ...purpose.settings.config.permissions.variables];
 
     return this.services.sandbox.confine(
       {
-        ...confinementOf(policy),
+        ...confinementOf({ ...policy, stateFiles: program.stateFiles }),
         readOnly: program.onlyReads
           ? working
           : await firstAnswer(this.services.features, (each) =>

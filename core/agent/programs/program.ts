@@ -28,6 +28,8 @@ export interface Program {
   writable?: string[];
   /** The variables that its definition sets. */
   variables?: string[];
+  /** Guarded files of the workspace that it may write in the sandbox. */
+  stateFiles?: string[];
   /** In the sandbox it may only read the working folders. */
   onlyReads?: boolean;
   /** In the sandbox it reaches the servers that its session's commands have started. */

@@ -25,20 +25,21 @@ export interface ClaudeMarketplace {
   from?: string;
 }
 
-export function claudeRecordPath(userHome: string): string {
-  return join(userHome, '.claude', 'plugins', 'installed_plugins.json');
+export function claudeRecordPath(claudeHome: string): string {
+  return join(claudeHome, 'plugins', 'installed_plugins.json');
 }
 
 /**
  * The plugins that Claude Code has installed and enabled. A project's settings speak only for those that the
  * user installed for that project, and can turn none of the user's on or off.
  */
-export async function claudePlugins(userHome: string, folder: string | null): Promise<PluginLocation[]> {
-  const record = (await readDataFile(claudeRecordPath(userHome)))?.data.plugins;
+export async function claudePlugins(claudeHome: string, folder: string | null): Promise<PluginLocation[]> {
+  const record = (await readDataFile(claudeRecordPath(claudeHome)))?.data.plugins;
   if (!isLayer(record)) return [];
 
-  const ofUser = await enabledIn(userHome, ['settings.json']);
-  const ofProject = folder === null ? {} : await enabledIn(folder, ['settings.json', 'settings.local.json']);
+  const ofUser = await enabledIn(claudeHome, ['settings.json']);
+  const ofProject =
+    folder === null ? {} : await enabledIn(join(folder, '.claude'), ['settings.json', 'settings.local.json']);
 
   return Object.entries(record).flatMap(([id, value]): PluginLocation[] => {
     // Version 1 of the file has one install for each plugin, and version 2 a list.
@@ -49,7 +50,7 @@ export async function claudePlugins(userHome: string, folder: string | null): Pr
 
     const [name = id, marketplace = ''] = id.split('@');
     const listing = (): Promise<Listing | undefined> =>
-      listingOf(userHome, marketplace, name, install.installPath);
+      listingOf(claudeHome, marketplace, name, install.installPath);
     return [{ source: 'claude', path: install.installPath, name, listing }];
   });
 }
@@ -59,15 +60,15 @@ async function enabledIn(folder: string, names: string[]): Promise<Record<string
 
   for (const name of names) {
     // The reader of hooks reports these files when they are broken.
-    const file = await readDataFile(join(folder, '.claude', name)).catch(() => undefined);
+    const file = await readDataFile(join(folder, name)).catch(() => undefined);
     if (isLayer(file?.data.enabledPlugins)) Object.assign(enabled, file.data.enabledPlugins);
   }
   return enabled;
 }
 
 /** The marketplaces that were added in Claude Code. If its record is broken, there are none. */
-export async function claudeMarketplaces(userHome: string): Promise<ClaudeMarketplace[]> {
-  const path = join(dirname(claudeRecordPath(userHome)), 'known_marketplaces.json');
+export async function claudeMarketplaces(claudeHome: string): Promise<ClaudeMarketplace[]> {
+  const path = join(dirname(claudeRecordPath(claudeHome)), 'known_marketplaces.json');
   const file = await readDataFile(path).catch(() => undefined);
 
   return Object.entries(file?.data ?? {}).flatMap(([name, value]) => {
@@ -87,13 +88,13 @@ export async function catalogAt(path: string): Promise<Catalog | undefined> {
 
 /** A plugin that is a whole marketplace has a copy of the list, which serves if the original has gone. */
 async function listingOf(
-  userHome: string,
+  claudeHome: string,
   marketplace: string,
   name: string,
   installPath: string,
 ): Promise<Listing | undefined> {
-  const known = (await claudeMarketplaces(userHome)).find((each) => each.name === marketplace);
-  const usual = join(dirname(claudeRecordPath(userHome)), 'marketplaces', marketplace);
+  const known = (await claudeMarketplaces(claudeHome)).find((each) => each.name === marketplace);
+  const usual = join(dirname(claudeRecordPath(claudeHome)), 'marketplaces', marketplace);
 
   const catalog = await catalogAt(known?.path ?? usual);
   const listing = catalog && listingIn(catalog, name);

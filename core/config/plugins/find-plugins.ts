@@ -19,7 +19,7 @@ export function installedFolder(home: string): string {
 /** Every plugin there is, in rising order. It never fails, and runs nothing. */
 export async function findPlugins(
   home: string,
-  userHome: string,
+  claudeHome: string,
   folder: string | null,
 ): Promise<{ found: FoundPlugin[]; broken: Extensions['broken'] }> {
   const broken: Extensions['broken'] = [];
@@ -34,7 +34,7 @@ export async function findPlugins(
   // In the user's own home folder, `.cairn` is the home and not a project's.
   const isProject = folder !== null && join(folder, '.cairn') !== (await realLocation(home));
   const locations = await Promise.all([
-    unlessBroken({ owner: 'user', path: claudeRecordPath(userHome) }, claudePlugins(userHome, folder)),
+    unlessBroken({ owner: 'user', path: claudeRecordPath(claudeHome) }, claudePlugins(claudeHome, folder)),
     list('installed', installedFolder(home)),
     list('user', join(home, 'plugins')),
     isProject ? list('project', join(folder, '.cairn', 'plugins')) : [],

@@ -9,6 +9,7 @@ import { keptListing, type Listing } from './catalog';
 import { checkedName, pathWithin, readManifest } from './manifest';
 import { fitted } from './plugin-declaration';
 import { identityOf, sourcesOf, type Description } from './plugin-parts';
+import { unusedParts } from './unused-parts';
 
 export const SCRIPT = /\.m?js$/i;
 
@@ -63,6 +64,7 @@ export function emptyPlugin({ source, path, name = basename(path) }: PluginLocat
     isEnabled: true,
     folders: { skills: [], commands: [], agents: [] },
     problems: [],
+    unhonoured: [],
     declarations: [],
   };
 }
@@ -78,6 +80,12 @@ async function readFolder(plugin: FoundPlugin, described: Description): Promise<
 
   const format = manifest && basename(dirname(manifest.path));
   const dialect = format === '.cairn-plugin' ? 'cairn' : 'claude';
+  plugin.unhonoured = unusedParts(
+    plugin.root,
+    [manifest, listing],
+    dialect === 'claude' && format !== '.codex-plugin',
+  );
+
   // Claude Code runs no `main`, so one that it has installed was not written to be run, nor installed for that.
   if (main !== undefined && (plugin.source !== 'claude' || dialect === 'cairn'))
     [plugin.main] = await locate(plugin, [main]);

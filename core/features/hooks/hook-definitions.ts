@@ -7,16 +7,18 @@ import { phrase, type Detail, type Phrase } from '../../../resources/translation
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Extensions, Origin } from '../../config/declarations';
 import { ruleSchema } from '../../config/schema';
+import type { Unhonoured } from '../../config/unhonoured';
 import { faultOf, inWords } from '../../errors/input-faults';
 import { brokenAt, type Keys } from '../../files/data-file';
 import { standsFor } from '../../permissions/tool-names';
 import { eventNamed, HOOK_EVENTS, traitsOf, type HookEvent } from './hook-events';
+import { inOurNames, turnedOffIn, unhonouredFields } from './other-dialects';
 
 /** For one event in one file. Each is a process, and they run one after another. */
 const MAX_HOOKS = 100;
 
 /** The files of other agents that have hooks in them. A broken `.mcp.json` hides no guard. */
-const MAY_HOLD_HOOKS = /^(settings(\.local)?\.json|hooks\.json|config\.toml)$/i;
+const MAY_HOLD_HOOKS = /^((managed-)?settings(\.local)?\.json|hooks\.json|config\.toml)$/i;
 
 /** Accepts `"30"` for 30. */
 const number = z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), z.number());
@@ -32,6 +34,9 @@ const commandSchema = z.object({
     .default(600),
   priority: number.default(0),
   async: z.boolean().default(false),
+  /** It runs in the background, and sends the model back to work if it blocks. */
+  asyncRewake: z.boolean().default(false),
+  rewakeMessage: z.string().optional(),
   if: ruleSchema.optional(),
 });
 export type HookCommand = z.infer<typeof commandSchema>;
@@ -42,6 +47,9 @@ interface Listed {
   origin: Origin;
   /** The matcher as it was written. */
   pattern: string;
+  /** The file in which its own agent's settings turn it off. */
+  offIn?: string;
+  unhonoured?: Unhonoured[];
 }
 
 interface Attached extends Listed {
@@ -52,7 +60,9 @@ interface Attached extends Listed {
 export type RunnableHook = Attached & HookCommand & { kind: 'command'; dialect: Declaration['dialect'] };
 
 /** A broken definition fails whenever it would have run, so that a typing mistake opens no gate. */
-export type Hook = RunnableHook | (Attached & { kind: 'broken'; problem: Phrase });
+export type Hook =
+  | RunnableHook
+  | (Attached & { kind: 'broken'; problem: Phrase; if?: string; isUnsupported?: true });
 
 export type HookEntry = Hook | (Listed & { kind: 'unsupported'; problem: Phrase });
 
@@ -67,7 +77,7 @@ export function hookEntries(extensions: Extensions): HookEntry[] {
     ...extensions.broken
       .filter(({ path }) => MAY_HOLD_HOOKS.test(basename(path)))
       .map(({ message, ...origin }) => unreadable(origin, message)),
-    ...extensions.declarations.flatMap(entriesIn),
+    ...extensions.declarations.flatMap((declaration) => entriesIn(declaration, extensions)),
   ];
   const entries = [...new Map(all.map((entry) => [entry.name, entry])).values()];
   parsed.set(extensions, entries);
@@ -93,7 +103,7 @@ function faultAt(declaration: Declaration, keys: Keys, detail: string | Detail):
   return brokenAt(declaration.path, declaration.lineOf('hooks', keys), detail).problem.message;
 }
 
-function entriesIn(declaration: Declaration): HookEntry[] {
+function entriesIn(declaration: Declaration, extensions: Extensions): HookEntry[] {
   const { hooks = {} } = declaration;
   const origin = originOf(declaration);
   if (!isLayer(hooks)) return [unreadable(origin, faultAt(declaration, [], hint('hookEvents')))];
@@ -104,11 +114,24 @@ function entriesIn(declaration: Declaration): HookEntry[] {
       const problem = phrase('hook.unknownEvent', { event: key, events: HOOK_EVENTS.join(', ') });
       // Codex keeps its own notes on hooks in a table beside them.
       const isNotes = declaration.dialect === 'codex' && !Array.isArray(groups);
-      return isNotes ? [] : [{ ...listedAs(key, origin, '', 'unknown'), kind: 'unsupported', problem }];
+      return isNotes
+        ? []
+        : [
+            {
+              ...listedAs(key, origin, '', 'unknown'),
+              kind: 'unsupported',
+              problem,
+              offIn: turnedOffIn(declaration, [], extensions),
+            },
+          ];
     }
 
     const written = itemsOf(groups, [key]).flatMap(handlersIn);
-    if (written.length <= MAX_HOOKS) return written.map((each) => entryOf(declaration, event, each));
+    if (written.length <= MAX_HOOKS)
+      return written.map((each) => ({
+        ...entryOf(declaration, event, each),
+        offIn: turnedOffIn(declaration, each.keys, extensions),
+      }));
 
     const problem = faultAt(declaration, [key], hint('manyHooks', { limit: MAX_HOOKS }));
     return [
@@ -160,7 +183,10 @@ function entryOf(
   const listed = listedAs(event, originOf(declaration), pattern, body);
 
   const kind = textOf(type).toLowerCase();
-  if (['prompt', 'agent', 'http', 'mcp_tool'].includes(kind))
+  const isUnsupported = ['prompt', 'agent', 'http', 'mcp_tool'].includes(kind);
+  // Codex itself runs no hook that is a prompt or an agent.
+  const isGuard = event === 'PreToolUse' && (declaration.dialect !== 'codex' || kind === 'mcp_tool');
+  if (isUnsupported && !isGuard)
     return { ...listed, kind: 'unsupported', problem: phrase('hook.unsupportedType', { type: kind }) };
 
   let matches = ANYTHING;
@@ -176,11 +202,35 @@ function entryOf(
   } catch {
     return broken('matcher', hint('pattern'));
   }
+  if (isUnsupported) {
+    const problem = phrase('hook.unsupportedGuard', { type: kind, path: declaration.path });
+    return {
+      ...listed,
+      kind: 'broken',
+      event,
+      matches,
+      problem,
+      isUnsupported,
+      if: ruleSchema.safeParse(fields.if).data,
+    };
+  }
   if (kind !== 'command') return broken('type', hint('command'));
 
-  const { data, error } = commandSchema.safeParse(fields);
+  const { data, error } = commandSchema.safeParse(inOurNames(fields));
   if (!data) return broken(String(error.issues[0]?.path[0]), faultOf(error.issues[0]));
-  return { ...listed, ...data, kind: 'command', event, matches, dialect: declaration.dialect };
+
+  const { dialect, path } = declaration;
+  const unhonoured = unhonouredFields(fields, Object.keys(commandSchema.shape), path);
+  return {
+    ...listed,
+    ...data,
+    async: data.async || data.asyncRewake,
+    kind: 'command',
+    event,
+    matches,
+    dialect,
+    unhonoured,
+  };
 }
 
 function textOf(value: unknown): string {

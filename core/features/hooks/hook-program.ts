@@ -1,26 +1,29 @@
 import { wordsIn, type Program } from '../../agent/programs/program';
+import { stateFilesOf } from '../../agent/programs/state-files';
 import type { Services } from '../../agent/services';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
+import { programVariables } from '../../config/other-agents/choices';
 import { fillPlaceholders, folderVariables } from '../../config/variables';
 import { quoted } from '../../permissions/rules';
 import type { Launch } from '../../sandbox/sandbox';
 import type { Session } from '../../session/session';
 import { childEnvironment } from '../../workspace/child-environment';
 import type { Shell } from '../../workspace/shell';
+import { transcriptPath } from './claude-transcript';
 import type { RunnableHook } from './hook-definitions';
 import { shownCommand } from './hook-states';
 
 /** A hook as the program gate sees it. */
 export async function programOf(
   hook: RunnableHook,
-  { settings: { workspace, keys }, session }: { settings: WorkspaceSettings; session: Session },
+  { settings: { workspace, keys, extensions }, session }: { settings: WorkspaceSettings; session: Session },
   { variables, writable }: { variables?: Environment; writable?: string[] },
   { env: own, shells }: Pick<Services, 'env' | 'shells'>,
 ): Promise<Program> {
   const root = hook.origin.plugin?.root;
   const env = {
-    ...(await shells.withLoginPath(childEnvironment(own, keys))),
+    ...(await shells.withLoginPath(childEnvironment({ ...own, ...programVariables(extensions) }, keys))),
     ...folderVariables(workspace),
     // Cairn may itself have been started by a hook, whose variables are not this one's.
     CLAUDE_PLUGIN_ROOT: root,
@@ -32,14 +35,16 @@ export async function programOf(
   const [program, args] = commandOf(hook, shells.shell, env);
   const launch = { program, args, cwd: workspace, env };
   const line = hook.args ? [program, ...args].map(quoted).join(' ') : hook.command;
+  const words = hook.args ? [program, ...args] : wordsIn(hook.command, env);
 
   return {
     id: `hook:${hook.name}`,
     line: shownCommand(hook, keys),
     launch,
-    words: hook.args ? [program, ...args] : wordsIn(hook.command, env),
+    words,
+    stateFiles: await stateFilesOf(words, root, workspace),
     harmless: ifHarmless(line, shells.shell, launch),
-    readable: [session.root.log.path, session.log.path, ...(root ? [root] : [])],
+    readable: [...[session.root, session].map((each) => transcriptPath(each, hook)), ...(root ? [root] : [])],
     writable,
     joinsSession: true,
   };

@@ -10,6 +10,7 @@ import { errorText } from '../../errors/user-error';
 import { hideKeys } from '../../model/providers';
 import type { Session } from '../../session/session';
 import { clip } from '../../workspace/bounded-text';
+import { transcriptFor } from './claude-transcript';
 import type { Hook, RunnableHook } from './hook-definitions';
 import { traitsOf } from './hook-events';
 import type { HookFailures } from './hook-failures';
@@ -44,6 +45,8 @@ export interface Scene {
   tellModel(text: string): void;
   /** A hook has said `continue: false`. */
   halt(reason: Phrase): void;
+  /** An `asyncRewake` hook has blocked, and the model should go back to work. */
+  wake?(text: string): void;
 }
 
 /** One firing of an event. */
@@ -147,12 +150,19 @@ export class HookRunner {
         : Promise.resolve(failed('hook.tooManyRunning', { limit: MAX_IN_BACKGROUND }));
 
     const work = running
-      .then(({ failure, message, context }) =>
-        this.settle(scene, hook, { failure, message, context, placement }, occasion, {
+      .then(async ({ failure, message, context, decision, reason = '' }) => {
+        await this.settle(scene, hook, { failure, message, context, placement }, occasion, {
           asks: [],
           failures: [],
-        }),
-      )
+        });
+        if (!hook.asyncRewake || decision !== 'block') return;
+
+        const { keys } = scene.settings;
+        const opening =
+          hook.rewakeMessage ?? `A ${hook.event} hook has finished in the background, and objects:`;
+        scene.tellUser('warning', phraseAbout(hook, keys, 'hook.woke', { detail: reason }));
+        scene.wake?.(clip(hideKeys(`${opening}\n${reason}`, keys), MAX_SAID));
+      })
       // It rejects only when the engine closes.
       .catch(() => {})
       .finally(() => this.background.delete(work));
@@ -176,7 +186,9 @@ export class HookRunner {
     const { shells, programs } = this.services;
     const fields = {
       session_id: session.root.id,
-      transcript_path: session.root.log.path,
+      transcript_path: await transcriptFor(session.root, hook, settings.workspace),
+      agent_transcript_path:
+        hook.event === 'SubagentStop' ? await transcriptFor(session, hook, settings.workspace) : undefined,
       cwd: shells.folderOf(session, settings.workspace),
       permission_mode: CLAUDE_MODES[session.state.mode],
       hook_event_name: hook.event,
@@ -247,7 +259,7 @@ export function identityOf({ command, args, async, origin }: RunnableHook): stri
 
 async function wants(hook: Hook, occasion: Occasion): Promise<boolean> {
   if (!hook.matches(occasion.names ?? [])) return false;
-  if (hook.kind === 'broken' || hook.if === undefined) return true;
+  if (hook.if === undefined) return true;
   return (await occasion.fits?.(hook.if)) ?? false;
 }
 

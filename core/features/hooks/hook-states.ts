@@ -15,6 +15,7 @@ export function activeHooks(settings: WorkspaceSettings, event?: HookEvent): Hoo
       (hook) =>
         hook.event === (event ?? hook.event) &&
         !hook.origin.isWaiting &&
+        !hook.offIn &&
         !isDisabled(settings.config, 'hook', hook.name),
     )
     .sort((one, other) => priorityOf(other) - priorityOf(one));
@@ -30,9 +31,17 @@ export function hookStates(
   failures: Record<string, Phrase | undefined>,
 ): ExtensionState[] {
   return hookEntries(settings.extensions).map((entry): ExtensionState => {
-    const { name, origin, pattern } = entry;
+    const { name, origin, pattern, offIn, unhonoured } = entry;
     const runs = entry.kind === 'command' ? shownCommand(entry, settings.keys) : undefined;
-    const state = { kind: 'hook', name, origin, runs, description: pattern || undefined } as const;
+    const state = {
+      kind: 'hook',
+      name,
+      origin,
+      runs,
+      description: pattern || undefined,
+      unhonoured,
+    } as const;
+    if (offIn) return { ...state, status: 'off', detail: phrase('agents.offIn', { path: offIn }) };
     if (entry.kind === 'unsupported') return { ...state, status: 'unsupported', detail: entry.problem };
 
     const detail = entry.kind === 'broken' ? entry.problem : failures[name];
@@ -40,6 +49,8 @@ export function hookStates(
       return { ...state, status: 'off', detail, actions: ['enable'] };
     if (origin.isWaiting)
       return { ...state, status: 'waiting', detail: detail ?? phrase('hook.waiting'), actions: ['disable'] };
+    if (entry.kind === 'broken' && entry.isUnsupported)
+      return { ...state, status: 'unsupported', detail, actions: ['disable'] };
     return { ...state, status: detail ? 'failed' : 'ready', detail, actions: ['disable'] };
   });
 }

@@ -10,7 +10,7 @@ import { callsOf, textOf, type Reply } from '../../model/protocol';
 import type { CallOutcome, TurnEnd } from '../../session/events';
 import type { Session } from '../../session/session';
 import type { Tool, ToolResult } from '../../tools/tool';
-import type { ExtensionServices } from '../../agent/services';
+import type { ExtensionServices, Services } from '../../agent/services';
 import { fireOnCall } from './call-firing';
 import type { HookEvent } from './hook-events';
 import { HookFailures } from './hook-failures';
@@ -18,14 +18,17 @@ import { HookRunner, type Outcome, type Scene } from './hook-runner';
 import { activeHooks, hookStates } from './hook-states';
 import { SessionStarts } from './session-starts';
 import { SessionWatch, type WatchServices } from './session-watch';
+import { WakeUps } from './wake-ups';
 
-/** A Stop hook that ignores `stop_hook_active` would otherwise spend the whole step limit. */
+/** In a row, with no call in between. A Stop hook that ignores `stop_hook_active` would otherwise spend the whole step limit. */
 const MAX_SENT_BACK = 8;
 
 interface TurnState {
   /** Set once a hook has said `continue: false`. */
   halted?: Phrase;
+  /** How often a Stop hook has sent the model back since its last call, and whether one has at all. */
   sentBack: number;
+  wasSentBack?: boolean;
   /** A hook that fails at every call is reported once in a turn. */
   warned: Set<string>;
 }
@@ -37,17 +40,26 @@ export class Hooks implements Feature, CompactionObserver {
   private readonly runner: HookRunner;
   private readonly starts: SessionStarts;
   private readonly watch: SessionWatch;
+  private readonly wakeUps: WakeUps;
 
   private readonly stateOf = perTurn((): TurnState => ({ sentBack: 0, warned: new Set() }));
 
   /** For the model. A note may not come between a reply's calls and their results, so these wait for a request. */
   private readonly unsaid = new WeakMap<Session, string[]>();
 
-  constructor(private readonly services: ExtensionServices & WatchServices) {
+  constructor(
+    private readonly services: ExtensionServices & WatchServices & Pick<Services, 'turns'>,
+    outlivesTurns: boolean,
+  ) {
+    this.wakeUps = new WakeUps(services, outlivesTurns);
     this.failures = new HookFailures(services.home);
     this.runner = new HookRunner(services, this.failures, ({ settings, session }, signal) => ({
       ...this.watch.sceneOf(settings, session, signal),
       tellModel: (text) => this.keep(session, text),
+      wake: (text) => {
+        this.keep(session.root, text);
+        this.wakeUps.wake(session.root);
+      },
     }));
     this.starts = new SessionStarts(this.runner, services);
     this.watch = new SessionWatch(this.runner, services);
@@ -59,6 +71,7 @@ export class Hooks implements Feature, CompactionObserver {
 
   beforeTurn(turn: Turn): Promise<void> {
     this.watch.see(turn);
+    this.wakeUps.beforeTurn(turn);
     return this.starts.beforeTurn(turn);
   }
 
@@ -94,9 +107,9 @@ export class Hooks implements Feature, CompactionObserver {
     return message && { outcome: 'limit', problem: { message, remedy: 'retry' } };
   }
 
-  beforeRequest({ session, number }: Turn): void {
-    for (const text of this.unsaid.get(session)?.splice(0) ?? [])
-      session.log.append({ type: 'context.nudge', turn: number, text });
+  beforeRequest(turn: Turn): void {
+    this.wakeUps.heard(turn.session);
+    this.logUnsaid(turn);
   }
 
   beforeCall(turn: Turn, tool: Tool, args: unknown, ids: RanCall['ids']): Promise<CallReview | undefined> {
@@ -124,16 +137,20 @@ export class Hooks implements Feature, CompactionObserver {
   }
 
   async afterReply(turn: Turn, { blocks }: Reply): Promise<'again' | undefined> {
-    const block = callsOf(blocks).length === 0 && (await this.stop(turn, textOf(blocks))).block;
+    const state = this.stateOf(turn);
+    if (callsOf(blocks).length > 0) return void (state.sentBack = 0);
+    if (!state.halted && this.wakeUps.takes(turn.session)) return 'again';
+
+    const { block } = await this.stop(turn, textOf(blocks));
     if (!block) return undefined;
 
-    const state = this.stateOf(turn);
     if (state.halted || state.sentBack >= MAX_SENT_BACK) {
       notify(turn, 'warning', state.halted ?? phrase('hook.keepsBlocking', { count: MAX_SENT_BACK }));
       return undefined;
     }
 
     state.sentBack++;
+    state.wasSentBack = true;
     notify(turn, 'warning', { ...block.message, key: phrase('hook.sentBack').key });
     this.keep(turn.session, `A hook says that you are not done, so go on.\n${block.reason}`.trim());
     return 'again';
@@ -143,7 +160,7 @@ export class Hooks implements Feature, CompactionObserver {
   async afterTurn(turn: Turn, { output }: TurnEnd): Promise<void> {
     const block = output !== undefined && (await unlessStopped(turn, this.stop(turn, output)))?.block;
     if (block) notify(turn, 'warning', { ...block.message, key: phrase('hook.says').key });
-    this.beforeRequest(turn);
+    this.logUnsaid(turn);
   }
 
   async beforeCompaction(turn: Turn, why: CompactionCause): Promise<void> {
@@ -164,7 +181,9 @@ export class Hooks implements Feature, CompactionObserver {
     this.beforeRequest(turn);
   }
 
-  beforeDelete(sessionId: string): Promise<void> {
+  async beforeDelete(sessionId: string): Promise<void> {
+    const session = await this.services.sessions.get(sessionId).catch(() => undefined);
+    if (session) this.wakeUps.forget(session);
     return this.watch.onDelete(sessionId);
   }
 
@@ -192,12 +211,12 @@ export class Hooks implements Feature, CompactionObserver {
   }
 
   private stop(turn: Turn, answer: string): Promise<Outcome> {
-    const fields = { stop_hook_active: this.stateOf(turn).sentBack > 0, last_assistant_message: answer };
+    const isActive = this.stateOf(turn).wasSentBack ?? this.wakeUps.hasWoken(turn.session);
+    const fields = { stop_hook_active: isActive, last_assistant_message: answer };
     if (!turn.delegation) return this.fire(turn, 'Stop', fields);
 
     const { kind } = turn.delegation;
-    const ofAgent = { agent_type: kind, agent_transcript_path: turn.session.log.path };
-    return this.fire(turn, 'SubagentStop', { ...fields, ...ofAgent }, kind);
+    return this.fire(turn, 'SubagentStop', { ...fields, agent_type: kind }, kind);
   }
 
   private fire(turn: Turn, event: HookEvent, fields: object, name = ''): Promise<Outcome> {
@@ -228,6 +247,11 @@ export class Hooks implements Feature, CompactionObserver {
   /** A hook that stops one subagent stops its parent, and so the others. */
   private haltOf(turn: Turn): Phrase | undefined {
     return this.stateOf(ancestorsOf(turn).at(-1)?.parent ?? turn).halted;
+  }
+
+  private logUnsaid({ session, number }: Turn): void {
+    for (const text of this.unsaid.get(session)?.splice(0) ?? [])
+      session.log.append({ type: 'context.nudge', turn: number, text });
   }
 
   private keep(session: Session, text: string): void {

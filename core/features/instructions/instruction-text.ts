@@ -64,17 +64,17 @@ export async function loadInstructions(
     if (visited.has(path) || isKnown(path) || parts.length > MAX_FILES) return;
     visited.add(path);
 
-    const body = await bodyOf(path, depth > 0).catch(unreadable);
+    const body = file.body ?? (await bodyOf(path, depth > 0).catch(unreadable));
     const isCopy = parts.some((other) => other.body === body && covers(other, { ...file, path }));
     if (body === '' || isCopy) return;
 
     parts.push({ ...file, path, body });
     if (depth === MAX_IMPORT_DEPTH) return;
     for (const imported of await importsOf(body, path, sourceFolders))
-      await add({ ...file, path: imported }, depth + 1);
+      await add({ ...file, body: undefined, path: imported }, depth + 1);
   };
 
-  for (const file of files) {
+  for (const file of files.filter(({ isManual }) => !isManual)) {
     await add(file, 0).catch((error: unknown) => {
       if (!isKnown(file.path)) parts.push({ ...file, body: unreadable(error) });
     });

@@ -1,10 +1,12 @@
-import { relative, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import { phrase } from '../../../resources/translations';
-import { isInScope, projectFilesIn, userFiles, type InstructionFile } from './instruction-files';
+import { isInScope, MAX_FILES, projectFilesIn, userFiles, type InstructionFile } from './instruction-files';
 import { hasSection, loadInstructions, type Section } from './instruction-text';
+import type { ExtensionState } from '../../agent/extension-state';
 import { foldersDown, instructionFoldersOf, type InstructionFolders } from '../../agent/instruction-folders';
 import { describeStack } from './tech-stack';
 import { bytesWithin } from '../../agent/token-budget';
+import { agentHomesOf } from '../../config/home';
 import { isInside, realLocation, shortPath } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
 import { folderPolicy, type PolicySources } from '../../permissions/folder-policy';
@@ -27,7 +29,8 @@ export async function instructionFoldersIn(
   settings: WorkspaceSettings,
   sources: PolicySources,
 ): Promise<InstructionFolders> {
-  return instructionFoldersOf(await folderPolicy(sources, settings, settings.workspace, 'normal'));
+  const policy = await folderPolicy(sources, settings, settings.workspace, 'normal');
+  return instructionFoldersOf(policy, agentHomesOf(sources.env, policy.userHome), settings.extensions);
 }
 
 /** The user's and the project's instructions: in the prompt, and as notes where they come to apply later. */
@@ -48,6 +51,12 @@ export function instructions(sources: PolicySources): Feature {
   };
 
   return {
+    async inspect(settings) {
+      const search = new Search(await instructionFoldersIn(settings, sources));
+      const files = [...(await search.ofUser()), ...(await search.ofProject())];
+      return Promise.all(files.slice(0, MAX_FILES).map((file) => stateOf(file, search.sourceFolders)));
+    },
+
     async promptSections(turn) {
       const search = await searchOf(turn);
       return standing(turn, search, [...(await search.ofUser()), ...(await search.ofProject())]);
@@ -87,6 +96,23 @@ export function instructions(sources: PolicySources): Feature {
       }
       return undefined;
     },
+  };
+}
+
+/** Loads a file as a turn would, to learn whether it or one of its imports is withheld or cut. */
+async function stateOf(file: InstructionFile, sourceFolders: InstructionFolders): Promise<ExtensionState> {
+  const { path, owner, scope, isManual } = file;
+  const name = basename(path);
+  const { warnings } = await loadInstructions([file], sourceFolders, AT_START[1]);
+
+  return {
+    kind: 'instructions',
+    name,
+    origin: { owner, path },
+    status: isManual ? 'off' : 'ready',
+    description: scope?.patterns.join(', '),
+    detail: isManual ? phrase('lost.manualRule') : undefined,
+    unhonoured: warnings.map((reason) => ({ name, path, reason })),
   };
 }
 

@@ -5,11 +5,14 @@ import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import { isLayer } from '../../config/config-file';
 import type { Declaration, Origin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
+import { programVariables } from '../../config/other-agents/choices';
+import type { Unhonoured } from '../../config/unhonoured';
 import { problemOf } from '../../errors/user-error';
 import { brokenAt } from '../../files/data-file';
 import { define, type Definition } from './definition';
-import { parseEntry, type Fault } from './entry';
+import { parseEntry, unhonouredFields, type Fault } from './entry';
 import { prefixesOf } from './names';
+import { turnedOffIn } from './other-switches';
 import { describeEntry } from './secrets';
 import { Variables } from './variables';
 
@@ -18,6 +21,7 @@ interface Described {
   origin: Origin;
   description?: string;
   runs?: string;
+  unhonoured?: Unhonoured[];
 }
 
 export interface UsableServer extends Described {
@@ -29,8 +33,8 @@ export interface UsableServer extends Described {
 export type DeclaredServer =
   | UsableServer
   | (Described & { status: 'waiting' })
-  /** `isOffInFile` means that its own entry says so, which our switch cannot undo. */
-  | (Described & { status: 'off'; isOffInFile: boolean })
+  /** `offIn` is the file that says so, where our switch cannot undo it. */
+  | (Described & { status: 'off'; offIn?: string })
   /** To find a line means parsing the file again, which a turn has no need of. */
   | (Described & { status: 'failed'; problem: () => Phrase });
 
@@ -75,26 +79,30 @@ function readServer(
   name: string,
   prefix: string,
   declaration: Declaration,
-  { folder, keys, config }: WorkspaceSettings,
+  { folder, keys, config, extensions }: WorkspaceSettings,
   { home, env }: Sources,
 ): DeclaredServer {
-  const entry = parseEntry(isLayer(declaration.mcpServers) ? declaration.mcpServers[name] : undefined);
+  const written = isLayer(declaration.mcpServers) ? declaration.mcpServers[name] : undefined;
+  const entry = parseEntry(written);
   const described: Described = {
     name,
     origin: originOf(declaration),
     ...(!('detail' in entry) && { description: entry.description, runs: describeEntry(entry, keys) }),
+    unhonoured: unhonouredFields(written, declaration.path),
   };
   const failed = (problem: () => Phrase): DeclaredServer => ({ ...described, status: 'failed', problem });
   const faulty = (fault: Fault): DeclaredServer =>
     failed(() => problemAt(declaration, [name, ...fault.keys], fault.detail));
 
+  const offIn = 'detail' in entry ? undefined : turnedOffIn(name, entry, declaration, extensions);
+  if (offIn) return { ...described, status: 'off', offIn };
   if (declaration.isWaiting) return { ...described, status: 'waiting' };
-  if (isDisabled(config, 'mcp', name)) return { ...described, status: 'off', isOffInFile: false };
+  if (isDisabled(config, 'mcp', name)) return { ...described, status: 'off' };
   if ('detail' in entry) return faulty(entry);
-  if (entry.disabled || !entry.enabled) return { ...described, status: 'off', isOffInFile: true };
+  if (entry.disabled || !entry.enabled) return { ...described, status: 'off', offIn: declaration.path };
 
   const around = {
-    env,
+    env: { ...env, ...programVariables(extensions) },
     keys,
     folder,
     workspace: serverFolder(home, folder),

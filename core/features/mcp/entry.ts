@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { hint } from '../../../resources/translations/hints';
 import { phrase, type Detail } from '../../../resources/translations';
 import { isLayer } from '../../config/config-file';
+import { unhonouredKeys, type Unhonoured } from '../../config/unhonoured';
 import { faultOf } from '../../errors/input-faults';
 
 /** A timer cannot hold more than 24 days, and nobody waits for one. */
@@ -91,6 +92,20 @@ export function parseEntry(written: unknown): Entry | Fault {
   if (type === 'stdio' && !command) return { keys: [], detail: phrase('hint.command') };
   if (type && type !== 'stdio' && !url) return { keys: [], detail: phrase('hint.url') };
   return entry;
+}
+
+/** These only describe a server, or ask for what Cairn does anyway. */
+const COSMETIC =
+  'name title note icons required alwaysLoad supports_parallel_tool_calls oauth_resource $* _*';
+
+export function unhonouredFields(written: unknown, path: string): Unhonoured[] | undefined {
+  const known = `${Object.keys(entrySchema.shape).join(' ')} ${COSMETIC}`;
+  const lost = unhonouredKeys(isLayer(written) ? Object.keys(written) : [], path, known, [
+    ['tools default_tools_approval_mode', 'lost.toolApproval', 'guard'],
+    ['autoApprove alwaysAllow', 'lost.toolApproval'],
+    ['headersHelper timeout', 'lost.noSuchThing'],
+  ]);
+  return lost.length > 0 ? lost : undefined;
 }
 
 export function isProgram({ type, command }: Entry): boolean {

@@ -183,18 +183,20 @@ export class Mcp implements Feature {
     { pool, declared }: Pooled,
     probes: boolean,
   ): Promise<ExtensionState> {
-    const { name, origin, description, runs } = declared;
-    const state = { kind: 'mcp', name, origin, description, runs } as const;
+    const { name, origin, description, runs, unhonoured } = declared;
+    const state = { kind: 'mcp', name, origin, description, runs, unhonoured } as const;
     const remove = origin.path === userConfigPath(this.services.home) ? (['remove'] as const) : [];
 
     if (declared.status === 'waiting') return { ...state, status: 'waiting' };
     if (declared.status === 'failed')
       return { ...state, status: 'failed', detail: declared.problem(), actions: ['disable', ...remove] };
-    if (declared.status === 'off' && declared.isOffInFile)
+    if (declared.status === 'off' && declared.offIn)
       return {
         ...state,
         status: 'off',
-        detail: phrase('mcp.offInFile', { path: origin.path }),
+        detail: phrase(declared.offIn === origin.path ? 'mcp.offInFile' : 'agents.offIn', {
+          path: declared.offIn,
+        }),
         actions: [...remove],
       };
 

@@ -11,6 +11,7 @@ import { unlessAborted } from '../../errors/unless-aborted';
 import type { KnownKeys } from '../../config/secret-variables';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
+import { programVariables } from '../../config/other-agents/choices';
 import { childEnvironment } from '../../workspace/child-environment';
 import type { StartedChild } from '../../workspace/child-process';
 import type { ExtensionServices, Services } from '../../agent/services';
@@ -103,7 +104,8 @@ export class Server {
     if (target.transport !== 'stdio') return;
 
     const { home, env, shells, programs } = this.services;
-    const inherited = await shells.withLoginPath(childEnvironment(env, this.keys));
+    const given = programVariables(purpose.settings.extensions);
+    const inherited = await shells.withLoginPath(childEnvironment({ ...env, ...given }, this.keys));
     const settings = { ...purpose.settings, workspace: serverFolder(home, purpose.settings.folder) };
     const program = programOf(this.declared, target, inherited, home);
     const placement = await programs.place(program, { ...purpose, settings });

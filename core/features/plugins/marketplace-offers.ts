@@ -1,6 +1,6 @@
 import type { Phrase } from '../../../resources/translations';
 import type { Plugin } from '../../config/declarations';
-import { userHomeOf } from '../../config/home';
+import { agentHomesOf } from '../../config/home';
 import { folderOf, type Catalog, type Entry } from '../../config/plugins/catalog';
 import { findPlugins } from '../../config/plugins/find-plugins';
 import { pathWithin, readManifest } from '../../config/plugins/manifest';
@@ -44,7 +44,7 @@ export type Looks = Map<string, Pick<Offer, 'description' | 'state'>>;
 
 /** Reads only what is on disk. A marketplace that is broken hides no other. */
 export async function browseMarketplaces(homes: Homes, looks: Looks = new Map()): Promise<Shelf[]> {
-  const { found } = await findPlugins(homes.home, userHomeOf(homes.env), null);
+  const { found } = await findPlugins(homes.home, agentHomesOf(homes.env).claude, null);
 
   const shelves = (await allMarketplaces(homes)).map(async (marketplace): Promise<Shelf> => {
     const { name, from, ref, path, isClaudes } = marketplace;

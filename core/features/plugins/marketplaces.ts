@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { userHomeOf, type Environment } from '../../config/home';
+import { agentHomesOf, type Environment } from '../../config/home';
 import type { Catalog } from '../../config/plugins/catalog';
 import { catalogAt, claudeMarketplaces } from '../../config/plugins/claude-plugins';
 import { UserError } from '../../errors/user-error';
@@ -46,7 +46,7 @@ export function isNamed(wanted: string): (one: { name: string }) => boolean {
 /** Those added here, then those of Claude Code that have other names. */
 export async function allMarketplaces({ home, env }: Homes): Promise<Marketplace[]> {
   const { marketplaces: own } = await marketplaceStore(home).read();
-  const claudes = await claudeMarketplaces(userHomeOf(env));
+  const claudes = await claudeMarketplaces(agentHomesOf(env).claude);
 
   return [
     ...own.map((each) => ({ ...each, path: each.path ?? join(copiesFolder(home), each.name) })),

@@ -30,6 +30,7 @@ export function stateOf(plugin: Plugin, { declarations }: Extensions, exports?: 
     detail: problem ?? remarkOn(plugin, exports),
     provides,
     actions,
+    ...(plugin.unhonoured.length > 0 && { unhonoured: plugin.unhonoured }),
   };
 }
 

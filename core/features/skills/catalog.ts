@@ -3,13 +3,10 @@ import { isDisabled, type ExtensionState } from '../../agent/extension-state';
 import { instructionFoldersIn } from '../instructions';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { SlashCommand } from '../../agent/slash-command';
-import { UserError } from '../../errors/user-error';
 import type { PolicySources } from '../../permissions/folder-policy';
 import { discover, type PromptKind } from './discovery';
+import { expand } from './expansion';
 import { slashName, type Found, type PromptFile } from './prompt-file';
-import { fillIn } from './template';
-
-const MAX_INLINE_COMMANDS = 20;
 
 /** The skills, or the Markdown commands, of each workspace. They are looked for once in a turn. */
 export class Catalog {
@@ -50,13 +47,17 @@ export class Catalog {
         detail: message,
       })),
       ...files.map((file): ExtensionState => {
-        const { name, origin } = file;
+        const { name, origin, offIn, unhonoured } = file;
+        if (offIn)
+          return { kind, name, origin, status: 'off', detail: phrase('agents.offIn', { path: offIn }) };
+
         const isOff = this.isOff(settings, file);
         return {
           kind,
           name,
           origin,
           detail: describe(file),
+          ...(unhonoured.length > 0 && { unhonoured }),
           status: isOff ? 'off' : 'ready',
           actions: [isOff ? 'enable' : 'disable'],
         };
@@ -64,8 +65,8 @@ export class Catalog {
     ];
   };
 
-  private isOff({ config }: WorkspaceSettings, { name }: PromptFile): boolean {
-    return isDisabled(config, this.kind, name);
+  private isOff({ config }: WorkspaceSettings, { name, offIn }: PromptFile): boolean {
+    return offIn !== undefined || isDisabled(config, this.kind, name);
   }
 }
 
@@ -76,7 +77,7 @@ function describe({ name, description, origin }: PromptFile): Phrase {
 }
 
 function commandFor(file: PromptFile): SlashCommand {
-  const { name, argumentHint, folder, agent, origin } = file;
+  const { name, argumentHint, origin } = file;
   const isOurs = origin.owner === 'built-in' && !origin.plugin;
 
   return {
@@ -84,28 +85,6 @@ function commandFor(file: PromptFile): SlashCommand {
     name: slashName(name),
     description: describe(file),
     argument: argumentHint && !isOurs ? plain(argumentHint) : phrase('slash.details'),
-
-    async expand(turn, argument, runCommands) {
-      const { parts } = fillIn(file, argument);
-      const commands = parts.flatMap((part) => ('command' in part ? part.command : []));
-      if (commands.length > MAX_INLINE_COMMANDS)
-        throw new UserError(
-          'slash.tooManyInline',
-          { path: origin.path, limit: MAX_INLINE_COMMANDS },
-          'settings',
-        );
-
-      turn.grants.push(...file.allowedTools);
-      const outputs = commands.length > 0 ? await runCommands(commands) : [];
-      const text = parts.map((part) => ('text' in part ? part.text : outputs.shift())).join('');
-
-      return [
-        ...(agent
-          ? [`Hand all of this to a subagent of type "${agent}" with the agent tool, and report its result.`]
-          : []),
-        ...(folder ? [`Skill ${name}. Follow it. Its files are in ${folder}.`] : []),
-        text.trim(),
-      ].join('\n\n');
-    },
+    expand: (turn, argument, run) => expand(file, turn, argument, run),
   };
 }

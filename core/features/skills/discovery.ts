@@ -13,6 +13,7 @@ import {
 import { problemOf, UserError } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
 import { readText } from '../../files/text-file';
+import { withOtherSwitches } from './other-switches';
 import { byName, parsePromptFile, type Found, type PromptFile } from './prompt-file';
 
 const MAX_MEGABYTES = 1;
@@ -43,12 +44,11 @@ interface Source extends Origin {
 function sourcesOf(kind: PromptKind, sourceFolders: InstructionFolders, plugins: Plugin[]): Source[] {
   const plural = `${kind}s` as const;
   const { userHome, home } = sourceFolders.policy;
+  const { homes } = sourceFolders;
 
-  const others = kind === 'command' ? ['.config/opencode/commands', '.codex/prompts'] : [];
-  const ofUser = [
-    ...others.map((name) => join(userHome, name)),
-    ...sourceFolders.user.map((folder) => join(folder, plural)),
-  ];
+  const others =
+    kind === 'command' ? [join(userHome, '.config/opencode/commands'), join(homes.codex, 'prompts')] : [];
+  const ofUser = [...others, ...sourceFolders.user.map((folder) => join(folder, plural))];
   const ofProject = sourceFolders.project
     .flatMap((folder) => ['.opencode', ...AGENT_FOLDERS].map((name) => join(folder, name, plural)))
     .filter((folder) => !ofUser.includes(folder));
@@ -58,7 +58,11 @@ function sourcesOf(kind: PromptKind, sourceFolders: InstructionFolders, plugins:
     (folder: string): Source => {
       const agent = dirname(folder) === home ? '.cairn' : basename(dirname(folder));
       if (agent === '.cairn') return { owner, path: folder };
-      return { owner, path: folder, firstArgument: agent === '.claude' ? 0 : 1 };
+      return {
+        owner,
+        path: folder,
+        firstArgument: agent === '.claude' || dirname(folder) === homes.claude ? 0 : 1,
+      };
     };
   return [
     ...pluginFolders(plugins, plural),
@@ -97,7 +101,7 @@ export async function discover(
           firstArgument,
           folder: kind === 'skill' ? home : undefined,
         });
-        if (file) files.push(file);
+        if (file) files.push(await withOtherSwitches(file, sourceFolders));
       } catch (error) {
         problems.push({ name, origin, message: problemOf(error).message });
       }

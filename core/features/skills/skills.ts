@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { phrase } from '../../../resources/translations';
-import { notify, perTurn, type Turn } from '../../agent/turn';
+import { ancestorsOf, notify, perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 import { nameIndex } from '../../agent/name-index';
 import { isInside } from '../../files/real-path';
@@ -10,6 +10,7 @@ import type { Session } from '../../session/session';
 import { defineTool, ToolError, type ToolResult } from '../../tools/tool';
 import { clip } from '../../workspace/bounded-text';
 import { Catalog } from './catalog';
+import { pluginsUsedIn, takeUp } from './expansion';
 import type { PromptFile } from './prompt-file';
 import { fillIn } from './template';
 
@@ -28,8 +29,11 @@ export class Skills implements Feature {
       subject: ({ name }) => name,
       // Discovery has held each file against the rules.
       effects: ({ name }) => ({ names: [name] }),
-      run: async ({ name, args }, { session }) =>
-        handOver(name, args, (await this.offered.get(session)) ?? []),
+      run: async ({ name, args }, { session }) => {
+        const turn = this.turns.get(session);
+        if (!turn) throw new ToolError('There are no skills here.');
+        return handOver(name, args, await this.offeredIn(turn), turn);
+      },
     }),
   ];
 
@@ -37,14 +41,9 @@ export class Skills implements Feature {
   readonly inspect: Catalog['inspect'];
   private readonly catalog: Catalog;
 
-  /** What each session's latest turn found, for the tool, which sees no turn. */
-  private readonly offered = new WeakMap<Session, Promise<PromptFile[]>>();
-
-  private readonly offeredIn = perTurn((turn) => {
-    const found = this.find(turn);
-    this.offered.set(turn.session, found);
-    return found;
-  });
+  /** Each session's running turn, for the tool, which sees none. */
+  private readonly turns = new WeakMap<Session, Turn>();
+  private readonly offeredIn = perTurn((turn) => this.find(turn));
 
   constructor(private readonly sources: PolicySources) {
     this.catalog = new Catalog('skill', sources);
@@ -56,7 +55,18 @@ export class Skills implements Feature {
   readonly readableFolders = async (turn: Turn): Promise<string[]> =>
     (await this.catalog.enabled(turn))
       .flatMap(({ folder }) => folder ?? [])
+      .concat(
+        [turn, ...ancestorsOf(turn).map(({ parent }) => parent)].flatMap((each) => [...pluginsUsedIn(each)]),
+      )
       .filter((folder) => !isInside(folder, this.sources.home));
+
+  beforeTurn(turn: Turn): void {
+    this.turns.set(turn.session, turn);
+  }
+
+  afterTurn({ session }: Turn): void {
+    this.turns.delete(session);
+  }
 
   async notes(turn: Turn): Promise<Record<string, string>> {
     // A subagent may have been given no way to load one.
@@ -76,15 +86,17 @@ export class Skills implements Feature {
   }
 }
 
-function handOver(written: string, argument: string, skills: PromptFile[]): ToolResult {
+function handOver(written: string, argument: string, skills: PromptFile[], turn: Turn): ToolResult {
   const skill = skills.find(({ name }) => name.toLowerCase() === written.toLowerCase());
   if (!skill) {
     const names = skills.map((each) => each.name).join(', ') || 'none';
     throw new ToolError(`There is no skill named "${clip(written, 80)}". The skills are: ${names}.`);
   }
 
+  takeUp(skill, turn);
+
   // The model can run an inline command itself, and the gate then judges it like any other.
-  const { parts } = fillIn(skill, argument);
+  const { parts } = fillIn(skill, argument, turn);
   const text = parts
     .map((part) => ('text' in part ? part.text : `(run \`${part.command}\` for this)`))
     .join('');

@@ -1,11 +1,13 @@
 import { readdir } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import { phrase, type Phrase } from '../../../resources/translations';
-import { MODE_NAMES } from '../../config/claude-permissions';
+import { MODE_NAMES } from '../../config/other-agents/claude-permissions';
 import type { Origin } from '../../config/declarations';
-import { userHomeOf, type Environment } from '../../config/home';
+import { agentHomesOf, type Environment } from '../../config/home';
+import { askRulesFor, lostHooks } from '../../config/other-agents/front-hooks';
 import { pluginFolders } from '../../config/plugins/find-plugins';
 import { RULE_SYNTAX } from '../../config/schema';
+import { unfilledPlaceholders, unhonouredKeys, type Unhonoured } from '../../config/unhonoured';
 import { fillPlaceholders, folderVariables } from '../../config/variables';
 import { problemOf, unlessMissing, UserError } from '../../errors/user-error';
 import { listField, readFrontMatter, textField } from '../../files/front-matter';
@@ -22,7 +24,11 @@ const MAX_DESCRIPTION = 200;
 const NAME = /^[\p{L}\p{N}_ .:-]{1,64}$/u;
 
 /** Claude Code's short names are no model's name at any provider. */
-const MODEL_NICKNAMES = /^(sonnet|opus|haiku)$/i;
+const MODEL_NICKNAMES = /^(sonnet|opus|haiku|fable)$/i;
+
+/** What is read, what is only for show, and the words that start lines of the examples in a description. */
+const PASSED = `name description tools disallowedtools permissionmode maxturns model provider hooks
+  color effort version author tags background initialprompt context user assistant example examples`;
 
 export interface AgentCatalog {
   /** By name in lower case. */
@@ -36,7 +42,7 @@ export async function loadAgentTypes(
   { home, env }: { home: string; env: Environment },
   { workspace, extensions }: WorkspaceSettings,
 ): Promise<AgentCatalog> {
-  const ofUser = [join(userHomeOf(env), '.claude', 'agents'), join(home, 'agents')];
+  const ofUser = [join(agentHomesOf(env).claude, 'agents'), join(home, 'agents')];
   const ofProject = ['.claude', '.cairn'].map((name) => join(workspace, name, 'agents'));
   const sources = [
     ...pluginFolders(extensions.plugins, 'agents'),
@@ -117,7 +123,21 @@ async function readAgentFile(path: string, isUsers: boolean): Promise<AgentType>
     maxSteps: field('maxTurns', '20', countOf),
     // Where requests go is never a project's choice.
     model: isUsers ? modelOf(fields) : undefined,
+    ask: askRulesFor(fields.hooks),
+    unhonoured: [...unhonouredIn(fields, path, isUsers), ...unfilledPlaceholders(body, path)],
   };
+}
+
+function unhonouredIn(fields: Record<string, unknown>, path: string, isUsers: boolean): Unhonoured[] {
+  const losesModel = !isUsers && typeof modelOf(fields) === 'object';
+  return [
+    ...lostHooks(fields.hooks, path),
+    ...(losesModel ? [{ name: 'model', path, reason: phrase('lost.model') }] : []),
+    ...unhonouredKeys(Object.keys(fields), path, PASSED, [
+      ['isolation', 'lost.noSuchThing', 'guard'],
+      ['skills mcpservers memory', 'lost.noSuchThing'],
+    ]),
+  ];
 }
 
 function nameOf(value: unknown): string | undefined {

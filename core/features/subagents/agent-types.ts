@@ -1,4 +1,5 @@
 import type { Mode, ModelChoice } from '../../config/schema';
+import type { Unhonoured } from '../../config/unhonoured';
 import { standsFor } from '../../permissions/tool-names';
 
 /** A kind of subagent. Whatever it says can only narrow what its parent has. */
@@ -10,6 +11,9 @@ export interface AgentType {
   /** With no list, it has the parent's tools. */
   tools?: string[];
   disallowedTools?: string[];
+  /** Ask rules, in place of the hooks that its file has. */
+  ask?: string[];
+  unhonoured?: Unhonoured[];
   mode?: Mode;
   maxSteps?: number;
   /** `inherit` is the parent's model, also where routing names one for subagents. */

@@ -78,7 +78,11 @@ function configFor(config: Config, type: AgentType): Config {
     systemPrompt: [systemPrompt, role.trim(), type.prompt].filter(Boolean).join('\n\n'),
     maxSteps: Math.min(maxSteps, type.maxSteps ?? Infinity),
     routing: type.model === 'inherit' ? { ...routing, subagent: { fallbacks: [] } } : routing,
-    permissions: { ...permissions, deny: [...permissions.deny, ...denyRulesOf(type)] },
+    permissions: {
+      ...permissions,
+      ask: [...permissions.ask, ...(type.ask ?? [])],
+      deny: [...permissions.deny, ...denyRulesOf(type)],
+    },
   };
 }
 

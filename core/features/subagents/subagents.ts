@@ -102,12 +102,13 @@ export class Subagents implements Feature {
         detail,
       })),
       ...[...types.values()].map(
-        ({ name, description, origin = { owner: 'built-in', path: '' } }): ExtensionState => ({
+        ({ name, description, unhonoured, origin = { owner: 'built-in', path: '' } }): ExtensionState => ({
           kind,
           name,
           description,
           origin,
           status: 'ready',
+          unhonoured,
         }),
       ),
     ];

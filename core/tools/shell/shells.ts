@@ -3,6 +3,8 @@ import { EventEmitter } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../../config/home';
+import { givenVariables } from '../../config/other-agents/choices';
+import { childEnvironment } from '../../workspace/child-environment';
 import { withoutSecrets } from '../../config/secret-variables';
 import type { CommandEffect } from '../../permissions/effects';
 import type { Session } from '../../session/session';
@@ -187,7 +189,9 @@ export class Shells extends EventEmitter<Events> {
       { ...wanted, id, origin: `${ids.step}/${ids.call}` },
       output,
       async (signal, onOutput) => {
-        const env = { ...(await this.withLoginPath(context.env)), ...NOBODY_THERE };
+        const { extensions, keys } = context.settings;
+        const given = childEnvironment(givenVariables(extensions), keys);
+        const env = { ...(await this.withLoginPath(context.env)), ...given, ...NOBODY_THERE };
         const listed = confine && context.settings.config.permissions.variables;
         const end = await runCommand({
           shell: this.shell,

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { foreignFilesOf, readForeignFiles } from '../../../core/config/declarations';
+import { agentHomesOf } from '../../../core/config/home';
 import { runChild } from '../../../core/workspace/child-process';
 import { Reaper } from '../../../core/workspace/reaper';
 import { until } from '../../support/cli';
@@ -93,7 +94,9 @@ test.each(['C:/work/shop', 'c:/work/shop', 'C:\\work\\shop'])(
     const projects = { [key]: servers('mine'), 'D:/work/shop': servers('other') };
     writeFiles(userHome, { '.claude.json': JSON.stringify({ projects }) });
 
-    const { declarations } = await readForeignFiles(foreignFilesOf(userHome, 'C:\\work\\shop'));
+    const { declarations } = await readForeignFiles(
+      foreignFilesOf(agentHomesOf({}, userHome), 'C:\\work\\shop'),
+    );
     expect(declarations.flatMap(({ mcpServers }) => Object.keys(mcpServers ?? {}))).toEqual(['mine']);
   },
 );

@@ -31,7 +31,7 @@ function setUp(files: Record<string, string>) {
   writeFiles(shop, files);
 
   const loaded = async () =>
-    (await findPlugins(scratch.home, scratch.userHome, null)).found
+    (await findPlugins(scratch.home, join(scratch.userHome, '.claude'), null)).found
       .filter(({ source }) => source !== 'built-in')
       .map(({ name, root, folders, declarations, problems }) => ({
         name,
@@ -195,7 +195,7 @@ test("Codex's marketplace is described by its manifests, and its servers start i
   });
 
   await installPlugin(scratch, { from: 'scan@codex' });
-  const { root, declarations } = (await findPlugins(home, userHome, null)).found.at(-1);
+  const { root, declarations } = (await findPlugins(home, join(userHome, '.claude'), null)).found.at(-1);
   expect(declarations).toMatchObject([{ mcpServers: { 'plugin:scan:scan': { cwd: root } } }]);
 });
 

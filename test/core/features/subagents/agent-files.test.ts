@@ -36,6 +36,8 @@ test('a file saved on Windows, in other letter case, works like a clean one', as
   expect(problems).toEqual([]);
   expect(types.get('reviewer')).toEqual({
     name: 'Reviewer',
+    ask: [],
+    unhonoured: [],
     description: 'Use when: 审查',
     mode: 'edits',
     maxSteps: 3,

@@ -1,0 +1,1 @@
+export { otherAgents } from './other-agents';
