@@ -1,4 +1,4 @@
-import { basename, sep } from 'node:path';
+import { sep } from 'node:path';
 import pLimit from 'p-limit';
 import type { Phrase } from '../../../resources/translations';
 import {
@@ -21,6 +21,12 @@ import { Ledger } from './ledger';
 import { codexProviders, type CodexProvider, type ProviderSources } from './providers';
 
 const READ_AT_ONCE = 8;
+
+/** Each agent's files outside its home: a project's, and an organisation's. */
+const FILES_OF: Record<OtherAgent, RegExp> = {
+  claude: /\/\.claude\/|\/(CLAUDE(\.local)?\.md|\.claude\.json|\.mcp\.json|managed-settings\.json)$/,
+  codex: /\/\.(codex|agents)\/|^\/etc\/codex\/|\/AGENTS(\.override)?\.md$/,
+};
 
 export interface ImportServices
   extends SettingsSources, ProviderSources, Pick<Services, 'sessions' | 'settings'> {
@@ -106,7 +112,8 @@ export async function survey(
     const changed = pending.filter(({ known }) => known).length;
     const { providers = [], lost = [] } = agent === 'codex' ? await codexProviders(services, ledger) : {};
     const own = states.filter(
-      ({ origin }) => origin && origin.owner !== 'built-in' && agentAt(origin.path, homes) === agent,
+      ({ origin }) =>
+        origin && origin.owner !== 'built-in' && agentAt(origin.path, homes, services.home) === agent,
     );
 
     const found: FoundAgent = {
@@ -119,7 +126,7 @@ export async function survey(
         isNew,
         headers: Object.keys(headers),
       })),
-      ...setUpOf(own, lost),
+      ...setUpOf(own, lost, homes),
     };
     const { works, waits } = found;
     if (pending.length + imported + providers.length + works.length + waits.length + found.lost.length > 0)
@@ -130,7 +137,8 @@ export async function survey(
 
 function setUpOf(
   states: ExtensionState[],
-  alsoLost: Unhonoured[],
+  ofProviders: Unhonoured[],
+  homes: AgentHomes,
 ): Pick<FoundAgent, 'works' | 'waits' | 'lost'> {
   const namesOf = (statuses: ExtensionState['status'][], kind?: ExtensionKind): string[] => [
     ...new Set(
@@ -140,8 +148,14 @@ function setUpOf(
     ),
   ];
 
+  // The user's providers are offered one by one, so the general advice to import them is left out.
+  const isNews = ({ name, path }: Unhonoured): boolean =>
+    name !== 'model_providers' || !path.startsWith(homes.codex + sep);
+
   // A plugin repeats what is lost of its parts.
-  const lost = new Map([...states.flatMap(lostOf), ...alsoLost].map((each) => [JSON.stringify(each), each]));
+  const lost = new Map(
+    [...states.flatMap(lostOf).filter(isNews), ...ofProviders].map((each) => [JSON.stringify(each), each]),
+  );
   return {
     works: EXTENSION_KINDS.map((kind) => ({
       kind,
@@ -152,17 +166,15 @@ function setUpOf(
   };
 }
 
-/** Whose file this is. `AGENTS.md` and `.agents` belong to no one agent, and Codex is the one of the two that reads them. */
-function agentAt(path: string, homes: AgentHomes): OtherAgent | undefined {
+/** Whose file this is. `AGENTS.md` and `.agents` belong to no one agent, and of these two only Codex reads them. */
+function agentAt(path: string, homes: AgentHomes, ourHome: string): OtherAgent | undefined {
   const inHome = OTHER_AGENTS.find((agent) => path.startsWith(homes[agent] + sep));
   if (inHome) return inHome;
 
-  const folders = path.split(sep);
-  const name = basename(path);
-  if (folders.includes('.claude') || /^(CLAUDE(\.local)?\.md|\.claude\.json|\.mcp\.json)$/.test(name))
-    return 'claude';
-  if (folders.includes('.cairn')) return undefined;
-  return folders.includes('.codex') || folders.includes('.agents') || name.startsWith('AGENTS.')
-    ? 'codex'
-    : undefined;
+  const isOurs = path.startsWith(ourHome + sep);
+  const inside = (isOurs ? path.slice(ourHome.length) : path).replaceAll(sep, '/');
+  // A session's worktree lies in our home, and has the project's files.
+  if ((isOurs && !inside.startsWith('/worktrees/')) || /\/\.cairn\/(?!worktrees\/)/.test(inside))
+    return undefined;
+  return OTHER_AGENTS.find((agent) => FILES_OF[agent].test(inside));
 }

@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { survey } from '../../../../core/features/import';
 import { runInProcess } from '../../../support/cli-in-process';
 import { runTurn } from '../../../support/engine';
 import { startModelServer } from '../../../support/model-server';
 import { CODEX_CONFIG, otherAgentsHome } from '../../../support/other-agents';
+import { writeFiles } from '../../../support/scratch';
 import { startImport } from './setup';
 
 test('cairn import shows what it found, and imports only on --yes and from the agent named', async () => {
@@ -88,4 +90,26 @@ test('a provider never takes the name of the user’s or a vendor’s, and an un
     'mine-codex': other,
     'openai-codex': other,
   });
+});
+
+test('instructions, memories, rules and servers go under their agent, and Cairn’s own are left out', async () => {
+  const { write, engine, project, home } = await startImport({ files: { 'AGENTS.md': 'Use tabs.' } });
+  writeFiles(home, { 'AGENTS.md': 'Be kind.' });
+  expect((await survey(engine.importer.services, null)).agents).toEqual([]);
+
+  write({
+    '.claude/CLAUDE.md': 'Answer briefly.',
+    [`.claude/projects/${project.replace(/[^a-z\d]/gi, '-')}/memory/MEMORY.md`]: 'The shop opens at six.',
+    '.claude.json': JSON.stringify({ mcpServers: { orders: { command: 'orders-server' } } }),
+    '.codex/rules/default.rules': 'prefix_rule(pattern = ["rm"], decision = "forbidden")',
+    '.codex/config.toml': `notify = ["beep"]\n${CODEX_CONFIG}`,
+  });
+  const [claude, codex] = (await survey(engine.importer.services, project)).agents;
+
+  expect(claude.works.map(({ kind }) => kind)).toEqual(['mcp', 'instructions', 'memory']);
+  expect(codex.works.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['rules', 'instructions']));
+  expect(codex.lost.map(({ name }) => name)).toEqual([
+    'notify',
+    'model_providers.relay.http_headers.X-Api-Key',
+  ]);
 });
