@@ -14,6 +14,8 @@ export interface ApprovalRequest {
   sessionTitle: string;
   /** The task of the subagent that asks, if one does. The session is then its parent. */
   subagent?: string;
+  /** Set if `subagent` names an attempt of a comparison. */
+  isAttempt?: boolean;
   card: Card;
   /** Exactly what is asked for: the whole command, the real paths, a plan, or else the arguments. */
   detail: string;

@@ -6,7 +6,7 @@ export const answerStrings = {
   'answers.position': ['Answer {number} of {count}', '第 {number} 个回答，共 {count} 个'],
   'answers.withModel': ['Regenerate with another model', '换一个模型重新生成'],
   'answers.goOn': ['Go on with this one', '用这个继续'],
-  'answers.looking': ['The conversation now holds answer {number}.', '对话目前使用的是第 {number} 个回答。'],
+  'answers.looking': ['This answer is not part of the conversation now.', '这个回答目前不在对话中。'],
   'answers.later': [
     '{count} later {count|message comes|messages come} back with this one.',
     '之后的 {count} 条消息会随这个回答一起恢复。',

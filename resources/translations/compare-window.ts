@@ -1,10 +1,7 @@
 /** The window's side of comparisons: the composer's set-up, the scoreboard, and the page in Settings. */
 export const compareWindowStrings = {
   'board.begin': ['Compare models…', '比较模型…'],
-  'board.begin.hint': [
-    'Send one message to several, and keep the best',
-    '把一条消息发给多个模型，留下最好的',
-  ],
+  'board.begin.hint': ['Ask several, and keep the best', '把一条消息发给多个模型，留下最好的'],
   'board.setUp': ['Compare', '比较'],
   'board.aboutChat': ['Each model answers, and each is paid for.', '每个模型都会回答，各自计费。'],
   'board.aboutTask': [
@@ -93,6 +90,9 @@ export const compareWindowStrings = {
   'board.noSuchFile': ['This attempt has no such file.', '这次尝试没有这个文件。'],
   'board.notChecked': ['The check runs only after an attempt has finished.', '只有尝试完成后才会运行检查。'],
 
+  'board.asks': ['Asked by the attempt “{title}”', '由尝试“{title}”请求'],
+  'board.queue': ['Queue a message for after you have chosen', '排队一条消息，在你选定之后发送'],
+  'board.chooseFirst': ['Choose one above, or keep none, to go on', '请先在上方选择一个，或都不保留，再继续'],
   'board.keep': ['Keep this one', '保留这个'],
   'board.continue': ['Continue the unfinished', '继续未完成的'],
   'board.discard': ['Keep none', '都不保留'],
@@ -133,7 +133,7 @@ export const compareWindowStrings = {
   'record.noCheck': ['No checks', '没有检查'],
   'record.noneFinished': ['None finished', '没有完成的'],
   'record.terms': [
-    'A task is finished if the model answered, and passed the check where there was one. The cost includes the attempts that did not finish.',
-    '模型给出了回答，并且（如有检查）通过了检查，任务才算完成。费用包含未完成的尝试。',
+    'A task is finished if the model answered, and passed the check where there was one. A pass counts also where the model changed the tests. The cost includes the attempts that did not finish.',
+    '模型给出了回答，并且（如有检查）通过了检查，任务才算完成。模型改动了测试的通过也计入。费用包含未完成的尝试。',
   ],
 } as const;

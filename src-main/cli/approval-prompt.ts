@@ -33,7 +33,10 @@ export function askApproval(
     if (signal.aborted) return { decision: 'deny' };
 
     tell(`  ${visibleLine(inWords(approvalTitle(request)))}`);
-    if (request.subagent) tell(`  ${say('subagent.asks', { title: visibleLine(request.subagent) })}`);
+    if (request.subagent)
+      tell(
+        `  ${say(request.isAttempt ? 'board.asks' : 'subagent.asks', { title: visibleLine(request.subagent) })}`,
+      );
     return request.card.view === 'plan'
       ? askAboutPlan(request, signal, dialogue)
       : askAboutCall(request, signal, dialogue);

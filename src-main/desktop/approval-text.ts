@@ -48,7 +48,7 @@ export function approvalText(
     [lasting?.meaning],
     [
       say('dialog.session', { title: firstRow(request.sessionTitle) }),
-      subagent && say('subagent.asks', { title: firstRow(subagent) }),
+      subagent && say(request.isAttempt ? 'board.asks' : 'subagent.asks', { title: firstRow(subagent) }),
       expiresAt && inWords(expiryOf(expiresAt, language)),
     ],
   ].map((lines) => lines.filter(Boolean).join('\n'));

@@ -56,7 +56,7 @@ export const ReviewCard = observer(function ReviewCard(props: {
         {request.subagent && (
           <p className="review-asker">
             <Bot />
-            {t('subagent.asks', { title: visibleText(request.subagent) })}
+            {t(request.isAttempt ? 'board.asks' : 'subagent.asks', { title: visibleText(request.subagent) })}
           </p>
         )}
         <ExpiryNote at={request.expiresAt} />

@@ -134,6 +134,9 @@ export const OpenSession = observer(function OpenSession(props: {
             choices={session}
             isTour={session.isTour}
             shownProblem={isWorking ? undefined : session.ended?.problem}
+            placeholder={
+              session.comparisonTurn ? t(isWorking ? 'board.queue' : 'board.chooseFirst') : undefined
+            }
             recentFolders={recentFolders}
             onChoose={(changes) => attempt(engine.call('session.update', { id, ...changes }))}
             onSend={(message, { steers }) => send(message, steers)}

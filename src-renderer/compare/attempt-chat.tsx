@@ -26,7 +26,9 @@ export const AttemptChat = observer(function AttemptChat({ attempt }: { attempt:
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, also from the keyboard */}
       <div className="attempt-scroll" ref={attach} tabIndex={0}>
         <div className="attempt-chat">
-          {attempt.status === 'waiting' && <p className="muted">{t('board.status.waiting')}</p>}
+          {attempt.steps === 0 && (attempt.status === 'waiting' || attempt.status === 'failed') && (
+            <p className="muted">{t(`board.status.${attempt.status}`)}</p>
+          )}
           {session ? (
             <Pages
               count={session.pageCount - attempt.page}

@@ -20,12 +20,15 @@ export type Detail = 'chat' | 'changes' | 'preview' | 'check';
 /** A change to these shows in a page that did not itself change. */
 const STYLES_A_PAGE = /\.(css|m?js)$/i;
 
+/** Code wraps too often to be read in a narrower column. */
+const NARROWEST_CODE = 330;
+
 interface Props {
   id: string;
   comparison: Comparison;
   width: number;
-  detail: Detail;
-  onChoose: (detail: Detail) => void;
+  detail: Detail | null;
+  onChoose: (detail: Detail | null) => void;
 }
 
 /** Under the scoreboard: one side of the work, for all attempts at once. */
@@ -52,7 +55,12 @@ export const AttemptDetails = observer(function AttemptDetails(props: Props): Re
     <>
       <div className="attempt-details">
         {offered.map((each) => (
-          <Button key={each} look="quiet" aria-pressed={each === detail} onClick={() => onChoose(each)}>
+          <Button
+            key={each}
+            look="quiet"
+            aria-pressed={each === detail}
+            onClick={() => onChoose(each === detail ? null : each)}
+          >
             {t(`board.detail.${each}`)}
           </Button>
         ))}
@@ -72,19 +80,22 @@ export const AttemptDetails = observer(function AttemptDetails(props: Props): Re
         )}
       </div>
 
-      <SideBySide
-        attempts={attempts}
-        width={width}
-        facts={({ number }) => (
-          <IconButton
-            icon={Maximize2}
-            label={t('board.enlarge', { number })}
-            onClick={() => setEnlarged(number)}
-          />
-        )}
-      >
-        {({ attempt }) => content(attempt)}
-      </SideBySide>
+      {detail && (
+        <SideBySide
+          narrowest={detail === 'changes' || detail === 'check' ? NARROWEST_CODE : undefined}
+          attempts={attempts}
+          width={width}
+          tools={({ number }) => (
+            <IconButton
+              icon={Maximize2}
+              label={t('board.enlarge', { number })}
+              onClick={() => setEnlarged(number)}
+            />
+          )}
+        >
+          {({ attempt }) => content(attempt)}
+        </SideBySide>
+      )}
 
       {large && enlarged && (
         <Modal

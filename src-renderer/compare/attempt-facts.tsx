@@ -32,7 +32,7 @@ export function labelOf({ attempt, number }: Numbered): string {
 export const AttemptName = observer(function AttemptName({ attempt, number }: Numbered): ReactElement {
   return (
     <span className="attempt-name" title={`${attempt.model} · ${attempt.provider}`}>
-      <span className="attempt-number">{number}</span>
+      <span className="attempt-number" data-number={number} />
       <span className="truncate">{attempt.model}</span>
     </span>
   );

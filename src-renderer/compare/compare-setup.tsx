@@ -66,7 +66,7 @@ export const CompareSetup = observer(function CompareSetup({
                   title={choice.model}
                   aria-label={t('board.slot', { number: index + 1, model: choice.model })}
                 >
-                  <span className="attempt-number">{index + 1}</span>
+                  <span className="attempt-number" data-number={index + 1} />
                   <span className="truncate">{choice.model}</span>
                 </Button>
               }

@@ -18,7 +18,7 @@ import { AttemptIcon, AttemptTime, costOf, labelOf, type Numbered } from './atte
 import { setCompareDraft } from './compare-draft';
 import { listOf, Scoreboard } from './scoreboard';
 import { SideBySide } from './side-by-side';
-import { useRoom } from './use-room';
+import { hasRoomForDetails, useRoom } from './use-room';
 
 /** A column that is wider than this only makes its lines hard to follow. */
 const WIDEST_COLUMN = 640;
@@ -39,7 +39,10 @@ export const OpenComparison = observer(function OpenComparison(props: Props): Re
   const [isAskingToDiscard, askToDiscard] = useState(false);
 
   const hasChanges = attempts.some(({ changes }) => changes?.total);
-  const [detail, setDetail] = useState<Detail>(status === 'open' && hasChanges ? 'changes' : 'chat');
+  const [firstDetail] = useState<Detail>(status === 'open' && hasChanges ? 'changes' : 'chat');
+  const [chosenDetail, setDetail] = useState<Detail | null>();
+  const usualDetail = hasRoomForDetails(width, attempts.length) ? firstDetail : null;
+  const detail = chosenDetail === undefined ? usualDetail : chosenDetail;
   const isTask = comparison.hasFolder || hasChanges;
   const isLocked = action.isBusy || session.isReadOnly || session.isElsewhere;
   const unpriced = attempts.map(({ problem }) => problem?.message).find((message) => needsPrice(message));
@@ -70,11 +73,12 @@ export const OpenComparison = observer(function OpenComparison(props: Props): Re
   const goOn = (): void => action.run(() => engine.call('session.continue', { id }));
 
   const keepButton = (each: Numbered): ReactElement => {
+    const { canKeep, steps, status: outcome } = each.attempt;
     const words = t(isTask ? 'board.keep' : 'answers.goOn');
     return (
       <Button
         aria-label={`${words}: ${labelOf(each)}`}
-        disabled={isLocked || !each.attempt.canKeep}
+        disabled={isLocked || !canKeep || (outcome === 'failed' && steps === 0)}
         onClick={() => action.run(() => keep(each))}
       >
         {words}

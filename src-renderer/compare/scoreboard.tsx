@@ -1,14 +1,19 @@
-import { TriangleAlert } from 'lucide-react';
+import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import type { ReactElement, ReactNode } from 'react';
 import type { Attempt, Comparison } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { formatNumber, say, t } from '../app/language';
 import { ChangeSize } from '../code/file-view';
-import { StatusIcon } from '../controls/status-icon';
 import { AttemptIcon, AttemptName, AttemptTime, costOf, labelOf, type Numbered } from './attempt-facts';
 
 const MAX_NAMES = 3;
+
+const CHECK_LOOKS = {
+  passed: [CircleCheck, 'tone-good'],
+  doubtful: [TriangleAlert, 'tone-warn'],
+  failed: [CircleX, 'tone-bad'],
+} as const;
 
 interface Props {
   comparison: Comparison;
@@ -31,7 +36,7 @@ export const Scoreboard = observer(function Scoreboard({ comparison, action }: P
               {t(`board.column.${column}`)}
             </th>
           ))}
-          <td />
+          <th scope="col" aria-label={t('board.keep')} />
         </tr>
       </thead>
       {comparison.attempts.map((attempt, index) => {
@@ -78,13 +83,11 @@ function checkOf({ check, changes }: Attempt): ReactNode {
   if (!check) return changes && <span className="muted">{t('board.check.none')}</span>;
 
   const isDoubtful = check.isPassed && Boolean(changes?.changedTests.length);
+  const passed = isDoubtful ? 'doubtful' : 'passed';
+  const [Icon, tone] = CHECK_LOOKS[check.isPassed ? passed : 'failed'];
   return (
     <span className="score-fact">
-      {isDoubtful ? (
-        <TriangleAlert className="tone-warn" />
-      ) : (
-        <StatusIcon status={check.isPassed ? 'ok' : 'error'} label={t('board.column.check')} />
-      )}
+      <Icon className={tone} />
       {t(check.isPassed ? 'board.check.passed' : 'board.check.failed')}
     </span>
   );

@@ -20,3 +20,19 @@ export function useRoom(most: number): [ref: RefObject<HTMLElement | null>, widt
 
   return [ref, Math.min(room, most)];
 }
+
+/** The height of the window's header, the composer, and the least that details can be read in. */
+const AROUND_SCOREBOARD = 490;
+
+/** A row of the scoreboard wraps as it narrows: from which width it is about how high. */
+const ROW_HEIGHTS = [
+  [800, 50],
+  [500, 70],
+  [0, 115],
+] as const;
+
+/** Whether details can show under the scoreboard without pushing it out of view. */
+export function hasRoomForDetails(width: number, attempts: number): boolean {
+  const [, rowHeight = Infinity] = ROW_HEIGHTS.find(([from]) => width > from) ?? [];
+  return innerHeight >= AROUND_SCOREBOARD + attempts * rowHeight;
+}

@@ -58,6 +58,8 @@ interface Props {
   isTour?: boolean;
   /** What the chat already says is wrong, and need not be said twice. */
   shownProblem?: Problem;
+  /** In place of the usual words in the empty box. */
+  placeholder?: string;
   onChoose: (changes: Partial<Choices>) => void;
   /** Resolves once the message is safely in the log. Until then it stays in the box. */
   onSend: (message: Outgoing, how: Sending) => Promise<void>;
@@ -173,9 +175,10 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
           message={message}
           commands={commands}
           placeholder={
-            canQueue
+            props.placeholder ??
+            (canQueue
               ? t(isTouch.get() ? 'remote.queueByTouch' : 'queue.placeholder', { keys: STEER_KEYS })
-              : t(sessionId ? 'composer.next' : 'composer.first')
+              : t(sessionId ? 'composer.next' : 'composer.first'))
           }
           onPaste={onPaste}
           onSubmit={submit}

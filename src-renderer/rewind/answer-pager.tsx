@@ -82,7 +82,7 @@ const OtherAnswer = observer(function OtherAnswer(props: Props & { seq: number }
   const isFree = session.status !== 'running' && session.status !== 'waiting' && !session.isReadOnly;
 
   const notes = [
-    t('answers.looking', { number: choice.answers.findIndex((each) => each.seq === choice.current) + 1 }),
+    t('answers.looking'),
     changedFiles && t('answers.changedFiles'),
     laterMessages > 0 && t('answers.later', { count: laterMessages }),
   ];

@@ -7,7 +7,6 @@ import { FIXED_CART, SHOP, TASK } from './support/shop';
 import { partsOf } from './support/window';
 
 const CONFIG = `detectLocalServers: false
-permissions: { mode: bypass }
 memory: { extract: false, summaries: false }
 `;
 const [CART, TEST] = ['src/cart.js', 'test/cart.test.js'];
@@ -20,7 +19,11 @@ test('two models try a task, and one is kept after a conflict, undone and counte
   const files = () => [CART, TEST].map((name) => readFileSync(join(scratch.project, name), 'utf8'));
   writeFiles(scratch.home, { 'config.yaml': CONFIG });
   playByModel(model, {
-    'test-model': [{ calls: [read(TEST)] }, { calls: [write(TEST, '')] }, { text: 'All green.' }],
+    'test-model': [
+      { calls: [read(TEST), { name: 'bash', args: { command: 'node src/cart.js' } }] },
+      { calls: [write(TEST, '')] },
+      { text: 'All green.' },
+    ],
     'other-model': [
       { calls: [read(CART)] },
       { calls: [write(CART, FIXED_CART)] },
@@ -29,7 +32,7 @@ test('two models try a task, and one is kept after a conflict, undone and counte
   });
 
   const { page } = await launchBrowser();
-  const { send, chat, button, chooseFolder, sessions } = partsOf(page);
+  const { send, chat, button, chooseFolder, sessions, card } = partsOf(page);
   const board = page.getByRole('table', { name: 'Scoreboard' });
   const [cheat, honest] = [1, 2].map((number) => board.getByRole('rowgroup', { name: `Attempt ${number}` }));
 
@@ -45,6 +48,10 @@ test('two models try a task, and one is kept after a conflict, undone and counte
     await expect(button('Model 2: other-model')).toBeVisible();
     await send(TASK);
   });
+
+  await expect(card).toContainText('Asked by the attempt “1. test-model”');
+  await expect(cheat).toContainText('Waits for you');
+  await button('Deny').click();
 
   await test.step('the scoreboard flags the changed test, and the folder is untouched', async () => {
     await expect(honest).toContainText('Check passed');

@@ -55,6 +55,10 @@ for (const [language, count, colorScheme] of [
     const shoot = async (name: string, sizes = SIZES) => {
       for (const [width, height] of sizes) {
         await page.setViewportSize({ width, height });
+        await page.evaluate(
+          () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+        );
+        await expect(page.locator('.placeholder-late, .preview-screen[data-hidden]')).toHaveCount(0);
         expect.soft(await seriousViolations(page), name).toEqual([]);
         await page.screenshot({
           path: join(process.env.CAIRN_SCREENSHOTS, `${name}-${language}-${width}.png`),
@@ -138,7 +142,7 @@ for (const [language, count, colorScheme] of [
       [
         { calls: [read(TEST)], usage },
         { calls: [write(TEST, ''), pageIn('#e6f0ff')], usage },
-        { calls: [{ name: 'bash', args: { command: 'touch ../notes.txt' } }], usage },
+        { calls: [{ name: 'bash', args: { command: 'node src/cart.js' } }], usage },
         { text: 'The test passes now.', usage },
       ],
       [
@@ -160,7 +164,7 @@ for (const [language, count, colorScheme] of [
     await shoot('set-up', SIZES.slice(0, 3));
     await send(TASK);
 
-    await expect(button('approval.deny')).toBeVisible();
+    await expect(page.getByText(t('board.asks', { title: `2. ${models[1]}` }))).toBeVisible();
     await shoot('asking', SIZES.slice(0, 3));
     await button('approval.deny').click();
     await expect(button('board.discard')).toBeVisible();

@@ -107,13 +107,22 @@ function undoOf({ effects, touches, policy, verdict }: Judgement): Phrase | unde
   return verdict.findings.some(({ reason }) => reason.key === SECRET) ? undefined : phrase('undo.all');
 }
 
+/** An attempt's subagents ask in its name, since that is what tells their requests apart. */
+function askerOf(turn: Turn): Pick<ApprovalRequest, 'subagent' | 'isAttempt'> {
+  const { parent, title, copy } = turn.session.state;
+  const above = turn.delegation && askerOf(turn.delegation.parent);
+  if (above?.isAttempt) return above;
+  return copy ? { subagent: title, isAttempt: true } : { subagent: parent ? title : undefined };
+}
+
 /** What the user is shown of a call that asks. */
 export async function requestFor(
-  { session, keys }: Turn,
+  turn: Turn,
   call: Pick<ToolCall, 'card' | 'args' | 'context'> & { line?: string; leavesSandbox?: boolean },
   { reason, rules, findings }: Verdict,
   preview?: Preview,
 ): Promise<ApprovalRequest> {
+  const { session, keys } = turn;
   const hide = (text: string): string => hideKeys(text, keys);
   const targets = new Set(findings.map(({ touch }) => touch.target).filter(Boolean));
   const summary = [...(preview?.summary ?? []), ...(await filesAtRisk(findings, call.context))];
@@ -125,7 +134,7 @@ export async function requestFor(
     id: `${session.id}/${call.context.ids.call}`,
     sessionId: session.root.id,
     sessionTitle: session.root.state.title,
-    subagent: session.state.parent ? session.state.title : undefined,
+    ...askerOf(turn),
     card: call.card,
     detail: call.line ?? preview?.detail ?? ([...targets].join('\n') || JSON.stringify(call.args, null, 2)),
     reason,

@@ -262,7 +262,9 @@ async function checkAttempt(
   activity.checking.add(session.id);
   activity.emit('changed', session.id);
 
-  const result = await runCheck(turn, command, services).finally(() => activity.checking.delete(session.id));
+  const result = await runCheck(turn, command, services, { label: phrase('board.check') }).finally(() =>
+    activity.checking.delete(session.id),
+  );
   const { passed: isPassed, exitCode, output, obstacle } = result;
   const said = [output, obstacle && translate('en', obstacle)].filter(Boolean).join('\n');
   session.log.append({

@@ -44,7 +44,11 @@ export async function runCheck(
   turn: Turn,
   command: string,
   services: Pipeline,
-  { minutes = DEFAULTS.checkMinutes, signal }: { minutes?: number; signal?: AbortSignal } = {},
+  {
+    minutes = DEFAULTS.checkMinutes,
+    signal,
+    label = phrase('goal.check'),
+  }: { minutes?: number; signal?: AbortSignal; label?: Phrase } = {},
 ): Promise<CheckResult> {
   const { shells } = services;
   let job: Job | undefined;
@@ -55,7 +59,7 @@ export async function runCheck(
     description: '',
     // A hook may refuse the check, but cannot make it another command.
     schema: z.object({ command: z.string().overwrite(() => command) }),
-    label: phrase('goal.check'),
+    label,
     view: 'terminal',
     subject: () => command,
     effects: (_, cwd) => ({ command: { line: command, cwd, dialect: shells.dialect } }),

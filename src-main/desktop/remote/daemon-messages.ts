@@ -47,6 +47,7 @@ const requestSchema: z.ZodType<ApprovalRequest> = shownSchema
     sessionId: id,
     sessionTitle: cut(MAX_NAME),
     subagent: cut(MAX_NAME).optional(),
+    isAttempt: z.boolean().optional(),
     // No edit may be left out, so a request with too many is left to its card.
     edits: z.array(shownSchema).max(MAX_WAITING).optional(),
     undo: phraseSchema.optional(),

@@ -29,7 +29,9 @@ export function approvalText(request: ApprovalRequest, code: string, language: L
 
   return [
     inWords(approvalTitle(request)),
-    ...(subagent ? [say('subagent.asks', { title: visibleLine(subagent) })] : []),
+    ...(subagent
+      ? [say(request.isAttempt ? 'board.asks' : 'subagent.asks', { title: visibleLine(subagent) })]
+      : []),
     ...shownCalls<ShownCall>(request).flatMap(linesOf),
     ...overallSummary(request).map(inWords),
     ...(card.purpose ? [say('approval.purpose', { text: visibleLine(card.purpose) })] : []),
