@@ -146,10 +146,12 @@ export function extensionSections(
         ? []
         : [runs, provides?.length ? say('extensions.provides', { count: provides.length }) : '']),
       origin?.owner === 'built-in' ? '' : origin?.path,
-      ...unhonoured.map(({ name: part, path, reason }) => {
-        const file = path === origin?.path ? '' : ` (${path})`;
-        return `${part}: ${translate(language, reason)}${file}`;
-      }),
+      ...(status === 'off' || status === 'unsupported' ? [] : unhonoured).map(
+        ({ name: part, path, reason }) => {
+          const file = path === origin?.path ? '' : ` (${path})`;
+          return `${part}: ${translate(language, reason)}${file}`;
+        },
+      ),
     ].flatMap((note) => note || []),
   });
 

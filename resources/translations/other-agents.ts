@@ -68,6 +68,14 @@ export const otherAgentStrings = {
     'It has no alwaysApply, globs or description, so it is read only when you mention it.',
     '它没有 alwaysApply、globs 或 description，因此只有在你提到它时才会读取。',
   ],
+  'lost.hook': [
+    'Cairn does not have this hook’s event or type, so it never runs.',
+    'Cairn 不支持此钩子的事件或类型，因此它不会运行。',
+  ],
+  'lost.guardHook': [
+    'Cairn cannot run this type of hook, so it asks before each call that it guards.',
+    'Cairn 无法运行此类型的钩子，因此会在它守护的每次调用前询问。',
+  ],
   'lost.frontHooks': ['These hooks do not run.', '这些钩子不会运行。'],
   'lost.frontGuards': [
     'These hooks do not run, so Cairn asks before each call that they guard.',

@@ -158,7 +158,9 @@ const Row = observer(function Row({
             {visibleText(say(detail))}
           </small>
         )}
-        {status !== 'off' && <UnhonouredList parts={state.unhonoured} within={origin?.path} />}
+        {status !== 'off' && status !== 'unsupported' && (
+          <UnhonouredList parts={state.unhonoured} within={origin?.path} />
+        )}
         {runs && <code>{visibleText(runs)}</code>}
         {provides.length > 0 && (
           <details>

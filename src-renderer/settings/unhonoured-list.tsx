@@ -21,7 +21,8 @@ export const UnhonouredList = observer(function UnhonouredList(props: {
       {parts.map(({ name, path, reason, isGuard }, index) => (
         <li key={`${index} ${name}`}>
           <code className={isGuard ? 'tone-warn' : undefined}>{visibleLine(name)}</code>{' '}
-          {visibleText(say(reason))} <span className="unhonoured-file">{visibleLine(fileOf(path))}</span>
+          <span className="unhonoured-file">{visibleLine(fileOf(path))}</span>
+          <div>{visibleText(say(reason))}</div>
         </li>
       ))}
     </ul>

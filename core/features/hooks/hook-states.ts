@@ -1,6 +1,7 @@
 import { phrase, type Phrase } from '../../../resources/translations';
 import { isDisabled, type ExtensionState } from '../../agent/extension-state';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
+import type { Unhonoured } from '../../config/unhonoured';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { hookEntries, type Hook, type RunnableHook } from './hook-definitions';
 import type { HookEvent } from './hook-events';
@@ -41,8 +42,17 @@ export function hookStates(
       description: pattern || undefined,
       unhonoured,
     } as const;
+    const whole = (key: 'lost.hook' | 'lost.guardHook'): Unhonoured[] => [
+      {
+        name: name.replace(/-\w{8}$/, ''),
+        path: origin.path,
+        reason: phrase(key),
+        isGuard: key === 'lost.guardHook',
+      },
+    ];
     if (offIn) return { ...state, status: 'off', detail: phrase('agents.offIn', { path: offIn }) };
-    if (entry.kind === 'unsupported') return { ...state, status: 'unsupported', detail: entry.problem };
+    if (entry.kind === 'unsupported')
+      return { ...state, status: 'unsupported', detail: entry.problem, unhonoured: whole('lost.hook') };
 
     const detail = entry.kind === 'broken' ? entry.problem : failures[name];
     if (isDisabled(settings.config, 'hook', entry.name))
@@ -50,7 +60,13 @@ export function hookStates(
     if (origin.isWaiting)
       return { ...state, status: 'waiting', detail: detail ?? phrase('hook.waiting'), actions: ['disable'] };
     if (entry.kind === 'broken' && entry.isUnsupported)
-      return { ...state, status: 'unsupported', detail, actions: ['disable'] };
+      return {
+        ...state,
+        status: 'unsupported',
+        detail,
+        unhonoured: whole('lost.guardHook'),
+        actions: ['disable'],
+      };
     return { ...state, status: detail ? 'failed' : 'ready', detail, actions: ['disable'] };
   });
 }

@@ -88,7 +88,7 @@ test('no damaged or oversized rule is dropped without a question in its place', 
     '#'.repeat(2_000_000),
   ]) {
     writeFiles(project, { [`${CODEX}/rules/a.rules`]: text });
-    expect(await permissions(), text.slice(0, 60)).toMatchObject({ allow: [], ask: ['Bash'] });
+    expect({ text: text.slice(0, 60), ...(await permissions()) }).toMatchObject({ allow: [], ask: ['Bash'] });
   }
 });
 

@@ -27,7 +27,7 @@ async function startShell() {
         ids: { turn: 1, step: 1, call: 'c' },
         workspace: project,
         env: box.env,
-        settings: { config: { permissions: { variables: [] } } },
+        settings: { config: { permissions: { variables: [] } }, extensions: { agentFiles: [] } },
         hideKeys: (text: string) => text,
         signal: new AbortController().signal,
         confine,

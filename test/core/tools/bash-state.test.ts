@@ -36,7 +36,7 @@ async function startConfined(refusedHosts: string[] = []) {
     ids: { turn: 1, step: 1, call: 'c' },
     workspace: project,
     env,
-    settings: { config: { permissions: { variables: [] } } },
+    settings: { config: { permissions: { variables: [] } }, extensions: { agentFiles: [] } },
     hideKeys: (text: string) => text,
     signal: new AbortController().signal,
     confine,
