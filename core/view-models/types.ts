@@ -1,6 +1,6 @@
 /** All that the renderer may know of the engine. Types only: importing this file adds no code. */
 export type { Unhonoured } from '../config/unhonoured';
-export type { ExtensionAction, ExtensionKind, ExtensionState, SwitchedKind } from '../agent/extension-state';
+export type { ExtensionAction, ExtensionState, SwitchedKind } from '../agent/extension-state';
 export type { Outcome, Report, Screen, SettingsPage } from '../agent/slash-command';
 export type { Question, QuestionAnswer } from '../agent/question-broker';
 export type { Form, FormField, FormValue } from '../agent/question-form';
