@@ -65,7 +65,7 @@ export const compareWindowStrings = {
   'board.check.failed': ['Check failed', '检查未通过'],
   'board.check.none': ['Not checked', '未检查'],
   'board.files': ['{count} {count|file|files}', '{count} 个文件'],
-  'board.steps': ['{count|step|steps}', '步'],
+  'board.steps': ['{count} {count|step|steps}', '{count} 步'],
   'board.noChanges.short': ['No changes', '没有更改'],
   'board.changedTests': [
     'It changed the tests, so a pass may prove little: {names}',
@@ -103,7 +103,7 @@ export const compareWindowStrings = {
   'board.discard.confirm': ['Throw all away', '全部丢弃'],
   'board.conflict': [
     'Attempt {number} was not kept, and nothing has changed. {names} {count|has|have} changed in your folder meanwhile, in a way that clashes with its work. Take that change back and keep it again, keep another attempt, or start over from the files as they are now.',
-    '没有保留第 {number} 次尝试，也没有更改任何内容。你的文件夹中 {names} 在此期间有了改动，与它的成果冲突。你可以撤回那些改动后再次保留、改为保留另一次尝试，或以现在的文件重新开始。',
+    '没有保留第 {number} 次尝试，也没有更改任何内容。你的文件夹中有 {count} 个文件（{names}）在此期间有了改动，与它的成果冲突。你可以撤回那些改动后再次保留、改为保留另一次尝试，或以现在的文件重新开始。',
   ],
   'board.conflict.show': ['Show the changes', '查看更改'],
   'board.conflict.again': ['Throw all away and start over', '全部丢弃并重新开始'],

@@ -1,6 +1,7 @@
 import { Columns2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useState, type CSSProperties, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import type { Comparison, SessionFrame } from '../../core/view-models/types';
 import { visibleText } from '../../resources/translations/visible-text';
 import { focusComposer, showToast } from '../app/actions';
@@ -69,6 +70,11 @@ export const OpenComparison = observer(function OpenComparison(props: Props): Re
     await discard();
     putInComposer(id, message);
     setCompareDraft(id, { models, check: check ?? '' });
+  };
+
+  const showChanges = (): void => {
+    flushSync(() => setDetail('changes'));
+    bringIntoView(ref.current?.querySelector('.attempt-columns, .attempt-tabs') ?? null);
   };
   const goOn = (): void => action.run(() => engine.call('session.continue', { id }));
 
@@ -157,7 +163,7 @@ export const OpenComparison = observer(function OpenComparison(props: Props): Re
               names: listOf(conflict.files),
             })}
           >
-            <Button onClick={() => setDetail('changes')}>{t('board.conflict.show')}</Button>
+            <Button onClick={showChanges}>{t('board.conflict.show')}</Button>
             <Button disabled={isLocked} onClick={onOwnClick(() => action.run(startOver))}>
               {t('board.conflict.again')}
             </Button>
@@ -210,8 +216,8 @@ function takeFocus(button: HTMLElement | null): void {
   button?.focus();
 }
 
-/** It answers a click on a row that may be far below. */
-function bringIntoView(element: HTMLElement | null): void {
+/** For what answers a click, and may be out of view. */
+function bringIntoView(element: Element | null): void {
   element?.closest('.chat')?.dispatchEvent(new Event(LEAVE_END));
   element?.scrollIntoView({ block: 'nearest' });
 }

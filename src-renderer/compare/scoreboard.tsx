@@ -56,10 +56,7 @@ export const Scoreboard = observer(function Scoreboard({ comparison, action }: P
               </td>
               {hasCheck && <td>{checkOf(attempt)}</td>}
               <td>{changesOf(attempt)}</td>
-              <td className="score-steps">
-                {attempt.steps}{' '}
-                <span className="score-unit">{t('board.steps', { count: attempt.steps })}</span>
-              </td>
+              <td className="score-steps">{t('board.steps', { count: attempt.steps })}</td>
               <td className="score-time">
                 <AttemptTime attempt={attempt} />
               </td>
