@@ -87,6 +87,12 @@ export class TurnRunner extends EventEmitter<{
     return this.running.has(sessionId);
   }
 
+  /** Whether a session is the other one, or a subagent at any depth that is at work for it. */
+  worksFor(sessionId: string, other: string): boolean {
+    const parent = this.running.get(sessionId)?.parent;
+    return sessionId === other || (typeof parent === 'string' && this.worksFor(parent, other));
+  }
+
   /**
    * Starts a turn, or with no text continues the last. It resolves once the message is safely in the
    * log. If it rejects, the message was not taken, and the caller still has it.

@@ -33,6 +33,8 @@ export const compareEvents = [
     from: z.int(),
     folder: z.string(),
     top: z.string(),
+    /** The folder is a part of a repository that could not be copied whole. */
+    isWithoutGit: z.boolean().optional(),
     check: z.string().optional(),
     attempts: z.array(z.object({ session: z.string(), provider: z.string(), model: z.string() })),
     ignorable,

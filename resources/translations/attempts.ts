@@ -8,6 +8,10 @@ export const attemptStrings = {
     'A comparison is waiting for your choice. Keep one attempt or none first, on its card or with /keep.',
     '有一项对比正等待你的选择。请先在其卡片上或用 /keep 保留一个尝试，或全部放弃。',
   ],
+  'compare.wouldEnd': [
+    'You have not kept any of the compared attempts. Their work is thrown away for good as soon as a message is sent.',
+    '你还没有保留任何一个对比中的尝试。一旦发出消息，它们的成果就会被永久丢弃。',
+  ],
   'compare.noneOpen': ['This session has no open comparison.', '此会话没有待选择的对比。'],
   'compare.noSuchAttempt': [
     'The open comparison has no such attempt. /keep lists them.',
@@ -36,6 +40,26 @@ export const attemptStrings = {
   'compare.conflict': [
     'Nothing was changed, because you and the attempt have both changed {files}. Undo your change there, or keep another attempt.',
     '未做任何更改，因为你和该尝试都更改了 {files}。请撤销你在那里的更改，或保留其他尝试。',
+  ],
+  'compare.withoutGit': [
+    'The repository at {path} is too large to copy, so the attempts get this folder alone. Git, and packages installed above the folder, do not work for them or for the check.',
+    '位于 {path} 的仓库太大，无法复制，因此各个尝试只得到此文件夹。Git 以及安装在此文件夹之上的软件包，对它们和检查都不可用。',
+  ],
+  'compare.left.names': [
+    'What the attempt did to these is not in your folder: {names}',
+    '该尝试对以下内容所做的更改没有进入你的文件夹：{names}',
+  ],
+  'compare.left.commits': [
+    'The attempt’s {count} {count|commit is|commits are} not in your repository, only the files as it left them.',
+    '该尝试的 {count} 个提交没有进入你的仓库，只带入了它最后留下的文件。',
+  ],
+  'compare.left.saved': [
+    'Apart from installed packages, what stayed behind is saved in {path} until you empty Cairn’s trash.',
+    '除已安装的软件包外，未带入的内容都保存在 {path}，直到你清空 Cairn 的回收站。',
+  ],
+  'compare.commitsNotSaved': [
+    'The attempt’s commits could not be saved to {path}, so nothing was changed. Make room on that disk, and keep it again.',
+    '无法把该尝试的提交保存到 {path}，因此未做任何更改。请在该磁盘上腾出空间，然后再次保留。',
   ],
   'compare.spent': ['Attempt {number}', '尝试 {number}'],
 

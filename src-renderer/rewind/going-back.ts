@@ -63,7 +63,7 @@ export function ask(wish: ReturnType<typeof asking.get>): void {
   runInAction(() => asking.set(wish));
 }
 
-/** A rewind is always previewed. The rest are only if files are at stake. */
+/** A rewind is always previewed. The rest are only if files or attempts are at stake. */
 export async function begin(wish: GoingBack, show = showLater()): Promise<void> {
   const preview = (plan?: RewindPlan): void =>
     show(() => {
@@ -75,7 +75,7 @@ export async function begin(wish: GoingBack, show = showLater()): Promise<void> 
   const plan = await engine.call('rewind.preview', { id: wish.id, turn: wish.turn, answer: wish.answer });
   if (
     plan.obstacle ||
-    (plan.filesWith && wish.purpose !== 'fork') ||
+    ((plan.filesWith || plan.hasOpenComparison) && wish.purpose !== 'fork') ||
     plan.groups.some(({ kind }) => kind !== 'commands')
   )
     preview(plan);

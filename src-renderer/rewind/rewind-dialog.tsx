@@ -113,6 +113,9 @@ export const RewindDialog = observer(function RewindDialog(props: {
             </Button>
           </Callout>
         )}
+        {plan?.hasOpenComparison && choice.what !== 'files' && purpose !== 'fork' && (
+          <Callout tone="warn" text={t('compare.wouldEnd')} />
+        )}
         {plan?.isHistoryOff && <Callout tone="warn" text={t('changes.off')} />}
         {groups.map((group) => (
           <PreviewGroup key={group.kind} group={group} choice={choice} onChoose={setChoice} />

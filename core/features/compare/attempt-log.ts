@@ -52,7 +52,7 @@ export async function followAttempt(attempt: Session, { from }: ComparisonRecord
 }
 
 export function attemptOf(
-  { approvals, questions }: CompareServices,
+  { approvals, questions, turns }: CompareServices,
   activity: Activity,
   comparison: ComparisonRecord,
   { attempt, summary, startedAt, durationMs, runningSince, check, changes }: AttemptLog,
@@ -66,7 +66,7 @@ export function attemptOf(
   const statusOf = (): Attempt['status'] => {
     if (!hasStarted) return 'waiting';
     if (end) return end.outcome;
-    if (asked.some((each) => each.id.startsWith(`${id}/`))) return 'asking';
+    if (asked.some((each) => turns.worksFor(each.id.split('/')[0] ?? '', id))) return 'asking';
     return activity.checking.has(id) ? 'checking' : 'running';
   };
 

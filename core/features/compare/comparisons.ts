@@ -80,7 +80,10 @@ export class Comparisons implements Feature {
   beforeRequest({ session, number, conversation, workspace }: Turn): void {
     if (!session.state.copy || conversation.notes[COPY_TOPIC]) return;
 
-    const text = `You work in a copy of the user's folder, at ${workspace}. Use it in place of any earlier path to that folder. Other folders can only be read. Commits and installed packages stay in the copy.`;
+    const rest = openComparison(session.root.state)?.isWithoutGit
+      ? 'Its repository was too large to copy, so do not use git, and expect nothing above this folder.'
+      : 'Commits and installed packages stay in the copy.';
+    const text = `You work in a copy of the user's folder, at ${workspace}. Use it in place of any earlier path to that folder. Other folders can only be read. ${rest}`;
     session.log.append({ type: 'context.note', turn: number, topic: COPY_TOPIC, text });
   }
 

@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { UserError } from '../../errors/user-error';
 import { fs } from '../../files/plain-fs';
+import { foldersAbove, isInside } from '../../files/real-path';
 import { MEGABYTE } from '../../files/text-file';
 import { timeSlicer } from '../../files/time-slicer';
 import { holdsSecrets } from '../../permissions/sensitive-paths';
 import { AGENT_FOLDERS } from '../../sandbox/mount-placeholders';
 import { isSameVersion, type Version } from '../../session/file-change';
-import { gitRecords } from '../../workspace/git';
 import { entryAt, isDisposable, versionAt, type Entry } from '../history';
+import { findLeftBehind, isInstalled, type LeftBehind, type PassedOver } from './left-behind';
 import { manifestOf, rebased, type Places } from './places';
-import type { AttemptChanges } from './view-types';
 
 /** A larger file is brought over as it is, and its lines are neither compared nor merged. */
 const MAX_TEXT_BYTES = 16 * MEGABYTE;
@@ -31,23 +31,32 @@ export interface Difference {
 export interface Differences {
   /** A folder comes before what is in it. */
   list: Difference[];
-  notBrought: AttemptChanges['notBrought'];
+  /** This looks through installed packages too, so it takes longer. */
+  leftBehind(): Promise<LeftBehind>;
 }
 
-/** What an attempt has made of the session's folder, whichever tool or program did it. */
-export async function differencesOf(places: Places, index: number): Promise<Differences> {
+/**
+ * What an attempt has made of its copy, whichever tool or program did it. `recorded` has the paths in its own file
+ * history, each with what was there at first.
+ */
+export async function differencesOf(
+  places: Places,
+  index: number,
+  recorded: Map<string, Version>,
+): Promise<Differences> {
   const { top, base, copies } = places;
   const copy = copies[index] ?? '';
-  const { readyAt, disposable, links, inodes, head } = await manifestOf(places).read();
+  const manifest = await manifestOf(places).read();
+  const { readyAt, disposable, links, inodes } = manifest;
   // With a copy missing, every file would count as deleted.
   if (readyAt === undefined || !entryAt(base) || entryAt(join(copy, places.route))?.kind !== 'folder')
     throw new UserError('compare.copyGone', { path: copy });
 
   const list: Difference[] = [];
-  const left: string[] = [];
+  const passed: PassedOver = { refused: [], disposable: [], brought: new Set(), repositories: [] };
   const aims = new Map(Object.entries(links));
   const pauseIfDue = timeSlicer();
-  const leave = (route: string): void => void left.push(relative(places.route, route));
+  const leave = (route: string): void => void passed.refused.push(route);
   const isTouched = (entry: Entry | undefined): boolean => !entry || entry.changedAt >= readyAt;
 
   const visitFolder = async (route: string, was?: Entry, is?: Entry): Promise<void> => {
@@ -73,15 +82,13 @@ export async function differencesOf(places: Places, index: number): Promise<Diff
 
   const visit = async (route: string, was?: Entry, is?: Entry): Promise<void> => {
     const [path, own] = [join(top, route), join(copy, route)];
-    if (basename(route) === '.git') return entryAt(path) ? undefined : leave(route);
+    if (basename(route) === '.git')
+      return entryAt(path) ? void passed.repositories.push(dirname(route)) : leave(route);
 
     if (!was) {
       const names = await namesIn(own, is);
-      if (disposable.includes(route))
-        return [is, ...names.map((name) => entryAt(join(own, name)))].some(isTouched)
-          ? leave(route)
-          : undefined;
-      if (is?.kind === 'folder' && isDisposable(own, names, copy)) return leave(route);
+      if (disposable.includes(route) || (is?.kind === 'folder' && isDisposable(own, names, copy)))
+        return void passed.disposable.push(route);
       // The sandbox holds these names with empty folders while a command runs.
       if (is?.kind === 'folder' && names.length === 0 && AGENT_FOLDERS.includes(basename(route))) return;
     }
@@ -101,8 +108,70 @@ export async function differencesOf(places: Places, index: number): Promise<Diff
     if (was?.kind === 'folder' || is?.kind === 'folder') await visitFolder(route, was, is);
   };
 
-  await visitFolder(places.route, entryAt(join(base, places.route)), entryAt(join(copy, places.route)));
-  return { list, notBrought: { commits: await commitsSince(head, copy), names: left } };
+  // An attempt in a part of a repository may have had to change a file elsewhere in it, such as the lock file.
+  await visitFolder('', entryAt(base), entryAt(copy));
+  for (const route of disposable)
+    if (!passed.disposable.includes(route) && !entryAt(join(copy, route))) passed.disposable.push(route);
+
+  const outputs = passed.disposable.map((route) => join(copy, route)).filter((each) => !isInstalled(each));
+  const work = new Map([...recorded, ...(await movedInto(outputs, list))]);
+  for (const folder of outputs)
+    for (const difference of await workIn(folder, work, copy, top)) {
+      list.push(difference);
+      passed.brought.add(relative(top, difference.path));
+    }
+  return { list, leftBehind: () => findLeftBehind(places, copy, manifest, passed) };
+}
+
+/** The files among a build's output that were moved there, which would otherwise count as deleted. */
+async function movedInto(folders: string[], list: Difference[]): Promise<[string, null][]> {
+  const gone = list.flatMap(({ before, after }) =>
+    before?.kind === 'file' && before.size && !after ? before : [],
+  );
+  const [sizes, hashes] = [new Set(gone.map(({ size }) => size)), new Set(gone.map(({ hash }) => hash))];
+  const waiting = gone.length > 0 ? [...folders] : [];
+  const moved: [string, null][] = [];
+  const pauseIfDue = timeSlicer();
+
+  for (const path of waiting) {
+    const entry = entryAt(path);
+    for (const name of await namesIn(path, entry)) waiting.push(join(path, name));
+    if (entry?.kind === 'file' && sizes.has(entry.size) && hashes.has((await versionAt(path))?.hash ?? ''))
+      moved.push([path, null]);
+    await pauseIfDue();
+  }
+  return moved;
+}
+
+/** What was written or moved into a build's output is work like any other. The base lacks it, so the user's file stands in. */
+async function workIn(
+  folder: string,
+  work: Map<string, Version>,
+  copy: string,
+  top: string,
+): Promise<Difference[]> {
+  const found = new Map<string, Difference>();
+
+  for (const [own, first] of work) {
+    const path = rebased(own, copy, top);
+    const is = isInside(folder, own) ? entryAt(own) : undefined;
+    if (is?.kind !== 'file' || holdsSecrets(path)) continue;
+
+    // Where either side has built the file anew, there is no telling whose is right.
+    const [before, after] = [await sideAt(path, entryAt(path)), await sideAt(own, is)];
+    if (!after || !isSameVersion(before, first) || isSameVersion(before, after)) continue;
+
+    for (const above of foldersAbove(own)
+      .filter((each) => isInside(folder, each))
+      .reverse())
+      found.set(above, {
+        path: rebased(above, copy, top),
+        before: null,
+        after: await sideAt(above, entryAt(above)),
+      });
+    found.set(own, { path, before, after: await forOriginal(after, copy, top) });
+  }
+  return [...found.values()];
 }
 
 /** A folder that cannot be listed fails the whole, or all that is in it would count as deleted. */
@@ -152,11 +221,4 @@ async function forOriginal(side: Side, copy: string, top: string): Promise<Side>
       'latin1',
     ),
   );
-}
-
-async function commitsSince(head: string | undefined, copy: string): Promise<number> {
-  if (!entryAt(join(copy, '.git'))) return 0;
-
-  const [count] = (await gitRecords(['rev-list', '--count', head ? `${head}..HEAD` : 'HEAD'], copy)) ?? [];
-  return Number(count) || 0;
 }

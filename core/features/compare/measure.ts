@@ -1,9 +1,18 @@
 import { formatByName } from '../../documents/formats';
 import { timeSlicer } from '../../files/time-slicer';
 import type { ComparisonRecord } from '../../session/comparisons';
+import type { Version } from '../../session/file-change';
 import type { Session } from '../../session/session';
 import { checkFilesAmong } from '../goals';
-import { diffBytes, diffFile, nameIn, type ChangedFile, type OpenChange } from '../history';
+import {
+  diffBytes,
+  diffFile,
+  isMove,
+  nameIn,
+  readChangeRecord,
+  type ChangedFile,
+  type OpenChange,
+} from '../history';
 import { bytesOf, differencesOf, type Difference, type Side } from './differences';
 import { placesOf } from './places';
 import type { AttemptChanges } from './view-types';
@@ -17,8 +26,9 @@ const MAX_COUNTED_BYTES = 256 * 1024;
 
 /** Logs what an attempt has changed, so that the scoreboard outlasts the copies. */
 export async function measure(attempt: Session, comparison: ComparisonRecord): Promise<void> {
-  const { list, notBrought } = await differencesFor(attempt, comparison);
-  const all = list.filter(isOfFile);
+  const differences = await differencesFor(attempt, comparison);
+  const { notBrought } = await differences.leftBehind();
+  const all = differences.list.filter(isOfFile);
   const { folder, check = '' } = comparison;
 
   // A new test takes nothing away from the check, but a new config can.
@@ -72,12 +82,18 @@ export async function reviewIn(
   };
 }
 
-export function differencesFor(
+export async function differencesFor(
   attempt: Session,
   comparison: ComparisonRecord,
 ): ReturnType<typeof differencesOf> {
   const index = comparison.attempts.findIndex(({ session }) => session === attempt.id);
-  return differencesOf(placesOf(attempt.root, comparison), index);
+  const recorded = new Map<string, Version>();
+
+  for (const change of (await readChangeRecord(attempt)).changes) {
+    const [path, before] = isMove(change) ? [change.to, null] : [change.path, change.before];
+    if (!recorded.has(path)) recorded.set(path, before);
+  }
+  return differencesOf(placesOf(attempt.root, comparison), index, recorded);
 }
 
 function isFile(side: Side | null): boolean {

@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { dirname, join } from 'node:path';
 import { diffArrays } from 'diff';
+import { formatOf } from '../../documents/formats';
 import { detectEncoding } from '../../files/encoding';
 import { fs } from '../../files/plain-fs';
 import { timeSlicer } from '../../files/time-slicer';
@@ -67,7 +69,8 @@ async function mergeFile(base: Side, users: Side, attempts: Side): Promise<Side 
   if (attempts.hash === base.hash) return { ...users, mode };
 
   const [old, ours, theirs] = await Promise.all([base, users, attempts].map(linesOf));
-  const lines = old && ours && theirs && mergeLines(old, ours, theirs);
+  const lines =
+    old && ours && theirs && !mixesEncodings(ours, theirs) ? mergeLines(old, ours, theirs) : undefined;
   return lines && withBytes({ kind: 'file', mode }, Buffer.from(lines.join(''), 'latin1'));
 }
 
@@ -75,10 +78,17 @@ async function mergeFile(base: Side, users: Side, attempts: Side): Promise<Side 
 async function linesOf(side: Side): Promise<string[] | undefined> {
   const bytes = await bytesOf(side);
   const encoding = bytes && (await detectEncoding(bytes));
-  if (!bytes || !encoding) return undefined;
+  // A PDF may look like text, but holds the offsets of its own parts.
+  if (!bytes || !encoding || formatOf('', bytes) === 'pdf') return undefined;
 
   const line = /^utf-?16/i.test(encoding.name) ? /(?:[^]{2})*?(?:\n\0|\0\n)|[^]+/g : /[^\n]*\n|[^\n]+/g;
   return bytes.toString('latin1').match(line) ?? [];
+}
+
+/** Lines in GBK beside lines in UTF-8 make a file that no program can read. Plain ASCII goes with either. */
+function mixesEncodings(...sides: string[][]): boolean {
+  const texts = sides.map((lines) => lines.join('')).filter((text) => /[\x80-\xFF]/.test(text));
+  return new Set(texts.map((text) => isUtf8(Buffer.from(text, 'latin1')))).size > 1;
 }
 
 /** The lines of the base from `from` up to `to` give way to `lines`. */

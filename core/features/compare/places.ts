@@ -17,12 +17,17 @@ export interface Places {
   route: string;
 }
 
-type Placed = Pick<ComparisonRecord, 'id' | 'top' | 'folder'> & { attempts: unknown[] };
+/** Where `top` was when it was copied, if it has been moved since. */
+export interface Moved {
+  copiedFrom?: string;
+}
 
-export function placesOf(session: Session, { id, top, folder, attempts }: Placed): Places {
+type Placed = Pick<ComparisonRecord, 'id' | 'top' | 'folder'> & Moved & { attempts: unknown[] };
+
+export function placesOf(session: Session, { id, top, folder, attempts, copiedFrom = top }: Placed): Places {
   const all = join(session.folder, 'copies', id);
   // Programs name what they make after the folder, so a copy has the same name.
-  const name = basename(top) || 'folder';
+  const name = basename(copiedFrom) || 'folder';
 
   return {
     all,

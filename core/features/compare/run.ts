@@ -19,7 +19,7 @@ import type { Session } from '../../session/session';
 import { SPENDING_PAUSE } from '../../session/session-state';
 import { standingEvents } from '../../session/standing-events';
 import { runCheck } from '../goals';
-import { folderOf } from '../history';
+import { folderOf, noteFolders } from '../history';
 import { followMode, onSpent } from '../subagents';
 import type { Activity, CompareServices } from './comparisons';
 import { checkRoom, makeCopies } from './copy';
@@ -73,6 +73,7 @@ export async function prepareComparison(
     const { seq: from } = await messageOf(session, turn.number);
     const { copies, route } = placesOf(session, { id, folder, top: found.top, attempts: models });
     const lines = await linesBefore(session, from);
+    await noteFolders(session, [folder]);
     const { workspace, mode, effort } = session.state;
 
     const attempts = await Promise.all(
@@ -92,10 +93,12 @@ export async function prepareComparison(
       from,
       folder,
       top: found.top,
+      isWithoutGit: repository && !whole ? true : undefined,
       check: check && hideKeys(check, turn.keys),
       attempts,
       ignorable: true,
     });
+    if (repository && !whole) notify(turn, 'warning', phrase('compare.withoutGit', { path: repository }));
     await session.log.sync();
     return runAttempts(services, activity, turn, found);
   };

@@ -12,8 +12,9 @@ export { type ChangedFile, type ChangesPage, type OpenChange } from './review/ch
 export { folderOf, LiveRecord, nameIn } from './review/live-record';
 export { fileAfterTurn, type PastFile } from './review/past-file';
 export { notesOf } from './session-notes';
-export { followRenamed } from './settle';
+export { followRenamed, noteFolders } from './settle';
 export type { Incoming } from './restore/apply';
+export { RewindTrash } from './restore/trash';
 export { versionAt } from './restore/found';
 export { diffBytes, diffFile } from './review/line-history';
 export { isDisposable, namesIn } from './snapshot/disposable';

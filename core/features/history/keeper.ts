@@ -133,8 +133,8 @@ export class Keeper {
     folder: string,
     changes: Incoming[],
     by: Author,
-    begin: (marker: NewEvent, operations: JournalPlan['operations']) => void,
-  ): Promise<RestoreOutcome & { refused: string[] }> {
+    begin: (marker: NewEvent, operations: JournalPlan['operations'], refused: string[]) => Promise<void>,
+  ): Promise<RestoreOutcome> {
     const { store } = this;
     const restoring = { home: this.services.home, store, session };
 
@@ -148,12 +148,13 @@ export class Keeper {
           const options = { keys, limit: await store.limit(budget), folders: [folder], isNews: false, by };
           const { journal } = await beginRestore(restoring, writer, [planned], options);
 
-          begin(
+          await begin(
             { type: 'files.changed', changes: [], settles: beginningOf(journal.plan) },
             journal.plan.operations,
+            refused,
           );
           await session.log.sync();
-          return { ...(await finishRestore(restoring, journal)), refused };
+          return finishRestore(restoring, journal);
         }),
       );
     });

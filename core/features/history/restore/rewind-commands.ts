@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { problemOf, UserError, type Problem } from '../../../errors/user-error';
 import { command, type View } from '../../../mirror/protocol';
+import { openComparison } from '../../../session/comparisons';
 import { forkSession } from '../../../session/fork';
 import { liveView } from '../../../session/live-view';
 import type { Session } from '../../../session/session';
@@ -49,6 +50,8 @@ export interface RewindPlan {
   isHistoryOff: boolean;
   filesWith?: RewindPreview['filesWith'];
   isImported: RewindPreview['isImported'];
+  /** A comparison waits for a choice, and the next turn would clear its attempts away. */
+  hasOpenComparison: boolean;
 }
 
 export interface RewindResult {
@@ -136,6 +139,7 @@ export function rewindCommands(services: ViewServices) {
         isHistoryOff: !config.fileHistory,
         filesWith,
         isImported,
+        hasOpenComparison: openComparison(session.state) !== undefined,
       };
     }),
 
@@ -177,6 +181,8 @@ export function rewindCommands(services: ViewServices) {
     /** Goes on with another answer, with no preview, and so only if no file would change. */
     'answer.choose': command(inTurn.extend({ answer: z.int() }), async ({ id, turn, answer }) => {
       const session = await sessions.get(id);
+      if (openComparison(session.state)) throw new UserError('compare.isOpen');
+
       const { files, leftOut, obstacle } = await previewRewind(services, session, turn, answer);
       if (obstacle || files.length + leftOut.length > 0) throw new UserError('answers.filesDiffer');
       await rewind(services, session, turn, { what: 'conversation', answer });

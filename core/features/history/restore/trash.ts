@@ -19,9 +19,10 @@ export class RewindTrash {
   constructor(
     home: string,
     private readonly workingFolders: string[],
+    label = 'rewind',
   ) {
     const day = new Date().toISOString().slice(0, 10);
-    this.folder = join(home, 'trash', 'files', day, `rewind-${randomUUID().slice(0, 8)}`);
+    this.folder = join(home, 'trash', 'files', day, `${label}-${randomUUID().slice(0, 8)}`);
   }
 
   get summary(): Trashed | undefined {
