@@ -34,7 +34,6 @@ export const extensionStrings = {
   ],
   'extensions.provides': ['Provides {count} {count|item|items}', '提供 {count} 项'],
   'extensions.edit': ['Edit', '编辑'],
-  'extensions.confirmRemove': ['Remove for good', '确认移除'],
 
   'extensions.kind.mcp': ['MCP servers', 'MCP 服务器'],
   'extensions.kind.skill': ['Skills', '技能'],

@@ -107,7 +107,8 @@ export const pluginStrings = {
     '你在 {path} 的插件也叫 {name}，会遮蔽此插件。请先将其重命名或移除。',
   ],
   'plugin.installed': ['Installed {name}.', '已安装 {name}。'],
-  'plugin.updated': ['Updated {name}.', '已更新 {name}。'],
+  'plugin.updated': ['Updated {name}. The old copy is in the trash.', '已更新 {name}。旧副本已移到回收站。'],
+  'plugin.lostPart': ['Its “{name}” is not used. {detail}', '其中的“{name}”不会生效。{detail}'],
 
   'cli.plugins.choose': [
     'This is a marketplace. Choose one of its plugins with --plugin NAME:',
@@ -122,8 +123,8 @@ export const pluginStrings = {
   'cli.help.plugins.enable': ['turn a plugin on', '启用插件'],
   'cli.help.plugins.disable': ['turn a plugin off', '停用插件'],
   'cli.help.plugins.remove': [
-    'delete an installed plugin, or put your own in the trash',
-    '删除已安装的插件，或将你自己的插件移入回收站',
+    'put an installed plugin, or your own, in the trash',
+    '将已安装的插件或你自己的插件移入回收站',
   ],
   'cli.help.plugins.name': ["the plugin's name", '插件的名称'],
   'cli.help.plugins.source': ['NAME@MARKETPLACE, a folder or a git URL', '名称@插件市场、文件夹或 git 地址'],

@@ -67,6 +67,8 @@ export function install({ yes, ...source }: PluginSource & { yes?: boolean }): P
 
     if (result.outcome !== 'choose') {
       tell(say(`plugin.${result.outcome}`, { name: result.name }));
+      for (const { name, reason } of result.lost ?? [])
+        tell(say('plugin.lostPart', { name: visibleLine(name), detail: inWords(reason) }), 'yellow');
       return EXIT.ok;
     }
 

@@ -143,9 +143,7 @@ const Row = observer(function Row({
               <Button look="quiet" onClick={() => setRemoving(false)}>
                 {t('action.cancel')}
               </Button>
-              <Button onClick={() => act('remove')}>
-                {t(isOwnServer ? 'action.remove' : 'extensions.confirmRemove')}
-              </Button>
+              <Button onClick={() => act('remove')}>{t('action.remove')}</Button>
             </>
           ) : (
             offered.filter((action) => actions.includes(action)).map(button)

@@ -3,14 +3,16 @@ import { useState, type ReactElement } from 'react';
 import type { Review } from '../../core/view-models/types';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { engine } from '../app/connection';
-import { t } from '../app/language';
+import { say, t } from '../app/language';
 import { useAction, type Action } from '../app/use-action';
 import { Button, onOwnClick } from '../controls/button';
-import { ProblemCard } from '../controls/callout';
+import { Callout, ProblemCard } from '../controls/callout';
 
 interface Installing extends Pick<Action, 'isBusy' | 'problem'> {
   review: Review | undefined;
   done: string;
+  /** What the plugin has, and Cairn does not use. */
+  lost: string[];
   start: (accepted?: string) => void;
   reset: () => void;
 }
@@ -19,6 +21,7 @@ interface Installing extends Pick<Action, 'isBusy' | 'problem'> {
 export function useInstall(from: string, onDone?: () => void): Installing {
   const [review, setReview] = useState<Review>();
   const [done, setDone] = useState('');
+  const [lost, setLost] = useState<string[]>([]);
   const { run, problem, isBusy, clear } = useAction();
 
   const start = (accepted = ''): void =>
@@ -31,6 +34,13 @@ export function useInstall(from: string, onDone?: () => void): Installing {
       if (result.outcome === 'choose')
         setDone(t('market.added', { ...(await engine.call('marketplace.add', { from })) }));
       else setDone(t(`plugin.${result.outcome}`, { name: result.name }));
+
+      const parts = result.outcome === 'choose' ? [] : (result.lost ?? []);
+      setLost(
+        parts.map(({ name, reason }) =>
+          t('plugin.lostPart', { name: visibleLine(name), detail: say(reason) }),
+        ),
+      );
       onDone?.();
     });
   const reset = (): void => {
@@ -38,12 +48,12 @@ export function useInstall(from: string, onDone?: () => void): Installing {
     setDone('');
     clear();
   };
-  return { review, done, problem, isBusy, start, reset };
+  return { review, done, lost, problem, isBusy, start, reset };
 }
 
 /** What an install has come to: a question, a failure or its end. */
 export const InstallOutcome = observer(function InstallOutcome({ of }: { of: Installing }): ReactElement {
-  const { review, done, problem, isBusy, start, reset } = of;
+  const { review, done, lost, problem, isBusy, start, reset } = of;
 
   return (
     <>
@@ -72,6 +82,7 @@ export const InstallOutcome = observer(function InstallOutcome({ of }: { of: Ins
       )}
       {problem && <ProblemCard problem={problem} />}
       {done && <output className="tone-good">{done}</output>}
+      {done && lost.length > 0 && <Callout tone="warn" text={lost.join(' ')} />}
     </>
   );
 });

@@ -53,6 +53,7 @@ for (const language of ['en', 'zh'] as const) {
 
     const marketplace = makeMarketplace(scratch.root);
     writeFiles(marketplace, {
+      'notes/workflows/tidy.js': '',
       'lint/hooks/hooks.json': '{"Stop": [{"hooks": [{"command": "npm run lint"}]}]}',
     });
     await button(t('settings.title')).click();

@@ -80,11 +80,7 @@ async function readFolder(plugin: FoundPlugin, described: Description): Promise<
 
   const format = manifest && basename(dirname(manifest.path));
   const dialect = format === '.cairn-plugin' ? 'cairn' : 'claude';
-  plugin.unhonoured = unusedParts(
-    plugin.root,
-    [manifest, listing],
-    dialect === 'claude' && format !== '.codex-plugin',
-  );
+  plugin.unhonoured = unusedParts(plugin.root, [manifest, listing], format);
 
   // Claude Code runs no `main`, so one that it has installed was not written to be run, nor installed for that.
   if (main !== undefined && (plugin.source !== 'claude' || dialect === 'cairn'))

@@ -7,9 +7,12 @@ import { findPlugins, installedFolder } from '../../config/plugins/find-plugins'
 import { pathWithin } from '../../config/plugins/manifest';
 import { digestOf, filesOfPlugin } from '../../config/plugins/plugin-files';
 import { readPlugin, type FoundPlugin } from '../../config/plugins/read-plugin';
+import type { Unhonoured } from '../../config/unhonoured';
 import { unlessMissing, UserError } from '../../errors/user-error';
 import { withFileLock } from '../../files/json-store';
+import { moveEntry } from '../../files/move-entry';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
+import { findTrash, putInTrash } from '../../workspace/trash';
 import { isForConnectorsOnly, programsOf, type PluginProgram } from './plugin-review';
 import { locate, type Choice, type Job, type Located, type PluginSource } from './plugin-source';
 
@@ -21,8 +24,11 @@ export interface Review {
   digest: string;
 }
 
+/** A part of the plugin that Cairn does not use. */
+type Lost = Pick<Unhonoured, 'name' | 'reason'>;
+
 export type Installation =
-  | { outcome: 'installed' | 'updated'; name: string; version?: string }
+  | { outcome: 'installed' | 'updated'; name: string; version?: string; lost?: Lost[] }
   | Choice
   | Review;
 
@@ -49,7 +55,7 @@ export async function installPlugin(
     const programs = accepted === undefined ? [] : programsOf(plugin);
     const digest = programs.length > 0 && (await digestOf(plugin));
     if (digest && digest !== accepted) return { outcome: 'review', name: plugin.name, programs, digest };
-    return await putInPlace(plugin, home, job);
+    return await putInPlace(plugin, job);
   } finally {
     await fs.rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -103,21 +109,24 @@ async function refuseIfTaken({ name, listedAs }: FoundPlugin, home: string): Pro
   if (other && listedAs && other !== listedAs) throw new UserError('plugin.fromElsewhere', { name, other });
 }
 
+/** The old copy goes to the trash: the user may have edited it, and plugins keep data in their folders. */
 async function putInPlace(
-  { name, version, root }: FoundPlugin,
-  home: string,
-  job: Job,
+  { name, version, root, unhonoured }: FoundPlugin,
+  { home, env }: Job,
 ): Promise<Installation> {
   const target = join(installedFolder(home), name);
-  const old = join(job.scratch, 'old');
-  let isUpdate = false;
+  const { signal } = new AbortController();
+  let old: string | undefined;
 
   await withFileLock(join(installedFolder(home), '.install'), async () => {
-    isUpdate = (await unlessMissing(fs.rename(target, old).then(() => true))) ?? false;
+    if (await unlessMissing(fs.lstat(target)))
+      old = await putInTrash(await findTrash(home, env), target, signal);
     await fs.rename(root, target).catch(async (error: unknown) => {
-      if (isUpdate) await fs.rename(old, target);
+      if (old) await moveEntry(old, target, signal);
       throw error;
     });
   });
-  return { outcome: isUpdate ? 'updated' : 'installed', name, version };
+
+  const lost = unhonoured.map((part) => ({ name: part.name, reason: part.reason }));
+  return { outcome: old ? 'updated' : 'installed', name, version, ...(lost.length > 0 && { lost }) };
 }

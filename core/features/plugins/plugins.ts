@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import type { ExtensionAction, ExtensionState } from '../../agent/extension-state';
 import type { Feature } from '../../agent/feature';
 import type { Turn } from '../../agent/turn';
@@ -119,14 +118,13 @@ export class Plugins implements Feature {
       .catch((error: unknown) => ({ tools: [], routes: false, problems: [problemOf(error).message] }));
   }
 
-  /** An installed plugin can be installed again. The user's own may be the only copy. */
+  /** Even an installed plugin may hold the only copy of the user's edits, or of its own data. */
   private async remove(plugin: Plugin): Promise<void> {
     const { home, env } = this.services;
-    const { name, path, source } = plugin;
+    const { name, path } = plugin;
     if (!isRemovable(plugin)) throw new UserError('plugin.notRemovable', { name }, 'settings');
 
-    if (source === 'installed') await rm(path, { recursive: true, force: true });
-    else await putInTrash(await findTrash(home, env), path, new AbortController().signal);
+    await putInTrash(await findTrash(home, env), path, new AbortController().signal);
   }
 }
 

@@ -170,3 +170,42 @@ test('cairn plugins installs, lists, disables, enables and removes', async () =>
     stderr: expect.stringContaining('No plugin is named'),
   });
 });
+
+test('an update and a removal keep what the user changed, in the trash', async () => {
+  const { source, project, env, home, installed } = setUp(kit('1'));
+  const cairn = (...args: string[]) => runInProcess(['plugins', ...args], project, env);
+  await cairn('install', source);
+
+  for (const args of [
+    ['install', source],
+    ['remove', 'kit'],
+  ]) {
+    writeFiles(installed, { 'kit/commands/v1.md': `Mine before ${args[0]}` });
+    await cairn(...args);
+  }
+
+  const trash = join(home, 'trash');
+  const kept = readdirSync(trash, { recursive: true, encoding: 'utf8' }).filter((path) =>
+    path.endsWith('v1.md'),
+  );
+  expect(kept.map((path) => readFileSync(join(trash, path), 'utf8')).sort()).toEqual([
+    'Mine before install',
+    'Mine before remove',
+  ]);
+});
+
+test.each([
+  ['apps', { apps: './.app.json' }],
+  ['.app.json', {}],
+])('installing a Codex plugin names its lost connector as %s', async (part, fields) => {
+  const { source, project, env } = setUp({
+    '.codex-plugin/plugin.json': json({ name: 'mail', ...fields }),
+    '.app.json': json({ apps: { gmail: { id: 'connector_1' } } }),
+    'skills/sort/SKILL.md': '---\ndescription: Sorts.\n---\nSort.',
+  });
+
+  expect((await runInProcess(['plugins', 'install', source], project, env)).stderr).toBe(
+    `Installed mail.\nIts “${part}” is not used. ChatGPT’s connectors work only in OpenAI’s own apps.\n`,
+  );
+  expect((await runInProcess(['plugins', 'list'], project, env)).stdout).toMatch(/^mail +partial/m);
+});
