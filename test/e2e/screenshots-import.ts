@@ -38,5 +38,10 @@ for (const language of ['en', 'zh'] as const) {
     await page.locator('.quiet-line', { hasText: 'total.js' }).last().click();
     await page.locator('.import-mark').waitFor();
     await shoot('import-chat');
+
+    await page.getByText('The total is wrong').first().hover();
+    await button('rewind.action.rewind').click();
+    await page.getByText(t('import.filesStay')).waitFor();
+    await shoot('import-rewind');
   });
 }
