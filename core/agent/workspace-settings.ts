@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gitLoginsAt } from '../config/git-helpers';
 import type { LoadedConfig } from '../config/layers';
-import { givenVariables } from '../config/other-agents/choices';
+import { givenVariables, writtenSecrets } from '../config/other-agents/choices';
 import { keysOf, secretValues, type KnownKeys } from '../config/secret-variables';
 import { knownKeys, type KeySources } from '../model/providers';
 import { realFolder } from '../workspace/folder';
@@ -47,6 +47,7 @@ export async function settingsAt(
     keys: keysOf(keys.own, [
       ...keys,
       ...secretValues(givenVariables(extensions)),
+      ...writtenSecrets(extensions),
       ...(folder ? await gitLoginsAt(folder) : []),
     ]),
     sessionId,

@@ -17,6 +17,10 @@ const WHOLE_TOKEN = new RegExp(`^${TOKEN.source}$`);
 const COMMONPLACE =
   /^([^]{0,7}|[a-z]{1,15}|\d{1,11}|(~?\/[\w.-]+){2,}\/?|[\w+]+:\/+[\w.:-]*(\/[\w.-]{0,19})?)$/;
 
+/** Settings also name the variable or the program that gives a key. A key is one long word, with a digit. */
+const KEY_SHAPE = /^(?![A-Z\d]+(_[A-Z\d]+)+$)(?!.*\$\{)(?=.*\d)\S{12,}$/;
+const MAX_DEPTH = 8;
+
 /** Every text to mask. Only Cairn's `own` keys are also kept from the programs that run outside the sandbox. */
 export type KnownKeys = string[] & { own: string[] };
 
@@ -51,4 +55,16 @@ export function secretValues(env: Environment): string[] {
     return password ? [value, password] : value.split(/\r?\n/).filter((line) => !line.startsWith('-----'));
   });
   return values.map((value) => value.trim()).filter((value) => !COMMONPLACE.test(value));
+}
+
+/** The keys that are written out in another program's settings, at any depth. */
+export function secretsInSettings(value: unknown, name = '', depth = 0): string[] {
+  if (typeof value === 'object' && value !== null && depth < MAX_DEPTH)
+    return Object.entries(value).flatMap(([key, each]) => secretsInSettings(each, key, depth + 1));
+
+  const bare = typeof value === 'string' ? value.replace(/^(Bearer|Basic) /i, '') : '';
+  if (!KEY_SHAPE.test(bare)) return [];
+
+  const asVariable = name.replace(/^authorization$/i, 'auth').replace(/-|(?<=[a-z])(?=[A-Z])/g, '_');
+  return secretValues({ [asVariable]: bare });
 }

@@ -50,10 +50,11 @@ export const importStrings = {
   'import.lost': ['Will not work as written', '不会按原样生效'],
 
   'import.start': ['Import', '导入'],
-  'import.confirm': ['Import these? [y/N] ', '导入这些内容？[y/N] '],
+  'import.confirm': ['{detail}. Go ahead? [y/N] ', '{detail}。继续吗？[y/N] '],
+  'import.declined': ['Nothing was imported.', '未导入任何内容。'],
   'import.needsYes': [
-    'Nothing was imported. To import these, add --yes.',
-    '尚未导入任何内容。要导入，请加上 --yes。',
+    'Nothing was imported. To import the sessions and providers above, add --yes.',
+    '尚未导入任何内容。要导入上面的会话和服务商，请加上 --yes。',
   ],
   'import.busy': ['An import is running. Wait for it, or cancel it.', '正在导入。请等待完成，或将其取消。'],
   'import.waiting': ['Waiting for another import to finish…', '正在等待另一次导入完成…'],

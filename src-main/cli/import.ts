@@ -36,17 +36,15 @@ export async function importWork({ from, yes }: ImportOptions): Promise<ExitCode
     }
 
     const providers = found.agents.flatMap((each) => each.providers).filter(({ isNew }) => isNew);
-    if (
-      providers.length === 0 &&
-      found.agents.every(({ sessions }) => sessions.new + sessions.changed === 0)
-    ) {
+    const sessions = found.agents.reduce((sum, each) => sum + each.sessions.new + each.sessions.changed, 0);
+    if (providers.length + sessions === 0) {
       const agent = agents.map((each) => AGENT_NAMES[each]).join(say('import.or'));
       print(found.agents.length > 0 ? say('import.done.nothing') : say('import.none', { agent }));
       return EXIT.ok;
     }
 
-    if (!yes && !(isInteractive && /^y/i.test((await askLine(say('import.confirm'))) ?? ''))) {
-      print(say('import.needsYes'));
+    if (!yes && !(isInteractive && (await agreesTo({ sessions, providers: providers.length })))) {
+      print(say(isInteractive ? 'import.declined' : 'import.needsYes'));
       return EXIT.ok;
     }
 
@@ -57,6 +55,14 @@ export async function importWork({ from, yes }: ImportOptions): Promise<ExitCode
   } finally {
     await engine.close();
   }
+}
+
+/** The list above the question ends with what will not work, so the question says what it is about. */
+async function agreesTo(counts: { sessions: number; providers: number }): Promise<boolean> {
+  const detail = (['sessions', 'providers'] as const)
+    .flatMap((what) => (counts[what] > 0 ? say(`import.offer.${what}`, { count: counts[what] }) : []))
+    .join(say('import.comma'));
+  return /^(y|yes|是)$/i.test((await askLine(say('import.confirm', { detail }))) ?? '');
 }
 
 function reportOf({ agent, sessions, providers, works, waits, lost }: FoundAgent): Report {

@@ -39,6 +39,8 @@ export interface AgentFile extends Origin {
   permissions: Layer;
   powers: Powers;
   choices: Choices;
+  /** The secrets that it holds, which are masked whether or not Cairn uses them. */
+  secrets?: string[];
   /** The keys that it follows. */
   honoured: string[];
   unhonoured: Unhonoured[];

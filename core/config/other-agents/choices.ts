@@ -17,6 +17,11 @@ export function givenVariables({ agentFiles }: Files): Record<string, string> {
   return Object.fromEntries(agentFiles.flatMap(({ powers }) => Object.entries(powers.env ?? {})));
 }
 
+/** The keys in those settings. A folder that is not trusted could otherwise choose what is hidden from the user. */
+export function writtenSecrets({ agentFiles, isTrusted }: Extensions): string[] {
+  return agentFiles.flatMap(({ owner, secrets = [] }) => (owner !== 'project' || isTrusted ? secrets : []));
+}
+
 /** These make a program load other code, or find other programs. */
 const LOADS_CODE =
   /^(\w*PATH|\w*(_OPTS|_OPTIONS|_CONFIG\w*)|(LD|DYLD|GIT|XDG|NPM_CONFIG|PIP|UV|BUN|DENO)_\w*|(PYTHON|PERL|RUBY)\w*|SHELL|PAGER|EDITOR)$/i;

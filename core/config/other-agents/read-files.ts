@@ -5,6 +5,7 @@ import { readDataFile } from '../../files/data-file';
 import { foldersAbove, isInside } from '../../files/real-path';
 import type { ForeignFile, Origin } from '../declarations';
 import type { AgentHomes } from '../home';
+import { secretsInSettings } from '../secret-variables';
 import { tableIn, type AgentFile } from './agent-file';
 import { readClaudeSettings, readClaudeState } from './claude-settings';
 import { readCodexSettings } from './codex-settings';
@@ -29,14 +30,24 @@ export async function readAgentFiles(
 
     if (dialect === 'codex')
       return basename(path) === 'config.toml'
-        ? [await readCodexSettings(file.data, origin, places.userHome)]
+        ? [holding(file.data, await readCodexSettings(file.data, origin, places.userHome))]
         : [];
-    if (sections.hooks) return [readClaudeSettings(file, origin, hasOwnMode)];
+    if (sections.hooks) return [holding(file.data, readClaudeSettings(file, origin, hasOwnMode))];
 
     const [top, folder = ''] = sections.mcpServers ?? [];
-    return top === 'projects' ? [readClaudeState(tableIn(tableIn(file.data.projects)[folder]), origin)] : [];
+    if (top !== 'projects') return [];
+
+    const { projects, mcpServers, primaryApiKey } = file.data;
+    const ofFolder = tableIn(tableIn(projects)[folder]);
+    return [
+      holding({ mcpServers, primaryApiKey, here: ofFolder.mcpServers }, readClaudeState(ofFolder, origin)),
+    ];
   };
   return (await Promise.all([...files.map(read), ...ruleFoldersOf(places).map(readRulesIn)])).flat();
+}
+
+function holding(settings: unknown, file: AgentFile): AgentFile {
+  return { ...file, secrets: secretsInSettings(settings) };
 }
 
 /** A repository's rules also hold in its subfolders. One at the user's home, such as one of dotfiles, is no project. */

@@ -86,6 +86,11 @@ export function contentOf(value: unknown, clean = (text: string): string => text
   return { text: texts.filter((text) => text.trim()).join('\n\n'), images };
 }
 
+/** Whether the conversation went on. Even `/exit` is recorded. */
+export function isNews(happening: Happening): boolean {
+  return happening.kind !== 'stop' && !(happening.kind === 'message' && happening.isCommand);
+}
+
 export function isEmpty({ text, images }: Content): boolean {
   return text === '' && images.length === 0;
 }

@@ -4,6 +4,7 @@ import type { Services } from '../../agent/services';
 import type { Change } from '../../config/changes';
 import { agentHomesOf, variable } from '../../config/home';
 import type { ProviderConfig } from '../../config/schema';
+import { TOKEN } from '../../config/secret-variables';
 import type { Unhonoured } from '../../config/unhonoured';
 import { readDataFile } from '../../files/data-file';
 import { normalizeBaseUrl, originOf } from '../../model/base-url';
@@ -85,6 +86,8 @@ export async function codexProviders(
     ))
       lose(field, KEY_FIELDS.includes(field) ? 'import.provider.key' : 'import.provider.field');
 
+    if (textAt(entry.base_url).includes('?')) lose('base_url?…', 'import.provider.field');
+
     const keyVariable = textAt(entry.env_key);
     const apiKeyEnv = VARIABLE_NAME.test(keyVariable) ? keyVariable : undefined;
     if (keyVariable && !apiKeyEnv) lose('env_key', 'import.provider.key');
@@ -129,7 +132,8 @@ function headersOf(
   for (const [name, value] of Object.entries(objectAt(entry.http_headers))) {
     // Cairn would fill in `${NAME}`, where Codex sends it as it is.
     const isPlain = HEADER_NAME.test(name) && /^[ -~]+$/.test(textAt(value)) && !textAt(value).includes('${');
-    if (isPlain && !isCredentialHeader(name)) headers.push([name, textAt(value)]);
+    const isKey = isCredentialHeader(name) || TOKEN.test(textAt(value)) || /^Bearer /i.test(textAt(value));
+    if (isPlain && !isKey) headers.push([name, textAt(value)]);
     else lose(`http_headers.${name}`, isPlain ? 'import.provider.key' : 'import.provider.field');
   }
 

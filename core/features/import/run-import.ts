@@ -1,12 +1,15 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Phrase } from '../../../resources/translations';
-import { settingsAt, type WorkspaceSettings } from '../../agent/workspace-settings';
+import { settingsAt } from '../../agent/workspace-settings';
+import { keysOf } from '../../config/secret-variables';
 import { aboutFile, errorCode, problemOf } from '../../errors/user-error';
 import { takeLock, type Unlock } from '../../files/file-lock';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import type { OtherAgent } from '../../session/events';
 import { realFolder } from '../../workspace/folder';
+import { agentSecrets } from './agent-secrets';
+import type { SessionFile, Transcript } from './items';
 import { Ledger } from './ledger';
 import { addProvider, codexProviders } from './providers';
 import { importSession } from './session-import';
@@ -99,43 +102,64 @@ async function importAll(
     });
 
   const usual = await settingsAt(services, null);
-  const settingsIn = new Map<string | null, WorkspaceSettings>([[null, usual]]);
+  const everywhere = [...usual.keys, ...secrets, ...(await agentSecrets(services.env, null))];
+  const keysByFolder = new Map<string | null, string[]>([[null, keysOf([], everywhere)]]);
   // The other agent's mode never comes along, and neither does a default that would allow more than `normal`.
   const mode = usual.config.permissions.mode === 'plan' ? 'plan' : 'normal';
 
-  const importOne = async ({ agent, key, file, known }: Pending): Promise<void> => {
-    const transcript = await file.open(signal);
-    const workspace = await realFolder(transcript.folder ?? '').catch(() => null);
-    const settings = settingsIn.get(workspace) ?? (await settingsAt(services, workspace).catch(() => usual));
-    settingsIn.set(workspace, settings);
+  const keysIn = async (folder: string | null): Promise<string[]> => {
+    const known = keysByFolder.get(folder);
+    if (known) return known;
 
-    const keys = [...settings.keys, ...secrets];
-    const job = {
-      sessions,
-      staging: join(home, 'import', 'staging'),
-      agent,
-      key,
-      transcript,
-      workspace,
-      mode,
-      keys,
-    } as const;
-    const { outcome, session } = await importSession(job, known);
-    await ledger.put({ key, stamp: file.stamp, session: session ?? known });
+    const settings = await settingsAt(services, folder).catch(() => usual);
+    const keys = keysOf([], [...everywhere, ...settings.keys, ...(await agentSecrets(services.env, folder))]);
+    keysByFolder.set(folder, keys);
+    return keys;
+  };
 
-    if (outcome !== 'unchanged') tally[outcome]++;
-    tally.damagedLines += transcript.damagedLines;
+  const importOne = async ({ agent, key, files, stamp, known }: Pending): Promise<void> => {
+    const staging = join(home, 'import', 'staging');
+    let latest = known;
+    let isCounted = false;
+
+    for (const transcript of await openInOrder(files, signal)) {
+      const workspace = await realFolder(transcript.folder ?? '').catch(() => null);
+      const keys = await keysIn(workspace);
+      const job = { sessions, staging, agent, key, transcript, workspace, mode, keys } as const;
+      const { outcome, session = latest } = await importSession(job, latest);
+
+      if (outcome !== 'unchanged' && !(outcome === 'grown' && isCounted)) tally[outcome]++;
+      isCounted ||= outcome !== 'unchanged';
+      tally.damagedLines += transcript.damagedLines;
+      latest = session;
+    }
+    await ledger.put({ key, stamp, session: latest });
   };
 
   const found = await Promise.all(wanted.agents.map((agent) => pendingOf(services, ledger, agent, signal)));
   // The newest come first: they are the ones wanted, and the top of the sidebar then stands still.
-  const pending = found.flatMap((each) => each.pending).sort((a, b) => b.file.changedAt - a.file.changedAt);
+  const pending = found
+    .flatMap((each) => each.pending)
+    .sort((a, b) => b.files[0].changedAt - a.files[0].changedAt);
   tally.total = pending.length;
 
   for (const each of pending) {
     report();
     signal.throwIfAborted();
-    await attempt(each.file.path, () => importOne(each));
+    await attempt(each.files[0].path, () => importOne(each));
     tally.done++;
   }
+}
+
+/** One session's files, by when each conversation ended. A file's own time says only when it was copied. */
+async function openInOrder(files: SessionFile[], signal: AbortSignal): Promise<Transcript[]> {
+  const opened: { transcript: Transcript; endedAt: number }[] = [];
+
+  for (const file of files) {
+    const transcript = await file.open(signal);
+    let endedAt = 0;
+    if (files.length > 1) for await (const { time } of transcript.items()) endedAt = Math.max(endedAt, time);
+    opened.push({ transcript, endedAt });
+  }
+  return opened.sort((a, b) => a.endedAt - b.endedAt).map(({ transcript }) => transcript);
 }

@@ -13,7 +13,7 @@ import type { Session } from '../../session/session';
 import { MAX_TITLE } from '../../session/session-state';
 import type { SessionStore } from '../../session/session-store';
 import { clip, oneLine } from '../../workspace/bounded-text';
-import type { Item, Transcript } from './items';
+import { isNews, type Item, type Transcript } from './items';
 import { StagedLog } from './staged-log';
 import { TurnWriter } from './turn-writer';
 
@@ -99,13 +99,11 @@ async function changeSince(mark: Mark, transcript: Transcript): Promise<'none' |
   let hasNewer = false;
 
   for await (const item of transcript.items()) {
-    // Even `/exit` is written to the original.
-    const isNews = item.kind !== 'stop' && !(item.kind === 'message' && item.isCommand);
-    if (isNews && isSameStart) return 'more';
+    if (isNews(item) && isSameStart) return 'more';
 
     position.pass(item);
     if (position.count === mark.count) isSameStart = position.digest === mark.digest;
-    hasNewer ||= isNews && item.time > mark.time;
+    hasNewer ||= isNews(item) && item.time > mark.time;
   }
   return hasNewer && !isSameStart ? 'other' : 'none';
 }
@@ -161,7 +159,9 @@ async function writeTurns(
 
   for await (const item of transcript.items()) {
     position.pass(item);
-    if (position.count > after.count) await writer.take(item);
+    // A command that came last had no answer yet, and so was not written.
+    const wasHeld = position.count === after.count && item.kind === 'message' && item.isCommand;
+    if (position.count > after.count || wasHeld) await writer.take(item);
   }
   await writer.finish();
 

@@ -58,11 +58,13 @@ export interface Survey {
   problems: Phrase[];
 }
 
-/** A file that an import has to read. `known` is the session that it went to before. */
+/** A session that an import has to read. `known` is the session that it went to before. */
 export interface Pending {
   agent: OtherAgent;
   key: string;
-  file: SessionFile;
+  /** The newest comes first. */
+  files: [SessionFile, ...SessionFile[]];
+  stamp: string;
   known?: string;
 }
 
@@ -73,23 +75,29 @@ export async function pendingOf(
   agent: OtherAgent,
   signal?: AbortSignal,
 ): Promise<{ pending: Pending[]; imported: number }> {
-  const files = await (agent === 'claude' ? claudeSessions : codexSessions)(agentHomesOf(env)[agent]);
-  // A project's folder may have been copied, with its sessions.
-  const newest = new Map(files.sort((a, b) => a.changedAt - b.changedAt).map((file) => [file.key, file]));
+  const all = await (agent === 'claude' ? claudeSessions : codexSessions)(agentHomesOf(env)[agent]);
+  // A session that was copied, or resumed in another folder, has several files. The newest may hold only its title.
+  const copies = new Map<string, Pending['files']>();
+  for (const file of all.sort((a, b) => a.changedAt - b.changedAt))
+    copies.set(file.key, [file, ...(copies.get(file.key) ?? [])]);
   let imported = 0;
 
-  const pending = await pLimit(READ_AT_ONCE).map(newest.values(), async (file): Promise<Pending[]> => {
+  const pending = await pLimit(READ_AT_ONCE).map(copies.values(), async (files): Promise<Pending[]> => {
     signal?.throwIfAborted();
-    const key = `${agent}:${file.key}`;
-    const { stamp, session: known } = ledger.get(key) ?? {};
+    const key = `${agent}:${files[0].key}`;
+    const stamp = files.map((file) => file.stamp).join();
+    const { stamp: importedStamp, session: known } = ledger.get(key) ?? {};
     if (known && !(await sessions.has(known))) return [];
 
-    if (stamp === file.stamp) {
+    if (stamp === importedStamp) {
       if (known) imported++;
       return [];
     }
     // The import says why a file cannot be read.
-    return known || (await file.isSession().catch(() => true)) ? [{ agent, key, file, known }] : [];
+    const areSessions = known
+      ? [true]
+      : await Promise.all(files.map((file) => file.isSession().catch(() => true)));
+    return areSessions.includes(true) ? [{ agent, key, files, stamp, known }] : [];
   });
   return { pending: pending.flat(), imported };
 }
