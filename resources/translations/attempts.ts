@@ -45,13 +45,14 @@ export const attemptStrings = {
     'The repository at {path} is too large to copy, so the attempts get this folder alone. Git, and packages installed above the folder, do not work for them or for the check.',
     '位于 {path} 的仓库太大，无法复制，因此各个尝试只得到此文件夹。Git 以及安装在此文件夹之上的软件包，对它们和检查都不可用。',
   ],
+  'compare.left': ['Not all of the attempt’s work came over. {detail}', '该尝试的成果没有全部带入。{detail}'],
   'compare.left.names': [
-    'What the attempt did to these is not in your folder: {names}',
-    '该尝试对以下内容所做的更改没有进入你的文件夹：{names}',
+    'Your folder lacks its changes to {names}.',
+    '它对 {names} 的更改没有进入你的文件夹。',
   ],
   'compare.left.commits': [
-    'The attempt’s {count} {count|commit is|commits are} not in your repository, only the files as it left them.',
-    '该尝试的 {count} 个提交没有进入你的仓库，只带入了它最后留下的文件。',
+    'Its {count} {count|commit is|commits are} not in your repository, only the files as it left them.',
+    '它的 {count} 个提交没有进入你的仓库，只带入了它最后留下的文件。',
   ],
   'compare.left.saved': [
     'Apart from installed packages, what stayed behind is saved in {path} until you empty Cairn’s trash.',

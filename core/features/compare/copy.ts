@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { errorCode, UserError } from '../../errors/user-error';
 import { fs } from '../../files/plain-fs';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
@@ -113,8 +114,7 @@ export async function makeCopies(
   }
 
   const head = await headOf(copies[0] ?? '');
-  await writeFile(join(all, 'ready'), '');
-  const readyAt = (await stat(join(all, 'ready'))).ctimeMs;
+  const readyAt = await nextTick(join(all, 'ready'), signal);
   await manifestOf(places).update((manifest) =>
     Object.assign(manifest, {
       readyAt,
@@ -124,6 +124,21 @@ export async function makeCopies(
       inodes: Object.fromEntries(inodes),
     }),
   );
+}
+
+/** A time by the disk's clock that is later than all the copying. That clock moves in steps of some milliseconds. */
+async function nextTick(path: string, signal: AbortSignal): Promise<number> {
+  const stamp = async (): Promise<number> => {
+    await writeFile(path, 'ready');
+    return (await stat(path)).ctimeMs;
+  };
+  const first = await stamp();
+
+  for (;;) {
+    await setTimeout(1, undefined, { signal });
+    const time = await stamp();
+    if (time !== first) return time;
+  }
 }
 
 async function headOf(copy: string): Promise<string | undefined> {

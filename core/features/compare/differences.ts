@@ -9,7 +9,7 @@ import { holdsSecrets } from '../../permissions/sensitive-paths';
 import { AGENT_FOLDERS } from '../../sandbox/mount-placeholders';
 import { isSameVersion, type Version } from '../../session/file-change';
 import { entryAt, isDisposable, versionAt, type Entry } from '../history';
-import { findLeftBehind, isInstalled, type LeftBehind, type PassedOver } from './left-behind';
+import { findLeftBehind, hasBadName, isInstalled, type LeftBehind, type PassedOver } from './left-behind';
 import { manifestOf, rebased, type Places } from './places';
 
 /** A larger file is brought over as it is, and its lines are neither compared nor merged. */
@@ -71,7 +71,7 @@ export async function differencesOf(
       await pauseIfDue();
 
       // On a disk that ignores case, a file that was only respelled is found under both names.
-      if (before && !inBase.has(name)) leave(child);
+      if ((before && !inBase.has(name)) || (inCopy.has(name) && hasBadName(join(copy, child)))) leave(child);
       else if (!(isInPlace && inCopy.has(name) && isUntouched(before, after)))
         await visit(child, before, after);
     }

@@ -1,5 +1,5 @@
-import { basename, dirname, join, relative } from 'node:path';
-import { phrase } from '../../../resources/translations';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { detailed, phrase } from '../../../resources/translations';
 import { fs } from '../../files/plain-fs';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { timeSlicer } from '../../files/time-slicer';
@@ -14,9 +14,12 @@ import type { AttemptChanges } from './view-types';
 
 const MAX_NAMES_LENGTH = 1000;
 
+/** Merely running the code fills these, and nobody misses them. */
+const CACHE = /^(__pycache__|\.\w*cache|\.vite(-temp)?)$/;
+
 /** What the comparison of a copy with the base has passed over, each by its route. */
 export interface PassedOver {
-  /** Secrets, new repositories, and names that were only respelled. */
+  /** Secrets, new repositories, and names that were only respelled or are not UTF-8. */
   refused: string[];
   /** Installed and built folders. */
   disposable: string[];
@@ -41,6 +44,11 @@ export function isInstalled(folder: string): boolean {
   );
 }
 
+/** Node reads a name that is not UTF-8 with this character in it, and then finds no such file. */
+export function hasBadName(path: string): boolean {
+  return basename(path).includes('\uFFFD') && !entryAt(path);
+}
+
 export async function findLeftBehind(
   { top, route: ownRoute }: Places,
   copy: string,
@@ -48,11 +56,10 @@ export async function findLeftBehind(
   { refused, disposable, brought, repositories }: PassedOver,
 ): Promise<LeftBehind> {
   const named = [...refused];
-  const routes = refused.filter((route) => entryAt(join(copy, route)));
+  const routes = [...refused];
   const pauseIfDue = timeSlicer();
 
-  // Nobody misses a cache.
-  for (const folder of disposable.filter((each) => !/^(__pycache__|\.\w*cache)$/.test(basename(each)))) {
+  for (const folder of disposable.filter((each) => !CACHE.test(basename(each)))) {
     const isSaved = !isInstalled(join(copy, folder));
     const waiting = [folder];
     let [isTouched, hasBrought, hasLeft] = [false, false, false];
@@ -60,11 +67,12 @@ export async function findLeftBehind(
     for (const route of waiting) {
       const entry = entryAt(join(copy, route));
       const isChanged = !entry || entry.changedAt >= readyAt;
-      isTouched ||= isChanged;
+      const names = entry?.kind === 'folder' ? namesIn(join(copy, route)) : undefined;
+      isTouched ||= isChanged && !names?.some((name) => CACHE.test(name));
       if (isTouched && !isSaved) break;
 
-      if (entry?.kind === 'folder')
-        for (const name of namesIn(join(copy, route))) waiting.push(join(route, name));
+      if (names)
+        for (const name of names.filter((each) => !CACHE.test(each))) waiting.push(join(route, name));
       else if (brought.has(route)) hasBrought = true;
       else if (entry && isChanged) {
         hasLeft = true;
@@ -96,12 +104,23 @@ export async function setAside(
   { routes, commits }: Omit<LeftBehind, 'notBrought'>,
 ): Promise<string | undefined> {
   const trash = new RewindTrash(home, [copy], 'attempt');
-  const waiting = routes.map((route) => join(copy, route));
 
-  for (const path of waiting) {
-    const kind = entryAt(path)?.kind;
-    if (kind === 'file') await trash.copy(path, path);
-    if (kind === 'folder') for (const name of namesIn(path)) waiting.push(join(path, name));
+  // A name in another encoding, as from an old zip file, is found only by its bytes.
+  const save = async (folder: Buffer, only?: string): Promise<void> => {
+    for (const name of await fs.promises.readdir(folder, 'buffer')) {
+      if (only !== undefined && String(name) !== only) continue;
+
+      const path = Buffer.concat([folder, Buffer.from(sep), name]);
+      const stats = await fs.promises.lstat(path);
+      if (stats.isFile()) await trash.copy(path, String(path));
+      if (stats.isDirectory()) await save(path);
+    }
+  };
+
+  for (const path of new Set(routes.map((route) => join(copy, route)))) {
+    if (hasBadName(path)) await save(Buffer.from(dirname(path)), basename(path));
+    else if (entryAt(path)?.kind === 'folder') await save(Buffer.from(path));
+    else if (entryAt(path)?.kind === 'file') await trash.copy(path, path);
   }
   for (const each of commits) {
     const place = trash.placeFor(join(each.folder, 'commits.bundle'));
@@ -135,8 +154,9 @@ export function newsOfKeep(
     .join(' ');
 
   const note = `You worked in a copy, and the user has kept that work. ${text}`;
+  const message = detailed('compare.left', details);
   return [
-    ...details.map((message): NewEvent => ({ type: 'turn.notice', turn, level: 'warning', message })),
+    ...(details.length > 0 ? [{ type: 'turn.notice', turn, level: 'warning', message } as const] : []),
     ...(text ? [{ type: 'user.acted', turn, text: note, ignorable: true } as const] : []),
   ];
 }

@@ -43,7 +43,7 @@ export class RewindTrash {
     return place;
   }
 
-  async copy(source: string, path: string): Promise<void> {
+  async copy(source: string | Buffer, path: string): Promise<void> {
     const place = this.placeFor(path);
     try {
       await fs.promises.mkdir(dirname(place), { recursive: true, mode: PRIVATE_FOLDER });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, truncateSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cleared, startCompare } from '../../../support/compare';
@@ -23,11 +23,20 @@ test('what stays behind is named and saved, and the user and the model are told'
     'echo built > dist/deep/app.js',
     'echo patched > node_modules/lib/index.js',
     'git init -q cloned',
-    'mkdir __pycache__ && touch __pycache__/a.pyc',
+    'mkdir __pycache__ env/lib/__pycache__ && touch __pycache__/a.pyc env/lib/__pycache__/a.pyc',
   ].join(' && ');
   const { compare, keep, home, project, session, engine, ask, requestsOf } = await startCompare(
     { a: [{ calls: [bash(line)] }], b: [] },
-    { files: { ...PACKAGE, 'dist/deep/app.js': 'old', 'dist/same.js': '', 'node_modules/lib/index.js': '' } },
+    {
+      files: {
+        ...PACKAGE,
+        'dist/deep/app.js': 'old',
+        'dist/same.js': '',
+        'env/pyvenv.cfg': '',
+        'env/lib/a.py': '',
+        'node_modules/lib/index.js': '',
+      },
+    },
   );
   await compare();
   const names = ['.env', 'cloned/.git', 'dist', 'node_modules'];
@@ -42,12 +51,27 @@ test('what stays behind is named and saved, and the user and the model are told'
 
   const chat = await (await openWindow(engine)).view('chat', `${session.id}/0`);
   expect(chat().items.filter(({ kind }) => kind === 'warning')).toMatchObject([
-    { message: { values: { names: names.join(', ') } } },
-    { message: { values: { path: saved } } },
+    { message: { details: [{ values: { names: names.join(', ') } }, { values: { path: saved } }] } },
   ]);
   await ask('Next');
   expect(requestsOf('a').at(-1).text).toContain(`not in the user's folder: ${names.join(', ')}.`);
 });
+
+test.runIf(process.platform === 'linux')(
+  'a file that holds an API key, or whose name is not UTF-8, is named and saved too',
+  async () => {
+    const { compare, keep, home, copyOf, tree, env } = await startCompare({ a: [], b: [] });
+    const key = env.CAIRN_API_KEY;
+    await compare();
+    const copy = await copyOf(0);
+    writeFiles(copy, { 'settings.py': key });
+    writeFileSync(Buffer.from(`${copy}/\xD6.txt`, 'latin1'), 'unzipped');
+
+    expect(await keep(0)).toMatchObject({ notBrought: { names: ['\uFFFD.txt', 'settings.py'] } });
+    expect(Object.values(treeOf(savedIn(home))).join()).toMatch(new RegExp(`${key}.*unzipped`));
+    expect(tree()).toEqual({});
+  },
+);
 
 test("what a file tool wrote or moved among a build's output comes over, and a rewind takes it back", async () => {
   const { compare, keep, read, tree, engine, session } = await startCompare(
