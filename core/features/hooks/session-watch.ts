@@ -16,7 +16,7 @@ import type { HookRunner, Scene } from './hook-runner';
 import { activeHooks } from './hook-states';
 
 /** Quitting and deleting must feel immediate, whatever a hook's own timeout is. */
-const END_PATIENCE_SECONDS = 2;
+const END_PATIENCE_SECONDS = 5;
 
 /** A daemon that has run for weeks must not start a process for each of its sessions at once. */
 const ENDS_AT_ONCE = 32;

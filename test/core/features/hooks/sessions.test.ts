@@ -232,5 +232,5 @@ test('SessionEnd is sent once on a deletion and on closing, which a slow hook ca
     { session_id: deleted.id, reason: 'delete' },
     { session_id: session.id, reason: 'other' },
   ]);
-  expect(notices('warning')).toEqual([expect.stringContaining('stopped after 2 s')]);
+  expect(notices('warning')).toEqual([expect.stringContaining('stopped after 5 s')]);
 });
