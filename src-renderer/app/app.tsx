@@ -1,8 +1,7 @@
 import './app.css';
 import { observer } from 'mobx-react-lite';
-import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import type { Settings } from '../../core/view-models/types';
-import { AutomationsPage } from '../automations/automations-page';
 import { NewSession } from '../chat/new-session';
 import { OpenSession } from '../chat/open-session';
 import { ReportDialog } from '../composer/report-dialog';
@@ -10,7 +9,6 @@ import { Placeholder } from '../controls/placeholder';
 import { Sheets } from '../palette/sheets';
 import { MachineBar, Unreached } from '../remote/machine-bar';
 import { FirstRun } from '../settings/first-run';
-import { SettingsDialog } from '../settings/settings-dialog';
 import { Sidebar } from '../sidebar/sidebar';
 import { useSeen } from '../sidebar/use-seen';
 import { Workbench } from '../workbench/workbench';
@@ -22,6 +20,13 @@ import { t } from './language';
 import { SidePanel } from './side-panel';
 import { Toasts } from './toasts';
 import { preferences, settings, useView } from './use-view';
+
+const AutomationsPage = lazy(async () => ({
+  default: (await import('../automations/automations-page')).AutomationsPage,
+}));
+const SettingsDialog = lazy(async () => ({
+  default: (await import('../settings/settings-dialog')).SettingsDialog,
+}));
 
 const SESSIONS_AT_ONCE = 50;
 
@@ -91,7 +96,9 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
         </SidePanel>
       )}
       <main className="frame-main" inert={isNarrow.get() && ui.overlay !== null}>
-        <Boundary key={id}>{content()}</Boundary>
+        <Boundary key={id}>
+          <Suspense>{content()}</Suspense>
+        </Boundary>
       </main>
       {id !== null && (
         <SidePanel panel="workbench" label={t('workbench.title')}>
@@ -100,7 +107,7 @@ const Frame = observer(function Frame({ settings: current }: { settings: Setting
           </Boundary>
         </SidePanel>
       )}
-      {ui.settingsTab && <SettingsDialog settings={current} tab={ui.settingsTab} />}
+      <Suspense>{ui.settingsTab && <SettingsDialog settings={current} tab={ui.settingsTab} />}</Suspense>
     </div>
   );
 });
