@@ -40,3 +40,8 @@ export function comparisonAt(
 ): ComparisonRecord | undefined {
   return comparisons.findLast((each) => each.turn === turn && !isInRanges(rewound, each.seq));
 }
+
+/** A window shows the scoreboard, and has no use for the notice that tells other front ends of `/keep`. */
+export function isForWindows({ message }: EventOf<'turn.notice'>): boolean {
+  return message.key !== 'compare.ready';
+}

@@ -19,6 +19,8 @@ export interface CallRow {
   agent?: { session: string; kind: string };
   /** The latest that it has said of itself, while it runs. */
   progress?: Progress;
+  /** Set for Cairn's own call after an answer, such as a goal's check. */
+  isAside?: boolean;
   startedAt?: number;
   durationMs?: number;
 }

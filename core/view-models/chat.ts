@@ -1,6 +1,7 @@
 import { runInAction } from 'mobx';
 import { phrase, type Phrase } from '../../resources/translations';
 import { AGENT_NAMES } from '../../resources/translations/import';
+import { isForWindows } from '../session/comparisons';
 import { totalOf } from '../agent/token-budget';
 import type { View } from '../mirror/protocol';
 import { callsOf, textOf, type Block, type Image } from '../model/protocol';
@@ -139,8 +140,7 @@ export const foldChat: Fold<ChatPage> = (page, event) => {
       return;
 
     case 'turn.notice':
-      // That notice is for front ends which show no comparison.
-      if (event.level === 'warning' && event.message.key !== 'compare.ready')
+      if (event.level === 'warning' && isForWindows(event))
         items.push({ kind: 'warning', id: `notice-${event.seq}`, message: event.message });
       return;
 
@@ -179,7 +179,13 @@ export const foldChat: Fold<ChatPage> = (page, event) => {
       rewrite(own, blocks);
       settle(own, event);
       if (own !== reply && !event.isAside) items.push(own);
-      items.push(...callsOf(blocks).map((call) => ({ kind: 'call' as const, ...newCallRow(call, step) })));
+      items.push(
+        ...callsOf(blocks).map((call) => ({
+          kind: 'call' as const,
+          ...newCallRow(call, step),
+          isAside: event.isAside,
+        })),
+      );
       return;
     }
 

@@ -4,6 +4,7 @@ import type { Effort } from '../config/schema';
 import type { View } from '../mirror/protocol';
 import { callsOf } from '../model/protocol';
 import type { Usage } from '../model/usage';
+import { isForWindows } from '../session/comparisons';
 import type { Fold } from '../session/events';
 import { clip } from '../workspace/bounded-text';
 import {
@@ -129,6 +130,7 @@ export const foldTrajectory: Fold<TrajectoryPage> = ({ turns }, event) => {
         });
       return;
     case 'turn.notice':
+      if (!isForWindows(event)) return;
       return note({ message: event.message, isWarning: event.level === 'warning', waitMs: event.waitMs });
     case 'aside.replied':
       return note({ message: event.label, aside: { model: event.model, cost: event.cost } });

@@ -85,7 +85,8 @@ export const CallLine = observer(function CallLine({ sessionId, call }: Props): 
       <Disclosure
         icon={status === 'ok' ? <Icon /> : <StatusIcon status={status} />}
         summary={summary}
-        startsOpen={isSlow}
+        // A check that has passed must not push the answer out of view.
+        startsOpen={isSlow && !(call.isAside && status === 'ok')}
       >
         {body()}
       </Disclosure>

@@ -143,7 +143,9 @@ const Subagent = observer(function Subagent(
 const Note = observer(function Note({ note }: { note: NoteRow }): ReactElement {
   const { message, isWarning, waitMs, aside } = note;
   const Icon = waitMs === undefined ? Route : RotateCw;
-  const extras = aside ? [aside.model, formatCost(aside.cost)] : [waitMs && formatDuration(waitMs)];
+  const extras = aside
+    ? [aside.model, aside.cost !== undefined && formatCost(aside.cost)]
+    : [waitMs && formatDuration(waitMs)];
 
   return (
     <li className="timeline-note">
