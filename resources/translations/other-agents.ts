@@ -38,6 +38,14 @@ export const otherAgentStrings = {
     'ChatGPT’s connectors work only in OpenAI’s own apps.',
     'ChatGPT 的连接器只能在 OpenAI 自己的应用中使用。',
   ],
+  'lost.pluginAbsent': [
+    'This plugin is not loaded, so its hooks do not run. Install it in Settings › Plugins.',
+    '此插件未加载，其钩子不会运行。请在“设置 › 插件”中安装。',
+  ],
+  'lost.pluginStaysOn': [
+    'A project cannot turn off a plugin of yours. Disable it in Settings › Plugins.',
+    '项目不能关闭你的插件。请在“设置 › 插件”中停用。',
+  ],
   'lost.codexPlugin': [
     'Codex’s plugins are not loaded. Install this one in Cairn.',
     '不会加载 Codex 的插件。请在 Cairn 中安装此插件。',

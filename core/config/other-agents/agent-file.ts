@@ -23,6 +23,8 @@ interface Choices {
   allowedServers?: Layer[];
   /** By name, or by the real path of its file or its folder. */
   skills?: Record<string, 'on' | 'off' | 'manual'>;
+  /** Which are meant to be on, by `NAME@MARKETPLACE`. It is only compared with those that are. */
+  plugins?: Layer;
   forbidsInlineCommands?: boolean;
   instructions?: string;
   /** What stands in for a missing `AGENTS.md`. */

@@ -82,6 +82,7 @@ export function readClaudeSettings(file: DataFile, origin: Origin, hasOwnMode: b
       ? data.allowedMcpServers.filter(isLayer)
       : undefined,
     skills: Object.fromEntries(skills.map(([name, state]) => [name, SKILL_STATES.get(state) ?? 'on'])),
+    plugins: tableIn(data.enabledPlugins),
     forbidsInlineCommands: flagIn(data.disableSkillShellExecution),
     instructions: textsIn(data.claudeMd)[0],
     excludedInstructions: textsIn(data.claudeMdExcludes),

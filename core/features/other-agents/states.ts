@@ -5,8 +5,10 @@ import type { ExtensionKind, ExtensionState } from '../../agent/extension-state'
 import { namesIn } from '../../agent/instruction-folders';
 import type { Services } from '../../agent/services';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
+import type { Extensions } from '../../config/declarations';
 import { agentHomesOf } from '../../config/home';
 import { textsIn, type AgentFile } from '../../config/other-agents/agent-file';
+import { deciding } from '../../config/other-agents/choices';
 import type { Unhonoured } from '../../config/unhonoured';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { namesTool } from '../../permissions/rules';
@@ -33,16 +35,24 @@ export async function statesOf(settings: WorkspaceSettings, services: Services):
   const tools = services.tools.own().map(({ name }) => name);
 
   return [
-    ...settings.extensions.agentFiles.flatMap((file) => stateOfFile(file, tools, settings.keys)),
+    ...settings.extensions.agentFiles.flatMap((file) => stateOfFile(file, tools, settings)),
     ...(memory ? [stateOfMemory(memory)] : []),
     ...(await unreadFiles(settings, services)),
   ];
 }
 
 /** A file with nothing in it but looks is not worth a line. */
-function stateOfFile(file: AgentFile, tools: string[], keys: string[]): ExtensionState[] {
+function stateOfFile(
+  file: AgentFile,
+  tools: string[],
+  { keys, extensions }: WorkspaceSettings,
+): ExtensionState[] {
   const { kind, owner, path, isWaiting, honoured, agent } = file;
-  const lost = [...file.unhonoured, ...rulesAboutNothing(file, tools)];
+  const lost = [
+    ...file.unhonoured,
+    ...rulesAboutNothing(file, tools),
+    ...pluginsNotFollowed(file, extensions),
+  ];
   if (honoured.length + lost.length === 0) return [];
 
   const masked = (text: string): string => maskSecrets(text, keys);
@@ -65,6 +75,21 @@ function rulesAboutNothing({ permissions, path }: AgentFile, tools: string[]): U
       (rule) => !/^mcp__/i.test(rule) && !tools.some((tool) => namesTool(rule.replace(/\(.*/s, ''), tool)),
     )
     .map((name) => ({ name, path, reason: phrase('lost.noSuchTool'), isGuard: true }));
+}
+
+/** Claude Code downloads a plugin that a file turns on, and lets a project switch the user's. Cairn does neither. */
+function pluginsNotFollowed(file: AgentFile, extensions: Extensions): Unhonoured[] {
+  return Object.entries(file.choices.plugins ?? {}).flatMap(([id, isWanted]) => {
+    const plugin = extensions.plugins.find(
+      ({ listedAs, name }) => listedAs === id || name === id.split('@')[0],
+    );
+    const isFollowed = isWanted ? plugin !== undefined : plugin?.source !== 'claude' || !plugin.isEnabled;
+    if (isFollowed || deciding(extensions, 'claude', ({ choices }) => choices.plugins?.[id]) !== file)
+      return [];
+
+    const reason = phrase(isWanted ? 'lost.pluginAbsent' : 'lost.pluginStaysOn');
+    return [{ name: `enabledPlugins.${id}`, path: file.path, reason }];
+  });
 }
 
 function stateOfMemory({ folder, notes, offIn, problem }: ClaudeMemory): ExtensionState {

@@ -377,3 +377,27 @@ test('disableSkillShellExecution keeps inline commands from running', async () =
   await say('/a');
   expect([has('ran'), lastSent().includes('Not run')]).toEqual([false, true]);
 });
+
+test('a plugin that Claude Code’s settings turn on or off in vain is named', async () => {
+  const { lost, userHome } = await amongFiles({
+    [`${CLAUDE}/settings.json`]: {
+      enabledPlugins: { 'on@shop': true, 'kept@shop': true, 'gone@shop': true, 'off@shop': false },
+    },
+    '.claude/settings.json': {
+      enabledPlugins: { 'team@shop': true, 'kept@shop': false, 'gone@shop': false },
+    },
+  });
+  const install = (name: string) => [`${name}@shop`, [{ installPath: join(userHome, name) }]];
+  writeFiles(userHome, {
+    '.claude/plugins/installed_plugins.json': JSON.stringify({
+      plugins: Object.fromEntries(['on', 'kept'].map(install)),
+    }),
+    'on/commands/go.md': 'Go.',
+    'kept/commands/go.md': 'Go.',
+  });
+
+  expect(await lost('settings')).toEqual({
+    'enabledPlugins.team@shop': 'lost.pluginAbsent',
+    'enabledPlugins.kept@shop': 'lost.pluginStaysOn',
+  });
+});
