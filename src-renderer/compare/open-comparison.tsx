@@ -44,6 +44,12 @@ export const OpenComparison = observer(function OpenComparison(props: Props): Re
   const [chosenDetail, setDetail] = useState<Detail | null>();
   const usualDetail = hasRoomForDetails(width, attempts.length) ? firstDetail : null;
   const detail = chosenDetail === undefined ? usualDetail : chosenDetail;
+  // One that has not been measured yet may have done anything.
+  const hasWork = attempts.some(({ changes, canKeep }) =>
+    changes
+      ? changes.total + changes.notBrought.commits + changes.notBrought.names.length > 0
+      : canKeep && comparison.hasFolder,
+  );
   const isTask = comparison.hasFolder || hasChanges;
   const isLocked = action.isBusy || session.isReadOnly || session.isElsewhere;
   const unpriced = attempts.map(({ problem }) => problem?.message).find((message) => needsPrice(message));
@@ -132,7 +138,7 @@ export const OpenComparison = observer(function OpenComparison(props: Props): Re
           <Button
             look="quiet"
             disabled={isLocked}
-            onClick={() => (hasChanges ? askToDiscard(true) : action.run(discard))}
+            onClick={() => (hasWork ? askToDiscard(true) : action.run(discard))}
           >
             {t('board.discard')}
           </Button>
