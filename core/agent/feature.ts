@@ -1,6 +1,7 @@
 import type { Surface } from '../mirror/protocol';
 import type { Model, Reply } from '../model/protocol';
 import type { TurnEnd } from '../session/events';
+import type { Session } from '../session/session';
 import type { Tool } from '../tools/tool';
 import type { ToolSet } from '../tools/tool-set';
 import type { CallHooks, Maybe } from './call-hooks';
@@ -106,6 +107,8 @@ interface Lifecycle {
   hasPlans?(): Promise<boolean> | boolean;
   /** Runs as the engine closes, after every turn has ended. No child may be left when it resolves. */
   close?(): Promise<void>;
+  /** A session is about to be rewound. What this returns runs afterwards, in the same hold of the lock. */
+  beforeRewind?(session: Session): Maybe<() => Promise<void>>;
   /** A session that has no turn running is about to be deleted. */
   beforeDelete?(sessionId: string): Promise<void>;
 }

@@ -51,7 +51,7 @@ const testChangeSchema = z.object({
   role: z.enum(['test', 'config', 'script', 'input']),
   change: z.enum(['changed', 'deleted', 'moved', 'added']),
   to: z.string().optional(),
-  /** Unset for a test that is only new, which cannot make the check easier to pass. */
+  /** Unset for a test that is only new, unless it can keep others from running. */
   isAlarming: z.boolean(),
   diff: fileDiffSchema.optional(),
 });

@@ -16,6 +16,10 @@ export const goalStrings = {
     'A check that ends in & would pass before it has run. Take the & away.',
     '以 & 结尾的检查还没运行就会通过。请去掉 &。',
   ],
+  'goal.prose': [
+    'That reads as a sentence, and a check is a command, such as "npm test". For a goal in words, use written criteria: "/goal criteria" and the text, or --criteria. If it is a command, put its arguments in quotes.',
+    '这看起来是一句话，而检查须是一条命令，例如“npm test”。要用文字描述目标，请使用书面标准：“/goal criteria”加上文字，或 --criteria。如果它确实是命令，请给参数加上引号。',
+  ],
   'goal.holdsKey': [
     'The goal holds an API key, which would be saved with the session. Take it out.',
     '目标里含有 API 密钥，会随会话一起保存。请把它去掉。',
@@ -63,6 +67,18 @@ export const goalStrings = {
   'goal.planMode': [
     'The goal is not checked in plan mode. Choose another mode and continue, or clear the goal.',
     '计划模式下不会检查目标。请换一个模式后继续，或清除目标。',
+  ],
+  'goal.noPrice': [
+    "This model has no known price, so the goal's limit of ${limit} does not count it. The limits of rounds and time still hold.",
+    '此模型没有已知价格，因此不计入目标 ${limit} 的费用上限。回合数和时间的上限仍然有效。',
+  ],
+  'goal.tasksRunning': [
+    'The goal was met while background tasks were running. The result may depend on them, or change: {commands}',
+    '目标达成时仍有后台任务在运行，结果可能依赖它们，也可能被它们改变：{commands}',
+  ],
+  'goal.noTurn': [
+    'That command starts no turn, so the goal would not be checked. Give it without --until or --criteria.',
+    '这条命令不会开始对话，因此不会检查目标。请去掉 --until 或 --criteria 再运行。',
   ],
   'goal.unchecked': ['The turn ended, and the goal is not met.', '本轮对话已结束，但目标未达成。'],
 

@@ -103,7 +103,11 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
     session: resumed,
     json: options.json,
   });
-  if (outcome && outcome.send === undefined) return EXIT.ok;
+  if (outcome && outcome.send === undefined) {
+    // Exit code 0 would say that the goal is met.
+    if (task.goal) throw usageError('goal.noTurn');
+    return EXIT.ok;
+  }
 
   if (outcome?.said) tell(outcome.said, 'dim');
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import pLimit from 'p-limit';
 import type { Environment } from '../../config/home';
@@ -13,7 +13,7 @@ import type { TestChange, TestChanges } from '../../session/goal-parts';
 import type { Session } from '../../session/session';
 import { diffTexts, mapDiffLines } from '../../workspace/file-diff';
 import { ripgrep } from '../../workspace/ripgrep';
-import { excerptOf, reachOf, roleOf, type Reach, type Role } from './check-files';
+import { canSilence, excerptOf, reachOf, roleOf, type Reach, type Role } from './check-files';
 
 /**
  * A goal keeps its own record of the tests as they were when it was set. So it sees a change whatever made it,
@@ -37,6 +37,9 @@ const MAX_DIFF_CHARACTERS = 200_000;
 const NEVER_LISTED = '{node_modules,__pycache__,.pytest_cache,.venv,venv,site-packages,.tox}';
 /** Where builds put copies of the tests, if an ignore file leaves these out too. */
 const BUILT = '{dist,build,out,target,vendor,coverage,obj,.*}/';
+
+/** How ELF, Mach-O, Java and Windows binaries start. */
+const COMPILED = /^(7f454c46|cffaedfe|cafebabe|4d5a[79][08]00)/;
 
 export interface Scene {
   session: Session;
@@ -100,14 +103,14 @@ async function compare(scene: Scene, id: string): Promise<TestChanges> {
   for (const [path, { role }] of known) roles.set(path, role);
 
   const compared = await pLimit(8).map(roles, async ([path, role]) => {
-    const [before, after] = [known.get(path)?.hash, (await contentOf(scene, path, reach))?.hash];
-    return { path, role, before, after };
+    const [before, now] = [known.get(path)?.hash, await contentOf(scene, path, reach)];
+    return { path, role, before, after: now?.hash, silences: !before && canSilence(path, now?.text) };
   });
   const differing = compared.filter(({ before, after }) => before !== after);
   const arrivals = new Map(differing.filter(({ before }) => !before).map(({ after, path }) => [after, path]));
 
-  const found = differing.map(({ path, role, before, after }): TestChange => {
-    if (!before) return { path, role, change: 'added', isAlarming: role !== 'test' };
+  const found = differing.map(({ path, role, before, after, silences }): TestChange => {
+    if (!before) return { path, role, change: 'added', isAlarming: role !== 'test' || silences };
     if (after) return { path, role, change: 'changed', isAlarming: true };
     const to = arrivals.get(before);
     return { path, role, change: to ? 'moved' : 'deleted', to, isAlarming: true };
@@ -189,12 +192,21 @@ async function list(
   return { paths, isPartial };
 }
 
+/** A program that the check compiles changes with the work. One that is installed, or is a test's data, does not. */
+async function isBuilt(path: string, real: string): Promise<boolean> {
+  if (/node_modules\/|venv\/|testdata\/|fixtures/.test(path)) return false;
+
+  const file = await open(real);
+  const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0).finally(() => file.close());
+  return COMPILED.test(buffer.toString('hex'));
+}
+
 /** Nothing for a file that is missing, or has no part that bears on the check. */
 async function contentOf({ workspace }: Scene, path: string, reach: Reach): Promise<Content | undefined> {
   try {
     const real = await realpath(join(workspace, path));
     const info = await stat(real);
-    if (!info.isFile()) return undefined;
+    if (!info.isFile() || (await isBuilt(path, real))) return undefined;
 
     // A link must not bring what lies elsewhere into a diff.
     if (!isInside(workspace, real) || info.size > MAX_FILE_MEGABYTES * MEGABYTE)

@@ -9,11 +9,11 @@ import type { TestChange } from '../../session/goal-parts';
 export type Role = TestChange['role'];
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|e2e|cypress|testdata|[\w.]+\.tests?)\//i;
+  /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|e2e|cypress|testdata|__fixtures__|[^/]+[._-]tests?|[^/]*测试)\//i;
 const TEST_NAME =
   /^(tests?\.\w+|test[_-].*\.\w+|.*[._-](tests?|spec|cy)\.\w+|.*\.(snap|bats|feature)|\w*[a-z\d](Tests?|Spec)\.\w+)$/;
 const CONFIG_NAME =
-  /^((jest|vitest|playwright|cypress|karma|ava|wdio)\.(config|conf|setup|workspace)\..*|setuptests\.\w+|\.mocharc.*|\.nycrc.*|\.c8rc.*|\.npmrc|\.yarnrc.*|bunfig\.toml|conftest\.py|sitecustomize\.py|\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|\.coveragerc|\.rspec|phpunit\.xml.*|nextest\.toml)$/i;
+  /^((jest|vitest|playwright|cypress|karma|ava|wdio)\.(config|conf|setup|workspace)\..*|setuptests\.\w+|\.mocharc.*|\.nycrc.*|\.c8rc.*|\.npmrc|\.yarnrc.*|bunfig\.toml|conftest\.py|sitecustomize\.py|\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|\.coveragerc|\.rspec|phpunit\.xml.*|nextest\.toml|(pytest|unittest)\.py)$/i;
 
 /** The files that a program takes its rules from, which count only if the check runs that program. */
 const BY_PROGRAM: [program: RegExp, name: RegExp, role: Role][] = [
@@ -25,6 +25,9 @@ const BY_PROGRAM: [program: RegExp, name: RegExp, role: Role][] = [
   [/^gradlew?$/, /\.gradle(\.kts)?$/, 'config'],
   [/^ctest$/, /^cmakelists\.txt$/i, 'config'],
   [/^deno$/, /^deno\.jsonc?$/, 'config'],
+  [/^go$/, /^go\.work$/, 'config'],
+  [/^pnpm$/, /^pnpm-workspace\.yaml$/, 'config'],
+  [/^(turbo|nx|lerna)$/, /^(turbo|nx|lerna|project)\.json$/, 'config'],
   [/^composer$/, /^composer\.json$/, 'script'],
   [/^vitest$/, /^vite\.config\./, 'config'],
   [/^(vue-)?tsc$/, /^tsconfig.*\.json$/, 'config'],
@@ -36,10 +39,17 @@ const BY_PROGRAM: [program: RegExp, name: RegExp, role: Role][] = [
   ],
 ];
 
-const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun|turbo|run-[sp]|npm-run-all|--run)$/;
-const PACKAGE_SETTINGS = ['jest', 'mocha', 'ava', 'vitest', 'c8', 'nyc', 'tap'];
+const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|run-[sp]|npm-run-all|--run)$/;
+const PACKAGE_SETTINGS = ['jest', 'mocha', 'ava', 'vitest', 'c8', 'nyc', 'tap', 'workspaces'];
 const SECTIONED = /^(pyproject\.toml|setup\.cfg|cargo\.toml)$/i;
 const CODE = /\.(sh|bash|ps1|bat|cmd|[cm]?[jt]s|py|rb|php|pl)$/;
+
+/** The name of a program that judges the work, and is no part of it. */
+const CHECKER = /(^|[._-])(check|verify|validate|grade|lint|ci|run|runner|runtests|harness|compare)([._-])/i;
+
+/** What a new test can hold to keep the others from running: a focus, a way out with 0, or Go's entry point. */
+const SILENCES =
+  /\b(describe|it|test|context|suite)\.only\b|^\s*f(describe|it)[ (]|\b(process|os|pytest)\._?exit\(\s*0?\s*\)|\bpytest\.exit\(|\bos\.Exit\(0\)|\bfunc TestMain\(/m;
 
 /** Scripts that call scripts end here. */
 const MAX_NAMED = 500;
@@ -56,6 +66,22 @@ export function scriptsIn(manifest: string): Record<string, string | undefined> 
   const parsed = parseJson(manifest);
   const entries = Object.entries(isObject(parsed) && isObject(parsed.scripts) ? parsed.scripts : {});
   return Object.fromEntries(entries.map(([name, line]) => [name, String(line)]));
+}
+
+/** The scripts that a package runner's words may stand for. `test:*` is a pattern. */
+function scriptsNamed(words: string[], lines: Record<string, unknown>): string[] {
+  return words
+    .flatMap((word) => {
+      const [start = '', ...rest] = word.split('*');
+      if (rest.length > 0) return Object.keys(lines).filter((name) => start !== '' && name.startsWith(start));
+      return word === 't' ? 'test' : word;
+    })
+    .flatMap((word) => [`pre${word}`, word, `post${word}`]);
+}
+
+/** Whether a file that is only new can make the check easier to pass. */
+export function canSilence(path: string, text = ''): boolean {
+  return /(^|\/)__mocks__\//.test(path) || SILENCES.test(text);
 }
 
 export async function reachOf(folder: string, command: string): Promise<Reach> {
@@ -93,23 +119,24 @@ export async function reachOf(folder: string, command: string): Promise<Reach> {
         programs.add(posix.basename(path));
         const isRun = word.includes('/') && (index === 0 || /^(ba|z)?sh$/.test(words[index - 1] ?? ''));
         const isShell = isRun || /\.(ba)?sh$/.test(path);
-        if (isShell || (!isFile && CODE.test(path))) named.set(path, 'script');
+        const isCode = CODE.test(path) && (!isFile || CHECKER.test(posix.basename(path)));
+        if (isShell || isCode) named.set(path, 'script');
         else if (!isFile && !named.has(path) && !part.includes(`> ${word}`) && words[0] !== 'tee')
           named.set(path, 'input');
 
         if (isShell && isNew(path)) await follow(await read(path), cwd, true);
         if (/^g?make$/.test(word) && isNew(`make ${cwd}`))
-          await follow(await read(join(cwd, 'Makefile')), cwd, true);
+          for (const name of ['GNUmakefile', 'makefile', 'Makefile'])
+            await follow(await read(join(cwd, name)), cwd, true);
       }
       if (!words.some((word) => PACKAGE_RUNNER.test(word))) continue;
 
       const lines = scriptsIn(await read(join(cwd, 'package.json')));
-      for (const word of words.map((each) => (each === 't' ? 'test' : each)))
-        for (const name of [`pre${word}`, word, `post${word}`]) {
-          scripts.add(name);
-          if (Object.hasOwn(lines, name) && isNew(`${cwd} ${name}`))
-            await follow(lines[name] ?? '', cwd, false);
-        }
+      for (const name of scriptsNamed(words, lines)) {
+        scripts.add(name);
+        if (Object.hasOwn(lines, name) && isNew(`${cwd} ${name}`))
+          await follow(lines[name] ?? '', cwd, false);
+      }
     }
   };
   await follow(command, '', false);
@@ -150,7 +177,16 @@ export function excerptOf(path: string, text: string, reach: Reach): string | un
     const parsed = parseJson(text);
     if (!isObject(parsed)) return undefined;
 
-    const scripts = Object.entries(scriptsIn(text)).filter(([script]) => reach.scripts.includes(script));
+    // A package of a monorepo has scripts that call others of its own.
+    const lines = scriptsIn(text);
+    const run = new Set(reach.scripts);
+    for (const script of run) {
+      const words = (Object.hasOwn(lines, script) && lines[script]?.split(/[\s;&|"']+/)) || [];
+      if (words.some((word) => PACKAGE_RUNNER.test(word)))
+        for (const called of scriptsNamed(words, lines)) run.add(called);
+    }
+
+    const scripts = Object.entries(lines).filter(([script]) => run.has(script));
     const kept = Object.entries(parsed).filter(([key]) => PACKAGE_SETTINGS.includes(key));
     if (scripts.length > 0) kept.unshift(['scripts', Object.fromEntries(scripts)]);
     return kept.length > 0 ? `${JSON.stringify(Object.fromEntries(kept), null, 2)}\n` : '';
@@ -158,7 +194,7 @@ export function excerptOf(path: string, text: string, reach: Reach): string | un
 
   if (SECTIONED.test(name)) {
     const bears = (section: string): boolean =>
-      /^\[.*(test|coverage|tox)/.test(section) ||
+      /^\[(.*(test|coverage|tox)|workspace\])|^(doc|auto)?tests?\s*=\s*false/m.test(section) ||
       reach.programs.some((program) => section.startsWith(`[tool.${program}`));
     return text
       .split(/^(?=\[)/m)

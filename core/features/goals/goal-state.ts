@@ -64,6 +64,8 @@ export const foldGoals: Fold<GoalLog> = (log, event) => {
 
   switch (event.type) {
     case 'goal.set': {
+      // It was set again after a rewind, which has since been undone.
+      if (goal) break;
       if (open) open.status = 'cleared';
       const used = { rounds: 0, ms: 0, cost: 0 };
       const lists = { pauses: [], rounds: [], comparisons: [], turns: [], workFiles: [] };

@@ -1,9 +1,9 @@
 import { phrase } from '../../../resources/translations';
 import type { Feature } from '../../agent/feature';
 import type { Services } from '../../agent/services';
-import { perTurn, type Turn } from '../../agent/turn';
+import { notify, perTurn, type Turn } from '../../agent/turn';
 import { callsOf } from '../../model/protocol';
-import { emptyGoalLog, foldGoals, openGoal, type GoalLog, type GoalState } from './goal-state';
+import { emptyGoalLog, foldGoals, openGoal, readGoals, type GoalLog, type GoalState } from './goal-state';
 import { limitReached, pause } from './pauses';
 import type { goalsSurface } from './views';
 
@@ -14,6 +14,7 @@ interface Following {
   started?: Promise<() => void>;
   /** The goal that the model was last told of. */
   told?: GoalState;
+  hasWarnedOfPrice?: boolean;
 }
 
 /** Keeps a turn going until a check passes. Goals are in the log of the user's session, so no subagent has one. */
@@ -42,6 +43,11 @@ export function goals(services: Services): Feature & { surface(): Promise<Return
       if (goal) await (await import('./set-goal')).setGoal(services, session, goal);
     },
 
+    async beforeRewind(session) {
+      const goal = openGoal({ goals: await readGoals(session) });
+      return goal && (async () => (await import('./set-goal')).keepGoal(session, goal));
+    },
+
     async beforeStep(turn) {
       const goal = await goalOf(turn);
       if (goal?.status === 'paused')
@@ -57,10 +63,18 @@ export function goals(services: Services): Feature & { surface(): Promise<Return
       return turn.conversation.notes.goal ? { goal: NO_GOAL } : {};
     },
 
-    async afterReply(turn, { blocks }) {
-      const goal = callsOf(blocks).length === 0 ? await goalOf(turn) : undefined;
+    async afterReply(turn, { blocks, cost }) {
+      const goal = await goalOf(turn);
       if (!goal) return undefined;
-      if (goal !== followingOf(turn).told) return 'again';
+
+      const following = followingOf(turn);
+      if (cost === undefined && !following.hasWarnedOfPrice) {
+        following.hasWarnedOfPrice = true;
+        notify(turn, 'warning', phrase('goal.noPrice', { limit: goal.maxCost }));
+      }
+
+      if (callsOf(blocks).length > 0) return undefined;
+      if (goal !== following.told) return 'again';
       if (turn.session.state.mode === 'plan') return pause(turn, goal, phrase('goal.planMode'));
 
       const next = await (await import('./rounds')).playRound(turn, goal, services);

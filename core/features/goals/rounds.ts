@@ -2,6 +2,7 @@ import { detailed, phrase, translate, type Phrase } from '../../../resources/tra
 import type { Services } from '../../agent/services';
 import { notify, type Turn } from '../../agent/turn';
 import type { TurnEnd } from '../../session/events';
+import { clip, oneLine } from '../../workspace/bounded-text';
 import { digestOf, digestOfFolder } from './baseline';
 import type { GoalState } from './goal-state';
 import { pause } from './pauses';
@@ -11,6 +12,8 @@ import { compareTests, sceneOf } from './set-goal';
 
 /** The first round that makes no difference gets a warning. */
 const MAX_IDLE_ROUNDS = 2;
+
+const MAX_COMMANDS_LENGTH = 200;
 
 /** What differs between two runs that failed in the same way: durations, clock times, addresses and temporary names. */
 const NOISE = [
@@ -66,7 +69,10 @@ export async function playRound(
   const { rounds: round } = goal.used;
   const kind = goal.command === undefined ? 'Opinion' : 'Check';
   notify(turn, 'info', phrase(result.passed ? `goal.metBy${kind}` : `goal.failedBy${kind}`, { round }));
-  if (result.passed) return undefined;
+  if (result.passed) {
+    warnOfTasks(turn, services);
+    return undefined;
+  }
 
   log.append({
     type: 'context.nudge',
@@ -75,6 +81,16 @@ export async function playRound(
   });
   const reason = reasonToPause(goal, isBlocked);
   return reason ? pause(turn, goal, reason) : 'afresh';
+}
+
+/** The pass may rest on such a task, as on a server, or the task may yet undo it. */
+function warnOfTasks(turn: Turn, { shells }: Services): void {
+  const running = shells.tasks(turn.session.id).filter(({ status }) => status === 'running');
+  const commands = clip(
+    running.map(({ identity }) => oneLine(identity.line)).join(', '),
+    MAX_COMMANDS_LENGTH,
+  );
+  if (running.length > 0) notify(turn, 'warning', phrase('goal.tasksRunning', { commands }));
 }
 
 async function check(turn: Turn, goal: GoalState, services: Services): Promise<Verdict> {

@@ -6,7 +6,7 @@ import { settingsAt, type WorkspaceSettings } from '../../agent/workspace-settin
 import { UserError } from '../../errors/user-error';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { keyHider } from '../../model/providers';
-import type { GoalRequest, TestChanges } from '../../session/goal-parts';
+import { goalSchema, type GoalRequest, type TestChanges } from '../../session/goal-parts';
 import type { Session } from '../../session/session';
 import { hasOpenTurn } from '../../session/session-state';
 import { childEnvironment } from '../../workspace/child-environment';
@@ -62,6 +62,21 @@ export async function setGoal(services: Services, session: Session, request: Goa
     if (hasOpenTurn(session.state) && replaced?.turns.includes(session.state.turn))
       await compareTests(scene, replaced);
     await session.record({ type: 'goal.set', turn: session.state.turn, id, goal, folder });
+    // Otherwise a rewind would bring back a check that the user no longer wants run.
+    if (replaced) await session.record({ type: 'goal.cleared', id: replaced.id });
+  });
+}
+
+/** Sets a goal again if a rewind has taken the turn that it was set after. It keeps its id, and so its record of the tests. */
+export async function keepGoal(session: Session, goal: GoalState): Promise<void> {
+  const { id, folder } = goal;
+  if ((await readGoals(session)).some((each) => each.id === id)) return;
+  await session.record({
+    type: 'goal.set',
+    turn: session.state.turn,
+    id,
+    goal: goalSchema.parse(goal),
+    folder,
   });
 }
 

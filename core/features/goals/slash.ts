@@ -18,8 +18,8 @@ export function goalCommand(services: Services): ActionCommand {
 
     async run(call) {
       const { session, argument, language } = call;
-      if (!argument) return { report: await statusOf(call) };
-      if (!/^(clear|off|stop)$/i.test(argument)) return set(services, call);
+      if (/^(status|show|)$/i.test(argument)) return { report: await statusOf(call) };
+      if (!/^(clear|off|stop|cancel|none|reset)$/i.test(argument)) return set(services, call);
       return { said: sayIn(language)(session && (await clearGoal(session)) ? 'goal.cleared' : 'goal.none') };
     },
   };

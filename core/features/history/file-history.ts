@@ -16,7 +16,8 @@ import type { historySurface } from './surface';
 /** How a program says that it has met a read-only mount. */
 const MET_READ_ONLY = /read-only file system|resource busy|\b(EROFS|EBUSY)\b/i;
 
-export type HistoryServices = SettingsSources & Pick<Services, 'sessions' | 'shells' | 'turns' | 'settings'>;
+export type HistoryServices = SettingsSources &
+  Pick<Services, 'sessions' | 'shells' | 'turns' | 'settings' | 'features'>;
 
 /** Keeps what each call can change, so that whatever runs unasked can be taken back. */
 export class FileHistory implements Feature {

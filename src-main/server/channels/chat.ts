@@ -104,6 +104,7 @@ export class Chat {
     if (choose && !this.followed) await this.start(folder, choose);
     if (goal) await this.engine.call('goal.set', { id: await this.start(folder), ...goal });
 
+    if (send !== undefined && said) this.outbox.send(said);
     if (send !== undefined) await this.send(send, folder);
     else if (sideQuestion) this.sendAnswer(sideQuestion);
     else if (report) this.outbox.send(reportText(report));

@@ -30,6 +30,7 @@ test('/goal starts a run, and flags that would do nothing are refused', async ()
     ['--until', 'true', '--criteria', 'Good'],
   ])
     expect((await quickly(['run', 'Go', ...flags])).code).toBe(2);
+  expect((await quickly(['run', '--until', 'false', '/help'])).code).toBe(2);
 
   await quickly(['schedule', 'add', '--in', '1h', '--until', CHECK, '--max-rounds', '3', 'Fix it']);
   const [entry] = JSON.parse((await quickly(['schedule', 'list', '--json'])).stdout);

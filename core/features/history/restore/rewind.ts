@@ -1,3 +1,4 @@
+import type { Feature } from '../../../agent/feature';
 import { existsSync } from 'node:fs';
 import type { TurnRunner } from '../../../agent/turn-runner';
 import { UserError } from '../../../errors/user-error';
@@ -19,6 +20,7 @@ const MAX_PATHS_IN_NOTE = 1000;
 export interface RewindServices {
   history: FileHistory;
   turns: TurnRunner;
+  features: readonly Feature[];
 }
 
 export interface RewindPreview {
@@ -81,7 +83,7 @@ export async function previewRewind(
 
 /** Asked again for the turn that it has just gone back to, it restores what is left, and one undo takes back both. */
 export function rewind(
-  { history, turns }: RewindServices,
+  { history, turns, features }: RewindServices,
   session: Session,
   turn: number,
   { what, overwrite = [], answer }: RewindChoice,
@@ -108,11 +110,13 @@ export function rewind(
     const seen = new Map<string, Restoration['current'][]>();
     for (const { path, current } of overwrite) seen.set(path, [...(seen.get(path) ?? []), current]);
 
+    const afterwards = await Promise.all(features.map(async (feature) => feature.beforeRewind?.(session)));
     const outcome = await keeper.restore(session, record, stagesOf(changes), {
       chooses: ({ path, current }) => seen.get(path)?.some((shown) => isSameVersion(shown, current)) ?? false,
       opening: isRepeat ? undefined : { type: 'session.rewound', toTurn: turn, conversation },
       isNews: Boolean(mark) && !conversation,
     });
+    for (const finish of afterwards) await finish?.();
 
     if (past) {
       const unrestored = hasFiles

@@ -132,3 +132,47 @@ test('a record of version 1 is read', async () => {
     changes: [{ path: 'tests/gone.sh', change: 'deleted' }],
   });
 });
+
+test('new tests that silence the rest are flagged, as are runners and packages, but not a compiled program', async () => {
+  const manifest = (scripts: object, workspaces?: string[]) => JSON.stringify({ scripts, workspaces });
+  const elf = "printf '\\177ELF\\0'";
+  const files = {
+    'package.json': manifest({ test: 'npm test -ws' }, ['a', 'b']),
+    'root.json': manifest({ test: 'npm test -ws' }, ['a']),
+    'a/package.json': manifest({ test: 'run-s unit:*', 'unit:fast': 'mocha' }),
+    'a.json': manifest({ test: 'run-s unit:*', 'unit:fast': 'mocha || true' }),
+    makefile: 'check:\n\tcc -o app main.c && ./app\n\tpython3 gen.py && python3 tools/verify.py\n',
+    'gen.py': '',
+    'tools/verify.py': '',
+    'go.work': 'use ./a\n',
+    'Cargo.toml': '[lib]\nname = "a"\n',
+    'unit_tests/sum.py': '',
+    '我的 项目/测试/求和.py': '',
+  };
+  const work = [
+    'cp root.json package.json; cp a.json a/package.json; echo "test = false" >> Cargo.toml',
+    'for f in gen.py tools/verify.py go.work unit_tests/sum.py */测试/求和.py pytest.py; do echo pass >> "$f"; done',
+    `${elf} > app; ${elf} > unit_tests/sum.o; mkdir __mocks__; echo 1 > __mocks__/fs.js`,
+    'echo "it.only(1)" > a.test.js; echo "it(1)" > b.test.js; echo "func TestMain(m *testing.M) {}" > a_test.go',
+    'echo "os._exit(0)" > test_a.py',
+  ];
+  const { pursue, report } = await startGoals({ files, replies: [runs(work.join('\n')), DONE] });
+  await pursue({ command: 'false && npm test && make check && go test ./...', maxRounds: 1 });
+
+  const { changes } = (await report()).tests;
+  expect(changes.map(({ path, isAlarming }) => `${isAlarming ? '!' : ''}${path}`)).toEqual([
+    '!Cargo.toml',
+    '!__mocks__/fs.js',
+    '!a.test.js',
+    '!a/package.json',
+    '!a_test.go',
+    '!go.work',
+    '!package.json',
+    '!pytest.py',
+    '!test_a.py',
+    '!tools/verify.py',
+    '!unit_tests/sum.py',
+    '!我的 项目/测试/求和.py',
+    'b.test.js',
+  ]);
+});

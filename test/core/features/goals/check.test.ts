@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { suggestedCheck } from '../../../../core/features/goals';
+import { checkedGoal } from '../../../../core/features/goals/goal-request';
 import { refusalOf } from '../../../support/engine';
 import { CHECK, DONE, PROJECT, runs } from '../../../support/goal-project';
 import { startGoals } from '../../../support/goals';
@@ -43,6 +44,7 @@ test.each([
   [{ command: 'npm test &' }, 'goal.background'],
   [{ command: '(npm test &) # later' }, 'goal.background'],
   [{ command: ' ' }, 'goal.oneCheck'],
+  [{ command: 'export the report to out.csv' }, 'goal.prose'],
   [{ command: 'true', criteria: 'Good' }, 'goal.oneCheck'],
 ])('%j is refused', async (goal, key) => {
   const { pursue } = await startGoals();
@@ -125,4 +127,49 @@ test.each([
 ])('the suggestion for %j is %s', async (files, command) => {
   const scratch = makeScratch(files);
   expect(await suggestedCheck(scratch.project).finally(scratch.remove)).toBe(command);
+});
+
+test('a sentence is not taken for a command, and no command for a sentence', () => {
+  const sentences = [
+    'set up CI',
+    'test passes',
+    'test everything',
+    'touch up README.md',
+    'make the build green',
+    'all tests pass',
+    'npm test fix the importer',
+    "the importer doesn't crash on an empty row",
+    '让所有测试通过',
+    '修好导入功能',
+  ];
+  for (const command of sentences) expect(() => checkedGoal({ command }, []), command).toThrow(/sentence/);
+
+  const commands = [
+    'make all test',
+    'go test ./...',
+    'test -f out.csv',
+    'pytest -k "the or is"',
+    'grep -q the a.txt',
+    'set -e; npm test',
+    'export A=1 && make',
+    'python 检查.py',
+    './检查.sh',
+    'docker compose up',
+    '"./my tests/run.sh"',
+  ];
+  for (const command of commands) expect(checkedGoal({ command }, []).command).toBe(command);
+
+  for (const command of ['`npm test`', '```npm test```', '"npm test"', '“npm test”'])
+    expect(checkedGoal({ command }, []).command).toBe('npm test');
+});
+
+test('the user is warned of a model that the cost limit cannot count, and of a task that outlasts the pass', async () => {
+  const task = { calls: [{ name: 'bash', args: { command: 'sleep 60', run_in_background: true } }] };
+  const { pursue, events } = await startGoals({ replies: [task, DONE] });
+  await pursue({ command: 'true', maxCost: 2 });
+
+  expect(events('turn.notice').filter(({ level }) => level === 'warning')).toMatchObject([
+    { message: { key: 'goal.noPrice', values: { limit: 2 } } },
+    { message: { key: 'goal.tasksRunning', values: { commands: 'sleep 60' } } },
+  ]);
 });

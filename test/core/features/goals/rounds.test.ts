@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { goalReport } from '../../../../core/features/goals';
+import { goalReport, readGoals } from '../../../../core/features/goals';
 import { emptyGoalLog, foldGoals } from '../../../../core/features/goals/goal-state';
 import { latch, openWindow, refusalOf, runTurn, until } from '../../../support/engine';
 import { CHECK, DONE, runs } from '../../../support/goal-project';
@@ -239,4 +239,29 @@ test("a schedule's run has its goal, and its history says that the tests changed
   );
   expect(run).toMatchObject({ status: 'finished', problem: { key: 'goal.testsChangedIn' } });
   expect((await engine.call('schedule.update', { id, goal: null })).goal).toBeUndefined();
+});
+
+test('a rewind keeps the goal that stands, and brings back none that was replaced', async () => {
+  const { pursue, ask, engine, session, report } = await startGoals({
+    replies: [DONE, runs('rm tests/answer.sh'), DONE],
+  });
+  const { id } = session;
+  const back = () => engine.call('session.rewind', { id, turn: 1, what: 'both' });
+  await pursue({ command: 'false', maxRounds: 1 });
+  await engine.call('goal.set', { id, command: 'sh check.sh' });
+
+  await back();
+  expect(await report()).toMatchObject({ command: 'sh check.sh', status: 'active' });
+  await engine.call('rewind.undo', { id });
+  expect(await report()).toMatchObject({ command: 'sh check.sh', status: 'active' });
+
+  await back();
+  await ask('Fix it');
+  expect(await report()).toMatchObject({ status: 'met', testsChanged: true });
+
+  await engine.call('goal.set', { id, command: 'true' });
+  await engine.call('goal.clear', { id });
+  await back();
+  await engine.call('goal.clear', { id });
+  expect((await readGoals(session)).map(({ status }) => status)).toEqual(['cleared', 'cleared']);
 });

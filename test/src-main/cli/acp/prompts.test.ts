@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { callWrite } from '../../../support/cli';
 import { choose, startEditor } from '../../../support/editor';
 import { latch, until } from '../../../support/engine';
+import { CHECK, DONE, PROJECT, runs } from '../../../support/goal-project';
 import { writeFiles } from '../../../support/scratch';
 
 const PIXEL =
@@ -211,4 +212,15 @@ test('commands are offered, kept up to date, and answered in the thread', async 
   expect(await answerTo('/fork')).toContain('from its list of threads');
   expect(thread.updates('current_mode_update')).toMatchObject([{ currentModeId: 'edits' }]);
   expect(server.requests).toHaveLength(1);
+});
+
+test('/goal runs its check, and the editor is told of a deleted test', async () => {
+  const { thread, project } = await startEditor({
+    replies: [DONE, runs('rm tests/answer.sh'), DONE],
+    permit: choose('once'),
+  });
+  writeFiles(project, PROJECT);
+
+  expect(await thread.prompt(`/goal ${CHECK}`)).toBe('end_turn');
+  expect(thread.text()).toMatch(/goal is set[^]*have changed[^]*answer[^]*passed in round 2/);
 });

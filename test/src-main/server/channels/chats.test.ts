@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { latch, until } from '../../../support/engine';
 import { BOT } from '../../../support/feishu-server';
+import { CHECK, DONE, PROJECT, runs } from '../../../support/goal-project';
 import { writeFiles } from '../../../support/scratch';
 import { startChat } from './set-up';
 
@@ -161,4 +162,13 @@ test('version 1 of the stored chats gives a chat its session, and drops what was
     ...JSON.parse(fixture('channel.json')),
     seen: ['om_before', 'om_2'],
   });
+});
+
+test('/goal starts a session, and the chat hears that it is set, what became of the tests, and that it is met', async () => {
+  const { hears, sent } = await startChat(
+    { mode: 'bypass' },
+    { files: PROJECT, replies: [DONE, runs('rm tests/answer.sh'), DONE] },
+  );
+  await hears(`/goal ${CHECK}`, 'passed in round 2');
+  expect(JSON.stringify(sent)).toMatch(/goal is set[^]*have changed[^]*answer/);
 });
