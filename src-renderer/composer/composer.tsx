@@ -90,6 +90,11 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   const { clear } = sending;
   useEffect(() => reaction(() => folder?.problem, clear), [folder, clear]);
 
+  // A refusal is about the text, so it goes when the user empties the box.
+  useEffect(() => {
+    if (!hasMessage) clear();
+  }, [hasMessage, clear]);
+
   const choose = (changes: Partial<Choices>): void => {
     sending.clear();
     props.onChoose(changes);

@@ -15,10 +15,17 @@ test('a goal is set in the composer, and its card starts with the test that was 
   model.play(DONE, runs('rm tests/answer.sh'), DONE);
 
   const { page } = await launchDesktop();
-  const { button, chooseFolder, send, chat } = partsOf(page);
+  const { button, chooseFolder, send, chat, message } = partsOf(page);
   const bar = page.getByRole('region', { name: 'Goal', exact: true });
   const command = page.getByLabel('Check command');
   await chooseFolder(scratch.project);
+
+  await message.fill('/goal set up the build');
+  await message.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('reads as a sentence');
+  await expect(button('Open settings')).toBeHidden();
+  await message.fill('');
+  await expect(page.getByRole('alert')).toBeHidden();
 
   await button('Set a goal').click();
   await expect(page.getByRole('dialog')).toContainText('By setting this command you approve it');

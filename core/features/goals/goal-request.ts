@@ -51,11 +51,11 @@ export function checkedGoal(request: GoalRequest, keys: string[]): GoalRequest {
   const criteria = request.criteria?.trim() || undefined;
   const text = command ?? criteria;
 
-  if (text === undefined || (command && criteria)) throw new UserError('goal.oneCheck', {}, 'settings');
+  if (text === undefined || (command && criteria)) throw new UserError('goal.oneCheck');
   if (text.length > MAX_GOAL_LENGTH || text.includes('\0'))
-    throw new UserError('goal.tooLong', { limit: MAX_GOAL_LENGTH }, 'settings');
-  if (command && endsInBackground(command)) throw new UserError('goal.background', {}, 'settings');
-  if (hideKeys(text, keys) !== text) throw new UserError('goal.holdsKey', {}, 'settings');
-  if (command && isProse(command)) throw new UserError('goal.prose', {}, 'settings');
+    throw new UserError('goal.tooLong', { limit: MAX_GOAL_LENGTH });
+  if (command && endsInBackground(command)) throw new UserError('goal.background');
+  if (hideKeys(text, keys) !== text) throw new UserError('goal.holdsKey');
+  if (command && isProse(command)) throw new UserError('goal.prose');
   return { ...request, command, criteria };
 }

@@ -27,6 +27,7 @@ test('/goal starts a run, and flags that would do nothing are refused', async ()
   for (const flags of [
     ['--max-rounds', '2'],
     ['--until', 'true &'],
+    ['--until', 'all tests pass'],
     ['--until', 'true', '--criteria', 'Good'],
   ])
     expect((await quickly(['run', 'Go', ...flags])).code).toBe(2);

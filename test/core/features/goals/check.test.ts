@@ -142,7 +142,7 @@ test('a sentence is not taken for a command, and no command for a sentence', () 
     '让所有测试通过',
     '修好导入功能',
   ];
-  for (const command of sentences) expect(() => checkedGoal({ command }, []), command).toThrow(/sentence/);
+  for (const command of sentences) expect(() => checkedGoal({ command }, [])).toThrow(/sentence/);
 
   const commands = [
     'make all test',
