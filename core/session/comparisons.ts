@@ -20,6 +20,7 @@ export const foldComparisons: Fold<SessionState> = (state, event) => {
     latest.kept = { seq: event.seq, turn: event.turn, attempt: event.attempt, changes: event.changes };
   if (event.type === 'compare.cleared' && latest) latest.isCleared = true;
   if (event.type === 'attempt.checked') state.hasPassed = event.isPassed;
+  if (event.type === 'attempt.measured') state.hasPassed &&= event.changes.changedTests.length === 0;
 };
 
 export function keptIn(state: SessionState, { kept }: ComparisonRecord): ComparisonRecord['kept'] {

@@ -21,7 +21,7 @@ export interface SessionState extends SessionSettings {
   tour: 'en' | 'zh' | null;
   /** For a subagent, the id of the session that started it. */
   parent: string | null;
-  /** In an attempt: the copy that it works in, and whether it has passed the check. */
+  /** In an attempt: the copy that it works in, and whether it has passed the check with the tests unchanged. */
   copy?: string;
   hasPassed?: boolean;
   comparisons: ComparisonRecord[];

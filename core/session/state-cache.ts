@@ -5,7 +5,7 @@ import { PRIVATE_FILE } from '../files/private-modes';
 import type { SessionState } from './session-state';
 
 /** Raise this whenever `Progress` or the fold behind it changes: older caches are then rebuilt. */
-const VERSION = 15;
+const VERSION = 16;
 
 /** How far a log has been read, and what it said up to there. */
 export interface Progress {

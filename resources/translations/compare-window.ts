@@ -133,7 +133,7 @@ export const compareWindowStrings = {
   'record.noCheck': ['No checks', '没有检查'],
   'record.noneFinished': ['None finished', '没有完成的'],
   'record.terms': [
-    'A task is finished if the model answered, and passed the check where there was one. A pass counts also where the model changed the tests. The cost includes the attempts that did not finish.',
-    '模型给出了回答，并且（如有检查）通过了检查，任务才算完成。模型改动了测试的通过也计入。费用包含未完成的尝试。',
+    'A task is finished if the model answered, and passed the check where there was one. A pass does not count where the model changed the tests. The cost includes the attempts that did not finish.',
+    '模型给出了回答，并且（如有检查）通过了检查，任务才算完成。模型改动了测试时，通过不计入。费用包含未完成的尝试。',
   ],
 } as const;

@@ -285,5 +285,5 @@ test('a change in what a log folds to comes with a new version of the cache', ()
 
   // If the digest differs, raise that version too. Otherwise an updated Cairn takes the old state for its own.
   const [version] = /VERSION = \d+/.exec(readFileSync('core/session/state-cache.ts', 'utf8'));
-  expect([version, hash.digest('hex').slice(0, 12)]).toEqual(['VERSION = 15', '73371ff21f82']);
+  expect([version, hash.digest('hex').slice(0, 12)]).toEqual(['VERSION = 16', '73371ff21f82']);
 });

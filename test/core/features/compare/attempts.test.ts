@@ -242,7 +242,7 @@ test('the scoreboard has each check, diff and changed test, and the stats add th
     models: [
       { model: 'a', attempts: 1, passes: 1, picks: 1, costPerFinished: 2 },
       { model: 'b', checked: 1, passes: 0, picks: 0, finished: 0, costPerFinished: null },
-      { model: 'c', passes: 1, finished: 1, costPerFinished: null },
+      { model: 'c', checked: 1, passes: 0, finished: 0, costPerFinished: null },
     ],
   });
 });
