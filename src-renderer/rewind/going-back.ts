@@ -75,7 +75,7 @@ export async function begin(wish: GoingBack, show = showLater()): Promise<void> 
   const plan = await engine.call('rewind.preview', { id: wish.id, turn: wish.turn, answer: wish.answer });
   if (
     plan.obstacle ||
-    ((plan.filesWith || plan.hasOpenComparison) && wish.purpose !== 'fork') ||
+    ((plan.filesWith || plan.hasOpenComparison || plan.isImported) && wish.purpose !== 'fork') ||
     plan.groups.some(({ kind }) => kind !== 'commands')
   )
     preview(plan);

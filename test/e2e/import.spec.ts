@@ -25,4 +25,9 @@ test('the first screen offers another agent’s work, which can then be read', a
   await expect(chat).toContainText(
     /The total is wrong.*npm test.*It is added now.*Imported from Claude Code/s,
   );
+
+  await chat.getByText('The total is wrong').hover();
+  await chat.locator('.user-message .message-actions').getByRole('button').last().click();
+  await page.getByRole('menuitem', { name: 'Regenerate the answer' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Those changes stay.');
 });

@@ -224,7 +224,9 @@ function resultOf(block: JsonObject, { toolUseResult }: JsonObject): Happening {
 
 /** What another program sent must not pass for the user's words. */
 function isTyped({ origin, isMeta }: JsonObject): boolean {
-  return isMeta !== true && /^(human|)$/.test(textAt(objectAt(origin).kind));
+  return (
+    isMeta !== true && !/^(peer|task-notification|channel|coordinator)$/.test(textAt(objectAt(origin).kind))
+  );
 }
 
 function saidIn(blocks: unknown, steers: boolean, isUsers = true): Happening[] {
