@@ -42,11 +42,18 @@ async function onLinux(
   for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
     if (!isMarked(await read(`/proc/${pid}/environ`))) continue;
     table ||= await tableOf(pid);
-    for (const file of await readdir(`/proc/${pid}/fd`).catch(() => []))
-      held.add(await readlink(`/proc/${pid}/fd/${file}`).catch(() => ''));
+    for (const file of await filesOf(pid)) held.add(file);
   }
 
+  // A child of Electron inherits some of its sockets, and does not serve them.
+  if (held.size > 0) for (const file of await filesOf('self')) held.delete(file);
+
   return listeningIn(table).map(({ port, inode }) => ({ port, isOwn: held.has(`socket:[${inode}]`) }));
+}
+
+async function filesOf(pid: string): Promise<string[]> {
+  const numbers = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  return Promise.all(numbers.map((number) => readlink(`/proc/${pid}/fd/${number}`).catch(() => '')));
 }
 
 /** The listening sockets in one of Linux's TCP tables. `address` is as the kernel spells it. */
