@@ -246,7 +246,7 @@ test('what is typed outlasts other pages and a reload, and no key is stored', as
   await test.step('settings keep only what was changed', async () => {
     await expect(field('Seconds of rest')).toHaveValue('77');
     await expect(field('Rest a provider after this many failures')).toHaveValue('9');
-    await button('Save').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Save', exact: true }).click();
     await expect(button('Saved')).toBeVisible();
     expect(parse(readFileSync(config, 'utf8')).routing.breaker).toEqual({ failures: 9, restSeconds: 77 });
 

@@ -473,7 +473,7 @@ test('what version 1 kept in the browser opens whole', async ({ launchBrowser })
 
   await expect(page.getByLabel('Rest a provider after this many failures')).toHaveValue('7');
   await page.getByRole('tab', { name: 'Plugins' }).click();
-  await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue('team/tools');
+  await expect(page.getByPlaceholder('A folder, or a git address')).toHaveValue('team/tools');
   await page.keyboard.press('Escape');
 
   await expect(partsOf(page).button('Remove notes.txt')).toBeVisible();

@@ -89,7 +89,7 @@ export async function currentPolicy(turn: Turn, services: GateServices, mode?: M
   };
 }
 
-/** Only auto mode has a sandbox. Its subagents and isolated worktrees keep it in any mode, and an attempt's copy in all but bypass. */
+/** An auto session's subagents and isolated worktrees are sandboxed in any mode, and an attempt's copy in all but bypass. */
 async function inheritsSandbox(
   { session }: Turn,
   { isApart, copy, mode }: Policy,
