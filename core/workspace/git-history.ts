@@ -29,7 +29,7 @@ const remembered = new Map<string, GitHistory>();
 /** What a repository's store holds. */
 export interface Holdings {
   /** The hashes of each file's versions, by its name. This only grows, and a rewritten history gets a new one. */
-  files: Map<string, Set<string>>;
+  files: Map<string, string[]>;
   /** Content that no commit and no index names, such as a file that was staged and then unstaged. */
   nameless: Set<string>;
 }
@@ -130,7 +130,10 @@ export class GitHistory {
 
   private note(name: string, hash: string): void {
     const { files, nameless } = this.holdings;
-    files.set(name, (files.get(name) ?? new Set<string>()).add(hash));
+    // Most files have one version, and a set for each would take several times the memory.
+    const versions = files.get(name);
+    if (!versions) files.set(name, [hash]);
+    else if (!this.known.has(hash) || !versions.includes(hash)) versions.push(hash);
     nameless.delete(hash);
     this.known.add(hash);
   }

@@ -13,7 +13,8 @@ export class GitObjects {
   /** The size of each. */
   blobs = new Map<string, number>();
   private packs?: string;
-  private loose = new Set<string>();
+  /** The loose objects' names at the last call that succeeded, by their folder. */
+  private loose = new Map<string, string[]>();
   private readonly listings = new Map<string, { stamp: string; names: string[] }>();
 
   constructor(
@@ -23,16 +24,15 @@ export class GitObjects {
 
   /** What has come and gone since the last call, or nothing if git fails. */
   async changes(): Promise<Record<'added' | 'removed', string[]> | undefined> {
-    const loose = new Set<string>();
+    const loose = new Map<string, string[]>();
     for (const start of await this.namesIn(''))
-      if (start.length === 2)
-        for (const rest of await this.namesIn(start)) if (/^[\da-f]+$/.test(rest)) loose.add(start + rest);
+      if (start.length === 2) loose.set(start, await this.namesIn(start));
 
     // A store that borrows from another can gain objects with no change of its own.
     const borrows = existsSync(join(this.folder, 'info', 'alternates'));
     const packs = (await this.namesIn('pack')).join();
-    const isWhole = borrows || packs !== this.packs || [...this.loose].some((hash) => !loose.has(hash));
-    const fresh = [...loose].filter((hash) => !this.loose.has(hash));
+    const isWhole = borrows || packs !== this.packs || onlyIn(this.loose, loose).length > 0;
+    const fresh = isWhole ? [] : onlyIn(loose, this.loose);
     if (!isWhole && fresh.length === 0) return { added: [], removed: [] };
 
     const lines = await (isWhole
@@ -66,4 +66,13 @@ export class GitObjects {
     this.listings.set(name, { stamp, names });
     return names;
   }
+}
+
+/** The hashes of the loose objects that one listing has and the other lacks. An unchanged folder has the same array in both. */
+function onlyIn(one: Map<string, string[]>, other: Map<string, string[]>): string[] {
+  return [...one].flatMap(([start, names]) => {
+    if (other.get(start) === names) return [];
+    const known = new Set(other.get(start));
+    return names.filter((rest) => !known.has(rest) && /^[\da-f]+$/.test(rest)).map((rest) => start + rest);
+  });
 }

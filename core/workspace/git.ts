@@ -104,7 +104,9 @@ export async function gitRecords(
   let unfinished = '';
   const onOutput = (text: string, stream: string): void => {
     if (stream !== 'stdout') return;
-    const parts = given.isWhole ? [unfinished + text] : (unfinished + text).split('\0');
+    // Only the new text is split, since one record may be megabytes long.
+    const [first = '', ...rest] = given.isWhole ? [text] : text.split('\0');
+    const parts = [unfinished + first, ...rest];
     unfinished = parts.pop() ?? '';
     for (const part of parts) {
       if (!seen.has(part)) records.push(part);
