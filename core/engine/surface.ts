@@ -17,13 +17,19 @@ export type CairnSurface = ReturnType<typeof kernelSurface> &
 
 type Sources = Services & Features['named'];
 
-export async function createSurface(
+export function createSurface(
   services: Sources,
   native?: NativeWindow,
   sender: Sender = native ? 'desktop' : 'client',
 ): Promise<CairnSurface> {
-  const surface: Surface = kernelSurface(services, sender, native);
+  return withFeatures(kernelSurface(services, sender, native), services, native);
+}
 
+async function withFeatures(
+  surface: Surface,
+  services: Sources,
+  native?: NativeWindow,
+): Promise<CairnSurface> {
   for (const own of await Promise.all(services.features.map(async (each) => each.surface?.(native)))) {
     Object.assign(surface.views, own?.views);
     Object.assign(surface.commands, own?.commands);
@@ -31,14 +37,12 @@ export async function createSurface(
   return surface as CairnSurface;
 }
 
-export async function openMirror(
+/** The features' views are loaded only after the first screen has its own. */
+export function openMirror(
   services: Sources,
   send: (message: ServerMessage) => void,
   native?: NativeWindow,
-): Promise<MirrorServer> {
-  return new MirrorServer(
-    await createSurface(services, native, native ? 'desktop' : 'browser'),
-    send,
-    problemOf,
-  );
+): MirrorServer {
+  const kernel = kernelSurface(services, native ? 'desktop' : 'browser', native);
+  return new MirrorServer(kernel, send, problemOf, () => withFeatures(kernel, services, native));
 }

@@ -23,10 +23,14 @@ export class MirrorServer {
   /** Stands for the page that said hello. The next page counts its ids from 1 again. */
   private page: symbol | null = null;
 
+  private whole?: Promise<Surface>;
+
+  /** `surface` has what the first screen needs. `loadWhole` is called once anything else is wanted. */
   constructor(
     private readonly surface: Surface,
     private readonly send: (message: ServerMessage) => void,
     private readonly describeError: (error: unknown) => unknown,
+    private readonly loadWhole = async (): Promise<Surface> => surface,
   ) {}
 
   /** Takes anything. What is not a message of ours has no id to answer to, and is dropped. */
@@ -62,7 +66,10 @@ export class MirrorServer {
     if (message.type === 'subscribe') return this.subscribe(message.id, message.kind, message.key);
     if (message.type === 'unsubscribe') return this.unsubscribe(message.id);
 
-    const command = lookUp(this.surface.commands, message.name);
+    // Once one command has had to wait, all do, so that they start in the order in which they were sent.
+    const isAtHand = !this.whole && Object.hasOwn(this.surface.commands, message.name);
+    const { commands } = isAtHand ? this.surface : await (this.whole ??= this.loadWhole());
+    const command = lookUp(commands, message.name);
     const value = await command.run(command.schema.parse(message.args));
     answer({ type: 'result', id: message.id, value });
   }
@@ -74,7 +81,10 @@ export class MirrorServer {
 
     const subscription = { close: (): void => {} };
     this.subscriptions.set(id, subscription);
-    const view = await lookUp(this.surface.views, kind)(key);
+    const { views } = Object.hasOwn(this.surface.views, kind)
+      ? this.surface
+      : await (this.whole ??= this.loadWhole());
+    const view = await lookUp(views, kind)(key);
 
     if (this.subscriptions.get(id) === subscription) subscription.close = this.mirror(id, view);
     else view.close();

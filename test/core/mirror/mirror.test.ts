@@ -3,7 +3,7 @@ import { observable, runInAction } from 'mobx';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { MirrorClient } from '../../../core/mirror/client';
-import { command } from '../../../core/mirror/protocol';
+import { command, MIRROR_VERSION } from '../../../core/mirror/protocol';
 import { MirrorServer } from '../../../core/mirror/server';
 import { latch } from '../../support/engine';
 
@@ -225,4 +225,33 @@ test('a window has 1,000 subscriptions at most, and the next one fails alone', a
     { type: 'failed', id: 2000, failure: 'Error: more than 1000 subscriptions' },
   ]);
   expect(copy()).toEqual({ count: 1 });
+});
+
+test('the rest of a surface is loaded once it is wanted, and commands keep their order', async () => {
+  const [ran, sent, loading] = [[], [], latch()];
+  const noting = (name) => command(z.object({}), async () => void ran.push(name));
+  const view = async () => ({ state: {}, close() {} });
+  const first = { views: { early: view }, commands: { early: noting('early') } };
+  const loadWhole = vi.fn<() => Promise<any>>(async () => {
+    await loading.opened;
+    return { views: { ...first.views, late: view }, commands: { ...first.commands, late: noting('late') } };
+  });
+  const server = new MirrorServer(first, (message) => sent.push(message), String, loadWhole);
+  const call = (id, name) => server.receive({ type: 'call', id, name, args: {} });
+  const shown = () => sent.filter(({ type }) => type === 'snapshot').map(({ id }) => id);
+
+  server.receive({ type: 'hello', version: MIRROR_VERSION });
+  call(1, 'early');
+  expect([ran, loadWhole.mock.calls]).toEqual([['early'], []]);
+
+  call(2, 'late');
+  call(3, 'early');
+  server.receive({ type: 'subscribe', id: 4, kind: 'late', key: '' });
+  server.receive({ type: 'subscribe', id: 5, kind: 'early', key: '' });
+  await settle();
+  expect([ran, shown()]).toEqual([['early'], [5]]);
+
+  loading.open();
+  await settle();
+  expect([ran, shown(), loadWhole.mock.calls.length]).toEqual([['early', 'late', 'early'], [5, 4], 1]);
 });
