@@ -37,6 +37,8 @@ const outlineSchema = z.object({
   tools: z.array(remoteToolSchema.pick({ name: true, description: true })),
   prompts: z.array(remotePromptSchema),
   hasResources: z.boolean(),
+  /** Set for a server that would push messages into a session, as a channel of Claude Code's does. */
+  isChannel: z.literal(true).optional(),
 });
 
 /** Enough of a catalog to search it and to list its commands. */

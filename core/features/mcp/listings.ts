@@ -43,6 +43,7 @@ export async function readCatalog(
     tools: tools?.items.filter(isOffered) ?? [],
     prompts: prompts?.items ?? [],
     hasResources: offers.resources !== undefined,
+    isChannel: offers.experimental?.['claude/channel'] ? true : undefined,
     instructions: client.getInstructions(),
   };
 }

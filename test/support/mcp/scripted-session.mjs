@@ -10,7 +10,7 @@ const TOOLS = [
 ];
 
 /**
- * `script` may hold `tools` (in place of the usual), `pageSize`, `cursor` (`repeats` or `endless`) and `silentTo`
+ * `script` may hold `tools` (in place of the usual), `experimental`, `pageSize`, `cursor` (`repeats` or `endless`) and `silentTo`
  * (methods that get no answer). `send` takes each message, and the id of the request that it belongs to.
  */
 export function scriptedSession(script, { send, crash, heard }) {
@@ -78,7 +78,7 @@ export function scriptedSession(script, { send, crash, heard }) {
     initialize: ({ params }) => ({
       protocolVersion: params.protocolVersion,
       // It claims prompts, and knows no `prompts/list`.
-      capabilities: { tools: { listChanged: true }, prompts: {} },
+      capabilities: { tools: { listChanged: true }, prompts: {}, experimental: script.experimental },
       serverInfo: { name: 'scripted', version: '1' },
       instructions: 'Echo before you look.',
     }),

@@ -42,6 +42,15 @@ test('a server and the SDK start at their first use, and the server serves its w
   expect(program.pids().filter(isAlive)).toEqual([]);
 });
 
+test('a server that would push messages into a session is named as not honoured', async () => {
+  const { states, server, ask } = await startWithServers({
+    s: scriptedProgram({ experimental: { 'claude/channel': {} } }).entry,
+  });
+  server.play({ calls: [LOOK] }, { text: 'Done.' });
+  await ask('Go');
+  expect(await states()).toMatchObject([{ unhonoured: [{ name: 'claude/channel' }] }]);
+});
+
 test('a server restarts when its definition changes or it is checked, and stops when it is turned off or removed', async () => {
   const program = scriptedProgram();
   const { call, configure, states, act, engine } = await startWithServers({ s: program.entry });
