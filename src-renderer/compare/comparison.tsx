@@ -1,4 +1,6 @@
 import './comparison.css';
+import './scoreboard.css';
+import './attempts.css';
 import { Columns2 } from 'lucide-react';
 import { observer } from 'mobx-react-lite';
 import { useRef, type ReactElement } from 'react';
