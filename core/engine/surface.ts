@@ -1,7 +1,7 @@
 import { problemOf } from '../errors/user-error';
 import type { ServerMessage, Surface } from '../mirror/protocol';
 import { MirrorServer } from '../mirror/server';
-import type { Sender, Services } from '../agent/services';
+import type { Services } from '../agent/services';
 import type { NativeWindow } from '../view-models/native-window';
 import { kernelSurface } from '../view-models/surface';
 import type { Features } from './features';
@@ -17,12 +17,8 @@ export type CairnSurface = ReturnType<typeof kernelSurface> &
 
 type Sources = Services & Features['named'];
 
-export function createSurface(
-  services: Sources,
-  native?: NativeWindow,
-  sender: Sender = native ? 'desktop' : 'client',
-): Promise<CairnSurface> {
-  return withFeatures(kernelSurface(services, sender, native), services, native);
+export function createSurface(services: Sources, native?: NativeWindow): Promise<CairnSurface> {
+  return withFeatures(kernelSurface(services, native ? 'desktop' : 'client', native), services, native);
 }
 
 async function withFeatures(
