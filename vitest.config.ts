@@ -10,6 +10,7 @@ const ISOLATED = [
   'test/core/workspace/windows-shell.test.ts',
   'test/src-main/desktop/refusals.test.ts',
   'test/src-main/desktop/tools.test.ts',
+  'test/src-main/desktop/updates.test.ts',
 ];
 
 /** Vitest starts the largest files first. These take long for their size, and one that starts late leaves a core idle. */

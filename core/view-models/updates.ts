@@ -11,7 +11,7 @@ export interface UpdateState {
   isOn: boolean;
   /** Whether the app can replace itself. Otherwise the user fetches the release from its page. */
   canInstall: boolean;
-  stage: 'unchecked' | 'checking' | 'checked' | 'downloading' | 'ready';
+  stage: 'unchecked' | 'checking' | 'checked' | 'downloading' | 'ready' | 'installing';
   /** The version of a newer release, once one has been found. */
   newer: string | null;
   percent: number;
@@ -26,8 +26,10 @@ export interface UpdateControl extends Source {
   check(): Promise<void>;
   /** Downloads the newer release, or opens its page where the app cannot install it. */
   download(): Promise<void>;
+  /** Gives up a download. */
+  cancel(): void;
   /** Restarts the app as the downloaded release. It refuses while work is running. */
-  install(): void;
+  install(): Promise<void>;
 }
 
 type Owner = { updates: UpdateControl } | undefined;
@@ -53,6 +55,7 @@ export function updateCommands(native: Owner) {
     ),
     'updates.check': command(z.object({}), () => controlOf(native).check()),
     'updates.download': command(z.object({}), () => controlOf(native).download()),
+    'updates.cancel': command(z.object({}), () => controlOf(native).cancel()),
     'updates.install': command(z.object({}), () => controlOf(native).install()),
   };
 }

@@ -47,6 +47,10 @@ export const desktopStrings = {
     '{count} 个正在运行的会话将被中断，之后可以继续。',
   ],
   'quit.tasks': ['{count} background {count|task|tasks} will be stopped.', '{count} 个后台任务将被停止。'],
+  'quit.import': [
+    'An import will be stopped. Importing again adds the rest.',
+    '导入将被停止。再次导入即可补上其余内容。',
+  ],
   'quit.stay': ['Keep Working', '继续工作'],
   'quit.anyway': ['Quit', '退出'],
 

@@ -21,6 +21,8 @@ export const updateStrings = {
   ],
   'updates.downloading': ['Downloading version {version}… {percent}%', '正在下载 {version} 版… {percent}%'],
   'updates.ready': ['Version {version} is ready to install.', '{version} 版已可安装。'],
+  'updates.installing': ['Installing version {version}…', '正在安装 {version} 版…'],
+  'updates.cancel': ['Cancel', '取消'],
   'updates.check': ['Check now', '立即检查'],
   'updates.download': ['Download', '下载'],
   'updates.openPage': ['Open download page', '打开下载页面'],
@@ -35,9 +37,17 @@ export const updateStrings = {
     'The download is not the file that was published, so it was deleted. Try again later.',
     '下载的文件与发布的文件不一致，已将其删除。请稍后重试。',
   ],
+  'updates.downloadGone': [
+    'The downloaded file has since been deleted or changed, so nothing was installed. Download it again.',
+    '下载的文件已被删除或改动，因此没有安装。请重新下载。',
+  ],
+  'updates.notReplaced': [
+    'The update could not be installed ({reason}). Your version is unchanged. Check that the disk has room, and try again.',
+    '无法安装更新（{reason}）。当前版本未受影响。请确认磁盘空间充足后重试。',
+  ],
   'updates.busy': [
-    'A session, a background task or a terminal is still working. Let it finish or stop it, then restart.',
-    '仍有会话、后台任务或终端在运行。请等它结束或将其停止，然后再重启。',
+    'A session, a background task, an import or a terminal is still working. Let it finish or stop it, then restart.',
+    '仍有会话、后台任务、导入或终端在运行。请等它结束或将其停止，然后再重启。',
   ],
   'updates.installFailed': ['The update could not be installed', '无法安装更新'],
   'updates.desktopOnly': ['Only the desktop app updates itself.', '只有桌面应用可以自行更新。'],

@@ -2,6 +2,7 @@ import { app, Menu, nativeImage, powerMonitor, Tray } from 'electron';
 import type { Engine } from '../../core/engine';
 import icon from '../../resources/icons/icon.png?asset';
 import type { Say } from '../../resources/translations';
+import { runningWork } from './running-work';
 import type { Windows } from './windows';
 import type { Remote } from './remote/remote';
 
@@ -9,7 +10,7 @@ const TRAY_ICON_SIZE = 32;
 
 /**
  * Work goes on when the last window is closed. A tray icon is then the way back, and the app leaves once the
- * last turn, background task and program in a terminal have ended, unless an automation is due to run or it serves browsers.
+ * last turn, background task, import and program in a terminal have ended, unless an automation is due to run or it serves browsers.
  */
 export function keepWorking(engine: Engine, windows: Windows, remote: Remote, say: Say): void {
   let tray: Tray | null = null;
@@ -25,9 +26,9 @@ export function keepWorking(engine: Engine, windows: Windows, remote: Remote, sa
     }
 
     const hasPlans = await engine.hasPlans();
+    const isWorking = (await runningWork(engine, say, update)).length > 0;
     if (mine !== latest) return;
 
-    const isWorking = engine.turns.count + engine.shells.taskCount + engine.terminals.busyCount > 0;
     if (!isWorking && !hasPlans && !remote.sharing.isListening) return app.quit();
 
     tray ??= new Tray(nativeImage.createFromPath(icon).resize({ width: TRAY_ICON_SIZE })).on('click', () =>

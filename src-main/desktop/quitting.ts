@@ -1,10 +1,11 @@
 import { app, dialog, powerMonitor, type MessageBoxOptions } from 'electron';
 import type { Engine } from '../../core/engine';
 import type { Say } from '../../resources/translations';
+import { runningWork } from './running-work';
 import type { Windows } from './windows';
 
 export interface Quitting {
-  isWorking(): boolean;
+  isWorking(): Promise<boolean>;
   /** Closes the engine without a question, and leaves the quitting itself to `quit`. */
   closeThen(quit: () => void): void;
 }
@@ -21,17 +22,6 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): Quittin
   let mayQuit = process.platform !== 'darwin';
   if (!mayQuit) powerMonitor.on('shutdown', () => (mayQuit = true));
 
-  const runningWork = (): string[] => {
-    const counts = {
-      sessions: engine.turns.count,
-      tasks: engine.shells.taskCount,
-      terminals: engine.terminals.busyCount,
-    };
-    return (['sessions', 'tasks', 'terminals'] as const)
-      .filter((kind) => counts[kind] > 0)
-      .map((kind) => say(`quit.${kind}`, { count: counts[kind] }));
-  };
-
   const closeThen = (quit: () => void): void => {
     if (state !== 'open') return;
 
@@ -43,7 +33,7 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): Quittin
   };
 
   const confirm = async (): Promise<boolean> => {
-    const lines = runningWork();
+    const lines = await runningWork(engine, say);
     const isWorking = lines.length > 0;
     if (await engine.hasPlans()) lines.push(say('automation.quitting'));
     if (lines.length === 0) return true;
@@ -85,5 +75,5 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): Quittin
     closeThen(() => app.quit());
   });
 
-  return { isWorking: () => runningWork().length > 0, closeThen };
+  return { isWorking: async () => (await runningWork(engine, say)).length > 0, closeThen };
 }

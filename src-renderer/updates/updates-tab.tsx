@@ -7,7 +7,7 @@ import { updateUi } from '../app/client-state';
 import { host } from '../app/connection';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
-import { Button } from '../controls/button';
+import { Button, onOwnClick } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 
@@ -38,7 +38,7 @@ export const UpdatesTab = observer(function UpdatesTab(): ReactElement {
   if (!state) return <Placeholder view={updates ?? {}} />;
 
   const [step, label] = nextStep(state);
-  const isWaiting = state.stage === 'checking' || state.stage === 'downloading';
+  const isWaiting = state.stage === 'checking' || state.stage === 'installing';
   const failure = problem ?? state.problem;
 
   return (
@@ -51,10 +51,10 @@ export const UpdatesTab = observer(function UpdatesTab(): ReactElement {
         {state.hasFeed && (
           // One button throughout, so that the keyboard's focus stays on it.
           <Button
-            look={state.isOn && state.newer ? 'primary' : 'plain'}
+            look={step === 'download' || step === 'install' ? 'primary' : 'plain'}
             disabled={!state.isOn}
             aria-disabled={isWaiting}
-            onClick={() => isWaiting || run(() => host.call(`updates.${step}`, {}))}
+            onClick={onOwnClick(() => isWaiting || run(() => host.call(`updates.${step}`, {})))}
           >
             {t(`updates.${label}`)}
           </Button>
@@ -68,6 +68,7 @@ export const UpdatesTab = observer(function UpdatesTab(): ReactElement {
             <input
               type="checkbox"
               checked={state.isOn}
+              disabled={state.stage === 'installing'}
               onChange={({ target }) => run(() => host.call('updates.switch', { isOn: target.checked }))}
             />
             {t('updates.switch')}
@@ -79,11 +80,12 @@ export const UpdatesTab = observer(function UpdatesTab(): ReactElement {
   );
 });
 
-type Step = 'check' | 'download' | 'install';
+type Step = 'check' | 'download' | 'cancel' | 'install';
 
 function nextStep({ isOn, newer, stage, canInstall }: UpdateState): [Step, label: Step | 'openPage'] {
   if (!isOn || !newer) return ['check', 'check'];
-  if (stage === 'ready') return ['install', 'install'];
+  if (stage === 'downloading') return ['cancel', 'cancel'];
+  if (stage === 'ready' || stage === 'installing') return ['install', 'install'];
   return ['download', canInstall ? 'download' : 'openPage'];
 }
 
@@ -93,6 +95,7 @@ function statusOf({ hasFeed, isOn, stage, newer: version, canInstall, percent }:
   if (stage === 'checking') return t('updates.checking');
   if (!version) return t(stage === 'checked' ? 'updates.current' : 'updates.unchecked');
   if (stage === 'downloading') return t('updates.downloading', { version, percent });
+  if (stage === 'installing') return t('updates.installing', { version });
   if (stage === 'ready') return t('updates.ready', { version });
   return t(canInstall ? 'updates.available' : 'updates.byHand', { version });
 }

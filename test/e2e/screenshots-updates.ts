@@ -18,7 +18,14 @@ for (const locale of ['en-US', 'zh-CN'])
     await expect(page.getByRole('alert')).toBeVisible();
     await shoot('updates-damaged');
 
-    feed.program = NEW_PROGRAM;
+    Object.assign(feed, { program: NEW_PROGRAM, stalls: true, requests: [] });
+    await next.click();
+    await expect.poll(() => feed.requests).toHaveLength(2);
+    await shoot('updates-downloading');
+    await next.click();
+    await expect(next).toHaveText(/Download|下载/);
+
+    feed.stalls = false;
     await next.click();
     await expect(next).toHaveText(/Restart|重启/);
     await shoot('updates-ready');

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { latch } from '../support/latch';
 import { expect, test } from './support/fixtures';
@@ -47,7 +47,11 @@ test('the app installs a newer release when told to, and no older, damaged or un
   await expect(settings).toContainText('not the file that was published');
   expect(readdirSync(join(scratch.root, 'cache/updates/pending'))).toEqual([]);
 
-  feed.program = NEW_PROGRAM;
+  Object.assign(feed, { program: NEW_PROGRAM, stalls: true, requests: [] });
+  await button('Download').click();
+  await expect.poll(() => feed.requests).toHaveLength(2);
+  await button('Cancel').click();
+  feed.stalls = false;
   await button('Download').click();
   await button('Restart and install').click();
   await expect(settings).toContainText('still working');
@@ -58,9 +62,20 @@ test('the app installs a newer release when told to, and no older, damaged or un
   expect(readFileSync(image, 'utf8')).toBe('old');
 
   await button('Update available').click();
+  const download = join(scratch.root, 'cache/updates/pending/Cairn-1.10.0.AppImage');
+  for (const spoil of [() => rmSync(download), () => truncateSync(download, 5)]) {
+    spoil();
+    await button('Restart and install').click();
+    await expect(settings).toContainText('deleted or changed');
+    expect(readFileSync(image, 'utf8')).toBe('old');
+    await button('Download').click();
+    await expect(settings).toContainText('ready to install');
+  }
+
   await Promise.all([app.waitForEvent('close'), button('Restart and install').click()]);
   expect(readFileSync(image, 'utf8')).toBe(NEW_PROGRAM);
-  await expect.poll(() => existsSync(`${image}.started`)).toBe(true);
+  const started = `${image}.started`;
+  await expect.poll(() => existsSync(started) && readFileSync(started, 'utf8')).toBe('alone\n');
   feed.close();
 });
 

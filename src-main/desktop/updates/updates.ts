@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { rm } from 'node:fs/promises';
 import { app, dialog } from 'electron';
 import type { AppUpdater, CancellationToken } from 'electron-updater';
 import { unlessAborted } from '../../../core/errors/unless-aborted';
@@ -9,6 +10,7 @@ import type { DesktopStore } from '../desktop-store';
 import { openInBrowser } from '../page-security';
 import type { Quitting } from '../quitting';
 import { canReplaceItself, releasesOf } from './build';
+import { hashOf, replaceAppImage, startAfterExit } from './install';
 
 /** The launch is well over by then. */
 const FIRST_CHECK_MS = 30_000;
@@ -22,7 +24,8 @@ export class Updates extends EventEmitter<{ changed: [] }> implements UpdateCont
   private readonly releases = releasesOf(app.getAppPath());
   private state: UpdateState;
   private updater: AppUpdater | undefined;
-  private cancellation: CancellationToken | undefined;
+  private stop: AbortController | undefined;
+  private downloaded: { path: string; hash: string | undefined } | undefined;
   private quitting: Quitting | undefined;
 
   constructor(
@@ -55,7 +58,7 @@ export class Updates extends EventEmitter<{ changed: [] }> implements UpdateCont
 
   switchTo(isOn: boolean): void {
     this.store.set('checksForUpdates', isOn);
-    if (this.state.stage === 'downloading' && !isOn) this.cancellation?.cancel();
+    if (!isOn) this.cancel();
     this.change({ isOn, problem: null });
     void this.check();
   }
@@ -81,51 +84,90 @@ export class Updates extends EventEmitter<{ changed: [] }> implements UpdateCont
     if (stage !== 'unchecked' && stage !== 'checked') return;
 
     this.change({ stage: 'downloading', percent: 0, problem: null });
+    const { signal } = (this.stop = new AbortController());
     try {
       // The feed has only the latest release, which may have changed since the last check.
-      const updater = await this.findNewer();
-      if (!this.state.newer || !this.state.isOn) return this.change({ stage: 'checked' });
+      const { updater, cancellation } = await this.findNewer(signal);
+      signal.throwIfAborted();
+      if (!this.state.newer) return this.change({ stage: 'checked' });
 
-      await updater.downloadUpdate(this.cancellation);
+      signal.addEventListener('abort', () => cancellation?.cancel());
+      const path = await downloadWith(updater, cancellation);
+      this.downloaded = { path, hash: await hashOf(path) };
       this.change({ stage: 'ready' });
     } catch (error) {
       const isWrong = (error as NodeJS.ErrnoException).code === 'ERR_CHECKSUM_MISMATCH';
       const failure = isWrong
         ? new UserError('updates.wrongFile')
         : new UserError('updates.downloadFailed', { reason: firstLine(error) });
-      this.change({ stage: 'checked', problem: this.cancellation?.cancelled ? null : problemOf(failure) });
+      this.change({ stage: 'checked', problem: signal.aborted ? null : problemOf(failure) });
     }
   }
 
-  install(): void {
-    const { updater, quitting } = this;
-    if (this.state.stage !== 'ready' || !updater || !quitting) return;
-    if (quitting.isWorking()) throw new UserError('updates.busy');
+  cancel(): void {
+    if (this.state.stage === 'downloading') this.stop?.abort();
+  }
 
+  async install(): Promise<void> {
+    const { updater, quitting, downloaded } = this;
+    if (this.state.stage !== 'ready' || !updater || !quitting || !downloaded) return;
+
+    const refuseIfBusy = async (): Promise<void> => {
+      if (await quitting.isWorking()) throw new UserError('updates.busy');
+    };
+    const image = process.platform === 'linux' ? process.env.APPIMAGE : undefined;
+
+    this.change({ stage: 'installing' });
+    try {
+      await refuseIfBusy();
+      // It may have waited for days in a cache, which cleaners empty.
+      const hash = await hashOf(downloaded.path);
+      if (!hash || hash !== downloaded.hash) {
+        await rm(downloaded.path, { force: true });
+        return this.change({ stage: 'checked', problem: problemOf(new UserError('updates.downloadGone')) });
+      }
+      // That took a while, in which a schedule may have started a turn.
+      await (image ? replaceAppImage(image, downloaded.path, refuseIfBusy) : refuseIfBusy());
+    } catch (error) {
+      this.change({ stage: 'ready' });
+      throw error instanceof UserError
+        ? error
+        : new UserError('updates.notReplaced', { reason: firstLine(error) });
+    }
+
+    if (image) await rm(downloaded.path, { force: true }).catch(() => {});
     quitting.closeThen(() => {
-      // The engine has closed, so only a restart brings the old version back.
-      updater.once('error', (error) => {
-        dialog.showErrorBox(this.say('updates.installFailed'), firstLine(error));
-        app.relaunch();
-        app.quit();
-      });
-      // The new version can start before this one has gone, and would then leave again.
-      app.releaseSingleInstanceLock();
-      updater.quitAndInstall(true, true);
+      if (!image) return this.runInstaller(updater);
+      startAfterExit(image);
+      app.quit();
     });
   }
 
-  private async findNewer(): Promise<AppUpdater> {
-    this.cancellation = undefined;
+  /** On Windows and macOS, an installer waits for the app to end, replaces it and starts it. */
+  private runInstaller(updater: AppUpdater): void {
+    // The engine has closed, so only a restart brings the old version back.
+    updater.once('error', (error) => {
+      dialog.showErrorBox(this.say('updates.installFailed'), firstLine(error));
+      app.relaunch();
+      app.quit();
+    });
+    // The new version can start before this one has gone, and would then leave again.
+    app.releaseSingleInstanceLock();
+    updater.quitAndInstall(true, true);
+  }
+
+  private async findNewer(
+    stop?: AbortSignal,
+  ): Promise<{ updater: AppUpdater; cancellation?: CancellationToken }> {
     const updater = (this.updater ??= (await import('./updater'))
       .createUpdater()
       .on('download-progress', ({ percent }) => this.change({ percent: Math.floor(percent) })));
 
     try {
-      const found = await unlessAborted(updater.checkForUpdates(), AbortSignal.timeout(CHECK_TIMEOUT_MS));
-      this.cancellation = found?.cancellationToken;
+      const checked = unlessAborted(updater.checkForUpdates(), AbortSignal.timeout(CHECK_TIMEOUT_MS));
+      const found = await unlessAborted(checked, stop);
       this.change({ newer: found?.isUpdateAvailable ? found.updateInfo.version : null });
-      return updater;
+      return { updater, cancellation: found?.cancellationToken };
     } catch (error) {
       // It would answer every later check with the one that hangs.
       this.updater = undefined;
@@ -137,6 +179,15 @@ export class Updates extends EventEmitter<{ changed: [] }> implements UpdateCont
     this.state = { ...this.state, ...changes };
     this.emit('changed');
   }
+}
+
+/** Gives the file's path. Only this event names it on every platform. */
+async function downloadWith(updater: AppUpdater, cancellation?: CancellationToken): Promise<string> {
+  let path = '';
+  const note = ({ downloadedFile }: { downloadedFile: string }): void => void (path = downloadedFile);
+  updater.on('update-downloaded', note);
+  await updater.downloadUpdate(cancellation).finally(() => updater.off('update-downloaded', note));
+  return path;
 }
 
 /** The library's messages go on with headers and stacks. */

@@ -8,10 +8,11 @@ import { ROOT } from '../../../scripts/commands.js';
 import { findProgram } from '../../support/programs';
 import { writeFiles } from '../../support/scratch';
 
-/** The release's program, which only says that it was started. */
-export const NEW_PROGRAM = '#!/bin/sh\ntouch "$0.started"\n';
+/** The release's program, which says that it was started, and whether the old one still had the home. */
+export const NEW_PROGRAM =
+  '#!/bin/sh\nif [ -L "$CAIRN_HOME/window/SingletonLock" ]; then echo early; else echo alone; fi > "$0.started"\n';
 
-/** A feed on loopback, with one release. Change its fields to publish another, to spoil the file or to cut the line. */
+/** A feed on loopback, with one release. Change its fields to publish another, to spoil or stall the file, or to cut the line. */
 export async function startFeed(version: string) {
   const server = createServer((request, response) => {
     feed.requests.push(request);
@@ -19,7 +20,9 @@ export async function startFeed(version: string) {
 
     const sha512 = createHash('sha512').update(NEW_PROGRAM).digest('base64');
     const listing = { version: feed.version, files: [{ url: `Cairn-${feed.version}.AppImage`, sha512 }] };
-    response.end(request.url.includes('.yml') ? JSON.stringify(listing) : feed.program);
+    if (request.url.includes('.yml')) response.end(JSON.stringify(listing));
+    else if (feed.stalls) response.write(feed.program);
+    else response.end(feed.program);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -28,6 +31,7 @@ export async function startFeed(version: string) {
     version,
     program: NEW_PROGRAM,
     isDown: false,
+    stalls: false,
     requests: [] as IncomingMessage[],
     close: () => server.close().closeAllConnections(),
   };
