@@ -46,6 +46,8 @@ export interface Plugin extends Origin {
   description?: string;
   /** `NAME@MARKETPLACE`, where it was installed from one. */
   listedAs?: string;
+  /** Differs after an update by Cairn, which keeps the path. What runs the old files must then stop. */
+  revision?: number;
   /** The real path of its code. */
   main?: string;
   /** Set where `main` is all of it, and `root` holds other plugins too. */

@@ -21,6 +21,7 @@ export const marketplaceStrings = {
   'market.noMatch': ['No plugin matches.', '没有匹配的插件。'],
   'market.more': ['Show more ({count} left)', '显示更多（还有 {count} 个）'],
   'market.update': ['Update', '更新'],
+  'market.updating': ['Updating…', '正在更新…'],
   'market.state.installed': ['Installed', '已安装'],
   'market.state.claude': ['Installed by Claude Code', '已由 Claude Code 安装'],
   'market.state.unsupported': ['Source not supported', '不支持其来源'],
@@ -107,6 +108,15 @@ export const marketplaceStrings = {
     'Starts a program that checks your code ({name})',
     '启动一个检查代码的程序（{name}）',
   ],
+  'plugin.review.namesake': [
+    'You already have a plugin named {name}, from another place. This one replaces it and takes over its data.',
+    '你已有一个来自别处、同名为 {name} 的插件。此插件将取代它，并接管其数据。',
+  ],
+  'plugin.review.overwritten': [
+    'Your copy of {count|this file|these files} may hold changes that the update replaces. The old copy goes to the trash.',
+    '你的副本中以下 {count} 个文件可能含有改动，更新会将其替换。旧副本将移到回收站。',
+  ],
+  'plugin.review.replace': ['Replace', '替换'],
   'plugin.review.accept': ['Install and turn on', '安装并启用'],
 
   'cli.plugins.confirm': ['Install it? [y/N] ', '要安装吗？[y/N] '],
@@ -118,7 +128,10 @@ export const marketplaceStrings = {
     'You have no marketplaces. Add one with: cairn plugins marketplace add SOURCE',
     '你还没有插件市场。添加方法：cairn plugins marketplace add 来源',
   ],
-  'cli.help.plugins.yes': ['install without asking about what it runs', '不询问其运行的内容，直接安装'],
+  'cli.help.plugins.yes': [
+    'install without asking about what it runs or replaces',
+    '不询问其运行或替换的内容，直接安装',
+  ],
   'cli.help.plugins.search': ["list your marketplaces' plugins", '列出插件市场中的插件'],
   'cli.help.plugins.words': ['words that its name or description must have', '名称或描述中须包含的词'],
   'cli.help.market': ['manage marketplaces', '管理插件市场'],

@@ -107,7 +107,13 @@ export const pluginStrings = {
     '你在 {path} 的插件也叫 {name}，会遮蔽此插件。请先将其重命名或移除。',
   ],
   'plugin.installed': ['Installed {name}.', '已安装 {name}。'],
-  'plugin.updated': ['Updated {name}. The old copy is in the trash.', '已更新 {name}。旧副本已移到回收站。'],
+  'plugin.updated': ['Updated {name}.', '已更新 {name}。'],
+  'plugin.unchanged': ['{name} has nothing new, so it stays as it is.', '{name} 没有新内容，因此保持不变。'],
+  'plugin.oldCopy': ['The old copy, with your changes, is in {path}', '旧副本及你的改动保存在 {path}'],
+  'plugin.removing': [
+    'Its folder goes to the trash, with its data and your changes.',
+    '其文件夹将连同其中的数据和你的改动一起移到回收站。',
+  ],
   'plugin.lostPart': ['Its “{name}” is not used. {detail}', '其中的“{name}”不会生效。{detail}'],
 
   'cli.plugins.choose': [
@@ -116,7 +122,10 @@ export const pluginStrings = {
   ],
   'cli.plugins.enabled': ['Enabled {name}.', '已启用 {name}。'],
   'cli.plugins.disabled': ['Disabled {name}.', '已停用 {name}。'],
-  'cli.plugins.removed': ['Removed {name}.', '已移除 {name}。'],
+  'cli.plugins.removed': [
+    'Removed {name}. Its folder is in the trash.',
+    '已移除 {name}。其文件夹已移到回收站。',
+  ],
   'cli.help.plugins': ['manage plugins', '管理插件'],
   'cli.help.plugins.list': ['list the plugins that apply in this folder', '列出适用于此文件夹的插件'],
   'cli.help.plugins.install': ['install or update a plugin', '安装或更新插件'],

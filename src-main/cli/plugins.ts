@@ -67,6 +67,7 @@ export function install({ yes, ...source }: PluginSource & { yes?: boolean }): P
 
     if (result.outcome !== 'choose') {
       tell(say(`plugin.${result.outcome}`, { name: result.name }));
+      if (result.oldCopy) tell(say('plugin.oldCopy', { path: result.oldCopy }));
       for (const { name, reason } of result.lost ?? [])
         tell(say('plugin.lostPart', { name: visibleLine(name), detail: inWords(reason) }), 'yellow');
       return EXIT.ok;
@@ -79,14 +80,20 @@ export function install({ yes, ...source }: PluginSource & { yes?: boolean }): P
 }
 
 /** With no terminal, a script that names a folder or a repository has chosen those files. A marketplace's entry can point anywhere. */
-async function agreesTo({ name, programs }: Review, { from }: PluginSource): Promise<boolean> {
-  tell(say('plugin.review', { name }));
+async function agreesTo(review: Review, { from }: PluginSource): Promise<boolean> {
+  const { name, programs, isNamesake, overwritten } = review;
+  if (isNamesake) tell(say('plugin.review.namesake', { name }));
+  if (overwritten.length > 0) tell(say('plugin.review.overwritten', { count: overwritten.length }));
+  for (const path of overwritten) tell(`  ${visibleLine(path)}`);
+
+  if (programs.length > 0) tell(say('plugin.review', { name }));
   for (const program of programs) {
     tell(`  ${say(`plugin.review.${program.kind}`, { name: visibleLine(program.name) })}`);
     tell(`    ${visibleLine(program.detail)}`);
   }
 
-  if (!isInteractive) return /[/\\:]/.test(from) || !from.includes('@');
+  const replaces = isNamesake || overwritten.length > 0;
+  if (!isInteractive) return !replaces && (/[/\\:]/.test(from) || !from.includes('@'));
   return /^(y|yes|是)$/i.test((await askLine(say('cli.plugins.confirm'))) ?? '');
 }
 

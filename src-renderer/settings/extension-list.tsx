@@ -19,7 +19,7 @@ import { engine } from '../app/connection';
 import { say, t } from '../app/language';
 import { useAction } from '../app/use-action';
 import { Button } from '../controls/button';
-import { ProblemCard } from '../controls/callout';
+import { Callout, ProblemCard } from '../controls/callout';
 import { useDraft } from '../drafts/use-draft';
 import { McpEditor, type ServerDraft } from './mcp-editor';
 import { UnhonouredList } from './unhonoured-list';
@@ -174,6 +174,7 @@ const Row = observer(function Row({
         {isOwnServer && draft && (
           <McpEditor name={name} draft={draft} onChange={setDraft} onClose={closeEditor} />
         )}
+        {isRemoving && kind === 'plugin' && <Callout tone="warn" text={t('plugin.removing')} />}
         {problem && <ProblemCard problem={problem} />}
       </div>
     </li>

@@ -163,6 +163,14 @@ const OfferRow = observer(function OfferRow({ offer }: { offer: Offer }): ReactE
   const install = useInstall(id);
   const action = t(state === 'installed' ? 'market.update' : 'pluginForm.install');
   const isInstalled = state === 'installed' || state === 'claude';
+  const busy = t(state === 'installed' ? 'market.updating' : 'pluginForm.installing');
+
+  // "Installed" must not outlast a removal.
+  const [stateBefore, setStateBefore] = useState(state);
+  if (state !== stateBefore) {
+    setStateBefore(state);
+    if (state === 'available') install.reset();
+  }
 
   return (
     <li className="market-row">
@@ -182,7 +190,7 @@ const OfferRow = observer(function OfferRow({ offer }: { offer: Offer }): ReactE
           aria-label={`${action}: ${visibleLine(name)}`}
           onClick={() => install.start()}
         >
-          {install.isBusy ? t('pluginForm.installing') : action}
+          {install.isBusy ? busy : action}
         </Button>
       )}
       <InstallOutcome of={install} />

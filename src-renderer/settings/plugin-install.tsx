@@ -17,7 +17,7 @@ interface Installing extends Pick<Action, 'isBusy' | 'problem'> {
   reset: () => void;
 }
 
-/** Installs at once, unless the plugin runs programs: those are shown first. A source that is a marketplace is added. */
+/** Installs at once, unless the plugin runs programs or replaces the user's changes. A source that is a marketplace is added. */
 export function useInstall(from: string, onDone?: () => void): Installing {
   const [review, setReview] = useState<Review>();
   const [done, setDone] = useState('');
@@ -33,7 +33,10 @@ export function useInstall(from: string, onDone?: () => void): Installing {
 
       if (result.outcome === 'choose')
         setDone(t('market.added', { ...(await engine.call('marketplace.add', { from })) }));
-      else setDone(t(`plugin.${result.outcome}`, { name: result.name }));
+      else {
+        const where = result.oldCopy ? ` ${t('plugin.oldCopy', { path: result.oldCopy })}` : '';
+        setDone(t(`plugin.${result.outcome}`, { name: result.name }) + where);
+      }
 
       const parts = result.outcome === 'choose' ? [] : (result.lost ?? []);
       setLost(
@@ -53,15 +56,42 @@ export function useInstall(from: string, onDone?: () => void): Installing {
 
 /** What an install has come to: a question, a failure or its end. */
 export const InstallOutcome = observer(function InstallOutcome({ of }: { of: Installing }): ReactElement {
-  const { review, done, lost, problem, isBusy, start, reset } = of;
+  const { review, done, lost, problem } = of;
 
   return (
     <>
-      {review && (
-        <section className="plugin-review" aria-label={review.name}>
-          <p role="alert">{t('plugin.review', { name: review.name })}</p>
+      {review && <ReviewCard review={review} of={of} />}
+      {problem && <ProblemCard problem={problem} />}
+      {done && <output className="tone-good">{done}</output>}
+      {done && lost.length > 0 && <Callout tone="warn" text={lost.join(' ')} />}
+    </>
+  );
+});
+
+const ReviewCard = observer(function ReviewCard({
+  review,
+  of,
+}: {
+  review: Review;
+  of: Installing;
+}): ReactElement {
+  const { name: plugin, programs, isUpdate, isNamesake, overwritten, digest } = review;
+  const usual = isUpdate ? 'market.update' : 'plugin.review.accept';
+
+  return (
+    <section className="plugin-review" aria-label={plugin}>
+      {isNamesake && <p role="alert">{t('plugin.review.namesake', { name: plugin })}</p>}
+      {overwritten.length > 0 && (
+        <>
+          <p role="alert">{t('plugin.review.overwritten', { count: overwritten.length })}</p>
+          <code>{overwritten.map(visibleLine).join('\n')}</code>
+        </>
+      )}
+      {programs.length > 0 && (
+        <>
+          <p role="alert">{t('plugin.review', { name: plugin })}</p>
           <dl>
-            {review.programs.map(({ kind, name, detail }, index) => (
+            {programs.map(({ kind, name, detail }, index) => (
               <div key={index}>
                 <dt>{t(`plugin.review.${kind}`, { name: visibleLine(name) })}</dt>
                 <dd>
@@ -70,19 +100,16 @@ export const InstallOutcome = observer(function InstallOutcome({ of }: { of: Ins
               </div>
             ))}
           </dl>
-          <div className="form-buttons">
-            <Button disabled={isBusy} onClick={reset}>
-              {t('action.cancel')}
-            </Button>
-            <Button look="primary" disabled={isBusy} onClick={onOwnClick(() => start(review.digest))}>
-              {t('plugin.review.accept')}
-            </Button>
-          </div>
-        </section>
+        </>
       )}
-      {problem && <ProblemCard problem={problem} />}
-      {done && <output className="tone-good">{done}</output>}
-      {done && lost.length > 0 && <Callout tone="warn" text={lost.join(' ')} />}
-    </>
+      <div className="form-buttons">
+        <Button disabled={of.isBusy} onClick={of.reset}>
+          {t('action.cancel')}
+        </Button>
+        <Button look="primary" disabled={of.isBusy} onClick={onOwnClick(() => of.start(digest))}>
+          {t(isNamesake || overwritten.length > 0 ? 'plugin.review.replace' : usual)}
+        </Button>
+      </div>
+    </section>
   );
 });

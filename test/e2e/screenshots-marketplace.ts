@@ -25,7 +25,12 @@ for (const language of ['en', 'zh'] as const) {
       elicitationId: '1',
       url: 'https://pay.example.com/deposit?booking=1',
     };
-    model.play(callAsk(), callAsk({ question }), { text: 'Done.' });
+    const properties = {
+      user: { type: 'string', title: 'User' },
+      password: { type: 'string', title: 'Password' },
+    };
+    const signIn = { message: 'Sign in to the desk.', requestedSchema: { type: 'object', properties } };
+    model.play(callAsk(), callAsk({ question: signIn }), callAsk({ question }), { text: 'Done.' });
 
     const { page } = await launchBrowser({ locale: language });
     const t = (key) => translate(language, phrase(key));
@@ -46,6 +51,9 @@ for (const language of ['en', 'zh'] as const) {
     await button(t('form.send')).click();
     await page.getByText(t('form.required')).first().waitFor();
     await shoot('form');
+    await button(t('form.decline')).click();
+    await page.getByLabel('Password').fill('hunter22');
+    await shoot('password');
     await button(t('form.decline')).click();
     await expect(button(t('form.open'))).toBeEnabled();
     await shoot('page');
@@ -68,5 +76,18 @@ for (const language of ['en', 'zh'] as const) {
     await button(`${t('pluginForm.install')}: lint`).click();
     await button(`${t('market.update')}: notes`).waitFor();
     await shoot('review', button(t('plugin.review.accept')));
+    await button(t('action.cancel')).click();
+
+    writeFiles(marketplace, { 'notes/commands/notes.md': 'Newer.' });
+    writeFiles(scratch.home, { 'installed-plugins/notes/commands/notes.md': 'Mine.' });
+    await button(`${t('market.update')}: notes`).click();
+    await shoot('overwrite', button(t('plugin.review.replace')));
+    await button(t('plugin.review.replace')).click();
+    await shoot('updated', page.locator('.market-row > output'));
+
+    await button(`${t('extensions.action.remove')}: notes`).click();
+    await shoot('remove', page.getByText(t('plugin.removing')));
+    await page.locator('.extension').getByText(t('action.remove'), { exact: true }).click();
+    await expect(page.locator('.market-row > output')).toBeHidden();
   });
 }

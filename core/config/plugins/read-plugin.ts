@@ -76,6 +76,7 @@ async function readFolder(plugin: FoundPlugin, described: Description): Promise<
   plugin.name = checkedName(fields.name ?? plugin.name, manifest?.path ?? plugin.path);
   Object.assign(plugin, { version, description, isRouter: router });
 
+  if (plugin.source === 'installed') plugin.revision = (await stat(plugin.root)).ino;
   if (listing?.marketplace) plugin.listedAs = `${listing.fields.name}@${listing.marketplace}`;
 
   const format = manifest && basename(dirname(manifest.path));

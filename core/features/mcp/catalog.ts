@@ -57,10 +57,15 @@ export class RememberedCatalog {
   private readonly path: string;
   private readonly source: string;
 
-  constructor(home: string, { name, origin, runs, definition }: UsableServer) {
+  constructor(home: string, { name, origin, runs, definition, revision }: UsableServer) {
     this.path = join(home, 'mcp', `${digestOf([origin.path, name]).slice(0, 32)}.json`);
     // The folder is no part of this, so that what was learned in one serves in the next.
-    this.source = digestOf([runs, definition.enabledTools, definition.disabledTools]);
+    this.source = digestOf([
+      runs,
+      definition.enabledTools,
+      definition.disabledTools,
+      ...(revision ? [revision] : []),
+    ]);
   }
 
   async read(): Promise<Outline | undefined> {

@@ -28,6 +28,8 @@ export interface UsableServer extends Described {
   status: 'usable';
   prefix: string;
   definition: Definition;
+  /** Of its plugin, so that an update counts as a change. */
+  revision?: number;
 }
 
 export type DeclaredServer =
@@ -109,11 +111,13 @@ function readServer(
     pluginRoot: declaration.plugin?.root,
   };
 
+  const revision = extensions.plugins.find(({ root }) => root === around.pluginRoot)?.revision;
+
   try {
     const definition = define(entry, new Variables(around, declaration), around);
     return 'detail' in definition
       ? faulty(definition)
-      : { ...described, status: 'usable', prefix, definition };
+      : { ...described, status: 'usable', prefix, definition, revision };
   } catch (error) {
     const { key, values } = problemOf(error).message;
     return failed(() => ({

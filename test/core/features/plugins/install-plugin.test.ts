@@ -2,10 +2,11 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, 
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { installPlugin, type PluginSource } from '../../../../core/features/plugins';
+import { installPlugin, type PluginSource, type Review } from '../../../../core/features/plugins';
 import { runInProcess } from '../../../support/cli-in-process';
 import { refusalOf } from '../../../support/engine';
 import { git, makeRepository } from '../../../support/git';
+import { scriptedProgram, startWithServers } from '../../../support/mcp';
 import { makeScratch, writeFiles } from '../../../support/scratch';
 
 const json = JSON.stringify;
@@ -26,7 +27,8 @@ function setUp(files: Record<string, string>) {
     source,
     installed,
     url: pathToFileURL(source).href,
-    install: (more: Partial<PluginSource> = {}) => installPlugin(scratch, { from: source, ...more }),
+    install: (more: Partial<PluginSource> & { accepted?: string } = {}) =>
+      installPlugin(scratch, { from: source, ...more }),
     commands: () => readdirSync(join(installed, 'kit/commands')),
   };
 }
@@ -71,7 +73,12 @@ test('a repository installs at a tag or a commit, from a subfolder, and no hook,
     expect(await install({ from: url, folder: 'sub', ref })).toMatchObject({ version: '1' });
   }
   expect(existsSync(join(root, 'ran'))).toBe(false);
-  expect(readdirSync(join(installed, 'kit'))).toEqual(['.claude-plugin', 'commands', 'run.sh']);
+  expect(readdirSync(join(installed, 'kit'))).toEqual([
+    '.cairn-files.json',
+    '.claude-plugin',
+    'commands',
+    'run.sh',
+  ]);
   expect(await refusalOf(install({ from: url, ref: 'nowhere' }))).toMatchObject({ key: 'plugin.gitFailed' });
 });
 
@@ -175,9 +182,15 @@ test('an update and a removal keep what the user changed, in the trash', async (
   const { source, project, env, home, installed } = setUp(kit('1'));
   const cairn = (...args: string[]) => runInProcess(['plugins', ...args], project, env);
   await cairn('install', source);
+  writeFiles(source, { 'commands/v1.md': 'Theirs' });
+  writeFiles(installed, { 'kit/commands/v1.md': 'Mine' });
+  expect(await cairn('install', source)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/this file[^]*commands\/v1.md[^]*--yes/),
+  });
 
   for (const args of [
-    ['install', source],
+    ['install', source, '--yes'],
     ['remove', 'kit'],
   ]) {
     writeFiles(installed, { 'kit/commands/v1.md': `Mine before ${args[0]}` });
@@ -192,6 +205,67 @@ test('an update and a removal keep what the user changed, in the trash', async (
     'Mine before install',
     'Mine before remove',
   ]);
+});
+
+test("an update keeps the user's edits and the plugin's data, and asks about a file that both have changed", async () => {
+  const names = ['edited', 'deleted', 'both', 'theirs', 'dropped'];
+  const { source, install, installed } = setUp({
+    ...kit('1'),
+    ...Object.fromEntries(names.map((name) => [name, 'old'])),
+  });
+  const copy = join(installed, 'kit');
+  const read = (name: string) => existsSync(join(copy, name)) && readFileSync(join(copy, name), 'utf8');
+  await install();
+
+  writeFiles(copy, { edited: 'mine', both: 'mine', 'data/notes.db': 'notes', lib: 'mine' });
+  rmSync(join(copy, 'deleted'));
+  expect(await install()).toMatchObject({ outcome: 'unchanged' });
+
+  writeFiles(source, { both: 'new', theirs: 'new', 'lib/a.js': 'new' });
+  rmSync(join(source, 'dropped'));
+  const first = await install({ accepted: '' });
+  expect([first, read('theirs')]).toMatchObject([{ outcome: 'review', overwritten: ['both', 'lib'] }, 'old']);
+
+  writeFiles(copy, { theirs: 'mine, after the question' });
+  const second = (await install({ accepted: (first as Review).digest })) as Review;
+  expect(second.overwritten).toEqual(['both', 'lib', 'theirs']);
+
+  const { oldCopy } = (await install({ accepted: second.digest })) as { oldCopy: string };
+  expect([...names, 'data/notes.db', 'lib/a.js'].map(read)).toEqual([
+    'mine',
+    false,
+    'new',
+    'new',
+    false,
+    'notes',
+    'new',
+  ]);
+  expect(readFileSync(join(oldCopy, 'both'), 'utf8')).toBe('mine');
+});
+
+test('without a record of its files an update asks about each that differs, and with one of version 1 it does not', async () => {
+  const { install, installed, commands } = setUp(kit('1'));
+  writeFiles(join(installed, 'kit'), { ...kit('1'), 'commands/old.md': 'Go.' });
+  expect(await install({ accepted: '' })).toMatchObject({ overwritten: ['commands/old.md'] });
+
+  writeFiles(installed, {
+    'kit/.cairn-files.json': readFileSync('test/fixtures/v1/plugin-files.json', 'utf8'),
+  });
+  expect(await install({ accepted: '' })).toMatchObject({ outcome: 'updated' });
+  expect(commands()).toEqual(['v1.md']);
+});
+
+test("an update starts the plugin's server afresh", async () => {
+  const program = scriptedProgram();
+  const { source } = setUp({ ...kit('1'), '.mcp.json': json({ mcpServers: { desk: program.entry } }) });
+  const { engine, call } = await startWithServers({});
+
+  for (const version of ['1', '2']) {
+    writeFiles(source, kit(version));
+    await engine.call('plugin.install', { from: source });
+    await call('mcp__plugin_kit_desk__echo', { text: 'Hello' });
+  }
+  expect(program.pids()).toHaveLength(2);
 });
 
 test.each([

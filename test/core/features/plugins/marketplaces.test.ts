@@ -145,6 +145,26 @@ test('a repository is added, browsed and installed from offline, refreshed, and 
   expect(await loaded()).toMatchObject([{ name: 'office', parts: ['skills/a'] }]);
 });
 
+test("an update gets the marketplace's latest, and an entry asks before it replaces a namesake from a folder", async () => {
+  const { scratch, shop, root, home } = setUp({ ...SKILLS, ...catalog(OFFICE) });
+  makeRepository(shop);
+  await addMarketplace(scratch, pathToFileURL(shop).href);
+  const install = (accepted = '') =>
+    installPlugin(scratch, { from: 'office@shop', accepted }) as Promise<Review>;
+
+  writeFiles(root, { 'office/commands/mine.md': 'Go.' });
+  await installPlugin(scratch, { from: join(root, 'office') });
+  const review = await install();
+  expect(review).toMatchObject({ outcome: 'review', isNamesake: true });
+  await install(review.digest);
+  expect(await install()).toMatchObject({ outcome: 'unchanged' });
+
+  writeFiles(shop, { 'skills/a/SKILL.md': 'Newer' });
+  git(shop, 'commit', '--all', '--message', 'Newer');
+  expect(await install()).toMatchObject({ outcome: 'updated' });
+  expect(readFileSync(join(home, 'installed-plugins/office/skills/a/SKILL.md'), 'utf8')).toBe('Newer');
+});
+
 test('what a plugin runs is shown first, and only the files that were shown are installed', async () => {
   const mcpServers = {
     db: { command: 'npx', args: ['db'], env: { A: '1' } },
