@@ -29,6 +29,7 @@ const fieldSchema = z.object({
     'several',
   ]),
   isRequired: z.boolean(),
+  isSecret: z.boolean().optional().describe('A password or a key: do not show or keep what is typed'),
   default: formValueSchema.optional(),
   min: z.number().optional().describe('The least value, length or number of choices'),
   max: z.number().optional(),

@@ -1,8 +1,9 @@
 export const formStrings = {
   'form.asks': ['The MCP server {asker} asks', 'MCP 服务器 {asker} 提问'],
-  'form.goesTo': [
-    'Your answers go to {asker}. Never type a password here.',
-    '你的回答将发送给 {asker}。请勿在此输入密码。',
+  'form.goesTo': ['Your answers go to {asker}.', '你的回答将发送给 {asker}。'],
+  'form.secretGoesTo': [
+    'Give {asker} a password or key only if you trust it.',
+    '请仅在信任 {asker} 时提供密码或密钥。',
   ],
   'form.opens': ['It wants you to open a page on {host}', '它希望你打开 {host} 上的一个页面'],
   'form.open': ['Open in browser', '在浏览器中打开'],
@@ -67,5 +68,6 @@ export const formStrings = {
   'form.line.several': ['Give numbers, with spaces between them.', '请输入编号，用空格分隔。'],
   'form.line.skip': ['"-" leaves it out.', '输入“-”可跳过。'],
   'form.line.default': ['"-" keeps {value}.', '输入“-”保留 {value}。'],
+  'form.line.clear': ['"--" leaves it out.', '输入“--”可留空。'],
   'form.line.code': ['Question {code}', '问题 {code}'],
 } as const;

@@ -39,10 +39,10 @@ async function fillIn(
   { tell, askLine }: Dialogue,
 ): Promise<QuestionAnswer> {
   for (;;) {
-    const { lines, prompt } = form.next();
+    const { lines, prompt, isSecret } = form.next();
     for (const line of lines) tell(`  ${line}`);
 
-    const typed = await askLine(`  ${prompt}`, { signal });
+    const typed = await askLine(`  ${prompt}`, { signal, isSecret });
     const answer = typed === undefined ? ({ action: 'cancel' } as const) : form.take(typed);
     if (answer) return answer;
   }

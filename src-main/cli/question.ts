@@ -14,10 +14,7 @@ export interface Dialogue {
   /** For a dialogue that can show Markdown as more than its source. */
   tellMarkdown?: (text: string) => void;
   /** `hint` is for a dialogue that has room for one. */
-  askLine: (
-    question: string,
-    options: { signal?: AbortSignal; hint?: string },
-  ) => Promise<string | undefined>;
+  askLine: (question: string, options: QuestionOptions & { hint?: string }) => Promise<string | undefined>;
 }
 
 export const ON_STDERR: Dialogue = { tell, askLine };

@@ -39,8 +39,10 @@ export const FormCard = observer(function FormCard(props: {
     if (faults) card.current?.querySelector<HTMLElement>('.is-invalid :is(input, select)')?.focus();
   }, [faults]);
 
-  const change = ({ name, title, kind }: FormField, value: FormValue): void => {
-    const isSecret = isNamedLikeKey(`${name} ${title}`) || (kind === 'uri' && mayHoldKey(value));
+  const change = (field: FormField, value: FormValue): void => {
+    const { name, title, kind } = field;
+    const isSecret =
+      field.isSecret === true || isNamedLikeKey(`${name} ${title}`) || (kind === 'uri' && mayHoldKey(value));
     const without = (values: Values): Values =>
       Object.fromEntries(Object.entries(values).filter(([key]) => key !== name));
     setPlain(isSecret ? without(plain) : { ...plain, [name]: value });
@@ -49,8 +51,12 @@ export const FormCard = observer(function FormCard(props: {
   const send = (answer: QuestionAnswer): void =>
     run(() => engine.call('question.answer', { id: question.id, answer }).then(focusComposer));
   const accept = (): void => {
+    // A date that is half typed reads as empty. It must be refused, and not left out.
+    const inputs = [...(card.current?.querySelectorAll('input') ?? [])];
+    const unfinished = inputs.filter(({ validity }) => validity.badInput).map(({ name }) => name);
+
     const values = fields.flatMap((field) => {
-      const value = sentValue(field, typed.get(field.name));
+      const value = unfinished.includes(field.name) ? '?' : sentValue(field, typed.get(field.name));
       return value === undefined ? [] : [[field.name, value] as const];
     });
     send({ action: 'accept', values: Object.fromEntries(values) });
@@ -90,7 +96,11 @@ export const FormCard = observer(function FormCard(props: {
       {problem && !faults && <Callout tone="bad" text={say(problem.message)} />}
 
       <footer>
-        {fields.length > 0 && <small className="muted">{t('form.goesTo', { asker })}</small>}
+        {fields.length > 0 && (
+          <small className="muted">
+            {t(fields.some(({ isSecret }) => isSecret) ? 'form.secretGoesTo' : 'form.goesTo', { asker })}
+          </small>
+        )}
         <div className="review-buttons">
           <Button look="quiet" disabled={!isArmed} onClick={() => send({ action: 'cancel' })}>
             {t('action.cancel')}
@@ -116,9 +126,9 @@ export const FormCard = observer(function FormCard(props: {
 /** An untouched box means no. A time is in this window's zone, which may not be the engine's. */
 function sentValue(field: FormField, typed: FormValue | undefined): FormValue | undefined {
   const { kind, isRequired } = field;
-  if (typed === undefined && field.default === undefined && isRequired) {
+  if (typed === undefined && field.default === undefined) {
     if (kind === 'boolean') return false;
-    if (kind === 'several') return [];
+    if (kind === 'several' && isRequired) return [];
   }
   const time = kind === 'date-time' && typeof typed === 'string' ? Date.parse(typed) : NaN;
   return Number.isNaN(time) ? typed : new Date(time).toISOString();

@@ -125,7 +125,8 @@ export const FormControl = observer(function FormControl({
         <input
           {...common}
           className="input"
-          type={INPUT_TYPES[kind]}
+          name={field.name}
+          type={field.isSecret ? 'password' : INPUT_TYPES[kind]}
           inputMode={KEYBOARDS[kind]}
           autoComplete="off"
           value={kind === 'date-time' ? localTime(text) : text}

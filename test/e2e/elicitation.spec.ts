@@ -20,9 +20,20 @@ test("a server's form is checked and survives a reload, and its page opens only 
   };
   writeFiles(scratch.home, { 'config.yaml': JSON.stringify(config) });
   const url = 'http://127.0.0.1:1/pay';
-  model.play(callAsk(), callAsk({ question: { mode: 'url', message: 'Pay', elicitationId: '1', url } }), {
-    text: 'Booked.',
-  });
+  const properties = {
+    password: { type: 'string' },
+    news: { type: 'boolean' },
+    day: { type: 'string', format: 'date' },
+  };
+  const signIn = { message: 'Sign in', requestedSchema: { type: 'object', properties } };
+  model.play(
+    callAsk(),
+    callAsk({ question: signIn }),
+    callAsk({ question: { mode: 'url', message: 'Pay', elicitationId: '1', url } }),
+    {
+      text: 'Booked.',
+    },
+  );
 
   const { app, page } = await launchDesktop();
   const { send, button, chat } = partsOf(page);
@@ -44,10 +55,27 @@ test("a server's form is checked and survives a reload, and its page opens only 
 
   await page.reload();
   await button('Submit').click();
+
+  await expect(card.getByLabel('password')).toHaveAttribute('type', 'password');
+  await card.getByLabel('password').fill('hunter22');
+  await card.getByLabel('day').pressSequentially('0312');
+  await button('Submit').click();
+  await expect(card.getByLabel('day')).toHaveAccessibleDescription(/Enter a date/);
+  await card.getByLabel('day').fill('2026-03-12');
+  await button('Submit').click();
+
   await expect(card).toContainText('open a page on 127.0.0.1:1');
   expect(await opened()).toEqual([]);
   await button('Open in browser').click();
   await expect(chat).toContainText('Booked.');
   await expect.poll(opened).toEqual([url]);
-  expect(JSON.parse(model.requests.at(-1).results[0])).toEqual({ action: 'accept', content: BOOKED });
+  expect(
+    model.requests
+      .at(-1)
+      .results.slice(0, 2)
+      .map((result) => JSON.parse(result)),
+  ).toEqual([
+    { action: 'accept', content: BOOKED },
+    { action: 'accept', content: { password: '[hidden]', news: false, day: '2026-03-12' } },
+  ]);
 });

@@ -30,6 +30,30 @@ test("a terminal walks through a server's form", async () => {
   expect((await call('mcp__desk__ask', {})).output).toContain('{"action":"cancel"}');
 });
 
+test('a terminal hides a password, takes a number among numbers as itself, and keeps the answers for an edit', async () => {
+  const choices = (...labels: string[]) => labels.map((label) => ({ value: label, label }));
+  const fields = [
+    { name: 'password', kind: 'text', isSecret: true },
+    { name: 'seats', kind: 'one', choices: choices('2', '4', '6') },
+    { name: 'extras', kind: 'several', choices: choices('Red wine', 'Cake', 'Tea') },
+    { name: 'note', kind: 'text' },
+  ].map((field) => ({ title: field.name, isRequired: false, ...field }));
+  const typed = ['y', 'hunter22', '2', 'red wine, 3', 'Late', 'e', '-', '-', '-', '--', 'y'];
+  const [shown, unseen] = [[], []];
+
+  const answer = await askQuestion(
+    { text: 'Book', options: [], form: { asker: 'desk', fields } } as never,
+    new AbortController().signal,
+    {
+      tell: (line) => void shown.push(line),
+      askLine: async (_, { isSecret }) => (isSecret && unseen.push(typed[0]), typed.shift()),
+    },
+  );
+  expect(answer.values).toEqual({ password: 'hunter22', seats: '2', extras: ['Red wine', 'Tea'], note: '' });
+  expect(unseen).toEqual(['hunter22', '-']);
+  expect(shown.join()).not.toContain('hunter22');
+});
+
 test("a chat walks through a server's form", async () => {
   const { server, write, sees, userHome } = await startChat();
   writeFiles(userHome, { '.claude.json': JSON.stringify({ mcpServers: servers() }) });

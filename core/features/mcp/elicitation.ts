@@ -12,6 +12,13 @@ const MAX_QUESTIONS = 20;
 const MAX_CHARACTERS = 100_000;
 const MAX_FIELDS = 50;
 
+/** Narrower than the rule for drafts: an issue's key or a number of tokens must stay readable to the model. */
+const SECRET =
+  /pass(w|phrase|code)|secret(?!ar)|token(?!s)|credential|(api|access|private|licen[cs]e) ?key|\b(pwd|pin|otp|cvv|cvc)\b|密[钥码]|口令|令牌/i;
+
+/** Server libraries give such a name to the one field of a simple question. */
+const NAMELESS = /^(value|input|answer|response|text|key)$/i;
+
 export const CANCEL: ElicitResult = { action: 'cancel' };
 
 /** Puts a server's questions to the user of one call, and notes for the model what came of them. */
@@ -22,7 +29,13 @@ export class Asker {
   private count = 0;
 
   constructor(
-    private readonly server: { name: string; hide: (text: string) => string; questions: QuestionBroker },
+    private readonly server: {
+      name: string;
+      hide: (text: string) => string;
+      /** What `hide` hides besides the server's own secrets. */
+      typedSecrets: Set<string>;
+      questions: QuestionBroker;
+    },
     private readonly call: { session: Session; isUnattended?: boolean },
   ) {
     this.sessionId = call.session.root.id;
@@ -30,7 +43,7 @@ export class Asker {
 
   /** It never rejects: the server is always told something. */
   async ask(params: ElicitRequestParams, signal: AbortSignal): Promise<ElicitResult> {
-    const { name, hide, questions } = this.server;
+    const { name, hide, typedSecrets, questions } = this.server;
     const { session, isUnattended } = this.call;
 
     if (++this.count > MAX_QUESTIONS)
@@ -58,6 +71,11 @@ export class Asker {
       if (!answer) return this.refuse('nobody is there to answer', text);
 
       const { action = 'cancel', values } = answer;
+      for (const field of form.fields) {
+        const value = field.isSecret && values?.[field.name];
+        if (value) typedSecrets.add(String(value).trim());
+      }
+
       if (action !== 'accept')
         this.notes.add(`The user ${action === 'decline' ? 'declined' : 'cancelled'} the server's question.`);
       else if (form.url)
@@ -87,14 +105,21 @@ function formOf(asker: string, params: ElicitRequestParams, hide: (text: string)
   if (params.mode === 'url') return { asker, fields: [], url: new URL(params.url).href };
 
   const { properties, required = [] } = params.requestedSchema;
-  const fields = Object.entries(properties).map(([name, schema]) => ({
-    name,
-    title: hide(schema.title || name),
-    description: schema.description && hide(schema.description),
-    isRequired: required.includes(name),
-    default: schema.default,
-    ...kindOf(schema),
-  }));
+  const fields = Object.entries(properties).map(([name, schema]) => {
+    const kind = kindOf(schema);
+    const label = `${name} ${schema.title ?? ''} ${NAMELESS.test(name) ? params.message : ''}`;
+    const isSecret =
+      kind.kind === 'text' && SECRET.test(label.replace(/[_-]|(?<=[a-z])(?=[A-Z][a-z])/g, ' '));
+    return {
+      name,
+      title: hide(schema.title || name),
+      description: schema.description && hide(schema.description),
+      isRequired: required.includes(name),
+      default: schema.default,
+      ...kind,
+      ...(isSecret && { isSecret }),
+    };
+  });
   return { asker, fields };
 }
 

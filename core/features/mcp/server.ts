@@ -46,6 +46,8 @@ export class Server {
   readonly credentials: Credentials | undefined;
 
   private readonly remembered: RememberedCatalog;
+  /** What the user has typed into its forms' password fields. A server may repeat that in any later result. */
+  private readonly typedSecrets = new Set<string>();
   private connection: Connection | undefined;
   private opening: Promise<Connection> | undefined;
   private leaving: Promise<unknown> = Promise.resolve();
@@ -91,6 +93,7 @@ export class Server {
       ...this.declared.definition.secrets,
       ...(this.credentials?.secrets ?? []),
       ...this.keys,
+      ...this.typedSecrets,
     ]);
 
   /** Adds to a failure that the server runs in the sandbox, if it does. */
@@ -135,7 +138,8 @@ export class Server {
   }
 
   askerFor(call: ConstructorParameters<typeof Asker>[1]): Asker {
-    return new Asker({ name: this.declared.name, hide: this.hide, questions: this.services.questions }, call);
+    const { declared, hide, typedSecrets, services } = this;
+    return new Asker({ name: declared.name, hide, typedSecrets, questions: services.questions }, call);
   }
 
   /** A request is sent again only if the server has turned it away unread. */

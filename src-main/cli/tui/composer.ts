@@ -27,6 +27,7 @@ export interface ComposerHost {
 interface Asked {
   question: string;
   hint: string | undefined;
+  isSecret: boolean;
   draft: Draft;
   settle(answer: string | undefined): void;
 }
@@ -53,7 +54,12 @@ export class Composer {
   }
 
   /** Gives `undefined` if the question is withdrawn or dismissed. The caller asks one at a time. */
-  async ask(question: string, hint?: string, signal?: AbortSignal): Promise<string | undefined> {
+  async ask(
+    question: string,
+    hint?: string,
+    signal?: AbortSignal,
+    isSecret = false,
+  ): Promise<string | undefined> {
     while (textOf(this.draft) && performance.now() - this.typedAt < PAUSE_MS) await delay(PAUSE_MS / 10);
     if (signal?.aborted) return undefined;
 
@@ -67,7 +73,7 @@ export class Composer {
       };
 
       signal?.addEventListener('abort', withdraw);
-      this.asked = { question, hint, draft: EMPTY, settle };
+      this.asked = { question, hint, isSecret, draft: EMPTY, settle };
       this.host.changed();
     });
   }

@@ -24,8 +24,10 @@ export function frameOf(conversation: Conversation, composer: Composer, needsGap
   const height = Math.max(2, rows - 1);
   const { asked, draft } = composer;
 
+  const shown = asked?.draft ?? draft;
+  const masked = (text: string): string => (asked?.isSecret ? text.replace(/./gsu, '*') : text);
   const input = layOut(
-    asked?.draft ?? draft,
+    { before: masked(shown.before), after: masked(shown.after) },
     Math.max(2, columns - 3),
     Math.min(MAX_INPUT_ROWS, Math.ceil(height / 3)),
   );

@@ -34,9 +34,9 @@ export class TerminalUi {
     tellMarkdown: (text) =>
       this.out.lines(markdownLines(text, screenSize().columns - 4).map((line) => `  │ ${line}`)),
 
-    askLine: async (question, { signal, hint }) => {
-      const answer = await this.composer.ask(question, hint, signal);
-      if (answer !== undefined) this.out.answered(question + answer);
+    askLine: async (question, { signal, hint, isSecret }) => {
+      const answer = await this.composer.ask(question, hint, signal, isSecret);
+      if (answer !== undefined) this.out.answered(isSecret ? question : question + answer);
       return answer;
     },
   };

@@ -194,3 +194,25 @@ test('two sessions that share a server are each asked their own question, and ne
   expect(events('call.finished')[0].output).toContain('two sessions were using the server');
   expect(program.pids()).toHaveLength(1);
 });
+
+test.each<[string, string, boolean]>([
+  ['password', 'Sign in', true],
+  ['github_token', 'Sign in', true],
+  ['apiKey', 'Sign in', true],
+  ['value', 'Enter your API key', true],
+  ['value', 'Which city?', false],
+  ['issueKey', 'Which issue?', false],
+  ['shipping', 'Reset the password', false],
+])('a field %s under "%s" is kept from the model and the log: %s', async (name, message, isSecret) => {
+  const typed = 'correct "horse"';
+  const ask = async () => ({ action: 'accept' as const, values: { [name]: typed } });
+  const { call, events } = await start({ host: { ask } });
+  const question = {
+    message,
+    requestedSchema: { type: 'object', properties: { [name]: { type: 'string' } } },
+  };
+
+  const { output } = await call(ASK, { question });
+  expect(JSON.parse(output).content).toEqual({ [name]: isSecret ? '[hidden]' : typed });
+  expect(JSON.stringify(events('call.finished')).includes('horse')).toBe(!isSecret);
+});

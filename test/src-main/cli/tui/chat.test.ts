@@ -4,6 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { latch } from '../../../support/latch';
 import { callBash, callWrite, setUpCli, until } from '../../../support/cli';
 import { walkThrough } from '../../../support/front-end-journey';
+import { scriptedProgram } from '../../../support/mcp';
+import { ASKING, callAsk } from '../../../support/mcp/asking';
 import { isAlive } from '../../../support/processes';
 import { missingPrograms } from '../../../support/programs';
 import { byFirstMessage, callAgent } from '../../../support/subagents';
@@ -56,6 +58,26 @@ describe.skipIf(missingPrograms('script'))('cairn in a pseudo-terminal', () => {
 
     screen.press(KEY.up.repeat(3));
     await screen.sees(/› Write two notes\n {2}Normal · test-model.*$/);
+  });
+
+  test("a password in a server's form is never on the screen", async () => {
+    const requestedSchema = { type: 'object', properties: { password: { type: 'string' } } };
+    const cli = await setUpCli({
+      config: JSON.stringify({ mcpServers: { desk: scriptedProgram(ASKING).entry } }),
+      replies: [callAsk({ question: { message: 'Sign in', requestedSchema } }), { text: 'Signed in.' }],
+    });
+    const screen = openTerminal(cli, ['--mode', 'bypass']);
+    await screen.ready();
+
+    screen.press('Go\r');
+    await screen.answer('Fill in 1 field?', 'y');
+    await screen.sees(/password:\n›/);
+    screen.press('hunter22');
+    await screen.sees('› ********');
+    screen.press('\r');
+    await screen.answer('Send this to desk?', 'y');
+    await screen.sees('Signed in.');
+    expect(screen.text()).not.toContain('hunter22');
   });
 
   test('a call that is still being written shows its file and its size', async () => {
