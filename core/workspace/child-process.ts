@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import crossSpawn from 'cross-spawn';
 import type { Environment } from '../config/home';
 import { windowsProgram } from './find-program';
-import { startSweep, taskkillProgram } from './reaper';
+import { startSweep, startWindowsSweep, taskkillProgram } from './reaper';
 
 export interface ChildOptions {
   cwd: string;
@@ -105,9 +105,8 @@ function launch(
   platform: NodeJS.Platform,
   spawnOnWindows: (program: string, args: string[], options: SpawnOptions) => ChildProcess,
 ): StartedChild {
-  // Windows loses track of what Git Bash starts, so that is found by a variable which it inherits.
-  const marker =
-    platform === 'win32' && GIT_BASH.test(program) && `CAIRN_CHILD_${randomBytes(8).toString('hex')}`;
+  // Windows loses track of a process whose parent has exited, so that is found by a variable which it inherits.
+  const marker = platform === 'win32' && `CAIRN_CHILD_${randomBytes(8).toString('hex')}`;
   let swept: Promise<void> | undefined;
 
   const child =
@@ -130,6 +129,7 @@ function launch(
 
   const timers: NodeJS.Timeout[] = [];
   let hasEnded = false;
+  let wasStopped = false;
 
   const release = (): void => {
     hasEnded = true;
@@ -144,6 +144,9 @@ function launch(
     });
     child.once('exit', (code, signal) => {
       const finish = (): void => {
+        // Something still holds the output. Only that is worth PowerShell's slow start, and nobody waits for it.
+        const isHeld = child.stdio.slice(1).some((stream) => stream && !stream.destroyed);
+        if (marker && wasStopped && isHeld) void startWindowsSweep(`${marker}=`)();
         release();
         void Promise.resolve(swept).then(() => resolve({ code, signal, timedOut: false }));
       };
@@ -162,7 +165,8 @@ function launch(
     // Once it has ended, its id may belong to another process.
     if (hasEnded) return gone;
 
-    if (marker) swept ??= startSweep(`${marker}=`, program)();
+    wasStopped = true;
+    if (marker && GIT_BASH.test(program)) swept ??= startSweep(`${marker}=`, program)();
     killTree(child, 'SIGTERM', platform);
     timers.push(setTimeout(() => killTree(child, 'SIGKILL', platform), GRACE_MS));
     return gone;

@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '../config/home';
 import { windowsProgram } from './find-program';
+import { spawnWindowsSweep } from './windows-sweep';
 
 /**
  * Reads a marker, waits for its input to close, and kills every process that has the marker in its
@@ -30,7 +31,7 @@ done`;
 /**
  * The same for Git Bash. Each program that it starts replaces a copy of the shell, so Windows knows no living parent for
  * it, and `taskkill /T` on the shell misses it. But its `/proc` lists them all, native ones too, with their environments
- * and their ids in Windows. What a native program has started is found by `/T`.
+ * and their ids in Windows. What a native program has started is found by `/T`, or by the sweep for Windows.
  */
 const GIT_BASH_SWEEP = `
 PATH=/usr/bin:/bin
@@ -52,20 +53,21 @@ const SWEEP_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
 
 /**
  * Ends processes that have left their process group, as daemons do, by a marker that they inherit.
- * A watcher outside this process does the same when we die. On Windows only Git Bash can find them.
+ * A watcher outside this process does the same when we die.
  */
 export class Reaper {
   /** The name is this engine's own, so a Cairn that runs inside another leaves the outer marker in place. */
   private readonly variable = `CAIRN_OWNER_${randomBytes(8).toString('hex')}`;
   private releaseWatcher: (() => Promise<void>) | undefined;
 
-  constructor(private readonly gitBash?: string) {}
+  constructor(
+    private readonly gitBash?: string,
+    private readonly platform = process.platform,
+  ) {}
 
   /** What to add to a child's environment. `owner` goes from the general to the particular. */
   mark(...owner: string[]): Environment {
-    if (process.platform === 'win32' && !this.gitBash) return {};
-
-    this.releaseWatcher ??= startSweep(`${this.variable}=`, this.gitBash);
+    this.releaseWatcher ??= this.startSweeps(`${this.variable}=`);
     return { [this.variable]: labelOf(owner) };
   }
 
@@ -76,12 +78,22 @@ export class Reaper {
 
   /** Ends whatever was marked with an owner that starts like this one. */
   async reap(...owner: string[]): Promise<void> {
-    if (this.releaseWatcher) await startSweep(this.markerOf(...owner), this.gitBash)();
+    if (this.releaseWatcher) await this.startSweeps(this.markerOf(...owner))();
   }
 
   async close(): Promise<void> {
     await this.releaseWatcher?.();
     this.releaseWatcher = undefined;
+  }
+
+  /** Git Bash's own programs may keep their environment where Windows does not see it, so each kind has a sweep. */
+  private startSweeps(marker: string): () => Promise<void> {
+    if (this.platform !== 'win32') return startSweep(marker, this.gitBash);
+
+    const sweeps = [startWindowsSweep(marker), ...(this.gitBash ? [startSweep(marker, this.gitBash)] : [])];
+    return async () => {
+      await Promise.all(sweeps.map((sweep) => sweep()));
+    };
   }
 }
 
@@ -108,15 +120,29 @@ export function startSweep(marker: string, gitBash?: string): () => Promise<void
     detached: !gitBash,
     windowsHide: true,
   });
+  return hold(child, `${marker}\n`);
+}
+
+/** As `startSweep`, for Windows' own programs. */
+export function startWindowsSweep(marker: string): () => Promise<void> {
+  try {
+    return hold(spawnWindowsSweep(marker), '');
+  } catch {
+    // `spawn` throws where a policy forbids cmd.exe. Commands must still run there, and Stop still ends their tree.
+    return async () => {};
+  }
+}
+
+function hold(child: ChildProcess, input: string): () => Promise<void> {
   const ended = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
 
   // If somebody has killed the script, there is nobody to write to.
-  child.stdin.on('error', () => {}).write(`${marker}\n`);
+  child.stdin?.on('error', () => {}).write(input);
   child.unref();
 
   return async () => {
     child.ref();
-    child.stdin.end();
+    child.stdin?.end();
     await Promise.race([ended, delay(MAX_SWEEP_MS, undefined, { ref: false })]);
   };
 }

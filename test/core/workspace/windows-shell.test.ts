@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter } from 'node:events';
+import { PassThrough } from 'node:stream';
 import crossSpawn from 'cross-spawn';
 import { expect, test, vi } from 'vitest';
 import { runChild } from '../../../core/workspace/child-process';
 import { scriptFor } from '../../../core/tools/shell/script';
 import { programFiles, windowsProgram } from '../../../core/workspace/find-program';
+import { Reaper } from '../../../core/workspace/reaper';
 import { findShell } from '../../../core/workspace/shell';
 
 vi.mock('node:child_process');
@@ -115,4 +117,64 @@ test('on Windows npm is a batch file, which is started with its arguments quoted
   expect(vi.mocked(crossSpawn).mock.calls).toMatchObject([
     ['C:\\node\\npm.cmd', ['a & b'], { windowsHide: true }],
   ]);
+});
+
+const isSweep = ([program]: unknown[]) => String(program).includes('[Sweep]::Run');
+
+function fakeProcess() {
+  const child = Object.assign(new EventEmitter(), { ref() {}, unref() {} });
+  const stdin = Object.assign(new PassThrough(), { end: () => child.emit('exit', 0, null) });
+  return Object.assign(child, { stdin }) as any;
+}
+
+test.each([
+  ['is stopped while an orphan holds its output', true, true, 1],
+  ['is stopped and leaves nothing', true, false, 0],
+  ['ends by itself and leaves a daemon', false, true, 0],
+])('on Windows, a program that %s', async (_, isStopped, isHeld, sweepCount) => {
+  const output = new PassThrough();
+  const child: any = Object.assign(new EventEmitter(), { pid: 4242, stdio: [null, output] });
+  vi.mocked(spawn)
+    .mockReset()
+    .mockReturnValueOnce(child)
+    .mockImplementation(() => fakeProcess());
+  const stop = new AbortController();
+
+  const exit = runChild(PWSH, [], { cwd: 'C:\\', env: {}, signal: stop.signal, onOutput() {} }, 'win32');
+  if (isStopped) stop.abort();
+  if (!isHeld) output.destroy();
+  child.emit('exit', 1, null);
+  await exit;
+
+  const calls: any[] = vi.mocked(spawn).mock.calls;
+  const [variable] = Object.keys(calls[0][2].env);
+  expect(calls.filter(isSweep).map(([, { env }]) => env.CAIRN_MARKER)).toEqual(
+    Array(sweepCount).fill(`${variable}=`),
+  );
+});
+
+test("on Windows without Git Bash, a command's daemons are swept by its marker, and the rest by a watcher", async () => {
+  vi.mocked(spawn)
+    .mockReset()
+    .mockImplementation(() => fakeProcess());
+  const reaper = new Reaper(undefined, 'win32');
+
+  const [variable] = Object.keys(reaper.mark('session', 'command'));
+  await reaper.reap('session', 'command');
+  await reaper.close();
+
+  const sweeps = vi.mocked(spawn).mock.calls.map((call: any) => isSweep(call) && call[1].env);
+  expect(sweeps.map((env) => env.CAIRN_MARKER)).toEqual([`${variable}=`, `${variable}=session.command.`]);
+  // cmd.exe would drop a longer variable.
+  expect(sweeps[0].CAIRN_SWEEP.length).toBeLessThan(8191);
+});
+
+test('where a policy forbids cmd.exe, commands are still marked and stopped', async () => {
+  vi.mocked(spawn).mockImplementation(() => {
+    throw new Error('spawn UNKNOWN');
+  });
+  const reaper = new Reaper(undefined, 'win32');
+
+  expect(Object.values(reaper.mark('session'))).toEqual(['session.']);
+  await expect(reaper.reap('session')).resolves.toBeUndefined();
 });
