@@ -88,8 +88,17 @@ jobs:
         run: npx playwright test -c test/smoke first-start
       - if: runner.os == 'Linux'
         run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq xvfb xdotool
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=1
           xvfb-run -a npx playwright test -c test/smoke first-start
+      # The first start has built the app and fetched Electron. Unlike the packed app, it lets a test into its main process.
+      - name: Dialogs and a refused notification
+        run: npx playwright test each-system --workers=1
+        env:
+          CAIRN_REQUIRE_PROGRAMS: '1'
+      - name: Electron's download through a proxy
+        run: npx vitest run test/scripts/start-proxy --testTimeout=300000
 
   package:
     name: Package for ${{ matrix.name }}
@@ -128,6 +137,17 @@ jobs:
           if [[ -n "$CERTIFICATE" ]]; then export CSC_LINK="$CERTIFICATE" CSC_KEY_PASSWORD="$PASSWORD"; fi
           node scripts/package.js --installers ${{ matrix.targets }} \
             "--config.extraMetadata.homepage=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+
+      - name: Give one Mac a newer bash, and leave the other with 3.2
+        if: runner.os == 'macOS'
+        run: |
+          if [[ "$RUNNER_ARCH" == ARM64 ]]; then
+            brew install bash
+            echo "CAIRN_EXPECTED_BASH=$(brew list --versions bash | grep -oE '[0-9]+' | head -1)" >>"$GITHUB_ENV"
+          else
+            brew uninstall --force --ignore-dependencies bash
+            echo CAIRN_EXPECTED_BASH=3 >>"$GITHUB_ENV"
+          fi
 
       - name: Install the dmg and try it
         if: runner.os == 'macOS'

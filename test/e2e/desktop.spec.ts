@@ -274,27 +274,6 @@ test('the window, the theme, the language, the menu and a draft are remembered',
   expect(await next.app.evaluate(({ Menu }) => Menu.getApplicationMenu().items[0].label)).toBe('文件');
 });
 
-test('the dialog for a folder opens at home, and then where the last one was chosen', async ({
-  launchDesktop,
-  scratch,
-}) => {
-  const { app, page } = await launchDesktop();
-  const opened = await app.evaluateHandle(({ dialog }, folder) => {
-    const paths: string[] = [];
-    dialog.showOpenDialog = async (...args: any[]) => {
-      paths.push(args.at(-1).defaultPath);
-      return { canceled: false, filePaths: [folder] };
-    };
-    return paths;
-  }, scratch.project);
-
-  await partsOf(page).button('Choose a folder').click();
-  await page.getByText('Browse…').click();
-  await page.getByTitle(scratch.project).click();
-  await page.getByText('Browse…').click();
-  await expect.poll(() => opened.jsonValue()).toEqual([scratch.userHome, scratch.root]);
-});
-
 test('the language follows the system', async ({ launchDesktop }) => {
   const { page } = await launchDesktop({ isBare: true, locale: 'zh-CN' });
   await expect(page.getByRole('heading', { name: '欢迎使用 Cairn' })).toBeVisible();

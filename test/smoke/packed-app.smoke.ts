@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from '../e2e/support/fixtures';
@@ -47,6 +48,7 @@ test('the shell takes a commit message with an apostrophe, and agrees with the t
     bash(`cat shared.txt ${temporary} && rm ${temporary}`),
     { name: 'read_file', args: { file_path: denied } },
     bash(`cat ${denied}`),
+    bash('echo "${BASH_VERSINFO[0]}"'),
   ];
   model.play({ calls }, { text: 'Done.' });
 
@@ -56,24 +58,33 @@ test('the shell takes a commit message with an apostrophe, and agrees with the t
     await send('Try the shell');
     await expect(chat).toContainText('Done.');
   });
-  const [message, , , both, ...refused] = model.requests.at(-1).results;
+  const [message, , , both, readRefusal, catRefusal, version] = model.requests.at(-1).results;
   expect([message, both]).toEqual(["Don't round", 'one two']);
-  expect(refused).toEqual([
+  expect([readRefusal, catRefusal]).toEqual([
     expect.stringMatching(/denied by|deny|rule/i),
     expect.stringMatching(/denied by|deny|rule/i),
   ]);
+
+  // The workflow has one Mac with Homebrew's bash, and one with only the system's.
+  if (process.env.CAIRN_EXPECTED_BASH) expect(version).toBe(process.env.CAIRN_EXPECTED_BASH);
 });
 
-test('Stop ends a dev server and a pipeline', async ({ scratch, model }) => {
+test("Stop ends a dev server, a pipeline and what a launcher has left behind, and no program of the user's", async ({
+  scratch,
+  model,
+}) => {
   writeFiles(scratch.project, {
     'package.json': JSON.stringify({ scripts: { dev: 'node stay.cjs dev' } }),
     'stay.cjs': `require('fs').writeFileSync(process.argv[2] + '.pid', String(process.pid)); setTimeout(() => {}, 170_000);`,
+    'launch.cjs': `require('child_process').spawn(process.execPath, ['stay.cjs', 'orphan'], { detached: true, stdio: 'ignore' }).unref();`,
   });
   writeFiles(scratch.home, { 'config.yaml': UNASKED, 'desktop.json': NO_UPDATES });
-  model.play({ calls: [{ name: 'bash', args: { command: 'env node stay.cjs first | npm run dev | cat' } }] });
+  const command = 'node launch.cjs && env node stay.cjs first | npm run dev | cat';
+  model.play({ calls: [{ name: 'bash', args: { command } }] });
 
+  const names = ['first', 'dev', 'orphan', 'users-own'];
   const running = () =>
-    ['first', 'dev'].filter((name) => {
+    names.filter((name) => {
       try {
         const pid = Number(readFileSync(join(scratch.project, `${name}.pid`), 'utf8'));
         return pid > 0 && process.kill(pid, 0);
@@ -86,26 +97,35 @@ test('Stop ends a dev server and a pipeline', async ({ scratch, model }) => {
     const { chooseFolder, send, button } = partsOf(page);
     await chooseFolder(scratch.project);
     await send('Start the server');
-    await expect.poll(running).toEqual(['first', 'dev']);
-    await button('Stop').click();
-    await expect.poll(running).toEqual([]);
+    const usersOwn = spawn(process.execPath, ['stay.cjs', 'users-own'], { cwd: scratch.project });
+
+    try {
+      await expect.poll(running).toEqual(names);
+      await button('Stop').click();
+      await expect(button('Stop')).toBeHidden();
+      await expect.poll(running).toEqual(['users-own']);
+    } finally {
+      usersOwn.kill();
+    }
   });
 });
 
-test('it finds the servers that Claude Code has for a folder', async ({ scratch, model }) => {
-  const key = scratch.project.replaceAll('\\', '/').replace(/^\w:/, (drive) => drive.toLowerCase());
-  const mcpServers = { 'from-claude': { command: 'node', args: ['--version'] } };
-  writeFiles(scratch.userHome, { '.claude.json': JSON.stringify({ projects: { [key]: { mcpServers } } }) });
-  writeFiles(scratch.home, { 'desktop.json': NO_UPDATES });
+// Claude Code writes `C:/…`, or `c:/…` where an editor has started it.
+for (const spell of isWindows ? ['toUpperCase', 'toLowerCase'] : ['toUpperCase'])
+  test(`it finds the servers that Claude Code has for a folder (${spell})`, async ({ scratch, model }) => {
+    const key = scratch.project.replaceAll('\\', '/').replace(/^\w:/, (drive) => drive[spell]());
+    const mcpServers = { 'from-claude': { command: 'node', args: ['--version'] } };
+    writeFiles(scratch.userHome, { '.claude.json': JSON.stringify({ projects: { [key]: { mcpServers } } }) });
+    writeFiles(scratch.home, { 'desktop.json': NO_UPDATES });
 
-  await withPackedApp({ program, scratch, model, env: { USERPROFILE: scratch.userHome } }, async (page) => {
-    const { chooseFolder, button } = partsOf(page);
-    await chooseFolder(scratch.project);
-    await button('Settings').click();
-    await page.getByRole('tab', { name: /MCP/ }).click();
-    await expect(page.getByRole('dialog', { name: 'Settings' })).toContainText('from-claude');
+    await withPackedApp({ program, scratch, model, env: { USERPROFILE: scratch.userHome } }, async (page) => {
+      const { chooseFolder, button } = partsOf(page);
+      await chooseFolder(scratch.project);
+      await button('Settings').click();
+      await page.getByRole('tab', { name: /MCP/ }).click();
+      await expect(page.getByRole('dialog', { name: 'Settings' })).toContainText('from-claude');
+    });
   });
-});
 
 test('on macOS a screenshot is taken, or the user is told how to allow it', async ({ scratch, model }) => {
   test.skip(process.platform !== 'darwin');

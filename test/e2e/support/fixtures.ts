@@ -105,7 +105,10 @@ export const test = base.extend<
   },
 
   launchDesktop: async ({ scratch, model, display }, provide, testInfo) => {
-    const missing = missingPrograms('electron', 'Xvfb', 'xdotool');
+    const missing =
+      process.platform === 'linux'
+        ? missingPrograms('electron', 'Xvfb', 'xdotool')
+        : missingPrograms('electron');
     testInfo.skip(Boolean(missing), missing);
 
     const apps: ElectronApplication[] = [];
@@ -120,6 +123,7 @@ export const test = base.extend<
           '--disable-gpu',
           '--force-prefers-reduced-motion',
           '--password-store=basic',
+          '--use-mock-keychain',
           ...AS_ROOT,
         ],
         cwd: scratch.root,
@@ -128,7 +132,7 @@ export const test = base.extend<
         env: {
           ...scratch.env,
           ...(isBare ? {} : model.env()),
-          DISPLAY: display.name,
+          DISPLAY: display?.name ?? '',
           WAYLAND_DISPLAY: '',
           LANGUAGE: locale.replace('-', '_'),
           ...env,
