@@ -55,7 +55,13 @@ export async function* recordsOf(
   } catch (error) {
     throw aboutFile(error, path);
   }
-  yield* take();
+
+  // A record with no line feed yet may still be being written. The file's next reading will have it.
+  const startsRecord = /^\s*\{/.test(
+    unfinished.find(({ length }) => length > 0)?.toString('utf8', 0, 8) ?? '',
+  );
+  const mayGrow = left > 0 && !path.endsWith('.zst') && startsRecord;
+  yield* take().filter((record) => record !== undefined || !mayGrow);
 }
 
 async function* unpacked(path: string): AsyncGenerator<Buffer> {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { takeLock } from '../../../../core/files/file-lock';
 import { eventually, openWindow, readEvents, refusalOf, runTurn } from '../../../support/engine';
-import { claude, CLAUDE_WORK, claudeLog } from '../../../support/other-agents';
+import { claude, CLAUDE_WORK, claudeLog, codex, codexLog } from '../../../support/other-agents';
 import { writeFiles } from '../../../support/scratch';
 import { chatOf, startImport } from './setup';
 
@@ -179,3 +179,32 @@ test('a file that cannot be read is named, and costs only itself', async () => {
   const tally = await run({ onProgress: () => rmSync(path, { force: true }) });
   expect(tally).toMatchObject({ added: 1, failed: 1, failures: [{ name: path }] });
 });
+
+test.each([
+  [claude.path('a'), (cwd: string) => claudeLog(cwd, [...FIRST, ...SECOND])],
+  [
+    codex.path('a'),
+    (cwd: string) =>
+      codexLog({ id: 'a', cwd }, [
+        codex.user('One'),
+        codex.text('One!'),
+        codex.user('Two'),
+        codex.text('Two!'),
+      ]),
+  ],
+])(
+  'a last line that is still being written is no damage, and comes once it is whole: %s',
+  async (path, logIn) => {
+    const { write, run, only, project } = await startImport();
+    const log = logIn(project);
+
+    write({ [path]: log.slice(0, -20) });
+    expect(await run()).toMatchObject({ added: 1, damagedLines: 0 });
+    expect(await chatOf(await only())).not.toContain('reply: Two!');
+
+    write({ [path]: log });
+    expect(await run()).toMatchObject({ ...NOTHING, grown: 1, damagedLines: 0 });
+    const said = (await chatOf(await only())).filter((line) => line.includes(': '));
+    expect(said).toEqual(['user: One', 'reply: One!', 'user: Two', 'reply: Two!']);
+  },
+);
