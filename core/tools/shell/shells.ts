@@ -191,7 +191,9 @@ export class Shells extends EventEmitter<Events> {
       async (signal, onOutput) => {
         const { extensions, keys } = context.settings;
         const given = childEnvironment(givenVariables(extensions), keys);
-        const env = { ...(await this.withLoginPath(context.env)), ...given, ...NOBODY_THERE };
+        // A plugin's script notes this, so that its hooks can tell their own session by `session_id`.
+        const own = { CLAUDE_CODE_SESSION_ID: session.root.id };
+        const env = { ...(await this.withLoginPath(context.env)), ...given, ...own, ...NOBODY_THERE };
         const listed = confine && context.settings.config.permissions.variables;
         const end = await runCommand({
           shell: this.shell,
