@@ -78,9 +78,10 @@ export function plainName({ kind, name }: ExtensionState): string {
 export function lostOf(state: ExtensionState): Unhonoured[] {
   const { status, origin, detail, unhonoured = [] } = state;
   if (status === 'off') return [];
-  if (unhonoured.length > 0 || !detail || (status !== 'unsupported' && status !== 'failed'))
-    return unhonoured;
-  return [{ name: plainName(state), path: origin?.path ?? '', reason: detail }];
+
+  const isWhollyLost = status === 'failed' || (status === 'unsupported' && unhonoured.length === 0);
+  if (!detail || !isWhollyLost) return unhonoured;
+  return [{ name: plainName(state), path: origin?.path ?? '', reason: detail }, ...unhonoured];
 }
 
 /** Gives each plugin what is lost of its parts, and lets nothing with a loss be called ready. */
@@ -105,7 +106,9 @@ export function withLosses(states: ExtensionState[]): ExtensionState[] {
 
 const MAX_LOSSES = 50;
 
-function shortened(all: Unhonoured[]): Unhonoured[] {
+function shortened(given: Unhonoured[]): Unhonoured[] {
+  // Several hooks of a plugin may lack the same thing.
+  const all = [...new Map(given.map((each) => [JSON.stringify(each), each])).values()];
   const sorted = all.toSorted((a, b) => Number(b.isGuard ?? false) - Number(a.isGuard ?? false));
   const [next] = sorted.splice(MAX_LOSSES);
   const reason = phrase('lost.more', { count: all.length - MAX_LOSSES });

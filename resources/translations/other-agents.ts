@@ -103,7 +103,35 @@ export const otherAgentStrings = {
     'Cairn 没有此项的值，因此用到它的部分可能出错。',
   ],
   'lost.dependencies': ['The plugins that it needs are not installed with it.', '它依赖的插件不会随之安装。'],
+  'lost.noProgram': [
+    'This program is not installed, or not on the PATH. Install it, and restart Cairn.',
+    '此程序未安装，或不在 PATH 中。请安装后重启 Cairn。',
+  ],
+  'lost.withheldKey': [
+    'Cairn gives no model’s key to a hook, so the part that needs it does not work. Use the rest, or turn the plugin off.',
+    'Cairn 不会把模型密钥交给钩子，因此需要它的部分无法工作。你可以只用其余部分，或停用此插件。',
+  ],
+  'lost.unsetVariable': [
+    'A hook needs this variable. Set it before you start Cairn.',
+    '有钩子需要此变量。请在启动 Cairn 前设置。',
+  ],
+  'lost.channel': [
+    'Cairn takes no messages that a server pushes, so only its tools work. To receive them, use it in Claude Code.',
+    'Cairn 不接收服务器推送的消息，因此只有它的工具可用。如需接收消息，请在 Claude Code 中使用。',
+  ],
+  'lost.untilTrusted': [
+    'Its restrictions already apply. What it allows or sets applies once you trust the folder.',
+    '其中的限制已经生效。它允许或设置的内容要在你信任该文件夹后才生效。',
+  ],
 
+  'agents.bypassBanned': [
+    '{path} forbids bypass mode, with disableBypassPermissionsMode. Choose another mode, or set permissions.ignoreBypassBan to true in Cairn’s config.yaml.',
+    '{path} 通过 disableBypassPermissionsMode 禁止了 bypass 模式。请选择其他模式，或在 Cairn 的 config.yaml 中把 permissions.ignoreBypassBan 设为 true。',
+  ],
+  'agents.modeLowered': [
+    '{path} limits what Codex may change, so sessions start in {mode} mode. To change this, choose a default mode in Settings › Permissions, or set permissions.mode.',
+    '{path} 限制了 Codex 可以做的更改，因此会话以 {mode} 模式开始。如需更改，请在“设置 › 权限”中选择默认模式，或设置 permissions.mode。',
+  ],
   'rules.unread': [
     '{path}, line {line}: Cairn reads only plain rules, and this may forbid something. Every command asks until it is written out as prefix_rule calls.',
     '{path} 第 {line} 行：Cairn 只能读取简单的规则，而此处可能禁止了某些命令。在改写为 prefix_rule 调用之前，每条命令都会先询问。',

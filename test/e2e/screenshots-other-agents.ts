@@ -21,6 +21,14 @@ for (const language of ['en', 'zh'] as const) {
       'plugins/release/hooks/hooks.json': JSON.stringify({ hooks }),
       'plugins/release/skills/ship/SKILL.md': '---\ndescription: Ship a release\nmodel: opus\n---\nShip it.',
       'plugins/release/bin/ship': '',
+      'plugins/chat/.mcp.json': JSON.stringify({
+        chat: { command: 'bun', args: ['${CLAUDE_PLUGIN_ROOT}/server.ts'] },
+      }),
+      'plugins/chat/server.ts': "serve({ experimental: { 'claude/channel': {} } });",
+      'plugins/chat/hooks/hooks.json': JSON.stringify({
+        hooks: { Stop: ['sh ${CLAUDE_PLUGIN_ROOT}/review.sh'] },
+      }),
+      'plugins/chat/review.sh': 'echo "$ANTHROPIC_API_KEY"',
     });
     writeFiles(scratch.userHome, {
       '.claude/settings.json': JSON.stringify({ model: 'opus', sandbox: { enabled: true }, env: { A: 'b' } }),

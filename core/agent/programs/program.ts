@@ -37,7 +37,7 @@ export interface Program {
 }
 
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s;|&<>()`"'])+/g;
-const SCRIPT = /\.([cm]?[jt]s|py|rb|pl|php|(ba|z)?sh|jar)$/i;
+export const SCRIPT = /\.([cm]?[jt]s|py|rb|pl|php|(ba|z)?sh|jar)$/i;
 
 /** The words of a command line, as far as they can be told without running it. */
 export function wordsIn(line: string, env: Environment): string[] {

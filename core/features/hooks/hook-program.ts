@@ -4,6 +4,7 @@ import type { Services } from '../../agent/services';
 import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Environment } from '../../config/home';
 import { programVariables } from '../../config/other-agents/choices';
+import type { Unhonoured } from '../../config/unhonoured';
 import { fillPlaceholders, folderVariables } from '../../config/variables';
 import { quoted } from '../../permissions/rules';
 import type { Launch } from '../../sandbox/sandbox';
@@ -17,21 +18,14 @@ import { shownCommand } from './hook-states';
 /** A hook as the program gate sees it. */
 export async function programOf(
   hook: RunnableHook,
-  { settings: { workspace, keys, extensions }, session }: { settings: WorkspaceSettings; session: Session },
+  { settings, session }: { settings: WorkspaceSettings; session: Session },
   { variables, writable }: { variables?: Environment; writable?: string[] },
-  { env: own, shells }: Pick<Services, 'env' | 'shells'>,
+  services: Pick<Services, 'env' | 'shells'>,
 ): Promise<Program> {
+  const { workspace, keys } = settings;
+  const { shells } = services;
   const root = hook.origin.plugin?.root;
-  const env = {
-    ...(await shells.withLoginPath(childEnvironment({ ...own, ...programVariables(extensions) }, keys))),
-    ...folderVariables(workspace),
-    // Cairn may itself have been started by a hook, whose variables are not this one's.
-    CLAUDE_PLUGIN_ROOT: root,
-    CAIRN_PLUGIN_ROOT: root,
-    CLAUDE_ENV_FILE: undefined,
-    CAIRN_ENV_FILE: undefined,
-    ...variables,
-  };
+  const env = { ...(await environmentOf(hook, settings, services)), ...variables };
   const [program, args] = commandOf(hook, shells.shell, env);
   const launch = { program, args, cwd: workspace, env };
   const line = hook.args ? [program, ...args].map(quoted).join(' ') : hook.command;
@@ -47,6 +41,36 @@ export async function programOf(
     readable: [...[session.root, session].map((each) => transcriptPath(each, hook)), ...(root ? [root] : [])],
     writable,
     joinsSession: true,
+  };
+}
+
+/** What a plugin's hook can be seen to lack before it runs. */
+export async function needsOf(
+  hook: RunnableHook,
+  settings: WorkspaceSettings,
+  services: Pick<Services, 'env' | 'shells'>,
+): Promise<Unhonoured[]> {
+  const root = hook.origin.plugin?.root;
+  if (root === undefined) return [];
+
+  const { unmetNeeds } = await import('./hook-needs');
+  return unmetNeeds(hook, root, await environmentOf(hook, settings, services));
+}
+
+async function environmentOf(
+  hook: RunnableHook,
+  { workspace, keys, extensions }: WorkspaceSettings,
+  { env: own, shells }: Pick<Services, 'env' | 'shells'>,
+): Promise<Environment> {
+  const root = hook.origin.plugin?.root;
+  return {
+    ...(await shells.withLoginPath(childEnvironment({ ...own, ...programVariables(extensions) }, keys))),
+    ...folderVariables(workspace),
+    // Cairn may itself have been started by a hook, whose variables are not this one's.
+    CLAUDE_PLUGIN_ROOT: root,
+    CAIRN_PLUGIN_ROOT: root,
+    CLAUDE_ENV_FILE: undefined,
+    CAIRN_ENV_FILE: undefined,
   };
 }
 

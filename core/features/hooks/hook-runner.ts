@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { phrase, type Phrase, type StringKey, type Values } from '../../../resources/translations';
+import type { LastFailures } from '../../agent/programs/last-failures';
 import { withSandboxHint, type Placement } from '../../agent/programs/placement';
 import { ruleToFree } from '../../agent/programs/program-question';
 import type { Services } from '../../agent/services';
@@ -13,7 +14,6 @@ import { clip } from '../../workspace/bounded-text';
 import { transcriptFor } from './claude-transcript';
 import type { Hook, RunnableHook } from './hook-definitions';
 import { traitsOf } from './hook-events';
-import type { HookFailures } from './hook-failures';
 import { failed, runHook, type HookRun } from './hook-process';
 import { programOf } from './hook-program';
 import { shownCommand } from './hook-states';
@@ -88,7 +88,7 @@ export class HookRunner {
 
   constructor(
     private readonly services: RunnerServices,
-    private readonly failures: HookFailures,
+    private readonly failures: LastFailures,
     /** The same scene for work that may outlast its turn. */
     private readonly detach: (scene: Scene, signal: AbortSignal) => Scene,
   ) {

@@ -30,8 +30,9 @@ export function shownCommand({ command, args = [] }: RunnableHook, keys: string[
 export function hookStates(
   settings: WorkspaceSettings,
   failures: Record<string, Phrase | undefined>,
-): ExtensionState[] {
-  return hookEntries(settings.extensions).map((entry): ExtensionState => {
+  needsOf: (hook: RunnableHook) => Promise<Unhonoured[]>,
+): Promise<ExtensionState[]> {
+  const states = hookEntries(settings.extensions).map(async (entry): Promise<ExtensionState> => {
     const { name, origin, pattern, offIn, unhonoured } = entry;
     const runs = entry.kind === 'command' ? shownCommand(entry, settings.keys) : undefined;
     const state = {
@@ -67,6 +68,15 @@ export function hookStates(
         unhonoured: whole('lost.guardHook'),
         actions: ['disable'],
       };
-    return { ...state, status: detail ? 'failed' : 'ready', detail, actions: ['disable'] };
+
+    const needs = entry.kind === 'command' ? await needsOf(entry) : [];
+    return {
+      ...state,
+      status: detail ? 'failed' : 'ready',
+      detail,
+      ...(needs.length > 0 && { unhonoured: [...(unhonoured ?? []), ...needs] }),
+      actions: ['disable'],
+    };
   });
+  return Promise.all(states);
 }

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { phrase, type Phrase } from '../../../resources/translations';
 import type { ExtensionState } from '../../agent/extension-state';
+import { LastFailures } from '../../agent/programs/last-failures';
 import { ancestorsOf, notify, perTurn, type Turn } from '../../agent/turn';
 import type { CallReview, RanCall } from '../../agent/call-hooks';
 import type { CompactionCause, CompactionObserver } from '../compaction';
@@ -13,7 +15,7 @@ import type { Tool, ToolResult } from '../../tools/tool';
 import type { ExtensionServices, Services } from '../../agent/services';
 import { fireOnCall } from './call-firing';
 import type { HookEvent } from './hook-events';
-import { HookFailures } from './hook-failures';
+import { needsOf } from './hook-program';
 import { HookRunner, type Outcome, type Scene } from './hook-runner';
 import { activeHooks, hookStates } from './hook-states';
 import { SessionStarts } from './session-starts';
@@ -36,7 +38,7 @@ interface TurnState {
 /** Attaches the user's hooks to the loop. List it after every check on a reply, so that Stop sees only real answers. */
 export class Hooks implements Feature, CompactionObserver {
   readonly stage = 'hooks';
-  private readonly failures: HookFailures;
+  private readonly failures: LastFailures;
   private readonly runner: HookRunner;
   private readonly starts: SessionStarts;
   private readonly watch: SessionWatch;
@@ -52,7 +54,7 @@ export class Hooks implements Feature, CompactionObserver {
     outlivesTurns: boolean,
   ) {
     this.wakeUps = new WakeUps(services, outlivesTurns);
-    this.failures = new HookFailures(services.home);
+    this.failures = new LastFailures(join(services.home, 'hook-failures.json'));
     this.runner = new HookRunner(services, this.failures, ({ settings, session }, signal) => ({
       ...this.watch.sceneOf(settings, session, signal),
       tellModel: (text) => this.keep(session, text),
@@ -66,7 +68,7 @@ export class Hooks implements Feature, CompactionObserver {
   }
 
   async inspect(settings: WorkspaceSettings): Promise<ExtensionState[]> {
-    return hookStates(settings, await this.failures.all());
+    return hookStates(settings, await this.failures.all(), (hook) => needsOf(hook, settings, this.services));
   }
 
   beforeTurn(turn: Turn): Promise<void> {

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Phrase } from '../../../resources/translations';
+import { LastFailures } from '../../agent/programs/last-failures';
 import { PRIVATE_FILE } from '../../files/private-modes';
 import { replaceFile } from '../../files/replace-file';
 import { readText } from '../../files/text-file';
@@ -56,6 +58,9 @@ const storedSchema = outlineSchema.extend({ version: z.literal(VERSION), source:
 export class RememberedCatalog {
   private readonly path: string;
   private readonly source: string;
+  private readonly failures: LastFailures;
+  /** Set for a plugin's server. One that fails in one folder may work in another. */
+  private readonly failureKey: string | undefined;
 
   constructor(home: string, { name, origin, runs, definition, revision }: UsableServer) {
     this.path = join(home, 'mcp', `${digestOf([origin.path, name]).slice(0, 32)}.json`);
@@ -66,6 +71,9 @@ export class RememberedCatalog {
       definition.disabledTools,
       ...(revision ? [revision] : []),
     ]);
+    this.failures = new LastFailures(join(home, 'mcp', 'failures.json'));
+    const folder = definition.target.transport === 'stdio' ? definition.target.cwd : '';
+    this.failureKey = origin.plugin && digestOf([origin.path, name, this.source, folder]);
   }
 
   async read(): Promise<Outline | undefined> {
@@ -77,5 +85,15 @@ export class RememberedCatalog {
   async write(catalog: Catalog, hide: (text: string) => string): Promise<void> {
     const stored = { version: VERSION, source: this.source, ...outlineSchema.parse(catalog) };
     await replaceFile(this.path, hide(JSON.stringify(stored)), PRIVATE_FILE).catch(() => {});
+    await this.setFailure(undefined);
+  }
+
+  /** Why its last start failed, in whichever process. */
+  async failure(): Promise<Phrase | undefined> {
+    return this.failureKey ? (await this.failures.all())[this.failureKey] : undefined;
+  }
+
+  async setFailure(failure: Phrase | undefined): Promise<void> {
+    if (this.failureKey) await this.failures.record(this.failureKey, failure);
   }
 }

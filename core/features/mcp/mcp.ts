@@ -206,11 +206,11 @@ export class Mcp implements Feature {
     if (probes) await server.tend().then(() => start(server, settings));
     const [outline, saved] = await Promise.all([server.outline(), server.credentials?.read()]);
     const { status, failure } = server;
-    const channel = { name: 'claude/channel', path: origin.path, reason: phrase('lost.noSuchThing') };
+    const needs = await (await import('./server-needs')).unmetNeeds(server, settings);
 
     return {
       ...state,
-      unhonoured: outline?.isChannel ? [...(unhonoured ?? []), channel] : unhonoured,
+      unhonoured: needs.length > 0 ? [...(unhonoured ?? []), ...needs] : unhonoured,
       status,
       detail: failure && server.explain(failure.problem.message),
       provides: outline && namedTools(server.declared.prefix, outline).map((tool) => tool.name),

@@ -7,6 +7,8 @@ import {
   type Placement,
   type Purpose,
 } from '../../agent/programs/placement';
+import type { WorkspaceSettings } from '../../agent/workspace-settings';
+import type { Environment } from '../../config/home';
 import { unlessAborted } from '../../errors/unless-aborted';
 import type { KnownKeys } from '../../config/secret-variables';
 import { errorText, problemOf, UserError } from '../../errors/user-error';
@@ -44,8 +46,8 @@ export class Server {
   failure: UserError | undefined;
   /** Set where a sign-in is possible: over HTTP, with no credentials in the definition. */
   readonly credentials: Credentials | undefined;
+  readonly remembered: RememberedCatalog;
 
-  private readonly remembered: RememberedCatalog;
   /** What the user has typed into its forms' password fields. A server may repeat that in any later result. */
   private readonly typedSecrets = new Set<string>();
   private connection: Connection | undefined;
@@ -101,14 +103,19 @@ export class Server {
     return withSandboxHint(failure, this.placement);
   }
 
+  /** The variables that a stdio server gets besides its own. */
+  inherited({ extensions }: Pick<WorkspaceSettings, 'extensions'>): Promise<Environment> {
+    const { env, shells } = this.services;
+    return shells.withLoginPath(childEnvironment({ ...env, ...programVariables(extensions) }, this.keys));
+  }
+
   /** Call this before each use. It stops a process that runs where it no longer should, and throws if none may run. */
   async admit(purpose: Purpose): Promise<void> {
     const { target } = this.declared.definition;
     if (target.transport !== 'stdio') return;
 
-    const { home, env, shells, programs } = this.services;
-    const given = programVariables(purpose.settings.extensions);
-    const inherited = await shells.withLoginPath(childEnvironment({ ...env, ...given }, this.keys));
+    const { home, programs } = this.services;
+    const inherited = await this.inherited(purpose.settings);
     const settings = { ...purpose.settings, workspace: serverFolder(home, purpose.settings.folder) };
     const program = programOf(this.declared, target, inherited, home);
     const placement = await programs.place(program, { ...purpose, settings });
@@ -206,12 +213,14 @@ export class Server {
         this.services.extensionEvents.emit('changed');
         return catalog;
       },
-      (error: unknown) => {
-        if (this.listing !== listing) throw error;
-
-        // A server that cannot say what it has is of no use, however well it is connected.
-        this.listing = undefined;
-        if (this.opening && error instanceof UserError) this.lost(error);
+      async (error: unknown) => {
+        if (this.listing === listing) {
+          // A server that cannot say what it has is of no use, however well it is connected.
+          this.listing = undefined;
+          if (this.opening && error instanceof UserError) this.lost(error);
+        }
+        if (this.failure && this.status === 'failed')
+          await this.remembered.setFailure(this.explain(this.failure.problem.message));
         throw error;
       },
     );

@@ -19,7 +19,7 @@ const OPEN_HEAD = /^---[ \t]*\n+[a-z-]+[ \t]*:/;
 /** What is read, and what only describes the file. No command is ever offered to the model. */
 const PASSED = `name description when_to_use argument-hint arguments allowed-tools disallowed-tools hooks context agent
   disable-model-invocation user-invocable hide-from-slash-command-tool background
-  license compatibility metadata version author maintainer homepage tags category`;
+  license compatibility metadata version author maintainer homepage tags category tools`;
 
 /** A skill or a Markdown command. They have one format, and differ in who finds them. */
 export interface PromptFile {

@@ -1,7 +1,7 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { settingsAt } from '../../../../core/agent/workspace-settings';
-import { HookFailures } from '../../../../core/features/hooks/hook-failures';
+import { LastFailures } from '../../../../core/agent/programs/last-failures';
 import { runHook } from '../../../../core/features/hooks/hook-process';
 import { withHooks } from '../../../support/hooks';
 import { writeFiles } from '../../../support/scratch';
@@ -71,7 +71,7 @@ test("a hook's last failure is known to another process, until it works", async 
 
 test('the first format of the failures is read', async () => {
   const sample = join(import.meta.dirname, '../../../fixtures/v1/hook-failures.json');
-  expect(await new HookFailures(dirname(sample)).all()).toMatchObject({
+  expect(await new LastFailures(sample).all()).toMatchObject({
     'Stop-0123abcd': { key: 'hook.timedOut' },
   });
 });

@@ -1,23 +1,22 @@
-import { join } from 'node:path';
 import { z } from 'zod';
 import type { Phrase } from '../../../resources/translations';
 import { phraseSchema } from '../../errors/user-error';
 import { JsonStore } from '../../files/json-store';
 
-/** A hook that is edited gets a new name, and its old failure is then only dropped by age. */
+/** A program that is edited gets a new name, and its old failure is then only dropped by age. */
 const MAX_KEPT = 100;
 
 const storedSchema = z.object({ failures: z.record(z.string(), phraseSchema).default({}) });
 
 /**
- * Why each hook failed, if its latest run did. It is a file so that `cairn doctor` knows too. The sessions'
- * logs have every failure, so trouble with this file is no reason to disturb a turn.
+ * Why each hook or server failed, if its latest run did. It is a file so that other processes know too. Each
+ * failure is also reported when it happens, so trouble with this file is no reason to disturb a turn.
  */
-export class HookFailures {
+export class LastFailures {
   private readonly store: JsonStore<z.infer<typeof storedSchema>>;
 
-  constructor(home: string) {
-    this.store = new JsonStore(join(home, 'hook-failures.json'), storedSchema);
+  constructor(path: string) {
+    this.store = new JsonStore(path, storedSchema);
   }
 
   async all(): Promise<Record<string, Phrase | undefined>> {
