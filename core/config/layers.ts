@@ -16,9 +16,10 @@ import { findExtensions, type ProjectExtensions } from './find-extensions';
 import { findGitHelpers, helperName, type GitHelper } from './git-helpers';
 import { agentHomesOf, userHomeOf, variable, type Environment } from './home';
 import type { AgentFile } from './other-agents/agent-file';
+import { loweredMode } from './other-agents/mode-limits';
 import { readAgentFiles } from './other-agents/read-files';
 import type { Projects } from './projects';
-import { configSchema, modeSchema, UNCOMPILED, type Config } from './schema';
+import { configSchema, modeSchema, UNCOMPILED, type Config, type Mode } from './schema';
 
 export interface ConfigSources {
   home: string;
@@ -87,7 +88,7 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
   const userHome = await realLocation(userHomeOf(env));
   const ofUser = ownDeclaration({ ...user, data: user.layer }, { owner: 'user', path: userConfigPath(home) });
   const homes = agentHomesOf(env, userHome);
-  const hasOwnMode = isLayer(user.layer.permissions) && 'mode' in user.layer.permissions;
+  const hasOwnMode = modeIn(user.layer) !== undefined;
   const [found, agentFiles] = await Promise.all([
     findExtensions({ home, homes, folder }, [...ofUser, ...project.declarations]),
     readAgentFiles(foreignFilesOf(homes, folder), { homes, userHome, folder }, hasOwnMode),
@@ -124,9 +125,15 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
     each.tightening,
     isWaiting ? {} : { permissions: each.rest.permissions },
   ]);
-  const layers = [...ofOthers, user.layer, tightening, isWaiting ? {} : rest, variables, flags];
+  const own = [user.layer, tightening, isWaiting ? {} : rest, variables, flags];
 
-  const config = configSchema.parse(layers.reduce(merge, {}), UNCOMPILED);
+  const config = configSchema.parse([...ofOthers, ...own].reduce(merge, {}), UNCOMPILED);
+  // Other agents' limits give way to what the user has chosen in Cairn. A flag does not lift a ban on itself.
+  if (modeIn(user.layer) === 'bypass') config.permissions.ignoreBypassBan ??= true;
+  const lowered = own.some(modeIn) ? undefined : loweredMode(agentFiles, config.permissions.mode);
+  const isLowered = lowered && !(folder && (await projects.get(folder)).mode);
+  if (isLowered) config.permissions.mode = lowered.mode;
+
   const { warnings, ...extensions } = found.settle(config.disabled, isWaiting);
 
   return {
@@ -135,6 +142,7 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
       ...user.warnings,
       ...project.warnings,
       ...agentFiles.flatMap((file) => file.warnings),
+      ...(isLowered ? [lowered.warning] : []),
       ...warnings,
     ],
     gitHelpers: isWaiting ? [] : helpers,
@@ -225,12 +233,20 @@ function removeUserOnly(layer: Layer): string[] {
   for (const key of removed) delete layer[key];
 
   const { permissions } = layer;
-  const mode = isLayer(permissions) ? modeSchema.safeParse(permissions.mode).data : undefined;
+  const mode = modeIn(layer);
   if (isLayer(permissions) && (mode === 'auto' || mode === 'bypass')) {
     delete permissions.mode;
     removed.push(`permissions.mode: ${mode}`);
   }
+  if (isLayer(permissions) && 'ignoreBypassBan' in permissions) {
+    delete permissions.ignoreBypassBan;
+    removed.push('permissions.ignoreBypassBan');
+  }
   return removed;
+}
+
+function modeIn({ permissions }: Layer): Mode | undefined {
+  return isLayer(permissions) ? modeSchema.safeParse(permissions.mode).data : undefined;
 }
 
 function splitByTrust({ permissions, version: _version, ...others }: Layer): {

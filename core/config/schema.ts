@@ -189,6 +189,7 @@ export const configSchema = z.strictObject({
   permissions: z
     .strictObject({
       mode: modeSchema.default('normal'),
+      ignoreBypassBan: z.boolean().optional(),
       allow: rules.default([]),
       ask: rules.default([]),
       deny: rules.default([]),

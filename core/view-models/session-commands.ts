@@ -6,6 +6,7 @@ import { compareRequestSchema } from '../features/compare';
 import { setGoal } from '../features/goals';
 import { startTour } from '../features/tour';
 import { createWorktree, removeWorktree } from '../features/worktrees';
+import { refuseBannedMode } from '../config/other-agents/mode-limits';
 import { effortSchema, modelChoiceSchema, modeSchema, type Mode } from '../config/schema';
 import { command } from '../mirror/protocol';
 import { answerSchema } from '../permissions/approval-broker';
@@ -184,6 +185,11 @@ export function sessionCommands(services: ViewServices, sender: Sender) {
       async ({ id, ...changes }) => {
         const session = await sessions.get(id);
         const workspace = changes.workspace === undefined ? undefined : await folderOf(changes.workspace);
+        if (changes.mode === 'bypass')
+          refuseBannedMode(
+            await loadConfig(workspace === undefined ? session.state.workspace : workspace),
+            'bypass',
+          );
         const folders = changes.folders && (await realFolders(changes.folders, session.state.folders));
         const mode =
           changes.mode ?? (workspace === undefined ? undefined : await modeAfterMove(session, workspace));

@@ -1,3 +1,4 @@
+import { refuseBannedMode } from '../../core/config/other-agents/mode-limits';
 import type { Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
 import { lossesOf } from '../../core/permissions/cover';
@@ -45,6 +46,7 @@ async function verdictOn(line: string, mode: Mode | undefined, engine: Engine): 
   for (const warning of [...loaded.warnings, ...(loaded.untrusted ? [loaded.untrusted.message] : [])])
     tell(inWords(warning));
 
+  refuseBannedMode(loaded, mode);
   const policy = await folderPolicy(engine, loaded, folder, mode ?? loaded.config.permissions.mode);
   const command = { line, cwd: folder, dialect: engine.shells.dialect };
   const touches = await touchesOf({ command }, policy);

@@ -1,6 +1,7 @@
 import { resolve, basename } from 'node:path';
 import type { Script } from '../../core/agent/turn';
 import { parseSlash } from '../../core/agent/slash-command';
+import { refuseBannedMode } from '../../core/config/other-agents/mode-limits';
 import type { LoadedConfig } from '../../core/config/layers';
 import type { Effort, Mode } from '../../core/config/schema';
 import { createEngine, type Engine } from '../../core/engine';
@@ -130,6 +131,7 @@ async function runTurn(engine: Engine, task: Task): Promise<ExitCode> {
 
   // The mode is always set anew, so that a run never inherits the bypass of the one before.
   const mode = outcome?.choose?.mode ?? loaded.config.permissions.mode;
+  refuseBannedMode(loaded, mode);
   const sandbox = mode === 'auto' ? await engine.sandbox.status() : undefined;
   if (sandbox && !sandbox.isAvailable)
     reportWarning(phrase('sandboxStatus.unavailable', { reason: inWords(sandbox.reason) }), options.json);

@@ -1,5 +1,6 @@
 import type { Phrase } from '../../../resources/translations';
 import { givenVariables } from '../../config/other-agents/choices';
+import { modeInForce } from '../../config/other-agents/mode-limits';
 import type { Mode } from '../../config/schema';
 import { lossesOf } from '../../permissions/cover';
 import { changesNothing, type Effects, type Touch } from '../../permissions/effects';
@@ -52,7 +53,7 @@ export async function judgeCall(
 export async function currentPolicy(turn: Turn, services: GateServices, mode?: Mode): Promise<Policy> {
   const { session, workspace } = turn;
   const { root } = session;
-  const usual = mode ?? narrowerMode(root.state.mode, session.state.mode);
+  const usual = modeInForce(turn, mode ?? narrowerMode(root.state.mode, session.state.mode));
   const policy = await folderPolicy(
     services,
     turn,

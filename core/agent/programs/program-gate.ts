@@ -1,3 +1,4 @@
+import { modeInForce } from '../../config/other-agents/mode-limits';
 import type { Environment } from '../../config/home';
 import { programVariables } from '../../config/other-agents/choices';
 import { withoutSecrets } from '../../config/secret-variables';
@@ -83,7 +84,7 @@ export class ProgramGate implements Feature {
   async place(program: Program, purpose: Purpose): Promise<Placement> {
     const { settings, signal, isBeforeCalls } = purpose;
     const session = settings.sessionId ? await this.services.sessions.get(settings.sessionId) : undefined;
-    const mode = session?.state.mode ?? settings.config.permissions.mode;
+    const mode = modeInForce(settings, session?.state.mode ?? settings.config.permissions.mode);
     const given = {
       program,
       purpose: { ...purpose, settings: settingsOf(settings) },

@@ -1,6 +1,7 @@
 import type { Phrase } from '../../../resources/translations';
 import { isLayer, type Layer } from '../config-file';
 import type { Origin } from '../declarations';
+import type { Mode } from '../schema';
 import type { Unhonoured } from '../unhonoured';
 
 /** Every call is matched against every rule. Years of "don't ask again" come to some hundreds. */
@@ -25,6 +26,9 @@ interface Choices {
   skills?: Record<string, 'on' | 'off' | 'manual'>;
   /** Which are meant to be on, by `NAME@MARKETPLACE`. It is only compared with those that are. */
   plugins?: Layer;
+  forbidsBypass?: boolean;
+  /** The highest default mode that keeps to its `keys`. */
+  modeLimit?: { mode: Mode; keys: string[] };
   forbidsInlineCommands?: boolean;
   instructions?: string;
   /** What stands in for a missing `AGENTS.md`. */

@@ -85,8 +85,8 @@ export function readClaudePermissions(found: AgentFile, file: DataFile, hasOwnMo
   const others = unhonouredKeys(
     Object.keys(given),
     path,
-    'allow ask deny additionalDirectories defaultMode',
-    [['disableBypassPermissionsMode disableAutoMode', 'lost.mode', 'guard']],
+    'allow ask deny additionalDirectories defaultMode disableBypassPermissionsMode',
+    [['disableAutoMode', 'lost.mode', 'guard']],
   );
   unhonoured.push(...others.map((each) => ({ ...each, name: `permissions.${each.name}` })));
 }

@@ -83,6 +83,7 @@ export function readClaudeSettings(file: DataFile, origin: Origin, hasOwnMode: b
       : undefined,
     skills: Object.fromEntries(skills.map(([name, state]) => [name, SKILL_STATES.get(state) ?? 'on'])),
     plugins: tableIn(data.enabledPlugins),
+    forbidsBypass: Boolean(tableIn(data.permissions).disableBypassPermissionsMode),
     forbidsInlineCommands: flagIn(data.disableSkillShellExecution),
     instructions: textsIn(data.claudeMd)[0],
     excludedInstructions: textsIn(data.claudeMdExcludes),

@@ -72,7 +72,9 @@ export async function readCodexSettings(data: Layer, origin: Origin, userHome: s
       return [key, entry.enabled === false ? 'off' : 'on'] as const;
     });
 
+  const modeLimit = modeLimitOf(data);
   found.choices = {
+    modeLimit,
     hooksOff: (await Promise.all(hooksOff)).flat(),
     skills: Object.fromEntries(await Promise.all(skills)),
     instructions: textsIn(data.developer_instructions)[0],
@@ -89,11 +91,22 @@ export async function readCodexSettings(data: Layer, origin: Origin, userHome: s
       key === 'plugins' && isOff(inner) ? [] : `${key}.${inner[0]}`,
     );
   });
-  found.honoured = keys.filter((key) => isAmong(HONOURED, key));
+  const honoured = [HONOURED, ...(modeLimit?.keys ?? [])].join(' ');
+  found.honoured = keys.filter((key) => isAmong(honoured, key));
   // The import offers the user's providers, and says what it cannot take of each.
-  const passed = `${HONOURED} ${COSMETIC} ${origin.owner === 'user' ? 'model_providers' : ''}`;
+  const passed = `${honoured} ${COSMETIC} ${origin.owner === 'user' ? 'model_providers' : ''}`;
   found.unhonoured.push(...unhonouredKeys(keys, path, passed.trim(), REASONS));
   return found;
+}
+
+/** Read-only, Codex asks before any change, or makes none if it may not ask. `untrusted` asks before commands. */
+function modeLimitOf({
+  sandbox_mode: sandbox,
+  approval_policy: approval,
+}: Layer): AgentFile['choices']['modeLimit'] {
+  if (sandbox === 'read-only')
+    return { mode: approval === 'never' ? 'plan' : 'normal', keys: ['sandbox_mode', 'approval_policy'] };
+  return approval === 'untrusted' ? { mode: 'edits', keys: ['approval_policy'] } : undefined;
 }
 
 function isOff([, entry]: [string, unknown]): boolean {

@@ -2,6 +2,7 @@ import type { Feature } from '../../agent/feature';
 import type { Services } from '../../agent/services';
 import { bytesWithin } from '../../agent/token-budget';
 import { perTurn } from '../../agent/turn';
+import { refuseBannedMode } from '../../config/other-agents/mode-limits';
 import { hideKeys } from '../../model/providers';
 import { clipBytes } from '../../workspace/bounded-text';
 import { findClaudeMemory } from './claude-memory';
@@ -14,6 +15,10 @@ export function otherAgents(services: Services): Feature {
   const memoryOf = perTurn((turn) => findClaudeMemory(turn, services));
 
   return {
+    beforeTurn(turn) {
+      if (!turn.delegation) refuseBannedMode(turn, turn.session.state.mode);
+    },
+
     async promptSections(turn) {
       const memory = turn.delegation ? undefined : await memoryOf(turn);
       if (!memory?.index) return [];

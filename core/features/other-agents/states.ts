@@ -9,6 +9,7 @@ import type { Extensions } from '../../config/declarations';
 import { agentHomesOf } from '../../config/home';
 import { textsIn, type AgentFile } from '../../config/other-agents/agent-file';
 import { deciding } from '../../config/other-agents/choices';
+import { isAbove, type Config } from '../../config/schema';
 import type { Unhonoured } from '../../config/unhonoured';
 import { maskSecrets } from '../../permissions/mask-secrets';
 import { namesTool } from '../../permissions/rules';
@@ -45,27 +46,50 @@ export async function statesOf(settings: WorkspaceSettings, services: Services):
 function stateOfFile(
   file: AgentFile,
   tools: string[],
-  { keys, extensions }: WorkspaceSettings,
+  { config, keys, extensions }: WorkspaceSettings,
 ): ExtensionState[] {
   const { kind, owner, path, isWaiting, honoured, agent } = file;
   const lost = [
     ...file.unhonoured,
+    ...overruled(file, config),
     ...rulesAboutNothing(file, tools),
     ...pluginsNotFollowed(file, extensions),
   ];
   if (honoured.length + lost.length === 0) return [];
+
+  // Restrictions need no trust.
+  const { permissions, choices } = file;
+  const restricts = Boolean(
+    permissions.deny ?? permissions.ask ?? choices.modeLimit ?? choices.forbidsBypass,
+  );
+  if (isWaiting && restricts)
+    lost.unshift({ name: basename(path), path, reason: phrase('lost.untilTrusted') });
 
   const masked = (text: string): string => maskSecrets(text, keys);
   return [
     {
       kind,
       name: `${agent === 'claude' ? 'Claude Code' : 'Codex'} ${basename(path)}`,
-      status: isWaiting ? 'waiting' : 'ready',
+      status: isWaiting && !restricts ? 'waiting' : 'ready',
       origin: { owner, path, isWaiting },
       provides: honoured.map(masked),
       unhonoured: lost.map((each) => ({ ...each, name: masked(each.name) })),
     },
   ];
+}
+
+/** Limits on the mode that the user's own settings have lifted. */
+function overruled(
+  { choices: { forbidsBypass, modeLimit }, honoured, path }: AgentFile,
+  { permissions }: Config,
+): Unhonoured[] {
+  const names = [
+    ...(forbidsBypass && permissions.ignoreBypassBan ? ['permissions.disableBypassPermissionsMode'] : []),
+    ...(modeLimit && isAbove(permissions.mode, modeLimit.mode)
+      ? modeLimit.keys.filter((key) => honoured.includes(key))
+      : []),
+  ];
+  return names.map((name) => ({ name, path, reason: phrase('lost.mode'), isGuard: true }));
 }
 
 /** Restrictions on a tool that Cairn does not have under that name. A server's tools are known only once it runs. */

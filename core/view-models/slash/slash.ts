@@ -3,6 +3,7 @@ import { translate, type Phrase } from '../../../resources/translations';
 import { settingsAt } from '../../agent/workspace-settings';
 import type { ActionCommand, Outcome, SlashCommand } from '../../agent/slash-command';
 import { commandIn, commandsOf } from '../../agent/slash-registry';
+import { refuseBannedMode } from '../../config/other-agents/mode-limits';
 import { isAbove, modeSchema } from '../../config/schema';
 import { UserError } from '../../errors/user-error';
 import { command, type View } from '../../mirror/protocol';
@@ -81,6 +82,7 @@ export async function runSlash(
   });
   if (confinedTo && outcome.choose?.mode && isAbove(outcome.choose.mode, confinedTo))
     throw new UserError('channel.modeTooHigh', { mode: confinedTo });
+  refuseBannedMode(settings, outcome.choose?.mode);
   if (outcome.choose && outcome.open === undefined)
     await session?.record({ type: 'session.changed', ...outcome.choose });
   return outcome;

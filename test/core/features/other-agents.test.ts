@@ -57,8 +57,6 @@ test('every setting is honoured, cosmetic or named, and the doctor says so witho
     'Agent(model:opus)': 'lost.asksInstead',
     'mcp__db__run(kind:drop)': 'lost.asksInstead',
     Teleport: 'lost.noSuchTool',
-    'permissions.disableBypassPermissionsMode': 'lost.mode',
-    sandbox_mode: 'lost.sandbox',
     default_permissions: 'lost.sandbox',
     permissions: 'lost.sandbox',
     web_search: 'lost.asksInstead',
@@ -86,7 +84,7 @@ test('every setting is honoured, cosmetic or named, and the doctor says so witho
 
 test('a plugin with a part that does not work is not ready, and names the part and its file', async () => {
   const { all, statuses } = await amongFiles({
-    '../home/plugins/whole/skills/a/SKILL.md': skill('a', 'license: MIT'),
+    '../home/plugins/whole/skills/a/SKILL.md': skill('a', 'license: MIT\ntools: Read'),
     '../home/plugins/half/skills/b/SKILL.md': skill('b', 'paths: "*.ts"'),
     '../home/plugins/half/hooks/hooks.json': { hooks: { TeammateIdle: [{ hooks: [{ command: 'true' }] }] } },
     '../home/plugins/half/.claude-plugin/plugin.json': {
