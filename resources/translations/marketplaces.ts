@@ -39,6 +39,10 @@ export const marketplaceStrings = {
     '已移除 {name}。从中安装的插件仍会保留。',
   ],
 
+  'market.notDownloaded': [
+    '{source} did not give a marketplace’s list ({detail}). Check that it is the public address of the raw file, or add its repository instead.',
+    '{source} 没有返回插件市场的列表（{detail}）。请确认它是原始文件的公开地址，或改为添加其仓库。',
+  ],
   'market.none': [
     '{source} is no marketplace: it has no marketplace.json that lists plugins. If it is one plugin, install it instead.',
     '{source} 不是插件市场：其中没有列出插件的 marketplace.json。如果它是单个插件，请直接安装。',

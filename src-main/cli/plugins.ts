@@ -15,6 +15,7 @@ import { inspectAll } from '../../core/view-models/extensions';
 import { translate } from '../../resources/translations';
 import { matchingOffers } from '../../resources/translations/offer-search';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
+import { proxiedFetch } from './network';
 import { EXIT, usageError, type ExitCode } from './exit-code';
 import { askLine } from './question';
 import { inWords, isInteractive, print, printJson, say, tell } from './terminal';
@@ -164,7 +165,7 @@ export function changePlugin(action: 'enable' | 'disable' | 'remove', name: stri
 }
 
 async function withPlugins<T>(work: (found: Found) => Promise<T>): Promise<T> {
-  const engine = await createEngine({ env: process.env });
+  const engine = await createEngine({ env: process.env, fetch: proxiedFetch(process.env) });
 
   try {
     const feature = engine.features.find((each) => each instanceof Plugins);

@@ -22,7 +22,7 @@ export function loweredMode(files: AgentFile[], given: Mode): { mode: Mode; warn
 }
 
 /** The file that forbids `bypass`, unless the user's own config says otherwise. */
-export function bypassBanIn({ config, extensions }: Settings): string | undefined {
+function bypassBanIn({ config, extensions }: Settings): string | undefined {
   if (config.permissions.ignoreBypassBan) return undefined;
   return extensions.agentFiles.findLast(({ choices }) => choices.forbidsBypass)?.path;
 }

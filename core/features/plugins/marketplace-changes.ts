@@ -5,6 +5,7 @@ import { unlessMissing, UserError } from '../../errors/user-error';
 import { expandHome } from '../../files/expand-home';
 import { PRIVATE_FOLDER } from '../../files/private-modes';
 import { expandedUrl, isGitUrl, withoutCredentials } from './git-source';
+import { downloadList, isListAddress } from './list-source';
 import {
   catalogOf,
   copiesFolder,
@@ -20,13 +21,15 @@ import { isFolder, open } from './plugin-source';
 
 const MAX_MARKETPLACES = 50;
 
+type Sources = Homes & { fetch?: typeof fetch };
+
 interface Outcome {
   name: string;
   count: number;
 }
 
-/** `typed` is a folder, a git URL or GitHub's `owner/name`. A repository may end in `#REF`. Adding it again refreshes it. */
-export async function addMarketplace(homes: Homes, typed: string): Promise<Outcome> {
+/** `typed` is a folder, a list's URL, a git URL or GitHub's `owner/name`. A repository may end in `#REF`. Adding it again refreshes it. */
+export async function addMarketplace(homes: Sources, typed: string): Promise<Outcome> {
   const text = typed.trim();
   if (text && !text.includes('\0') && (await isFolder(resolve(expandHome(text)))))
     return keep(homes, { from: text });
@@ -36,7 +39,7 @@ export async function addMarketplace(homes: Homes, typed: string): Promise<Outco
 }
 
 /** If the download fails, the old copy stays. */
-export async function refreshMarketplace(homes: Homes, wanted: string): Promise<Outcome> {
+export async function refreshMarketplace(homes: Sources, wanted: string): Promise<Outcome> {
   const marketplace = await ownMarketplace(homes, wanted);
   const { name, from, ref } = marketplace;
   return from
@@ -62,7 +65,7 @@ async function ownMarketplace(homes: Homes, name: string): Promise<Marketplace> 
 }
 
 async function keep(
-  homes: Homes,
+  homes: Sources,
   source: { from: string; ref?: string },
   knownAs?: string,
 ): Promise<Outcome> {
@@ -72,7 +75,9 @@ async function keep(
   const clone = join(scratch, 'source');
 
   try {
-    const root = await open(source, clone, { ...homes, scratch });
+    const root = isListAddress(source.from)
+      ? await downloadList(source.from, clone, homes.fetch ?? fetch)
+      : await open(source, clone, { ...homes, scratch });
     const from = isGitUrl(source.from) ? withoutCredentials(source.from) : resolve(expandHome(source.from));
     const catalog = await readCatalog(root);
     if (!catalog) throw new UserError('market.none', { source: from }, 'settings');

@@ -8,6 +8,7 @@ import { isLayer } from '../../config/config-file';
 import { problemOf } from '../../errors/user-error';
 import { realLocation } from '../../files/real-path';
 import { withoutCredentials } from './git-source';
+import { isListAddress } from './list-source';
 import { allMarketplaces, catalogOf, type Homes, type Marketplace } from './marketplaces';
 import { isForConnectorsOnly } from './plugin-review';
 import { repositoryOf } from './plugin-source';
@@ -63,7 +64,7 @@ export async function browseMarketplaces(homes: Homes, looks: Looks = new Map())
 
 async function offersOf(marketplace: Marketplace, plugins: Plugin[], looks: Looks): Promise<Offer[]> {
   const catalog = await catalogOf(marketplace);
-  const root = await realLocation(marketplace.path);
+  const root = isListAddress(marketplace.from) ? undefined : await realLocation(marketplace.path);
   const entries = new Map<string, Entry>();
   for (const entry of catalog.entries) {
     const { name, policy } = entry;
@@ -98,11 +99,12 @@ async function offersOf(marketplace: Marketplace, plugins: Plugin[], looks: Look
 async function lookAt(
   entry: Entry,
   catalog: Catalog,
-  root: string,
+  root: string | undefined,
 ): Promise<Pick<Offer, 'description' | 'state'>> {
   const { description = '' } = entry;
   const folder = folderOf(entry, catalog);
-  if (folder === undefined) return { description, state: repositoryOf(entry) ? 'available' : 'unsupported' };
+  if (folder === undefined || root === undefined)
+    return { description, state: repositoryOf(entry) ? 'available' : 'unsupported' };
   if (description) return { description, state: 'available' };
 
   // Codex's entries leave the description to the plugin's manifest.

@@ -8,6 +8,7 @@ import { unlessMissing, UserError } from '../../errors/user-error';
 import { expandHome } from '../../files/expand-home';
 import { childEnvironment } from '../../workspace/child-environment';
 import { expandedUrl, fetchCommit, isGitUrl, withoutCredentials } from './git-source';
+import { isListAddress } from './list-source';
 import { catalogOf, marketplaceNamed } from './marketplaces';
 
 const MAX_NAMED = 30;
@@ -60,7 +61,8 @@ export async function locate(source: PluginSource, job: Job): Promise<Located | 
   if (wanted && listedIn && !(await isFolder(resolve(from)))) {
     const marketplace = await marketplaceNamed(job, listedIn);
     const catalog = { ...(await catalogOf(marketplace)), name: marketplace.name };
-    const root = (await isFolder(marketplace.path)) ? marketplace.path : rootOfFile(marketplace);
+    const hasFiles = !isListAddress(marketplace.from) && (await isFolder(marketplace.path));
+    const root = hasFiles ? marketplace.path : rootOfFile(marketplace);
     return locateEntry(
       entryNamed(wanted, catalog),
       catalog,

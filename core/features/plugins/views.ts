@@ -10,7 +10,7 @@ const named = z.object({ name: z.string() });
 const sourced = z.object({ from: z.string().trim().min(1) });
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
-export function pluginsSurface(services: Pick<Services, 'home' | 'env' | 'settings'>) {
+export function pluginsSurface(services: Pick<Services, 'home' | 'env' | 'fetch' | 'settings'>) {
   const announce = <T>(change: Promise<T>): Promise<T> =>
     change.finally(() => services.settings.emit('changed'));
 

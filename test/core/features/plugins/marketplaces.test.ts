@@ -306,3 +306,34 @@ test('cairn plugin adds, searches and installs, and a script must agree to what 
   expect(await cairn('install', 'office@shop', '--yes')).toMatchObject({ code: 0 });
   expect((await cairn('search', 'REPORTS')).stdout).toBe('office@shop  (Installed)\n  Makes reports\n');
 });
+
+test('a list is added by its address alone, offers only what has a repository, and outlasts a failed refresh', async () => {
+  const { scratch, states } = setUp({});
+  const far = { name: 'far', source: { source: 'url', url: 'https://git.example/far.git' } };
+  const near = { name: 'near', source: { source: 'url', url: 'file:///srv/near' } };
+  let answer = () => Response.json({ name: 'shop', plugins: [OFFICE, far, near] });
+  const homes = { ...scratch, fetch: async () => answer() };
+
+  expect(await addMarketplace(homes, 'https://shop.example/marketplace.json')).toEqual({
+    name: 'shop',
+    count: 3,
+  });
+  const offered = await states();
+  expect(offered.slice(0, 2)).toEqual(['office@shop unsupported', 'far@shop available']);
+  for (const from of ['office@shop', 'near@shop'])
+    await expect(installPlugin(scratch, { from })).rejects.toThrow('does not install from');
+
+  for (const [response, cause] of [
+    [new Response('{}', { status: 404 }), 'HTTP 404'],
+    [new Response('<html>', { headers: { 'content-type': 'text/html' } }), 'text/html'],
+    [new Response(' '.repeat(17_000_000)), '16 MB'],
+  ] as const) {
+    answer = () => response;
+    await expect(refreshMarketplace(homes, 'shop')).rejects.toThrow(cause);
+  }
+  expect(await states()).toEqual(offered);
+
+  answer = () => Response.json({ name: 'shop', plugins: [far] });
+  await refreshMarketplace(homes, 'shop');
+  expect(await states()).toEqual(['far@shop available']);
+});

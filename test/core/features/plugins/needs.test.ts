@@ -51,7 +51,7 @@ test('a plugin is not ready if its files show that a hook lacks something, and i
   for (const [index, row] of HOOKS.entries()) {
     const { status, unhonoured = [] } = states.find(({ name }) => name === `p${index}`);
     const lacks = unhonoured.map(({ name, reason }) => `${name} ${reason.key.replace('lost.', '')}`);
-    expect([status, lacks], JSON.stringify(row)).toEqual([row[2].length > 0 ? 'partial' : 'ready', row[2]]);
+    expect([row, status, lacks]).toEqual([row, row[2].length > 0 ? 'partial' : 'ready', row[2]]);
   }
 });
 
