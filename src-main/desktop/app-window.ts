@@ -6,7 +6,6 @@ import type { ServerMessage } from '../../core/mirror/protocol';
 import type { NativeWindow, Notice } from '../../core/view-models/native-window';
 import icon from '../../resources/icons/icon.png?asset';
 import type { DesktopStore } from './desktop-store';
-import { openFile, openInEditor } from './open-files';
 import { confinePage } from './page-security';
 import { hostOf } from './remote/daemon-link';
 import { carryToDaemon } from './remote/daemon-port';
@@ -150,8 +149,9 @@ export class AppWindow {
         return canceled ? null : filePath;
       },
       updates: parts.updates,
-      openFile: (path) => openFile(shell, path),
-      openInEditor: async (path, line) => openInEditor(await parts.engine(), path, line),
+      openFile: async (path) => (await import('./open-files')).openFile(shell, path),
+      openInEditor: async (path, line) =>
+        (await import('./open-files')).openInEditor(await parts.engine(), path, line),
       openWindow: (sessionId) => windows.openBeside(this, sessionId),
       setMenu: (items) => {
         windows.menuItems = items;

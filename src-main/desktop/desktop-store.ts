@@ -1,6 +1,6 @@
-import { renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import Store from 'electron-store';
+import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { preferencesSchema } from '../../core/config/preferences';
 import { sharingSchema } from '../../core/config/remote-control';
@@ -35,32 +35,14 @@ const contentSchema = z.object({
 });
 type Content = z.infer<typeof contentSchema>;
 
-/** Window state, appearance, remote control and encrypted keys. Only one desktop app runs on a home, so it is read once. */
+/** Window state, appearance, remote control and encrypted keys. Only one desktop app runs on a home, so it keeps them in memory. */
 export class DesktopStore {
-  private readonly store: Store;
+  private readonly path: string;
   private readonly content: Content;
 
   constructor(home: string) {
-    const path = join(home, 'desktop.json');
-    const open = (): Store =>
-      new Store({
-        cwd: home,
-        name: 'desktop',
-        configFileMode: PRIVATE_FILE,
-        accessPropertiesByDotNotation: false,
-      });
-
-    try {
-      this.store = open();
-    } catch (error) {
-      if (!(error instanceof SyntaxError)) throw aboutFile(error, path);
-
-      // A window's size is not worth refusing to start for, and the copy keeps the keys.
-      renameSync(path, `${path}.damaged`);
-      this.store = open();
-    }
-
-    this.content = contentSchema.parse(this.store.store);
+    const path = (this.path = join(home, 'desktop.json'));
+    this.content = contentSchema.parse(this.read());
     if (this.content.version > VERSION) throw new UserError('error.storeNewer', { path });
   }
 
@@ -69,11 +51,26 @@ export class DesktopStore {
   }
 
   set<Key extends keyof Content>(key: Key, value: Content[Key]): void {
+    const text = JSON.stringify({ ...this.read(), version: VERSION, [key]: value }, null, '\t');
     try {
-      this.store.set({ version: VERSION, [key]: value });
+      writeFileSync(this.path, text, { mode: PRIVATE_FILE });
     } catch (error) {
-      throw aboutFile(error, this.store.path);
+      throw aboutFile(error, this.path);
     }
     this.content[key] = value;
+  }
+
+  /** All that the file holds, with the fields that this version does not know. */
+  private read(): object {
+    const { path } = this;
+    try {
+      return existsSync(path) ? { ...JSON.parse(new TextDecoder().decode(readFileSync(path))) } : {};
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw aboutFile(error, path);
+
+      // A window's size is not worth refusing to start for, and the copy keeps the keys.
+      renameSync(path, `${path}.damaged`);
+      return {};
+    }
   }
 }

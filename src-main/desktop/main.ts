@@ -24,7 +24,7 @@ import { systemFetch } from './network';
 import { hostPages } from './page-host';
 import { openInBrowser } from './page-security';
 import { closeOnQuit } from './quitting';
-import { Remote } from './remote/remote';
+import type { Remote } from './remote/remote';
 import { Updates } from './updates/updates';
 import { Windows } from './windows';
 
@@ -105,6 +105,7 @@ async function start(home: string): Promise<void> {
     }),
   );
   const resuming: Promise<Remote> = starting.then(async (engine) => {
+    const { Remote } = await import('./remote/remote');
     const remote = new Remote({ engine, store, windows, attention, approve, uiFolder: UI_FOLDER });
     await remote.resume();
     return remote;
