@@ -4,6 +4,7 @@ import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 import { onLog } from './scripts/build-warnings.ts';
 import { officeFrame } from './scripts/office-frame.ts';
+import { stringsAsJson } from './scripts/strings-as-json.ts';
 
 /** Hot reload injects scripts and styles, which the page's content policy forbids. Builds keep it strict. */
 const allowHotReload: Plugin = {
@@ -40,6 +41,7 @@ const oneFontFormat: Plugin = {
  */
 export default defineConfig({
   main: {
+    plugins: [stringsAsJson],
     define: {
       // These turn off the native addons that `ws` would look for and a bundle cannot hold.
       'process.env.WS_NO_BUFFER_UTIL': 'true',
@@ -65,7 +67,7 @@ export default defineConfig({
   },
   renderer: {
     root: 'src-renderer',
-    plugins: [react(), allowHotReload, xtermWithinPolicy, officeFrame, oneFontFormat],
+    plugins: [react(), allowHotReload, xtermWithinPolicy, officeFrame, oneFontFormat, stringsAsJson],
     worker: { format: 'es' },
     build: {
       target: 'chrome114',

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { defineConfig, normalizePath, type Plugin, type Rolldown } from 'vite';
 import { onLog } from './scripts/build-warnings.ts';
+import { stringsAsJson } from './scripts/strings-as-json.ts';
 
 /** What every command loads, and what `cairn run` loads then. Node takes most of a millisecond for each file. */
 const START_UP = { main: 'src-main/cli/main.ts', run: 'src-main/cli/run.ts' };
@@ -27,7 +28,7 @@ const ripgrepInPlace: Plugin = {
  */
 export default defineConfig({
   publicDir: false,
-  plugins: [ripgrepInPlace],
+  plugins: [ripgrepInPlace, stringsAsJson],
   ssr: { noExternal: true, external: ['playwright-core'] },
   oxc: { jsx: { development: false } },
   define: {
@@ -52,6 +53,8 @@ export default defineConfig({
       external: ['react-devtools-core'],
       output: {
         format: 'es',
+        // One character beyond ASCII would double the size of a chunk's text in memory.
+        minify: { codegen: { asciiOnly: true } },
         // Chunks sit beside the entry, and so find `out/renderer` as it would.
         chunkFileNames: '[name]-[hash].js',
         codeSplitting: { groups: Object.entries(START_UP).map(wholeChunk) },

@@ -22,7 +22,13 @@ export interface PolicySources {
 }
 
 /** The policy in a folder, before a session adds its own grants. `workspace` must be a real path. */
-export async function folderPolicy(
+export async function folderPolicy(...folder: Parameters<typeof policyWithoutToolchains>): Promise<Policy> {
+  const policy = await policyWithoutToolchains(...folder);
+  return { ...policy, toolchains: await folder[0].sandbox.toolchains(policy.mode === 'auto') };
+}
+
+/** Toolchains only open paths, and take a moment to find. So this is stricter, and does not delay a first request. */
+export async function policyWithoutToolchains(
   sources: PolicySources,
   { config, gitHelpers }: Pick<LoadedConfig, 'config' | 'gitHelpers'>,
   workspace: string,
@@ -49,7 +55,7 @@ export async function folderPolicy(
     folders: await extraFolders(sources, config, workspace, addedFolders),
     home,
     userHome,
-    toolchains: await sandbox.toolchains(mode === 'auto'),
+    toolchains: [],
     links: [...linkedFiles(userHome, workspace), ...(await movedAgentFiles(env, userHome))],
     repository: isOurs ? undefined : repositoryAround(workspace, userHome),
     readable: [],

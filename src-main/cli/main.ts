@@ -15,6 +15,7 @@ export async function main(args: string[]): Promise<never> {
     process.exit(EXIT.failed);
   });
 
+  if (args[0] === 'run') (await import('./own-fetch')).installFetch();
   const exitCode = await runCommandLine(args);
   const fault = await flush();
   if (fault) tell(say('cli.outputFailed', { detail: errorText(fault) }), 'red');

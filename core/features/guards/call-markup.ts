@@ -6,7 +6,7 @@ const TOKENS = [
   String.raw`(?:\]<\]minimax\[>\[)?</?(?:\w{1,12}:)?(?:tool_?calls?|tool_use|tool_result|tool_response|function_calls|function_results)>`,
   String.raw`<(?:\w{1,12}:)?invoke name=|</(?:\w{1,12}:)?invoke>|<function=|<arg_key>`,
   // DeepSeek. Some servers double its bars, or send them as ASCII.
-  String.raw`</?[｜|]{1,2}DSML[｜|]|<[｜|]tool▁`,
+  '</?[｜|]{1,2}DSML[｜|]|<[｜|]tool▁',
   // Kimi K2 and K3, LFM, Granite, Gemma, Llama, Apertus and Command.
   String.raw`<\|tool_call|<\|(?:open|close)\|>(?:tools|call)\b|<tool_call\|>|<(?:start|end)_function_call>`,
   String.raw`<\|(?:python_tag|python_start|tools_prefix|START_ACTION)\|>`,

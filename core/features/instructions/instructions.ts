@@ -9,7 +9,7 @@ import { bytesWithin } from '../../agent/token-budget';
 import { agentHomesOf } from '../../config/home';
 import { isInside, realLocation, shortPath } from '../../files/real-path';
 import { hideKeys } from '../../model/providers';
-import { folderPolicy, type PolicySources } from '../../permissions/folder-policy';
+import { policyWithoutToolchains, type PolicySources } from '../../permissions/folder-policy';
 import { isDependencyFolder } from '../../permissions/sensitive-paths';
 import { notify, perTurn, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
@@ -29,7 +29,7 @@ export async function instructionFoldersIn(
   settings: WorkspaceSettings,
   sources: PolicySources,
 ): Promise<InstructionFolders> {
-  const policy = await folderPolicy(sources, settings, settings.workspace, 'normal');
+  const policy = await policyWithoutToolchains(sources, settings, settings.workspace, 'normal');
   return instructionFoldersOf(policy, agentHomesOf(sources.env, policy.userHome), settings.extensions);
 }
 
