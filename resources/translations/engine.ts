@@ -65,6 +65,10 @@ export const engineStrings = {
     'There is no session {id}. It may have been deleted; "cairn sessions list" shows the others.',
     '会话 {id} 不存在，可能已被删除；可用“cairn sessions list”查看其他会话。',
   ],
+  'error.sessionMissing.inWindow': [
+    'This session is no longer there. It may have been deleted.',
+    '此会话已不存在，可能已被删除。',
+  ],
   'error.sessionBusy': [
     'This session is still working. Wait for it, or stop it first.',
     '此会话仍在工作。请等待完成，或先停止它。',

@@ -77,6 +77,10 @@ export const mcpStrings = {
     'The MCP server {name} needs a sign-in. Sign in from Settings, or run: cairn mcp login "{name}"',
     'MCP 服务器 {name} 需要登录。请在设置中登录，或运行：cairn mcp login "{name}"',
   ],
+  'mcp.needsSignIn.inWindow': [
+    'The MCP server {name} needs a sign-in. Sign in from Settings.',
+    'MCP 服务器 {name} 需要登录。请在设置中登录。',
+  ],
   'mcp.badCredentials': [
     'The MCP server {name} refused the credentials in its definition. Check that they are right and have not expired.',
     'MCP 服务器 {name} 拒绝了其定义中的凭据。请确认凭据正确且未过期。',

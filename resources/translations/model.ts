@@ -3,13 +3,25 @@ export const modelStrings = {
     'No API key is set. Add one in Settings, run "cairn login", or set CAIRN_API_KEY. (The command line cannot read keys that the desktop app encrypted.)',
     '尚未设置 API 密钥。请在“设置”中添加、运行“cairn login”，或设置 CAIRN_API_KEY。（命令行无法读取桌面应用加密保存的密钥。）',
   ],
+  'model.noProvider.inWindow': [
+    'No model is connected yet. Add a provider in Settings.',
+    '尚未连接模型。请在“设置”中添加服务商。',
+  ],
   'model.noKey': [
     'No API key is set for {url}. Add one in Settings, run "cairn login", or set CAIRN_API_KEY. (The command line cannot read keys that the desktop app encrypted.)',
     '尚未为 {url} 设置 API 密钥。请在“设置”中添加、运行“cairn login”，或设置 CAIRN_API_KEY。（命令行无法读取桌面应用加密保存的密钥。）',
   ],
+  'model.noKey.inWindow': [
+    'No API key is set for {url}. Add one in Settings.',
+    '尚未为 {url} 设置 API 密钥。请在“设置”中添加。',
+  ],
   'model.noModel': [
     'No model is chosen for {url}. Pick one in Settings, pass --model, or set CAIRN_MODEL.',
     '尚未为 {url} 选择模型。请在“设置”中选择、传入 --model，或设置 CAIRN_MODEL。',
+  ],
+  'model.noModel.inWindow': [
+    'No model is chosen for {url}. Pick one in Settings.',
+    '尚未为 {url} 选择模型。请在“设置”中选择。',
   ],
   'model.unknownProvider': [
     'There is no provider named "{name}". Add it in Settings, or choose another model.',
@@ -26,6 +38,10 @@ export const modelStrings = {
   'model.auth': [
     '{url} refused the API key ({detail}). Check the key in Settings, or run "cairn login".',
     '{url} 拒绝了此 API 密钥（{detail}）。请在“设置”中检查密钥，或运行“cairn login”。',
+  ],
+  'model.auth.inWindow': [
+    '{url} refused the API key ({detail}). Check the key in Settings.',
+    '{url} 拒绝了此 API 密钥（{detail}）。请在“设置”中检查密钥。',
   ],
   'model.notFound': [
     '{url} does not know that model or path ({detail}). Check the model name and the base URL.',
@@ -79,6 +95,10 @@ export const modelStrings = {
   'model.needsWorkspace': [
     'This key needs a valid workspace ID ({detail}). Copy it from Settings › Workspaces in the Claude Console. Enter it under "Workspace ID" when you edit the provider in Settings, or run "cairn login --workspace-id ID".',
     '此密钥需要有效的工作区 ID（{detail}）。请从 Claude 控制台的 Settings › Workspaces 复制，在“设置”中编辑该服务商并填入“工作区 ID”，或运行“cairn login --workspace-id ID”。',
+  ],
+  'model.needsWorkspace.inWindow': [
+    'This key needs a valid workspace ID ({detail}). Copy it from Settings › Workspaces in the Claude Console. Enter it under "Workspace ID" when you edit the provider in Settings.',
+    '此密钥需要有效的工作区 ID（{detail}）。请从 Claude 控制台的 Settings › Workspaces 复制，在“设置”中编辑该服务商并填入“工作区 ID”。',
   ],
   'model.planKey': [
     'This key is for {plan}, and {url} is for pay as you go ({detail}). Add the provider again and choose your plan under "Billing". In a terminal, the preset is {preset}.',

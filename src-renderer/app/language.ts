@@ -1,6 +1,7 @@
 import {
   languageOf,
   phrase,
+  strings,
   translate,
   type Language,
   type Phrase,
@@ -20,8 +21,10 @@ export function t(key: StringKey, values?: Values): string {
   return say(phrase(key, values));
 }
 
+/** A phrase that names commands or variables for a terminal has a plainer one for the window. */
 export function say(message: Phrase): string {
-  return translate(language(), message);
+  const key = `${message.key}.inWindow`;
+  return translate(language(), Object.hasOwn(strings, key) ? { ...message, key } : message);
 }
 
 export function formatNumber(value: number): string {

@@ -9,7 +9,7 @@ import { watchUser } from '../app/attention';
 import { type Choices } from '../app/client-state';
 import { t } from '../app/language';
 import { useAction } from '../app/use-action';
-import { useView } from '../app/use-view';
+import { settings, useView } from '../app/use-view';
 import { beginComparing, compareDraftOf, finishComparing, requestOf } from '../compare/compare-draft';
 import { IconButton } from '../controls/button';
 import { ProblemCard } from '../controls/callout';
@@ -89,6 +89,12 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
   // A problem with the folder or its config has its own card, and a refusal that it caused goes with it.
   const { clear } = sending;
   useEffect(() => reaction(() => folder?.problem, clear), [folder, clear]);
+
+  // So does one for want of a key or a model.
+  useEffect(
+    () => reaction(() => JSON.stringify([settings.state?.providers, settings.state?.model]), clear),
+    [clear],
+  );
 
   // A refusal is about the text, so it goes when the user empties the box.
   useEffect(() => {
@@ -216,35 +222,36 @@ export const Composer = observer(function Composer(props: Props): ReactElement {
             />
           )}
           {!isTour && <GoalButton sessionId={sessionId} folder={choices.workspace} mode={mode} />}
-          <span className="spacer" />
-          {props.children}
-          {canQueue && hasMessage && (
-            <IconButton
-              look="primary"
-              className="composer-queue"
-              icon={isCommand ? ArrowUp : ListEnd}
-              label={t(isCommand ? 'terminal.run' : 'queue.add')}
-              disabled={!canSend}
-              onClick={() => submit()}
-            />
-          )}
-          {onStop ? (
-            <IconButton
-              look="plain"
-              className="composer-stop"
-              icon={Square}
-              label={t('action.stop')}
-              onClick={onStop}
-            />
-          ) : (
-            <IconButton
-              look="primary"
-              icon={ArrowUp}
-              label={t(isCommand ? 'terminal.run' : 'action.send')}
-              disabled={!canSend}
-              onClick={() => submit()}
-            />
-          )}
+          <div className="composer-end">
+            {props.children}
+            {canQueue && hasMessage && (
+              <IconButton
+                look="primary"
+                className="composer-queue"
+                icon={isCommand ? ArrowUp : ListEnd}
+                label={t(isCommand ? 'terminal.run' : 'queue.add')}
+                disabled={!canSend}
+                onClick={() => submit()}
+              />
+            )}
+            {onStop ? (
+              <IconButton
+                look="plain"
+                className="composer-stop"
+                icon={Square}
+                label={t('action.stop')}
+                onClick={onStop}
+              />
+            ) : (
+              <IconButton
+                look="primary"
+                icon={ArrowUp}
+                label={t(isCommand ? 'terminal.run' : 'action.send')}
+                disabled={!canSend}
+                onClick={() => submit()}
+              />
+            )}
+          </div>
         </div>
       </div>
       {mode === 'auto' && <SandboxStatus whenAvailable="sandboxStatus.active" />}

@@ -262,9 +262,15 @@ test('with no key, the message stays in the box and no session is made', async (
   const { send, message, sessions } = partsOf(page);
 
   await send('Do not lose me');
-  await expect(page.getByRole('alert')).toContainText('No API key is set for https://api.openai.com/v1');
+  await expect(page.getByRole('alert').getByRole('paragraph')).toHaveText(
+    'No API key is set for https://api.openai.com/v1. Add one in Settings.',
+  );
   await expect(message).toHaveValue('Do not lose me');
   await expect(sessions).toHaveCount(0);
+
+  writeFiles(scratch.home, { 'config.yaml': 'provider: ollama\nmodel: some-model\n' });
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  await expect(message).toHaveValue('Do not lose me');
 });
 
 test('a broken config names its file and line, and clears when it is fixed', async ({

@@ -41,3 +41,13 @@ test('no two files define one key, as the later would silently win', () => {
   expect(keys).toContain('settings.remote');
   expect(keys.filter((key, place) => keys.indexOf(key) !== place)).toEqual([]);
 });
+
+test('a phrase for the window stands for one that exists, and asks for no value that it lacks', () => {
+  const plainer = Object.keys(strings).filter((key) => key.endsWith('.inWindow'));
+  expect(plainer).toContain('model.noKey.inWindow');
+
+  for (const key of plainer) {
+    const given = placeholders(strings[key.replace('.inWindow', '')][0]).split(',');
+    expect(given).toEqual(expect.arrayContaining(placeholders(strings[key][0]).split(',').filter(Boolean)));
+  }
+});

@@ -72,6 +72,8 @@ function resultOf(id: string, output: unknown): Happening {
 
   const isError =
     Boolean(exitCode) ||
-    /^(apply_patch verification failed|aborted by user|exec command rejected)/.test(head);
+    /^(apply_patch verification failed|aborted by user|exec command rejected|unsupported call:|failed to parse function arguments)/.test(
+      head,
+    );
   return { kind: 'result', id, ...content, isError, exitCode };
 }

@@ -163,6 +163,27 @@ describe('Codex', () => {
     expect(eventsOf(session, 'step.started')[0]).toMatchObject({ provider: 'Codex', model: 'gpt-5.2' });
   });
 
+  test('a call that Codex could not run is a failed one', async () => {
+    const { write, run, only, project } = await startImport();
+    const results = [
+      'unsupported call: update_plan',
+      'failed to parse function arguments: x',
+      'Plan updated',
+    ];
+    const calls = results.flatMap((text, id) => [
+      codex.call(`c${id}`, 'update_plan', {}),
+      codex.result(`c${id}`, text),
+    ]);
+    write({ [codex.path('a')]: codexLog({ cwd: project }, [codex.user('Plan it'), ...calls]) });
+
+    await run();
+    expect(eventsOf(await only(), 'call.finished').map(({ outcome }) => outcome)).toEqual([
+      'error',
+      'error',
+      'ok',
+    ]);
+  });
+
   test('a compressed file is the same session, and one that is cut short keeps its start', async () => {
     const { write, run, only, imported, project, userHome } = await startImport();
     const log = codexLog({ cwd: project }, CODEX_WORK);
