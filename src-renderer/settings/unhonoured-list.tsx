@@ -5,7 +5,7 @@ import type { Unhonoured } from '../../core/view-models/types';
 import { visibleLine, visibleText } from '../../resources/translations/visible-text';
 import { say, t } from '../app/language';
 
-/** What Cairn does not do as it is written. A file is named from `within`, and not at all if it is that very file. */
+/** What Cairn does not do as it is written. A file is named from `within`, and not at all if it is that very file or the part itself. */
 export const UnhonouredList = observer(function UnhonouredList(props: {
   parts?: Unhonoured[];
   within?: string;
@@ -21,7 +21,7 @@ export const UnhonouredList = observer(function UnhonouredList(props: {
       {parts.map(({ name, path, reason, isGuard }, index) => (
         <li key={`${index} ${name}`}>
           <code className={isGuard ? 'tone-warn' : undefined}>{visibleLine(name)}</code>{' '}
-          <span className="unhonoured-file">{visibleLine(fileOf(path))}</span>
+          {fileOf(path) !== name && <span className="unhonoured-file">{visibleLine(fileOf(path))}</span>}
           <div>{visibleText(say(reason))}</div>
         </li>
       ))}
