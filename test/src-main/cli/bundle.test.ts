@@ -41,3 +41,14 @@ test('what every run loads holds no heavy library, such as the parser for bash',
   expect(bytes).toBeGreaterThan(500_000);
   expect(bytes).toBeLessThan(1_500_000);
 });
+
+test('a run loads one HTTP client, and not Node’s own beside it', async () => {
+  const { cairn, root } = await setUpCli({ replies: [{ text: 'Hello.' }] });
+  writeFiles(root, { 'list.cjs': "process.on('exit', () => console.error(process.moduleLoadList.join()));" });
+
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(root, 'list.cjs'))}` };
+  const { stdout, stderr } = await cairn(['run', 'Hi'], { env });
+  expect(stdout).toContain('Hello.');
+  expect(stderr).toContain('NativeModule http');
+  expect(stderr).not.toContain('undici');
+});
