@@ -42,7 +42,7 @@ export function editPdf(home: string): Tool {
         throw new ToolError('Give from, rotate or fields, or nothing would change.');
 
       const sources = await sourcesOf(from ?? [{ path: file.path }], file, context);
-      const edited = await runJob('editPdf', { ...sources, rotate, fields }, context.signal);
+      const edited = await runJob('editPdf', { sources, rotate, fields }, context.signal);
       const warnings: Phrase[] = edited.losesSignature ? [phrase('pdf.unsigned')] : [];
       return { ...changeOf(edited), warnings };
     },
@@ -65,9 +65,8 @@ async function sourcesOf(
   from: NonNullable<Args['from']>,
   target: TextFile,
   context: ToolContext,
-): Promise<Pick<PdfEdit, 'sources' | 'isInPlace'>> {
+): Promise<PdfEdit['sources']> {
   const sources: PdfEdit['sources'] = [];
-  let isInPlace = false;
   let room = MAX_DOCUMENT_MEGABYTES * MEGABYTE;
 
   for (const { path: given, pages } of from) {
@@ -81,8 +80,7 @@ async function sourcesOf(
       throw new ToolError(
         `Nothing was written, because the files hold over ${MAX_DOCUMENT_MEGABYTES} MB together.`,
       );
-    sources.push({ name: shortPath(context.workspace, path), bytes, pages });
-    isInPlace ||= isTarget;
+    sources.push({ name: shortPath(context.workspace, path), bytes, pages, isTarget });
   }
-  return { sources, isInPlace };
+  return sources;
 }

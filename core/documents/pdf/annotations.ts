@@ -69,7 +69,7 @@ function fieldText({ lib, form }: OpenPage, widget: number): string | undefined 
   const isTicked = lib.FPDFAnnot_IsChecked(form, widget);
   let state = `= ${JSON.stringify(value)}`;
 
-  if (type === FIELD.signature) state = 'for a signature';
+  if (type === FIELD.signature) state = lib.FPDFAnnot_HasKey(widget, 'V') ? 'signed' : 'for a signature';
   else if (type === FIELD.checkbox || type === FIELD.radio)
     state = isGroup
       ? `choice ${JSON.stringify(own)}, ${isTicked ? 'chosen' : 'not chosen'}`

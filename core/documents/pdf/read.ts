@@ -82,6 +82,11 @@ function notesOn({ lib, document }: OpenPdf): string[] {
   });
 
   const notes = attached.length > 0 ? [`[Left out: the attached ${attached.join(', ')}.]`] : [];
+  // A signature need not show on any page.
+  const isSigned = Array.from({ length: lib.FPDF_GetSignatureCount(document) }).some(
+    (_, index) => lib.FPDFSignatureObj_GetByteRange(lib.FPDF_GetSignatureObject(document, index), 0, 0) > 0,
+  );
+  if (isSigned) notes.push('[It has a digital signature, which Cairn does not verify.]');
   if (lib.FPDF_GetFormType(document) === FULL_XFA_FORM)
     notes.push('[Left out: its XFA form, which only Adobe Reader shows.]');
   return notes;

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { decodePDFRawStream, PDFDocument, PDFRawStream } from '@cantoo/pdf-lib';
+import { decodePDFRawStream, PDFBool, PDFDocument, PDFName, PDFRawStream } from '@cantoo/pdf-lib';
 import { expect, test } from 'vitest';
 import { passages, read } from '../../../core/documents/pdf';
 import { editPdf } from '../../../core/documents/pdf/edit';
@@ -7,8 +7,8 @@ import type { PdfEdit } from '../../../core/documents/pdf/edit/plan';
 import { pdf, pdfLines } from '../../support/documents';
 import { pdfForm } from '../../support/pdf-forms';
 
-const edit = (bytes: Buffer, changes: Partial<PdfEdit> & { pages?: string }) =>
-  editPdf({ sources: [{ name: 'a.pdf', bytes, pages: changes.pages }], isInPlace: false, ...changes });
+const edit = (bytes: Buffer, { pages, isTarget, ...changes }: Partial<PdfEdit & PdfEdit['sources'][0]>) =>
+  editPdf({ sources: [{ name: 'a.pdf', bytes, pages, isTarget }], ...changes });
 
 const streamsOf = ({ context }: PDFDocument) =>
   context
@@ -60,7 +60,7 @@ test('a value that is cleared does not stay in the file', async () => {
 test('merged forms keep their own values', async () => {
   const bytes = await pdfForm();
   const sources = ['a.pdf', 'b.pdf'].map((name) => ({ name, bytes }));
-  const merged = await editPdf({ sources, isInPlace: false, fields: { name: 'Ann', name_2: 'Bo' } });
+  const merged = await editPdf({ sources, fields: { name: 'Ann', name_2: 'Bo' } });
 
   expect(merged.notes).toContain('From b.pdf, the field "name" is now "name_2".');
   expect(await read(merged.bytes, {})).toMatch(/"name" = "Ann".*Page 3 of 4.*"name_2" = "Bo"/s);
@@ -102,6 +102,32 @@ test('nothing of a page that is left out stays in the file', async () => {
 
 test('a signed file is not changed in place, and a copy says that it is unsigned', async () => {
   const [signed, fields] = [await pdfForm({ isSigned: true }), { name: 'Ann' }];
-  await expect(edit(signed, { fields, isInPlace: true })).rejects.toThrow('digitally signed');
+  await expect(edit(signed, { fields, isTarget: true })).rejects.toThrow('digitally signed');
   expect(await edit(signed, { fields })).toMatchObject({ losesSignature: true });
+});
+
+test('a reader is told of a signature, though it shows on no page', async () => {
+  expect(await read(await pdfForm({ isSigned: true }), {})).toContain('has a digital signature');
+  expect(await read(await pdfForm(), {})).not.toContain('signature');
+});
+
+test('with Chinese in it, a form no longer asks readers to draw it, and all its values are drawn', async () => {
+  const [source, request] = [await PDFDocument.load(await pdfForm()), PDFName.of('NeedAppearances')];
+  source.getForm().acroForm.dict.set(request, PDFBool.True);
+  source.getForm().getTextField('about').setText('Never drawn');
+  const asking = Buffer.from(await source.save({ updateFieldAppearances: false }));
+
+  const filled = await edit(asking, { fields: { name: '张伟' } });
+  const sources = [filled.bytes, asking].map((bytes, at) => ({ name: `${at}.pdf`, bytes }));
+  for (const { bytes } of [filled, await editPdf({ sources })]) {
+    const flat = await PDFDocument.load(bytes);
+    expect(flat.getForm().acroForm.dict.has(request)).toBe(false);
+    flat.getForm().flatten({ updateFieldAppearances: false });
+    expect(await read(Buffer.from(await flat.save()), {})).toMatch(/张伟.*Never drawn/s);
+  }
+});
+
+test('a field for one line gets no line break', async () => {
+  const { bytes } = await edit(await pdfForm(), { fields: { name: 'Ann\r\nLee' } });
+  expect(await read(bytes, {})).toContain('"name" = "Ann Lee"');
 });

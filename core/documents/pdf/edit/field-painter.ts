@@ -1,7 +1,6 @@
 import {
   adjustDimsForRotation,
   defaultTextFieldAppearanceProvider,
-  PDFDict,
   PDFHexString,
   PDFName,
   PDFString,
@@ -15,11 +14,14 @@ import {
   type PDFWidgetAnnotation,
 } from '@cantoo/pdf-lib';
 import iconv from 'iconv-lite';
+import { ensureDict } from './objects';
 import { refusal } from './refusal';
 
 /** In points. */
 const [USUAL_SIZE, MIN_SIZE, PADDING] = [11, 5, 4];
 const LINE_HEIGHT = 1.2;
+
+export const CHINESE_FONT = 'STSong-Light';
 
 /** Draws a field's value, since most readers show only what the file has drawn. */
 export class FieldPainter {
@@ -65,11 +67,7 @@ export class FieldPainter {
 
   /** For a reader that draws the field again, as when the user types in it. */
   private offer({ name, ref }: PDFFont): void {
-    const fonts = ['DR', 'Font'].reduce((parent, key) => {
-      const child = parent.lookupMaybe(PDFName.of(key), PDFDict) ?? this.pdf.context.obj({});
-      parent.set(PDFName.of(key), child);
-      return child;
-    }, this.pdf.getForm().acroForm.dict);
+    const fonts = ensureDict(this.pdf.getForm().acroForm.dict, 'DR', 'Font');
     if (!fonts.has(PDFName.of(name))) fonts.set(PDFName.of(name), ref);
   }
 }
@@ -111,7 +109,7 @@ function wrap(text: string, fits: (line: string) => boolean): string[] {
 
 /** One of PDF's standard Asian fonts, which is named and not embedded: a reader draws it with a Chinese font of its own. */
 function chineseFont({ context }: PDFDocument, model: PDFFont): PDFFont {
-  const name = 'STSong-Light';
+  const name = CHINESE_FONT;
   const descriptor = {
     Type: 'FontDescriptor',
     FontName: name,

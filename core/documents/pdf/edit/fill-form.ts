@@ -1,4 +1,5 @@
 import {
+  PDFBool,
   PDFCheckBox,
   PDFDropdown,
   PDFHexString,
@@ -9,7 +10,9 @@ import {
   type PDFDocument,
   type PDFField,
 } from '@cantoo/pdf-lib';
-import { FieldPainter } from './field-painter';
+import { DocumentError } from '../../document-error';
+import { CHINESE_FONT, FieldPainter } from './field-painter';
+import { dictAt, key, textOf } from './objects';
 import type { PdfEdit } from './plan';
 import { refusal } from './refusal';
 
@@ -52,6 +55,39 @@ export function fillForm(pdf: PDFDocument, values: Fields): string[] {
   return notes;
 }
 
+/**
+ * A form may ask readers to draw its fields anew, as LibreOffice's do, and some readers then garble Chinese.
+ * So where there is Chinese, all fields are drawn here and that request is withdrawn.
+ */
+export function settleAppearances(pdf: PDFDocument): void {
+  const form = dictAt(pdf.catalog, 'AcroForm');
+  if (form?.lookup(key('NeedAppearances')) !== PDFBool.True || !dictAt(form, 'DR', 'Font', CHINESE_FONT))
+    return;
+
+  const painter = new FieldPainter(pdf);
+  for (const field of pdf.getForm().getFields()) {
+    try {
+      redraw(field, painter);
+    } catch (error) {
+      // A value that cannot be drawn here keeps the drawing that it has.
+      if (!(error instanceof DocumentError)) throw error;
+    }
+  }
+  form.delete(key('NeedAppearances'));
+}
+
+function redraw(field: PDFField, painter: FieldPainter): void {
+  const isUndrawn = field.needsAppearancesUpdate();
+
+  if (field instanceof PDFTextField) {
+    const text = textOf(field.acroField.V()) ?? '';
+    if (text || isUndrawn) painter.paint(field, text);
+  } else if (field instanceof PDFDropdown || field instanceof PDFOptionList)
+    choose(field, field.getSelected(), painter);
+  else if (isUndrawn && (field instanceof PDFCheckBox || field instanceof PDFRadioGroup))
+    field.defaultUpdateAppearances();
+}
+
 function listed(names: string[]): string {
   const more = names.length > MAX_LISTED ? ', and more that read_file shows' : '';
   return (
@@ -68,7 +104,8 @@ function wrong(field: PDFField, fault: string): Error {
 
 function fillText(field: PDFTextField, value: Value, painter: FieldPainter): void {
   if (typeof value === 'boolean' || Array.isArray(value)) throw wrong(field, 'takes text');
-  const text = String(value);
+  // Some readers show only the first line of a field that is meant for one.
+  const text = field.isMultiline() ? String(value) : String(value).replace(/\s*[\r\n]\s*/g, ' ');
   const most = field.getMaxLength() ?? Infinity;
   if (text.length > most) throw wrong(field, `takes at most ${most} characters`);
 

@@ -13,8 +13,9 @@ import {
   type PDFObject,
 } from '@cantoo/pdf-lib';
 import type { Written } from '../../format-module';
-import { fillForm } from './fill-form';
+import { fillForm, settleAppearances } from './fill-form';
 import { joinPages } from './join-pages';
+import type { Source } from './objects';
 import type { PdfEdit } from './plan';
 import { refusal } from './refusal';
 
@@ -22,28 +23,38 @@ export async function editPdf({
   sources,
   rotate = [],
   fields,
-  isInPlace,
 }: PdfEdit): Promise<Written & { losesSignature: boolean }> {
-  const opened = [];
+  const opened: Source[] = [];
+  const order: { source: Source; index: number }[] = [];
   let losesSignature = false;
 
-  for (const { name, bytes, pages } of sources) {
-    const pdf = await load(name, bytes);
-    if (removeSignatures(pdf)) {
-      if (isInPlace)
+  for (const { name, bytes, pages, isTarget } of sources) {
+    // A file that is listed again for other pages, as around an inserted one, stays one file with one form.
+    let source = opened.findLast((each) => each.name === name);
+    const wanted = source ? indexesOf(pages, source.pdf.getPageCount(), name) : [];
+    if (!source || source.indexes.some((index) => wanted.includes(index))) {
+      source = { name, isTarget, pdf: await load(name, bytes), indexes: [] };
+      opened.push(source);
+    }
+
+    if (removeSignatures(source.pdf)) {
+      if (isTarget)
         throw refusal(
           `${name} is digitally signed, and any change would break the signature. To make an unsigned copy, give a new file_path, and this file in from`,
         );
       losesSignature = true;
     }
-    opened.push({ name, pdf, indexes: indexesOf(pages, pdf.getPageCount(), name) });
+    for (const index of indexesOf(pages, source.pdf.getPageCount(), name)) {
+      source.indexes.push(index);
+      order.push({ source, index });
+    }
   }
 
-  // A whole file keeps its bookmarks and all else.
+  // A whole file keeps all that it has.
   const [first, second] = opened;
   const isWhole = !second && first?.indexes.join() === first?.pdf.getPageIndices().join();
   const { pdf, notes } =
-    first && isWhole ? { pdf: first.pdf, notes: [] as string[] } : await joinPages(opened);
+    first && isWhole ? { pdf: first.pdf, notes: [] as string[] } : await joinPages(order);
 
   for (const turn of rotate) {
     for (const page of indexesOf(turn.pages, pdf.getPageCount(), 'the result').map((index) =>
@@ -52,6 +63,7 @@ export async function editPdf({
       page.setRotation(degrees((page.getRotation().angle + turn.degrees + 360) % 360));
   }
   if (fields) notes.push(...fillForm(pdf, fields));
+  settleAppearances(pdf);
 
   await pdf.flush();
   dropUnused(pdf.context);

@@ -1,171 +1,109 @@
-import {
-  decodePDFRawStream,
-  PDFArray,
-  PDFDict,
-  PDFDocument,
-  PDFHexString,
-  PDFName,
-  PDFNull,
-  PDFObjectCopier,
-  PDFPage,
-  PDFPageLeaf,
-  PDFRawStream,
-  PDFRef,
-  PDFString,
-  type PDFObject,
-} from '@cantoo/pdf-lib';
+import { PDFBool, PDFDocument, PDFObjectCopier, PDFPage, type PDFPageLeaf } from '@cantoo/pdf-lib';
+import { dropOtherPages } from './drop-pages';
+import { copyForm } from './join-forms';
+import { Navigation, writeBookmarks, writePageLabels, type Bookmark } from './navigation';
+import { copyNamed, dictAt, ensureDict, key, listAt, namedIn, type Copying, type Source } from './objects';
+import { refusal } from './refusal';
 
-interface Source {
-  name: string;
-  pdf: PDFDocument;
-  indexes: number[];
-}
+/** What the catalog says of a whole file: how it opens, its language and its colours in print. */
+const SETTINGS = ['ViewerPreferences', 'PageLayout', 'PageMode', 'Lang', 'OutputIntents'];
 
-const key = (name: string): PDFName => PDFName.of(name);
-
-/** What belongs to a whole file, by its key in the catalog. */
-const NOT_COPIED = { Outlines: 'bookmarks', Names: 'attachments and named links', Dests: 'named links' };
-
-/** A new file of these pages, whose forms still work. The sources are spoiled. */
-export async function joinPages(sources: Source[]): Promise<{ pdf: PDFDocument; notes: string[] }> {
+/** A new file of these pages, with their forms, links and bookmarks. The sources are spoiled. */
+export async function joinPages(
+  pages: { source: Source; index: number }[],
+): Promise<{ pdf: PDFDocument; notes: string[] }> {
   const joined = await PDFDocument.create({ updateMetadata: false });
+  const sources = [...new Set(pages.map(({ source }) => source))];
+  const main = sources.length === 1 ? sources[0] : sources.find(({ isTarget }) => isTarget);
+  const copies = new Map<Source, Copying['copy']>();
+  const bookmarks: Bookmark[] = [];
   const notes: string[] = [];
-  const fieldNames = new Set<string>();
 
-  for (const { name, pdf, indexes } of sources) {
-    const pages = indexes.map((index) => pdf.getPage(index));
-    dropOtherPages(pdf, pages);
-    const copier = PDFObjectCopier.for(pdf.context, joined.context);
+  for (const given of sources) {
+    const { name, pdf, indexes } = given;
+    if (pdf.catalog.lookup(key('NeedsRendering')) === PDFBool.True)
+      throw refusal(
+        `${name} is an XFA form, whose real pages only Adobe Reader makes. Ask the user to print it to a PDF there`,
+      );
 
-    for (const page of pages) {
-      const ref = copier.copy(page.ref);
-      joined.addPage(PDFPage.of(joined.context.lookup(ref) as PDFPageLeaf, ref, joined));
-    }
+    const source = { ...given, copy: PDFObjectCopier.for(pdf.context, joined.context).copy };
+    const navigation = new Navigation(source);
+    navigation.detachLinks();
+    const { losesFields } = dropOtherPages(source);
+    for (const index of indexes) source.copy(pdf.getPage(index).ref);
+    navigation.attachLinks();
+    copies.set(given, source.copy);
 
-    notes.push(...copyForm(pdf, joined, copier, fieldNames).map((renamed) => `From ${name}, ${renamed}.`));
-    copyLayers(pdf, joined, copier);
-    const lost = Object.entries(NOT_COPIED).filter(([entry]) => pdf.catalog.has(key(entry)));
-    if (lost.length > 0)
-      notes.push(`Not copied from ${name}: any ${lost.map(([, what]) => what).join(', ')}.`);
+    bookmarks.push(...navigation.bookmarks());
+    notes.push(...copyForm(source, joined, !losesFields));
+    copyLayers(source, joined);
+    if (given === main) copyProperties(source, joined, sources.length === 1);
+    if (given === sources.find((each) => each.name === name)) notes.push(...copyAttachments(source, joined));
+
+    if (navigation.cutLinks > 0)
+      notes.push(
+        `Links in ${name} that led to pages that are not here were removed: ${navigation.cutLinks}.`,
+      );
+    if (pdf.catalog.has(key('StructTreeRoot')))
+      notes.push(`Not copied from ${name}: its tags for screen readers.`);
   }
+
+  for (const { source, index } of pages) {
+    const ref = (copies.get(source) as Copying['copy'])(source.pdf.getPage(index).ref);
+    joined.addPage(PDFPage.of(joined.context.lookup(ref) as PDFPageLeaf, ref, joined));
+  }
+  writeBookmarks(joined, bookmarks);
+  writePageLabels(joined, pages);
   return { pdf: joined, notes };
 }
 
-function listAt(dict: PDFDict | undefined, name: string): PDFObject[] {
-  const list = dict?.lookup(key(name));
-  return list instanceof PDFArray ? list.asArray() : [];
-}
+/** The title and the author among them. `Metadata` may claim a standard such as PDF/A, which another file's pages need not meet. */
+function copyProperties({ pdf, copy }: Copying, joined: PDFDocument, isAlone: boolean): void {
+  const { Info } = pdf.context.trailerInfo;
+  if (Info) joined.context.trailerInfo.Info = copy(Info);
 
-/** A link, a field or a shared list of pictures would otherwise bring along, unseen, what the user chose to leave out. */
-function dropOtherPages(pdf: PDFDocument, kept: PDFPage[]): void {
-  const { context } = pdf;
-  const others = pdf.getPages().filter((page) => !kept.includes(page));
-  if (others.length === 0) return;
-
-  for (const { ref, node } of others)
-    for (const each of [...listAt(node, 'Annots'), ref])
-      if (each instanceof PDFRef) context.assign(each, PDFNull);
-
-  const withWidgets = (fields: PDFObject[]): PDFObject[] =>
-    fields.filter((ref) => {
-      const field = context.lookup(ref);
-      if (!(field instanceof PDFDict)) return false;
-      if (!field.has(key('Kids'))) return true;
-
-      const kids = withWidgets(listAt(field, 'Kids'));
-      field.set(key('Kids'), context.obj(kids));
-      return kids.length > 0;
-    });
-  const form = pdf.catalog.AcroForm();
-  form?.set(key('Fields'), context.obj(withWidgets(listAt(form, 'Fields'))));
-
-  for (const { node } of kept) {
-    const contents = node.Contents();
-    const streams =
-      contents instanceof PDFArray ? contents.asArray().map((ref) => context.lookup(ref)) : [contents];
-    const resources = usedResources(node.Resources(), streams, new Set());
-    if (resources) node.set(key('Resources'), resources);
+  for (const entry of [...SETTINGS, ...(isAlone ? ['Metadata'] : [])].map(key)) {
+    const value = pdf.catalog.get(entry);
+    if (value) joined.catalog.set(entry, copy(value));
   }
 }
 
-/** Without the pictures and drawings that these streams do not draw. */
-function usedResources(
-  resources: PDFDict | undefined,
-  streams: unknown[],
-  visited: Set<unknown>,
-): PDFDict | undefined {
-  const objects = resources?.lookup(key('XObject'));
-  if (!resources || !(objects instanceof PDFDict)) return resources;
+/** They belong to the whole file, so whoever is sent a few of its pages must not get them. */
+function copyAttachments(source: Copying, joined: PDFDocument): string[] {
+  const { name, pdf, indexes, isTarget, copy } = source;
+  const count = namedIn(pdf, 'EmbeddedFiles').length;
+  if (count === 0) return [];
+  if (!isTarget && indexes.length < pdf.getPageCount())
+    return [`Not copied from ${name}, as only some of its pages were taken: its attached files (${count}).`];
 
-  const used = objects.context.obj({});
-  const queue = new Set(streams);
-  for (const stream of queue) {
-    if (!(stream instanceof PDFRawStream)) continue;
-    const text = Buffer.from(decodePDFRawStream(stream).decode()).toString('latin1');
-
-    for (const [, name = ''] of text.matchAll(/\/([^\s/[\]()<>]+)\s+Do\b/g)) {
-      const [ref, drawn] = [objects.get(key(name)), objects.lookup(key(name))];
-      if (ref) used.set(key(name), ref);
-      if (!(drawn instanceof PDFRawStream) || drawn.dict.get(key('Subtype')) !== key('Form')) continue;
-
-      // A drawing with no resources of its own uses the page's.
-      const own = drawn.dict.lookupMaybe(key('Resources'), PDFDict);
-      if (!own) queue.add(drawn);
-      else if (!visited.has(drawn))
-        drawn.dict.set(key('Resources'), usedResources(own, [drawn], visited.add(drawn)) ?? own);
-    }
-  }
-
-  const copy = resources.clone();
-  copy.set(key('XObject'), used);
-  return copy;
+  copyNamed(source, joined, 'EmbeddedFiles');
+  // An electronic invoice names its data here.
+  const associated = [...listAt(joined.catalog, 'AF'), ...listAt(pdf.catalog, 'AF').map(copy)];
+  if (associated.length > 0) joined.catalog.set(key('AF'), joined.context.obj(associated));
+  return [];
 }
 
-/** Fields of one name would share one value, so a later file's are renamed. Gives a phrase for each. */
-function copyForm(
-  source: PDFDocument,
-  joined: PDFDocument,
-  copier: PDFObjectCopier,
-  taken: Set<string>,
-): string[] {
-  const form = source.catalog.AcroForm();
-  const refs = listAt(form, 'Fields')
-    .map(copier.copy)
-    .filter((ref) => ref instanceof PDFRef);
-  if (!form || refs.length === 0) return [];
-
-  const target = joined.catalog.getOrCreateAcroForm();
-  for (const entry of ['DA', 'DR', 'NeedAppearances'].map(key)) {
-    const value = form.get(entry);
-    if (value && !target.dict.has(entry)) target.dict.set(entry, copier.copy(value));
-  }
-
-  const earlier = new Set(taken);
-  return refs.flatMap((ref) => {
-    const field = joined.context.lookup(ref);
-    if (!(field instanceof PDFDict)) return [];
-    target.addField(ref);
-
-    const name = field.lookupMaybe(key('T'), PDFString, PDFHexString)?.decodeText() ?? '';
-    let free = name;
-    for (let number = 2; earlier.has(free); number++) free = `${name}_${number}`;
-    taken.add(free);
-    if (free === name) return [];
-
-    field.set(key('T'), PDFHexString.fromText(free));
-    return [`the field "${name}" is now "${free}"`];
-  });
-}
-
-/** Without these lists, a hidden layer would show. */
-function copyLayers(source: PDFDocument, joined: PDFDocument, copier: PDFObjectCopier): void {
-  const [own, earlier] = [source, joined].map(({ catalog }) =>
-    catalog.lookupMaybe(key('OCProperties'), PDFDict),
-  );
+/** Without these lists, a hidden layer would show, and a watermark that is only for print would not be printed. */
+function copyLayers({ pdf, copy }: Copying, joined: PDFDocument): void {
+  const own = dictAt(pdf.catalog, 'OCProperties');
   if (!own) return;
 
-  const hidden = (layers?: PDFDict): PDFObject[] => listAt(layers?.lookupMaybe(key('D'), PDFDict), 'OFF');
-  const all = [...listAt(earlier, 'OCGs'), ...listAt(own, 'OCGs').map(copier.copy)];
-  const off = [...hidden(earlier), ...hidden(own).map(copier.copy)];
-  joined.catalog.set(key('OCProperties'), joined.context.obj({ OCGs: all, D: { OFF: off } }));
+  const [layers, view] = [listAt(own, 'OCGs'), dictAt(own, 'D')];
+  const startsOff = view?.lookup(key('BaseState')) === key('OFF');
+  const hidden = startsOff
+    ? layers.filter((each) => !listAt(view, 'ON').includes(each))
+    : listAt(view, 'OFF');
+
+  const all = ensureDict(joined.catalog, 'OCProperties');
+  const lists = [
+    { holder: all, name: 'OCGs', added: layers },
+    { holder: ensureDict(all, 'D'), name: 'OFF', added: hidden },
+    ...['AS', 'Order', 'RBGroups', 'Locked'].map((name) => ({
+      holder: ensureDict(all, 'D'),
+      name,
+      added: listAt(view, name),
+    })),
+  ];
+  for (const { holder, name, added } of lists)
+    holder.set(key(name), joined.context.obj([...listAt(holder, name), ...added.map(copy)]));
 }

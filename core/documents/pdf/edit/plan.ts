@@ -22,7 +22,6 @@ export const pdfEditSchema = z.object({
 });
 
 export type PdfEdit = Omit<z.infer<typeof pdfEditSchema>, 'from'> & {
-  sources: { name: string; bytes: Buffer; pages?: string }[];
-  /** Whether the result replaces one of its sources. */
-  isInPlace: boolean;
+  /** `isTarget` marks the file that the result replaces. */
+  sources: { name: string; bytes: Buffer; pages?: string; isTarget?: boolean }[];
 };
