@@ -58,9 +58,7 @@ export function notesOn({ file, part }: Workbook, sheet: Sheet, root: Element | 
 
   const notes: Note[] = [
     ...rootsOf('table').map((table) => noteAt(table, `Table ${attributeOf(table, 'displayName')} at`)),
-    ...rootsOf('pivotTable').map((pivot) =>
-      noteAt(childOf(pivot, 'location'), 'Pivot table, as last refreshed, at'),
-    ),
+    ...partsOf('pivotTable').map((pivot) => pivotNote(file, pivot)),
     ...commentsIn(rootsOf('comments')[0], rootsOf('threadedComment')[0], peopleOf(file, part)),
     ...partsOf('drawing').flatMap((drawing) => drawingsIn(file, drawing)),
     ...links,
@@ -84,6 +82,16 @@ export function hiddenColumnsIn(root: Element | undefined, { left, right }: Area
     if (!isHidden || to < left || from > right) return [];
     return from === to ? columnName(from) : `${columnName(from)}:${columnName(to)}`;
   });
+}
+
+function pivotNote(file: OfficeFile, part: string): Note {
+  const location = childOf(file.xml(part), 'location');
+  const cache = file.related(part, 'pivotCacheDefinition');
+  if (!cache || !isOn(attributeOf(file.xml(cache), 'refreshOnLoad')))
+    return noteAt(location, 'Pivot table, as last refreshed, at');
+
+  const advice = 'For a figure that is #N/A until then, use calculate on its data';
+  return noteAt(location, 'Pivot table at', `, which Excel refreshes on opening. ${advice}`);
 }
 
 function noteAt(element: Element | undefined, before: string, after = ''): Note {

@@ -1,13 +1,22 @@
 import { DocumentError } from '../../document-error';
-import { childOf, childrenOf } from '../../office/xml';
-import { columnName, copiedFormula, mapReferences, MAX_COLUMNS, quoteSheet, type Area } from '../formula';
+import { attributeOf, childOf, childrenOf } from '../../office/xml';
+import {
+  areaName,
+  areaOf,
+  columnName,
+  copiedFormula,
+  mapReferences,
+  MAX_COLUMNS,
+  quoteSheet,
+  type Area,
+} from '../formula';
 import { someOf, type Book, type Table } from './book';
 import type { ChangeOf, Input } from './changes';
 import { revise } from './elements';
 import { isFilled, overlaps, takeAttributes, type Grid } from './grid';
 import { refuseProtected } from './guards';
 import { moveRows, refersTo, rewriteAreas } from './move-rows';
-import { homeName, rewriteFormulas } from './references';
+import { homeName, pivotSources, rewriteFormulas } from './references';
 import { isHeader, putCell, refuseLarge, writeRows } from './write-cells';
 
 /** What should hold for new rows too, when it ends right beside them. */
@@ -150,7 +159,7 @@ function withRows(area: Area, { at, count }: NewRows, model: number): Area | und
   return area.top === model ? { ...area, top: at } : undefined;
 }
 
-/** Of the ranges that end right beside the new rows, a table's and a total's take them in, and the others are named. */
+/** Of the ranges that end right beside the new rows, a table's, a pivot table's and a total's take them in, and the others are named. */
 function growRanges(book: Book, added: NewRows, model: number, tables: Table[]): void {
   const { grid, at, count, rows, parted = [] } = added;
   const grown = (area: Area): Area => withRows(area, added, model) ?? area;
@@ -163,6 +172,13 @@ function growRanges(book: Book, added: NewRows, model: number, tables: Table[]):
       : body.bottom === model && rows.length > 0;
   });
   for (const { part } of growing) revise(book.file, part, (root) => rewriteAreas(root, grown));
+
+  for (const [part, source] of rows.length > 0 && model < at ? pivotSources(book) : []) {
+    const area =
+      book.find(attributeOf(source, 'sheet') ?? '') === grid && areaOf(attributeOf(source, 'ref') ?? '');
+    if (area && area.bottom === model)
+      revise(book.file, part, () => source.setAttribute('ref', areaName(grown(area))));
+  }
 
   const [extended, short] = [new Set<string>(), new Set<string>()];
   rewriteFormulas(book, (formula, home) => {

@@ -1,6 +1,5 @@
 import { DocumentError } from '../../document-error';
 import type { Written } from '../../format-module';
-import { attributeOf } from '../../office/xml';
 import { recalculate } from '../recalculate/recalculate';
 import { appendRows, insertRows } from './add-rows';
 import { Book } from './book';
@@ -9,7 +8,7 @@ import { addSheetChart, refreshCharts } from './charts';
 import { formatCells, freeze } from './formats';
 import { moveRows } from './move-rows';
 import { storeNewFormulas } from './new-formulas';
-import { pivotSources } from './references';
+import { PivotWatch } from './pivots';
 import { resultNotes } from './result-notes';
 import { addSheet, renameSheet } from './sheets';
 import { tidy } from './tidy';
@@ -20,6 +19,7 @@ export async function editSheet({ file, changes }: SheetEdit): Promise<Written> 
   const book = file?.length ? await Book.open(file) : Book.blank();
   if (book.workbook.sheets.length === 0 && changes[0]?.action !== 'add_sheet')
     addSheet(book, { name: 'Sheet1' });
+  const pivots = new PivotWatch(book);
 
   // The modules below give their reasons as whole sentences, which follow this.
   const explained = (step: string, work: () => void): void => {
@@ -36,19 +36,14 @@ export async function editSheet({ file, changes }: SheetEdit): Promise<Written> 
       apply(book, change),
     );
   explained('', () => storeNewFormulas(book));
+  explained('', () => pivots.refuseNewHeaders());
 
-  const results = recalculate(book);
+  let results = recalculate(book);
+  while (pivots.clearOutdated()) results = recalculate(book);
   tidy(book);
   refreshCharts(book);
 
-  for (const [, source] of pivotSources(book))
-    if (
-      (book.find(attributeOf(source, 'sheet') ?? '') ?? book.grids.find(({ isChanged }) => isChanged))
-        ?.isChanged
-    )
-      book.notes.add('Pivot tables show their old figures until the user refreshes them in Excel.');
-
-  return { bytes: book.save(), notes: [...book.notes, ...resultNotes(book, results)] };
+  return { bytes: book.save(), notes: [...book.notes, ...pivots.notes(), ...resultNotes(book, results)] };
 }
 
 function apply(book: Book, change: Change): void {

@@ -2,6 +2,7 @@ import { attributeOf, childOf } from '../../office/xml';
 import type { Book, Place } from '../edit/book';
 import { ensureChild, revise } from '../edit/elements';
 import { isFilled, overlaps, takeAttributes, type Cell } from '../edit/grid';
+import { pivotsToRefresh } from '../edit/pivots';
 import type { Area } from '../formula';
 import { isOn } from '../stream-xml';
 import { formulasOf, type Located } from './affected';
@@ -19,6 +20,7 @@ const MIN_KEPT_CELLS = 16;
 
 const CIRCULAR = new Unsure('a circular reference');
 const TOO_LARGE = new Unsure('too much to calculate here');
+const OF_PIVOT = new Unsure('reading a pivot table that is yet to be refreshed');
 const DEPENDENT = new Unsure('depending on a formula that was not calculated');
 
 /** Stops a formula that reads others which have yet to be calculated. */
@@ -99,6 +101,7 @@ class Calculation {
 
   private readonly pending: Map<Cell, Located>;
   private readonly spills: Located[];
+  private readonly pivots: Place[];
   private readonly height: number;
   private readonly deadline = Date.now() + TIME_LIMIT_SECONDS * 1000;
   private readonly blocks = new Map<string, Block>();
@@ -111,6 +114,7 @@ class Calculation {
   ) {
     this.pending = new Map(stale.map((formula) => [formula.cell, formula]));
     this.spills = stale.filter(({ fills }) => fills);
+    this.pivots = pivotsToRefresh(book);
     this.height = Math.max(UNCLIPPED_ROWS, ...book.grids.map(({ rows }) => rows.length));
   }
 
@@ -173,6 +177,7 @@ class Calculation {
     const kept = key && this.blocks.get(key);
     if (kept) return kept;
     if (this.spills.some((spill) => spill.grid === grid && mayFill(spill, area))) throw DEPENDENT;
+    if (this.pivots.some((pivot) => pivot.grid === grid && overlaps(pivot.area, area))) throw OF_PIVOT;
 
     const values: Scalar[] = [];
     for (let row = top; row < top + height; row++)
