@@ -8,19 +8,19 @@ import { ToolError, type Tool } from './tool';
 
 const schema = z.object({
   file_path: z.string().min(1),
-  action: z.enum(['add', 'remove', 'move', 'notes']),
+  action: z.enum(['add', 'duplicate', 'remove', 'move', 'notes']),
   slides: z
     .array(z.int().min(1))
     .optional()
     .describe(
-      'For remove, move and notes: slide numbers. To reorder the whole deck, list all in their new order',
+      'For duplicate, remove, move and notes: slide numbers. To reorder the whole deck, list all in their new order',
     ),
   after: z
     .int()
     .min(0)
     .optional()
     .describe(
-      'For add and move: the slide that they go after, by its present number. 0 is the start. Default: the end',
+      'For add, duplicate and move: the slide that they go after, by its present number. 0 is the start. Default: the end, or for duplicate the original',
     ),
   content: z
     .string()
@@ -34,7 +34,7 @@ export function editSlides(home: string): Tool {
   return fileChanger(home, {
     name: 'edit_slides',
     description:
-      'Add, remove or reorder the slides of a PowerPoint deck (.pptx) that you have read, in its own layouts, or set their speaker notes. To change text, use edit_file.',
+      'Add, duplicate, remove or reorder the slides of a PowerPoint deck (.pptx) that you have read, in its own layouts, or set their speaker notes. To change text, use edit_file.',
     schema,
     label: phrase('tool.edit_slides'),
     keepsReplaced: true,

@@ -46,7 +46,10 @@ export function chartLines(file: OfficeFile, part: string): string[] {
       add(DATA_NAMES[kind] ?? label, source, kind === 'cat' || kind === 'xVal');
     }
   }
-  return lines;
+
+  const drawing = file.related(part, 'chartUserShapes');
+  const boxes = (drawing ? descendantsOf(file.xml(drawing), 'txBody') : []).map(paragraphsIn);
+  return [...lines, ...boxes.filter(Boolean).map((text) => `Text box: ${text}`)];
 }
 
 /** The charts that came with Office 2016, such as the waterfall, keep their data apart from the series. */
@@ -70,10 +73,14 @@ function textOf(element: Element): string {
   return (element.textContent ?? '').replace(/\s+/g, ' ');
 }
 
+function paragraphsIn(text: Element | undefined): string {
+  const paragraphs = descendantsOf(text, 'p').map((each) => descendantsOf(each, 't').map(textOf).join(''));
+  return paragraphs.join(' ').trim();
+}
+
 function titleOf(parent: Element | undefined): string {
   const text = childOf(parent, 'title', 'tx');
-  const paragraphs = descendantsOf(text, 'p').map((each) => descendantsOf(each, 't').map(textOf).join(''));
-  return [...paragraphs, ...descendantsOf(text, 'v').map(textOf)].join(' ').trim();
+  return [paragraphsIn(text), ...descendantsOf(text, 'v').map(textOf)].join(' ').trim();
 }
 
 function pointsOf(source: Element | undefined): string {

@@ -116,6 +116,14 @@ export class OfficeFile {
     this.dropType(name);
   }
 
+  /** Adds a part like this one beside it, with the same content type and relationships. Gives its name. */
+  copy(name: string): string {
+    const copy = this.freeName(name.replace(/\d*(\.\w+)?$/, '#$1'));
+    this.put(copy, this.bytes(name), attributeOf(this.typesOf(name)[0], 'ContentType'));
+    if (this.has(relationsPart(name))) this.put(relationsPart(copy), this.bytes(relationsPart(name)));
+    return copy;
+  }
+
   /** The first name that is free, with a number in place of `#`. */
   freeName(pattern: string): string {
     let number = 1;
@@ -160,10 +168,15 @@ export class OfficeFile {
     append(this.edit(list), 'Relationship', {
       Id: `rId${number}`,
       Type: kind.includes('/') ? kind : `${base ?? RELATIONSHIPS}/${kind}`,
-      Target: isExternal ? target : posix.relative(`/${posix.dirname(part)}`, `/${target}`),
+      Target: isExternal ? target : pathFrom(part, target),
       ...(isExternal && { TargetMode: 'External' }),
     });
     return `rId${number}`;
+  }
+
+  retarget(part: string, id: string, target: string): void {
+    for (const element of childrenOf(this.edit(relationsPart(part))))
+      if (attributeOf(element, 'Id') === id) element.setAttribute('Target', pathFrom(part, target));
   }
 
   unrelate(part: string, id: string): void {
@@ -188,16 +201,24 @@ export class OfficeFile {
     this.edited.delete(key);
   }
 
+  private typesOf(name: string): Element[] {
+    return childrenOf(this.xml(CONTENT_TYPES), 'Override').filter(
+      (element) => keyOf(attributeOf(element, 'PartName') ?? '') === keyOf(name),
+    );
+  }
+
   private dropType(name: string): void {
-    for (const element of childrenOf(this.xml(CONTENT_TYPES), 'Override'))
-      if (keyOf(attributeOf(element, 'PartName') ?? '') === keyOf(name))
-        this.edit(CONTENT_TYPES).removeChild(element);
+    for (const element of this.typesOf(name)) this.edit(CONTENT_TYPES).removeChild(element);
   }
 }
 
 /** A relationship spells a part's name as a URL does, and a zip may or may not. */
 function keyOf(name: string): string {
   return unescapeUrl(name).replace(/^\//, '').toLowerCase();
+}
+
+function pathFrom(part: string, target: string): string {
+  return posix.relative(`/${posix.dirname(part)}`, `/${target}`);
 }
 
 function relationsPart(part: string): string {

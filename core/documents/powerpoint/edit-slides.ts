@@ -2,7 +2,8 @@ import type { Draft, Written } from '../format-module';
 import type { OfficeFile } from '../office/office-file';
 import { notChanged } from '../office/text-edit';
 import { attributeOf, childOf, childrenOf, descendantsOf, elementsFrom, escapeXml } from '../office/xml';
-import { openToChange, sectionsOf, slidesOf, titleOf, type Slide } from './deck';
+import { openToChange, plainText, sectionsOf, shapesOf, slidesOf, titleOf, type Slide } from './deck';
+import { duplicateSlide } from './duplicate-slides';
 import { addSlides } from './make/add-slides';
 import { addNotes } from './make/notes';
 import { notesOf } from './make/slide-drafts';
@@ -13,16 +14,16 @@ const MAX_LISTED = 60;
 
 /** Slides count from 1, as they stand before the change. */
 export interface SlideEdit extends Pick<Draft, 'content' | 'images'> {
-  action: 'add' | 'remove' | 'move' | 'notes';
+  action: 'add' | 'duplicate' | 'remove' | 'move' | 'notes';
   slides: number[];
-  /** The slide that they go after: 0 for the start, and by default the last. */
+  /** The slide that they go after: 0 for the start, and by default the last, or for copies the last that is copied. */
   after?: number;
 }
 
 export async function editSlides(bytes: Buffer, edit: SlideEdit): Promise<Written> {
   const file = await openToChange(bytes);
   const old = slidesOf(file);
-  const after = edit.after ?? old.length;
+  const after = edit.after ?? (edit.action === 'duplicate' ? Math.max(...edit.slides) : old.length);
 
   const missing = [...edit.slides, after].find((number) => number > old.length);
   if (missing) throw notChanged(`There is no slide ${missing}: it has ${old.length}.`);
@@ -34,7 +35,19 @@ export async function editSlides(bytes: Buffer, edit: SlideEdit): Promise<Writte
   }
 
   const notes: string[] = [];
-  if (edit.action === 'remove') notes.push(...removeSlides(file, chosen));
+  if (edit.action === 'remove') {
+    const gone = chosen
+      .slice(0, MAX_LISTED)
+      .map((slide) => `${old.indexOf(slide) + 1}. ${captionOf(file, slide)}`);
+    notes.push(...removeSlides(file, chosen), `Removed: ${gone.join('; ')}`);
+  }
+  if (edit.action === 'duplicate') {
+    for (const slide of chosen) duplicateSlide(file, slide);
+    place(file, slidesOf(file).slice(old.length), after);
+    notes.push(
+      `The copies start at slide ${after + 1}. To change one, read it, and start old_string at its "[Slide" line.`,
+    );
+  }
   if (edit.action === 'move') place(file, chosen, after);
   if (edit.action === 'add') {
     notes.push(...addSlides(file, edit, after));
@@ -46,11 +59,17 @@ export async function editSlides(bytes: Buffer, edit: SlideEdit): Promise<Writte
     throw notChanged('The slides are already in that order.');
 
   dropSummary(file, now[0]?.id !== old[0]?.id);
-  const titles = now
-    .slice(0, MAX_LISTED)
-    .map(({ part }, index) => `${index + 1}. ${titleOf(file, part).slice(0, 60) || '(no title)'}`);
+  const titles = now.slice(0, MAX_LISTED).map((slide, index) => `${index + 1}. ${captionOf(file, slide)}`);
   const more = now.length > MAX_LISTED ? [`and ${now.length - MAX_LISTED} more.`] : [];
   return { bytes: file.save(), notes: [...notes, `The slides are now (${now.length}):`, ...titles, ...more] };
+}
+
+/** Many slides have their heading in a plain text box. */
+function captionOf(file: OfficeFile, { part }: Slide): string {
+  return (titleOf(file, part) || shapesOf(file, part).map(plainText).find(Boolean) || '(no text)').slice(
+    0,
+    60,
+  );
 }
 
 function setNotes(file: OfficeFile, { part }: Slide, markdown: string): void {

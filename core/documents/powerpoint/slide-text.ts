@@ -70,7 +70,7 @@ export function deckLines(file: OfficeFile, first = 1): SlideLine[] {
     ...(names.length > MAX_LAYOUT_NAMES ? ['and more'] : []),
   ];
   const layouts = names.length > 0 ? ` Layouts: ${listed.join(', ')}.` : '';
-  const hint = `[edit_file changes this text. edit_slides adds, removes and moves slides, and sets notes.${layouts}]`;
+  const hint = `[edit_file changes this text. edit_slides adds, duplicates, removes and moves slides, and sets notes.${layouts}]`;
 
   const lines = slides.flatMap((slide, index) => {
     if (index + 1 < first) return [];
@@ -140,7 +140,11 @@ function apart(shapes: SlideLine[][]): SlideLine[] {
 }
 
 function shapeLines(shape: Element, sheet: Sheet): SlideLine[] {
-  const lines = contentLines(shape, sheet);
+  const link = sheet.linkOf(childOf(identityOf(shape), 'hlinkClick'));
+  const lines = [
+    ...contentLines(shape, sheet),
+    ...(link ? [label(`[A click on a shape leads to ${link}]`, sheet.place)] : []),
+  ];
   const isHidden = lines.length > 0 && isOn(identityOf(shape), 'hidden');
   return isHidden ? [label('[Hidden shape]'), ...lines, label('[End of hidden shape]')] : lines;
 }

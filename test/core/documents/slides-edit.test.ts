@@ -116,3 +116,24 @@ test('what cannot be done is refused with a next step', async () => {
   await expect(change(await deck(LIST), 'Bake', 'Bake\n---\n# Next')).rejects.toThrow('use edit_slides');
   await expect(change(await deck(TABLE), '100 |', '100 | 5 |')).rejects.toThrow('2 cells');
 });
+
+test('a link can be led to a slide, and is never left as half of its marks', async () => {
+  const { bytes } = await change(await deck(`${LIST}\n---\n# End`), 'https://mill.example/', 'slide 2');
+  expect(await linesOf(bytes)).toContain('  - From [the mill](slide 2)');
+  expect(partsOf(bytes)[SLIDE]).toContain('ppaction://hlinksldjump');
+  await expectWhole(bytes);
+
+  expect(await linesOf((await change(bytes, '(slide 2)', '(slide 1)')).bytes)).toContain(
+    '  - From [the mill](slide 1)',
+  );
+  for (const to of ['(slide 3)', '(other.pptx)'])
+    await expect(change(bytes, '(slide 2)', to)).rejects.toThrow('A link cannot lead to');
+});
+
+test("a shape's own link is shown", async () => {
+  const bytes = await slideWith(textBox(7, run('Back')), (file) => {
+    const link = `<a:hlinkClick r:id="${file.relate(SLIDE, 'slide', SLIDE)}"/>`;
+    replaceIn(file, SLIDE, 'id="7" name=""/>', `id="7" name="">${link}</p:cNvPr>`);
+  });
+  expect((await linesOf(bytes)).slice(2)).toEqual(['Back', '[A click on a shape leads to slide 1]']);
+});

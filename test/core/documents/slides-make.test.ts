@@ -202,7 +202,41 @@ test('removed slides leave nothing behind, but for a picture that another uses',
   expect(removed.notes[0]).toBe('Links to what was removed are gone from slide 1.');
 });
 
+test('a copy of a slide has its own notes, chart and workbook, and outlives the original', async () => {
+  const { bytes, notes } = await changed(await deck(DECK, images), {
+    action: 'duplicate',
+    slides: [3, 4, 5],
+  });
+  const count = (pattern: RegExp) => Object.keys(partsOf(bytes)).filter((name) => pattern.test(name)).length;
+  expect([/chart\d+\.xml$/, /\.xlsx$/, /notesSlide\d+\.xml$/, /\.jpeg$/].map(count)).toEqual([2, 2, 3, 1]);
+  expect(notes[0]).toContain('The copies start at slide 6');
+
+  const last = (await linesOf(bytes, 8)).join('\n');
+  const from = last.slice(0, last.indexOf('Secret') + 6);
+  const edited = await edit(bytes, { from, to: `${from}s`, isForAll: false, isTracked: false });
+  expect((await linesOf(edited.bytes)).filter((line) => line.startsWith('Secret'))).toEqual([
+    'Secret',
+    'Secrets',
+  ]);
+
+  const removed = await changed(bytes, { action: 'remove', slides: [3, 4, 5] });
+  expect(await linesOf(removed.bytes)).toEqual(await linesOf(await deck(DECK, images)));
+  expect(removed.notes).toContain('Removed: 3. Sales; 4. 店面; 5. Costs');
+});
+
+test('a text box within a chart is read', async () => {
+  const bytes = await patched(await deck(chart('pie')), (file) => {
+    file.put(
+      'ppt/drawings/d.xml',
+      '<userShapes><txBody><p><r><t>Not audited</t></r></p></txBody></userShapes>',
+    );
+    file.relate('ppt/charts/chart1.xml', 'chartUserShapes', 'ppt/drawings/d.xml');
+  });
+  expect(await linesOf(bytes)).toContain('Text box: Not audited');
+});
+
 test.each<[Parameters<typeof changed>[1], string]>([
+  [{ action: 'duplicate', slides: [2] }, 'X a b b Y c d e'],
   [{ action: 'move', slides: [5], after: 1 }, 'X a e b Y c d'],
   [{ action: 'move', slides: [1] }, 'X b Y c d e a'],
   [{ action: 'move', slides: [3, 4, 5], after: 0 }, 'Y c d e X a b'],

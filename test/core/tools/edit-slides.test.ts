@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { deck } from '../../support/decks';
+import { pdf, pdfLines } from '../../support/documents';
 import { startEngine } from '../../support/engine';
+import { startHistory } from '../../support/history';
 
 test('a deck that was read can have slides added and moved, and notes set', async () => {
   const { call } = await startEngine({
@@ -25,4 +27,25 @@ test('a deck that was read can have slides added and moved, and notes set', asyn
   expect((await call('write_file', { file_path: 'a.potx', content: '# One' })).output).toContain(
     'as a template',
   );
+});
+
+test('a rewind undoes changes to the slides of a deck and the pages of a PDF', async () => {
+  const files = {
+    'a.pptx': await deck('# One\n---\n# Two'),
+    'a.pdf': pdf([pdfLines('One'), pdfLines('Two')]),
+  };
+  const { calls, tree, backAll } = await startHistory(files);
+  const before = tree();
+
+  const results = await calls(
+    { name: 'read_file', args: { file_path: 'a.pptx' } },
+    { name: 'edit_slides', args: { file_path: 'a.pptx', action: 'duplicate', slides: [1] } },
+    { name: 'edit_pdf', args: { file_path: 'b.pdf', from: [{ path: 'a.pdf', pages: '2' }] } },
+    { name: 'edit_pdf', args: { file_path: 'a.pdf', from: [{ path: 'a.pdf', pages: '1' }] } },
+  );
+  expect(results.map(({ outcome }) => outcome)).toEqual(['ok', 'ok', 'ok', 'ok']);
+  expect(results[1].output).toContain('1. One\n2. One\n3. Two');
+
+  await backAll(1);
+  expect(tree()).toEqual(before);
 });

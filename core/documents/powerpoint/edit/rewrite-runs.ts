@@ -2,6 +2,7 @@ import { RELATIONSHIPS, type OfficeFile } from '../../office/office-file';
 import { notChanged, stepsOf, type Piece } from '../../office/text-edit';
 import { childOf, childrenOf, xmlSafe, type Element } from '../../office/xml';
 import { isSymbolFont } from '../../word/symbols';
+import { slidesOf } from '../deck';
 import { webAddress } from '../make/text-markup';
 import { BREAK, EMPHASES, fontOf, type Emphasis, type SlidePiece } from '../paragraph-text';
 import { detach } from '../remove-slides';
@@ -96,7 +97,7 @@ export function rewriteCell(paragraphs: Element[], pieces: SlidePiece[], to: str
   paragraphs.forEach(detach);
 }
 
-function unitsOf(pieces: SlidePiece[], to: string, { skipped }: Site): Unit[] {
+function unitsOf(pieces: SlidePiece[], to: string, { file, skipped }: Site): Unit[] {
   const steps = stepsOf(pieces, to, skipped);
   const textPiece = (index: number): SlidePiece | undefined =>
     [...steps.slice(index), ...steps.slice(0, index).reverse()].find(({ piece }) => piece?.node)?.piece;
@@ -122,26 +123,34 @@ function unitsOf(pieces: SlidePiece[], to: string, { skipped }: Site): Unit[] {
   const dropped = steps.flatMap(({ kind, piece }) =>
     kind === 'drop' && piece.isMark ? (piece.formats ?? []) : [],
   );
-  return withoutMarks(units, new Set(dropped), pieces);
+  return withoutMarks(
+    units,
+    new Set(dropped),
+    (address) => pieces.some(({ link }) => link === address) || linkTo(address, file) !== undefined,
+  );
 }
 
 /** Marks that were added or taken away become changes of formatting. */
-function withoutMarks(units: Unit[], dropped: Set<string>, pieces: SlidePiece[]): Unit[] {
+function withoutMarks(units: Unit[], dropped: Set<string>, isAddress: (address: string) => boolean): Unit[] {
   const syntax = (): string =>
     units
       .map(({ text, origin }) =>
         origin === 'kept' || origin === 'whole' || text.length !== 1 ? LITERAL : text,
       )
       .join('');
-  const isAddress = (address: string): boolean =>
-    pieces.some(({ link }) => link === address) || webAddress(address) !== undefined;
 
   for (const [format, pattern] of SYNTAX) {
     const inside = new Map<Unit, string | true>();
     let isTouched = dropped.has(format);
 
     for (const { index, 1: opening = '', 2: text = '', 3: closing = '' } of syntax().matchAll(pattern)) {
-      if (format === 'link' && !isAddress(closing.slice(2, -1))) continue;
+      if (format === 'link' && !isAddress(closing.slice(2, -1))) {
+        // New text may only look like a link, but half of a link's marks must not be left as text.
+        if (!dropped.has(format) && !closing.startsWith('](slide ')) continue;
+        throw notChanged(
+          `A link cannot lead to "${closing.slice(2, -1)}". Give a web or mail address, or one of the deck's slides, as in [text](slide 1).`,
+        );
+      }
       const [start, end] = [index + opening.length, index + opening.length + text.length];
       for (const unit of units.slice(start, end))
         inside.set(unit, format === 'link' ? closing.slice(2, -1) : true);
@@ -162,6 +171,15 @@ function withoutMarks(units: Unit[], dropped: Set<string>, pieces: SlidePiece[])
     for (const [offset, unit] of units.slice(index, index + found.length).entries())
       unit.text = offset > 0 ? '' : found.replace('\\', '');
   return units.filter(({ text, origin }) => text && origin !== 'mark');
+}
+
+function linkTo(
+  address: string,
+  file: OfficeFile,
+): { kind: 'slide' | 'hyperlink'; target: string } | undefined {
+  const number = /^slide (\d+)$/.exec(address)?.[1];
+  const target = number ? slidesOf(file)[Number(number) - 1]?.part : webAddress(address);
+  return target ? { kind: number ? 'slide' : 'hyperlink', target } : undefined;
 }
 
 function fillParagraph(paragraph: Element, units: Unit[], site: Site): void {
@@ -219,11 +237,12 @@ function propertiesOf({ piece, origin, changes }: Unit, paragraph: Element, { fi
   }
 
   if (link !== undefined) detach(childOf(properties, 'hlinkClick'));
-  const address = typeof link === 'string' && webAddress(link);
-  if (address) {
+  const to = typeof link === 'string' && linkTo(link, file);
+  if (to) {
     const click = create('hlinkClick', paragraph);
     const relations = paragraph.lookupNamespaceURI('r') ?? RELATIONSHIPS;
-    click.setAttributeNS(relations, 'r:id', file.relate(part, 'hyperlink', address, true));
+    click.setAttributeNS(relations, 'r:id', file.relate(part, to.kind, to.target, to.kind === 'hyperlink'));
+    if (to.kind === 'slide') click.setAttribute('action', 'ppaction://hlinksldjump');
     const later = childrenOf(properties).find(({ localName }) =>
       /^(hlinkMouseOver|rtl|extLst)$/.test(localName ?? ''),
     );

@@ -2,7 +2,7 @@ import type { Draft } from '../../format-module';
 import type { OfficeFile } from '../../office/office-file';
 import { placeholderOf, plainText, roleOf, shapesOf, slidesOf } from '../deck';
 import { arrange, type Opening } from './arrange';
-import { addEntry, newPart } from './deck-parts';
+import { addSlideEntry, newPart } from './deck-parts';
 import { layoutsOf } from './layouts';
 import {
   canvas,
@@ -20,8 +20,6 @@ import { draftsOf, notWritten, textOf, type SlideDraft } from './slide-drafts';
 import { placedMarkup, tieTo } from './slide-markup';
 
 const MAX_NEW_SLIDES = 300;
-const FIRST_SLIDE_ID = 256;
-const LAST_SLIDE_ID = 2 ** 31 - 1;
 
 /** Adds slides at the end of the list, designed to stand after the first `place` slides. Gives notes for the model. */
 export function addSlides(file: OfficeFile, { content, images }: Draft, place: number): string[] {
@@ -34,10 +32,6 @@ export function addSlides(file: OfficeFile, { content, images }: Draft, place: n
   const near = old.slice(Math.max(place - 2, 0), place + 2).map(({ part }) => part);
   const layout = file.related(old[Math.max(place - 1, 0)]?.part ?? '', 'slideLayout');
   const layouts = layoutsOf(file, layout && file.related(layout, 'slideMaster'));
-
-  const ids = new Set(old.map(({ id }) => Number(id)));
-  let id = [...ids].reduce((one, other) => Math.max(one, other), FIRST_SLIDE_ID);
-  if (id > LAST_SLIDE_ID - MAX_NEW_SLIDES) id = FIRST_SLIDE_ID;
 
   const shared = { file, images, pictures: new Map<string, string>(), unlinked: new Set<string>() };
   const notes: string[] = [];
@@ -59,8 +53,7 @@ export function addSlides(file: OfficeFile, { content, images }: Draft, place: n
       file.put(target.part, partMarkup('sld', canvas(shapes) + MASTER_COLORS), contentType('slide'));
       if (next.notes.length > 0) addNotes(target, next.notes);
 
-      while (ids.has(id)) id++;
-      addEntry(file, 'sldId', `id="${id++}" r:id="${file.relate(file.mainPart, 'slide', target.part)}"`);
+      addSlideEntry(file, target.part);
       next = page.rest.length > 0 ? { title: continued(draft), contents: page.rest, notes: [] } : undefined;
     }
     if (draft.notes.length > 1)
