@@ -11,6 +11,9 @@ const database = new Promise<IDBDatabase>((resolve, reject) => {
 /** Unlike local storage, the database tells no other tab of a change. */
 const tabs = new BroadcastChannel(`${DATABASE}.${TABLE}`);
 
+/** By name, the latest write. An earlier one that fails must not remove what that has stored. */
+const latest = new Map<string, IDBTransaction>();
+
 export function followLargeDrafts(take: (name: string, record: unknown) => void): void {
   tabs.addEventListener('message', ({ data }: MessageEvent<[string, unknown]>) => take(...data));
 }
@@ -26,10 +29,22 @@ export function loadLargeDrafts(take: (name: string, record: unknown) => void): 
   });
 }
 
-/** The old record goes first and by itself, so that a full disk cannot bring back a file that was removed. */
+/**
+ * One write replaces the record, so a page that closes meanwhile leaves the old draft or the new. If the write fails, the
+ * old record goes, so that a full disk cannot bring back a file that was removed.
+ */
 export function storeLargeDraft(name: string, record: object | undefined): void {
-  inTable('readwrite', (table) => table.delete(name));
-  if (record) inTable('readwrite', (table) => table.put(record, name));
+  inTable('readwrite', (table) => {
+    const { transaction } = table;
+    latest.set(name, transaction);
+    transaction.addEventListener('abort', () => {
+      if (record && latest.get(name) === transaction) inTable('readwrite', (again) => again.delete(name));
+    });
+
+    if (record) table.put(record, name);
+    else table.delete(name);
+    transaction.commit();
+  });
   // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has no target
   tabs.postMessage([name, record]);
 }
