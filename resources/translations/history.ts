@@ -57,7 +57,7 @@ export const historyStrings = {
   ],
   'rewind.restore': ['Will be restored', '将被恢复'],
   'rewind.remove': ['Will be removed', '将被删除'],
-  'rewind.edited': ['Edited by someone else since', '此后被他人编辑过'],
+  'rewind.edited': ['Edited since, by you or someone else', '此后被你或他人编辑过'],
   'rewind.uncertain': [
     'Perhaps changed by someone else, or moved in from elsewhere',
     '可能是他人所改，或是从别处移入的',

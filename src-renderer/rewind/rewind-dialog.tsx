@@ -1,6 +1,6 @@
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
-import type { Problem, RewindPlan } from '../../core/view-models/types';
+import type { Problem, RewindGroup, RewindPlan } from '../../core/view-models/types';
 import type { StringKey } from '../../resources/translations';
 import { openSession } from '../app/actions';
 import { engine } from '../app/connection';
@@ -23,6 +23,9 @@ const OPTIONS: Record<GoingBack['purpose'], [Choice['what'], ...Choice['what'][]
   undo: ['files'],
   answer: ['both'],
 };
+
+/** These groups go back without a tick. */
+const UNASKED = new Set<RewindGroup['kind']>(['restore', 'remove', 'move']);
 
 const FOOTNOTES: Partial<Record<GoingBack['purpose'], StringKey>> = {
   rewind: 'rewind.canUndo',
@@ -59,6 +62,8 @@ export const RewindDialog = observer(function RewindDialog(props: {
   const hasFiles = choice.what !== 'conversation';
   const original = plan?.filesWith;
   const changesFiles = plan?.groups.some(({ kind }) => kind !== 'commands');
+  const hasWork =
+    choice.names.length + choice.groups.length > 0 || plan?.groups.some(({ kind }) => UNASKED.has(kind));
   const groups =
     plan?.groups.filter(({ kind }) => (kind === 'commands' ? purpose !== 'rest' : hasFiles)) ?? [];
 
@@ -128,7 +133,7 @@ export const RewindDialog = observer(function RewindDialog(props: {
         <Button onClick={() => ask(null)}>{t('action.cancel')}</Button>
         <Button
           look="primary"
-          disabled={!plan || action.isBusy || (choice.what === 'files' && !changesFiles)}
+          disabled={!plan || action.isBusy || (choice.what === 'files' && !hasWork)}
           onClick={() => plan && action.run(() => carryOut(wish, plan, choice))}
         >
           {t(`rewind.confirm.${purpose}`)}
