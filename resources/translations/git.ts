@@ -35,6 +35,11 @@ export const gitStrings = {
   'git.aside': ['Commit message', '提交说明'],
   'git.commit': ['Commit {count} {count|file|files}', '提交 {count} 个文件'],
   'git.committed': ['Committed as {hash}', '已提交为 {hash}'],
+  'git.unsaved': [
+    'A commit leaves out the edits that you have not saved: {names}',
+    '提交不会包含你尚未保存的修改：{names}',
+  ],
+  'git.showUnsaved': ['Show', '查看'],
   'git.skipHooks': ['Skip the hooks', '跳过钩子'],
   'git.name': ['Name', '姓名'],
   'git.email': ['Email', '邮箱'],

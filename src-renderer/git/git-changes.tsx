@@ -10,10 +10,13 @@ import { FileRow } from '../changes/file-row';
 import { reviewOf } from '../changes/review-state';
 import { Pager, ScopeBar, type Turns } from '../changes/scope-bar';
 import { WideReview } from '../changes/wide-review';
+import { Button } from '../controls/button';
 import { Callout, ProblemCard } from '../controls/callout';
 import { Placeholder } from '../controls/placeholder';
 import { sessionKey } from '../drafts/message-drafts';
 import { useDraft } from '../drafts/use-draft';
+import { editedFiles } from '../files/file-drafts';
+import { showFile } from '../workbench/workbench-state';
 import { CommitForm } from './commit-form';
 import { Publishing } from './publishing';
 
@@ -37,8 +40,8 @@ export const GitChanges = observer(function GitChanges({
 }: Props): ReactElement {
   const view = useView('gitChanges', `${git}/${folder}`);
   const [wide, setWide] = useState<ChangedFile | null>(null);
-  // By name, the user's ticks. Any other file is chosen unless it is a secret.
-  const [ticks, setTicks, clearTicks] = useDraft<[string, boolean][]>(sessionKey(id, 'commit', 'ticks'), []);
+  // By name, the user's ticks. Any other file is chosen unless it is a secret. A file that one commit left out stays out.
+  const [ticks, setTicks] = useDraft<[string, boolean][]>(sessionKey(id, 'commit', 'ticks'), []);
 
   const { files = [], more = 0, standing, problem, operation, hasGh = false } = view.state ?? {};
   const ticked = new Map(ticks);
@@ -52,7 +55,7 @@ export const GitChanges = observer(function GitChanges({
   const shown = files.slice(start, start + PAGE_FILES);
   const scope = { id, turn: 0, isWorking, git: `${git}/${folder}` };
 
-  const canCommit = git === 'uncommitted' && files.length > 0;
+  const canCommit = git === 'uncommitted' && files.length > 0 && !operation;
   const chosen = files.filter(isChosen);
   const open = files.filter(({ isSecret }) => !isSecret);
   const base = standing?.base && visibleText(standing.base);
@@ -73,6 +76,7 @@ export const GitChanges = observer(function GitChanges({
       <div className="changes-list" key={page}>
         {problem && <ProblemCard problem={problem} />}
         {operation && <Callout tone="warn" text={t('git.unfinished', { operation })} />}
+        {git === 'uncommitted' && <UnsavedEdits id={id} />}
         {canCommit && open.length > 1 && (
           <label className="git-all">
             <input
@@ -117,12 +121,14 @@ export const GitChanges = observer(function GitChanges({
         <CommentTray {...scope} />
       )}
       <div className="git-foot">
-        {git === 'uncommitted' && view.state && (
+        {git === 'uncommitted' && view.state && !operation && (
           <CommitForm
             id={id}
             names={chosen.map(({ name }) => name)}
             hasChanges={canCommit}
-            onCommitted={clearTicks}
+            onCommitted={() =>
+              setTicks(files.filter((file) => !isChosen(file)).map(({ name }) => [name, false]))
+            }
           />
         )}
         {standing?.branch && (
@@ -130,5 +136,18 @@ export const GitChanges = observer(function GitChanges({
         )}
       </div>
     </>
+  );
+});
+
+/** A commit holds what is on disk, and the Files pane may show something else. */
+const UnsavedEdits = observer(function UnsavedEdits({ id }: { id: string }): ReactElement | null {
+  const names = editedFiles(id);
+  const [path] = names;
+  if (!path) return null;
+
+  return (
+    <Callout tone="warn" text={t('git.unsaved', { names: visibleText(names.join(', ')) })}>
+      <Button onClick={() => showFile(id, { path })}>{t('git.showUnsaved')}</Button>
+    </Callout>
   );
 });

@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { installGh } from '../support/fake-gh';
 import { git, makeRepository } from '../support/git';
@@ -48,6 +49,14 @@ test('in a browser, a new branch gets a commit and a pull request, whose failure
   await button('Commit 1 file').click();
   await expect(page.getByText('Committed as')).toBeVisible();
   expect(git(project, 'show', '--name-only', '--format=%s')).toBe('Count each item\n\nsrc/cart.js');
+  await expect(page.getByRole('checkbox', { name: 'Commit later.txt' })).not.toBeChecked();
+
+  const merging = join(project, '.git/MERGE_HEAD');
+  writeFileSync(merging, git(project, 'rev-parse', 'main'));
+  await expect(page.getByText('A merge is in progress')).toBeVisible();
+  await expect(subject).toBeHidden();
+  rmSync(merging);
+  await expect(subject).toBeVisible();
 
   await button('Push').click();
   await expect(page.getByText('Every commit is on origin.')).toBeVisible();
