@@ -9,6 +9,8 @@ export interface NativeWindow extends FileOpener {
   chooseSavePath(name: string): Promise<string | null>;
   /** Tells the host which session is on screen, so that it knows whose approvals to raise. */
   showing(sessionId: string | null): void;
+  /** Tells the host the files whose unsaved edits only the page holds, so that it asks before it ends the page. */
+  holding(names: string[]): void;
   /** Opens a session of this window's machine in another window. */
   openWindow(sessionId: string): void;
   setMenu(items: MenuItem[]): void;

@@ -84,6 +84,9 @@ export function settingsCommands(services: Services, native: NativeWindow | unde
 
     'folder.browse': command(nothing, () => native?.browseFolder() ?? null),
 
+    'window.holding': command(z.object({ names: z.array(z.string()) }), ({ names }) =>
+      native?.holding(names),
+    ),
     'window.showing': command(z.object({ id: z.string().nullable() }), ({ id }) => native?.showing(id)),
   };
 }

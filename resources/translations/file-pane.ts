@@ -61,6 +61,11 @@ export const filePaneStrings = {
   'edit.unsaved': ['Not saved', '未保存'],
   'edit.discard': ['Discard', '放弃'],
   'edit.discarded': ['Your changes to {name} were discarded.', '已放弃你对 {name} 的修改。'],
+  'edit.loseTitle': ['Discard what you have not saved?', '要放弃尚未保存的修改吗？'],
+  'edit.wouldBeLost': [
+    'Your edits to {names} would be lost. Cairn keeps no draft of a file of keys.',
+    '你对 {names} 的修改将会丢失。Cairn 不会为密钥文件保留草稿。',
+  ],
   'edit.conflict': [
     'This file has changed since you began to edit it.',
     '你开始编辑之后，此文件又被修改过。',
@@ -84,6 +89,10 @@ export const filePaneStrings = {
   'edit.unencodable': [
     'Not saved. This file’s encoding, {encoding}, cannot hold “{character}” on line {line}. Remove or replace it.',
     '未保存。此文件的编码 {encoding} 无法表示第 {line} 行的“{character}”。请删除或替换它。',
+  ],
+  'edit.unencodableInGuess': [
+    'Not saved. Cairn guessed that this file is in {encoding}, which cannot hold “{character}” on line {line}. Remove it, or use another editor if the text looks wrong.',
+    '未保存。Cairn 推测此文件的编码是 {encoding}，它无法表示第 {line} 行的“{character}”。请删除它；如果文字显示不对，请使用其他编辑器。',
   ],
   'edit.unreadable': [
     'Not saved. A line that you changed has bytes that are not {encoding}, shown as �. Replace them, or use another editor.',

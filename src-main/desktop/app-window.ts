@@ -38,6 +38,8 @@ export class AppWindow {
   readonly window: BrowserWindow;
   readonly isMain: boolean;
   machine: Machine;
+  /** The files whose unsaved edits would end with the page. */
+  unsaved: string[] = [];
 
   private firstSession: string;
   /** `undefined` until the page has said what it shows. */
@@ -112,6 +114,29 @@ export class AppWindow {
     if (daemon) this.remember('daemon', { ...daemon, isShown: machine !== null });
   }
 
+  /** Runs what ends the page, but asks first if that would lose an edit. */
+  unlessEditsStay(endPage: () => void): void {
+    if (this.unsaved.length === 0) return endPage();
+
+    const { say } = this.parts;
+    void dialog
+      .showMessageBox(this.window, {
+        type: 'warning',
+        title: 'Cairn',
+        message: say('edit.loseTitle'),
+        detail: say('edit.wouldBeLost', { names: this.unsaved.join(', ') }),
+        buttons: [say('quit.stay'), say('edit.discard')],
+        defaultId: 0,
+        cancelId: 0,
+        noLink: true,
+      })
+      .then(({ response }) => {
+        if (response !== 1 || this.window.isDestroyed()) return;
+        this.unsaved = [];
+        endPage();
+      });
+  }
+
   load(): void {
     const { machine, window } = this;
     window.setTitle(machine ? this.parts.say('remote.windowTitle', { host: hostOf(machine) }) : 'Cairn');
@@ -157,6 +182,7 @@ export class AppWindow {
         windows.menuItems = items;
         windows.emit('menu');
       },
+      holding: (names) => (this.unsaved = names),
       showing: (sessionId) => {
         this.shownSession = sessionId;
         this.deliverNotices();
@@ -195,9 +221,14 @@ export class AppWindow {
       window.reload();
     });
 
-    window.on('close', () =>
-      this.remember('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() }),
-    );
+    window.webContents.on('did-navigate', () => (this.unsaved = []));
+    window.on('close', (event) => {
+      this.remember('window', { ...window.getNormalBounds(), isMaximized: window.isMaximized() });
+      if (this.unsaved.length === 0) return;
+
+      event.preventDefault();
+      this.unlessEditsStay(() => window.close());
+    });
   }
 
   private readonly remember: DesktopStore['set'] = (key, value) => {

@@ -29,6 +29,15 @@ export function installMenu(windows: Windows, home: string, say: Say): void {
     accelerator: 'CmdOrCtrl+Q',
     click: () => windows.emit('quit'),
   };
+  const reload: Item = {
+    id: 'reload',
+    label: say('menu.reload'),
+    accelerator: 'CmdOrCtrl+R',
+    click: () => {
+      const { front } = windows;
+      front?.unlessEditsStay(() => front.window.reload());
+    },
+  };
   const macMenu = [
     about,
     SEPARATOR,
@@ -73,7 +82,7 @@ export function installMenu(windows: Windows, home: string, say: Say): void {
         role('resetZoom', 'menu.resetZoom'),
         SEPARATOR,
         role('togglefullscreen', 'menu.fullScreen'),
-        role('reload', 'menu.reload'),
+        reload,
       ],
     },
     ...(isMac ? [{ ...role('window', 'menu.window'), submenu: [role('minimize', 'menu.minimize')] }] : []),

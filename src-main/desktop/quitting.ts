@@ -28,6 +28,8 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): Quittin
     state = 'closing';
     void engine.close().finally(() => {
       state = 'closed';
+      // The user has been asked, or cannot be. No window may hold the quit up now.
+      for (const window of windows.all) window.unsaved = [];
       setImmediate(quit);
     });
   };
@@ -35,13 +37,16 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): Quittin
   const confirm = async (): Promise<boolean> => {
     const lines = await runningWork(engine, say);
     const isWorking = lines.length > 0;
+    const names = windows.all.flatMap(({ unsaved }) => unsaved).join(', ');
+    if (names) lines.push(say('edit.wouldBeLost', { names }));
     if (await engine.hasPlans()) lines.push(say('automation.quitting'));
     if (lines.length === 0) return true;
 
+    const idleTitle = names ? 'edit.loseTitle' : 'automation.quitTitle';
     const options: MessageBoxOptions = {
       type: 'warning',
       title: 'Cairn',
-      message: say(isWorking ? 'quit.title' : 'automation.quitTitle'),
+      message: say(isWorking ? 'quit.title' : idleTitle),
       detail: lines.join('\n'),
       buttons: [say('quit.stay'), say('quit.anyway')],
       defaultId: 0,

@@ -1,4 +1,7 @@
-import { openedOn } from '../app/connection';
+import { compareShallow, observable, reaction, runInAction } from 'mobx';
+import type { TextPart } from '../../core/view-models/types';
+import { attempt } from '../app/actions';
+import { host, openedOn } from '../app/connection';
 import { draftsUnder, getDraft, putDraft } from '../drafts/draft-store';
 import { sessionKey } from '../drafts/message-drafts';
 
@@ -10,6 +13,7 @@ export interface Saved {
   basis: string;
   text: string;
   isSecret: boolean;
+  form?: Pick<TextPart, 'encoding' | 'hasBom' | 'lineEnding'>;
 }
 
 /** What the user has typed and not saved, and the version that they typed it into. */
@@ -17,6 +21,22 @@ export interface Edit {
   base: Saved;
   text: string;
 }
+
+/** The files of keys that have been edited on this page. Their edits are stored nowhere. */
+const secretFiles = observable.map<string, { id: string; name: string }>({}, { deep: false });
+
+function unstoredEdits(): string[] {
+  return [...secretFiles.values()]
+    .filter(({ id, name }) => editOf(id, name)?.base.isSecret)
+    .map(({ name }) => name);
+}
+
+// A browser asks by itself before it ends the page. The desktop app would refuse in silence, so there the host asks.
+if (window.cairnPort)
+  reaction(unstoredEdits, (names) => attempt(host.call('window.holding', { names })), {
+    equals: compareShallow,
+  });
+else addEventListener('beforeunload', (event) => unstoredEdits().length > 0 && event.preventDefault());
 
 export function editOf(id: string, name: string): Edit | undefined {
   const edit = getDraft(sessionKey(id, 'files', 'edits', name)) as Partial<Edit> | undefined;
@@ -29,6 +49,9 @@ export function editedFiles(id: string): string[] {
 
 /** An edit that changes nothing is none. */
 export function setEdit(id: string, name: string, edit: Edit | undefined): void {
+  const file = `${id}/${name}`;
+  if (edit?.base.isSecret && !secretFiles.has(file)) runInAction(() => secretFiles.set(file, { id, name }));
+
   putDraft(
     sessionKey(id, 'files', 'edits', name),
     edit?.text === edit?.base.text ? undefined : edit,

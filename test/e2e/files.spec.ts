@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { chinesePdf } from '../support/documents';
 import { writeFiles } from '../support/scratch';
 import { expect, test } from './support/fixtures';
-import { partsOf } from './support/window';
+import { clickMenu } from './support/menu';
+import { partsOf, typeInto } from './support/window';
 
 const SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30" onload="top.document.title='ran'"/>`;
 const LIST = 'tea\r\njam\nrye\r\noats\nfigs\r\nsalt\n';
@@ -24,6 +25,7 @@ test('files are found, viewed, quoted, edited and compared with an earlier turn'
     'sales.csv': 'Sales\n\nItem;Price\nTea;1,50\nJam;2,25\n',
     'report.pdf': chinesePdf('季度报告', '第二页'),
     'logo.svg': SVG,
+    '.env': 'TOKEN=1\n',
   });
   model.play(edit('tea', 'chai'), { text: 'First.' }, edit('chai', 'mate'), { text: 'Second.' });
 
@@ -117,5 +119,35 @@ test('files are found, viewed, quoted, edited and compared with an earlier turn'
 
     expect(model.requests.at(-1).results.at(-1)).toMatch(/2\|年度总结\n.*\| Tea \| 3 \|\n.*1 \/ 1/s);
     expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)).toBe(1);
+  });
+
+  await test.step('the app asks before it loses an edit to a file of keys', async () => {
+    const keys = await typeInto(page, '.env', 'KEY=2');
+
+    await app.evaluate(({ dialog }) => {
+      Object.assign(globalThis, { asked: [], response: 0 });
+      dialog.showMessageBox = (async (_, { detail }) => {
+        globalThis.asked.push(detail);
+        return { response: globalThis.response };
+      }) as any;
+    });
+    // The host takes the page's messages in order, so it knows of the edit once this has an answer.
+    await typeInto(page, '.env', '3');
+
+    await clickMenu(app, 'reload');
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+    await clickMenu(app, 'quit');
+    await expect
+      .poll(() => app.evaluate(() => globalThis.asked))
+      .toEqual(Array(3).fill(expect.stringContaining('Your edits to .env would be lost')));
+    await expect(keys).toContainText('KEY=23');
+
+    await app.evaluate(() => (globalThis.response = 1));
+    await clickMenu(app, 'reload');
+    await expect(keys).toHaveText('TOKEN=1');
+
+    // A quit that asks nobody, as at the end of this test, must not be held up by an edit.
+    await app.evaluate(() => (globalThis.response = 0));
+    await typeInto(page, '.env', 'KEY=4');
   });
 });

@@ -24,6 +24,12 @@ const rangeSchema = addressSchema.extend({
 
 const editSchema = addressSchema.extend({ text: z.string() });
 
+const formSchema = z.object({
+  encoding: z.string(),
+  hasBom: z.boolean(),
+  lineEnding: z.enum(['\n', '\r\n', '\r']),
+});
+
 // oxlint-disable-next-line typescript/explicit-function-return-type -- both ends take their types from this table
 export function fileCommands(services: FileServices, opener: FileOpener | undefined) {
   let kept: { key: string; source: Promise<Source>; timer: NodeJS.Timeout } | undefined;
@@ -78,8 +84,10 @@ export function fileCommands(services: FileServices, opener: FileOpener | undefi
     ),
 
     /** Gives the copy's name. */
-    'file.saveCopy': command(editSchema, async ({ text, ...address }) =>
-      (await import('./save')).saveCopy(services, await locate(services, address), text),
+    'file.saveCopy': command(
+      editSchema.extend({ form: formSchema.optional() }),
+      async ({ text, form, ...address }) =>
+        (await import('./save')).saveCopy(services, await locate(services, address), text, form),
     ),
   };
 }

@@ -41,7 +41,11 @@ export function editBytes(bytes: Buffer, encoding: Encoding, text: string): Buff
   while (readBack[at] === text[at]) at++;
   const [character = ''] = text.slice(at, at + 2);
   const line = text.slice(0, at).split('\n').length;
-  throw new UserError('edit.unencodable', { character, line, encoding: encoding.name });
+  throw new UserError(encoding.isGuess ? 'edit.unencodableInGuess' : 'edit.unencodable', {
+    character,
+    line,
+    encoding: encoding.name,
+  });
 }
 
 function linesOf(text: string): Line[] {

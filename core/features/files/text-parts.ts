@@ -27,11 +27,17 @@ export interface TextPart {
   firstLine: number;
   encoding: string;
   isGuess: boolean;
+  hasBom: boolean;
+  /** That of the first line. */
+  lineEnding: '\n' | '\r\n' | '\r';
   /** Whether it is a file of keys or passwords, which the window must not store. */
   isSecret: boolean;
   /** Identifies the content of a file that has one part, and so can be edited. */
   basis: string | null;
 }
+
+/** How a file is written, for a copy that is saved after the file has gone. */
+export type TextForm = Pick<TextPart, 'encoding' | 'hasBom' | 'lineEnding'>;
 
 /** By file and stamp, the number of each part's first line, as far as they have been counted. */
 const counted = new Map<string, number[]>();
@@ -51,13 +57,18 @@ export async function readPart(
   const usual = await detectEncoding(head, partCount === 1);
   if (!usual) return null;
 
-  const partOf = (bytes: Buffer, encoding: Encoding): Omit<TextPart, 'part' | 'firstLine' | 'basis'> => ({
-    text: withLineFeeds(encoding.decode(bytes)),
-    partCount,
-    encoding: encoding.name,
-    isGuess: encoding.isGuess ?? false,
-    isSecret: holdsSecrets(path) || holdsPrivateKey(head.toString('latin1')),
-  });
+  const partOf = (bytes: Buffer, encoding: Encoding): Omit<TextPart, 'part' | 'firstLine' | 'basis'> => {
+    const text = encoding.decode(bytes);
+    return {
+      text: withLineFeeds(text),
+      partCount,
+      encoding: encoding.name,
+      isGuess: encoding.isGuess ?? false,
+      hasBom: encoding.bom.length > 0,
+      lineEnding: (/\r\n?|\n/.exec(text)?.[0] ?? '\n') as TextPart['lineEnding'],
+      isSecret: holdsSecrets(path) || holdsPrivateKey(head.toString('latin1')),
+    };
+  };
   if (partCount === 1)
     return { ...partOf(head.subarray(usual.bom.length), usual), part: 0, firstLine: 1, basis: hashOf(head) };
 

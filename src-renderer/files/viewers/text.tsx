@@ -1,5 +1,6 @@
 import { observer } from 'mobx-react-lite';
 import { useEffect, useState, type ReactElement } from 'react';
+import type { TextPart } from '../../../core/view-models/types';
 import { showLater, showToast } from '../../app/actions';
 import { engine } from '../../app/connection';
 import { folderName, t } from '../../app/language';
@@ -12,6 +13,9 @@ import type { ViewerProps } from '../viewer-table';
 import { CodeEditor } from './code-editor';
 import { useText } from './use-text';
 
+/** A copy would be refused for the same reason. */
+const ABOUT_THE_TEXT = /^edit\.un(encodable|readable)/;
+
 /** Code and plain text. Today's version of a small file can be edited. */
 export const TextViewer = observer(function TextViewer(props: ViewerProps): ReactElement {
   const { file, target, onSelect } = props;
@@ -22,8 +26,7 @@ export const TextViewer = observer(function TextViewer(props: ViewerProps): Reac
 
   // What was just saved stands for the disk until that has been read again.
   const [justSaved, setJustSaved] = useState<{ reading: object | undefined; saved: Saved }>();
-  const read =
-    part?.basis && !turn ? { basis: part.basis, text: part.text, isSecret: part.isSecret } : undefined;
+  const read = part && !turn ? savedIn(part) : undefined;
   const saved = justSaved && justSaved.reading === reading ? justSaved.saved : read;
 
   const edit = turn ? undefined : editOf(id, name);
@@ -56,10 +59,10 @@ export const TextViewer = observer(function TextViewer(props: ViewerProps): Reac
     });
   };
 
-  const saveCopy = ({ text }: Edit): void =>
+  const saveCopy = ({ base, text }: Edit): void =>
     action.run(async () => {
       const [show, before] = [showLater(), shownFiles.get(id)];
-      const path = await engine.call('file.saveCopy', { id, path: name, text });
+      const path = await engine.call('file.saveCopy', { id, path: name, text, form: base.form });
       if (editOf(id, name)?.text === text) setEdit(id, name, undefined);
       showToast({ text: t('edit.savedAs', { name: path }) });
       if (shownFiles.get(id) === before) show(() => showFile(id, { path }));
@@ -98,7 +101,11 @@ export const TextViewer = observer(function TextViewer(props: ViewerProps): Reac
         </Callout>
       )}
       {action.problem && edit && !(isInConflict && action.problem.message.key === 'edit.newer') && (
-        <ProblemCard problem={action.problem} />
+        <ProblemCard problem={action.problem}>
+          {!isInConflict && !ABOUT_THE_TEXT.test(action.problem.message.key) && (
+            <Button onClick={() => saveCopy(edit)}>{t('edit.saveCopy')}</Button>
+          )}
+        </ProblemCard>
       )}
 
       {isInConflict && saved && (
@@ -135,3 +142,7 @@ export const TextViewer = observer(function TextViewer(props: ViewerProps): Reac
     </>
   );
 });
+
+function savedIn({ basis, text, isSecret, encoding, hasBom, lineEnding }: TextPart): Saved | undefined {
+  return basis ? { basis, text, isSecret, form: { encoding, hasBom, lineEnding } } : undefined;
+}

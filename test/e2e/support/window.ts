@@ -38,3 +38,16 @@ export function partsOf(page: Page) {
     open: (title: string) => sessions.filter({ hasText: title }).getByRole('button').first().click(),
   };
 }
+
+/** Opens a file in the workbench, and adds to its end without saving. Gives the editor. */
+export async function typeInto(page: Page, name: string, text: string) {
+  await page.keyboard.press('Control+p');
+  await page.getByRole('combobox', { name: 'Type part of a file’s name' }).fill(name);
+  await page.keyboard.press('Enter');
+
+  const editor = page.getByRole('textbox', { name, exact: true });
+  await editor.press('Control+End');
+  await page.keyboard.insertText(text);
+  await expect(partsOf(page).button('Save')).toBeEnabled();
+  return editor;
+}

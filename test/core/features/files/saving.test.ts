@@ -1,4 +1,4 @@
-import { chmodSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
@@ -39,10 +39,11 @@ test('what the encoding cannot hold, and a line with unreadable bytes, are refus
   expect(await wordsOf(edited(latin1('caf\xe9\n'), 'café\n价\n', 'windows-1252'))).toContain(
     'windows-1252, cannot hold “价” on line 2',
   );
+  expect(await wordsOf(edited(latin1('caf\xe9\n'), '😀\uD800\n'))).toContain('Cairn guessed');
   expect((await refusalOf(edited(latin1('a\xff\n'), 'b\uFFFD\n', 'utf8'))).key).toBe('edit.unreadable');
 });
 
-async function start(files: Record<string, string>) {
+async function start(files: Record<string, string | Buffer>) {
   const context = await startHistory(files);
   const { view, send } = await openWindow(context.engine);
   const { id } = context.session;
@@ -52,7 +53,7 @@ async function start(files: Record<string, string>) {
     return {
       ...part,
       save: (text: string) => send('file.save', { id, path, basis: part.basis, text }),
-      saveCopy: (text: string) => send('file.saveCopy', { id, path, text }),
+      saveCopy: (text: string) => send('file.saveCopy', { id, path, text, form: part }),
     };
   };
   return { ...context, open };
@@ -74,6 +75,35 @@ test('a save keeps the mode and never replaces a newer version, and a copy repla
   expect((await refusalOf(file.save('four\n'))).key).toBe('edit.newer');
   expect(await file.saveCopy('four\n')).toBe('run.sh');
   expect([file.isSecret, (await open('.env')).isSecret]).toEqual([false, true]);
+});
+
+test('a copy of a file that has gone is written as that was, and stays private if it holds keys', async () => {
+  const before = '你好世界，这是一个测试文件\r\n第二行\r\n';
+  const forms: Record<string, (text: string) => Buffer> = {
+    'gbk.bat': gbk,
+    'wide.txt': utf16,
+    'marked.csv': (text) => Buffer.from(`\uFEFF${text}`),
+    'old.txt': (text) => Buffer.from(text.replaceAll('\n', '')),
+    '.env': (text) => Buffer.from(text.replaceAll('\r', '')),
+  };
+  const { open, project } = await start(
+    Object.fromEntries(Object.entries(forms).map(([name, write]) => [name, write(before)])),
+  );
+
+  for (const [name, write] of Object.entries(forms)) {
+    const file = await open(name);
+    rmSync(join(project, name));
+    await file.saveCopy(`\n${file.text}\n完`);
+    expect(readFileSync(join(project, name)), name).toEqual(write(`\r\n${before}\r\n完`));
+  }
+  expect(statSync(join(project, '.env')).mode & 0o777).toBe(0o600);
+});
+
+test('the copy of a read-only file can be written to', async () => {
+  const { open, project } = await start({ 'fixed.txt': 'one\n' });
+  chmodSync(join(project, 'fixed.txt'), 0o400);
+  const copy = await (await open('fixed.txt')).saveCopy('two\n');
+  expect(statSync(join(project, copy)).mode & 0o777).toBe(0o600);
 });
 
 test("what the user saves while a command runs is not the agent's, and the agent must read it again", async () => {
