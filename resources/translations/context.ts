@@ -44,7 +44,7 @@ export const contextStrings = {
 
   'queue.title': ['Queued messages', '排队中的消息'],
   'queue.add': ['Queue the message', '将消息加入队列'],
-  'queue.placeholder': ['Queue a message, or steer with {keys}', '输入消息加入队列，或按 {keys} 立即引导'],
+  'queue.placeholder': ['Queue, or steer with {keys}', '加入队列，或按 {keys} 立即引导'],
   'queue.waiting': ['Queued', '排队中'],
   'queue.held': ['Waits for you to send it', '等待你发送'],
   'queue.steering': ['At the next step', '下一步送达'],
