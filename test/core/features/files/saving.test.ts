@@ -94,7 +94,7 @@ test('a copy of a file that has gone is written as that was, and stays private i
     const file = await open(name);
     rmSync(join(project, name));
     await file.saveCopy(`\n${file.text}\n完`);
-    expect(readFileSync(join(project, name)), name).toEqual(write(`\r\n${before}\r\n完`));
+    expect(readFileSync(join(project, name))).toEqual(write(`\r\n${before}\r\n完`));
   }
   expect(statSync(join(project, '.env')).mode & 0o777).toBe(0o600);
 });
