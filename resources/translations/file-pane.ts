@@ -62,6 +62,10 @@ export const filePaneStrings = {
   'edit.discard': ['Discard', '放弃'],
   'edit.discarded': ['Your changes to {name} were discarded.', '已放弃你对 {name} 的修改。'],
   'edit.loseTitle': ['Discard what you have not saved?', '要放弃尚未保存的修改吗？'],
+  'edit.saveFirst': [
+    'Save or discard your edits to {names} first. Cairn keeps no draft of a file of keys.',
+    '请先保存或放弃对 {names} 的修改。Cairn 不会为密钥文件保留草稿。',
+  ],
   'edit.wouldBeLost': [
     'Your edits to {names} would be lost. Cairn keeps no draft of a file of keys.',
     '你对 {names} 的修改将会丢失。Cairn 不会为密钥文件保留草稿。',

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { app, BrowserWindow, dialog, nativeTheme, screen, shell, type Rectangle } from 'electron';
+import { UserError } from '../../core/errors/user-error';
 import type { ServerMessage } from '../../core/mirror/protocol';
 import type { NativeWindow, Notice } from '../../core/view-models/native-window';
 import icon from '../../resources/icons/icon.png?asset';
@@ -89,11 +90,15 @@ export class AppWindow {
 
   /** Brings it to the front. A session to open is one of `machine`. */
   show(notice?: Notice, machine: Machine = null): void {
-    if (notice?.type === 'open-session' && machine !== this.machine) this.moveTo(machine);
-    if (notice) this.heldNotices.push(notice);
-
     if (this.window.isMinimized()) this.window.restore();
     this.window.show();
+
+    if (notice?.type === 'open-session' && machine !== this.machine)
+      return this.unlessEditsStay(() => {
+        this.moveTo(machine);
+        this.heldNotices.push(notice);
+      });
+    if (notice) this.heldNotices.push(notice);
     this.deliverNotices();
   }
 
@@ -247,6 +252,12 @@ export class AppWindow {
   private send(message: ServerMessage): void {
     if (!this.window.isDestroyed()) this.window.webContents.send(CHANNEL, message);
   }
+}
+
+/** For a step that ends these windows' pages only later, when it could no longer be called off. */
+export function refuseIfUnsaved(windows: AppWindow[]): void {
+  const names = windows.flatMap(({ unsaved }) => unsaved).join(', ');
+  if (names) throw new UserError('edit.saveFirst', { names });
 }
 
 function shifted(bounds: Rectangle): Rectangle {

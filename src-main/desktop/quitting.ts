@@ -1,11 +1,14 @@
 import { app, dialog, powerMonitor, type MessageBoxOptions } from 'electron';
 import type { Engine } from '../../core/engine';
+import { UserError } from '../../core/errors/user-error';
 import type { Say } from '../../resources/translations';
+import { refuseIfUnsaved } from './app-window';
 import { runningWork } from './running-work';
 import type { Windows } from './windows';
 
 export interface Quitting {
-  isWorking(): Promise<boolean>;
+  /** Throws if quitting now would stop work or lose an edit. */
+  refuseIfBusy: () => Promise<void>;
   /** Closes the engine without a question, and leaves the quitting itself to `quit`. */
   closeThen(quit: () => void): void;
 }
@@ -80,5 +83,9 @@ export function closeOnQuit(engine: Engine, windows: Windows, say: Say): Quittin
     closeThen(() => app.quit());
   });
 
-  return { isWorking: async () => (await runningWork(engine, say)).length > 0, closeThen };
+  const refuseIfBusy = async (): Promise<void> => {
+    if ((await runningWork(engine, say)).length > 0) throw new UserError('updates.busy');
+    refuseIfUnsaved(windows.all);
+  };
+  return { refuseIfBusy, closeThen };
 }

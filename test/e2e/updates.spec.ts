@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { latch } from '../support/latch';
+import { writeFiles } from '../support/scratch';
 import { expect, test } from './support/fixtures';
 import { buildWithFeed, NEW_PROGRAM, startFeed } from './support/release-feed';
-import { partsOf } from './support/window';
+import { remotePartsOf } from './support/remote';
+import { partsOf, typeInto } from './support/window';
 
 test('the app installs a newer release when told to, and no older, damaged or unwanted one', async ({
   launchDesktop,
@@ -13,12 +15,14 @@ test('the app installs a newer release when told to, and no older, damaged or un
   const feed = await startFeed('1.1.0');
   const { image, ...build } = buildWithFeed(scratch.root, feed.url);
   const { app, page } = await launchDesktop(build);
-  const { button, send, chat } = partsOf(page);
+  const { button, send, chat, chooseFolder } = partsOf(page);
   const settings = page.getByRole('dialog', { name: 'Settings' });
   const isOn = settings.getByRole('checkbox', { name: 'Check for updates' });
 
   const answer = latch();
   model.play({ text: 'Finished.', hold: answer.opened });
+  writeFiles(scratch.project, { '.env': 'TOKEN=1\n' });
+  await chooseFolder(scratch.project);
   await send('Take your time');
   await expect(chat).toContainText('Finished.');
 
@@ -60,6 +64,18 @@ test('the app installs a newer release when told to, and no older, damaged or un
   answer.open();
   await expect(button('Stop')).toBeHidden();
   expect(readFileSync(image, 'utf8')).toBe('old');
+
+  // Only the page holds this edit, and both a restart and another machine would end the page.
+  await typeInto(page, '.env', 'KEY=2');
+  await button('Update available').click();
+  await button('Restart and install').click();
+  await expect(settings).toContainText('Save or discard your edits to .env first');
+  await page.getByRole('tab', { name: 'Remote' }).click();
+  await remotePartsOf(page).connect(`${feed.url}?token=none`);
+  await expect(settings).toContainText('Save or discard your edits to .env first');
+  await page.keyboard.press('Escape');
+  await button('Save').click();
+  await expect.poll(() => readFileSync(join(scratch.project, '.env'), 'utf8')).toBe('TOKEN=1\nKEY=2');
 
   await button('Update available').click();
   const download = join(scratch.root, 'cache/updates/pending/Cairn-1.10.0.AppImage');

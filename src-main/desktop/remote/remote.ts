@@ -5,7 +5,7 @@ import { problemOf, UserError, type Problem } from '../../../core/errors/user-er
 import type { RemoteControl, RemoteState } from '../../../core/view-models/remote';
 import { waitingIn } from '../../../core/view-models/waiting';
 import { phrase } from '../../../resources/translations';
-import type { AppWindow } from '../app-window';
+import { refuseIfUnsaved, type AppWindow } from '../app-window';
 import type { AskWithDialog } from '../approval-dialog';
 import type { Attention } from '../attention';
 import type { DesktopStore } from '../desktop-store';
@@ -99,6 +99,7 @@ export class Remote extends EventEmitter<{ changed: [] }> {
   ): Promise<{ plainHost: string } | null> {
     const { engine, store, windows } = this.parts;
     const link = parseLink(text);
+    refuseIfUnsaved(windows.all.filter((each) => each === window || each.machine));
     if (isInTheClear(link.address) && !acceptsPlainHttp) return { plainHost: hostOf(link.address) };
 
     const daemon = await this.open(link);
@@ -126,6 +127,7 @@ export class Remote extends EventEmitter<{ changed: [] }> {
 
   private async forget(): Promise<void> {
     const { engine, store, windows } = this.parts;
+    refuseIfUnsaved(windows.all.filter(({ machine }) => machine));
     await engine.secrets.set(REMOTE_KEYS.daemon, undefined);
 
     for (const window of windows.all) if (window.machine) window.moveTo(null);
@@ -138,7 +140,7 @@ export class Remote extends EventEmitter<{ changed: [] }> {
     const machine = to === 'daemon' ? (store.get('daemon')?.address ?? null) : null;
 
     if (sessionId) window.show({ type: 'open-session', id: sessionId }, machine);
-    else window.moveTo(machine);
+    else window.unlessEditsStay(() => window.moveTo(machine));
   }
 
   private async previewPort(): Promise<number> {

@@ -112,9 +112,7 @@ export class Updates extends EventEmitter<{ changed: [] }> implements UpdateCont
     const { updater, quitting, downloaded } = this;
     if (this.state.stage !== 'ready' || !updater || !quitting || !downloaded) return;
 
-    const refuseIfBusy = async (): Promise<void> => {
-      if (await quitting.isWorking()) throw new UserError('updates.busy');
-    };
+    const { refuseIfBusy } = quitting;
     const image = process.platform === 'linux' ? process.env.APPIMAGE : undefined;
 
     this.change({ stage: 'installing' });
