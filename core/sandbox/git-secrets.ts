@@ -93,7 +93,7 @@ async function withSecretVersion(dotGit: string, store: Store, judge: Judge): Pr
     const path = join(dirname(dotGit), name);
     if (judge.isHidden(path)) continue;
 
-    const hashes = (holdings.files.get(name) ?? []).filter((hash) => history.sizeOf(hash));
+    const hashes = (holdings.files.get(name)?.split(' ') ?? []).filter((hash) => history.sizeOf(hash));
     const unjudged = hashes.filter((hash) => !verdicts.versions.has(`${name} ${hash}`));
     for await (const [hash, text] of textsOf(history, unjudged))
       verdicts.versions.set(`${name} ${hash}`, judge.isHidden(path, text));

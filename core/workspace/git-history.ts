@@ -5,8 +5,9 @@ import { dirname, join } from 'node:path';
 import type { Environment } from '../config/home';
 import { changeStamp } from '../files/change-stamp';
 import { keepRecent } from '../files/keep-recent';
-import { gitRecords } from './git';
+import { detached, gitRecords } from './git';
 import { GitObjects } from './git-objects';
+import { HashTable } from './hash-table';
 
 /** `-c` lists what a merge itself adds. Checking a signature would run a program that the repository names. */
 const LIST_NAMES =
@@ -28,8 +29,11 @@ const remembered = new Map<string, GitHistory>();
 
 /** What a repository's store holds. */
 export interface Holdings {
-  /** The hashes of each file's versions, by its name. This only grows, and a rewritten history gets a new one. */
-  files: Map<string, string[]>;
+  /**
+   * The hashes of each file's versions, by its name. They are joined by spaces, since most files have one, and an array
+   * for it would double its memory. This only grows, and a rewritten history gets a new one.
+   */
+  files: Map<string, string>;
   /** Content that no commit and no index names, such as a file that was staged and then unstaged. */
   nameless: Set<string>;
 }
@@ -41,16 +45,18 @@ export class GitHistory {
   private holdings: Holdings = { files: new Map(), nameless: new Set() };
   private unread: string[] = [];
   /** The commits that have been read, and the contents that have a name. */
-  private known = new Set<string>();
+  private known = new HashTable();
   private readonly objects: GitObjects;
   /** Objects that are new in the store. */
-  private unsorted: string[] = [];
+  private unsorted: Iterable<string>[] = [];
   private indexStamp = '';
   private stamp = '';
   private reading: Promise<unknown> = Promise.resolve();
 
   private constructor(readonly commonDir: string) {
-    this.objects = new GitObjects(join(commonDir, 'objects'), (args, input) => this.lines(args, input));
+    this.objects = new GitObjects(join(commonDir, 'objects'), async (args, input, onRecord) =>
+      Boolean(await this.git(args, input, { separator: '\n', onRecord })),
+    );
   }
 
   static of(commonDir: string): GitHistory {
@@ -68,7 +74,7 @@ export class GitHistory {
 
   /** The lines that a git command prints, given these lines. */
   async lines(args: string[], input: string[] = [], env: Environment = {}): Promise<string[] | undefined> {
-    return (await this.git(args, input, env))?.join('').split('\n').filter(Boolean);
+    return (await this.git(args, input, { env }))?.join('').split('\n').filter(Boolean);
   }
 
   /** The size of a file's content, if the store has it. */
@@ -84,12 +90,16 @@ export class GitHistory {
     return texts?.length === hashes.length ? texts : undefined;
   }
 
-  private git(args: string[], input: string[], env: Environment = {}): Promise<string[] | undefined> {
+  private git(
+    args: string[],
+    input: string[],
+    options?: Parameters<typeof gitRecords>[2],
+  ): Promise<string[] | undefined> {
     return gitRecords(
       [`--git-dir=${this.commonDir}`, '--no-replace-objects', ...args],
       dirname(this.commonDir),
       {
-        env,
+        ...options,
         keepsRepeats: true,
         input: input.map((line) => `${line}\n`).join(''),
       },
@@ -101,7 +111,7 @@ export class GitHistory {
     const stamp = refsStamp(this.commonDir);
     const changes = await this.objects.changes();
     if (!changes) return undefined;
-    this.unsorted = this.unsorted.concat(changes.added);
+    this.unsorted.push(changes.added);
     if (changes.removed.some((hash) => this.known.has(hash))) this.forget();
     for (const hash of changes.removed) this.holdings.nameless.delete(hash);
 
@@ -114,7 +124,9 @@ export class GitHistory {
       if (this.unread.length > 0 && Date.now() > deadline) return undefined;
     }
 
-    const unreached = this.unsorted.splice(0).filter((hash) => !this.known.has(hash));
+    const unreached: string[] = [];
+    for (const hashes of this.unsorted.splice(0))
+      for (const hash of hashes) if (!this.known.has(hash)) unreached.push(hash);
     for (const hash of unreached) if (this.objects.blobs.has(hash)) this.holdings.nameless.add(hash);
     await this.readUnreached(unreached.filter((hash) => this.objects.commits.has(hash)));
     if (unreached.length > 0) this.indexStamp = '';
@@ -123,30 +135,32 @@ export class GitHistory {
   }
 
   private forget(): void {
-    [this.tips, this.unread, this.known, this.stamp] = [[], [], new Set(), ''];
+    [this.tips, this.unread, this.known, this.stamp] = [[], [], new HashTable(), ''];
     this.holdings = { files: new Map(), nameless: new Set() };
-    this.unsorted = [...this.objects.commits, ...this.objects.blobs.keys()];
+    this.unsorted = [this.objects.all()];
   }
 
   private note(name: string, hash: string): void {
     const { files, nameless } = this.holdings;
-    // Most files have one version, and a set for each would take several times the memory.
     const versions = files.get(name);
-    if (!versions) files.set(name, [hash]);
-    else if (!this.known.has(hash) || !versions.includes(hash)) versions.push(hash);
+    if (!versions) files.set(name, hash);
+    else if (!this.known.has(hash) || !versions.includes(hash)) files.set(name, `${versions} ${hash}`);
     nameless.delete(hash);
-    this.known.add(hash);
+    this.known.set(hash);
   }
 
   private async readCommits(commits: string[]): Promise<boolean> {
-    const records = await this.git(LIST_NAMES, commits);
-    if (!records) return false;
-
     // Each name follows a record that ends in the new hash and the kind of change.
-    const entries = records.filter((record) => record !== '\n');
-    for (let at = 0; at < entries.length; at += 2)
-      this.note(entries[at + 1] ?? '', entries[at]?.split(' ').at(-2) ?? '');
-    for (const commit of commits) this.known.add(commit);
+    const hashes: string[] = [];
+    const names: string[] = [];
+    const onRecord = (record: string): void => {
+      if (names.length < hashes.length) names.push(detached(record));
+      else if (record.trim()) hashes.push(detached(record.split(' ').at(-2) ?? ''));
+    };
+    if (!(await this.git(LIST_NAMES, commits, { onRecord }))) return false;
+
+    for (const [at, name] of names.entries()) this.note(name, hashes[at] ?? '');
+    for (const commit of commits) this.known.set(commit);
     return true;
   }
 
@@ -165,11 +179,14 @@ export class GitHistory {
     if (!stamps.includes('') && stamps.join() === this.indexStamp) return;
 
     for (const index of indexes) {
-      for (const entry of (await this.git(['ls-files', '--stage', '-z'], [], { GIT_INDEX_FILE: index })) ??
-        []) {
+      const names = new Map<string, string>();
+      const onRecord = (entry: string): void => {
         const hash = entry.split(' ')[1] ?? '';
-        if (this.holdings.nameless.has(hash)) this.note(entry.slice(entry.indexOf('\t') + 1), hash);
-      }
+        if (this.holdings.nameless.has(hash) && !names.has(hash))
+          names.set(detached(hash), detached(entry.slice(entry.indexOf('\t') + 1)));
+      };
+      if (await this.git(['ls-files', '--stage', '-z'], [], { env: { GIT_INDEX_FILE: index }, onRecord }))
+        for (const [hash, name] of names) this.note(name, hash);
     }
     this.indexStamp = stamps.join();
   }

@@ -97,6 +97,10 @@ export async function gitRecords(
     /** For a file's content, which is then one record. */
     isWhole?: boolean;
     skipsFilters?: boolean;
+    /** What ends a record, if not a zero byte. */
+    separator?: string;
+    /** Takes each ended record in place of the result, for a listing too long to hold. Git may still fail afterwards. */
+    onRecord?: (record: string) => void;
   } = {},
 ): Promise<string[] | undefined> {
   const records: string[] = [];
@@ -105,9 +109,10 @@ export async function gitRecords(
   const onOutput = (text: string, stream: string): void => {
     if (stream !== 'stdout') return;
     // Only the new text is split, since one record may be megabytes long.
-    const [first = '', ...rest] = given.isWhole ? [text] : text.split('\0');
+    const [first = '', ...rest] = given.isWhole ? [text] : text.split(given.separator ?? '\0');
     const parts = [unfinished + first, ...rest];
     unfinished = parts.pop() ?? '';
+    if (given.onRecord) return parts.forEach(given.onRecord);
     for (const part of parts) {
       if (!seen.has(part)) records.push(part);
       if (!given.keepsRepeats) seen.add(part);
@@ -144,4 +149,9 @@ export async function gitRecords(
 
   // To `grep` and `diff`, 1 is an answer.
   return exit?.code === 0 || exit?.code === 1 ? [...records, unfinished].filter(Boolean) : undefined;
+}
+
+/** A copy of a record, or of a part of one, to keep. V8 holds on to all the output that a piece was cut from. */
+export function detached(piece: string): string {
+  return Buffer.from(piece).toString();
 }
