@@ -81,19 +81,23 @@ export async function saveTree(tree: Tree, writer: ContentWriter, last: Saved | 
 /** Fills an empty tree. It gives nothing, and leaves the tree empty, if a page has gone. */
 export async function loadTree(tree: Tree, store: ContentStore, id: string): Promise<Saved | undefined> {
   const pages: string[] = [];
-  const texts: Buffer[] = [];
 
   for (let hash: string | undefined = id; hash;) {
-    const text: Buffer | undefined = await store.get(hash);
-    if (!text) return undefined;
+    // Only a page's first chunk is read here, since holding all the pages would add a tenth to the peak memory.
+    const start: Buffer | undefined = await store.get(store.objectsOf(hash)?.[1] ?? hash);
+    if (!start) return undefined;
     pages.unshift(hash);
-    texts.push(text);
-    hash = /^\{"previous":"(\w+)"/.exec(text.toString('latin1', 0, 100))?.[1];
+    hash = /^\{"previous":"(\w+)"/.exec(start.toString('latin1', 0, 100))?.[1];
   }
 
   const pauseIfDue = timeSlicer();
   let count = 0;
-  for (let text = texts.pop(); text; text = texts.pop()) {
+  for (const hash of pages) {
+    const text = await store.get(hash);
+    if (!text) {
+      tree.put(undefined, '', tree.root, undefined);
+      return undefined;
+    }
     const { rows } = JSON.parse(text.toString()) as Page;
     for (const row of rows) applyRow(tree, row);
     count += rows.length;

@@ -1,8 +1,20 @@
 import { sep } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { identityOf, type Changes, type Entry } from './entry';
 
 /** A database's size is a number of pages. It may be written through a memory map, of which no watcher hears. */
 const PAGE_BYTES = 4096;
+
+/** From here on, a tree is a large part of the heap. */
+const MANY_ENTRIES = 10_000;
+
+/**
+ * V8 lets the heap grow to as much as four times what is in use before it collects, which with a large tree is over a
+ * hundred megabytes of garbage. Electron's flags are left alone, as Chromium sets them.
+ */
+function collectGarbageSooner(): void {
+  if (!process.versions.electron) setFlagsFromString('--heap-growing-percent=30');
+}
 
 /** The entries at and under one path, with what must be known of them without a walk. */
 export class Tree {
@@ -53,6 +65,7 @@ export class Tree {
       for (const [inner, gone] of this.walk(path, old))
         if (gone !== old) this.note(inner, gone, undefined, isNews);
     this.note(path, old, entry, isNews);
+    if (!old && this.count === MANY_ENTRIES) collectGarbageSooner();
 
     if (!parent) this.top = entry;
     else if (entry) parent.children?.set(name, entry);
