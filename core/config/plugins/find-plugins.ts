@@ -7,7 +7,7 @@ import type { Extensions, Origin, Plugin } from '../declarations';
 import manifest from '../../../resources/plugins/language-servers/.cairn-plugin/plugin.json';
 import lspServers from '../../../resources/plugins/language-servers/.lsp.json';
 import { claudePlugins, claudeRecordPath } from './claude-plugins';
-import { digestOf } from './plugin-files';
+import { pluginDigest } from './plugin-files';
 import { emptyPlugin, readPlugin, SCRIPT, type FoundPlugin, type PluginLocation } from './read-plugin';
 
 const MAX_PER_FOLDER = 200;
@@ -105,7 +105,7 @@ async function readOfProject(location: PluginLocation, folder: string): Promise<
       throw new UserError('plugin.outside', { path: location.path, root: folder }, 'settings');
 
     const plugin = await readPlugin(location);
-    return { ...plugin, digest: await digestOf(plugin) };
+    return { ...plugin, digest: await pluginDigest(plugin) };
   } catch (error) {
     return { ...emptyPlugin(location), problems: [problemOf(error).message] };
   }

@@ -36,7 +36,7 @@ export async function filesOfPlugin(root: string): Promise<WalkedFile[]> {
 }
 
 /** Identifies all that a plugin holds, which is what the user trusts. */
-export async function digestOf({ root, main, isOneFile }: Plugin): Promise<string> {
+export async function pluginDigest({ root, main, isOneFile }: Plugin): Promise<string> {
   const files = isOneFile && main ? [{ path: main, info: await lstat(main) }] : await filesOfPlugin(root);
   const key = isOneFile && main ? main : root;
 

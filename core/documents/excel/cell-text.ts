@@ -14,15 +14,17 @@ const FORMAT_OPTIONS = { throws: false, nbsp: false, invalid: '', overflow: '' }
 /** On one line: the value as Excel shows it, what that hides, and the formula. An empty cell has none. */
 export function cellText(cell: Cell, workbook: Workbook): string {
   const { value, formula, arrayArea, style } = cell;
-  const shown = oneLine(valueText(cell, workbook));
+  const shown = markLineBreaks(valueText(cell, workbook));
   const marked = shown && workbook.struckStyles.has(style) ? `~~${shown}~~` : shown;
   if (formula === undefined) return marked;
 
-  const written = oneLine(arrayArea?.includes(':') ? `{=${formula}} over ${arrayArea}` : `=${formula}`);
+  const written = markLineBreaks(
+    arrayArea?.includes(':') ? `{=${formula}} over ${arrayArea}` : `=${formula}`,
+  );
   return `${value === undefined ? '[not calculated]' : marked || '""'} (${written})`;
 }
 
-export function oneLine(text: string): string {
+export function markLineBreaks(text: string): string {
   return text.replace(/\r*\n|\r/g, '↵');
 }
 

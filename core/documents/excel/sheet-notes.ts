@@ -1,7 +1,7 @@
 import { chartLines } from '../office/chart-text';
 import type { OfficeFile } from '../office/office-file';
 import { attributeOf, childOf, childrenOf, descendantsOf, type Element } from '../office/xml';
-import { oneLine } from './cell-text';
+import { markLineBreaks } from './cell-text';
 import { areaName, areaOf, columnName, type Area } from './formula';
 import { isOn, unescapeText } from './stream-xml';
 import type { Sheet, Workbook } from './workbook';
@@ -66,7 +66,7 @@ export function notesOn({ file, part }: Workbook, sheet: Sheet, root: Element | 
     ...margins,
     ...(unread.size > 0 ? [{ text: `[Not shown: ${[...unread].join(', ')}]` }] : []),
   ];
-  return notes.map(({ area, text }) => ({ area, text: oneLine(text) }));
+  return notes.map(({ area, text }) => ({ area, text: markLineBreaks(text) }));
 }
 
 export function mergesIn(root: Element | undefined): Area[] {

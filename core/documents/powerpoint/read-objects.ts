@@ -1,13 +1,10 @@
+import { oneLine } from '../../workspace/bounded-text';
 import { chartLines } from '../office/chart-text';
 import type { OfficeFile } from '../office/office-file';
 import { attributeOf, childOf, childrenOf, descendantsOf, type Element } from '../office/xml';
 import { isOn, plainText, shapesOf, targetsOf, typeOf } from './deck';
 
 const MAX_DEPTH = 12;
-
-export function oneLine(text: string | null | undefined): string {
-  return (text ?? '').replace(/\s+/g, ' ').trim();
-}
 
 export function identityOf(shape: Element): Element | undefined {
   return childOf(childrenOf(shape)[0], 'cNvPr');

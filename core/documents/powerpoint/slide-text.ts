@@ -1,3 +1,4 @@
+import { oneLine } from '../../workspace/bounded-text';
 import type { OfficeFile } from '../office/office-file';
 import type { Line } from '../office/text-edit';
 import { attributeOf, childOf, childrenOf, descendantsOf, type Element } from '../office/xml';
@@ -15,7 +16,7 @@ import {
 } from './deck';
 import { layoutParts } from './make/layouts';
 import { BREAK, leadReader, piecesOf, type SlidePiece } from './paragraph-text';
-import { backdropLines, commentLines, connectorLine, identityOf, objectLines, oneLine } from './read-objects';
+import { backdropLines, commentLines, connectorLine, identityOf, objectLines } from './read-objects';
 
 const MAX_LAYOUT_NAMES = 40;
 

@@ -141,10 +141,10 @@ export async function digestOfFolder(scene: Scene): Promise<string> {
     const info = await stat(join(scene.workspace, path)).catch(() => undefined);
     return `${path} ${info?.size} ${info?.mtimeMs}`;
   });
-  return digestOf(stamps.join('\n'));
+  return contentDigest(stamps.join('\n'));
 }
 
-export function digestOf(content: string | Buffer): string {
+export function contentDigest(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }
 
@@ -210,15 +210,15 @@ async function contentOf({ workspace }: Scene, path: string, reach: Reach): Prom
 
     // A link must not bring what lies elsewhere into a diff.
     if (!isInside(workspace, real) || info.size > MAX_FILE_MEGABYTES * MEGABYTE)
-      return { hash: digestOf(`${real} ${info.size} ${info.mtimeMs}`) };
+      return { hash: contentDigest(`${real} ${info.size} ${info.mtimeMs}`) };
 
     const whole = isSecretPath(real)
       ? undefined
       : await readText(real, MAX_FILE_MEGABYTES).catch(() => undefined);
-    if (whole === undefined) return { hash: digestOf(await readFile(real)) };
+    if (whole === undefined) return { hash: contentDigest(await readFile(real)) };
 
     const excerpt = excerptOf(path, whole, reach);
-    return excerpt === '' ? undefined : { hash: digestOf(excerpt ?? whole), text: excerpt ?? whole };
+    return excerpt === '' ? undefined : { hash: contentDigest(excerpt ?? whole), text: excerpt ?? whole };
   } catch {
     // A test that can no longer be read is as good as deleted.
     return undefined;

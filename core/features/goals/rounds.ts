@@ -3,7 +3,7 @@ import type { Services } from '../../agent/services';
 import { notify, type Turn } from '../../agent/turn';
 import type { TurnEnd } from '../../session/events';
 import { clip, oneLine } from '../../workspace/bounded-text';
-import { digestOf, digestOfFolder } from './baseline';
+import { contentDigest, digestOfFolder } from './baseline';
 import type { GoalState } from './goal-state';
 import { pause } from './pauses';
 import { review, type Verdict } from './review';
@@ -57,7 +57,7 @@ export async function playRound(
   // The user has cleared or replaced the goal meanwhile.
   if (goal.status !== 'active') return undefined;
 
-  const failure = digestOf(NOISE.reduce((text, noise) => text.replace(noise, ''), output));
+  const failure = contentDigest(NOISE.reduce((text, noise) => text.replace(noise, ''), output));
   const isIdle = (!result.passed && isUntouched && last.failure === failure) || undefined;
   log.append({
     type: 'goal.checked',

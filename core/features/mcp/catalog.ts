@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Phrase } from '../../../resources/translations';
 import { LastFailures } from '../../agent/programs/last-failures';
+import { jsonDigest } from '../../files/json-digest';
 import { PRIVATE_FILE } from '../../files/private-modes';
 import { replaceFile } from '../../files/replace-file';
 import { readText } from '../../files/text-file';
 import { parseJson } from '../../model/json';
 import { clip } from '../../workspace/bounded-text';
 import type { UsableServer } from './declared-servers';
-import { digestOf } from './names';
 
 const VERSION = 1;
 const MAX_MEGABYTES = 8;
@@ -63,9 +63,9 @@ export class RememberedCatalog {
   private readonly failureKey: string | undefined;
 
   constructor(home: string, { name, origin, runs, definition, revision }: UsableServer) {
-    this.path = join(home, 'mcp', `${digestOf([origin.path, name]).slice(0, 32)}.json`);
+    this.path = join(home, 'mcp', `${jsonDigest([origin.path, name]).slice(0, 32)}.json`);
     // The folder is no part of this, so that what was learned in one serves in the next.
-    this.source = digestOf([
+    this.source = jsonDigest([
       runs,
       definition.enabledTools,
       definition.disabledTools,
@@ -73,7 +73,7 @@ export class RememberedCatalog {
     ]);
     this.failures = new LastFailures(join(home, 'mcp', 'failures.json'));
     const folder = definition.target.transport === 'stdio' ? definition.target.cwd : '';
-    this.failureKey = origin.plugin && digestOf([origin.path, name, this.source, folder]);
+    this.failureKey = origin.plugin && jsonDigest([origin.path, name, this.source, folder]);
   }
 
   async read(): Promise<Outline | undefined> {

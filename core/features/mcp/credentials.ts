@@ -1,9 +1,9 @@
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import type { SecretStore } from '../../config/secret-store';
+import { jsonDigest } from '../../files/json-digest';
 import { withPathLock } from '../../files/path-lock';
 import { parseJson } from '../../model/json';
-import { digestOf } from './names';
 
 const VERSION = 1;
 
@@ -32,7 +32,7 @@ export class Credentials {
     private readonly services: { home: string; secrets: SecretStore },
     url: string,
   ) {
-    this.id = `mcp:${digestOf(url)}`;
+    this.id = `mcp:${jsonDigest(url)}`;
   }
 
   /** One that cannot be read is no sign-in, and the next replaces it. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { jsonDigest } from '../../files/json-digest';
 
 /** Providers allow no longer name for a tool. */
 const MAX_NAME = 64;
@@ -7,10 +7,6 @@ const MAX_NAME = 64;
 const MAX_SERVER = 32;
 
 const HASH_LENGTH = 6;
-
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
-}
 
 /** By server, what the names of its tools start with. No prefix is the start of another, so a rule for one covers no other. */
 export function prefixesOf(servers: string[]): Map<string, string> {
@@ -41,7 +37,7 @@ function distinctNames(names: string[], clean: (name: string) => string, room: n
     if (name === keeper && cleaned.length <= room && /[A-Za-z0-9]/.test(cleaned)) return cleaned;
 
     const start = cleaned.slice(0, room - HASH_LENGTH - 1).replace(/_+$/, '');
-    return [start, digestOf(name).slice(0, HASH_LENGTH)].filter(Boolean).join('_');
+    return [start, jsonDigest(name).slice(0, HASH_LENGTH)].filter(Boolean).join('_');
   };
   return new Map(names.map((name) => [name, fit(name)]));
 }

@@ -1,8 +1,8 @@
 import type { ExtensionServices, Services } from '../../agent/services';
 import { settingsAt, type SettingsSources, type WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Declaration } from '../../config/declarations';
+import { jsonDigest } from '../../files/json-digest';
 import { declaredServers, type DeclaredServer } from './declared-servers';
-import { digestOf } from './names';
 import { Server } from './server';
 
 const TEND_MS = 30_000;
@@ -72,7 +72,7 @@ export class ServerPool {
 
     for (const usable of declared.filter((each) => each.status === 'usable')) {
       const old = before.get(usable.name);
-      const isSame = old && digestOf(old.declared) === digestOf(usable);
+      const isSame = old && jsonDigest(old.declared) === jsonDigest(usable);
       const server = isSame ? old : new Server(usable, keys, this.services);
       server.keys = keys;
       after.set(usable.name, server);

@@ -7,7 +7,7 @@ import type { WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Plugin } from '../../config/declarations';
 import type { Environment } from '../../config/home';
 import { isActive } from '../../config/plugins/find-plugins';
-import { codeStampOf, digestOf } from '../../config/plugins/plugin-files';
+import { codeStampOf, pluginDigest } from '../../config/plugins/plugin-files';
 import { settingFault } from '../../errors/input-faults';
 import { problemOf, UserError } from '../../errors/user-error';
 import { isInside } from '../../files/real-path';
@@ -105,7 +105,7 @@ export class PluginCode {
     const { plugin, main, cwd, settings, signal } = launch;
 
     // The folder was trusted as the turn began, and the turn itself may have changed the plugin since.
-    if (plugin.owner === 'project' && (await digestOf(plugin)) !== plugin.digest)
+    if (plugin.owner === 'project' && (await pluginDigest(plugin)) !== plugin.digest)
       throw new UserError('plugin.changed', { name: plugin.name }, 'folder');
 
     const [stamp, env] = await Promise.all([codeStampOf(plugin, main), launch.environment()]);

@@ -3,8 +3,9 @@ import { phrase, type Phrase } from '../../../resources/translations';
 import type { GateServices } from '../../agent/gate/tool-call';
 import type { Turn } from '../../agent/turn';
 import { problemOf, type Problem } from '../../errors/user-error';
+import { jsonDigest } from '../../files/json-digest';
 import type { NewEvent } from '../../session/events';
-import { digestOf, marksOf, type EarlierWork } from './earlier-work';
+import { marksOf, type EarlierWork } from './earlier-work';
 import type { WorkflowNode } from './format';
 import type { Lineage } from './lineage';
 import {
@@ -75,8 +76,8 @@ export class CallRunner {
     const { id, node, scope, written, values, lineage } = visit;
     const call = callFor(id, node, values, this.turn);
     const grounds = {
-      digest: digestOf([this.turn.workspace, node.type, node.tool, written]),
-      basis: digestOf([lineage.step, scope.awaitedBy(node)]),
+      digest: jsonDigest([this.turn.workspace, node.type, node.tool, written], 'base64url'),
+      basis: jsonDigest([lineage.step, scope.awaitedBy(node)], 'base64url'),
     };
 
     const kept = this.earlier.claim(id, node, scope.slots, grounds.digest);

@@ -1,15 +1,11 @@
-import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
+import { jsonDigest } from '../../files/json-digest';
 import { walkFiles, type WalkedFile } from '../../files/walk-files';
 import { placedNodes, type WorkflowNode } from './format';
 import type { Plan } from './plan';
 import { roundKey, type Kept } from './run-record';
 import type { Values } from './values';
-
-export function digestOf(data: unknown): string {
-  return createHash('sha256').update(JSON.stringify(data)).digest('base64url');
-}
 
 /** Enough to tell a loop's items, or a workflow's nodes, apart. */
 const SHORT_DIGEST = 12;
@@ -20,7 +16,7 @@ const NOT_DATA = /^(\.(git|cairn|venv|DS_Store)|node_modules|__pycache__)$/;
 /** What a node is known by once its name has changed. */
 export function marksOf(node: WorkflowNode): Pick<Kept, 'kind' | 'setup'> {
   const kind = node.tool ?? node.type;
-  return { kind, setup: digestOf([kind, node.with]).slice(0, SHORT_DIGEST) };
+  return { kind, setup: jsonDigest([kind, node.with], 'base64url').slice(0, SHORT_DIGEST) };
 }
 
 /** What the earlier turns of a run finished. Each result is given to one node in one round. */
@@ -146,7 +142,7 @@ async function changeTimeOf(path: string): Promise<number> {
 export function slotsFor(items: unknown[], earlier: Values = {}): { slots: number[]; known: Values } {
   const counts = new Map<string, number>();
   const keys = items.map((item) => {
-    const digest = digestOf(item).slice(0, SHORT_DIGEST);
+    const digest = jsonDigest(item, 'base64url').slice(0, SHORT_DIGEST);
     counts.set(digest, (counts.get(digest) ?? 0) + 1);
     return `${digest}.${counts.get(digest)}`;
   });
