@@ -31,15 +31,19 @@ async function failedRun(nodes: object, { answers, ...options }: any = {}) {
   expect(status).toBe('failed');
 
   // The disk's clock lags by some milliseconds, and would date a repair to within the call that failed.
-  const failedAt = Date.now();
-  await until(
-    () => (writeFiles(flow.root, { clock: '' }), statSync(join(flow.root, 'clock')).ctimeMs > failedAt + 1),
-  );
+  const awaitDiskClock = async () => {
+    const failedAt = Date.now();
+    await until(
+      () => (writeFiles(flow.root, { clock: '' }), statSync(join(flow.root, 'clock')).ctimeMs > failedAt + 1),
+    );
+  };
+  await awaitDiskClock();
 
   return {
     ...flow,
     id,
     asked,
+    awaitDiskClock,
     textOf: (name: string) => readFileSync(join(flow.project, name), 'utf8').trim().replaceAll('\n', ','),
     /** As some editors save: it cannot be told from a file that is new. */
     replace: (text: string) => {
@@ -117,11 +121,12 @@ describe('resuming after a repair', () => {
   });
 
   it('does not let a command do that either, but lets it replace what its own failed attempt wrote', async () => {
-    const { repair, textOf, replace } = await failedRun({
+    const { repair, textOf, replace, awaitDiskClock } = await failedRun({
       read: { type: 'program', with: { program: process.execPath, args: ['show.cjs'] } },
       save: sh('sleep 0.02; echo {{text}}! > essay.md; ls passes', [], { from: { text: 'read.stdout' } }),
     });
     expect((await repair()).why).toContain('exit status');
+    await awaitDiskClock();
     replace('new');
     expect((await repair({ passes: '' })).why).toContain('was edited after “read” ran');
     expect(textOf('essay.md')).toBe('new');
