@@ -9,12 +9,12 @@ import { preferences } from '../app/use-view';
 import { Button, IconButton } from '../controls/button';
 import { ACTIONS } from '../palette/action-table';
 import { capsOf, keysOf } from '../palette/keys';
-import { spendTip, TIPS } from './spend-tip';
+import { nextTip, spendTip } from './spend-tip';
 
 /** One feature that the user has not used. When it goes, the next waits for another visit. */
 export const Tip = observer(function Tip(): ReactElement | null {
   const { showsTips = false, spentTips = [] } = preferences() ?? {};
-  const [tip] = useState(() => TIPS.find((id) => !spentTips.includes(id)));
+  const [tip] = useState(nextTip);
   if (!showsTips || !tip || spentTips.includes(tip)) return null;
 
   const action = ACTIONS.find(({ id }) => id === tip);
