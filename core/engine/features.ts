@@ -61,6 +61,7 @@ export function createFeatures(services: Services, host: Host) {
     services,
     (turn) => plugins.chooseModel(turn),
     ({ config, session }) => config.maxCost !== undefined || discovery.owns(session.root.id),
+    host.outlivesTurns ?? false,
   );
   const history = new FileHistory(services);
   const memory = new Memories(services, router, host.outlivesTurns ?? false);

@@ -6,6 +6,7 @@ import { CircuitBreaker } from '../../model/circuit-breaker';
 import { estimateRequest } from '../../model/estimate';
 import { imagesOf, makerOf, type Model } from '../../model/protocol';
 import { RemoteModel, type ModelAccess } from '../../model/remote-model';
+import { NO_USAGE } from '../../model/usage';
 import { notify, perTurn, type SessionContext, type Turn } from '../../agent/turn';
 import type { Feature } from '../../agent/feature';
 import { requestOf } from '../../agent/prompt';
@@ -53,6 +54,8 @@ export class Router implements Feature {
     private readonly access: ModelAccess & RouterHookServices,
     private readonly askPlugins: (turn: Turn) => Promise<ModelChoice | undefined>,
     private readonly hasSpendingLimit: (turn: SessionContext) => boolean,
+    /** For a host with a window, which would stutter if the price catalog first loaded while a reply is being read. */
+    private readonly loadsPricesFirst: boolean,
   ) {}
 
   /** With no key or no model there is nobody to ask, and the message is better left with its writer. */
@@ -73,6 +76,7 @@ export class Router implements Feature {
 
     // The vendor's SDK loads while the prompt waits for git. The request reports it if that fails.
     loadAdapter(model.endpoint.protocol).catch(() => {});
+    if (this.loadsPricesFirst) await model.costOf(NO_USAGE);
 
     if (!(await this.isCountable(turn, model)))
       throw new UserError('model.noPrice', { model: model.name, provider: model.endpoint.name }, 'settings');
