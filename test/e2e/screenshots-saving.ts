@@ -43,7 +43,7 @@ for (const language of ['en', 'zh'] as const) {
     await button(t('settings.edit', 'notes')).click();
     await shoot('mcp-edit', t('mcp.removed', 'diary'));
 
-    await page.getByRole('tab', { name: t('settings.models') }).click();
+    await page.getByRole('tab', { name: t('settings.models'), exact: true }).click();
     writeFiles(scratch.home, { 'config.yaml': 'model: [' });
     await shoot('config-broken', t('settings.brokenConfig'));
   });
