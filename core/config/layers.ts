@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { phrase, type Phrase } from '../../resources/translations';
 import { visibleLine } from '../../resources/translations/visible-text';
 import { isInside, realLocation } from '../files/real-path';
+import { jsonDigest } from '../files/digest';
 import { isLayer, readConfigFile, type ConfigFile, type Layer } from './config-file';
 import {
   foreignFilesOf,
@@ -108,9 +108,7 @@ export async function loadConfig(sources: ConfigSources, where: string | null): 
       ...helpers.map((helper) => `git ${helperName(helper)}`),
     ]),
   ];
-  const fingerprint = createHash('sha256')
-    .update(JSON.stringify([rest, declared, helpers]))
-    .digest('hex');
+  const fingerprint = jsonDigest([rest, declared, helpers]);
   const hasWorkflows = folder !== null && (await holdsWorkflows(home, folder));
   const needsTrust = folder !== null && !sources.trust && (names.length > 0 || hasWorkflows);
   const isWaiting = needsTrust && (await projects.get(folder)).trusted !== fingerprint;

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { basename, dirname, sep } from 'node:path';
 import type { Confinement } from '../sandbox/sandbox';
+import { jsonDigest } from '../files/digest';
 import { runsOnlyGit } from './cover';
 import { isFileTouch, type Touch } from './effects';
 import { lastNameTest, matchesPath } from './path-pattern';
@@ -60,21 +60,17 @@ export function confinementOf(
       ...named,
     ],
     hidden: pathsOfRules(restrictions, 'read', policy),
-    fingerprint: createHash('sha256')
-      .update(
-        JSON.stringify([
-          workspace,
-          folders,
-          readable,
-          allow,
-          restrictions,
-          notSecret,
-          stateFiles,
-          policy.links,
-          policy.toolchains.length,
-        ]),
-      )
-      .digest('hex'),
+    fingerprint: jsonDigest([
+      workspace,
+      folders,
+      readable,
+      allow,
+      restrictions,
+      notSecret,
+      stateFiles,
+      policy.links,
+      policy.toolchains.length,
+    ]),
     runsOnlyGit: runsOnlyGit(touches),
     isHidden,
     looksSecret,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { formatByName, MAX_DOCUMENT_MEGABYTES } from '../documents/formats';
 import type { Encoding } from '../files/encoding';
+import { fileDigest } from '../files/digest';
 import { MEGABYTE } from '../files/text-file';
 import { ToolError } from './tool';
 
@@ -34,11 +34,7 @@ export function hashOf(bytes: Buffer | string): string {
 
 /** A file too large to change is not hashed, or each page of a huge log would cost a read of all of it. */
 export async function hashFile(path: string, size: number, signal: AbortSignal): Promise<string> {
-  if (size > changeLimitOf(path) * MEGABYTE) return `size:${size}`;
-
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { signal })) hash.update(chunk as Buffer);
-  return hash.digest('hex');
+  return size > changeLimitOf(path) * MEGABYTE ? `size:${size}` : fileDigest(path, signal);
 }
 
 /** One file, and its entry in the session's `seenFiles`. */

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { lstat, stat } from 'node:fs/promises';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { userHomeOf, type Environment } from '../../config/home';
+import { jsonDigest } from '../../files/digest';
 import { fromGitBash } from '../../files/git-bash-path';
 import { foldersAbove, isInside, realLocation } from '../../files/real-path';
 import type { Policy } from '../../permissions/policy';
@@ -94,7 +94,7 @@ export async function stampOf(paths: string[]): Promise<string | undefined> {
   const infos = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
   const stamps = infos.flatMap((info) => (info?.isFile() ? [[info.ino, info.size, info.ctimeMs]] : []));
   if (stamps.length === 0) return undefined;
-  return createHash('sha256').update(JSON.stringify(stamps)).digest('hex').slice(0, 12);
+  return jsonDigest(stamps).slice(0, 12);
 }
 
 /** Leaves out of `PATH`, `PYTHONPATH` and their like each folder that is relative or changeable. */

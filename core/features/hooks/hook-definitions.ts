@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { createContext, Script } from 'node:vm';
 import { z } from 'zod';
 import { hint } from '../../../resources/translations/hints';
 import { phrase, type Detail, type Phrase } from '../../../resources/translations';
 import { isLayer } from '../../config/config-file';
+import { jsonDigest } from '../../files/digest';
 import type { Declaration, Extensions, Origin } from '../../config/declarations';
 import { ruleSchema } from '../../config/schema';
 import type { Unhonoured } from '../../config/unhonoured';
@@ -91,8 +91,8 @@ function unreadable(origin: Origin, problem: Phrase): Hook {
 }
 
 function listedAs(event: string, origin: Origin, pattern: string, body: unknown): Listed {
-  const hash = createHash('sha256').update(JSON.stringify([origin.path, pattern, body]));
-  return { name: `${event}-${hash.digest('hex').slice(0, 8)}`, origin, pattern };
+  const hash = jsonDigest([origin.path, pattern, body]);
+  return { name: `${event}-${hash.slice(0, 8)}`, origin, pattern };
 }
 
 function originOf({ owner, path, plugin, isWaiting }: Declaration): Origin {

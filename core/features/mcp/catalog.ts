@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Phrase } from '../../../resources/translations';
 import { LastFailures } from '../../agent/programs/last-failures';
-import { jsonDigest } from '../../files/json-digest';
+import { jsonDigest } from '../../files/digest';
 import { PRIVATE_FILE } from '../../files/private-modes';
 import { replaceFile } from '../../files/replace-file';
 import { readText } from '../../files/text-file';

@@ -1,7 +1,7 @@
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import type { SecretStore } from '../../config/secret-store';
-import { jsonDigest } from '../../files/json-digest';
+import { jsonDigest } from '../../files/digest';
 import { withPathLock } from '../../files/path-lock';
 import { parseJson } from '../../model/json';
 

@@ -1,4 +1,4 @@
-import { jsonDigest } from '../../files/json-digest';
+import { jsonDigest } from '../../files/digest';
 
 /** Providers allow no longer name for a tool. */
 const MAX_NAME = 64;

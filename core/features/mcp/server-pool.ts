@@ -1,7 +1,7 @@
 import type { ExtensionServices, Services } from '../../agent/services';
 import { settingsAt, type SettingsSources, type WorkspaceSettings } from '../../agent/workspace-settings';
 import type { Declaration } from '../../config/declarations';
-import { jsonDigest } from '../../files/json-digest';
+import { jsonDigest } from '../../files/digest';
 import { declaredServers, type DeclaredServer } from './declared-servers';
 import { Server } from './server';
 

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { translate } from '../../../resources/translations';
 import type { Environment } from '../../config/home';
+import { jsonDigest } from '../../files/digest';
 import { ENTRY_FILE } from '../../config/plugins/catalog';
 import { findPlugins, installedFolder } from '../../config/plugins/find-plugins';
 import { pathWithin } from '../../config/plugins/manifest';
@@ -76,8 +76,7 @@ export async function installPlugin(
     const overwritten = changes?.overwritten ?? [];
     const isNamesake = old !== undefined && old.listedAs !== listedAs;
     if (accepted !== undefined && (programs.length > 0 || overwritten.length > 0 || isNamesake)) {
-      const shown = JSON.stringify([[...prints], overwritten, isNamesake]);
-      const digest = createHash('sha256').update(shown).digest('hex');
+      const digest = jsonDigest([[...prints], overwritten, isNamesake]);
       const isUpdate = old !== undefined;
       if (digest !== accepted)
         return { outcome: 'review', name, programs, isUpdate, isNamesake, overwritten, digest };

@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import { JsonStore } from '../../files/json-store';
+import { fileDigest } from '../../files/digest';
 import { walkFiles, type WalkedFile } from '../../files/walk-files';
 
 /** Lists a plugin's files as they were installed, so that an update can tell what has changed in its folder since. */
@@ -96,10 +95,7 @@ async function filesIn(root: string): Promise<Map<string, WalkedFile>> {
 
 async function printOf({ path, info }: WalkedFile): Promise<string> {
   if (info.isSymbolicLink()) return `link ${await fs.readlink(path)}`;
-
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
-  return `${info.mode & 0o100 ? 'program' : 'file'} ${hash.digest('hex')}`;
+  return `${info.mode & 0o100 ? 'program' : 'file'} ${await fileDigest(path)}`;
 }
 
 /** `a/b/c` is in `a` and `a/b`. */

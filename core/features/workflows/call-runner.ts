@@ -3,7 +3,7 @@ import { phrase, type Phrase } from '../../../resources/translations';
 import type { GateServices } from '../../agent/gate/tool-call';
 import type { Turn } from '../../agent/turn';
 import { problemOf, type Problem } from '../../errors/user-error';
-import { jsonDigest } from '../../files/json-digest';
+import { jsonDigest } from '../../files/digest';
 import type { NewEvent } from '../../session/events';
 import { marksOf, type EarlierWork } from './earlier-work';
 import type { WorkflowNode } from './format';

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
-import { jsonDigest } from '../../files/json-digest';
+import { jsonDigest } from '../../files/digest';
 import { walkFiles, type WalkedFile } from '../../files/walk-files';
 import { placedNodes, type WorkflowNode } from './format';
 import type { Plan } from './plan';

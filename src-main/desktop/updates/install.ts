@@ -1,23 +1,10 @@
 import { spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { copyFile, open, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { unlessMissing } from '../../../core/errors/user-error';
 
 /** Waits up to half a minute for process $1 to end, and then becomes the program $0. */
 const AFTER_EXIT =
   'n=0; while kill -0 "$1" 2>/dev/null && [ $((n += 1)) -le 300 ]; do sleep 0.1; done; exec "$0"';
-
-/** Gives `undefined` for a file that has gone. */
-export function hashOf(path: string): Promise<string | undefined> {
-  const read = async (): Promise<string> => {
-    const hash = createHash('sha512');
-    for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
-    return hash.digest('hex');
-  };
-  return unlessMissing(read());
-}
 
 /**
  * The library deletes the old AppImage before it moves the new one in, so a full disk would leave no app. This replaces it in

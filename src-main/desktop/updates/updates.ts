@@ -3,14 +3,15 @@ import { rm } from 'node:fs/promises';
 import { app, dialog } from 'electron';
 import type { AppUpdater, CancellationToken } from 'electron-updater';
 import { unlessAborted } from '../../../core/errors/unless-aborted';
-import { errorText, problemOf, UserError } from '../../../core/errors/user-error';
+import { fileDigest } from '../../../core/files/digest';
+import { errorText, problemOf, unlessMissing, UserError } from '../../../core/errors/user-error';
 import type { UpdateControl, UpdateState } from '../../../core/view-models/updates';
 import type { Say } from '../../../resources/translations';
 import type { DesktopStore } from '../desktop-store';
 import { openInBrowser } from '../page-security';
 import type { Quitting } from '../quitting';
 import { canReplaceItself, releasesOf } from './build';
-import { hashOf, replaceAppImage, startAfterExit } from './install';
+import { replaceAppImage, startAfterExit } from './install';
 
 /** The launch is well over by then. */
 const FIRST_CHECK_MS = 30_000;
@@ -93,7 +94,7 @@ export class Updates extends EventEmitter<{ changed: [] }> implements UpdateCont
 
       signal.addEventListener('abort', () => cancellation?.cancel());
       const path = await downloadWith(updater, cancellation);
-      this.downloaded = { path, hash: await hashOf(path) };
+      this.downloaded = { path, hash: await unlessMissing(fileDigest(path)) };
       this.change({ stage: 'ready' });
     } catch (error) {
       const isWrong = (error as NodeJS.ErrnoException).code === 'ERR_CHECKSUM_MISMATCH';
@@ -119,7 +120,7 @@ export class Updates extends EventEmitter<{ changed: [] }> implements UpdateCont
     try {
       await refuseIfBusy();
       // It may have waited for days in a cache, which cleaners empty.
-      const hash = await hashOf(downloaded.path);
+      const hash = await unlessMissing(fileDigest(downloaded.path));
       if (!hash || hash !== downloaded.hash) {
         await rm(downloaded.path, { force: true });
         return this.change({ stage: 'checked', problem: problemOf(new UserError('updates.downloadGone')) });
