@@ -76,7 +76,7 @@ export class Router implements Feature {
 
     // The vendor's SDK loads while the prompt waits for git. The request reports it if that fails.
     loadAdapter(model.endpoint.protocol).catch(() => {});
-    if (this.loadsPricesFirst) await model.costOf(NO_USAGE);
+    if (this.loadsPricesFirst && model !== route.current) await model.costOf(NO_USAGE);
 
     if (!(await this.isCountable(turn, model)))
       throw new UserError('model.noPrice', { model: model.name, provider: model.endpoint.name }, 'settings');
