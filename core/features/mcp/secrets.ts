@@ -50,6 +50,18 @@ export function hideSecrets(text: string, secrets: string[]): string {
   return spellings.reduce((masked, secret) => masked.replaceAll(secret, '[hidden]'), text);
 }
 
+/** That of a card's security code. */
+const MIN_CODE_LENGTH = 3;
+
+/** A PIN or a card's code is too short to hide inside any word or number, so it is hidden where it stands by itself. */
+export function hideCodes(text: string, codes: Iterable<string>): string {
+  const short = [...codes].filter(({ length }) => length >= MIN_CODE_LENGTH && length < MIN_LENGTH);
+  return short.reduce((masked, code) => {
+    const spelt = code.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    return masked.replace(new RegExp(`(?<![a-z\\d])${spelt}(?![a-z\\d])`, 'gi'), '[hidden]');
+  }, text);
+}
+
 /** The command line or the address as it is written, less whatever may be secret. */
 export function describeEntry(entry: Entry, keys: string[]): string {
   const { command = '', args, url = '' } = entry;

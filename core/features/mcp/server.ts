@@ -23,7 +23,7 @@ import { Credentials } from './credentials';
 import { serverFolder, type UsableServer } from './declared-servers';
 import { Asker } from './elicitation';
 import { readCatalog } from './listings';
-import { hideSecrets } from './secrets';
+import { hideCodes, hideSecrets } from './secrets';
 import { programOf } from './server-program';
 
 const IDLE_MS = 10 * 60_000;
@@ -91,12 +91,15 @@ export class Server {
   }
 
   readonly hide = (text: string): string =>
-    hideSecrets(text, [
-      ...this.declared.definition.secrets,
-      ...(this.credentials?.secrets ?? []),
-      ...this.keys,
-      ...this.typedSecrets,
-    ]);
+    hideCodes(
+      hideSecrets(text, [
+        ...this.declared.definition.secrets,
+        ...(this.credentials?.secrets ?? []),
+        ...this.keys,
+        ...this.typedSecrets,
+      ]),
+      this.typedSecrets,
+    );
 
   /** Adds to a failure that the server runs in the sandbox, if it does. */
   explain(failure: Phrase): Phrase {

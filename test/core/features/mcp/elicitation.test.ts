@@ -216,3 +216,14 @@ test.each<[string, string, boolean]>([
   expect(JSON.parse(output).content).toEqual({ [name]: isSecret ? '[hidden]' : typed });
   expect(JSON.stringify(events('call.finished')).includes('horse')).toBe(!isSecret);
 });
+
+test('a short PIN is kept from the model, and a longer number that holds it is not touched', async () => {
+  const ask = async () => ({ action: 'accept' as const, values: { pin: '4711', order: '9947110' } });
+  const { call } = await start({ host: { ask } });
+  const properties = { pin: { type: 'string' }, order: { type: 'string' } };
+
+  const { output } = await call(ASK, {
+    question: { message: 'Pay', requestedSchema: { type: 'object', properties } },
+  });
+  expect(JSON.parse(output).content).toEqual({ pin: '[hidden]', order: '9947110' });
+});
